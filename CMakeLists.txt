@@ -1,0 +1,98 @@
+cmake_minimum_required(VERSION 3.25)
+project(clew VERSION 0.1.0 DESCRIPTION "Proves that a game world can always be won" LANGUAGES CXX)
+
+option(CLEW_TESTS "Build the tests and benchmarks, if their libraries are installed" ${PROJECT_IS_TOP_LEVEL})
+option(CLEW_INSTALL "Give clew install and package rules" ${PROJECT_IS_TOP_LEVEL})
+option(CLEW_WERROR "Treat compiler warnings as errors" OFF)
+set(CLEW_SANITIZE "" CACHE STRING "Empty, 'thread', or 'fuzz' (libFuzzer with ASan and UBSan; needs Clang)")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(TBB 2021 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_path(CLEW_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+
+include(cmake/settings.cmake)
+
+add_library(clew_library STATIC
+  support/budget.cpp
+  support/machine_memory.cpp
+  support/output_file.cpp
+  support/pages.cpp
+  support/source_file.cpp
+  support/text.cpp
+  support/workers.cpp
+  worlds/complaints.cpp
+  worlds/formats.cpp
+  worlds/interpreter.cpp
+  worlds/phrasing.cpp
+  worlds/plain_search.cpp
+  worlds/trace.cpp
+  worlds/value_sets.cpp
+  worlds/lantern/clauses.cpp
+  worlds/lantern/lexer.cpp
+  worlds/lantern/literal_parser.cpp
+  worlds/lantern/names.cpp
+  worlds/lantern/reader.cpp
+  worlds/lantern/script.cpp
+  worlds/lantern/shape.cpp
+  worlds/lantern/tale.cpp
+  graph/action_graph.cpp
+  graph/components.cpp
+  graph/paths.cpp
+  graph/reverse_reach.cpp
+  engine/audit.cpp
+  engine/coverage.cpp
+  engine/explicit_engine.cpp
+  engine/explorer.cpp
+  engine/fatal_edges.cpp
+  engine/key_layout.cpp
+  engine/packed_model.cpp
+  engine/panel.cpp
+  engine/pivot.cpp
+  engine/state_table.cpp
+  checker/cause.cpp
+  checker/checker.cpp
+  checker/findings.cpp
+  checker/five_checks.cpp
+  checker/library.cpp
+  checker/losses.cpp
+  checker/moves_file.cpp
+  checker/needs.cpp
+  checker/root_cause.cpp
+  checker/shallow_trap.cpp
+  checker/state_map.cpp
+  checker/transcript.cpp
+  checker/warnings.cpp
+  reports/dot.cpp
+  reports/graphviz.cpp
+  reports/json.cpp
+  reports/report.cpp
+  reports/terminal.cpp
+  reports/text.cpp)
+add_library(clew::clew ALIAS clew_library)
+set_target_properties(clew_library PROPERTIES OUTPUT_NAME clew EXPORT_NAME clew POSITION_INDEPENDENT_CODE ON)
+target_compile_features(clew_library PUBLIC cxx_std_20)
+target_include_directories(clew_library PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(clew_library PRIVATE TBB::tbb fmt::fmt Threads::Threads)
+set_source_files_properties(checker/library.cpp PROPERTIES COMPILE_DEFINITIONS CLEW_VERSION="${PROJECT_VERSION}")
+clew_internal(clew_library)
+
+add_executable(clew
+  checker/cli/arguments.cpp
+  checker/cli/commands.cpp
+  checker/cli/console.cpp
+  checker/cli/main.cpp)
+target_link_libraries(clew PRIVATE clew::clew fmt::fmt CLI11::CLI11)
+clew_internal(clew)
+
+if(CLEW_INSTALL)
+  include(cmake/install.cmake)
+endif()

@@ -1,0 +1,193 @@
+#include "checker/cli/arguments.hpp"
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+
+#include "clew/clew.hpp"
+#include "support/text.hpp"
+#include "worlds/formats.hpp"
+
+namespace clew::cli {
+namespace {
+
+using Command = Arguments::Command;
+
+constexpr unsigned kMostThreads = 1024;
+
+constexpr const char* kOverview = R"(Examples:
+  clew check tale.js                          prove it, or find how a player gets stranded
+  clew check tales/*.js --json report.json    check many, with a report for CI
+  clew solve tale.js --after moves.txt        can I still win from here, and how?
+  clew map tale.js --view states -o map.svg   draw a small world
+  clew check --help                           the options of one command
+
+Exit codes: 0 all is well, 1 the world has a fault, 2 the input was refused,
+3 a limit or an interrupt came before an answer.)";
+
+/// A positive number, and whatever follows it.
+std::optional<std::pair<double, std::string_view>> split_number(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || !std::isfinite(number) || number <= 0) return std::nullopt;
+  return std::pair(number, std::string_view(end, text.end()));
+}
+
+double parse_seconds(const std::string& text) {
+  const auto parts = split_number(text);
+  if (parts && (parts->second.empty() || parts->second == "s")) return parts->first;
+  throw CLI::ValidationError("--time-limit", in_quotes(text) + " is not a number of seconds above 0");
+}
+
+std::uint64_t parse_size(const std::string& text) {
+  if (const auto parts = split_number(text)) {
+    const std::string unit = CLI::detail::to_lower(CLI::detail::trim_copy(std::string(parts->second)));
+    double scale = 1;
+    for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+      if (unit == prefix || unit == prefix + "b" || unit == prefix + "ib") {
+        return static_cast<std::uint64_t>(std::clamp(parts->first * scale, 1.0, 0x1p62));
+      }
+      scale *= 1024;
+    }
+  }
+  throw CLI::ValidationError("--memory", in_quotes(text) + " is not a size such as 512M or 4G");
+}
+
+class Parser {
+ public:
+  Parser() {
+    app_.set_version_flag("--version", fmt::format("clew {}", version()), "Print the version and exit");
+    app_.require_subcommand(1);
+    app_.get_formatter()->column_width(28);
+    add_check();
+    add_validate();
+    add_solve();
+    add_replay();
+    add_map();
+    app_.footer(kOverview);
+  }
+
+  std::variant<Arguments, int> parse(int argc, const char* const* argv) {
+    try {
+      app_.parse(argc, argv);
+      return arguments_;
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      if (argc <= 1) {
+        fmt::print(stderr, "{}", app_.help());
+      } else {
+        complain(error, argv[1]);
+      }
+      return kRefused;
+    }
+  }
+
+ private:
+  void complain(const CLI::ParseError& error, const std::string& first) {
+    const std::vector<CLI::App*> chosen = app_.get_subcommands();
+    std::string message = error.what();
+    std::string unknown = first;
+    std::vector<std::string> known;
+    if (chosen.empty()) {
+      message = fmt::format("{} is not a command", in_quotes(first));
+      for (const CLI::App* command : app_.get_subcommands({})) known.push_back(command->get_name());
+      known.insert(known.end(), {"--help", "--version"});
+    } else if (const auto extras = chosen.front()->remaining(); !extras.empty()) {
+      unknown = extras.front().substr(0, extras.front().find('='));
+      message = fmt::format("'{}' does not take {}", chosen.front()->get_name(), in_quotes(unknown));
+      for (const CLI::Option* option : chosen.front()->get_options()) known.push_back(option->get_name());
+    }
+    std::string hint = did_you_mean(unknown, {known.begin(), known.end()});
+    if (hint.empty() && chosen.empty() && seems_a_world(first)) hint = fmt::format("did you mean 'clew check {}'?", first);
+    if (hint.empty()) hint = fmt::format("see 'clew {}--help'", chosen.empty() ? "" : chosen.front()->get_name() + " ");
+    fmt::print(stderr, "clew: error: {}\nnote: {}\n", printable(message), printable(hint));
+  }
+
+  CLI::App& command(Command which, const char* name, const char* summary, const char* examples) {
+    CLI::App& app = *app_.add_subcommand(name, summary);
+    app.footer(std::string("Examples:\n") + examples);
+    app.callback([this, which] { arguments_.command = which; });
+    if (which == Command::check || which == Command::validate) {
+      app.add_option("WORLD", arguments_.worlds, "Lantern tales, as .js or .json")->required()->type_name("");
+    } else {
+      app.add_option_function<std::string>("WORLD", [this](const std::string& path) { arguments_.worlds = {path}; },
+                                           "A Lantern tale, as .js or .json")->required()->type_name("");
+    }
+    choice(app, "--format", arguments_.format, format_names(), "The format, if the path and content do not tell");
+    if (which != Command::map) app.add_option("--json", arguments_.json, "Write JSON to FILE; - is standard output")->type_name("FILE");
+    return app;
+  }
+
+  static CLI::Option* choice(CLI::App& app, const char* name, std::string& target, const std::vector<std::string>& values, const char* help) {
+    const auto check = [values](const std::string& value) {
+      return std::ranges::count(values, value) > 0 ? "" : fmt::format("{} is not {}", in_quotes(value), listed(values, "or"));
+    };
+    return app.add_option(name, target, help)->check(check)->type_name(fmt::format("{}", fmt::join(values, "|")));
+  }
+
+  void add_require(CLI::App& app) {
+    choice(app, "--require", arguments_.require, {"win", "ending"}, "What must stay reachable (default: what the world asks)");
+  }
+
+  void add_search_options(CLI::App& app) {
+    app.add_option("--after", arguments_.moves, "Start after these moves, one a line")->type_name("FILE");
+    app.add_option("--threads", arguments_.threads, "Threads to use (default: all cores)")
+        ->check(CLI::Range(1U, kMostThreads).description(""))->type_name("N");
+    app.add_option_function<std::string>("--time-limit", [this](const std::string& text) { arguments_.seconds = parse_seconds(text); },
+                                         "Stop searching a world after this long")->type_name("SECONDS");
+    app.add_option_function<std::string>("--memory", [this](const std::string& text) { arguments_.bytes = parse_size(text); },
+                                         "Such as 512M or 4G (default: what the machine or cgroup has)")->type_name("SIZE");
+  }
+
+  void add_check() {
+    CLI::App& app = command(Command::check, "check", "Prove that the win stays reachable, or show how it does not",
+                            "  clew check tale.js\n"
+                            "  clew check tale.js --after moves.txt\n"
+                            "  clew check tales/*.js --json report.json --time-limit 60");
+    add_require(app);
+    add_search_options(app);
+    app.add_flag("--audit-all", arguments_.audit_all, "Run the determinism check on every state of a large world (slow)");
+  }
+
+  void add_validate() {
+    command(Command::validate, "validate", "Report a world's errors without searching it", "  clew validate tales/*.js");
+  }
+
+  void add_solve() {
+    add_search_options(command(Command::solve, "solve", "Print a shortest win, one move a line",
+                               "  clew solve tale.js > walkthrough.txt\n"
+                               "  clew solve tale.js --after moves.txt"));
+  }
+
+  void add_replay() {
+    CLI::App& app = command(Command::replay, "replay", "Play a file of moves, and show the state after each",
+                            "  clew replay tale.js moves.txt\n"
+                            "  clew solve tale.js | clew replay tale.js -");
+    app.add_option("MOVES", arguments_.moves, "One move a line; - is standard input")->required()->type_name("");
+  }
+
+  void add_map() {
+    CLI::App& app = command(Command::map, "map", "Draw the states of a small world, stuck ones in red",
+                            "  clew map tale.js --view states -o map.svg\n"
+                            "  clew map tale.js --view states -o - | dot -Tpng > map.png");
+    choice(app, "--view", view_, {"states"}, "What to draw")->required();
+    app.add_option("-o,--output", arguments_.output, "A .dot or .svg file; - is DOT on standard output")->required()->type_name("FILE");
+    app.add_option("--max-nodes", arguments_.max_nodes, "The most states to draw (default: 150)")
+        ->check(CLI::Range(1, 100'000).description(""))->type_name("N");
+    add_require(app);
+  }
+
+  CLI::App app_{"clew proves that a game world can always be won, or shows how a player gets stranded.\n", "clew"};
+  Arguments arguments_;
+  std::string view_;
+};
+
+}  // namespace
+
+std::variant<Arguments, int> parse_arguments(int argc, const char* const* argv) { return Parser().parse(argc, argv); }
+
+}  // namespace clew::cli

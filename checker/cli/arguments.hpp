@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace clew::cli {
+
+inline constexpr int kRefused = 2;
+
+struct Arguments {
+  enum class Command { check, validate, solve, replay, map };
+
+  Command command = Command::check;
+  std::vector<std::string> worlds;
+  std::string format;
+  std::optional<std::string> json;
+  std::optional<std::string> moves;  ///< Of `replay`, or of `--after`.
+  std::string require;
+  unsigned threads = 0;
+  std::optional<double> seconds;
+  std::optional<std::uint64_t> bytes;
+  bool audit_all = false;
+  std::string output;
+  std::size_t max_nodes = 150;
+};
+
+/// The arguments; or an exit code, once help, the version or an error has been printed.
+[[nodiscard]] std::variant<Arguments, int> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace clew::cli

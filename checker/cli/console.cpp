@@ -1,0 +1,71 @@
+#include "checker/cli/console.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "support/text.hpp"
+
+namespace clew::cli {
+namespace {
+
+constexpr double kQuietSeconds = 0.4;
+constexpr double kRedrawSeconds = 0.1;
+constexpr int kInterruptsToKill = 3;
+
+std::atomic<int> interrupts = 0;
+std::atomic<std::chrono::steady_clock::rep> last_interrupt = 0;
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets any.
+  return value != nullptr ? value : "";
+}
+
+bool is_capable_terminal(int descriptor) { return isatty(descriptor) == 1 && environment("TERM") != "dumb"; }
+
+void on_interrupt(int signal) {
+  // `timeout` and some shells send one signal twice, to the process and to its group.
+  constexpr auto kSameInterrupt = std::chrono::steady_clock::duration(std::chrono::milliseconds(50)).count();
+  const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
+  if (now - last_interrupt.exchange(now) < kSameInterrupt || ++interrupts < kInterruptsToKill) return;
+  (void)std::signal(signal, SIG_DFL);
+  (void)std::raise(signal);
+}
+
+}  // namespace
+
+bool wants_colour(int descriptor) { return is_capable_terminal(descriptor) && environment("NO_COLOR").empty(); }
+
+void tell(std::string_view text) { (void)std::fwrite(text.data(), 1, text.size(), stderr); }
+
+const std::atomic<int>& count_interrupts() {
+  struct sigaction action {};
+  action.sa_handler = on_interrupt;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  return interrupts;
+}
+
+ProgressLine::ProgressLine() : enabled_(is_capable_terminal(STDERR_FILENO)), next_update_(kQuietSeconds) {}
+
+ProgressLine::~ProgressLine() {
+  if (shown_) tell("\r\x1b[K");
+}
+
+void ProgressLine::update(const Progress& progress) {
+  if (!enabled_ || progress.seconds < next_update_) return;
+  next_update_ = progress.seconds + kRedrawSeconds;
+  shown_ = true;
+  std::string line = fmt::format("{}: {} states, depth {}, {}, {:.1f} s", progress.phase, with_commas(progress.states),
+                                 with_commas(progress.depth), as_size(progress.resident_bytes), progress.seconds);
+  // A line that wrapped could not be redrawn in place.
+  if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) line = line.substr(0, size.ws_col - 1U);
+  tell(fmt::format("\r{}\x1b[K", line));
+}
+
+}  // namespace clew::cli

@@ -1,0 +1,26 @@
+#include <exception>
+#include <new>
+
+#include "checker/cli/arguments.hpp"
+#include "checker/cli/commands.hpp"
+#include "checker/cli/console.hpp"
+#include "support/output_file.hpp"
+#include "support/text.hpp"
+
+int main(int argc, char** argv) {
+  constexpr int kNoAnswer = 3;
+  using namespace clew;
+  try {
+    const auto parsed = cli::parse_arguments(argc, argv);
+    const auto* arguments = std::get_if<cli::Arguments>(&parsed);
+    return arguments != nullptr ? cli::run(*arguments) : std::get<int>(parsed);
+  } catch (const OutputError& error) {
+    cli::tell("clew: error: " + printable(error.what()) + "\n");
+    return cli::kRefused;
+  } catch (const std::bad_alloc&) {
+    cli::tell("clew: error: out of memory\n");
+  } catch (const std::exception& error) {
+    cli::tell("clew: error: " + printable(error.what()) + "\n");
+  }
+  return kNoAnswer;
+}

@@ -1,0 +1,171 @@
+#include "checker/findings.hpp"
+
+#include <boost/pending/disjoint_sets.hpp>
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+#include "checker/losses.hpp"
+#include "worlds/interpreter.hpp"
+
+namespace clew {
+namespace {
+
+// One line of a world may be fatal for hundreds of reasons, and nobody reads past the first few.
+constexpr std::size_t kMostCausesOfAnAction = 3;
+
+/// An action that is sometimes fatal.
+struct Culprit {
+  FatalMove first;
+  std::vector<Condition> causes;
+  bool has_more_causes = false;
+  /// The rooms that may be reached after `first`, if its cause is about the room.
+  ValueSet rooms_after;
+};
+
+class Grouping {
+ public:
+  Grouping(const Model& model, Solution& solution, const CauseFinder& causes, std::size_t actions)
+      : model_(model), solution_(solution), causes_(causes), room_(model.room_variable()), groups_(actions) {}
+
+  /// Adds nothing if it throws.
+  void add(ActionId action) {
+    std::optional<FatalMove> move = solution_.first_fatal(action, {});
+    Culprit culprit{.first = *move};
+    std::vector<std::size_t> kin;
+    for (; move && culprit.causes.size() < kMostCausesOfAnAction; move = solution_.first_fatal(action, culprit.causes)) {
+      Condition cause = cause_of(*move, kin);
+      if (solution_.is_complete()) causes_.widen(cause, action, solution_);
+      culprit.causes.push_back(std::move(cause));
+    }
+    culprit.has_more_causes = move.has_value();
+    if (room_ && std::ranges::count(culprit.causes.front(), *room_, &Test::variable) > 0) {
+      culprit.rooms_after = possible_values(model_, sets_of(model_, culprit.first.to))[*room_];
+    }
+    for (std::size_t other = 0; other < culprits_.size(); ++other) {
+      if (are_twins(culprit.first, culprits_[other].first) ||
+          (falls_in_with(culprit, culprits_[other]) && falls_in_with(culprits_[other], culprit))) {
+        kin.push_back(other);
+      }
+    }
+    for (const std::size_t other : kin) groups_.union_set(other, culprits_.size());
+    culprits_.push_back(std::move(culprit));
+  }
+
+  /// In the order that their first members were added.
+  [[nodiscard]] std::vector<std::vector<const Culprit*>> groups() {
+    std::vector<std::vector<const Culprit*>> groups;
+    std::map<std::size_t, std::size_t> positions;
+    for (std::size_t i = 0; i < culprits_.size(); ++i) {
+      const auto [entry, is_new] = positions.try_emplace(groups_.find_set(i), groups.size());
+      if (is_new) groups.emplace_back();
+      groups[entry->second].push_back(&culprits_[i]);
+    }
+    return groups;
+  }
+
+ private:
+  Condition cause_of(const FatalMove& move, std::vector<std::size_t>& kin) const {
+    for (std::size_t other = 0; other < culprits_.size(); ++other) {
+      for (const Condition& cause : culprits_[other].causes) {
+        if (!holds(cause, move.to)) continue;
+        kin.push_back(other);
+        return cause;
+      }
+    }
+    return causes_.minimal_cause(move, solution_);
+  }
+
+  [[nodiscard]] bool are_twins(const FatalMove& a, const FatalMove& b) const {
+    const auto object = model_.actions[a.choice.action].object;
+    if (!object || object != model_.actions[b.choice.action].object) return false;
+    for (const VariableId variable : model_.variables.ids()) {
+      const bool both_change = a.from[variable] != a.to[variable] && b.from[variable] != b.to[variable];
+      if (variable != room_ && both_change && a.to[variable] == b.to[variable]) return true;
+    }
+    return false;
+  }
+
+  /// Whether the cause of `a` fits `b` too, but for a room that `a` can walk to.
+  [[nodiscard]] bool falls_in_with(const Culprit& a, const Culprit& b) const {
+    return !a.rooms_after.empty() && a.rooms_after[b.first.to[*room_]] &&
+           std::ranges::all_of(a.causes.front(), [&](const Test& fact) { return fact.variable == room_ || holds(fact, b.first.to); });
+  }
+
+  const Model& model_;
+  Solution& solution_;
+  const CauseFinder& causes_;
+  std::optional<VariableId> room_;
+  std::vector<Culprit> culprits_;
+  boost::disjoint_sets_with_storage<> groups_;
+};
+
+Finding::Fatal fatal_entry(const Model& model, const FatalMove& move) {
+  const Action& action = model.actions[move.choice.action];
+  Finding::Fatal entry{.action = action.label, .location = model.locate(action.source)};
+  if (const auto room = model.room_variable()) entry.rooms = {model.domain(*room)[move.from[*room]].id};
+  return entry;
+}
+
+Finding::Fatal fatal_entry(const Model& model, const Culprit& culprit, Solution& solution, const CauseFinder& causes) {
+  Finding::Fatal entry = fatal_entry(model, culprit.first);
+  if (const auto room = model.room_variable()) {
+    ValueSet others = solution.fatal_origins(culprit.first.choice.action, *room);
+    for (const Value value : values_in(others.reset(culprit.first.from[*room]))) entry.rooms.push_back(model.domain(*room)[value].id);
+  }
+  for (const Condition& cause : culprit.causes) entry.causes.push_back(causes.words_for(cause));
+  entry.has_more_causes = culprit.has_more_causes;
+  return entry;
+}
+
+Finding finding_of(const Model& model, const std::vector<const Culprit*>& group, Solution& solution, const CauseFinder& causes) {
+  const FatalMove& move = group.front()->first;
+  Finding finding = finding_for(model, move, solution.trace_through(move), group.front()->causes.front(), causes);
+  finding.fatal.clear();
+  for (const Culprit* culprit : group) finding.fatal.push_back(fatal_entry(model, *culprit, solution, causes));
+  if (const WayOut way = solution.way_out(move); !way.moves.empty()) {
+    const Ending* ending = ending_of(model, replay(model, move.from, way.moves));
+    finding.safe_move = model.actions[way.moves.front().action].label;
+    if (way.is_whole) finding.safe_distance = way.moves.size();
+    finding.safe_move_wins = ending != nullptr && ending->won;
+  }
+  return finding;
+}
+
+}  // namespace
+
+Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace, const Condition& cause, const CauseFinder& causes) {
+  if (replay(model, model.start, trace) != move.to) throw std::logic_error("a trace does not lead to its stuck state");
+  Finding finding{.fatal = {fatal_entry(model, move)},
+                  .trace = labels_of(model, trace),
+                  .cause = causes.words_for(cause),
+                  .why = explain_losses(model, move, cause)};
+  finding.fatal.front().causes = {finding.cause};
+  for (const Test& fact : cause) {
+    Finding::Fact& named = finding.facts.emplace_back(Finding::Fact{model.variables[fact.variable].id});
+    for (const Value value : fact.values) named.values.push_back(model.domain(fact.variable)[value].id);
+  }
+  return finding;
+}
+
+bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, Budget& budget, std::vector<Finding>& findings) {
+  std::vector<ActionId> actions;
+  if (!budget.attempt([&] { actions = solution.fatal_actions(); })) return false;
+  Grouping grouping(model, solution, causes, actions.size());
+  bool whole = true;
+  for (const ActionId action : actions) {
+    whole = budget.attempt([&] { grouping.add(action); });
+    // Once a limit has struck, the time that is left goes to explaining the first mistakes, not to finding more.
+    if (!whole || budget.is_late()) {
+      whole = whole && action == actions.back();
+      break;
+    }
+  }
+  for (const auto& group : grouping.groups()) {
+    if (!budget.attempt([&] { findings.push_back(finding_of(model, group, solution, causes)); })) return false;
+  }
+  return whole;
+}
+
+}  // namespace clew

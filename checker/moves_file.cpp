@@ -1,0 +1,121 @@
+#include "checker/moves_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "support/text.hpp"
+#include "worlds/complaints.hpp"
+#include "worlds/interpreter.hpp"
+#include "worlds/phrasing.hpp"
+
+namespace clew {
+namespace {
+
+constexpr std::size_t kMostMovesListed = 8;
+
+std::string loosely(std::string_view text) {
+  std::string words;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool no_break_space = text.substr(i).starts_with("\xC2\xA0");
+    if (no_break_space) ++i;
+    if (!no_break_space && text[i] != ' ' && text[i] != '\t') {
+      words += ascii_lower(text[i]);
+    } else if (!words.empty() && words.back() != ' ') {
+      words += ' ';
+    }
+  }
+  if (words.ends_with(' ')) words.pop_back();
+  return words;
+}
+
+class Player {
+ public:
+  Player(const Model& model, Complaints& complaints) : model_(model), complaints_(complaints), state_(model.start) {
+    // A label is matched as it is printed, so that even one with a line break in it can be typed.
+    for (const Action& action : model.actions) {
+      by_words_[loosely(printable(action.label))].push_back(&action);
+      labels_.push_back(action.label);
+    }
+  }
+
+  void play(Span line, const std::function<void(const Played&)>& on_move) {
+    const std::string_view typed = complaints_.file().text(line);
+    const std::string words = loosely(typed);
+    const auto named = by_words_.find(words);
+    if (named == by_words_.end()) {
+      if (words.empty() || words.starts_with('#')) return;
+      std::string hint = complaints_.suggest(words, labels_);
+      if (hint.empty() && !complaints_.failed()) hint = moves_here();
+      return complaints_.error(line, "unknown-move", fmt::format("this world has no move {}", in_quotes(words)), hint);
+    }
+    if (complaints_.failed()) return;  // The state is no longer known.
+    if (ending_of(model_, state_) != nullptr) return complaints_.error(line, "move-after-ending", "the game has already ended");
+    const Action& action = *std::ranges::max(named->second, {}, [&](const Action* candidate) {
+      return std::tuple(holds(candidate->offered, state_), typed.find(candidate->label) != std::string_view::npos, changes_state(*candidate));
+    });
+    if (!holds(action.offered, state_)) return refuse(line, action, named->second.size());
+
+    std::vector<const Step*> ran;
+    const State before = state_;
+    if (const Case* taken = case_taken(action, state_)) {
+      const auto outcome = std::ranges::find_if(taken->outcomes, [&](const Outcome& o) { return can_happen(o, state_); });
+      if (outcome != taken->outcomes.end()) state_ = state_after(model_, *outcome, state_, &ran);
+    }
+    on_move({action, before, state_, ran});
+  }
+
+  [[nodiscard]] const State& state() const { return state_; }
+
+ private:
+  [[nodiscard]] bool changes_state(const Action& action) const {
+    std::vector<Move> moves;
+    append_moves(model_, static_cast<ActionId>(&action - model_.actions.data()), state_, moves);
+    return !moves.empty();
+  }
+
+  [[nodiscard]] std::string moves_here() const {
+    std::vector<std::string> labels;
+    for (const Move& move : moves_from(model_, state_)) labels.push_back(in_quotes(model_.actions[move.action].label));
+    if (labels.empty()) return "no move changes anything here";
+    if (labels.size() > kMostMovesListed) {
+      labels.resize(kMostMovesListed);
+      labels.back() = "more";
+    }
+    return "here you can try " + listed(labels, "or");
+  }
+
+  void refuse(Span line, const Action& action, std::size_t namesakes) {
+    const Test& failed = *std::ranges::find_if(action.offered, [&](const Test& test) { return !holds(test, state_); });
+    const auto room = model_.room_variable();
+    std::string reason = phrase(model_, failed.variable, {state_[failed.variable]});
+    if (room && failed.variable != room && namesakes == 1) reason += ", and " + phrase(model_, *room, {state_[*room]});
+    complaints_.error(line, "move-not-offered", fmt::format("{} is not on offer: {}", in_quotes(action.label), reason), moves_here());
+  }
+
+  const Model& model_;
+  Complaints& complaints_;
+  State state_;
+  std::unordered_map<std::string, std::vector<const Action*>> by_words_;
+  std::vector<std::string_view> labels_;
+};
+
+}  // namespace
+
+std::optional<State> play_moves(const Model& model, const SourceFile& moves, Diagnostics& diagnostics,
+                                const std::function<void(const Played&)>& on_move) {
+  Complaints complaints(moves);
+  Player player(model, complaints);
+  std::optional<State> end;
+  try {
+    for (std::uint32_t line = 1; line <= moves.line_count(); ++line) player.play(moves.line(line), on_move);
+    if (!complaints.failed()) end = player.state();
+  } catch (const Complaints::GaveUp&) {
+    end.reset();
+  }
+  complaints.hand_over(diagnostics);
+  return end;
+}
+
+}  // namespace clew

@@ -1,0 +1,51 @@
+#pragma once
+
+// Why something can never happen: what it needs, what would bring that about, what that needs in turn.
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "worlds/model.hpp"
+#include "worlds/value_sets.hpp"
+
+namespace clew {
+
+/// A case that would change a variable, and the step that would do it.
+struct Way {
+  const Action* action;
+  const Case* option;
+  const Step* step;
+};
+
+class Needs {
+ public:
+  /// `can_be` holds every value that each variable can still take.
+  Needs(const Model& model, ValueSets can_be);
+
+  /// The tests of `condition` that can never hold. One that compares a thing's place with the room
+  /// is put plainly: as being in the thing's room, or as the thing being in play.
+  [[nodiscard]] std::vector<Test> unmet(const Condition& condition) const;
+  [[nodiscard]] std::vector<Test> unmet(const Way& way) const;
+
+  /// The ways toward `need` at the edge of what is possible, those with the fewest unmet tests first.
+  /// For a room deep behind a locked door, that is the door, not the room's own exits.
+  [[nodiscard]] std::vector<Way> ways_toward(const Test& need) const;
+
+  /// "'go west' from The Yard", or "'take key'".
+  [[nodiscard]] std::string name(const Way& way) const;
+
+  [[nodiscard]] const ValueSets& can_be() const { return can_be_; }
+
+ private:
+  [[nodiscard]] Test plainly(const Test& test) const;
+  [[nodiscard]] std::vector<Value> values_meeting(const Test& need) const;
+
+  const Model& model_;
+  ValueSets can_be_;
+  std::map<std::pair<VariableId, Value>, std::vector<Way>> setters_;
+  IdVector<VariableId, std::vector<Way>> movers_;  ///< Those that copy or add.
+};
+
+}  // namespace clew

@@ -1,0 +1,93 @@
+#include "checker/transcript.hpp"
+
+#include <algorithm>
+
+#include "checker/moves_file.hpp"
+#include "worlds/formats.hpp"
+#include "worlds/interpreter.hpp"
+#include "worlds/phrasing.hpp"
+
+namespace clew {
+namespace {
+
+class Narrator {
+ public:
+  explicit Narrator(const Model& model) : model_(model), room_(model.room_variable()), told_(model.prose.size()) {}
+
+  std::vector<std::string> opening() {
+    std::vector<std::string> said;
+    say(model_.about.title, said);
+    say(model_.about.intro, said);
+    describe_room(model_.start, said);
+    return said;
+  }
+
+  Transcript::Step step(const Played& played) {
+    Transcript::Step step{.action = played.action.label,
+                          .changed = played.before != played.after,
+                          .changes = phrase_changes(model_, played.before, played.after)};
+    // Walking in is told before what happens there; a verb is told before where it leads.
+    const bool moved = room_ && played.before[*room_] != played.after[*room_];
+    if (moved && !played.action.object) describe_room(played.after, step.said);
+    for (const Step* ran : played.ran) {
+      if (ran->kind == Step::Kind::say) tell(ran->prose, step.said);
+    }
+    if (moved && played.action.object) describe_room(played.after, step.said);
+    if (const Ending* ending = ending_of(model_, played.after)) {
+      step.ending = ending->id;
+      say(ending->title, step.said);
+      say(ending->text, step.said);
+    }
+    note_state(played.after, step);
+    return step;
+  }
+
+ private:
+  static void say(const std::string& text, std::vector<std::string>& said) {
+    if (!text.empty()) said.push_back(text);
+  }
+
+  void tell(ProseId id, std::vector<std::string>& said) {
+    const Prose& prose = model_.prose[id];
+    say(told_[id] && prose.later ? *prose.later : prose.first, said);
+    told_[id] = true;
+  }
+
+  void describe_room(const State& state, std::vector<std::string>& said) {
+    if (!room_ || state[*room_] >= model_.rooms.size()) return;
+    if (const auto description = model_.rooms[state[*room_]].description) tell(*description, said);
+  }
+
+  void note_state(const State& state, Transcript::Step& step) const {
+    for (const VariableId id : model_.variables.ids()) {
+      const Variable& variable = model_.variables[id];
+      const DomainValue& value = model_.domain(id)[state[id]];
+      if (variable.role == Role::room) step.room = value.id;
+      if (variable.role == Role::place) step.places.emplace_back(variable.id, value.id);
+      if (value.kind == DomainValue::Kind::carried) step.inventory.push_back(variable.id);
+      if (variable.role == Role::flag && state[id] != 0) step.flags.push_back(variable.id);
+      if (variable.role == Role::mark && state[id] != 0) step.used_up.push_back(variable.id);
+    }
+    std::ranges::sort(step.inventory);
+    std::ranges::sort(step.flags);
+  }
+
+  const Model& model_;
+  std::optional<VariableId> room_;
+  IdVector<ProseId, bool> told_;
+};
+
+}  // namespace
+
+Transcript replay_world(const std::string& world, const std::string& format, const std::string& moves_path) {
+  Transcript transcript{.world = world};
+  const auto model = read_world(world, format, transcript.diagnostics);
+  const auto moves = SourceFile::read(moves_path, transcript.diagnostics);
+  if (!model || !moves) return transcript;
+  Narrator narrator(*model);
+  transcript.opening = narrator.opening();
+  play_moves(*model, *moves, transcript.diagnostics, [&](const Played& played) { transcript.steps.push_back(narrator.step(played)); });
+  return transcript;
+}
+
+}  // namespace clew

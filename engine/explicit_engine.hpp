@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/explorer.hpp"
+#include "engine/solution.hpp"
+
+namespace clew {
+
+/// Visits every reachable state and keeps the whole action graph. `model`, `workers` and `budget` must
+/// outlive the solution.
+[[nodiscard]] std::unique_ptr<Solution> solve_explicitly(const Model& model, Until until, Workers& workers, Budget& budget);
+
+}  // namespace clew

@@ -1,0 +1,50 @@
+#include "engine/key_layout.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
+
+namespace clew {
+
+std::optional<Code> Field::code_of(Value value) const {
+  const auto found = std::ranges::lower_bound(values, value);
+  if (found == values.end() || *found != value) return std::nullopt;
+  return static_cast<Code>(found - values.begin());
+}
+
+KeyLayout::KeyLayout(const ValueSets& possible) {
+  std::vector<std::uint32_t> used{0};
+  std::size_t first_open = 0;
+  for (const ValueSet& set : possible) {
+    Field& field = fields_.emplace_back(Field{.values = values_in(set)});
+    field.bits = static_cast<std::uint32_t>(std::bit_width(field.values.size() - 1));
+    if (field.bits == 0) continue;
+    std::size_t word = first_open;
+    while (word < used.size() && used[word] + field.bits > 64) ++word;
+    if (word == used.size()) used.push_back(0);
+    field.word = static_cast<std::uint32_t>(word);
+    field.shift = used[word];
+    used[word] += field.bits;
+    bits_ += field.bits;
+    while (first_open < used.size() && used[first_open] == 64) ++first_open;
+  }
+  words_ = used.size();
+}
+
+void KeyLayout::pack(const State& state, Word* key) const {
+  std::fill_n(key, words_, 0);
+  for (const VariableId variable : fields_.ids()) {
+    const Field& field = fields_[variable];
+    const auto code = field.code_of(state[variable]);
+    if (!code) throw std::logic_error("a variable took a value that was held to be impossible");
+    key[field.word] |= Word{*code} << field.shift;
+  }
+}
+
+State KeyLayout::unpack(const Word* key) const {
+  State state(fields_.size());
+  for (const VariableId variable : fields_.ids()) state[variable] = fields_[variable].value_in(key);
+  return state;
+}
+
+}  // namespace clew

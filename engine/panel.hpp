@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/key_layout.hpp"
+#include "engine/pivot.hpp"
+
+namespace clew {
+
+/// Tests up to 64 conditions on a key at once.
+///
+/// The key is cut into slices of a few variables. For each value of a slice, a table has a bit for each
+/// condition that the value does not refute. So the cost is one load for each slice that any condition
+/// reads, however many conditions there are. Measured by BM_Expand.
+class Panel {
+ public:
+  static constexpr std::size_t kWidth = 64;
+
+  /// With `tabulate` false it builds no tables: slower, but no larger than the conditions themselves.
+  Panel(std::span<const PackedCondition> conditions, bool tabulate);
+
+  /// Bit i is set if the tests of condition i hold.
+  [[nodiscard]] std::uint64_t holding(const Word* key) const {
+    std::uint64_t bits = all_;
+    for (const Slice& slice : slices_) bits &= tables_[slice.table + (key[slice.word] >> slice.shift & slice.mask)];
+    if (!lists_.empty()) [[unlikely]] bits &= listed(key);
+    return bits;
+  }
+
+  [[nodiscard]] std::size_t table_bytes() const { return tables_.size() * sizeof(std::uint64_t); }
+
+ private:
+  struct Slice {
+    std::uint32_t word;
+    std::uint32_t shift;
+    std::uint32_t mask;
+    std::uint32_t table;
+  };
+  /// What one variable allows: `otherwise`, except at the codes that a test names.
+  struct List {
+    const Field* field;
+    std::uint64_t otherwise;
+    std::vector<std::pair<Code, std::uint64_t>> named;
+
+    [[nodiscard]] std::uint64_t at(Code code) const;
+  };
+
+  static std::vector<List> lists_of(std::span<const PackedCondition> conditions);
+  void add_slice(std::span<const List> lists);
+  [[nodiscard]] std::uint64_t listed(const Word* key) const;
+
+  std::uint64_t all_;
+  std::vector<Slice> slices_;
+  std::vector<std::uint64_t> tables_;
+  std::vector<List> lists_;
+};
+
+/// Makes panels, and stops giving them tables once those have taken their share of memory.
+/// Not for two threads at once.
+class PanelMaker {
+ public:
+  /// Panel p holds conditions 64p to 64p + 63.
+  [[nodiscard]] std::vector<Panel> make(std::span<const PackedCondition> conditions);
+
+ private:
+  std::size_t table_bytes_ = 0;
+};
+
+}  // namespace clew

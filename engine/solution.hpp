@@ -1,0 +1,87 @@
+#pragma once
+
+// What the checker may ask of an engine that has solved a model. It speaks of states and actions only.
+//
+// Every answer is the same for any thread count, unless a limit cut the search short. Any question may
+// throw OutOfBudget. A state is *safe* if it is neither stuck nor an ending.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "support/counts.hpp"
+#include "worlds/model.hpp"
+#include "worlds/trace.hpp"
+#include "worlds/value_sets.hpp"
+
+namespace clew {
+
+struct FatalMove {
+  Choice choice;
+  State from;
+  State to;
+  std::size_t depth = 0;  ///< Of `from`.
+};
+
+/// What a player could have done in place of a fatal move.
+struct WayOut {
+  Trace moves;
+  bool is_whole = false;  ///< It is a shortest way to what is required. If not, it is one move that is not fatal.
+};
+
+struct Audit {
+  std::uint64_t states = 0;
+  bool agreed = true;
+};
+
+class Solution {
+ public:
+  Solution() = default;
+  Solution(const Solution&) = delete;
+  Solution& operator=(const Solution&) = delete;
+  virtual ~Solution() = default;
+
+  [[nodiscard]] virtual std::string_view engine() const = 0;
+  /// Whether every reachable state was seen.
+  [[nodiscard]] virtual bool is_complete() const = 0;
+  [[nodiscard]] virtual Extent extent() const = 0;
+  [[nodiscard]] virtual Counts counts() const = 0;
+
+  /// Among the states seen. Of equally short ones, it takes the actions that the model lists first.
+  [[nodiscard]] virtual std::optional<Trace> shortest_win() = 0;
+  /// Runs the interpreter twice on states, and compares both results with the engine's own.
+  /// Small worlds are audited whole; of large ones, a sample from all depths, unless `whole` is set.
+  [[nodiscard]] virtual Audit audit(bool whole) = 0;
+
+  /// These three need a complete search. Only a room is met in an ending, and no condition holds in one.
+  [[nodiscard]] virtual IdVector<FeatureId, bool> features_met() = 0;
+  [[nodiscard]] virtual bool ever_holds(const Condition& condition) = 0;
+  [[nodiscard]] virtual ValueSets values_reached() = 0;
+
+  /// Works out which states are stuck. It must have returned before anything below is asked.
+  /// After a search that was cut short, only what is certain to be stuck counts as stuck.
+  virtual void find_stuck(Requirement requirement) = 0;
+  /// Fewest moves to a stuck state.
+  [[nodiscard]] virtual std::optional<std::size_t> stuck_depth() = 0;
+
+  /// Each action that is ever fatal, those fatal soonest first. It must have returned before the next five.
+  [[nodiscard]] virtual std::vector<ActionId> fatal_actions() = 0;
+  /// The soonest fatal move of `action` whose target meets none of `causes`. No cause has a `same_as`.
+  [[nodiscard]] virtual std::optional<FatalMove> first_fatal(ActionId action, const std::vector<Condition>& causes) = 0;
+  /// The values of `variable` in the targets of the fatal moves of `action` that meet `condition`.
+  [[nodiscard]] virtual ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) = 0;
+  /// The values of `variable` in the states where `action` is fatal.
+  [[nodiscard]] virtual ValueSet fatal_origins(ActionId action, VariableId variable) = 0;
+  /// A shortest trace that ends with `move`.
+  [[nodiscard]] virtual Trace trace_through(const FatalMove& move) = 0;
+  [[nodiscard]] virtual WayOut way_out(const FatalMove& move) = 0;
+
+  /// A few safe states that meet `condition`, and none only if there is none. Which ones may vary.
+  [[nodiscard]] virtual std::vector<State> safe_examples(const Condition& condition) = 0;
+  /// The values of `variable` in the safe states that meet `condition`.
+  [[nodiscard]] virtual ValueSet safe_values(const Condition& condition, VariableId variable) = 0;
+};
+
+}  // namespace clew

@@ -1,0 +1,50 @@
+#include "graph/action_graph.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace clew {
+
+void EdgeStore::add_chunk(std::size_t count) {
+  // Chunks grow, so that a small world touches no huge page and a large one makes few system calls.
+  constexpr std::size_t kFirstBytes = std::size_t{256} << 10;
+  constexpr std::size_t kMostBytes = std::size_t{32} << 20;
+  const std::size_t bytes = chunks_.empty() ? kFirstBytes : std::min(chunks_.back().bytes() * 8, kMostBytes);
+  Pages chunk;
+  chunk.grow(std::max(bytes, count * sizeof(StateId)));
+  const Pages& kept = chunks_.emplace_back(std::move(chunk));
+  next_ = static_cast<StateId*>(kept.data());
+  end_ = next_ + kept.bytes() / sizeof(StateId);
+}
+
+void ActionGraph::add_layer(std::span<const Run> runs) {
+  std::uint64_t states = state_count();
+  for (const Run& run : runs) {
+    states += run.ids.size();
+    if (run.is_expanded()) edge_count_ += row_ends_[run.ids.end - 1];
+  }
+  runs_.insert(runs_.end(), runs.begin(), runs.end());
+  layer_starts_.push_back(runs_.size());
+  states_before_.push_back(states);
+}
+
+void ActionGraph::seal(std::size_t id_limit, std::vector<EdgeStore> stores) {
+  id_limit_ = id_limit;
+  stores_ = std::move(stores);
+  runs_by_id_.resize(runs_.size());
+  std::iota(runs_by_id_.begin(), runs_by_id_.end(), 0U);
+  std::ranges::sort(runs_by_id_, {}, [&](std::uint32_t run) { return runs_[run].ids.begin; });
+}
+
+std::size_t ActionGraph::depth_of(const Run& run) const {
+  const auto position = static_cast<std::size_t>(&run - runs_.data());
+  return static_cast<std::size_t>(std::ranges::upper_bound(layer_starts_, position) - layer_starts_.begin()) - 1;
+}
+
+const Run& ActionGraph::run_of(StateId id) const {
+  const auto holder = std::ranges::partition_point(
+      runs_by_id_, [&](std::uint32_t run) { return runs_[run].ids.end <= index_of(id); });
+  return runs_[*holder];
+}
+
+}  // namespace clew

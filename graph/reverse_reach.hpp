@@ -1,0 +1,16 @@
+#pragma once
+
+#include "graph/action_graph.hpp"
+#include "graph/state_set.hpp"
+
+namespace clew {
+
+/// Adds to `goals` every state from which some sequence of edges leads into it. Throws OutOfBudget, after
+/// which a second call carries on from what the first had found.
+///
+/// A state that was never expanded passes for a dead end: put it among the goals if it must not.
+/// Chance counts as choice here, so the answer means "can win", not "will win". The set is the same for
+/// any thread count. Time is linear in states plus edges, while memory allows.
+void add_states_reaching(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper);
+
+}  // namespace clew

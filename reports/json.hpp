@@ -1,0 +1,17 @@
+#pragma once
+
+// One object for one world; an array of them for several. docs/json.md is the contract.
+
+#include <span>
+#include <string>
+
+#include "reports/report.hpp"
+
+namespace clew {
+
+[[nodiscard]] std::string check_json(std::span<const Report> reports);
+[[nodiscard]] std::string validate_json(std::span<const Validation> validations);
+[[nodiscard]] std::string solve_json(const Report& report);
+[[nodiscard]] std::string replay_json(const Transcript& transcript);
+
+}  // namespace clew

@@ -1,0 +1,117 @@
+#pragma once
+
+// What the checker found, as plain data. docs/json.md explains each field.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clew/verdict.hpp"
+#include "support/counts.hpp"
+#include "support/diagnostic.hpp"
+
+namespace clew {
+
+struct Check {
+  std::string name;
+  std::optional<bool> passed;  ///< Missing if it could not be decided.
+  std::string detail;
+};
+
+/// A sentence about a place in a file.
+struct Remark {
+  std::string text;
+  Location location;
+};
+
+struct Finding {
+  struct Fatal {
+    std::string action;
+    std::vector<std::string> rooms;  ///< Where it can be fatal, the soonest first.
+    Location location;
+    std::vector<std::string> causes;
+    bool has_more_causes = false;
+  };
+  struct Fact {
+    std::string variable;
+    std::vector<std::string> values;
+  };
+
+  /// The first is the last move of `trace`. Both are empty for the root cause of an unwinnable world.
+  std::vector<Fatal> fatal;
+  std::vector<std::string> trace;
+  std::string cause;
+  std::vector<Fact> facts;
+  std::vector<Remark> why;
+  std::vector<std::string> circle;
+  std::optional<std::string> safe_move;
+  /// Moves from just before the fatal one to an ending, starting with the safe move, and what ending.
+  std::optional<std::size_t> safe_distance;
+  bool safe_move_wins = false;
+};
+
+struct Profile {
+  struct Phase {
+    std::string name;
+    double seconds = 0;
+  };
+
+  std::vector<Phase> phases;
+  double seconds = 0;
+  unsigned threads = 0;
+  std::uint64_t peak_bytes = 0;
+  Extent seen;
+};
+
+struct Report {
+  std::string world;
+  Verdict verdict = Verdict::invalid;
+  std::optional<std::string> engine;
+  std::string requirement = "win";
+  std::optional<std::vector<std::string>> after;
+  /// "time", "memory", "interrupt" or "capacity", if that left something undone.
+  std::optional<std::string> stopped_by;
+  Counts counts;
+  std::optional<std::vector<std::string>> win_path;
+  std::optional<std::size_t> shortest_softlock;
+  std::optional<std::vector<std::string>> unreachable_rooms;
+  std::vector<Check> checks;
+  std::vector<Finding> findings;
+  Diagnostics diagnostics;
+  std::vector<std::string> assumptions;
+  Profile profile;
+};
+
+/// 0: all is well. 1: the world has a fault. 2: the input was refused. 3: no answer.
+[[nodiscard]] int exit_code(const Report& report);
+
+/// What `validate` found.
+struct Validation {
+  std::string world;
+  Diagnostics diagnostics;
+};
+
+/// The state after each move of a replay.
+struct Transcript {
+  struct Step {
+    std::string action;
+    bool changed = false;
+    std::vector<std::string> said;
+    std::vector<std::string> changes;
+    std::optional<std::string> room;
+    std::vector<std::string> inventory;
+    std::vector<std::string> flags;
+    std::vector<std::pair<std::string, std::string>> places;
+    std::vector<std::string> used_up;
+    std::optional<std::string> ending;
+  };
+
+  std::string world;
+  std::vector<std::string> opening;
+  std::vector<Step> steps;
+  Diagnostics diagnostics;
+};
+
+}  // namespace clew

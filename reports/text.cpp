@@ -1,0 +1,289 @@
+#include "reports/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "reports/terminal.hpp"
+#include "support/text.hpp"
+
+namespace clew {
+namespace {
+
+constexpr std::size_t kMostMoves = 30;
+constexpr std::size_t kMostWarnings = 20;
+constexpr std::size_t kMostFindings = 20;
+constexpr std::size_t kMostOtherMoves = 8;
+constexpr std::size_t kMostRemarks = 16;
+constexpr std::size_t kBodyColumn = 15;
+
+Tone tone_of(const Report& report) {
+  if (report.verdict == Verdict::inconclusive) return Tone::wary;
+  if (report.verdict == Verdict::proved && exit_code(report) != 0) return Tone::wary;
+  return exit_code(report) == 0 ? Tone::good : Tone::bad;
+}
+
+std::string stop_words(const std::string& reason) {
+  if (reason == "interrupt") return "an interrupt";
+  return reason == "capacity" ? "the engine's limit on states" : fmt::format("the {} limit", reason);
+}
+
+std::string meaning(const Report& report) {
+  switch (report.verdict) {
+    case Verdict::proved:
+      if (exit_code(report) != 0) return "the player can never be stranded, but another check fails";
+      return report.requirement == "win" ? "the win can be reached from every state"
+                                         : "it can be won, and an ending can be reached from every state";
+    case Verdict::softlock: return "it can be won, but the player can be stranded";
+    case Verdict::unwinnable: return report.after ? "it can no longer be won" : "it cannot be won";
+    case Verdict::explored: return "it names no win";
+    case Verdict::invalid: return "it was not checked";
+    case Verdict::inconclusive: break;
+  }
+  return report.stopped_by ? stop_words(*report.stopped_by) + " came before an answer" : "clew does not trust its own answer";
+}
+
+void add_headline(Terminal& out, const Report& report) {
+  out.add(report.world + ": ", Tone::strong).add(name_of(report.verdict), tone_of(report));
+  if (report.after) out.add(" after " + counted(report.after->size(), "move"));
+  out.add(": " + meaning(report)).end_line();
+  for (const std::string& assumption : report.assumptions) out.pad(2).add("assuming: ").wrap(assumption).end_line();
+}
+
+void add_figures(Terminal& out, const Report& report) {
+  const Counts& counts = report.counts;
+  if (counts.states && counts.edges) {
+    std::string figures = fmt::format("{}, {}", counted(*counts.states, "state"), counted(*counts.edges, "edge"));
+    if (counts.win_states) figures += fmt::format("; {} won", with_commas(*counts.win_states));
+    if (counts.loss_states > 0U) figures += fmt::format(", {} lost", with_commas(*counts.loss_states));
+    if (counts.stuck_states) figures += fmt::format(", {} stuck", with_commas(*counts.stuck_states));
+    out.pad(2).add(figures).end_line();
+  } else if (const Extent& seen = report.profile.seen; seen.states > 0) {
+    out.pad(2).add(fmt::format("seen so far: {} and {}, up to {} from the start", counted(seen.states, "state"),
+                               counted(seen.edges, "edge"), counted(seen.depth, "move"))).end_line();
+  }
+  if (report.stopped_by && report.verdict != Verdict::inconclusive) {
+    out.pad(2).wrap(fmt::format("The verdict is certain, but {} cut the rest short, so there may be more to find.",
+                                stop_words(*report.stopped_by)), Tone::wary).end_line();
+  }
+}
+
+void add_checks(Terminal& out, const Report& report) {
+  out.end_line();
+  for (const Check& check : report.checks) {
+    const auto [word, tone] = !check.passed   ? std::pair("?", Tone::wary)
+                              : *check.passed ? std::pair("ok", Tone::good)
+                                              : std::pair("FAIL", Tone::bad);
+    out.pad(2).add(word, tone).pad(8).add(check.name).pad(23).wrap(check.detail).end_line();
+  }
+}
+
+/// Calls `add(position)` for each item, or for the first and last few with `skip(count)` in between.
+template <class Add, class Skip>
+void abridged(std::size_t count, std::size_t most, const Add& add, const Skip& skip) {
+  for (std::size_t i = 0; i < count; ++i) {
+    if (count > most && i == most / 4) {
+      skip(count - most / 4 - most / 2);
+      i = count - most / 2;
+    }
+    add(i);
+  }
+}
+
+void add_win(Terminal& out, const std::vector<std::string>& path) {
+  if (path.empty()) return;
+  std::vector<std::string> moves;
+  abridged(path.size(), kMostMoves, [&](std::size_t i) { moves.push_back(path[i]); },
+           [&](std::size_t count) { moves.push_back(fmt::format("... {} more (see clew solve) ...", with_commas(count))); });
+  out.end_line().add("Shortest win", Tone::strong).pad(kBodyColumn).wrap(fmt::format("{}", fmt::join(moves, ", "))).end_line();
+}
+
+Terminal& heading(Terminal& out, std::string_view label) { return out.pad(2).add(label, Tone::strong).pad(kBodyColumn); }
+
+void add_remarks(Terminal& out, std::string_view label, const std::vector<Remark>& remarks) {
+  const auto add = [&](std::size_t i) {
+    const Remark& remark = remarks[i];
+    const std::string place = remark.location.line == 0 ? "" : fmt::format(" ({})", file_and_line(remark.location));
+    heading(out, i == 0 ? label : "").add("- ").wrap(remark.text + place).end_line();
+  };
+  abridged(remarks.size(), kMostRemarks, add, [&](std::size_t count) {
+    out.pad(kBodyColumn).add(fmt::format("... {} more (see --json) ...", with_commas(count)), Tone::faint).end_line();
+  });
+}
+
+void add_trace(Terminal& out, const std::vector<std::string>& trace) {
+  const std::size_t digits = std::to_string(trace.size()).size();
+  const auto add = [&](std::size_t i) {
+    const bool last = i + 1 == trace.size();
+    heading(out, i == 0 ? "Trace" : "").add(fmt::format("{:>{}}. ", i + 1, digits), Tone::faint);
+    out.add(trace[i], last ? Tone::bad : Tone::plain).add(last ? "   <- fatal" : "", Tone::bad).end_line();
+  };
+  abridged(trace.size(), kMostMoves, add, [&](std::size_t count) {
+    out.pad(kBodyColumn).add(fmt::format("... {} more (see --json) ...", with_commas(count)), Tone::faint).end_line();
+  });
+}
+
+std::string when(const Finding::Fatal& move, std::size_t first_cause) {
+  const auto causes = std::span(move.causes).subspan(std::min(first_cause, move.causes.size()));
+  return fmt::format("{}{}", fmt::join(causes, "; or "), move.has_more_causes ? "; and in other cases" : "");
+}
+
+void add_other_moves(Terminal& out, const Finding& finding) {
+  std::vector<Remark> others;
+  for (const Finding::Fatal& move : finding.fatal) {
+    if (others.size() == kMostOtherMoves) {
+      others.push_back({"and more (see --json)"});
+      break;
+    }
+    if (&move == &finding.fatal.front()) {
+      if (move.causes.size() > 1) others.push_back({"the same move, when afterwards " + when(move, 1)});
+      continue;
+    }
+    const bool same_cause = move.causes == std::vector{finding.cause};
+    const std::string from = move.rooms.size() == 1 ? " in " + in_quotes(move.rooms.front()) : "";
+    others.push_back({fmt::format("{}{}{}", in_quotes(move.action), from, same_cause || move.causes.empty() ? "" : ", when afterwards " + when(move, 0)),
+                      move.location});
+  }
+  add_remarks(out, "Also fatal", others);
+}
+
+void add_finding(Terminal& out, const Finding& finding, std::size_t number) {
+  out.end_line();
+  if (finding.fatal.empty()) {
+    out.add("Root cause", Tone::bad).pad(kBodyColumn).wrap(finding.cause).end_line();
+    add_remarks(out, "Why", finding.why);
+    return;
+  }
+  const Finding::Fatal& move = finding.fatal.front();
+  const std::string from = move.rooms.empty() ? "" : " in " + in_quotes(move.rooms.front());
+  out.add(fmt::format("Finding {}: ", number), Tone::bad)
+      .add(fmt::format("{}{} can strand the player, {} from the start", in_quotes(move.action), from, counted(finding.trace.size(), "move")), Tone::strong)
+      .end_line();
+  out.pad(2).add(file_and_line(move.location, true)).end_line().quote(move.location, 0, Tone::bad);
+  add_trace(out, finding.trace);
+  heading(out, "Cause").wrap(finding.cause).end_line();
+  add_remarks(out, "Why", finding.why);
+  if (finding.safe_move) {
+    const std::string then = !finding.safe_distance ? "" : fmt::format(": that way, {} is {} off", finding.safe_move_wins ? "the win" : "an ending",
+                                                                       counted(*finding.safe_distance, "move"));
+    heading(out, "Safe instead").wrap(in_quotes(*finding.safe_move) + then).end_line();
+  }
+  add_other_moves(out, finding);
+}
+
+void add_findings(Terminal& out, const std::vector<Finding>& findings) {
+  std::size_t number = 0;
+  for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kMostFindings))) {
+    add_finding(out, finding, finding.fatal.empty() ? 0 : ++number);
+  }
+  if (findings.size() > kMostFindings) {
+    out.end_line().add(fmt::format("--json lists {}.", counted(findings.size() - kMostFindings, "more finding"))).end_line();
+  }
+}
+
+void add_warnings(Terminal& out, const Diagnostics& diagnostics) {
+  std::size_t shown = 0;
+  std::size_t left_out = 0;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.severity != Severity::warning) continue;
+    if (diagnostic.follows || shown == kMostWarnings) {
+      ++left_out;
+      continue;
+    }
+    if (shown++ == 0 && !out.text().empty()) out.end_line();
+    out.add(diagnostic);
+  }
+  if (left_out == 0) return;
+  out.add(fmt::format("--json lists {}{}.", counted(left_out, "more warning"), shown < kMostWarnings ? ", which these imply" : ""), Tone::faint).end_line();
+}
+
+// Prose keeps its own line breaks.
+void add_prose(Terminal& out, std::string_view prose, std::size_t indent) {
+  while (!prose.empty()) {
+    const std::string_view line = prose.substr(0, prose.find('\n'));
+    prose.remove_prefix(std::min(line.size() + 1, prose.size()));
+    out.pad(indent).wrap(line).end_line();
+  }
+}
+
+}  // namespace
+
+std::string errors_text(const Diagnostics& diagnostics, bool colour) {
+  Terminal out(colour);
+  std::size_t errors = 0;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.severity != Severity::error) continue;
+    out.add(diagnostic);
+    ++errors;
+  }
+  if (errors > 1) out.add(counted(errors, "error"), Tone::bad).end_line();
+  return out.text();
+}
+
+std::string report_text(const Report& report, bool colour) {
+  Terminal out(colour);
+  add_headline(out, report);
+  if (report.verdict == Verdict::invalid) return out.text();
+  add_figures(out, report);
+  add_checks(out, report);
+  if (report.win_path) add_win(out, *report.win_path);
+  add_findings(out, report.findings);
+  add_warnings(out, report.diagnostics);
+  return out.text();
+}
+
+std::string summary_text(std::span<const Report> reports, bool colour) {
+  std::map<Verdict, std::size_t> tally;
+  for (const Report& report : reports) ++tally[report.verdict];
+  std::vector<std::string> parts;
+  parts.reserve(tally.size());
+  for (const auto& [verdict, count] : tally) parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
+  const auto passed = std::ranges::count_if(reports, [](const Report& report) { return exit_code(report) == 0; });
+  const std::string line = fmt::format("{} of {} passed every check: {}", passed, counted(reports.size(), "world"), fmt::join(parts, ", "));
+  return Terminal(colour).add(line, Tone::strong).end_line().text();
+}
+
+std::string validate_text(const Validation& validation, bool colour) {
+  Terminal out(colour);
+  const bool ok = !has_errors(validation.diagnostics);
+  out.add(validation.world + ": ", Tone::strong).add(ok ? "valid" : "invalid", ok ? Tone::good : Tone::bad).end_line();
+  add_warnings(out, validation.diagnostics);
+  return out.text();
+}
+
+std::string replay_text(const Transcript& transcript, bool colour) {
+  Terminal out(colour);
+  for (const std::string& prose : transcript.opening) add_prose(out, prose, 0);
+  for (const Transcript::Step& step : transcript.steps) {
+    out.end_line().add("> " + step.action, Tone::strong).end_line();
+    for (const std::string& prose : step.said) add_prose(out, prose, 2);
+    const std::string changes = step.changed ? fmt::format("{}", fmt::join(step.changes, "; ")) : "nothing changes";
+    out.pad(2).wrap("[" + changes + "]", Tone::faint).end_line();
+  }
+  if (transcript.steps.empty()) return out.text();
+  const Transcript::Step& last = transcript.steps.back();
+  out.end_line().add("After " + counted(transcript.steps.size(), "move"), Tone::strong).end_line();
+  const auto add_list = [&](std::string_view label, const std::vector<std::string>& items) {
+    heading(out, label).wrap(items.empty() ? "(none)" : fmt::format("{}", fmt::join(items, ", "))).end_line();
+  };
+  if (last.room) add_list("Room", {*last.room});
+  add_list("Carrying", last.inventory);
+  add_list("Flags", last.flags);
+  if (last.ending) add_list("Ending", {*last.ending});
+  return out.text();
+}
+
+std::string solve_text(const Report& report, bool colour) {
+  Terminal out(colour);
+  if (report.win_path) {
+    for (const std::string& move : *report.win_path) out.add(move).end_line();
+  } else if (report.verdict != Verdict::invalid) {
+    add_headline(out, report);
+    add_figures(out, report);
+    add_findings(out, report.findings);
+  }
+  return out.text();
+}
+
+}  // namespace clew

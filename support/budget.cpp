@@ -1,0 +1,94 @@
+#include "support/budget.hpp"
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "support/machine_memory.hpp"
+
+namespace clew {
+namespace {
+
+constexpr double kPollSeconds = 0.002;
+// Other programs come and go, so what the machine has left is read again now and then.
+constexpr double kMachineReadingSeconds = 0.25;
+constexpr std::uint64_t kMebibyte = 1 << 20;
+
+}  // namespace
+
+Budget::Budget(Limits limits) : limits_(std::move(limits)), next_poll_(kPollSeconds) {}
+
+double Budget::seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+}
+
+bool Budget::exhausted() {
+  if (exhausted_.load(std::memory_order_relaxed)) return true;
+  const double now = seconds();
+  if (limits_.interrupts != nullptr && limits_.interrupts->load() > (in_grace_ ? 1 : 0)) stop(Stop::interrupt);
+  if (limits_.seconds && now >= *limits_.seconds) stop(Stop::time);
+  if (now >= next_poll_.load(std::memory_order_relaxed)) poll(now);
+  return exhausted_.load(std::memory_order_relaxed);
+}
+
+void Budget::poll(double now) {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock) return;
+  next_poll_.store(now + kPollSeconds, std::memory_order_relaxed);
+  progress_.resident_bytes = resident_bytes();
+  if (progress_.resident_bytes > byte_ceiling(progress_.resident_bytes)) stop(Stop::memory);
+  progress_.seconds = now;
+  progress_.states = states_.load(std::memory_order_relaxed);
+  if (limits_.on_progress) limits_.on_progress(progress_);
+}
+
+bool Budget::affords(std::uint64_t bytes) {
+  if (bytes < kMebibyte) return true;
+  const std::scoped_lock lock(mutex_);
+  const std::uint64_t resident = resident_bytes();
+  return resident + bytes <= byte_ceiling(resident);
+}
+
+std::uint64_t Budget::byte_ceiling(std::uint64_t resident) {
+  if (const double now = seconds(); now >= next_machine_reading_) {
+    next_machine_reading_ = now + kMachineReadingSeconds;
+    machine_bytes_ = (resident + std::min(free_bytes(), std::uint64_t{1} << 62)) / 100 * 95;
+  }
+  const std::uint64_t limit = std::min(machine_bytes_, limits_.bytes.value_or(machine_bytes_));
+  // Held back: what threads touch between two polls, and what the explanation needs after a stop.
+  const std::uint64_t reserve = std::min(limit / 4, 16 * kMebibyte + limit / 64);
+  return limit - (in_grace_ ? reserve / 4 : reserve);
+}
+
+void Budget::stop(Stop reason) {
+  Stop none = Stop::none;
+  reason_.compare_exchange_strong(none, reason, std::memory_order_relaxed);
+  exhausted_.store(true, std::memory_order_relaxed);
+}
+
+bool Budget::grant_grace() {
+  if (reason() == Stop::none || std::exchange(in_grace_, true)) return false;
+  if (reason() == Stop::time || reason() == Stop::interrupt) {
+    const double now = seconds();
+    limits_.seconds = now + std::clamp(now / 4, 0.5, reason() == Stop::time ? 30.0 : 3.0);
+    late_at_ = (now + *limits_.seconds) / 2;
+  }
+  exhausted_.store(false, std::memory_order_relaxed);
+  return true;
+}
+
+bool Budget::attempt(const std::function<void()>& work) {
+  do {
+    try {
+      work();
+      return true;
+    } catch (const std::bad_alloc&) {
+      stop(Stop::memory);
+    } catch (const OutOfBudget&) {
+      continue;
+    }
+  } while (grant_grace());
+  return false;
+}
+
+}  // namespace clew

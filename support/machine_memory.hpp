@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+namespace clew {
+
+/// Bytes of this process that are in memory now, and the most that have been.
+[[nodiscard]] std::uint64_t resident_bytes();
+[[nodiscard]] std::uint64_t peak_resident_bytes();
+
+/// How many more bytes this process can take before the machine, or any cgroup that it is in, runs out.
+/// `root` is where /proc and /sys are found.
+[[nodiscard]] std::uint64_t free_bytes(const std::filesystem::path& root = "/");
+
+}  // namespace clew

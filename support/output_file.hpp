@@ -1,0 +1,22 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace clew {
+
+/// Output could not be made or written. The message is for the user.
+class OutputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws OutputError if writing `path` is bound to fail, so that a long run is not wasted.
+void require_writable(const std::string& path);
+
+/// Replaces `path` with `bytes`, whole or not at all; "-" is standard output. Throws OutputError.
+/// A symbolic link is followed, and a pipe or device is written in place.
+void write_whole(const std::string& path, std::string_view bytes);
+
+}  // namespace clew

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace clew {
+
+/// Keeps one thread's data off the cache lines of its neighbours, and of the line fetched with each.
+inline constexpr std::size_t kThreadAlignment = 128;
+
+/// One T for each worker, no two on the same cache line.
+template <class T>
+class PerWorker {
+ public:
+  explicit PerWorker(unsigned workers, const T& initial = {}) : slots_(workers, Slot{initial}) {}
+
+  T& operator[](unsigned worker) { return slots_[worker].value; }
+  template <class Visit>
+  void for_each(const Visit& visit) {
+    for (Slot& slot : slots_) visit(slot.value);
+  }
+
+ private:
+  struct alignas(kThreadAlignment) Slot {
+    T value;
+  };
+  std::vector<Slot> slots_;
+};
+
+/// Empties each worker's list into one.
+template <class T>
+[[nodiscard]] std::vector<T> gather(PerWorker<std::vector<T>>& lists) {
+  std::vector<T> all;
+  lists.for_each([&](std::vector<T>& list) {
+    all.insert(all.end(), list.begin(), list.end());
+    list = {};
+  });
+  return all;
+}
+
+/// Fork and join on oneTBB. No thread is started until work is first shared, so small worlds pay nothing.
+class Workers {
+ public:
+  /// `count` 0 means one for each core that this process may use.
+  explicit Workers(unsigned count);
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  [[nodiscard]] unsigned count() const { return count_; }
+
+  /// Calls `task(worker)` once for each worker, and returns when all are done.
+  ///
+  /// The calls may run one after another, so none may wait for another. What was written before is
+  /// visible to them, and what they write is visible after. An exception from one is thrown here.
+  void run(const std::function<void(unsigned worker)>& task);
+
+  /// Calls `task(item, worker)` for each item below `items`, in roughly rising order.
+  /// With `share` false it all runs on this thread, which is faster for a few microseconds of work.
+  template <class Task>
+  void for_each(std::size_t items, bool share, const Task& task) {
+    if (!share || count_ == 1 || items < 2) {
+      for (std::size_t item = 0; item < items; ++item) task(item, 0U);
+      return;
+    }
+    const std::size_t grain = std::clamp<std::size_t>(items / (std::size_t{count_} * 16), 1, 64);
+    alignas(kThreadAlignment) std::atomic<std::size_t> next = 0;  // Publishes nothing.
+    run([&](unsigned worker) {
+      for (std::size_t first = 0; (first = next.fetch_add(grain, std::memory_order_relaxed)) < items;) {
+        for (std::size_t item = first; item < std::min(first + grain, items); ++item) task(item, worker);
+      }
+    });
+  }
+
+ private:
+  struct Arena;
+  unsigned count_;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace clew

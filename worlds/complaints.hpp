@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/diagnostic.hpp"
+#include "support/source_file.hpp"
+
+namespace clew {
+
+/// Collects what a reader finds wrong with one file, so that all of it is reported in one run.
+class Complaints {
+ public:
+  /// Thrown after an error past which nothing more can be made of the file.
+  struct GaveUp {};
+
+  static constexpr std::size_t kMaxErrors = 1000;
+
+  explicit Complaints(const SourceFile& file) : file_(file) {}
+
+  /// Throws GaveUp at the error after kMaxErrors.
+  void error(Span at, std::string code, std::string message, std::string hint = "");
+  [[noreturn]] void give_up(Span at, std::string code, std::string message, std::string hint = "");
+  void warn(Span at, std::string code, std::string message, std::string hint = "");
+
+  /// "did you mean ...?", or nothing. A huge file with many errors gets these for the first ones only.
+  [[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string_view>& candidates);
+
+  [[nodiscard]] const SourceFile& file() const { return file_; }
+  [[nodiscard]] bool failed() const { return errors_ > 0; }
+  /// Appends everything to `out`, in the order of the file.
+  void hand_over(Diagnostics& out);
+
+ private:
+  const SourceFile& file_;
+  Diagnostics found_;
+  std::size_t errors_ = 0;
+  std::size_t candidates_compared_ = 0;
+};
+
+}  // namespace clew

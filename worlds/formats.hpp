@@ -1,0 +1,27 @@
+#pragma once
+
+// The way into every reader. Nothing after this knows a format.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/diagnostic.hpp"
+#include "support/source_file.hpp"
+#include "worlds/model.hpp"
+
+namespace clew {
+
+/// What `--format` accepts.
+[[nodiscard]] std::vector<std::string> format_names();
+
+/// Compiles a world, or gives nothing and says why in `diagnostics`. Warnings go there too.
+/// An empty `format` is told from the path and the content.
+[[nodiscard]] std::optional<Model> read_world(SourceFile file, const std::string& format, Diagnostics& diagnostics);
+[[nodiscard]] std::optional<Model> read_world(const std::string& path, const std::string& format,
+                                              Diagnostics& diagnostics);
+
+/// Whether `path` is a file that seems to hold a world, sound or not. Output must not replace one.
+[[nodiscard]] bool seems_a_world(const std::string& path);
+
+}  // namespace clew

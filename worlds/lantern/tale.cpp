@@ -1,0 +1,325 @@
+#include "worlds/lantern/tale.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+#include "worlds/lantern/clauses.hpp"
+#include "worlds/lantern/names.hpp"
+
+namespace clew::lantern {
+namespace {
+
+// A room's onEnter is copied into each exit that leads there, so a small file could ask for a huge model.
+constexpr std::size_t kMaxCopiedClauses = 2'000'000;
+
+/// A verb, a use or an onEnter.
+struct Handler {
+  Condition guard;
+  std::vector<Step> effects;
+  std::optional<VariableId> mark;
+  std::optional<ProseId> say;
+  std::optional<ProseId> say_again;
+  std::optional<ProseId> refusal;
+  Span source;
+};
+
+template <class T>
+std::vector<T> joined(std::vector<T> first, const std::vector<T>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Case certain(Condition when, std::vector<Step> steps, std::optional<ProseId> prose, Span source) {
+  if (prose) steps.push_back({.kind = Step::Kind::say, .prose = *prose, .source = source});
+  Case result{.when = std::move(when), .source = source};
+  result.outcomes.push_back({std::move(steps)});
+  return result;
+}
+
+/// The case in which a handler's effects apply.
+Case firing(const Handler& handler) {
+  Condition when = handler.guard;
+  std::vector<Step> steps = handler.effects;
+  if (handler.mark) {
+    when.push_back(equals(*handler.mark, 0, handler.source));
+    steps.push_back(assign(*handler.mark, 1, handler.source));
+  }
+  return certain(std::move(when), std::move(steps), handler.say, handler.source);
+}
+
+std::string win_flag_of(const Node& world) {
+  const Node* win = world.find("win");
+  const Node* flag = win != nullptr ? win->find("flag") : nullptr;
+  return flag != nullptr ? flag->text : "";
+}
+
+class Tale {
+ public:
+  Tale(const Node& world, Shape& shape, const Node* rooms)
+      : world_(world),
+        shape_(shape),
+        names_(model_, shape, rooms, world.find("things")),
+        clauses_(shape, names_, win_flag_of(world)),
+        rooms_(children_of(rooms)),
+        things_(children_of(world.find("things"))) {}
+
+  Model compile() && {
+    read_meta(world_.find("meta"));
+    model_.start[names_.room()] = names_.find_room(shape_.required(world_, "start", "the world")).value_or(0);
+    read_endings();
+    // Rooms come first among the features, then things, so that an id finds its feature by position.
+    for (Value room = 0; room < rooms_.size(); ++room) read_room(room);
+    for (const Node& thing : things_) place_thing(thing);
+    for (Value room = 0; room < rooms_.size(); ++room) read_exits(room);
+    for (const Node& thing : things_) read_verbs(thing);
+    names_.report_unset_flags();
+    return std::move(model_);
+  }
+
+ private:
+  /// A room's onEnter, with its guard put in terms of the state before the exit is taken.
+  struct Event {
+    std::optional<Case> firing;
+    FeatureId feature{};
+  };
+
+  static std::span<const Node> children_of(const Node* node) {
+    if (node == nullptr || node->kind != Node::Kind::object) return {};
+    return node->children;
+  }
+  static FeatureId feature_of_room(Value room) { return static_cast<FeatureId>(room); }
+  [[nodiscard]] FeatureId feature_of(VariableId thing) const {
+    return static_cast<FeatureId>(rooms_.size() + index_of(thing) - index_of(names_.room()) - 1);
+  }
+  VariableId variable_of(const Node& thing) { return *names_.find_thing(thing.key, thing.key_span); }
+
+  std::string text(const Node& object, std::string_view key) { return shape_.text(object.find(key)).value_or(""); }
+
+  std::optional<ProseId> prose(const Node* first, std::optional<std::string> later = std::nullopt) {
+    auto words = shape_.text(first);
+    if (!words && !later) return std::nullopt;
+    return model_.prose.add({std::move(words).value_or(""), std::move(later)});
+  }
+
+  void read_meta(const Node* meta) {
+    if (!shape_.is(meta, Node::Kind::object, "an object")) return;
+    shape_.only(*meta, {"id", "title", "byline", "accent", "intro"}, "'meta'");
+    model_.about = {text(*meta, "id"), text(*meta, "title"), text(*meta, "byline"), text(*meta, "accent"), text(*meta, "intro")};
+  }
+
+  void read_endings() {
+    const Node* win = shape_.required(world_, "win", "the world");
+    if (shape_.is(win, Node::Kind::object, "an object such as { flag: 'won' }")) {
+      shape_.only(*win, {"flag", "title", "text"}, "'win'");
+      const std::string flag = shape_.text(shape_.required(*win, "flag", "'win'")).value_or("");
+      const Span at = win->key_span;
+      model_.endings.push_back({"win", true, {equals(names_.flag(flag, at), 1, at)}, text(*win, "title"), text(*win, "text"), at});
+    }
+    if (const Node* allow = world_.find("allowSoftlock"); shape_.truth(allow)) {
+      const Span at = allow->key_span;
+      model_.requirement = Requirement::ending;
+      model_.endings.push_back({.id = "dead", .won = false, .when = {equals(names_.flag("dead", at), 1, at)}, .source = at});
+    }
+  }
+
+  void read_room(Value room) {
+    const Node& node = rooms_[room];
+    const std::string owner = "the room " + in_quotes(node.key);
+    model_.features.add({Feature::Kind::room, node.key, owner, {{equals(names_.room(), room, node.key_span)}}, {}, node.key_span});
+    if (shape_.is(&node, Node::Kind::object, "an object")) {
+      shape_.only(node, {"name", "art", "desc", "onEnter", "exits"}, owner);
+    }
+    model_.rooms.push_back({text(node, "art"), description(node.find("desc"))});
+  }
+
+  std::optional<ProseId> description(const Node* desc) {
+    if (desc == nullptr || desc->kind != Node::Kind::array) return prose(desc);
+    const std::vector<Node>& texts = desc->children;
+    if (texts.size() == 1) return prose(&texts.front());
+    if (texts.size() == 2) return prose(&texts.front(), shape_.text(&texts.back()));
+    shape_.complaints().error(desc->span, "wrong-type", "'desc' must be a string, or a pair: [first visit, later visits]");
+    return std::nullopt;
+  }
+
+  // Read at the first mention, which may be an exit of an earlier room.
+  const Event& event_of(Value room) {
+    events_.resize(rooms_.size());
+    if (events_[room]) return *events_[room];
+    Event& event = events_[room].emplace();
+    const Node* node = rooms_[room].find("onEnter");
+    if (!shape_.is(node, Node::Kind::object, "an object such as { say: '...' }")) return event;
+    const std::string owner = "the onEnter of " + in_quotes(rooms_[room].key);
+    shape_.only(*node, {"if", "do", "say", "once"}, owner);
+    Handler handler = read_handler(*node, "onEnter " + rooms_[room].key, owner);
+    if (!handler.mark && handler.say && node->find("once") != nullptr && node->find("once")->truth) {
+      model_.prose[*handler.say].later = "";
+    }
+    event.feature = model_.features.add({Feature::Kind::event, rooms_[room].key, owner, {}, {feature_of_room(room)}, node->key_span});
+    const auto is_about_room = [&](const Test& test) { return test.variable == names_.room(); };
+    const auto is_elsewhere = [&](const Test& test) { return is_about_room(test) && test.values[0] != room; };
+    if (std::ranges::none_of(handler.guard, is_elsewhere)) {
+      std::erase_if(handler.guard, is_about_room);
+      event.firing = firing(handler);
+    }
+    return event;
+  }
+
+  void read_exits(Value room) {
+    event_of(room);
+    for (const Node& exit : shape_.members(rooms_[room].find("exits"))) {
+      if (exit.kind == Node::Kind::object) {
+        read_exit(room, exit);
+      } else {
+        shape_.wrong_type(exit, "an object",
+                          exit.kind == Node::Kind::string ? fmt::format("did you mean {{ to: {} }}?", in_quotes(exit.text)) : "");
+      }
+    }
+  }
+
+  void read_exit(Value room, const Node& exit) {
+    const std::string owner = fmt::format("the exit {} of {}", in_quotes(exit.key), in_quotes(rooms_[room].key));
+    const Span at = exit.key_span;
+    shape_.only(exit, {"to", "if", "blocked"}, owner);
+    const Condition guard = clauses_.guard(exit.find("if"), owner);
+    const auto blocked = prose(exit.find("blocked"));
+    const auto to = names_.find_room(shape_.required(exit, "to", owner));
+    if (!to) return;
+
+    Action action{.label = "go " + exit.key, .offered = {equals(names_.room(), room, at)}, .source = at};
+    const Condition open = joined(action.offered, guard);
+    const std::vector<Step> walk{assign(names_.room(), *to, at)};
+    const FeatureId feature = model_.features.add({Feature::Kind::exit, action.label, owner, {open}, {feature_of_room(room)}, at});
+    if (const Event& event = event_of(*to); event.firing) {
+      const std::vector<Step>& steps = event.firing->outcomes[0].steps;
+      copied_clauses_ += event.firing->when.size() + steps.size();
+      if (copied_clauses_ > kMaxCopiedClauses) {
+        shape_.complaints().give_up(at, "too-large", "exits lead to more than " + counted(kMaxCopiedClauses, "onEnter clause"));
+      }
+      action.cases.push_back(certain(joined(guard, event.firing->when), joined(walk, steps), std::nullopt, at));
+      action.cases.back().shows = {feature, feature_of_room(room), event.feature};
+      model_.features[event.feature].ways.push_back(joined(open, event.firing->when));
+    }
+    action.cases.push_back(certain(guard, walk, std::nullopt, at));
+    action.cases.back().shows = {feature, feature_of_room(room)};
+    if (blocked) action.cases.push_back(certain({}, {}, blocked, at));
+    model_.actions.add(std::move(action));
+  }
+
+  Test in_reach(VariableId thing, Span at, std::string_view where = "either") const {
+    Test test{.variable = thing, .source = at};
+    if (where != "room") test.values = {names_.carried()};
+    if (where != "inv") test.same_as = names_.room();
+    return test;
+  }
+
+  void place_thing(const Node& node) {
+    const VariableId thing = variable_of(node);
+    const std::string owner = "the thing " + in_quotes(node.key);
+    Feature feature{Feature::Kind::thing, node.key, owner, {{in_reach(thing, node.key_span)}}, {}, node.key_span};
+    if (shape_.is(&node, Node::Kind::object, "an object")) {
+      shape_.only(node, {"name", "at", "portable", "verbs", "useOn"}, owner);
+      shape_.truth(node.find("portable"));
+      model_.start[thing] = names_.find_place(shape_.required(node, "at", owner)).value_or(names_.gone());
+      if (model_.start[thing] < names_.carried()) feature.needs = {feature_of_room(model_.start[thing])};
+    }
+    model_.features.add(std::move(feature));
+  }
+
+  void read_verbs(const Node& node) {
+    const VariableId thing = variable_of(node);
+    const Node* verbs = node.find("verbs");
+    for (const Node& verb : shape_.members(verbs)) {
+      const std::string where = where_of(verb);
+      read_action(verb, {.label = fmt::format("{} {}", verb.key, node.key),
+                         .offered = {in_reach(thing, verb.key_span, verb.key == "take" ? "room" : where)},
+                         .object = thing},
+                  {"if", "do", "say", "else", "once", "then", "where"});
+    }
+    for (const Node& use : shape_.members(node.find("useOn"))) {
+      const VariableId target = names_.find_thing(use.key, use.key_span).value_or(thing);
+      read_action(use, {.label = fmt::format("use {} on {}", node.key, use.key),
+                        .offered = {in_reach(thing, use.key_span, "inv"), in_reach(target, use.key_span)},
+                        .object = target},
+                  {"if", "do", "say", "else", "once", "then"});
+    }
+    if (verbs == nullptr || verbs->find("look") == nullptr) {
+      if (!nothing_to_see_) nothing_to_see_ = model_.prose.add({"Nothing more to see."});
+      model_.actions.add({.label = "look " + node.key,
+                          .offered = {in_reach(thing, node.key_span)},
+                          .cases = {certain({}, {}, nothing_to_see_, node.key_span)},
+                          .object = thing,
+                          .source = node.key_span});
+    }
+  }
+
+  std::string where_of(const Node& verb) {
+    const Node* node = verb.find("where");
+    std::string where = shape_.text(node).value_or("either");
+    if (where != "room" && where != "inv" && where != "either") {
+      shape_.complaints().error(node->span, "wrong-type",
+                                fmt::format("'where' must be 'room', 'inv' or 'either', not {}", in_quotes(where)),
+                                did_you_mean(where, {"room", "inv", "either"}));
+    }
+    return where;
+  }
+
+  void read_action(const Node& node, Action action, Shape::Keys keys) {
+    const std::string owner = in_quotes(action.label);
+    action.source = node.key_span;
+    Handler handler{.source = node.key_span};
+    if (node.kind == Node::Kind::string) {
+      handler.say = prose(&node);
+    } else if (shape_.is(&node, Node::Kind::object, "a string, or an object such as { do: [...], say: '...' }")) {
+      shape_.only(node, keys, owner);
+      handler = read_handler(node, action.label, owner);
+    }
+    action.cases.push_back(firing(handler));
+    if (handler.mark) action.cases.push_back(certain(handler.guard, {}, handler.say_again, action.source));
+    if (handler.refusal) action.cases.push_back(certain({}, {}, handler.refusal, action.source));
+
+    Feature feature{Feature::Kind::verb, action.label, owner, {joined(action.offered, handler.guard)}, {}, action.source};
+    for (const Test& test : action.offered) feature.needs.push_back(feature_of(test.variable));
+    std::vector<FeatureId>& shows = action.cases.front().shows = feature.needs;
+    shows.push_back(model_.features.add(std::move(feature)));
+    model_.actions.add(std::move(action));
+  }
+
+  Handler read_handler(const Node& node, const std::string& label, const std::string& owner) {
+    Handler handler{.guard = clauses_.guard(node.find("if"), owner),
+                    .effects = clauses_.effects(node.find("do"), owner),
+                    .refusal = prose(node.find("else")),
+                    .source = node.key_span};
+    const bool once = shape_.truth(node.find("once"));
+    auto then = shape_.text(node.find("then"));
+    if (once && !handler.effects.empty()) {
+      handler.mark = names_.new_mark(label, node.key_span);
+      handler.say = prose(node.find("say"));
+      handler.say_again = then ? model_.prose.add({std::move(*then)}) : handler.say;
+    } else {
+      handler.say = prose(node.find("say"), once ? std::move(then) : std::nullopt);
+    }
+    return handler;
+  }
+
+  const Node& world_;
+  Shape& shape_;
+  Model model_;
+  Names names_;
+  Clauses clauses_;
+  std::span<const Node> rooms_;
+  std::span<const Node> things_;
+  std::vector<std::optional<Event>> events_;
+  std::optional<ProseId> nothing_to_see_;
+  std::size_t copied_clauses_ = 0;
+};
+
+}  // namespace
+
+Model compile_tale(const Node& world, Shape& shape) {
+  shape.only(world, {"meta", "start", "win", "rooms", "things", "allowSoftlock"}, "the world");
+  return Tale(world, shape, shape.required(world, "rooms", "the world")).compile();
+}
+
+}  // namespace clew::lantern

@@ -1,0 +1,186 @@
+#pragma once
+
+// The one model that every format compiles to. It is data, not callbacks, so that it can be analysed,
+// packed into bit masks and written out. interpreter.hpp says what it means.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/id_vector.hpp"
+#include "support/source_file.hpp"
+
+namespace clew {
+
+enum class DomainId : std::uint32_t {};
+enum class VariableId : std::uint32_t {};
+enum class ActionId : std::uint32_t {};
+enum class FeatureId : std::uint32_t {};
+enum class ProseId : std::uint32_t {};
+
+/// A position in a variable's domain.
+using Value = std::uint32_t;
+using State = IdVector<VariableId, Value>;
+
+/// Narration. Whether it has been told before is for a front end to remember: it is not state.
+struct Prose {
+  std::string first;
+  std::optional<std::string> later;
+};
+
+struct DomainValue {
+  enum class Kind { plain, carried, gone };
+
+  std::string id;
+  std::string name;  ///< The author's words.
+  Kind kind = Kind::plain;
+};
+
+/// A finite list of values. Variables share domains, since every thing has the same places.
+using Domain = std::vector<DomainValue>;
+
+enum class Role {
+  room,     ///< Where the player is. At most one variable has this role.
+  place,    ///< Where a thing is. Its domain starts with the rooms, in their order.
+  flag,     ///< 0 is clear and 1 is set.
+  mark,     ///< A flag that the reader added: something that happens only once has happened.
+  counter,  ///< The values are numbers, in rising order.
+};
+
+struct Variable {
+  std::string id;
+  std::string name;  ///< The author's words.
+  Role role = Role::flag;
+  DomainId domain{};
+  Span source;
+};
+
+/// Holds if the variable has one of `values` or equals `same_as`; if `negated`, the opposite.
+///
+/// `same_as` says "the thing is where the player is" in one test instead of one case for each room,
+/// which keeps a model no larger than its file.
+struct Test {
+  VariableId variable{};
+  std::vector<Value> values;  ///< Sorted.
+  bool negated = false;
+  std::optional<VariableId> same_as;
+  Span source;
+};
+
+/// Holds if all of its tests do.
+using Condition = std::vector<Test>;
+
+struct Step {
+  enum class Kind {
+    set,   ///< `variable` becomes `value`.
+    copy,  ///< `variable` takes the value of `from`, whose domain is no larger.
+    add,   ///< `variable` moves by `amount`, stopping at the ends of its domain.
+    say,   ///< `prose` is told.
+  };
+
+  Kind kind = Kind::set;
+  VariableId variable{};
+  Value value = 0;
+  VariableId from{};
+  std::int32_t amount = 0;
+  ProseId prose{};
+  Condition when;  ///< Tested when the step's turn comes.
+  Span source;
+};
+
+struct Outcome {
+  std::vector<Step> steps;
+  /// An outcome of weight 0 cannot happen. With `weight_from`, the weight is that variable's value.
+  std::uint32_t weight = 1;
+  std::optional<VariableId> weight_from;
+};
+
+struct Case {
+  Condition when;
+  std::vector<Outcome> outcomes;  ///< More than one is chance.
+  Span source;
+  /// Features that are met wherever this case is taken. It spares a search for them, and may be left empty.
+  std::vector<FeatureId> shows;
+};
+
+struct Action {
+  std::string label;
+  /// When the player may try it. It then takes its first case that holds, or does nothing.
+  Condition offered;
+  std::vector<Case> cases;
+  /// What it is done to, if that is a thing.
+  std::optional<VariableId> object;
+  /// The game takes it, not the player. That matters to play, and not to what is reachable.
+  bool automatic = false;
+  Span source;
+};
+
+struct Ending {
+  std::string id;
+  bool won = false;
+  Condition when;
+  std::string title;
+  std::string text;
+  Span source;
+};
+
+/// Something that the author wrote and presumably means a player to meet.
+struct Feature {
+  enum class Kind { room, thing, exit, verb, event };
+
+  Kind kind = Kind::room;
+  std::string id;
+  std::string description;      ///< "the exit 'down' of 'pool'"
+  std::vector<Condition> ways;  ///< It is met in a state where any of these holds.
+  /// Features without which it cannot be met, so that one mistake is not warned of ten times.
+  std::vector<FeatureId> needs;
+  Span source;
+};
+
+struct RoomProse {
+  std::string art;
+  std::optional<ProseId> description;
+};
+
+/// What a world says of itself.
+struct About {
+  std::string id;
+  std::string title;
+  std::string byline;
+  std::string accent;
+  std::string intro;
+};
+
+/// What must stay reachable.
+enum class Requirement { win, ending };
+
+struct Model {
+  IdVector<DomainId, Domain> domains;
+  IdVector<VariableId, Variable> variables;
+  State start;
+  IdVector<ActionId, Action> actions;
+  std::vector<Step> after_move;  ///< Run after the steps of every outcome.
+  std::vector<Ending> endings;   ///< The first that holds ends the game.
+  Requirement requirement = Requirement::win;
+  std::vector<std::string> assumptions;
+
+  IdVector<FeatureId, Feature> features;
+  IdVector<ProseId, Prose> prose;
+  std::vector<RoomProse> rooms;  ///< By value of the room variable.
+  About about;
+  std::vector<SourceFile> sources;
+
+  [[nodiscard]] const Domain& domain(VariableId variable) const { return domains[variables[variable].domain]; }
+  [[nodiscard]] Location locate(Span span) const {
+    return span.file < sources.size() ? sources[span.file].locate(span) : Location{};
+  }
+  [[nodiscard]] std::optional<VariableId> room_variable() const {
+    for (const VariableId variable : variables.ids()) {
+      if (variables[variable].role == Role::room) return variable;
+    }
+    return std::nullopt;
+  }
+};
+
+}  // namespace clew

@@ -1,0 +1,85 @@
+#include "worlds/phrasing.hpp"
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+
+namespace clew {
+namespace {
+
+constexpr std::size_t kMostValuesNamed = 5;
+
+std::string any_of(const Domain& domain, const std::vector<Value>& values) {
+  const std::size_t named = values.size() > kMostValuesNamed ? kMostValuesNamed - 1 : values.size();
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < named; ++i) names.push_back(domain[values[i]].name);
+  if (named < values.size()) names.push_back(fmt::format("{} others", values.size() - named));
+  return listed(names, "or");
+}
+
+std::string phrase_place(const Variable& thing, const Domain& domain, const std::vector<Value>& values,
+                         bool negated) {
+  if (values.size() == 1 && domain[values[0]].kind == DomainValue::Kind::carried) {
+    return fmt::format("you {} {}", negated ? "do not have" : "have", thing.name);
+  }
+  std::vector<Value> rooms;
+  std::vector<std::string> places;
+  for (const Value value : values) {
+    switch (domain[value].kind) {
+      case DomainValue::Kind::plain: rooms.push_back(value); break;
+      case DomainValue::Kind::carried: places.emplace_back("carried"); break;
+      case DomainValue::Kind::gone: places.emplace_back("out of play"); break;
+    }
+  }
+  if (negated && rooms.empty() && values.size() == 1) return thing.name + " is in play";
+  if (!rooms.empty()) places.push_back("in " + any_of(domain, rooms));
+  return fmt::format("{} is {}{}", thing.name, negated ? "not " : "", listed(places, "or"));
+}
+
+}  // namespace
+
+std::string phrase(const Model& model, VariableId variable, const std::vector<Value>& values, bool negated) {
+  const Variable& subject = model.variables[variable];
+  const Domain& domain = model.domain(variable);
+  const char* const maybe_not = negated ? "not " : "";
+  if (values.empty()) return fmt::format("{} has {} value", subject.name, negated ? "any" : "no");
+  const bool is_on = (values[0] != 0) != negated;
+  switch (subject.role) {
+    case Role::room: return fmt::format("you are {}in {}", maybe_not, any_of(domain, values));
+    case Role::place: return phrase_place(subject, domain, values, negated);
+    case Role::flag: return fmt::format("{} is {}set", in_quotes(subject.name), is_on ? "" : "not ");
+    case Role::mark: return fmt::format("{} {}", subject.name, is_on ? "is used up" : "is still unused");
+    case Role::counter: break;
+  }
+  return fmt::format("{} is {}{}", subject.name, maybe_not, any_of(domain, values));
+}
+
+std::string phrase(const Model& model, const Test& test) {
+  if (!test.same_as) return phrase(model, test.variable, test.values, test.negated);
+  const Variable& other = model.variables[*test.same_as];
+  const std::string meets =
+      fmt::format("{} is {}{}", model.variables[test.variable].name, test.negated ? "not " : "",
+                  other.role == Role::room ? "where you are" : "the same as " + other.name);
+  if (test.values.empty()) return meets;
+  return fmt::format("{} {} {}", meets, test.negated ? "and" : "or",
+                     phrase(model, test.variable, test.values, test.negated));
+}
+
+std::string phrase(const Model& model, const Condition& condition) {
+  std::string text;
+  for (std::size_t i = 0; i < condition.size(); ++i) {
+    if (i > 0) text += i + 1 < condition.size() ? ", " : ", and ";
+    text += phrase(model, condition[i]);
+  }
+  return text;
+}
+
+std::vector<std::string> phrase_changes(const Model& model, const State& before, const State& after) {
+  std::vector<std::string> changes;
+  for (const VariableId variable : model.variables.ids()) {
+    if (before[variable] != after[variable]) changes.push_back(phrase(model, variable, {after[variable]}));
+  }
+  return changes;
+}
+
+}  // namespace clew
