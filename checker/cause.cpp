@@ -20,12 +20,14 @@ Condition fewest_facts(const Condition& facts, const std::vector<State>& example
   std::vector<std::size_t> ruled_out_by;
   ruled_out_by.reserve(examples.size());
   for (const State& example : examples) {
-    ruled_out_by.push_back(static_cast<std::size_t>(std::ranges::count_if(facts, [&](const Test& fact) { return !holds(fact, example); })));
+    ruled_out_by.push_back(static_cast<std::size_t>(
+        std::ranges::count_if(facts, [&](const Test& fact) { return !holds(fact, example); })));
   }
   Condition kept;
   for (const Test& fact : facts) {
     bool needed = false;
-    for (std::size_t i = 0; i < examples.size(); ++i) needed = needed || (ruled_out_by[i] == 1 && !holds(fact, examples[i]));
+    for (std::size_t i = 0; i < examples.size(); ++i)
+      needed = needed || (ruled_out_by[i] == 1 && !holds(fact, examples[i]));
     if (needed) {
       kept.push_back(fact);
       continue;
@@ -53,13 +55,15 @@ CauseFinder::CauseFinder(const Model& model, Requirement requirement, Budget& bu
 }
 
 bool CauseFinder::is_hopeless(const State& state) const {
-  return ending_of(model_, state) == nullptr && !may_meet(model_, requirement_, possible_values(model_, sets_of(model_, state)));
+  return ending_of(model_, state) == nullptr &&
+         !may_meet(model_, requirement_, possible_values(model_, sets_of(model_, state)));
 }
 
 Condition CauseFinder::facts_of(const FatalMove& move) const {
   Condition facts;
   for (const VariableId variable : model_.variables.ids()) {
-    if (possible_[variable].count() > 1) facts.push_back({.variable = variable, .values = {move.to[variable]}});
+    if (possible_[variable].count() > 1)
+      facts.push_back({.variable = variable, .values = {move.to[variable]}});
   }
   // What the move changed explains most, and where a thing is says more than a flag does.
   std::ranges::stable_sort(facts, {}, [&](const Test& fact) {
@@ -71,7 +75,8 @@ Condition CauseFinder::facts_of(const FatalMove& move) const {
 }
 
 // Halving finds the few facts that matter among hundreds in a few dozen trials.
-void CauseFinder::drop_harmless(ValueSets& sets, std::span<const Test> facts, const State& state, Condition& kept) const {
+void CauseFinder::drop_harmless(ValueSets& sets, std::span<const Test> facts, const State& state,
+                                Condition& kept) const {
   budget_.require();
   for (const Test& fact : facts) sets[fact.variable] = possible_[fact.variable];
   if (!may_meet(model_, requirement_, possible_values(model_, sets))) return;
@@ -94,7 +99,8 @@ std::optional<Condition> CauseFinder::evident_cause(const FatalMove& move) const
   if (!facts) return std::nullopt;
   // "The game is not over" goes without saying.
   std::erase_if(*facts, [&](const Test& fact) {
-    return possible_[fact.variable].count() == 2 && std::ranges::any_of(model_.endings, [&](const Ending& ending) {
+    return possible_[fact.variable].count() == 2 &&
+           std::ranges::any_of(model_.endings, [&](const Ending& ending) {
              const Condition& when = ending.when;
              return when.size() == 1 && when[0].variable == fact.variable && !when[0].same_as;
            });
@@ -137,11 +143,14 @@ void CauseFinder::widen(Condition& cause, ActionId action, Solution& solution) c
 }
 
 std::string CauseFinder::words_for(Condition cause) const {
-  std::ranges::sort(cause, {}, [&](const Test& fact) { return std::pair(model_.variables[fact.variable].role == Role::room, fact.variable); });
+  std::ranges::sort(cause, {}, [&](const Test& fact) {
+    return std::pair(model_.variables[fact.variable].role == Role::room, fact.variable);
+  });
   for (Test& fact : cause) {
     ValueSet others = possible_[fact.variable];
     for (const Value value : fact.values) others.reset(value);
-    if (others.any() && others.count() < fact.values.size()) fact = {.variable = fact.variable, .values = values_in(others), .negated = true};
+    if (others.any() && others.count() < fact.values.size())
+      fact = {.variable = fact.variable, .values = values_in(others), .negated = true};
   }
   return phrase(model_, cause);
 }

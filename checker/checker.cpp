@@ -48,7 +48,8 @@ class Inspection {
     report_.assumptions = model.assumptions;
     report_.verdict = Verdict::inconclusive;
     try {
-      if (phase("explore", [&] { solution_ = solve_explicitly(model, until_, workers_, budget_); })) examine(model);
+      if (phase("explore", [&] { solution_ = solve_explicitly(model, until_, workers_, budget_); }))
+        examine(model);
     } catch (const std::logic_error& flaw) {
       distrust(flaw.what());
     }
@@ -80,7 +81,8 @@ class Inspection {
     auto model = file ? read_world(std::move(*file), request_.format, diagnostics) : std::nullopt;
     if (!model || !request_.after) return model;
     auto& labels = report_.after.emplace();
-    auto state = play_moves(*model, *request_.after, diagnostics, [&](const Played& move) { labels.push_back(move.action.label); });
+    auto state = play_moves(*model, *request_.after, diagnostics,
+                            [&](const Played& move) { labels.push_back(move.action.label); });
     if (!state) return std::nullopt;
     model->start = std::move(*state);
     return model;
@@ -119,10 +121,14 @@ class Inspection {
     const ValueSets possible = possible_values(model, sets_of(model, model.start));
     if (!complete && may_meet(model, Requirement::win, possible)) return false;
     report_.verdict = Verdict::unwinnable;
-    if (requirement_ == Requirement::win && ending_of(model, model.start) == nullptr) report_.shortest_softlock = 0;
+    if (requirement_ == Requirement::win && ending_of(model, model.start) == nullptr)
+      report_.shortest_softlock = 0;
     phase("root-cause", [&] {
-      const auto ever_holds = [&](const Condition& condition) { return !complete || solution_->ever_holds(condition); };
-      report_.findings.push_back(root_cause(model, complete ? solution_->values_reached() : possible, ever_holds));
+      const auto ever_holds = [&](const Condition& condition) {
+        return !complete || solution_->ever_holds(condition);
+      };
+      report_.findings.push_back(
+          root_cause(model, complete ? solution_->values_reached() : possible, ever_holds));
     });
     return true;
   }
@@ -146,7 +152,8 @@ class Inspection {
     if (depth && solution.is_complete()) report_.shortest_softlock = depth;
     if (depth > 0U && (!shallow || depth <= shallow->trace.size())) {
       if (!causes) causes.emplace(model, requirement_, budget_);
-      phase("findings", [&] { whole_ = find_mistakes(model, solution, *causes, budget_, report_.findings) && whole_; });
+      phase("findings",
+            [&] { whole_ = find_mistakes(model, solution, *causes, budget_, report_.findings) && whole_; });
     }
     if (shallow && report_.findings.empty()) report_.findings.push_back(std::move(*shallow));
     return depth || shallow;
@@ -164,7 +171,8 @@ class Inspection {
     report_.counts = {};
     report_.findings.clear();
     report_.shortest_softlock.reset();
-    report_.diagnostics.push_back(file_error(report_.world, "internal-error", flaw + "; this is a bug in clew"));
+    report_.diagnostics.push_back(
+        file_error(report_.world, "internal-error", flaw + "; this is a bug in clew"));
   }
 
   Report finish() && {
@@ -189,13 +197,17 @@ class Inspection {
 
 }  // namespace
 
-Report check_world(const Request& request, Workers& workers) { return Inspection(request, workers, Until::exhausted).run(); }
+Report check_world(const Request& request, Workers& workers) {
+  return Inspection(request, workers, Until::exhausted).run();
+}
 
 Report check_model(const Model& model, const Request& request, Workers& workers) {
   return Inspection(request, workers, Until::exhausted).run(model);
 }
 
-Report solve_world(const Request& request, Workers& workers) { return Inspection(request, workers, Until::first_win).run(); }
+Report solve_world(const Request& request, Workers& workers) {
+  return Inspection(request, workers, Until::first_win).run();
+}
 
 Validation validate_world(const std::string& path, const std::string& format) {
   Validation validation{.world = path};

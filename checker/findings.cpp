@@ -34,7 +34,8 @@ class Grouping {
     std::optional<FatalMove> move = solution_.first_fatal(action, {});
     Culprit culprit{.first = *move};
     std::vector<std::size_t> kin;
-    for (; move && culprit.causes.size() < kMostCausesOfAnAction; move = solution_.first_fatal(action, culprit.causes)) {
+    for (; move && culprit.causes.size() < kMostCausesOfAnAction;
+         move = solution_.first_fatal(action, culprit.causes)) {
       Condition cause = cause_of(*move, kin);
       if (solution_.is_complete()) causes_.widen(cause, action, solution_);
       culprit.causes.push_back(std::move(cause));
@@ -90,7 +91,9 @@ class Grouping {
   /// Whether the cause of `a` fits `b` too, but for a room that `a` can walk to.
   [[nodiscard]] bool falls_in_with(const Culprit& a, const Culprit& b) const {
     return !a.rooms_after.empty() && a.rooms_after[b.first.to[*room_]] &&
-           std::ranges::all_of(a.causes.front(), [&](const Test& fact) { return fact.variable == room_ || holds(fact, b.first.to); });
+           std::ranges::all_of(a.causes.front(), [&](const Test& fact) {
+             return fact.variable == room_ || holds(fact, b.first.to);
+           });
   }
 
   const Model& model_;
@@ -108,22 +111,27 @@ Finding::Fatal fatal_entry(const Model& model, const FatalMove& move) {
   return entry;
 }
 
-Finding::Fatal fatal_entry(const Model& model, const Culprit& culprit, Solution& solution, const CauseFinder& causes) {
+Finding::Fatal fatal_entry(const Model& model, const Culprit& culprit, Solution& solution,
+                           const CauseFinder& causes) {
   Finding::Fatal entry = fatal_entry(model, culprit.first);
   if (const auto room = model.room_variable()) {
     ValueSet others = solution.fatal_origins(culprit.first.choice.action, *room);
-    for (const Value value : values_in(others.reset(culprit.first.from[*room]))) entry.rooms.push_back(model.domain(*room)[value].id);
+    for (const Value value : values_in(others.reset(culprit.first.from[*room])))
+      entry.rooms.push_back(model.domain(*room)[value].id);
   }
   for (const Condition& cause : culprit.causes) entry.causes.push_back(causes.words_for(cause));
   entry.has_more_causes = culprit.has_more_causes;
   return entry;
 }
 
-Finding finding_of(const Model& model, const std::vector<const Culprit*>& group, Solution& solution, const CauseFinder& causes) {
+Finding finding_of(const Model& model, const std::vector<const Culprit*>& group, Solution& solution,
+                   const CauseFinder& causes) {
   const FatalMove& move = group.front()->first;
-  Finding finding = finding_for(model, move, solution.trace_through(move), group.front()->causes.front(), causes);
+  Finding finding =
+      finding_for(model, move, solution.trace_through(move), group.front()->causes.front(), causes);
   finding.fatal.clear();
-  for (const Culprit* culprit : group) finding.fatal.push_back(fatal_entry(model, *culprit, solution, causes));
+  for (const Culprit* culprit : group)
+    finding.fatal.push_back(fatal_entry(model, *culprit, solution, causes));
   if (const WayOut way = solution.way_out(move); !way.moves.empty()) {
     const Ending* ending = ending_of(model, replay(model, move.from, way.moves));
     finding.safe_move = model.actions[way.moves.front().action].label;
@@ -135,8 +143,10 @@ Finding finding_of(const Model& model, const std::vector<const Culprit*>& group,
 
 }  // namespace
 
-Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace, const Condition& cause, const CauseFinder& causes) {
-  if (replay(model, model.start, trace) != move.to) throw std::logic_error("a trace does not lead to its stuck state");
+Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace, const Condition& cause,
+                    const CauseFinder& causes) {
+  if (replay(model, model.start, trace) != move.to)
+    throw std::logic_error("a trace does not lead to its stuck state");
   Finding finding{.fatal = {fatal_entry(model, move)},
                   .trace = labels_of(model, trace),
                   .cause = causes.words_for(cause),
@@ -149,21 +159,24 @@ Finding finding_for(const Model& model, const FatalMove& move, const Trace& trac
   return finding;
 }
 
-bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, Budget& budget, std::vector<Finding>& findings) {
+bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, Budget& budget,
+                   std::vector<Finding>& findings) {
   std::vector<ActionId> actions;
   if (!budget.attempt([&] { actions = solution.fatal_actions(); })) return false;
   Grouping grouping(model, solution, causes, actions.size());
   bool whole = true;
   for (const ActionId action : actions) {
     whole = budget.attempt([&] { grouping.add(action); });
-    // Once a limit has struck, the time that is left goes to explaining the first mistakes, not to finding more.
+    // Once a limit has struck, the time that is left goes to explaining the first mistakes, not to finding
+    // more.
     if (!whole || budget.is_late()) {
       whole = whole && action == actions.back();
       break;
     }
   }
   for (const auto& group : grouping.groups()) {
-    if (!budget.attempt([&] { findings.push_back(finding_of(model, group, solution, causes)); })) return false;
+    if (!budget.attempt([&] { findings.push_back(finding_of(model, group, solution, causes)); }))
+      return false;
   }
   return whole;
 }

@@ -18,7 +18,7 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
                    std::vector<Finding>& findings);
 
 /// The finding for one fatal move. The interpreter replays `trace`, which ends with that move, first.
-[[nodiscard]] Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace, const Condition& cause,
-                                  const CauseFinder& causes);
+[[nodiscard]] Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace,
+                                  const Condition& cause, const CauseFinder& causes);
 
 }  // namespace clew

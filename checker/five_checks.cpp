@@ -24,7 +24,9 @@ Check undecided(const char* name, const Report& report) {
 Check winnable(const Report& report) {
   const char* const name = "winnable";
   if (report.win_path) {
-    return {name, true, report.win_path->empty() ? "it is already won" : "the shortest win takes " + counted(report.win_path->size(), "move")};
+    return {name, true,
+            report.win_path->empty() ? "it is already won"
+                                     : "the shortest win takes " + counted(report.win_path->size(), "move")};
   }
   if (report.verdict == Verdict::unwinnable) return {name, false, "no win can be reached"};
   return undecided(name, report);
@@ -32,7 +34,8 @@ Check winnable(const Report& report) {
 
 Check reachable_map(const Report& report) {
   const char* const name = "reachable-map";
-  if (has_error(report, {"unknown-room", "unknown-place", "unknown-thing", "flag-never-set"})) return {name, false, "an id is not real"};
+  if (has_error(report, {"unknown-room", "unknown-place", "unknown-thing", "flag-never-set"}))
+    return {name, false, "an id is not real"};
   if (!report.unreachable_rooms) return undecided(name, report);
   std::vector<std::string> rooms = *report.unreachable_rooms;
   if (rooms.empty()) return {name, true, "every id is real, and every room can be reached"};
@@ -48,11 +51,16 @@ Check reachable_map(const Report& report) {
 Check no_softlock(const Report& report) {
   const char* const name = "no-softlock";
   if (report.counts.stuck_states == 0U) {
-    return {name, true, fmt::format("{} can be reached from every state", report.requirement == "win" ? "the win" : "an ending")};
+    return {name, true,
+            fmt::format("{} can be reached from every state",
+                        report.requirement == "win" ? "the win" : "an ending")};
   }
-  if (report.shortest_softlock == 0U) return {name, false, report.after ? "the player is already stuck" : "the player is stuck from the start"};
-  if (report.shortest_softlock) return {name, false, "the player can be stranded in " + counted(*report.shortest_softlock, "move")};
-  const bool is_trap = std::ranges::any_of(report.findings, [](const Finding& finding) { return !finding.fatal.empty(); });
+  if (report.shortest_softlock == 0U)
+    return {name, false, report.after ? "the player is already stuck" : "the player is stuck from the start"};
+  if (report.shortest_softlock)
+    return {name, false, "the player can be stranded in " + counted(*report.shortest_softlock, "move")};
+  const bool is_trap =
+      std::ranges::any_of(report.findings, [](const Finding& finding) { return !finding.fatal.empty(); });
   if (is_trap || report.verdict == Verdict::softlock) return {name, false, "the player can be stranded"};
   return undecided(name, report);
 }
@@ -62,13 +70,16 @@ Check determinism(const Report& report, const std::optional<Audit>& audit) {
   if (!audit || audit->states == 0) return undecided(name, report);
   if (!audit->agreed) return {name, false, "running the same move again gave another result"};
   const bool whole = audit->states == report.counts.states;
-  return {name, true, fmt::format("the same moves, run again, gave the same results in {}{}", whole ? "all " : "a sample of ", counted(audit->states, "state"))};
+  return {name, true,
+          fmt::format("the same moves, run again, gave the same results in {}{}",
+                      whole ? "all " : "a sample of ", counted(audit->states, "state"))};
 }
 
 // The reader refuses whatever it does not implement, so a world that was read has passed.
 Check effects_total(const Report& report) {
   const char* const name = "effects-total";
-  if (has_error(report, {"unknown-effect", "unknown-guard-clause"})) return {name, false, "a guard or effect is not part of the format"};
+  if (has_error(report, {"unknown-effect", "unknown-guard-clause"}))
+    return {name, false, "a guard or effect is not part of the format"};
   if (!report.engine) return undecided(name, report);
   return {name, true, "every guard and effect is one that clew implements"};
 }
@@ -76,7 +87,8 @@ Check effects_total(const Report& report) {
 }  // namespace
 
 std::vector<Check> five_checks(const Report& report, const std::optional<Audit>& audit) {
-  return {winnable(report), reachable_map(report), no_softlock(report), determinism(report, audit), effects_total(report)};
+  return {winnable(report), reachable_map(report), no_softlock(report), determinism(report, audit),
+          effects_total(report)};
 }
 
 }  // namespace clew

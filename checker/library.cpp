@@ -30,7 +30,9 @@ std::optional<std::vector<std::string>> Result::win_path() const { return report
 
 std::string Result::json() const { return check_json(std::span(report_.get(), 1)); }
 
-std::string Result::text() const { return errors_text(report_->diagnostics, false) + report_text(*report_, false); }
+std::string Result::text() const {
+  return errors_text(report_->diagnostics, false) + report_text(*report_, false);
+}
 
 Result check_file(const std::string& path, const Options& options) { return run({.world = path}, options); }
 

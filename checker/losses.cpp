@@ -27,7 +27,8 @@ struct Loss {
 ValueSets values_after(const Model& model, const State& state) {
   ValueSets possible = possible_values(model, sets_of(model, state));
   if (!may_meet(model, Requirement::win, possible)) return possible;
-  const auto region = plain_search(model, state, kMostActionsTried / (model.actions.size() + model.variables.size()));
+  const auto region =
+      plain_search(model, state, kMostActionsTried / (model.actions.size() + model.variables.size()));
   if (!region) return possible;
   ValueSets reached = sets_of(model, state);
   for (const State& later : region->states) {
@@ -57,17 +58,22 @@ bool mentions(const Condition& cause, VariableId variable) {
   return std::ranges::find(cause, variable, &Test::variable) != cause.end();
 }
 
-void add_distant_effect(const Model& model, const FatalMove& move, const Condition& cause, std::vector<Remark>& remarks) {
+void add_distant_effect(const Model& model, const FatalMove& move, const Condition& cause,
+                        std::vector<Remark>& remarks) {
   const Action& action = model.actions[move.choice.action];
   for (const Outcome& outcome : case_taken(action, move.from)->outcomes) {
     std::vector<const Step*> ran;
     if (state_after(model, outcome, move.from, &ran) != move.to) continue;
     for (const Step* step : ran) {
       const VariableId variable = step->variable;
-      if (step->kind == Step::Kind::say || !mentions(cause, variable) || move.from[variable] == move.to[variable]) continue;
+      if (step->kind == Step::Kind::say || !mentions(cause, variable) ||
+          move.from[variable] == move.to[variable])
+        continue;
       Location at = model.locate(step->source);
       if (at.line == model.locate(action.source).line) continue;
-      remarks.push_back({fmt::format("the move brings it about that {}", phrase(model, variable, {move.to[variable]})), std::move(at)});
+      remarks.push_back(
+          {fmt::format("the move brings it about that {}", phrase(model, variable, {move.to[variable]})),
+           std::move(at)});
       return;
     }
   }
@@ -93,7 +99,8 @@ std::vector<Remark> explain_losses(const Model& model, const FatalMove& move, co
   }
   if (chosen.empty() && !losses.empty()) chosen.push_back(&losses.back());
   for (const Loss* loss : chosen) {
-    remarks.push_back({fmt::format("{} needs that {}, which can no longer be so", loss->needed_by, phrase(model, loss->need)),
+    remarks.push_back({fmt::format("{} needs that {}, which can no longer be so", loss->needed_by,
+                                   phrase(model, loss->need)),
                        model.locate(loss->need.source)});
   }
   return remarks;

@@ -10,6 +10,7 @@ namespace clew {
 
 /// What `move` put out of reach and where that is needed later, for the variables of `cause`.
 /// If the harm is done on another line than the action's own, that line is named too.
-[[nodiscard]] std::vector<Remark> explain_losses(const Model& model, const FatalMove& move, const Condition& cause);
+[[nodiscard]] std::vector<Remark> explain_losses(const Model& model, const FatalMove& move,
+                                                 const Condition& cause);
 
 }  // namespace clew

@@ -32,7 +32,8 @@ std::string loosely(std::string_view text) {
 
 class Player {
  public:
-  Player(const Model& model, Complaints& complaints) : model_(model), complaints_(complaints), state_(model.start) {
+  Player(const Model& model, Complaints& complaints)
+      : model_(model), complaints_(complaints), state_(model.start) {
     // A label is matched as it is printed, so that even one with a line break in it can be typed.
     for (const Action& action : model.actions) {
       by_words_[loosely(printable(action.label))].push_back(&action);
@@ -48,19 +49,23 @@ class Player {
       if (words.empty() || words.starts_with('#')) return;
       std::string hint = complaints_.suggest(words, labels_);
       if (hint.empty() && !complaints_.failed()) hint = moves_here();
-      return complaints_.error(line, "unknown-move", fmt::format("this world has no move {}", in_quotes(words)), hint);
+      return complaints_.error(line, "unknown-move",
+                               fmt::format("this world has no move {}", in_quotes(words)), hint);
     }
     if (complaints_.failed()) return;  // The state is no longer known.
-    if (ending_of(model_, state_) != nullptr) return complaints_.error(line, "move-after-ending", "the game has already ended");
+    if (ending_of(model_, state_) != nullptr)
+      return complaints_.error(line, "move-after-ending", "the game has already ended");
     const Action& action = *std::ranges::max(named->second, {}, [&](const Action* candidate) {
-      return std::tuple(holds(candidate->offered, state_), typed.find(candidate->label) != std::string_view::npos, changes_state(*candidate));
+      return std::tuple(holds(candidate->offered, state_),
+                        typed.find(candidate->label) != std::string_view::npos, changes_state(*candidate));
     });
     if (!holds(action.offered, state_)) return refuse(line, action, named->second.size());
 
     std::vector<const Step*> ran;
     const State before = state_;
     if (const Case* taken = case_taken(action, state_)) {
-      const auto outcome = std::ranges::find_if(taken->outcomes, [&](const Outcome& o) { return can_happen(o, state_); });
+      const auto outcome =
+          std::ranges::find_if(taken->outcomes, [&](const Outcome& o) { return can_happen(o, state_); });
       if (outcome != taken->outcomes.end()) state_ = state_after(model_, *outcome, state_, &ran);
     }
     on_move({action, before, state_, ran});
@@ -77,7 +82,8 @@ class Player {
 
   [[nodiscard]] std::string moves_here() const {
     std::vector<std::string> labels;
-    for (const Move& move : moves_from(model_, state_)) labels.push_back(in_quotes(model_.actions[move.action].label));
+    for (const Move& move : moves_from(model_, state_))
+      labels.push_back(in_quotes(model_.actions[move.action].label));
     if (labels.empty()) return "no move changes anything here";
     if (labels.size() > kMostMovesListed) {
       labels.resize(kMostMovesListed);
@@ -87,11 +93,14 @@ class Player {
   }
 
   void refuse(Span line, const Action& action, std::size_t namesakes) {
-    const Test& failed = *std::ranges::find_if(action.offered, [&](const Test& test) { return !holds(test, state_); });
+    const Test& failed =
+        *std::ranges::find_if(action.offered, [&](const Test& test) { return !holds(test, state_); });
     const auto room = model_.room_variable();
     std::string reason = phrase(model_, failed.variable, {state_[failed.variable]});
-    if (room && failed.variable != room && namesakes == 1) reason += ", and " + phrase(model_, *room, {state_[*room]});
-    complaints_.error(line, "move-not-offered", fmt::format("{} is not on offer: {}", in_quotes(action.label), reason), moves_here());
+    if (room && failed.variable != room && namesakes == 1)
+      reason += ", and " + phrase(model_, *room, {state_[*room]});
+    complaints_.error(line, "move-not-offered",
+                      fmt::format("{} is not on offer: {}", in_quotes(action.label), reason), moves_here());
   }
 
   const Model& model_;

@@ -9,13 +9,15 @@
 
 namespace clew {
 
-Needs::Needs(const Model& model, ValueSets can_be) : model_(model), can_be_(std::move(can_be)), movers_(model.variables.size()) {
+Needs::Needs(const Model& model, ValueSets can_be)
+    : model_(model), can_be_(std::move(can_be)), movers_(model.variables.size()) {
   for (const Action& action : model.actions) {
     for (const Case& option : action.cases) {
       const auto note = [&](const std::vector<Step>& steps) {
         for (const Step& step : steps) {
           if (step.kind == Step::Kind::say) continue;
-          auto& ways = step.kind == Step::Kind::set ? setters_[{step.variable, step.value}] : movers_[step.variable];
+          auto& ways =
+              step.kind == Step::Kind::set ? setters_[{step.variable, step.value}] : movers_[step.variable];
           ways.push_back({&action, &option, &step});
         }
       };
@@ -31,7 +33,10 @@ Test Needs::plainly(const Test& test) const {
   std::vector<Value> values = values_in(can_be_[test.variable]);
   std::erase_if(values, [&](Value value) { return value >= shared; });
   if (!values.empty()) return {.variable = *test.same_as, .values = std::move(values), .source = test.source};
-  return {.variable = test.variable, .values = values_in(can_be_[test.variable]), .negated = true, .source = test.source};
+  return {.variable = test.variable,
+          .values = values_in(can_be_[test.variable]),
+          .negated = true,
+          .source = test.source};
 }
 
 std::vector<Test> Needs::unmet(const Condition& condition) const {
@@ -73,7 +78,8 @@ std::vector<Way> Needs::ways_toward(const Test& need) const {
   };
   for (std::size_t next = 0; next < wanted.size(); ++next) {
     const Value value = wanted[next];
-    if (const auto ways = setters_.find({need.variable, value}); ways != setters_.end()) std::ranges::for_each(ways->second, consider);
+    if (const auto ways = setters_.find({need.variable, value}); ways != setters_.end())
+      std::ranges::for_each(ways->second, consider);
     for (const Way& way : movers_[need.variable]) {
       if (way.step->kind == Step::Kind::add || value < can_be_[way.step->from].size()) consider(way);
     }
@@ -86,7 +92,8 @@ std::string Needs::name(const Way& way) const {
   const Action& action = *way.action;
   for (const Test& test : action.offered) {
     if (model_.variables[test.variable].role == Role::room && test.values.size() == 1 && !test.negated) {
-      return fmt::format("{} from {}", in_quotes(action.label), model_.domain(test.variable)[test.values[0]].name);
+      return fmt::format("{} from {}", in_quotes(action.label),
+                         model_.domain(test.variable)[test.values[0]].name);
     }
   }
   return in_quotes(action.label);

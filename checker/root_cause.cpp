@@ -26,7 +26,9 @@ class Inquiry {
     const Ending& win = *std::ranges::find(model_.endings, true, &Ending::won);
     const std::vector<Test> unmet = needs_.unmet(win.when);
     if (unmet.empty()) {
-      conclude(fmt::format("the win needs that {}, which is never so before another ending", phrase(model_, win.when)), win.source);
+      conclude(fmt::format("the win needs that {}, which is never so before another ending",
+                           phrase(model_, win.when)),
+               win.source);
       return std::move(finding_);
     }
     note(fmt::format("the win needs that {}", phrase(model_, unmet.front())), win.source);
@@ -58,15 +60,18 @@ class Inquiry {
     std::vector<Test> unmet = needs_.unmet(way);
     if (way.step->kind == Step::Kind::copy && !need.negated) {
       Test source{.variable = way.step->from, .values = need.values, .source = way.step->source};
-      std::erase_if(source.values, [&](Value value) { return value >= model_.domain(source.variable).size(); });
+      std::erase_if(source.values,
+                    [&](Value value) { return value >= model_.domain(source.variable).size(); });
       if (!source.values.empty() && !may_hold(source, needs_.can_be())) unmet.push_back(std::move(source));
     }
     if (unmet.empty()) {
       never_together(way, need);
       return std::nullopt;
     }
-    const std::string others = ways.size() > 1 ? fmt::format(" (one of {} ways, all blocked)", ways.size()) : "";
-    note(fmt::format("that takes {}{}, which needs that {}", needs_.name(way), others, phrase(model_, unmet.front())),
+    const std::string others =
+        ways.size() > 1 ? fmt::format(" (one of {} ways, all blocked)", ways.size()) : "";
+    note(fmt::format("that takes {}{}, which needs that {}", needs_.name(way), others,
+                     phrase(model_, unmet.front())),
          unmet.front().source);
     return unmet.front();
   }
@@ -75,13 +80,16 @@ class Inquiry {
     const Variable& variable = model_.variables[need.variable];
     std::string root = fmt::format("nothing ever brings it about that {}", phrase(model_, need));
     if (variable.role == Role::flag && !need.negated) {
-      root = fmt::format("nothing ever {} the flag {}", need.values == std::vector<Value>{1} ? "sets" : "clears", in_quotes(variable.name));
+      root = fmt::format("nothing ever {} the flag {}",
+                         need.values == std::vector<Value>{1} ? "sets" : "clears", in_quotes(variable.name));
     } else if (variable.role == Role::room && !need.negated && need.values.size() == 1) {
-      root = fmt::format("nothing leads to {} from any room that can be reached", model_.domain(need.variable)[need.values[0]].name);
+      root = fmt::format("nothing leads to {} from any room that can be reached",
+                         model_.domain(need.variable)[need.values[0]].name);
     }
     note(root, variable.role == Role::place ? variable.source : need.source);
-    finding_.cause = chain_.empty() ? root + ", which the win needs"
-                                    : fmt::format("{} can never happen: {}", needs_.name(chain_.back()), root);
+    finding_.cause = chain_.empty()
+                         ? root + ", which the win needs"
+                         : fmt::format("{} can never happen: {}", needs_.name(chain_.back()), root);
   }
 
   // Each need can be met, so it is a few of them at once that cannot.
@@ -89,7 +97,8 @@ class Inquiry {
     Condition all = way.action->offered;
     all.insert(all.end(), way.option->when.begin(), way.option->when.end());
     if (ever_holds_(all)) {
-      return conclude(fmt::format("{} can happen, but it is never so afterwards that {}", needs_.name(way), phrase(model_, need)),
+      return conclude(fmt::format("{} can happen, but it is never so afterwards that {}", needs_.name(way),
+                                  phrase(model_, need)),
                       way.step->source);
     }
     for (std::size_t i = 0; i < all.size();) {
@@ -101,15 +110,20 @@ class Inquiry {
         all = std::move(fewer);
       }
     }
-    const char* const never = all.size() > 1 ? "and these are never so together" : "which is never so while the game goes on";
-    conclude(fmt::format("{} can never happen: it needs that {}, {}", needs_.name(way), phrase(model_, all), never), way.action->source);
+    const char* const never =
+        all.size() > 1 ? "and these are never so together" : "which is never so while the game goes on";
+    conclude(fmt::format("{} can never happen: it needs that {}, {}", needs_.name(way), phrase(model_, all),
+                         never),
+             way.action->source);
   }
 
   void close_circle(std::size_t first) {
-    note(fmt::format("that takes {} again, so the circle is closed", needs_.name(chain_[first])), chain_[first].action->source);
+    note(fmt::format("that takes {} again, so the circle is closed", needs_.name(chain_[first])),
+         chain_[first].action->source);
     // Start with a lock that the player can walk up to.
     std::vector<Way> circle(chain_.begin() + static_cast<std::ptrdiff_t>(first), chain_.end());
-    const auto at_hand = std::ranges::find_if(circle, [&](const Way& way) { return may_hold(way.action->offered, needs_.can_be()); });
+    const auto at_hand = std::ranges::find_if(
+        circle, [&](const Way& way) { return may_hold(way.action->offered, needs_.can_be()); });
     if (at_hand != circle.end()) std::ranges::rotate(circle, at_hand);
     std::vector<std::string> names;
     for (const Way& way : circle) {
@@ -117,7 +131,8 @@ class Inquiry {
       names.push_back(needs_.name(way));
     }
     std::ranges::rotate(names, names.begin() + 1);
-    finding_.cause = fmt::format("{} can never happen, because of a circle of locks: it needs {}", names.back(), fmt::join(names, ", which needs "));
+    finding_.cause = fmt::format("{} can never happen, because of a circle of locks: it needs {}",
+                                 names.back(), fmt::join(names, ", which needs "));
   }
 
   const Model& model_;
@@ -130,7 +145,8 @@ class Inquiry {
 
 }  // namespace
 
-Finding root_cause(const Model& model, ValueSets reached, const std::function<bool(const Condition&)>& ever_holds) {
+Finding root_cause(const Model& model, ValueSets reached,
+                   const std::function<bool(const Condition&)>& ever_holds) {
   return Inquiry(model, std::move(reached), ever_holds).run();
 }
 

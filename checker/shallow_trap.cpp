@@ -27,12 +27,14 @@ std::optional<Finding> find_shallow_trap(const Model& model, const CauseFinder& 
       budget.require();
       const auto [to, is_new] = seen.insert(move->next);
       if (!is_new) continue;
-      const auto result = std::count_if(moves.begin(), move, [&](const Move& other) { return other.action == move->action; });
+      const auto result =
+          std::count_if(moves.begin(), move, [&](const Move& other) { return other.action == move->action; });
       visits.push_back({&*to, next, {move->action, static_cast<std::uint32_t>(result)}});
       if (!causes.is_hopeless(*to)) continue;
 
       Trace trace;
-      for (std::size_t at = visits.size() - 1; at != 0; at = visits[at].parent) trace.push_back(visits[at].choice);
+      for (std::size_t at = visits.size() - 1; at != 0; at = visits[at].parent)
+        trace.push_back(visits[at].choice);
       std::ranges::reverse(trace);
       const FatalMove fatal{trace.back(), from, *to, trace.size() - 1};
       return finding_for(model, fatal, trace, *causes.evident_cause(fatal), causes);

@@ -49,7 +49,8 @@ Node describe(const Model& model, const State& state) {
     } else if (variable.role == Role::flag || variable.role == Role::mark) {
       flags.push_back(state[id] != 0 ? variable.id : "not " + variable.id);
     } else {
-      others.push_back(fmt::format("{} {} {}", variable.id, variable.role == Role::place ? "in" : "=", value.id));
+      others.push_back(
+          fmt::format("{} {} {}", variable.id, variable.role == Role::place ? "in" : "=", value.id));
     }
   }
   add_list("has:", carried, node.lines);
@@ -88,10 +89,12 @@ void mark_shortest_win(StateMap& map) {
 
 }  // namespace
 
-std::optional<StateMap> state_map(const Model& model, Requirement requirement, std::size_t max_nodes, const std::string& title) {
+std::optional<StateMap> state_map(const Model& model, Requirement requirement, std::size_t max_nodes,
+                                  const std::string& title) {
   const auto space = plain_search(model, model.start, max_nodes);
   if (!space) return std::nullopt;
-  StateMap map{.title = model.about.title.empty() ? title : model.about.title, .nodes = nodes_of(model, *space, requirement)};
+  StateMap map{.title = model.about.title.empty() ? title : model.about.title,
+               .nodes = nodes_of(model, *space, requirement)};
 
   std::vector<std::pair<std::size_t, std::size_t>> links;
   for (const PlainSpace::Edge& edge : space->edges) links.emplace_back(edge.from, edge.to);
@@ -100,13 +103,15 @@ std::optional<StateMap> state_map(const Model& model, Requirement requirement, s
   for (const PlainSpace::Edge& edge : space->edges) {
     Edge::Kind kind = component[edge.from] == component[edge.to] ? Edge::Kind::undoable : Edge::Kind::one_way;
     if (!is_stuck(edge.from) && is_stuck(edge.to)) kind = Edge::Kind::fatal;
-    map.edges.push_back({edge.from, edge.to, kind, model.actions[edge.action].label, space->depths[edge.to] > space->depths[edge.from]});
+    map.edges.push_back({edge.from, edge.to, kind, model.actions[edge.action].label,
+                         space->depths[edge.to] > space->depths[edge.from]});
   }
   mark_shortest_win(map);
 
   const auto count = [&](Node::Kind kind) { return std::ranges::count(map.nodes, kind, &Node::kind); };
-  map.subtitle = fmt::format("{}, {}; {} won, {} stuck", counted(map.nodes.size(), "state"), counted(map.edges.size(), "edge"),
-                             count(Node::Kind::won), count(Node::Kind::stuck));
+  map.subtitle =
+      fmt::format("{}, {}; {} won, {} stuck", counted(map.nodes.size(), "state"),
+                  counted(map.edges.size(), "edge"), count(Node::Kind::won), count(Node::Kind::stuck));
   return map;
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 class Narrator {
  public:
-  explicit Narrator(const Model& model) : model_(model), room_(model.room_variable()), told_(model.prose.size()) {}
+  explicit Narrator(const Model& model)
+      : model_(model), room_(model.room_variable()), told_(model.prose.size()) {}
 
   std::vector<std::string> opening() {
     std::vector<std::string> said;
@@ -86,7 +87,8 @@ Transcript replay_world(const std::string& world, const std::string& format, con
   if (!model || !moves) return transcript;
   Narrator narrator(*model);
   transcript.opening = narrator.opening();
-  play_moves(*model, *moves, transcript.diagnostics, [&](const Played& played) { transcript.steps.push_back(narrator.step(played)); });
+  play_moves(*model, *moves, transcript.diagnostics,
+             [&](const Played& played) { transcript.steps.push_back(narrator.step(played)); });
   return transcript;
 }
 

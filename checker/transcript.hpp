@@ -8,6 +8,7 @@ namespace clew {
 
 /// Plays a moves file through the interpreter, with the world's own prose. After a bad move, the steps
 /// before it are still there.
-[[nodiscard]] Transcript replay_world(const std::string& world, const std::string& format, const std::string& moves_path);
+[[nodiscard]] Transcript replay_world(const std::string& world, const std::string& format,
+                                      const std::string& moves_path);
 
 }  // namespace clew

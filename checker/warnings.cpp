@@ -29,11 +29,13 @@ Wording wording_for(Feature::Kind kind) {
 
 std::string reason_for(const Model& model, const Feature& feature, const Needs& needs) {
   if (feature.kind == Feature::Kind::room) return "";
-  if (feature.ways.empty()) return "no exit leads there with its guard able to hold; it does not fire at the start or after 'goto'";
+  if (feature.ways.empty())
+    return "no exit leads there with its guard able to hold; it does not fire at the start or after 'goto'";
   const Condition& way = feature.ways.front();
   const std::vector<Test> unmet = needs.unmet(way);
   if (!unmet.empty()) return fmt::format("it needs that {}, which is never so", phrase(model, unmet.front()));
-  return fmt::format("it needs that {}, which is never so while the game goes on", phrase(model, way));
+  return fmt::format("it needs that {}, {} while the game goes on", phrase(model, way),
+                     way.size() > 1 ? "and these are never so together" : "which is never so");
 }
 
 }  // namespace
@@ -42,7 +44,8 @@ FeaturesMet features_possibly_met(const Model& model) {
   const ValueSets possible = possible_values(model, sets_of(model, model.start));
   FeaturesMet met;
   for (const Feature& feature : model.features) {
-    met.push_back(std::ranges::any_of(feature.ways, [&](const Condition& way) { return may_hold(way, possible); }));
+    met.push_back(
+        std::ranges::any_of(feature.ways, [&](const Condition& way) { return may_hold(way, possible); }));
   }
   return met;
 }
@@ -55,7 +58,8 @@ void warn_of_unmet(const Model& model, const FeaturesMet& met, Diagnostics& diag
     const Feature& feature = model.features[id];
     const Wording wording = wording_for(feature.kind);
     const bool follows = std::ranges::any_of(feature.needs, [&](FeatureId need) { return !met[need]; });
-    diagnostics.push_back({Severity::warning, wording.code, fmt::format("{} {}", feature.description, wording.predicate),
+    diagnostics.push_back({Severity::warning, wording.code,
+                           fmt::format("{} {}", feature.description, wording.predicate),
                            model.locate(feature.source), reason_for(model, feature, needs), follows});
   }
 }

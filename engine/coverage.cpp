@@ -18,7 +18,12 @@ struct Sheet {
 class Survey {
  public:
   Survey(const PackedModel& packed, const StateSpace& space, const std::vector<Question>& questions)
-      : packed_(packed), space_(space), questions_(questions), index_(packed.pivot()), sheets_(packed.pivot()), held_(questions.size()) {
+      : packed_(packed),
+        space_(space),
+        questions_(questions),
+        index_(packed.pivot()),
+        sheets_(packed.pivot()),
+        held_(questions.size()) {
     for (const Question& question : questions) {
       index_.add(*question.condition);
       if (may_hold(*question.condition, packed.possible())) ++open_;
@@ -66,7 +71,8 @@ class Survey {
     if (held_[question].load(std::memory_order_relaxed)) return true;
     if (!questions_[question].endings_count && space_.is_ending(id)) return false;
     if (!holds(*questions_[question].condition, packed_.layout().unpack(space_.keys.at(id)))) return false;
-    if (!held_[question].exchange(true, std::memory_order_relaxed)) open_.fetch_sub(1, std::memory_order_relaxed);
+    if (!held_[question].exchange(true, std::memory_order_relaxed))
+      open_.fetch_sub(1, std::memory_order_relaxed);
     return true;
   }
 

@@ -79,7 +79,8 @@ class ExplicitSolution final : public Solution {
         ValueSet& values = seen[worker][variable];
         const Field& field = packed_.layout().field(variable);
         if (values.count() == field.values.size()) continue;
-        for (std::uint32_t id = run.ids.begin; id < run.ids.end; ++id) values.set(field.value_in(key(StateId{id})));
+        for (std::uint32_t id = run.ids.begin; id < run.ids.end; ++id)
+          values.set(field.value_in(key(StateId{id})));
       }
     });
     seen.for_each([&](const ValueSets& sets) {
@@ -130,7 +131,8 @@ class ExplicitSolution final : public Solution {
     const FatalEdge* first = nullptr;
     for (const FatalEdge& edge : fatal_of(action)) {
       if (first != nullptr && edge.depth > first->depth) break;
-      if (std::ranges::any_of(panels, [&](const Panel& panel) { return panel.holding(key(edge.to)) != 0; })) continue;
+      if (std::ranges::any_of(panels, [&](const Panel& panel) { return panel.holding(key(edge.to)) != 0; }))
+        continue;
       if (first == nullptr || comes_before(edge, *first)) first = &edge;
     }
     if (first == nullptr) return std::nullopt;
@@ -141,14 +143,16 @@ class ExplicitSolution final : public Solution {
     const Panel filter = filter_for(condition);
     ValueSet values(packed_.model().domain(variable).size());
     for (const FatalEdge& edge : fatal_of(action)) {
-      if (filter.holding(key(edge.to)) != 0) values.set(packed_.layout().field(variable).value_in(key(edge.to)));
+      if (filter.holding(key(edge.to)) != 0)
+        values.set(packed_.layout().field(variable).value_in(key(edge.to)));
     }
     return values;
   }
 
   ValueSet fatal_origins(ActionId action, VariableId variable) override {
     ValueSet values(packed_.model().domain(variable).size());
-    for (const FatalEdge& edge : fatal_of(action)) values.set(packed_.layout().field(variable).value_in(key(edge.from)));
+    for (const FatalEdge& edge : fatal_of(action))
+      values.set(packed_.layout().field(variable).value_in(key(edge.from)));
     return values;
   }
 
@@ -170,7 +174,8 @@ class ExplicitSolution final : public Solution {
     }
     if (!space_.complete) return {};
     const auto row = graph().row(from);
-    const auto safe = std::ranges::find_if(row, [&](StateId to) { return not_stuck_.contains(to) && !space_.lost.contains(to); });
+    const auto safe = std::ranges::find_if(
+        row, [&](StateId to) { return not_stuck_.contains(to) && !space_.lost.contains(to); });
     return {trace_of(from, {static_cast<std::uint32_t>(safe - row.begin())}), false};
   }
 
@@ -220,7 +225,8 @@ class ExplicitSolution final : public Solution {
   }
 
   [[nodiscard]] std::span<const FatalEdge> fatal_of(ActionId action) const {
-    const auto found = std::ranges::equal_range(fatal_, action, {}, [](const FatalEdge& edge) { return edge.choice.action; });
+    const auto found = std::ranges::equal_range(fatal_, action, {},
+                                                [](const FatalEdge& edge) { return edge.choice.action; });
     return {found.begin(), found.end()};
   }
 
@@ -268,7 +274,8 @@ class ExplicitSolution final : public Solution {
 
 }  // namespace
 
-std::unique_ptr<Solution> solve_explicitly(const Model& model, Until until, Workers& workers, Budget& budget) {
+std::unique_ptr<Solution> solve_explicitly(const Model& model, Until until, Workers& workers,
+                                           Budget& budget) {
   return std::make_unique<ExplicitSolution>(model, until, workers, budget);
 }
 

@@ -87,7 +87,8 @@ class Explorer {
         workers_.run([this](unsigned worker) { work(worker); });
       }
       for (Lane& lane : lanes_) {
-        const std::size_t taken = std::min(lane.taken.exchange(0, std::memory_order_relaxed), lane.queue.size());
+        const std::size_t taken =
+            std::min(lane.taken.exchange(0, std::memory_order_relaxed), lane.queue.size());
         lane.queue.erase(lane.queue.begin(), lane.queue.begin() + static_cast<std::ptrdiff_t>(taken));
         lane.queue.insert(lane.queue.end(), lane.unfinished.begin(), lane.unfinished.end());
         lane.unfinished.clear();
@@ -101,7 +102,8 @@ class Explorer {
     Lane& mine = lanes_[worker];
     for (std::size_t offset = 0; offset < lanes_.size(); ++offset) {
       Lane& owner = lanes_[(worker + offset) % lanes_.size()];
-      for (std::size_t next = 0; (next = owner.taken.fetch_add(1, std::memory_order_relaxed)) < owner.queue.size();) {
+      for (std::size_t next = 0;
+           (next = owner.taken.fetch_add(1, std::memory_order_relaxed)) < owner.queue.size();) {
         IdSpan span = owner.queue[next];
         if (!budget_.exhausted()) span.begin = (this->*expand_)(span, mine);
         if (span.size() > 0) return mine.unfinished.push_back(span);
@@ -124,13 +126,15 @@ class Explorer {
           if (const Ending* ending = packed_.ending_of(page, key)) {
             note_ending(*ending, StateId{end});
           } else {
-            if (lane.scratch.size() < 2 * (kBatchMoves + page.most_moves)) [[unlikely]] make_room(lane, page);
+            if (lane.scratch.size() < 2 * (kBatchMoves + page.most_moves)) [[unlikely]]
+              make_room(lane, page);
             count += packed_.expand<Words>(page, key, lane.successors.data() + count * words, [](auto...) {});
           }
           row_ends[end] = static_cast<std::uint32_t>(count);
         }
         StateId* const targets = lane.edges.reserve(count);
-        if (!table_.intern<Words>(lane.successors.data(), count, targets, lane.supply, lane.scratch.data())) break;
+        if (!table_.intern<Words>(lane.successors.data(), count, targets, lane.supply, lane.scratch.data()))
+          break;
         lane.edges.commit(count);
         record(lane, {span.begin, end}, targets);
       }
@@ -148,7 +152,8 @@ class Explorer {
 
   void note_ending(const Ending& ending, StateId id) {
     (ending.won ? won_ : lost_).insert(id);
-    if (ending.won && !has_won_.load(std::memory_order_relaxed)) has_won_.store(true, std::memory_order_relaxed);
+    if (ending.won && !has_won_.load(std::memory_order_relaxed))
+      has_won_.store(true, std::memory_order_relaxed);
   }
 
   /// Makes the rows of a batch a run, or the tail of the last one if they lie right after it.

@@ -10,8 +10,8 @@ Choice choice_at(const std::vector<ActionId>& actions, std::size_t position) {
   return choice;
 }
 
-std::vector<FatalEdge> fatal_edges(const PackedModel& packed, const StateSpace& space, const StateSet& not_stuck,
-                                   Sweeper& sweeper) {
+std::vector<FatalEdge> fatal_edges(const PackedModel& packed, const StateSpace& space,
+                                   const StateSet& not_stuck, Sweeper& sweeper) {
   const ActionGraph& graph = space.graph;
   PerWorker<std::vector<FatalEdge>> found(sweeper.workers().count());
   sweeper.for_each(graph.runs(), [&](const Run& run, unsigned worker) {
@@ -33,7 +33,8 @@ std::vector<FatalEdge> fatal_edges(const PackedModel& packed, const StateSpace& 
     });
   });
   std::vector<FatalEdge> edges = gather(found);
-  std::ranges::sort(edges, {}, [](const FatalEdge& edge) { return index_of(edge.choice.action) << 32 | edge.depth; });
+  std::ranges::sort(edges, {},
+                    [](const FatalEdge& edge) { return index_of(edge.choice.action) << 32 | edge.depth; });
   return edges;
 }
 

@@ -108,7 +108,8 @@ class BankFiller {
       if (&draft == &cases.back()) last_cases_ |= next_bit();
       guards_.push_back(std::move(draft.guard));
       page_.cases.push_back(draft.option);
-      PackedModel::Rule& rule = page_.rules.emplace_back(PackedModel::Rule{.action = action, .interpreted = draft.interpreted});
+      PackedModel::Rule& rule =
+          page_.rules.emplace_back(PackedModel::Rule{.action = action, .interpreted = draft.interpreted});
       if (draft.patches.empty()) continue;
       rule.first = draft.patches.front();
       rule.more_begin = static_cast<std::uint32_t>(page_.patches.size());
@@ -173,7 +174,8 @@ std::unique_ptr<PackedModel::Page> PackedModel::compile(Code code) const {
 
 const Ending* PackedModel::confirm_ending(const Page& page, const Word* key) const {
   if (const std::uint64_t holding = page.endings.front().holding(key); holding != 0) {
-    if (const Ending* ending = page.ending_of_bit[static_cast<std::size_t>(std::countr_zero(holding))]) return ending;
+    if (const Ending* ending = page.ending_of_bit[static_cast<std::size_t>(std::countr_zero(holding))])
+      return ending;
   }
   return clew::ending_of(model_, layout_.unpack(key));
 }
@@ -185,7 +187,8 @@ std::size_t PackedModel::interpret(ActionId action, const Word* key, Word* out) 
   return moves.size();
 }
 
-void PackedModel::expand_labelled(const Word* key, std::vector<ActionId>& actions, std::vector<Word>& targets) const {
+void PackedModel::expand_labelled(const Word* key, std::vector<ActionId>& actions,
+                                  std::vector<Word>& targets) const {
   const Page& here = page(key);
   actions.resize(here.most_moves);
   targets.resize(here.most_moves * layout_.words());

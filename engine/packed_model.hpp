@@ -43,7 +43,7 @@ class PackedModel {
     Panel panel;
     std::uint64_t first_cases = 0;
     std::uint64_t last_cases = 0;
-    std::uint64_t effective = 0;  ///< Cases that do more than narrate.
+    std::uint64_t effective = 0;      ///< Cases that do more than narrate.
     mutable std::uint64_t fired = 0;  ///< Cases that have been taken. Atomic; publishes nothing.
 
     /// The first case that holds of each action. Subtracting borrows up to the lowest set bit of each
@@ -63,7 +63,7 @@ class PackedModel {
     std::vector<Panel> endings;
     std::vector<const Ending*> ending_of_bit;  ///< Null where the interpreter must decide.
     std::vector<Bank> banks;
-    std::vector<Rule> rules;  ///< 64 for each bank but the last.
+    std::vector<Rule> rules;         ///< 64 for each bank but the last.
     std::vector<const Case*> cases;  ///< By rule. Null for a rule that stands for a whole action.
     std::vector<Patch> patches;
     std::size_t most_moves = 0;
@@ -87,7 +87,8 @@ class PackedModel {
   /// The ending that `key` is, or null.
   [[nodiscard]] const Ending* ending_of(const Page& page, const Word* key) const {
     for (const Panel& panel : page.endings) {
-      if (panel.holding(key) != 0) [[unlikely]] return confirm_ending(page, key);
+      if (panel.holding(key) != 0) [[unlikely]]
+        return confirm_ending(page, key);
     }
     return nullptr;
   }
@@ -107,7 +108,8 @@ class PackedModel {
         const Rule& rule = rules[std::countr_zero(firing)];
         Word* next = out + count * words;
         if (rule.interpreted) [[unlikely]] {
-          for (std::size_t left = interpret(rule.action, key, next); left > 0; --left) label(count++, rule.action);
+          for (std::size_t left = interpret(rule.action, key, next); left > 0; --left)
+            label(count++, rule.action);
           continue;
         }
         for (std::size_t word = 0; word < words; ++word) next[word] = key[word];

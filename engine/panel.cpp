@@ -26,10 +26,14 @@ std::vector<Panel::List> Panel::lists_of(std::span<const PackedCondition> condit
     const std::uint64_t others = ~(std::uint64_t{1} << i);
     for (const PackedTest& test : conditions[i].tests) {
       const Field* field = test.field;
-      List& list = by_position.try_emplace({field->word, field->shift, field->bits, field}, List{field, kEvery, {}}).first->second;
+      List& list =
+          by_position.try_emplace({field->word, field->shift, field->bits, field}, List{field, kEvery, {}})
+              .first->second;
       for (const Code code : test.codes) {
-        const auto place = std::ranges::lower_bound(list.named, code, {}, &std::pair<Code, std::uint64_t>::first);
-        if (place == list.named.end() || place->first != code) list.named.emplace(place, code, list.otherwise);
+        const auto place =
+            std::ranges::lower_bound(list.named, code, {}, &std::pair<Code, std::uint64_t>::first);
+        if (place == list.named.end() || place->first != code)
+          list.named.emplace(place, code, list.otherwise);
       }
       for (auto& [code, allowed] : list.named) {
         if (std::ranges::binary_search(test.codes, code) == test.negated) allowed &= others;
@@ -72,7 +76,8 @@ void Panel::add_slice(std::span<const List> lists) {
     by_code.assign(list.field->mask() + 1, list.otherwise);
     for (const auto& [code, allowed] : list.named) by_code[code] = allowed;
     const std::uint32_t offset = list.field->shift - first.shift;
-    for (std::uint32_t value = 0; value < size; ++value) tables_[table + value] &= by_code[value >> offset & list.field->mask()];
+    for (std::uint32_t value = 0; value < size; ++value)
+      tables_[table + value] &= by_code[value >> offset & list.field->mask()];
   }
 }
 

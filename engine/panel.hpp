@@ -25,8 +25,10 @@ class Panel {
   /// Bit i is set if the tests of condition i hold.
   [[nodiscard]] std::uint64_t holding(const Word* key) const {
     std::uint64_t bits = all_;
-    for (const Slice& slice : slices_) bits &= tables_[slice.table + (key[slice.word] >> slice.shift & slice.mask)];
-    if (!lists_.empty()) [[unlikely]] bits &= listed(key);
+    for (const Slice& slice : slices_)
+      bits &= tables_[slice.table + (key[slice.word] >> slice.shift & slice.mask)];
+    if (!lists_.empty()) [[unlikely]]
+      bits &= listed(key);
     return bits;
   }
 

@@ -25,7 +25,8 @@ VariableId choose(const Model& model, const KeyLayout& layout) {
   for (const Action& action : model.actions) {
     for (const Test& test : action.offered) {
       const std::size_t values = layout.field(test.variable).values.size();
-      if (!test.negated && !test.same_as) skipped[test.variable] += 100 - 100 * std::min(test.values.size(), values) / values;
+      if (!test.negated && !test.same_as)
+        skipped[test.variable] += 100 - 100 * std::min(test.values.size(), values) / values;
     }
   }
   return static_cast<VariableId>(std::ranges::max_element(skipped) - skipped.begin());
@@ -42,7 +43,8 @@ PackedCondition pack_condition(const KeyLayout& layout, const Condition& conditi
   return packed;
 }
 
-Pivot::Pivot(const Model& model, const KeyLayout& layout) : layout_(layout), field_(&layout.field(choose(model, layout))) {}
+Pivot::Pivot(const Model& model, const KeyLayout& layout)
+    : layout_(layout), field_(&layout.field(choose(model, layout))) {}
 
 std::optional<Value> Pivot::known(VariableId variable, Code code) const {
   const Field& field = layout_.field(variable);

@@ -28,7 +28,8 @@ struct FatalMove {
 /// What a player could have done in place of a fatal move.
 struct WayOut {
   Trace moves;
-  bool is_whole = false;  ///< It is a shortest way to what is required. If not, it is one move that is not fatal.
+  bool is_whole =
+      false;  ///< It is a shortest way to what is required. If not, it is one move that is not fatal.
 };
 
 struct Audit {
@@ -69,9 +70,11 @@ class Solution {
   /// Each action that is ever fatal, those fatal soonest first. It must have returned before the next five.
   [[nodiscard]] virtual std::vector<ActionId> fatal_actions() = 0;
   /// The soonest fatal move of `action` whose target meets none of `causes`. No cause has a `same_as`.
-  [[nodiscard]] virtual std::optional<FatalMove> first_fatal(ActionId action, const std::vector<Condition>& causes) = 0;
+  [[nodiscard]] virtual std::optional<FatalMove> first_fatal(ActionId action,
+                                                             const std::vector<Condition>& causes) = 0;
   /// The values of `variable` in the targets of the fatal moves of `action` that meet `condition`.
-  [[nodiscard]] virtual ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) = 0;
+  [[nodiscard]] virtual ValueSet fatal_values(ActionId action, const Condition& condition,
+                                              VariableId variable) = 0;
   /// The values of `variable` in the states where `action` is fatal.
   [[nodiscard]] virtual ValueSet fatal_origins(ActionId action, VariableId variable) = 0;
   /// A shortest trace that ends with `move`.

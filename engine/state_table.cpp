@@ -3,7 +3,10 @@
 namespace clew {
 
 StateTable::StateTable(std::size_t words, const Word* start, std::size_t capacity)
-    : keys_(words), buckets_(buckets_for(capacity)), bucket_count_(buckets_for(capacity)), capacity_(capacity / kIdBlock * kIdBlock) {
+    : keys_(words),
+      buckets_(buckets_for(capacity)),
+      bucket_count_(buckets_for(capacity)),
+      capacity_(capacity / kIdBlock * kIdBlock) {
   keys_.grow(capacity_);
   std::copy_n(start, words, keys_.at(StateId{0}));
 }

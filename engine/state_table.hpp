@@ -73,8 +73,12 @@ class StateTable {
 
   /// Ids are below this.
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
-  [[nodiscard]] std::size_t ids_taken() const { return std::min(next_block_.load(std::memory_order_relaxed), capacity_); }
-  [[nodiscard]] static std::size_t index_bytes(std::size_t capacity) { return buckets_for(capacity) * sizeof(Bucket); }
+  [[nodiscard]] std::size_t ids_taken() const {
+    return std::min(next_block_.load(std::memory_order_relaxed), capacity_);
+  }
+  [[nodiscard]] static std::size_t index_bytes(std::size_t capacity) {
+    return buckets_for(capacity) * sizeof(Bucket);
+  }
   [[nodiscard]] const KeyArray& keys() const { return keys_; }
   [[nodiscard]] KeyArray release_keys() && { return std::move(keys_); }
 
@@ -134,7 +138,8 @@ class StateTable {
                .compare_exchange_strong(found, static_cast<std::uint32_t>(mine), std::memory_order_acq_rel)) {
         return StateId{found};
       }
-      std::atomic_ref(reinterpret_cast<std::uint8_t*>(tags.data())[slot]).store(tag, std::memory_order_release);
+      std::atomic_ref(reinterpret_cast<std::uint8_t*>(tags.data())[slot])
+          .store(tag, std::memory_order_release);
       return mine;
     }
 
@@ -148,9 +153,11 @@ class StateTable {
     [[nodiscard]] static unsigned matching(Tags seen, std::uint8_t tag) {
 #if defined(__SSE2__)
       const __m128i bytes = _mm_set_epi64x(static_cast<long long>(seen[1]), static_cast<long long>(seen[0]));
-      return static_cast<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(static_cast<char>(tag))))) & kAllSlots;
+      return static_cast<unsigned>(
+                 _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(static_cast<char>(tag))))) &
+             kAllSlots;
 #else
-      const auto bytes = std::bit_cast<std::array<std::uint8_t, 16>>(seen);
+      const auto bytes = std::bit_cast<std::array<std::uint8_t, 16> >(seen);
       unsigned slots = 0;
       for (std::size_t slot = 0; slot < kSlots; ++slot) slots |= (bytes[slot] == tag ? 1U : 0U) << slot;
       return slots;
@@ -172,7 +179,9 @@ class StateTable {
     }
     return sum * 0x9E3779B97F4A7C15;
   }
-  static std::uint8_t tag(std::uint64_t hash) { return std::max<std::uint8_t>(static_cast<std::uint8_t>(hash >> 24), 1); }
+  static std::uint8_t tag(std::uint64_t hash) {
+    return std::max<std::uint8_t>(static_cast<std::uint8_t>(hash >> 24), 1);
+  }
   [[nodiscard]] std::size_t home(std::uint64_t hash) const { return (hash >> 32) * bucket_count_ >> 32; }
 
   static bool same(const Word* a, const Word* b, std::size_t words) {

@@ -38,7 +38,8 @@ void ActionGraph::seal(std::size_t id_limit, std::vector<EdgeStore> stores) {
 
 std::size_t ActionGraph::depth_of(const Run& run) const {
   const auto position = static_cast<std::size_t>(&run - runs_.data());
-  return static_cast<std::size_t>(std::ranges::upper_bound(layer_starts_, position) - layer_starts_.begin()) - 1;
+  return static_cast<std::size_t>(std::ranges::upper_bound(layer_starts_, position) - layer_starts_.begin()) -
+         1;
 }
 
 const Run& ActionGraph::run_of(StateId id) const {

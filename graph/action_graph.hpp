@@ -118,7 +118,8 @@ class Sweeper {
   void for_each(std::span<const Run> runs, const Task& task) {
     constexpr std::size_t kFewestStatesToShare = 2048;
     std::size_t states = 0;
-    for (std::size_t i = 0; i < runs.size() && states < kFewestStatesToShare; ++i) states += runs[i].ids.size();
+    for (std::size_t i = 0; i < runs.size() && states < kFewestStatesToShare; ++i)
+      states += runs[i].ids.size();
     workers_.for_each(runs.size(), states >= kFewestStatesToShare, [&](std::size_t item, unsigned worker) {
       // Reading the clock every time would cost more than some tasks do.
       if (++visits_[worker] % 64 == 0) budget_.require();

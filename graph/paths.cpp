@@ -29,7 +29,8 @@ Path path_from_start(const ActionGraph& graph, const StateSet& targets, std::siz
   Path path;
   for (StateId at = ActionGraph::kStart; path.size() < depth;) {
     const auto in_next_layer = [&](StateId id) {
-      return on_path[(path.size() + 1) % 2].contains(id) && graph.depth_of(graph.run_of(id)) == path.size() + 1;
+      return on_path[(path.size() + 1) % 2].contains(id) &&
+             graph.depth_of(graph.run_of(id)) == path.size() + 1;
     };
     const auto row = graph.row(at);
     const auto edge = std::ranges::find_if(row, in_next_layer);
@@ -39,7 +40,8 @@ Path path_from_start(const ActionGraph& graph, const StateSet& targets, std::siz
   return path;
 }
 
-std::optional<Path> path_nearby(const ActionGraph& graph, StateId from, const StateSet& goals, const StateSet& within, std::size_t max_states) {
+std::optional<Path> path_nearby(const ActionGraph& graph, StateId from, const StateSet& goals,
+                                const StateSet& within, std::size_t max_states) {
   struct Visit {
     StateId state;
     std::uint32_t parent;

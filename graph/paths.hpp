@@ -17,7 +17,8 @@ namespace clew {
 using Path = std::vector<std::uint32_t>;
 
 /// The first layer that holds a state of `set` or, with `members` false, one outside it.
-[[nodiscard]] std::optional<std::size_t> least_depth(const ActionGraph& graph, const StateSet& set, bool members);
+[[nodiscard]] std::optional<std::size_t> least_depth(const ActionGraph& graph, const StateSet& set,
+                                                     bool members);
 
 /// A shortest path from the start to a state of `targets` in layer `depth`, which must hold one.
 /// No parent is stored, so this reads the rows of every layer above.
@@ -26,7 +27,7 @@ using Path = std::vector<std::uint32_t>;
 
 /// A shortest path from `from` into `goals` through states of `within`; nothing if there is none among
 /// the `max_states` nearest.
-[[nodiscard]] std::optional<Path> path_nearby(const ActionGraph& graph, StateId from, const StateSet& goals, const StateSet& within,
-                                              std::size_t max_states);
+[[nodiscard]] std::optional<Path> path_nearby(const ActionGraph& graph, StateId from, const StateSet& goals,
+                                              const StateSet& within, std::size_t max_states);
 
 }  // namespace clew

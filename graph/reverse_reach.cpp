@@ -18,7 +18,8 @@ constexpr int kSweepsToHalveTheWork = 8;
 
 class Search {
  public:
-  Search(const ActionGraph& graph, StateSet& marked, Sweeper& sweeper) : graph_(graph), marked_(marked), sweeper_(sweeper) {}
+  Search(const ActionGraph& graph, StateSet& marked, Sweeper& sweeper)
+      : graph_(graph), marked_(marked), sweeper_(sweeper) {}
 
   void run() {
     std::uint64_t unmarked = graph_.state_count() - marked_.size();
@@ -58,7 +59,9 @@ class Search {
       });
     }
     Tally total;
-    tallies.for_each([&](const Tally& tally) { total = {total.marked + tally.marked, total.edges + tally.edges}; });
+    tallies.for_each([&](const Tally& tally) {
+      total = {total.marked + tally.marked, total.edges + tally.edges};
+    });
     return total;
   }
 
@@ -86,7 +89,8 @@ class Search {
     // The counters publish nothing: each pass ends in a join.
     PerWorker<std::vector<StateId>> found(sweeper_.workers().count());
     for_each_unmarked_edge([&](StateId /*source*/, StateId target, unsigned worker) {
-      const bool is_first = std::atomic_ref(starts[index_of(target)]).fetch_add(1, std::memory_order_relaxed) == 0;
+      const bool is_first =
+          std::atomic_ref(starts[index_of(target)]).fetch_add(1, std::memory_order_relaxed) == 0;
       if (is_first && marked_.contains(target)) found[worker].push_back(target);
     });
     std::partial_sum(starts.data(), starts.data() + ids + 1, starts.data());
@@ -95,13 +99,14 @@ class Search {
     });
 
     for (std::vector<StateId> frontier = gather(found); !frontier.empty(); frontier = gather(found)) {
-      sweeper_.workers().for_each(frontier.size(), frontier.size() > 1024, [&](std::size_t item, unsigned worker) {
-        if (item % 4096 == 0) sweeper_.budget().require();
-        const std::size_t target = index_of(frontier[item]);
-        for (std::uint64_t at = starts[target]; at < starts[target + 1]; ++at) {
-          if (marked_.insert(sources[at])) found[worker].push_back(sources[at]);
-        }
-      });
+      sweeper_.workers().for_each(frontier.size(), frontier.size() > 1024,
+                                  [&](std::size_t item, unsigned worker) {
+                                    if (item % 4096 == 0) sweeper_.budget().require();
+                                    const std::size_t target = index_of(frontier[item]);
+                                    for (std::uint64_t at = starts[target]; at < starts[target + 1]; ++at) {
+                                      if (marked_.insert(sources[at])) found[worker].push_back(sources[at]);
+                                    }
+                                  });
     }
     return true;
   }
@@ -113,6 +118,8 @@ class Search {
 
 }  // namespace
 
-void add_states_reaching(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper) { Search(graph, goals, sweeper).run(); }
+void add_states_reaching(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper) {
+  Search(graph, goals, sweeper).run();
+}
 
 }  // namespace clew

@@ -34,7 +34,9 @@ class StateSet {
     word_count_ = ids / 64 + 1;
   }
 
-  [[nodiscard]] bool contains(StateId id) const { return (word(index_of(id) / 64) >> (index_of(id) % 64) & 1) != 0; }
+  [[nodiscard]] bool contains(StateId id) const {
+    return (word(index_of(id) / 64) >> (index_of(id) % 64) & 1) != 0;
+  }
 
   /// Returns whether `id` is new.
   bool insert(StateId id) {
@@ -71,7 +73,9 @@ class StateSet {
 
   [[nodiscard]] bool any_in(IdSpan span, bool members) const {
     std::uint64_t found = 0;
-    for_each_word(span, [&](std::size_t at, std::uint64_t within) { found |= within & (members ? word(at) : ~word(at)); });
+    for_each_word(span, [&](std::size_t at, std::uint64_t within) {
+      found |= within & (members ? word(at) : ~word(at));
+    });
     return found != 0;
   }
 

@@ -13,7 +13,9 @@ using Json = nlohmann::ordered_json;
 constexpr int kSchema = 1;
 
 template <class T>
-Json or_null(const std::optional<T>& value) { return value ? Json(*value) : Json(); }
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
 
 // Past 2^53 a JavaScript reader would round it.
 Json count(std::optional<std::uint64_t> number) {
@@ -31,13 +33,14 @@ Json list(const Range& items, const Convert& convert) {
 
 Json diagnostic_json(const Diagnostic& diagnostic) {
   const Location& at = diagnostic.location;
-  return {{"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
-          {"code", diagnostic.code},
-          {"message", diagnostic.hint.empty() ? diagnostic.message : diagnostic.message + "; " + diagnostic.hint},
-          {"file", at.file},
-          {"line", position(at.line)},
-          {"column", position(at.column)},
-          {"source", at.line == 0 ? Json() : Json(at.before + at.marked + at.after)}};
+  return {
+      {"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
+      {"code", diagnostic.code},
+      {"message", diagnostic.hint.empty() ? diagnostic.message : diagnostic.message + "; " + diagnostic.hint},
+      {"file", at.file},
+      {"line", position(at.line)},
+      {"column", position(at.column)},
+      {"source", at.line == 0 ? Json() : Json(at.before + at.marked + at.after)}};
 }
 
 Json finding_json(const Finding& finding) {
@@ -51,9 +54,12 @@ Json finding_json(const Finding& finding) {
                        {"causes", move.causes}});
     }
   }
-  const auto fact_json = [](const Finding::Fact& fact) { return Json{{"variable", fact.variable}, {"values", fact.values}}; };
+  const auto fact_json = [](const Finding::Fact& fact) {
+    return Json{{"variable", fact.variable}, {"values", fact.values}};
+  };
   const auto remark_json = [](const Remark& remark) {
-    return Json{{"text", remark.text}, {"file", remark.location.file}, {"line", position(remark.location.line)}};
+    return Json{
+        {"text", remark.text}, {"file", remark.location.file}, {"line", position(remark.location.line)}};
   };
   return {{"fatal", std::move(fatal)},
           {"trace", finding.trace},
@@ -68,7 +74,9 @@ Json finding_json(const Finding& finding) {
 Json profile_json(const Profile& profile) {
   Json phases = Json::object();
   for (const Profile::Phase& phase : profile.phases) phases[phase.name] = phase.seconds;
-  const auto rate = [&](std::uint64_t amount) { return profile.seconds > 0 ? std::round(static_cast<double>(amount) / profile.seconds) : 0; };
+  const auto rate = [&](std::uint64_t amount) {
+    return profile.seconds > 0 ? std::round(static_cast<double>(amount) / profile.seconds) : 0;
+  };
   return {{"seconds", profile.seconds},
           {"phase_seconds", std::move(phases)},
           {"threads", profile.threads},
@@ -80,7 +88,9 @@ Json profile_json(const Profile& profile) {
           {"edges_per_second", rate(profile.seen.edges)}};
 }
 
-Json length_of(const std::optional<std::vector<std::string>>& path) { return path ? Json(path->size()) : Json(); }
+Json length_of(const std::optional<std::vector<std::string>>& path) {
+  return path ? Json(path->size()) : Json();
+}
 
 Json report_json(const Report& report) {
   const auto check_entry = [](const Check& check) {
@@ -116,13 +126,17 @@ Json step_json(const Transcript::Step& step) {
   places.reserve(step.places.size());
   // The ids are distinct, so each need not be looked for among the others.
   for (const auto& [thing, place] : step.places) places.emplace_back(thing, place);
-  return {{"action", step.action},       {"changed", step.changed}, {"room", or_null(step.room)},
-          {"inventory", step.inventory}, {"flags", step.flags},     {"places", std::move(places)},
-          {"used_up", step.used_up},     {"ending", or_null(step.ending)}, {"said", step.said}};
+  return {{"action", step.action},      {"changed", step.changed},
+          {"room", or_null(step.room)}, {"inventory", step.inventory},
+          {"flags", step.flags},        {"places", std::move(places)},
+          {"used_up", step.used_up},    {"ending", or_null(step.ending)},
+          {"said", step.said}};
 }
 
 // All ASCII, so that it is safe on a terminal too. A path may hold bytes that are not UTF-8.
-std::string bytes_of(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n'; }
+std::string bytes_of(const Json& json) {
+  return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
 
 template <class T, class Convert>
 std::string one_or_many(std::span<const T> items, const Convert& convert) {

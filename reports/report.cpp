@@ -19,7 +19,8 @@ std::string_view name_of(Verdict verdict) {
 int exit_code(const Report& report) {
   switch (report.verdict) {
     case Verdict::proved:
-      return std::ranges::any_of(report.checks, [](const Check& check) { return check.passed == false; }) ? 1 : 0;
+      return std::ranges::any_of(report.checks, [](const Check& check) { return check.passed == false; }) ? 1
+                                                                                                          : 0;
     case Verdict::explored: return 0;
     case Verdict::softlock:
     case Verdict::unwinnable: return 1;

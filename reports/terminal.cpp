@@ -29,7 +29,8 @@ std::size_t cells(std::string_view printable_text) {
   std::size_t total = 0;
   for (const auto* at = printable_text.begin(); at != printable_text.end();) {
     const std::uint32_t code = utf8::unchecked::next(at);
-    const bool wide = (code >= 0x2E80 && code <= 0xD7A3) || (code >= 0xFF01 && code <= 0xFF60) || code >= 0x1F300;
+    const bool wide =
+        (code >= 0x2E80 && code <= 0xD7A3) || (code >= 0xFF01 && code <= 0xFF60) || code >= 0x1F300;
     if (code < 0x300 || code > 0x36F) total += wide ? 2 : 1;
   }
   return total;
@@ -86,9 +87,10 @@ Terminal& Terminal::quote(const Location& location, std::size_t indent, Tone ton
 Terminal& Terminal::add(const Diagnostic& diagnostic) {
   const bool is_error = diagnostic.severity == Severity::error;
   const Tone tone = is_error ? Tone::bad : Tone::wary;
-  add(file_and_line(diagnostic.location, true) + ": ", Tone::strong).add(is_error ? "error: " : "warning: ", tone);
+  add(file_and_line(diagnostic.location, true) + ": ", Tone::strong)
+      .add(is_error ? "error: " : "warning: ", tone);
   add(diagnostic.message).end_line().quote(diagnostic.location, 0, tone);
-  if (!diagnostic.hint.empty()) add("note: ", Tone::strong).add(diagnostic.hint).end_line();
+  if (!diagnostic.hint.empty()) add("note: ", Tone::strong).wrap(diagnostic.hint).end_line();
   return *this;
 }
 

@@ -12,7 +12,7 @@ namespace clew {
 namespace {
 
 constexpr std::size_t kMostMoves = 30;
-constexpr std::size_t kMostWarnings = 20;
+constexpr std::size_t kMostWarnings = 12;
 constexpr std::size_t kMostFindings = 20;
 constexpr std::size_t kMostOtherMoves = 8;
 constexpr std::size_t kMostRemarks = 16;
@@ -41,31 +41,39 @@ std::string meaning(const Report& report) {
     case Verdict::invalid: return "it was not checked";
     case Verdict::inconclusive: break;
   }
-  return report.stopped_by ? stop_words(*report.stopped_by) + " came before an answer" : "clew does not trust its own answer";
+  return report.stopped_by ? stop_words(*report.stopped_by) + " came before an answer"
+                           : "clew does not trust its own answer";
 }
 
 void add_headline(Terminal& out, const Report& report) {
   out.add(report.world + ": ", Tone::strong).add(name_of(report.verdict), tone_of(report));
   if (report.after) out.add(" after " + counted(report.after->size(), "move"));
   out.add(": " + meaning(report)).end_line();
-  for (const std::string& assumption : report.assumptions) out.pad(2).add("assuming: ").wrap(assumption).end_line();
+  for (const std::string& assumption : report.assumptions)
+    out.pad(2).add("assuming: ").wrap(assumption).end_line();
 }
 
 void add_figures(Terminal& out, const Report& report) {
   const Counts& counts = report.counts;
   if (counts.states && counts.edges) {
-    std::string figures = fmt::format("{}, {}", counted(*counts.states, "state"), counted(*counts.edges, "edge"));
+    std::string figures =
+        fmt::format("{}, {}", counted(*counts.states, "state"), counted(*counts.edges, "edge"));
     if (counts.win_states) figures += fmt::format("; {} won", with_commas(*counts.win_states));
     if (counts.loss_states > 0U) figures += fmt::format(", {} lost", with_commas(*counts.loss_states));
     if (counts.stuck_states) figures += fmt::format(", {} stuck", with_commas(*counts.stuck_states));
     out.pad(2).add(figures).end_line();
   } else if (const Extent& seen = report.profile.seen; seen.states > 0) {
-    out.pad(2).add(fmt::format("seen so far: {} and {}, up to {} from the start", counted(seen.states, "state"),
-                               counted(seen.edges, "edge"), counted(seen.depth, "move"))).end_line();
+    out.pad(2)
+        .add(fmt::format("seen so far: {} and {}, up to {} from the start", counted(seen.states, "state"),
+                         counted(seen.edges, "edge"), counted(seen.depth, "move")))
+        .end_line();
   }
   if (report.stopped_by && report.verdict != Verdict::inconclusive) {
-    out.pad(2).wrap(fmt::format("The verdict is certain, but {} cut the rest short, so there may be more to find.",
-                                stop_words(*report.stopped_by)), Tone::wary).end_line();
+    out.pad(2)
+        .wrap(fmt::format("The verdict is certain, but {} cut the rest short, so there may be more to find.",
+                          stop_words(*report.stopped_by)),
+              Tone::wary)
+        .end_line();
   }
 }
 
@@ -94,21 +102,33 @@ void abridged(std::size_t count, std::size_t most, const Add& add, const Skip& s
 void add_win(Terminal& out, const std::vector<std::string>& path) {
   if (path.empty()) return;
   std::vector<std::string> moves;
-  abridged(path.size(), kMostMoves, [&](std::size_t i) { moves.push_back(path[i]); },
-           [&](std::size_t count) { moves.push_back(fmt::format("... {} more (see clew solve) ...", with_commas(count))); });
-  out.end_line().add("Shortest win", Tone::strong).pad(kBodyColumn).wrap(fmt::format("{}", fmt::join(moves, ", "))).end_line();
+  abridged(
+      path.size(), kMostMoves, [&](std::size_t i) { moves.push_back(path[i]); },
+      [&](std::size_t count) {
+        moves.push_back(fmt::format("... {} more (see clew solve) ...", with_commas(count)));
+      });
+  out.end_line()
+      .add("Shortest win", Tone::strong)
+      .pad(kBodyColumn)
+      .wrap(fmt::format("{}", fmt::join(moves, ", ")))
+      .end_line();
 }
 
-Terminal& heading(Terminal& out, std::string_view label) { return out.pad(2).add(label, Tone::strong).pad(kBodyColumn); }
+Terminal& heading(Terminal& out, std::string_view label) {
+  return out.pad(2).add(label, Tone::strong).pad(kBodyColumn);
+}
 
 void add_remarks(Terminal& out, std::string_view label, const std::vector<Remark>& remarks) {
   const auto add = [&](std::size_t i) {
     const Remark& remark = remarks[i];
-    const std::string place = remark.location.line == 0 ? "" : fmt::format(" ({})", file_and_line(remark.location));
+    const std::string place =
+        remark.location.line == 0 ? "" : fmt::format(" ({})", file_and_line(remark.location));
     heading(out, i == 0 ? label : "").add("- ").wrap(remark.text + place).end_line();
   };
   abridged(remarks.size(), kMostRemarks, add, [&](std::size_t count) {
-    out.pad(kBodyColumn).add(fmt::format("... {} more (see --json) ...", with_commas(count)), Tone::faint).end_line();
+    out.pad(kBodyColumn)
+        .add(fmt::format("... {} more (see --json) ...", with_commas(count)), Tone::faint)
+        .end_line();
   });
 }
 
@@ -120,7 +140,9 @@ void add_trace(Terminal& out, const std::vector<std::string>& trace) {
     out.add(trace[i], last ? Tone::bad : Tone::plain).add(last ? "   <- fatal" : "", Tone::bad).end_line();
   };
   abridged(trace.size(), kMostMoves, add, [&](std::size_t count) {
-    out.pad(kBodyColumn).add(fmt::format("... {} more (see --json) ...", with_commas(count)), Tone::faint).end_line();
+    out.pad(kBodyColumn)
+        .add(fmt::format("... {} more (see --json) ...", with_commas(count)), Tone::faint)
+        .end_line();
   });
 }
 
@@ -142,8 +164,10 @@ void add_other_moves(Terminal& out, const Finding& finding) {
     }
     const bool same_cause = move.causes == std::vector{finding.cause};
     const std::string from = move.rooms.size() == 1 ? " in " + in_quotes(move.rooms.front()) : "";
-    others.push_back({fmt::format("{}{}{}", in_quotes(move.action), from, same_cause || move.causes.empty() ? "" : ", when afterwards " + when(move, 0)),
-                      move.location});
+    others.push_back(
+        {fmt::format("{}{}{}", in_quotes(move.action), from,
+                     same_cause || move.causes.empty() ? "" : ", when afterwards " + when(move, 0)),
+         move.location});
   }
   add_remarks(out, "Also fatal", others);
 }
@@ -158,15 +182,20 @@ void add_finding(Terminal& out, const Finding& finding, std::size_t number) {
   const Finding::Fatal& move = finding.fatal.front();
   const std::string from = move.rooms.empty() ? "" : " in " + in_quotes(move.rooms.front());
   out.add(fmt::format("Finding {}: ", number), Tone::bad)
-      .add(fmt::format("{}{} can strand the player, {} from the start", in_quotes(move.action), from, counted(finding.trace.size(), "move")), Tone::strong)
+      .add(fmt::format("{}{} can strand the player, {} from the start", in_quotes(move.action), from,
+                       counted(finding.trace.size(), "move")),
+           Tone::strong)
       .end_line();
   out.pad(2).add(file_and_line(move.location, true)).end_line().quote(move.location, 0, Tone::bad);
   add_trace(out, finding.trace);
   heading(out, "Cause").wrap(finding.cause).end_line();
   add_remarks(out, "Why", finding.why);
   if (finding.safe_move) {
-    const std::string then = !finding.safe_distance ? "" : fmt::format(": that way, {} is {} off", finding.safe_move_wins ? "the win" : "an ending",
-                                                                       counted(*finding.safe_distance, "move"));
+    const std::string then =
+        !finding.safe_distance
+            ? ""
+            : fmt::format(": that way, {} is {} off", finding.safe_move_wins ? "the win" : "an ending",
+                          counted(*finding.safe_distance, "move"));
     heading(out, "Safe instead").wrap(in_quotes(*finding.safe_move) + then).end_line();
   }
   add_other_moves(out, finding);
@@ -178,7 +207,9 @@ void add_findings(Terminal& out, const std::vector<Finding>& findings) {
     add_finding(out, finding, finding.fatal.empty() ? 0 : ++number);
   }
   if (findings.size() > kMostFindings) {
-    out.end_line().add(fmt::format("--json lists {}.", counted(findings.size() - kMostFindings, "more finding"))).end_line();
+    out.end_line()
+        .add(fmt::format("--json lists {}.", counted(findings.size() - kMostFindings, "more finding")))
+        .end_line();
   }
 }
 
@@ -195,7 +226,10 @@ void add_warnings(Terminal& out, const Diagnostics& diagnostics) {
     out.add(diagnostic);
   }
   if (left_out == 0) return;
-  out.add(fmt::format("--json lists {}{}.", counted(left_out, "more warning"), shown < kMostWarnings ? ", which these imply" : ""), Tone::faint).end_line();
+  out.add(fmt::format("--json lists {}{}.", counted(left_out, "more warning"),
+                      shown < kMostWarnings ? ", which these imply" : ""),
+          Tone::faint)
+      .end_line();
 }
 
 // Prose keeps its own line breaks.
@@ -239,15 +273,19 @@ std::string summary_text(std::span<const Report> reports, bool colour) {
   std::vector<std::string> parts;
   parts.reserve(tally.size());
   for (const auto& [verdict, count] : tally) parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
-  const auto passed = std::ranges::count_if(reports, [](const Report& report) { return exit_code(report) == 0; });
-  const std::string line = fmt::format("{} of {} passed every check: {}", passed, counted(reports.size(), "world"), fmt::join(parts, ", "));
+  const auto passed =
+      std::ranges::count_if(reports, [](const Report& report) { return exit_code(report) == 0; });
+  const std::string line = fmt::format("{} of {} passed every check: {}", passed,
+                                       counted(reports.size(), "world"), fmt::join(parts, ", "));
   return Terminal(colour).add(line, Tone::strong).end_line().text();
 }
 
 std::string validate_text(const Validation& validation, bool colour) {
   Terminal out(colour);
   const bool ok = !has_errors(validation.diagnostics);
-  out.add(validation.world + ": ", Tone::strong).add(ok ? "valid" : "invalid", ok ? Tone::good : Tone::bad).end_line();
+  out.add(validation.world + ": ", Tone::strong)
+      .add(ok ? "valid" : "invalid", ok ? Tone::good : Tone::bad)
+      .end_line();
   add_warnings(out, validation.diagnostics);
   return out.text();
 }
@@ -258,7 +296,8 @@ std::string replay_text(const Transcript& transcript, bool colour) {
   for (const Transcript::Step& step : transcript.steps) {
     out.end_line().add("> " + step.action, Tone::strong).end_line();
     for (const std::string& prose : step.said) add_prose(out, prose, 2);
-    const std::string changes = step.changed ? fmt::format("{}", fmt::join(step.changes, "; ")) : "nothing changes";
+    const std::string changes =
+        step.changed ? fmt::format("{}", fmt::join(step.changes, "; ")) : "nothing changes";
     out.pad(2).wrap("[" + changes + "]", Tone::faint).end_line();
   }
   if (transcript.steps.empty()) return out.text();

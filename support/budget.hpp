@@ -58,7 +58,8 @@ class Budget {
   /// Whether more than half of the grace is spent.
   [[nodiscard]] bool is_late() const { return seconds() > late_at_; }
 
-  /// Runs `work`, and once more if it is the first to run out and grace is granted. Returns whether it finished.
+  /// Runs `work`, and once more if it is the first to run out and grace is granted. Returns whether it
+  /// finished.
   bool attempt(const std::function<void()>& work);
 
   /// The first reason for which the run was stopped.

@@ -9,7 +9,7 @@ namespace clew {
 
 /// The position that an id stands for. Ids are enums so that two kinds cannot be mixed up.
 template <class Id>
-  requires std::is_enum_v<Id>
+requires std::is_enum_v<Id>
 [[nodiscard]] constexpr std::size_t index_of(Id id) { return static_cast<std::size_t>(id); }
 
 /// The ids from 0 up to a count, for range-for.

@@ -72,8 +72,9 @@ std::uint64_t free_bytes(const fs::path& root) {
   const auto kibibytes = number_after("MemAvailable:", root / "proc/meminfo");
   std::uint64_t least = kibibytes ? *kibibytes * 1024 : kUnlimited;
   std::ifstream groups(root / "proc/self/cgroup");
-  for (std::string id, controllers, group;
-       std::getline(groups, id, ':') && std::getline(groups, controllers, ':') && std::getline(groups, group);) {
+  for (std::string id, controllers, group; std::getline(groups, id, ':') &&
+                                           std::getline(groups, controllers, ':') &&
+                                           std::getline(groups, group);) {
     if (!controllers.empty() && controllers.find("memory") == std::string::npos) continue;
     const CgroupFiles& files = controllers.empty() ? kVersion2 : kVersion1;
     least = std::min(least, free_in_cgroup(root, files, fs::path(group).relative_path()));

@@ -34,7 +34,7 @@ class Pages {
 
 /// An array on Pages, for types whose empty value is all zero bits.
 template <class T>
-  requires std::is_trivially_copyable_v<T>
+requires std::is_trivially_copyable_v<T>
 class PageArray {
  public:
   PageArray() = default;

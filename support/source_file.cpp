@@ -38,7 +38,8 @@ int read_bytes(int descriptor, std::string& bytes) {
 }
 
 std::uint32_t characters_in(std::string_view text) {
-  return static_cast<std::uint32_t>(std::ranges::count_if(text, [](char c) { return !continues_character(c); }));
+  return static_cast<std::uint32_t>(
+      std::ranges::count_if(text, [](char c) { return !continues_character(c); }));
 }
 
 }  // namespace
@@ -49,11 +50,13 @@ SourceFile::SourceFile(std::string path, std::string text)
     if (text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n')) line_starts_.push_back(i + 1);
   }
   for (std::size_t at = 0; at < text_.size(); at += kBlockBytes) {
-    block_characters_.push_back(block_characters_.back() + characters_in(this->text().substr(at, kBlockBytes)));
+    block_characters_.push_back(block_characters_.back() +
+                                characters_in(this->text().substr(at, kBlockBytes)));
   }
 }
 
-std::optional<SourceFile> SourceFile::from_bytes(std::string path, std::string bytes, Diagnostics& diagnostics) {
+std::optional<SourceFile> SourceFile::from_bytes(std::string path, std::string bytes,
+                                                 Diagnostics& diagnostics) {
   if (bytes.size() > kMaxFileBytes) {
     diagnostics.push_back(too_large(path));
     return std::nullopt;
@@ -90,10 +93,10 @@ std::optional<SourceFile> SourceFile::read(const std::string& path, Diagnostics&
     close(descriptor);
   }
   if (failure == 0) return from_bytes(path, std::move(bytes), diagnostics);
-  diagnostics.push_back(failure == EFBIG ? too_large(path)
-                                         : file_error(path, "unreadable",
-                                                      "cannot read the file: " +
-                                                          std::generic_category().message(failure)));
+  diagnostics.push_back(
+      failure == EFBIG ? too_large(path)
+                       : file_error(path, "unreadable",
+                                    "cannot read the file: " + std::generic_category().message(failure)));
   return std::nullopt;
 }
 
@@ -105,7 +108,8 @@ Span SourceFile::line(std::uint32_t number) const {
 }
 
 std::uint32_t SourceFile::line_of(Span span) const {
-  return static_cast<std::uint32_t>(std::ranges::upper_bound(line_starts_, span.offset) - line_starts_.begin());
+  return static_cast<std::uint32_t>(std::ranges::upper_bound(line_starts_, span.offset) -
+                                    line_starts_.begin());
 }
 
 std::uint32_t SourceFile::characters_before(std::size_t offset) const {
@@ -125,8 +129,9 @@ Location SourceFile::locate(Span span) const {
   };
   const std::size_t begin = std::min<std::size_t>(span.offset - whole.offset, row.size());
   const std::size_t end = boundary(begin + std::min<std::size_t>(span.length, kWindowBytes));
-  const std::size_t left = begin > kWindowBytes ? boundary(begin - kWindowBytes / 2) : 0;
-  const std::size_t right = row.size() - end > kWindowBytes ? boundary(end + kWindowBytes / 2) : row.size();
+  const bool is_long = row.size() > 2 * kWindowBytes;
+  const std::size_t left = is_long && begin > kWindowBytes / 2 ? boundary(begin - kWindowBytes / 2) : 0;
+  const std::size_t right = is_long ? boundary(end + kWindowBytes / 2) : row.size();
   return {.file = path_,
           .line = number,
           .column = characters_before(whole.offset + begin) - characters_before(whole.offset) + 1,

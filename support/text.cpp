@@ -13,14 +13,16 @@ constexpr std::size_t kLongestName = 120;
 
 bool steers_terminal(std::uint32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
-         (code >= 0x2066 && code <= 0x2069);
+         (code >= 0x2066 && code <= 0x2069) || code == 0xFFFE || code == 0xFFFF;
 }
 
 // Edits between two words, ignoring case, where swapping two neighbours is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t give_up_above) {
   std::array<std::array<std::size_t, kLongestName + 1>, 3> rows;  // NOLINT(*-member-init): filled below.
   for (std::size_t j = 0; j <= b.size(); ++j) rows[0][j] = j;
-  const auto same = [&](std::size_t i, std::size_t j) { return ascii_lower(a[i - 1]) == ascii_lower(b[j - 1]); };
+  const auto same = [&](std::size_t i, std::size_t j) {
+    return ascii_lower(a[i - 1]) == ascii_lower(b[j - 1]);
+  };
   for (std::size_t i = 1; i <= a.size(); ++i) {
     auto& row = rows[i % 3];
     const auto& above = rows[(i - 1) % 3];

@@ -24,7 +24,8 @@ void Complaints::give_up(Span at, std::string code, std::string message, std::st
 }
 
 void Complaints::warn(Span at, std::string code, std::string message, std::string hint) {
-  found_.push_back({Severity::warning, std::move(code), std::move(message), file_.locate(at), std::move(hint)});
+  found_.push_back(
+      {Severity::warning, std::move(code), std::move(message), file_.locate(at), std::move(hint)});
 }
 
 std::string Complaints::suggest(std::string_view word, const std::vector<std::string_view>& candidates) {
@@ -34,7 +35,8 @@ std::string Complaints::suggest(std::string_view word, const std::vector<std::st
 }
 
 void Complaints::hand_over(Diagnostics& out) {
-  std::ranges::stable_sort(found_, {}, [](const Diagnostic& d) { return std::pair(d.location.line, d.location.column); });
+  std::ranges::stable_sort(found_, {},
+                           [](const Diagnostic& d) { return std::pair(d.location.line, d.location.column); });
   std::ranges::move(found_, std::back_inserter(out));
   found_.clear();
 }

@@ -46,12 +46,14 @@ std::optional<Model> read_world(SourceFile file, const std::string& format, Diag
     return std::nullopt;
   }
   if (const Format* chosen = choose(file, format)) return chosen->read(std::move(file), diagnostics);
-  diagnostics.push_back({Severity::error, "unknown-format", "this does not look like a world", file.locate({}),
-                         fmt::format("if it is one, name its format: --format {}", listed(format_names(), "or"))});
+  diagnostics.push_back(
+      {Severity::error, "unknown-format", "this does not look like a world", file.locate({}),
+       fmt::format("if it is one, name its format: --format {}", listed(format_names(), "or"))});
   return std::nullopt;
 }
 
-std::optional<Model> read_world(const std::string& path, const std::string& format, Diagnostics& diagnostics) {
+std::optional<Model> read_world(const std::string& path, const std::string& format,
+                                Diagnostics& diagnostics) {
   auto file = SourceFile::read(path, diagnostics);
   return file ? read_world(std::move(*file), format, diagnostics) : std::nullopt;
 }
@@ -60,7 +62,8 @@ bool seems_a_world(const std::string& path) {
   if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
   Diagnostics ignored;
   const auto file = SourceFile::read(path, ignored);
-  return file && std::ranges::any_of(kFormats, [&](const Format& format) { return format.claims_text(file->text()); });
+  return file && std::ranges::any_of(kFormats,
+                                     [&](const Format& format) { return format.claims_text(file->text()); });
 }
 
 }  // namespace clew

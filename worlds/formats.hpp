@@ -17,7 +17,8 @@ namespace clew {
 
 /// Compiles a world, or gives nothing and says why in `diagnostics`. Warnings go there too.
 /// An empty `format` is told from the path and the content.
-[[nodiscard]] std::optional<Model> read_world(SourceFile file, const std::string& format, Diagnostics& diagnostics);
+[[nodiscard]] std::optional<Model> read_world(SourceFile file, const std::string& format,
+                                              Diagnostics& diagnostics);
 [[nodiscard]] std::optional<Model> read_world(const std::string& path, const std::string& format,
                                               Diagnostics& diagnostics);
 

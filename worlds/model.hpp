@@ -171,7 +171,9 @@ struct Model {
   About about;
   std::vector<SourceFile> sources;
 
-  [[nodiscard]] const Domain& domain(VariableId variable) const { return domains[variables[variable].domain]; }
+  [[nodiscard]] const Domain& domain(VariableId variable) const {
+    return domains[variables[variable].domain];
+  }
   [[nodiscard]] Location locate(Span span) const {
     return span.file < sources.size() ? sources[span.file].locate(span) : Location{};
   }

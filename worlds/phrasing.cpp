@@ -57,6 +57,12 @@ std::string phrase(const Model& model, VariableId variable, const std::vector<Va
 std::string phrase(const Model& model, const Test& test) {
   if (!test.same_as) return phrase(model, test.variable, test.values, test.negated);
   const Variable& other = model.variables[*test.same_as];
+  const bool or_carried = test.values.size() == 1 &&
+                          model.domain(test.variable)[test.values[0]].kind == DomainValue::Kind::carried;
+  if (other.role == Role::room && or_carried) {
+    return fmt::format("{} is {} reach", model.variables[test.variable].name,
+                       test.negated ? "out of" : "within");
+  }
   const std::string meets =
       fmt::format("{} is {}{}", model.variables[test.variable].name, test.negated ? "not " : "",
                   other.role == Role::room ? "where you are" : "the same as " + other.name);

@@ -17,6 +17,7 @@ namespace clew {
 [[nodiscard]] std::string phrase(const Model& model, const Condition& condition);
 
 /// What is true of `after` and was not of `before`, one phrase for each variable.
-[[nodiscard]] std::vector<std::string> phrase_changes(const Model& model, const State& before, const State& after);
+[[nodiscard]] std::vector<std::string> phrase_changes(const Model& model, const State& before,
+                                                      const State& after);
 
 }  // namespace clew

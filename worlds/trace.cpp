@@ -13,7 +13,8 @@ State replay(const Model& model, State state, const Trace& trace) {
     moves.clear();
     if (ending_of(model, state) == nullptr) append_moves(model, choice.action, state, moves);
     if (choice.result >= moves.size()) {
-      throw std::logic_error("the interpreter refuses " + in_quotes(model.actions[choice.action].label) + " in a trace");
+      throw std::logic_error("the interpreter refuses " + in_quotes(model.actions[choice.action].label) +
+                             " in a trace");
     }
     state = std::move(moves[choice.result].next);
   }

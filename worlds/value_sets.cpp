@@ -57,10 +57,13 @@ class Spread {
   [[nodiscard]] bool changes_state(const Case& option) const {
     const auto writes = [](const Step& step) { return step.kind != Step::Kind::say; };
     return std::ranges::any_of(model_.after_move, writes) ||
-           std::ranges::any_of(option.outcomes, [&](const Outcome& o) { return std::ranges::any_of(o.steps, writes); });
+           std::ranges::any_of(option.outcomes,
+                               [&](const Outcome& o) { return std::ranges::any_of(o.steps, writes); });
   }
 
-  static std::uint64_t fact(VariableId variable, std::size_t value) { return index_of(variable) << 32 | value; }
+  static std::uint64_t fact(VariableId variable, std::size_t value) {
+    return index_of(variable) << 32 | value;
+  }
 
   void enqueue(std::size_t rule, bool postpone = false) {
     if (!queued_[rule]) (postpone ? postponed_ : pending_).push_back(rule);
@@ -150,7 +153,8 @@ bool may_hold(const Test& test, const ValueSets& sets) {
   }
   for (auto value = set.find_first(); value != ValueSet::npos; value = set.find_next(value)) {
     if (std::ranges::binary_search(test.values, value)) continue;
-    if (!test.same_as || sets[*test.same_as].count() > 1 || sets[*test.same_as].find_first() != value) return true;
+    if (!test.same_as || sets[*test.same_as].count() > 1 || sets[*test.same_as].find_first() != value)
+      return true;
   }
   return false;
 }

@@ -102,8 +102,10 @@ class Parser {
       for (const CLI::Option* option : chosen.front()->get_options()) known.push_back(option->get_name());
     }
     std::string hint = did_you_mean(unknown, {known.begin(), known.end()});
-    if (hint.empty() && chosen.empty() && seems_a_world(first)) hint = fmt::format("did you mean 'clew check {}'?", first);
-    if (hint.empty()) hint = fmt::format("see 'clew {}--help'", chosen.empty() ? "" : chosen.front()->get_name() + " ");
+    if (hint.empty() && chosen.empty() && seems_a_world(first))
+      hint = fmt::format("did you mean 'clew check {}'?", first);
+    if (hint.empty())
+      hint = fmt::format("see 'clew {}--help'", chosen.empty() ? "" : chosen.front()->get_name() + " ");
     fmt::print(stderr, "clew: error: {}\nnote: {}\n", printable(message), printable(hint));
   }
 
@@ -114,47 +116,70 @@ class Parser {
     if (which == Command::check || which == Command::validate) {
       app.add_option("WORLD", arguments_.worlds, "Lantern tales, as .js or .json")->required()->type_name("");
     } else {
-      app.add_option_function<std::string>("WORLD", [this](const std::string& path) { arguments_.worlds = {path}; },
-                                           "A Lantern tale, as .js or .json")->required()->type_name("");
+      app.add_option_function<std::string>(
+             "WORLD", [this](const std::string& path) { arguments_.worlds = {path}; },
+             "A Lantern tale, as .js or .json")
+          ->required()
+          ->type_name("");
     }
-    choice(app, "--format", arguments_.format, format_names(), "The format, if the path and content do not tell");
-    if (which != Command::map) app.add_option("--json", arguments_.json, "Write JSON to FILE; - is standard output")->type_name("FILE");
+    choice(app, "--format", arguments_.format, format_names(),
+           "The format, if the path and content do not tell");
+    if (which != Command::map)
+      app.add_option("--json", arguments_.json, "Write JSON to FILE; - is standard output")
+          ->type_name("FILE");
     return app;
   }
 
-  static CLI::Option* choice(CLI::App& app, const char* name, std::string& target, const std::vector<std::string>& values, const char* help) {
+  static CLI::Option* choice(CLI::App& app, const char* name, std::string& target,
+                             const std::vector<std::string>& values, const char* help) {
     const auto check = [values](const std::string& value) {
-      return std::ranges::count(values, value) > 0 ? "" : fmt::format("{} is not {}", in_quotes(value), listed(values, "or"));
+      return std::ranges::count(values, value) > 0
+                 ? ""
+                 : fmt::format("{} is not {}", in_quotes(value), listed(values, "or"));
     };
-    return app.add_option(name, target, help)->check(check)->type_name(fmt::format("{}", fmt::join(values, "|")));
+    return app.add_option(name, target, help)
+        ->check(check)
+        ->type_name(fmt::format("{}", fmt::join(values, "|")));
   }
 
   void add_require(CLI::App& app) {
-    choice(app, "--require", arguments_.require, {"win", "ending"}, "What must stay reachable (default: what the world asks)");
+    choice(app, "--require", arguments_.require, {"win", "ending"},
+           "What must stay reachable (default: what the world asks)");
   }
 
   void add_search_options(CLI::App& app) {
+    choice(app, "--engine", engine_, {"auto", "explicit"},
+           "The explicit engine, which visits every state, is the only one");
+    app.add_flag("--no-reduce")->description("Search the world exactly as written, as clew always does");
     app.add_option("--after", arguments_.moves, "Start after these moves, one a line")->type_name("FILE");
     app.add_option("--threads", arguments_.threads, "Threads to use (default: all cores)")
-        ->check(CLI::Range(1U, kMostThreads).description(""))->type_name("N");
-    app.add_option_function<std::string>("--time-limit", [this](const std::string& text) { arguments_.seconds = parse_seconds(text); },
-                                         "Stop searching a world after this long")->type_name("SECONDS");
-    app.add_option_function<std::string>("--memory", [this](const std::string& text) { arguments_.bytes = parse_size(text); },
-                                         "Such as 512M or 4G (default: what the machine or cgroup has)")->type_name("SIZE");
+        ->check(CLI::Range(1U, kMostThreads).description(""))
+        ->type_name("N");
+    app.add_option_function<std::string>(
+           "--time-limit", [this](const std::string& text) { arguments_.seconds = parse_seconds(text); },
+           "Stop searching a world after this long")
+        ->type_name("SECONDS");
+    app.add_option_function<std::string>(
+           "--memory", [this](const std::string& text) { arguments_.bytes = parse_size(text); },
+           "Such as 512M or 4G (default: what the machine or cgroup has)")
+        ->type_name("SIZE");
   }
 
   void add_check() {
-    CLI::App& app = command(Command::check, "check", "Prove that the win stays reachable, or show how it does not",
-                            "  clew check tale.js\n"
-                            "  clew check tale.js --after moves.txt\n"
-                            "  clew check tales/*.js --json report.json --time-limit 60");
+    CLI::App& app =
+        command(Command::check, "check", "Prove that the win stays reachable, or show how it does not",
+                "  clew check tale.js\n"
+                "  clew check tale.js --after moves.txt\n"
+                "  clew check tales/*.js --json report.json --time-limit 60");
     add_require(app);
     add_search_options(app);
-    app.add_flag("--audit-all", arguments_.audit_all, "Run the determinism check on every state of a large world (slow)");
+    app.add_flag("--audit-all", arguments_.audit_all,
+                 "Run the determinism check on every state of a large world (slow)");
   }
 
   void add_validate() {
-    command(Command::validate, "validate", "Report a world's errors without searching it", "  clew validate tales/*.js");
+    command(Command::validate, "validate", "Report a world's errors without searching it",
+            "  clew validate tales/*.js");
   }
 
   void add_solve() {
@@ -167,7 +192,9 @@ class Parser {
     CLI::App& app = command(Command::replay, "replay", "Play a file of moves, and show the state after each",
                             "  clew replay tale.js moves.txt\n"
                             "  clew solve tale.js | clew replay tale.js -");
-    app.add_option("MOVES", arguments_.moves, "One move a line; - is standard input")->required()->type_name("");
+    app.add_option("MOVES", arguments_.moves, "One move a line; - is standard input")
+        ->required()
+        ->type_name("");
   }
 
   void add_map() {
@@ -175,19 +202,26 @@ class Parser {
                             "  clew map tale.js --view states -o map.svg\n"
                             "  clew map tale.js --view states -o - | dot -Tpng > map.png");
     choice(app, "--view", view_, {"states"}, "What to draw")->required();
-    app.add_option("-o,--output", arguments_.output, "A .dot or .svg file; - is DOT on standard output")->required()->type_name("FILE");
+    app.add_option("-o,--output", arguments_.output, "A .dot or .svg file; - is DOT on standard output")
+        ->required()
+        ->type_name("FILE");
     app.add_option("--max-nodes", arguments_.max_nodes, "The most states to draw (default: 150)")
-        ->check(CLI::Range(1, 100'000).description(""))->type_name("N");
+        ->check(CLI::Range(1, 100'000).description(""))
+        ->type_name("N");
     add_require(app);
   }
 
-  CLI::App app_{"clew proves that a game world can always be won, or shows how a player gets stranded.\n", "clew"};
+  CLI::App app_{"clew proves that a game world can always be won, or shows how a player gets stranded.\n",
+                "clew"};
   Arguments arguments_;
   std::string view_;
+  std::string engine_;
 };
 
 }  // namespace
 
-std::variant<Arguments, int> parse_arguments(int argc, const char* const* argv) { return Parser().parse(argc, argv); }
+std::variant<Arguments, int> parse_arguments(int argc, const char* const* argv) {
+  return Parser().parse(argc, argv);
+}
 
 }  // namespace clew::cli

@@ -32,15 +32,20 @@ void require_safe_output(const std::string& path, const Arguments& arguments) {
   if (path == "-") return;
   const auto is_same = [&](const std::string& input) {
     std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored) && std::filesystem::equivalent(path, input, ignored);
+    return std::filesystem::is_regular_file(path, ignored) &&
+           std::filesystem::equivalent(path, input, ignored);
   };
-  if (std::ranges::any_of(arguments.worlds, is_same) || (arguments.moves && is_same(*arguments.moves)) || seems_a_world(path)) {
-    throw OutputError(fmt::format("will not overwrite {}, which is a world or an input of this run", in_quotes(path)));
+  if (std::ranges::any_of(arguments.worlds, is_same) || (arguments.moves && is_same(*arguments.moves)) ||
+      seems_a_world(path)) {
+    throw OutputError(
+        fmt::format("will not overwrite {}, which is a world or an input of this run", in_quotes(path)));
   }
   require_writable(path);
 }
 
-void tell_errors(const Diagnostics& diagnostics) { tell(errors_text(diagnostics, wants_colour(STDERR_FILENO))); }
+void tell_errors(const Diagnostics& diagnostics) {
+  tell(errors_text(diagnostics, wants_colour(STDERR_FILENO)));
+}
 
 std::optional<Requirement> requirement_of(const Arguments& arguments) {
   if (arguments.require.empty()) return std::nullopt;
@@ -80,8 +85,10 @@ class Commands {
   int solve() {
     const Report report = search(arguments_.worlds.front(), solve_world);
     if (report.win_path && arguments_.json != "-") {
-      tell(report.win_path->empty() ? "It is already won.\n"
-                                    : fmt::format("The shortest win{} takes {}.\n", report.after ? " from there" : "", counted(report.win_path->size(), "move")));
+      tell(report.win_path->empty()
+               ? "It is already won.\n"
+               : fmt::format("The shortest win{} takes {}.\n", report.after ? " from there" : "",
+                             counted(report.win_path->size(), "move")));
     }
     print(solve_text(report, colour_));
     if (arguments_.json) write_whole(*arguments_.json, solve_json(report));
@@ -89,7 +96,8 @@ class Commands {
   }
 
   int replay() {
-    const Transcript transcript = replay_world(arguments_.worlds.front(), arguments_.format, *arguments_.moves);
+    const Transcript transcript =
+        replay_world(arguments_.worlds.front(), arguments_.format, *arguments_.moves);
     print(replay_text(transcript, colour_));
     tell_errors(transcript.diagnostics);
     if (arguments_.json) write_whole(*arguments_.json, replay_json(transcript));
@@ -101,20 +109,26 @@ class Commands {
     std::string extension = std::filesystem::path(arguments_.output).extension();
     std::ranges::transform(extension, extension.begin(), ascii_lower);
     if (arguments_.output != "-" && extension != ".dot" && extension != ".gv" && extension != ".svg") {
-      throw OutputError(fmt::format("cannot tell what to write to {}: end its name in .dot or .svg", in_quotes(arguments_.output)));
+      throw OutputError(fmt::format("cannot tell what to write to {}: end its name in .dot or .svg",
+                                    in_quotes(arguments_.output)));
     }
     require_safe_output(arguments_.output, arguments_);
 
     Diagnostics diagnostics;
     const auto model = read_world(world, arguments_.format, diagnostics);
-    const auto map = model ? state_map(*model, requirement_of(arguments_).value_or(model->requirement), arguments_.max_nodes, world) : std::nullopt;
+    const auto map = model ? state_map(*model, requirement_of(arguments_).value_or(model->requirement),
+                                       arguments_.max_nodes, world)
+                           : std::nullopt;
     if (model && !map) {
-      diagnostics.push_back(file_error(world, "too-many-states", fmt::format("it has more than {}, too many to draw readably", counted(arguments_.max_nodes, "state"))));
+      diagnostics.push_back(file_error(world, "too-many-states",
+                                       fmt::format("it has more than {}, too many to draw readably",
+                                                   counted(arguments_.max_nodes, "state"))));
       diagnostics.back().hint = "to draw it anyway, raise --max-nodes; 'clew check' counts the states";
     }
     tell_errors(diagnostics);
     if (!map) return kRefused;
-    write_whole(arguments_.output, extension == ".svg" ? render_with_graphviz(as_dot(*map), "svg") : as_dot(*map));
+    write_whole(arguments_.output,
+                extension == ".svg" ? render_with_graphviz(as_dot(*map), "svg") : as_dot(*map));
     if (arguments_.output != "-") print(fmt::format("{}: {}\n", printable(arguments_.output), map->subtitle));
     return 0;
   }
@@ -126,12 +140,16 @@ class Commands {
 
   Report search(const std::string& world, Report (*how)(const Request&, Workers&)) {
     // Read once, since it may be standard input.
-    if (arguments_.moves && !after_ && after_errors_.empty()) after_ = SourceFile::read(*arguments_.moves, after_errors_);
+    if (arguments_.moves && !after_ && after_errors_.empty())
+      after_ = SourceFile::read(*arguments_.moves, after_errors_);
     Report report{.world = world, .diagnostics = after_errors_};
     if (after_errors_.empty()) {
       ProgressLine progress;
-      const Limits limits{arguments_.seconds, arguments_.bytes, &count_interrupts(), [&](const Progress& now) { progress.update(now); }};
-      report = how({world, std::nullopt, arguments_.format, requirement_of(arguments_), after_, arguments_.audit_all, limits}, workers_);
+      const Limits limits{arguments_.seconds, arguments_.bytes, &count_interrupts(),
+                          [&](const Progress& now) { progress.update(now); }};
+      report = how({world, std::nullopt, arguments_.format, requirement_of(arguments_), after_,
+                    arguments_.audit_all, limits},
+                   workers_);
     }
     tell_errors(report.diagnostics);
     return report;

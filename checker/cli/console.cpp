@@ -39,7 +39,9 @@ void on_interrupt(int signal) {
 
 }  // namespace
 
-bool wants_colour(int descriptor) { return is_capable_terminal(descriptor) && environment("NO_COLOR").empty(); }
+bool wants_colour(int descriptor) {
+  return is_capable_terminal(descriptor) && environment("NO_COLOR").empty();
+}
 
 void tell(std::string_view text) { (void)std::fwrite(text.data(), 1, text.size(), stderr); }
 
@@ -61,10 +63,12 @@ void ProgressLine::update(const Progress& progress) {
   if (!enabled_ || progress.seconds < next_update_) return;
   next_update_ = progress.seconds + kRedrawSeconds;
   shown_ = true;
-  std::string line = fmt::format("{}: {} states, depth {}, {}, {:.1f} s", progress.phase, with_commas(progress.states),
-                                 with_commas(progress.depth), as_size(progress.resident_bytes), progress.seconds);
+  std::string line =
+      fmt::format("{}: {} states, depth {}, {}, {:.1f} s", progress.phase, with_commas(progress.states),
+                  with_commas(progress.depth), as_size(progress.resident_bytes), progress.seconds);
   // A line that wrapped could not be redrawn in place.
-  if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) line = line.substr(0, size.ws_col - 1U);
+  if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+    line = line.substr(0, size.ws_col - 1U);
   tell(fmt::format("\r{}\x1b[K", line));
 }
 

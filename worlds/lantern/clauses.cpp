@@ -10,7 +10,8 @@ namespace clew::lantern {
 namespace {
 
 std::span<const Node> one_or_many(const Node& node) {
-  return node.kind == Node::Kind::array ? std::span<const Node>(node.children) : std::span<const Node>(&node, 1);
+  return node.kind == Node::Kind::array ? std::span<const Node>(node.children)
+                                        : std::span<const Node>(&node, 1);
 }
 
 }  // namespace
@@ -34,11 +35,13 @@ void Clauses::add_tests(const Node& clause, Condition& tests) {
     const bool needed = clause.key == "flag";
     for (const Node& id : one_or_many(clause)) {
       if (!shape_.is(&id, Node::Kind::string, "a flag's name")) continue;
-      const VariableId flag = names_.flag(id.text, id.span, needed ? Names::FlagUse::needed : Names::FlagUse::other);
+      const VariableId flag =
+          names_.flag(id.text, id.span, needed ? Names::FlagUse::needed : Names::FlagUse::other);
       tests.push_back(equals(flag, needed ? 1 : 0, id.span));
     }
   } else if (clause.key == "at") {
-    if (const auto room = names_.find_room(&clause)) tests.push_back(equals(names_.room(), *room, clause.span));
+    if (const auto room = names_.find_room(&clause))
+      tests.push_back(equals(names_.room(), *room, clause.span));
   } else if (clause.key == "thingAt") {
     if (const auto at = placement(clause)) tests.push_back(equals(at->thing, at->place, clause.key_span));
   }
@@ -47,8 +50,9 @@ void Clauses::add_tests(const Node& clause, Condition& tests) {
 std::optional<Clauses::Placement> Clauses::placement(const Node& pair) {
   if (!shape_.is(&pair, Node::Kind::array, "a pair such as ['key', 'hall']")) return std::nullopt;
   if (pair.children.size() != 2) {
-    shape_.complaints().error(pair.span, "wrong-type",
-                              fmt::format("{} takes one thing and one place, such as ['key', 'hall']", in_quotes(pair.key)));
+    shape_.complaints().error(
+        pair.span, "wrong-type",
+        fmt::format("{} takes one thing and one place, such as ['key', 'hall']", in_quotes(pair.key)));
     return std::nullopt;
   }
   const auto thing = names_.find_thing(&pair.children.front());
@@ -65,8 +69,9 @@ std::vector<Step> Clauses::effects(const Node* node, const std::string& owner) {
     shape_.only(item, {"take", "drop", "move", "gone", "flag", "unflag", "goto", "win"}, owner, "effect");
     if (item.children.size() != 1) {
       // The format gives the keys of one object no order, and the order of effects can change a verdict.
-      shape_.complaints().error(item.span, "wrong-type", "an effect must have exactly one key",
-                                item.children.empty() ? "" : "give each its own braces, in the order that they apply");
+      shape_.complaints().error(
+          item.span, "wrong-type", "an effect must have exactly one key",
+          item.children.empty() ? "" : "give each its own braces, in the order that they apply");
     }
     for (const Node& clause : item.children) {
       if (auto step = effect(clause)) steps.push_back(std::move(*step));
@@ -81,7 +86,8 @@ std::optional<Step> Clauses::effect(const Node& clause) {
   if (key == "take" || key == "gone" || key == "drop") {
     const auto thing = names_.find_thing(&clause);
     if (!thing) return std::nullopt;
-    if (key == "drop") return Step{.kind = Step::Kind::copy, .variable = *thing, .from = names_.room(), .source = at};
+    if (key == "drop")
+      return Step{.kind = Step::Kind::copy, .variable = *thing, .from = names_.room(), .source = at};
     return assign(*thing, key == "take" ? names_.carried() : names_.gone(), at);
   }
   if (key == "move") {
@@ -91,7 +97,8 @@ std::optional<Step> Clauses::effect(const Node& clause) {
   } else if (key == "flag" || key == "unflag") {
     if (!shape_.is(&clause, Node::Kind::string, "one flag's name")) return std::nullopt;
     const bool sets = key == "flag";
-    return assign(names_.flag(clause.text, clause.span, sets ? Names::FlagUse::set : Names::FlagUse::other), sets ? 1 : 0, at);
+    return assign(names_.flag(clause.text, clause.span, sets ? Names::FlagUse::set : Names::FlagUse::other),
+                  sets ? 1 : 0, at);
   } else if (key == "win") {
     if (clause.kind != Node::Kind::boolean || !clause.truth) shape_.wrong_type(clause, "true");
     return assign(names_.flag(win_flag_, at, Names::FlagUse::set), 1, at);

@@ -117,15 +117,17 @@ void Lexer::read_string(Token& token) {
     const std::size_t here = at_;
     const char32_t c = take();
     if (c == kNothing || (quote != '`' && (c == '\n' || c == '\r'))) {
-      token.flaw = {span_from(begin),
-                    c == kNothing ? "the file ends inside this string" : "this string is not closed on its line",
-                    c == kNothing ? "" : "close it, or join pieces with +, or use `backticks`", false, true};
+      token.flaw = {
+          span_from(begin),
+          c == kNothing ? "the file ends inside this string" : "this string is not closed on its line",
+          c == kNothing ? "" : "close it, or join pieces with +, or use `backticks`", false, true};
       return;
     }
     if (c == quote) {
       if ((quote != '\'' && quote != U'’') || !is_letter(peek())) return;
       // No JavaScript has a letter right after a string, so read on as the author meant it.
-      flag(token, here, "this apostrophe ends the string", "write \\' or ’, or put the text in double quotes");
+      flag(token, here, "this apostrophe ends the string",
+           "write \\' or ’, or put the text in double quotes");
     } else if (c == '\\') {
       read_escape(token);
     } else if (c == '$' && quote == '`' && peek() == '{') {
@@ -146,7 +148,8 @@ void Lexer::read_interpolation(Token& token) {
     if (c == '{') ++depth;
     if (c == '}' && --depth == 0) break;
   }
-  flag(token, begin, "${...} is code, but a world is pure data", "write the text out, or \\${ for the characters");
+  flag(token, begin, "${...} is code, but a world is pure data",
+       "write the text out, or \\${ for the characters");
   token.flaw.is_code = true;
 }
 

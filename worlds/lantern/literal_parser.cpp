@@ -18,7 +18,9 @@ bool ends_value(const Token& token) {
   return token.kind == Kind::end || is_closer(token) || token.is(",") || token.is(";");
 }
 
-std::string shown(const Token& token) { return token.kind == Kind::end ? "the end of the file" : in_quotes(token.text); }
+std::string shown(const Token& token) {
+  return token.kind == Kind::end ? "the end of the file" : in_quotes(token.text);
+}
 
 }  // namespace
 
@@ -67,7 +69,8 @@ void LiteralParser::skip_code(bool to_line_end) {
 
 Node LiteralParser::value(std::string_view owner) {
   if (++depth_ > kMaxNesting) {
-    complaints_.give_up(peek().span, "too-deep", fmt::format("values are nested more than {} deep", kMaxNesting));
+    complaints_.give_up(peek().span, "too-deep",
+                        fmt::format("values are nested more than {} deep", kMaxNesting));
   }
   if (++values_ > kMaxValues) {
     complaints_.give_up(peek().span, "too-large", "the file holds more than " + counted(kMaxValues, "value"));
@@ -109,7 +112,8 @@ Node LiteralParser::operand(std::string_view owner) {
   } else if (next.is("true") || next.is("false") || next.is("null")) {
     node.kind = next.is("null") ? Node::Kind::null : Node::Kind::boolean;
     node.truth = take().is("true");
-  } else if (take_if("Object . freeze (") || ((peek(1).kind == Kind::string || peek(1).is("{")) && take_if("("))) {
+  } else if (take_if("Object . freeze (") ||
+             ((peek(1).kind == Kind::string || peek(1).is("{")) && take_if("("))) {
     node = value(owner);
     if (!take_if(")")) complaints_.give_up(peek().span, "syntax", "expected ')' before " + shown(peek()));
   } else if (ends_value(next)) {
@@ -126,19 +130,23 @@ Node LiteralParser::operand(std::string_view owner) {
 Node LiteralParser::refuse_code(std::string_view owner) {
   const Token& first = peek();
   Node broken{.span = first.span};
-  const bool is_function = first.is("function") || first.is("async") || first.is("=>") || first.is("(") || peek(1).is("=>");
+  const bool is_function =
+      first.is("function") || first.is("async") || first.is("=>") || first.is("(") || peek(1).is("=>");
   if (is_function) {
-    complaints_.error(first.span, "not-data", fmt::format("{} is a function, but a world is pure data", in_quotes(owner)),
+    complaints_.error(first.span, "not-data",
+                      fmt::format("{} is a function, but a world is pure data", in_quotes(owner)),
                       "say what it does with 'if', 'do' and 'say'");
   } else if (first.kind == Kind::word && ends_value(peek(1))) {
     if (peek(1).kind != Kind::end) {
       const std::string guess = did_you_mean(first.text, {"true", "false"});
-      complaints_.error(first.span, "not-data", fmt::format("{} is a name, but a world is pure data", shown(first)),
-                        guess.empty() ? fmt::format("did you mean the string {}, in quotes?", shown(first)) : guess);
+      complaints_.error(
+          first.span, "not-data", fmt::format("{} is a name, but a world is pure data", shown(first)),
+          guess.empty() ? fmt::format("did you mean the string {}, in quotes?", shown(first)) : guess);
     }
     unread_.strings.insert(first.text);
   } else {
-    complaints_.error(first.span, "not-data", fmt::format("{} is computed here, but a world is pure data", in_quotes(owner)),
+    complaints_.error(first.span, "not-data",
+                      fmt::format("{} is computed here, but a world is pure data", in_quotes(owner)),
                       "write the value out");
   }
   skip_code(false);
@@ -176,11 +184,14 @@ bool LiteralParser::closes(const Token& opener, std::string_view closer) {
   const SourceFile& file = complaints_.file();
   const std::string open = fmt::format("the {} on line {}", shown(opener), file.line_of(opener.span));
   std::string hint = at_end ? "is the file cut short?" : "";
-  if (suspect_) hint = fmt::format("by its indentation, the bracket on line {} lacks its partner", file.line_of(*suspect_));
-  complaints_.give_up(last_, "syntax",
-                      at_end ? fmt::format("the file ends before {} is closed", open)
-                             : fmt::format("expected '{}' to close {}, but found {}", closer, open, shown(found)),
-                      hint);
+  if (suspect_)
+    hint =
+        fmt::format("by its indentation, the bracket on line {} lacks its partner", file.line_of(*suspect_));
+  complaints_.give_up(
+      last_, "syntax",
+      at_end ? fmt::format("the file ends before {} is closed", open)
+             : fmt::format("expected '{}' to close {}, but found {}", closer, open, shown(found)),
+      hint);
 }
 
 void LiteralParser::note_indentation(const Token& opener, const Token& closer) {
@@ -199,14 +210,17 @@ void LiteralParser::separator(std::string_view closer) {
   const Token& next = peek();
   if (take_if(",") || is_closer(next) || next.kind == Kind::end) return;
   if (next.is(";")) {
-    if (peek(2).is(":") || peek(1).is(closer)) complaints_.error(take().span, "syntax", "expected ',' but found ';'");
+    if (peek(2).is(":") || peek(1).is(closer))
+      complaints_.error(take().span, "syntax", "expected ',' but found ';'");
   } else if (next.is(":")) {
     complaints_.error(take().span, "syntax", "this ':' is out of place", "is a '{' missing, or a value?");
     skip_code(false);
     take_if(",");
   } else if (!next.flaw.runs_away) {
     complaints_.error(next.span, "syntax", fmt::format("expected ',' before {}", shown(next)),
-                      next.kind == Kind::string && !peek(1).is(":") && closer == "}" ? "to join two strings, put + between them" : "");
+                      next.kind == Kind::string && !peek(1).is(":") && closer == "}"
+                          ? "to join two strings, put + between them"
+                          : "");
     if (closer == "}" && !peek(1).is(":")) {
       skip_code(false);
       take_if(",");
@@ -220,12 +234,14 @@ std::optional<std::string> LiteralParser::key() {
                           next.text.find_first_not_of("0123456789") == std::string::npos &&
                           (next.text[0] != '0' || next.text.size() == 1);
   if (next.kind == Kind::string || next.kind == Kind::word || is_integer) {
-    if (next.text == "__proto__") complaints_.error(next.span, "not-data", "JavaScript does not treat '__proto__' as a key");
+    if (next.text == "__proto__")
+      complaints_.error(next.span, "not-data", "JavaScript does not treat '__proto__' as a key");
     return take().text;
   }
   if (next.is("...") || next.is("[")) {
-    complaints_.error(next.span, "not-data", "keys are computed here, but a world is pure data", "write them out");
-  } else {
+    complaints_.error(next.span, "not-data", "keys are computed here, but a world is pure data",
+                      "write them out");
+  } else if (peek(1).kind != Kind::end) {
     complaints_.error(next.span, "syntax", "expected a key, but found " + shown(next),
                       next.kind == Kind::number ? "put it in quotes" : "");
   }
@@ -241,7 +257,9 @@ std::optional<Node> LiteralParser::member() {
   // An id such as brass-key, typed without its quotes, is read as it was meant.
   if ((peek().is("-") || peek().kind == Kind::word) && !peek().starts_line) {
     std::size_t count = 0;
-    while (count < 16 && (peek(count).is("-") || peek(count).kind == Kind::word || peek(count).kind == Kind::number)) ++count;
+    while (count < 16 &&
+           (peek(count).is("-") || peek(count).kind == Kind::word || peek(count).kind == Kind::number))
+      ++count;
     if (peek(count).is(":")) {
       for (; count > 0; --count) take();
       key_span.length = last_.offset + last_.length - key_span.offset;
@@ -274,8 +292,10 @@ void LiteralParser::refuse_duplicates(Node& object) {
     repeats.push_back(!is_new);
     if (is_new) continue;
     unread_.add(child);
-    complaints_.error(child.key_span, "duplicate-key", fmt::format("the key {} is repeated", in_quotes(child.key)),
-                      fmt::format("JavaScript would silently drop the one on line {}", complaints_.file().line_of(first->second)));
+    complaints_.error(child.key_span, "duplicate-key",
+                      fmt::format("the key {} is repeated", in_quotes(child.key)),
+                      fmt::format("JavaScript would silently drop the one on line {}",
+                                  complaints_.file().line_of(first->second)));
   }
   if (firsts.size() == repeats.size()) return;
   std::vector<Node> kept;

@@ -19,11 +19,13 @@ void Names::Roster::add(std::string_view id) {
   ids.push_back(id);
 }
 
-Names::Names(Model& model, Shape& shape, const Node* rooms, const Node* things) : model_(model), shape_(shape) {
+Names::Names(Model& model, Shape& shape, const Node* rooms, const Node* things)
+    : model_(model), shape_(shape) {
   const std::span<const Node> room_nodes = shape.members(rooms);
   const std::span<const Node> thing_nodes = shape.members(things);
   if (room_nodes.size() * thing_nodes.size() > kMaxRoomsTimesThings) {
-    shape.complaints().give_up(things->key_span, "too-large", "rooms times things is more than " + with_commas(kMaxRoomsTimesThings));
+    shape.complaints().give_up(things->key_span, "too-large",
+                               "rooms times things is more than " + with_commas(kMaxRoomsTimesThings));
   }
   rooms_.is_whole = is_object(rooms);
   things_.is_whole = things == nullptr || is_object(things);
@@ -51,7 +53,8 @@ void Names::declare_rooms(std::span<const Node> rooms) {
   for (std::string& name : display_names(rooms)) {
     const Node& room = rooms[domain.size()];
     if (room.key == "inv" || room.key == "_gone") {
-      shape_.complaints().error(room.key_span, "reserved-id", fmt::format("{} cannot name a room", in_quotes(room.key)),
+      shape_.complaints().error(room.key_span, "reserved-id",
+                                fmt::format("{} cannot name a room", in_quotes(room.key)),
                                 "'inv' and '_gone' are the places of things that are carried or out of play");
     }
     rooms_.add(room.key);
@@ -77,7 +80,8 @@ VariableId Names::declare(Variable variable) {
   return model_.variables.add(std::move(variable));
 }
 
-std::optional<std::uint32_t> Names::find(const Roster& roster, const std::string& id, Span at, std::string_view kind) {
+std::optional<std::uint32_t> Names::find(const Roster& roster, const std::string& id, Span at,
+                                         std::string_view kind) {
   if (const auto found = roster.positions.find(id); found != roster.positions.end()) return found->second;
   if (!roster.is_whole || shape_.unread().keys.contains(id)) return std::nullopt;
   Complaints& complaints = shape_.complaints();
@@ -85,7 +89,8 @@ std::optional<std::uint32_t> Names::find(const Roster& roster, const std::string
   if (hint.empty() && kind == "place") hint = did_you_mean(id, {"inv", "_gone"});
   if (hint.empty() && kind == "place") hint = "a place is a room, 'inv' or '_gone'";
   if (hint.empty() && flags_.contains(id)) hint = fmt::format("{} is a flag", in_quotes(id));
-  complaints.error(at, fmt::format("unknown-{}", kind), fmt::format("there is no {} {}", kind, in_quotes(id)), hint);
+  complaints.error(at, fmt::format("unknown-{}", kind), fmt::format("there is no {} {}", kind, in_quotes(id)),
+                   hint);
   return std::nullopt;
 }
 
@@ -123,7 +128,8 @@ VariableId Names::flag(const std::string& id, Span at, FlagUse use) {
 }
 
 VariableId Names::new_mark(const std::string& label, Span at) {
-  return declare({"once:" + label, fmt::format("the one-time {}", in_quotes(label)), Role::mark, flag_domain_, at});
+  return declare(
+      {"once:" + label, fmt::format("the one-time {}", in_quotes(label)), Role::mark, flag_domain_, at});
 }
 
 void Names::report_unset_flags() {
@@ -142,12 +148,15 @@ void Names::report_unset_flags() {
     if (is_set[use.flag] || shape_.unread().strings.contains(id)) continue;
     std::string hint = complaints.suggest(id, set_ids);
     if (!hint.empty()) {
-      hint.insert(hint.size() - 1, fmt::format(", set on line {}", complaints.file().line_of(set_at[*closest(id, set_ids)])));
+      hint.insert(hint.size() - 1,
+                  fmt::format(", set on line {}", complaints.file().line_of(set_at[*closest(id, set_ids)])));
     }
     if (use.kind == FlagUse::needed) {
-      complaints.error(use.at, "flag-never-set", fmt::format("this needs the flag {}, which nothing sets", in_quotes(id)), hint);
+      complaints.error(use.at, "flag-never-set",
+                       fmt::format("this needs the flag {}, which nothing sets", in_quotes(id)), hint);
     } else {
-      complaints.warn(use.at, "flag-never-set", fmt::format("nothing sets the flag {}, so this has no effect", in_quotes(id)), hint);
+      complaints.warn(use.at, "flag-never-set",
+                      fmt::format("nothing sets the flag {}, so this has no effect", in_quotes(id)), hint);
     }
   }
 }

@@ -57,7 +57,8 @@ class Names {
   void declare_rooms(std::span<const Node> rooms);
   void declare_things(std::span<const Node> things);
   std::vector<std::string> display_names(std::span<const Node> nodes);
-  std::optional<std::uint32_t> find(const Roster& roster, const std::string& id, Span at, std::string_view kind);
+  std::optional<std::uint32_t> find(const Roster& roster, const std::string& id, Span at,
+                                    std::string_view kind);
   VariableId declare(Variable variable);
 
   Model& model_;

@@ -20,7 +20,8 @@ bool claims_text(std::string_view text) {
   bool has_rooms = false;
   bool has_start = false;
   Token before;
-  for (Token token = lexer.next(); token.kind != Token::Kind::end; before = std::exchange(token, lexer.next())) {
+  for (Token token = lexer.next(); token.kind != Token::Kind::end;
+       before = std::exchange(token, lexer.next())) {
     has_rooms |= before.text == "rooms" && token.is(":");
     has_start |= before.text == "start" && token.is(":");
     if ((has_rooms && has_start) || (before.is("WORLD") && token.is("="))) return true;

@@ -12,14 +12,17 @@
 namespace clew::lantern {
 namespace {
 
-constexpr std::array kDeclarations{"const WORLD =", "let WORLD =", "var WORLD =", "export const WORLD =",
-                                   "export let WORLD =", "export var WORLD =", "WORLD ="};
-constexpr std::array kExportTargets{"module . exports =", "module . exports . WORLD =", "exports . WORLD =",
-                                    "window . WORLD =",   "globalThis . WORLD =",       "global . WORLD =",
-                                    "self . WORLD =",     "export default"};
-constexpr std::array kExportedWorlds{"{ WORLD }", "{ WORLD , }", "{ WORLD : WORLD }", "{ WORLD : WORLD , }", "WORLD"};
-constexpr std::array kHostTestWords{"typeof", "module", "exports", "window", "globalThis", "global", "self", "undefined",
-                                    ".",      "!",      "!=",      "!==",    "==",         "===",    "&",    "|"};
+constexpr std::array kDeclarations{
+    "const WORLD =",      "let WORLD =",        "var WORLD =", "export const WORLD =",
+    "export let WORLD =", "export var WORLD =", "WORLD ="};
+constexpr std::array kExportTargets{
+    "module . exports =",   "module . exports . WORLD =", "exports . WORLD =", "window . WORLD =",
+    "globalThis . WORLD =", "global . WORLD =",           "self . WORLD =",    "export default"};
+constexpr std::array kExportedWorlds{"{ WORLD }", "{ WORLD , }", "{ WORLD : WORLD }", "{ WORLD : WORLD , }",
+                                     "WORLD"};
+constexpr std::array kHostTestWords{
+    "typeof", "module", "exports", "window", "globalThis", "global", "self", "undefined",
+    ".",      "!",      "!=",      "!==",    "==",         "===",    "&",    "|"};
 
 class Script {
  public:
@@ -58,7 +61,8 @@ class Script {
   }
 
   bool statement() {
-    if (parser_.take_if(";") || parser_.take_if("export { WORLD }") || parser_.take_if("export { WORLD as default }")) {
+    if (parser_.take_if(";") || parser_.take_if("export { WORLD }") ||
+        parser_.take_if("export { WORLD as default }")) {
       return true;
     }
     if (parser_.peek().kind == Token::Kind::string && parser_.peek().text == "use strict") {
@@ -67,7 +71,8 @@ class Script {
     }
     if (world_ && parser_.peek().is("if")) return guarded_export();
     if (take_any(kExportTargets)) return (world_ && take_any(kExportedWorlds)) || define();
-    if (take_any(kDeclarations) || parser_.peek().is("{") || (!world_ && parser_.peek().is("["))) return define();
+    if (take_any(kDeclarations) || parser_.peek().is("{") || (!world_ && parser_.peek().is("[")))
+      return define();
     return add_member();
   }
 
@@ -75,8 +80,9 @@ class Script {
     const Span at = parser_.peek().span;
     Node value = parser_.value("WORLD");
     if (world_) {
-      complaints_.error(at, "duplicate-key", "the world is defined twice",
-                        fmt::format("it was first defined on line {}", complaints_.file().line_of(world_->span)));
+      complaints_.error(
+          at, "duplicate-key", "the world is defined twice",
+          fmt::format("it was first defined on line {}", complaints_.file().line_of(world_->span)));
     } else {
       world_ = std::move(value);
     }
@@ -85,8 +91,8 @@ class Script {
 
   // Lantern's own document writes `WORLD.allowSoftlock = true`.
   bool add_member() {
-    const bool fits = world_ && world_->kind == Node::Kind::object && parser_.peek(2).kind == Token::Kind::word &&
-                      parser_.peek(3).is("=");
+    const bool fits = world_ && world_->kind == Node::Kind::object &&
+                      parser_.peek(2).kind == Token::Kind::word && parser_.peek(3).is("=");
     if (!fits || !parser_.take_if("WORLD .")) return false;
     const Token key = parser_.take();
     parser_.take();

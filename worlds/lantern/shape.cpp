@@ -30,10 +30,11 @@ bool Shape::is(const Node* node, Node::Kind kind, std::string_view expected) {
 void Shape::wrong_type(const Node& node, std::string_view expected, std::string hint) {
   if (node.kind == Node::Kind::broken) return;
   unread_.add(node);
-  complaints_.error(node.span, "wrong-type",
-                    fmt::format("{} must be {}, not {}", node.key_span.length > 0 ? in_quotes(node.key) : "this",
-                                expected, kind_name(node)),
-                    std::move(hint));
+  complaints_.error(
+      node.span, "wrong-type",
+      fmt::format("{} must be {}, not {}", node.key_span.length > 0 ? in_quotes(node.key) : "this", expected,
+                  kind_name(node)),
+      std::move(hint));
 }
 
 void Shape::only(const Node& object, Keys keys, std::string_view owner, std::string_view what) {
@@ -45,7 +46,8 @@ void Shape::only(const Node& object, Keys keys, std::string_view owner, std::str
     if (hint.empty()) hint = fmt::format("the {}s are: {}", what, fmt::join(keys, ", "));
     std::string code = fmt::format("unknown-{}", what);
     std::ranges::replace(code, ' ', '-');
-    complaints_.error(member.key_span, std::move(code), fmt::format("unknown {} {} in {}", what, in_quotes(member.key), owner),
+    complaints_.error(member.key_span, std::move(code),
+                      fmt::format("unknown {} {} in {}", what, in_quotes(member.key), owner),
                       std::move(hint));
   }
 }

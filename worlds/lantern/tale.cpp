@@ -95,7 +95,9 @@ class Tale {
   }
   VariableId variable_of(const Node& thing) { return *names_.find_thing(thing.key, thing.key_span); }
 
-  std::string text(const Node& object, std::string_view key) { return shape_.text(object.find(key)).value_or(""); }
+  std::string text(const Node& object, std::string_view key) {
+    return shape_.text(object.find(key)).value_or("");
+  }
 
   std::optional<ProseId> prose(const Node* first, std::optional<std::string> later = std::nullopt) {
     auto words = shape_.text(first);
@@ -106,7 +108,8 @@ class Tale {
   void read_meta(const Node* meta) {
     if (!shape_.is(meta, Node::Kind::object, "an object")) return;
     shape_.only(*meta, {"id", "title", "byline", "accent", "intro"}, "'meta'");
-    model_.about = {text(*meta, "id"), text(*meta, "title"), text(*meta, "byline"), text(*meta, "accent"), text(*meta, "intro")};
+    model_.about = {text(*meta, "id"), text(*meta, "title"), text(*meta, "byline"), text(*meta, "accent"),
+                    text(*meta, "intro")};
   }
 
   void read_endings() {
@@ -115,19 +118,26 @@ class Tale {
       shape_.only(*win, {"flag", "title", "text"}, "'win'");
       const std::string flag = shape_.text(shape_.required(*win, "flag", "'win'")).value_or("");
       const Span at = win->key_span;
-      model_.endings.push_back({"win", true, {equals(names_.flag(flag, at), 1, at)}, text(*win, "title"), text(*win, "text"), at});
+      model_.endings.push_back(
+          {"win", true, {equals(names_.flag(flag, at), 1, at)}, text(*win, "title"), text(*win, "text"), at});
     }
     if (const Node* allow = world_.find("allowSoftlock"); shape_.truth(allow)) {
       const Span at = allow->key_span;
       model_.requirement = Requirement::ending;
-      model_.endings.push_back({.id = "dead", .won = false, .when = {equals(names_.flag("dead", at), 1, at)}, .source = at});
+      model_.endings.push_back(
+          {.id = "dead", .won = false, .when = {equals(names_.flag("dead", at), 1, at)}, .source = at});
     }
   }
 
   void read_room(Value room) {
     const Node& node = rooms_[room];
     const std::string owner = "the room " + in_quotes(node.key);
-    model_.features.add({Feature::Kind::room, node.key, owner, {{equals(names_.room(), room, node.key_span)}}, {}, node.key_span});
+    model_.features.add({Feature::Kind::room,
+                         node.key,
+                         owner,
+                         {{equals(names_.room(), room, node.key_span)}},
+                         {},
+                         node.key_span});
     if (shape_.is(&node, Node::Kind::object, "an object")) {
       shape_.only(node, {"name", "art", "desc", "onEnter", "exits"}, owner);
     }
@@ -139,7 +149,8 @@ class Tale {
     const std::vector<Node>& texts = desc->children;
     if (texts.size() == 1) return prose(&texts.front());
     if (texts.size() == 2) return prose(&texts.front(), shape_.text(&texts.back()));
-    shape_.complaints().error(desc->span, "wrong-type", "'desc' must be a string, or a pair: [first visit, later visits]");
+    shape_.complaints().error(desc->span, "wrong-type",
+                              "'desc' must be a string, or a pair: [first visit, later visits]");
     return std::nullopt;
   }
 
@@ -156,7 +167,8 @@ class Tale {
     if (!handler.mark && handler.say && node->find("once") != nullptr && node->find("once")->truth) {
       model_.prose[*handler.say].later = "";
     }
-    event.feature = model_.features.add({Feature::Kind::event, rooms_[room].key, owner, {}, {feature_of_room(room)}, node->key_span});
+    event.feature = model_.features.add(
+        {Feature::Kind::event, rooms_[room].key, owner, {}, {feature_of_room(room)}, node->key_span});
     const auto is_about_room = [&](const Test& test) { return test.variable == names_.room(); };
     const auto is_elsewhere = [&](const Test& test) { return is_about_room(test) && test.values[0] != room; };
     if (std::ranges::none_of(handler.guard, is_elsewhere)) {
@@ -173,13 +185,16 @@ class Tale {
         read_exit(room, exit);
       } else {
         shape_.wrong_type(exit, "an object",
-                          exit.kind == Node::Kind::string ? fmt::format("did you mean {{ to: {} }}?", in_quotes(exit.text)) : "");
+                          exit.kind == Node::Kind::string
+                              ? fmt::format("did you mean {{ to: {} }}?", in_quotes(exit.text))
+                              : "");
       }
     }
   }
 
   void read_exit(Value room, const Node& exit) {
-    const std::string owner = fmt::format("the exit {} of {}", in_quotes(exit.key), in_quotes(rooms_[room].key));
+    const std::string owner =
+        fmt::format("the exit {} of {}", in_quotes(exit.key), in_quotes(rooms_[room].key));
     const Span at = exit.key_span;
     shape_.only(exit, {"to", "if", "blocked"}, owner);
     const Condition guard = clauses_.guard(exit.find("if"), owner);
@@ -190,14 +205,17 @@ class Tale {
     Action action{.label = "go " + exit.key, .offered = {equals(names_.room(), room, at)}, .source = at};
     const Condition open = joined(action.offered, guard);
     const std::vector<Step> walk{assign(names_.room(), *to, at)};
-    const FeatureId feature = model_.features.add({Feature::Kind::exit, action.label, owner, {open}, {feature_of_room(room)}, at});
+    const FeatureId feature =
+        model_.features.add({Feature::Kind::exit, action.label, owner, {open}, {feature_of_room(room)}, at});
     if (const Event& event = event_of(*to); event.firing) {
       const std::vector<Step>& steps = event.firing->outcomes[0].steps;
       copied_clauses_ += event.firing->when.size() + steps.size();
       if (copied_clauses_ > kMaxCopiedClauses) {
-        shape_.complaints().give_up(at, "too-large", "exits lead to more than " + counted(kMaxCopiedClauses, "onEnter clause"));
+        shape_.complaints().give_up(
+            at, "too-large", "exits lead to more than " + counted(kMaxCopiedClauses, "onEnter clause"));
       }
-      action.cases.push_back(certain(joined(guard, event.firing->when), joined(walk, steps), std::nullopt, at));
+      action.cases.push_back(
+          certain(joined(guard, event.firing->when), joined(walk, steps), std::nullopt, at));
       action.cases.back().shows = {feature, feature_of_room(room), event.feature};
       model_.features[event.feature].ways.push_back(joined(open, event.firing->when));
     }
@@ -217,7 +235,8 @@ class Tale {
   void place_thing(const Node& node) {
     const VariableId thing = variable_of(node);
     const std::string owner = "the thing " + in_quotes(node.key);
-    Feature feature{Feature::Kind::thing, node.key, owner, {{in_reach(thing, node.key_span)}}, {}, node.key_span};
+    Feature feature{Feature::Kind::thing, node.key, owner, {{in_reach(thing, node.key_span)}}, {},
+                    node.key_span};
     if (shape_.is(&node, Node::Kind::object, "an object")) {
       shape_.only(node, {"name", "at", "portable", "verbs", "useOn"}, owner);
       shape_.truth(node.find("portable"));
@@ -232,16 +251,18 @@ class Tale {
     const Node* verbs = node.find("verbs");
     for (const Node& verb : shape_.members(verbs)) {
       const std::string where = where_of(verb);
-      read_action(verb, {.label = fmt::format("{} {}", verb.key, node.key),
-                         .offered = {in_reach(thing, verb.key_span, verb.key == "take" ? "room" : where)},
-                         .object = thing},
+      read_action(verb,
+                  {.label = fmt::format("{} {}", verb.key, node.key),
+                   .offered = {in_reach(thing, verb.key_span, verb.key == "take" ? "room" : where)},
+                   .object = thing},
                   {"if", "do", "say", "else", "once", "then", "where"});
     }
     for (const Node& use : shape_.members(node.find("useOn"))) {
       const VariableId target = names_.find_thing(use.key, use.key_span).value_or(thing);
-      read_action(use, {.label = fmt::format("use {} on {}", node.key, use.key),
-                        .offered = {in_reach(thing, use.key_span, "inv"), in_reach(target, use.key_span)},
-                        .object = target},
+      read_action(use,
+                  {.label = fmt::format("use {} on {}", node.key, use.key),
+                   .offered = {in_reach(thing, use.key_span, "inv"), in_reach(target, use.key_span)},
+                   .object = target},
                   {"if", "do", "say", "else", "once", "then"});
     }
     if (verbs == nullptr || verbs->find("look") == nullptr) {
@@ -258,9 +279,10 @@ class Tale {
     const Node* node = verb.find("where");
     std::string where = shape_.text(node).value_or("either");
     if (where != "room" && where != "inv" && where != "either") {
-      shape_.complaints().error(node->span, "wrong-type",
-                                fmt::format("'where' must be 'room', 'inv' or 'either', not {}", in_quotes(where)),
-                                did_you_mean(where, {"room", "inv", "either"}));
+      shape_.complaints().error(
+          node->span, "wrong-type",
+          fmt::format("'where' must be 'room', 'inv' or 'either', not {}", in_quotes(where)),
+          did_you_mean(where, {"room", "inv", "either"}));
     }
     return where;
   }
@@ -271,7 +293,8 @@ class Tale {
     Handler handler{.source = node.key_span};
     if (node.kind == Node::Kind::string) {
       handler.say = prose(&node);
-    } else if (shape_.is(&node, Node::Kind::object, "a string, or an object such as { do: [...], say: '...' }")) {
+    } else if (shape_.is(&node, Node::Kind::object,
+                         "a string, or an object such as { do: [...], say: '...' }")) {
       shape_.only(node, keys, owner);
       handler = read_handler(node, action.label, owner);
     }
@@ -279,7 +302,8 @@ class Tale {
     if (handler.mark) action.cases.push_back(certain(handler.guard, {}, handler.say_again, action.source));
     if (handler.refusal) action.cases.push_back(certain({}, {}, handler.refusal, action.source));
 
-    Feature feature{Feature::Kind::verb, action.label, owner, {joined(action.offered, handler.guard)}, {}, action.source};
+    Feature feature{Feature::Kind::verb, action.label, owner, {joined(action.offered, handler.guard)}, {},
+                    action.source};
     for (const Test& test : action.offered) feature.needs.push_back(feature_of(test.variable));
     std::vector<FeatureId>& shows = action.cases.front().shows = feature.needs;
     shows.push_back(model_.features.add(std::move(feature)));

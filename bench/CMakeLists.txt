@@ -1,0 +1,8 @@
+find_package(benchmark QUIET)
+if(NOT benchmark_FOUND OR CLEW_SANITIZE)
+  return()
+endif()
+
+add_executable(clew_benchmarks hot_paths.cpp)
+target_link_libraries(clew_benchmarks PRIVATE clew::clew fmt::fmt benchmark::benchmark_main)
+clew_internal(clew_benchmarks)

@@ -1,0 +1,48 @@
+"""The generated worlds whose figures are known, and clew's runs on them."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import make_world
+from measure import Run, measure
+
+FIGURES = ("verdict", "states", "edges", "win_states", "stuck_states", "shortest_win", "shortest_softlock")
+
+
+@dataclass
+class World:
+    family: str
+    size: int
+    seed: int
+    trap: bool
+    expected: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return f"{self.family} {self.size}"
+
+    def text(self, language: str) -> str:
+        title = f"{self.family}-{self.size}-seed-{self.seed}" + "-trap" * self.trap
+        return make_world.PRINTERS[language](make_world.build(self.family, self.size, self.seed, self.trap), title)
+
+    def check(self, clew: Path, cache: Path, *options: str) -> tuple[Run, dict[str, Any]]:
+        """One whole run of clew. A wrong figure ends the benchmark: speed without it means nothing."""
+        path = cache / f"{self.family}-{self.size}-{self.seed}{'-trap' * self.trap}.js"
+        path.write_text(self.text("lantern"))
+        run = measure([str(clew), "check", str(path), "--engine", "explicit", "--no-reduce", "--json", "-", *options])
+        report = json.loads(run.output)
+        wrong = {name: report[name] for name, value in self.expected.items() if report[name] != value}
+        if wrong:
+            raise SystemExit(f"{self.name}: clew gave {wrong}, but {self.expected} is right")
+        return run, report
+
+
+def tier(name: str, trap: bool = False) -> list[World]:
+    entries = json.loads((Path(__file__).parent / "expected.json").read_text())
+    return [
+        World(entry["family"], entry["size"], entry["seed"], trap, {figure: entry[figure] for figure in FIGURES})
+        for entry in entries
+        if entry["tier"] == name and entry["trap"] == trap
+    ]

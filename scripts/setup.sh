@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds build/clew, and checks an example.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/install-packages.sh build
+cmake -S . -B build -DCMAKE_BUILD_TYPE=Release
+cmake --build build --target clew --parallel "$(nproc)"
+build/clew check worlds/examples/night-post.js

@@ -1,0 +1,82 @@
+#!/usr/bin/env bash
+# Installs what is missing, and runs every test and linter; or only the stages named.
+# Usage: test.sh [unit|package|threads|fuzz|lint]...
+set -euo pipefail
+cd "$(dirname "$0")/.."
+jobs=$(nproc)
+
+# configure FOLDER OPTION...
+configure() {
+    local folder=$1
+    shift
+    cmake -S . -B "$folder" -DCLEW_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@" >/dev/null
+}
+
+# build FOLDER TARGET...: shows the compiler's output only if it fails.
+build() {
+    local folder=$1
+    shift
+    cmake --build "$folder" --parallel "$jobs" --target "$@" >"$folder/build.log" 2>&1 ||
+        { cat "$folder/build.log"; return 1; }
+}
+
+# Clang 14's sanitizers can fail to start where addresses are widely randomised.
+sanitized() {
+    if setarch --addr-no-randomize true 2>/dev/null; then setarch --addr-no-randomize "$@"; else "$@"; fi
+}
+
+unit() {
+    configure build -DCMAKE_BUILD_TYPE=Release
+    build build all
+    [[ -d ../shared/corpus ]] || echo "The corpus tests are skipped: there is no ../shared/corpus."
+    ctest --test-dir build --parallel "$jobs" --output-on-failure --no-tests=error
+}
+
+package() {
+    configure build -DCMAKE_BUILD_TYPE=Release
+    build build clew
+    tests/package/run.sh build
+}
+
+# docs/testing.md says how oneTBB is handled.
+threads() {
+    configure build/threads -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCLEW_SANITIZE=thread \
+        -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only"
+    build build/threads clew_engine_tests clew_race_canary
+    export TSAN_OPTIONS="halt_on_error=1 suppressions=$PWD/tests/engine/tsan.supp"
+    CLEW_TEST_SCALE=0.25 sanitized build/threads/tests/clew_engine_tests --gtest_brief=1
+    local canary
+    canary=$(sanitized build/threads/tests/clew_race_canary 2>&1) || true
+    [[ $canary == *"data race"* ]] || { echo "ThreadSanitizer missed a deliberate race: $canary"; return 1; }
+    echo "ok: the deliberate race was caught"
+}
+
+fuzz() {
+    configure build/fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCLEW_SANITIZE=fuzz \
+        -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O0 -gline-tables-only"
+    build build/fuzz clew_fuzz_lantern
+    rm -rf build/fuzz/corpus
+    mkdir build/fuzz/corpus
+    cp worlds/examples/{low-tide,night-post}.js tests/fuzz/seeds/* build/fuzz/corpus
+    sanitized build/fuzz/tests/clew_fuzz_lantern build/fuzz/corpus -dict=tests/fuzz/lantern.dict \
+        -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-6000}" -timeout=20 -artifact_prefix=build/fuzz/ \
+        2>build/fuzz/fuzz.log || { tail -n 60 build/fuzz/fuzz.log; return 1; }
+    tail -n 1 build/fuzz/fuzz.log
+}
+
+lint() {
+    configure build -DCMAKE_BUILD_TYPE=Release
+    scripts/lint.sh build
+}
+
+scripts/install-packages.sh build test lint
+(($# > 0)) || set -- unit package threads fuzz lint
+for stage in "$@"; do
+    case $stage in
+        unit | package | threads | fuzz | lint) ;;
+        *) echo "usage: $0 [unit|package|threads|fuzz|lint]..." >&2; exit 2 ;;
+    esac
+    echo "== $stage (at ${SECONDS} s)"
+    "$stage"
+done
+echo "== all passed in ${SECONDS} s"

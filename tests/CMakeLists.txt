@@ -1,0 +1,57 @@
+if(CLEW_SANITIZE STREQUAL "fuzz")
+  add_executable(clew_fuzz_lantern fuzz/lantern_fuzzer.cpp)
+  target_link_libraries(clew_fuzz_lantern PRIVATE clew::clew)
+  target_link_options(clew_fuzz_lantern PRIVATE -fsanitize=fuzzer)
+  clew_internal(clew_fuzz_lantern)
+  return()
+endif()
+
+find_package(GTest CONFIG QUIET)
+find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+if(NOT TARGET GTest::gmock OR NOT Python3_FOUND)
+  message(STATUS "The tests need GoogleTest, GoogleMock and Python, so they are left out")
+  return()
+endif()
+include(GoogleTest)
+
+add_library(clew_test_helpers STATIC helpers/oracle.cpp helpers/random_model.cpp helpers/tales.cpp)
+target_link_libraries(clew_test_helpers PUBLIC clew::clew fmt::fmt GTest::gmock_main)
+clew_internal(clew_test_helpers)
+
+function(clew_test name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE clew_test_helpers)
+  clew_internal(${name})
+  # The tests' own code need not be fast, and compiles far sooner this way.
+  target_compile_options(${name} PRIVATE -O1)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+# Everything that runs on several threads. This is the one that ThreadSanitizer runs too.
+clew_test(clew_engine_tests
+  engine/agreement_test.cpp
+  engine/audit_test.cpp
+  engine/table_test.cpp
+  graph/reverse_reach_test.cpp)
+
+clew_test(clew_tests
+  checker/findings_test.cpp
+  reports/escaping_test.cpp
+  support/support_test.cpp
+  worlds/lantern_test.cpp)
+
+if(CLEW_SANITIZE STREQUAL "thread")
+  add_executable(clew_race_canary engine/race_canary.cpp)
+  target_link_libraries(clew_race_canary PRIVATE clew::clew)
+  clew_internal(clew_race_canary)
+  return()
+endif()
+
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(file IN LISTS cli_tests)
+  cmake_path(GET file STEM name)
+  add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT CLEW=$<TARGET_FILE:clew>)
+endforeach()
+set_tests_properties(cli.test_corpus PROPERTIES SKIP_REGULAR_EXPRESSION "corpus is not beside")

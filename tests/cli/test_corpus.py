@@ -1,0 +1,43 @@
+"""Real tales, one-rule cases, invalid files and reported bugs, read in place from ../shared/corpus."""
+
+import json
+import unittest
+
+from harness import ROOT, Case, clew_json, fatal_moves
+
+CORPUS = ROOT.parent / "shared" / "corpus"
+
+
+def entries(folder):
+    expected = json.loads((CORPUS / folder / "expected.json").read_text())
+    assert expected
+    return [(CORPUS / folder / name, figures) for name, figures in expected.items()]
+
+
+@unittest.skipUnless(CORPUS.is_dir(), "the corpus is not beside this checkout")
+class Corpus(Case):
+    def test_tales_and_cases(self):
+        for path, figures in entries("lantern"):
+            with self.subTest(path.name):
+                code, report = clew_json("check", path)
+                self.assert_figures(report, figures)
+                self.assertEqual(code, 0 if figures["verdict"] == "proved" and not figures["unreachable_rooms"] else 1)
+
+    def test_invalid_files(self):
+        for path, error in entries("lantern/invalid"):
+            with self.subTest(path.name):
+                code, report = clew_json("check", path)
+                self.assertEqual((code, report["verdict"]), (2, "invalid"))
+                [diagnostic] = report["diagnostics"]
+                self.assertEqual(diagnostic["line"], error["line"])
+                self.assertIn(error["mentions"], diagnostic["message"])
+
+    def test_each_reported_bug_is_one_finding(self):
+        for path, figures in entries("reported"):
+            with self.subTest(path.name):
+                _, report = clew_json("check", path)
+                fatal = {(move["action"], move.get("from")) for move in figures.pop("fatal")}
+                self.assert_figures(report, figures)
+                found = {(action, room if action.startswith("go ") else None) for action, room in fatal_moves(report)}
+                self.assertEqual(found, fatal)
+                self.assertEqual(len(report["findings"]), 0 if figures["verdict"] == "proved" else 1)

@@ -1,0 +1,75 @@
+#include "tests/helpers/oracle.hpp"
+
+#include <algorithm>
+
+#include "worlds/interpreter.hpp"
+
+namespace clew::testing {
+namespace {
+
+std::uint64_t count(const std::vector<bool>& marks) {
+  return static_cast<std::uint64_t>(std::count(marks.begin(), marks.end(), true));
+}
+
+std::optional<std::size_t> first(const std::vector<bool>& marks) {
+  const auto found = std::find(marks.begin(), marks.end(), true);
+  return found == marks.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - marks.begin()));
+}
+
+std::vector<std::string> path_to(const Model& model, const PlainSpace& space, std::size_t state) {
+  std::vector<std::string> path;
+  while (state != 0) {
+    const auto edge = std::ranges::find(space.edges, state, &PlainSpace::Edge::to);
+    path.insert(path.begin(), model.actions[edge->action].label);
+    state = edge->from;
+  }
+  return path;
+}
+
+bool is_met(const Feature& feature, const PlainSpace& space, const std::vector<bool>& is_ending) {
+  for (std::size_t i = 0; i < space.states.size(); ++i) {
+    if (is_ending[i] && feature.kind != Feature::Kind::room) continue;
+    if (std::ranges::any_of(feature.ways, [&](const Condition& way) { return holds(way, space.states[i]); }))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Oracle::Oracle(const Model& model) : space(plain_search(model, model.start, 1'000'000).value()) {
+  std::vector<bool> won;
+  for (const State& state : space.states) {
+    const Ending* ending = ending_of(model, state);
+    is_ending.push_back(ending != nullptr);
+    won.push_back(ending != nullptr && ending->won);
+  }
+  const std::vector<bool> can_win = space.reaching(won);
+  const std::vector<bool> can_end = space.reaching(is_ending);
+  std::vector<bool> doomed;
+  for (std::size_t i = 0; i < space.states.size(); ++i) {
+    doomed.push_back(!is_ending[i] && !can_win[i]);
+    is_stuck.push_back(model.requirement == Requirement::win ? bool{doomed[i]} : !can_end[i]);
+  }
+  counts = {space.states.size(),           space.edges.size(), count(won),
+            count(is_ending) - count(won), count(is_stuck),    count(doomed)};
+  if (const auto win = first(won)) win_path = path_to(model, space, *win);
+  if (const auto stuck = first(is_stuck)) shortest_softlock = space.depths[*stuck];
+  if (shortest_softlock) verdict = Verdict::softlock;
+  if (!win_path) verdict = Verdict::unwinnable;
+
+  const auto room = model.room_variable();
+  for (const PlainSpace::Edge& edge : space.edges) {
+    if (is_stuck[edge.from] || !is_stuck[edge.to]) continue;
+    fatal.emplace(model.actions[edge.action].label,
+                  room ? model.domain(*room)[space.states[edge.from][*room]].id : "");
+  }
+  for (const Feature& feature : model.features) {
+    if (is_met(feature, space, is_ending)) continue;
+    ++unmet_features;
+    if (feature.kind == Feature::Kind::room) unreachable_rooms.push_back(feature.id);
+  }
+  std::ranges::sort(unreachable_rooms);
+}
+
+}  // namespace clew::testing

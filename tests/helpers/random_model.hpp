@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "worlds/model.hpp"
+
+namespace clew::testing {
+
+struct ModelShape {
+  unsigned variables = 6;
+  unsigned actions = 14;
+  /// Variables that change along with others: they make keys long without adding states.
+  unsigned echoes = 0;
+  /// Whether to use chance, counters, copies, steps with conditions and steps after every move.
+  bool everything = true;
+};
+
+/// The same seed gives the same model.
+Model random_model(std::uint64_t seed, ModelShape shape);
+
+}  // namespace clew::testing

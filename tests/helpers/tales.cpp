@@ -1,0 +1,44 @@
+#include "tests/helpers/tales.hpp"
+
+#include <stdexcept>
+
+#include "reports/text.hpp"
+#include "worlds/formats.hpp"
+
+namespace clew::testing {
+namespace {
+
+std::optional<Model> read(const std::string& text, Diagnostics& diagnostics) {
+  auto file = SourceFile::from_bytes("tale.js", text, diagnostics);
+  return file ? read_world(std::move(*file), "", diagnostics) : std::nullopt;
+}
+
+}  // namespace
+
+std::string tale(const std::string& body) {
+  return "const WORLD = { start: 'a', win: { flag: 'won' }, " + body + "\n};\n";
+}
+
+Model read_tale(const std::string& text) {
+  Diagnostics diagnostics;
+  auto model = read(text, diagnostics);
+  if (!model) throw std::runtime_error(errors_text(diagnostics, false));
+  return std::move(*model);
+}
+
+Diagnostics diagnostics_of(const std::string& text) {
+  Diagnostics diagnostics;
+  read(text, diagnostics);
+  return diagnostics;
+}
+
+Report check_tale(const std::string& body, Request request) {
+  request.world = "tale.js";
+  request.text = tale(body);
+  Workers workers(1);
+  Report report = check_world(request, workers);
+  if (has_errors(report.diagnostics)) throw std::runtime_error(errors_text(report.diagnostics, false));
+  return report;
+}
+
+}  // namespace clew::testing

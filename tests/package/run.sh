@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Checks each way of getting clew: cmake --install, the .deb, find_package and FetchContent.
+# Usage: run.sh BUILD_FOLDER
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+root=$(cd "$here/../.." && pwd)
+build=$(cd "$1" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+consume() {
+    local name=$1
+    shift
+    cmake -S "$here" -B "$name" -G Ninja "$@" >/dev/null
+    cmake --build "$name" --target consumer --parallel "$(nproc)" >"$name.log" || { cat "$name.log"; return 1; }
+    "$name/consumer" >/dev/null
+    echo "ok: $name"
+}
+
+cmake --install "$build" --prefix "$work/installed" >/dev/null
+installed/bin/clew check installed/share/clew/examples/night-post.js >/dev/null
+echo "ok: cmake --install"
+consume find_package -DCMAKE_PREFIX_PATH="$work/installed"
+
+cpack --config "$build/CPackConfig.cmake" -B deb >/dev/null
+dpkg-deb --field deb/clew_*.deb Depends | grep -q libtbb
+dpkg-deb --extract deb/clew_*.deb unpacked
+unpacked/usr/bin/clew check unpacked/usr/share/clew/examples/night-post.js >/dev/null
+echo "ok: .deb"
+
+# A repository of the working tree, so that uncommitted changes are tested too.
+mkdir origin
+tar -C "$root" --exclude=./.git --exclude='./build*' -cf - . | tar -C origin -xf -
+git -C origin init --quiet --initial-branch=main
+git -C origin add --all
+git -C origin -c user.name=test -c user.email=test@example.invalid commit --quiet --message=test
+consume FetchContent -DCLEW_GIT_URL="file://$work/origin"
