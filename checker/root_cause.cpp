@@ -124,13 +124,13 @@ class Inquiry {
     std::vector<Way> circle(chain_.begin() + static_cast<std::ptrdiff_t>(first), chain_.end());
     const auto at_hand = std::ranges::find_if(
         circle, [&](const Way& way) { return may_hold(way.action->offered, needs_.can_be()); });
-    if (at_hand != circle.end()) std::ranges::rotate(circle, at_hand);
+    if (at_hand != circle.end()) std::rotate(circle.begin(), at_hand, circle.end());
     std::vector<std::string> names;
     for (const Way& way : circle) {
       finding_.circle.push_back(way.action->label);
       names.push_back(needs_.name(way));
     }
-    std::ranges::rotate(names, names.begin() + 1);
+    std::rotate(names.begin(), names.begin() + 1, names.end());
     finding_.cause = fmt::format("{} can never happen, because of a circle of locks: it needs {}",
                                  names.back(), fmt::join(names, ", which needs "));
   }

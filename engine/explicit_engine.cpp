@@ -225,9 +225,9 @@ class ExplicitSolution final : public Solution {
   }
 
   [[nodiscard]] std::span<const FatalEdge> fatal_of(ActionId action) const {
-    const auto found = std::ranges::equal_range(fatal_, action, {},
-                                                [](const FatalEdge& edge) { return edge.choice.action; });
-    return {found.begin(), found.end()};
+    const auto action_of = [](const FatalEdge& edge) { return edge.choice.action; };
+    return {std::ranges::lower_bound(fatal_, action, {}, action_of),
+            std::ranges::upper_bound(fatal_, action, {}, action_of)};
   }
 
   // By the values of the variables in order, which depends neither on ids nor on the layout of keys.

@@ -26,7 +26,8 @@ class Limits(Case):
     def endless(self, exits=None, rooms=None, carried=False, verbs=None):
         """A hall of 50 switches, and a bell that wins."""
         def switch(flag):
-            return {"at": "inv" if carried else "hall", "verbs": {"on": {"do": [{"flag": flag}]}, "off": {"do": [{"unflag": flag}]}}}
+            both_ways = {"on": {"do": [{"flag": flag}]}, "off": {"do": [{"unflag": flag}]}}
+            return {"at": "inv" if carried else "hall", "verbs": both_ways}
 
         things = {f"s{i}": switch(f"f{i}") for i in range(50)} | {"bell": {"at": "hall", "verbs": verbs or {"ring": WIN}}}
         rooms = {"hall": {"exits": exits or {}}} | (rooms or {})

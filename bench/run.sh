@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds clew, and measures it beside its peers. Options go to compare.py.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/install-packages.sh build bench >&2
+cmake -S . -B build -DCMAKE_BUILD_TYPE=Release >/dev/null
+cmake --build build --target clew clew_benchmarks --parallel "$(nproc)" >/dev/null
+exec python3 -B bench/compare.py "$@"
