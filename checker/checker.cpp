@@ -13,6 +13,7 @@
 #include "checker/warnings.hpp"
 #include "engine/explicit_engine.hpp"
 #include "support/machine_memory.hpp"
+#include "support/text.hpp"
 #include "worlds/formats.hpp"
 #include "worlds/interpreter.hpp"
 
@@ -81,10 +82,10 @@ class Inspection {
     auto model = file ? read_world(std::move(*file), request_.format, diagnostics) : std::nullopt;
     if (!model || !request_.after) return model;
     auto& labels = report_.after.emplace();
-    auto state = play_moves(*model, *request_.after, diagnostics,
+    auto state = play_moves(*model, model->start, *request_.after, diagnostics,
                             [&](const Played& move) { labels.push_back(move.action.label); });
     if (!state) return std::nullopt;
-    model->start = std::move(*state);
+    start_of_game_ = std::exchange(model->start, std::move(*state));
     return model;
   }
 
@@ -127,10 +128,29 @@ class Inspection {
       const auto ever_holds = [&](const Condition& condition) {
         return !complete || solution_->ever_holds(condition);
       };
-      report_.findings.push_back(
-          root_cause(model, complete ? solution_->values_reached() : possible, ever_holds));
+      Finding root = root_cause(model, complete ? solution_->values_reached() : possible, ever_holds);
+      if (report_.after) blame_moves(model, root);
+      report_.findings.push_back(std::move(root));
     });
     return true;
+  }
+
+  void blame_moves(const Model& model, Finding& root) {
+    const auto may_win = [&](const State& state) {
+      budget_.require();
+      return may_meet(model, Requirement::win, possible_values(model, sets_of(model, state)));
+    };
+    if (!may_win(start_of_game_)) return;
+    root.cause.insert(0, "from here on, ");
+    bool blamed = false;
+    Diagnostics ignored;
+    play_moves(model, start_of_game_, *request_.after, ignored, [&](const Played& move) {
+      if (blamed || may_win(move.after)) return;
+      blamed = true;
+      const std::string text =
+          "the win was out of reach by the time of the move " + in_quotes(move.action.label);
+      root.why.insert(root.why.begin(), {text, request_.after->locate(move.line)});
+    });
   }
 
   /// Returns whether some state is certainly stuck.
@@ -191,6 +211,7 @@ class Inspection {
   Requirement requirement_ = Requirement::win;
   std::unique_ptr<Solution> solution_;
   std::optional<Audit> audit_;
+  State start_of_game_;  ///< Before the moves of `after`.
   bool whole_ = true;
   Report report_;
 };

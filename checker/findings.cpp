@@ -41,14 +41,10 @@ class Grouping {
       culprit.causes.push_back(std::move(cause));
     }
     culprit.has_more_causes = move.has_value();
-    if (room_ && std::ranges::count(culprit.causes.front(), *room_, &Test::variable) > 0) {
-      culprit.rooms_after = possible_values(model_, sets_of(model_, culprit.first.to))[*room_];
-    }
-    for (std::size_t other = 0; other < culprits_.size(); ++other) {
-      if (are_twins(culprit.first, culprits_[other].first) ||
-          (falls_in_with(culprit, culprits_[other]) && falls_in_with(culprits_[other], culprit))) {
-        kin.push_back(other);
-      }
+    // One whose causes were all known adds nothing to compare, and a pit may have thousands of ways in.
+    if (kin.size() < culprit.causes.size()) {
+      find_kin(culprit, kin);
+      pioneers_.push_back(culprits_.size());
     }
     for (const std::size_t other : kin) groups_.union_set(other, culprits_.size());
     culprits_.push_back(std::move(culprit));
@@ -67,8 +63,19 @@ class Grouping {
   }
 
  private:
+  void find_kin(Culprit& culprit, std::vector<std::size_t>& kin) const {
+    if (room_ && mentions(culprit.causes.front(), *room_)) {
+      culprit.rooms_after = possible_values(model_, sets_of(model_, culprit.first.to))[*room_];
+    }
+    for (const std::size_t position : pioneers_) {
+      const Culprit& other = culprits_[position];
+      if (are_twins(culprit, other) || (falls_in_with(culprit, other) && falls_in_with(other, culprit)))
+        kin.push_back(position);
+    }
+  }
+
   Condition cause_of(const FatalMove& move, std::vector<std::size_t>& kin) const {
-    for (std::size_t other = 0; other < culprits_.size(); ++other) {
+    for (const std::size_t other : pioneers_) {
       for (const Condition& cause : culprits_[other].causes) {
         if (!holds(cause, move.to)) continue;
         kin.push_back(other);
@@ -78,9 +85,15 @@ class Grouping {
     return causes_.minimal_cause(move, solution_);
   }
 
-  [[nodiscard]] bool are_twins(const FatalMove& a, const FatalMove& b) const {
+  [[nodiscard]] bool are_twins(const Culprit& one, const Culprit& other) const {
+    const FatalMove& a = one.first;
+    const FatalMove& b = other.first;
     const auto object = model_.actions[a.choice.action].object;
     if (!object || object != model_.actions[b.choice.action].object) return false;
+    const auto is_shared = [&](const Test& fact) {
+      return fact.variable != room_ && mentions(other.causes.front(), fact.variable);
+    };
+    if (std::ranges::none_of(one.causes.front(), is_shared)) return false;
     for (const VariableId variable : model_.variables.ids()) {
       const bool both_change = a.from[variable] != a.to[variable] && b.from[variable] != b.to[variable];
       if (variable != room_ && both_change && a.to[variable] == b.to[variable]) return true;
@@ -101,6 +114,7 @@ class Grouping {
   const CauseFinder& causes_;
   std::optional<VariableId> room_;
   std::vector<Culprit> culprits_;
+  std::vector<std::size_t> pioneers_;  ///< The culprits that brought a new cause.
   boost::disjoint_sets_with_storage<> groups_;
 };
 
@@ -166,7 +180,10 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
   Grouping grouping(model, solution, causes, actions.size());
   bool whole = true;
   for (const ActionId action : actions) {
-    whole = budget.attempt([&] { grouping.add(action); });
+    whole = budget.attempt([&] {
+      budget.require();
+      grouping.add(action);
+    });
     // Once a limit has struck, the time that is left goes to explaining the first mistakes, not to finding
     // more.
     if (!whole || budget.is_late()) {
@@ -175,7 +192,10 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
     }
   }
   for (const auto& group : grouping.groups()) {
-    if (!budget.attempt([&] { findings.push_back(finding_of(model, group, solution, causes)); }))
+    if (!budget.attempt([&] {
+          budget.require();
+          findings.push_back(finding_of(model, group, solution, causes));
+        }))
       return false;
   }
   return whole;

@@ -46,16 +46,12 @@ std::vector<Loss> all_losses(const Model& model, const Needs& needs) {
   }
   std::set<const Case*> followed;
   for (std::size_t next = 0; next < std::min(losses.size(), kMostNeedsFollowed); ++next) {
-    for (const Way& way : needs.ways_toward(losses[next].need)) {
+    for (const Way& way : needs.approach(losses[next].need).ways) {
       if (!followed.insert(way.option).second) continue;
       for (Test& need : needs.unmet(way)) losses.push_back({std::move(need), needs.name(way)});
     }
   }
   return losses;
-}
-
-bool mentions(const Condition& cause, VariableId variable) {
-  return std::ranges::find(cause, variable, &Test::variable) != cause.end();
 }
 
 void add_distant_effect(const Model& model, const FatalMove& move, const Condition& cause,

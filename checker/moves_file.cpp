@@ -32,8 +32,8 @@ std::string loosely(std::string_view text) {
 
 class Player {
  public:
-  Player(const Model& model, Complaints& complaints)
-      : model_(model), complaints_(complaints), state_(model.start) {
+  Player(const Model& model, State start, Complaints& complaints)
+      : model_(model), complaints_(complaints), state_(std::move(start)) {
     // A label is matched as it is printed, so that even one with a line break in it can be typed.
     for (const Action& action : model.actions) {
       by_words_[loosely(printable(action.label))].push_back(&action);
@@ -44,9 +44,10 @@ class Player {
   void play(Span line, const std::function<void(const Played&)>& on_move) {
     const std::string_view typed = complaints_.file().text(line);
     const std::string words = loosely(typed);
+    if (words.empty()) return;
     const auto named = by_words_.find(words);
     if (named == by_words_.end()) {
-      if (words.empty() || words.starts_with('#')) return;
+      if (words.starts_with('#')) return;
       std::string hint = complaints_.suggest(words, labels_);
       if (hint.empty() && !complaints_.failed()) hint = moves_here();
       return complaints_.error(line, "unknown-move",
@@ -68,7 +69,7 @@ class Player {
           std::ranges::find_if(taken->outcomes, [&](const Outcome& o) { return can_happen(o, state_); });
       if (outcome != taken->outcomes.end()) state_ = state_after(model_, *outcome, state_, &ran);
     }
-    on_move({action, before, state_, ran});
+    on_move({line, action, before, state_, ran});
   }
 
   [[nodiscard]] const State& state() const { return state_; }
@@ -112,10 +113,10 @@ class Player {
 
 }  // namespace
 
-std::optional<State> play_moves(const Model& model, const SourceFile& moves, Diagnostics& diagnostics,
-                                const std::function<void(const Played&)>& on_move) {
+std::optional<State> play_moves(const Model& model, const State& start, const SourceFile& moves,
+                                Diagnostics& diagnostics, const std::function<void(const Played&)>& on_move) {
   Complaints complaints(moves);
-  Player player(model, complaints);
+  Player player(model, start, complaints);
   std::optional<State> end;
   try {
     for (std::uint32_t line = 1; line <= moves.line_count(); ++line) player.play(moves.line(line), on_move);

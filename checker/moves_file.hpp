@@ -12,18 +12,19 @@ namespace clew {
 
 /// One line of a moves file, played.
 struct Played {
+  Span line;
   const Action& action;
   const State& before;
   const State& after;
   const std::vector<const Step*>& ran;
 };
 
-/// Plays a file of one move a line from the model's start, and gives the state at the end.
+/// Plays a file of one move a line from `start`, and gives the state at the end.
 ///
 /// Case and spacing are free; blank lines and lines that start with # are skipped. A move whose guard
 /// fails is played, and changes nothing. Gives nothing, with errors, for every line that names no action,
 /// and for the first that is not on offer or comes after an ending.
-std::optional<State> play_moves(const Model& model, const SourceFile& moves, Diagnostics& diagnostics,
-                                const std::function<void(const Played&)>& on_move);
+std::optional<State> play_moves(const Model& model, const State& start, const SourceFile& moves,
+                                Diagnostics& diagnostics, const std::function<void(const Played&)>& on_move);
 
 }  // namespace clew

@@ -62,16 +62,32 @@ std::vector<Value> Needs::values_meeting(const Test& need) const {
   return values_in(others.flip());
 }
 
-std::vector<Way> Needs::ways_toward(const Test& need) const {
+std::vector<Way> Needs::ways_to(const Test& need) const {
+  std::vector<Way> ways;
+  for (const Value value : values_meeting(need)) {
+    if (const auto found = setters_.find({need.variable, value}); found != setters_.end()) {
+      ways.insert(ways.end(), found->second.begin(), found->second.end());
+    }
+  }
+  return ways;
+}
+
+Needs::Approach Needs::approach(const Test& need) const {
   std::vector<Way> frontier;
+  std::vector<Way> self_locked;
   std::set<const Case*> tried;
   std::vector<Value> wanted = values_meeting(need);
   std::set<Value> seen(wanted.begin(), wanted.end());
+  const std::size_t direct = wanted.size();
   const auto consider = [&](const Way& way) {
     if (!tried.insert(way.option).second) return;
     const std::vector<Test> tests = unmet(way);
     const auto earlier = std::ranges::find(tests, need.variable, &Test::variable);
     if (earlier == tests.end()) return frontier.push_back(way);
+    const bool is_room = model_.variables[need.variable].role == Role::room;
+    if (!is_room && earlier->values == need.values && earlier->negated == need.negated &&
+        seen.size() == direct)
+      self_locked.push_back(way);
     for (const Value value : values_meeting(*earlier)) {
       if (seen.insert(value).second) wanted.push_back(value);
     }
@@ -85,11 +101,16 @@ std::vector<Way> Needs::ways_toward(const Test& need) const {
     }
   }
   std::ranges::stable_sort(frontier, {}, [&](const Way& way) { return unmet(way).size(); });
-  return frontier;
+  wanted.erase(wanted.begin(), wanted.begin() + static_cast<std::ptrdiff_t>(direct));
+  return {frontier.empty() ? self_locked : frontier, wanted};
 }
 
 std::string Needs::name(const Way& way) const {
-  const Action& action = *way.action;
+  if (!way.option->event || way.step->source.offset == way.option->source.offset) return name(*way.action);
+  return fmt::format("{} (on {})", model_.features[*way.option->event].description, name(*way.action));
+}
+
+std::string Needs::name(const Action& action) const {
   for (const Test& test : action.offered) {
     if (model_.variables[test.variable].role == Role::room && test.values.size() == 1 && !test.negated) {
       return fmt::format("{} from {}", in_quotes(action.label),

@@ -31,7 +31,15 @@ class Needs {
 
   /// The ways toward `need` at the edge of what is possible, those with the fewest unmet tests first.
   /// For a room deep behind a locked door, that is the door, not the room's own exits.
-  [[nodiscard]] std::vector<Way> ways_toward(const Test& need) const;
+  /// If there is none, they are the ways that need their own result.
+  struct Approach {
+    std::vector<Way> ways;
+    std::vector<Value> upstream;  ///< Other values out of reach that lead to `need`, the nearest first.
+  };
+  [[nodiscard]] Approach approach(const Test& need) const;
+
+  /// Each way that would meet `need` directly.
+  [[nodiscard]] std::vector<Way> ways_to(const Test& need) const;
 
   /// "'go west' from The Yard", or "'take key'".
   [[nodiscard]] std::string name(const Way& way) const;
@@ -39,6 +47,7 @@ class Needs {
   [[nodiscard]] const ValueSets& can_be() const { return can_be_; }
 
  private:
+  [[nodiscard]] std::string name(const Action& action) const;
   [[nodiscard]] Test plainly(const Test& test) const;
   [[nodiscard]] std::vector<Value> values_meeting(const Test& need) const;
 

@@ -13,6 +13,8 @@
 namespace clew {
 namespace {
 
+constexpr std::size_t kMostNamed = 8;
+
 class Inquiry {
  public:
   Inquiry(const Model& model, ValueSets reached, const std::function<bool(const Condition&)>& ever_holds)
@@ -46,9 +48,9 @@ class Inquiry {
 
   /// Takes one step back. Returns the next need, or nothing at the root.
   std::optional<Test> follow(const Test& need) {
-    const std::vector<Way> ways = needs_.ways_toward(need);
+    const auto [ways, upstream] = needs_.approach(need);
     if (ways.empty()) {
-      dead_end(need);
+      dead_end(need, upstream);
       return std::nullopt;
     }
     const Way& way = ways.front();
@@ -58,14 +60,17 @@ class Inquiry {
     }
     chain_.push_back(way);
     std::vector<Test> unmet = needs_.unmet(way);
+    Condition all = way.action->offered;
+    all.insert(all.end(), way.option->when.begin(), way.option->when.end());
     if (way.step->kind == Step::Kind::copy && !need.negated) {
       Test source{.variable = way.step->from, .values = need.values, .source = way.step->source};
       std::erase_if(source.values,
                     [&](Value value) { return value >= model_.domain(source.variable).size(); });
+      if (!source.values.empty()) all.push_back(source);
       if (!source.values.empty() && !may_hold(source, needs_.can_be())) unmet.push_back(std::move(source));
     }
     if (unmet.empty()) {
-      never_together(way, need);
+      never_together(way, need, std::move(all));
       return std::nullopt;
     }
     const std::string others =
@@ -76,26 +81,41 @@ class Inquiry {
     return unmet.front();
   }
 
-  void dead_end(const Test& need) {
+  void dead_end(const Test& need, const std::vector<Value>& upstream) {
     const Variable& variable = model_.variables[need.variable];
     std::string root = fmt::format("nothing ever brings it about that {}", phrase(model_, need));
     if (variable.role == Role::flag && !need.negated) {
       root = fmt::format("nothing ever {} the flag {}",
                          need.values == std::vector<Value>{1} ? "sets" : "clears", in_quotes(variable.name));
     } else if (variable.role == Role::room && !need.negated && need.values.size() == 1) {
-      root = fmt::format("nothing leads to {} from any room that can be reached",
-                         model_.domain(need.variable)[need.values[0]].name);
+      const Domain& rooms = model_.domain(need.variable);
+      const std::string nor = upstream.empty() ? ""
+                              : upstream.size() == 1
+                                  ? fmt::format(", or to {},", rooms[upstream[0]].name)
+                                  : fmt::format(", or to the {} rooms on the way to it from {},",
+                                                upstream.size(), rooms[upstream.back()].name);
+      root = fmt::format("nothing leads to {}{} from any room that can be reached",
+                         rooms[need.values[0]].name, nor);
     }
-    note(root, variable.role == Role::place ? variable.source : need.source);
+    Span at = variable.role == Role::place ? variable.source : need.source;
+    for (const OrphanStep& orphan : model_.orphans) {
+      const Step& step = orphan.step;
+      if (step.variable != need.variable ||
+          std::ranges::binary_search(need.values, step.value) == need.negated)
+        continue;
+      root = fmt::format(
+          "{} would bring it about that {}, but it never fires, since only an exit into its room sets it off",
+          model_.features[orphan.owner].description, phrase(model_, need));
+      at = step.source;
+    }
+    note(root, at);
     finding_.cause = chain_.empty()
-                         ? root + ", which the win needs"
+                         ? "the win can never happen: " + root
                          : fmt::format("{} can never happen: {}", needs_.name(chain_.back()), root);
   }
 
   // Each need can be met, so it is a few of them at once that cannot.
-  void never_together(const Way& way, const Test& need) {
-    Condition all = way.action->offered;
-    all.insert(all.end(), way.option->when.begin(), way.option->when.end());
+  void never_together(const Way& way, const Test& need, Condition all) {
     if (ever_holds_(all)) {
       return conclude(fmt::format("{} can happen, but it is never so afterwards that {}", needs_.name(way),
                                   phrase(model_, need)),
@@ -111,10 +131,31 @@ class Inquiry {
       }
     }
     const char* const never =
-        all.size() > 1 ? "and these are never so together" : "which is never so while the game goes on";
+        all.size() > 1 ? "and these are never so together" : "which is so only once the game is over";
     conclude(fmt::format("{} can never happen: it needs that {}, {}", needs_.name(way), phrase(model_, all),
                          never),
              way.action->source);
+    for (const Test& test : all) note_what_undoes(test);
+  }
+
+  // The usual reason: one of the needs is spent, or shut out, in getting another.
+  void note_what_undoes(const Test& need) {
+    if (need.same_as) return;
+    for (const Way& way : needs_.ways_to(need)) {
+      for (const Outcome& outcome : way.option->outcomes) {
+        std::vector<std::string> costs;
+        for (const Step& step : outcome.steps) {
+          if (step.kind == Step::Kind::set && step.variable != need.variable)
+            costs.push_back(phrase(model_, step.variable, {step.value}));
+        }
+        for (const Test& test : way.option->when)
+          costs.insert(costs.begin(), "it needs that " + phrase(model_, test));
+        if (costs.empty() || finding_.why.size() > chain_.size() + kMostNamed) continue;
+        note(fmt::format("{} brings it about that {}, but {}", needs_.name(way), phrase(model_, need),
+                         listed(costs)),
+             way.step->source);
+      }
+    }
   }
 
   void close_circle(std::size_t first) {
@@ -131,8 +172,15 @@ class Inquiry {
       names.push_back(needs_.name(way));
     }
     std::rotate(names.begin(), names.begin() + 1, names.end());
-    finding_.cause = fmt::format("{} can never happen, because of a circle of locks: it needs {}",
-                                 names.back(), fmt::join(names, ", which needs "));
+    if (const std::size_t count = names.size(); count > kMostNamed) {
+      names.erase(names.begin() + kMostNamed - 1, names.end() - 1);
+      names[kMostNamed - 2] = fmt::format("a chain of {} more", with_commas(count - kMostNamed + 1));
+    }
+    if (names.size() == 1) names.insert(names.begin(), "itself");
+    const std::string locked = names.back();
+    if (circle.size() == 1) names.pop_back();
+    finding_.cause = fmt::format("{} can never happen, because of a circle of locks: it needs {}", locked,
+                                 fmt::join(names, ", which needs "));
   }
 
   const Model& model_;

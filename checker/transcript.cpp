@@ -87,7 +87,7 @@ Transcript replay_world(const std::string& world, const std::string& format, con
   if (!model || !moves) return transcript;
   Narrator narrator(*model);
   transcript.opening = narrator.opening();
-  play_moves(*model, *moves, transcript.diagnostics,
+  play_moves(*model, model->start, *moves, transcript.diagnostics,
              [&](const Played& played) { transcript.steps.push_back(narrator.step(played)); });
   return transcript;
 }

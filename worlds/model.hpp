@@ -3,6 +3,7 @@
 // The one model that every format compiles to. It is data, not callbacks, so that it can be analysed,
 // packed into bit masks and written out. interpreter.hpp says what it means.
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -71,6 +72,10 @@ struct Test {
 /// Holds if all of its tests do.
 using Condition = std::vector<Test>;
 
+[[nodiscard]] inline bool mentions(const Condition& condition, VariableId variable) {
+  return std::ranges::find(condition, variable, &Test::variable) != condition.end();
+}
+
 struct Step {
   enum class Kind {
     set,   ///< `variable` becomes `value`.
@@ -102,6 +107,8 @@ struct Case {
   Span source;
   /// Features that are met wherever this case is taken. It spares a search for them, and may be left empty.
   std::vector<FeatureId> shows;
+  /// An event that the action sets off in this case. Steps with another source than the case's are its own.
+  std::optional<FeatureId> event;
 };
 
 struct Action {
@@ -138,6 +145,12 @@ struct Feature {
   Span source;
 };
 
+/// A step that the author wrote, but that no action can ever run.
+struct OrphanStep {
+  Step step;
+  FeatureId owner{};
+};
+
 struct RoomProse {
   std::string art;
   std::optional<ProseId> description;
@@ -166,6 +179,7 @@ struct Model {
   std::vector<std::string> assumptions;
 
   IdVector<FeatureId, Feature> features;
+  std::vector<OrphanStep> orphans;
   IdVector<ProseId, Prose> prose;
   std::vector<RoomProse> rooms;  ///< By value of the room variable.
   About about;

@@ -201,7 +201,7 @@ class Parser {
     CLI::App& app = command(Command::map, "map", "Draw the states of a small world, stuck ones in red",
                             "  clew map tale.js --view states -o map.svg\n"
                             "  clew map tale.js --view states -o - | dot -Tpng > map.png");
-    choice(app, "--view", view_, {"states"}, "What to draw")->required();
+    choice(app, "--view", view_, {"states"}, "What to draw");
     app.add_option("-o,--output", arguments_.output, "A .dot or .svg file; - is DOT on standard output")
         ->required()
         ->type_name("FILE");

@@ -101,6 +101,57 @@ TEST(Softlock, TwoSeparateDeadEndsAreTwoFindings) {
   EXPECT_EQ(report.findings.size(), 2U);
 }
 
+TEST(Softlock, TwoThingsLostDownOneWellAreTwoFindings) {
+  const Report report = check_tale(R"(
+    rooms: { a: {} },
+    things: { key: { at: 'inv', useOn: { well: { do: [{ gone: 'key' }, { flag: 'splash' }] } } },
+              gem: { at: 'inv', useOn: { well: { do: [{ gone: 'gem' }, { flag: 'splash' }] } } },
+              well: { at: 'a', verbs: { wish: { if: { has: ['key', 'gem'] }, do: [{ win: true }] } } } })");
+
+  EXPECT_EQ(report.findings.size(), 2U);
+}
+
+TEST(Softlock, ThousandsOfWaysIntoOnePitAreOneFinding) {
+  constexpr int kRooms = 5000;
+  std::string rooms = "pit: {}, a: { exits: { on: { to: 'r0' } } }, ";
+  for (int i = 0; i < kRooms; ++i) {
+    rooms += "r" + std::to_string(i) + ": { exits: { down: { to: 'pit' }, on: { to: 'r" +
+             std::to_string(i + 1) + "' } } }, ";
+  }
+  const Report report = check_tale("rooms: { " + rooms + "r" + std::to_string(kRooms) +
+                                   ": { onEnter: { do: [{ win: true }] } } }");
+
+  ASSERT_EQ(report.findings.size(), 1U);
+  EXPECT_EQ(report.findings[0].fatal.size(), std::size_t{kRooms});
+}
+
+TEST(Unwinnable, BlamesTheOnEnterAndNotTheExitThatLeadsToIt) {
+  const Report report = check_tale(R"(
+    rooms: { a: { exits: { on: { to: 'b' } } }, b: { onEnter: { if: { has: 'key' }, do: [{ win: true }] } } },
+    things: { key: { at: 'a' } })");
+
+  EXPECT_THAT(report.findings.at(0).cause,
+              HasSubstr("the onEnter of 'b' (on 'go on' from a) can never happen"));
+}
+
+TEST(Unwinnable, NamesTheOnEnterThatGotoSkips) {
+  const Report report = check_tale(R"(
+    rooms: { a: {}, sky: { onEnter: { do: [{ win: true }] } } },
+    things: { kite: { at: 'a', verbs: { fly: { do: [{ goto: 'sky' }] } } } })");
+
+  EXPECT_THAT(report.findings.at(0).cause,
+              HasSubstr("the onEnter of 'sky' would bring it about that 'won' is set, but it never fires"));
+}
+
+TEST(Unwinnable, AVerbThatNeedsItsOwnResultIsACircleOfOne) {
+  const Report report = check_tale(R"(
+    rooms: { a: {} },
+    things: { lamp: { at: 'a', verbs: { light: { if: { flag: 'lit' }, do: [{ flag: 'lit' }] },
+                                        rub: { if: { flag: 'lit' }, do: [{ win: true }] } } } })");
+
+  EXPECT_THAT(report.findings.at(0).circle, ElementsAre("light lamp"));
+}
+
 TEST(Softlock, NamesTheOnEnterThatDoesTheHarm) {
   const Report report = check_tale(R"(
     rooms: { a: { exits: { in: { to: 'b' }, out: { to: 'c', if: { noflag: 'alarm' } } } },

@@ -79,6 +79,11 @@ class Refusals(Case):
         self.assertEqual(json.loads((self.folder / "r.json").read_text())["verdict"], "proved")
         self.assertEqual(os.listdir(self.folder), ["r.json"])
 
+    def test_validate_warns_of_a_misspelt_win_flag(self):
+        code, report = clew_json("validate", self.write("t.js", SOFTLOCK.read_text().replace("win: true", "flag: 'lti'")))
+        self.assertEqual(code, 0)
+        self.assertIn("did you mean 'lti'", report["diagnostics"][0]["message"])
+
     def test_validate_does_not_search(self):
         self.assertEqual(clew_json("validate", self.generate("levers", 200))[0], 0)
         code, report = clew_json("validate", self.write("t.js", PROVED.read_text().replace("to: 'hut'", "to: 'hat'")))
@@ -98,6 +103,7 @@ class SolveAndReplay(Case):
         run = clew("solve", SOFTLOCK, "--after", self.write("m", "take boots\ngo across"))
         self.assertEqual(run.returncode, 1)
         self.assertIn("can no longer be won", run.stdout)
+        self.assertIn("by the time of the move 'go across'", run.stdout)
 
     def test_moves_may_be_typed_loosely(self):
         moves = self.write("m", "\ufeff# my game\r\n\r\n  GO   out\t\r\ngo\u00a0along\r\n")

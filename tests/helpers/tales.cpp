@@ -29,6 +29,7 @@ Model read_tale(const std::string& text) {
 Diagnostics diagnostics_of(const std::string& text) {
   Diagnostics diagnostics;
   read(text, diagnostics);
+  std::erase_if(diagnostics, [](const Diagnostic& d) { return d.code == "win-never-set"; });
   return diagnostics;
 }
 

@@ -13,6 +13,7 @@ std::string tale(const std::string& body);
 
 /// Throws if the text is refused.
 Model read_tale(const std::string& text);
+/// Leaves out the warning that nothing sets the win flag, which most tiny tales would draw.
 Diagnostics diagnostics_of(const std::string& text);
 Report check_tale(const std::string& body, Request request = {});
 

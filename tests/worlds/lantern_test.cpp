@@ -64,11 +64,26 @@ TEST(LanternSyntax, RefusesCodeThatMightChangeTheWorld) {
   const std::string world = std::string("const WORLD = ") + kObject + ";\n";
   for (const char* code :
        {"WORLD.rooms.a.exits = {};", "delete WORLD.rooms.a;", "patch(WORLD);", "WORLD = {};",
-        "WORLD.start = 'a';", "if (typeof module !== 'undefined') { WORLD.start = 'b'; }",
+        "WORLD.start = 'a';", "Object.freeze(WORLD); WORLD.allowSoftlock = true;",
+        "if (typeof module !== 'undefined') { WORLD.start = 'b'; }",
         "if (WORLD.start = 'b') module.exports = WORLD;", "module.exports = WORLD.start = 'b';",
         "// a comment\u2028patch(WORLD);"}) {
     EXPECT_TRUE(has_errors(diagnostics_of(world + code))) << code;
   }
+}
+
+// JavaScript ignores the assignment, so obeying it would excuse a real softlock.
+TEST(LanternSyntax, RefusesToAddToAFrozenWorld) {
+  EXPECT_THAT(
+      problems(std::string("const WORLD = Object.freeze(") + kObject + ");\nWORLD.allowSoftlock = true;"),
+      ElementsAre("2:1 not-data"));
+}
+
+TEST(LanternErrors, OneSlipHidesNoOther) {
+  EXPECT_THAT(problems(tale("rooms: { a: {\nexit: { n: { to: 'x' } },\ndesc: 'The sailors' "
+                            "boots.',\nonEnter: { do: { take: 'y' } } } } }")),
+              ElementsAre("2:1 unknown-key", "2:18 unknown-room", "3:19 syntax", "4:16 wrong-type",
+                          "4:24 unknown-thing", "5:1 syntax"));
 }
 
 TEST(LanternErrors, QuoteTheLineAndOfferTheLikelyWord) {

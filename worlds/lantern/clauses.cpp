@@ -63,8 +63,10 @@ std::optional<Clauses::Placement> Clauses::placement(const Node& pair) {
 
 std::vector<Step> Clauses::effects(const Node* node, const std::string& owner) {
   std::vector<Step> steps;
-  if (!shape_.is(node, Node::Kind::array, "a list of effects such as [{ take: 'key' }]")) return steps;
-  for (const Node& item : node->children) {
+  // One effect without its brackets is an error, but is read on for others.
+  const bool is_list = shape_.is(node, Node::Kind::array, "a list of effects such as [{ take: 'key' }]");
+  if (!is_list && (node == nullptr || node->kind != Node::Kind::object)) return steps;
+  for (const Node& item : one_or_many(*node)) {
     if (!shape_.is(&item, Node::Kind::object, "an effect such as { take: 'key' }")) continue;
     shape_.only(item, {"take", "drop", "move", "gone", "flag", "unflag", "goto", "win"}, owner, "effect");
     if (item.children.size() != 1) {

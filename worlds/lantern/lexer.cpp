@@ -21,7 +21,9 @@ bool is_letter(char32_t c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 
 bool is_curly_quote(char32_t c) { return c == U'‘' || c == U'’' || c == U'“' || c == U'”'; }
 bool is_word_part(char32_t c) {
   if (c < 0x80) return is_letter(c) || is_digit(c) || c == '_' || c == '$';
-  const bool is_punctuation = c < 0xAA || (c >= 0x2000 && c <= 0x206F && c != 0x200C && c != 0x200D);
+  const bool is_punctuation = c < 0xAA || c == U'×' || c == U'÷' ||
+                              (c >= 0x2000 && c <= 0x206F && c != 0x200C && c != 0x200D) ||
+                              (c >= 0x2190 && c <= 0x2BFF) || (c >= 0x1F000 && c <= 0x1FAFF);
   return c != kNothing && !is_punctuation && !is_space(c);
 }
 bool is_high_surrogate(char32_t c) { return c >= 0xD800 && c < 0xDC00; }
@@ -124,8 +126,8 @@ void Lexer::read_string(Token& token) {
       return;
     }
     if (c == quote) {
-      if ((quote != '\'' && quote != U'’') || !is_letter(peek())) return;
-      // No JavaScript has a letter right after a string, so read on as the author meant it.
+      if ((quote != '\'' && quote != U'’') || !is_apostrophe(here)) return;
+      // Read on as the author meant it.
       flag(token, here, "this apostrophe ends the string",
            "write \\' or ’, or put the text in double quotes");
     } else if (c == '\\') {
@@ -139,6 +141,16 @@ void Lexer::read_string(Token& token) {
       append(token.text, c);
     }
   }
+}
+
+// No data has a letter right after a string, as in "it's"; or a word that is not a key, as in "sailors'
+// boots".
+bool Lexer::is_apostrophe(std::size_t quote) const {
+  if (is_letter(peek())) return true;
+  if (text_[quote - 1] != 's' || peek() != ' ') return false;
+  std::size_t end = at_ + 1;
+  while (end < text_.size() && is_letter(static_cast<unsigned char>(text_[end]))) ++end;
+  return end > at_ + 1 && end < text_.size() && text_[end] != ':';
 }
 
 void Lexer::read_interpolation(Token& token) {

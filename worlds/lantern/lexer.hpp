@@ -44,6 +44,7 @@ class Lexer {
 
   void skip_blanks(Token& token);
   void read_string(Token& token);
+  [[nodiscard]] bool is_apostrophe(std::size_t quote) const;
   void read_escape(Token& token);
   void read_interpolation(Token& token);
   [[nodiscard]] char32_t read_code_point(char kind);

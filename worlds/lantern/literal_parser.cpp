@@ -164,6 +164,7 @@ Node LiteralParser::container(std::string_view owner) {
       complaints_.error(stray.span, "syntax", fmt::format("there is nothing before this {}", shown(stray)));
       continue;
     }
+    node.has_gaps = node.has_gaps || peek().is("...") || (is_object && peek().is("["));
     if (auto child = is_object ? member() : value(owner)) node.children.push_back(std::move(*child));
     separator(closer);
   }

@@ -10,7 +10,9 @@ namespace {
 // Analyses keep a bit for each place of each thing.
 constexpr std::size_t kMaxRoomsTimesThings = 100'000'000;
 
-bool is_object(const Node* node) { return node != nullptr && node->kind == Node::Kind::object; }
+bool is_whole(const Node* node) {
+  return node != nullptr && node->kind == Node::Kind::object && !node->has_gaps;
+}
 
 }  // namespace
 
@@ -27,8 +29,8 @@ Names::Names(Model& model, Shape& shape, const Node* rooms, const Node* things)
     shape.complaints().give_up(things->key_span, "too-large",
                                "rooms times things is more than " + with_commas(kMaxRoomsTimesThings));
   }
-  rooms_.is_whole = is_object(rooms);
-  things_.is_whole = things == nullptr || is_object(things);
+  rooms_.is_whole = is_whole(rooms);
+  things_.is_whole = things == nullptr || is_whole(things);
   flag_domain_ = model.domains.add({{"clear", "clear"}, {"set", "set"}});
   declare_rooms(room_nodes);
   declare_things(thing_nodes);
@@ -154,6 +156,9 @@ void Names::report_unset_flags() {
     if (use.kind == FlagUse::needed) {
       complaints.error(use.at, "flag-never-set",
                        fmt::format("this needs the flag {}, which nothing sets", in_quotes(id)), hint);
+    } else if (use.kind == FlagUse::wins) {
+      complaints.warn(use.at, "win-never-set", fmt::format("nothing sets the win flag {}", in_quotes(id)),
+                      hint.empty() ? "the effect { win: true } sets it" : hint);
     } else {
       complaints.warn(use.at, "flag-never-set",
                       fmt::format("nothing sets the flag {}, so this has no effect", in_quotes(id)), hint);

@@ -29,7 +29,7 @@ class Names {
   std::optional<VariableId> find_thing(const Node* id);
   std::optional<VariableId> find_thing(const std::string& id, Span at);
 
-  enum class FlagUse { set, needed, other };
+  enum class FlagUse { set, needed, wins, other };
   /// A flag is declared by its first use.
   VariableId flag(const std::string& id, Span at, FlagUse use);
   /// The same for a flag that may well never be set.

@@ -22,10 +22,14 @@ struct Node {
   /// Of a member of an object.
   std::string key;
   Span key_span;
+  /// The key that a misspelt one was taken for, so that the errors under it are found in the same run.
+  mutable std::string_view meant;
+  /// Of an object: code among its members may have added others.
+  bool has_gaps = false;
 
   [[nodiscard]] const Node* find(std::string_view wanted) const {
     for (const Node& child : children) {
-      if (kind == Kind::object && child.key == wanted) return &child;
+      if (kind == Kind::object && (child.key == wanted || child.meant == wanted)) return &child;
     }
     return nullptr;
   }

@@ -21,7 +21,7 @@ constexpr std::array kExportTargets{
 constexpr std::array kExportedWorlds{"{ WORLD }", "{ WORLD , }", "{ WORLD : WORLD }", "{ WORLD : WORLD , }",
                                      "WORLD"};
 constexpr std::array kHostTestWords{
-    "typeof", "module", "exports", "window", "globalThis", "global", "self", "undefined",
+    "typeof", "module", "exports", "window", "globalThis", "global", "self", "undefined", "null",
     ".",      "!",      "!=",      "!==",    "==",         "===",    "&",    "|"};
 
 class Script {
@@ -43,6 +43,10 @@ class Script {
     }
     for (const Span stray : strays_) {
       const std::string_view typed = complaints_.file().text(stray);
+      if (typed == "}" && strays_.size() == 1 && ends_file(stray)) {
+        complaints_.error(stray, "syntax", "this '}' closes nothing");
+        continue;
+      }
       if (typed == "}" || typed == "]" || typed == ",") {
         complaints_.give_up(stray, "syntax", fmt::format("'{}' comes after the end of the world", typed),
                             "is there one '}' too many before this?");
@@ -60,9 +64,14 @@ class Script {
     return std::ranges::any_of(choices, [&](const char* typed) { return parser_.take_if(typed); });
   }
 
+  [[nodiscard]] bool ends_file(Span token) const {
+    return complaints_.file().text().find_first_not_of("; \t\r\n", token.offset + token.length) ==
+           std::string_view::npos;
+  }
+
   bool statement() {
     if (parser_.take_if(";") || parser_.take_if("export { WORLD }") ||
-        parser_.take_if("export { WORLD as default }")) {
+        parser_.take_if("export { WORLD , }") || parser_.take_if("export { WORLD as default }")) {
       return true;
     }
     if (parser_.peek().kind == Token::Kind::string && parser_.peek().text == "use strict") {
@@ -70,9 +79,22 @@ class Script {
       return true;
     }
     if (world_ && parser_.peek().is("if")) return guarded_export();
+    if (world_ && parser_.take_if("Object . freeze ( WORLD )")) {
+      is_open_ = false;
+      return true;
+    }
+    if (!world_ && parser_.peek(2).is("=") && parser_.peek(3).is("{") && !parser_.peek(1).is("WORLD")) {
+      const Token& name = parser_.peek(1);
+      complaints_.give_up(name.span, "no-world",
+                          fmt::format("a tale must be named WORLD, not {}", in_quotes(name.text)));
+    }
     if (take_any(kExportTargets)) return (world_ && take_any(kExportedWorlds)) || define();
-    if (take_any(kDeclarations) || parser_.peek().is("{") || (!world_ && parser_.peek().is("[")))
+    if (take_any(kDeclarations)) {
+      take_any(kExportTargets);
+      is_open_ = parser_.peek().is("{");
       return define();
+    }
+    if (parser_.peek().is("{") || (!world_ && parser_.peek().is("["))) return define();
     return add_member();
   }
 
@@ -91,7 +113,7 @@ class Script {
 
   // Lantern's own document writes `WORLD.allowSoftlock = true`.
   bool add_member() {
-    const bool fits = world_ && world_->kind == Node::Kind::object &&
+    const bool fits = is_open_ && world_->kind == Node::Kind::object &&
                       parser_.peek(2).kind == Token::Kind::word && parser_.peek(3).is("=");
     if (!fits || !parser_.take_if("WORLD .")) return false;
     const Token key = parser_.take();
@@ -127,6 +149,7 @@ class Script {
   Complaints& complaints_;
   LiteralParser parser_;
   std::optional<Node> world_;
+  bool is_open_ = false;  ///< WORLD names it and it is not frozen, so an assignment would change it.
   std::vector<Span> strays_;
 };
 

@@ -40,8 +40,12 @@ void Shape::wrong_type(const Node& node, std::string_view expected, std::string 
 void Shape::only(const Node& object, Keys keys, std::string_view owner, std::string_view what) {
   for (const Node& member : object.children) {
     if (std::ranges::find(keys, member.key) != keys.end()) continue;
-    unread_.add(member);
-    misspelt_.push_back(&member);
+    const auto likely = closest(member.key, keys);
+    if (likely && what == "key" && object.find(keys.begin()[*likely]) == nullptr) {
+      member.meant = keys.begin()[*likely];
+    } else if (member.kind != Node::Kind::string || what == "effect") {
+      unread_.add(member);
+    }
     std::string hint = did_you_mean(member.key, keys);
     if (hint.empty()) hint = fmt::format("the {}s are: {}", what, fmt::join(keys, ", "));
     std::string code = fmt::format("unknown-{}", what);
@@ -54,10 +58,7 @@ void Shape::only(const Node& object, Keys keys, std::string_view owner, std::str
 
 const Node* Shape::required(const Node& object, std::string_view key, std::string_view owner) {
   if (const Node* member = object.find(key)) return member;
-  const bool reported = std::ranges::any_of(object.children, [&](const Node& member) {
-    return std::ranges::find(misspelt_, &member) != misspelt_.end() && closest(member.key, {key});
-  });
-  if (!reported) {
+  if (!object.has_gaps) {
     complaints_.error(object.key_span.length > 0 ? object.key_span : object.span, "missing-key",
                       fmt::format("{} has no '{}'", owner, key));
   }

@@ -25,7 +25,7 @@ class Shape {
 
   /// Reports each member of `object` that is not among `keys`. `what` is its name for them, such as "key".
   void only(const Node& object, Keys keys, std::string_view owner, std::string_view what = "key");
-  /// The member `key`; its absence is an error, unless a misspelling of it has been reported.
+  /// The member `key`; its absence is an error.
   const Node* required(const Node& object, std::string_view key, std::string_view owner);
 
   std::span<const Node> members(const Node* node);
@@ -38,7 +38,6 @@ class Shape {
  private:
   Complaints& complaints_;
   Unread& unread_;
-  std::vector<const Node*> misspelt_;
 };
 
 }  // namespace clew::lantern

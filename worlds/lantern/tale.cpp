@@ -74,6 +74,10 @@ class Tale {
     for (const Node& thing : things_) place_thing(thing);
     for (Value room = 0; room < rooms_.size(); ++room) read_exits(room);
     for (const Node& thing : things_) read_verbs(thing);
+    for (const auto& event : events_) {
+      if (event->effects.empty() || !model_.features[event->feature].ways.empty()) continue;
+      for (const Step& step : event->effects) model_.orphans.push_back({step, event->feature});
+    }
     names_.report_unset_flags();
     return std::move(model_);
   }
@@ -82,6 +86,7 @@ class Tale {
   /// A room's onEnter, with its guard put in terms of the state before the exit is taken.
   struct Event {
     std::optional<Case> firing;
+    std::vector<Step> effects;
     FeatureId feature{};
   };
 
@@ -116,7 +121,10 @@ class Tale {
     const Node* win = shape_.required(world_, "win", "the world");
     if (shape_.is(win, Node::Kind::object, "an object such as { flag: 'won' }")) {
       shape_.only(*win, {"flag", "title", "text"}, "'win'");
-      const std::string flag = shape_.text(shape_.required(*win, "flag", "'win'")).value_or("");
+      const Node* named = shape_.required(*win, "flag", "'win'");
+      const std::string flag = shape_.text(named).value_or("");
+      if (named != nullptr && named->kind == Node::Kind::string)
+        names_.flag(flag, named->span, Names::FlagUse::wins);
       const Span at = win->key_span;
       model_.endings.push_back(
           {"win", true, {equals(names_.flag(flag, at), 1, at)}, text(*win, "title"), text(*win, "text"), at});
@@ -169,6 +177,7 @@ class Tale {
     }
     event.feature = model_.features.add(
         {Feature::Kind::event, rooms_[room].key, owner, {}, {feature_of_room(room)}, node->key_span});
+    event.effects = handler.effects;
     const auto is_about_room = [&](const Test& test) { return test.variable == names_.room(); };
     const auto is_elsewhere = [&](const Test& test) { return is_about_room(test) && test.values[0] != room; };
     if (std::ranges::none_of(handler.guard, is_elsewhere)) {
@@ -217,6 +226,7 @@ class Tale {
       action.cases.push_back(
           certain(joined(guard, event.firing->when), joined(walk, steps), std::nullopt, at));
       action.cases.back().shows = {feature, feature_of_room(room), event.feature};
+      action.cases.back().event = event.feature;
       model_.features[event.feature].ways.push_back(joined(open, event.firing->when));
     }
     action.cases.push_back(certain(guard, walk, std::nullopt, at));
