@@ -63,7 +63,7 @@ std::string phrase(const Model& model, const Test& test) {
     return fmt::format("{} is {} reach", model.variables[test.variable].name,
                        test.negated ? "out of" : "within");
   }
-  const std::string meets =
+  std::string meets =
       fmt::format("{} is {}{}", model.variables[test.variable].name, test.negated ? "not " : "",
                   other.role == Role::room ? "where you are" : "the same as " + other.name);
   if (test.values.empty()) return meets;
