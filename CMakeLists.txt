@@ -48,15 +48,21 @@ add_library(clew_library STATIC
   graph/paths.cpp
   graph/reverse_reach.cpp
   engine/audit.cpp
+  engine/census.cpp
   engine/coverage.cpp
+  engine/expander.cpp
   engine/explicit_engine.cpp
   engine/explorer.cpp
   engine/fatal_edges.cpp
+  engine/frontier.cpp
   engine/key_layout.cpp
+  engine/key_table.cpp
+  engine/low_variables.cpp
+  engine/nearby.cpp
   engine/packed_model.cpp
   engine/panel.cpp
   engine/pivot.cpp
-  engine/state_table.cpp
+  checker/advice.cpp
   checker/cause.cpp
   checker/checker.cpp
   checker/findings.cpp
@@ -65,6 +71,7 @@ add_library(clew_library STATIC
   checker/losses.cpp
   checker/moves_file.cpp
   checker/needs.cpp
+  checker/profiler.cpp
   checker/root_cause.cpp
   checker/shallow_trap.cpp
   checker/state_map.cpp
@@ -73,6 +80,7 @@ add_library(clew_library STATIC
   reports/dot.cpp
   reports/graphviz.cpp
   reports/json.cpp
+  reports/profile_text.cpp
   reports/report.cpp
   reports/terminal.cpp
   reports/text.cpp)

@@ -1,3 +1,7 @@
+add_executable(clew_probe_limit probe_limit.cpp)
+target_link_libraries(clew_probe_limit PRIVATE clew::clew fmt::fmt)
+clew_internal(clew_probe_limit)
+
 find_package(benchmark QUIET)
 if(NOT benchmark_FOUND OR CLEW_SANITIZE)
   return()

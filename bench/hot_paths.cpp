@@ -41,7 +41,7 @@ struct Explored {
   PackedModel packed{model};
   Workers workers;
   Budget budget;
-  StateSpace space = explore(packed, Until::exhausted, workers, budget);
+  std::unique_ptr<StateSpace> space = explore(packed, {}, workers, budget);
 };
 
 void count_items(benchmark::State& state, std::uint64_t each_time) {
@@ -58,18 +58,18 @@ BENCHMARK(BM_ReadLantern)->Unit(benchmark::kMillisecond);
 // Items are edges.
 void BM_Expand(benchmark::State& state) {
   const Explored world(1);
-  std::vector<Word> out(world.model.actions.size());
+  KeyReader key_of(world.space->cells);
   while (state.KeepRunning()) {
-    for (const Run& run : world.space.graph.runs()) {
-      for (std::uint32_t id = run.ids.begin; id < run.ids.end; ++id) {
-        const Word* key = world.space.keys.at<1>(StateId{id});
-        const PackedModel::Page& page = world.packed.page(key);
-        if (world.packed.ending_of(page, key) != nullptr) continue;
-        benchmark::DoNotOptimize(world.packed.expand<1>(page, key, out.data(), [](auto...) {}));
+    for (const Run& run : world.space->graph.runs()) {
+      for (const StateId id : world.space->graph.states(run)) {
+        const Word* key = key_of(id);
+        PackedModel::for_each_firing(world.packed.page(key), key, [&](const PackedModel::Rule& rule) {
+          benchmark::DoNotOptimize((key[0] & rule.first.keep) | rule.first.set);
+        });
       }
     }
   }
-  count_items(state, world.space.graph.edge_count());
+  count_items(state, world.space->graph.edge_count());
 }
 BENCHMARK(BM_Expand)->Unit(benchmark::kMillisecond);
 
@@ -78,14 +78,14 @@ void BM_InternBatch(benchmark::State& state) {
   const auto size = static_cast<std::size_t>(state.range(0));
   const auto batch = static_cast<std::size_t>(state.range(1));
   const Word start = 0;
-  StateTable table(1, &start, size + 2 * StateTable::kIdBlock);
-  IdSupply supply;
+  KeyTable table(1, &start, size + 2 * KeyTable::kLargestBlock);
+  Range hand;
   std::vector<Word> keys(batch);
-  std::vector<StateId> ids(batch);
+  std::vector<KeyId> ids(batch);
   std::vector<std::uint64_t> scratch(2 * batch);
   const auto intern = [&](const auto& next_key) {
     for (Word& key : keys) key = next_key() & (size - 1);
-    benchmark::DoNotOptimize(table.intern<1>(keys.data(), batch, ids.data(), supply, scratch.data()));
+    benchmark::DoNotOptimize(table.intern<1>(keys.data(), batch, ids.data(), hand, scratch.data()));
   };
   for (Word key = 0; key < size;) intern([&] { return key++; });
   Word random = 1;
@@ -98,8 +98,8 @@ BENCHMARK(BM_InternBatch)->ArgsProduct({{1 << 14, 1 << 24}, {1, 256}});
 void BM_Explore(benchmark::State& state) {
   Explored world(state.range(0));
   while (state.KeepRunning())
-    benchmark::DoNotOptimize(explore(world.packed, Until::exhausted, world.workers, world.budget));
-  count_items(state, world.space.graph.edge_count());
+    benchmark::DoNotOptimize(explore(world.packed, {}, world.workers, world.budget));
+  count_items(state, world.space->graph.edge_count());
 }
 BENCHMARK(BM_Explore)->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMillisecond);
 
@@ -107,11 +107,11 @@ void BM_ReverseReach(benchmark::State& state) {
   Explored world(state.range(0));
   Sweeper sweeper(world.workers, world.budget);
   while (state.KeepRunning()) {
-    StateSet goals(world.space.graph.id_limit());
-    goals.insert_all(world.space.won);
-    add_states_reaching(world.space.graph, goals, sweeper);
+    StateSet goals(world.space->graph.id_limit());
+    goals.insert_all(world.space->won);
+    add_states_reaching(world.space->graph, goals, sweeper);
   }
-  count_items(state, world.space.graph.edge_count());
+  count_items(state, world.space->graph.edge_count());
 }
 BENCHMARK(BM_ReverseReach)->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMillisecond);
 

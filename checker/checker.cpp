@@ -4,10 +4,12 @@
 #include <memory>
 #include <stdexcept>
 
+#include "checker/advice.hpp"
 #include "checker/cause.hpp"
 #include "checker/findings.hpp"
 #include "checker/five_checks.hpp"
 #include "checker/moves_file.hpp"
+#include "checker/profiler.hpp"
 #include "checker/root_cause.hpp"
 #include "checker/shallow_trap.hpp"
 #include "checker/warnings.hpp"
@@ -35,12 +37,18 @@ class Inspection {
   Inspection(const Request& request, Workers& workers, Until until)
       : request_(request), workers_(workers), until_(until), budget_(request.limits) {
     report_.world = request.world;
+    if (request.profile) workers.start_log([this] { return budget_.seconds(); });
   }
+  Inspection(const Inspection&) = delete;
+  Inspection& operator=(const Inspection&) = delete;
+  ~Inspection() { (void)workers_.take_log(); }
 
   Report run() && {
     std::optional<Model> model;
     if (!phase("read", [&] { model = read(); })) report_.verdict = Verdict::inconclusive;
-    return model ? std::move(*this).run(*model) : std::move(*this).finish();
+    if (model) return std::move(*this).run(*model);
+    finish();
+    return std::move(report_);
   }
 
   Report run(const Model& model) && {
@@ -49,7 +57,9 @@ class Inspection {
     report_.assumptions = model.assumptions;
     report_.verdict = Verdict::inconclusive;
     try {
-      if (phase("explore", [&] { solution_ = solve_explicitly(model, until_, workers_, budget_); }))
+      if (phase("explore", [&] {
+            solution_ = solve_explicitly(model, {until_, request_.profile}, workers_, budget_);
+          }))
         examine(model);
     } catch (const std::logic_error& flaw) {
       distrust(flaw.what());
@@ -58,9 +68,10 @@ class Inspection {
     if (solution_) {
       report_.engine = solution_->engine();
       report_.profile.seen = solution_->extent();
-      solution_.reset();
     }
-    return std::move(*this).finish();
+    finish();
+    if (solution_ && request_.profile) add_detail(model);
+    return std::move(report_);
   }
 
  private:
@@ -69,7 +80,8 @@ class Inspection {
     const double began = budget_.seconds();
     budget_.enter(name);
     const bool finished = budget_.attempt(work);
-    report_.profile.phases.push_back({name, budget_.seconds() - began});
+    report_.profile.phases.push_back(
+        {name, began, budget_.seconds() - began, request_.profile ? budget_.take_peak_bytes() : 0});
     whole_ = whole_ && finished;
     return finished;
   }
@@ -195,13 +207,31 @@ class Inspection {
         file_error(report_.world, "internal-error", flaw + "; this is a bug in clew"));
   }
 
-  Report finish() && {
+  void finish() {
     if (!whole_ && budget_.reason() != Stop::none) report_.stopped_by = name_of(budget_.reason());
     report_.checks = five_checks(report_, audit_);
     report_.profile.seconds = budget_.seconds();
     report_.profile.threads = workers_.count();
     report_.profile.peak_bytes = peak_resident_bytes();
-    return std::move(report_);
+  }
+
+  // After the clock has stopped, so that the profile does not measure itself.
+  void add_detail(const Model& model) {
+    constexpr double kLeastTrialSeconds = 0.5;
+    Profile& profile = report_.profile;
+    Workers::Log log = workers_.take_log();
+    const Census census = solution_->census();
+    const bool complete = solution_->is_complete();
+    solution_.reset();
+    Profile::Detail& detail = profile.detail.emplace(name_census(model, census, profile.seen));
+    for (std::vector<Interval>& intervals : log.workers) {
+      double work = detail.threads.empty() ? profile.seconds - log.shared_seconds : 0;
+      for (const Interval& interval : intervals) work += interval.end - interval.begin;
+      detail.threads.push_back({work, std::move(intervals)});
+    }
+    detail.advice =
+        advise(model, census, profile.seen, complete,
+               {std::max(kLeastTrialSeconds, profile.seconds / 2), request_.limits.bytes}, workers_);
   }
 
   const Request& request_;

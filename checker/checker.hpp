@@ -23,6 +23,8 @@ struct Request {
   std::optional<SourceFile> after;
   bool audit_whole = false;
   Limits limits;
+  /// Whether to gather the detail of the profile, which takes extra time.
+  bool profile = false;
 };
 
 /// Every check, figure and finding.

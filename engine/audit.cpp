@@ -11,18 +11,20 @@ namespace {
 // The interpreter is hundreds of times slower than the engine. Work is counted in actions tried, and
 // these amounts come to a few milliseconds.
 constexpr std::uint64_t kWorkForWhole = 4'000'000;
-constexpr std::uint64_t kWorkForSample = 200'000;
-constexpr std::uint64_t kStatesForEachSampled = 8192;
+constexpr std::uint64_t kWorkForSample = 50'000;
+constexpr std::uint64_t kStatesForEachUnitOfWork = 64;
 
 std::uint64_t sample_size(const Model& model, std::uint64_t states) {
   const std::uint64_t work_per_state = model.actions.size() + 4 * model.variables.size();
   if (states <= kWorkForWhole / work_per_state) return states;
-  return std::min(states, 16 + kWorkForSample / work_per_state + states / kStatesForEachSampled);
+  return std::min(states, 16 + (kWorkForSample + states / kStatesForEachUnitOfWork) / work_per_state);
 }
 
-bool agrees(const PackedModel& packed, const StateSpace& space, const Run& run, StateId id) {
+bool agrees(const PackedModel& packed, const StateSpace& space, const Run& run, std::uint32_t position) {
+  const StateId id = space.graph.state(position);
+  KeyReader key(space.cells);
   const Model& model = packed.model();
-  const State state = packed.layout().unpack(space.keys.at(id));
+  const State state = packed.layout().unpack(key(id));
   const Ending* ending = ending_of(model, state);
   if (space.won.contains(id) != (ending != nullptr && ending->won) ||
       space.lost.contains(id) != (ending != nullptr && !ending->won)) {
@@ -30,8 +32,8 @@ bool agrees(const PackedModel& packed, const StateSpace& space, const Run& run, 
   }
   const std::vector<Move> moves = moves_from(model, state);
   return moves == moves_from(model, state) &&
-         std::ranges::equal(moves, space.graph.row(run, id), [&](const Move& move, StateId target) {
-           return move.next == packed.layout().unpack(space.keys.at(target));
+         std::ranges::equal(moves, space.graph.row(run, position), [&](const Move& move, StateId target) {
+           return move.next == packed.layout().unpack(key(target));
          });
 }
 
@@ -41,7 +43,7 @@ Audit audit(const PackedModel& packed, const StateSpace& space, bool whole, Swee
   const std::span<const Run> runs = space.graph.runs();
   std::vector<std::uint64_t> states_before{0};
   for (const Run& run : runs)
-    states_before.push_back(states_before.back() + (run.is_expanded() ? run.ids.size() : 0));
+    states_before.push_back(states_before.back() + (run.is_expanded() ? run.positions.size() : 0));
   const std::uint64_t states = states_before.back();
   const std::uint64_t sample = whole ? states : sample_size(packed.model(), states);
 
@@ -51,7 +53,7 @@ Audit audit(const PackedModel& packed, const StateSpace& space, bool whole, Swee
     const std::uint64_t position = item * states / sample;
     const auto holder = std::ranges::upper_bound(states_before, position) - 1;
     const Run& run = runs[static_cast<std::size_t>(holder - states_before.begin())];
-    if (!agrees(packed, space, run, static_cast<StateId>(run.ids.begin + position - *holder))) {
+    if (!agrees(packed, space, run, static_cast<std::uint32_t>(run.positions.begin + position - *holder))) {
       agreed.store(false, std::memory_order_relaxed);
     }
   });

@@ -32,14 +32,15 @@ class Survey {
 
   void visit(const Run& run) {
     if (open_.load(std::memory_order_relaxed) == 0) return;
-    for (std::uint32_t id = run.ids.begin; id < run.ids.end; ++id) {
-      const Word* key = space_.keys.at(StateId{id});
+    KeyReader key_of(space_.cells);
+    for (const StateId id : space_.graph.states(run)) {
+      const Word* key = key_of(id);
       const Sheet& sheet = sheets_.get(key, [this](Code code) { return make_sheet(code); });
       for (std::size_t panel = 0; panel < sheet.panels.size(); ++panel) {
         const std::uint64_t open = ~sheet.settled[panel].load(std::memory_order_relaxed);
         for (std::uint64_t bits = sheet.panels[panel].holding(key) & open; bits != 0; bits &= bits - 1) {
           const auto bit = static_cast<std::size_t>(std::countr_zero(bits));
-          if (confirm(sheet.questions[panel * Panel::kWidth + bit], StateId{id})) {
+          if (confirm(sheet.questions[panel * Panel::kWidth + bit], id, key)) {
             sheet.settled[panel].fetch_or(std::uint64_t{1} << bit, std::memory_order_relaxed);
           }
         }
@@ -67,10 +68,10 @@ class Survey {
     return sheet;
   }
 
-  bool confirm(std::uint32_t question, StateId id) {
+  bool confirm(std::uint32_t question, StateId id, const Word* key) {
     if (held_[question].load(std::memory_order_relaxed)) return true;
     if (!questions_[question].endings_count && space_.is_ending(id)) return false;
-    if (!holds(*questions_[question].condition, packed_.layout().unpack(space_.keys.at(id)))) return false;
+    if (!holds(*questions_[question].condition, packed_.layout().unpack(key))) return false;
     if (!held_[question].exchange(true, std::memory_order_relaxed))
       open_.fetch_sub(1, std::memory_order_relaxed);
     return true;

@@ -5,234 +5,215 @@
 #include <new>
 #include <vector>
 
+#include "engine/expander.hpp"
+#include "engine/frontier.hpp"
+
 namespace clew {
 namespace {
 
-constexpr std::size_t kFirstCapacity = 4096;
-// Enough successors for their cache misses to overlap, and few enough to stay in the nearest cache.
-constexpr std::size_t kBatchMoves = 256;
+constexpr std::size_t kMostStates = 0xFFFF0000;
 // Below this, waking another thread costs more than it saves.
-constexpr std::size_t kFewestStatesToShare = 192;
+constexpr std::uint32_t kFewestStatesToShare = 256;
+// Each id costs a bit in several sets. Past this many, cells must hold enough states to be worth them.
+constexpr std::size_t kIdsAlwaysAllowed = std::size_t{1} << 26;
+constexpr std::size_t kMostIdsForEachState = 64;
+// Sets that the explanation makes after a stop. It needs a byte for each state too.
+constexpr std::size_t kLaterSets = 4;
 
-/// What belongs to one worker. It expands the states that it found first, while they are in its cache.
-struct alignas(kThreadAlignment) Lane {
-  IdSupply supply;
-  EdgeStore edges;
-  std::vector<Run> runs;
-  std::vector<IdSpan> unfinished;
-  std::vector<Word> successors;
-  std::vector<std::uint64_t> scratch;
-
-  alignas(kThreadAlignment) std::vector<IdSpan> queue;
-  std::atomic<std::size_t> taken = 0;  // Of `queue`, by any worker. Publishes nothing.
-};
+/// Cells hold too few states for their ids, so the search should start again with smaller ones.
+struct CellsTooSparse {};
 
 class Explorer {
  public:
-  Explorer(const PackedModel& packed, Workers& workers, Budget& budget)
-      : table_(packed.layout().words(), start_key(packed).data(), kFirstCapacity),
-        packed_(packed),
-        workers_(workers),
-        budget_(budget),
-        lanes_(workers.count()),
-        expand_(expander_for(packed.layout().words())) {
-    grow_side_tables(table_.capacity());
-    lanes_[0].queue.push_back({0, 1});
+  Explorer(const PackedModel& packed, StateSpace& space, SearchOptions options, Workers& workers,
+           Budget& budget)
+      : space_(space), until_(options.until), workers_(workers), budget_(budget) {
+    for (unsigned worker = 0; worker < workers.count(); ++worker)
+      expanders_.emplace_back(packed, space, options.tally_actions);
+    grow_sets(space.cells.table().ids().capacity());
+    make_room(1);
+    space.seen.insert(space.graph.states()[0] = space.cells.start());
   }
 
-  StateSpace run(Until until) && {
-    bool whole = true;
-    while (whole && queued() > 0) {
-      budget_.reach_depth(graph_.layer_count());
-      whole = !(until == Until::first_win && has_won_.load(std::memory_order_relaxed)) && expand_layer();
-      close_layer();
-    }
-    if (queued() > 0) close_layer();
+  void run() {
+    Range layer{0, 1};
+    for (bool going = true; going && layer.size() > 0;) going = advance(layer);
+    space_.complete = layer.size() == 0;
+    space_.extent = {states_found(), space_.graph.edge_count(),
+                     space_.graph.layer_count() - (space_.complete ? 1 : 0)};
     std::vector<EdgeStore> stores;
-    for (Lane& lane : lanes_) stores.push_back(std::move(lane.edges));
-    graph_.seal(table_.ids_taken(), std::move(stores));
-    return {std::move(table_).release_keys(), std::move(graph_), std::move(won_), std::move(lost_), whole};
+    for (Expander& expander : expanders_) {
+      for (const Run& run : expander.runs) space_.extent.edges += space_.graph.edges(run).size();
+      stores.push_back(std::move(expander.edges));
+      add_tally(expander.tally);
+    }
+    // A layer that was cut short counts as not expanded at all, so no row names a state that has no position.
+    if (!space_.complete) {
+      runs_.clear();
+      for (const Range& piece : pieces_of(layer)) runs_.push_back({piece, nullptr});
+      space_.graph.add_layer(runs_);
+    }
+    space_.graph.seal(space_.cells.id_limit(), std::move(stores));
   }
 
  private:
-  using Expander = std::uint32_t (Explorer::*)(IdSpan, Lane&);
-
-  static std::vector<Word> start_key(const PackedModel& packed) {
-    std::vector<Word> key(packed.layout().words());
-    packed.layout().pack(packed.model().start, key.data());
-    return key;
-  }
-
-  static Expander expander_for(std::size_t words) {
-    constexpr std::array kByWords{&Explorer::expand<0>, &Explorer::expand<1>, &Explorer::expand<2>,
-                                  &Explorer::expand<3>, &Explorer::expand<4>, &Explorer::expand<5>,
-                                  &Explorer::expand<6>, &Explorer::expand<7>, &Explorer::expand<8>};
-    return kByWords[words < kByWords.size() ? words : 0];
-  }
-
-  [[nodiscard]] std::size_t queued() const {
-    std::size_t states = 0;
-    for (const Lane& lane : lanes_) {
-      for (const IdSpan& span : lane.queue) states += span.size();
-    }
-    return states;
-  }
-
-  /// Returns whether it finished. If not, the queues hold what is left.
-  bool expand_layer() {
-    for (;;) {
-      if (queued() < kFewestStatesToShare) {
-        work(0);
-      } else {
-        workers_.run([this](unsigned worker) { work(worker); });
-      }
-      for (Lane& lane : lanes_) {
-        const std::size_t taken =
-            std::min(lane.taken.exchange(0, std::memory_order_relaxed), lane.queue.size());
-        lane.queue.erase(lane.queue.begin(), lane.queue.begin() + static_cast<std::ptrdiff_t>(taken));
-        lane.queue.insert(lane.queue.end(), lane.unfinished.begin(), lane.unfinished.end());
-        lane.unfinished.clear();
-      }
-      if (queued() == 0) return true;
-      if (budget_.exhausted() || !grow()) return false;
-    }
-  }
-
-  void work(unsigned worker) {
-    Lane& mine = lanes_[worker];
-    for (std::size_t offset = 0; offset < lanes_.size(); ++offset) {
-      Lane& owner = lanes_[(worker + offset) % lanes_.size()];
-      for (std::size_t next = 0;
-           (next = owner.taken.fetch_add(1, std::memory_order_relaxed)) < owner.queue.size();) {
-        IdSpan span = owner.queue[next];
-        if (!budget_.exhausted()) span.begin = (this->*expand_)(span, mine);
-        if (span.size() > 0) return mine.unfinished.push_back(span);
-        if (worker == 0 && next % 64 == 0) budget_.count_states(table_.ids_taken());
-      }
-    }
-  }
-
-  /// Expands states until the table is full or memory is refused. Returns the first that it did not.
-  template <std::size_t Words>
-  std::uint32_t expand(IdSpan span, Lane& lane) {
-    const std::size_t words = Words != 0 ? Words : table_.keys().words();
-    std::uint32_t* const row_ends = graph_.row_ends();
+  /// Expands `layer`, and makes it the next one. Returns false if the search stopped instead.
+  bool advance(Range& layer) {
+    if (until_ == Until::first_win && space_.win_depth) return false;
+    const std::size_t depth = space_.graph.layer_count();
+    budget_.reach_depth(depth);
+    budget_.hold_back(space_.cells.id_limit() / 8 * kLaterSets + 2 * placed_);
+    bool whole = false;
     try {
-      for (std::uint32_t end = span.begin; span.size() > 0; span.begin = end) {
-        std::size_t count = 0;
-        for (; end < span.end && count < kBatchMoves; ++end) {
-          const Word* key = table_.keys().at<Words>(StateId{end});
-          const PackedModel::Page& page = packed_.page(key);
-          if (const Ending* ending = packed_.ending_of(page, key)) {
-            note_ending(*ending, StateId{end});
-          } else {
-            if (lane.scratch.size() < 2 * (kBatchMoves + page.most_moves)) [[unlikely]]
-              make_room(lane, page);
-            count += packed_.expand<Words>(page, key, lane.successors.data() + count * words, [](auto...) {});
-          }
-          row_ends[end] = static_cast<std::uint32_t>(count);
-        }
-        StateId* const targets = lane.edges.reserve(count);
-        if (!table_.intern<Words>(lane.successors.data(), count, targets, lane.supply, lane.scratch.data()))
-          break;
-        lane.edges.commit(count);
-        record(lane, {span.begin, end}, targets);
-      }
+      whole = expand(layer) && place_found();
     } catch (const std::bad_alloc&) {
       budget_.stop(Stop::memory);
     }
-    std::fill(row_ends + span.begin, row_ends + span.end, 0);
-    return span.begin;
-  }
+    if (!space_.win_depth && std::ranges::any_of(expanders_, &Expander::saw_win)) space_.win_depth = depth;
+    if (!whole) return false;
 
-  void make_room(Lane& lane, const PackedModel::Page& page) const {
-    lane.successors.resize((kBatchMoves + page.most_moves) * table_.keys().words());
-    lane.scratch.resize(2 * (kBatchMoves + page.most_moves));
-  }
-
-  void note_ending(const Ending& ending, StateId id) {
-    (ending.won ? won_ : lost_).insert(id);
-    if (ending.won && !has_won_.load(std::memory_order_relaxed))
-      has_won_.store(true, std::memory_order_relaxed);
-  }
-
-  /// Makes the rows of a batch a run, or the tail of the last one if they lie right after it.
-  void record(Lane& lane, IdSpan ids, const StateId* targets) {
-    std::uint32_t* const row_ends = graph_.row_ends();
-    if (!lane.runs.empty() && ids.begin % StateTable::kIdBlock != 0) {
-      Run& last = lane.runs.back();
-      const std::uint32_t before = row_ends[last.ids.end - 1];
-      if (last.ids.end == ids.begin && last.targets + before == targets) {
-        for (std::uint32_t id = ids.begin; id < ids.end; ++id) row_ends[id] += before;
-        last.ids.end = ids.end;
-        return;
-      }
+    runs_.clear();
+    for (Expander& expander : expanders_) {
+      runs_.insert(runs_.end(), expander.runs.begin(), expander.runs.end());
+      expander.runs.clear();
     }
-    lane.runs.push_back({ids, targets});
-  }
-
-  /// Gives the layer to the graph, with what is still queued as not expanded, and queues the next.
-  void close_layer() {
-    layer_.clear();
-    for (Lane& lane : lanes_) {
-      layer_.insert(layer_.end(), lane.runs.begin(), lane.runs.end());
-      for (const IdSpan& span : lane.queue) layer_.push_back({span, nullptr});
-      lane.runs.clear();
-      lane.queue.clear();
-      lane.supply.settle();
-      std::swap(lane.queue, lane.supply.fresh);
-    }
-    graph_.add_layer(layer_);
-  }
-
-  void grow_side_tables(std::size_t capacity) {
-    graph_.grow(capacity);
-    won_.grow(capacity);
-    lost_.grow(capacity);
-  }
-
-  bool grow() {
-    // Each growth reads every key again, so small tables grow fast. Near the memory limit, less will do.
-    const std::size_t now = table_.capacity();
-    const auto affordable = [&](std::size_t capacity) {
-      return budget_.affords(StateTable::index_bytes(capacity) - StateTable::index_bytes(now));
-    };
-    std::size_t extra = now < (std::size_t{1} << 22) ? 3 * now : now;
-    while (extra >= now / 8 && !affordable(now + 2 * extra)) extra /= 2;
-    if (now == StateTable::kMaxIds || extra < now / 8) {
-      budget_.stop(now == StateTable::kMaxIds ? Stop::capacity : Stop::memory);
-      return false;
-    }
-    const std::size_t capacity = std::min(now + extra, StateTable::kMaxIds);
-    std::vector<IdSpan> spare;
-    for (const Lane& lane : lanes_) spare.push_back(lane.supply.spare);
-    try {
-      grow_side_tables(capacity);
-      table_.grow(capacity, spare, workers_);
-    } catch (const std::bad_alloc&) {
-      budget_.stop(Stop::memory);
-      return false;
-    }
+    std::ranges::sort(runs_, {}, [](const Run& run) { return run.positions.begin; });
+    space_.graph.add_layer(runs_);
+    layer = {layer.end, static_cast<std::uint32_t>(placed_)};
     return true;
   }
 
-  StateTable table_;
-  const PackedModel& packed_;
+  [[nodiscard]] std::vector<Range> pieces_of(Range layer) const {
+    const std::uint32_t size =
+        std::clamp(layer.size() / (4 * workers_.count()) + 1, Run::kLongest / 4, Run::kLongest);
+    std::vector<Range> pieces;
+    for (std::uint32_t first = layer.begin; first < layer.end; first += size)
+      pieces.push_back({first, std::min(first + size, layer.end)});
+    return pieces;
+  }
+
+  bool expand(Range layer) {
+    for (std::vector<Range> pieces = pieces_of(layer);;) {
+      std::atomic<bool> halted = false;  // Publishes nothing.
+      workers_.for_each(pieces.size(), layer.size() >= kFewestStatesToShare,
+                        [&](std::size_t item, unsigned worker) {
+                          if (halted.load(std::memory_order_relaxed)) return;
+                          Expander& expander = expanders_[worker];
+                          Range left = pieces[item];
+                          if (item % 4 != 0 || !budget_.exhausted()) expander.expand(left);
+                          pieces[item] = left;
+                          if (left.size() > 0) halted.store(true, std::memory_order_relaxed);
+                          if (worker == 0 && item % 64 == 0)
+                            budget_.count_states(placed_ + expander.found().size());
+                        });
+      std::erase_if(pieces, [](const Range& piece) { return piece.size() == 0; });
+      if (pieces.empty()) return true;
+      if (budget_.exhausted()) return false;
+      if (const Stop obstacle = grow_cells(); obstacle != Stop::none) {
+        budget_.stop(obstacle);
+        return false;
+      }
+    }
+  }
+
+  [[nodiscard]] std::size_t states_found() const {
+    std::size_t states = placed_;
+    for (const Expander& expander : expanders_) states += expander.found().size();
+    return states;
+  }
+
+  bool place_found() {
+    const std::size_t states = states_found();
+    if (states > kMostStates || !budget_.affords((states - placed_) * sizeof(StateId))) {
+      budget_.stop(states > kMostStates ? Stop::capacity : Stop::memory);
+      return false;
+    }
+    make_room(states);
+    std::vector<std::span<const StateId>> found;
+    for (const Expander& expander : expanders_) found.push_back(expander.found());
+    merge_frontier(found, space_.cells.id_limit(), space_.graph.states() + placed_, workers_);
+    for (Expander& expander : expanders_) expander.forget_found();
+    placed_ = states;
+    return true;
+  }
+
+  // This only reserves addresses: memory is taken as positions are filled.
+  void make_room(std::size_t states) {
+    if (states <= room_) return;
+    const std::size_t room = states * (states < (1U << 20) ? 16 : 2) + 1024;
+    space_.graph.grow(room);
+    room_ = room;
+  }
+
+  void add_tally(const ActionTally& part) {
+    ActionTally& whole = space_.tally;
+    whole.actions.resize(part.actions.size());
+    whole.is_sampled = whole.is_sampled || part.is_sampled;
+    for (const ActionId action : part.actions.ids()) {
+      whole.actions[action].edges += part.actions[action].edges;
+      whole.actions[action].new_states += part.actions[action].new_states;
+    }
+  }
+
+  Stop grow_cells() {
+    KeyTable& table = space_.cells.table();
+    const unsigned low_bits = space_.cells.low_bits();
+    const std::size_t now = table.ids().capacity();
+    const std::size_t most = table.ids().most(low_bits);
+    const std::size_t ids = now << low_bits;
+    if (low_bits > 0 &&
+        (now == most || ids > std::max(kIdsAlwaysAllowed, kMostIdsForEachState * states_found()))) {
+      throw CellsTooSparse{};
+    }
+    if (now == most) return Stop::capacity;
+
+    // Each growth reads every key again, so small tables grow fast. Near the memory limit, less will do.
+    const auto bytes_for = [&](std::size_t extra) {
+      return KeyTable::index_bytes(2 * extra) + (extra << low_bits) / 8 * kLaterSets;
+    };
+    std::size_t extra = now < (1U << 21) && ids < kIdsAlwaysAllowed / 2 ? 3 * now : now;
+    const std::size_t least = std::max<std::size_t>(now / 8, table.ids().block());
+    while (extra >= least && !budget_.affords(bytes_for(extra))) extra /= 2;
+    if (extra < least) return Stop::memory;
+
+    const std::size_t capacity = std::min(now + extra, most);
+    std::vector<Range> hands;
+    for (const Expander& expander : expanders_) hands.push_back(expander.cell_hand);
+    grow_sets(capacity);
+    table.grow(capacity, hands, workers_);
+    return Stop::none;
+  }
+
+  void grow_sets(std::size_t cells) {
+    const std::size_t ids = cells << space_.cells.low_bits();
+    for (StateSet* set : {&space_.seen, &space_.won, &space_.lost}) set->grow(ids);
+  }
+
+  StateSpace& space_;
+  Until until_;
   Workers& workers_;
   Budget& budget_;
-  ActionGraph graph_;
-  StateSet won_;
-  StateSet lost_;
-  std::vector<Lane> lanes_;
-  std::vector<Run> layer_;
-  Expander expand_;
-  std::atomic<bool> has_won_ = false;  // Publishes nothing.
+  std::vector<Expander> expanders_;
+  std::vector<Run> runs_;
+  std::size_t placed_ = 1;
+  std::size_t room_ = 0;
 };
 
 }  // namespace
 
-StateSpace explore(const PackedModel& packed, Until until, Workers& workers, Budget& budget) {
-  return Explorer(packed, workers, budget).run(until);
+std::unique_ptr<StateSpace> explore(const PackedModel& packed, SearchOptions options, Workers& workers,
+                                    Budget& budget) {
+  std::vector<Word> start(packed.layout().words());
+  packed.layout().pack(packed.model().start, start.data());
+  for (unsigned low_bits = packed.low_bits();; low_bits /= 2) {
+    try {
+      auto space = std::make_unique<StateSpace>(start, low_bits);
+      Explorer(packed, *space, options, workers, budget).run();
+      return space;
+    } catch (const CellsTooSparse&) {
+      continue;
+    }
+  }
 }
 
 }  // namespace clew

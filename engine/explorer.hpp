@@ -1,7 +1,11 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+
+#include "engine/cells.hpp"
 #include "engine/packed_model.hpp"
-#include "engine/state_table.hpp"
+#include "engine/solution.hpp"
 #include "graph/action_graph.hpp"
 #include "graph/state_set.hpp"
 #include "support/budget.hpp"
@@ -10,21 +14,33 @@
 namespace clew {
 
 struct StateSpace {
-  KeyArray keys;
+  StateSpace(std::vector<Word> start, unsigned low_bits) : cells(std::move(start), low_bits) {}
+
+  Cells cells;
   ActionGraph graph;
+  StateSet seen;
   /// Endings among the states that were expanded.
   StateSet won;
   StateSet lost;
-  /// Whether every state was expanded. If not, the last two layers may hold some that were not.
+  std::optional<std::size_t> win_depth;
+  /// Whether every state was expanded. If not, none of the last layer was.
   bool complete = false;
+  Extent extent;      ///< It counts what a layer that was cut short had found, which the graph leaves out.
+  ActionTally tally;  ///< Empty unless it was asked for.
 
   [[nodiscard]] bool is_ending(StateId id) const { return won.contains(id) || lost.contains(id); }
 };
 
 enum class Until { exhausted, first_win };
 
+struct SearchOptions {
+  Until until = Until::exhausted;
+  bool tally_actions = false;
+};
+
 /// Breadth-first search from the model's start, a layer at a time, on all workers. It stops early if the
 /// budget runs out, and then returns what it has.
-[[nodiscard]] StateSpace explore(const PackedModel& packed, Until until, Workers& workers, Budget& budget);
+[[nodiscard]] std::unique_ptr<StateSpace> explore(const PackedModel& packed, SearchOptions options,
+                                                  Workers& workers, Budget& budget);
 
 }  // namespace clew

@@ -18,11 +18,9 @@ struct FatalEdge {
 };
 
 /// Every edge that leaves `not_stuck`, sorted by action, then depth. Rows have no labels, so the states
-/// that have such an edge are expanded again.
+/// that have such an edge are expanded again. No state above `stuck_depth` is outside `not_stuck`.
 [[nodiscard]] std::vector<FatalEdge> fatal_edges(const PackedModel& packed, const StateSpace& space,
-                                                 const StateSet& not_stuck, Sweeper& sweeper);
-
-/// The choice that edge `position` of a row stands for, given the actions of the whole row.
-[[nodiscard]] Choice choice_at(const std::vector<ActionId>& actions, std::size_t position);
+                                                 const StateSet& not_stuck, std::size_t stuck_depth,
+                                                 Sweeper& sweeper);
 
 }  // namespace clew

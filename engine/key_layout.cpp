@@ -12,11 +12,16 @@ std::optional<Code> Field::code_of(Value value) const {
   return static_cast<Code>(found - values.begin());
 }
 
-KeyLayout::KeyLayout(const ValueSets& possible) {
+KeyLayout::KeyLayout(const ValueSets& possible, const std::vector<VariableId>& lowest)
+    : fields_(possible.size()) {
+  std::vector<VariableId> order = lowest;
+  for (const VariableId variable : possible.ids()) {
+    if (std::ranges::find(lowest, variable) == lowest.end()) order.push_back(variable);
+  }
   std::vector<std::uint32_t> used{0};
   std::size_t first_open = 0;
-  for (const ValueSet& set : possible) {
-    Field& field = fields_.emplace_back(Field{.values = values_in(set)});
+  for (const VariableId variable : order) {
+    Field& field = fields_[variable] = {.values = values_in(possible[variable])};
     field.bits = static_cast<std::uint32_t>(std::bit_width(field.values.size() - 1));
     if (field.bits == 0) continue;
     std::size_t word = first_open;

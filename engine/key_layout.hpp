@@ -33,8 +33,8 @@ struct Field {
 /// room, carried or gone takes two, however many rooms there are, and scenery takes none.
 class KeyLayout {
  public:
-  /// `possible` must hold every reachable value.
-  explicit KeyLayout(const ValueSets& possible);
+  /// `possible` must hold every reachable value. The variables of `lowest` take the low bits of word 0.
+  explicit KeyLayout(const ValueSets& possible, const std::vector<VariableId>& lowest = {});
 
   [[nodiscard]] std::size_t words() const { return words_; }
   [[nodiscard]] std::size_t bits() const { return bits_; }

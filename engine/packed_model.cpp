@@ -25,7 +25,7 @@ class Drafter {
   Drafter(const PackedModel& packed, Code code) : packed_(packed), code_(code) {}
 
   /// The cases of `action` that matter here, in order. Empty if it can change nothing.
-  [[nodiscard]] std::vector<Draft> drafts(const Action& action) const {
+  [[nodiscard]] std::vector<Draft> drafts(const Action& action, std::vector<const Case*>& untracked) const {
     PackedCondition offered;
     if (!packed_.pivot().narrow(action.offered, code_, offered)) return {};
     std::vector<Draft> cases;
@@ -33,10 +33,14 @@ class Drafter {
       Draft draft{.guard = offered, .option = &option};
       if (!packed_.pivot().narrow(option.when, code_, draft.guard)) continue;
       // An inexact guard cannot say which case comes first, so the interpreter takes the whole action.
-      if (!draft.guard.exact || cases.size() == Panel::kWidth) return {Draft{offered, {}, true}};
+      if (!draft.guard.exact || cases.size() == Panel::kWidth) {
+        for (const Case& any : action.cases) untracked.push_back(&any);
+        return {Draft{offered, {}, true}};
+      }
       auto patches = patches_of(option);
       draft.interpreted = !patches;
       if (patches) draft.patches = std::move(*patches);
+      if (!draft.is_effective()) untracked.push_back(&option);
       cases.push_back(std::move(draft));
     }
     while (!cases.empty() && !cases.back().is_effective()) cases.pop_back();
@@ -87,10 +91,22 @@ class Drafter {
   Code code_;
 };
 
-std::size_t most_outcomes(const Action& action) {
-  std::size_t most = 1;
-  for (const Case& option : action.cases) most = std::max(most, option.outcomes.size());
-  return most;
+// It takes from each ending one test of a two-valued variable, if they all have one in the same word.
+PackedModel::Sign sign_of(const std::vector<PackedCondition>& endings) {
+  constexpr PackedModel::Sign kUseless{.mask = 0, .absent = 1};
+  PackedModel::Sign sign;
+  for (const PackedCondition& ending : endings) {
+    const auto test = std::ranges::find_if(ending.tests, [&](const PackedTest& candidate) {
+      const Field& field = *candidate.field;
+      return field.bits == 1 &&
+             (sign.mask == 0 || (field.word == sign.word && (sign.mask >> field.shift & 1) == 0));
+    });
+    if (test == ending.tests.end()) return kUseless;
+    const Word failing = test->negated ? test->codes.front() : 1 - test->codes.front();
+    sign = {sign.mask | Word{1} << test->field->shift, sign.absent | failing << test->field->shift,
+            test->field->word};
+  }
+  return sign;
 }
 
 /// Fills a page's banks, one action at a time.
@@ -100,28 +116,26 @@ class BankFiller {
 
   void add(ActionId action, std::vector<Draft> cases) {
     if (guards_.size() + cases.size() > Panel::kWidth) close_bank();
-    page_.rules.resize(page_.banks.size() * Panel::kWidth + guards_.size());
-    page_.cases.resize(page_.rules.size());
     first_cases_ |= next_bit();
     for (Draft& draft : cases) {
       if (draft.is_effective()) effective_ |= next_bit();
       if (&draft == &cases.back()) last_cases_ |= next_bit();
       guards_.push_back(std::move(draft.guard));
-      page_.cases.push_back(draft.option);
-      PackedModel::Rule& rule =
-          page_.rules.emplace_back(PackedModel::Rule{.action = action, .interpreted = draft.interpreted});
+      PackedModel::Rule& rule = rules_.emplace_back(
+          PackedModel::Rule{.option = draft.option, .action = action, .interpreted = draft.interpreted});
       if (draft.patches.empty()) continue;
       rule.first = draft.patches.front();
-      rule.more_begin = static_cast<std::uint32_t>(page_.patches.size());
-      page_.patches.insert(page_.patches.end(), draft.patches.begin() + 1, draft.patches.end());
-      rule.more_end = static_cast<std::uint32_t>(page_.patches.size());
+      const bool one_word = draft.patches.size() == 1 && rule.first.word == 0;
+      rule.reach = static_cast<std::uint8_t>(one_word ? std::bit_width(~rule.first.keep) : 255);
+      rule.more.assign(draft.patches.begin() + 1, draft.patches.end());
     }
   }
 
   void close_bank() {
     if (guards_.empty()) return;
-    page_.banks.push_back({std::move(maker_.make(guards_).front()), std::exchange(first_cases_, 0),
-                           std::exchange(last_cases_, 0), std::exchange(effective_, 0)});
+    page_.banks.push_back({std::move(maker_.make(guards_).front()), std::exchange(rules_, {}),
+                           std::exchange(first_cases_, 0), std::exchange(last_cases_, 0),
+                           std::exchange(effective_, 0)});
     guards_.clear();
   }
 
@@ -131,6 +145,7 @@ class BankFiller {
   PackedModel::Page& page_;
   PanelMaker& maker_;
   std::vector<PackedCondition> guards_;
+  std::vector<PackedModel::Rule> rules_;
   std::uint64_t first_cases_ = 0;
   std::uint64_t last_cases_ = 0;
   std::uint64_t effective_ = 0;
@@ -141,11 +156,15 @@ class BankFiller {
 PackedModel::PackedModel(const Model& model)
     : model_(model),
       possible_(possible_values(model, sets_of(model, model.start))),
-      layout_(possible_),
-      pivot_(model, layout_),
+      low_(choose_low_variables(model, possible_)),
+      layout_(possible_, low_.variables),
+      pivot_(layout_, low_.variables.front()),
       actions_(pivot_),
       pages_(pivot_) {
-  for (const Action& action : model.actions) actions_.add(action.offered);
+  for (const Action& action : model.actions) {
+    actions_.add(action.offered);
+    for (const Case& option : action.cases) most_results_ = std::max(most_results_, option.outcomes.size());
+  }
 }
 
 std::unique_ptr<PackedModel::Page> PackedModel::compile(Code code) const {
@@ -157,16 +176,17 @@ std::unique_ptr<PackedModel::Page> PackedModel::compile(Code code) const {
     page->ending_of_bit.push_back(when.exact ? &ending : nullptr);
     endings.push_back(std::move(when));
   }
+  page->ending_sign = sign_of(endings);
   page->endings = panel_maker_.make(endings);
 
   const Drafter drafter(*this, code);
   BankFiller filler(*page, panel_maker_);
   for (const std::uint32_t candidate : actions_.candidates(code)) {
     const auto action = static_cast<ActionId>(candidate);
-    std::vector<Draft> cases = drafter.drafts(model_.actions[action]);
+    std::vector<Draft> cases = drafter.drafts(model_.actions[action], page->untracked);
     if (cases.empty()) continue;
     filler.add(action, std::move(cases));
-    page->most_moves += most_outcomes(model_.actions[action]);
+    page->most_moves += most_results_;
   }
   filler.close_bank();
   return page;
@@ -190,22 +210,32 @@ std::size_t PackedModel::interpret(ActionId action, const Word* key, Word* out) 
 void PackedModel::expand_labelled(const Word* key, std::vector<ActionId>& actions,
                                   std::vector<Word>& targets) const {
   const Page& here = page(key);
-  actions.resize(here.most_moves);
-  targets.resize(here.most_moves * layout_.words());
-  const auto label = [&](std::size_t position, ActionId action) { actions[position] = action; };
-  actions.resize(ending_of(here, key) != nullptr ? 0 : expand<0>(here, key, targets.data(), label));
-  targets.resize(actions.size() * layout_.words());
+  const std::size_t words = layout_.words();
+  actions.clear();
+  if (ending_of(here, key) == nullptr) {
+    for_each_firing(here, key, [&](const Rule& rule) {
+      targets.resize((actions.size() + most_results_) * words);
+      Word* next = targets.data() + actions.size() * words;
+      const std::size_t results =
+          rule.interpreted ? interpret(rule.action, key, next) : std::size_t{rule.apply(key, next, words)};
+      actions.insert(actions.end(), results, rule.action);
+    });
+  }
+  targets.resize(actions.size() * words);
 }
 
-std::vector<const Case*> PackedModel::cases_taken() const {
-  std::vector<const Case*> taken;
+PackedModel::CasesSeen PackedModel::cases_seen() const {
+  CasesSeen seen;
   for (const auto& page : pages_.made()) {
-    for (std::size_t rule = 0; rule < page->cases.size(); ++rule) {
-      const bool fired = (page->banks[rule / Panel::kWidth].fired >> rule % Panel::kWidth & 1) != 0;
-      if (fired && page->cases[rule] != nullptr) taken.push_back(page->cases[rule]);
+    seen.perhaps_taken.insert(seen.perhaps_taken.end(), page->untracked.begin(), page->untracked.end());
+    for (const Bank& bank : page->banks) {
+      for (std::size_t rule = 0; rule < bank.rules.size(); ++rule) {
+        if ((bank.fired >> rule & 1) != 0 && bank.rules[rule].option != nullptr)
+          seen.taken.push_back(bank.rules[rule].option);
+      }
     }
   }
-  return taken;
+  return seen;
 }
 
 }  // namespace clew

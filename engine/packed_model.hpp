@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "engine/key_layout.hpp"
+#include "engine/low_variables.hpp"
 #include "engine/panel.hpp"
 #include "engine/pivot.hpp"
 #include "worlds/model.hpp"
@@ -28,19 +29,35 @@ class PackedModel {
     Word keep = ~Word{0};
     Word set = 0;
     std::uint32_t word = 0;
+
+    /// Returns the bits that changed.
+    Word apply(const Word* key, Word* next) const {
+      return (next[word] = (key[word] & keep) | set) ^ key[word];
+    }
   };
 
   struct Rule {
     Patch first;
-    std::uint32_t more_begin = 0;  ///< Patches to other words, in Page::patches.
-    std::uint32_t more_end = 0;
+    std::vector<Patch> more;       ///< To other words.
+    const Case* option = nullptr;  ///< Null for a rule that stands for a whole action.
     ActionId action{};
+    /// The bits of word 0 up to the highest that it writes; more than a word if it writes another.
+    std::uint8_t reach = 0;
     bool interpreted = false;
+
+    /// Writes the key after a rule that is not interpreted. Returns whether it differs from `key`.
+    bool apply(const Word* key, Word* next, std::size_t words) const {
+      for (std::size_t word = 0; word < words; ++word) next[word] = key[word];
+      Word changed = first.apply(key, next);
+      for (const Patch& patch : more) changed |= patch.apply(key, next);
+      return changed != 0;
+    }
   };
 
   /// Up to 64 rules. The cases of one action are neighbours, and are never split between two banks.
   struct Bank {
     Panel panel;
+    std::vector<Rule> rules;
     std::uint64_t first_cases = 0;
     std::uint64_t last_cases = 0;
     std::uint64_t effective = 0;      ///< Cases that do more than narrate.
@@ -48,8 +65,9 @@ class PackedModel {
 
     /// The first case that holds of each action. Subtracting borrows up to the lowest set bit of each
     /// action's cases, and the bit forced on at its last case stops the borrow there.
+    template <std::size_t Words = 0>
     [[nodiscard]] std::uint64_t firing(const Word* key) const {
-      const std::uint64_t holding = panel.holding(key);
+      const std::uint64_t holding = panel.holding<Words>(key);
       const std::uint64_t taken = holding & ~((holding | last_cases) - first_cases) & effective;
       if ((taken & ~std::atomic_ref(fired).load(std::memory_order_relaxed)) != 0) [[unlikely]] {
         std::atomic_ref(fired).fetch_or(taken, std::memory_order_relaxed);
@@ -58,14 +76,20 @@ class PackedModel {
     }
   };
 
+  /// No ending holds while (key[word] & mask) == absent. Most states are told from endings by this alone.
+  struct Sign {
+    Word mask = 0;
+    Word absent = 0;
+    std::uint32_t word = 0;
+  };
+
   /// All that can happen at one value of the pivot.
   struct Page {
+    Sign ending_sign;
     std::vector<Panel> endings;
     std::vector<const Ending*> ending_of_bit;  ///< Null where the interpreter must decide.
     std::vector<Bank> banks;
-    std::vector<Rule> rules;         ///< 64 for each bank but the last.
-    std::vector<const Case*> cases;  ///< By rule. Null for a rule that stands for a whole action.
-    std::vector<Patch> patches;
+    std::vector<const Case*> untracked;  ///< Cases that may be taken here without a bank noting it.
     std::size_t most_moves = 0;
   };
 
@@ -78,6 +102,7 @@ class PackedModel {
   [[nodiscard]] const ValueSets& possible() const { return possible_; }
   [[nodiscard]] const KeyLayout& layout() const { return layout_; }
   [[nodiscard]] const Pivot& pivot() const { return pivot_; }
+  [[nodiscard]] unsigned low_bits() const { return low_.bits; }
 
   /// What follows is safe from any thread.
   [[nodiscard]] const Page& page(const Word* key) const {
@@ -85,7 +110,11 @@ class PackedModel {
   }
 
   /// The ending that `key` is, or null.
+  template <std::size_t Words = 0>
   [[nodiscard]] const Ending* ending_of(const Page& page, const Word* key) const {
+    const Sign& sign = page.ending_sign;
+    if ((key[Words == 1 ? 0 : sign.word] & sign.mask) == sign.absent) [[likely]]
+      return nullptr;
     for (const Panel& panel : page.endings) {
       if (panel.holding(key) != 0) [[unlikely]]
         return confirm_ending(page, key);
@@ -93,61 +122,41 @@ class PackedModel {
     return nullptr;
   }
 
-  /// Writes the key of each edge's target to `out`, which has room for page.most_moves of them, in the
-  /// order of the actions, and returns how many. `key` must not be an ending.
-  ///
-  /// `Words` is the length of a key, or 0 if that is not known when compiling. `label(position, action)`
-  /// is told of each edge; a later call for the same position replaces an earlier one.
-  template <std::size_t Words, class Label>
-  std::size_t expand(const Page& page, const Word* key, Word* out, const Label& label) const {
-    const std::size_t words = Words != 0 ? Words : layout_.words();
-    std::size_t count = 0;
-    const Rule* rules = page.rules.data();
+  /// Calls `visit(rule)` for each rule that fires at `key`, in the order of the actions.
+  template <std::size_t Words = 0, class Visit>
+  [[gnu::always_inline]] static void for_each_firing(const Page& page, const Word* key, const Visit& visit) {
     for (const Bank& bank : page.banks) {
-      for (std::uint64_t firing = bank.firing(key); firing != 0; firing &= firing - 1) {
-        const Rule& rule = rules[std::countr_zero(firing)];
-        Word* next = out + count * words;
-        if (rule.interpreted) [[unlikely]] {
-          for (std::size_t left = interpret(rule.action, key, next); left > 0; --left)
-            label(count++, rule.action);
-          continue;
-        }
-        for (std::size_t word = 0; word < words; ++word) next[word] = key[word];
-        Word changed = apply(rule.first, Words == 1 ? 0 : rule.first.word, key, next);
-        for (std::uint32_t more = rule.more_begin; Words != 1 && more < rule.more_end; ++more) {
-          changed |= apply(page.patches[more], page.patches[more].word, key, next);
-        }
-        label(count, rule.action);
-        count += changed != 0 ? 1 : 0;  // A branch here would be mispredicted.
+      const Rule* const rules = bank.rules.data();
+      for (std::uint64_t firing = bank.firing<Words>(key); firing != 0; firing &= firing - 1) {
+        visit(rules[static_cast<unsigned>(std::countr_zero(firing))]);
       }
-      if (&bank != &page.banks.back()) rules += Panel::kWidth;
     }
-    return count;
   }
+
+  /// Writes the keys after an interpreted rule's action, and returns how many there are.
+  std::size_t interpret(ActionId action, const Word* key, Word* out) const;
 
   /// The actions of the edges from `key`, in the order of its row, and the keys of their targets.
   void expand_labelled(const Word* key, std::vector<ActionId>& actions, std::vector<Word>& targets) const;
 
-  /// Cases that changed something in a state that was expanded; perhaps not all of them.
-  /// Not while other threads are at work.
-  [[nodiscard]] std::vector<const Case*> cases_taken() const;
+  /// Of the states that were expanded. Not while other threads are at work.
+  struct CasesSeen {
+    std::vector<const Case*> taken;
+    std::vector<const Case*> perhaps_taken;  ///< No case outside the two lists was.
+  };
+  [[nodiscard]] CasesSeen cases_seen() const;
 
  private:
-  static Word apply(const Patch& patch, std::uint32_t word, const Word* key, Word* next) {
-    const Word before = key[word];
-    next[word] = (before & patch.keep) | patch.set;
-    return next[word] ^ before;
-  }
-
   [[nodiscard]] std::unique_ptr<Page> compile(Code code) const;
   [[nodiscard]] const Ending* confirm_ending(const Page& page, const Word* key) const;
-  std::size_t interpret(ActionId action, const Word* key, Word* out) const;
 
   const Model& model_;
   ValueSets possible_;
+  LowVariables low_;
   KeyLayout layout_;
   Pivot pivot_;
   PivotIndex actions_;
+  std::size_t most_results_ = 1;  ///< Of one action in one state.
   PerPivot<Page> pages_;
   mutable PanelMaker panel_maker_;  // Used only while pages_ holds its lock.
 };

@@ -22,11 +22,13 @@ class Panel {
   /// With `tabulate` false it builds no tables: slower, but no larger than the conditions themselves.
   Panel(std::span<const PackedCondition> conditions, bool tabulate);
 
-  /// Bit i is set if the tests of condition i hold.
+  /// Bit i is set if the tests of condition i hold. `Words` is the length of a key, or 0 for any.
+  template <std::size_t Words = 0>
   [[nodiscard]] std::uint64_t holding(const Word* key) const {
     std::uint64_t bits = all_;
+    const std::uint64_t* const tables = tables_.data();
     for (const Slice& slice : slices_)
-      bits &= tables_[slice.table + (key[slice.word] >> slice.shift & slice.mask)];
+      bits &= tables[slice.table + (key[Words == 1 ? 0 : slice.word] >> slice.shift & slice.mask)];
     if (!lists_.empty()) [[unlikely]]
       bits &= listed(key);
     return bits;

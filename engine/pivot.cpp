@@ -19,19 +19,6 @@ void insert_sorted(std::vector<Code>& codes, Code code) {
   if (place == codes.end() || *place != code) codes.insert(place, code);
 }
 
-VariableId choose(const Model& model, const KeyLayout& layout) {
-  if (const auto room = model.room_variable()) return *room;
-  IdVector<VariableId, std::size_t> skipped(model.variables.size());
-  for (const Action& action : model.actions) {
-    for (const Test& test : action.offered) {
-      const std::size_t values = layout.field(test.variable).values.size();
-      if (!test.negated && !test.same_as)
-        skipped[test.variable] += 100 - 100 * std::min(test.values.size(), values) / values;
-    }
-  }
-  return static_cast<VariableId>(std::ranges::max_element(skipped) - skipped.begin());
-}
-
 }  // namespace
 
 PackedCondition pack_condition(const KeyLayout& layout, const Condition& condition) {
@@ -42,9 +29,6 @@ PackedCondition pack_condition(const KeyLayout& layout, const Condition& conditi
   }
   return packed;
 }
-
-Pivot::Pivot(const Model& model, const KeyLayout& layout)
-    : layout_(layout), field_(&layout.field(choose(model, layout))) {}
 
 std::optional<Value> Pivot::known(VariableId variable, Code code) const {
   const Field& field = layout_.field(variable);

@@ -34,8 +34,7 @@ struct PackedCondition {
 
 class Pivot {
  public:
-  /// Takes the room, or else the variable that tells most actions apart.
-  Pivot(const Model& model, const KeyLayout& layout);
+  Pivot(const KeyLayout& layout, VariableId variable) : layout_(layout), field_(&layout.field(variable)) {}
 
   [[nodiscard]] const Field& field() const { return *field_; }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "support/counts.hpp"
+#include "support/profile.hpp"
 #include "worlds/model.hpp"
 #include "worlds/trace.hpp"
 #include "worlds/value_sets.hpp"
@@ -29,12 +30,32 @@ struct FatalMove {
 struct WayOut {
   Trace moves;
   bool is_whole =
-      false;  ///< It is a shortest way to what is required. If not, it is one move that is not fatal.
+      false;  ///< It is a shortest way to its kind of ending. If not, it is one move that is not fatal.
 };
 
 struct Audit {
   std::uint64_t states = 0;
   bool agreed = true;
+};
+
+/// How often each action was taken. Past the first million states, it is estimated from a sample.
+struct ActionTally {
+  struct Entry {
+    std::uint64_t edges = 0;
+    std::uint64_t new_states = 0;
+  };
+
+  IdVector<ActionId, Entry> actions;
+  bool is_sampled = false;
+};
+
+/// For the profiler, of the states that were seen.
+struct Census {
+  SearchCost cost;
+  ActionTally tally;
+  ValueSets values;
+  /// How many times fewer states there would be if the variable were forgotten. An estimate.
+  IdVector<VariableId, double> multipliers;
 };
 
 class Solution {
@@ -55,6 +76,9 @@ class Solution {
   /// Runs the interpreter twice on states, and compares both results with the engine's own.
   /// Small worlds are audited whole; of large ones, a sample from all depths, unless `whole` is set.
   [[nodiscard]] virtual Audit audit(bool whole) = 0;
+
+  /// It heeds no limit, so that it works after one has struck.
+  [[nodiscard]] virtual Census census() = 0;
 
   /// These three need a complete search. Only a room is met in an ending, and no condition holds in one.
   [[nodiscard]] virtual IdVector<FeatureId, bool> features_met() = 0;

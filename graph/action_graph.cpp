@@ -1,7 +1,6 @@
 #include "graph/action_graph.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace clew {
 
@@ -20,8 +19,8 @@ void EdgeStore::add_chunk(std::size_t count) {
 void ActionGraph::add_layer(std::span<const Run> runs) {
   std::uint64_t states = state_count();
   for (const Run& run : runs) {
-    states += run.ids.size();
-    if (run.is_expanded()) edge_count_ += row_ends_[run.ids.end - 1];
+    states += run.positions.size();
+    edge_count_ += edges(run).size();
   }
   runs_.insert(runs_.end(), runs.begin(), runs.end());
   layer_starts_.push_back(runs_.size());
@@ -31,21 +30,12 @@ void ActionGraph::add_layer(std::span<const Run> runs) {
 void ActionGraph::seal(std::size_t id_limit, std::vector<EdgeStore> stores) {
   id_limit_ = id_limit;
   stores_ = std::move(stores);
-  runs_by_id_.resize(runs_.size());
-  std::iota(runs_by_id_.begin(), runs_by_id_.end(), 0U);
-  std::ranges::sort(runs_by_id_, {}, [&](std::uint32_t run) { return runs_[run].ids.begin; });
 }
 
 std::size_t ActionGraph::depth_of(const Run& run) const {
   const auto position = static_cast<std::size_t>(&run - runs_.data());
   return static_cast<std::size_t>(std::ranges::upper_bound(layer_starts_, position) - layer_starts_.begin()) -
          1;
-}
-
-const Run& ActionGraph::run_of(StateId id) const {
-  const auto holder = std::ranges::partition_point(
-      runs_by_id_, [&](std::uint32_t run) { return runs_[run].ids.end <= index_of(id); });
-  return runs_[*holder];
 }
 
 }  // namespace clew

@@ -2,12 +2,10 @@
 
 // The cast:
 //   ActionGraph  every state found and every edge between them, without labels
-//   layer        the states at one distance from the start, as a list of Runs
-//   Run          consecutive ids whose rows lie end to end
-//   row          the targets of one state's edges, in the order of the model's actions
-//   EdgeStore    the memory that one thread writes its rows into; the graph ends up owning it
-//
-// Each thread takes ids in blocks, so a few ids belong to no state. Walk the runs, not the ids.
+//   position     a state's place in the list of all, layer after layer. Rows are found by position, and name
+//   ids. layer        the states at one distance from the start, as a list of Runs Run          consecutive
+//   positions whose rows lie end to end row          the targets of one state's edges, in the order of the
+//   model's actions EdgeStore    the memory that one thread writes its rows into; the graph ends up owning it
 
 #include <cstddef>
 #include <cstdint>
@@ -16,14 +14,17 @@
 
 #include "graph/state_set.hpp"
 #include "support/budget.hpp"
+#include "support/number_supply.hpp"
 #include "support/pages.hpp"
 #include "support/workers.hpp"
 
 namespace clew {
 
 struct Run {
-  IdSpan ids;
-  /// Null if the search stopped before these states were expanded. Their rows then read as empty.
+  static constexpr std::uint32_t kLongest = 256;
+
+  Range positions;
+  /// Null if the search stopped before these states were expanded. They then have no rows.
   const StateId* targets = nullptr;
 
   [[nodiscard]] bool is_expanded() const { return targets != nullptr; }
@@ -49,12 +50,15 @@ class EdgeStore {
 
 class ActionGraph {
  public:
-  static constexpr StateId kStart{0};
-
-  /// Makes room for ids below `ids`. Not while other threads are at work.
-  void grow(std::size_t ids) { row_ends_.grow(ids); }
-  /// Where each state's row ends, counted from the start of its run. The builder fills this in.
-  [[nodiscard]] std::uint32_t* row_ends() { return row_ends_.data(); }
+  /// Makes room for positions below `positions`. Not while other threads are at work.
+  void grow(std::size_t positions) {
+    states_.grow(positions);
+    row_ends_.grow(positions);
+  }
+  /// By position: the state, and where its row ends, counted from the start of its run. The builder fills
+  /// these in, with the start at position 0.
+  [[nodiscard]] StateId* states() const { return states_.data(); }
+  [[nodiscard]] std::uint32_t* row_ends() const { return row_ends_.data(); }
   /// Adds the next layer, whose row ends have been filled in.
   void add_layer(std::span<const Run> runs);
   /// Ends the building. Every id is below `id_limit`, and the runs point into `stores`.
@@ -72,39 +76,49 @@ class ActionGraph {
   }
   /// All the layers, one after another.
   [[nodiscard]] std::span<const Run> runs() const { return runs_; }
+  /// The layers from `depth` on.
+  [[nodiscard]] std::span<const Run> runs_from(std::size_t depth) const {
+    return runs().subspan(layer_starts_[depth]);
+  }
   /// The layer that `run`, one of runs(), is in.
   [[nodiscard]] std::size_t depth_of(const Run& run) const;
 
-  [[nodiscard]] std::span<const StateId> row(const Run& run, StateId id) const {
-    const std::uint32_t begin = index_of(id) == run.ids.begin ? 0 : row_ends_[index_of(id) - 1];
-    return {run.targets + begin, row_ends_[index_of(id)] - begin};
+  [[nodiscard]] StateId state(std::uint32_t position) const { return states_[position]; }
+  [[nodiscard]] std::span<const StateId> states(const Run& run) const {
+    return {&states_[run.positions.begin], run.positions.size()};
   }
-  /// These two cost a binary search.
-  [[nodiscard]] const Run& run_of(StateId id) const;
-  [[nodiscard]] std::span<const StateId> row(StateId id) const { return row(run_of(id), id); }
+  [[nodiscard]] std::span<const StateId> edges(const Run& run) const {
+    return {run.targets, run.is_expanded() ? row_ends_[run.positions.end - 1] : 0};
+  }
+  [[nodiscard]] std::span<const StateId> row(const Run& run, std::uint32_t position) const {
+    const std::uint32_t begin = position == run.positions.begin ? 0 : row_ends_[position - 1];
+    return {run.targets + begin, row_ends_[position] - begin};
+  }
 
-  /// Visits each state of `run` with an edge into `set` or, with `members` false, out of it.
+  /// Visits the position of each state of `run` with an edge into `set` or, with `Members` false, out of it.
   /// It reads the run's edges as one list, with no branch for each row, so it is fast when they are few.
-  template <class Visit>
-  void for_each_row_with(const Run& run, const StateSet& set, bool members, const Visit& visit) const {
-    const std::uint32_t edges = row_ends_[run.ids.end - 1];
-    std::uint32_t source = run.ids.begin;
-    for (std::uint32_t edge = 0; edge < edges; ++edge) {
-      if (set.contains(run.targets[edge]) != members) continue;
+  template <bool Members, class Visit>
+  void for_each_row_with(const Run& run, const StateSet& set, const Visit& visit) const {
+    const StateSet::View view = set.view();
+    const std::span<const StateId> targets = edges(run);
+    std::uint32_t source = run.positions.begin;
+    for (std::size_t edge = 0; edge < targets.size(); ++edge) {
+      if (view.contains(targets[edge]) != Members) [[likely]]
+        continue;
       while (row_ends_[source] <= edge) ++source;
-      visit(StateId{source});
+      visit(source);
       edge = row_ends_[source] - 1;
     }
   }
 
  private:
+  PageArray<StateId> states_;
   PageArray<std::uint32_t> row_ends_;
   std::size_t id_limit_ = 0;
   std::vector<Run> runs_;
   std::vector<std::size_t> layer_starts_{0};
   std::vector<std::uint64_t> states_before_{0};
   std::uint64_t edge_count_ = 0;
-  std::vector<std::uint32_t> runs_by_id_;
   std::vector<EdgeStore> stores_;
 };
 
@@ -116,10 +130,14 @@ class Sweeper {
   /// Calls `task(run, worker)` for each of `runs`. Throws OutOfBudget.
   template <class Task>
   void for_each(std::span<const Run> runs, const Task& task) {
-    constexpr std::size_t kFewestStatesToShare = 2048;
     std::size_t states = 0;
     for (std::size_t i = 0; i < runs.size() && states < kFewestStatesToShare; ++i)
-      states += runs[i].ids.size();
+      states += runs[i].positions.size();
+    for_each(runs, states, task);
+  }
+  /// The same, for a task that reads only so many `states` of them.
+  template <class Task>
+  void for_each(std::span<const Run> runs, std::size_t states, const Task& task) {
     workers_.for_each(runs.size(), states >= kFewestStatesToShare, [&](std::size_t item, unsigned worker) {
       // Reading the clock every time would cost more than some tasks do.
       if (++visits_[worker] % 64 == 0) budget_.require();
@@ -127,10 +145,18 @@ class Sweeper {
     });
   }
 
+  /// An empty set with room for the states of `graph`. Throws OutOfBudget.
+  [[nodiscard]] StateSet new_set(const ActionGraph& graph) const {
+    budget_.require(graph.id_limit() / 8);
+    return StateSet(graph.id_limit());
+  }
+
   [[nodiscard]] Workers& workers() const { return workers_; }
   [[nodiscard]] Budget& budget() const { return budget_; }
 
  private:
+  static constexpr std::size_t kFewestStatesToShare = 1024;
+
   Workers& workers_;
   Budget& budget_;
   PerWorker<std::uint32_t> visits_;

@@ -1,68 +1,63 @@
 #include "graph/paths.hpp"
 
 #include <algorithm>
-#include <array>
+#include <atomic>
 
 namespace clew {
 
-std::optional<std::size_t> least_depth(const ActionGraph& graph, const StateSet& set, bool members) {
-  for (const Run& run : graph.runs()) {
-    if (set.any_in(run.ids, members)) return graph.depth_of(run);
+std::optional<std::size_t> first_layer_outside(const ActionGraph& graph, const StateSet& set,
+                                               Sweeper& sweeper) {
+  std::atomic<bool> found = false;  // Publishes nothing.
+  for (std::size_t depth = 0; depth < graph.layer_count(); ++depth) {
+    sweeper.for_each(graph.layer(depth), [&](const Run& run, unsigned /*worker*/) {
+      if (!std::ranges::all_of(graph.states(run),
+                               [view = set.view()](StateId id) { return view.contains(id); })) {
+        found.store(true, std::memory_order_relaxed);
+      }
+    });
+    if (found.load(std::memory_order_relaxed)) return depth;
   }
   return std::nullopt;
 }
 
-Path path_from_start(const ActionGraph& graph, const StateSet& targets, std::size_t depth, Sweeper& sweeper) {
-  // An edge goes at most one layer down. So going up, a marked target of a state is in the layer below,
-  // provided that the marks of its own layer are kept apart: odd and even layers have a set each.
-  std::array<StateSet, 2> on_path{StateSet(graph.id_limit()), StateSet(graph.id_limit())};
-  for (const Run& run : graph.layer(depth)) {
-    targets.for_each(run.ids, true, [&](StateId id) { on_path[depth % 2].insert(id); });
-  }
-  for (std::size_t layer = depth; layer-- > 0;) {
-    const StateSet& below = on_path[(layer + 1) % 2];
-    sweeper.for_each(graph.layer(layer), [&](const Run& run, unsigned /*worker*/) {
-      graph.for_each_row_with(run, below, true, [&](StateId source) { on_path[layer % 2].insert(source); });
+std::vector<Hop> path_from_start(const ActionGraph& graph, const StateSet& targets, std::size_t depth,
+                                 Sweeper& sweeper) {
+  struct Waypoint {
+    const Run* run;
+    std::uint32_t position;
+  };
+  // By layer, the states that are on some shortest path. `on_path` has those of the layers below the one
+  // being read. An edge goes at most one layer down, so any that leads into it is a step along such a path.
+  std::vector<std::vector<Waypoint>> waypoints(depth + 1);
+  StateSet on_path = sweeper.new_set(graph);
+  PerWorker<std::vector<Waypoint>> found(sweeper.workers().count());
+  for (std::size_t layer = depth + 1; layer-- > 0;) {
+    sweeper.for_each(graph.layer(layer), [&](const Run& run, unsigned worker) {
+      const auto keep = [&](std::uint32_t position) { found[worker].push_back({&run, position}); };
+      if (layer < depth) return graph.for_each_row_with<true>(run, on_path, keep);
+      for (std::uint32_t position = run.positions.begin; position < run.positions.end; ++position) {
+        if (targets.contains(graph.state(position))) keep(position);
+      }
     });
+    waypoints[layer] = gather(found);
+    for (const Waypoint& waypoint : waypoints[layer]) on_path.insert(graph.state(waypoint.position));
   }
 
-  Path path;
-  for (StateId at = ActionGraph::kStart; path.size() < depth;) {
-    const auto in_next_layer = [&](StateId id) {
-      return on_path[(path.size() + 1) % 2].contains(id) &&
-             graph.depth_of(graph.run_of(id)) == path.size() + 1;
-    };
-    const auto row = graph.row(at);
-    const auto edge = std::ranges::find_if(row, in_next_layer);
-    path.push_back(static_cast<std::uint32_t>(edge - row.begin()));
-    at = *edge;
+  std::vector<Hop> path;
+  for (Waypoint at = waypoints[0].front(); path.size() < depth;) {
+    const std::vector<Waypoint>& below = waypoints[path.size() + 1];
+    const auto row = graph.row(*at.run, at.position);
+    for (std::uint32_t edge = 0;; ++edge) {
+      if (!on_path.contains(row[edge])) continue;
+      const auto next = std::ranges::find(
+          below, row[edge], [&](const Waypoint& waypoint) { return graph.state(waypoint.position); });
+      if (next == below.end()) continue;
+      path.push_back({graph.state(at.position), edge});
+      at = *next;
+      break;
+    }
   }
   return path;
-}
-
-std::optional<Path> path_nearby(const ActionGraph& graph, StateId from, const StateSet& goals,
-                                const StateSet& within, std::size_t max_states) {
-  struct Visit {
-    StateId state;
-    std::uint32_t parent;
-    std::uint32_t edge;
-  };
-  std::vector<Visit> visits{{from, 0, 0}};
-  StateSet seen(graph.id_limit());
-  seen.insert(from);
-  for (std::uint32_t next = 0; next < std::min(visits.size(), max_states); ++next) {
-    if (goals.contains(visits[next].state)) {
-      Path path;
-      for (std::uint32_t at = next; at != 0; at = visits[at].parent) path.push_back(visits[at].edge);
-      std::ranges::reverse(path);
-      return path;
-    }
-    const auto row = graph.row(visits[next].state);
-    for (std::uint32_t edge = 0; edge < row.size(); ++edge) {
-      if (within.contains(row[edge]) && seen.insert(row[edge])) visits.push_back({row[edge], next, edge});
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace clew

@@ -1,8 +1,5 @@
 #pragma once
 
-// Of several shortest paths, these choose the one that takes the earliest edge of each row. Rows are in
-// the order of the model's actions, so the choice depends on no id, and on no thread count.
-
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -13,21 +10,22 @@
 
 namespace clew {
 
-/// For each move, which edge of the state's row it takes.
-using Path = std::vector<std::uint32_t>;
+/// One move: a state, and which edge of its row is taken.
+struct Hop {
+  StateId from;
+  std::uint32_t edge;
+};
 
-/// The first layer that holds a state of `set` or, with `members` false, one outside it.
-[[nodiscard]] std::optional<std::size_t> least_depth(const ActionGraph& graph, const StateSet& set,
-                                                     bool members);
+/// The first layer that holds a state outside `set`.
+[[nodiscard]] std::optional<std::size_t> first_layer_outside(const ActionGraph& graph, const StateSet& set,
+                                                             Sweeper& sweeper);
 
 /// A shortest path from the start to a state of `targets` in layer `depth`, which must hold one.
 /// No parent is stored, so this reads the rows of every layer above.
-[[nodiscard]] Path path_from_start(const ActionGraph& graph, const StateSet& targets, std::size_t depth,
-                                   Sweeper& sweeper);
-
-/// A shortest path from `from` into `goals` through states of `within`; nothing if there is none among
-/// the `max_states` nearest.
-[[nodiscard]] std::optional<Path> path_nearby(const ActionGraph& graph, StateId from, const StateSet& goals,
-                                              const StateSet& within, std::size_t max_states);
+///
+/// Of several, it is the one that takes the earliest edge of each row. Rows are in the order of the model's
+/// actions, so the choice depends on no id, and on no thread count.
+[[nodiscard]] std::vector<Hop> path_from_start(const ActionGraph& graph, const StateSet& targets,
+                                               std::size_t depth, Sweeper& sweeper);
 
 }  // namespace clew

@@ -1,36 +1,44 @@
 // Turning the edges round costs as much memory as the graph, and a cache miss for each edge. So this
-// sweeps the rows as they lie, marking a state once a target of its is marked: from the deepest layer up,
-// then back down, until a sweep marks nothing. One sweep follows a path as far as it keeps its direction,
-// so a handful settle most worlds. Only if they stop paying are the edges that remain turned round.
+// sweeps the rows as they lie, marking a state once a target of its is marked: from the start down, then
+// back up, until a sweep marks nothing. One sweep follows a path as far as it keeps its direction, so a
+// handful settle most worlds. Only if they stop paying are the edges that remain turned round.
 
 #include "graph/reverse_reach.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
-#include <new>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 namespace clew {
 namespace {
 
+constexpr std::uint64_t kStatesAlwaysScouted = 64;
 constexpr int kSweepsToHalveTheWork = 8;
+constexpr std::size_t kMostEdgesReadFlat = 8 * Run::kLongest;
 
 class Search {
  public:
   Search(const ActionGraph& graph, StateSet& marked, Sweeper& sweeper)
-      : graph_(graph), marked_(marked), sweeper_(sweeper) {}
+      : graph_(graph),
+        marked_(marked),
+        sweeper_(sweeper),
+        open_counts_(graph.runs().size()),
+        open_offsets_(graph.state_count()),
+        open_in_layer_(graph.layer_count()),
+        tallies_(sweeper.workers().count()) {}
 
   void run() {
-    std::uint64_t unmarked = graph_.state_count() - marked_.size();
+    scout();
     std::uint64_t work_to_halve = 0;
-    for (int sweeps = 0; unmarked > 0; ++sweeps) {
+    for (int sweeps = 0;; ++sweeps) {
       const Tally done = sweep(sweeps % 2 == 0);
-      if (done.marked == 0) return;
-      unmarked -= done.marked;
+      if (done.marked == 0 || done.left == 0) return;
       if (sweeps % kSweepsToHalveTheWork != 0) continue;
-      const std::uint64_t work = done.edges + unmarked + graph_.runs().size();
-      if (sweeps > 0 && work > work_to_halve / 2 && finish_backward(done.edges)) return;
+      const std::uint64_t work = done.left + graph_.runs().size();
+      if (sweeps > 0 && work > work_to_halve / 2 && finish_backward(done.left)) return;
       work_to_halve = work;
     }
   }
@@ -38,71 +46,162 @@ class Search {
  private:
   struct Tally {
     std::uint64_t marked = 0;
-    std::uint64_t edges = 0;  ///< Of the states that were unmarked before.
+    std::uint64_t left = 0;
+
+    void operator+=(const Tally& other) {
+      marked += other.marked;
+      left += other.left;
+    }
   };
 
-  Tally sweep(bool upward) {
-    PerWorker<Tally> tallies(sweeper_.workers().count());
-    for (std::size_t step = 0; step < graph_.layer_count(); ++step) {
-      const std::size_t depth = upward ? graph_.layer_count() - 1 - step : step;
-      sweeper_.for_each(graph_.layer(depth), [&](const Run& run, unsigned worker) {
-        std::uint64_t edges = 0;
-        tallies[worker].marked += marked_.insert_if(run.ids, [&](StateId id) {
-          const auto row = graph_.row(run, id);
-          edges += row.size();
-          for (const StateId target : row) {
-            if (marked_.contains(target)) return true;
-          }
-          return false;
-        });
-        tallies[worker].edges += edges;
-      });
+  /// The states of one run that are not yet marked, by their offsets in it.
+  struct Open {
+    std::uint16_t& count;
+    std::uint8_t* offsets;
+  };
+
+  [[nodiscard]] Open open_of(const Run& run) const {
+    return {open_counts_[static_cast<std::size_t>(&run - graph_.runs().data())],
+            &open_offsets_[run.positions.begin]};
+  }
+
+  // Where most moves can be undone, going down from the goals near the start marks nearly everything at
+  // once. Elsewhere it marks little, and is given up.
+  void scout() {
+    for (std::size_t depth = 0; depth < graph_.layer_count(); ++depth) {
+      const Tally done = sweep_layer(depth);
+      if (done.left > 3 * done.marked + kStatesAlwaysScouted) return;
     }
+  }
+
+  Tally sweep(bool upward) {
     Tally total;
-    tallies.for_each([&](const Tally& tally) {
-      total = {total.marked + tally.marked, total.edges + tally.edges};
-    });
+    for (std::size_t step = 0; step < graph_.layer_count(); ++step)
+      total += sweep_layer(upward ? graph_.layer_count() - 1 - step : step);
     return total;
   }
 
-  template <class Visit>
-  void for_each_unmarked_edge(const Visit& visit) {
-    sweeper_.for_each(graph_.runs(), [&](const Run& run, unsigned worker) {
-      marked_.for_each(run.ids, false, [&](StateId source) {
-        for (const StateId target : graph_.row(run, source)) visit(source, target, worker);
+  Tally sweep_layer(std::size_t depth) {
+    const std::optional<std::uint64_t> open_before = open_in_layer_[depth];
+    if (open_before == 0U) return {};
+    sweeper_.for_each(graph_.layer(depth), open_before.value_or(graph_.layer_size(depth)),
+                      [&](const Run& run, unsigned worker) {
+                        const Open open = open_of(run);
+                        if (!open_before) list_unmarked(run, open);
+                        if (open.count > 0) tallies_[worker].marked += advance(run, open);
+                        tallies_[worker].left += open.count;
+                      });
+    Tally total;
+    tallies_.for_each([&](Tally& tally) { total += std::exchange(tally, {}); });
+    open_in_layer_[depth] = total.left;
+    return total;
+  }
+
+  void list_unmarked(const Run& run, Open open) const {
+    const StateSet::View marked = marked_.view();
+    const std::span<const StateId> states = graph_.states(run);
+    std::size_t count = 0;
+    for (std::size_t offset = 0; offset < states.size(); ++offset) {
+      open.offsets[count] = static_cast<std::uint8_t>(offset);
+      count += marked.contains(states[offset]) ? 0U : 1U;
+    }
+    open.count = static_cast<std::uint16_t>(count);
+  }
+
+  /// Marks the open states that have a marked target, and returns how many.
+  std::size_t advance(const Run& run, Open open) const {
+    const StateSet::View marked = marked_.view();
+    const std::span<const StateId> edges = graph_.edges(run);
+    // Short rows end in a mispredicted branch each. While many are open, a running count over all the
+    // run's edges is cheaper.
+    if (edges.size() > std::min<std::size_t>(kMostEdgesReadFlat, std::size_t{12} * open.count)) {
+      return mark_if(run, open, [&](std::span<const StateId> row) {
+        for (const StateId target : row) {
+          if (marked.contains(target)) return true;
+        }
+        return false;
       });
+    }
+    std::array<std::uint16_t, kMostEdgesReadFlat + 1> before;
+    unsigned count = before[0] = 0;
+    for (std::size_t edge = 0; edge < edges.size(); ++edge) {
+      count += marked.contains(edges[edge]) ? 1U : 0U;
+      before[edge + 1] = static_cast<std::uint16_t>(count);
+    }
+    if (count == 0) return 0;
+    return mark_if(run, open, [&](std::span<const StateId> row) {
+      const auto first = static_cast<std::size_t>(row.data() - edges.data());
+      return before[first + row.size()] != before[first];
     });
   }
 
-  /// Breadth-first over the reversed edges of the unmarked states. Returns false if memory is too short.
-  bool finish_backward(std::uint64_t edges) {
-    const std::size_t ids = graph_.id_limit();
-    if (!sweeper_.budget().affords(ids * sizeof(std::uint64_t) + 2 * edges * sizeof(StateId))) return false;
-    PageArray<std::uint64_t> starts;
-    PageArray<StateId> sources;
-    try {
-      starts.grow(ids + 1);
-      sources.grow(edges);
-    } catch (const std::bad_alloc&) {
-      return false;
+  template <class Leads>
+  std::size_t mark_if(const Run& run, Open open, const Leads& leads_in) const {
+    const StateSet::View marked = marked_.view();
+    const StateId* const states = graph_.states(run).data();
+    const std::uint32_t* const row_ends = graph_.row_ends() + run.positions.begin;
+    const StateId* const targets = run.targets;
+    std::array<StateId, Run::kLongest> fresh;
+    const std::size_t count = open.count;
+    std::size_t found = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t offset = open.offsets[i - found] = open.offsets[i];
+      const std::uint32_t begin = offset == 0 ? 0 : row_ends[offset - 1];
+      fresh[found] = states[offset];
+      found += leads_in(std::span(targets + begin, row_ends[offset] - begin)) ? 1U : 0U;
     }
-    // The counters publish nothing: each pass ends in a join.
-    PerWorker<std::vector<StateId>> found(sweeper_.workers().count());
-    for_each_unmarked_edge([&](StateId /*source*/, StateId target, unsigned worker) {
-      const bool is_first =
-          std::atomic_ref(starts[index_of(target)]).fetch_add(1, std::memory_order_relaxed) == 0;
-      if (is_first && marked_.contains(target)) found[worker].push_back(target);
+    for (std::size_t i = 0; i < found; ++i) marked.prepare_to_insert(fresh[i]);
+    for (std::size_t i = 0; i < found; ++i) marked.insert(fresh[i]);
+    open.count = static_cast<std::uint16_t>(count - found);
+    return found;
+  }
+
+  template <class Visit>
+  void for_each_open(const Visit& visit) {
+    sweeper_.for_each(graph_.runs(), [&](const Run& run, unsigned worker) {
+      const Open open = open_of(run);
+      for (std::size_t i = 0; i < open.count; ++i) {
+        const std::uint32_t position = run.positions.begin + open.offsets[i];
+        visit(graph_.state(position), graph_.row(run, position), worker);
+      }
     });
-    std::partial_sum(starts.data(), starts.data() + ids + 1, starts.data());
-    for_each_unmarked_edge([&](StateId source, StateId target, unsigned /*worker*/) {
-      sources[std::atomic_ref(starts[index_of(target)]).fetch_sub(1, std::memory_order_relaxed) - 1] = source;
+  }
+
+  /// Breadth-first over the reversed edges among the open states. Returns false if memory is too short.
+  bool finish_backward(std::uint64_t states) {
+    Budget& budget = sweeper_.budget();
+    if (!budget.affords(graph_.id_limit() / 4 + 2 * states * sizeof(std::uint64_t))) return false;
+    StateSet open(graph_.id_limit());
+    for_each_open([&](StateId state, auto /*row*/, unsigned /*worker*/) { open.insert(state); });
+    const StateSet::Ranks rank(open);
+
+    // The counters publish nothing: each pass ends in a join.
+    PageArray<std::uint64_t> starts(states + 1);
+    for_each_open([&](StateId /*state*/, std::span<const StateId> row, unsigned /*worker*/) {
+      for (const StateId target : row) {
+        if (open.contains(target))
+          std::atomic_ref(starts[rank[target]]).fetch_add(1, std::memory_order_relaxed);
+      }
+    });
+    std::partial_sum(starts.data(), starts.data() + states + 1, starts.data());
+    if (!budget.affords(starts[states] * sizeof(StateId))) return false;
+    PageArray<StateId> sources(starts[states]);
+    PerWorker<std::vector<StateId>> found(sweeper_.workers().count());
+    for_each_open([&](StateId state, std::span<const StateId> row, unsigned worker) {
+      for (const StateId target : row) {
+        if (open.contains(target)) {
+          sources[std::atomic_ref(starts[rank[target]]).fetch_sub(1, std::memory_order_relaxed) - 1] = state;
+        } else if (marked_.insert(state)) {
+          found[worker].push_back(state);
+        }
+      }
     });
 
     for (std::vector<StateId> frontier = gather(found); !frontier.empty(); frontier = gather(found)) {
       sweeper_.workers().for_each(frontier.size(), frontier.size() > 1024,
                                   [&](std::size_t item, unsigned worker) {
-                                    if (item % 4096 == 0) sweeper_.budget().require();
-                                    const std::size_t target = index_of(frontier[item]);
+                                    if (item % 4096 == 0) budget.require();
+                                    const std::size_t target = rank[frontier[item]];
                                     for (std::uint64_t at = starts[target]; at < starts[target + 1]; ++at) {
                                       if (marked_.insert(sources[at])) found[worker].push_back(sources[at]);
                                     }
@@ -114,6 +213,10 @@ class Search {
   const ActionGraph& graph_;
   StateSet& marked_;
   Sweeper& sweeper_;
+  PageArray<std::uint16_t> open_counts_;
+  PageArray<std::uint8_t> open_offsets_;
+  std::vector<std::optional<std::uint64_t>> open_in_layer_;  ///< Missing until the layer is first swept.
+  PerWorker<Tally> tallies_;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace clew {
 /// Adds to `goals` every state from which some sequence of edges leads into it. Throws OutOfBudget, after
 /// which a second call carries on from what the first had found.
 ///
-/// A state that was never expanded passes for a dead end: put it among the goals if it must not.
+/// Every state that was never expanded must be among the goals, since it may lead anywhere.
 /// Chance counts as choice here, so the answer means "can win", not "will win". The set is the same for
 /// any thread count. Time is linear in states plus edges, while memory allows.
 void add_states_reaching(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper);

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "support/id_vector.hpp"
 #include "support/pages.hpp"
@@ -12,17 +13,11 @@
 namespace clew {
 
 /// Threads race for ids, so an id differs from run to run and must never reach a report.
+/// Ids are not consecutive: many below the limit belong to no state.
 enum class StateId : std::uint32_t {};
 
-/// The ids from `begin` up to `end`.
-struct IdSpan {
-  std::uint32_t begin = 0;
-  std::uint32_t end = 0;
-
-  [[nodiscard]] std::uint32_t size() const { return end - begin; }
-};
-
-/// A set of states, one bit each. Threads may insert and look at once: membership publishes nothing else.
+/// A set of states, one bit for each id. Threads may insert and look at once: membership publishes nothing
+/// else.
 class StateSet {
  public:
   StateSet() = default;
@@ -34,77 +29,96 @@ class StateSet {
     word_count_ = ids / 64 + 1;
   }
 
-  [[nodiscard]] bool contains(StateId id) const {
-    return (word(index_of(id) / 64) >> (index_of(id) % 64) & 1) != 0;
-  }
+  /// For hot loops: it keeps the address in a register, which an atomic access would make the compiler
+  /// reload.
+  class View {
+   public:
+    explicit View(std::uint64_t* words) : words_(words) {}
 
-  /// Returns whether `id` is new.
-  bool insert(StateId id) {
-    const std::uint64_t bit = std::uint64_t{1} << (index_of(id) % 64);
-    return (std::atomic_ref(words_[index_of(id) / 64]).fetch_or(bit, std::memory_order_relaxed) & bit) == 0;
-  }
+    [[nodiscard]] bool contains(StateId id) const {
+      return (std::atomic_ref(words_[index_of(id) / 64]).load(std::memory_order_relaxed) >>
+                  index_of(id) % 64 &
+              1) != 0;
+    }
+    /// Returns whether `id` is new.
+    bool insert(StateId id) const {
+      const std::uint64_t mask = bit(id);
+      return (std::atomic_ref(words_[index_of(id) / 64]).fetch_or(mask, std::memory_order_relaxed) & mask) ==
+             0;
+    }
+    /// Starts taking the line from the other cores. Each atomic insert would otherwise wait for that in turn.
+    void prepare_to_insert(StateId id) const {
+#if defined(__x86_64__)
+      // Compilers emit this only for newer processors, though the older ones just skip it.
+      asm volatile("prefetchw %0" : : "m"(words_[index_of(id) / 64]));
+#else
+      __builtin_prefetch(&words_[index_of(id) / 64], 1);
+#endif
+    }
 
-  /// Adds each state of `span` that is not yet here and that `belongs`. Returns how many it added.
+   private:
+    std::uint64_t* words_;
+  };
+
+  [[nodiscard]] View view() const { return View(words_.data()); }
+  [[nodiscard]] bool contains(StateId id) const { return view().contains(id); }
+  bool insert(StateId id) { return view().insert(id); }
+
+  /// Whether `holds` is true of every member from `begin` up to `end`. It stops at the first that fails.
   template <class Predicate>
-  std::size_t insert_if(IdSpan span, const Predicate& belongs) {
-    std::size_t added = 0;
-    for_each_word(span, [&](std::size_t at, std::uint64_t within) {
-      std::uint64_t fresh = 0;
-      for (std::uint64_t bits = within & ~word(at); bits != 0; bits &= bits - 1) {
-        const int bit = std::countr_zero(bits);
-        if (!belongs(static_cast<StateId>(at * 64 + static_cast<std::size_t>(bit)))) continue;
-        fresh |= std::uint64_t{1} << bit;
-        ++added;
+  [[nodiscard]] bool all_of(std::size_t begin, std::size_t end, const Predicate& holds) const {
+    for (std::size_t first = begin; first < end; first = (first | 63) + 1) {
+      std::uint64_t bits = std::atomic_ref(words_[first / 64]).load(std::memory_order_relaxed) >> first % 64;
+      if (end - first < 64) bits &= (std::uint64_t{1} << (end - first)) - 1;
+      for (; bits != 0; bits &= bits - 1) {
+        if (!holds(static_cast<StateId>(first + static_cast<unsigned>(std::countr_zero(bits))))) return false;
       }
-      if (fresh != 0) std::atomic_ref(words_[at]).fetch_or(fresh, std::memory_order_relaxed);
-    });
-    return added;
+    }
+    return true;
   }
 
-  /// Visits each state of `span` that is in the set or, with `members` false, each that is not.
-  template <class Visit>
-  void for_each(IdSpan span, bool members, const Visit& visit) const {
-    for_each_word(span, [&](std::size_t at, std::uint64_t within) {
-      for (std::uint64_t bits = within & (members ? word(at) : ~word(at)); bits != 0; bits &= bits - 1) {
-        visit(static_cast<StateId>(at * 64 + static_cast<std::size_t>(std::countr_zero(bits))));
-      }
-    });
-  }
-
-  [[nodiscard]] bool any_in(IdSpan span, bool members) const {
-    std::uint64_t found = 0;
-    for_each_word(span, [&](std::size_t at, std::uint64_t within) {
-      found |= within & (members ? word(at) : ~word(at));
-    });
-    return found != 0;
-  }
-
-  /// These two are not for use while other threads insert. The members of `other` must fit here.
+  /// What follows is not for use while other threads insert.
   [[nodiscard]] std::uint64_t size() const {
     std::uint64_t count = 0;
-    for (std::size_t at = 0; at < word_count_; ++at) {
-      if (words_[at] != 0) count += static_cast<std::uint64_t>(std::popcount(words_[at]));
-    }
+    for (const std::uint64_t word : std::span(words_.data(), word_count_)) count += count_bits(word);
     return count;
   }
+  /// The members of `other` must fit here.
   void insert_all(const StateSet& other) {
     for (std::size_t at = 0; at < other.word_count_; ++at) {
       if (other.words_[at] != 0) words_[at] |= other.words_[at];
     }
   }
 
- private:
-  [[nodiscard]] std::uint64_t word(std::size_t at) const {
-    return std::atomic_ref(words_[at]).load(std::memory_order_relaxed);
-  }
-
-  template <class Visit>
-  static void for_each_word(IdSpan span, const Visit& visit) {
-    for (std::size_t first = span.begin; first < span.end; first = (first | 63) + 1) {
-      const std::size_t count = std::min<std::size_t>(span.end, (first | 63) + 1) - first;
-      visit(first / 64, ~std::uint64_t{0} >> (64 - count) << (first % 64));
+  /// Numbers the members of a set that no longer changes, from 0 and without gaps.
+  class Ranks {
+   public:
+    explicit Ranks(const StateSet& set) : set_(set), before_{0} {
+      for (std::size_t at = 0; at < set.word_count_; ++at) {
+        before_.push_back(before_.back() + static_cast<std::uint32_t>(count_bits(set.words_[at])));
+      }
     }
+    [[nodiscard]] std::size_t operator[](StateId id) const {
+      const std::size_t at = index_of(id) / 64;
+      return before_[at] + count_bits(set_.words_[at] & (bit(id) - 1));
+    }
+
+   private:
+    const StateSet& set_;
+    std::vector<std::uint32_t> before_;
+  };
+
+ private:
+  // Without an instruction that not every x86-64 has, std::popcount is a call. This form vectorises.
+  static std::uint64_t count_bits(std::uint64_t word) {
+    word -= word >> 1 & 0x5555555555555555;
+    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+    word = (word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F;
+    word += word >> 8;
+    word += word >> 16;
+    return (word + (word >> 32)) & 0x7F;
   }
+  static std::uint64_t bit(StateId id) { return std::uint64_t{1} << (index_of(id) % 64); }
 
   PageArray<std::uint64_t> words_;
   std::size_t word_count_ = 0;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace clew {
 namespace {
@@ -43,6 +44,14 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
       {"source", at.line == 0 ? Json() : Json(at.before + at.marked + at.after)}};
 }
 
+Json place_json(Json entry, const Location& location) {
+  entry["file"] = location.line == 0 ? Json() : Json(location.file);
+  entry["line"] = position(location.line);
+  return entry;
+}
+
+Json remark_json(const Remark& remark) { return place_json({{"text", remark.text}}, remark.location); }
+
 Json finding_json(const Finding& finding) {
   Json fatal = Json::array();
   for (const Finding::Fatal& move : finding.fatal) {
@@ -57,10 +66,6 @@ Json finding_json(const Finding& finding) {
   const auto fact_json = [](const Finding::Fact& fact) {
     return Json{{"variable", fact.variable}, {"values", fact.values}};
   };
-  const auto remark_json = [](const Remark& remark) {
-    return Json{
-        {"text", remark.text}, {"file", remark.location.file}, {"line", position(remark.location.line)}};
-  };
   return {{"fatal", std::move(fatal)},
           {"trace", finding.trace},
           {"cause", finding.cause},
@@ -71,21 +76,78 @@ Json finding_json(const Finding& finding) {
           {"safe_move", or_null(finding.safe_move)}};
 }
 
+Json table_json(const SearchCost& cost) {
+  const TableUse& table = cost.table;
+  const auto keys = std::accumulate(table.keys_by_probes.begin(), table.keys_by_probes.end(), 0.0);
+  return {{"bytes", table.bytes},
+          {"probed_bytes", cost.probed_bytes},
+          {"slots", table.slots},
+          {"load", keys / static_cast<double>(std::max<std::uint64_t>(table.slots_sampled, 1))},
+          {"probe_lengths",
+           list(table.keys_by_probes, [&](std::uint64_t some) { return static_cast<double>(some) / keys; })}};
+}
+
+Json detail_json(const Profile& profile, const Profile::Detail& detail) {
+  const auto states = static_cast<double>(profile.seen.states);
+  const auto phase_json = [&](const Profile::Phase& phase) {
+    return Json{{"name", phase.name},
+                {"seconds", phase.seconds},
+                {"states_per_second", std::round(states / phase.seconds)},
+                {"peak_memory_bytes", phase.peak_bytes}};
+  };
+  const auto thread_json = [&](const Profile::Thread& thread) {
+    return Json{{"work_seconds", thread.work_seconds},
+                {"wait_seconds", std::max(0.0, profile.seconds - thread.work_seconds)}};
+  };
+  const auto action_json = [](const Profile::Action& action) {
+    return place_json({{"action", action.label},
+                       {"from", action.from.empty() ? Json() : Json(action.from)},
+                       {"enabled", action.edges},
+                       {"new_states", action.new_states}},
+                      action.location);
+  };
+  const auto variable_json = [](const Profile::Variable& variable) {
+    return place_json({{"variable", variable.id},
+                       {"values_seen", variable.values},
+                       {"multiplier", variable.multiplier},
+                       {"share", variable.share}},
+                      variable.location);
+  };
+  const auto scaling_json = [&](const Profile::Scaling& run) {
+    return Json{
+        {"threads", run.threads}, {"seconds", run.seconds}, {"speed_up", run.speed_up(profile.scaling[0])}};
+  };
+  return {{"phases", list(profile.phases, phase_json)},
+          {"workers", list(detail.threads, thread_json)},
+          {"key_bits", detail.search.key_bits},
+          {"bytes_per_state", static_cast<double>(detail.search.state_bytes) / states},
+          {"edge_bytes", detail.search.edge_bytes},
+          {"table", table_json(detail.search)},
+          {"frontier", detail.search.frontier},
+          {"actions", list(detail.actions, action_json)},
+          {"actions_sampled", detail.actions_are_sampled},
+          {"variables", list(detail.variables, variable_json)},
+          {"advice", list(detail.advice, remark_json)},
+          {"scaling", list(profile.scaling, scaling_json)}};
+}
+
 Json profile_json(const Profile& profile) {
   Json phases = Json::object();
   for (const Profile::Phase& phase : profile.phases) phases[phase.name] = phase.seconds;
   const auto rate = [&](std::uint64_t amount) {
     return profile.seconds > 0 ? std::round(static_cast<double>(amount) / profile.seconds) : 0;
   };
-  return {{"seconds", profile.seconds},
-          {"phase_seconds", std::move(phases)},
-          {"threads", profile.threads},
-          {"peak_memory_bytes", profile.peak_bytes},
-          {"states_seen", profile.seen.states},
-          {"edges_seen", profile.seen.edges},
-          {"depth_reached", profile.seen.depth},
-          {"states_per_second", rate(profile.seen.states)},
-          {"edges_per_second", rate(profile.seen.edges)}};
+  Json json{{"seconds", profile.seconds},
+            {"phase_seconds", std::move(phases)},
+            {"threads", profile.threads},
+            {"peak_memory_bytes", profile.peak_bytes},
+            {"states_seen", profile.seen.states},
+            {"edges_seen", profile.seen.edges},
+            {"depth_reached", profile.seen.depth},
+            {"states_per_second", rate(profile.seen.states)},
+            {"edges_per_second", rate(profile.seen.edges)}};
+  if (profile.detail) json.update(detail_json(profile, *profile.detail));
+  return json;
 }
 
 Json length_of(const std::optional<std::vector<std::string>>& path) {
@@ -171,6 +233,31 @@ std::string solve_json(const Report& report) {
                    {"diagnostics", list(report.diagnostics, diagnostic_json)},
                    {"assumptions", report.assumptions},
                    {"profile", profile_json(report.profile)}});
+}
+
+std::string trace_events_json(const Profile& profile) {
+  Json events = Json::array();
+  const auto add = [&](const char* kind, const std::string& name, std::size_t track, double began,
+                       Json more) {
+    more.update(
+        {{"ph", kind}, {"name", name}, {"pid", 1}, {"tid", track}, {"ts", std::llround(began * 1e6)}});
+    events.push_back(std::move(more));
+  };
+  const auto add_span = [&](const std::string& name, std::size_t track, double began, double ended) {
+    add("X", name, track, began, {{"dur", std::llround(ended * 1e6) - std::llround(began * 1e6)}});
+  };
+  add("M", "process_name", 1, 0, {{"args", {{"name", "clew"}}}});
+  add("M", "thread_name", 1, 0, {{"args", {{"name", "phases"}}}});
+  for (const Profile::Phase& phase : profile.phases) {
+    add_span(phase.name, 1, phase.began, phase.began + phase.seconds);
+    add("C", "peak memory", 1, phase.began, {{"args", {{"MiB", phase.peak_bytes >> 20}}}});
+  }
+  for (std::size_t thread = 0; profile.detail && thread < profile.detail->threads.size(); ++thread) {
+    add("M", "thread_name", thread + 2, 0, {{"args", {{"name", "thread " + std::to_string(thread)}}}});
+    for (const Interval& work : profile.detail->threads[thread].shared_work)
+      add_span("shared work", thread + 2, work.begin, work.end);
+  }
+  return Json{{"traceEvents", std::move(events)}, {"displayTimeUnit", "ms"}}.dump() + '\n';
 }
 
 std::string replay_json(const Transcript& transcript) {

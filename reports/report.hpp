@@ -11,6 +11,7 @@
 #include "clew/verdict.hpp"
 #include "support/counts.hpp"
 #include "support/diagnostic.hpp"
+#include "support/profile.hpp"
 
 namespace clew {
 
@@ -55,7 +56,46 @@ struct Finding {
 struct Profile {
   struct Phase {
     std::string name;
+    double began = 0;
     double seconds = 0;
+    std::uint64_t peak_bytes = 0;  ///< Known only with the detail.
+  };
+  struct Thread {
+    double work_seconds = 0;
+    std::vector<Interval> shared_work;  ///< Thread 0 also does whatever is not shared.
+  };
+  struct Action {
+    std::string label;
+    std::string from;  ///< The room, if it is tied to one.
+    Location location;
+    std::uint64_t edges = 0;
+    std::uint64_t new_states = 0;
+  };
+  struct Variable {
+    std::string id;
+    Location location;
+    std::size_t values = 0;
+    double multiplier = 1;
+    double share = 0;  ///< Of the logarithm of the number of states.
+  };
+  /// What is gathered only when a profile is asked for.
+  struct Detail {
+    SearchCost search;
+    std::vector<Thread> threads;
+    std::vector<Action> actions;
+    bool actions_are_sampled = false;
+    std::vector<Variable> variables;
+    std::vector<Remark> advice;
+  };
+  struct Scaling {
+    unsigned threads = 0;
+    double seconds = 0;
+    std::uint64_t edges = 0;
+
+    /// By rate, so that it means something for runs that a limit cut short.
+    [[nodiscard]] double speed_up(const Scaling& base) const {
+      return static_cast<double>(edges + 1) / seconds * base.seconds / static_cast<double>(base.edges + 1);
+    }
   };
 
   std::vector<Phase> phases;
@@ -63,6 +103,8 @@ struct Profile {
   unsigned threads = 0;
   std::uint64_t peak_bytes = 0;
   Extent seen;
+  std::optional<Detail> detail;
+  std::vector<Scaling> scaling;
 };
 
 struct Report {

@@ -267,6 +267,13 @@ std::string report_text(const Report& report, bool colour) {
   return out.text();
 }
 
+std::string verdict_text(const Report& report, bool colour) {
+  Terminal out(colour);
+  add_headline(out, report);
+  add_figures(out, report);
+  return out.text();
+}
+
 std::string summary_text(std::span<const Report> reports, bool colour) {
   std::map<Verdict, std::size_t> tally;
   for (const Report& report : reports) ++tally[report.verdict];

@@ -14,6 +14,7 @@ namespace clew {
 
 /// These leave errors out, since those go to another stream.
 [[nodiscard]] std::string report_text(const Report& report, bool colour);
+[[nodiscard]] std::string verdict_text(const Report& report, bool colour);
 [[nodiscard]] std::string summary_text(std::span<const Report> reports, bool colour);
 [[nodiscard]] std::string validate_text(const Validation& validation, bool colour);
 [[nodiscard]] std::string replay_text(const Transcript& transcript, bool colour);

@@ -38,10 +38,13 @@ void Budget::poll(double now) {
   next_poll_.store(now + kPollSeconds, std::memory_order_relaxed);
   progress_.resident_bytes = resident_bytes();
   if (progress_.resident_bytes > byte_ceiling(progress_.resident_bytes)) stop(Stop::memory);
+  peak_bytes_ = std::max(peak_bytes_, progress_.resident_bytes);
   progress_.seconds = now;
   progress_.states = states_.load(std::memory_order_relaxed);
   if (limits_.on_progress) limits_.on_progress(progress_);
 }
+
+std::uint64_t Budget::take_peak_bytes() { return std::max(std::exchange(peak_bytes_, 0), resident_bytes()); }
 
 bool Budget::affords(std::uint64_t bytes) {
   if (bytes < kMebibyte) return true;
@@ -58,7 +61,7 @@ std::uint64_t Budget::byte_ceiling(std::uint64_t resident) {
   const std::uint64_t limit = std::min(machine_bytes_, limits_.bytes.value_or(machine_bytes_));
   // Held back: what threads touch between two polls, and what the explanation needs after a stop.
   const std::uint64_t reserve = std::min(limit / 4, 16 * kMebibyte + limit / 64);
-  return limit - (in_grace_ ? reserve / 4 : reserve);
+  return limit - (in_grace_ ? reserve / 4 : reserve + std::min(held_back_, limit / 2));
 }
 
 void Budget::stop(Stop reason) {

@@ -49,6 +49,8 @@ class Budget {
   }
   /// Whether `bytes` more can be touched. Safe from any thread.
   [[nodiscard]] bool affords(std::uint64_t bytes);
+  /// Keeps `bytes` of the limit free until grace is granted. Not while other threads are at work.
+  void hold_back(std::uint64_t bytes) { held_back_ = bytes; }
   /// Stops the run for a reason that the caller found. Safe from any thread.
   void stop(Stop reason);
   /// After the first stop, allows a little more time and memory to work out what is known.
@@ -66,6 +68,9 @@ class Budget {
   [[nodiscard]] Stop reason() const { return reason_.load(std::memory_order_relaxed); }
   [[nodiscard]] double seconds() const;
 
+  /// The most resident memory seen since the last call. Not while other threads are at work.
+  [[nodiscard]] std::uint64_t take_peak_bytes();
+
   /// For progress. Not while other threads are at work.
   void enter(std::string_view phase) { progress_.phase = phase; }
   void reach_depth(std::uint64_t depth) { progress_.depth = depth; }
@@ -78,6 +83,7 @@ class Budget {
 
   Limits limits_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  std::uint64_t held_back_ = 0;
   bool in_grace_ = false;
   double late_at_ = std::numeric_limits<double>::infinity();
   // These publish nothing but their own values.
@@ -88,6 +94,7 @@ class Budget {
 
   std::mutex mutex_;  // Guards what follows.
   Progress progress_;
+  std::uint64_t peak_bytes_ = 0;
   std::uint64_t machine_bytes_ = 0;
   double next_machine_reading_ = 0;
 };

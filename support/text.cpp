@@ -18,7 +18,7 @@ bool steers_terminal(std::uint32_t code) {
 
 // Edits between two words, ignoring case, where swapping two neighbours is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t give_up_above) {
-  std::array<std::array<std::size_t, kLongestName + 1>, 3> rows;  // NOLINT(*-member-init): filled below.
+  std::array<std::array<std::size_t, kLongestName + 1>, 3> rows;
   for (std::size_t j = 0; j <= b.size(); ++j) rows[0][j] = j;
   const auto same = [&](std::size_t i, std::size_t j) {
     return ascii_lower(a[i - 1]) == ascii_lower(b[j - 1]);

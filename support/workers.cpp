@@ -52,6 +52,16 @@ Workers::Workers(unsigned count) : count_(count == 0 ? usable_cores() : count) {
 
 Workers::~Workers() = default;
 
+void Workers::start_log(std::function<double()> clock) {
+  clock_ = std::move(clock);
+  log_ = {std::vector<std::vector<Interval>>(count_)};
+}
+
+Workers::Log Workers::take_log() {
+  clock_ = nullptr;
+  return std::exchange(log_, {});
+}
+
 void Workers::run(const std::function<void(unsigned)>& task) {
   if (count_ == 1) return task(0);
   if (!arena_) arena_ = std::make_unique<Arena>(count_);
@@ -59,16 +69,20 @@ void Workers::run(const std::function<void(unsigned)>& task) {
   const auto guarded = [&](unsigned worker) {
     announce_acquire(&arena.fork);
     try {
+      const double began = clock_ ? clock_() : 0;
       task(worker);
+      if (clock_) log_.workers[worker].push_back({began, clock_()});
     } catch (...) {
       arena.failures[worker] = std::current_exception();
     }
     announce_release(&arena.join);
   };
+  const double forked = clock_ ? clock_() : 0;
   announce_release(&arena.fork);
   // The static partitioner tends to give a worker the same core each time, and so a warm cache.
   arena.threads.execute([&] { tbb::parallel_for(0U, count_, guarded, tbb::static_partitioner()); });
   announce_acquire(&arena.join);
+  if (clock_) log_.shared_seconds += clock_() - forked;
 
   std::exception_ptr first;
   for (std::exception_ptr& failure : arena.failures) {

@@ -7,6 +7,8 @@
 #include <memory>
 #include <vector>
 
+#include "support/profile.hpp"
+
 namespace clew {
 
 /// Keeps one thread's data off the cache lines of its neighbours, and of the line fetched with each.
@@ -59,8 +61,9 @@ class Workers {
   /// visible to them, and what they write is visible after. An exception from one is thrown here.
   void run(const std::function<void(unsigned worker)>& task);
 
-  /// Calls `task(item, worker)` for each item below `items`, in roughly rising order.
-  /// With `share` false it all runs on this thread, which is faster for a few microseconds of work.
+  /// Calls `task(item, worker)` for each item below `items`. Each worker starts on its own stretch of them,
+  /// the same each time, and then helps with the others. With `share` false it all runs on this thread, which
+  /// is faster for a few microseconds of work.
   template <class Task>
   void for_each(std::size_t items, bool share, const Task& task) {
     if (!share || count_ == 1 || items < 2) {
@@ -68,18 +71,38 @@ class Workers {
       return;
     }
     const std::size_t grain = std::clamp<std::size_t>(items / (std::size_t{count_} * 16), 1, 64);
-    alignas(kThreadAlignment) std::atomic<std::size_t> next = 0;  // Publishes nothing.
+    struct alignas(kThreadAlignment) Cursor {
+      std::atomic<std::size_t> taken = 0;  // Publishes nothing.
+    };
+    std::vector<Cursor> cursors(count_);
     run([&](unsigned worker) {
-      for (std::size_t first = 0; (first = next.fetch_add(grain, std::memory_order_relaxed)) < items;) {
-        for (std::size_t item = first; item < std::min(first + grain, items); ++item) task(item, worker);
+      for (unsigned offset = 0; offset < count_; ++offset) {
+        const std::size_t owner = (worker + offset) % count_;
+        const std::size_t begin = items * owner / count_;
+        const std::size_t end = items * (owner + 1) / count_;
+        for (std::size_t first = 0;
+             (first = begin + cursors[owner].taken.fetch_add(grain, std::memory_order_relaxed)) < end;) {
+          for (std::size_t item = first; item < std::min(first + grain, end); ++item) task(item, worker);
+        }
       }
     });
   }
+
+  /// When each worker was at shared work, and for how long any was.
+  struct Log {
+    std::vector<std::vector<Interval>> workers;
+    double shared_seconds = 0;
+  };
+  /// Keeps a log by `clock` until it is taken.
+  void start_log(std::function<double()> clock);
+  [[nodiscard]] Log take_log();
 
  private:
   struct Arena;
   unsigned count_;
   std::unique_ptr<Arena> arena_;
+  std::function<double()> clock_;
+  Log log_;
 };
 
 }  // namespace clew

@@ -143,6 +143,8 @@ struct Feature {
   /// Features without which it cannot be met, so that one mistake is not warned of ten times.
   std::vector<FeatureId> needs;
   Span source;
+  /// Whenever it is met at all, some case that shows it is taken somewhere.
+  bool always_shown = false;
 };
 
 /// A step that the author wrote, but that no action can ever run.

@@ -23,6 +23,7 @@ constexpr const char* kOverview = R"(Examples:
   clew check tales/*.js --json report.json    check many, with a report for CI
   clew solve tale.js --after moves.txt        can I still win from here, and how?
   clew map tale.js --view states -o map.svg   draw a small world
+  clew profile tale.js --time-limit 10        why is it slow, and what do I change?
   clew check --help                           the options of one command
 
 Exit codes: 0 all is well, 1 the world has a fault, 2 the input was refused,
@@ -67,6 +68,7 @@ class Parser {
     add_solve();
     add_replay();
     add_map();
+    add_profile();
     app_.footer(kOverview);
   }
 
@@ -173,6 +175,7 @@ class Parser {
                 "  clew check tales/*.js --json report.json --time-limit 60");
     add_require(app);
     add_search_options(app);
+    app.add_flag("--profile", arguments_.profile, "Add what 'clew profile' shows");
     app.add_flag("--audit-all", arguments_.audit_all,
                  "Run the determinism check on every state of a large world (slow)");
   }
@@ -195,6 +198,17 @@ class Parser {
     app.add_option("MOVES", arguments_.moves, "One move a line; - is standard input")
         ->required()
         ->type_name("");
+  }
+
+  void add_profile() {
+    CLI::App& app =
+        command(Command::profile, "profile", "Show why a world is slow to check, and what to change",
+                "  clew profile tale.js --time-limit 10\n"
+                "  clew profile tale.js --scaling --trace trace.json");
+    add_require(app);
+    add_search_options(app);
+    app.add_flag("--scaling", arguments_.scaling, "Run again at 1, 2, ... threads");
+    app.add_option("--trace", arguments_.trace, "Write trace events, for Perfetto")->type_name("FILE");
   }
 
   void add_map() {

@@ -12,7 +12,7 @@ namespace clew::cli {
 inline constexpr int kRefused = 2;
 
 struct Arguments {
-  enum class Command { check, validate, solve, replay, map };
+  enum class Command { check, validate, solve, replay, map, profile };
 
   Command command = Command::check;
   std::vector<std::string> worlds;
@@ -24,6 +24,9 @@ struct Arguments {
   std::optional<double> seconds;
   std::optional<std::uint64_t> bytes;
   bool audit_all = false;
+  bool profile = false;
+  bool scaling = false;
+  std::optional<std::string> trace;
   std::string output;
   std::size_t max_nodes = 150;
 };

@@ -9,10 +9,12 @@
 
 #include "checker/checker.hpp"
 #include "checker/cli/console.hpp"
+#include "checker/profiler.hpp"
 #include "checker/state_map.hpp"
 #include "checker/transcript.hpp"
 #include "reports/graphviz.hpp"
 #include "reports/json.hpp"
+#include "reports/profile_text.hpp"
 #include "reports/text.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
@@ -61,12 +63,28 @@ class Commands {
     int code = 0;
     for (const std::string& world : arguments_.worlds) {
       const Report& report = reports.emplace_back(search(world, check_world));
-      print((reports.size() > 1 ? "\n" : "") + report_text(report, colour_));
+      print((reports.size() > 1 ? "\n" : "") + report_text(report, colour_) +
+            profile_text(report.profile, colour_));
       code = worse(code, exit_code(report));
     }
     if (reports.size() > 1) print("\n" + summary_text(reports, colour_));
     if (arguments_.json) write_whole(*arguments_.json, check_json(reports));
     return code;
+  }
+
+  int profile() {
+    if (arguments_.trace == "-" && arguments_.json == "-")
+      throw OutputError("--json and --trace cannot both go to standard output");
+    if (arguments_.trace) require_safe_output(*arguments_.trace, arguments_);
+    Report report = search(arguments_.worlds.front(), check_world);
+    if (arguments_.scaling && report.profile.detail) {
+      report.profile.scaling = measure_scaling(request_for(report.world), workers_.count());
+    }
+    print(verdict_text(report, colour_) + profile_text(report.profile, colour_));
+    if (arguments_.json) write_whole(*arguments_.json, check_json(std::span(&report, 1)));
+    if (arguments_.trace && report.profile.detail)
+      write_whole(*arguments_.trace, trace_events_json(report.profile));
+    return exit_code(report);
   }
 
   int validate() {
@@ -135,7 +153,17 @@ class Commands {
 
  private:
   void print(std::string_view text) const {
-    if (arguments_.json != "-") write_whole("-", text);
+    if (arguments_.json != "-" && arguments_.trace != "-") write_whole("-", text);
+  }
+
+  [[nodiscard]] Request request_for(const std::string& world) const {
+    return {.world = world,
+            .format = arguments_.format,
+            .requirement = requirement_of(arguments_),
+            .after = after_,
+            .audit_whole = arguments_.audit_all,
+            .limits = {arguments_.seconds, arguments_.bytes, &count_interrupts()},
+            .profile = arguments_.profile || arguments_.command == Arguments::Command::profile};
   }
 
   Report search(const std::string& world, Report (*how)(const Request&, Workers&)) {
@@ -145,11 +173,9 @@ class Commands {
     Report report{.world = world, .diagnostics = after_errors_};
     if (after_errors_.empty()) {
       ProgressLine progress;
-      const Limits limits{arguments_.seconds, arguments_.bytes, &count_interrupts(),
-                          [&](const Progress& now) { progress.update(now); }};
-      report = how({world, std::nullopt, arguments_.format, requirement_of(arguments_), after_,
-                    arguments_.audit_all, limits},
-                   workers_);
+      Request request = request_for(world);
+      request.limits.on_progress = [&](const Progress& now) { progress.update(now); };
+      report = how(request, workers_);
     }
     tell_errors(report.diagnostics);
     return report;
@@ -172,6 +198,7 @@ int run(const Arguments& arguments) {
     case Arguments::Command::validate: return commands.validate();
     case Arguments::Command::solve: return commands.solve();
     case Arguments::Command::replay: return commands.replay();
+    case Arguments::Command::profile: return commands.profile();
     case Arguments::Command::map: break;
   }
   return commands.map();

@@ -133,6 +133,26 @@ TEST(Agreement, WorldsLargeEnoughToShareAmongThreadsAndToGrowTheTable) {
   EXPECT_GT(compare(24, {.variables = 11, .actions = 36}, {1, 3}).most_states, 4000U);
 }
 
+// The room could take twelve bits, but each cell holds one state of its 4,096.
+TEST(Agreement, AWorldWhoseCellsTurnOutTooSparseIsStartedAgain) {
+  Model model = random_model(1, {.variables = 1, .actions = 0});
+  model.variables.front().role = Role::room;
+  model.domains.front().resize(4096);
+  model.domains.add(Domain(40'000));
+  const VariableId clock = model.variables.add({"clock", "clock", Role::counter, DomainId{1}});
+  model.start = {0, 0};
+  model.features.clear();
+  model.endings = {{"win", true, {{clock, {39'999}}}}};
+  const Step tick{.kind = Step::Kind::add, .variable = clock, .amount = 1};
+  const Step walk{.kind = Step::Kind::add, .variable = VariableId{0}, .amount = 1};
+  model.actions.add({.label = "wait", .cases = {{.outcomes = {{{tick, walk}}}}}});
+  Workers workers(2);
+
+  const Report report = check_model(model, {.profile = true}, workers);
+  EXPECT_EQ(report.counts, (Counts{40'000, 39'999, 1, 0, 0, 0}));
+  EXPECT_LT(report.profile.detail.value().search.cell_bits, 12U);
+}
+
 // The key layout and every "can never" rest on this.
 TEST(Agreement, PossibleValuesMissNothing) {
   for (std::uint64_t seed = 1; seed <= scaled(2000); ++seed) {

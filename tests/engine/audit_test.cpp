@@ -15,13 +15,13 @@ TEST(Audit, NoticesAMoveThatGivesAnotherResultThanItDid) {
   Budget budget;
   Sweeper sweeper(workers, budget);
   const PackedModel packed(model);
-  const StateSpace space = explore(packed, Until::exhausted, workers, budget);
+  const auto space = explore(packed, {}, workers, budget);
 
-  const Audit honest = audit(packed, space, false, sweeper);
+  const Audit honest = audit(packed, *space, false, sweeper);
   EXPECT_TRUE(honest.agreed);
   EXPECT_EQ(honest.states, 3U);
   model.actions[ActionId{1}].cases[0].outcomes[0].steps[0].value = 0;
-  EXPECT_FALSE(audit(packed, space, false, sweeper).agreed);
+  EXPECT_FALSE(audit(packed, *space, false, sweeper).agreed);
 }
 
 }  // namespace

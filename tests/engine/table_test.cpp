@@ -4,40 +4,39 @@
 #include <random>
 #include <set>
 
+#include "engine/key_table.hpp"
 #include "engine/panel.hpp"
-#include "engine/state_table.hpp"
 #include "worlds/interpreter.hpp"
 
 namespace clew {
 namespace {
 
 // Every thread adds the same keys at about the same moment, which is the hardest case for the table.
-TEST(StateTable, GivesEachKeyOneIdWhileThreadsRaceAndItGrows) {
+TEST(KeyTable, GivesEachKeyOneIdWhileThreadsRaceAndItGrows) {
   constexpr std::size_t kKeys = 100'000;
   constexpr std::size_t kBatch = 50;
   constexpr unsigned kThreads = 8;
   std::vector<Word> keys;
   for (Word i = 0; i < kKeys; ++i) keys.insert(keys.end(), {i % 317, i / 317 << 40});
   Workers workers(kThreads);
-  StateTable table(2, keys.data(), 1024);
-  std::vector<IdSupply> supplies(kThreads);
-  std::vector<std::vector<StateId>> ids(kThreads, std::vector<StateId>(kKeys));
+  KeyTable table(2, keys.data(), 1024);
+  std::vector<Range> hands(kThreads);
+  std::vector<std::vector<KeyId>> ids(kThreads, std::vector<KeyId>(kKeys));
   std::vector<std::size_t> done(kThreads);
 
   while (std::ranges::min(done) < kKeys) {
     workers.run([&](unsigned worker) {
       std::vector<std::uint64_t> scratch(2 * kBatch);
       for (std::size_t& at = done[worker]; at < kKeys; at += kBatch) {
-        if (!table.intern<2>(&keys[2 * at], kBatch, &ids[worker][at], supplies[worker], scratch.data()))
-          return;
+        if (!table.intern<2>(&keys[2 * at], kBatch, &ids[worker][at], hands[worker], scratch.data())) return;
       }
     });
-    std::vector<IdSpan> spare;
-    for (const IdSupply& supply : supplies) spare.push_back(supply.spare);
-    table.grow(table.capacity() * 2, spare, workers);
+    table.grow(table.ids().capacity() * 2, hands, workers);
   }
 
   for (const auto& seen : ids) EXPECT_EQ(seen, ids[0]);
+  EXPECT_EQ(table.find(&keys[2 * 777]), ids[0][777]);
+  EXPECT_EQ(table.find(std::array<Word, 2>{318, 0}.data()), std::nullopt);
   EXPECT_EQ(std::set(ids[0].begin(), ids[0].end()).size(), kKeys);
   for (std::size_t i = 0; i < kKeys; ++i)
     ASSERT_TRUE(std::equal(&keys[2 * i], &keys[2 * i] + 2, table.keys().at(ids[0][i])));

@@ -21,10 +21,11 @@ ActionGraph graph_of(const Rows& rows, std::uint32_t layer_size) {
     std::vector<clew::Run> runs;
     const std::uint32_t layer_end = std::min(layer + layer_size, states);
     for (std::uint32_t first = layer; first < layer_end; first += 100) {
-      const IdSpan ids{first, std::min(first + 100, layer_end)};
+      const Range ids{first, std::min(first + 100, layer_end)};
       std::vector<StateId> targets;
       for (std::uint32_t id = ids.begin; id < ids.end; ++id) {
         for (const std::uint32_t target : rows[id]) targets.push_back(StateId{target});
+        graph.states()[id] = StateId{id};
         graph.row_ends()[id] = static_cast<std::uint32_t>(targets.size());
       }
       StateId* stored = stores[0].reserve(targets.size());

@@ -102,7 +102,8 @@ class Maker {
     }
     Condition way = action.offered;
     way.insert(way.end(), action.cases[0].when.begin(), action.cases[0].when.end());
-    action.cases[0].shows = {model_.features.add({Feature::Kind::verb, action.label, action.label, {way}})};
+    action.cases[0].shows = {
+        model_.features.add({Feature::Kind::verb, action.label, action.label, {way}, {}, {}, true})};
     model_.actions.add(std::move(action));
   }
 

@@ -176,7 +176,7 @@ class Tale {
       model_.prose[*handler.say].later = "";
     }
     event.feature = model_.features.add(
-        {Feature::Kind::event, rooms_[room].key, owner, {}, {feature_of_room(room)}, node->key_span});
+        {Feature::Kind::event, rooms_[room].key, owner, {}, {feature_of_room(room)}, node->key_span, true});
     event.effects = handler.effects;
     const auto is_about_room = [&](const Test& test) { return test.variable == names_.room(); };
     const auto is_elsewhere = [&](const Test& test) { return is_about_room(test) && test.values[0] != room; };
@@ -214,8 +214,8 @@ class Tale {
     Action action{.label = "go " + exit.key, .offered = {equals(names_.room(), room, at)}, .source = at};
     const Condition open = joined(action.offered, guard);
     const std::vector<Step> walk{assign(names_.room(), *to, at)};
-    const FeatureId feature =
-        model_.features.add({Feature::Kind::exit, action.label, owner, {open}, {feature_of_room(room)}, at});
+    const FeatureId feature = model_.features.add(
+        {Feature::Kind::exit, action.label, owner, {open}, {feature_of_room(room)}, at, true});
     if (const Event& event = event_of(*to); event.firing) {
       const std::vector<Step>& steps = event.firing->outcomes[0].steps;
       copied_clauses_ += event.firing->when.size() + steps.size();
@@ -313,7 +313,7 @@ class Tale {
     if (handler.refusal) action.cases.push_back(certain({}, {}, handler.refusal, action.source));
 
     Feature feature{Feature::Kind::verb, action.label, owner, {joined(action.offered, handler.guard)}, {},
-                    action.source};
+                    action.source,       true};
     for (const Test& test : action.offered) feature.needs.push_back(feature_of(test.variable));
     std::vector<FeatureId>& shows = action.cases.front().shows = feature.needs;
     shows.push_back(model_.features.add(std::move(feature)));

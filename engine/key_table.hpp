@@ -1,14 +1,14 @@
 #pragma once
 
-// The set of states seen, shared by all threads without a lock.
+// Gives each distinct key a number. All threads share it, without a lock.
 //
-// Keys lie in one array, by id, so a frontier is just spans of ids and no key is stored twice. The index
+// Keys lie in one array, by id, so no key is stored twice. The index
 // over them is open-addressed. A bucket is one cache line: twelve ids, and a byte of each one's hash, so
 // one comparison finds the likely id and nearly every other key goes unread. The key itself is always
 // compared before an id is believed: the hash never stands in for it.
 //
-// A thread adds a state by writing the key at an id of its own, then swinging an empty slot to that id.
-// If it loses the race it keeps the id for its next state. Slots fill in order and never change again.
+// A thread adds a key by writing it at an id of its own, then swinging an empty slot to that id.
+// If it loses the race it keeps the id for its next key. Slots fill in order and never change again.
 // The table grows only while no thread uses it, and is then rebuilt from the keys, so the old index and
 // the new never exist together.
 
@@ -26,11 +26,14 @@
 #endif
 
 #include "engine/key_layout.hpp"
-#include "graph/state_set.hpp"
+#include "support/number_supply.hpp"
 #include "support/pages.hpp"
+#include "support/profile.hpp"
 #include "support/workers.hpp"
 
 namespace clew {
+
+enum class KeyId : std::uint32_t {};
 
 /// Keys by id.
 class KeyArray {
@@ -41,7 +44,7 @@ class KeyArray {
   [[nodiscard]] std::size_t words() const { return words_; }
   /// `Words` is the length of a key, or 0 if that is not known when compiling.
   template <std::size_t Words = 0>
-  [[nodiscard]] Word* at(StateId id) const {
+  [[nodiscard]] Word* at(KeyId id) const {
     return data_.data() + index_of(id) * (Words != 0 ? Words : words_);
   }
 
@@ -50,46 +53,32 @@ class KeyArray {
   PageArray<Word> data_;
 };
 
-/// The ids that one thread has in hand, and those that it has given to states.
-struct IdSupply {
-  IdSpan spare;
-  std::uint32_t fresh_from = 0;
-  std::vector<IdSpan> fresh;
-
-  /// Moves the ids given out since the last call into `fresh`.
-  void settle() {
-    if (spare.begin > fresh_from) fresh.push_back({fresh_from, spare.begin});
-    fresh_from = spare.begin;
-  }
-};
-
-class StateTable {
+class KeyTable {
  public:
-  static constexpr std::uint32_t kIdBlock = 256;
-  static constexpr std::size_t kMaxIds = std::size_t{0xFFFFFFFF} / kIdBlock * kIdBlock;
+  static constexpr std::uint32_t kLargestBlock = 128;
 
-  /// Holds `start`, as id 0. No slot names it, so a slot of 0 is empty.
-  StateTable(std::size_t words, const Word* start, std::size_t capacity);
+  /// Holds `first`, as id 0. No slot names it, so a slot of 0 is empty.
+  /// Each thread takes ids `block` at a time.
+  KeyTable(std::size_t words, const Word* first, std::size_t capacity, std::uint32_t block = kLargestBlock);
 
-  /// Ids are below this.
-  [[nodiscard]] std::size_t capacity() const { return capacity_; }
-  [[nodiscard]] std::size_t ids_taken() const {
-    return std::min(next_block_.load(std::memory_order_relaxed), capacity_);
-  }
+  [[nodiscard]] const NumberSupply& ids() const { return ids_; }
+  [[nodiscard]] const KeyArray& keys() const { return keys_; }
   [[nodiscard]] static std::size_t index_bytes(std::size_t capacity) {
     return buckets_for(capacity) * sizeof(Bucket);
   }
-  [[nodiscard]] const KeyArray& keys() const { return keys_; }
-  [[nodiscard]] KeyArray release_keys() && { return std::move(keys_); }
 
-  /// Not while other threads are at work. `spare` lists the ids that are taken but belong to no state.
-  /// After std::bad_alloc, the keys are whole but the table must not be used.
-  void grow(std::size_t capacity, const std::vector<IdSpan>& spare, Workers& workers);
+  /// These three are not for use while other threads add keys.
+  ///
+  /// `hands` lists the ids that are taken but belong to no key. After std::bad_alloc, the keys are whole, but
+  /// none can be added or found.
+  void grow(std::size_t capacity, const std::vector<Range>& hands, Workers& workers);
+  [[nodiscard]] std::optional<KeyId> find(const Word* key) const;
+  [[nodiscard]] TableUse use() const;
 
   /// Writes the ids of `count` keys to `ids`, adding those that are new. Returns false if the table filled
   /// up first; the call can be repeated after grow(). `scratch` has room for 2 * count.
   template <std::size_t Words>
-  bool intern(const Word* keys, std::size_t count, StateId* ids, IdSupply& supply, std::uint64_t* scratch) {
+  bool intern(const Word* keys, std::size_t count, KeyId* ids, Range& hand, std::uint64_t* scratch) {
     const std::size_t words = Words != 0 ? Words : keys_.words();
     std::uint64_t* const hashes = scratch;
     std::uint64_t* const unsettled = scratch + count;
@@ -97,23 +86,27 @@ class StateTable {
     // Once the table outgrows the cache, almost every probe waits on memory twice: for the bucket, then
     // for the key. A pass for each lets the waits overlap, and has no branch to mispredict. Measured by
     // BM_InternBatch.
+    Bucket* const buckets = buckets_.data();
+    const Word* const stored = keys_.at(KeyId{0});
+    const std::size_t bucket_count = bucket_count_;
     for (std::size_t i = 0; i < count; ++i) {
-      hashes[i] = hash(keys + i * words, words);
-      __builtin_prefetch(&buckets_[home(hashes[i])]);
+      const std::uint64_t mixed = hashes[i] = hash(keys + i * words, words);
+      __builtin_prefetch(&buckets[home(mixed, bucket_count)]);
     }
     for (std::size_t i = 0; i < count; ++i) {
-      Bucket& bucket = buckets_[home(hashes[i])];
-      ids[i] = bucket.id(std::countr_zero(bucket.slots_tagged(tag(hashes[i])) | kLastSlot));
-      __builtin_prefetch(keys_.at<Words>(ids[i]));
+      Bucket& bucket = buckets[home(hashes[i], bucket_count)];
+      const KeyId likely = ids[i] =
+          bucket.id(std::countr_zero(bucket.slots_tagged(tag(hashes[i])) | kLastSlot));
+      __builtin_prefetch(stored + index_of(likely) * words);
     }
     std::size_t left = 0;
     for (std::size_t i = 0; i < count; ++i) {
       unsettled[left] = i;
-      left += same(keys + i * words, keys_.at<Words>(ids[i]), words) ? 0U : 1U;
+      left += same(keys + i * words, stored + index_of(ids[i]) * words, words) ? 0U : 1U;
     }
     for (std::size_t at = 0; at < left; ++at) {
       const std::size_t i = unsettled[at];
-      if (!find_or_add<Words>(keys + i * words, hashes[i], ids[i], supply)) return false;
+      if (!find_or_add<Words>(keys + i * words, hashes[i], ids[i], hand)) return false;
     }
     return true;
   }
@@ -128,15 +121,15 @@ class StateTable {
     std::array<std::uint32_t, kSlots> ids;
 
     // An id publishes its key. A tag publishes its id.
-    [[nodiscard]] StateId id(int slot) {
-      return StateId{std::atomic_ref(ids[static_cast<std::size_t>(slot)]).load(std::memory_order_acquire)};
+    [[nodiscard]] KeyId id(int slot) {
+      return KeyId{std::atomic_ref(ids[static_cast<std::size_t>(slot)]).load(std::memory_order_acquire)};
     }
     /// Puts `mine` in the slot if that is empty, and returns what is there then.
-    StateId claim(int slot, StateId mine, std::uint8_t tag) {
+    KeyId claim(int slot, KeyId mine, std::uint8_t tag) {
       std::uint32_t found = 0;
       if (!std::atomic_ref(ids[static_cast<std::size_t>(slot)])
                .compare_exchange_strong(found, static_cast<std::uint32_t>(mine), std::memory_order_acq_rel)) {
-        return StateId{found};
+        return KeyId{found};
       }
       std::atomic_ref(reinterpret_cast<std::uint8_t*>(tags.data())[slot])
           .store(tag, std::memory_order_release);
@@ -182,7 +175,11 @@ class StateTable {
   static std::uint8_t tag(std::uint64_t hash) {
     return std::max<std::uint8_t>(static_cast<std::uint8_t>(hash >> 24), 1);
   }
-  [[nodiscard]] std::size_t home(std::uint64_t hash) const { return (hash >> 32) * bucket_count_ >> 32; }
+  static std::size_t home(std::uint64_t hash, std::size_t buckets) { return (hash >> 32) * buckets >> 32; }
+  [[nodiscard]] std::size_t home(std::uint64_t hash) const { return home(hash, bucket_count_); }
+  [[nodiscard]] std::size_t after(std::size_t bucket) const {
+    return bucket + 1 < bucket_count_ ? bucket + 1 : 0;
+  }
 
   static bool same(const Word* a, const Word* b, std::size_t words) {
     Word difference = 0;
@@ -191,11 +188,11 @@ class StateTable {
   }
 
   template <std::size_t Words>
-  bool find_or_add(const Word* key, std::uint64_t hash, StateId& id, IdSupply& supply) {
+  bool find_or_add(const Word* key, std::uint64_t hash, KeyId& id, Range& hand) {
     const std::size_t words = Words != 0 ? Words : keys_.words();
-    const auto is_key = [&](StateId candidate) { return same(key, keys_.at<Words>(id = candidate), words); };
-    if (is_key(StateId{0})) return true;
-    for (std::size_t at = home(hash);; at = at + 1 < bucket_count_ ? at + 1 : 0) {
+    const auto is_key = [&](KeyId candidate) { return same(key, keys_.at<Words>(id = candidate), words); };
+    if (is_key(KeyId{0})) return true;
+    for (std::size_t at = home(hash);; at = after(at)) {
       Bucket& bucket = buckets_[at];
       const Bucket::Tags tags = bucket.read_tags();
       for (unsigned slots = Bucket::matching(tags, tag(hash)); slots != 0; slots &= slots - 1) {
@@ -203,11 +200,11 @@ class StateTable {
       }
       // A slot without a tag is empty, or is being filled this moment, perhaps with this very key.
       for (int slot = std::countr_zero(Bucket::matching(tags, 0)); slot < kSlots; ++slot) {
-        if (supply.spare.size() == 0 && !refill(supply)) return false;
-        const StateId mine{supply.spare.begin};
-        std::copy_n(key, words, keys_.at<Words>(mine));
+        if (hand.size() == 0 && !ids_.refill(hand)) return false;
+        const KeyId mine{hand.begin};
+        for (std::size_t word = 0; word < words; ++word) keys_.at<Words>(mine)[word] = key[word];
         if ((id = bucket.claim(slot, mine, tag(hash))) == mine) {
-          ++supply.spare.begin;
+          ++hand.begin;
           return true;
         }
         if (is_key(id)) return true;
@@ -215,14 +212,12 @@ class StateTable {
     }
   }
 
-  bool refill(IdSupply& supply);
-  void index(IdSpan ids);
+  void index(Range ids);
 
   KeyArray keys_;
   PageArray<Bucket> buckets_;
   std::size_t bucket_count_ = 0;
-  std::size_t capacity_ = 0;
-  alignas(kThreadAlignment) std::atomic<std::size_t> next_block_ = kIdBlock;  // Publishes nothing.
+  NumberSupply ids_;
 };
 
 }  // namespace clew

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "reports/report.hpp"
+
+namespace clew {
+
+/// Where the time, the memory and the states went. Empty unless the profile has its detail.
+[[nodiscard]] std::string profile_text(const Profile& profile, bool colour);
+
+}  // namespace clew
