@@ -97,8 +97,9 @@ BENCHMARK(BM_InternBatch)->ArgsProduct({{1 << 14, 1 << 24}, {1, 256}});
 // In these two, items are edges, and the argument is threads.
 void BM_Explore(benchmark::State& state) {
   Explored world(state.range(0));
-  while (state.KeepRunning())
+  while (state.KeepRunning()) {
     benchmark::DoNotOptimize(explore(world.packed, {}, world.workers, world.budget));
+  }
   count_items(state, world.space->graph.edge_count());
 }
 BENCHMARK(BM_Explore)->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMillisecond);

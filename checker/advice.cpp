@@ -45,8 +45,9 @@ class Adviser {
       : model_(model), census_(census), seen_(seen), complete_(complete), trial_(model) {}
 
   std::vector<Remark> run(const Limits& limits, Workers& workers) && {
-    if (complete_ && seen_.states < kSmall)
+    if (complete_ && seen_.states < kSmall) {
       return {{"This world is small, and nothing in it needs to change for speed."}};
+    }
     for (const Verb& verb : costly_verbs()) weigh(verb, limits, workers);
     weigh_variables();
     if (seen_.depth >= kDeep && seen_.states / seen_.depth < kThinLayer) {
@@ -167,8 +168,9 @@ class Adviser {
     double factor = 1;
     for (const VariableId variable : model_.variables.ids()) {
       if (model_.variables[variable].role == Role::room || explained_.contains(variable) ||
-          census_.multipliers[variable] < kWorthSaying)
+          census_.multipliers[variable] < kWorthSaying) {
         continue;
+      }
       free.push_back(variable);
       factor *= census_.multipliers[variable];
     }

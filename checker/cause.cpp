@@ -26,8 +26,9 @@ Condition fewest_facts(const Condition& facts, const std::vector<State>& example
   Condition kept;
   for (const Test& fact : facts) {
     bool needed = false;
-    for (std::size_t i = 0; i < examples.size(); ++i)
+    for (std::size_t i = 0; i < examples.size(); ++i) {
       needed = needed || (ruled_out_by[i] == 1 && !holds(fact, examples[i]));
+    }
     if (needed) {
       kept.push_back(fact);
       continue;
@@ -62,8 +63,9 @@ bool CauseFinder::is_hopeless(const State& state) const {
 Condition CauseFinder::facts_of(const FatalMove& move) const {
   Condition facts;
   for (const VariableId variable : model_.variables.ids()) {
-    if (possible_[variable].count() > 1)
+    if (possible_[variable].count() > 1) {
       facts.push_back({.variable = variable, .values = {move.to[variable]}});
+    }
   }
   // What the move changed explains most, and where a thing is says more than a flag does.
   std::ranges::stable_sort(facts, {}, [&](const Test& fact) {
@@ -149,8 +151,9 @@ std::string CauseFinder::words_for(Condition cause) const {
   for (Test& fact : cause) {
     ValueSet others = possible_[fact.variable];
     for (const Value value : fact.values) others.reset(value);
-    if (others.any() && others.count() < fact.values.size())
+    if (others.any() && others.count() < fact.values.size()) {
       fact = {.variable = fact.variable, .values = values_in(others), .negated = true};
+    }
   }
   return phrase(model_, cause);
 }

@@ -57,10 +57,9 @@ class Inspection {
     report_.assumptions = model.assumptions;
     report_.verdict = Verdict::inconclusive;
     try {
-      if (phase("explore", [&] {
-            solution_ = solve_explicitly(model, {until_, request_.profile}, workers_, budget_);
-          }))
-        examine(model);
+      const SearchOptions options{until_, request_.profile};
+      phase("explore", [&] { solution_ = solve_explicitly(model, options, workers_, budget_); });
+      if (solution_) examine(model);
     } catch (const std::logic_error& flaw) {
       distrust(flaw.what());
     }
@@ -134,8 +133,9 @@ class Inspection {
     const ValueSets possible = possible_values(model, sets_of(model, model.start));
     if (!complete && may_meet(model, Requirement::win, possible)) return false;
     report_.verdict = Verdict::unwinnable;
-    if (requirement_ == Requirement::win && ending_of(model, model.start) == nullptr)
+    if (requirement_ == Requirement::win && ending_of(model, model.start) == nullptr) {
       report_.shortest_softlock = 0;
+    }
     phase("root-cause", [&] {
       const auto ever_holds = [&](const Condition& condition) {
         return !complete || solution_->ever_holds(condition);

@@ -69,8 +69,9 @@ class Grouping {
     }
     for (const std::size_t position : pioneers_) {
       const Culprit& other = culprits_[position];
-      if (are_twins(culprit, other) || (falls_in_with(culprit, other) && falls_in_with(other, culprit)))
+      if (are_twins(culprit, other) || (falls_in_with(culprit, other) && falls_in_with(other, culprit))) {
         kin.push_back(position);
+      }
     }
   }
 
@@ -130,8 +131,9 @@ Finding::Fatal fatal_entry(const Model& model, const Culprit& culprit, Solution&
   Finding::Fatal entry = fatal_entry(model, culprit.first);
   if (const auto room = model.room_variable()) {
     ValueSet others = solution.fatal_origins(culprit.first.choice.action, *room);
-    for (const Value value : values_in(others.reset(culprit.first.from[*room])))
+    for (const Value value : values_in(others.reset(culprit.first.from[*room]))) {
       entry.rooms.push_back(model.domain(*room)[value].id);
+    }
   }
   for (const Condition& cause : culprit.causes) entry.causes.push_back(causes.words_for(cause));
   entry.has_more_causes = culprit.has_more_causes;
@@ -144,8 +146,9 @@ Finding finding_of(const Model& model, const std::vector<const Culprit*>& group,
   Finding finding =
       finding_for(model, move, solution.trace_through(move), group.front()->causes.front(), causes);
   finding.fatal.clear();
-  for (const Culprit* culprit : group)
+  for (const Culprit* culprit : group) {
     finding.fatal.push_back(fatal_entry(model, *culprit, solution, causes));
+  }
   if (const WayOut way = solution.way_out(move); !way.moves.empty()) {
     const Ending* ending = ending_of(model, replay(model, move.from, way.moves));
     finding.safe_move = model.actions[way.moves.front().action].label;
@@ -159,8 +162,9 @@ Finding finding_of(const Model& model, const std::vector<const Culprit*>& group,
 
 Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace, const Condition& cause,
                     const CauseFinder& causes) {
-  if (replay(model, model.start, trace) != move.to)
+  if (replay(model, model.start, trace) != move.to) {
     throw std::logic_error("a trace does not lead to its stuck state");
+  }
   Finding finding{.fatal = {fatal_entry(model, move)},
                   .trace = labels_of(model, trace),
                   .cause = causes.words_for(cause),
@@ -195,8 +199,9 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
     if (!budget.attempt([&] {
           budget.require();
           findings.push_back(finding_of(model, group, solution, causes));
-        }))
+        })) {
       return false;
+    }
   }
   return whole;
 }

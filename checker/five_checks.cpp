@@ -34,8 +34,9 @@ Check winnable(const Report& report) {
 
 Check reachable_map(const Report& report) {
   const char* const name = "reachable-map";
-  if (has_error(report, {"unknown-room", "unknown-place", "unknown-thing", "flag-never-set"}))
+  if (has_error(report, {"unknown-room", "unknown-place", "unknown-thing", "flag-never-set"})) {
     return {name, false, "an id is not real"};
+  }
   if (!report.unreachable_rooms) return undecided(name, report);
   std::vector<std::string> rooms = *report.unreachable_rooms;
   if (rooms.empty()) return {name, true, "every id is real, and every room can be reached"};
@@ -55,10 +56,12 @@ Check no_softlock(const Report& report) {
             fmt::format("{} can be reached from every state",
                         report.requirement == "win" ? "the win" : "an ending")};
   }
-  if (report.shortest_softlock == 0U)
+  if (report.shortest_softlock == 0U) {
     return {name, false, report.after ? "the player is already stuck" : "the player is stuck from the start"};
-  if (report.shortest_softlock)
+  }
+  if (report.shortest_softlock) {
     return {name, false, "the player can be stranded in " + counted(*report.shortest_softlock, "move")};
+  }
   const bool is_trap =
       std::ranges::any_of(report.findings, [](const Finding& finding) { return !finding.fatal.empty(); });
   if (is_trap || report.verdict == Verdict::softlock) return {name, false, "the player can be stranded"};
@@ -78,8 +81,9 @@ Check determinism(const Report& report, const std::optional<Audit>& audit) {
 // The reader refuses whatever it does not implement, so a world that was read has passed.
 Check effects_total(const Report& report) {
   const char* const name = "effects-total";
-  if (has_error(report, {"unknown-effect", "unknown-guard-clause"}))
+  if (has_error(report, {"unknown-effect", "unknown-guard-clause"})) {
     return {name, false, "a guard or effect is not part of the format"};
+  }
   if (!report.engine) return undecided(name, report);
   return {name, true, "every guard and effect is one that clew implements"};
 }

@@ -63,8 +63,9 @@ void add_distant_effect(const Model& model, const FatalMove& move, const Conditi
     for (const Step* step : ran) {
       const VariableId variable = step->variable;
       if (step->kind == Step::Kind::say || !mentions(cause, variable) ||
-          move.from[variable] == move.to[variable])
+          move.from[variable] == move.to[variable]) {
         continue;
+      }
       Location at = model.locate(step->source);
       if (at.line == model.locate(action.source).line) continue;
       remarks.push_back(

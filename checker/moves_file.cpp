@@ -54,8 +54,9 @@ class Player {
                                fmt::format("this world has no move {}", in_quotes(words)), hint);
     }
     if (complaints_.failed()) return;  // The state is no longer known.
-    if (ending_of(model_, state_) != nullptr)
+    if (ending_of(model_, state_) != nullptr) {
       return complaints_.error(line, "move-after-ending", "the game has already ended");
+    }
     const Action& action = *std::ranges::max(named->second, {}, [&](const Action* candidate) {
       return std::tuple(holds(candidate->offered, state_),
                         typed.find(candidate->label) != std::string_view::npos, changes_state(*candidate));
@@ -83,8 +84,9 @@ class Player {
 
   [[nodiscard]] std::string moves_here() const {
     std::vector<std::string> labels;
-    for (const Move& move : moves_from(model_, state_))
+    for (const Move& move : moves_from(model_, state_)) {
       labels.push_back(in_quotes(model_.actions[move.action].label));
+    }
     if (labels.empty()) return "no move changes anything here";
     if (labels.size() > kMostMovesListed) {
       labels.resize(kMostMovesListed);
@@ -98,8 +100,9 @@ class Player {
         *std::ranges::find_if(action.offered, [&](const Test& test) { return !holds(test, state_); });
     const auto room = model_.room_variable();
     std::string reason = phrase(model_, failed.variable, {state_[failed.variable]});
-    if (room && failed.variable != room && namesakes == 1)
+    if (room && failed.variable != room && namesakes == 1) {
       reason += ", and " + phrase(model_, *room, {state_[*room]});
+    }
     complaints_.error(line, "move-not-offered",
                       fmt::format("{} is not on offer: {}", in_quotes(action.label), reason), moves_here());
   }

@@ -86,16 +86,18 @@ Needs::Approach Needs::approach(const Test& need) const {
     if (earlier == tests.end()) return frontier.push_back(way);
     const bool is_room = model_.variables[need.variable].role == Role::room;
     if (!is_room && earlier->values == need.values && earlier->negated == need.negated &&
-        seen.size() == direct)
+        seen.size() == direct) {
       self_locked.push_back(way);
+    }
     for (const Value value : values_meeting(*earlier)) {
       if (seen.insert(value).second) wanted.push_back(value);
     }
   };
   for (std::size_t next = 0; next < wanted.size(); ++next) {
     const Value value = wanted[next];
-    if (const auto ways = setters_.find({need.variable, value}); ways != setters_.end())
+    if (const auto ways = setters_.find({need.variable, value}); ways != setters_.end()) {
       std::ranges::for_each(ways->second, consider);
+    }
     for (const Way& way : movers_[need.variable]) {
       if (way.step->kind == Step::Kind::add || value < can_be_[way.step->from].size()) consider(way);
     }

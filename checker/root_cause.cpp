@@ -101,8 +101,9 @@ class Inquiry {
     for (const OrphanStep& orphan : model_.orphans) {
       const Step& step = orphan.step;
       if (step.variable != need.variable ||
-          std::ranges::binary_search(need.values, step.value) == need.negated)
+          std::ranges::binary_search(need.values, step.value) == need.negated) {
         continue;
+      }
       root = fmt::format(
           "{} would bring it about that {}, but it never fires, since only an exit into its room sets it off",
           model_.features[orphan.owner].description, phrase(model_, need));
@@ -145,11 +146,13 @@ class Inquiry {
       for (const Outcome& outcome : way.option->outcomes) {
         std::vector<std::string> costs;
         for (const Step& step : outcome.steps) {
-          if (step.kind == Step::Kind::set && step.variable != need.variable)
+          if (step.kind == Step::Kind::set && step.variable != need.variable) {
             costs.push_back(phrase(model_, step.variable, {step.value}));
+          }
         }
-        for (const Test& test : way.option->when)
+        for (const Test& test : way.option->when) {
           costs.insert(costs.begin(), "it needs that " + phrase(model_, test));
+        }
         if (costs.empty() || finding_.why.size() > chain_.size() + kMostNamed) continue;
         note(fmt::format("{} brings it about that {}, but {}", needs_.name(way), phrase(model_, need),
                          listed(costs)),

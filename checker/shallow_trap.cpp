@@ -33,8 +33,9 @@ std::optional<Finding> find_shallow_trap(const Model& model, const CauseFinder& 
       if (!causes.is_hopeless(*to)) continue;
 
       Trace trace;
-      for (std::size_t at = visits.size() - 1; at != 0; at = visits[at].parent)
+      for (std::size_t at = visits.size() - 1; at != 0; at = visits[at].parent) {
         trace.push_back(visits[at].choice);
+      }
       std::ranges::reverse(trace);
       const FatalMove fatal{trace.back(), from, *to, trace.size() - 1};
       return finding_for(model, fatal, trace, *causes.evident_cause(fatal), causes);

@@ -42,8 +42,9 @@ bool agrees(const PackedModel& packed, const StateSpace& space, const Run& run, 
 Audit audit(const PackedModel& packed, const StateSpace& space, bool whole, Sweeper& sweeper) {
   const std::span<const Run> runs = space.graph.runs();
   std::vector<std::uint64_t> states_before{0};
-  for (const Run& run : runs)
+  for (const Run& run : runs) {
     states_before.push_back(states_before.back() + (run.is_expanded() ? run.positions.size() : 0));
+  }
   const std::uint64_t states = states_before.back();
   const std::uint64_t sample = whole ? states : sample_size(packed.model(), states);
 

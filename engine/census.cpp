@@ -28,8 +28,9 @@ std::size_t count_variants(const StateSpace& space, const std::vector<Word>& key
 IdVector<VariableId, double> multipliers(const PackedModel& packed, const StateSpace& space) {
   const Model& model = packed.model();
   std::uint64_t lookups_each = 1;
-  for (const VariableId variable : model.variables.ids())
+  for (const VariableId variable : model.variables.ids()) {
     lookups_each += packed.layout().field(variable).values.size();
+  }
   const std::uint64_t states = space.graph.state_count();
   const std::uint64_t samples =
       std::min(states, std::clamp(kMostLookups / lookups_each, kFewestSamples, kMostSamples));
@@ -64,8 +65,9 @@ SearchCost cost_of(const PackedModel& packed, const StateSpace& space) {
       cost.table.bytes + table.ids().taken() * cost.key_words * sizeof(Word) + space.graph.id_limit() / 8;
   cost.state_bytes =
       cost.probed_bytes + space.graph.state_count() * (sizeof(StateId) + sizeof(std::uint32_t));
-  for (std::size_t depth = 0; depth < space.graph.layer_count(); ++depth)
+  for (std::size_t depth = 0; depth < space.graph.layer_count(); ++depth) {
     cost.frontier.push_back(space.graph.layer_size(depth));
+  }
   return cost;
 }
 

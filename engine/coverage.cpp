@@ -72,8 +72,9 @@ class Survey {
     if (held_[question].load(std::memory_order_relaxed)) return true;
     if (!questions_[question].endings_count && space_.is_ending(id)) return false;
     if (!holds(*questions_[question].condition, packed_.layout().unpack(key))) return false;
-    if (!held_[question].exchange(true, std::memory_order_relaxed))
+    if (!held_[question].exchange(true, std::memory_order_relaxed)) {
       open_.fetch_sub(1, std::memory_order_relaxed);
+    }
     return true;
   }
 

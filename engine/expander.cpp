@@ -31,8 +31,9 @@ void Expander::expand_with(Range& positions) {
     const std::size_t found_before = found_count_;
     mark_new(batch.edges);
     const Range done{positions.begin, batch.end};
-    if (!tally.actions.empty()) [[unlikely]]
+    if (!tally.actions.empty()) [[unlikely]] {
       count_actions(done, found().subspan(found_before));
+    }
     record(done, batch.edges);
     positions.begin = batch.end;
   }
@@ -114,8 +115,9 @@ Expander::Batch Expander::add_interpreted(ActionId action, const Word* key, Batc
 template <std::size_t Words>
 bool Expander::look_up_cells(const Batch& batch) {
   if (!space_.cells.table().intern<Words>(far_keys_.data(), batch.far, far_cells_.data(), cell_hand,
-                                          scratch_.data()))
+                                          scratch_.data())) {
     return false;
+  }
   const unsigned low_bits = space_.cells.low_bits();
   const std::size_t low_mask = space_.cells.low_mask();
   for (std::size_t i = 0; i < batch.far; ++i) {
@@ -135,7 +137,7 @@ void Expander::mark_new(std::size_t count) {
     const StateId target = unseen[candidates] = targets[i];
     candidates += seen.contains(target) ? 0U : 1U;
   }
-  for (std::size_t i = 0; i < candidates; ++i) seen.prepare_to_insert(unseen[i]);
+  seen.prepare_to_insert({unseen, candidates});
   if (found_count_ + candidates >= found_room_) [[unlikely]] {
     found_.grow(2 * (found_count_ + candidates) + kBatchMoves);
     found_room_ = 2 * (found_count_ + candidates) + kBatchMoves;

@@ -96,14 +96,16 @@ class ExplicitSolution final : public Solution {
     losing_will_do_ = requirement == Requirement::ending && lost > 0;
     if (lost > 0) not_stuck_.insert_all(space_.lost);
     if (losing_will_do_) add_states_reaching(graph(), not_stuck_, sweeper_);
-    if (space_.complete)
+    if (space_.complete) {
       counts_.stuck_states =
           losing_will_do_ ? graph().state_count() - not_stuck_.size() : counts_.doomed_states;
+    }
   }
 
   std::optional<std::size_t> stuck_depth() override {
-    if (space_.complete ? counts_.stuck_states == 0U : not_stuck_.size() == graph().state_count())
+    if (space_.complete ? counts_.stuck_states == 0U : not_stuck_.size() == graph().state_count()) {
       return std::nullopt;
+    }
     return stuck_depth_ = first_layer_outside(graph(), not_stuck_, sweeper_).value();
   }
 
@@ -125,8 +127,9 @@ class ExplicitSolution final : public Solution {
     const FatalEdge* first = nullptr;
     for (const FatalEdge& edge : fatal_of(action)) {
       if (first != nullptr && edge.depth > first->depth) break;
-      if (std::ranges::any_of(panels, [&](const Panel& panel) { return panel.holding(key(edge.to)) != 0; }))
+      if (std::ranges::any_of(panels, [&](const Panel& panel) { return panel.holding(key(edge.to)) != 0; })) {
         continue;
+      }
       if (first == nullptr || comes_before(edge, *first)) first = &edge;
     }
     if (first == nullptr) return std::nullopt;
@@ -137,16 +140,18 @@ class ExplicitSolution final : public Solution {
     const Panel filter = filter_for(condition);
     ValueSet values(packed_.model().domain(variable).size());
     for (const FatalEdge& edge : fatal_of(action)) {
-      if (filter.holding(key(edge.to)) != 0)
+      if (filter.holding(key(edge.to)) != 0) {
         values.set(packed_.layout().field(variable).value_in(key(edge.to)));
+      }
     }
     return values;
   }
 
   ValueSet fatal_origins(ActionId action, VariableId variable) override {
     ValueSet values(packed_.model().domain(variable).size());
-    for (const FatalEdge& edge : fatal_of(action))
+    for (const FatalEdge& edge : fatal_of(action)) {
       values.set(packed_.layout().field(variable).value_in(key(edge.from)));
+    }
     return values;
   }
 
@@ -162,8 +167,9 @@ class ExplicitSolution final : public Solution {
     const StateId from = source_of(move);
     Neighbours neighbours(packed_, space_);
     for (const StateSet* goals : {&space_.won, &space_.lost}) {
-      if (auto trace = trace_nearby(neighbours, from, *goals, not_stuck_, kNearbyStates))
+      if (auto trace = trace_nearby(neighbours, from, *goals, not_stuck_, kNearbyStates)) {
         return {std::move(*trace), space_.complete};
+      }
       if (!losing_will_do_) break;
     }
     if (!space_.complete) return {};

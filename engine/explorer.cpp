@@ -28,8 +28,9 @@ class Explorer {
   Explorer(const PackedModel& packed, StateSpace& space, SearchOptions options, Workers& workers,
            Budget& budget)
       : space_(space), until_(options.until), workers_(workers), budget_(budget) {
-    for (unsigned worker = 0; worker < workers.count(); ++worker)
+    for (unsigned worker = 0; worker < workers.count(); ++worker) {
       expanders_.emplace_back(packed, space, options.tally_actions);
+    }
     grow_sets(space.cells.table().ids().capacity());
     make_room(1);
     space.seen.insert(space.graph.states()[0] = space.cells.start());
@@ -87,25 +88,25 @@ class Explorer {
     const std::uint32_t size =
         std::clamp(layer.size() / (4 * workers_.count()) + 1, Run::kLongest / 4, Run::kLongest);
     std::vector<Range> pieces;
-    for (std::uint32_t first = layer.begin; first < layer.end; first += size)
+    for (std::uint32_t first = layer.begin; first < layer.end; first += size) {
       pieces.push_back({first, std::min(first + size, layer.end)});
+    }
     return pieces;
   }
 
   bool expand(Range layer) {
     for (std::vector<Range> pieces = pieces_of(layer);;) {
       std::atomic<bool> halted = false;  // Publishes nothing.
-      workers_.for_each(pieces.size(), layer.size() >= kFewestStatesToShare,
-                        [&](std::size_t item, unsigned worker) {
-                          if (halted.load(std::memory_order_relaxed)) return;
-                          Expander& expander = expanders_[worker];
-                          Range left = pieces[item];
-                          if (item % 4 != 0 || !budget_.exhausted()) expander.expand(left);
-                          pieces[item] = left;
-                          if (left.size() > 0) halted.store(true, std::memory_order_relaxed);
-                          if (worker == 0 && item % 64 == 0)
-                            budget_.count_states(placed_ + expander.found().size());
-                        });
+      const auto expand_piece = [&](std::size_t item, unsigned worker) {
+        if (halted.load(std::memory_order_relaxed)) return;
+        Expander& expander = expanders_[worker];
+        Range left = pieces[item];
+        if (item % 4 != 0 || !budget_.exhausted()) expander.expand(left);
+        pieces[item] = left;
+        if (left.size() > 0) halted.store(true, std::memory_order_relaxed);
+        if (worker == 0 && item % 64 == 0) budget_.count_states(placed_ + expander.found().size());
+      };
+      workers_.for_each(pieces.size(), layer.size() >= kFewestStatesToShare, expand_piece);
       std::erase_if(pieces, [](const Range& piece) { return piece.size() == 0; });
       if (pieces.empty()) return true;
       if (budget_.exhausted()) return false;

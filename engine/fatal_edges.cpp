@@ -14,8 +14,9 @@ std::vector<FatalEdge> fatal_edges(const PackedModel& packed, const StateSpace& 
       graph.runs_from(std::max<std::size_t>(stuck_depth, 1) - 1), [&](const Run& run, unsigned worker) {
         std::vector<ActionId> actions;
         std::vector<Word> targets;
-        if (std::ranges::none_of(graph.states(run), [&](StateId id) { return not_stuck.contains(id); }))
+        if (std::ranges::none_of(graph.states(run), [&](StateId id) { return not_stuck.contains(id); })) {
           return;
+        }
         graph.for_each_row_with<false>(run, not_stuck, [&](std::uint32_t position) {
           const StateId from = graph.state(position);
           if (!not_stuck.contains(from)) return;

@@ -16,8 +16,9 @@ VariableId choose_pivot(const Model& model, const ValueSets& possible) {
   for (const Action& action : model.actions) {
     for (const Test& test : action.offered) {
       const std::size_t values = possible[test.variable].count();
-      if (!test.negated && !test.same_as)
+      if (!test.negated && !test.same_as) {
         skipped[test.variable] += 100 - 100 * std::min(test.values.size(), values) / values;
+      }
     }
   }
   return static_cast<VariableId>(std::ranges::max_element(skipped) - skipped.begin());

@@ -38,8 +38,9 @@ std::optional<Trace> trace_nearby(Neighbours& neighbours, StateId from, const St
       visits.push_back({*edge.to, next, edge.choice});
       if (!goals.contains(*edge.to)) continue;
       Trace trace;
-      for (std::size_t at = visits.size() - 1; at != 0; at = visits[at].parent)
+      for (std::size_t at = visits.size() - 1; at != 0; at = visits[at].parent) {
         trace.push_back(visits[at].choice);
+      }
       std::ranges::reverse(trace);
       return trace;
     }

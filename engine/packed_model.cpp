@@ -194,8 +194,9 @@ std::unique_ptr<PackedModel::Page> PackedModel::compile(Code code) const {
 
 const Ending* PackedModel::confirm_ending(const Page& page, const Word* key) const {
   if (const std::uint64_t holding = page.endings.front().holding(key); holding != 0) {
-    if (const Ending* ending = page.ending_of_bit[static_cast<std::size_t>(std::countr_zero(holding))])
+    if (const Ending* ending = page.ending_of_bit[static_cast<std::size_t>(std::countr_zero(holding))]) {
       return ending;
+    }
   }
   return clew::ending_of(model_, layout_.unpack(key));
 }
@@ -230,8 +231,9 @@ PackedModel::CasesSeen PackedModel::cases_seen() const {
     seen.perhaps_taken.insert(seen.perhaps_taken.end(), page->untracked.begin(), page->untracked.end());
     for (const Bank& bank : page->banks) {
       for (std::size_t rule = 0; rule < bank.rules.size(); ++rule) {
-        if ((bank.fired >> rule & 1) != 0 && bank.rules[rule].option != nullptr)
+        if ((bank.fired >> rule & 1) != 0 && bank.rules[rule].option != nullptr) {
           seen.taken.push_back(bank.rules[rule].option);
+        }
       }
     }
   }

@@ -113,11 +113,13 @@ class PackedModel {
   template <std::size_t Words = 0>
   [[nodiscard]] const Ending* ending_of(const Page& page, const Word* key) const {
     const Sign& sign = page.ending_sign;
-    if ((key[Words == 1 ? 0 : sign.word] & sign.mask) == sign.absent) [[likely]]
+    if ((key[Words == 1 ? 0 : sign.word] & sign.mask) == sign.absent) [[likely]] {
       return nullptr;
+    }
     for (const Panel& panel : page.endings) {
-      if (panel.holding(key) != 0) [[unlikely]]
+      if (panel.holding(key) != 0) [[unlikely]] {
         return confirm_ending(page, key);
+      }
     }
     return nullptr;
   }

@@ -32,8 +32,9 @@ std::vector<Panel::List> Panel::lists_of(std::span<const PackedCondition> condit
       for (const Code code : test.codes) {
         const auto place =
             std::ranges::lower_bound(list.named, code, {}, &std::pair<Code, std::uint64_t>::first);
-        if (place == list.named.end() || place->first != code)
+        if (place == list.named.end() || place->first != code) {
           list.named.emplace(place, code, list.otherwise);
+        }
       }
       for (auto& [code, allowed] : list.named) {
         if (std::ranges::binary_search(test.codes, code) == test.negated) allowed &= others;
@@ -76,8 +77,9 @@ void Panel::add_slice(std::span<const List> lists) {
     by_code.assign(list.field->mask() + 1, list.otherwise);
     for (const auto& [code, allowed] : list.named) by_code[code] = allowed;
     const std::uint32_t offset = list.field->shift - first.shift;
-    for (std::uint32_t value = 0; value < size; ++value)
+    for (std::uint32_t value = 0; value < size; ++value) {
       tables_[table + value] &= by_code[value >> offset & list.field->mask()];
+    }
   }
 }
 

@@ -27,10 +27,12 @@ class Panel {
   [[nodiscard]] std::uint64_t holding(const Word* key) const {
     std::uint64_t bits = all_;
     const std::uint64_t* const tables = tables_.data();
-    for (const Slice& slice : slices_)
+    for (const Slice& slice : slices_) {
       bits &= tables[slice.table + (key[Words == 1 ? 0 : slice.word] >> slice.shift & slice.mask)];
-    if (!lists_.empty()) [[unlikely]]
+    }
+    if (!lists_.empty()) [[unlikely]] {
       bits &= listed(key);
+    }
     return bits;
   }
 

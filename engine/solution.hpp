@@ -38,7 +38,8 @@ struct Audit {
   bool agreed = true;
 };
 
-/// How often each action was taken. Past the first million states, it is estimated from a sample.
+/// How many edges each action gave, and how many states it found first.
+/// Past the first million states, it is estimated from a sample.
 struct ActionTally {
   struct Entry {
     std::uint64_t edges = 0;

@@ -103,8 +103,9 @@ class ActionGraph {
     const std::span<const StateId> targets = edges(run);
     std::uint32_t source = run.positions.begin;
     for (std::size_t edge = 0; edge < targets.size(); ++edge) {
-      if (view.contains(targets[edge]) != Members) [[likely]]
+      if (view.contains(targets[edge]) != Members) [[likely]] {
         continue;
+      }
       while (row_ends_[source] <= edge) ++source;
       visit(source);
       edge = row_ends_[source] - 1;
@@ -131,8 +132,9 @@ class Sweeper {
   template <class Task>
   void for_each(std::span<const Run> runs, const Task& task) {
     std::size_t states = 0;
-    for (std::size_t i = 0; i < runs.size() && states < kFewestStatesToShare; ++i)
+    for (std::size_t i = 0; i < runs.size() && states < kFewestStatesToShare; ++i) {
       states += runs[i].positions.size();
+    }
     for_each(runs, states, task);
   }
   /// The same, for a task that reads only so many `states` of them.

@@ -76,8 +76,9 @@ class Search {
 
   Tally sweep(bool upward) {
     Tally total;
-    for (std::size_t step = 0; step < graph_.layer_count(); ++step)
+    for (std::size_t step = 0; step < graph_.layer_count(); ++step) {
       total += sweep_layer(upward ? graph_.layer_count() - 1 - step : step);
+    }
     return total;
   }
 
@@ -150,7 +151,7 @@ class Search {
       fresh[found] = states[offset];
       found += leads_in(std::span(targets + begin, row_ends[offset] - begin)) ? 1U : 0U;
     }
-    for (std::size_t i = 0; i < found; ++i) marked.prepare_to_insert(fresh[i]);
+    marked.prepare_to_insert({fresh.data(), found});
     for (std::size_t i = 0; i < found; ++i) marked.insert(fresh[i]);
     open.count = static_cast<std::uint16_t>(count - found);
     return found;
@@ -179,8 +180,9 @@ class Search {
     PageArray<std::uint64_t> starts(states + 1);
     for_each_open([&](StateId /*state*/, std::span<const StateId> row, unsigned /*worker*/) {
       for (const StateId target : row) {
-        if (open.contains(target))
+        if (open.contains(target)) {
           std::atomic_ref(starts[rank[target]]).fetch_add(1, std::memory_order_relaxed);
+        }
       }
     });
     std::partial_sum(starts.data(), starts.data() + states + 1, starts.data());

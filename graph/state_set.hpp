@@ -9,6 +9,7 @@
 
 #include "support/id_vector.hpp"
 #include "support/pages.hpp"
+#include "support/prefetch.hpp"
 
 namespace clew {
 
@@ -46,14 +47,11 @@ class StateSet {
       return (std::atomic_ref(words_[index_of(id) / 64]).fetch_or(mask, std::memory_order_relaxed) & mask) ==
              0;
     }
-    /// Starts taking the line from the other cores. Each atomic insert would otherwise wait for that in turn.
-    void prepare_to_insert(StateId id) const {
-#if defined(__x86_64__)
-      // Compilers emit this only for newer processors, though the older ones just skip it.
-      asm volatile("prefetchw %0" : : "m"(words_[index_of(id) / 64]));
-#else
-      __builtin_prefetch(&words_[index_of(id) / 64], 1);
-#endif
+    /// Starts taking their lines from the other cores. Each atomic insert would otherwise wait for that in
+    /// turn.
+    void prepare_to_insert(std::span<const StateId> ids) const {
+      if (!can_prefetch_for_writing()) return;
+      for (const StateId id : ids) prefetch_for_writing(words_[index_of(id) / 64]);
     }
 
    private:

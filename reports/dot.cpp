@@ -126,8 +126,9 @@ std::string as_dot(const StateMap& map) {
       "  node [shape=box, style=\"filled,rounded\", color=\"#606870\", fontname=Helvetica, fontsize=11];\n"
       "  edge [fontname=Helvetica, fontsize=10, arrowsize=0.8];\n",
       caption(map));
-  for (std::size_t number = 0; number < map.nodes.size(); ++number)
+  for (std::size_t number = 0; number < map.nodes.size(); ++number) {
     out += node_line(map.nodes[number], number);
+  }
   return out + edge_lines(map.edges) + "}\n";
 }
 

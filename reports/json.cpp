@@ -254,8 +254,9 @@ std::string trace_events_json(const Profile& profile) {
   }
   for (std::size_t thread = 0; profile.detail && thread < profile.detail->threads.size(); ++thread) {
     add("M", "thread_name", thread + 2, 0, {{"args", {{"name", "thread " + std::to_string(thread)}}}});
-    for (const Interval& work : profile.detail->threads[thread].shared_work)
+    for (const Interval& work : profile.detail->threads[thread].shared_work) {
       add_span("shared work", thread + 2, work.begin, work.end);
+    }
   }
   return Json{{"traceEvents", std::move(events)}, {"displayTimeUnit", "ms"}}.dump() + '\n';
 }

@@ -44,17 +44,19 @@ class Table {
     constexpr std::size_t kFirst = 30;
     constexpr std::size_t kEach = 14;
     out_.pad(tone == Tone::strong ? 0 : 2).add(cells[0], tone);
-    for (std::size_t i = 1; i < cells.size(); ++i)
+    for (std::size_t i = 1; i < cells.size(); ++i) {
       out_.pad(kFirst + i * kEach - std::min(cells[i].size(), kEach)).add(cells[i], tone);
+    }
     if (place.line > 0) out_.add("   " + file_and_line(place), Tone::faint);
     out_.end_line();
   }
 
   void more(std::size_t rows, std::string_view note = "") {
-    if (rows > kMostRows)
+    if (rows > kMostRows) {
       out_.pad(2)
           .add(fmt::format("--json lists {} more.", with_commas(rows - kMostRows)), Tone::faint)
           .end_line();
+    }
     if (!note.empty()) out_.pad(2).wrap(note, Tone::faint).end_line();
   }
 
@@ -110,9 +112,10 @@ void add_memory(Terminal& out, const Profile& profile) {
       .end_line();
   std::string table = fmt::format("The table takes {} and is {:.0f}% full.", as_size(cost.table.bytes),
                                   100 * ratio(keys, cost.table.slots_sampled));
-  if (keys > 0)
+  if (keys > 0) {
     table += fmt::format(" One probe finds {:.1f}% of its keys, and the longest search takes {}.",
                          100 * ratio(probes[0], keys), probes.size());
+  }
   out.pad(2).wrap(table).end_line();
 }
 
@@ -136,8 +139,9 @@ void add_frontier(Terminal& out, const std::vector<std::uint64_t>& frontier) {
   }
   for (std::size_t row = kChartHeight; row-- > 0;) {
     std::string line;
-    for (const std::size_t height : eighths)
+    for (const std::size_t height : eighths) {
       line += kBlocks[std::min<std::size_t>(height - std::min(height, row * 8), 8)];
+    }
     out.pad(2).add(line.substr(0, line.find_last_not_of(' ') + 1)).end_line();
   }
   const std::string last = with_commas(frontier.size() - 1);

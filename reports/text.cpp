@@ -49,8 +49,9 @@ void add_headline(Terminal& out, const Report& report) {
   out.add(report.world + ": ", Tone::strong).add(name_of(report.verdict), tone_of(report));
   if (report.after) out.add(" after " + counted(report.after->size(), "move"));
   out.add(": " + meaning(report)).end_line();
-  for (const std::string& assumption : report.assumptions)
+  for (const std::string& assumption : report.assumptions) {
     out.pad(2).add("assuming: ").wrap(assumption).end_line();
+  }
 }
 
 void add_figures(Terminal& out, const Report& report) {

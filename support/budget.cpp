@@ -25,8 +25,10 @@ double Budget::seconds() const {
 bool Budget::exhausted() {
   if (exhausted_.load(std::memory_order_relaxed)) return true;
   const double now = seconds();
-  if (limits_.interrupts != nullptr && limits_.interrupts->load() > (in_grace_ ? 1 : 0))
+  if (limits_.interrupts != nullptr &&
+      limits_.interrupts->load() > (in_grace_ && reason() == Stop::interrupt ? 1 : 0)) {
     stop(Stop::interrupt);
+  }
   if (limits_.seconds && now >= *limits_.seconds) stop(Stop::time);
   if (now >= next_poll_.load(std::memory_order_relaxed)) poll(now);
   return exhausted_.load(std::memory_order_relaxed);

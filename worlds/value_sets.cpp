@@ -153,8 +153,9 @@ bool may_hold(const Test& test, const ValueSets& sets) {
   }
   for (auto value = set.find_first(); value != ValueSet::npos; value = set.find_next(value)) {
     if (std::ranges::binary_search(test.values, value)) continue;
-    if (!test.same_as || sets[*test.same_as].count() > 1 || sets[*test.same_as].find_first() != value)
+    if (!test.same_as || sets[*test.same_as].count() > 1 || sets[*test.same_as].find_first() != value) {
       return true;
+    }
   }
   return false;
 }

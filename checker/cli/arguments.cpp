@@ -104,10 +104,12 @@ class Parser {
       for (const CLI::Option* option : chosen.front()->get_options()) known.push_back(option->get_name());
     }
     std::string hint = did_you_mean(unknown, {known.begin(), known.end()});
-    if (hint.empty() && chosen.empty() && seems_a_world(first))
+    if (hint.empty() && chosen.empty() && seems_a_world(first)) {
       hint = fmt::format("did you mean 'clew check {}'?", first);
-    if (hint.empty())
+    }
+    if (hint.empty()) {
       hint = fmt::format("see 'clew {}--help'", chosen.empty() ? "" : chosen.front()->get_name() + " ");
+    }
     fmt::print(stderr, "clew: error: {}\nnote: {}\n", printable(message), printable(hint));
   }
 
@@ -126,9 +128,10 @@ class Parser {
     }
     choice(app, "--format", arguments_.format, format_names(),
            "The format, if the path and content do not tell");
-    if (which != Command::map)
+    if (which != Command::map) {
       app.add_option("--json", arguments_.json, "Write JSON to FILE; - is standard output")
           ->type_name("FILE");
+    }
     return app;
   }
 

@@ -73,8 +73,9 @@ class Commands {
   }
 
   int profile() {
-    if (arguments_.trace == "-" && arguments_.json == "-")
+    if (arguments_.trace == "-" && arguments_.json == "-") {
       throw OutputError("--json and --trace cannot both go to standard output");
+    }
     if (arguments_.trace) require_safe_output(*arguments_.trace, arguments_);
     Report report = search(arguments_.worlds.front(), check_world);
     if (arguments_.scaling && report.profile.detail) {
@@ -82,8 +83,9 @@ class Commands {
     }
     print(verdict_text(report, colour_) + profile_text(report.profile, colour_));
     if (arguments_.json) write_whole(*arguments_.json, check_json(std::span(&report, 1)));
-    if (arguments_.trace && report.profile.detail)
+    if (arguments_.trace && report.profile.detail) {
       write_whole(*arguments_.trace, trace_events_json(report.profile));
+    }
     return exit_code(report);
   }
 
@@ -168,8 +170,9 @@ class Commands {
 
   Report search(const std::string& world, Report (*how)(const Request&, Workers&)) {
     // Read once, since it may be standard input.
-    if (arguments_.moves && !after_ && after_errors_.empty())
+    if (arguments_.moves && !after_ && after_errors_.empty()) {
       after_ = SourceFile::read(*arguments_.moves, after_errors_);
+    }
     Report report{.world = world, .diagnostics = after_errors_};
     if (after_errors_.empty()) {
       ProgressLine progress;

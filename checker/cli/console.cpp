@@ -67,8 +67,9 @@ void ProgressLine::update(const Progress& progress) {
       fmt::format("{}: {} states, depth {}, {}, {:.1f} s", progress.phase, with_commas(progress.states),
                   with_commas(progress.depth), as_size(progress.resident_bytes), progress.seconds);
   // A line that wrapped could not be redrawn in place.
-  if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+  if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
     line = line.substr(0, size.ws_col - 1U);
+  }
   tell(fmt::format("\r{}\x1b[K", line));
 }
 

@@ -32,8 +32,9 @@ Condition cause_of(const Model& model, const Finding& finding) {
     const auto variable =
         std::ranges::find(model.variables, fact.variable, &Variable::id) - model.variables.begin();
     cause.push_back({.variable = static_cast<VariableId>(variable)});
-    for (const std::string& value : fact.values)
+    for (const std::string& value : fact.values) {
       cause.back().values.push_back(static_cast<Value>(std::stoul(value)));
+    }
   }
   return cause;
 }
@@ -119,8 +120,9 @@ TEST(Agreement, ModelsThatCompileWhollyToMasks) {
 }
 
 TEST(Agreement, KeysOfSeveralWords) {
-  for (const unsigned echoes : {40U, 100U, 220U, 400U})
+  for (const unsigned echoes : {40U, 100U, 220U, 400U}) {
     compare(40, {.variables = 5, .echoes = echoes, .everything = false}, {1});
+  }
   compare(40, {.variables = 5, .echoes = 100}, {1});
 }
 
@@ -160,8 +162,9 @@ TEST(Agreement, PossibleValuesMissNothing) {
     const ValueSets possible = possible_values(model, sets_of(model, model.start));
     const PlainSpace space = plain_search(model, model.start, 100'000).value();
     for (const State& state : space.states) {
-      for (const VariableId variable : model.variables.ids())
+      for (const VariableId variable : model.variables.ids()) {
         ASSERT_TRUE(possible[variable][state[variable]]) << seed;
+      }
     }
   }
 }

@@ -14,8 +14,9 @@ int main() {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
   workers.run([&](unsigned worker) {
     arrived.fetch_add(1, std::memory_order_relaxed);
-    while (arrived.load(std::memory_order_relaxed) < 2 && std::chrono::steady_clock::now() < deadline)
+    while (arrived.load(std::memory_order_relaxed) < 2 && std::chrono::steady_clock::now() < deadline) {
       std::this_thread::yield();
+    }
     for (int write = 0; write < 100'000; ++write) shared = worker;
   });
   return 0;

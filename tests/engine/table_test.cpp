@@ -38,15 +38,17 @@ TEST(KeyTable, GivesEachKeyOneIdWhileThreadsRaceAndItGrows) {
   EXPECT_EQ(table.find(&keys[2 * 777]), ids[0][777]);
   EXPECT_EQ(table.find(std::array<Word, 2>{318, 0}.data()), std::nullopt);
   EXPECT_EQ(std::set(ids[0].begin(), ids[0].end()).size(), kKeys);
-  for (std::size_t i = 0; i < kKeys; ++i)
+  for (std::size_t i = 0; i < kKeys; ++i) {
     ASSERT_TRUE(std::equal(&keys[2 * i], &keys[2 * i] + 2, table.keys().at(ids[0][i])));
+  }
 }
 
 TEST(Panel, AgreesWithItsTestsWithOrWithoutTables) {
   std::mt19937 random(1);  // NOLINT(cert-msc*): the test must repeat.
   ValueSets possible;
-  for (const std::size_t size : {2U, 3U, 1U, 700U, 2U, 2U, 17U, 256U, 5U, 70'000U, 9U, 300U, 2U})
+  for (const std::size_t size : {2U, 3U, 1U, 700U, 2U, 2U, 17U, 256U, 5U, 70'000U, 9U, 300U, 2U}) {
     possible.emplace_back(size).set();
+  }
   const KeyLayout layout(possible);
   const auto any_value = [&](VariableId variable) {
     return static_cast<Value>(random() % std::min<std::size_t>(possible[variable].size(), 4));
@@ -70,8 +72,9 @@ TEST(Panel, AgreesWithItsTestsWithOrWithoutTables) {
     std::vector<Word> key(layout.words());
     layout.pack(state, key.data());
     std::uint64_t expected = 0;
-    for (std::size_t i = 0; i < conditions.size(); ++i)
+    for (std::size_t i = 0; i < conditions.size(); ++i) {
       expected |= std::uint64_t{holds(conditions[i], state)} << i;
+    }
     ASSERT_EQ(layout.unpack(key.data()), state);
     ASSERT_EQ(with_tables.holding(key.data()), expected);
     ASSERT_EQ(without_tables.holding(key.data()), expected);

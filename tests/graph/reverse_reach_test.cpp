@@ -71,8 +71,9 @@ TEST(ReverseReach, AgreesWithAPlainSearchOnRandomGraphs) {
     std::mt19937 random(seed);
     Rows rows(20'000);
     for (auto& row : rows) {
-      for (auto edges = random() % (3 + seed % 3); edges > 0; --edges)
+      for (auto edges = random() % (3 + seed % 3); edges > 0; --edges) {
         row.push_back(static_cast<std::uint32_t>(random() % rows.size()));
+      }
     }
     expect_plain_answer(rows, rows[seed].empty() ? 0 : rows[seed][0], seed % 2 == 0 ? 5000 : 7);
   }

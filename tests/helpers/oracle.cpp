@@ -29,8 +29,10 @@ std::vector<std::string> path_to(const Model& model, const PlainSpace& space, st
 bool is_met(const Feature& feature, const PlainSpace& space, const std::vector<bool>& is_ending) {
   for (std::size_t i = 0; i < space.states.size(); ++i) {
     if (is_ending[i] && feature.kind != Feature::Kind::room) continue;
-    if (std::ranges::any_of(feature.ways, [&](const Condition& way) { return holds(way, space.states[i]); }))
+    if (std::ranges::any_of(feature.ways,
+                            [&](const Condition& way) { return holds(way, space.states[i]); })) {
       return true;
+    }
   }
   return false;
 }

@@ -37,8 +37,9 @@ class Maker {
 
   void add_variable(unsigned size, Role role) {
     Domain domain;
-    for (unsigned value = 0; value < size; ++value)
+    for (unsigned value = 0; value < size; ++value) {
       domain.push_back({std::to_string(value), std::to_string(value)});
+    }
     const std::string id = fmt::format("v{}", model_.variables.size());
     const VariableId variable = model_.variables.add({id, id, role, model_.domains.add(domain)});
     model_.start.push_back(below(size));

@@ -52,6 +52,15 @@ TEST(Budget, GrantsGraceAfterTheFirstInterruptOnly) {
   EXPECT_FALSE(budget.attempt([&] { budget.require(); }));
 }
 
+TEST(Budget, TheFirstInterruptEndsTheGraceOfAnotherLimit) {
+  std::atomic<int> interrupts = 0;
+  Budget budget({.interrupts = &interrupts});
+  budget.stop(Stop::memory);
+  EXPECT_TRUE(budget.attempt([&] { budget.require(); }));
+  interrupts = 1;
+  EXPECT_FALSE(budget.attempt([&] { budget.require(); }));
+}
+
 class FreeBytes : public ::testing::Test {
  protected:
   void SetUp() override { write("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable: 8000 kB\n"); }

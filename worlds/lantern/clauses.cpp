@@ -40,8 +40,9 @@ void Clauses::add_tests(const Node& clause, Condition& tests) {
       tests.push_back(equals(flag, needed ? 1 : 0, id.span));
     }
   } else if (clause.key == "at") {
-    if (const auto room = names_.find_room(&clause))
+    if (const auto room = names_.find_room(&clause)) {
       tests.push_back(equals(names_.room(), *room, clause.span));
+    }
   } else if (clause.key == "thingAt") {
     if (const auto at = placement(clause)) tests.push_back(equals(at->thing, at->place, clause.key_span));
   }
@@ -88,8 +89,9 @@ std::optional<Step> Clauses::effect(const Node& clause) {
   if (key == "take" || key == "gone" || key == "drop") {
     const auto thing = names_.find_thing(&clause);
     if (!thing) return std::nullopt;
-    if (key == "drop")
+    if (key == "drop") {
       return Step{.kind = Step::Kind::copy, .variable = *thing, .from = names_.room(), .source = at};
+    }
     return assign(*thing, key == "take" ? names_.carried() : names_.gone(), at);
   }
   if (key == "move") {

@@ -185,9 +185,10 @@ bool LiteralParser::closes(const Token& opener, std::string_view closer) {
   const SourceFile& file = complaints_.file();
   const std::string open = fmt::format("the {} on line {}", shown(opener), file.line_of(opener.span));
   std::string hint = at_end ? "is the file cut short?" : "";
-  if (suspect_)
+  if (suspect_) {
     hint =
         fmt::format("by its indentation, the bracket on line {} lacks its partner", file.line_of(*suspect_));
+  }
   complaints_.give_up(
       last_, "syntax",
       at_end ? fmt::format("the file ends before {} is closed", open)
@@ -211,8 +212,9 @@ void LiteralParser::separator(std::string_view closer) {
   const Token& next = peek();
   if (take_if(",") || is_closer(next) || next.kind == Kind::end) return;
   if (next.is(";")) {
-    if (peek(2).is(":") || peek(1).is(closer))
+    if (peek(2).is(":") || peek(1).is(closer)) {
       complaints_.error(take().span, "syntax", "expected ',' but found ';'");
+    }
   } else if (next.is(":")) {
     complaints_.error(take().span, "syntax", "this ':' is out of place", "is a '{' missing, or a value?");
     skip_code(false);
@@ -235,8 +237,9 @@ std::optional<std::string> LiteralParser::key() {
                           next.text.find_first_not_of("0123456789") == std::string::npos &&
                           (next.text[0] != '0' || next.text.size() == 1);
   if (next.kind == Kind::string || next.kind == Kind::word || is_integer) {
-    if (next.text == "__proto__")
+    if (next.text == "__proto__") {
       complaints_.error(next.span, "not-data", "JavaScript does not treat '__proto__' as a key");
+    }
     return take().text;
   }
   if (next.is("...") || next.is("[")) {
@@ -259,8 +262,9 @@ std::optional<Node> LiteralParser::member() {
   if ((peek().is("-") || peek().kind == Kind::word) && !peek().starts_line) {
     std::size_t count = 0;
     while (count < 16 &&
-           (peek(count).is("-") || peek(count).kind == Kind::word || peek(count).kind == Kind::number))
+           (peek(count).is("-") || peek(count).kind == Kind::word || peek(count).kind == Kind::number)) {
       ++count;
+    }
     if (peek(count).is(":")) {
       for (; count > 0; --count) take();
       key_span.length = last_.offset + last_.length - key_span.offset;

@@ -123,8 +123,9 @@ class Tale {
       shape_.only(*win, {"flag", "title", "text"}, "'win'");
       const Node* named = shape_.required(*win, "flag", "'win'");
       const std::string flag = shape_.text(named).value_or("");
-      if (named != nullptr && named->kind == Node::Kind::string)
+      if (named != nullptr && named->kind == Node::Kind::string) {
         names_.flag(flag, named->span, Names::FlagUse::wins);
+      }
       const Span at = win->key_span;
       model_.endings.push_back(
           {"win", true, {equals(names_.flag(flag, at), 1, at)}, text(*win, "title"), text(*win, "text"), at});
