@@ -22,6 +22,7 @@ include(cmake/settings.cmake)
 
 add_library(clew_library STATIC
   support/budget.cpp
+  support/edits.cpp
   support/machine_memory.cpp
   support/output_file.cpp
   support/pages.cpp
@@ -29,7 +30,9 @@ add_library(clew_library STATIC
   support/text.cpp
   support/workers.cpp
   worlds/complaints.cpp
+  worlds/flat_model.cpp
   worlds/formats.cpp
+  worlds/goals.cpp
   worlds/interpreter.cpp
   worlds/phrasing.cpp
   worlds/plain_search.cpp
@@ -39,6 +42,7 @@ add_library(clew_library STATIC
   worlds/lantern/lexer.cpp
   worlds/lantern/literal_parser.cpp
   worlds/lantern/names.cpp
+  worlds/lantern/patcher.cpp
   worlds/lantern/reader.cpp
   worlds/lantern/script.cpp
   worlds/lantern/shape.cpp
@@ -62,16 +66,36 @@ add_library(clew_library STATIC
   engine/packed_model.cpp
   engine/panel.cpp
   engine/pivot.cpp
+  engine/reductions/dead_variables.cpp
+  engine/reductions/lifting.cpp
+  engine/reductions/merging.cpp
+  engine/reductions/near_start.cpp
+  engine/reductions/reduced_solution.cpp
+  engine/reductions/reduction.cpp
+  engine/reductions/slicing.cpp
+  engine/symbolic/any_route.cpp
+  engine/symbolic/chains.cpp
+  engine/symbolic/forest.cpp
+  engine/symbolic/shortest_routes.cpp
+  engine/symbolic/space.cpp
+  engine/symbolic/survey.cpp
+  engine/symbolic/symbolic_engine.cpp
+  engine/symbolic/variable_order.cpp
   checker/advice.cpp
   checker/cause.cpp
   checker/checker.cpp
   checker/findings.cpp
   checker/five_checks.cpp
+  checker/fixes.cpp
+  checker/guards.cpp
+  checker/inspection.cpp
   checker/library.cpp
   checker/losses.cpp
   checker/moves_file.cpp
   checker/needs.cpp
   checker/profiler.cpp
+  checker/questions.cpp
+  checker/race.cpp
   checker/root_cause.cpp
   checker/shallow_trap.cpp
   checker/state_map.cpp

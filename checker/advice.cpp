@@ -114,7 +114,8 @@ class Adviser {
     const Trial trial = without(verb, [&](const Model& model) {
       Budget budget(limits);
       const Counts counts = solve_explicitly(model, {}, workers, budget)->counts();
-      return Trial{counts.states, counts.win_states > 0U};
+      return Trial{counts.states ? std::optional(counts.states->at_most()) : std::nullopt,
+                   counts.win_states > 0U};
     });
     if (trial.states && !trial.can_win) return;
     const double factor =

@@ -121,7 +121,9 @@ class Grouping {
 
 Finding::Fatal fatal_entry(const Model& model, const FatalMove& move) {
   const Action& action = model.actions[move.choice.action];
-  Finding::Fatal entry{.action = action.label, .location = model.locate(action.source)};
+  Finding::Fatal entry{.action = action.label,
+                       .location = model.locate(action.source),
+                       .action_index = index_of(move.choice.action)};
   if (const auto room = model.room_variable()) entry.rooms = {model.domain(*room)[move.from[*room]].id};
   return entry;
 }
@@ -167,6 +169,7 @@ Finding finding_for(const Model& model, const FatalMove& move, const Trace& trac
   }
   Finding finding{.fatal = {fatal_entry(model, move)},
                   .trace = labels_of(model, trace),
+                  .trace_is_shortest = move.depth.is_least,
                   .cause = causes.words_for(cause),
                   .why = explain_losses(model, move, cause)};
   finding.fatal.front().causes = {finding.cause};

@@ -24,9 +24,11 @@ Check undecided(const char* name, const Report& report) {
 Check winnable(const Report& report) {
   const char* const name = "winnable";
   if (report.win_path) {
+    if (report.win_path->empty()) return {name, true, "it is already won"};
+    const std::string moves = counted(report.win_path->size(), "move");
     return {name, true,
-            report.win_path->empty() ? "it is already won"
-                                     : "the shortest win takes " + counted(report.win_path->size(), "move")};
+            report.win_is_shortest ? "the shortest win takes " + moves
+                                   : "it can be won in " + moves + ", and perhaps in fewer"};
   }
   if (report.verdict == Verdict::unwinnable) return {name, false, "no win can be reached"};
   return undecided(name, report);
@@ -38,15 +40,15 @@ Check reachable_map(const Report& report) {
     return {name, false, "an id is not real"};
   }
   if (!report.unreachable_rooms) return undecided(name, report);
-  std::vector<std::string> rooms = *report.unreachable_rooms;
+  const std::vector<std::string>& rooms = *report.unreachable_rooms;
   if (rooms.empty()) return {name, true, "every id is real, and every room can be reached"};
-  if (const std::size_t count = rooms.size(); count > kMostRoomsNamed) {
-    rooms.resize(kMostRoomsNamed);
-    rooms.back() = fmt::format("{} more", with_commas(count - kMostRoomsNamed + 1));
-  }
   // Leaving rooms behind for good is ordinary play.
-  if (report.after) return {name, true, "every id is real; out of reach from here: " + listed(rooms)};
-  return {name, false, "never reached: " + listed(rooms)};
+  if (report.is_of_a_part())
+    return {name, true,
+            (report.after ? "every id is real; out of reach from here: "
+                          : "every id is real; not reached before these goals: ") +
+                some_of(rooms, kMostRoomsNamed)};
+  return {name, false, "never reached: " + some_of(rooms, kMostRoomsNamed)};
 }
 
 Check no_softlock(const Report& report) {
@@ -72,7 +74,7 @@ Check determinism(const Report& report, const std::optional<Audit>& audit) {
   const char* const name = "determinism";
   if (!audit || audit->states == 0) return undecided(name, report);
   if (!audit->agreed) return {name, false, "running the same move again gave another result"};
-  const bool whole = audit->states == report.counts.states;
+  const bool whole = report.counts.states == audit->states;
   return {name, true,
           fmt::format("the same moves, run again, gave the same results in {}{}",
                       whole ? "all " : "a sample of ", counted(audit->states, "state"))};

@@ -27,9 +27,7 @@ std::optional<Finding> find_shallow_trap(const Model& model, const CauseFinder& 
       budget.require();
       const auto [to, is_new] = seen.insert(move->next);
       if (!is_new) continue;
-      const auto result =
-          std::count_if(moves.begin(), move, [&](const Move& other) { return other.action == move->action; });
-      visits.push_back({&*to, next, {move->action, static_cast<std::uint32_t>(result)}});
+      visits.push_back({&*to, next, choice_among(moves, static_cast<std::size_t>(move - moves.begin()))});
       if (!causes.is_hopeless(*to)) continue;
 
       Trace trace;
@@ -37,7 +35,7 @@ std::optional<Finding> find_shallow_trap(const Model& model, const CauseFinder& 
         trace.push_back(visits[at].choice);
       }
       std::ranges::reverse(trace);
-      const FatalMove fatal{trace.back(), from, *to, trace.size() - 1};
+      const FatalMove fatal{trace.back(), from, *to, {trace.size() - 1, false}};
       return finding_for(model, fatal, trace, *causes.evident_cause(fatal), causes);
     }
   }

@@ -12,13 +12,8 @@ namespace {
 // these amounts come to a few milliseconds.
 constexpr std::uint64_t kWorkForWhole = 4'000'000;
 constexpr std::uint64_t kWorkForSample = 50'000;
+constexpr std::uint64_t kMostWorkForSample = 200'000;
 constexpr std::uint64_t kStatesForEachUnitOfWork = 64;
-
-std::uint64_t sample_size(const Model& model, std::uint64_t states) {
-  const std::uint64_t work_per_state = model.actions.size() + 4 * model.variables.size();
-  if (states <= kWorkForWhole / work_per_state) return states;
-  return std::min(states, 16 + (kWorkForSample + states / kStatesForEachUnitOfWork) / work_per_state);
-}
 
 bool agrees(const PackedModel& packed, const StateSpace& space, const Run& run, std::uint32_t position) {
   const StateId id = space.graph.state(position);
@@ -39,6 +34,13 @@ bool agrees(const PackedModel& packed, const StateSpace& space, const Run& run, 
 
 }  // namespace
 
+std::uint64_t audit_sample_size(const Model& model, std::uint64_t states) {
+  const std::uint64_t work_per_state = model.actions.size() + 4 * model.variables.size();
+  if (states <= kWorkForWhole / work_per_state) return states;
+  const std::uint64_t work = std::min(kWorkForSample + states / kStatesForEachUnitOfWork, kMostWorkForSample);
+  return std::min(states, 16 + work / work_per_state);
+}
+
 Audit audit(const PackedModel& packed, const StateSpace& space, bool whole, Sweeper& sweeper) {
   const std::span<const Run> runs = space.graph.runs();
   std::vector<std::uint64_t> states_before{0};
@@ -46,7 +48,7 @@ Audit audit(const PackedModel& packed, const StateSpace& space, bool whole, Swee
     states_before.push_back(states_before.back() + (run.is_expanded() ? run.positions.size() : 0));
   }
   const std::uint64_t states = states_before.back();
-  const std::uint64_t sample = whole ? states : sample_size(packed.model(), states);
+  const std::uint64_t sample = whole ? states : audit_sample_size(packed.model(), states);
 
   std::atomic<bool> agreed = true;  // Publishes nothing.
   sweeper.workers().for_each(sample, states > 1024, [&](std::uint64_t item, unsigned /*worker*/) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+
 #include <stdexcept>
 
 #include "engine/audit.hpp"
@@ -9,6 +10,7 @@
 #include "engine/coverage.hpp"
 #include "engine/fatal_edges.hpp"
 #include "engine/nearby.hpp"
+#include "engine/way_out.hpp"
 #include "graph/paths.hpp"
 #include "graph/reverse_reach.hpp"
 
@@ -16,12 +18,10 @@ namespace clew {
 namespace {
 
 constexpr std::size_t kExamplesAtOnce = 16;
-// How far to look for a whole way out before settling for one move that is not fatal.
-constexpr std::size_t kNearbyStates = 20'000;
 
 class ExplicitSolution final : public Solution {
  public:
-  ExplicitSolution(const Model& model, SearchOptions options, Workers& workers, Budget& budget)
+  ExplicitSolution(const Model& model, const SearchOptions& options, Workers& workers, Budget& budget)
       : packed_(model), explored_(explore(packed_, options, workers, budget)), sweeper_(workers, budget) {
     if (!space_.complete) return;
     counts_ = {graph().state_count(), graph().edge_count(), space_.won.size(), space_.lost.size()};
@@ -32,10 +32,10 @@ class ExplicitSolution final : public Solution {
   [[nodiscard]] Extent extent() const override { return space_.extent; }
   [[nodiscard]] Counts counts() const override { return counts_; }
 
-  std::optional<Trace> shortest_win() override {
+  std::optional<Path> shortest_win() override {
     if (!space_.win_depth) return std::nullopt;
     win_path_ = path_from_start(graph(), space_.won, *space_.win_depth, sweeper_);
-    return trace_of(win_path_);
+    return Path{trace_of(win_path_)};
   }
 
   Audit audit(bool whole) override { return clew::audit(packed_, space_, whole, sweeper_); }
@@ -73,7 +73,29 @@ class ExplicitSolution final : public Solution {
 
   ValueSets values_reached() override { return values_in_states(packed_, space_, sweeper_); }
 
-  Census census() override { return take_census(packed_, space_, sweeper_.workers()); }
+  std::vector<Departure> departures(const Condition& condition) override {
+    StateSet can_return = sweeper_.new_set(graph());
+    for_each_playing(space_.seen, condition, [&](StateId id, const Word* /*key*/, unsigned /*worker*/) {
+      can_return.insert(id);
+      return true;
+    });
+    add_states_reaching(graph(), can_return, sweeper_);
+    can_return.insert_all(space_.won);
+    can_return.insert_all(space_.lost);
+    const auto depth = first_layer_outside(graph(), can_return, sweeper_);
+    if (!depth) return {};
+    const auto room = packed_.model().room_variable();
+    std::vector<Departure> found;
+    for (const FatalEdge& edge : fatal_edges(packed_, space_, can_return, *depth, sweeper_)) {
+      if (found.empty() || found.back().action != edge.choice.action) {
+        found.push_back({edge.choice.action, ValueSet(room ? packed_.model().domain(*room).size() : 0)});
+      }
+      if (room) found.back().rooms.set(packed_.layout().field(*room).value_in(key(edge.from)));
+    }
+    return found;
+  }
+
+  std::optional<Census> census() override { return take_census(packed_, space_, sweeper_.workers()); }
 
   void find_stuck(Requirement requirement) override {
     sweeper_.budget().require(graph().id_limit() / 8);
@@ -87,7 +109,7 @@ class ExplicitSolution final : public Solution {
         for (const StateId id : graph().states(run)) not_stuck_.insert(id);
       });
     }
-    const std::uint64_t lost = counts_.loss_states ? *counts_.loss_states : space_.lost.size();
+    const std::uint64_t lost = space_.lost.size();
     if (!knows_doomed_) {
       add_states_reaching(graph(), not_stuck_, sweeper_);
       if (space_.complete) counts_.doomed_states = graph().state_count() - not_stuck_.size() - lost;
@@ -98,15 +120,24 @@ class ExplicitSolution final : public Solution {
     if (losing_will_do_) add_states_reaching(graph(), not_stuck_, sweeper_);
     if (space_.complete) {
       counts_.stuck_states =
-          losing_will_do_ ? graph().state_count() - not_stuck_.size() : counts_.doomed_states;
+          losing_will_do_ ? Count(graph().state_count() - not_stuck_.size()) : counts_.doomed_states;
     }
   }
 
-  std::optional<std::size_t> stuck_depth() override {
+  bool is_stuck(const State& state) override {
+    std::vector<Word> wanted(packed_.layout().words());
+    packed_.layout().pack(state, wanted.data());
+    const auto id = space_.cells.find(wanted);
+    if (!id || !space_.seen.contains(*id)) throw std::logic_error("a reachable state was not reached");
+    return !not_stuck_.contains(*id);
+  }
+
+  std::optional<Distance> stuck_depth() override {
     if (space_.complete ? counts_.stuck_states == 0U : not_stuck_.size() == graph().state_count()) {
       return std::nullopt;
     }
-    return stuck_depth_ = first_layer_outside(graph(), not_stuck_, sweeper_).value();
+    stuck_depth_ = first_layer_outside(graph(), not_stuck_, sweeper_).value();
+    return Distance{stuck_depth_, space_.complete};
   }
 
   std::vector<ActionId> fatal_actions() override {
@@ -133,7 +164,7 @@ class ExplicitSolution final : public Solution {
       if (first == nullptr || comes_before(edge, *first)) first = &edge;
     }
     if (first == nullptr) return std::nullopt;
-    return FatalMove{first->choice, state(first->from), state(first->to), first->depth};
+    return FatalMove{first->choice, state(first->from), state(first->to), {first->depth, space_.complete}};
   }
 
   ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
@@ -155,37 +186,52 @@ class ExplicitSolution final : public Solution {
     return values;
   }
 
+  ValueSets source_values(ActionId action, Harm harm, const Condition& condition) override {
+    std::vector<StateId> fatal_sources;
+    for (const FatalEdge& edge : fatal_of(action)) fatal_sources.push_back(edge.from);
+    const Model& model = packed_.model();
+    const Panel filter = filter_for(condition);
+    ValueSets values;
+    for (const VariableId variable : model.variables.ids())
+      values.emplace_back(model.domain(variable).size());
+    sweeper_.budget().require();
+    for (const StateId id : harm == Harm::fatal ? fatal_sources : harmless_sources(action)) {
+      const Word* source = key(id);
+      if (filter.holding(source) == 0) continue;
+      for (const VariableId variable : values.ids())
+        values[variable].set(packed_.layout().field(variable).value_in(source));
+    }
+    return values;
+  }
+
   Trace trace_through(const FatalMove& move) override {
     StateSet source = sweeper_.new_set(graph());
     source.insert(source_of(move));
-    Trace trace = trace_of(path_from_start(graph(), source, move.depth, sweeper_));
+    Trace trace = trace_of(path_from_start(graph(), source, move.depth.moves, sweeper_));
     trace.push_back(move.choice);
     return trace;
   }
 
   WayOut way_out(const FatalMove& move) override {
-    const StateId from = source_of(move);
     Neighbours neighbours(packed_, space_);
-    for (const StateSet* goals : {&space_.won, &space_.lost}) {
-      if (auto trace = trace_nearby(neighbours, from, *goals, not_stuck_, kNearbyStates)) {
-        return {std::move(*trace), space_.complete};
+    const auto steps_from = [&](StateId id) {
+      std::vector<NearbyStep<StateId>> steps;
+      for (const Neighbours::Edge& edge : neighbours.of(id)) {
+        if (edge.to && not_stuck_.contains(*edge.to)) steps.push_back({edge.choice, *edge.to});
       }
-      if (!losing_will_do_) break;
-    }
-    if (!space_.complete) return {};
-    const auto& edges = neighbours.of(from);
-    const auto is_harmless = [&](const Neighbours::Edge& edge) {
-      return not_stuck_.contains(*edge.to) && !space_.lost.contains(*edge.to);
+      return steps;
     };
-    const auto safe = std::ranges::find_if(edges, is_harmless);
-    if (safe == edges.end()) return {};
-    return {{safe->choice}, false};
+    const auto is_in = [&](bool lost, StateId id) { return (lost ? space_.lost : space_.won).contains(id); };
+    WayOut way = way_out_nearby(source_of(move), steps_from, is_in, losing_will_do_);
+    // In a graph that was cut short, only reaching an ending shows that a move is safe.
+    if (!space_.complete && !std::exchange(way.is_whole, false)) return {};
+    return way;
   }
 
   std::vector<State> safe_examples(const Condition& condition) override {
     PerWorker<std::vector<StateId>> found(workers());
     std::atomic<std::size_t> total = 0;  // Publishes nothing.
-    for_each_safe(condition, [&](StateId id, const Word* /*key*/, unsigned worker) {
+    for_each_playing(not_stuck_, condition, [&](StateId id, const Word* /*key*/, unsigned worker) {
       if (total.fetch_add(1, std::memory_order_relaxed) >= kExamplesAtOnce) return false;
       found[worker].push_back(id);
       return true;
@@ -199,7 +245,7 @@ class ExplicitSolution final : public Solution {
     const Field& field = packed_.layout().field(variable);
     ValueSet values(packed_.model().domain(variable).size());
     PerWorker<ValueSet> seen(workers(), values);
-    for_each_safe(condition, [&](StateId /*id*/, const Word* key, unsigned worker) {
+    for_each_playing(not_stuck_, condition, [&](StateId /*id*/, const Word* key, unsigned worker) {
       seen[worker].set(field.value_in(key));
       return true;
     });
@@ -214,10 +260,11 @@ class ExplicitSolution final : public Solution {
   [[nodiscard]] const Word* key(StateId id) const { return key_(id); }
   [[nodiscard]] State state(StateId id) const { return packed_.layout().unpack(key(id)); }
 
-  /// Calls `visit(id, key, worker)` for the safe states that meet `condition`, until a call returns false.
+  /// Calls `visit(id, key, worker)` for the states of `set` that meet `condition` and are no ending,
+  /// until a call returns false.
   /// It goes by id, so that a cell whose high bits refute the condition is passed over whole.
   template <class Visit>
-  void for_each_safe(const Condition& condition, const Visit& visit) {
+  void for_each_playing(const StateSet& set, const Condition& condition, const Visit& visit) {
     constexpr std::size_t kStretch = 1 << 14;
     const unsigned low_bits = space_.cells.low_bits();
     Condition high = condition;
@@ -236,13 +283,30 @@ class ExplicitSolution final : public Solution {
           const std::size_t step = std::min(std::size_t{1} << low_bits, kStretch);
           for (std::size_t first = stretch * kStretch; first < end; first += step) {
             if (of_cell.holding(key_of(static_cast<StateId>(first))) == 0) continue;
-            const bool more = not_stuck_.all_of(first, first + step, [&](StateId id) {
+            const bool more = set.all_of(first, first + step, [&](StateId id) {
               const Word* key = key_of(id);
               return of_state.holding(key) == 0 || space_.is_ending(id) || visit(id, key, worker);
             });
             if (!more) return wanted.store(false, std::memory_order_relaxed);
           }
         });
+  }
+
+  const std::vector<StateId>& harmless_sources(ActionId action) {
+    if (harmless_for_ == action) return harmless_;
+    Condition offered = packed_.model().actions[action].offered;
+    std::erase_if(offered, [](const Test& test) { return test.same_as.has_value(); });
+    PerWorker<std::vector<StateId>> found(workers());
+    std::vector<Neighbours> neighbours(workers(), Neighbours(packed_, space_));
+    for_each_playing(not_stuck_, offered, [&](StateId id, const Word* /*key*/, unsigned worker) {
+      const auto is_harmless = [&](const Neighbours::Edge& edge) {
+        return edge.choice.action == action && edge.to && not_stuck_.contains(*edge.to);
+      };
+      if (std::ranges::any_of(neighbours[worker].of(id), is_harmless)) found[worker].push_back(id);
+      return true;
+    });
+    harmless_for_ = action;
+    return harmless_ = gather(found);
   }
 
   [[nodiscard]] Panel filter_for(const Condition& condition) const {
@@ -293,11 +357,13 @@ class ExplicitSolution final : public Solution {
   bool losing_will_do_ = false;
   bool knows_doomed_ = false;
   std::vector<FatalEdge> fatal_;
+  std::optional<ActionId> harmless_for_;
+  std::vector<StateId> harmless_;
 };
 
 }  // namespace
 
-std::unique_ptr<Solution> solve_explicitly(const Model& model, SearchOptions options, Workers& workers,
+std::unique_ptr<Solution> solve_explicitly(const Model& model, const SearchOptions& options, Workers& workers,
                                            Budget& budget) {
   return std::make_unique<ExplicitSolution>(model, options, workers, budget);
 }

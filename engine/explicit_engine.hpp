@@ -9,7 +9,7 @@ namespace clew {
 
 /// Visits every reachable state and keeps the whole action graph. `model`, `workers` and `budget` must
 /// outlive the solution.
-[[nodiscard]] std::unique_ptr<Solution> solve_explicitly(const Model& model, SearchOptions options,
+[[nodiscard]] std::unique_ptr<Solution> solve_explicitly(const Model& model, const SearchOptions& options,
                                                          Workers& workers, Budget& budget);
 
 }  // namespace clew

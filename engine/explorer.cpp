@@ -25,9 +25,9 @@ struct CellsTooSparse {};
 
 class Explorer {
  public:
-  Explorer(const PackedModel& packed, StateSpace& space, SearchOptions options, Workers& workers,
+  Explorer(const PackedModel& packed, StateSpace& space, const SearchOptions& options, Workers& workers,
            Budget& budget)
-      : space_(space), until_(options.until), workers_(workers), budget_(budget) {
+      : space_(space), options_(options), workers_(workers), budget_(budget) {
     for (unsigned worker = 0; worker < workers.count(); ++worker) {
       expanders_.emplace_back(packed, space, options.tally_actions);
     }
@@ -60,8 +60,9 @@ class Explorer {
  private:
   /// Expands `layer`, and makes it the next one. Returns false if the search stopped instead.
   bool advance(Range& layer) {
-    if (until_ == Until::first_win && space_.win_depth) return false;
+    if (options_.until == Until::first_win && space_.win_depth) return false;
     const std::size_t depth = space_.graph.layer_count();
+    if (options_.between_layers) options_.between_layers({placed_, space_.graph.edge_count(), depth});
     budget_.reach_depth(depth);
     budget_.hold_back(space_.cells.id_limit() / 8 * kLaterSets + 2 * placed_);
     bool whole = false;
@@ -191,7 +192,7 @@ class Explorer {
   }
 
   StateSpace& space_;
-  Until until_;
+  const SearchOptions& options_;
   Workers& workers_;
   Budget& budget_;
   std::vector<Expander> expanders_;
@@ -202,7 +203,7 @@ class Explorer {
 
 }  // namespace
 
-std::unique_ptr<StateSpace> explore(const PackedModel& packed, SearchOptions options, Workers& workers,
+std::unique_ptr<StateSpace> explore(const PackedModel& packed, const SearchOptions& options, Workers& workers,
                                     Budget& budget) {
   std::vector<Word> start(packed.layout().words());
   packed.layout().pack(packed.model().start, start.data());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -36,11 +37,13 @@ enum class Until { exhausted, first_win };
 struct SearchOptions {
   Until until = Until::exhausted;
   bool tally_actions = false;
+  /// Called between layers, with what is known so far. It may throw, to give the search up.
+  std::function<void(const Extent&)> between_layers;
 };
 
 /// Breadth-first search from the model's start, a layer at a time, on all workers. It stops early if the
 /// budget runs out, and then returns what it has.
-[[nodiscard]] std::unique_ptr<StateSpace> explore(const PackedModel& packed, SearchOptions options,
+[[nodiscard]] std::unique_ptr<StateSpace> explore(const PackedModel& packed, const SearchOptions& options,
                                                   Workers& workers, Budget& budget);
 
 }  // namespace clew

@@ -1,8 +1,5 @@
 #include "engine/nearby.hpp"
 
-#include <algorithm>
-#include <unordered_set>
-
 namespace clew {
 
 Choice choice_at(const std::vector<ActionId>& actions, std::size_t position) {
@@ -21,31 +18,6 @@ const std::vector<Neighbours::Edge>& Neighbours::of(StateId state) {
     edges_.push_back({choice_at(actions_, edge), to && space_.seen.contains(*to) ? to : std::nullopt});
   }
   return edges_;
-}
-
-std::optional<Trace> trace_nearby(Neighbours& neighbours, StateId from, const StateSet& goals,
-                                  const StateSet& within, std::size_t max_states) {
-  struct Visit {
-    StateId state;
-    std::uint32_t parent;
-    Choice choice;
-  };
-  std::vector<Visit> visits{{from, 0, {}}};
-  std::unordered_set<StateId> seen{from};
-  for (std::uint32_t next = 0; next < visits.size() && visits.size() < max_states; ++next) {
-    for (const Neighbours::Edge& edge : neighbours.of(visits[next].state)) {
-      if (!edge.to || !within.contains(*edge.to) || !seen.insert(*edge.to).second) continue;
-      visits.push_back({*edge.to, next, edge.choice});
-      if (!goals.contains(*edge.to)) continue;
-      Trace trace;
-      for (std::size_t at = visits.size() - 1; at != 0; at = visits[at].parent) {
-        trace.push_back(visits[at].choice);
-      }
-      std::ranges::reverse(trace);
-      return trace;
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace clew

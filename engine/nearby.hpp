@@ -37,9 +37,4 @@ class Neighbours {
   std::vector<Edge> edges_;
 };
 
-/// A shortest trace from `from` into `goals` through states of `within`; nothing if there is none among
-/// the `max_states` nearest.
-[[nodiscard]] std::optional<Trace> trace_nearby(Neighbours& neighbours, StateId from, const StateSet& goals,
-                                                const StateSet& within, std::size_t max_states);
-
 }  // namespace clew

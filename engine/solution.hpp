@@ -19,18 +19,37 @@
 
 namespace clew {
 
+/// A number of moves. In a world too large to search in order of distance, fewer may do.
+struct Distance {
+  std::size_t moves = 0;
+  bool is_least = true;
+};
+
+struct Path {
+  Trace trace;
+  bool is_shortest = true;
+};
+
+/// An action, and the rooms from which it does what was asked about.
+struct Departure {
+  ActionId action{};
+  ValueSet rooms;
+};
+
+enum class Harm { fatal, none };
+
 struct FatalMove {
   Choice choice;
   State from;
   State to;
-  std::size_t depth = 0;  ///< Of `from`.
+  Distance depth;  ///< Of `from`.
 };
 
 /// What a player could have done in place of a fatal move.
 struct WayOut {
   Trace moves;
-  bool is_whole =
-      false;  ///< It is a shortest way to its kind of ending. If not, it is one move that is not fatal.
+  /// It is a shortest way to its kind of ending. If not, it is one move that is not fatal.
+  bool is_whole = false;
 };
 
 struct Audit {
@@ -73,26 +92,33 @@ class Solution {
   [[nodiscard]] virtual Counts counts() const = 0;
 
   /// Among the states seen. Of equally short ones, it takes the actions that the model lists first.
-  [[nodiscard]] virtual std::optional<Trace> shortest_win() = 0;
+  [[nodiscard]] virtual std::optional<Path> shortest_win() = 0;
   /// Runs the interpreter twice on states, and compares both results with the engine's own.
   /// Small worlds are audited whole; of large ones, a sample from all depths, unless `whole` is set.
   [[nodiscard]] virtual Audit audit(bool whole) = 0;
 
-  /// It heeds no limit, so that it works after one has struck.
-  [[nodiscard]] virtual Census census() = 0;
+  /// For the profiler; each engine has one of the two. They heed no limit, so that they work after one has
+  /// struck.
+  [[nodiscard]] virtual std::optional<Census> census() { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<DiagramCost> diagram_cost() { return std::nullopt; }
 
-  /// These three need a complete search. Only a room is met in an ending, and no condition holds in one.
+  /// These four need a complete search. Only a room is met in an ending, and no condition holds in one.
   [[nodiscard]] virtual IdVector<FeatureId, bool> features_met() = 0;
   [[nodiscard]] virtual bool ever_holds(const Condition& condition) = 0;
   [[nodiscard]] virtual ValueSets values_reached() = 0;
+  /// The actions after which the game goes on, but `condition`, which could still have held, never can.
+  /// `condition` tests only the room.
+  [[nodiscard]] virtual std::vector<Departure> departures(const Condition& condition) = 0;
 
   /// Works out which states are stuck. It must have returned before anything below is asked.
   /// After a search that was cut short, only what is certain to be stuck counts as stuck.
   virtual void find_stuck(Requirement requirement) = 0;
+  /// `state` must be reachable.
+  [[nodiscard]] virtual bool is_stuck(const State& state) = 0;
   /// Fewest moves to a stuck state.
-  [[nodiscard]] virtual std::optional<std::size_t> stuck_depth() = 0;
+  [[nodiscard]] virtual std::optional<Distance> stuck_depth() = 0;
 
-  /// Each action that is ever fatal, those fatal soonest first. It must have returned before the next five.
+  /// Each action that is ever fatal, those fatal soonest first. It must have returned before the next six.
   [[nodiscard]] virtual std::vector<ActionId> fatal_actions() = 0;
   /// The soonest fatal move of `action` whose target meets none of `causes`. No cause has a `same_as`.
   [[nodiscard]] virtual std::optional<FatalMove> first_fatal(ActionId action,
@@ -102,7 +128,10 @@ class Solution {
                                               VariableId variable) = 0;
   /// The values of `variable` in the states where `action` is fatal.
   [[nodiscard]] virtual ValueSet fatal_origins(ActionId action, VariableId variable) = 0;
-  /// A shortest trace that ends with `move`.
+  /// Each variable's values in the states that meet `condition`, and from which `action` has a move that does
+  /// such harm. If there is no such state, each set is empty.
+  [[nodiscard]] virtual ValueSets source_values(ActionId action, Harm harm, const Condition& condition) = 0;
+  /// A trace of `move.depth` moves, and then `move`.
   [[nodiscard]] virtual Trace trace_through(const FatalMove& move) = 0;
   [[nodiscard]] virtual WayOut way_out(const FatalMove& move) = 0;
 

@@ -19,8 +19,9 @@ Json or_null(const std::optional<T>& value) {
 }
 
 // Past 2^53 a JavaScript reader would round it.
-Json count(std::optional<std::uint64_t> number) {
-  return number > (std::uint64_t{1} << 53) ? Json(std::to_string(*number)) : or_null(number);
+Json count(const std::optional<Count>& number) {
+  if (!number) return nullptr;
+  return *number > std::uint64_t{1} << 53 ? Json(number->decimal()) : Json(number->at_most());
 }
 
 Json position(std::uint32_t number) { return number == 0 ? Json() : Json(number); }
@@ -69,7 +70,9 @@ Json finding_json(const Finding& finding) {
   return {{"fatal", std::move(fatal)},
           {"trace", finding.trace},
           {"cause", finding.cause},
-          {"fix", nullptr},
+          {"fix", or_null(finding.fix)},
+          {"no_fix", or_null(finding.no_fix)},
+          {"trace_is_shortest", finding.trace_is_shortest},
           {"facts", list(finding.facts, fact_json)},
           {"why", list(finding.why, remark_json)},
           {"circle", finding.circle},
@@ -113,14 +116,20 @@ Json detail_json(const Profile& profile, const Profile::Detail& detail) {
                        {"share", variable.share}},
                       variable.location);
   };
+  const auto reduced_json = [](const Profile::Reduced& row) {
+    return Json{{"pass", row.pass}, {"effect", row.effect}, {"states", count(row.states)}};
+  };
   const auto scaling_json = [&](const Profile::Scaling& run) {
     return Json{
         {"threads", run.threads}, {"seconds", run.seconds}, {"speed_up", run.speed_up(profile.scaling[0])}};
   };
   return {{"phases", list(profile.phases, phase_json)},
           {"workers", list(detail.threads, thread_json)},
+          {"reductions", list(detail.reductions, reduced_json)},
+          {"trial_states", detail.is_of_a_trial ? Json(detail.seen.states) : Json()},
           {"key_bits", detail.search.key_bits},
-          {"bytes_per_state", static_cast<double>(detail.search.state_bytes) / states},
+          {"bytes_per_state",
+           static_cast<double>(detail.search.state_bytes) / static_cast<double>(detail.seen.states)},
           {"edge_bytes", detail.search.edge_bytes},
           {"table", table_json(detail.search)},
           {"frontier", detail.search.frontier},
@@ -137,6 +146,12 @@ Json profile_json(const Profile& profile) {
   const auto rate = [&](std::uint64_t amount) {
     return profile.seconds > 0 ? std::round(static_cast<double>(amount) / profile.seconds) : 0;
   };
+  const auto turn_json = [](const Profile::Turn& turn) {
+    return Json{{"engine", turn.engine},
+                {"reduced", turn.is_reduced},
+                {"outcome", turn.outcome},
+                {"seconds", turn.time.end - turn.time.begin}};
+  };
   Json json{{"seconds", profile.seconds},
             {"phase_seconds", std::move(phases)},
             {"threads", profile.threads},
@@ -145,13 +160,25 @@ Json profile_json(const Profile& profile) {
             {"edges_seen", profile.seen.edges},
             {"depth_reached", profile.seen.depth},
             {"states_per_second", rate(profile.seen.states)},
-            {"edges_per_second", rate(profile.seen.edges)}};
+            {"edges_per_second", rate(profile.seen.edges)},
+            {"turns", list(profile.turns, turn_json)}};
+  if (const auto& cost = profile.diagrams)
+    json["diagrams"] = {{"levels", cost->levels}, {"nodes", cost->nodes}, {"nodes_made", cost->nodes_made}};
   if (profile.detail) json.update(detail_json(profile, *profile.detail));
   return json;
 }
 
-Json length_of(const std::optional<std::vector<std::string>>& path) {
-  return path ? Json(path->size()) : Json();
+Json shortest_win(const Report& report) {
+  return report.win_path && report.win_is_shortest ? Json(report.win_path->size()) : Json();
+}
+
+Json needs_json(const std::optional<WinNeeds>& needs) {
+  return needs ? Json{{"things", needs->things}, {"rooms", needs->rooms}} : Json();
+}
+
+Json no_return_json(const NoReturn& move) {
+  return place_json({{"action", move.action}, {"from", move.from}, {"rooms_lost", move.rooms_lost}},
+                    move.location);
 }
 
 Json report_json(const Report& report) {
@@ -163,7 +190,10 @@ Json report_json(const Report& report) {
           {"verdict", name_of(report.verdict)},
           {"ok", exit_code(report) == 0},
           {"engine", or_null(report.engine)},
+          {"reductions", report.reductions},
           {"require", report.requirement},
+          {"win", report.win},
+          {"lose", report.lose},
           {"after", or_null(report.after)},
           {"stopped_by", or_null(report.stopped_by)},
           {"states", count(report.counts.states)},
@@ -172,12 +202,15 @@ Json report_json(const Report& report) {
           {"loss_states", count(report.counts.loss_states)},
           {"stuck_states", count(report.counts.stuck_states)},
           {"doomed_states", count(report.counts.doomed_states)},
-          {"shortest_win", length_of(report.win_path)},
+          {"shortest_win", shortest_win(report)},
           {"win_path", or_null(report.win_path)},
           {"shortest_softlock", or_null(report.shortest_softlock)},
           {"unreachable_rooms", or_null(report.unreachable_rooms)},
           {"checks", list(report.checks, check_entry)},
           {"findings", list(report.findings, finding_json)},
+          {"patch", or_null(report.patch)},
+          {"needs", needs_json(report.needs)},
+          {"no_return", report.no_return ? list(*report.no_return, no_return_json) : Json()},
           {"diagnostics", list(report.diagnostics, diagnostic_json)},
           {"assumptions", report.assumptions},
           {"profile", profile_json(report.profile)}};
@@ -227,7 +260,7 @@ std::string solve_json(const Report& report) {
                    {"ok", report.win_path.has_value()},
                    {"after", or_null(report.after)},
                    {"stopped_by", or_null(report.stopped_by)},
-                   {"shortest_win", length_of(report.win_path)},
+                   {"shortest_win", shortest_win(report)},
                    {"win_path", or_null(report.win_path)},
                    {"findings", list(report.findings, finding_json)},
                    {"diagnostics", list(report.diagnostics, diagnostic_json)},

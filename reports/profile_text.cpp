@@ -72,13 +72,40 @@ std::span<const T> first_rows(const std::vector<T>& rows) {
 void add_phases(Terminal& out, const Profile& profile) {
   Table table(out, {"Phase", "time", "share", "states", "peak memory"});
   for (const Profile::Phase& phase : profile.phases) {
-    const bool reads_graph = phase.name == "explore" || phase.name == "reverse";
+    const bool reads_graph = !profile.diagrams && (phase.name == "explore" || phase.name == "reverse");
     table.row({phase.name, as_time(phase.seconds),
                fmt::format("{:.0f}%", 100 * ratio(phase.seconds, profile.seconds)),
                reads_graph ? as_rate(profile.seen.states, phase.seconds) : "", as_size(phase.peak_bytes)});
   }
-  table.row({"all", as_time(profile.seconds), "", as_rate(profile.seen.states, profile.seconds),
+  table.row({"all", as_time(profile.seconds), "",
+             profile.diagrams ? "" : as_rate(profile.seen.states, profile.seconds),
              as_size(profile.peak_bytes)});
+}
+
+void add_turns(Terminal& out, const Profile& profile) {
+  if (profile.turns.size() > 1) {
+    Table table(out, {"Engine", "began", "time", "outcome"});
+    for (const Profile::Turn& turn : profile.turns) {
+      table.row({turn.engine + (turn.is_reduced ? ", reduced" : ""), as_time(turn.time.begin),
+                 as_time(turn.time.end - turn.time.begin), turn.outcome});
+    }
+  }
+  if (const auto& cost = profile.diagrams) {
+    out.end_line().add("Diagrams", Tone::strong).end_line().pad(2);
+    out.wrap(fmt::format("The reachable states take {} on {}; {} were made in all.",
+                         counted(cost->nodes, "node"), counted(cost->levels, "level"),
+                         with_commas(cost->nodes_made)))
+        .end_line();
+  }
+}
+
+void add_reductions(Terminal& out, const Profile::Detail& detail) {
+  if (detail.reductions.empty()) return;
+  out.end_line().add("Reductions", Tone::strong).add("   each on top of the last").end_line();
+  for (const Profile::Reduced& row : detail.reductions) {
+    const std::string left = row.states ? counted(*row.states, "state") : "too many states to count quickly";
+    out.pad(2).add(row.pass).pad(18).wrap(fmt::format("{}, and leaves {}", row.effect, left)).end_line();
+  }
 }
 
 void add_threads(Terminal& out, const Profile& profile) {
@@ -107,8 +134,8 @@ void add_memory(Terminal& out, const Profile& profile) {
   out.end_line().add("Memory", Tone::strong).end_line();
   out.pad(2)
       .wrap(fmt::format("A key has {}. A state takes {:.1f} bytes, and {:.1f} with its edges.",
-                        counted(cost.key_bits, "bit"), ratio(cost.state_bytes, profile.seen.states),
-                        ratio(cost.state_bytes + cost.edge_bytes, profile.seen.states)))
+                        counted(cost.key_bits, "bit"), ratio(cost.state_bytes, profile.detail->seen.states),
+                        ratio(cost.state_bytes + cost.edge_bytes, profile.detail->seen.states)))
       .end_line();
   std::string table = fmt::format("The table takes {} and is {:.0f}% full.", as_size(cost.table.bytes),
                                   100 * ratio(keys, cost.table.slots_sampled));
@@ -178,7 +205,16 @@ std::string profile_text(const Profile& profile, bool colour) {
   if (!profile.detail) return "";
   Terminal out(colour);
   add_phases(out, profile);
+  add_turns(out, profile);
   add_threads(out, profile);
+  add_reductions(out, *profile.detail);
+  if (profile.detail->is_of_a_trial) {
+    out.end_line()
+        .wrap(fmt::format("What follows is from a short explicit search, run for this profile, which saw {}.",
+                          counted(profile.detail->seen.states, "state")),
+              Tone::faint)
+        .end_line();
+  }
   add_memory(out, profile);
   add_frontier(out, profile.detail->search.frontier);
   add_actions(out, *profile.detail);

@@ -34,6 +34,7 @@ struct Finding {
     Location location;
     std::vector<std::string> causes;
     bool has_more_causes = false;
+    std::size_t action_index = 0;  ///< In the model.
   };
   struct Fact {
     std::string variable;
@@ -43,6 +44,7 @@ struct Finding {
   /// The first is the last move of `trace`. Both are empty for the root cause of an unwinnable world.
   std::vector<Fatal> fatal;
   std::vector<std::string> trace;
+  bool trace_is_shortest = true;
   std::string cause;
   std::vector<Fact> facts;
   std::vector<Remark> why;
@@ -51,6 +53,21 @@ struct Finding {
   /// Moves from just before the fatal one to an ending, starting with the safe move, and what ending.
   std::optional<std::size_t> safe_distance;
   bool safe_move_wins = false;
+  /// A change that was checked, or why there is none.
+  std::optional<std::string> fix;
+  std::optional<std::string> no_fix;
+};
+
+struct WinNeeds {
+  std::vector<std::string> things;
+  std::vector<std::string> rooms;
+};
+
+struct NoReturn {
+  std::string action;
+  std::vector<std::string> from;
+  Location location;
+  std::vector<std::string> rooms_lost;  ///< Each by some use of the action.
 };
 
 struct Profile {
@@ -59,6 +76,18 @@ struct Profile {
     double began = 0;
     double seconds = 0;
     std::uint64_t peak_bytes = 0;  ///< Known only with the detail.
+  };
+  struct Turn {
+    std::string engine;
+    bool is_reduced = false;
+    std::string outcome;  ///< "finished", "outpaced", or the limit that stopped it.
+    Interval time;        ///< The first turn's holds those that came between its layers.
+  };
+  /// One pass, on top of those before it.
+  struct Reduced {
+    std::string pass;
+    std::string effect;
+    std::optional<Count> states;
   };
   struct Thread {
     double work_seconds = 0;
@@ -80,7 +109,12 @@ struct Profile {
   };
   /// What is gathered only when a profile is asked for.
   struct Detail {
+    /// Of the explicit search that most of this is about. If another engine answered, it was run for the
+    /// purpose.
+    Extent seen;
+    bool is_of_a_trial = false;
     SearchCost search;
+    std::vector<Reduced> reductions;
     std::vector<Thread> threads;
     std::vector<Action> actions;
     bool actions_are_sampled = false;
@@ -99,6 +133,8 @@ struct Profile {
   };
 
   std::vector<Phase> phases;
+  std::vector<Turn> turns;
+  std::optional<DiagramCost> diagrams;
   double seconds = 0;
   unsigned threads = 0;
   std::uint64_t peak_bytes = 0;
@@ -111,19 +147,29 @@ struct Report {
   std::string world;
   Verdict verdict = Verdict::invalid;
   std::optional<std::string> engine;
+  std::vector<std::string> reductions;  ///< The passes that the answer rests on.
   std::string requirement = "win";
+  std::vector<std::string> win;
+  std::vector<std::string> lose;
   std::optional<std::vector<std::string>> after;
   /// "time", "memory", "interrupt" or "capacity", if that left something undone.
   std::optional<std::string> stopped_by;
   Counts counts;
   std::optional<std::vector<std::string>> win_path;
+  bool win_is_shortest = true;
   std::optional<std::size_t> shortest_softlock;
   std::optional<std::vector<std::string>> unreachable_rooms;
   std::vector<Check> checks;
   std::vector<Finding> findings;
   Diagnostics diagnostics;
   std::vector<std::string> assumptions;
+  std::optional<std::string> patch;  ///< The fixes, as a unified diff.
+  std::optional<WinNeeds> needs;
+  std::optional<std::vector<NoReturn>> no_return;
   Profile profile;
+
+  /// Whether only part of the game was asked about, so that much is rightly out of reach.
+  [[nodiscard]] bool is_of_a_part() const { return after || !win.empty() || !lose.empty(); }
 };
 
 /// 0: all is well. 1: the world has a fault. 2: the input was refused. 3: no answer.

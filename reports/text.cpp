@@ -49,6 +49,8 @@ void add_headline(Terminal& out, const Report& report) {
   out.add(report.world + ": ", Tone::strong).add(name_of(report.verdict), tone_of(report));
   if (report.after) out.add(" after " + counted(report.after->size(), "move"));
   out.add(": " + meaning(report)).end_line();
+  if (!report.win.empty()) out.pad(2).add("winning means ").wrap(listed(report.win, "or")).end_line();
+  if (!report.lose.empty()) out.pad(2).add("losing means ").wrap(listed(report.lose, "or")).end_line();
   for (const std::string& assumption : report.assumptions) {
     out.pad(2).add("assuming: ").wrap(assumption).end_line();
   }
@@ -62,7 +64,13 @@ void add_figures(Terminal& out, const Report& report) {
     if (counts.win_states) figures += fmt::format("; {} won", with_commas(*counts.win_states));
     if (counts.loss_states > 0U) figures += fmt::format(", {} lost", with_commas(*counts.loss_states));
     if (counts.stuck_states) figures += fmt::format(", {} stuck", with_commas(*counts.stuck_states));
-    out.pad(2).add(figures).end_line();
+    out.pad(2).wrap(figures).end_line();
+  } else if (!report.reductions.empty()) {
+    out.pad(2)
+        .wrap(
+            fmt::format("too many states to count; the answer is exact, and comes from a model reduced by {}",
+                        listed(report.reductions)))
+        .end_line();
   } else if (const Extent& seen = report.profile.seen; seen.states > 0) {
     out.pad(2)
         .add(fmt::format("seen so far: {} and {}, up to {} from the start", counted(seen.states, "state"),
@@ -100,7 +108,7 @@ void abridged(std::size_t count, std::size_t most, const Add& add, const Skip& s
   }
 }
 
-void add_win(Terminal& out, const std::vector<std::string>& path) {
+void add_win(Terminal& out, const std::vector<std::string>& path, bool is_shortest) {
   if (path.empty()) return;
   std::vector<std::string> moves;
   abridged(
@@ -109,7 +117,7 @@ void add_win(Terminal& out, const std::vector<std::string>& path) {
         moves.push_back(fmt::format("... {} more (see clew solve) ...", with_commas(count)));
       });
   out.end_line()
-      .add("Shortest win", Tone::strong)
+      .add(is_shortest ? "Shortest win" : "A win", Tone::strong)
       .pad(kBodyColumn)
       .wrap(fmt::format("{}", fmt::join(moves, ", ")))
       .end_line();
@@ -183,8 +191,8 @@ void add_finding(Terminal& out, const Finding& finding, std::size_t number) {
   const Finding::Fatal& move = finding.fatal.front();
   const std::string from = move.rooms.empty() ? "" : " in " + in_quotes(move.rooms.front());
   out.add(fmt::format("Finding {}: ", number), Tone::bad)
-      .add(fmt::format("{}{} can strand the player, {} from the start", in_quotes(move.action), from,
-                       counted(finding.trace.size(), "move")),
+      .add(fmt::format("{}{} can strand the player, {}{} from the start", in_quotes(move.action), from,
+                       finding.trace_is_shortest ? "" : "at most ", counted(finding.trace.size(), "move")),
            Tone::strong)
       .end_line();
   out.pad(2).add(file_and_line(move.location, true)).end_line().quote(move.location, 0, Tone::bad);
@@ -200,6 +208,8 @@ void add_finding(Terminal& out, const Finding& finding, std::size_t number) {
     heading(out, "Safe instead").wrap(in_quotes(*finding.safe_move) + then).end_line();
   }
   add_other_moves(out, finding);
+  if (finding.fix) heading(out, "Fix").wrap(*finding.fix, Tone::good).end_line();
+  if (finding.no_fix) heading(out, "No fix").wrap(*finding.no_fix).end_line();
 }
 
 void add_findings(Terminal& out, const std::vector<Finding>& findings) {
@@ -210,6 +220,28 @@ void add_findings(Terminal& out, const std::vector<Finding>& findings) {
   if (findings.size() > kMostFindings) {
     out.end_line()
         .add(fmt::format("--json lists {}.", counted(findings.size() - kMostFindings, "more finding")))
+        .end_line();
+  }
+}
+
+void add_answers(Terminal& out, const Report& report) {
+  if (report.needs) {
+    out.end_line().add("Every win needs", Tone::strong).end_line();
+    heading(out, "Things")
+        .wrap(report.needs->things.empty() ? "(none)" : listed(report.needs->things))
+        .end_line();
+    heading(out, "Rooms").wrap(listed(report.needs->rooms)).end_line();
+  }
+  if (!report.no_return) return;
+  out.end_line().add("Points of no return", Tone::strong).end_line();
+  if (report.no_return->empty())
+    out.pad(2).add("None: no move puts a room out of reach for good.").end_line();
+  for (const NoReturn& move : *report.no_return) {
+    const std::string from = move.from.size() == 1 ? " in " + in_quotes(move.from.front()) : "";
+    out.pad(2)
+        .add("- ")
+        .wrap(fmt::format("{}{} can cut off {} ({})", in_quotes(move.action), from,
+                          some_of(move.rooms_lost, kMostOtherMoves), file_and_line(move.location)))
         .end_line();
   }
 }
@@ -262,7 +294,8 @@ std::string report_text(const Report& report, bool colour) {
   if (report.verdict == Verdict::invalid) return out.text();
   add_figures(out, report);
   add_checks(out, report);
-  if (report.win_path) add_win(out, *report.win_path);
+  if (report.win_path) add_win(out, *report.win_path, report.win_is_shortest);
+  add_answers(out, report);
   add_findings(out, report.findings);
   add_warnings(out, report.diagnostics);
   return out.text();

@@ -16,7 +16,19 @@ constexpr std::uint64_t kMebibyte = 1 << 20;
 
 }  // namespace
 
-Budget::Budget(Limits limits) : limits_(std::move(limits)), next_poll_(kPollSeconds) {}
+const char* name_of(Stop stop) {
+  switch (stop) {
+    case Stop::memory: return "memory";
+    case Stop::interrupt: return "interrupt";
+    case Stop::capacity: return "capacity";
+    default: return "time";
+  }
+}
+
+Budget::Budget(Limits limits)
+    : limits_(std::move(limits)),
+      began_(limits_.began.value_or(std::chrono::steady_clock::now())),
+      next_poll_(kPollSeconds) {}
 
 double Budget::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
@@ -73,7 +85,7 @@ void Budget::stop(Stop reason) {
 }
 
 bool Budget::grant_grace() {
-  if (reason() == Stop::none || std::exchange(in_grace_, true)) return false;
+  if (reason() == Stop::none || !limits_.allows_grace || std::exchange(in_grace_, true)) return false;
   if (reason() == Stop::time || reason() == Stop::interrupt) {
     const double now = seconds();
     limits_.seconds = now + std::clamp(now / 4, 0.5, reason() == Stop::time ? 30.0 : 3.0);

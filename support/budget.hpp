@@ -14,6 +14,9 @@ namespace clew {
 /// Why a run ended early.
 enum class Stop { none, time, memory, interrupt, capacity };
 
+/// As reports give it.
+[[nodiscard]] const char* name_of(Stop stop);
+
 /// Thrown by work that has nothing to show unless it finishes.
 struct OutOfBudget {};
 
@@ -33,6 +36,9 @@ struct Limits {
   const std::atomic<int>* interrupts = nullptr;
   /// Called many times a second, from any thread, but from one at a time.
   std::function<void(const Progress&)> on_progress;
+  /// When the clock started, if it is shared with an earlier budget.
+  std::optional<std::chrono::steady_clock::time_point> began;
+  bool allows_grace = true;
 };
 
 /// Watches one run's time, memory and interrupts. Long loops ask it, and stop by themselves.
@@ -82,7 +88,7 @@ class Budget {
   [[nodiscard]] std::uint64_t byte_ceiling(std::uint64_t resident);
 
   Limits limits_;
-  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point began_;
   std::uint64_t held_back_ = 0;
   bool in_grace_ = false;
   double late_at_ = std::numeric_limits<double>::infinity();

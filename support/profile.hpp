@@ -27,6 +27,12 @@ struct SearchCost {
   std::vector<std::uint64_t> frontier;  ///< States by depth.
 };
 
+struct DiagramCost {
+  std::size_t levels = 0;
+  std::uint64_t nodes = 0;  ///< Of the reachable states.
+  std::uint64_t nodes_made = 0;
+};
+
 /// A stretch of a run, in seconds from its start.
 struct Interval {
   double begin = 0;

@@ -62,8 +62,10 @@ std::optional<SourceFile> SourceFile::from_bytes(std::string path, std::string b
     return std::nullopt;
   }
   const bool utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  const bool is_marked = bytes.starts_with("\xEF\xBB\xBF");
+  if (is_marked) bytes.erase(0, 3);
   SourceFile file(std::move(path), std::move(bytes));
+  file.had_byte_order_mark_ = is_marked;
   const std::string_view text = file.text();
   const auto refuse = [&](const char* code, std::size_t offset, std::string message, const char* hint) {
     const Span span{static_cast<std::uint32_t>(offset), 1};

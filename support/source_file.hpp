@@ -30,6 +30,7 @@ class SourceFile {
   [[nodiscard]] static std::optional<SourceFile> read(const std::string& path, Diagnostics& diagnostics);
 
   [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] bool had_byte_order_mark() const { return had_byte_order_mark_; }
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] std::string_view text(Span span) const { return text().substr(span.offset, span.length); }
 
@@ -45,6 +46,7 @@ class SourceFile {
 
   std::string path_;
   std::string text_;
+  bool had_byte_order_mark_ = false;
   std::vector<std::uint32_t> line_starts_;
   /// Characters before each block of bytes, so that a column on a minified line is cheap to find.
   std::vector<std::uint32_t> block_characters_;

@@ -76,10 +76,22 @@ std::string listed(const std::vector<std::string>& items, std::string_view last)
   return out;
 }
 
-std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+std::string some_of(std::vector<std::string> items, std::size_t most) {
+  if (const std::size_t count = items.size(); count > most) {
+    items.resize(most);
+    items.back() = fmt::format("{} more", with_commas(count - most + 1));
+  }
+  return listed(items);
+}
 
-std::string counted(std::uint64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+std::string with_commas(const Count& number) {
+  std::string digits = number.decimal();
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
+  return digits;
+}
+
+std::string counted(const Count& number, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(number), noun, number == 1U ? "" : "s");
 }
 
 std::string as_size(std::uint64_t bytes) {

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/counts.hpp"
+
 namespace clew {
 
 /// `text` on one line, with nothing that a terminal would obey: control characters, direction overrides
@@ -19,11 +21,14 @@ namespace clew {
 /// "a", "a and b", "a, b and c", with `last` for the word "and".
 [[nodiscard]] std::string listed(const std::vector<std::string>& items, std::string_view last = "and");
 
+/// The same as listed(), but of more than `most` items it gives the first few "and 12 more".
+[[nodiscard]] std::string some_of(std::vector<std::string> items, std::size_t most);
+
 /// "1,234,567".
-[[nodiscard]] std::string with_commas(std::uint64_t number);
+[[nodiscard]] std::string with_commas(const Count& number);
 
 /// "1 move", "1,200 moves".
-[[nodiscard]] std::string counted(std::uint64_t number, std::string_view noun);
+[[nodiscard]] std::string counted(const Count& number, std::string_view noun);
 
 /// "1.5 GiB".
 [[nodiscard]] std::string as_size(std::uint64_t bytes);

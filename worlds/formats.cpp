@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "support/text.hpp"
+#include "worlds/lantern/patcher.hpp"
 #include "worlds/lantern/reader.hpp"
 
 namespace clew {
@@ -17,9 +18,11 @@ struct Format {
   bool (*claims_path)(std::string_view path);
   bool (*claims_text)(std::string_view text);
   std::optional<Model> (*read)(SourceFile file, Diagnostics& diagnostics);
+  std::unique_ptr<Patcher> (*make_patcher)(const Model& model);
 };
 
-constexpr std::array kFormats{Format{"lantern", lantern::claims_path, lantern::claims_text, lantern::read}};
+constexpr std::array kFormats{
+    Format{"lantern", lantern::claims_path, lantern::claims_text, lantern::read, lantern::make_patcher}};
 
 const Format* choose(const SourceFile& file, const std::string& name) {
   for (const Format& format : kFormats) {
@@ -45,7 +48,11 @@ std::optional<Model> read_world(SourceFile file, const std::string& format, Diag
     diagnostics.push_back({Severity::error, "empty-file", "the file is empty", file.locate({})});
     return std::nullopt;
   }
-  if (const Format* chosen = choose(file, format)) return chosen->read(std::move(file), diagnostics);
+  if (const Format* chosen = choose(file, format)) {
+    auto model = chosen->read(std::move(file), diagnostics);
+    if (model) model->format = chosen->name;
+    return model;
+  }
   diagnostics.push_back(
       {Severity::error, "unknown-format", "this does not look like a world", file.locate({}),
        fmt::format("if it is one, name its format: --format {}", listed(format_names(), "or"))});
@@ -56,6 +63,10 @@ std::optional<Model> read_world(const std::string& path, const std::string& form
                                 Diagnostics& diagnostics) {
   auto file = SourceFile::read(path, diagnostics);
   return file ? read_world(std::move(*file), format, diagnostics) : std::nullopt;
+}
+
+std::unique_ptr<Patcher> patcher_for(const Model& model) {
+  return choose(model.sources.front(), model.format)->make_patcher(model);
 }
 
 bool seems_a_world(const std::string& path) {

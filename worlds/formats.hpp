@@ -2,6 +2,7 @@
 
 // The way into every reader. Nothing after this knows a format.
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "support/diagnostic.hpp"
 #include "support/source_file.hpp"
 #include "worlds/model.hpp"
+#include "worlds/patcher.hpp"
 
 namespace clew {
 
@@ -21,6 +23,9 @@ namespace clew {
                                               Diagnostics& diagnostics);
 [[nodiscard]] std::optional<Model> read_world(const std::string& path, const std::string& format,
                                               Diagnostics& diagnostics);
+
+/// For a model that read_world() gave, which must outlive it.
+[[nodiscard]] std::unique_ptr<Patcher> patcher_for(const Model& model);
 
 /// Whether `path` is a file that seems to hold a world, sound or not. Output must not replace one.
 [[nodiscard]] bool seems_a_world(const std::string& path);

@@ -185,6 +185,7 @@ struct Model {
   IdVector<ProseId, Prose> prose;
   std::vector<RoomProse> rooms;  ///< By value of the room variable.
   About about;
+  std::string format;
   std::vector<SourceFile> sources;
 
   [[nodiscard]] const Domain& domain(VariableId variable) const {
@@ -200,5 +201,12 @@ struct Model {
     return std::nullopt;
   }
 };
+
+/// The value that says that `thing`, a variable with the role `place`, is carried.
+[[nodiscard]] inline Value carried_value(const Model& model, VariableId thing) {
+  const Domain& places = model.domain(thing);
+  return static_cast<Value>(std::ranges::find(places, DomainValue::Kind::carried, &DomainValue::kind) -
+                            places.begin());
+}
 
 }  // namespace clew

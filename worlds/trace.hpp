@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "worlds/interpreter.hpp"
 #include "worlds/model.hpp"
 
 namespace clew {
@@ -17,6 +18,14 @@ struct Choice {
 };
 
 using Trace = std::vector<Choice>;
+
+/// Of the moves from one state, the one at `position`.
+[[nodiscard]] inline Choice choice_among(const std::vector<Move>& moves, std::size_t position) {
+  Choice choice{moves[position].action};
+  while (choice.result < position && moves[position - choice.result - 1].action == choice.action)
+    ++choice.result;
+  return choice;
+}
 
 /// The state that `trace` leads to from `state`, by the interpreter.
 /// Throws std::logic_error if a move is not an edge, which means that an engine is wrong.

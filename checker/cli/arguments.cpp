@@ -21,6 +21,7 @@ constexpr unsigned kMostThreads = 1024;
 constexpr const char* kOverview = R"(Examples:
   clew check tale.js                          prove it, or find how a player gets stranded
   clew check tales/*.js --json report.json    check many, with a report for CI
+  clew check tale.js --fix | git apply        apply the fixes that it has checked
   clew solve tale.js --after moves.txt        can I still win from here, and how?
   clew map tale.js --view states -o map.svg   draw a small world
   clew profile tale.js --time-limit 10        why is it slow, and what do I change?
@@ -153,9 +154,13 @@ class Parser {
   }
 
   void add_search_options(CLI::App& app) {
-    choice(app, "--engine", engine_, {"auto", "explicit"},
-           "The explicit engine, which visits every state, is the only one");
-    app.add_flag("--no-reduce")->description("Search the world exactly as written, as clew always does");
+    app.add_option("--win", arguments_.win, "Win here instead, such as at:cellar or has:lamp,flag:dawn")
+        ->allow_extra_args(false)
+        ->type_name("GOAL");
+    app.add_option("--lose", arguments_.lose, "Lose here too")->allow_extra_args(false)->type_name("GOAL");
+    choice(app, "--engine", arguments_.engine, {"auto", "explicit", "symbolic"},
+           "Which engine searches (default: auto, the one that is faster)");
+    app.add_flag("--no-reduce", arguments_.no_reduce, "Search only the world as written, however large");
     app.add_option("--after", arguments_.moves, "Start after these moves, one a line")->type_name("FILE");
     app.add_option("--threads", arguments_.threads, "Threads to use (default: all cores)")
         ->check(CLI::Range(1U, kMostThreads).description(""))
@@ -175,9 +180,14 @@ class Parser {
         command(Command::check, "check", "Prove that the win stays reachable, or show how it does not",
                 "  clew check tale.js\n"
                 "  clew check tale.js --after moves.txt\n"
+                "  clew check tale.js --fix | git apply\n"
+                "  clew check tale.js --win has:lamp,at:cellar --needs\n"
                 "  clew check tales/*.js --json report.json --time-limit 60");
     add_require(app);
     add_search_options(app);
+    app.add_flag("--fix", arguments_.fix, "Print the fixes as a diff, and the report on standard error");
+    app.add_flag("--needs", arguments_.needs, "List the things and rooms that every win needs");
+    app.add_flag("--no-return", arguments_.no_return, "List the moves that put a room out of reach for good");
     app.add_flag("--profile", arguments_.profile, "Add what 'clew profile' shows");
     app.add_flag("--audit-all", arguments_.audit_all,
                  "Run the determinism check on every state of a large world (slow)");
@@ -232,7 +242,6 @@ class Parser {
                 "clew"};
   Arguments arguments_;
   std::string view_;
-  std::string engine_;
 };
 
 }  // namespace

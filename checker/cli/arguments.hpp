@@ -20,6 +20,13 @@ struct Arguments {
   std::optional<std::string> json;
   std::optional<std::string> moves;  ///< Of `replay`, or of `--after`.
   std::string require;
+  std::vector<std::string> win;
+  std::vector<std::string> lose;
+  std::string engine;
+  bool no_reduce = false;
+  bool fix = false;
+  bool needs = false;
+  bool no_return = false;
   unsigned threads = 0;
   std::optional<double> seconds;
   std::optional<std::uint64_t> bytes;

@@ -54,20 +54,48 @@ std::optional<Requirement> requirement_of(const Arguments& arguments) {
   return arguments.require == "win" ? Requirement::win : Requirement::ending;
 }
 
+EngineChoice engine_of(const Arguments& arguments) {
+  if (arguments.engine == "explicit") return EngineChoice::explicit_only;
+  return arguments.engine == "symbolic" ? EngineChoice::symbolic_only : EngineChoice::automatic;
+}
+
+Fixes fixes_of(const Arguments& arguments) {
+  if (arguments.command != Arguments::Command::check) return Fixes::never;
+  return arguments.fix ? Fixes::always : Fixes::if_small;
+}
+
+/// A pipe gets the diff's own bytes, but a terminal must not obey what a world's lines hold.
+std::string diff_to_show(std::string_view diff) {
+  if (isatty(STDOUT_FILENO) == 0) return std::string(diff);
+  std::string shown;
+  for (std::size_t end = 0; (end = diff.find_first_of("\n\t\r")) != std::string_view::npos;
+       diff.remove_prefix(end + 1)) {
+    shown += printable(diff.substr(0, end));
+    if (diff[end] != '\r') shown += diff[end];
+  }
+  return shown;
+}
+
 class Commands {
  public:
   explicit Commands(const Arguments& arguments) : arguments_(arguments), workers_(arguments.threads) {}
 
   int check() {
+    // With --fix, standard output holds the diff alone.
+    const bool colour = arguments_.fix ? wants_colour(STDERR_FILENO) : colour_;
+    const auto show = [&](const std::string& text) {
+      arguments_.fix&& arguments_.json != "-" ? tell(text) : print(text);
+    };
     std::vector<Report> reports;
     int code = 0;
     for (const std::string& world : arguments_.worlds) {
       const Report& report = reports.emplace_back(search(world, check_world));
-      print((reports.size() > 1 ? "\n" : "") + report_text(report, colour_) +
-            profile_text(report.profile, colour_));
+      show((reports.size() > 1 ? "\n" : "") + report_text(report, colour) +
+           profile_text(report.profile, colour));
+      if (arguments_.fix && report.patch) print(diff_to_show(*report.patch));
       code = worse(code, exit_code(report));
     }
-    if (reports.size() > 1) print("\n" + summary_text(reports, colour_));
+    if (reports.size() > 1) show("\n" + summary_text(reports, colour));
     if (arguments_.json) write_whole(*arguments_.json, check_json(reports));
     return code;
   }
@@ -107,8 +135,9 @@ class Commands {
     if (report.win_path && arguments_.json != "-") {
       tell(report.win_path->empty()
                ? "It is already won.\n"
-               : fmt::format("The shortest win{} takes {}.\n", report.after ? " from there" : "",
-                             counted(report.win_path->size(), "move")));
+               : fmt::format("{} win{} takes {}{}.\n", report.win_is_shortest ? "The shortest" : "This",
+                             report.after ? " from there" : "", counted(report.win_path->size(), "move"),
+                             report.win_is_shortest ? "" : "; a shorter one may exist"));
     }
     print(solve_text(report, colour_));
     if (arguments_.json) write_whole(*arguments_.json, solve_json(report));
@@ -162,7 +191,14 @@ class Commands {
     return {.world = world,
             .format = arguments_.format,
             .requirement = requirement_of(arguments_),
+            .win = arguments_.win,
+            .lose = arguments_.lose,
             .after = after_,
+            .engine = engine_of(arguments_),
+            .reduce = !arguments_.no_reduce,
+            .fixes = fixes_of(arguments_),
+            .needs = arguments_.needs,
+            .no_return = arguments_.no_return,
             .audit_whole = arguments_.audit_all,
             .limits = {arguments_.seconds, arguments_.bytes, &count_interrupts()},
             .profile = arguments_.profile || arguments_.command == Arguments::Command::profile};

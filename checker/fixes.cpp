@@ -1,0 +1,211 @@
+#include "checker/fixes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "checker/checker.hpp"
+#include "checker/guards.hpp"
+#include "support/text.hpp"
+
+namespace clew {
+namespace {
+
+constexpr std::uint64_t kMostStatesUnasked = 1'000'000;
+constexpr std::size_t kMostChecks = 24;
+constexpr std::size_t kMostNamed = 6;
+
+Remedies remedies_of(const Model& model, const Finding& finding, Solution& solution, Patcher& patcher,
+                     bool is_reduced) {
+  if (finding.fatal.empty()) return {{}, "a guard can only forbid moves, and this world needs one more"};
+  std::vector<std::vector<Remedy>> by_action;
+  std::size_t most = 0;
+  for (const Finding::Fatal& move : finding.fatal) {
+    const auto action = static_cast<ActionId>(move.action_index);
+    std::vector<Remedy>& options = by_action.emplace_back();
+    const bool always = is_always_fatal(action, solution);
+    // A reduced model may have lost harmless moves, so there only the second check can tell.
+    if (auto patch = always ? patcher.disarm(action) : std::nullopt)
+      options.push_back({{std::move(*patch)}, !is_reduced});
+    for (const Guard& guard : always ? std::vector<Guard>() : guards_against(model, action, solution)) {
+      if (auto patch = patcher.guard(action, guard.tests)) {
+        options.push_back({{std::move(*patch)}, guard.forbids_nothing_else && !is_reduced});
+      }
+    }
+    if (options.empty()) {
+      return {{},
+              always ? fmt::format("{} is fatal every time, so a guard could only close it for good; give "
+                                   "the player a way back",
+                                   in_quotes(move.action))
+                     : fmt::format("no short guard tells the fatal uses of {} from the harmless ones",
+                                   in_quotes(move.action))};
+    }
+    most = std::max(most, options.size());
+  }
+  Remedies remedies;
+  for (std::size_t rank = 0; rank < most; ++rank) {
+    Remedy& all = remedies.options.emplace_back();
+    for (const std::vector<Remedy>& options : by_action) {
+      const Remedy& one =
+          options[rank < options.size() && (rank == 0 || !options.front().is_exact) ? rank : 0];
+      all.patches.push_back(one.patches.front());
+      all.is_exact = all.is_exact && one.is_exact;
+    }
+    if (all.is_exact) break;
+  }
+  return remedies;
+}
+
+/// For each finding, a remedy or null.
+using Plan = std::vector<const Remedy*>;
+
+class Fixer {
+ public:
+  Fixer(const Brief& brief, const std::vector<Remedies>& remedies, Report& report, Budget& budget)
+      : brief_(brief),
+        source_(brief.model.sources.front()),
+        remedies_(remedies),
+        report_(report),
+        budget_(budget) {}
+
+  void run() {
+    const Plan plan = best_plan();
+    for (std::size_t i = 0; i < plan.size(); ++i) {
+      Finding& finding = report_.findings[i];
+      if (plan[i] == nullptr) {
+        finding.no_fix = remedies_[i].options.empty() ? remedies_[i].obstacle : flaws_[i];
+        continue;
+      }
+      std::vector<std::string> changes;
+      for (const Patch& patch : plan[i]->patches) changes.push_back(patch.description);
+      finding.fix = fmt::format("{}", fmt::join(changes, "; "));
+    }
+    if (const std::vector<Edit> edits = edits_of(plan); !edits.empty())
+      report_.patch = unified_diff(source_, edits);
+  }
+
+ private:
+  static std::vector<Edit> edits_of(const Plan& plan) {
+    std::vector<Edit> edits;
+    for (const Remedy* remedy : plan) {
+      if (remedy == nullptr) continue;
+      for (const Patch& patch : remedy->patches)
+        edits.insert(edits.end(), patch.edits.begin(), patch.edits.end());
+    }
+    return edits;
+  }
+
+  /// First all findings at once. Failing that, as many as can be mended without touching a harmless move.
+  Plan best_plan() {
+    const std::size_t findings = remedies_.size();
+    flaws_.assign(findings,
+                  "each guard that was found forbids harmless moves too, and can be checked only once the "
+                  "other findings are mended");
+    std::size_t ranks = 0;
+    for (const Remedies& one : remedies_) ranks = std::max(ranks, one.options.size());
+    if (std::ranges::any_of(remedies_, [](const Remedies& one) { return one.options.empty(); })) ranks = 0;
+    for (std::size_t rank = 0; rank < ranks; ++rank) {
+      Plan plan;
+      for (const Remedies& one : remedies_)
+        plan.push_back(&one.options[std::min(rank, one.options.size() - 1)]);
+      const auto flaw = flaw_of(plan);
+      if (!flaw) return plan;
+      if (rank == 0) flaws_.assign(findings, (findings > 1 ? "with the other fixes, " : "") + *flaw);
+    }
+    Plan plan(findings);
+    for (std::size_t i = 0; i < findings && findings > 1; ++i) {
+      if (remedies_[i].options.empty() || !remedies_[i].options.front().is_exact) continue;
+      plan[i] = &remedies_[i].options.front();
+      const auto flaw =
+          checks_ < kMostChecks ? flaw_of(plan) : "mend the earlier findings first, and check again";
+      if (!flaw) continue;
+      plan[i] = nullptr;
+      flaws_[i] = *flaw;
+    }
+    return plan;
+  }
+
+  std::optional<std::string> flaw_of(const Plan& plan) {
+    const Report after = check(plan);
+    if (after.verdict == Verdict::invalid) return "the guard that was found cannot be written here";
+    if (!after.win_path) return "forbidding the fatal moves leaves the world unwinnable";
+    std::vector<std::string> cut_off;
+    for (const std::string& room : after.unreachable_rooms.value()) {
+      if (!std::ranges::binary_search(*report_.unreachable_rooms, room)) cut_off.push_back(in_quotes(room));
+    }
+    if (!cut_off.empty()) {
+      return fmt::format("forbidding the fatal moves cuts off {}; give the player a way back instead",
+                         some_of(cut_off, kMostNamed));
+    }
+    std::set<std::size_t> may_stay;
+    for (std::size_t i = 0; i < plan.size(); ++i) {
+      for (const Finding::Fatal& move : report_.findings[i].fatal) {
+        if (plan[i] == nullptr) may_stay.insert(move.action_index);
+      }
+    }
+    for (const Finding& finding : after.findings) {
+      for (const Finding::Fatal& move : finding.fatal) {
+        if (may_stay.contains(move.action_index)) continue;
+        return fmt::format(
+            "the guard that was found forbids harmless moves too, and then {} strands the player",
+            in_quotes(move.action));
+      }
+    }
+    return std::nullopt;
+  }
+
+  Report check(const Plan& plan) {
+    ++checks_;
+    budget_.require();
+    const Request& asked = brief_.request;
+    Request request{asked.world, edited(source_, edits_of(plan)), asked.format, asked.requirement, asked.win,
+                    asked.lose};
+    request.engine = asked.engine;
+    request.reduce = asked.reduce;
+    request.fixes = Fixes::never;
+    request.limits = asked.limits;
+    request.limits.allows_grace = false;
+    Report after = check_world(request, brief_.workers);
+    if (!after.stopped_by && after.verdict != Verdict::inconclusive) return after;
+    if (!budget_.exhausted()) budget_.stop(after.stopped_by == "memory" ? Stop::memory : Stop::capacity);
+    throw OutOfBudget{};
+  }
+
+  const Brief& brief_;
+  const SourceFile& source_;
+  const std::vector<Remedies>& remedies_;
+  Report& report_;
+  Budget& budget_;
+  std::vector<std::string> flaws_;
+  std::size_t checks_ = 0;
+};
+
+}  // namespace
+
+bool wants_fixes(const Request& request, const Model& model, Report& report) {
+  if (request.fixes == Fixes::never || report.findings.empty() || model.sources.empty()) return false;
+  const bool is_small = report.counts.states && *report.counts.states <= kMostStatesUnasked;
+  const char* excuse = nullptr;
+  if (!is_small && request.fixes == Fixes::if_small)
+    excuse = "in a world this large, only --fix looks for one";
+  if (request.after) excuse = "a fix must hold from the start, so none is looked for with --after";
+  if (excuse == nullptr) return true;
+  for (Finding& finding : report.findings) finding.no_fix = excuse;
+  return false;
+}
+
+std::vector<Remedies> remedies_for(const Model& model, const Report& report, Solution& solution) {
+  const std::unique_ptr<Patcher> patcher = patcher_for(model);
+  std::vector<Remedies> remedies;
+  for (const Finding& finding : report.findings) {
+    remedies.push_back(remedies_of(model, finding, solution, *patcher, !report.reductions.empty()));
+  }
+  return remedies;
+}
+
+void try_remedies(const Brief& brief, const std::vector<Remedies>& remedies, Report& report, Budget& budget) {
+  Fixer(brief, remedies, report, budget).run();
+}
+
+}  // namespace clew

@@ -1,0 +1,162 @@
+#include "checker/questions.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "checker/race.hpp"
+#include "engine/reductions/reduction.hpp"
+#include "worlds/interpreter.hpp"
+
+namespace clew {
+namespace {
+
+bool writes(const Step& step, VariableId variable) {
+  return step.kind != Step::Kind::say && step.variable == variable;
+}
+
+bool asks_for(const Condition& condition, VariableId thing) {
+  return std::ranges::any_of(condition,
+                             [&](const Test& test) { return test.variable == thing && !test.negated; });
+}
+
+/// Calls `forbids(action, case, outcome)` for every outcome, and erases those for which it is true. A case
+/// stays, so that it still hides the later ones.
+template <class Forbids>
+void forbid(Model& model, const Forbids& forbids) {
+  for (Action& action : model.actions) {
+    for (Case& option : action.cases) {
+      std::erase_if(option.outcomes,
+                    [&](const Outcome& outcome) { return forbids(action, option, outcome); });
+    }
+  }
+}
+
+Model without_thing(Model model, VariableId thing) {
+  forbid(model, [&](const Action& action, const Case& option, const Outcome& outcome) {
+    return asks_for(action.offered, thing) || asks_for(option.when, thing) ||
+           std::ranges::any_of(outcome.steps, [&](const Step& step) { return writes(step, thing); });
+  });
+  for (Ending& ending : model.endings) ending.won = ending.won && !asks_for(ending.when, thing);
+  return model;
+}
+
+Model without_room(Model model, VariableId room, Value avoided) {
+  model.endings.insert(model.endings.begin(), Ending{"avoided", false, {{room, {avoided}}}});
+  const auto moves_player = [&](const Step& step) { return writes(step, room); };
+  if (std::ranges::any_of(model.after_move, moves_player)) return model;
+  // The ending alone is enough, but possible_values() sees only this.
+  forbid(model, [&](const Action& /*action*/, const Case& /*option*/, const Outcome& outcome) {
+    const auto last = std::find_if(outcome.steps.rbegin(), outcome.steps.rend(), moves_player);
+    return last != outcome.steps.rend() && last->kind == Step::Kind::set && last->when.empty() &&
+           last->value == avoided;
+  });
+  return model;
+}
+
+/// Says whether variants of one world can be won. A win that was found in one is tried on the next.
+class Trials {
+ public:
+  Trials(const Brief& brief, Budget& budget) : workers_(brief.workers), budget_(budget) {
+    request_.engine = brief.request.engine;
+    request_.reduce = brief.request.reduce;
+    request_.limits = brief.request.limits;
+  }
+
+  bool can_win(const Model& variant) {
+    budget_.require();
+    if (std::ranges::any_of(wins_, [&](const std::vector<Move>& win) { return follows(variant, win); }))
+      return true;
+    if (!may_meet(variant, Requirement::win, possible_values(variant, sets_of(variant, variant.start))))
+      return false;
+    const Brief brief{variant, request_, workers_, Until::first_win};
+    const std::unique_ptr<Inspection> answer = race(brief);
+    if (answer->report().verdict == Verdict::unwinnable) return false;
+    if (!answer->report().win_path) {
+      const Stop reason = answer->effort().budget().reason();
+      budget_.stop(reason == Stop::none ? Stop::capacity : reason);
+      throw OutOfBudget{};
+    }
+    std::vector<Move>& win = wins_.emplace_back();
+    for (const Choice& choice : answer->win()) {
+      win.push_back(
+          {choice.action, replay(variant, win.empty() ? variant.start : win.back().next, {choice})});
+    }
+    return true;
+  }
+
+ private:
+  static bool follows(const Model& variant, const std::vector<Move>& win) {
+    const State* state = &variant.start;
+    for (const Move& move : win) {
+      std::vector<Move> moves;
+      if (ending_of(variant, *state) == nullptr) append_moves(variant, move.action, *state, moves);
+      if (std::ranges::count(moves, move) == 0) return false;
+      state = &move.next;
+    }
+    const Ending* ending = ending_of(variant, *state);
+    return ending != nullptr && ending->won;
+  }
+
+  Request request_;
+  Workers& workers_;
+  Budget& budget_;
+  std::vector<std::vector<Move>> wins_;
+};
+
+}  // namespace
+
+WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
+  const Model& world = brief.model;
+  const Model bare{world.domains, world.variables,  world.start,
+                   world.actions, world.after_move, world.endings};
+  Trials trials(brief, budget);
+  trials.can_win(bare);
+  WinNeeds needs;
+  for (const VariableId variable : bare.variables.ids()) {
+    const Role role = bare.variables[variable].role;
+    if (role == Role::place && !trials.can_win(without_thing(bare, variable)))
+      needs.things.push_back(bare.variables[variable].id);
+    for (Value room = 0; role == Role::room && room < bare.domain(variable).size(); ++room) {
+      if (room == bare.start[variable] || !trials.can_win(without_room(bare, variable, room))) {
+        needs.rooms.push_back(bare.domain(variable)[room].id);
+      }
+    }
+  }
+  return needs;
+}
+
+std::vector<NoReturn> points_of_no_return(const Model& model, Solution& solution, Effort& effort) {
+  const auto room = model.room_variable();
+  if (!room) return {};
+  // Rooms that the player can always walk between are lost together, so one search serves them all.
+  const Reduction merged = reduce(model, {.slice = false, .forget = false}, effort);
+  std::map<Value, Values> zones;
+  for (const Value value : merged.flat.possible[*room]) zones[merged.stand_in(*room, value)].push_back(value);
+
+  struct Loss {
+    ValueSet from;
+    ValueSet rooms;
+  };
+  const ValueSet none(model.domain(*room).size());
+  std::map<ActionId, Loss> losses;
+  for (const auto& [first, zone] : zones) {
+    for (const Departure& departure : solution.departures({{*room, zone}})) {
+      Loss& loss = losses.try_emplace(departure.action, Loss{none, none}).first->second;
+      loss.from |= departure.rooms;
+      for (const Value value : zone) loss.rooms.set(value);
+    }
+  }
+  const auto ids_of = [&](const ValueSet& rooms) {
+    std::vector<std::string> ids;
+    for (const Value value : values_in(rooms)) ids.push_back(model.domain(*room)[value].id);
+    return ids;
+  };
+  std::vector<NoReturn> moves;
+  for (const auto& [id, loss] : losses) {
+    const Action& action = model.actions[id];
+    moves.push_back({action.label, ids_of(loss.from), model.locate(action.source), ids_of(loss.rooms)});
+  }
+  return moves;
+}
+
+}  // namespace clew

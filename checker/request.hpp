@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/budget.hpp"
+#include "support/source_file.hpp"
+#include "worlds/model.hpp"
+
+namespace clew {
+
+enum class EngineChoice { automatic, explicit_only, symbolic_only };
+
+/// When to look for fixes, which takes a second check of the world.
+enum class Fixes { never, if_small, always };
+
+struct Request {
+  std::string world;  ///< The path.
+  /// The world's bytes, if they are not to be read from the path.
+  std::optional<std::string> text;
+  std::string format;
+  std::optional<Requirement> requirement;
+  /// Goals in the world's own terms. See worlds/goals.hpp.
+  std::vector<std::string> win;
+  std::vector<std::string> lose;
+  /// Moves to play first. The state after them is then the start.
+  std::optional<SourceFile> after;
+  EngineChoice engine = EngineChoice::automatic;
+  bool reduce = true;
+  Fixes fixes = Fixes::if_small;
+  bool needs = false;
+  bool no_return = false;
+  bool audit_whole = false;
+  Limits limits;
+  /// Whether to gather the detail of the profile, which takes extra time.
+  bool profile = false;
+};
+
+}  // namespace clew

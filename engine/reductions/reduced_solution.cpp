@@ -1,0 +1,290 @@
+#include "engine/reductions/reduced_solution.hpp"
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+#include "engine/reductions/lifting.hpp"
+#include "engine/reductions/near_start.hpp"
+#include "engine/way_out.hpp"
+
+namespace clew {
+namespace {
+
+class ReducedSolution final : public Solution {
+ public:
+  ReducedSolution(const Model& world, const Reduction& reduction, Budget& budget,
+                  const std::function<std::unique_ptr<Solution>(const Model&)>& solve)
+      : world_(world),
+        reduction_(reduction),
+        flat_(reduction.flat),
+        model_(reduction.as_model(world)),
+        inner_(solve(model_)),
+        near_start_(world, budget) {
+    if (!inner_->is_complete()) throw OutOfBudget{};
+  }
+
+  [[nodiscard]] std::string_view engine() const override { return inner_->engine(); }
+  [[nodiscard]] bool is_complete() const override { return true; }
+  [[nodiscard]] Extent extent() const override { return inner_->extent(); }
+  [[nodiscard]] std::optional<DiagramCost> diagram_cost() override { return inner_->diagram_cost(); }
+
+  [[nodiscard]] Counts counts() const override {
+    const Counts inner = inner_->counts();
+    const auto if_none = [](const std::optional<Count>& count) { return count == 0U ? count : std::nullopt; };
+    return {{},
+            {},
+            if_none(inner.win_states),
+            if_none(inner.loss_states),
+            if_none(inner.stuck_states),
+            if_none(inner.doomed_states)};
+  }
+
+  std::optional<Path> shortest_win() override {
+    const auto path = inner_->shortest_win();
+    if (!path || path->trace.empty()) return path;
+    const auto wins = [&](const State& /*from*/, ActionId /*action*/, const State& to) {
+      const Ending* ending = ending_of(world_, to);
+      return ending != nullptr && ending->won;
+    };
+    if (auto near = nearest(wins)) return Path{std::move(near->trace)};
+    return Path{lift(world_, reduction_, world_.start, path->trace).trace,
+                path->is_shortest && keeps_lengths()};
+  }
+
+  Audit audit(bool whole) override { return inner_->audit(whole); }
+
+  IdVector<FeatureId, bool> features_met() override {
+    IdVector<FeatureId, bool> met = inner_->features_met();
+    for (const FeatureId id : world_.features.ids()) {
+      const auto is_possible = [&](const Condition& way) { return !flat_.cubes_of(way).empty(); };
+      met[id] = met[id] && std::ranges::any_of(world_.features[id].ways, is_possible);
+    }
+    return met;
+  }
+
+  bool ever_holds(const Condition& condition) override {
+    return inner_->ever_holds(reduction_.loosen(condition));
+  }
+  ValueSets values_reached() override { return stood_for(inner_->values_reached()); }
+
+  std::vector<Departure> departures(const Condition& condition) override {
+    std::map<ActionId, ValueSet> rooms;
+    for (const Departure& inner : inner_->departures(reduction_.loosen(condition))) {
+      ValueSet& known = rooms.try_emplace(rule_of(inner.action).action, inner.rooms.size()).first->second;
+      if (flat_.room) known |= within_guard(inner.action, *flat_.room, inner.rooms);
+    }
+    std::vector<Departure> found;
+    for (auto& [action, from] : rooms) found.push_back({action, std::move(from)});
+    return found;
+  }
+
+  void find_stuck(Requirement requirement) override {
+    inner_->find_stuck(requirement);
+    losing_will_do_ = requirement == Requirement::ending && inner_->counts().loss_states > 0U;
+  }
+
+  bool is_stuck(const State& state) override { return inner_->is_stuck(reduction_.reduce(state)); }
+
+  std::optional<Distance> stuck_depth() override {
+    const auto depth = inner_->stuck_depth();
+    if (!depth || depth->moves == 0 || keeps_lengths()) return depth;
+    const auto near =
+        nearest([&](const State& /*from*/, ActionId /*action*/, const State& to) { return is_stuck(to); });
+    return near ? Distance{near->trace.size()} : Distance{depth->moves, false};
+  }
+
+  std::vector<ActionId> fatal_actions() override {
+    fatal_rules_.clear();
+    for (const ActionId rule : inner_->fatal_actions()) fatal_rules_[rule_of(rule).action].push_back(rule);
+    std::map<ActionId, std::size_t> depths;
+    std::vector<ActionId> actions;
+    for (const auto& [action, rules] : fatal_rules_) {
+      depths[actions.emplace_back(action)] = first_fatal(action, {}).value().depth.moves;
+    }
+    std::ranges::stable_sort(actions, {}, [&](ActionId action) { return depths[action]; });
+    return actions;
+  }
+
+  std::optional<FatalMove> first_fatal(ActionId action, const std::vector<Condition>& causes) override {
+    const auto is_covered = [&](const State& to) {
+      return std::ranges::any_of(causes, [&](const Condition& cause) { return holds(cause, to); });
+    };
+    std::vector<Condition> loose;
+    for (const Condition& cause : causes) loose.push_back(reduction_.loosen(cause));
+    std::optional<FatalMove> soonest;
+    for (const ActionId rule : fatal_rules_.at(action)) {
+      auto move = inner_->first_fatal(rule, loose);
+      if (move && (!soonest ||
+                   std::tie(move->depth.moves, move->from) < std::tie(soonest->depth.moves, soonest->from))) {
+        soonest = std::move(move);
+      }
+    }
+    if (!soonest) return std::nullopt;
+    const auto near = nearest([&](const State& from, ActionId taken, const State& to) {
+      return taken == action && !is_covered(to) && is_stuck(to) && !is_stuck(from);
+    });
+    const Lifted real =
+        near ? *near : lift(world_, reduction_, world_.start, inner_->trace_through(*soonest));
+    if (is_covered(real.end)) return std::nullopt;
+    const bool is_least = near || (keeps_lengths() && soonest->depth.is_least);
+    const FatalMove move{real.trace.back(), real.before_last, real.end, {real.trace.size() - 1, is_least}};
+    traces_[{move.from, move.depth.moves}] = Trace(real.trace.begin(), real.trace.end() - 1);
+    return move;
+  }
+
+  ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
+    ValueSet values(world_.domain(variable).size());
+    for (const ActionId rule : fatal_rules_.at(action)) {
+      values |= inner_->fatal_values(rule, reduction_.loosen(condition), variable);
+    }
+    return with_merged(variable, values);
+  }
+
+  ValueSet fatal_origins(ActionId action, VariableId variable) override {
+    ValueSet values(world_.domain(variable).size());
+    for (const ActionId rule : fatal_rules_.at(action)) {
+      values |= within_guard(rule, variable, inner_->fatal_origins(rule, variable));
+    }
+    return values;
+  }
+
+  ValueSets source_values(ActionId action, Harm harm, const Condition& condition) override {
+    ValueSets values = sets_of(world_, world_.start);
+    for (ValueSet& set : values) set.reset();
+    for (const ActionId rule : model_.actions.ids()) {
+      if (rule_of(rule).action != action) continue;
+      if (harm == Harm::fatal && std::ranges::count(fatal_rules_.at(action), rule) == 0) continue;
+      const ValueSets inner = inner_->source_values(rule, harm, reduction_.loosen(condition));
+      if (inner.front().none()) continue;
+      const ValueSets real = stood_for(inner);
+      for (const VariableId variable : values.ids())
+        values[variable] |= within_guard(rule, variable, real[variable]);
+    }
+    return values;
+  }
+
+  Trace trace_through(const FatalMove& move) override {
+    Trace trace = traces_.at({move.from, move.depth.moves});
+    trace.push_back(move.choice);
+    return trace;
+  }
+
+  WayOut way_out(const FatalMove& move) override {
+    const auto steps_from = [&](const State& state) { return safe_steps(moves_from(world_, state), *this); };
+    const auto is_in = [&](bool lost, const State& state) {
+      const Ending* ending = ending_of(world_, state);
+      return ending != nullptr && ending->won != lost;
+    };
+    return way_out_nearby(move.from, steps_from, is_in, losing_will_do_);
+  }
+
+  std::vector<State> safe_examples(const Condition& condition) override {
+    for (const Condition& view : views_of(condition, std::nullopt)) {
+      std::vector<State> examples = inner_->safe_examples(view);
+      for (State& example : examples) make_it_meet(condition, example);
+      if (!examples.empty()) return examples;
+    }
+    return {};
+  }
+
+  ValueSet safe_values(const Condition& condition, VariableId variable) override {
+    ValueSet values(world_.domain(variable).size());
+    for (const Condition& view : views_of(condition, variable)) {
+      const ValueSet some = inner_->safe_values(view, variable);
+      if (some.any() && reduction_.is_forgotten(variable, flat_.room ? view.back().values.front() : 0))
+        return values.set();
+      values |= some;
+    }
+    return with_merged(variable, values);
+  }
+
+ private:
+  [[nodiscard]] bool keeps_lengths() const { return reduction_.undoable.empty(); }
+  [[nodiscard]] const Rule& rule_of(ActionId inner) const { return flat_.rules[index_of(inner)]; }
+
+  std::optional<Lifted> nearest(const NearStart::Wanted& wanted) {
+    return keeps_lengths() ? std::nullopt : near_start_.nearest(wanted);
+  }
+
+  [[nodiscard]] ValueSet with_merged(VariableId variable, ValueSet values) const {
+    for (const Value value : flat_.possible[variable]) {
+      if (values[reduction_.stand_in(variable, value)]) values.set(value);
+    }
+    return values;
+  }
+
+  /// Every value that `sets` may stand for.
+  [[nodiscard]] ValueSets stood_for(ValueSets sets) const {
+    for (const VariableId variable : sets.ids()) {
+      sets[variable] = with_merged(variable, std::move(sets[variable]));
+      if (reduction_.forgotten_in[variable].empty()) continue;
+      for (const Value value : flat_.possible[variable]) sets[variable].set(value);
+    }
+    return sets;
+  }
+
+  [[nodiscard]] ValueSet within_guard(ActionId rule, VariableId variable, const ValueSet& inner) const {
+    ValueSet values(inner.size());
+    for (const Value value : flat_.allowed(rule_of(rule).guard, variable)) {
+      values[value] = inner[reduction_.stand_in(variable, value)];
+    }
+    return values;
+  }
+
+  /// `condition` as the reduced model sees it, once for each set of rooms that forget the same of its
+  /// variables and of `also`. The last test of each is those rooms.
+  [[nodiscard]] std::vector<Condition> views_of(const Condition& condition,
+                                                std::optional<VariableId> also) const {
+    std::map<std::vector<bool>, Values> rooms_by_loss;
+    for (const Value room : reduction_.rooms_of({})) {
+      std::vector<bool> loss;
+      for (const Test& test : condition) loss.push_back(reduction_.is_forgotten(test.variable, room));
+      loss.push_back(also && reduction_.is_forgotten(*also, room));
+      rooms_by_loss[loss].push_back(room);
+    }
+    std::vector<Condition> views;
+    for (const auto& [loss, rooms] : rooms_by_loss) {
+      Condition& view = views.emplace_back();
+      for (std::size_t i = 0; i < condition.size(); ++i) {
+        const Test& test = condition[i];
+        if (!loss[i]) view.push_back({test.variable, reduction_.stand_ins_of(test.variable, test.values)});
+      }
+      if (flat_.room) view.push_back({*flat_.room, rooms});
+    }
+    return views;
+  }
+
+  /// Turns `example` into a state that it stands for, and that meets `condition`.
+  void make_it_meet(const Condition& condition, State& example) const {
+    const Value room = flat_.room ? example[*flat_.room] : 0;
+    for (const Test& test : condition) {
+      const Value reduced = example[test.variable];
+      for (const Value value : test.values) {
+        if (reduction_.is_forgotten(test.variable, room) ||
+            reduction_.stand_in(test.variable, value) == reduced) {
+          example[test.variable] = value;
+        }
+      }
+    }
+  }
+
+  const Model& world_;
+  const Reduction& reduction_;
+  const FlatModel& flat_;
+  Model model_;
+  std::unique_ptr<Solution> inner_;
+  NearStart near_start_;
+  bool losing_will_do_ = false;
+  std::map<ActionId, std::vector<ActionId>> fatal_rules_;
+  std::map<std::pair<State, std::size_t>, Trace> traces_;  ///< By their end and their length.
+};
+
+}  // namespace
+
+std::unique_ptr<Solution> solve_reduced(const Model& world, const Reduction& reduction, Budget& budget,
+                                        const std::function<std::unique_ptr<Solution>(const Model&)>& solve) {
+  return std::make_unique<ReducedSolution>(world, reduction, budget, solve);
+}
+
+}  // namespace clew

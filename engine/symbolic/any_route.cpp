@@ -1,0 +1,107 @@
+#include "engine/symbolic/any_route.hpp"
+
+#include <map>
+#include <stdexcept>
+
+namespace clew::symbolic {
+namespace {
+
+class Traveller {
+ public:
+  Traveller(Space& space, const RuleIndex& index)
+      : space_(space),
+        forest_(space.forest()),
+        index_(index),
+        route_{{}, space.encoding().flat().start, false} {}
+
+  Route arrive(Node target, Node reachable) && {
+    approach(target, reachable);
+    return std::move(route_);
+  }
+
+ private:
+  /// By code: the states from which some number of this level's moves, and any lower ones, reach the goal.
+  using Ring = std::map<Code, Node>;
+
+  [[nodiscard]] Code code_at(Level level) const {
+    return space_.encoding().code(level, route_.end[space_.encoding().variable(level)]);
+  }
+  static Node part(const Ring& ring, Code code) {
+    const auto found = ring.find(code);
+    return found == ring.end() ? kEmpty : found->second;
+  }
+
+  /// Moves into `goal`, by moves of its level and below.
+  void approach(Node goal, Node within) {
+    forest_.effort().spend(1);
+    while (!space_.contains(goal, route_.end)) {
+      const Level level = forest_.level(goal);
+      const Node below = forest_.child(within, code_at(level));
+      if (!space_.contains(space_.reaching(forest_.child(goal, code_at(level)), below), route_.end)) {
+        std::vector<Ring> rings = rings_around(goal, within);
+        for (rings.pop_back(); !rings.empty(); rings.pop_back()) step_into(rings.back(), within);
+      }
+      goal = forest_.child(goal, code_at(level));
+      within = forest_.child(within, code_at(level));
+    }
+  }
+
+  /// From the goal outward, up to the first that holds the traveller.
+  std::vector<Ring> rings_around(Node goal, Node within) {
+    const Level level = forest_.level(goal);
+    std::vector<Ring> rings(1);
+    for (const Edge& edge : forest_.edges(goal)) {
+      rings[0][edge.code] = space_.reaching(edge.child, forest_.child(within, edge.code));
+    }
+    while (!space_.contains(part(rings.back(), code_at(level)), route_.end)) {
+      Ring wider = rings.back();
+      for (const auto& [code, inner] : rings.back()) {
+        for (const Space::Arc& arc : space_.arcs_into(level, code)) {
+          const Node more = space_.backward<true>(arc.rest, inner, forest_.child(within, arc.from));
+          if (more != kEmpty) wider[arc.from] = forest_.unite(wider[arc.from], more);
+        }
+      }
+      if (wider == rings.back()) throw std::logic_error("a reachable state has no trace");
+      rings.push_back(std::move(wider));
+    }
+    return rings;
+  }
+
+  void step_into(const Ring& ring, Node within) {
+    const Level level = forest_.level(within);
+    const Node below = forest_.child(within, code_at(level));
+    const auto sources = [&](const Space::Arc& arc) {
+      return space_.backward<false>(arc.rest, part(ring, arc.to), below);
+    };
+    const std::vector<Space::Arc>& arcs = space_.arcs_from(level, code_at(level));
+    Node ready = kEmpty;
+    for (const Space::Arc& arc : arcs) ready = forest_.unite(ready, sources(arc));
+    approach(ready, below);
+    for (const Space::Arc& arc : arcs) {
+      if (space_.contains(sources(arc), route_.end)) return play(*arc.rule);
+    }
+    throw std::logic_error("a trace breaks off");
+  }
+
+  void play(const Rule& rule) {
+    Move move{rule.action, state_after(rule, route_.end)};
+    const std::vector<Move> moves = index_.moves_from(route_.end);
+    const auto position = static_cast<std::size_t>(std::ranges::find(moves, move) - moves.begin());
+    if (position == moves.size()) throw std::logic_error("a trace takes a move that is not there");
+    route_.trace.push_back(choice_among(moves, position));
+    route_.end = std::move(move.next);
+  }
+
+  Space& space_;
+  Forest& forest_;
+  const RuleIndex& index_;
+  Route route_;
+};
+
+}  // namespace
+
+Route any_route(Space& space, const RuleIndex& index, Node target, Node reachable) {
+  return Traveller(space, index).arrive(target, reachable);
+}
+
+}  // namespace clew::symbolic

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <stdexcept>
+#include <vector>
+
+#include "engine/symbolic/forest.hpp"
+#include "worlds/flat_model.hpp"
+
+namespace clew::symbolic {
+
+/// Which level each variable has, and which code each of its values. Where values share a code, a diagram
+/// cannot tell them apart, and describes a blurred copy of the world.
+class Encoding {
+ public:
+  /// Every possible value has its own code. `flat` must outlive this.
+  Encoding(const FlatModel& flat, const std::vector<VariableId>& order)
+      : flat_(&flat), levels_(flat.possible.size()), digits_(1) {
+    for (const VariableId variable : order) {
+      levels_[variable] = static_cast<Level>(digits_.size());
+      Digit& digit = digits_.emplace_back(Digit{variable, std::vector<Code>(flat.possible[variable].size())});
+      std::iota(digit.codes.begin(), digit.codes.end(), 0);
+      digit.size = static_cast<Code>(digit.codes.size());
+    }
+  }
+
+  [[nodiscard]] const FlatModel& flat() const { return *flat_; }
+  [[nodiscard]] Level top() const { return static_cast<Level>(digits_.size() - 1); }
+  /// 0 for a variable that never changes.
+  [[nodiscard]] Level level(VariableId variable) const { return levels_[variable]; }
+  [[nodiscard]] VariableId variable(Level level) const { return digits_[level].variable; }
+  [[nodiscard]] Code size(Level level) const { return digits_[level].size; }
+  /// The possible values of a level, and the code of each.
+  [[nodiscard]] const Values& values(Level level) const { return flat_->possible[variable(level)]; }
+  [[nodiscard]] const std::vector<Code>& codes(Level level) const { return digits_[level].codes; }
+  [[nodiscard]] Code code(Level level, Value value) const { return codes(level)[position(level, value)]; }
+  [[nodiscard]] bool is_exact() const {
+    return std::ranges::all_of(digits_, [](const Digit& digit) { return digit.size == digit.codes.size(); });
+  }
+
+  /// Gives all of a level's values one code.
+  void blur(Level level) {
+    std::ranges::fill(digits_[level].codes, 0);
+    digits_[level].size = 1;
+  }
+  /// Gives `value` a code of its own.
+  void single_out(Level level, Value value) {
+    Digit& digit = digits_[level];
+    Code& code = digit.codes[position(level, value)];
+    if (std::ranges::count(digit.codes, code) > 1) code = digit.size++;
+  }
+
+ private:
+  struct Digit {
+    VariableId variable{};
+    std::vector<Code> codes;
+    Code size = 0;
+  };
+
+  [[nodiscard]] std::size_t position(Level level, Value value) const {
+    const Values& all = values(level);
+    if (value < all.size() && all[value] == value) return value;
+    const auto at = std::ranges::lower_bound(all, value);
+    if (at == all.end() || *at != value) throw std::logic_error("a value that was held impossible turned up");
+    return static_cast<std::size_t>(at - all.begin());
+  }
+
+  const FlatModel* flat_;
+  IdVector<VariableId, Level> levels_;
+  std::vector<Digit> digits_;
+};
+
+}  // namespace clew::symbolic

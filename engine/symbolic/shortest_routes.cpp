@@ -1,0 +1,149 @@
+#include "engine/symbolic/shortest_routes.hpp"
+
+#include <set>
+#include <stdexcept>
+
+#include "engine/reductions/slicing.hpp"
+#include "engine/symbolic/survey.hpp"
+
+namespace clew::symbolic {
+namespace {
+
+// A variable with this few values costs less to follow than to guess at.
+constexpr std::size_t kMostValuesKeptSharp = 3;
+
+/// Blurs what cannot matter to an ending, and what takes many values without ever being asked for one.
+Encoding first_blur(Encoding encoding) {
+  const FlatModel& flat = encoding.flat();
+  const IdVector<VariableId, bool> relevant = relevant_variables(flat);
+  IdVector<VariableId, bool> fans_out(flat.possible.size());
+  std::map<std::pair<VariableId, Value>, std::set<Value>> successors;
+  for (const Rule& rule : flat.rules) {
+    for (const Write& one : rule.writes) {
+      const Values& before = flat.allowed(rule.guard, one.variable);
+      std::set<Value>& next = successors[{one.variable, before.back()}];
+      next.insert(one.value);
+      if (next.size() > kMostValuesKeptSharp) fans_out[one.variable] = true;
+    }
+  }
+  for (Level level = 1; level <= encoding.top(); ++level) {
+    const VariableId variable = encoding.variable(level);
+    if (variable == flat.room || (relevant[variable] && !fans_out[variable])) continue;
+    encoding.blur(level);
+    if (relevant[variable]) encoding.single_out(level, flat.start[variable]);
+  }
+  return encoding;
+}
+
+/// A state of `set` that differs from `model` in few values.
+State state_like(Space& space, Node set, State model) {
+  const Encoding& encoding = space.encoding();
+  for (Level level = encoding.top(); level > 0; --level) {
+    Value& value = model[encoding.variable(level)];
+    if (space.forest().child(set, encoding.code(level, value)) == kEmpty) {
+      value = encoding.values(level)[space.forest().edges(set).front().code];
+    }
+    set = space.forest().child(set, encoding.code(level, value));
+  }
+  return model;
+}
+
+/// Keeps of each layer the states that lead to the next. The last must be narrowed already.
+void narrow_backward(Space& space, std::vector<Node>& layers) {
+  for (std::size_t depth = layers.size() - 1; depth-- > 0;) {
+    layers[depth] = space.previous(layers[depth + 1], layers[depth]);
+  }
+}
+
+}  // namespace
+
+ShortestRoutes::ShortestRoutes(Space& space, const RuleIndex& index)
+    : space_(space), index_(index), blur_(first_blur(space.encoding())) {}
+
+Route ShortestRoutes::to(Node target, Pick pick) {
+  Corridor corridor = corridor_to(target);
+  while (blurred_ && !make_real(corridor, target)) corridor = corridor_to(target);
+  if (pick == Pick::least_values) corridor.back() = space_.only(least_state(corridor.back()));
+  narrow_backward(space_, corridor);
+  return walk(corridor);
+}
+
+ShortestRoutes::Corridor ShortestRoutes::corridor_to(Node target) {
+  if (!blurred_ && !blur_.is_exact()) blurred_ = std::make_unique<Space>(blur_, space_.forest().effort());
+  Space& space = blurred_ ? *blurred_ : space_;
+  const Node goal = blurred_ ? space.translate(space_, target) : target;
+  if (within_.empty()) within_.push_back(space.only(blur_.flat().start));
+  Corridor corridor;
+  for (std::size_t depth = 0;; ++depth) {
+    if (depth == within_.size()) within_.push_back(space.spread(within_.back()));
+    if (depth > 0 && within_[depth] == within_[depth - 1])
+      throw std::logic_error("a reachable state has no trace");
+    const Node found = space.forest().intersect(within_[depth], goal);
+    corridor.push_back(found == kEmpty ? within_[depth] : found);
+    if (found != kEmpty) break;
+  }
+  if (blurred_) narrow_backward(space, corridor);
+  return corridor;
+}
+
+bool ShortestRoutes::make_real(Corridor& corridor, Node target) {
+  corridor.front() = space_.only(blur_.flat().start);
+  for (std::size_t depth = 1; depth <= corridor.size(); ++depth) {
+    const bool is_past_end = depth == corridor.size();
+    const Node before = corridor[depth - 1];
+    const Node wanted = is_past_end ? target : space_.translate(*blurred_, corridor[depth]);
+    const Node real = space_.forest().intersect(is_past_end ? before : space_.spread(before), wanted);
+    if (real == kEmpty) {
+      tell_apart(before, wanted, !is_past_end);
+      return false;
+    }
+    corridor[is_past_end ? depth - 1 : depth] = real;
+  }
+  return true;
+}
+
+// A state of `reached` looks, blurred, like one that is in `wanted` or leads there.
+void ShortestRoutes::tell_apart(Node reached, Node wanted, bool wanted_next) {
+  const State real = state_like(space_, reached, blur_.flat().start);
+  const Node lookalikes = space_.translate(*blurred_, blurred_->only(real));
+  const Node better =
+      wanted_next ? space_.previous(wanted, lookalikes) : space_.forest().intersect(wanted, lookalikes);
+  if (better == kEmpty) throw std::logic_error("a blurred trace has no real move");
+  const State other = state_like(space_, better, real);
+  if (other == real) throw std::logic_error("a real move was missed");
+  for (Level level = 1; level <= blur_.top(); ++level) {
+    const VariableId variable = blur_.variable(level);
+    if (other[variable] != real[variable]) blur_.single_out(level, other[variable]);
+  }
+  blurred_.reset();
+  within_.clear();
+}
+
+State ShortestRoutes::least_state(Node set) {
+  const FlatModel& flat = blur_.flat();
+  State state = flat.start;
+  std::optional<Survey> survey(std::in_place, space_, set);
+  for (const VariableId variable : flat.possible.ids()) {
+    const ValueSet values = survey->values_of(variable, flat.possible[variable].back() + 1);
+    state[variable] = static_cast<Value>(values.find_first());
+    if (values.count() == 1) continue;
+    set = space_.where(set, {{variable, {state[variable]}}});
+    survey.emplace(space_, set);
+  }
+  return state;
+}
+
+Route ShortestRoutes::walk(const Corridor& corridor) {
+  Route route{.end = blur_.flat().start};
+  for (std::size_t depth = 1; depth < corridor.size(); ++depth) {
+    std::vector<Move> moves = index_.moves_from(route.end);
+    const auto onward = std::ranges::find_if(
+        moves, [&](const Move& move) { return space_.contains(corridor[depth], move.next); });
+    if (onward == moves.end()) throw std::logic_error("a shortest trace breaks off");
+    route.trace.push_back(choice_among(moves, static_cast<std::size_t>(onward - moves.begin())));
+    route.end = std::move(onward->next);
+  }
+  return route;
+}
+
+}  // namespace clew::symbolic

@@ -1,0 +1,256 @@
+#include "engine/symbolic/space.hpp"
+
+#include <functional>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace clew::symbolic {
+namespace {
+
+// Making a chain allocates, and searches a tree.
+constexpr std::uint64_t kStepsForARule = 12;
+
+/// Calls `visit(edge)` for each edge of `node` that `link` allows.
+template <class Visit>
+void for_each_allowed(Forest& forest, const Link& link, Node node, const Visit& visit) {
+  if (link.from.size() == 1) {
+    const Node child = forest.child(node, link.from.front());
+    if (child != kEmpty) visit(Edge{link.from.front(), child});
+    return;
+  }
+  for (const Edge& edge : forest.edges(node)) {
+    if (link.allows(edge.code)) visit(edge);
+  }
+}
+
+}  // namespace
+
+Space::Space(Encoding encoding, Effort& effort)
+    : encoding_(std::move(encoding)),
+      forest_(encoding_.flat().room ? encoding_.level(*encoding_.flat().room) : 0, effort),
+      chains_(encoding_) {
+  for (Level level = 0; level <= encoding_.top(); ++level) {
+    const std::vector<std::vector<Arc>> none(encoding_.size(level));
+    floors_.push_back({none, none, Row(none.size())});
+  }
+  std::unordered_set<Chain> seen;
+  for (const Rule& rule : encoding_.flat().rules) {
+    effort.spend(kStepsForARule * encoding_.flat().playing.size());
+    for (const Chain chain : chains_.in_play(rule)) {
+      if (seen.insert(chain).second) add_arcs(chain, rule);
+    }
+  }
+}
+
+void Space::add_arcs(Chain chain, const Rule& rule) {
+  const Link& link = chains_[chain];
+  Floor& floor = floors_[link.level];
+  const auto add = [&](Code code) {
+    const Arc arc{code, link.to.value_or(code), link.rest, &rule};
+    if (arc.from == arc.to && !chains_[link.rest].writes) return;
+    floor.from[arc.from].push_back(arc);
+    floor.into[arc.to].push_back(arc);
+    floor.has_arcs = true;
+  };
+  std::ranges::for_each(link.from, add);
+  for (Code code = 0; link.from.empty() && code < encoding_.size(link.level); ++code) add(code);
+}
+
+Node Space::only(const State& state) {
+  Node set = kLeaf;
+  for (Level level = 1; level <= encoding_.top(); ++level) {
+    Forest::Draft draft(forest_);
+    draft.add(encoding_.code(level, state[encoding_.variable(level)]), set);
+    set = draft.finish(level);
+  }
+  return set;
+}
+
+bool Space::contains(Node set, const State& state) const {
+  for (Level level = forest_.level(set); level > 0 && set != kEmpty; --level) {
+    set = forest_.child(set, encoding_.code(level, state[encoding_.variable(level)]));
+  }
+  return set != kEmpty;
+}
+
+Node Space::where_any(Node set, const std::vector<Cube>& cubes) {
+  Node found = kEmpty;
+  for (const Cube& cube : cubes) found = forest_.unite(found, where(set, cube));
+  return found;
+}
+
+bool Space::meets(Chain chain, Node set) {
+  if (chain == kEnd || set == kEmpty) return set != kEmpty;
+  const Link& link = chains_[chain];
+  if (!link.before.meets(forest_.footprint(set))) return false;
+  return forest_.remembered(Operation::meets, chain, set, kEmpty, [&] {
+    const bool is_above = forest_.level(set) > link.level;
+    const auto fits = [&](const Edge& edge) {
+      return is_above ? meets(chain, edge.child) : link.allows(edge.code) && meets(link.rest, edge.child);
+    };
+    return std::ranges::any_of(forest_.edges(set), fits) ? kLeaf : kEmpty;
+  }) != kEmpty;
+}
+
+Node Space::translate(Space& source, Node set) {
+  std::unordered_map<Node, Node> done{{kEmpty, kEmpty}, {kLeaf, kLeaf}};
+  const std::function<Node(Node)> convert = [&](Node node) {
+    if (const auto known = done.find(node); known != done.end()) return known->second;
+    const Level level = source.forest_.level(node);
+    const std::vector<Code>& theirs = source.encoding_.codes(level);
+    forest_.effort().spend(2 + theirs.size() / 4);
+    Row& row = floors_[level].row.start();
+    for (std::size_t value = 0; value < theirs.size(); ++value) {
+      const Node child = source.forest_.child(node, theirs[value]);
+      if (child != kEmpty) row.add(forest_, encoding_.codes(level)[value], convert(child));
+    }
+    const Node result = row.finish(forest_, level);
+    return done[node] = result;
+  };
+  return convert(set);
+}
+
+template <bool Closed>
+Node Space::forward(Chain chain, Node set) {
+  if (chain == kEnd || set == kEmpty) return set;
+  const Link& link = chains_[chain];
+  if (!link.before.meets(forest_.footprint(set))) return kEmpty;
+  return forest_.remembered(Closed ? Operation::fire : Operation::step, chain, set, kEmpty, [&] {
+    const Level level = forest_.level(set);
+    forest_.effort().spend(forest_.edges(set).size() / Forest::kEdgesInAStep);
+    Forest::Draft draft(forest_);
+    if (level > link.level) {
+      for (const Edge& edge : forest_.edges(set)) draft.add(edge.code, forward<Closed>(chain, edge.child));
+    } else if (link.to) {
+      Node all = kEmpty;
+      for_each_allowed(forest_, link, set,
+                       [&](Edge edge) { all = forest_.unite(all, forward<Closed>(link.rest, edge.child)); });
+      draft.add(*link.to, all);
+    } else {
+      for_each_allowed(forest_, link, set,
+                       [&](Edge edge) { draft.add(edge.code, forward<Closed>(link.rest, edge.child)); });
+    }
+    const Node result = draft.finish(level);
+    return Closed && result != set ? close(result) : result;
+  });
+}
+template Node Space::forward<false>(Chain chain, Node set);
+
+Node Space::close(Node set) {
+  const Level level = forest_.level(set);
+  Floor& floor = floors_[level];
+  if (!floor.has_arcs) return set;
+  return forest_.remembered(Operation::close, 0, set, kEmpty, [&] {
+    Row& row = floor.row.start();
+    for (const Edge& edge : forest_.edges(set)) row.add(forest_, edge.code, edge.child);
+    for (Code code = 0; row.take_grown(code);) {
+      forest_.effort().spend(floor.from[code].size() / 4);
+      for (const Arc& arc : floor.from[code]) row.add(forest_, arc.to, forward<true>(arc.rest, row[code]));
+      forest_.effort().know_of(forest_.rough_size(row[code]));
+    }
+    return row.finish(forest_, level);
+  });
+}
+
+Node Space::reachable(Node set) {
+  if (set <= kLeaf) return set;
+  Forest::Draft draft(forest_);
+  for (const Edge& edge : forest_.edges(set)) draft.add(edge.code, reachable(edge.child));
+  const Node closed = close(draft.finish(forest_.level(set)));
+  forest_.effort().know_of(forest_.rough_size(closed));
+  return closed;
+}
+
+Node Space::spread(Node set) {
+  if (set <= kLeaf) return set;
+  return forest_.remembered(Operation::spread, 0, set, kEmpty, [&] {
+    const Level level = forest_.level(set);
+    Floor& floor = floors_[level];
+    Row& row = floor.row.start();
+    for (const Edge& edge : forest_.edges(set)) row.add(forest_, edge.code, spread(edge.child));
+    for (const Edge& edge : forest_.edges(set)) {
+      forest_.effort().spend(floor.from[edge.code].size() / 4);
+      for (const Arc& arc : floor.from[edge.code])
+        row.add(forest_, arc.to, forward<false>(arc.rest, edge.child));
+    }
+    return row.finish(forest_, level);
+  });
+}
+
+template <bool Closed>
+Node Space::backward(Chain chain, Node set, Node within) {
+  if (set == kEmpty || within == kEmpty) return kEmpty;
+  if (chain == kEnd) {
+    const Node both = forest_.intersect(set, within);
+    return Closed ? reaching(both, within) : both;
+  }
+  const Link& link = chains_[chain];
+  if (!link.after.meets(forest_.footprint(set)) || !link.before.meets(forest_.footprint(within)))
+    return kEmpty;
+  return forest_.remembered(Closed ? Operation::fire_back : Operation::step_back, chain, set, within, [&] {
+    const Level level = forest_.level(set);
+    Forest::Draft draft(forest_);
+    if (level > link.level) {
+      forest_.for_each_pair(set, within, [&](Code code, Node target, Node source) {
+        draft.add(code, backward<Closed>(chain, target, source));
+      });
+    } else {
+      for_each_allowed(forest_, link, within, [&](Edge edge) {
+        const Node target = forest_.child(set, link.to.value_or(edge.code));
+        draft.add(edge.code, backward<Closed>(link.rest, target, edge.child));
+      });
+    }
+    const Node result = draft.finish(level);
+    return Closed ? close_back(result, within) : result;
+  });
+}
+template Node Space::backward<false>(Chain chain, Node set, Node within);
+template Node Space::backward<true>(Chain chain, Node set, Node within);
+
+Node Space::reaching(Node set, Node within) {
+  if (set == kEmpty || set == within) return set;
+  return forest_.remembered(Operation::reaching, 0, set, within, [&] {
+    Forest::Draft draft(forest_);
+    for (const Edge& edge : forest_.edges(set))
+      draft.add(edge.code, reaching(edge.child, forest_.child(within, edge.code)));
+    return close_back(draft.finish(forest_.level(set)), within);
+  });
+}
+
+Node Space::close_back(Node set, Node within) {
+  const Level level = forest_.level(set);
+  Floor& floor = floors_[level];
+  if (set == within || !floor.has_arcs) return set;
+  return forest_.remembered(Operation::close_back, 0, set, within, [&] {
+    Row& row = floor.row.start();
+    for (const Edge& edge : forest_.edges(set)) row.add(forest_, edge.code, edge.child);
+    for (Code code = 0; row.take_grown(code);) {
+      forest_.effort().spend(floor.into[code].size() / 4);
+      for (const Arc& arc : floor.into[code]) {
+        const Node sources = forest_.child(within, arc.from);
+        if (row[arc.from] != sources)
+          row.add(forest_, arc.from, backward<true>(arc.rest, row[code], sources));
+      }
+    }
+    return row.finish(forest_, level);
+  });
+}
+
+Node Space::previous(Node set, Node within) {
+  if (set <= kLeaf || within == kEmpty) return kEmpty;
+  return forest_.remembered(Operation::previous, 0, set, within, [&] {
+    const Level level = forest_.level(set);
+    Floor& floor = floors_[level];
+    Row& row = floor.row.start();
+    for (const Edge& edge : forest_.edges(set)) {
+      row.add(forest_, edge.code, previous(edge.child, forest_.child(within, edge.code)));
+      forest_.effort().spend(floor.into[edge.code].size() / 4);
+      for (const Arc& arc : floor.into[edge.code]) {
+        row.add(forest_, arc.from, backward<false>(arc.rest, edge.child, forest_.child(within, arc.from)));
+      }
+    }
+    return row.finish(forest_, level);
+  });
+}
+
+}  // namespace clew::symbolic

@@ -1,0 +1,341 @@
+#include "engine/symbolic/symbolic_engine.hpp"
+
+#include <map>
+#include <stdexcept>
+
+#include "engine/audit.hpp"
+
+#include "engine/symbolic/any_route.hpp"
+#include "engine/symbolic/survey.hpp"
+#include "engine/symbolic/variable_order.hpp"
+#include "engine/way_out.hpp"
+
+namespace clew {
+namespace {
+
+using namespace symbolic;
+
+// Operations recurse once for each level, and this many fit an 8 MiB stack with room to spare.
+constexpr std::size_t kMostLevels = 6000;
+// After the work for shortest traces is spent, each further one still gets this share of it.
+constexpr std::uint64_t kLateRouteDivisor = 64;
+
+Encoding encoding_for(const FlatModel& flat, Budget& budget) {
+  const auto can_change = [](const Values& values) { return values.size() > 1; };
+  if (static_cast<std::size_t>(std::ranges::count_if(flat.possible, can_change)) > kMostLevels) {
+    budget.stop(Stop::capacity);
+    throw OutOfBudget{};
+  }
+  return {flat, variable_order(flat)};
+}
+
+class SymbolicSolution final : public Solution {
+ public:
+  SymbolicSolution(const Model& model, SymbolicOptions options, Effort& effort)
+      : model_(model),
+        options_(std::move(options)),
+        effort_(effort),
+        flat_(flatten(model, effort)),
+        index_(flat_),
+        space_(encoding_for(flat_, effort.budget()), effort),
+        reachable_(space_.reachable(space_.only(flat_.start))),
+        won_(space_.where_any(reachable_, flat_.won)),
+        lost_(space_.where_any(reachable_, flat_.lost)),
+        playing_(space_.where_any(reachable_, flat_.playing)),
+        of_reachable_(space_, reachable_),
+        of_playing_(space_, playing_),
+        routes_(space_, index_),
+        counts_{as_count(of_reachable_.size()), as_count(count_edges()), count(won_), count(lost_)} {}
+
+  [[nodiscard]] std::string_view engine() const override { return "symbolic"; }
+  [[nodiscard]] bool is_complete() const override { return true; }
+  [[nodiscard]] Extent extent() const override {
+    return {counts_.states->at_most(), counts_.edges->at_most()};
+  }
+  [[nodiscard]] Counts counts() const override { return counts_; }
+  [[nodiscard]] std::optional<DiagramCost> diagram_cost() override {
+    return DiagramCost{space_.encoding().top(), of_reachable_.node_count(), forest_.node_count()};
+  }
+
+  std::optional<Path> shortest_win() override {
+    if (won_ == kEmpty) return std::nullopt;
+    if (auto trace = options_.quick_win ? options_.quick_win() : std::nullopt) return Path{std::move(*trace)};
+    Route route = find_route(won_, ShortestRoutes::Pick::earliest_actions);
+    return Path{std::move(route.trace), route.is_shortest};
+  }
+
+  Audit audit(bool whole) override {
+    const BigCount states = of_reachable_.size();
+    Audit audit{whole ? counts_.states->at_most() : audit_sample_size(model_, counts_.states->at_most())};
+    for (std::uint64_t item = 0; item < audit.states; ++item) {
+      effort_.budget().require();
+      audit.agreed = audit.agreed && agrees(of_reachable_.state_at(states * item / audit.states));
+    }
+    return audit;
+  }
+
+  IdVector<FeatureId, bool> features_met() override {
+    IdVector<FeatureId, bool> met;
+    for (const Feature& feature : model_.features) {
+      Survey& survey = feature.kind == Feature::Kind::room ? of_reachable_ : of_playing_;
+      met.push_back(
+          std::ranges::any_of(feature.ways, [&](const Condition& way) { return meets(survey, way); }));
+    }
+    return met;
+  }
+
+  bool ever_holds(const Condition& condition) override { return meets(of_playing_, condition); }
+
+  ValueSets values_reached() override { return all_values(of_reachable_); }
+
+  std::vector<Departure> departures(const Condition& condition) override {
+    const Node can_return = space_.reaching(where(playing_, condition), reachable_);
+    std::vector<Departure> found;
+    for (const auto& [action, sources] :
+         sources_by_action(forest_.subtract(playing_, can_return), can_return)) {
+      found.push_back({action, flat_.room ? values(sources, *flat_.room) : ValueSet()});
+    }
+    return found;
+  }
+
+  void find_stuck(Requirement requirement) override {
+    const Node doomed = forest_.subtract(playing_, space_.reaching(won_, reachable_));
+    counts_.doomed_states = count(doomed);
+    stuck_ = doomed;
+    losing_will_do_ = requirement == Requirement::ending && lost_ != kEmpty;
+    if (losing_will_do_ && doomed != kEmpty) {
+      stuck_ = forest_.subtract(doomed, space_.reaching(lost_, reachable_));
+    }
+    safe_ = forest_.subtract(playing_, stuck_);
+    counts_.stuck_states = count(stuck_);
+  }
+
+  bool is_stuck(const State& state) override { return space_.contains(stuck_, state); }
+
+  std::optional<Distance> stuck_depth() override {
+    if (stuck_ == kEmpty) return std::nullopt;
+    if (is_stuck(flat_.start)) return Distance{};
+    const Route& route = route_to(space_.previous(stuck_, safe_));
+    return Distance{route.trace.size() + 1, route.is_shortest};
+  }
+
+  std::vector<ActionId> fatal_actions() override {
+    fatal_sources_ = sources_by_action(stuck_, safe_);
+    std::vector<ActionId> actions;
+    for (const auto& [action, sources] : fatal_sources_) actions.push_back(action);
+    std::ranges::stable_sort(actions, {},
+                             [&](ActionId action) { return route_to(fatal_sources_[action]).trace.size(); });
+    return actions;
+  }
+
+  std::optional<FatalMove> first_fatal(ActionId action, const std::vector<Condition>& causes) override {
+    Node targets = stuck_;
+    for (const Condition& cause : causes) targets = forest_.subtract(targets, where(targets, cause));
+    const Node sources = sources_of(action, targets, fatal_sources_.at(action));
+    if (sources == kEmpty) return std::nullopt;
+    const Route& route = route_to(sources);
+    std::vector<Move> moves;
+    append_moves(model_, action, route.end, moves);
+    for (std::uint32_t result = 0; result < moves.size(); ++result) {
+      if (!space_.contains(targets, moves[result].next)) continue;
+      return FatalMove{
+          {action, result}, route.end, moves[result].next, {route.trace.size(), route.is_shortest}};
+    }
+    throw std::logic_error("the interpreter does not find a fatal move");
+  }
+
+  ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
+    Node targets = kEmpty;
+    for (const Rule& rule : rules_of(action)) {
+      targets = forest_.unite(targets, space_.after(rule, fatal_sources_.at(action)));
+    }
+    return values(where(forest_.intersect(targets, stuck_), condition), variable);
+  }
+
+  ValueSet fatal_origins(ActionId action, VariableId variable) override {
+    return values(fatal_sources_.at(action), variable);
+  }
+
+  ValueSets source_values(ActionId action, Harm harm, const Condition& condition) override {
+    const Node sources = harm == Harm::fatal ? fatal_sources_.at(action) : harmless_sources(action);
+    return all_values(Survey(space_, where(sources, condition)));
+  }
+
+  Trace trace_through(const FatalMove& move) override {
+    for (const auto& [sources, route] : routes_found_) {
+      if (route.end != move.from || route.trace.size() != move.depth.moves) continue;
+      Trace trace = route.trace;
+      trace.push_back(move.choice);
+      return trace;
+    }
+    throw std::logic_error("a fatal move has no trace");
+  }
+
+  WayOut way_out(const FatalMove& move) override {
+    const auto steps_from = [&](const State& state) {
+      effort_.budget().require();
+      return safe_steps(index_.moves_from(state), *this);
+    };
+    const auto is_in = [&](bool lost, const State& state) {
+      return space_.contains(lost ? lost_ : won_, state);
+    };
+    return way_out_nearby(move.from, steps_from, is_in, losing_will_do_);
+  }
+
+  std::vector<State> safe_examples(const Condition& condition) override {
+    constexpr unsigned kExamples = 8;
+    Survey survey(space_, where(safe_, condition));
+    std::vector<State> examples;
+    for (unsigned i = 0; i < kExamples && i < survey.size(); ++i) {
+      examples.push_back(survey.state_at(survey.size() * i / kExamples));
+    }
+    return examples;
+  }
+
+  ValueSet safe_values(const Condition& condition, VariableId variable) override {
+    return values(where(safe_, condition), variable);
+  }
+
+ private:
+  Count count(Node set) { return as_count(Survey(space_, set).size()); }
+  Node where(Node set, const Condition& condition) {
+    return space_.where_any(set, flat_.cubes_of(condition));
+  }
+
+  bool meets(Survey& survey, const Condition& condition) {
+    effort_.spend(16);
+    return std::ranges::any_of(flat_.cubes_of(condition),
+                               [&](const Cube& cube) { return survey.meets(cube); });
+  }
+
+  ValueSet values(Node set, VariableId variable) {
+    return Survey(space_, set).values_of(variable, model_.domain(variable).size());
+  }
+
+  [[nodiscard]] ValueSets all_values(const Survey& survey) const {
+    ValueSets sets;
+    for (const VariableId id : model_.variables.ids())
+      sets.push_back(survey.values_of(id, model_.domain(id).size()));
+    return sets;
+  }
+
+  /// Where `rule` applies and changes nothing.
+  [[nodiscard]] std::optional<Cube> idle_part(const Rule& rule) const {
+    Cube idle = rule.guard;
+    const auto fits = [&](const Write& one) { return flat_.narrow(idle, one.variable, {one.value}); };
+    return std::ranges::all_of(rule.writes, fits) ? std::optional(std::move(idle)) : std::nullopt;
+  }
+
+  BigCount count_edges() {
+    BigCount edges = 0;
+    for (const Rule& rule : flat_.rules) {
+      effort_.spend(16);
+      edges += of_playing_.size(rule.guard);
+      if (const auto idle = idle_part(rule)) edges -= of_playing_.size(*idle);
+    }
+    return edges;
+  }
+
+  [[nodiscard]] std::span<const Rule> rules_of(ActionId action) const {
+    return {std::ranges::lower_bound(flat_.rules, action, {}, &Rule::action),
+            std::ranges::upper_bound(flat_.rules, action, {}, &Rule::action)};
+  }
+
+  Node sources_of(const Rule& rule, Node targets, Node within) {
+    return space_.backward<false>(space_.chains().make(rule.guard, rule.writes), targets, within);
+  }
+
+  /// `within` holds no ending, and no state of `targets`.
+  Node sources_of(ActionId action, Node targets, Node within) {
+    Node sources = kEmpty;
+    for (const Rule& rule : rules_of(action))
+      sources = forest_.unite(sources, sources_of(rule, targets, within));
+    return sources;
+  }
+
+  std::map<ActionId, Node> sources_by_action(Node targets, Node within) {
+    const Node all = space_.previous(targets, within);
+    Survey survey(space_, all);
+    std::map<ActionId, Node> by_action;
+    for (const Rule& rule : flat_.rules) {
+      const Node sources = survey.meets(rule.guard) ? sources_of(rule, targets, all) : kEmpty;
+      if (sources != kEmpty) by_action[rule.action] = forest_.unite(by_action[rule.action], sources);
+    }
+    return by_action;
+  }
+
+  Node harmless_sources(ActionId action) {
+    const Node not_stuck = forest_.subtract(reachable_, stuck_);
+    Node all = kEmpty;
+    for (const Rule& rule : rules_of(action)) {
+      Node sources = sources_of(rule, not_stuck, safe_);
+      if (const auto idle = idle_part(rule))
+        sources = forest_.subtract(sources, space_.where(sources, *idle));
+      all = forest_.unite(all, sources);
+    }
+    return all;
+  }
+
+  const Route& route_to(Node sources) {
+    if (const auto known = routes_found_.find(sources); known != routes_found_.end()) return known->second;
+    return routes_found_.emplace(sources, find_route(sources, ShortestRoutes::Pick::least_values))
+        .first->second;
+  }
+
+  Route find_route(Node target, ShortestRoutes::Pick pick) {
+    if (*counts_.states <= options_.always_shortest_up_to) return routes_.to(target, pick);
+    const std::uint64_t began = effort_.work();
+    const std::uint64_t steps = std::max(options_.route_steps - std::min(route_work_, options_.route_steps),
+                                         options_.route_steps / kLateRouteDivisor);
+    std::optional<Route> route;
+    try {
+      const Effort::Ceiling ceiling(effort_, steps);
+      if (steps > 0) route = routes_.to(target, pick);
+    } catch (const Effort::OverCeiling&) {
+      route.reset();
+    }
+    route_work_ += effort_.work() - began;
+    return route ? std::move(*route) : any_route(space_, index_, target, reachable_);
+  }
+
+  /// The interpreter must give the rules' moves, twice running, and the diagram must hold where they lead.
+  bool agrees(const State& state) {
+    const Ending* ending = ending_of(model_, state);
+    const std::vector<Move> moves = moves_from(model_, state);
+    return space_.contains(won_, state) == (ending != nullptr && ending->won) &&
+           space_.contains(lost_, state) == (ending != nullptr && !ending->won) &&
+           moves == moves_from(model_, state) && moves == index_.moves_from(state) &&
+           std::ranges::all_of(moves,
+                               [&](const Move& move) { return space_.contains(reachable_, move.next); });
+  }
+
+  const Model& model_;
+  SymbolicOptions options_;
+  Effort& effort_;
+  FlatModel flat_;
+  RuleIndex index_;
+  Space space_;
+  Forest& forest_ = space_.forest();
+  Node reachable_;
+  Node won_;
+  Node lost_;
+  Node playing_;
+  Survey of_reachable_;
+  Survey of_playing_;
+  ShortestRoutes routes_;
+  Counts counts_;
+  Node stuck_ = kEmpty;
+  Node safe_ = kEmpty;
+  bool losing_will_do_ = false;
+  std::map<ActionId, Node> fatal_sources_;
+  std::map<Node, Route> routes_found_;
+  std::uint64_t route_work_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Solution> solve_symbolically(const Model& model, SymbolicOptions options, Effort& effort) {
+  return std::make_unique<SymbolicSolution>(model, std::move(options), effort);
+}
+
+}  // namespace clew

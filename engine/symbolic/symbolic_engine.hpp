@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "engine/solution.hpp"
+#include "support/effort.hpp"
+
+namespace clew {
+
+struct SymbolicOptions {
+  /// A world of more states gets only `route_steps` of work for its shortest traces, and then any traces.
+  std::uint64_t always_shortest_up_to = kCountableStates;
+  std::uint64_t route_steps = 24'000'000;
+  /// Another way to the shortest win, which is tried first. It gives nothing if it cannot tell cheaply.
+  std::function<std::optional<Trace>()> quick_win;
+};
+
+/// Finds every reachable state, as a decision diagram, on this thread. `model` and `effort` must outlive the
+/// solution. Throws OutOfBudget and Outpaced: there is no partial result.
+[[nodiscard]] std::unique_ptr<Solution> solve_symbolically(const Model& model, SymbolicOptions options,
+                                                           Effort& effort);
+
+}  // namespace clew

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/source_file.hpp"
+
+namespace clew {
+
+/// Puts `text` in place of `span`, which may be empty.
+struct Edit {
+  Span span;
+  std::string text;
+};
+
+/// The file's text after `edits`, which must not overlap. Those at one place apply in order.
+[[nodiscard]] std::string edited(const SourceFile& file, std::vector<Edit> edits);
+
+/// The same change as a unified diff, for `git apply` or `patch -p1`. It names the file from the current
+/// folder, or by its name alone if it lies outside that.
+[[nodiscard]] std::string unified_diff(const SourceFile& file, std::vector<Edit> edits);
+
+}  // namespace clew

@@ -1,0 +1,126 @@
+#include "worlds/goals.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "support/text.hpp"
+
+namespace clew {
+namespace {
+
+constexpr Span kNowhere{.file = UINT32_MAX};
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+/// What comes before the first `separator`. That and the separator are taken from `text`.
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view part = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return trimmed(part);
+}
+
+class GoalReader {
+ public:
+  GoalReader(const Model& model, Diagnostics& diagnostics) : model_(model), diagnostics_(diagnostics) {}
+
+  Ending read(const std::string& goal, bool won) {
+    option_ = fmt::format("--{} {}", won ? "win" : "lose", in_quotes(goal));
+    Ending ending{.id = goal, .won = won, .source = kNowhere};
+    std::string_view rest = goal;
+    do {
+      if (auto test = term(take_until(rest, ','))) {
+        test->source = kNowhere;
+        ending.when.push_back(std::move(*test));
+      }
+    } while (!rest.empty());
+    return ending;
+  }
+
+ private:
+  void refuse(const std::string& message, std::string hint) {
+    const std::string path = model_.sources.empty() ? "" : model_.sources.front().path();
+    diagnostics_.push_back(file_error(path, "bad-goal", fmt::format("{}: {}", option_, message)));
+    diagnostics_.back().hint = std::move(hint);
+  }
+
+  std::optional<Test> term(std::string_view text) {
+    const std::string_view whole = text;
+    const std::string_view kind = take_until(text, ':');
+    if (kind == "flag" || kind == "noflag") {
+      const auto flag = variable(Role::flag, "flag", trimmed(text));
+      return flag ? std::optional(Test{*flag, {kind == "flag" ? 1U : 0U}}) : std::nullopt;
+    }
+    if (const auto room = model_.room_variable(); room && kind == "at")
+      return value(*room, "room", trimmed(text));
+    if (kind == "thingAt") {
+      const auto thing = variable(Role::place, "thing", take_until(text, ':'));
+      return thing ? value(*thing, "place", trimmed(text)) : std::nullopt;
+    }
+    if (kind == "has" || kind == "lacks") {
+      const auto thing = variable(Role::place, "thing", trimmed(text));
+      if (!thing) return std::nullopt;
+      return Test{*thing, {carried_value(model_, *thing)}, kind == "lacks"};
+    }
+    std::vector<std::string_view> known{"at", "has", "lacks", "flag", "noflag", "thingAt"};
+    for (const Ending& ending : model_.endings) known.emplace_back(ending.id);
+    const std::string hint = did_you_mean(kind, known);
+    refuse(fmt::format("{} is not a term of a goal", in_quotes(whole)),
+           hint.empty()
+               ? "write at:ROOM, has:THING, lacks:THING, flag:FLAG, noflag:FLAG or thingAt:THING:PLACE"
+               : hint);
+    return std::nullopt;
+  }
+
+  std::optional<VariableId> variable(Role role, std::string_view noun, std::string_view id) {
+    std::vector<std::string_view> ids;
+    for (const VariableId found : model_.variables.ids()) {
+      if (model_.variables[found].role != role) continue;
+      if (ids.emplace_back(model_.variables[found].id) == id) return found;
+    }
+    refuse(fmt::format("there is no {} {}", noun, in_quotes(id)), did_you_mean(id, ids));
+    return std::nullopt;
+  }
+
+  std::optional<Test> value(VariableId of, std::string_view noun, std::string_view id) {
+    std::vector<std::string_view> ids;
+    for (const DomainValue& value : model_.domain(of)) {
+      if (ids.emplace_back(value.id) == id) return Test{of, {static_cast<Value>(ids.size() - 1)}};
+    }
+    refuse(fmt::format("there is no {} {}", noun, in_quotes(id)), did_you_mean(id, ids));
+    return std::nullopt;
+  }
+
+  const Model& model_;
+  Diagnostics& diagnostics_;
+  std::string option_;
+};
+
+}  // namespace
+
+bool set_goals(Model& model, const std::vector<std::string>& win, const std::vector<std::string>& lose,
+               Diagnostics& diagnostics) {
+  GoalReader reader(model, diagnostics);
+  std::vector<Ending> endings;
+  std::vector<Ending> losses;
+  for (const bool won : {true, false}) {
+    for (const std::string& goal : won ? win : lose) {
+      if (std::ranges::count(model.endings, goal, &Ending::id) == 0)
+        (won ? endings : losses).push_back(reader.read(goal, won));
+    }
+  }
+  for (Ending& own : model.endings) {
+    own.won = std::ranges::count(win, own.id) > 0 ||
+              (own.won && win.empty() && std::ranges::count(lose, own.id) == 0);
+    endings.push_back(std::move(own));
+  }
+  endings.insert(endings.end(), losses.begin(), losses.end());
+  model.endings = std::move(endings);
+  return !has_errors(diagnostics);
+}
+
+}  // namespace clew
