@@ -16,45 +16,62 @@ constexpr std::uint64_t kMostStatesUnasked = 1'000'000;
 constexpr std::size_t kMostChecks = 24;
 constexpr std::size_t kMostNamed = 6;
 
-Remedies remedies_of(const Model& model, const Finding& finding, Solution& solution, Patcher& patcher,
-                     bool is_reduced) {
-  if (finding.fatal.empty()) return {{}, "a guard can only forbid moves, and this world needs one more"};
-  std::vector<std::vector<Remedy>> by_action;
-  std::size_t most = 0;
-  for (const Finding::Fatal& move : finding.fatal) {
-    const auto action = static_cast<ActionId>(move.action_index);
-    std::vector<Remedy>& options = by_action.emplace_back();
-    const bool always = is_always_fatal(action, solution);
-    // A reduced model may have lost harmless moves, so there only the second check can tell.
-    if (auto patch = always ? patcher.disarm(action) : std::nullopt)
-      options.push_back({{std::move(*patch)}, !is_reduced});
-    for (const Guard& guard : always ? std::vector<Guard>() : guards_against(model, action, solution)) {
-      if (auto patch = patcher.guard(action, guard.tests)) {
-        options.push_back({{std::move(*patch)}, guard.forbids_nothing_else && !is_reduced});
-      }
-    }
-    if (options.empty()) {
-      return {{},
-              always ? fmt::format("{} is fatal every time, so a guard could only close it for good; give "
-                                   "the player a way back",
-                                   in_quotes(move.action))
-                     : fmt::format("no short guard tells the fatal uses of {} from the harmless ones",
-                                   in_quotes(move.action))};
-    }
-    most = std::max(most, options.size());
-  }
+/// A change to one action.
+struct Option {
+  Patch patch;
+  Condition guard;
+  bool is_exact = false;
+};
+
+/// A fix is easiest to follow if every action gets the same guard. So each remedy takes one option of
+/// the first action that has a choice, and the like of it for the others where they have that.
+Remedies combine(const std::vector<std::vector<Option>>& by_action) {
+  const auto has_choice = [](const std::vector<Option>& options) { return !options.front().is_exact; };
+  const auto chooser = std::ranges::find_if(by_action, has_choice);
   Remedies remedies;
-  for (std::size_t rank = 0; rank < most; ++rank) {
-    Remedy& all = remedies.options.emplace_back();
-    for (const std::vector<Remedy>& options : by_action) {
-      const Remedy& one =
-          options[rank < options.size() && (rank == 0 || !options.front().is_exact) ? rank : 0];
-      all.patches.push_back(one.patches.front());
-      all.is_exact = all.is_exact && one.is_exact;
+  for (const Option& lead : chooser != by_action.end() ? *chooser : by_action.front()) {
+    Remedy& remedy = remedies.options.emplace_back();
+    for (const std::vector<Option>& options : by_action) {
+      const auto like = std::ranges::find_if(
+          options, [&](const Option& one) { return std::ranges::equal(one.guard, lead.guard, are_alike); });
+      const Option& chosen = like != options.end() && has_choice(options) ? *like : options.front();
+      remedy.patches.push_back(chosen.patch);
+      remedy.is_exact = remedy.is_exact && chosen.is_exact;
     }
-    if (all.is_exact) break;
+    if (remedy.is_exact) break;
   }
   return remedies;
+}
+
+/// A reduced model may have lost harmless moves, so there only the second check can tell what is exact.
+Remedies remedies_of(const Model& model, const Finding& finding, Solution& solution, Patcher& patcher,
+                     bool is_reduced) {
+  if (finding.fatal.empty()) return {{}, "a guard can only forbid moves, and this world lacks one"};
+  std::vector<std::vector<Option>> by_action;
+  for (const Finding::Fatal& move : finding.fatal) {
+    const auto action = static_cast<ActionId>(move.action_index);
+    std::vector<Option>& options = by_action.emplace_back();
+    if (is_always_fatal(action, solution)) {
+      auto patch = patcher.disarm(action);
+      if (!patch)
+        return {
+            {},
+            in_quotes(move.action) +
+                " is fatal every time, so a guard could only close it for good; give the player a way back"};
+      options.push_back({std::move(*patch), {}, !is_reduced});
+      continue;
+    }
+    for (const Guard& guard : guards_against(model, action, solution)) {
+      if (auto patch = patcher.guard(action, guard.tests)) {
+        options.push_back({std::move(*patch), guard.tests, guard.forbids_nothing_else && !is_reduced});
+      }
+    }
+    if (options.empty())
+      return {{},
+              fmt::format("no short guard tells the fatal uses of {} from the harmless ones",
+                          in_quotes(move.action))};
+  }
+  return combine(by_action);
 }
 
 /// For each finding, a remedy or null.

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <span>
-#include <tuple>
 
 namespace clew {
 namespace {
 
-constexpr std::size_t kMostGuards = 6;
+constexpr std::size_t kMostGuards = 12;
 constexpr std::size_t kMostTestsSearched = 3;
 // Each is a pass over the action's moves.
 constexpr std::size_t kMostQuestions = 400;
@@ -112,10 +111,7 @@ class GuardSearch {
 
   bool is_worth_trying(const Condition& guard, bool lossless) {
     const auto is_in_guard = [&](const Test& test) {
-      return std::ranges::any_of(guard, [&](const Test& own) {
-        return std::tie(own.variable, own.values, own.negated) ==
-               std::tie(test.variable, test.values, test.negated);
-      });
+      return std::ranges::any_of(guard, [&](const Test& own) { return are_alike(own, test); });
     };
     if (std::ranges::any_of(
             guards_, [&](const Guard& known) { return std::ranges::all_of(known.tests, is_in_guard); }))

@@ -19,28 +19,41 @@ constexpr double kSymbolicShare = 0.2;
 // A search for the nearest win need not see every state, so the states known say less of what it will cost.
 constexpr double kMostShareForAWin = 4;
 constexpr double kReducedShare = 1.0 / 32;
-constexpr double kReducedShareWithoutLead = 1.0 / 4;
+constexpr double kReducedShareWithoutLead = 1.0 / 8;
 // A turn starts afresh, so each waits until it may be this many times longer than the last.
 constexpr double kGrowth = 4;
-constexpr double kFirstSymbolicTurn = 20'000;
-constexpr double kWorkBeforeReducing = 8'000'000;
+constexpr double kFirstSymbolicTurn = 8'000;
+constexpr double kWorkBeforeReducing = 16'000'000;
+// With no time limit, there is no use for a reserve until the lead is close to giving up.
+constexpr double kWorkBeforeReserve = kStepsForAState * kCountableStates / 2;
 // How long the symbolic engine may try to count a world whose verdict is in reserve.
 constexpr double kPatience = 50'000'000;
 constexpr double kQuickWinSteps = 400'000;
 constexpr Passes kKeepingLengths{.merge = false};
 
-double steps_for(const Extent& extent) {
-  return kStepsForAState * static_cast<double>(extent.states) +
-         kStepsForAnEdge * static_cast<double>(extent.edges);
-}
+/// What an explicit search will have cost once its next layer is done, if that grows as the last one did.
+class Forecast {
+ public:
+  void update(const Extent& extent) {
+    const auto states = static_cast<double>(extent.states);
+    const double so_far = kStepsForAState * states + kStepsForAnEdge * static_cast<double>(extent.edges);
+    steps_ = std::max(steps_, so_far * states / std::exchange(states_before_, states));
+  }
+  [[nodiscard]] double steps() const { return steps_; }
+
+ private:
+  double states_before_ = 1;
+  double steps_ = 0;
+};
 
 /// Charges an explicit search to `effort`, so that a referee can end it.
 std::unique_ptr<Solution> solve_on_account(const Model& model, Until until, Workers& workers,
                                            Effort& effort) {
-  std::uint64_t charged = 0;
+  Forecast forecast;
   const auto charge = [&](const Extent& extent) {
-    const std::uint64_t steps = std::max(charged, static_cast<std::uint64_t>(steps_for(extent)));
-    effort.spend(steps - std::exchange(charged, steps));
+    const auto charged = static_cast<std::uint64_t>(forecast.steps());
+    forecast.update(extent);
+    effort.spend(static_cast<std::uint64_t>(forecast.steps()) - charged);
   };
   return solve_explicitly(model, {until, false, charge}, workers, effort.budget());
 }
@@ -106,9 +119,9 @@ class Race {
   }
 
   void give_turns(const Extent& extent) {
-    lead_steps_ = std::max(lead_steps_, steps_for(extent));
+    lead_.update(extent);
     if (!is_over() && !symbolic_.is_out && credit() >= next_symbolic_turn_) try_symbolic();
-    try_reduced(lead_steps_);
+    try_reduced(lead_.steps());
     if (!winner_ && extent.states > kCountableStates) winner_ = std::move(reserve_);
     if (winner_) throw Outpaced{};
   }
@@ -117,8 +130,8 @@ class Race {
   [[nodiscard]] double credit() const {
     if (lead_is_out_) return std::numeric_limits<double>::infinity();
     const double credit =
-        kSymbolicShare * std::max(lead_steps_, (kStepsForAState + kStepsForAnEdge) * states_known_);
-    return brief_.until == Until::first_win ? std::min(credit, kMostShareForAWin * lead_steps_) : credit;
+        kSymbolicShare * std::max(lead_.steps(), (kStepsForAState + kStepsForAnEdge) * states_known_);
+    return brief_.until == Until::first_win ? std::min(credit, kMostShareForAWin * lead_.steps()) : credit;
   }
 
   void try_symbolic() {
@@ -126,16 +139,19 @@ class Race {
       const auto work = static_cast<double>(effort.work());
       states_known_ = std::max(states_known_, effort.states_known());
       next_symbolic_turn_ = kGrowth * work;
-      try_reduced(lead_steps_ + work);
+      try_reduced(lead_.steps() + work);
       if (reserve_ && work > kPatience && is_beyond_lead()) winner_ = std::move(reserve_);
       return !winner_ && work <= credit();
     };
-    const Solver solver = [&brief = brief_](Effort& effort) {
+    const Solver solver = [this, &brief = brief_](Effort& effort) {
       SymbolicOptions options;
       if (brief.request.reduce) {
         options.quick_win = [&] { return quick_win(brief.model, brief.workers, effort.budget()); };
       }
-      return solve_symbolically(brief.model, options, effort);
+      auto solution = solve_symbolically(brief.model, options, effort);
+      // Diagrams that hold the states seldom fail at the rest.
+      next_reduced_turn_ = std::max(next_reduced_turn_, kPatience);
+      return solution;
     };
     if (auto finished = take_turn(symbolic_, rival(solver, may_go_on))) winner_ = std::move(finished);
   }
@@ -144,6 +160,7 @@ class Race {
 
   void try_reduced(double work_so_far) {
     if (work_so_far < next_reduced_turn_) return;
+    if (!is_beyond_lead() && !request_.limits.seconds && work_so_far < kWorkBeforeReserve) return;
     next_reduced_turn_ = kGrowth * work_so_far;
     const double steps = work_so_far * (is_beyond_lead() ? kReducedShareWithoutLead : kReducedShare);
     const auto may_go_on = [steps](const Effort& effort) {
@@ -217,7 +234,7 @@ class Race {
   std::vector<Rival> reduced_;
   bool lead_is_out_ = false;
   bool is_stopped_ = false;
-  double lead_steps_ = 0;
+  Forecast lead_;
   double states_known_ = 0;
   double next_symbolic_turn_ = kFirstSymbolicTurn;
   double next_reduced_turn_ = kWorkBeforeReducing;

@@ -150,21 +150,27 @@ class ExplicitSolution final : public Solution {
     return actions;
   }
 
-  std::optional<FatalMove> first_fatal(ActionId action, const std::vector<Condition>& causes) override {
+  FatalMove first_fatal(ActionId action) override {
+    const FatalEdge* first = &fatal_of(action).front();
+    for (const FatalEdge& edge : fatal_of(action)) {
+      if (edge.depth > first->depth) break;
+      if (comes_before(edge, *first)) first = &edge;
+    }
+    return move_of(*first);
+  }
+
+  std::optional<FatalMove> other_fatal(ActionId action, const std::vector<Condition>& causes) override {
     std::vector<PackedCondition> packed;
     packed.reserve(causes.size());
     for (const Condition& cause : causes) packed.push_back(pack_condition(packed_.layout(), cause));
     const std::vector<Panel> panels = PanelMaker().make(packed);
-    const FatalEdge* first = nullptr;
+    const FatalEdge* least = nullptr;
     for (const FatalEdge& edge : fatal_of(action)) {
-      if (first != nullptr && edge.depth > first->depth) break;
-      if (std::ranges::any_of(panels, [&](const Panel& panel) { return panel.holding(key(edge.to)) != 0; })) {
-        continue;
-      }
-      if (first == nullptr || comes_before(edge, *first)) first = &edge;
+      const auto covers = [&](const Panel& panel) { return panel.holding(key(edge.to)) != 0; };
+      if (std::ranges::none_of(panels, covers) && (least == nullptr || comes_before(edge, *least)))
+        least = &edge;
     }
-    if (first == nullptr) return std::nullopt;
-    return FatalMove{first->choice, state(first->from), state(first->to), {first->depth, space_.complete}};
+    return least != nullptr ? std::optional(move_of(*least)) : std::nullopt;
   }
 
   ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
@@ -322,7 +328,17 @@ class ExplicitSolution final : public Solution {
 
   // By the values of the variables in order, which depends neither on ids nor on the layout of keys.
   [[nodiscard]] bool comes_before(const FatalEdge& a, const FatalEdge& b) const {
-    return std::pair(state(a.from), a.choice.result) < std::pair(state(b.from), b.choice.result);
+    const Word* one = key(a.from);
+    const Word* other = other_key_(b.from);
+    for (const VariableId variable : packed_.model().variables.ids()) {
+      const Field& field = packed_.layout().field(variable);
+      if (field.code_in(one) != field.code_in(other)) return field.code_in(one) < field.code_in(other);
+    }
+    return a.choice.result < b.choice.result;
+  }
+
+  [[nodiscard]] FatalMove move_of(const FatalEdge& edge) const {
+    return {edge.choice, state(edge.from), state(edge.to), {edge.depth, space_.complete}};
   }
 
   [[nodiscard]] StateId source_of(const FatalMove& move) const {
@@ -349,6 +365,7 @@ class ExplicitSolution final : public Solution {
   std::unique_ptr<const StateSpace> explored_;
   const StateSpace& space_ = *explored_;
   mutable KeyReader key_{space_.cells};
+  mutable KeyReader other_key_{space_.cells};
   std::vector<Hop> win_path_;
   Sweeper sweeper_;
   Counts counts_;

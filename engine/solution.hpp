@@ -118,10 +118,13 @@ class Solution {
   /// Fewest moves to a stuck state.
   [[nodiscard]] virtual std::optional<Distance> stuck_depth() = 0;
 
-  /// Each action that is ever fatal, those fatal soonest first. It must have returned before the next six.
+  /// Each action that is ever fatal, those fatal soonest first. It must have returned before the next seven.
   [[nodiscard]] virtual std::vector<ActionId> fatal_actions() = 0;
-  /// The soonest fatal move of `action` whose target meets none of `causes`. No cause has a `same_as`.
-  [[nodiscard]] virtual std::optional<FatalMove> first_fatal(ActionId action,
+  /// The soonest fatal move of `action`; of several, the one from the state with the least values.
+  [[nodiscard]] virtual FatalMove first_fatal(ActionId action) = 0;
+  /// The fatal move of `action` from the least state whose target meets none of `causes`, which have no
+  /// `same_as`. Its depth is not worked out, and it has no trace.
+  [[nodiscard]] virtual std::optional<FatalMove> other_fatal(ActionId action,
                                                              const std::vector<Condition>& causes) = 0;
   /// The values of `variable` in the targets of the fatal moves of `action` that meet `condition`.
   [[nodiscard]] virtual ValueSet fatal_values(ActionId action, const Condition& condition,

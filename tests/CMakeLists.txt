@@ -14,9 +14,11 @@ if(NOT TARGET GTest::gmock OR NOT Python3_FOUND)
 endif()
 include(GoogleTest)
 
-add_library(clew_test_helpers STATIC helpers/oracle.cpp helpers/random_model.cpp helpers/tales.cpp)
+add_library(clew_test_helpers STATIC
+  helpers/agreement.cpp helpers/oracle.cpp helpers/random_adventure.cpp helpers/random_model.cpp helpers/tales.cpp)
 target_link_libraries(clew_test_helpers PUBLIC clew::clew fmt::fmt GTest::gmock_main)
 clew_internal(clew_test_helpers)
+target_compile_options(clew_test_helpers PRIVATE -O1)
 
 function(clew_test name)
   add_executable(${name} ${ARGN})
@@ -36,6 +38,10 @@ clew_test(clew_engine_tests
 
 clew_test(clew_tests
   checker/findings_test.cpp
+  checker/questions_test.cpp
+  engine/reductions_test.cpp
+  engine/symbolic_test.cpp
+  engine/wrong_reductions_test.cpp
   reports/escaping_test.cpp
   support/support_test.cpp
   worlds/lantern_test.cpp)

@@ -97,40 +97,23 @@ class ReducedSolution final : public Solution {
   std::vector<ActionId> fatal_actions() override {
     fatal_rules_.clear();
     for (const ActionId rule : inner_->fatal_actions()) fatal_rules_[rule_of(rule).action].push_back(rule);
-    std::map<ActionId, std::size_t> depths;
     std::vector<ActionId> actions;
-    for (const auto& [action, rules] : fatal_rules_) {
-      depths[actions.emplace_back(action)] = first_fatal(action, {}).value().depth.moves;
-    }
-    std::ranges::stable_sort(actions, {}, [&](ActionId action) { return depths[action]; });
+    for (const auto& [action, rules] : fatal_rules_)
+      firsts_[actions.emplace_back(action)] = find_first(action);
+    std::ranges::stable_sort(actions, {}, [&](ActionId action) { return firsts_[action].trace.size(); });
     return actions;
   }
 
-  std::optional<FatalMove> first_fatal(ActionId action, const std::vector<Condition>& causes) override {
-    const auto is_covered = [&](const State& to) {
-      return std::ranges::any_of(causes, [&](const Condition& cause) { return holds(cause, to); });
-    };
+  FatalMove first_fatal(ActionId action) override { return firsts_.at(action).move; }
+
+  // The stand-ins of a move's two ends will do, since they are stuck or safe for the same reasons.
+  std::optional<FatalMove> other_fatal(ActionId action, const std::vector<Condition>& causes) override {
     std::vector<Condition> loose;
     for (const Condition& cause : causes) loose.push_back(reduction_.loosen(cause));
-    std::optional<FatalMove> soonest;
     for (const ActionId rule : fatal_rules_.at(action)) {
-      auto move = inner_->first_fatal(rule, loose);
-      if (move && (!soonest ||
-                   std::tie(move->depth.moves, move->from) < std::tie(soonest->depth.moves, soonest->from))) {
-        soonest = std::move(move);
-      }
+      if (auto move = inner_->other_fatal(rule, loose)) return FatalMove{{action}, move->from, move->to};
     }
-    if (!soonest) return std::nullopt;
-    const auto near = nearest([&](const State& from, ActionId taken, const State& to) {
-      return taken == action && !is_covered(to) && is_stuck(to) && !is_stuck(from);
-    });
-    const Lifted real =
-        near ? *near : lift(world_, reduction_, world_.start, inner_->trace_through(*soonest));
-    if (is_covered(real.end)) return std::nullopt;
-    const bool is_least = near || (keeps_lengths() && soonest->depth.is_least);
-    const FatalMove move{real.trace.back(), real.before_last, real.end, {real.trace.size() - 1, is_least}};
-    traces_[{move.from, move.depth.moves}] = Trace(real.trace.begin(), real.trace.end() - 1);
-    return move;
+    return std::nullopt;
   }
 
   ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
@@ -164,11 +147,7 @@ class ReducedSolution final : public Solution {
     return values;
   }
 
-  Trace trace_through(const FatalMove& move) override {
-    Trace trace = traces_.at({move.from, move.depth.moves});
-    trace.push_back(move.choice);
-    return trace;
-  }
+  Trace trace_through(const FatalMove& move) override { return firsts_.at(move.choice.action).trace; }
 
   WayOut way_out(const FatalMove& move) override {
     const auto steps_from = [&](const State& state) { return safe_steps(moves_from(world_, state), *this); };
@@ -200,11 +179,34 @@ class ReducedSolution final : public Solution {
   }
 
  private:
+  struct First {
+    FatalMove move;
+    Trace trace;
+  };
+
   [[nodiscard]] bool keeps_lengths() const { return reduction_.undoable.empty(); }
   [[nodiscard]] const Rule& rule_of(ActionId inner) const { return flat_.rules[index_of(inner)]; }
 
   std::optional<Lifted> nearest(const NearStart::Wanted& wanted) {
     return keeps_lengths() ? std::nullopt : near_start_.nearest(wanted);
+  }
+
+  First find_first(ActionId action) {
+    auto real = nearest([&](const State& from, ActionId taken, const State& to) {
+      return taken == action && is_stuck(to) && !is_stuck(from);
+    });
+    bool is_least = true;
+    if (!real) {
+      std::vector<FatalMove> moves;
+      for (const ActionId rule : fatal_rules_.at(action)) moves.push_back(inner_->first_fatal(rule));
+      const FatalMove& soonest = *std::ranges::min_element(
+          moves, {}, [](const FatalMove& move) { return std::tie(move.depth.moves, move.from); });
+      real = lift(world_, reduction_, world_.start, inner_->trace_through(soonest));
+      is_least = keeps_lengths() &&
+                 std::ranges::all_of(moves, [](const FatalMove& move) { return move.depth.is_least; });
+    }
+    return {{real->trace.back(), real->before_last, real->end, {real->trace.size() - 1, is_least}},
+            real->trace};
   }
 
   [[nodiscard]] ValueSet with_merged(VariableId variable, ValueSet values) const {
@@ -277,7 +279,7 @@ class ReducedSolution final : public Solution {
   NearStart near_start_;
   bool losing_will_do_ = false;
   std::map<ActionId, std::vector<ActionId>> fatal_rules_;
-  std::map<std::pair<State, std::size_t>, Trace> traces_;  ///< By their end and their length.
+  std::map<ActionId, First> firsts_;
 };
 
 }  // namespace

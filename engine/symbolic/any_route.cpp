@@ -2,6 +2,7 @@
 
 #include <map>
 #include <stdexcept>
+#include <unordered_map>
 
 namespace clew::symbolic {
 namespace {
@@ -31,13 +32,21 @@ class Traveller {
     return found == ring.end() ? kEmpty : found->second;
   }
 
+  /// Whether the traveller is in `set`. Going down a level asks much the same again, so answers are kept.
+  bool is_in(Node set) {
+    if (set <= kLeaf) return set == kLeaf;
+    if (const auto known = answers_.find(set); known != answers_.end()) return known->second;
+    const bool answer = is_in(forest_.child(set, code_at(forest_.level(set))));
+    return answers_[set] = answer;
+  }
+
   /// Moves into `goal`, by moves of its level and below.
   void approach(Node goal, Node within) {
     forest_.effort().spend(1);
-    while (!space_.contains(goal, route_.end)) {
+    while (!is_in(goal)) {
       const Level level = forest_.level(goal);
       const Node below = forest_.child(within, code_at(level));
-      if (!space_.contains(space_.reaching(forest_.child(goal, code_at(level)), below), route_.end)) {
+      if (!is_in(space_.reaching(forest_.child(goal, code_at(level)), below))) {
         std::vector<Ring> rings = rings_around(goal, within);
         for (rings.pop_back(); !rings.empty(); rings.pop_back()) step_into(rings.back(), within);
       }
@@ -90,12 +99,14 @@ class Traveller {
     if (position == moves.size()) throw std::logic_error("a trace takes a move that is not there");
     route_.trace.push_back(choice_among(moves, position));
     route_.end = std::move(move.next);
+    answers_.clear();
   }
 
   Space& space_;
   Forest& forest_;
   const RuleIndex& index_;
   Route route_;
+  std::unordered_map<Node, bool> answers_;
 };
 
 }  // namespace

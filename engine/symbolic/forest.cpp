@@ -57,6 +57,8 @@ Node Forest::subtract(Node a, Node b) {
 Node Forest::make(Level level, std::span<const Edge> edges) {
   if (edges.empty()) return kEmpty;
   if (2 * nodes_ >= slot_count_) grow_nodes();
+  // The table is seldom in the cache.
+  effort_.spend(1);
   std::uint64_t wide = level;
   for (const Edge& edge : edges) wide = mix(wide + (std::uint64_t{edge.code} << 32 | edge.child));
   const auto hash = static_cast<std::uint32_t>(mix(wide) >> 32);

@@ -63,7 +63,7 @@ ShortestRoutes::ShortestRoutes(Space& space, const RuleIndex& index)
 Route ShortestRoutes::to(Node target, Pick pick) {
   Corridor corridor = corridor_to(target);
   while (blurred_ && !make_real(corridor, target)) corridor = corridor_to(target);
-  if (pick == Pick::least_values) corridor.back() = space_.only(least_state(corridor.back()));
+  if (pick == Pick::least_values) corridor.back() = space_.only(least_state(space_, corridor.back()));
   narrow_backward(space_, corridor);
   return walk(corridor);
 }
@@ -113,24 +113,12 @@ void ShortestRoutes::tell_apart(Node reached, Node wanted, bool wanted_next) {
   if (other == real) throw std::logic_error("a real move was missed");
   for (Level level = 1; level <= blur_.top(); ++level) {
     const VariableId variable = blur_.variable(level);
-    if (other[variable] != real[variable]) blur_.single_out(level, other[variable]);
+    if (other[variable] == real[variable]) continue;
+    blur_.single_out(level, real[variable]);
+    blur_.single_out(level, other[variable]);
   }
   blurred_.reset();
   within_.clear();
-}
-
-State ShortestRoutes::least_state(Node set) {
-  const FlatModel& flat = blur_.flat();
-  State state = flat.start;
-  std::optional<Survey> survey(std::in_place, space_, set);
-  for (const VariableId variable : flat.possible.ids()) {
-    const ValueSet values = survey->values_of(variable, flat.possible[variable].back() + 1);
-    state[variable] = static_cast<Value>(values.find_first());
-    if (values.count() == 1) continue;
-    set = space_.where(set, {{variable, {state[variable]}}});
-    survey.emplace(space_, set);
-  }
-  return state;
 }
 
 Route ShortestRoutes::walk(const Corridor& corridor) {

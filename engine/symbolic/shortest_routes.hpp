@@ -41,7 +41,7 @@ class ShortestRoutes {
   /// Returns false, and makes the blurred world sharper, if no trace along `corridor` is real.
   bool make_real(Corridor& corridor, Node target);
   void tell_apart(Node reached, Node wanted, bool wanted_next);
-  State least_state(Node set);
+
   Route walk(const Corridor& corridor);
 
   Space& space_;

@@ -110,4 +110,18 @@ State Survey::state_at(BigCount index) {
   return state;
 }
 
+State least_state(Space& space, Node set) {
+  const FlatModel& flat = space.encoding().flat();
+  State state = flat.start;
+  std::optional<Survey> survey(std::in_place, space, set);
+  for (const VariableId variable : flat.possible.ids()) {
+    const ValueSet values = survey->values_of(variable, flat.possible[variable].back() + 1);
+    state[variable] = static_cast<Value>(values.find_first());
+    if (values.count() == 1) continue;
+    set = space.where(set, {{variable, {state[variable]}}});
+    survey.emplace(space, set);
+  }
+  return state;
+}
+
 }  // namespace clew::symbolic

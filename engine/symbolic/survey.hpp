@@ -51,4 +51,7 @@ class Survey {
   std::unordered_map<std::uint64_t, BigCount> sizes_;
 };
 
+/// By the values of the variables in their own order, which is not that of the levels.
+[[nodiscard]] State least_state(Space& space, Node set);
+
 }  // namespace clew::symbolic

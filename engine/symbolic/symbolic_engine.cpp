@@ -128,20 +128,17 @@ class SymbolicSolution final : public Solution {
     return actions;
   }
 
-  std::optional<FatalMove> first_fatal(ActionId action, const std::vector<Condition>& causes) override {
+  FatalMove first_fatal(ActionId action) override {
+    const Route& route = route_to(fatal_sources_.at(action));
+    return move_into(stuck_, action, route.end, {route.trace.size(), route.is_shortest});
+  }
+
+  std::optional<FatalMove> other_fatal(ActionId action, const std::vector<Condition>& causes) override {
     Node targets = stuck_;
     for (const Condition& cause : causes) targets = forest_.subtract(targets, where(targets, cause));
     const Node sources = sources_of(action, targets, fatal_sources_.at(action));
     if (sources == kEmpty) return std::nullopt;
-    const Route& route = route_to(sources);
-    std::vector<Move> moves;
-    append_moves(model_, action, route.end, moves);
-    for (std::uint32_t result = 0; result < moves.size(); ++result) {
-      if (!space_.contains(targets, moves[result].next)) continue;
-      return FatalMove{
-          {action, result}, route.end, moves[result].next, {route.trace.size(), route.is_shortest}};
-    }
-    throw std::logic_error("the interpreter does not find a fatal move");
+    return move_into(targets, action, least_state(space_, sources), {});
   }
 
   ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
@@ -162,13 +159,9 @@ class SymbolicSolution final : public Solution {
   }
 
   Trace trace_through(const FatalMove& move) override {
-    for (const auto& [sources, route] : routes_found_) {
-      if (route.end != move.from || route.trace.size() != move.depth.moves) continue;
-      Trace trace = route.trace;
-      trace.push_back(move.choice);
-      return trace;
-    }
-    throw std::logic_error("a fatal move has no trace");
+    Trace trace = route_to(fatal_sources_.at(move.choice.action)).trace;
+    trace.push_back(move.choice);
+    return trace;
   }
 
   WayOut way_out(const FatalMove& move) override {
@@ -217,6 +210,16 @@ class SymbolicSolution final : public Solution {
     for (const VariableId id : model_.variables.ids())
       sets.push_back(survey.values_of(id, model_.domain(id).size()));
     return sets;
+  }
+
+  [[nodiscard]] FatalMove move_into(Node targets, ActionId action, const State& from, Distance depth) const {
+    std::vector<Move> moves;
+    append_moves(model_, action, from, moves);
+    for (std::uint32_t result = 0; result < moves.size(); ++result) {
+      if (space_.contains(targets, moves[result].next))
+        return {{action, result}, from, moves[result].next, depth};
+    }
+    throw std::logic_error("the interpreter does not find a fatal move");
   }
 
   /// Where `rule` applies and changes nothing.
@@ -278,6 +281,12 @@ class SymbolicSolution final : public Solution {
 
   const Route& route_to(Node sources) {
     if (const auto known = routes_found_.find(sources); known != routes_found_.end()) return known->second;
+    // The first state of a set is also the first of any part that holds it.
+    for (const auto& [others, route] : routes_found_) {
+      if (route.is_shortest && space_.contains(sources, route.end) &&
+          forest_.subtract(sources, others) == kEmpty)
+        return route;
+    }
     return routes_found_.emplace(sources, find_route(sources, ShortestRoutes::Pick::least_values))
         .first->second;
   }

@@ -13,7 +13,7 @@ namespace clew {
 struct SymbolicOptions {
   /// A world of more states gets only `route_steps` of work for its shortest traces, and then any traces.
   std::uint64_t always_shortest_up_to = kCountableStates;
-  std::uint64_t route_steps = 24'000'000;
+  std::uint64_t route_steps = 16'000'000;
   /// Another way to the shortest win, which is tried first. It gives nothing if it cannot tell cheaply.
   std::function<std::optional<Trace>()> quick_win;
 };

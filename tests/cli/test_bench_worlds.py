@@ -14,10 +14,11 @@ class BenchWorlds(Case):
         for world in worlds:
             with self.subTest(family=world["family"], trap=world["trap"]):
                 path = self.generate(world["family"], world["size"], world["trap"], world["seed"])
-                outputs = [clew("check", path, "--threads", threads, "--json", "-").stdout for threads in (1, 2, 8)]
+                outputs = [clew("check", path, "--engine", "explicit", "--threads", threads, "--json", "-").stdout for threads in (1, 2, 8)]
                 self.assertEqual(len({output[:output.index('"profile"')] for output in outputs}), 1)
                 report = json.loads(outputs[0])
                 self.assert_figures(report, {name: world[name] for name in FIGURES})
+                self.assert_figures(clew_json("check", path)[1], {name: world[name] for name in FIGURES})
                 if world["trap"]:
                     self.assertIn(world["planted"], {action for action, _ in fatal_moves(report)})
                     self.assertEqual(len(report["findings"]), 1)

@@ -1,9 +1,10 @@
 """Real tales, one-rule cases, invalid files and reported bugs, read in place from ../shared/corpus."""
 
 import json
+import subprocess
 import unittest
 
-from harness import ROOT, Case, clew_json, fatal_moves
+from harness import ROOT, Case, clew, clew_json, fatal_moves
 
 CORPUS = ROOT.parent / "shared" / "corpus"
 
@@ -41,3 +42,19 @@ class Corpus(Case):
                 found = {(action, room if action.startswith("go ") else None) for action, room in fatal_moves(report)}
                 self.assertEqual(found, fatal)
                 self.assertEqual(len(report["findings"]), 0 if figures["verdict"] == "proved" else 1)
+
+    def test_each_reported_softlock_gets_a_fix_that_is_proved(self):
+        for path, figures in entries("reported"):
+            if figures["verdict"] == "softlock":
+                with self.subTest(path.name):
+                    self.write(path.name, path.read_bytes())
+                    diff = clew("check", path.name, "--fix", cwd=self.folder).stdout
+                    subprocess.run(["git", "apply"], input=diff.encode(), cwd=self.folder, check=True)
+                    code, report = clew_json("check", self.folder / path.name)
+                    self.assertEqual((code, report["verdict"]), (0, "proved"))
+
+    def test_the_symbolic_engine_gives_the_same_reports(self):
+        paths = [path for folder in ("lantern", "reported") for path, _ in entries(folder)]
+        explicit, symbolic = ([report | {"engine": None, "profile": None} for report in clew_json("check", *paths, "--engine", engine)[1]]
+                              for engine in ("explicit", "symbolic"))
+        self.assertEqual(symbolic, explicit)

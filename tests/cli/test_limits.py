@@ -1,4 +1,4 @@
-"""Worlds that no search can finish must end in an honest answer, and never in a kill."""
+"""Worlds that the explicit engine cannot finish must end in an honest answer, and never in a kill."""
 
 import json
 import os
@@ -9,6 +9,7 @@ import subprocess
 
 from harness import CLEW, PROVED, Case, clew, clew_json
 
+EXPLICIT = ("--engine", "explicit", "--no-reduce")
 WIN = {"do": [{"win": True}]}
 
 
@@ -40,11 +41,11 @@ class Limits(Case):
         self.assertGreater(report["profile"]["states_seen"], 100)
 
     def test_time_limit(self):
-        self.assert_inconclusive(*clew_json("check", self.endless(), "--time-limit", "0.3"), "time")
+        self.assert_inconclusive(*clew_json("check", self.endless(), *EXPLICIT, "--time-limit", "0.3"), "time")
 
     def test_memory_limit_is_kept(self):
         for megabytes in (40, 200):
-            code, report = clew_json("check", self.endless(), "--memory", f"{megabytes}M")
+            code, report = clew_json("check", self.endless(), *EXPLICIT, "--memory", f"{megabytes}M")
             self.assert_inconclusive(code, report, "memory")
             self.assertLessEqual(report["profile"]["peak_memory_bytes"], megabytes << 20)
 
@@ -52,12 +53,12 @@ class Limits(Case):
         def restrict():
             resource.setrlimit(resource.RLIMIT_AS, (600 << 20, 600 << 20))
 
-        self.assert_inconclusive(*clew_json("check", self.endless(), "--threads", "2", preexec_fn=restrict), "memory")
+        self.assert_inconclusive(*clew_json("check", self.endless(), *EXPLICIT, "--threads", "2", preexec_fn=restrict), "memory")
 
     def test_ctrl_c_after_progress_on_a_terminal(self):
         terminal, far_end = pty.openpty()
         self.addCleanup(os.close, terminal)
-        command = [CLEW, "check", self.endless(), "--json", "-", "--time-limit", "30"]
+        command = [CLEW, "check", self.endless(), *EXPLICIT, "--json", "-", "--time-limit", "30"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=far_end, env={"TERM": "xterm"}) as process:
             os.close(far_end)
             self.assertRegex(read_terminal(terminal, b"depth"), rb"explore: [\d,]+ states, depth")
@@ -72,17 +73,17 @@ class Limits(Case):
             os.close(far_end)
             self.assertEqual(b"\x1b[" in read_terminal(terminal), coloured)
             os.close(terminal)
-        self.assertEqual(clew("check", self.endless(), "--time-limit", "0.6").stderr, "")
+        self.assertEqual(clew("check", self.endless(), *EXPLICIT, "--time-limit", "0.6").stderr, "")
 
     def test_a_certain_softlock_is_reported_however_large_the_stuck_region(self):
         for carried in (False, True):
             world = self.endless({"down": {"to": "pit"}}, {"pit": {}}, carried)
-            code, report = clew_json("check", world, "--time-limit", "0.3")
+            code, report = clew_json("check", world, *EXPLICIT, "--time-limit", "0.3")
             self.assertEqual((code, report["verdict"], report["states"]), (1, "softlock", None))
             self.assertEqual((report["findings"][0]["trace"], report["findings"][0]["cause"]), (["go down"], "you are in pit"))
 
     def test_a_world_that_plainly_cannot_be_won_needs_no_full_search(self):
-        code, report = clew_json("check", self.endless(verbs={"ring": "Nothing."}), "--time-limit", "0.2")
+        code, report = clew_json("check", self.endless(verbs={"ring": "Nothing."}), *EXPLICIT, "--time-limit", "0.2")
         self.assertEqual((code, report["verdict"]), (1, "unwinnable"))
 
     def test_solve_stops_at_the_nearest_win(self):

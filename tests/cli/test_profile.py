@@ -33,7 +33,7 @@ class Profile(Case):
 
     def test_it_advises_after_a_limit(self):
         for limit in (("--time-limit", "0.3"), ("--memory", "100M")):
-            code, report = clew_json("profile", self.generate("manor", 30), *limit)
+            code, report = clew_json("profile", self.generate("manor", 30), "--engine", "explicit", *limit)
             self.assertEqual((code, report["verdict"]), (3, "inconclusive"))
             self.assertIn("'drop' on these 7 things", report["profile"]["advice"][0]["text"])
 
@@ -46,7 +46,7 @@ class Profile(Case):
 
     def test_scaling_and_trace_events(self):
         trace = self.folder / "trace.json"
-        _, report = clew_json("profile", self.generate("levers", 14), "--threads", 3, "--scaling", "--trace", trace)
+        _, report = clew_json("profile", self.generate("levers", 14), "--engine", "explicit", "--threads", 3, "--scaling", "--trace", trace)
         self.assertEqual([run["threads"] for run in report["profile"]["scaling"]], [1, 2, 3])
         spans = [event for event in json.loads(trace.read_text())["traceEvents"] if event["ph"] == "X"]
         self.assertLessEqual({"read", "explore", "reverse", "shared work"}, {span["name"] for span in spans})

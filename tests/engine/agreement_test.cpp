@@ -1,13 +1,13 @@
-// The engine against the plain interpreter, on seeded random models. CLEW_TEST_SCALE multiplies how many.
+// The explicit engine against the plain interpreter, on seeded random models. CLEW_TEST_SCALE multiplies how
+// many.
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 
 #include "checker/checker.hpp"
-#include "reports/json.hpp"
+#include "tests/helpers/agreement.hpp"
 #include "tests/helpers/oracle.hpp"
 #include "tests/helpers/random_model.hpp"
 #include "worlds/interpreter.hpp"
@@ -15,75 +15,6 @@
 
 namespace clew::testing {
 namespace {
-
-std::uint64_t scaled(std::uint64_t count) {
-  const char* scale = std::getenv("CLEW_TEST_SCALE");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
-  return static_cast<std::uint64_t>(static_cast<double>(count) * (scale != nullptr ? std::stod(scale) : 1));
-}
-
-std::string bytes_of(Report report) {
-  report.profile = {};
-  return check_json(std::span(&report, 1));
-}
-
-Condition cause_of(const Model& model, const Finding& finding) {
-  Condition cause;
-  for (const Finding::Fact& fact : finding.facts) {
-    const auto variable =
-        std::ranges::find(model.variables, fact.variable, &Variable::id) - model.variables.begin();
-    cause.push_back({.variable = static_cast<VariableId>(variable)});
-    for (const std::string& value : fact.values) {
-      cause.back().values.push_back(static_cast<Value>(std::stoul(value)));
-    }
-  }
-  return cause;
-}
-
-bool covers_a_safe_state(const Condition& cause, const Oracle& oracle) {
-  for (std::size_t i = 0; i < oracle.space.states.size(); ++i) {
-    if (!oracle.is_stuck[i] && !oracle.is_ending[i] && holds(cause, oracle.space.states[i])) return true;
-  }
-  return false;
-}
-
-void expect_true_and_minimal(const Condition& cause, const Oracle& oracle) {
-  EXPECT_FALSE(covers_a_safe_state(cause, oracle));
-  for (std::size_t i = 0; i < cause.size(); ++i) {
-    Condition fewer = cause;
-    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
-    EXPECT_TRUE(covers_a_safe_state(fewer, oracle)) << "fact " << i << " is not needed";
-  }
-}
-
-void expect_same_findings(const Model& model, const Report& report, const Oracle& oracle) {
-  std::set<std::pair<std::string, std::string>> fatal;
-  std::vector<std::size_t> lengths;
-  for (const Finding& finding : report.findings) {
-    EXPECT_FALSE(finding.cause.empty());
-    if (finding.fatal.empty()) continue;
-    lengths.push_back(finding.trace.size());
-    EXPECT_EQ(finding.trace.back(), finding.fatal.front().action);
-    EXPECT_TRUE(finding.safe_move);
-    expect_true_and_minimal(cause_of(model, finding), oracle);
-    for (const Finding::Fatal& move : finding.fatal) {
-      for (const std::string& room : move.rooms.empty() ? std::vector<std::string>{""} : move.rooms) {
-        EXPECT_TRUE(fatal.emplace(move.action, room).second) << move.action << " is listed twice";
-      }
-    }
-  }
-  EXPECT_EQ(fatal, oracle.fatal);
-  EXPECT_TRUE(std::ranges::is_sorted(lengths));
-  EXPECT_EQ(lengths.empty() ? 0 : lengths.front(), oracle.shortest_softlock.value_or(0));
-}
-
-void expect_same_figures(const Report& report, const Oracle& oracle) {
-  EXPECT_EQ(report.verdict, oracle.verdict);
-  EXPECT_EQ(report.counts, oracle.counts);
-  EXPECT_EQ(report.win_path, oracle.win_path);
-  EXPECT_EQ(report.shortest_softlock, oracle.shortest_softlock);
-  EXPECT_EQ(report.unreachable_rooms, oracle.unreachable_rooms);
-  EXPECT_EQ(report.diagnostics.size(), oracle.unmet_features);
-}
 
 struct Tally {
   std::map<Verdict, int> verdicts;
@@ -97,11 +28,12 @@ Tally compare(std::uint64_t models, ModelShape shape, std::initializer_list<unsi
     const Model model = random_model(seed, shape);
     const Oracle oracle(model);
     ++tally.verdicts[oracle.verdict];
-    tally.most_states = std::max(tally.most_states, *oracle.counts.states);
+    tally.most_states = std::max(tally.most_states, oracle.space.states.size());
     std::set<std::string> outputs;
     for (const unsigned threads : thread_counts) {
       Workers workers(threads);
-      const Report report = check_model(model, {.audit_whole = true}, workers);
+      const Report report =
+          check_model(model, {.engine = EngineChoice::explicit_only, .audit_whole = true}, workers);
       expect_same_figures(report, oracle);
       if (outputs.empty()) expect_same_findings(model, report, oracle);
       outputs.insert(bytes_of(report));
@@ -150,8 +82,9 @@ TEST(Agreement, AWorldWhoseCellsTurnOutTooSparseIsStartedAgain) {
   model.actions.add({.label = "wait", .cases = {{.outcomes = {{{tick, walk}}}}}});
   Workers workers(2);
 
-  const Report report = check_model(model, {.profile = true}, workers);
-  EXPECT_EQ(report.counts, (Counts{40'000, 39'999, 1, 0, 0, 0}));
+  const Report report =
+      check_model(model, {.engine = EngineChoice::explicit_only, .reduce = false, .profile = true}, workers);
+  EXPECT_EQ(report.counts, (Counts{40'000U, 39'999U, 1U, 0U, 0U, 0U}));
   EXPECT_LT(report.profile.detail.value().search.cell_bits, 12U);
 }
 
@@ -176,8 +109,9 @@ TEST(Limits, ARunCutShortAnywhereClaimsNothingFalse) {
     const Model model = random_model(seed, {.variables = 10, .actions = 24});
     const Oracle oracle(model);
     Workers workers(2);
-    for (const double seconds : {1e-9, 1e-4, 3e-4, 1e-3, 3e-3}) {
-      const Report report = check_model(model, {.limits = {.seconds = seconds}}, workers);
+    for (const double seconds : {1e-9, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2}) {
+      const EngineChoice engine = seed % 4 == 0 ? EngineChoice::symbolic_only : EngineChoice::automatic;
+      const Report report = check_model(model, {.engine = engine, .limits = {.seconds = seconds}}, workers);
       EXPECT_FALSE(has_errors(report.diagnostics));
       if (report.verdict == Verdict::inconclusive) {
         ++cut_short;

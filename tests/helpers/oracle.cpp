@@ -63,8 +63,21 @@ Oracle::Oracle(const Model& model) : space(plain_search(model, model.start, 1'00
   const auto room = model.room_variable();
   for (const PlainSpace::Edge& edge : space.edges) {
     if (is_stuck[edge.from] || !is_stuck[edge.to]) continue;
+    soonest_fatal.try_emplace(model.actions[edge.action].label, space.depths[edge.from] + 1);
     fatal.emplace(model.actions[edge.action].label,
                   room ? model.domain(*room)[space.states[edge.from][*room]].id : "");
+  }
+  for (Value lost = 0; room && lost < model.domain(*room).size(); ++lost) {
+    std::vector<bool> is_there;
+    for (std::size_t i = 0; i < space.states.size(); ++i)
+      is_there.push_back(!is_ending[i] && space.states[i][*room] == lost);
+    const std::vector<bool> can_return = space.reaching(is_there);
+    for (const PlainSpace::Edge& edge : space.edges) {
+      if (!can_return[edge.from] || can_return[edge.to] || is_ending[edge.to]) continue;
+      no_return_from.emplace(model.actions[edge.action].label,
+                             model.domain(*room)[space.states[edge.from][*room]].id);
+      no_return_losing.emplace(model.actions[edge.action].label, model.domain(*room)[lost].id);
+    }
   }
   for (const Feature& feature : model.features) {
     if (is_met(feature, space, is_ending)) continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -26,6 +27,10 @@ struct Oracle {
   std::optional<std::size_t> shortest_softlock;
   /// Action and room; the room is empty in a model that has none.
   std::set<std::pair<std::string, std::string>> fatal;
+  std::map<std::string, std::size_t> soonest_fatal;  ///< By action: the length of its shortest fatal trace.
+  /// An action that puts a room out of reach for good, with the room that it is taken in, and the room lost.
+  std::set<std::pair<std::string, std::string>> no_return_from;
+  std::set<std::pair<std::string, std::string>> no_return_losing;
   std::vector<std::string> unreachable_rooms;
   std::size_t unmet_features = 0;
 };

@@ -1,0 +1,58 @@
+// Every set of reductions, on both engines, against the plain interpreter.
+
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "tests/helpers/agreement.hpp"
+#include "tests/helpers/random_adventure.hpp"
+#include "tests/helpers/random_model.hpp"
+
+namespace clew::testing {
+namespace {
+
+void expect_same_answers(const Model& model, const Report& report, const Oracle& oracle) {
+  EXPECT_EQ(report.verdict, oracle.verdict);
+  EXPECT_EQ(report.win_path.value_or(std::vector<std::string>()).size(),
+            oracle.win_path.value_or(std::vector<std::string>()).size());
+  EXPECT_TRUE(report.win_is_shortest);
+  EXPECT_EQ(report.shortest_softlock, oracle.shortest_softlock);
+  EXPECT_EQ(report.unreachable_rooms, oracle.unreachable_rooms);
+  EXPECT_LE(report.diagnostics.size(), oracle.unmet_features);
+  EXPECT_EQ(report.counts.states, std::nullopt);
+  EXPECT_EQ(report.counts.stuck_states == 0U, oracle.counts.stuck_states == 0U);
+  expect_same_findings(model, report, oracle);
+  expect_same_points_of_no_return(report, oracle);
+}
+
+/// Returns in how many softlocked models each pass found something to do.
+std::map<std::string, int> compare(std::uint64_t models, const std::function<Model(std::uint64_t)>& make) {
+  std::map<std::string, int> uses;
+  for (std::uint64_t seed = 1; seed <= scaled(models) && !::testing::Test::HasFailure(); ++seed) {
+    const Model model = make(seed);
+    const Oracle oracle(model);
+    Report report;
+    int number = 0;
+    for (const Method& method : every_reduced_method()) {
+      SCOPED_TRACE("seed " + std::to_string(seed) + ", method " + std::to_string(number++));
+      expect_same_answers(model, report = check_by(model, method), oracle);
+    }
+    for (const std::string& pass : report.reductions)
+      uses[pass] += oracle.verdict == Verdict::softlock ? 1 : 0;
+  }
+  return uses;
+}
+
+TEST(Reductions, Adventures) {
+  auto uses = compare(2500, random_adventure);
+  for (const char* pass : {"slicing", "dead variables", "merging"}) EXPECT_GT(uses[pass], scaled(20)) << pass;
+}
+
+TEST(Reductions, ModelsThatUseEveryKindOfStep) {
+  auto uses =
+      compare(600, [](std::uint64_t seed) { return random_model(seed, {.variables = 5, .actions = 8}); });
+  EXPECT_GT(uses["slicing"] + uses["merging"], 0);
+}
+
+}  // namespace
+}  // namespace clew::testing

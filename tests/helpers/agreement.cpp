@@ -1,0 +1,138 @@
+#include "tests/helpers/agreement.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "checker/inspection.hpp"
+#include "checker/questions.hpp"
+#include "engine/explicit_engine.hpp"
+#include "engine/reductions/reduced_solution.hpp"
+#include "reports/json.hpp"
+#include "worlds/interpreter.hpp"
+
+namespace clew::testing {
+namespace {
+
+Condition cause_of(const Model& model, const Finding& finding) {
+  Condition cause;
+  for (const Finding::Fact& fact : finding.facts) {
+    const auto variable =
+        std::ranges::find(model.variables, fact.variable, &Variable::id) - model.variables.begin();
+    cause.push_back({.variable = static_cast<VariableId>(variable)});
+    for (const std::string& value : fact.values) {
+      cause.back().values.push_back(static_cast<Value>(std::stoul(value)));
+    }
+  }
+  return cause;
+}
+
+bool covers_a_safe_state(const Condition& cause, const Oracle& oracle) {
+  for (std::size_t i = 0; i < oracle.space.states.size(); ++i) {
+    if (!oracle.is_stuck[i] && !oracle.is_ending[i] && holds(cause, oracle.space.states[i])) return true;
+  }
+  return false;
+}
+
+void expect_minimal(const Condition& cause, const Oracle& oracle) {
+  for (std::size_t i = 0; i < cause.size(); ++i) {
+    Condition fewer = cause;
+    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
+    EXPECT_TRUE(covers_a_safe_state(fewer, oracle)) << "fact " << i << " is not needed";
+  }
+}
+
+}  // namespace
+
+std::uint64_t scaled(std::uint64_t count) {
+  const char* scale = std::getenv("CLEW_TEST_SCALE");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  return static_cast<std::uint64_t>(static_cast<double>(count) * (scale != nullptr ? std::stod(scale) : 1));
+}
+
+std::string bytes_of(Report report) {
+  report.profile = {};
+  return check_json(std::span(&report, 1));
+}
+
+void expect_same_findings(const Model& model, const Report& report, const Oracle& oracle) {
+  std::set<std::pair<std::string, std::string>> fatal;
+  std::vector<std::size_t> lengths;
+  for (const Finding& finding : report.findings) {
+    EXPECT_FALSE(finding.cause.empty());
+    if (finding.fatal.empty()) continue;
+    lengths.push_back(finding.trace.size());
+    if (finding.trace_is_shortest) {
+      EXPECT_EQ(finding.trace.size(), oracle.soonest_fatal.at(finding.trace.back()));
+    }
+    EXPECT_EQ(finding.trace.back(), finding.fatal.front().action);
+    EXPECT_TRUE(finding.safe_move);
+    EXPECT_FALSE(covers_a_safe_state(cause_of(model, finding), oracle));
+    if (report.counts.states) expect_minimal(cause_of(model, finding), oracle);
+    for (const Finding::Fatal& move : finding.fatal) {
+      for (const std::string& room : move.rooms.empty() ? std::vector<std::string>{""} : move.rooms) {
+        EXPECT_TRUE(fatal.emplace(move.action, room).second) << move.action << " is listed twice";
+      }
+    }
+  }
+  EXPECT_EQ(fatal, oracle.fatal);
+  EXPECT_TRUE(std::ranges::is_sorted(lengths));
+  if (!std::ranges::all_of(report.findings, &Finding::trace_is_shortest)) return;
+  EXPECT_EQ(lengths.empty() ? 0 : lengths.front(), oracle.shortest_softlock.value_or(0));
+}
+
+void expect_same_figures(const Report& report, const Oracle& oracle) {
+  EXPECT_EQ(report.verdict, oracle.verdict);
+  EXPECT_EQ(report.counts, oracle.counts);
+  EXPECT_EQ(report.win_path, oracle.win_path);
+  EXPECT_EQ(report.shortest_softlock, oracle.shortest_softlock);
+  EXPECT_EQ(report.unreachable_rooms, oracle.unreachable_rooms);
+  EXPECT_EQ(report.diagnostics.size(), oracle.unmet_features);
+}
+
+Report check_by(const Model& model, const Method& method) {
+  Workers workers(1);
+  const Request request{.audit_whole = !method.passes};
+  const Brief brief{model, request, workers};
+  std::optional<Reduction> reduction;
+  Inspection inspection(brief, {}, [&](Effort& effort) {
+    const auto solve = [&](const Model& solved) {
+      return method.symbolic ? solve_symbolically(solved, *method.symbolic, effort)
+                             : solve_explicitly(solved, {}, workers, effort.budget());
+    };
+    if (!method.passes) return solve(model);
+    return solve_reduced(model, reduction.emplace(reduce(model, *method.passes, effort)), effort.budget(),
+                         solve);
+  });
+  inspection.run();
+  Report& report = inspection.report();
+  for (const Diagnostic& diagnostic : report.diagnostics)
+    EXPECT_NE(diagnostic.severity, Severity::error) << diagnostic.message;
+  if (report.verdict == Verdict::inconclusive) return report;
+  report.no_return = points_of_no_return(model, *inspection.solution(), inspection.effort());
+  for (std::size_t i = 0; reduction && i < reduction->notes.size(); ++i)
+    report.reductions.push_back(reduction->notes[i].pass);
+  return report;
+}
+
+std::vector<Method> every_reduced_method() {
+  std::vector<Method> methods;
+  for (unsigned bits = 0; bits < 16; ++bits) {
+    methods.push_back({bits >= 8 ? std::optional(SymbolicOptions{}) : std::nullopt,
+                       Passes{(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0}});
+  }
+  return methods;
+}
+
+void expect_same_points_of_no_return(const Report& report, const Oracle& oracle) {
+  std::set<std::pair<std::string, std::string>> from;
+  std::set<std::pair<std::string, std::string>> lost;
+  for (const NoReturn& move : report.no_return.value()) {
+    for (const std::string& room : move.from) from.emplace(move.action, room);
+    for (const std::string& room : move.rooms_lost) lost.emplace(move.action, room);
+  }
+  EXPECT_EQ(from, oracle.no_return_from);
+  EXPECT_EQ(lost, oracle.no_return_losing);
+}
+
+}  // namespace clew::testing
