@@ -9,45 +9,20 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, median
-from typing import NamedTuple
 
 import peers
 from chart import chart
+from engines import Engines
+from figures import Target, medians, table
 from measure import measure
-from worlds import World, tier
+from worlds import EXPLICIT, World, tier
 
 ROOT = Path(__file__).resolve().parent.parent
 SMALL_TALE = ROOT / "worlds" / "examples" / "night-post.js"
 # A peer this much slower than the fastest in the warm-up cannot be the faster peer, and is not run again.
 HOPELESS = 1.5
 OTHER_SEEDS = (2, 3)
-
-
-class Target(NamedTuple):
-    what: str
-    measured: float
-    bound: float
-    is_floor: bool
-
-    @property
-    def met(self) -> bool:
-        return self.measured >= self.bound if self.is_floor else self.measured <= self.bound
-
-    def row(self) -> list[str]:
-        bound = f"at {'least' if self.is_floor else 'most'} {self.bound:g}"
-        return [self.what, f"{self.measured:.3g}", bound if self.met else f"{bound}: **missed**"]
-
-
-def table(heads: list[str], rows: list[list[str]]) -> None:
-    for row in (heads, ["---"] * len(heads), *rows):
-        print(f"| {' | '.join(row)} |")
-    print(flush=True)
-
-
-def medians(contenders: dict[str, Callable[[], float]], rounds: int) -> dict[str, float]:
-    """They take turns, so that a slow spell of the machine falls on all of them."""
-    results = [{name: run() for name, run in contenders.items()} for _ in range(rounds)]
-    return {name: median(result[name] for result in results) for name in contenders}
+PARTS = ("peers", "explicit", "engines")
 
 
 class Bench:
@@ -57,10 +32,10 @@ class Bench:
         self.cache.mkdir(exist_ok=True)
 
     def seconds(self, world: World) -> float:
-        return world.check(self.clew, self.cache)[0].seconds
+        return world.check(self.clew, self.cache, *EXPLICIT)[0].seconds
 
     def nanoseconds_per_edge(self, world: World, *options: str) -> float:
-        run, report = world.check(self.clew, self.cache, *options)
+        run, report = world.check(self.clew, self.cache, *EXPLICIT, *options)
         return 1e9 * run.seconds / int(report["edges"])
 
     def race(self, world: World, liveness_rounds: int) -> dict[str, float]:
@@ -111,7 +86,7 @@ class Bench:
                     "large, 1 thread": partial(self.nanoseconds_per_edge, large, "--threads", "1")}
             self.seconds(large_trap)
             rows[small.family] = (medians({name: partial(self.nanoseconds_per_edge, world) for name, world in quick.items()},
-                                          self.rounds + 2) | medians(dict(slow), self.rounds))
+                                          self.rounds + 2) | medians(slow, self.rounds))
         table(["ns an edge", *next(iter(rows.values()))], [[name, *(f"{ns:.1f}" for ns in row.values())] for name, row in rows.items()])
 
         def ratios(over: str, under: str) -> list[float]:
@@ -125,8 +100,8 @@ class Bench:
     def memory_and_limit(self) -> list[Target]:
         rows, shares = [], []
         for world in tier("large"):
-            run, _ = world.check(self.clew, self.cache)
-            profile = world.check(self.clew, self.cache, "--profile")[1]["profile"]
+            run, _ = world.check(self.clew, self.cache, *EXPLICIT)
+            profile = world.check(self.clew, self.cache, *EXPLICIT, "--profile")[1]["profile"]
             states, edges = world.expected["states"], world.expected["edges"]
             allowed = (math.ceil(profile["key_bits"] / 8) + 16) * states + 4 * edges
             shares.append(run.peak_bytes / allowed)
@@ -145,11 +120,18 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=3, help="timed runs of each program, after one warm-up")
     parser.add_argument("--liveness-rounds", type=int, default=3, help="runs of Rumur with liveness, which takes minutes")
     parser.add_argument("--chart", type=Path, help="where to draw the comparison (default: peers.svg in the build folder)")
+    parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
     args = parser.parse_args()
     bench = Bench(args.build.resolve(), args.rounds)
 
-    targets = bench.against_peers(args.liveness_rounds, args.chart or args.build / "peers.svg")
-    targets += bench.per_edge() + bench.memory_and_limit() + bench.start_up()
+    parts, targets = args.only or PARTS, []
+    if "peers" in parts:
+        targets += bench.against_peers(args.liveness_rounds, args.chart or args.build / "peers.svg")
+    if "explicit" in parts:
+        targets += bench.per_edge() + bench.memory_and_limit() + bench.start_up()
+    if "engines" in parts:
+        engines = Engines(bench.clew, bench.cache, args.rounds)
+        targets += engines.countable() + engines.huge()
     table(["Ratio", "Measured", "Target"], [target.row() for target in targets])
     return 0 if all(target.met for target in targets) else 1
 

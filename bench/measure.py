@@ -15,7 +15,7 @@ class Run(NamedTuple):
 
 
 def measure(command: list[str], folder: Path | None = None) -> Run:
-    """Times the whole process, from start to exit. Exit codes 0 and 1 are both answers."""
+    """Times the whole process, from start to exit. Exit codes 0 and 1 are answers, and 3 is a limit."""
     with tempfile.TemporaryFile("w+") as output:
         began = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=subprocess.STDOUT)
@@ -24,6 +24,6 @@ def measure(command: list[str], folder: Path | None = None) -> Run:
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         text = output.read()
-    if process.returncode not in (0, 1):
+    if process.returncode not in (0, 1, 3):
         raise SystemExit(f"{' '.join(command)} ended with {process.returncode}:\n{text[-2000:]}")
     return Run(seconds, usage.ru_maxrss * 1024, text)

@@ -9,6 +9,7 @@ import make_world
 from measure import Run, measure
 
 FIGURES = ("verdict", "states", "edges", "win_states", "stuck_states", "shortest_win", "shortest_softlock")
+EXPLICIT = ("--engine", "explicit", "--no-reduce")
 
 
 @dataclass
@@ -23,6 +24,10 @@ class World:
     def name(self) -> str:
         return f"{self.family} {self.size}"
 
+    @property
+    def title(self) -> str:
+        return self.name + ", trap" * self.trap
+
     def text(self, language: str) -> str:
         title = f"{self.family}-{self.size}-seed-{self.seed}" + "-trap" * self.trap
         return make_world.PRINTERS[language](make_world.build(self.family, self.size, self.seed, self.trap), title)
@@ -31,7 +36,7 @@ class World:
         """One whole run of clew. A wrong figure ends the benchmark: speed without it means nothing."""
         path = cache / f"{self.family}-{self.size}-{self.seed}{'-trap' * self.trap}.js"
         path.write_text(self.text("lantern"))
-        run = measure([str(clew), "check", str(path), "--engine", "explicit", "--no-reduce", "--json", "-", *options])
+        run = measure([str(clew), "check", str(path), "--json", "-", *options])
         report = json.loads(run.output)
         wrong = {name: report[name] for name, value in self.expected.items() if report[name] != value}
         if wrong:
@@ -42,7 +47,7 @@ class World:
 def tier(name: str, trap: bool = False) -> list[World]:
     entries = json.loads((Path(__file__).parent / "expected.json").read_text())
     return [
-        World(entry["family"], entry["size"], entry["seed"], trap, {figure: entry[figure] for figure in FIGURES})
+        World(entry["family"], entry["size"], entry["seed"], trap, {figure: entry[figure] for figure in FIGURES if figure in entry})
         for entry in entries
         if entry["tier"] == name and entry["trap"] == trap
     ]
