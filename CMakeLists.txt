@@ -36,6 +36,7 @@ add_library(clew_library STATIC
   worlds/interpreter.cpp
   worlds/phrasing.cpp
   worlds/plain_search.cpp
+  worlds/relaxed_game.cpp
   worlds/trace.cpp
   worlds/value_sets.cpp
   worlds/lantern/clauses.cpp
@@ -87,6 +88,7 @@ add_library(clew_library STATIC
   checker/findings.cpp
   checker/five_checks.cpp
   checker/fixes.cpp
+  checker/greedy_win.cpp
   checker/guards.cpp
   checker/inspection.cpp
   checker/library.cpp

@@ -55,12 +55,12 @@ class Job {
         until_ == Until::exhausted && report.verdict != Verdict::inconclusive && !report.stopped_by;
     std::vector<Remedies> remedies;
     if (goes_on && request_.no_return) {
-      answer->phase("no-return", [&] {
+      answer->add_phase("no-return", [&] {
         report.no_return = points_of_no_return(model, *answer->solution(), answer->effort());
       });
     }
     if (goes_on && wants_fixes(request_, model, report)) {
-      answer->phase("guards", [&] { remedies = remedies_for(model, report, *answer->solution()); });
+      answer->add_phase("guards", [&] { remedies = remedies_for(model, report, *answer->solution()); });
     }
     stop_clock(report.profile);
     // After the clock has stopped, so that the profile does not measure itself.
@@ -69,9 +69,10 @@ class Job {
 
     const double paused = budget_.seconds();
     if (!remedies.empty())
-      answer->phase("fixes", [&] { try_remedies(brief, remedies, report, answer->effort().budget()); });
+      answer->add_phase("fixes", [&] { try_remedies(brief, remedies, report, answer->effort().budget()); });
     if (goes_on && request_.needs && report.win_path) {
-      answer->phase("needs", [&] { report.needs = needs_of_every_win(brief, answer->effort().budget()); });
+      answer->add_phase("needs",
+                        [&] { report.needs = needs_of_every_win(brief, answer->effort().budget()); });
     }
     report.profile.seconds += budget_.seconds() - paused;
     return std::move(report);

@@ -30,6 +30,7 @@ Check winnable(const Report& report) {
             report.win_is_shortest ? "the shortest win takes " + moves
                                    : "it can be won in " + moves + ", and perhaps in fewer"};
   }
+  if (report.counts.win_states > 0U) return {name, true, "a win can be reached"};
   if (report.verdict == Verdict::unwinnable) return {name, false, "no win can be reached"};
   return undecided(name, report);
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <stdexcept>
 
 #include "checker/checker.hpp"
 #include "checker/guards.hpp"
@@ -184,7 +185,9 @@ class Fixer {
     request.limits = asked.limits;
     request.limits.allows_grace = false;
     Report after = check_world(request, brief_.workers);
-    if (!after.stopped_by && after.verdict != Verdict::inconclusive) return after;
+    if (!after.stopped_by && after.verdict == Verdict::inconclusive)
+      throw std::logic_error("the second check of a fix went wrong");
+    if (!after.stopped_by) return after;
     if (!budget_.exhausted()) budget_.stop(after.stopped_by == "memory" ? Stop::memory : Stop::capacity);
     throw OutOfBudget{};
   }

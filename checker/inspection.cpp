@@ -6,6 +6,7 @@
 #include "checker/cause.hpp"
 #include "checker/findings.hpp"
 #include "checker/five_checks.hpp"
+#include "checker/greedy_win.hpp"
 #include "checker/moves_file.hpp"
 #include "checker/root_cause.hpp"
 #include "checker/shallow_trap.hpp"
@@ -47,6 +48,15 @@ void Inspection::run() {
   report_.checks = five_checks(report_, audit_);
 }
 
+void Inspection::add_phase(const char* name, const std::function<void()>& work) {
+  try {
+    phase(name, work);
+  } catch (const std::logic_error& flaw) {
+    distrust(flaw.what());
+    report_.checks = five_checks(report_, audit_);
+  }
+}
+
 bool Inspection::phase(const char* name, const std::function<void()>& work) {
   const double began = budget_.seconds();
   budget_.enter(name);
@@ -82,12 +92,15 @@ void Inspection::examine() {
   phase("audit", [&] { audit_ = solution.audit(brief_.request.audit_whole); });
 
   if (unwinnable) return;
-  if (stuck && report_.win_path) report_.verdict = Verdict::softlock;
+  if (stuck && (report_.win_path || report_.counts.win_states > 0U)) report_.verdict = Verdict::softlock;
   if (whole_ && !stuck) report_.verdict = names_a_win ? Verdict::proved : Verdict::explored;
 }
 
 void Inspection::find_win() {
   auto path = solution_->shortest_win();
+  if (!path && !solution_->is_complete()) {
+    if (auto trace = find_any_win(model_, budget_)) path = Path{std::move(*trace), false};
+  }
   if (!path) return;
   win_ = std::move(path->trace);
   report_.win_is_shortest = path->is_shortest;
@@ -157,7 +170,7 @@ bool Inspection::find_softlocks(bool unwinnable) {
           [&] { whole_ = find_mistakes(model_, solution, *causes, budget_, report_.findings) && whole_; });
   }
   if (shallow && report_.findings.empty()) report_.findings.push_back(std::move(*shallow));
-  return depth || shallow;
+  return depth || shallow || report_.counts.stuck_states > 0U;
 }
 
 void Inspection::survey() {

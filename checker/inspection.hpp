@@ -38,8 +38,8 @@ class Inspection {
 
   /// Passes Outpaced on.
   void run();
-  /// Runs and times one more phase. Returns whether it finished; if not, the report says why.
-  bool phase(const char* name, const std::function<void()>& work);
+  /// Runs and times more work, after run(). If that does not finish, the report says why.
+  void add_phase(const char* name, const std::function<void()>& work);
 
   [[nodiscard]] Report& report() { return report_; }
   [[nodiscard]] Effort& effort() { return effort_; }
@@ -53,6 +53,8 @@ class Inspection {
   [[nodiscard]] const std::optional<Census>& census() const { return census_; }
 
  private:
+  /// Returns whether `work` finished.
+  bool phase(const char* name, const std::function<void()>& work);
   void examine();
   void find_win();
   bool explain_unwinnable();

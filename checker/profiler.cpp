@@ -13,6 +13,7 @@ namespace clew {
 namespace {
 
 constexpr double kLeastTrialSeconds = 0.5;
+constexpr double kMostTrialSeconds = 3;
 
 /// The census in the author's words: actions by use, and variables by their share of the blow-up.
 
@@ -82,14 +83,17 @@ void add_detail(const Brief& brief, Inspection& answer) {
   Profile& profile = answer.report().profile;
   Workers::Log log = brief.workers.take_log();
   answer.release();
-  Limits limits{std::max(kLeastTrialSeconds, profile.seconds / 2), brief.request.limits.bytes};
+  Limits limits{std::clamp(profile.seconds / 2, kLeastTrialSeconds, kMostTrialSeconds),
+                brief.request.limits.bytes};
   limits.allows_grace = false;
+  // A run that Ctrl-C ended still gets its profile; a further one is for the profile itself.
+  if (answer.report().stopped_by != "interrupt") limits.interrupts = brief.request.limits.interrupts;
 
   std::optional<Census> census = answer.census();
   Extent seen = profile.seen;
   bool is_complete = answer.report().counts.states.has_value();
   if (!census) {
-    Budget budget(Limits{2 * kLeastTrialSeconds, limits.bytes});
+    Budget budget(Limits{2 * kLeastTrialSeconds, limits.bytes, limits.interrupts});
     const auto trial = solve_explicitly(brief.model, {.tally_actions = true}, brief.workers, budget);
     census = trial->census();
     seen = trial->extent();
@@ -103,6 +107,8 @@ void add_detail(const Brief& brief, Inspection& answer) {
     detail.threads.push_back({work, std::move(intervals)});
   }
   detail.advice = advise(brief.model, *census, seen, is_complete, limits, brief.workers);
+  // Each pass may be counted twice, and a count that takes long says little.
+  limits.seconds = kLeastTrialSeconds / 2;
   if (brief.request.reduce) detail.reductions = weigh_reductions(brief.model, limits, brief.workers);
 }
 

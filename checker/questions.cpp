@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <stdexcept>
 
 #include "checker/race.hpp"
-#include "engine/reductions/reduction.hpp"
+#include "engine/reductions/merging.hpp"
 #include "worlds/interpreter.hpp"
 
 namespace clew {
@@ -32,9 +33,12 @@ void forbid(Model& model, const Forbids& forbids) {
 }
 
 Model without_thing(Model model, VariableId thing) {
+  const Value carried = carried_value(model, thing);
   forbid(model, [&](const Action& action, const Case& option, const Outcome& outcome) {
     return asks_for(action.offered, thing) || asks_for(option.when, thing) ||
-           std::ranges::any_of(outcome.steps, [&](const Step& step) { return writes(step, thing); });
+           std::ranges::any_of(outcome.steps, [&](const Step& step) {
+             return writes(step, thing) && step.kind == Step::Kind::set && step.value == carried;
+           });
   });
   for (Ending& ending : model.endings) ending.won = ending.won && !asks_for(ending.when, thing);
   return model;
@@ -73,7 +77,8 @@ class Trials {
     if (answer->report().verdict == Verdict::unwinnable) return false;
     if (!answer->report().win_path) {
       const Stop reason = answer->effort().budget().reason();
-      budget_.stop(reason == Stop::none ? Stop::capacity : reason);
+      if (reason == Stop::none) throw std::logic_error("the search for what a win needs went wrong");
+      budget_.stop(reason);
       throw OutOfBudget{};
     }
     std::vector<Move>& win = wins_.emplace_back();
@@ -128,18 +133,14 @@ WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
 std::vector<NoReturn> points_of_no_return(const Model& model, Solution& solution, Effort& effort) {
   const auto room = model.room_variable();
   if (!room) return {};
-  // Rooms that the player can always walk between are lost together, so one search serves them all.
-  const Reduction merged = reduce(model, {.slice = false, .forget = false}, effort);
-  std::map<Value, Values> zones;
-  for (const Value value : merged.flat.possible[*room]) zones[merged.stand_in(*room, value)].push_back(value);
-
   struct Loss {
     ValueSet from;
     ValueSet rooms;
   };
   const ValueSet none(model.domain(*room).size());
   std::map<ActionId, Loss> losses;
-  for (const auto& [first, zone] : zones) {
+  // Rooms that the player can always walk between are lost together, so one search serves them all.
+  for (const Values& zone : zones_of(flatten(model, effort), effort)) {
     for (const Departure& departure : solution.departures({{*room, zone}})) {
       Loss& loss = losses.try_emplace(departure.action, Loss{none, none}).first->second;
       loss.from |= departure.rooms;

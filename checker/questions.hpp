@@ -8,8 +8,8 @@
 
 namespace clew {
 
-/// The rooms that every win enters, and the things that every win handles: acts on, moves, or passes a guard
-/// with. The world must be winnable. Each that is in doubt costs a search of the world without it.
+/// The rooms that every win enters, and the things that every win handles: acts on, picks up, or passes a
+/// guard with. The world must be winnable. Each that is in doubt costs a search of the world without it.
 /// Throws OutOfBudget.
 [[nodiscard]] WinNeeds needs_of_every_win(const Brief& brief, Budget& budget);
 

@@ -77,6 +77,7 @@ class Race {
  public:
   explicit Race(const Brief& brief) : brief_(brief), request_(brief.request) {
     symbolic_.is_out = request_.engine == EngineChoice::explicit_only;
+
     if (!request_.reduce) return;
     for (const bool symbolic : {false, true}) {
       if (request_.engine == (symbolic ? EngineChoice::explicit_only : EngineChoice::symbolic_only)) continue;
@@ -87,6 +88,8 @@ class Race {
   std::unique_ptr<Inspection> run() && {
     if (request_.engine != EngineChoice::symbolic_only) lead();
     lead_is_out_ = true;
+    // What stopped a rival may have been the memory that the lead has now given back.
+    for (Rival* one : short_of_memory_) one->is_out = false;
     if (!is_over() && !symbolic_.is_out) try_symbolic();
     while (!is_over() && !reserve_ && std::ranges::count(reduced_, false, &Rival::is_out) > 0) {
       try_reduced(next_reduced_turn_);
@@ -112,8 +115,9 @@ class Race {
     const Solver solver = [&brief = brief_, options](Effort& effort) {
       return solve_explicitly(brief.model, options, brief.workers, effort.budget());
     };
-    Rival lead{.is_symbolic = false};
-    if (auto finished = take_turn(lead, std::make_unique<Inspection>(brief_, request_.limits, solver))) {
+
+    if (auto finished =
+            take_turn(lead_rival_, std::make_unique<Inspection>(brief_, request_.limits, solver))) {
       winner_ = std::move(finished);
     }
   }
@@ -170,7 +174,7 @@ class Race {
       if (reserve_ || is_over() || one.is_out) continue;
       reserve_ =
           take_turn(one, rival([&](Effort& effort) { return solve_reduced_by(one, effort); }, may_go_on));
-      if (!reserve_) continue;
+      if (!reserve_ || !one.reduction) continue;
       reserve_->keep(one.reduction);
       for (const Reduction::Note& note : one.reduction->notes)
         reserve_->report().reductions.push_back(note.pass);
@@ -216,6 +220,7 @@ class Race {
     if (!inspection->report().stopped_by) return inspection;
 
     one.is_out = true;
+    if (clock.reason() == Stop::memory && &one != &lead_rival_) short_of_memory_.push_back(&one);
     is_stopped_ = is_stopped_ || clock.reason() == Stop::time || clock.reason() == Stop::interrupt;
     inspection->release();
     if (!furthest_ || progress_of(inspection->report()) > progress_of(furthest_->report()))
@@ -230,8 +235,10 @@ class Race {
 
   const Brief& brief_;
   const Request& request_;
+  Rival lead_rival_{.is_symbolic = false};
   Rival symbolic_;
   std::vector<Rival> reduced_;
+  std::vector<Rival*> short_of_memory_;
   bool lead_is_out_ = false;
   bool is_stopped_ = false;
   Forecast lead_;

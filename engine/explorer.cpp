@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <new>
 #include <vector>
 
@@ -21,7 +22,9 @@ constexpr std::size_t kMostIdsForEachState = 64;
 constexpr std::size_t kLaterSets = 4;
 
 /// Cells hold too few states for their ids, so the search should start again with smaller ones.
-struct CellsTooSparse {};
+struct CellsTooSparse {
+  std::size_t ids_for_each_state;
+};
 
 class Explorer {
  public:
@@ -165,7 +168,7 @@ class Explorer {
     const std::size_t ids = now << low_bits;
     if (low_bits > 0 &&
         (now == most || ids > std::max(kIdsAlwaysAllowed, kMostIdsForEachState * states_found()))) {
-      throw CellsTooSparse{};
+      throw CellsTooSparse{ids / states_found()};
     }
     if (now == most) return Stop::capacity;
 
@@ -207,13 +210,16 @@ std::unique_ptr<StateSpace> explore(const PackedModel& packed, const SearchOptio
                                     Budget& budget) {
   std::vector<Word> start(packed.layout().words());
   packed.layout().pack(packed.model().start, start.data());
-  for (unsigned low_bits = packed.low_bits();; low_bits /= 2) {
+  for (unsigned low_bits = packed.low_bits();;) {
     try {
       auto space = std::make_unique<StateSpace>(start, low_bits);
       Explorer(packed, *space, options, workers, budget).run();
       return space;
-    } catch (const CellsTooSparse&) {
-      continue;
+    } catch (const CellsTooSparse& cells) {
+      // Each bit less may halve the waste. Giving up more than that needs would send more moves through the
+      // table.
+      low_bits -= std::min(low_bits, std::max(2U, static_cast<unsigned>(std::bit_width(
+                                                      cells.ids_for_each_state / kMostIdsForEachState))));
     }
   }
 }

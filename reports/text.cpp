@@ -26,7 +26,7 @@ Tone tone_of(const Report& report) {
 
 std::string stop_words(const std::string& reason) {
   if (reason == "interrupt") return "an interrupt";
-  return reason == "capacity" ? "the engine's limit on states" : fmt::format("the {} limit", reason);
+  return reason == "capacity" ? "the engine's limit on size" : fmt::format("the {} limit", reason);
 }
 
 std::string meaning(const Report& report) {

@@ -40,8 +40,7 @@ std::string header_name(const std::string& name) {
 std::string name_in_diff(const std::string& path) {
   std::error_code ignored;
   const std::filesystem::path relative = std::filesystem::relative(path, ignored);
-  const bool is_outside = relative.empty() || *relative.begin() == "..";
-  return (is_outside ? std::filesystem::path(path).filename() : relative).string();
+  return relative.empty() ? path : relative.string();
 }
 
 /// Lines end in LF alone here, as they do for git.

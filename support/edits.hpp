@@ -17,7 +17,7 @@ struct Edit {
 [[nodiscard]] std::string edited(const SourceFile& file, std::vector<Edit> edits);
 
 /// The same change as a unified diff, for `git apply` or `patch -p1`. It names the file from the current
-/// folder, or by its name alone if it lies outside that.
+/// folder. Both refuse a file outside that, which is better than patching another of the same name.
 [[nodiscard]] std::string unified_diff(const SourceFile& file, std::vector<Edit> edits);
 
 }  // namespace clew

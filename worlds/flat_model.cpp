@@ -250,6 +250,19 @@ bool FlatModel::trim(Rule& rule) const {
   return !rule.writes.empty();
 }
 
+bool FlatModel::can_end(const Rule& rule) const {
+  const auto leads_into = [&](const Cube& ending) {
+    bool touches = false;
+    for (const Bound& bound : ending) {
+      const auto value = written(rule, bound.variable);
+      if (value && !std::ranges::binary_search(bound.values, *value)) return false;
+      touches = touches || value;
+    }
+    return touches;
+  };
+  return std::ranges::any_of(won, leads_into) || std::ranges::any_of(lost, leads_into);
+}
+
 std::vector<Cube> FlatModel::cubes_of(const Condition& condition) const {
   std::vector<Cube> cubes;
   for (Rule& branch : Splitter(*this, nullptr).meeting(Branches(1), condition, nullptr)) {

@@ -56,6 +56,8 @@ struct FlatModel {
   bool narrow(Cube& cube, VariableId variable, const Values& values) const;
   /// Drops the writes that the guard shows to change nothing. Returns whether any is left.
   bool trim(Rule& rule) const;
+  /// Whether `rule` may lead from a state in play to an ending.
+  [[nodiscard]] bool can_end(const Rule& rule) const;
   /// Cubes that do not overlap, and hold just where `condition` does.
   [[nodiscard]] std::vector<Cube> cubes_of(const Condition& condition) const;
 };

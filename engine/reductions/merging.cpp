@@ -17,7 +17,7 @@ class Merger {
   Merger(Reduction& reduction, Effort& effort)
       : reduction_(reduction), flat_(reduction.flat), effort_(effort) {}
 
-  void run() {
+  void run(bool rooms_only) {
     // If the game is over at once, the player reaches no other room of the zone.
     if (std::ranges::none_of(flat_.playing, [&](const Cube& cube) { return holds(cube, flat_.start); }))
       return;
@@ -30,9 +30,9 @@ class Merger {
     }
     if (flat_.room) merge_rooms(free[*flat_.room]);
     for (const VariableId variable : flat_.possible.ids()) {
-      if (variable != flat_.room) merge_values(variable, free[variable], readers[variable]);
+      if (variable != flat_.room && !rooms_only) merge_values(variable, free[variable], readers[variable]);
     }
-    if (reduction_.undoable.empty()) return;
+    if (reduction_.undoable.empty() || rooms_only) return;
     std::erase_if(flat_.rules, [&](const Rule& rule) { return is_idle(rule); });
     reduction_.notes.push_back(
         {"merging", fmt::format("joins {} and {} to others", counted(rooms_merged_, "room"),
@@ -40,24 +40,11 @@ class Merger {
   }
 
  private:
-  [[nodiscard]] bool can_end(const Rule& rule) const {
-    const auto leads_into = [&](const Cube& ending) {
-      bool touches = false;
-      for (const Bound& bound : ending) {
-        const auto value = written(rule, bound.variable);
-        if (value && !std::ranges::binary_search(bound.values, *value)) return false;
-        touches = touches || value;
-      }
-      return touches;
-    };
-    return std::ranges::any_of(flat_.won, leads_into) || std::ranges::any_of(flat_.lost, leads_into);
-  }
-
   [[nodiscard]] bool is_free(const Rule& rule) const {
     const auto is_own = [&](const Bound& bound) {
       return bound.variable == rule.writes.front().variable || bound.variable == flat_.room;
     };
-    return rule.writes.size() == 1 && std::ranges::all_of(rule.guard, is_own) && !can_end(rule);
+    return rule.writes.size() == 1 && std::ranges::all_of(rule.guard, is_own) && !flat_.can_end(rule);
   }
 
   /// Whether it only ever moves between values with one stand-in.
@@ -114,7 +101,7 @@ class Merger {
     // A move that ends the game on entering a room reaches that room, but not the rest of its zone.
     std::vector<bool> may_end_in(reduction_.room_limit());
     for (const Rule& rule : flat_.rules) {
-      if (const auto to = written(rule, *flat_.room); to && can_end(rule)) may_end_in[*to] = true;
+      if (const auto to = written(rule, *flat_.room); to && flat_.can_end(rule)) may_end_in[*to] = true;
     }
     std::erase_if(walks, [&](const Rule* rule) { return may_end_in[rule->writes.front().value]; });
     rooms_merged_ = merge(*flat_.room, joined_by(*flat_.room, walks));
@@ -159,8 +146,20 @@ class Merger {
 }  // namespace
 
 Reduction merge_undoable(Reduction reduction, Effort& effort) {
-  Merger(reduction, effort).run();
+  Merger(reduction, effort).run(false);
   return reduction;
+}
+
+std::vector<Values> zones_of(const FlatModel& flat, Effort& effort) {
+  if (!flat.room) return {};
+  Reduction reduction(flat);
+  Merger(reduction, effort).run(true);
+  std::map<Value, Values> by_first;
+  for (const Value room : flat.possible[*flat.room])
+    by_first[reduction.stand_in(*flat.room, room)].push_back(room);
+  std::vector<Values> zones;
+  for (auto& [first, rooms] : by_first) zones.push_back(std::move(rooms));
+  return zones;
 }
 
 }  // namespace clew

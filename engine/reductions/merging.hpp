@@ -16,4 +16,7 @@ namespace clew {
 /// Lengths are not kept.
 [[nodiscard]] Reduction merge_undoable(Reduction reduction, Effort& effort);
 
+/// Each room that can be reached, and perhaps others, by zone.
+[[nodiscard]] std::vector<Values> zones_of(const FlatModel& flat, Effort& effort);
+
 }  // namespace clew

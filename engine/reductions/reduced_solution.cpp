@@ -41,7 +41,7 @@ class ReducedSolution final : public Solution {
   }
 
   std::optional<Path> shortest_win() override {
-    const auto path = inner_->shortest_win();
+    auto path = inner_->shortest_win();
     if (!path || path->trace.empty()) return path;
     const auto wins = [&](const State& /*from*/, ActionId /*action*/, const State& to) {
       const Ending* ending = ending_of(world_, to);

@@ -29,16 +29,12 @@ Chain Chains::make(const Cube& guard, const std::vector<Write>& writes) {
   return chain;
 }
 
-std::vector<Chain> Chains::in_play(const Rule& rule) {
-  const FlatModel& flat = encoding_.flat();
-  std::vector<Chain> chains;
-  for (const Cube& playing : flat.playing) {
-    Cube guard = rule.guard;
-    const auto fits = [&](const Bound& bound) { return flat.narrow(guard, bound.variable, bound.values); };
-    if (!std::ranges::all_of(playing, fits)) continue;
-    if (const Chain chain = make(guard, rule.writes); links_[chain].writes) chains.push_back(chain);
-  }
-  return chains;
+Chain Chains::in_play(const Rule& rule, const Cube& playing) {
+  Cube guard = rule.guard;
+  const auto fits = [&](const Bound& bound) {
+    return encoding_.flat().narrow(guard, bound.variable, bound.values);
+  };
+  return std::ranges::all_of(playing, fits) ? make(guard, rule.writes) : kEnd;
 }
 
 Chain Chains::shared(Link link) {

@@ -40,8 +40,8 @@ class Chains {
   /// Valid until the next chain is made.
   [[nodiscard]] const Link& operator[](Chain chain) const { return links_[chain]; }
   [[nodiscard]] Chain make(const Cube& guard, const std::vector<Write>& writes = {});
-  /// The chains that together do what `rule` does in the states where the game goes on.
-  [[nodiscard]] std::vector<Chain> in_play(const Rule& rule);
+  /// What `rule` does where `playing` holds too; kEnd if that is nowhere.
+  [[nodiscard]] Chain in_play(const Rule& rule, const Cube& playing);
 
  private:
   Chain shared(Link link);

@@ -28,7 +28,7 @@ Node Forest::unite(Node a, Node b) {
   if (a == kEmpty || a == b) return b;
   return remembered(Operation::unite, 0, a, b, [&] {
     Draft draft(*this);
-    for_each_pair(a, b, [&](Code code, Node one, Node other) { draft.add(code, unite(one, other)); });
+    combine(a, b, draft, [&](Node one, Node other) { return unite(one, other); });
     return draft.finish(level(a));
   });
 }
@@ -39,7 +39,7 @@ Node Forest::intersect(Node a, Node b) {
   if (!footprint(a).meets(footprint(b))) return kEmpty;
   return remembered(Operation::intersect, 0, a, b, [&] {
     Draft draft(*this);
-    for_each_pair(a, b, [&](Code code, Node one, Node other) { draft.add(code, intersect(one, other)); });
+    combine(a, b, draft, [&](Node one, Node other) { return intersect(one, other); });
     return draft.finish(level(a));
   });
 }
@@ -49,7 +49,7 @@ Node Forest::subtract(Node a, Node b) {
   if (b == kEmpty || !footprint(a).meets(footprint(b))) return a;
   return remembered(Operation::subtract, 0, a, b, [&] {
     Draft draft(*this);
-    for_each_pair(a, b, [&](Code code, Node one, Node other) { draft.add(code, subtract(one, other)); });
+    combine(a, b, draft, [&](Node one, Node other) { return subtract(one, other); });
     return draft.finish(level(a));
   });
 }

@@ -6,6 +6,7 @@
 // are never freed; a forest lasts for one search. Not for two threads at once.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -50,6 +51,27 @@ struct Footprint {
   [[nodiscard]] bool meets(const Footprint& other) const {
     return (residues & other.residues) != 0 && least <= other.most && other.least <= most;
   }
+};
+
+/// The last few results in a loop over a node's edges. A thing's fifty places lead to only a few different
+/// children, and this is far nearer than the cache.
+template <class Key>
+class Recent {
+ public:
+  /// The result for the key 0 must be kEmpty.
+  template <class Compute>
+  Node get(Key key, const Compute& compute) {
+    const std::size_t slot = (std::uint64_t{key} * 0x9E3779B97F4A7C15) >> 61;
+    if (keys_[slot] != key) {
+      results_[slot] = key == 0 ? kEmpty : compute();
+      keys_[slot] = key;
+    }
+    return results_[slot];
+  }
+
+ private:
+  std::array<Key, 8> keys_{};
+  std::array<Node, 8> results_{};
 };
 
 enum class Operation : std::uint32_t {
@@ -117,9 +139,10 @@ class Forest {
   [[nodiscard]] Node intersect(Node a, Node b);
   [[nodiscard]] Node subtract(Node a, Node b);
 
-  /// Calls `visit(code, child of a, child of b)` for each code that either has.
-  template <class Visit>
-  void for_each_pair(Node a, Node b, const Visit& visit) {
+  /// Adds `join(child of a, child of b)` to `draft` for each code that either has.
+  template <class Join>
+  void combine(Node a, Node b, Draft& draft, const Join& join) {
+    Recent<std::uint64_t> recent;
     const std::span<const Edge> left = edges(a);
     const std::span<const Edge> right = edges(b);
     effort_.spend((left.size() + right.size()) / kEdgesInAStep);
@@ -128,7 +151,8 @@ class Forest {
       const bool from_right = l == left.end() || (r != right.end() && r->code <= l->code);
       const Code code = from_left ? l->code : r->code;
       const Node one = from_left ? (l++)->child : kEmpty;
-      visit(code, one, from_right ? (r++)->child : kEmpty);
+      const Node other = from_right ? (r++)->child : kEmpty;
+      draft.add(code, recent.get(std::uint64_t{one} << 32 | other, [&] { return join(one, other); }));
     }
   }
 

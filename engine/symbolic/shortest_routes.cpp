@@ -69,7 +69,8 @@ Route ShortestRoutes::to(Node target, Pick pick) {
 }
 
 ShortestRoutes::Corridor ShortestRoutes::corridor_to(Node target) {
-  if (!blurred_ && !blur_.is_exact()) blurred_ = std::make_unique<Space>(blur_, space_.forest().effort());
+  if (!blurred_ && !blur_.is_exact())
+    blurred_ = std::make_unique<Space>(blur_, std::vector<Values>(), space_.forest().effort());
   Space& space = blurred_ ? *blurred_ : space_;
   const Node goal = blurred_ ? space.translate(space_, target) : target;
   if (within_.empty()) within_.push_back(space.only(blur_.flat().start));

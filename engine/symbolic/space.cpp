@@ -25,7 +25,7 @@ void for_each_allowed(Forest& forest, const Link& link, Node node, const Visit& 
 
 }  // namespace
 
-Space::Space(Encoding encoding, Effort& effort)
+Space::Space(Encoding encoding, const std::vector<Values>& zones, Effort& effort)
     : encoding_(std::move(encoding)),
       forest_(encoding_.flat().room ? encoding_.level(*encoding_.flat().room) : 0, effort),
       chains_(encoding_) {
@@ -33,20 +33,37 @@ Space::Space(Encoding encoding, Effort& effort)
     const std::vector<std::vector<Arc>> none(encoding_.size(level));
     floors_.push_back({none, none, Row(none.size())});
   }
+  const FlatModel& flat = encoding_.flat();
+  std::unordered_map<Value, const Values*> zone_of;
+  for (const Values& zone : zones) {
+    for (std::size_t i = 0; i < zone.size() && zone.size() > 1; ++i) zone_of[zone[i]] = &zone;
+  }
   std::unordered_set<Chain> seen;
-  for (const Rule& rule : encoding_.flat().rules) {
-    effort.spend(kStepsForARule * encoding_.flat().playing.size());
-    for (const Chain chain : chains_.in_play(rule)) {
-      if (seen.insert(chain).second) add_arcs(chain, rule);
+  for (const Rule& rule : flat.rules) {
+    effort.spend(kStepsForARule * flat.playing.size());
+    const auto room = std::ranges::find(rule.guard, flat.room, &Bound::variable);
+    const bool widens = room != rule.guard.end() && room->values.size() == 1 &&
+                        zone_of.contains(room->values[0]) && !written(rule, *flat.room) &&
+                        !flat.can_end(rule);
+    for (const Cube& playing : flat.playing) {
+      const Chain chain = chains_.in_play(rule, playing);
+      if (!chains_[chain].writes || !seen.insert(chain).second) continue;
+      if (!widens || chains_[chain].level <= encoding_.level(*flat.room)) {
+        add_arcs(chain, chain, rule);
+        continue;
+      }
+      Rule wide = rule;
+      wide.guard[static_cast<std::size_t>(room - rule.guard.begin())].values = *zone_of[room->values[0]];
+      add_arcs(chain, chains_.in_play(wide, playing), rule);
     }
   }
 }
 
-void Space::add_arcs(Chain chain, const Rule& rule) {
+void Space::add_arcs(Chain chain, Chain in_zone, const Rule& rule) {
   const Link& link = chains_[chain];
   Floor& floor = floors_[link.level];
   const auto add = [&](Code code) {
-    const Arc arc{code, link.to.value_or(code), link.rest, &rule};
+    const Arc arc{code, link.to.value_or(code), link.rest, chains_[in_zone].rest, &rule};
     if (arc.from == arc.to && !chains_[link.rest].writes) return;
     floor.from[arc.from].push_back(arc);
     floor.into[arc.to].push_back(arc);
@@ -120,7 +137,10 @@ Node Space::forward(Chain chain, Node set) {
     forest_.effort().spend(forest_.edges(set).size() / Forest::kEdgesInAStep);
     Forest::Draft draft(forest_);
     if (level > link.level) {
-      for (const Edge& edge : forest_.edges(set)) draft.add(edge.code, forward<Closed>(chain, edge.child));
+      Recent<Node> recent;
+      for (const Edge& edge : forest_.edges(set)) {
+        draft.add(edge.code, recent.get(edge.child, [&] { return forward<Closed>(chain, edge.child); }));
+      }
     } else if (link.to) {
       Node all = kEmpty;
       for_each_allowed(forest_, link, set,
@@ -145,7 +165,8 @@ Node Space::close(Node set) {
     for (const Edge& edge : forest_.edges(set)) row.add(forest_, edge.code, edge.child);
     for (Code code = 0; row.take_grown(code);) {
       forest_.effort().spend(floor.from[code].size() / 4);
-      for (const Arc& arc : floor.from[code]) row.add(forest_, arc.to, forward<true>(arc.rest, row[code]));
+      for (const Arc& arc : floor.from[code])
+        row.add(forest_, arc.to, forward<true>(arc.rest_in_zone, row[code]));
       forest_.effort().know_of(forest_.rough_size(row[code]));
     }
     return row.finish(forest_, level);
@@ -191,9 +212,8 @@ Node Space::backward(Chain chain, Node set, Node within) {
     const Level level = forest_.level(set);
     Forest::Draft draft(forest_);
     if (level > link.level) {
-      forest_.for_each_pair(set, within, [&](Code code, Node target, Node source) {
-        draft.add(code, backward<Closed>(chain, target, source));
-      });
+      forest_.combine(set, within, draft,
+                      [&](Node target, Node source) { return backward<Closed>(chain, target, source); });
     } else {
       for_each_allowed(forest_, link, within, [&](Edge edge) {
         const Node target = forest_.child(set, link.to.value_or(edge.code));
@@ -229,7 +249,7 @@ Node Space::close_back(Node set, Node within) {
       for (const Arc& arc : floor.into[code]) {
         const Node sources = forest_.child(within, arc.from);
         if (row[arc.from] != sources)
-          row.add(forest_, arc.from, backward<true>(arc.rest, row[code], sources));
+          row.add(forest_, arc.from, backward<true>(arc.rest_in_zone, row[code], sources));
       }
     }
     return row.finish(forest_, level);

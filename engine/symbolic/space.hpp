@@ -20,10 +20,14 @@ class Space {
     Code from;
     Code to;
     Chain rest;
+    /// The same, but from anywhere in the zone. Where walking is allowed before and after, that comes to the
+    /// same, and the fifty places where a thing can be dropped share a few chains.
+    Chain rest_in_zone;
     const Rule* rule;
   };
 
-  Space(Encoding encoding, Effort& effort);
+  /// `zones` are sets of rooms that the player can always walk between.
+  Space(Encoding encoding, const std::vector<Values>& zones, Effort& effort);
   Space(const Space&) = delete;
   Space& operator=(const Space&) = delete;
 
@@ -75,7 +79,7 @@ class Space {
     bool has_arcs = false;
   };
 
-  void add_arcs(Chain chain, const Rule& rule);
+  void add_arcs(Chain chain, Chain in_zone, const Rule& rule);
   template <bool Closed>
   Node forward(Chain chain, Node set);
   /// For these two, the children of `set` must be closed already.

@@ -5,6 +5,7 @@
 
 #include "engine/audit.hpp"
 
+#include "engine/reductions/merging.hpp"
 #include "engine/symbolic/any_route.hpp"
 #include "engine/symbolic/survey.hpp"
 #include "engine/symbolic/variable_order.hpp"
@@ -37,7 +38,7 @@ class SymbolicSolution final : public Solution {
         effort_(effort),
         flat_(flatten(model, effort)),
         index_(flat_),
-        space_(encoding_for(flat_, effort.budget()), effort),
+        space_(encoding_for(flat_, effort.budget()), zones_of(flat_, effort), effort),
         reachable_(space_.reachable(space_.only(flat_.start))),
         won_(space_.where_any(reachable_, flat_.won)),
         lost_(space_.where_any(reachable_, flat_.lost)),

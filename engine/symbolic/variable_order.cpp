@@ -6,6 +6,9 @@
 
 #include <map>
 #include <set>
+#include <span>
+
+#include "worlds/relaxed_game.hpp"
 
 namespace clew::symbolic {
 namespace {
@@ -26,37 +29,10 @@ std::set<VariableId> support_of(const Rule& rule) {
 
 /// When each variable first changes, in a game in which a variable keeps its old values beside the new.
 Places first_changes(const FlatModel& flat) {
-  struct Wait {
-    std::size_t rule;
-    std::size_t bound;
-  };
-  std::map<std::pair<VariableId, Value>, std::vector<Wait>> waiting;
-  std::vector<std::size_t> unmet(flat.rules.size());
-  std::vector<bool> is_met;
-  std::vector<std::size_t> ready;
-  for (std::size_t rule = 0; rule < flat.rules.size(); ++rule) {
-    for (const Bound& bound : flat.rules[rule].guard) {
-      if (std::ranges::binary_search(bound.values, flat.start[bound.variable])) continue;
-      for (const Value value : bound.values)
-        waiting[{bound.variable, value}].push_back({rule, is_met.size()});
-      is_met.push_back(false);
-      ++unmet[rule];
-    }
-    if (unmet[rule] == 0) ready.push_back(rule);
-  }
-  const auto never = static_cast<double>(flat.rules.size());
-  Places times(flat.possible.size(), never);
-  for (std::size_t next = 0; next < ready.size(); ++next) {
-    for (const Write& one : flat.rules[ready[next]].writes) {
-      times[one.variable] = std::min(times[one.variable], static_cast<double>(next));
-      const auto woken = waiting.extract({one.variable, one.value});
-      if (!woken) continue;
-      for (const Wait& wait : woken.mapped()) {
-        if (is_met[wait.bound]) continue;
-        is_met[wait.bound] = true;
-        if (--unmet[wait.rule] == 0) ready.push_back(wait.rule);
-      }
-    }
+  const std::vector<const Rule*> rules = RelaxedGame(flat).play(flat.start).rules;
+  Places times(flat.possible.size(), static_cast<double>(flat.rules.size()));
+  for (std::size_t time = rules.size(); time-- > 0;) {
+    for (const Write& one : rules[time]->writes) times[one.variable] = static_cast<double>(time);
   }
   return times;
 }
@@ -72,6 +48,36 @@ std::vector<VariableId> bottom_variables(const FlatModel& flat) {
   std::vector<VariableId> bottom(read.begin(), read.end());
   if (flat.room && flat.possible[*flat.room].size() > 1) bottom.push_back(*flat.room);
   return bottom;
+}
+
+// A variable with no more values than this is a door, or a key that is never put down.
+constexpr std::size_t kMostValuesOfADoor = 3;
+
+/// Whether some exit needs a thing that can be left anywhere. What only changes what happens there does not
+/// count.
+bool has_roaming_gate(const FlatModel& flat) {
+  std::map<ActionId, Cube> locks;
+  for (const Rule& rule : flat.rules) {
+    if (!written(rule, *flat.room)) continue;
+    std::erase_if(locks.try_emplace(rule.action, rule.guard).first->second, [&](const Bound& bound) {
+      return bound.variable == flat.room || flat.possible[bound.variable].size() <= kMostValuesOfADoor ||
+             std::ranges::count(rule.guard, bound) == 0;
+    });
+  }
+  return std::ranges::any_of(locks, [](const auto& lock) { return !lock.second.empty(); });
+}
+
+/// With such a gate, every thing's places depend on all that exits read. So that goes low, where all things
+/// share its nodes. Doors alone are better left beside their keys, which halves the work for traces.
+void lower_gates(const FlatModel& flat, std::span<VariableId> order) {
+  if (!flat.room || !has_roaming_gate(flat)) return;
+  IdVector<VariableId, int> ranks(flat.possible.size(), 2);
+  for (const Rule& rule : flat.rules) {
+    if (!written(rule, *flat.room)) continue;
+    for (const Bound& bound : rule.guard)
+      ranks[bound.variable] = flat.possible[bound.variable].size() > kMostValuesOfADoor ? 1 : 0;
+  }
+  std::ranges::stable_sort(order, {}, [&](VariableId variable) { return ranks[variable]; });
 }
 
 Places places_in(const std::vector<VariableId>& order, std::size_t variables) {
@@ -148,6 +154,7 @@ std::vector<VariableId> variable_order(const FlatModel& flat) {
   });
   for (const VariableId variable : pulled_together(std::move(rest), ties, variables))
     order.push_back(variable);
+  lower_gates(flat, std::span(order).subspan(bottom.size()));
   return order;
 }
 

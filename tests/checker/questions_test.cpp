@@ -62,6 +62,14 @@ TEST(Needs, AThingWithAStandInIsNotNeededButOneThatAGuardAsksForIs) {
   }
 }
 
+TEST(Needs, AThingThatIsLostOnTheWayIsNotNeeded) {
+  const Report report = check_tale(R"(
+    rooms: { a: { exits: { in: { to: 'b' } } }, b: { onEnter: { do: [{ gone: 'candle' }, { win: true }] } } },
+    things: { candle: { at: 'a' } })",
+                                   {.needs = true});
+  EXPECT_EQ(report.needs.value().things, Ids{});
+}
+
 TEST(Goals, TermsMustAllHoldAndTheWorldsOwnWinBecomesALoss) {
   for (const EngineChoice engine : {EngineChoice::explicit_only, EngineChoice::symbolic_only}) {
     const Report report = check_tale(kTwoKeys, {.win = {"has:axe, at:a,lacks:key"}, .engine = engine});

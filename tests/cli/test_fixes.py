@@ -41,6 +41,11 @@ class Fixes(Case):
                 if name.endswith(".json"):
                     self.assertEqual(json.loads(path.read_bytes())["rooms"]["a"]["exits"]["down"]["if"], {"has": "rope"})
 
+    def test_the_diff_never_names_another_file(self):
+        self.write("tale.js", SOFTLOCK.read_bytes())
+        (self.folder / "drafts").mkdir()
+        self.assertIn("--- a/../tale.js", clew("check", "../tale.js", "--fix", cwd=self.folder / "drafts").stdout)
+
     def test_an_odd_id_stays_one_string(self):
         odd = "it's \\ \"a\"\n\x1b rope"
         self.write("odd.js", "const WORLD = " + json.dumps(pit_world()).replace('"rope"', json.dumps(odd)).replace('"to"', "to"))

@@ -62,6 +62,16 @@ class HugeWorlds(Case):
                 if reason == "memory":
                     self.assertLessEqual(report["profile"]["peak_memory_bytes"], 100 << 20)
 
+    def test_a_softlock_that_is_certain_is_reported_though_a_limit_stops_its_trace(self):
+        _, report = clew_json("check", self.generate("manor", 60, trap=True), "--memory", "60M")
+        self.assert_figures(report, {"verdict": "softlock", "stopped_by": "memory"})
+
+    def test_at_a_limit_a_greedy_search_finds_a_deep_win(self):
+        world = self.generate("manor", 60)
+        _, report = clew_json("solve", world, "--engine", "explicit", "--no-reduce", "--memory", "60M")
+        self.assertEqual((report["verdict"], report["shortest_win"]), ("winnable", None))
+        self.assertEqual(self.play(world, report["win_path"])[-1]["ending"], "win")
+
     def test_the_profile_shows_the_race_and_what_each_reduction_buys(self):
         world = self.generate("saga", 12)
         _, report = clew_json("profile", world)

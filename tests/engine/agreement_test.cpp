@@ -122,7 +122,8 @@ TEST(Limits, ARunCutShortAnywhereClaimsNothingFalse) {
       EXPECT_EQ(report.counts.states.value_or(*oracle.counts.states), oracle.counts.states);
       EXPECT_EQ(report.counts.stuck_states.value_or(*oracle.counts.stuck_states), oracle.counts.stuck_states);
       EXPECT_TRUE(!report.shortest_softlock || report.shortest_softlock == oracle.shortest_softlock);
-      EXPECT_TRUE(!report.win_path || report.win_path->size() == oracle.win_path.value().size());
+      EXPECT_TRUE(!report.win_path || !report.win_is_shortest ||
+                  report.win_path->size() == oracle.win_path.value().size());
       EXPECT_TRUE(report.findings.empty() || oracle.verdict != Verdict::proved);
     }
   }
