@@ -20,6 +20,12 @@ find_path(CLEW_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 include(cmake/settings.cmake)
 
+# The report's style and script go into the program, so that it needs no other file.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS reports/page/report.css reports/page/report.js)
+file(READ reports/page/report.css CLEW_REPORT_STYLE)
+file(READ reports/page/report.js CLEW_REPORT_SCRIPT)
+configure_file(reports/page/assets.cpp.in report_assets.cpp @ONLY)
+
 add_library(clew_library STATIC
   support/budget.cpp
   support/edits.cpp
@@ -67,6 +73,7 @@ add_library(clew_library STATIC
   engine/packed_model.cpp
   engine/panel.cpp
   engine/pivot.cpp
+  engine/quotient.cpp
   engine/reductions/dead_variables.cpp
   engine/reductions/lifting.cpp
   engine/reductions/merging.cpp
@@ -100,16 +107,34 @@ add_library(clew_library STATIC
   checker/race.cpp
   checker/root_cause.cpp
   checker/shallow_trap.cpp
-  checker/state_map.cpp
   checker/transcript.cpp
   checker/warnings.cpp
-  reports/dot.cpp
+  checker/maps/compass.cpp
+  checker/maps/precedence.cpp
+  checker/maps/progress.cpp
+  checker/maps/progress_along_win.cpp
+  checker/maps/projection.cpp
+  checker/maps/puzzles.cpp
+  checker/maps/rooms.cpp
+  checker/maps/scene.cpp
+  checker/maps/states.cpp
+  checker/maps/views.cpp
   reports/graphviz.cpp
   reports/json.cpp
+  reports/junit.cpp
+  reports/markup.cpp
   reports/profile_text.cpp
   reports/report.cpp
+  reports/sarif.cpp
   reports/terminal.cpp
-  reports/text.cpp)
+  reports/text.cpp
+  reports/exports/languages.cpp
+  reports/exports/model_json.cpp
+  reports/maps/data.cpp
+  reports/maps/dot.cpp
+  reports/page/charts.cpp
+  reports/page/page.cpp
+  ${PROJECT_BINARY_DIR}/report_assets.cpp)
 add_library(clew::clew ALIAS clew_library)
 set_target_properties(clew_library PROPERTIES OUTPUT_NAME clew EXPORT_NAME clew POSITION_INDEPENDENT_CODE ON)
 target_compile_features(clew_library PUBLIC cxx_std_20)
@@ -123,7 +148,10 @@ add_executable(clew
   checker/cli/arguments.cpp
   checker/cli/commands.cpp
   checker/cli/console.cpp
-  checker/cli/main.cpp)
+  checker/cli/main.cpp
+  checker/cli/manual.cpp
+  checker/cli/outputs.cpp
+  checker/cli/watch.cpp)
 target_link_libraries(clew PRIVATE clew::clew fmt::fmt CLI11::CLI11)
 clew_internal(clew)
 

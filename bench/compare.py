@@ -35,7 +35,7 @@ class Bench:
         return world.check(self.clew, self.cache, *EXPLICIT)[0].seconds
 
     def nanoseconds_per_edge(self, world: World, *options: str) -> float:
-        run, report = world.check(self.clew, self.cache, *EXPLICIT, *options)
+        run, report = world.check_warm(self.clew, self.cache, *EXPLICIT, *options)
         return 1e9 * run.seconds / int(report["edges"])
 
     def race(self, world: World, liveness_rounds: int) -> dict[str, float]:
@@ -46,9 +46,8 @@ class Bench:
         for peer in (*rivals, liveness):
             print(f"{world.name}: {peer.name} compiled in {peer.build(self.cache):.0f} s, not charged", file=sys.stderr)
         warm_up = {peer.name: peer.run(self.cache, states) for peer in rivals}
-        self.seconds(world)
-        # Its runs are short, so each round of clew's is itself a median.
-        contenders: dict[str, Callable[[], float]] = {"clew": lambda: median(self.seconds(world) for _ in range(3))}
+        # Its runs are short, so each round of clew's is itself a median, after a warm-up.
+        contenders: dict[str, Callable[[], float]] = {"clew": lambda: median([self.seconds(world) for _ in range(7)][2:])}
         for peer in rivals:
             if warm_up[peer.name] < HOPELESS * min(warm_up.values()):
                 contenders[peer.name] = partial(peer.run, self.cache, states)
@@ -84,7 +83,6 @@ class Bench:
             quick = {"bench": small, **others, "bench, trap": small_trap}
             slow = {"large": partial(self.nanoseconds_per_edge, large), "large, trap": partial(self.nanoseconds_per_edge, large_trap),
                     "large, 1 thread": partial(self.nanoseconds_per_edge, large, "--threads", "1")}
-            self.seconds(large_trap)
             rows[small.family] = (medians({name: partial(self.nanoseconds_per_edge, world) for name, world in quick.items()},
                                           self.rounds + 2) | medians(slow, self.rounds))
         table(["ns an edge", *next(iter(rows.values()))], [[name, *(f"{ns:.1f}" for ns in row.values())] for name, row in rows.items()])
@@ -100,7 +98,7 @@ class Bench:
     def memory_and_limit(self) -> list[Target]:
         rows, shares = [], []
         for world in tier("large"):
-            run, _ = world.check(self.clew, self.cache, *EXPLICIT)
+            run, _ = world.check_warm(self.clew, self.cache, *EXPLICIT)
             profile = world.check(self.clew, self.cache, *EXPLICIT, "--profile")[1]["profile"]
             states, edges = world.expected["states"], world.expected["edges"]
             allowed = (math.ceil(profile["key_bits"] / 8) + 16) * states + 4 * edges

@@ -10,6 +10,7 @@ from measure import Run, measure
 
 FIGURES = ("verdict", "states", "edges", "win_states", "stuck_states", "shortest_win", "shortest_softlock")
 EXPLICIT = ("--engine", "explicit", "--no-reduce")
+WRITTEN: set[Path] = set()
 
 
 @dataclass
@@ -35,13 +36,20 @@ class World:
     def check(self, clew: Path, cache: Path, *options: str) -> tuple[Run, dict[str, Any]]:
         """One whole run of clew. A wrong figure ends the benchmark: speed without it means nothing."""
         path = cache / f"{self.family}-{self.size}-{self.seed}{'-trap' * self.trap}.js"
-        path.write_text(self.text("lantern"))
+        if path not in WRITTEN:
+            path.write_text(self.text("lantern"))
+            WRITTEN.add(path)
         run = measure([str(clew), "check", str(path), "--json", "-", *options])
         report = json.loads(run.output)
         wrong = {name: report[name] for name, value in self.expected.items() if report[name] != value}
         if wrong:
             raise SystemExit(f"{self.name}: clew gave {wrong}, but {self.expected} is right")
         return run, report
+
+    def check_warm(self, clew: Path, cache: Path, *options: str) -> tuple[Run, dict[str, Any]]:
+        """The second of two runs. A virtual machine hands back memory that has lain free, and is slow to touch it again."""
+        self.check(clew, cache, *options)
+        return self.check(clew, cache, *options)
 
 
 def tier(name: str, trap: bool = False) -> list[World]:

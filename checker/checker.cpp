@@ -5,6 +5,7 @@
 
 #include "checker/five_checks.hpp"
 #include "checker/fixes.hpp"
+#include "checker/maps/views.hpp"
 #include "checker/moves_file.hpp"
 #include "checker/profiler.hpp"
 #include "checker/questions.hpp"
@@ -47,7 +48,14 @@ class Job {
     return std::move(opening_);
   }
 
+  std::optional<Model> read_only(Diagnostics& diagnostics) && {
+    auto model = read();
+    diagnostics = std::move(opening_.diagnostics);
+    return model;
+  }
+
   Report run(const Model& model) && {
+    opening_.title = model.about.title;
     const Brief brief{model, request_, workers_, until_, std::move(opening_), std::move(start_of_game_)};
     const std::unique_ptr<Inspection> answer = race(brief);
     Report& report = answer->report();
@@ -62,6 +70,9 @@ class Job {
     if (goes_on && wants_fixes(request_, model, report)) {
       answer->add_phase("guards", [&] { remedies = remedies_for(model, report, *answer->solution()); });
     }
+    if (goes_on && !request_.maps.empty()) answer->add_phase("maps", [&] { draw_maps(model, *answer); });
+    for (std::size_t i = 0; request_.narrate && i < report.findings.size(); ++i)
+      narrate(model, report.findings[i]);
     stop_clock(report.profile);
     // After the clock has stopped, so that the profile does not measure itself.
     if (request_.profile && report.engine) add_detail(brief, *answer);
@@ -103,6 +114,15 @@ class Job {
     return model;
   }
 
+  void draw_maps(const Model& model, Inspection& answer) const {
+    const Scene scene(model, answer);
+    std::vector<Map> maps;
+    for (const MapRequest& request : request_.maps) {
+      if (auto map = draw(scene, request, answer.report().diagnostics)) maps.push_back(std::move(*map));
+    }
+    answer.report().maps = std::move(maps);
+  }
+
   void stop_clock(Profile& profile) const {
     profile.seconds = budget_.seconds();
     profile.threads = workers_.count();
@@ -129,6 +149,13 @@ Report check_model(const Model& model, const Request& request, Workers& workers)
 
 Report solve_world(const Request& request, Workers& workers) {
   return Job(request, workers, Until::first_win).run();
+}
+
+std::optional<Model> read_model(const Request& request, Diagnostics& diagnostics) {
+  Workers workers(1);
+  auto model = Job(request, workers, Until::exhausted).read_only(diagnostics);
+  if (model) model->requirement = request.requirement.value_or(model->requirement);
+  return model;
 }
 
 Validation validate_world(const std::string& path, const std::string& format) {

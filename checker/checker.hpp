@@ -19,6 +19,9 @@ namespace clew {
 /// Searches only as far as the nearest win. If the report has a `win_path`, its verdict means nothing.
 [[nodiscard]] Report solve_world(const Request& request, Workers& workers);
 
+/// The model that a check would search: with the goals, the requirement and the start that `request` gives.
+[[nodiscard]] std::optional<Model> read_model(const Request& request, Diagnostics& diagnostics);
+
 /// What can be said without a search.
 [[nodiscard]] Validation validate_world(const std::string& path, const std::string& format);
 

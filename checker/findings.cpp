@@ -8,6 +8,7 @@
 
 #include "checker/losses.hpp"
 #include "worlds/interpreter.hpp"
+#include "worlds/phrasing.hpp"
 
 namespace clew {
 namespace {
@@ -173,11 +174,31 @@ Finding finding_for(const Model& model, const FatalMove& move, const Trace& trac
                   .cause = causes.words_for(cause),
                   .why = explain_losses(model, move, cause)};
   finding.fatal.front().causes = {finding.cause};
+  for (const Choice& choice : trace) finding.choices.emplace_back(index_of(choice.action), choice.result);
   for (const Test& fact : cause) {
     Finding::Fact& named = finding.facts.emplace_back(Finding::Fact{model.variables[fact.variable].id});
     for (const Value value : fact.values) named.values.push_back(model.domain(fact.variable)[value].id);
   }
   return finding;
+}
+
+Trace trace_of(const Finding& finding) {
+  Trace trace;
+  for (const auto& [action, result] : finding.choices)
+    trace.push_back({static_cast<ActionId>(action), result});
+  return trace;
+}
+
+void narrate(const Model& model, Finding& finding) {
+  const auto room = model.room_variable();
+  State state = model.start;
+  for (const Choice& choice : trace_of(finding)) {
+    State next = replay(model, state, {choice});
+    finding.steps.push_back({model.locate(model.actions[choice.action].source),
+                             phrase_changes(model, state, next),
+                             room ? model.domain(*room)[next[*room]].id : ""});
+    state = std::move(next);
+  }
 }
 
 bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, Budget& budget,

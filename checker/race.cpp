@@ -22,7 +22,9 @@ constexpr double kReducedShare = 1.0 / 32;
 constexpr double kReducedShareWithoutLead = 1.0 / 8;
 // A turn starts afresh, so each waits until it may be this many times longer than the last.
 constexpr double kGrowth = 4;
-constexpr double kFirstSymbolicTurn = 8'000;
+constexpr double kFirstSymbolicTurn = 2'000;
+// Less would not even set the diagrams up.
+constexpr double kShortestSymbolicTurn = 12'000;
 constexpr double kWorkBeforeReducing = 16'000'000;
 // With no time limit, there is no use for a reserve until the lead is close to giving up.
 constexpr double kWorkBeforeReserve = kStepsForAState * kCountableStates / 2;
@@ -145,7 +147,7 @@ class Race {
       next_symbolic_turn_ = kGrowth * work;
       try_reduced(lead_.steps() + work);
       if (reserve_ && work > kPatience && is_beyond_lead()) winner_ = std::move(reserve_);
-      return !winner_ && work <= credit();
+      return !winner_ && work <= std::max(credit(), kShortestSymbolicTurn);
     };
     const Solver solver = [this, &brief = brief_](Effort& effort) {
       SymbolicOptions options;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "checker/maps/request.hpp"
 #include "support/budget.hpp"
 #include "support/source_file.hpp"
 #include "worlds/model.hpp"
@@ -31,6 +32,9 @@ struct Request {
   Fixes fixes = Fixes::if_small;
   bool needs = false;
   bool no_return = false;
+  /// Whether to say what each move of a finding's trace does.
+  bool narrate = false;
+  std::vector<MapRequest> maps;
   bool audit_whole = false;
   Limits limits;
   /// Whether to gather the detail of the profile, which takes extra time.

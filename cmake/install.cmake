@@ -3,6 +3,16 @@ include(CMakePackageConfigHelpers)
 
 set(clew_config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/clew)
 install(TARGETS clew)
+add_custom_command(TARGET clew POST_BUILD
+  COMMAND clew generate man > ${PROJECT_BINARY_DIR}/clew.1
+  COMMAND clew generate bash > ${PROJECT_BINARY_DIR}/clew.bash
+  COMMAND clew generate zsh > ${PROJECT_BINARY_DIR}/clew.zsh)
+install(FILES ${PROJECT_BINARY_DIR}/clew.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/clew.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME clew)
+# Debian's zsh looks in the first for packages, and in the second below /usr/local.
+foreach(folder vendor-completions site-functions)
+  install(FILES ${PROJECT_BINARY_DIR}/clew.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder} RENAME _clew)
+endforeach()
 install(TARGETS clew_library EXPORT clew_targets)
 install(DIRECTORY include/clew TYPE INCLUDE)
 install(DIRECTORY worlds/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/clew)

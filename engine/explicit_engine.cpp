@@ -10,6 +10,7 @@
 #include "engine/coverage.hpp"
 #include "engine/fatal_edges.hpp"
 #include "engine/nearby.hpp"
+#include "engine/quotient.hpp"
 #include "engine/way_out.hpp"
 #include "graph/paths.hpp"
 #include "graph/reverse_reach.hpp"
@@ -130,6 +131,11 @@ class ExplicitSolution final : public Solution {
     const auto id = space_.cells.find(wanted);
     if (!id || !space_.seen.contains(*id)) throw std::logic_error("a reachable state was not reached");
     return !not_stuck_.contains(*id);
+  }
+
+  std::optional<Quotient> quotient(const std::vector<Condition>& groups, bool with_links) override {
+    if (!space_.complete) return std::nullopt;
+    return quotient_of(packed_, space_, knows_doomed_ ? &not_stuck_ : nullptr, groups, with_links, sweeper_);
   }
 
   std::optional<Distance> stuck_depth() override {

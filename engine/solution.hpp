@@ -38,6 +38,27 @@ struct Departure {
 
 enum class Harm { fatal, none };
 
+enum class Fate { safe, stuck, won, lost };
+
+/// The reachable states, sorted into groups and then by fate.
+struct Quotient {
+  struct Part {
+    std::size_t group = 0;
+    Fate fate = Fate::safe;
+    Count states;
+  };
+  /// Between two parts, by position, with the first action that leads from one to the other.
+  struct Link {
+    std::size_t from = 0;
+    std::size_t to = 0;
+    ActionId action{};
+  };
+
+  std::vector<Part> parts;  ///< In order, and none empty.
+  std::vector<Count> group_states;
+  std::vector<Link> links;  ///< In order.
+};
+
 struct FatalMove {
   Choice choice;
   State from;
@@ -115,6 +136,10 @@ class Solution {
   virtual void find_stuck(Requirement requirement) = 0;
   /// `state` must be reachable.
   [[nodiscard]] virtual bool is_stuck(const State& state) = 0;
+  /// A state is in the first of `groups` that holds of it, or else in one more. They have no `same_as`.
+  /// Nothing if the states are not all known.
+  [[nodiscard]] virtual std::optional<Quotient> quotient(const std::vector<Condition>& groups,
+                                                         bool with_links) = 0;
   /// Fewest moves to a stuck state.
   [[nodiscard]] virtual std::optional<Distance> stuck_depth() = 0;
 

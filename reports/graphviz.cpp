@@ -36,8 +36,9 @@ void run_dot(std::FILE* input, std::FILE* output, const std::string& format) {
   const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) {
-    throw OutputError("cannot run Graphviz's 'dot': " + std::generic_category().message(error) +
-                      ". Install it (apt install graphviz), or write a .dot file instead");
+    throw OutputError(
+        "cannot run Graphviz's 'dot': " + std::generic_category().message(error) +
+        ". Install it (apt install graphviz); only .dot, .graphml and .json maps can be made without it");
   }
   int status = 0;
   while (waitpid(child, &status, 0) < 0) {

@@ -1,37 +1,15 @@
 #include "reports/json.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "reports/json_values.hpp"
+
 namespace clew {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-constexpr int kSchema = 1;
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
-// Past 2^53 a JavaScript reader would round it.
-Json count(const std::optional<Count>& number) {
-  if (!number) return nullptr;
-  return *number > std::uint64_t{1} << 53 ? Json(number->decimal()) : Json(number->at_most());
-}
-
 Json position(std::uint32_t number) { return number == 0 ? Json() : Json(number); }
-
-template <class Range, class Convert>
-Json list(const Range& items, const Convert& convert) {
-  Json array = Json::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
-}
 
 Json diagnostic_json(const Diagnostic& diagnostic) {
   const Location& at = diagnostic.location;
@@ -226,11 +204,6 @@ Json step_json(const Transcript::Step& step) {
           {"flags", step.flags},        {"places", std::move(places)},
           {"used_up", step.used_up},    {"ending", or_null(step.ending)},
           {"said", step.said}};
-}
-
-// All ASCII, so that it is safe on a terminal too. A path may hold bytes that are not UTF-8.
-std::string bytes_of(const Json& json) {
-  return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
 template <class T, class Convert>

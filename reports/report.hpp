@@ -6,9 +6,11 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "clew/verdict.hpp"
+#include "reports/maps/map.hpp"
 #include "support/counts.hpp"
 #include "support/diagnostic.hpp"
 #include "support/profile.hpp"
@@ -36,6 +38,12 @@ struct Finding {
     bool has_more_causes = false;
     std::size_t action_index = 0;  ///< In the model.
   };
+  /// What a move of the trace does.
+  struct Step {
+    Location location;
+    std::vector<std::string> changes;
+    std::string room;  ///< Afterwards.
+  };
   struct Fact {
     std::string variable;
     std::vector<std::string> values;
@@ -45,6 +53,9 @@ struct Finding {
   std::vector<Fatal> fatal;
   std::vector<std::string> trace;
   bool trace_is_shortest = true;
+  /// The trace by number: each action's in the model, and which of its results.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> choices;
+  std::vector<Step> steps;  ///< Empty unless they are asked for.
   std::string cause;
   std::vector<Fact> facts;
   std::vector<Remark> why;
@@ -145,6 +156,7 @@ struct Profile {
 
 struct Report {
   std::string world;
+  std::string title;
   Verdict verdict = Verdict::invalid;
   std::optional<std::string> engine;
   std::vector<std::string> reductions;  ///< The passes that the answer rests on.
@@ -164,6 +176,7 @@ struct Report {
   Diagnostics diagnostics;
   std::vector<std::string> assumptions;
   std::optional<std::string> patch;  ///< The fixes, as a unified diff.
+  std::vector<Map> maps;
   std::optional<WinNeeds> needs;
   std::optional<std::vector<NoReturn>> no_return;
   Profile profile;

@@ -29,34 +29,14 @@ std::string stop_words(const std::string& reason) {
   return reason == "capacity" ? "the engine's limit on size" : fmt::format("the {} limit", reason);
 }
 
-std::string meaning(const Report& report) {
-  switch (report.verdict) {
-    case Verdict::proved:
-      if (exit_code(report) != 0) return "the player can never be stranded, but another check fails";
-      return report.requirement == "win" ? "the win can be reached from every state"
-                                         : "it can be won, and an ending can be reached from every state";
-    case Verdict::softlock: return "it can be won, but the player can be stranded";
-    case Verdict::unwinnable: return report.after ? "it can no longer be won" : "it cannot be won";
-    case Verdict::explored: return "it names no win";
-    case Verdict::invalid: return "it was not checked";
-    case Verdict::inconclusive: break;
-  }
-  return report.stopped_by ? stop_words(*report.stopped_by) + " came before an answer"
-                           : "clew does not trust its own answer";
-}
-
 void add_headline(Terminal& out, const Report& report) {
   out.add(report.world + ": ", Tone::strong).add(name_of(report.verdict), tone_of(report));
   if (report.after) out.add(" after " + counted(report.after->size(), "move"));
-  out.add(": " + meaning(report)).end_line();
-  if (!report.win.empty()) out.pad(2).add("winning means ").wrap(listed(report.win, "or")).end_line();
-  if (!report.lose.empty()) out.pad(2).add("losing means ").wrap(listed(report.lose, "or")).end_line();
-  for (const std::string& assumption : report.assumptions) {
-    out.pad(2).add("assuming: ").wrap(assumption).end_line();
-  }
+  out.add(": " + meaning_of(report)).end_line();
+  for (const std::string& note : notes_on(report)) out.pad(2).wrap(note).end_line();
 }
 
-void add_figures(Terminal& out, const Report& report) {
+std::string figures_of(const Report& report) {
   const Counts& counts = report.counts;
   if (counts.states && counts.edges) {
     std::string figures =
@@ -64,26 +44,16 @@ void add_figures(Terminal& out, const Report& report) {
     if (counts.win_states) figures += fmt::format("; {} won", with_commas(*counts.win_states));
     if (counts.loss_states > 0U) figures += fmt::format(", {} lost", with_commas(*counts.loss_states));
     if (counts.stuck_states) figures += fmt::format(", {} stuck", with_commas(*counts.stuck_states));
-    out.pad(2).wrap(figures).end_line();
-  } else if (!report.reductions.empty()) {
-    out.pad(2)
-        .wrap(
-            fmt::format("too many states to count; the answer is exact, and comes from a model reduced by {}",
-                        listed(report.reductions)))
-        .end_line();
-  } else if (const Extent& seen = report.profile.seen; seen.states > 0) {
-    out.pad(2)
-        .add(fmt::format("seen so far: {} and {}, up to {} from the start", counted(seen.states, "state"),
-                         counted(seen.edges, "edge"), counted(seen.depth, "move")))
-        .end_line();
+    return figures;
   }
-  if (report.stopped_by && report.verdict != Verdict::inconclusive) {
-    out.pad(2)
-        .wrap(fmt::format("The verdict is certain, but {} cut the rest short, so there may be more to find.",
-                          stop_words(*report.stopped_by)),
-              Tone::wary)
-        .end_line();
+  if (!report.reductions.empty()) {
+    return "too many states to count; the answer is exact, and comes from a model reduced by " +
+           listed(report.reductions);
   }
+  const Extent& seen = report.profile.seen;
+  if (seen.states == 0) return "";
+  return fmt::format("seen so far: {} and {}, up to {} from the start", counted(seen.states, "state"),
+                     counted(seen.edges, "edge"), counted(seen.depth, "move"));
 }
 
 void add_checks(Terminal& out, const Report& report) {
@@ -189,12 +159,7 @@ void add_finding(Terminal& out, const Finding& finding, std::size_t number) {
     return;
   }
   const Finding::Fatal& move = finding.fatal.front();
-  const std::string from = move.rooms.empty() ? "" : " in " + in_quotes(move.rooms.front());
-  out.add(fmt::format("Finding {}: ", number), Tone::bad)
-      .add(fmt::format("{}{} can strand the player, {}{} from the start", in_quotes(move.action), from,
-                       finding.trace_is_shortest ? "" : "at most ", counted(finding.trace.size(), "move")),
-           Tone::strong)
-      .end_line();
+  out.add(fmt::format("Finding {}: ", number), Tone::bad).add(headline_of(finding), Tone::strong).end_line();
   out.pad(2).add(file_and_line(move.location, true)).end_line().quote(move.location, 0, Tone::bad);
   add_trace(out, finding.trace);
   heading(out, "Cause").wrap(finding.cause).end_line();
@@ -276,6 +241,43 @@ void add_prose(Terminal& out, std::string_view prose, std::size_t indent) {
 
 }  // namespace
 
+std::string meaning_of(const Report& report) {
+  switch (report.verdict) {
+    case Verdict::proved:
+      if (exit_code(report) != 0) return "the player can never be stranded, but another check fails";
+      return report.requirement == "win" ? "the win can be reached from every state"
+                                         : "it can be won, and an ending can be reached from every state";
+    case Verdict::softlock: return "it can be won, but the player can be stranded";
+    case Verdict::unwinnable: return report.after ? "it can no longer be won" : "it cannot be won";
+    case Verdict::explored: return "it names no win";
+    case Verdict::invalid: return "it was not checked";
+    case Verdict::inconclusive: break;
+  }
+  return report.stopped_by ? stop_words(*report.stopped_by) + " came before an answer"
+                           : "clew does not trust its own answer";
+}
+
+std::vector<std::string> notes_on(const Report& report) {
+  std::vector<std::string> notes;
+  if (!report.win.empty()) notes.push_back("winning means " + listed(report.win, "or"));
+  if (!report.lose.empty()) notes.push_back("losing means " + listed(report.lose, "or"));
+  for (const std::string& assumption : report.assumptions) notes.push_back("assuming: " + assumption);
+  if (std::string figures = figures_of(report); !figures.empty()) notes.push_back(std::move(figures));
+  if (report.stopped_by && report.verdict != Verdict::inconclusive) {
+    notes.push_back(
+        fmt::format("The verdict is certain, but {} cut the rest short, so there may be more to find.",
+                    stop_words(*report.stopped_by)));
+  }
+  return notes;
+}
+
+std::string headline_of(const Finding& finding) {
+  const Finding::Fatal& move = finding.fatal.front();
+  return fmt::format("{}{} can strand the player, {}{} from the start", in_quotes(move.action),
+                     move.rooms.empty() ? "" : " in " + in_quotes(move.rooms.front()),
+                     finding.trace_is_shortest ? "" : "at most ", counted(finding.trace.size(), "move"));
+}
+
 std::string errors_text(const Diagnostics& diagnostics, bool colour) {
   Terminal out(colour);
   std::size_t errors = 0;
@@ -292,7 +294,7 @@ std::string report_text(const Report& report, bool colour) {
   Terminal out(colour);
   add_headline(out, report);
   if (report.verdict == Verdict::invalid) return out.text();
-  add_figures(out, report);
+
   add_checks(out, report);
   if (report.win_path) add_win(out, *report.win_path, report.win_is_shortest);
   add_answers(out, report);
@@ -304,7 +306,7 @@ std::string report_text(const Report& report, bool colour) {
 std::string verdict_text(const Report& report, bool colour) {
   Terminal out(colour);
   add_headline(out, report);
-  add_figures(out, report);
+
   return out.text();
 }
 
@@ -360,7 +362,7 @@ std::string solve_text(const Report& report, bool colour) {
     for (const std::string& move : *report.win_path) out.add(move).end_line();
   } else if (report.verdict != Verdict::invalid) {
     add_headline(out, report);
-    add_figures(out, report);
+
     add_findings(out, report.findings);
   }
   return out.text();

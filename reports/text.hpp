@@ -21,4 +21,10 @@ namespace clew {
 /// A win is printed as a moves file, so that `replay` and `--after` can read it.
 [[nodiscard]] std::string solve_text(const Report& report, bool colour);
 
+/// Plain sentences that other formats use too: what the verdict means, the goals and figures that go with it,
+/// and what a finding with a fatal move is.
+[[nodiscard]] std::string meaning_of(const Report& report);
+[[nodiscard]] std::vector<std::string> notes_on(const Report& report);
+[[nodiscard]] std::string headline_of(const Finding& finding);
+
 }  // namespace clew

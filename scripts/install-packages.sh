@@ -8,7 +8,8 @@ for job in "$@"; do
         build) packages+=(g++ cmake make libtbb-dev libboost-graph-dev libcli11-dev libfmt-dev nlohmann-json3-dev
             libutfcpp-dev graphviz) ;;
         test) packages+=(ninja-build libgtest-dev libgmock-dev libbenchmark-dev python3 git file dpkg-dev clang
-            libclang-rt-dev) ;;
+            libclang-rt-dev gcc spin rumur mandoc zsh chromium)
+            command -v npm >/dev/null || packages+=(nodejs npm) ;;
         lint) packages+=(clang-format clang-tidy shellcheck flake8 mypy) ;;
         bench) packages+=(libbenchmark-dev python3 gcc spin rumur nodejs) ;;
         *) echo "usage: $0 build|test|lint|bench..." >&2; exit 2 ;;

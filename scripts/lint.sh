@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the linters on all code, and mypy on the Python that is not a test.
+# Runs the linters on all code, and the type checkers on the scripts that are not tests.
 # Usage: lint.sh BUILD_FOLDER, where that holds compile_commands.json.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -8,8 +8,10 @@ folders=(include support worlds graph engine checker reports bench tests scripts
 find "${folders[@]}" \( -name '*.cpp' -o -name '*.hpp' \) -print0 | xargs -0 clang-format --dry-run --Werror
 find "${folders[@]}" -name '*.sh' -print0 | xargs -0 shellcheck .ci/run
 /usr/bin/flake8 "${folders[@]}"
-/usr/bin/mypy --strict --cache-dir "$1/mypy" bench
+/usr/bin/mypy --strict --cache-dir "$1/mypy" bench scripts
+node_modules/.bin/eslint --max-warnings 0 .
+node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2022 --lib es2022,dom,dom.iterable reports/page/report.js
 find "${folders[@]}" -name '*.cpp' -print0 |
     xargs -0 -n 1 -P "$(nproc)" clang-tidy -p "$1" --quiet --extra-arg=-Wno-unknown-warning-option \
         --extra-arg=-Wno-ignored-optimization-argument 2> >(grep -v ' generated\.$' >&2)
-echo "ok: clang-format, shellcheck, flake8, mypy, clang-tidy"
+echo "ok: clang-format, shellcheck, flake8, mypy, eslint, tsc, clang-tidy"

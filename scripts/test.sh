@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, and runs every test and linter; or only the stages named.
-# Usage: test.sh [unit|package|threads|fuzz|lint]...
+# Usage: test.sh [unit|page|package|threads|fuzz|lint]...
 set -euo pipefail
 cd "$(dirname "$0")/.."
 jobs=$(nproc)
@@ -30,6 +30,17 @@ unit() {
     build build all
     [[ -d ../shared/corpus ]] || echo "The corpus tests are skipped: there is no ../shared/corpus."
     ctest --test-dir build --parallel "$jobs" --output-on-failure --no-tests=error
+}
+
+node_packages() {
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts --no-audit --no-fund --silent
+}
+
+page() {
+    configure build -DCMAKE_BUILD_TYPE=Release
+    build build clew
+    node_packages
+    node --test tests/page/*.test.js
 }
 
 package() {
@@ -66,15 +77,16 @@ fuzz() {
 
 lint() {
     configure build -DCMAKE_BUILD_TYPE=Release
+    node_packages
     scripts/lint.sh build
 }
 
 scripts/install-packages.sh build test lint
-(($# > 0)) || set -- unit package threads fuzz lint
+(($# > 0)) || set -- unit page package threads fuzz lint
 for stage in "$@"; do
     case $stage in
-        unit | package | threads | fuzz | lint) ;;
-        *) echo "usage: $0 [unit|package|threads|fuzz|lint]..." >&2; exit 2 ;;
+        unit | page | package | threads | fuzz | lint) ;;
+        *) echo "usage: $0 [unit|page|package|threads|fuzz|lint]..." >&2; exit 2 ;;
     esac
     echo "== $stage (at ${SECONDS} s)"
     "$stage"

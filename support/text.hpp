@@ -24,6 +24,9 @@ namespace clew {
 /// The same as listed(), but of more than `most` items it gives the first few "and 12 more".
 [[nodiscard]] std::string some_of(std::vector<std::string> items, std::size_t most);
 
+/// `text` broken at spaces into lines of about `width` bytes. A longer word has a line to itself.
+[[nodiscard]] std::vector<std::string> wrapped(std::string_view text, std::size_t width);
+
 /// "1,234,567".
 [[nodiscard]] std::string with_commas(const Count& number);
 

@@ -4,10 +4,13 @@
 #include <CLI/CLI.hpp>
 
 #include <charconv>
+#include <climits>
 #include <cmath>
 #include <cstdio>
 
+#include "checker/cli/manual.hpp"
 #include "clew/clew.hpp"
+#include "support/output_file.hpp"
 #include "support/text.hpp"
 #include "worlds/formats.hpp"
 
@@ -17,13 +20,15 @@ namespace {
 using Command = Arguments::Command;
 
 constexpr unsigned kMostThreads = 1024;
+constexpr std::size_t kMostNodes = 100'000;
 
 constexpr const char* kOverview = R"(Examples:
   clew check tale.js                          prove it, or find how a player gets stranded
   clew check tales/*.js --json report.json    check many, with a report for CI
   clew check tale.js --fix | git apply        apply the fixes that it has checked
   clew solve tale.js --after moves.txt        can I still win from here, and how?
-  clew map tale.js --view states -o map.svg   draw a small world
+  clew check tale.js --html report.html       step through each finding, with maps
+  clew map tale.js -o map.svg                 draw how the game advances
   clew profile tale.js --time-limit 10        why is it slow, and what do I change?
   clew check --help                           the options of one command
 
@@ -70,13 +75,18 @@ class Parser {
     add_replay();
     add_map();
     add_profile();
+    add_export();
+    add_generate();
     app_.footer(kOverview);
   }
 
   std::variant<Arguments, int> parse(int argc, const char* const* argv) {
     try {
       app_.parse(argc, argv);
-      return arguments_;
+      if (manual_.empty()) return arguments_;
+      const auto write = manual_ == "man" ? man_page : manual_ == "bash" ? bash_completion : zsh_completion;
+      write_whole("-", write(describe()));
+      return 0;
     } catch (const CLI::Success& request) {
       return app_.exit(request);
     } catch (const CLI::ParseError& error) {
@@ -90,6 +100,23 @@ class Parser {
   }
 
  private:
+  [[nodiscard]] std::vector<CommandHelp> describe() const {
+    std::vector<CommandHelp> commands;
+    for (const CLI::App* app : app_.get_subcommands({})) {
+      const std::string footer = app->get_footer();
+      CommandHelp& command = commands.emplace_back(
+          CommandHelp{app->get_name(), app->get_description(), footer.substr(footer.find('\n') + 1)});
+      for (const CLI::Option* option : app->get_options()) {
+        if (option == app->get_help_ptr()) continue;
+        command.options.push_back({option->get_name(),
+                                   option->get_snames().empty() ? "" : "-" + option->get_snames().front(),
+                                   option->get_expected_max() == 0 ? "" : option->get_type_name(),
+                                   option->get_description(), option->get_expected_max() > 1});
+      }
+    }
+    return commands;
+  }
+
   void complain(const CLI::ParseError& error, const std::string& first) {
     const std::vector<CLI::App*> chosen = app_.get_subcommands();
     std::string message = error.what();
@@ -129,7 +156,7 @@ class Parser {
     }
     choice(app, "--format", arguments_.format, format_names(),
            "The format, if the path and content do not tell");
-    if (which != Command::map) {
+    if (which != Command::map && which != Command::export_world) {
       app.add_option("--json", arguments_.json, "Write JSON to FILE; - is standard output")
           ->type_name("FILE");
     }
@@ -153,15 +180,19 @@ class Parser {
            "What must stay reachable (default: what the world asks)");
   }
 
-  void add_search_options(CLI::App& app) {
+  void add_goals(CLI::App& app) {
     app.add_option("--win", arguments_.win, "Win here instead, such as at:cellar or has:lamp,flag:dawn")
         ->allow_extra_args(false)
         ->type_name("GOAL");
     app.add_option("--lose", arguments_.lose, "Lose here too")->allow_extra_args(false)->type_name("GOAL");
+    app.add_option("--after", arguments_.moves, "Start after these moves, one a line")->type_name("FILE");
+  }
+
+  void add_search_options(CLI::App& app) {
+    add_goals(app);
     choice(app, "--engine", arguments_.engine, {"auto", "explicit", "symbolic"},
            "Which engine searches (default: auto, the one that is faster)");
     app.add_flag("--no-reduce", arguments_.no_reduce, "Search only the world as written, however large");
-    app.add_option("--after", arguments_.moves, "Start after these moves, one a line")->type_name("FILE");
     app.add_option("--threads", arguments_.threads, "Threads to use (default: all cores)")
         ->check(CLI::Range(1U, kMostThreads).description(""))
         ->type_name("N");
@@ -185,6 +216,11 @@ class Parser {
                 "  clew check tales/*.js --json report.json --time-limit 60");
     add_require(app);
     add_search_options(app);
+    app.add_option("--html", arguments_.html, "Write a page with the findings, maps and profile")
+        ->type_name("FILE");
+    app.add_option("--sarif", arguments_.sarif, "Write SARIF, for code scanning")->type_name("FILE");
+    app.add_option("--junit", arguments_.junit, "Write JUnit XML, for CI")->type_name("FILE");
+    app.add_flag("--watch", arguments_.watch, "Check again on every save");
     app.add_flag("--fix", arguments_.fix, "Print the fixes as a diff, and the report on standard error");
     app.add_flag("--needs", arguments_.needs, "List the things and rooms that every win needs");
     app.add_flag("--no-return", arguments_.no_return, "List the moves that put a room out of reach for good");
@@ -225,23 +261,68 @@ class Parser {
   }
 
   void add_map() {
-    CLI::App& app = command(Command::map, "map", "Draw the states of a small world, stuck ones in red",
-                            "  clew map tale.js --view states -o map.svg\n"
-                            "  clew map tale.js --view states -o - | dot -Tpng > map.png");
-    choice(app, "--view", view_, {"states"}, "What to draw");
-    app.add_option("-o,--output", arguments_.output, "A .dot or .svg file; - is DOT on standard output")
+    MapRequest& map = arguments_.map;
+    CLI::App& app = command(Command::map, "map", "Draw a world: its progress, rooms, puzzles or states",
+                            "  clew map tale.js -o progress.svg\n"
+                            "  clew map tale.js --view rooms -o rooms.png\n"
+                            "  clew map tale.js --view states --around 1 --radius 2 -o trap.svg\n"
+                            "  clew map tale.js --view states --project room,key -o key.pdf");
+    const CLI::Option* view = choice(app, "--view", map.view, {"progress", "rooms", "puzzles", "states"},
+                                     "What to draw (default: progress)");
+    app.add_option("-o,--output", arguments_.output,
+                   "A .dot, .svg, .png, .pdf, .graphml or .json file; - is DOT on standard output")
         ->required()
         ->type_name("FILE");
-    app.add_option("--max-nodes", arguments_.max_nodes, "The most states to draw (default: 150)")
-        ->check(CLI::Range(1, 100'000).description(""))
+    app.add_option("--max-nodes", map.max_nodes, "Fold the map to at most this many boxes (default: 150)")
+        ->check(CLI::Range(MapRequest::kFewestNodes, kMostNodes).description(""))
+        ->type_name("N");
+    CLI::Option* project =
+        app.add_option("--project", map.project, "States, by these things and flags and 'room' alone")
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->type_name("VARS");
+    CLI::Option* around = app.add_option("--around", map.around, "States near the fatal move of this finding")
+                              ->check(CLI::Range(1, INT_MAX).description(""))
+                              ->excludes(project)
+                              ->type_name("FINDING");
+    app.add_option("--radius", map.radius, "How many moves from there (default: 2)")
+        ->check(CLI::Range(0, INT_MAX).description(""))
+        ->needs(around)
         ->type_name("N");
     add_require(app);
+    add_search_options(app);
+    app.callback([this, &map, view] {
+      arguments_.command = Command::map;
+      if (map.project.empty() && !map.around) return;
+      if (view->count() > 0 && map.view != "states")
+        throw CLI::ValidationError("--project and --around are for '--view states'");
+      map.view = "states";
+    });
+  }
+
+  void add_export() {
+    CLI::App& app = command(Command::export_world, "export", "Write a world for another model checker",
+                            "  clew export tale.js --as murphi -o tale.m\n"
+                            "  clew export tale.js --as model > model.json");
+    choice(app, "--as", arguments_.language, {"model", "promela", "murphi", "smv"},
+           "The language; model is clew's own, as JSON")
+        ->required();
+    app.add_option("-o,--output", arguments_.output, "Write it to FILE (default: standard output)")
+        ->type_name("FILE");
+    add_require(app);
+    add_goals(app);
+  }
+
+  void add_generate() {
+    CLI::App& app = *app_.add_subcommand("generate", "Print the man page, or completion for a shell");
+    app.footer("Examples:\n  source <(clew generate bash)\n  clew generate man | man -l -");
+    choice(app, "WHAT", manual_, {"man", "bash", "zsh"}, "What to print")->required();
   }
 
   CLI::App app_{"clew proves that a game world can always be won, or shows how a player gets stranded.\n",
                 "clew"};
   Arguments arguments_;
-  std::string view_;
+  std::string manual_;
 };
 
 }  // namespace

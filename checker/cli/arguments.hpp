@@ -7,17 +7,24 @@
 #include <variant>
 #include <vector>
 
+#include "checker/maps/request.hpp"
+
 namespace clew::cli {
 
 inline constexpr int kRefused = 2;
+inline constexpr int kNoAnswer = 3;
 
 struct Arguments {
-  enum class Command { check, validate, solve, replay, map, profile };
+  enum class Command { check, validate, solve, replay, map, profile, export_world };
 
   Command command = Command::check;
   std::vector<std::string> worlds;
   std::string format;
   std::optional<std::string> json;
+  std::optional<std::string> html;
+  std::optional<std::string> sarif;
+  std::optional<std::string> junit;
+  bool watch = false;
   std::optional<std::string> moves;  ///< Of `replay`, or of `--after`.
   std::string require;
   std::vector<std::string> win;
@@ -34,11 +41,12 @@ struct Arguments {
   bool profile = false;
   bool scaling = false;
   std::optional<std::string> trace;
-  std::string output;
-  std::size_t max_nodes = 150;
+  std::optional<std::string> output;
+  MapRequest map;
+  std::string language;
 };
 
-/// The arguments; or an exit code, once help, the version or an error has been printed.
+/// The arguments; or an exit code, once help, the version, a manual or an error has been printed.
 [[nodiscard]] std::variant<Arguments, int> parse_arguments(int argc, const char* const* argv);
 
 }  // namespace clew::cli

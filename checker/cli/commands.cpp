@@ -5,20 +5,23 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "checker/checker.hpp"
 #include "checker/cli/console.hpp"
+#include "checker/cli/outputs.hpp"
+#include "checker/cli/watch.hpp"
 #include "checker/profiler.hpp"
-#include "checker/state_map.hpp"
 #include "checker/transcript.hpp"
-#include "reports/graphviz.hpp"
+#include "clew/clew.hpp"
+#include "reports/exports/exports.hpp"
 #include "reports/json.hpp"
+#include "reports/junit.hpp"
+#include "reports/page/page.hpp"
 #include "reports/profile_text.hpp"
+#include "reports/sarif.hpp"
 #include "reports/text.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
-#include "worlds/formats.hpp"
 
 namespace clew::cli {
 namespace {
@@ -27,22 +30,6 @@ namespace {
 int worse(int a, int b) {
   constexpr std::array kRank{0, 2, 3, 1};
   return kRank.at(static_cast<std::size_t>(a)) >= kRank.at(static_cast<std::size_t>(b)) ? a : b;
-}
-
-// `clew check --json a.json b.json` is an easy slip, and would destroy a.json.
-void require_safe_output(const std::string& path, const Arguments& arguments) {
-  if (path == "-") return;
-  const auto is_same = [&](const std::string& input) {
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored) &&
-           std::filesystem::equivalent(path, input, ignored);
-  };
-  if (std::ranges::any_of(arguments.worlds, is_same) || (arguments.moves && is_same(*arguments.moves)) ||
-      seems_a_world(path)) {
-    throw OutputError(
-        fmt::format("will not overwrite {}, which is a world or an input of this run", in_quotes(path)));
-  }
-  require_writable(path);
 }
 
 void tell_errors(const Diagnostics& diagnostics) {
@@ -64,16 +51,10 @@ Fixes fixes_of(const Arguments& arguments) {
   return arguments.fix ? Fixes::always : Fixes::if_small;
 }
 
-/// A pipe gets the diff's own bytes, but a terminal must not obey what a world's lines hold.
-std::string diff_to_show(std::string_view diff) {
-  if (isatty(STDOUT_FILENO) == 0) return std::string(diff);
-  std::string shown;
-  for (std::size_t end = 0; (end = diff.find_first_of("\n\t\r")) != std::string_view::npos;
-       diff.remove_prefix(end + 1)) {
-    shown += printable(diff.substr(0, end));
-    if (diff[end] != '\r') shown += diff[end];
-  }
-  return shown;
+std::vector<MapRequest> maps_of(const Arguments& arguments) {
+  if (arguments.command == Arguments::Command::map) return {arguments.map};
+  if (!arguments.html) return {};
+  return {{"progress"}, {"rooms"}, {"puzzles"}, {"states"}};
 }
 
 class Commands {
@@ -84,27 +65,37 @@ class Commands {
     // With --fix, standard output holds the diff alone.
     const bool colour = arguments_.fix ? wants_colour(STDERR_FILENO) : colour_;
     const auto show = [&](const std::string& text) {
-      arguments_.fix&& arguments_.json != "-" ? tell(text) : print(text);
+      arguments_.fix && !claims_standard_output(arguments_) ? tell(text) : print(text);
     };
     std::vector<Report> reports;
     int code = 0;
     for (const std::string& world : arguments_.worlds) {
       const Report& report = reports.emplace_back(search(world, check_world));
       show((reports.size() > 1 ? "\n" : "") + report_text(report, colour) +
-           profile_text(report.profile, colour));
+           (arguments_.profile ? profile_text(report.profile, colour) : ""));
       if (arguments_.fix && report.patch) print(diff_to_show(*report.patch));
       code = worse(code, exit_code(report));
     }
     if (reports.size() > 1) show("\n" + summary_text(reports, colour));
     if (arguments_.json) write_whole(*arguments_.json, check_json(reports));
+    if (arguments_.sarif) write_whole(*arguments_.sarif, as_sarif(reports, version()));
+    if (arguments_.junit) write_whole(*arguments_.junit, as_junit(reports));
+    if (arguments_.html) write_whole(*arguments_.html, as_html(reports));
     return code;
   }
 
+  int check_on_every_save() {
+    std::vector<std::string> paths = arguments_.worlds;
+    if (arguments_.moves) paths.push_back(*arguments_.moves);
+    if (std::ranges::count(paths, "-") > 0) throw OutputError("--watch needs files, not standard input");
+    return watch(paths, count_interrupts(), [this] {
+      after_.reset();
+      after_errors_.clear();
+      return check();
+    });
+  }
+
   int profile() {
-    if (arguments_.trace == "-" && arguments_.json == "-") {
-      throw OutputError("--json and --trace cannot both go to standard output");
-    }
-    if (arguments_.trace) require_safe_output(*arguments_.trace, arguments_);
     Report report = search(arguments_.worlds.front(), check_world);
     if (arguments_.scaling && report.profile.detail) {
       report.profile.scaling = measure_scaling(request_for(report.world), workers_.count());
@@ -154,37 +145,47 @@ class Commands {
   }
 
   int map() {
-    const std::string& world = arguments_.worlds.front();
-    std::string extension = std::filesystem::path(arguments_.output).extension();
-    std::ranges::transform(extension, extension.begin(), ascii_lower);
-    if (arguments_.output != "-" && extension != ".dot" && extension != ".gv" && extension != ".svg") {
-      throw OutputError(fmt::format("cannot tell what to write to {}: end its name in .dot or .svg",
-                                    in_quotes(arguments_.output)));
+    const std::string& path = *arguments_.output;
+    const std::string format = map_format(path);
+    const Report report = search(arguments_.worlds.front(), check_world);
+    if (report.maps.empty()) {
+      if (has_errors(report.diagnostics) && report.verdict != Verdict::inconclusive) return kRefused;
+      tell(verdict_text(report, wants_colour(STDERR_FILENO)) +
+           "No map was drawn: it needs a check that has finished.\n");
+      return kNoAnswer;
     }
-    require_safe_output(arguments_.output, arguments_);
+    const Map& map = report.maps.front();
+    write_whole(path, map_bytes(map, format));
+    print(fmt::format("{}: {}\n", printable(path), printable(map.subtitle)));
+    for (const std::string& note : map.folded) print("  " + printable(note) + "\n");
+    return 0;
+  }
 
+  int export_world() {
     Diagnostics diagnostics;
-    const auto model = read_world(world, arguments_.format, diagnostics);
-    const auto map = model ? state_map(*model, requirement_of(arguments_).value_or(model->requirement),
-                                       arguments_.max_nodes, world)
-                           : std::nullopt;
-    if (model && !map) {
-      diagnostics.push_back(file_error(world, "too-many-states",
-                                       fmt::format("it has more than {}, too many to draw readably",
-                                                   counted(arguments_.max_nodes, "state"))));
-      diagnostics.back().hint = "to draw it anyway, raise --max-nodes; 'clew check' counts the states";
-    }
+    const auto model =
+        read_moves() ? read_model(request_for(arguments_.worlds.front()), diagnostics) : std::nullopt;
+    tell_errors(after_errors_);
     tell_errors(diagnostics);
-    if (!map) return kRefused;
-    write_whole(arguments_.output,
-                extension == ".svg" ? render_with_graphviz(as_dot(*map), "svg") : as_dot(*map));
-    if (arguments_.output != "-") print(fmt::format("{}: {}\n", printable(arguments_.output), map->subtitle));
+    if (!model) return kRefused;
+    const std::string& language = arguments_.language;
+    Budget budget({.interrupts = &count_interrupts(), .allows_grace = false});
+    Effort effort(budget);
+    const auto write = language == "promela" ? as_promela : language == "murphi" ? as_murphi : as_smv;
+    std::string text;
+    if (!budget.attempt([&] {
+          text = language == "model" ? as_model_json(*model) : write(*model, flatten(*model, effort));
+        })) {
+      tell(fmt::format("clew: error: the export was stopped by: {}\n", name_of(budget.reason())));
+      return kNoAnswer;
+    }
+    write_whole(arguments_.output.value_or("-"), text);
     return 0;
   }
 
  private:
   void print(std::string_view text) const {
-    if (arguments_.json != "-" && arguments_.trace != "-") write_whole("-", text);
+    if (!claims_standard_output(arguments_)) write_whole("-", text);
   }
 
   [[nodiscard]] Request request_for(const std::string& world) const {
@@ -199,18 +200,25 @@ class Commands {
             .fixes = fixes_of(arguments_),
             .needs = arguments_.needs,
             .no_return = arguments_.no_return,
+            .narrate = arguments_.html || arguments_.sarif,
+            .maps = maps_of(arguments_),
             .audit_whole = arguments_.audit_all,
             .limits = {arguments_.seconds, arguments_.bytes, &count_interrupts()},
-            .profile = arguments_.profile || arguments_.command == Arguments::Command::profile};
+            .profile =
+                arguments_.profile || arguments_.html || arguments_.command == Arguments::Command::profile};
+  }
+
+  /// Reads them once, since they may be on standard input. Returns whether all is well.
+  bool read_moves() {
+    if (arguments_.moves && !after_ && after_errors_.empty())
+      after_ = SourceFile::read(*arguments_.moves, after_errors_);
+    return after_errors_.empty();
   }
 
   Report search(const std::string& world, Report (*how)(const Request&, Workers&)) {
-    // Read once, since it may be standard input.
-    if (arguments_.moves && !after_ && after_errors_.empty()) {
-      after_ = SourceFile::read(*arguments_.moves, after_errors_);
-    }
+    const bool has_moves = read_moves();
     Report report{.world = world, .diagnostics = after_errors_};
-    if (after_errors_.empty()) {
+    if (has_moves) {
       ProgressLine progress;
       Request request = request_for(world);
       request.limits.on_progress = [&](const Progress& now) { progress.update(now); };
@@ -230,14 +238,16 @@ class Commands {
 }  // namespace
 
 int run(const Arguments& arguments) {
-  if (arguments.json) require_safe_output(*arguments.json, arguments);
+  require_safe_outputs(arguments);
   Commands commands(arguments);
   switch (arguments.command) {
-    case Arguments::Command::check: return commands.check();
+    case Arguments::Command::check:
+      return arguments.watch ? commands.check_on_every_save() : commands.check();
     case Arguments::Command::validate: return commands.validate();
     case Arguments::Command::solve: return commands.solve();
     case Arguments::Command::replay: return commands.replay();
     case Arguments::Command::profile: return commands.profile();
+    case Arguments::Command::export_world: return commands.export_world();
     case Arguments::Command::map: break;
   }
   return commands.map();

@@ -8,7 +8,6 @@
 #include "support/text.hpp"
 
 int main(int argc, char** argv) {
-  constexpr int kNoAnswer = 3;
   using namespace clew;
   try {
     const auto parsed = cli::parse_arguments(argc, argv);
@@ -22,5 +21,5 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     cli::tell("clew: error: " + printable(error.what()) + "\n");
   }
-  return kNoAnswer;
+  return cli::kNoAnswer;
 }

@@ -86,6 +86,10 @@ class ReducedSolution final : public Solution {
 
   bool is_stuck(const State& state) override { return inner_->is_stuck(reduction_.reduce(state)); }
 
+  std::optional<Quotient> quotient(const std::vector<Condition>& /*groups*/, bool /*with_links*/) override {
+    return std::nullopt;
+  }
+
   std::optional<Distance> stuck_depth() override {
     const auto depth = inner_->stuck_depth();
     if (!depth || depth->moves == 0 || keeps_lengths()) return depth;

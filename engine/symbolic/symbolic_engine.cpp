@@ -1,5 +1,6 @@
 #include "engine/symbolic/symbolic_engine.hpp"
 
+#include <array>
 #include <map>
 #include <stdexcept>
 
@@ -112,6 +113,36 @@ class SymbolicSolution final : public Solution {
   }
 
   bool is_stuck(const State& state) override { return space_.contains(stuck_, state); }
+
+  std::optional<Quotient> quotient(const std::vector<Condition>& groups, bool with_links) override {
+    Quotient quotient;
+    std::vector<Node> sets;
+    const std::array by_fate{forest_.subtract(playing_, stuck_), stuck_, won_, lost_};
+    Node rest = reachable_;
+    for (std::size_t group = 0; group <= groups.size(); ++group) {
+      const Node members = group < groups.size() ? where(rest, groups[group]) : rest;
+      rest = forest_.subtract(rest, members);
+      BigCount in_group = 0;
+      for (std::size_t fate = 0; fate < by_fate.size(); ++fate) {
+        const Node set = forest_.intersect(members, by_fate[fate]);
+        if (set == kEmpty) continue;
+        const BigCount states = Survey(space_, sets.emplace_back(set)).size();
+        quotient.parts.push_back({group, static_cast<Fate>(fate), as_count(states)});
+        in_group += states;
+      }
+      quotient.group_states.push_back(as_count(in_group));
+    }
+    for (std::size_t from = 0; with_links && from < sets.size(); ++from) {
+      const Node sources = forest_.intersect(sets[from], playing_);
+      const Node onward = space_.spread(sources);
+      for (std::size_t to = 0; to < sets.size(); ++to) {
+        const Node targets = to == from ? kEmpty : forest_.intersect(onward, sets[to]);
+        if (targets != kEmpty)
+          quotient.links.push_back({from, to, sources_by_action(targets, sources).begin()->first});
+      }
+    }
+    return quotient;
+  }
 
   std::optional<Distance> stuck_depth() override {
     if (stuck_ == kEmpty) return std::nullopt;

@@ -12,6 +12,9 @@ ROOT = Path(__file__).resolve().parents[2]
 CLEW = os.environ.get("CLEW", str(ROOT / "build" / "clew"))
 PROVED = ROOT / "worlds" / "examples" / "night-post.js"
 SOFTLOCK = ROOT / "worlds" / "examples" / "low-tide.js"
+CORPUS = ROOT.parent / "shared" / "corpus"
+# A softlock in which every name and id tries to be markup, an escape or a comment.
+ODD = ROOT / "tests" / "cli" / "odd_names.json"
 
 
 def clew(*arguments, **options):

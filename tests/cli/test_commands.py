@@ -1,6 +1,5 @@
 import json
 import os
-import xml.etree.ElementTree as ElementTree
 
 from harness import PROVED, SOFTLOCK, Case, clew, clew_json
 
@@ -63,7 +62,7 @@ class Refusals(Case):
 
     def test_help_and_version(self):
         self.assertRegex(clew("--version").stdout, r"^clew \d+\.\d+\.\d+\n$")
-        for command in ([], ["check"], ["validate"], ["solve"], ["replay"], ["map"]):
+        for command in ([], ["check"], ["validate"], ["solve"], ["replay"], ["map"], ["export"], ["generate"]):
             run = clew(*command, "--help")
             self.assertEqual(run.returncode, 0)
             self.assertIn("Examples:", run.stdout)
@@ -125,24 +124,3 @@ class SolveAndReplay(Case):
                          [(2, "move-not-offered"), (3, "unknown-move"), (4, "unknown-move")])
         self.assertIn("did you mean 'take letter'?", errors[1]["message"])
         self.assertIn("already ended", clew("replay", PROVED, "-", input=clew("solve", PROVED).stdout + "go in").stderr)
-
-
-class Map(Case):
-    def test_stuck_states_are_red_in_the_svg(self):
-        self.assertEqual(clew("map", SOFTLOCK, "--view", "states", "-o", self.folder / "m.svg").returncode, 0)
-        nodes = ElementTree.parse(self.folder / "m.svg").findall(".//{*}g[@class='node']")
-        red = [node for node in nodes if any(part.get("stroke") == "red" for part in node)]
-        report = clew_json("check", SOFTLOCK)[1]
-        self.assertEqual((len(nodes), len(red)), (report["states"], report["stuck_states"]))
-
-    def test_without_graphviz_dot_works_and_svg_says_what_to_install(self):
-        old, bare = self.write("m.svg", "old"), {"PATH": str(self.folder)}
-        run = clew("map", SOFTLOCK, "--view", "states", "-o", old, env=bare)
-        self.assertEqual((run.returncode, old.read_text()), (2, "old"))
-        self.assertIn("apt install graphviz", run.stderr)
-        self.assertTrue(clew("map", SOFTLOCK, "--view", "states", "-o", "-", env=bare).stdout.startswith("digraph"))
-
-    def test_a_large_world_is_refused(self):
-        run = clew("map", self.generate("levers", 200), "--view", "states", "-o", self.folder / "m.dot")
-        self.assertEqual((run.returncode, (self.folder / "m.dot").exists()), (2, False))
-        self.assertIn("--max-nodes", run.stderr)

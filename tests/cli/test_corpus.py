@@ -4,9 +4,7 @@ import json
 import subprocess
 import unittest
 
-from harness import ROOT, Case, clew, clew_json, fatal_moves
-
-CORPUS = ROOT.parent / "shared" / "corpus"
+from harness import CORPUS, Case, clew, clew_json, fatal_moves
 
 
 def entries(folder):

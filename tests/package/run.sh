@@ -20,6 +20,9 @@ consume() {
 
 cmake --install "$build" --prefix "$work/installed" >/dev/null
 installed/bin/clew check installed/share/clew/examples/night-post.js >/dev/null
+for file in man/man1/clew.1 bash-completion/completions/clew zsh/site-functions/_clew; do
+    grep -q sarif "installed/share/$file"
+done
 echo "ok: cmake --install"
 consume find_package -DCMAKE_PREFIX_PATH="$work/installed"
 
@@ -31,7 +34,7 @@ echo "ok: .deb"
 
 # A repository of the working tree, so that uncommitted changes are tested too.
 mkdir origin
-tar -C "$root" --exclude=./.git --exclude='./build*' -cf - . | tar -C origin -xf -
+tar -C "$root" --exclude=./.git --exclude='./build*' --exclude=./node_modules -cf - . | tar -C origin -xf -
 git -C origin init --quiet --initial-branch=main
 git -C origin add --all
 git -C origin -c user.name=test -c user.email=test@example.invalid commit --quiet --message=test

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "reports/dot.hpp"
 #include "reports/graphviz.hpp"
 #include "reports/json.hpp"
+#include "reports/maps/map.hpp"
 #include "reports/terminal.hpp"
 
 namespace clew {
@@ -22,10 +22,13 @@ TEST(Terminal, TheMarkStaysBelowItsPlaceAfterTabsAndWideCharacters) {
 
 TEST(Dot, NamesStayTextThroughTheRealGraphviz) {
   const std::string name = "<script>\"&\\N]]>\n\x1b🏮\xEF\xBF\xBF";
-  const StateMap map{name,
-                     name,
-                     {{StateMap::Node::Kind::stuck, name, {name, ""}}, {}},
-                     {{0, 1, StateMap::Edge::Kind::fatal, name}}};
+  const Map map{"states",
+                name,
+                name,
+                {name},
+                {},
+                {{Map::Node::Kind::stuck, name, {name, ""}}, {}},
+                {{0, 1, Map::Edge::Kind::fatal, {name}}}};
 
   const std::string svg = render_with_graphviz(as_dot(map), "svg");
   EXPECT_THAT(svg, HasSubstr("STUCK: &lt;script&gt;&quot;&amp;\\N]]&gt;\\n\\x1b🏮"));

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "checker/cli/arguments.hpp"
+#include "reports/maps/map.hpp"
+
+namespace clew::cli {
+
+/// Throws OutputError unless every file that `arguments` names can be written without harm, so that a long
+/// run is not wasted.
+void require_safe_outputs(const Arguments& arguments);
+
+/// Whether one of those is standard output, which must then hold nothing else.
+[[nodiscard]] bool claims_standard_output(const Arguments& arguments);
+
+/// "dot", "svg", "png", "pdf", "graphml" or "json", by the end of `path`. Throws OutputError.
+[[nodiscard]] std::string map_format(const std::string& path);
+[[nodiscard]] std::string map_bytes(const Map& map, const std::string& format);
+
+/// A pipe gets the diff's own bytes, but a terminal must not obey what a world's lines hold.
+[[nodiscard]] std::string diff_to_show(std::string_view diff);
+
+}  // namespace clew::cli

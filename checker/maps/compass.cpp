@@ -1,0 +1,103 @@
+#include "checker/maps/compass.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <string>
+
+#include "support/text.hpp"
+
+namespace clew {
+namespace {
+
+class Layout {
+ public:
+  Layout(std::size_t rooms, const std::vector<Passage>& passages) : passages_(passages), cells_(rooms) {}
+
+  std::vector<Cell> run(std::size_t first) && {
+    place(first, {});
+    for (std::size_t placed = 1; placed < cells_.size(); ++placed) {
+      if (const Passage* next = surest()) {
+        const bool is_forward = cells_[next->from].has_value();
+        const Cell step = next->bearing ? next->bearing->step : Cell{};
+        place(is_forward ? next->to : next->from, best_cell(*cells_[is_forward ? next->from : next->to],
+                                                            is_forward ? step : Cell{-step.x, -step.y}));
+      } else {
+        // What no passage leads to starts afresh, east of all else.
+        place(static_cast<std::size_t>(std::ranges::find(cells_, std::optional<Cell>()) - cells_.begin()),
+              {taken_.rbegin()->x + 1, 0});
+      }
+    }
+    std::vector<Cell> cells;
+    for (const auto& cell : cells_) cells.push_back(*cell);
+    return cells;
+  }
+
+ private:
+  void place(std::size_t room, Cell cell) { taken_.insert(*(cells_[room] = cell)); }
+
+  /// Of the passages with one end placed, one whose bearing is most certain, so that it gets first pick.
+  [[nodiscard]] const Passage* surest() const {
+    const auto certainty = [](const Passage& passage) {
+      return !passage.bearing ? 0 : passage.bearing->is_exact ? 2 : 1;
+    };
+    const Passage* best = nullptr;
+    for (const Passage& passage : passages_) {
+      if (cells_[passage.from].has_value() == cells_[passage.to].has_value()) continue;
+      if (best == nullptr || certainty(passage) > certainty(*best)) best = &passage;
+    }
+    return best;
+  }
+
+  [[nodiscard]] Cell best_cell(Cell from, Cell step) const {
+    constexpr double kCostOfTurning = 5;
+    for (int reach = 2;; ++reach) {
+      std::optional<std::pair<double, Cell>> best;
+      for (int y = reach; y >= -reach; --y) {
+        for (int x = reach; x >= -reach; --x) {
+          const Cell cell{from.x + x, from.y + y};
+          if (taken_.contains(cell)) continue;
+          const double length = std::hypot(x, y);
+          const double turn =
+              step == Cell{} ? 0 : 1 - (x * step.x + y * step.y) / length / std::hypot(step.x, step.y);
+          const bool is_hidden =
+              x % 2 == 0 && y % 2 == 0 && taken_.contains({from.x + x / 2, from.y + y / 2});
+          const double cost = length + kCostOfTurning * turn + (is_hidden ? 2 : 0);
+          if (!best || cost < best->first) best = {cost, cell};
+        }
+      }
+      if (best) return best->second;
+    }
+  }
+
+  const std::vector<Passage>& passages_;
+  std::vector<std::optional<Cell>> cells_;
+  std::set<Cell> taken_;
+};
+
+}  // namespace
+
+std::optional<Bearing> bearing_of(std::string_view word) {
+  static const std::map<std::string, Cell> kPoints{{"n", {0, 1}},   {"s", {0, -1}},  {"e", {1, 0}},
+                                                   {"w", {-1, 0}},  {"ne", {1, 1}},  {"nw", {-1, 1}},
+                                                   {"se", {1, -1}}, {"sw", {-1, -1}}};
+  std::string rest;
+  for (const char c : word) {
+    if (c != '-' && c != '_' && c != ' ') rest += ascii_lower(c);
+  }
+  if (rest == "up" || rest == "u") return Bearing{{0, 1}, false};
+  if (rest == "down" || rest == "d") return Bearing{{0, -1}, false};
+  for (const std::string_view point : {"north", "south", "east", "west"}) {
+    if (const std::size_t at = rest.find(point); at != std::string::npos)
+      rest.erase(at + 1, point.size() - 1);
+  }
+  const auto found = kPoints.find(rest);
+  return found != kPoints.end() ? std::optional(Bearing{found->second}) : std::nullopt;
+}
+
+std::vector<Cell> lay_out(std::size_t rooms, const std::vector<Passage>& passages, std::size_t first) {
+  return Layout(rooms, passages).run(first);
+}
+
+}  // namespace clew

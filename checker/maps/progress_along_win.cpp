@@ -1,0 +1,165 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "checker/maps/views.hpp"
+#include "support/text.hpp"
+#include "worlds/value_sets.hpp"
+
+namespace clew {
+namespace {
+
+using Node = Map::Node;
+using Edge = Map::Edge;
+
+// A chain of more is no easier to read for being allowed.
+constexpr std::size_t kMostMilestones = 24;
+
+/// A move of the win after which some variable can never have its old value again, whatever the guards.
+struct Milestone {
+  std::size_t move;
+  Test before;  ///< Holds just where it has not been passed.
+};
+
+std::vector<Milestone> milestones_of(const Scene& scene, const std::vector<State>& along) {
+  const FlatModel& flat = scene.flat;
+  IdVector<VariableId, std::map<Value, std::set<Value>>> onward(flat.possible.size());
+  for (const Rule& rule : flat.rules) {
+    for (const Write& one : rule.writes) {
+      for (const Value from : flat.allowed(rule.guard, one.variable))
+        onward[one.variable][from].insert(one.value);
+    }
+  }
+  std::map<std::pair<VariableId, Value>, ValueSet> known;
+  const auto later_values = [&](VariableId variable, Value from) -> const ValueSet& {
+    const auto [entry, is_new] = known.try_emplace({variable, from}, scene.model.domain(variable).size());
+    for (std::vector<Value> pending(is_new ? 1 : 0, from); !pending.empty();) {
+      const Value value = pending.back();
+      pending.pop_back();
+      if (!entry->second.test_set(value))
+        pending.insert(pending.end(), onward[variable][value].begin(), onward[variable][value].end());
+    }
+    return entry->second;
+  };
+  std::vector<Milestone> milestones;
+  for (std::size_t move = 0; move + 2 < along.size(); ++move) {
+    for (const VariableId variable : flat.possible.ids()) {
+      if (along[move][variable] == along[move + 1][variable]) continue;
+      const ValueSet& later = later_values(variable, along[move + 1][variable]);
+      if (later[along[move][variable]]) continue;
+      milestones.push_back({move, {variable, values_in(later), true}});
+      break;
+    }
+  }
+  return milestones;
+}
+
+class Chain {
+ public:
+  Chain(const Scene& scene, std::size_t max_nodes)
+      : scene_(scene),
+        along_(scene.states_along(scene.win)),
+        map_(blank_progress(scene)),
+        findings_(std::min(scene.report.findings.size(), (max_nodes - 3) / 2)) {
+    const std::vector<Milestone> all = milestones_of(scene, along_);
+    const std::size_t kept = std::min({all.size(), kMostMilestones, max_nodes - 3 - findings_});
+    for (std::size_t i = 1; i <= kept; ++i) milestones_.push_back(all[i * all.size() / kept - 1]);
+    map_.key.node = "the states that have come so far. More states make a larger box.";
+    map_.folded.push_back(
+        fmt::format("Folded: the stages are too many to draw, so states are grouped by the first of {} "
+                    "of this win that they have not yet made.",
+                    kept == all.size() ? "the lasting moves"
+                                       : fmt::format("{} of the {} lasting moves", kept, all.size())));
+    if (all.empty())
+      map_.folded = {"Folded: no move of a win is plainly lasting, so all safe states are drawn as one."};
+    if (findings_ < scene.report.findings.size()) {
+      map_.folded.push_back(
+          fmt::format("{} left out.", counted(scene.report.findings.size() - findings_, "later finding")));
+    }
+  }
+
+  Map draw() && {
+    for (const Milestone& milestone : milestones_) groups_.push_back({milestone.before});
+    const std::optional<Quotient> quotient = scene_.solution.quotient(groups_, false);
+    for (std::size_t stage = 0; stage <= milestones_.size(); ++stage) add_stage(stage, quotient);
+    if (scene_.report.win_path && !scene_.win.empty())
+      add_ending(Node::Kind::won, scene_.report.counts.win_states);
+    if (scene_.report.counts.loss_states > 0U) add_ending(Node::Kind::lost, scene_.report.counts.loss_states);
+    for (std::size_t number = 0; number < findings_; ++number) add_finding(number);
+    size_by_states(map_);
+    return std::move(map_);
+  }
+
+ private:
+  /// How many moves of the win come before a stage.
+  [[nodiscard]] std::size_t entry_of(std::size_t stage) const {
+    return stage == 0 ? 0 : milestones_[stage - 1].move + 1;
+  }
+
+  void add_win_edge(std::size_t from, std::size_t moves_after) {
+    Edge edge{from, map_.nodes.size(), Edge::Kind::win,
+              box_lines(scene_.model.actions[scene_.win[moves_after - 1].action].label)};
+    if (const std::size_t between = moves_after - 1 - entry_of(from); between > 0)
+      edge.label.insert(edge.label.begin(), counted(between, "move") + ", then");
+    map_.edges.push_back(std::move(edge));
+  }
+
+  void add_stage(std::size_t stage, const std::optional<Quotient>& quotient) {
+    const State& entry = along_[entry_of(stage)];
+    const Fate fate = scene_.fate_of(entry);
+    Node node{.kind = kind_of(fate), .is_start = stage == 0};
+    if (stage > 0) {
+      add_win_edge(stage - 1, entry_of(stage));
+      node.heading = fmt::format("Stage {}", stage + 1);
+      node.lines = scene_.differences(along_[entry_of(stage) - 1], entry);
+    }
+    if (const auto room = scene_.flat.room; room && node.lines.empty())
+      node.lines = box_lines("in " + scene_.name_rooms({entry[*room]}));
+    for (std::size_t i = 0; quotient && i < quotient->parts.size(); ++i) {
+      if (const Quotient::Part& part = quotient->parts[i]; part.group == stage && part.fate == fate)
+        set_states(node, part.states);
+    }
+    map_.nodes.push_back(std::move(node));
+  }
+
+  void add_ending(Node::Kind kind, const std::optional<Count>& states) {
+    if (kind == Node::Kind::won) add_win_edge(milestones_.size(), scene_.win.size());
+    Node& node = map_.nodes.emplace_back(Node{kind});
+    if (states) set_states(node, *states);
+  }
+
+  void add_finding(std::size_t number) {
+    const Finding& finding = scene_.report.findings[number];
+    if (!finding.fatal.empty()) {
+      Trace trace = trace_of(finding);
+      trace.pop_back();
+      const State before = replay(scene_.model, scene_.model.start, trace);
+      const auto stage =
+          std::ranges::find_if(groups_, [&](const Condition& group) { return holds(group, before); }) -
+          groups_.begin();
+      const Finding::Fatal& move = finding.fatal.front();
+      Edge edge{static_cast<std::size_t>(stage), map_.nodes.size(), Edge::Kind::fatal,
+                box_lines(move.action + (move.rooms.empty() ? "" : " in " + move.rooms.front()))};
+      if (finding.fatal.size() > 1) edge.label.push_back("or " + counted(finding.fatal.size() - 1, "other"));
+      map_.edges.push_back(std::move(edge));
+      if (number == 0)
+        map_.folded.emplace_back("A finding is drawn from where its shortest trace goes wrong.");
+    }
+    map_.nodes.push_back(scene_.finding_node(number));
+  }
+
+  const Scene& scene_;
+  std::vector<State> along_;
+  Map map_;
+  std::size_t findings_;
+  std::vector<Milestone> milestones_;
+  std::vector<Condition> groups_;
+};
+
+}  // namespace
+
+Map progress_along_win(const Scene& scene, std::size_t max_nodes) { return Chain(scene, max_nodes).draw(); }
+
+}  // namespace clew

@@ -1,0 +1,311 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "checker/maps/compass.hpp"
+#include "checker/maps/views.hpp"
+#include "engine/reductions/merging.hpp"
+#include "support/text.hpp"
+
+namespace clew {
+namespace {
+
+using Node = Map::Node;
+using Edge = Map::Edge;
+
+constexpr std::size_t kMostThingsNamed = 4;
+constexpr std::size_t kMostNeedsNamed = 3;
+constexpr std::size_t kMostAlarms = 2;
+// A verb that moves the player from more rooms than this is noted where it leads, and has no arrows.
+constexpr std::size_t kMostSourcesDrawn = 3;
+
+struct Exit {
+  ActionId action;
+  Value from;
+  Value to;
+  const Case* option;
+};
+
+double ratio(const Count& part, const Count& whole) {
+  const auto leading = [](const Count& count) { return std::stod("0." + count.decimal().substr(0, 15)); };
+  return leading(part) / leading(whole) *
+         std::pow(10.0,
+                  static_cast<double>(part.decimal().size()) - static_cast<double>(whole.decimal().size()));
+}
+
+class RoomsView {
+ public:
+  RoomsView(const Scene& scene, VariableId room)
+      : scene_(scene), model_(scene.model), room_(room), met_(scene.solution.features_met()) {
+    map_ = scene.blank("rooms", "The rooms and their exits");
+    map_.key = {"a room, with the things that start there",
+                "a way there and back; the way back is in brackets", "a one-way exit"};
+    for (const Finding& finding : scene.report.findings) {
+      for (const Finding::Fatal& move : finding.fatal) {
+        for (const std::string& from : move.rooms)
+          fatal_.emplace(static_cast<ActionId>(move.action_index), from);
+      }
+    }
+  }
+
+  Map draw(std::size_t max_nodes) && {
+    find_exits();
+    group(max_nodes);
+    for (const std::vector<Value>& rooms : groups_) map_.nodes.push_back(node_for(rooms));
+    add_shares();
+    add_edges();
+    add_alarms();
+    return std::move(map_);
+  }
+
+ private:
+  [[nodiscard]] const std::string& id_of(Value room) const { return model_.domain(room_)[room].id; }
+
+  /// Where an action can be taken, even if the player can never get there.
+  [[nodiscard]] std::set<Value> sources_of(ActionId id) const {
+    std::set<Value> rooms;
+    for (const Test& test : model_.actions[id].offered) {
+      if (test.variable == room_ && !test.negated) return {test.values.begin(), test.values.end()};
+    }
+    const std::vector<Rule>& rules = scene_.flat.rules;
+    for (auto rule = std::ranges::lower_bound(rules, id, {}, &Rule::action);
+         rule != rules.end() && rule->action == id; ++rule) {
+      const Values& some = scene_.flat.allowed(rule->guard, room_);
+      if (written(*rule, room_)) rooms.insert(some.begin(), some.end());
+    }
+    return rooms;
+  }
+
+  void find_exits() {
+    for (const ActionId id : model_.actions.ids()) {
+      // The last case that leads to a room has its plain lock; earlier ones add what else happens there.
+      std::map<Value, const Case*> targets;
+      for (const Case& option : model_.actions[id].cases) {
+        for (const Outcome& outcome : option.outcomes) {
+          const auto moves = [&](const Step& step) {
+            return step.kind == Step::Kind::set && step.variable == room_;
+          };
+          const auto last = std::find_if(outcome.steps.rbegin(), outcome.steps.rend(), moves);
+          if (last != outcome.steps.rend()) targets[last->value] = &option;
+        }
+      }
+      const std::set<Value> sources = targets.empty() ? std::set<Value>() : sources_of(id);
+      for (const auto& [to, option] : targets) {
+        if (sources.size() > kMostSourcesDrawn) {
+          arrivals_.emplace(to, id);
+          continue;
+        }
+        for (const Value from : sources) exits_.push_back({id, from, to, option});
+      }
+    }
+  }
+
+  /// Rooms in the order that a walk from the start meets them, and how many exits away each is.
+  std::vector<Value> walk() {
+    const std::size_t rooms = model_.domain(room_).size();
+    std::vector<std::vector<Value>> onward(rooms);
+    for (const Exit& exit : exits_) onward[exit.from].push_back(exit.to);
+    depths_.assign(rooms, SIZE_MAX);
+    std::vector<Value> order;
+    for (std::size_t seed = 0, next = 0; seed <= rooms; ++seed) {
+      const Value first = seed == 0 ? model_.start[room_] : static_cast<Value>(seed - 1);
+      if (depths_[first] == SIZE_MAX) depths_[order.emplace_back(first)] = 0;
+      for (; next < order.size(); ++next) {
+        for (const Value to : onward[order[next]]) {
+          if (depths_[to] == SIZE_MAX) depths_[order.emplace_back(to)] = depths_[order[next]] + 1;
+        }
+      }
+    }
+    return order;
+  }
+
+  [[nodiscard]] bool is_unreached(Value room) const {
+    return std::ranges::binary_search(*scene_.report.unreachable_rooms, id_of(room));
+  }
+
+  void group(std::size_t max_nodes) {
+    const std::vector<Value> order = walk();
+    for (const Value room : order) groups_.push_back({room});
+    if (groups_.size() > max_nodes) {
+      std::map<Value, Value> first_of_zone;
+      for (const Values& zone : zones_of(scene_.flat, scene_.effort)) {
+        for (const Value room : zone) first_of_zone[room] = zone.front();
+      }
+      std::map<Value, std::size_t> zones;
+      std::vector<Value> unreached;
+      groups_.clear();
+      for (const Value room : order) {
+        if (!is_unreached(room) && zones.try_emplace(first_of_zone.at(room), groups_.size()).second)
+          groups_.emplace_back();
+        (is_unreached(room) ? unreached : groups_[zones.at(first_of_zone.at(room))]).push_back(room);
+      }
+      const std::size_t most = max_nodes - (unreached.empty() ? 0 : 1);
+      map_.folded.push_back(
+          fmt::format("Folded: of the {}, those that the player can always walk between share a box{}.",
+                      counted(order.size(), "room"),
+                      groups_.size() > most ? ", and so do those about as far from the start" : ""));
+      std::vector<std::vector<Value>> fewer(std::min(groups_.size(), most));
+      for (std::size_t i = 0; i < groups_.size(); ++i) {
+        std::vector<Value>& rooms = fewer[i * fewer.size() / groups_.size()];
+        rooms.insert(rooms.end(), groups_[i].begin(), groups_[i].end());
+      }
+      if (!unreached.empty()) fewer.push_back(unreached);
+      groups_ = std::move(fewer);
+    }
+    group_of_.resize(order.size());
+    for (std::size_t i = 0; i < groups_.size(); ++i) {
+      for (const Value room : groups_[i]) group_of_[room] = i;
+    }
+  }
+
+  [[nodiscard]] Node node_for(const std::vector<Value>& rooms) const {
+    Node node{is_unreached(rooms.front()) ? Node::Kind::unreached : Node::Kind::plain,
+              scene_.name_rooms(rooms)};
+    node.is_start = rooms.front() == model_.start[room_];
+    for (const Value room : rooms) node.rooms.push_back(id_of(room));
+    std::vector<std::string> things;
+    for (const VariableId id : model_.variables.ids()) {
+      if (rooms.size() == 1 && model_.variables[id].role == Role::place && model_.start[id] == rooms.front())
+        things.push_back(model_.variables[id].id);
+    }
+    if (!things.empty()) node.lines = box_lines(some_of(things, kMostThingsNamed));
+    if (const auto arrival = arrivals_.find(rooms.front()); arrival != arrivals_.end()) {
+      for (std::string& line : box_lines(in_quotes(model_.actions[arrival->second].label) + " leads here"))
+        node.lines.push_back(std::move(line));
+    }
+    return node;
+  }
+
+  void add_shares() {
+    std::vector<Condition> conditions;
+    for (Values rooms : groups_) {
+      std::ranges::sort(rooms);
+      conditions.push_back({{room_, std::move(rooms)}});
+    }
+    const std::optional<Quotient> quotient = scene_.solution.quotient(conditions, false);
+    if (!quotient)
+      return (void)map_.folded.emplace_back("The states are too many to count, so no room is shaded.");
+    for (const Quotient::Part& part : quotient->parts) {
+      Node& node = map_.nodes[part.group];
+      node.states = quotient->group_states[part.group];
+      if (part.fate == Fate::won) node.lines.emplace_back("★ can be won here");
+      if (part.fate != Fate::stuck) continue;
+      node.stuck_share = ratio(part.states, *node.states);
+      const double percent = 100 * node.stuck_share;
+      node.alarms.push_back(part.states == *node.states ? "always stuck"
+                            : percent < 1               ? "under 1% stuck"
+                            : percent > 99              ? "over 99% stuck"
+                                                        : fmt::format("{:.0f}% stuck", percent));
+    }
+  }
+
+  [[nodiscard]] std::string need_words(const Test& test) const {
+    const Variable& variable = model_.variables[test.variable];
+    const DomainValue& value = model_.domain(test.variable)[test.values.empty() ? 0 : test.values.front()];
+    if (variable.role == Role::flag)
+      return ((test.values == Values{0}) != test.negated ? "not " : "") + variable.id;
+    if (value.kind == DomainValue::Kind::carried) return (test.negated ? "no " : "") + variable.id;
+    return fmt::format("{} {}in {}", variable.id, test.negated ? "not " : "", value.id);
+  }
+
+  /// "north" of "go north"; nothing of "go to hall", which the arrow says.
+  [[nodiscard]] std::string direction_of(const Exit& exit) const {
+    const Action& action = model_.actions[exit.action];
+    if (action.object) return action.label;
+    const std::string word = action.label.substr(action.label.find(' ') + 1);
+    return word.ends_with(id_of(exit.to)) ? "" : word;
+  }
+
+  [[nodiscard]] Edge edge_for(const Exit& exit) const {
+    Edge edge{group_of_[exit.from], group_of_[exit.to]};
+    edge.leads_deeper = depths_[groups_[edge.to].front()] > depths_[groups_[edge.from].front()];
+    if (const std::string direction = direction_of(exit); !direction.empty())
+      edge.label = box_lines(direction);
+    std::vector<std::string> needs;
+    for (const Test& test : exit.option->when) {
+      if (model_.variables[test.variable].role != Role::mark) needs.push_back(need_words(test));
+    }
+    edge.is_locked = !needs.empty();
+    if (edge.is_locked) {
+      for (std::string& line : box_lines("needs " + some_of(needs, kMostNeedsNamed)))
+        edge.label.push_back(std::move(line));
+    }
+    if (std::ranges::any_of(exit.option->shows, [&](FeatureId feature) { return !met_[feature]; }))
+      edge.kind = Edge::Kind::never;
+    if (fatal_.contains({exit.action, id_of(exit.from)})) edge.kind = Edge::Kind::fatal;
+    return edge;
+  }
+
+  void add_edges() {
+    std::map<std::pair<std::size_t, std::size_t>, std::size_t> between;
+    std::vector<Passage> passages;
+    for (const Exit& exit : exits_) {
+      Edge edge = edge_for(exit);
+      if (edge.from == edge.to) continue;
+      if (edge.kind == Edge::Kind::fatal) drawn_fatal_.emplace(exit.action, id_of(exit.from));
+      const auto [entry, is_new] = between.try_emplace({edge.from, edge.to}, map_.edges.size());
+      if (is_new) {
+        passages.push_back({edge.from, edge.to, bearing_of(direction_of(exit))});
+        map_.edges.push_back(std::move(edge));
+      } else if (Edge& known = map_.edges[entry->second];
+                 std::pair(edge.kind, !edge.is_locked) > std::pair(known.kind, !known.is_locked)) {
+        known = std::move(edge);
+      }
+    }
+    for (Edge& edge : map_.edges) {
+      const auto back = between.find({edge.to, edge.from});
+      if (edge.kind == Edge::Kind::one_way && back != between.end() &&
+          map_.edges[back->second].kind != Edge::Kind::never)
+        edge.kind = Edge::Kind::undoable;
+    }
+    // With few bearings, a grid would be guesswork, and Graphviz does better.
+    const auto bearings = static_cast<std::size_t>(std::ranges::count_if(
+        passages, [](const Passage& one) { return one.bearing && one.bearing->is_exact; }));
+    if (bearings == 0 || 4 * bearings < passages.size() || !map_.folded.empty()) return;
+    const std::vector<Cell> cells = lay_out(groups_.size(), passages, 0);
+    for (std::size_t i = 0; i < cells.size(); ++i) map_.nodes[i].cell = cells[i];
+  }
+
+  /// Each fatal action that is no arrow is named in a room: the first where it can go wrong.
+  void add_alarms() {
+    std::map<std::size_t, std::vector<std::string>> actions;
+    for (const Finding& finding : scene_.report.findings) {
+      for (const Finding::Fatal& move : finding.fatal) {
+        if (drawn_fatal_.contains({static_cast<ActionId>(move.action_index), move.rooms.front()})) continue;
+        const Domain& rooms = model_.domain(room_);
+        const auto room = static_cast<std::size_t>(
+            std::ranges::find(rooms, move.rooms.front(), &DomainValue::id) - rooms.begin());
+        actions[group_of_[room]].push_back(in_quotes(move.action));
+      }
+    }
+    for (const auto& [node, labels] : actions) {
+      for (std::string& line : box_lines("✖ fatal: " + some_of(labels, kMostAlarms)))
+        map_.nodes[node].alarms.push_back(std::move(line));
+    }
+  }
+
+  const Scene& scene_;
+  const Model& model_;
+  VariableId room_;
+  IdVector<FeatureId, bool> met_;
+  Map map_;
+  std::set<std::pair<ActionId, std::string>> fatal_;
+  std::set<std::pair<ActionId, std::string>> drawn_fatal_;
+  std::vector<Exit> exits_;
+  std::map<Value, ActionId> arrivals_;
+  std::vector<std::size_t> depths_;
+  std::vector<std::vector<Value>> groups_;
+  std::vector<std::size_t> group_of_;
+};
+
+}  // namespace
+
+Map rooms_view(const Scene& scene, std::size_t max_nodes) {
+  return scene.flat.room ? RoomsView(scene, *scene.flat.room).draw(max_nodes)
+                         : scene.blank("rooms", "This world has no rooms");
+}
+
+}  // namespace clew

@@ -1,0 +1,49 @@
+#include "checker/maps/views.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace clew {
+
+std::optional<Map> draw(const Scene& scene, const MapRequest& request, Diagnostics& diagnostics) {
+  const auto refuse = [&](std::string message, std::string hint) {
+    diagnostics.push_back(file_error(scene.report.world, "bad-view", std::move(message)));
+    diagnostics.back().hint = std::move(hint);
+    return std::nullopt;
+  };
+  if (request.view == "progress") return progress_view(scene, request.max_nodes);
+  if (request.view == "rooms") return rooms_view(scene, request.max_nodes);
+  if (request.view == "puzzles") return puzzles_view(scene, request.max_nodes);
+
+  const std::vector<Finding>& findings = scene.report.findings;
+  const auto traced = static_cast<std::size_t>(
+      std::ranges::count_if(findings, [](const Finding& one) { return !one.fatal.empty(); }));
+  if (request.around > traced) {
+    return refuse(fmt::format("--around {}: the world has {} with a trace", *request.around,
+                              counted(traced, "finding")),
+                  "'clew check' numbers them");
+  }
+  if (request.project.empty()) return states_view(scene, request);
+
+  std::vector<std::string_view> ids;
+  for (const Variable& variable : scene.model.variables) ids.emplace_back(variable.id);
+  std::vector<VariableId> kept;
+  for (const std::string& id : request.project) {
+    if (std::ranges::count(ids, id) == 0) {
+      const std::string hint = did_you_mean(id, ids);
+      return refuse(fmt::format("--project: there is no variable {}", in_quotes(id)),
+                    hint.empty() ? "a variable is 'room', a thing or a flag" : hint);
+    }
+    // A thing and a flag may share an id.
+    for (const VariableId variable : scene.model.variables.ids()) {
+      if (ids[index_of(variable)] == id && std::ranges::count(kept, variable) == 0) kept.push_back(variable);
+    }
+  }
+  if (auto map = projected_view(scene, kept, request.max_nodes)) return map;
+  return refuse("--project needs every state, and this world has too many to count", "the other views work");
+}
+
+}  // namespace clew

@@ -1,0 +1,221 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "reports/exports/exports.hpp"
+#include "support/text.hpp"
+
+namespace clew {
+namespace {
+
+constexpr std::size_t kLongestName = 24;
+
+struct Syntax {
+  const char* equals;
+  const char* both;
+  const char* either;
+  const char* always;
+  const char* never;
+  const char* assign;
+  const char* comment_opens;
+  const char* comment_closes;
+};
+
+constexpr Syntax kPromela{"==", " && ", " || ", "true", "false", "=", "/*", " */"};
+constexpr Syntax kMurphi{"=", " & ", " | ", "true", "false", ":=", "--", ""};
+constexpr Syntax kSmv{"=", " & ", " | ", "TRUE", "FALSE", ":=", "--", ""};
+
+/// The parts of a model that the three languages word alike.
+class Writer {
+ public:
+  Writer(const Model& model, const FlatModel& flat, const Syntax& syntax)
+      : model_(model), flat_(flat), syntax_(syntax) {
+    for (const VariableId id : model.variables.ids()) {
+      // One that never changes is left out, but a model needs at least one.
+      if (flat.possible[id].size() > 1 || index_of(id) == 0) variables.push_back(id);
+    }
+  }
+
+  std::vector<VariableId> variables;
+
+  /// The number keeps it apart from keywords, and from ids that differ only in what is dropped.
+  [[nodiscard]] std::string name(VariableId variable) const {
+    std::string word = model_.variables[variable].id.substr(0, kLongestName);
+    const auto is_foreign = [](char c) {
+      return (ascii_lower(c) < 'a' || ascii_lower(c) > 'z') && (c < '0' || c > '9');
+    };
+    std::ranges::replace_if(word, is_foreign, '_');
+    return fmt::format("v{}_{}", index_of(variable), word);
+  }
+  [[nodiscard]] Value most(VariableId variable) const {
+    return std::max<Value>(flat_.possible[variable].back(), 1);
+  }
+
+  /// Plain ASCII, without what could close it, open another, or join the next line to it.
+  [[nodiscard]] std::string comment(std::string_view text) const {
+    std::string plain = printable(text);
+    std::ranges::replace_if(
+        plain, [](char c) { return c == '*' || c == '\\' || (c & 0x80) != 0; }, '?');
+    return fmt::format("{} {}{}", syntax_.comment_opens, plain, syntax_.comment_closes);
+  }
+
+  [[nodiscard]] std::string header(std::initializer_list<std::string_view> lines) const {
+    std::string out =
+        comment((model_.about.title.empty() ? "A world" : model_.about.title) + ", exported by clew.") + '\n';
+    for (const std::string_view line : lines) out += comment(line) + '\n';
+    return out + '\n';
+  }
+
+  [[nodiscard]] std::string legend(VariableId variable) const {
+    std::vector<std::string> values;
+    for (const Value value : flat_.possible[variable])
+      values.push_back(fmt::format("{} {}", value, model_.domain(variable)[value].id));
+    return comment(fmt::format("{}", fmt::join(values, ", ")));
+  }
+
+  [[nodiscard]] std::string any_of(const std::vector<Cube>& cubes) const {
+    std::vector<std::string> terms;
+    for (const Cube& cube : cubes) terms.push_back(all_of(cube));
+    return joined(terms, syntax_.either, syntax_.never);
+  }
+
+  /// Where `rule` is an edge. It reads all that it writes, so that no tool drops a variable as unread.
+  [[nodiscard]] std::string guard(const Rule& rule) const {
+    std::vector<std::string> changes;
+    for (const Write& one : rule.writes)
+      changes.push_back(fmt::format("{} != {}", name(one.variable), one.value));
+    return joined({any_of(flat_.playing), all_of(rule.guard), joined(changes, syntax_.either, syntax_.never)},
+                  syntax_.both, syntax_.always);
+  }
+
+  [[nodiscard]] std::string assignments(const Rule& rule) const {
+    std::vector<std::string> steps;
+    for (const Write& one : rule.writes)
+      steps.push_back(fmt::format("{} {} {}", name(one.variable), syntax_.assign, one.value));
+    return fmt::format("{}", fmt::join(steps, "; "));
+  }
+
+ private:
+  static std::string joined(const std::vector<std::string>& terms, const char* joint, const char* if_none) {
+    if (terms.size() == 1) return terms.front();
+    return terms.empty() ? if_none : fmt::format("({})", fmt::join(terms, joint));
+  }
+
+  [[nodiscard]] std::string all_of(const Cube& cube) const {
+    std::vector<std::string> tests;
+    for (const Bound& bound : cube) {
+      const Values& possible = flat_.possible[bound.variable];
+      const bool names_the_rest = 2 * bound.values.size() > possible.size();
+      std::vector<std::string> terms;
+      for (const Value value : names_the_rest ? possible : bound.values) {
+        if (names_the_rest && std::ranges::binary_search(bound.values, value)) continue;
+        terms.push_back(
+            fmt::format("{} {} {}", name(bound.variable), names_the_rest ? "!=" : syntax_.equals, value));
+      }
+      tests.push_back(joined(terms, names_the_rest ? syntax_.both : syntax_.either, syntax_.always));
+    }
+    return joined(tests, syntax_.both, syntax_.always);
+  }
+
+  const Model& model_;
+  const FlatModel& flat_;
+  const Syntax& syntax_;
+};
+
+/// Where `rule` leads into one of `cubes`.
+std::vector<Cube> leading_into(const Rule& rule, const std::vector<Cube>& cubes) {
+  std::vector<Cube> before;
+  for (Cube cube : cubes) {
+    const auto refutes = [&](const Bound& bound) {
+      const auto value = written(rule, bound.variable);
+      return value && !std::ranges::binary_search(bound.values, *value);
+    };
+    if (std::ranges::any_of(cube, refutes)) continue;
+    std::erase_if(cube, [&](const Bound& bound) { return written(rule, bound.variable).has_value(); });
+    before.push_back(std::move(cube));
+  }
+  return before;
+}
+
+}  // namespace
+
+std::string as_promela(const Model& model, const FlatModel& flat) {
+  const Writer writer(model, flat, kPromela);
+  std::string out =
+      writer.header({"Count its states:  spin -run -m10000000 world.pml",
+                     "Find a win, as a failed assertion:  spin -DFIND_WIN -run world.pml",
+                     "Spin cannot ask whether a win stays reachable; the Murphi and SMV exports do."});
+  for (const VariableId id : writer.variables) {
+    const char* type = writer.most(id) == 1 ? "bit" : writer.most(id) <= UINT8_MAX ? "byte" : "int";
+    out += fmt::format("{} {} = {};  {}\n", type, writer.name(id), flat.start[id], writer.legend(id));
+  }
+  out += "\nactive proctype player() {\nend:\n  do\n";
+  for (const Rule& rule : flat.rules) {
+    out += fmt::format("  :: atomic {{ {} -> {} }}  {}\n", writer.guard(rule), writer.assignments(rule),
+                       writer.comment(model.actions[rule.action].label));
+  }
+  return out + fmt::format(
+                   "#ifdef FIND_WIN\n  :: atomic {{ {} -> assert(false) }}\n#endif\n  :: false -> break\n  "
+                   "od\n}}\n",
+                   writer.any_of(flat.won));
+}
+
+std::string as_murphi(const Model& model, const FlatModel& flat) {
+  const Writer writer(model, flat, kMurphi);
+  // `liveness` asks it of every state, and cannot excuse a lost one without excusing what leads there.
+  const bool hides_losses = model.requirement == Requirement::win && !flat.lost.empty();
+  std::string out = writer.header(
+      {"rumur --deadlock-detection off --output world.c world.m && cc -O2 -mcx16 world.c -lpthread && "
+       "./a.out",
+       "The cover property fails if it cannot be won, and the liveness property if a state is stuck."});
+  if (hides_losses)
+    out += writer.comment("Moves that lose are left out, so lost states are not counted.") + "\n\n";
+  out += "var\n";
+  for (const VariableId id : writer.variables)
+    out += fmt::format("  {}: 0..{};  {}\n", writer.name(id), writer.most(id), writer.legend(id));
+  out += "\nstartstate begin\n";
+  for (const VariableId id : writer.variables)
+    out += fmt::format("  {} := {};\n", writer.name(id), flat.start[id]);
+  out += "end;\n\n";
+  for (const Rule& rule : flat.rules) {
+    const std::vector<Cube> losing = hides_losses ? leading_into(rule, flat.lost) : std::vector<Cube>();
+    out += fmt::format("rule {}{} ==> begin {}; end;  {}\n", writer.guard(rule),
+                       losing.empty() ? "" : fmt::format(" & !({})", writer.any_of(losing)),
+                       writer.assignments(rule), writer.comment(model.actions[rule.action].label));
+  }
+  const std::string won = writer.any_of(flat.won);
+  return out +
+         fmt::format("\ncover \"winnable\" {};\nliveness \"no softlock\" {};\n", won,
+                     model.requirement == Requirement::win ? won : won + " | " + writer.any_of(flat.lost));
+}
+
+std::string as_smv(const Model& model, const FlatModel& flat) {
+  const Writer writer(model, flat, kSmv);
+  std::string out =
+      writer.header({"NuSMV -r world.smv",
+                     "The first property fails if it cannot be won, and the second if a state is stuck."});
+  // Where the rule that is chosen does not apply, nothing changes, so every state has a successor.
+  out +=
+      fmt::format("MODULE main\nIVAR\n  choice : 0..{};\nVAR\n", std::max<std::size_t>(flat.rules.size(), 1));
+  for (const VariableId id : writer.variables)
+    out += fmt::format("  {} : 0..{};  {}\n", writer.name(id), writer.most(id), writer.legend(id));
+  out +=
+      fmt::format("DEFINE\n  won := {};\n  lost := {};\n", writer.any_of(flat.won), writer.any_of(flat.lost));
+  IdVector<VariableId, std::string> cases(model.variables.size());
+  for (std::size_t number = 0; number < flat.rules.size(); ++number) {
+    const Rule& rule = flat.rules[number];
+    out += fmt::format("  rule{0} := choice = {0} & {1};  {2}\n", number, writer.guard(rule),
+                       writer.comment(model.actions[rule.action].label));
+    for (const Write& one : rule.writes)
+      cases[one.variable] += fmt::format("    rule{} : {};\n", number, one.value);
+  }
+  out += "ASSIGN\n";
+  for (const VariableId id : writer.variables) {
+    out += fmt::format("  init({0}) := {1};\n  next({0}) := case\n{2}    TRUE : {0};\n  esac;\n",
+                       writer.name(id), flat.start[id], cases[id]);
+  }
+  return out + fmt::format("CTLSPEC EF won\nCTLSPEC AG {}\n",
+                           model.requirement == Requirement::win ? "(lost | EF won)" : "EF (won | lost)");
+}
+
+}  // namespace clew

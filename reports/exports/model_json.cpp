@@ -1,0 +1,87 @@
+#include <array>
+
+#include "reports/exports/exports.hpp"
+#include "reports/json_values.hpp"
+
+namespace clew {
+namespace {
+
+constexpr std::array kRoles{"room", "place", "flag", "mark", "counter"};
+constexpr std::array kValueKinds{"plain", "carried", "gone"};
+
+Json number_of(const std::optional<VariableId>& variable) {
+  return variable ? Json(index_of(*variable)) : Json();
+}
+
+Json condition_json(const Condition& condition) {
+  return list(condition, [](const Test& test) {
+    return Json{{"variable", index_of(test.variable)},
+                {"values", test.values},
+                {"same_as", number_of(test.same_as)},
+                {"negated", test.negated}};
+  });
+}
+
+Json steps_json(const Model& model, const std::vector<Step>& steps) {
+  return list(steps, [&](const Step& step) {
+    Json json{{"when", condition_json(step.when)}};
+    if (step.kind != Step::Kind::say) json["variable"] = index_of(step.variable);
+    switch (step.kind) {
+      case Step::Kind::set: json["set"] = step.value; break;
+      case Step::Kind::copy: json["copy"] = index_of(step.from); break;
+      case Step::Kind::add: json["add"] = step.amount; break;
+      case Step::Kind::say: json["say"] = model.prose[step.prose].first; break;
+    }
+    return json;
+  });
+}
+
+Json action_json(const Model& model, const Action& action) {
+  const auto outcome_json = [&](const Outcome& outcome) {
+    return Json{{"weight", outcome.weight},
+                {"weight_from", number_of(outcome.weight_from)},
+                {"steps", steps_json(model, outcome.steps)}};
+  };
+  const auto case_json = [&](const Case& option) {
+    return Json{{"when", condition_json(option.when)}, {"outcomes", list(option.outcomes, outcome_json)}};
+  };
+  const Location place = model.locate(action.source);
+  return {{"label", action.label},
+          {"automatic", action.automatic},
+          {"file", place.file},
+          {"line", place.line},
+          {"offered", condition_json(action.offered)},
+          {"cases", list(action.cases, case_json)}};
+}
+
+}  // namespace
+
+std::string as_model_json(const Model& model) {
+  const auto domain_json = [](const Domain& domain) {
+    return list(domain, [](const DomainValue& value) {
+      return Json{{"id", value.id}, {"name", value.name}, {"kind", kValueKinds.at(index_of(value.kind))}};
+    });
+  };
+  const auto variable_json = [](const Variable& variable) {
+    return Json{{"id", variable.id},
+                {"name", variable.name},
+                {"role", kRoles.at(index_of(variable.role))},
+                {"domain", index_of(variable.domain)}};
+  };
+  const auto ending_json = [](const Ending& ending) {
+    return Json{{"id", ending.id}, {"won", ending.won}, {"when", condition_json(ending.when)}};
+  };
+  return bytes_of(
+      {{"schema", kSchema},
+       {"title", model.about.title},
+       {"require", model.requirement == Requirement::win ? "win" : "ending"},
+       {"domains", list(model.domains, domain_json)},
+       {"variables", list(model.variables, variable_json)},
+       {"start", std::vector<Value>(model.start.begin(), model.start.end())},
+       {"actions", list(model.actions, [&](const Action& action) { return action_json(model, action); })},
+       {"after_move", steps_json(model, model.after_move)},
+       {"endings", list(model.endings, ending_json)},
+       {"assumptions", model.assumptions}});
+}
+
+}  // namespace clew

@@ -1,0 +1,73 @@
+#pragma once
+
+// A picture of a world as plain data, whatever the view.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/counts.hpp"
+
+namespace clew {
+
+struct Map {
+  struct Node {
+    enum class Kind { plain, won, lost, stuck, unreached };
+    /// A place on a grid: x grows to the east, and y to the north.
+    struct Cell {
+      int x = 0;
+      int y = 0;
+
+      auto operator<=>(const Cell&) const = default;
+    };
+
+    Kind kind = Kind::plain;
+    std::string heading;
+    std::vector<std::string> lines;
+    std::vector<std::string> alarms;  ///< Lines about what goes wrong here.
+    std::optional<Count> states;
+    double stuck_share = 0;
+    /// From 0 to 1: how much larger than the least it is drawn.
+    double bulk = 0;
+    bool is_start = false;
+    bool is_unavoidable = false;
+    std::vector<std::string> rooms;  ///< In a map of rooms, the ids of those that it stands for.
+    std::optional<Cell> cell;
+  };
+  struct Edge {
+    /// Of two edges that share a line, the later kind is drawn.
+    enum class Kind { never, undoable, one_way, win, fatal };
+
+    std::size_t from = 0;
+    std::size_t to = 0;
+    Kind kind = Kind::one_way;
+    std::vector<std::string> label;
+    bool is_locked = false;
+    bool leads_deeper = true;
+  };
+  /// What a look means in this view. The legend lists those that occur.
+  struct Key {
+    std::string node;
+    std::string undoable;
+    std::string one_way;
+    std::string win;
+  };
+
+  std::string view;
+  std::string title;
+  std::string subtitle;
+  std::vector<std::string> folded;  ///< Sentences on what was merged or left out.
+  Key key;
+  std::vector<Node> nodes;
+  std::vector<Edge> edges;
+};
+
+/// Graphviz source. Shape, line style and words repeat what colour says, so that it reads in grey too.
+/// Every id in an SVG that is made from it starts with `id`, and a node's is `id`, "-n" and its number.
+[[nodiscard]] std::string as_dot(const Map& map, std::string_view id = "map");
+[[nodiscard]] std::string as_graphml(const Map& map);
+[[nodiscard]] std::string as_json(const Map& map);
+
+}  // namespace clew

@@ -1,0 +1,244 @@
+#include "reports/page/page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "reports/graphviz.hpp"
+#include "reports/markup.hpp"
+#include "reports/terminal.hpp"
+#include "reports/text.hpp"
+#include "support/output_file.hpp"
+#include "support/text.hpp"
+
+namespace clew {
+
+extern const char* const kReportStyle;
+extern const char* const kReportScript;
+
+namespace {
+
+constexpr std::size_t kMostFindings = 50;
+constexpr std::size_t kMostDiagnostics = 100;
+constexpr std::size_t kMostMovesShown = 40;
+
+std::string place_html(const Location& at) {
+  return at.line == 0 ? "" : fmt::format(R"( <span class="place">{}</span>)", xml_text(file_and_line(at)));
+}
+
+std::string source_html(const Location& at) {
+  if (at.line == 0) return "";
+  std::string before = at.before.substr(std::min(at.before.find_first_not_of(" \t"), at.before.size()));
+  std::ranges::replace(before, '\t', ' ');
+  return fmt::format(R"(<div class="source">{}<pre>{}<mark>{}</mark>{}</pre></div>)", place_html(at),
+                     xml_text(before), xml_text(at.marked), xml_text(at.after));
+}
+
+template <class Range, class Convert>
+std::string items(const Range& range, const Convert& convert) {
+  std::string out;
+  for (const auto& item : range) out += "<li>" + convert(item) + "</li>";
+  return out;
+}
+
+std::string row(std::string_view term, const std::string& html, std::string_view style = "") {
+  return fmt::format(R"(<dt>{}</dt><dd class="{}">{}</dd>)", term, style, html);
+}
+
+/// One world's part of the page. Every id in it starts with `id`.
+class Article {
+ public:
+  Article(const Report& report, std::string id) : report_(report), id_(std::move(id)) {}
+
+  [[nodiscard]] std::string html() const {
+    return fmt::format(R"(<article id="{}">{}{}{}{}{}{}</article>)", id_, summary(), findings(), answers(),
+                       maps(), diagnostics(), profile_html(report_.profile));
+  }
+
+ private:
+  [[nodiscard]] std::string summary() const {
+    const int code = exit_code(report_);
+    std::string out =
+        fmt::format(R"(<header><h1>{}</h1>{}<p class="verdict {}"><strong>{}</strong> {}</p>)",
+                    xml_text(report_.title.empty() ? report_.world : report_.title),
+                    report_.title.empty() ? "" : R"(<p class="place">)" + xml_text(report_.world) + "</p>",
+                    code == 0   ? "good"
+                    : code == 3 ? "wary"
+                                : "bad",
+                    name_of(report_.verdict), xml_text(meaning_of(report_)));
+    for (const std::string& note : notes_on(report_)) out += "<p>" + xml_text(note) + "</p>";
+    out += R"(</header><ul class="checks">)" +
+           items(report_.checks,
+                 [](const Check& check) {
+                   const auto [style, word] = !check.passed   ? std::pair("wary", "?")
+                                              : *check.passed ? std::pair("good", "ok")
+                                                              : std::pair("bad", "fail");
+                   return fmt::format(R"(<b class="{}">{}</b><span>{}</span><span>{}</span>)", style, word,
+                                      check.name, xml_text(check.detail));
+                 }) +
+           "</ul>";
+    if (!report_.win_path || report_.win_path->empty()) return out;
+    return out +
+           fmt::format(R"(<details{}><summary>{}: {}</summary><ol class="win">{}</ol></details>)",
+                       report_.findings.empty() && report_.win_path->size() <= kMostMovesShown ? " open" : "",
+                       report_.win_is_shortest ? "The shortest win" : "A win",
+                       counted(report_.win_path->size(), "move"), items(*report_.win_path, xml_text));
+  }
+
+  [[nodiscard]] std::string findings() const {
+    std::string out;
+    for (std::size_t i = 0; i < std::min(report_.findings.size(), kMostFindings); ++i)
+      out += finding_html(report_.findings[i], i + 1);
+    if (report_.findings.size() > kMostFindings)
+      out += fmt::format("<p>--json lists {}.</p>",
+                         counted(report_.findings.size() - kMostFindings, "more finding"));
+    if (report_.patch) {
+      std::string lines;
+      for (std::string_view rest = *report_.patch; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
+        const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+        lines += fmt::format("<span class=\"{}\">{}</span>\n",
+                             line.starts_with('+')   ? "good"
+                             : line.starts_with('-') ? "bad"
+                                                     : "",
+                             xml_text(line));
+      }
+      out += "<details><summary>The fixes, as <code>--fix</code> prints them</summary><pre>" + lines +
+             "</pre></details>";
+    }
+    return out;
+  }
+
+  [[nodiscard]] std::string finding_html(const Finding& finding, std::size_t number) const {
+    std::string rows = row("Cause", xml_text(finding.cause));
+    if (!finding.why.empty())
+      rows += row("Why", "<ul>" + items(finding.why, [](const Remark& why) {
+                           return xml_text(why.text) + place_html(why.location);
+                         }) + "</ul>");
+    if (finding.safe_move) rows += row("Safe instead", "<code>" + xml_text(*finding.safe_move) + "</code>");
+    if (finding.fatal.size() > 1) {
+      const auto other = [](const Finding::Fatal& move) {
+        return "<code>" + xml_text(move.action) + "</code>" + place_html(move.location);
+      };
+      rows += row("Also fatal", "<ul>" + items(std::span(finding.fatal).subspan(1), other) + "</ul>");
+    }
+    if (finding.fix) rows += row("Fix", xml_text(*finding.fix), "fix");
+    if (finding.no_fix) rows += row("No fix", xml_text(*finding.no_fix));
+    if (finding.fatal.empty())
+      return fmt::format(R"(<section class="finding"><h2>Why it cannot be won</h2><dl>{}</dl></section>)",
+                         rows);
+    return fmt::format(R"(<section class="finding"><h2>Finding {}: {}</h2>{}<dl>{}</dl>{}</section>)", number,
+                       xml_text(headline_of(finding)), source_html(finding.fatal.front().location), rows,
+                       stepper(finding));
+  }
+
+  /// The id of the box that holds `room` in the map of rooms.
+  [[nodiscard]] std::string box_of(const std::string& room) const {
+    const auto map = std::ranges::find(report_.maps, "rooms", &Map::view);
+    for (std::size_t i = 0; map != report_.maps.end() && i < map->nodes.size(); ++i) {
+      if (std::ranges::count(map->nodes[i].rooms, room) > 0) return fmt::format("{}-rooms-map-n{}", id_, i);
+    }
+    return "";
+  }
+
+  [[nodiscard]] std::string stepper(const Finding& finding) const {
+    std::string steps;
+    for (std::size_t i = 0; i < finding.steps.size(); ++i) {
+      const Finding::Step& step = finding.steps[i];
+      steps +=
+          fmt::format(R"(<li data-box="{}"><code>{}</code>{}<div class="about"><ul>{}</ul>{}</div></li>)",
+                      box_of(step.room), xml_text(finding.trace[i]),
+                      i + 1 == finding.steps.size() ? R"( <b class="bad">fatal</b>)" : "",
+                      items(step.changes, xml_text), source_html(step.location));
+    }
+    return fmt::format(
+        R"(<div class="stepper" data-rooms="{}-rooms"><div class="moves"><div class="bar">)"
+        R"(<button data-step="-1">Back</button><button data-step="1">Next</button>)"
+        R"(<input type="range" min="1" max="{}" value="1" aria-label="Move of the trace"><output></output></div>)"
+        R"(<ol>{}</ol><div class="now" aria-live="polite"></div></div></div>)",
+        id_, finding.steps.size(), steps);
+  }
+
+  [[nodiscard]] std::string answers() const {
+    std::string out;
+    if (report_.needs) {
+      out += "<section><h2>Every win needs</h2><dl>" +
+             row("Things", xml_text(listed(report_.needs->things))) +
+             row("Rooms", xml_text(listed(report_.needs->rooms))) + "</dl></section>";
+    }
+    if (!report_.no_return) return out;
+    const auto move_html = [](const NoReturn& move) {
+      return fmt::format("<code>{}</code> can cut off {}{}", xml_text(move.action),
+                         xml_text(listed(move.rooms_lost)), place_html(move.location));
+    };
+    return out + "<section><h2>Points of no return</h2>" +
+           (report_.no_return->empty() ? "<p>None.</p>"
+                                       : "<ul>" + items(*report_.no_return, move_html) + "</ul>") +
+           "</section>";
+  }
+
+  [[nodiscard]] std::string maps() const {
+    if (report_.maps.empty()) return "";
+    std::string tabs;
+    std::string panels;
+    try {
+      for (const Map& map : report_.maps) {
+        const std::string id = id_ + "-" + map.view;
+        const std::string svg = render_with_graphviz(as_dot(map, id + "-map"), "svg");
+        tabs += fmt::format(R"(<button role="tab" aria-controls="{}">{}</button>)", id, map.view);
+        panels += fmt::format(R"(<div role="tabpanel" id="{}" aria-label="The {} map">{}</div>)", id,
+                              map.view, svg.substr(svg.find("<svg")));
+      }
+    } catch (const OutputError& error) {
+      return "<section><h2>Maps</h2><p>There are none: " + xml_text(error.what()) + ".</p></section>";
+    }
+    return fmt::format(R"(<section class="maps"><h2>Maps</h2><div role="tablist">{}</div>{}</section>)", tabs,
+                       panels);
+  }
+
+  [[nodiscard]] std::string diagnostics() const {
+    std::string out;
+    std::size_t count = 0;
+    for (const Diagnostic& one : report_.diagnostics) {
+      if (one.follows || ++count > kMostDiagnostics) continue;
+      const bool is_error = one.severity == Severity::error;
+      out += fmt::format(R"(<li><b class="{}">{}</b> {}{}{}</li>)", is_error ? "bad" : "wary",
+                         is_error ? "error" : "warning", xml_text(one.message),
+                         one.hint.empty() ? "" : "; " + xml_text(one.hint), source_html(one.location));
+    }
+    if (count > kMostDiagnostics)
+      out += fmt::format("<li>--json lists {} more.</li>", with_commas(count - kMostDiagnostics));
+    return out.empty() ? ""
+                       : fmt::format(R"(<section><h2>{}</h2><ul class="diagnostics">{}</ul></section>)",
+                                     has_errors(report_.diagnostics) ? "Errors" : "Warnings", out);
+  }
+
+  const Report& report_;
+  std::string id_;
+};
+
+}  // namespace
+
+std::string as_html(std::span<const Report> reports) {
+  std::string links;
+  std::string articles;
+  for (std::size_t i = 0; i < reports.size(); ++i) {
+    links += fmt::format(R"(<li><a href="#w{}">{}</a>: {}</li>)", i, xml_text(reports[i].world),
+                         name_of(reports[i].verdict));
+    articles += Article(reports[i], fmt::format("w{}", i)).html() + '\n';
+  }
+  const std::string title = reports.size() == 1
+                                ? fmt::format("{}: {}", reports[0].world, name_of(reports[0].verdict))
+                                : counted(reports.size(), "world");
+  return fmt::format(
+      "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+      "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; "
+      "script-src 'unsafe-inline'; img-src data:\">\n"
+      "<link rel=\"icon\" href=\"data:,\">\n<title>{} - "
+      "clew</title>\n<style>{}</style>\n</head>\n<body>\n<main>\n{}{}</main>\n<script>{}</script>\n</"
+      "body>\n</html>\n",
+      xml_text(title), kReportStyle, reports.size() > 1 ? "<nav><ul>" + links + "</ul></nav>\n" : "",
+      articles, kReportScript);
+}
+
+}  // namespace clew
