@@ -73,8 +73,14 @@ bool seems_a_world(const std::string& path) {
   if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
   Diagnostics ignored;
   const auto file = SourceFile::read(path, ignored);
-  return file && std::ranges::any_of(kFormats,
-                                     [&](const Format& format) { return format.claims_text(file->text()); });
+  // clew's own reports may quote a world, and must still be replaceable.
+  constexpr std::array kOpenings{"{\n  \"schema\": ", "[\n  {\n    \"schema\": ", "{\n  \"$schema\": ", "<",
+                                 "digraph "};
+  return file &&
+         std::ranges::none_of(kOpenings,
+                              [&](const char* opening) { return file->text().starts_with(opening); }) &&
+         std::ranges::any_of(kFormats,
+                             [&](const Format& format) { return format.claims_text(file->text()); });
 }
 
 }  // namespace clew

@@ -156,7 +156,7 @@ class Commands {
     }
     const Map& map = report.maps.front();
     write_whole(path, map_bytes(map, format));
-    print(fmt::format("{}: {}\n", printable(path), printable(map.subtitle)));
+    print(fmt::format("{}: {} ({})\n", printable(path), printable(map.subtitle), map.figures));
     for (const std::string& note : map.folded) print("  " + printable(note) + "\n");
     return 0;
   }

@@ -70,8 +70,14 @@ class Stages {
         if (scene_.flat.room && std::ranges::count(rooms, other[*scene_.flat.room]) == 0)
           rooms.push_back(other[*scene_.flat.room]);
       }
-      node.heading = scene_.name_rooms(rooms);
+      // It is named by what the first way into it achieves, and lists all that has been.
+      const auto way_in = std::ranges::find(space_.edges, states.front(), &PlainSpace::Edge::to);
+      const auto news = states.front() == 0 ? std::vector<std::string>()
+                                            : scene_.differences(space_.states[way_in->from], first);
       node.lines = scene_.differences(scene_.model.start, first, is_fixed);
+      node.heading = news.empty() ? scene_.name_rooms(rooms) : news.front();
+      std::erase(node.lines, node.heading);
+      if (!news.empty() && !rooms.empty()) node.lines.push_back("in " + scene_.name_rooms(rooms));
     }
     set_states(node, states.size());
   }

@@ -112,11 +112,15 @@ class Chain {
     Node node{.kind = kind_of(fate), .is_start = stage == 0};
     if (stage > 0) {
       add_win_edge(stage - 1, entry_of(stage));
-      node.heading = fmt::format("Stage {}", stage + 1);
+
       node.lines = scene_.differences(along_[entry_of(stage) - 1], entry);
     }
     if (const auto room = scene_.flat.room; room && node.lines.empty())
       node.lines = box_lines("in " + scene_.name_rooms({entry[*room]}));
+    if (!node.lines.empty()) {
+      node.heading = node.lines.front();
+      node.lines.erase(node.lines.begin());
+    }
     for (std::size_t i = 0; quotient && i < quotient->parts.size(); ++i) {
       if (const Quotient::Part& part = quotient->parts[i]; part.group == stage && part.fate == fate)
         set_states(node, part.states);

@@ -195,10 +195,10 @@ class RoomsView {
       if (part.fate != Fate::stuck) continue;
       node.stuck_share = ratio(part.states, *node.states);
       const double percent = 100 * node.stuck_share;
-      node.alarms.push_back(part.states == *node.states ? "always stuck"
-                            : percent < 1               ? "under 1% stuck"
-                            : percent > 99              ? "over 99% stuck"
-                                                        : fmt::format("{:.0f}% stuck", percent));
+      node.lines.push_back(part.states == *node.states ? "always stuck"
+                           : percent < 1               ? "under 1% stuck"
+                           : percent > 99              ? "over 99% stuck"
+                                                       : fmt::format("{:.0f}% stuck", percent));
     }
   }
 
@@ -269,12 +269,15 @@ class RoomsView {
     for (std::size_t i = 0; i < cells.size(); ++i) map_.nodes[i].cell = cells[i];
   }
 
-  /// Each fatal action that is no arrow is named in a room: the first where it can go wrong.
+  /// A finding's first move, and each other that is no arrow, is named in the room where it soonest goes
+  /// wrong.
   void add_alarms() {
     std::map<std::size_t, std::vector<std::string>> actions;
     for (const Finding& finding : scene_.report.findings) {
       for (const Finding::Fatal& move : finding.fatal) {
-        if (drawn_fatal_.contains({static_cast<ActionId>(move.action_index), move.rooms.front()})) continue;
+        if (&move != &finding.fatal.front() &&
+            drawn_fatal_.contains({static_cast<ActionId>(move.action_index), move.rooms.front()}))
+          continue;
         const Domain& rooms = model_.domain(room_);
         const auto room = static_cast<std::size_t>(
             std::ranges::find(rooms, move.rooms.front(), &DomainValue::id) - rooms.begin());

@@ -51,11 +51,11 @@ std::optional<std::size_t> Scene::finding_of(ActionId action) const { return fin
 
 Map Scene::blank(const std::string& view, const std::string& what) const {
   std::string figures;
-  if (report.counts.states) figures = ", " + counted_briefly(*report.counts.states, "state");
+  if (report.counts.states) figures = ": " + counted_briefly(*report.counts.states, "state");
   if (report.counts.stuck_states > 0U)
     figures += ", " + counted_briefly(*report.counts.stuck_states, "stuck state");
-  return {view, model.about.title.empty() ? report.world : model.about.title,
-          fmt::format("{}. Verdict: {}{}.", what, name_of(report.verdict), figures)};
+  return {view, model.about.title.empty() ? report.world : model.about.title, what,
+          fmt::format("{}{}", name_of(report.verdict), figures)};
 }
 
 Map::Node Scene::finding_node(std::size_t number) const {
@@ -72,8 +72,8 @@ Map::Node Scene::finding_node(std::size_t number) const {
 
 std::vector<std::string> Scene::differences(const State& base, const State& state,
                                             const IdVector<VariableId, bool>& shown) const {
-  enum Group { carried, placed, gone, set, cleared, used };
-  constexpr std::array kLabels{"has: ", "", "gone: ", "set: ", "cleared: ", "done: "};
+  enum Group { carried, set, placed, cleared, gone, used };
+  constexpr std::array kLabels{"has: ", "set: ", "", "cleared: ", "gone: ", "done: "};
   std::map<Group, std::vector<std::string>> groups;
   for (const VariableId id : model.variables.ids()) {
     const Variable& variable = model.variables[id];
@@ -121,7 +121,7 @@ Map::Node::Kind kind_of(Fate fate) {
 std::string counted_briefly(const Count& count, std::string_view noun) {
   const std::string& digits = count.decimal();
   if (digits.size() <= kMostDigits) return counted(count, noun);
-  return fmt::format("{}.{} × 10^{} {}s", digits[0], digits[1], digits.size() - 1, noun);
+  return fmt::format("{:.1f} × 10^{} {}s", std::stod(digits.substr(0, 3)) / 100, digits.size() - 1, noun);
 }
 
 void set_states(Map::Node& node, const Count& states) {

@@ -41,8 +41,9 @@ std::string as_graphml(const Map& map) {
     const char* name;
     const char* type;
   };
-  constexpr std::array<Key, 16> kKeys{{{"title", "graph", "title", "string"},
+  constexpr std::array<Key, 17> kKeys{{{"title", "graph", "title", "string"},
                                        {"subtitle", "graph", "subtitle", "string"},
+                                       {"figures", "graph", "figures", "string"},
                                        {"folded", "graph", "folded", "string"},
                                        {"label", "node", "label", "string"},
                                        {"kind", "node", "kind", "string"},
@@ -65,7 +66,7 @@ std::string as_graphml(const Map& map) {
                        key.name, key.type);
   }
   out += fmt::format("  <graph id=\"{}\" edgedefault=\"directed\">\n    {}{}{}\n", map.view,
-                     data("title", map.title), data("subtitle", map.subtitle),
+                     data("title", map.title), data("subtitle", map.subtitle) + data("figures", map.figures),
                      data("folded", joined(map.folded)));
   for (std::size_t number = 0; number < map.nodes.size(); ++number)
     out += node_element(map.nodes[number], number);
@@ -103,6 +104,7 @@ std::string as_json(const Map& map) {
                    {"view", map.view},
                    {"title", map.title},
                    {"subtitle", map.subtitle},
+                   {"figures", map.figures},
                    {"folded", map.folded},
                    {"nodes", list(map.nodes, node_json)},
                    {"edges", list(map.edges, edge_json)}});

@@ -47,7 +47,7 @@ std::string style_of(const Node& node) {
     case Node::Kind::plain: break;
   }
   // The least share must still show, and the greatest still carry black text.
-  const double shade = node.stuck_share > 0 ? 0.2 + 0.8 * node.stuck_share : 0;
+  const double shade = node.stuck_share > 0 ? 0.06 + 0.94 * std::sqrt(node.stuck_share) : 0;
   const auto mix = [&](double clear, double full) { return std::lround(clear + (full - clear) * shade); };
   return fmt::format(R"(fillcolor="#{:02x}{:02x}{:02x}"{})", mix(244, 255), mix(246, 150), mix(248, 138),
                      node.is_unavoidable ? R"(, color="#1f5fbf", penwidth=2.6)" : "");
@@ -114,8 +114,9 @@ class Drawing {
         "  node [shape=box, style=\"filled,rounded\", color=\"#606870\", fontname=Helvetica, fontsize=11];\n"
         "  edge [fontname=Helvetica, fontsize=10, arrowsize=0.8];\n",
         map_.view, id_, caption(),
-        is_on_grid_ ? "layout=neato, inputscale=72, splines=true, outputorder=edgesfirst"
-                    : "nodesep=0.35, ranksep=0.35");
+        is_on_grid_            ? "layout=neato, inputscale=72, splines=true, outputorder=edgesfirst"
+        : map_.view == "rooms" ? "nodesep=0.5, ranksep=0.6"
+                               : "nodesep=0.35, ranksep=0.35");
     for (std::size_t number = 0; number < map_.nodes.size(); ++number) out += node_line(number);
     return out + edge_lines() + "}\n";
   }
@@ -152,7 +153,7 @@ class Drawing {
       if (there == nullptr) continue;
       const auto other = undrawn.lower_bound({edge.to, edge.from});
       const bool shares = other != undrawn.end() && other->first == std::pair(edge.to, edge.from) &&
-                          (is_on_grid_ || (is_ordinary(*there) && is_ordinary(*other->second)));
+                          (map_.view == "rooms" || (is_ordinary(*there) && is_ordinary(*other->second)));
       out += edge_line(*there, shares ? take(edge.to, edge.from) : nullptr);
     }
     return out;
@@ -175,19 +176,15 @@ class Drawing {
     std::string extra =
         first.leads_deeper || (second != nullptr && second->leads_deeper) ? "" : ", constraint=false";
     const std::string head = main.is_locked ? "normalnonetee" : "normal";
-    const std::string tail = back == nullptr ? "none" : back->is_locked ? "onormalnonetee" : "onormal";
+    const std::string tail = back == nullptr || back->kind == Edge::Kind::never ? "none"
+                             : back->is_locked                                  ? "onormalnonetee"
+                                                                                : "onormal";
     // Ranks follow the line as written, so it is written from the shallower end.
     const bool is_reversed = back != nullptr && back->leads_deeper && !main.leads_deeper;
     extra += fmt::format(", dir=both, arrowhead={}, arrowtail={}", is_reversed ? tail : head,
                          is_reversed ? head : tail);
     if (!lines.empty()) {
-      const std::string text = fmt::format("&nbsp;{}&nbsp;", fmt::join(lines, "&nbsp;<br/>&nbsp;"));
-      extra +=
-          is_on_grid_
-              ? fmt::format(
-                    R"(, label=<<table border="0" cellpadding="0" bgcolor="#ffffffd8"><tr><td>{}</td></tr></table>>)",
-                    text)
-              : fmt::format(", label=<{}>", text);
+      extra += fmt::format(", label=<&nbsp;&nbsp;{}&nbsp;>", fmt::join(lines, "&nbsp;<br/>&nbsp;&nbsp;"));
     }
     return fmt::format("  n{} -> n{} [{}{}];\n", is_reversed ? main.to : main.from,
                        is_reversed ? main.from : main.to, style_of(main.kind), extra);
@@ -234,6 +231,7 @@ class Drawing {
     };
     std::string rows = wide(20, "<b>" + escaped(map_.title) + "</b>");
     for (const std::string& line : wrapped(map_.subtitle, kCaptionWidth)) rows += wide(13, escaped(line));
+    rows += wide(13, escaped(map_.figures));
     for (const std::string& note : map_.folded) {
       for (const std::string& line : wrapped(note, kCaptionWidth))
         rows += wide(11, "<i>" + escaped(line) + "</i>");

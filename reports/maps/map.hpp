@@ -58,6 +58,7 @@ struct Map {
   std::string view;
   std::string title;
   std::string subtitle;
+  std::string figures;              ///< The verdict and the counts.
   std::vector<std::string> folded;  ///< Sentences on what was merged or left out.
   Key key;
   std::vector<Node> nodes;

@@ -53,11 +53,13 @@ class Tooling(Case):
 
     def test_zsh_completes_on_a_terminal(self):
         self.write("_clew", clew("generate", "zsh").stdout)
+        # The prompt shows that the line editor is listening, so that it gets the tabs.
         script = f"""zmodload zsh/zpty; zpty shell zsh -f
-            zpty -w shell 'fpath=({self.folder} $fpath); autoload compinit; compinit -uD; clew() {{ print -r "ran:$*:end" }}'
+            zpty -w shell 'fpath=({self.folder} $fpath); autoload compinit; compinit -uD; clew() {{ print -r "ran:$*:end" }}; PS1=RE"ADY"'
+            zpty -r shell line '*READY*'; sleep 0.3
             zpty -w shell $'clew ma\\t--vi\\tpu\\t--max\\t'
             zpty -r shell line '*ran:ma*:end*'; print -r $line"""
-        self.assertIn("ran:map --view puzzles --max-nodes:end", subprocess.check_output(["zsh", "-fc", script], text=True, timeout=30))
+        self.assertIn("ran:map --view puzzles --max-nodes:end", subprocess.check_output(["zsh", "-fc", script], text=True, env={"TERM": "xterm", "PATH": "/usr/bin:/bin"}, timeout=30))
 
     def test_the_readme_shows_what_clew_prints(self):
         run = subprocess.run([sys.executable, ROOT / "scripts" / "make_readme.py", "--clew", CLEW, "--check"], capture_output=True, text=True)

@@ -25,6 +25,7 @@ TEST(Dot, NamesStayTextThroughTheRealGraphviz) {
   const Map map{"states",
                 name,
                 name,
+                name,
                 {name},
                 {},
                 {{Map::Node::Kind::stuck, name, {name, ""}}, {}},
