@@ -129,7 +129,7 @@ def main() -> int:
         targets += bench.per_edge() + bench.memory_and_limit() + bench.start_up()
     if "engines" in parts:
         engines = Engines(bench.clew, bench.cache, args.rounds)
-        targets += engines.countable() + engines.huge()
+        targets += engines.countable() + engines.huge() + engines.drawing()
     table(["Ratio", "Measured", "Target"], [target.row() for target in targets])
     return 0 if all(target.met for target in targets) else 1
 

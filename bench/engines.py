@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from figures import Target, medians, table
+from measure import measure
 from worlds import EXPLICIT, World, tier
 
 SYMBOLIC = ("--engine", "symbolic", "--no-reduce")
@@ -39,6 +40,28 @@ class Engines:
         table(["World", "Explicit", "Symbolic", "Default", "Its choice"], rows)
         return [Target("The default against the explicit engine, worst world", max(over_explicit), 1.5, False),
                 Target("The default against the better engine, worst large world", max(over_better), 1.5, False)]
+
+    def drawing(self) -> list[Target]:
+        """Drawing is timed by itself, since a difference between two long runs would drown in their noise."""
+        rows, shares = [], []
+        for world in tier("large", trap=True):
+            row = [world.title]
+            for options in (EXPLICIT, ()):
+                page = self.cache / "report.html"
+                profile = world.check(self.clew, self.cache, *options, "--html", str(page))[1]["profile"]
+                views = profile["phase_seconds"]["maps"]
+                layout = 0.0
+                for view in ("progress", "rooms", "puzzles", "states"):
+                    dot = self.cache / f"{world.title} {view}.dot"
+                    if options == EXPLICIT:
+                        measure([str(self.clew), "map", str(world.path(self.cache)), "--view", view, "-o", str(dot)])
+                    layout = max(layout, measure(["dot", "-Tsvg", str(dot)]).seconds)
+                row += [f"{profile['seconds'] - views:.2g} s", f"{views:.2g} s"]
+                if options == EXPLICIT:
+                    shares.append((views + layout) / (profile["seconds"] - views))
+            rows.append([*row, f"{layout:.2g} s"])
+        table(["World", "Explicit check", "All four views", "Default check", "All four views", "Graphviz, slowest view"], rows)
+        return [Target("Drawing against the explicit check, worst large world", max(shares), 0.5, False)]
 
     def huge(self) -> list[Target]:
         yardstick = tier("large")[0]

@@ -33,13 +33,16 @@ class World:
         title = f"{self.family}-{self.size}-seed-{self.seed}" + "-trap" * self.trap
         return make_world.PRINTERS[language](make_world.build(self.family, self.size, self.seed, self.trap), title)
 
-    def check(self, clew: Path, cache: Path, *options: str) -> tuple[Run, dict[str, Any]]:
-        """One whole run of clew. A wrong figure ends the benchmark: speed without it means nothing."""
+    def path(self, cache: Path) -> Path:
         path = cache / f"{self.family}-{self.size}-{self.seed}{'-trap' * self.trap}.js"
         if path not in WRITTEN:
             path.write_text(self.text("lantern"))
             WRITTEN.add(path)
-        run = measure([str(clew), "check", str(path), "--json", "-", *options])
+        return path
+
+    def check(self, clew: Path, cache: Path, *options: str) -> tuple[Run, dict[str, Any]]:
+        """One whole run of clew. A wrong figure ends the benchmark: speed without it means nothing."""
+        run = measure([str(clew), "check", str(self.path(cache)), "--json", "-", *options])
         report = json.loads(run.output)
         wrong = {name: report[name] for name, value in self.expected.items() if report[name] != value}
         if wrong:

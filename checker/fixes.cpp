@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::uint64_t kMostStatesUnasked = 1'000'000;
 constexpr std::size_t kMostChecks = 24;
-constexpr std::size_t kMostNamed = 6;
+constexpr std::size_t kMostRoomsCutOff = 6;
 
 /// A change to one action.
 struct Option {
@@ -154,7 +154,7 @@ class Fixer {
     }
     if (!cut_off.empty()) {
       return fmt::format("forbidding the fatal moves cuts off {}; give the player a way back instead",
-                         some_of(cut_off, kMostNamed));
+                         some_of(cut_off, kMostRoomsCutOff));
     }
     std::set<std::size_t> may_stay;
     for (std::size_t i = 0; i < plan.size(); ++i) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <tuple>
 
 #include "worlds/relaxed_game.hpp"
 
@@ -24,10 +23,11 @@ std::optional<Trace> search(const Model& model, Effort& effort) {
   const RelaxedGame relaxed(flat);
   std::set<State> seen{model.start};
   std::vector<Visit> visits{{&*seen.begin(), 0, {}}};
-  // Dropping things makes countless states that look as good, so one waits for each like it that came before.
-  std::map<std::pair<double, Value>, std::size_t> alike;
-  for (std::set<std::tuple<std::size_t, double, std::size_t>> open{{0, 0, 0}}; !open.empty();) {
-    const std::size_t from = std::get<2>(open.extract(open.begin()).value());
+  // Dropping things makes countless states that look as good, so one is put back for each like it that came
+  // before.
+  std::map<std::pair<double, Value>, double> alike;
+  for (std::set<std::pair<double, std::size_t>> open{{0, 0}}; !open.empty();) {
+    const std::size_t from = open.extract(open.begin()).value().second;
     const std::vector<Move> moves = index.moves_from(*visits[from].state);
     for (std::size_t i = 0; i < moves.size(); ++i) {
       const auto [to, is_new] = seen.insert(moves[i].next);
@@ -42,7 +42,7 @@ std::optional<Trace> search(const Model& model, Effort& effort) {
       }
       effort.spend(1 + (flat.rules.size() + to->size()) / 4);
       if (const auto distance = relaxed.play(*to).win_distance) {
-        open.emplace(alike[{*distance, flat.room ? (*to)[*flat.room] : 0}]++, *distance, visits.size() - 1);
+        open.emplace(*distance * ++alike[{*distance, flat.room ? (*to)[*flat.room] : 0}], visits.size() - 1);
       }
     }
   }

@@ -13,7 +13,7 @@
 namespace clew {
 namespace {
 
-constexpr std::size_t kMostNamed = 8;
+constexpr std::size_t kMostInRootCause = 8;
 
 class Inquiry {
  public:
@@ -153,7 +153,7 @@ class Inquiry {
         for (const Test& test : way.option->when) {
           costs.insert(costs.begin(), "it needs that " + phrase(model_, test));
         }
-        if (costs.empty() || finding_.why.size() > chain_.size() + kMostNamed) continue;
+        if (costs.empty() || finding_.why.size() > chain_.size() + kMostInRootCause) continue;
         note(fmt::format("{} brings it about that {}, but {}", needs_.name(way), phrase(model_, need),
                          listed(costs)),
              way.step->source);
@@ -175,9 +175,9 @@ class Inquiry {
       names.push_back(needs_.name(way));
     }
     std::rotate(names.begin(), names.begin() + 1, names.end());
-    if (const std::size_t count = names.size(); count > kMostNamed) {
-      names.erase(names.begin() + kMostNamed - 1, names.end() - 1);
-      names[kMostNamed - 2] = fmt::format("a chain of {} more", with_commas(count - kMostNamed + 1));
+    if (const std::size_t count = names.size(); count > kMostInRootCause) {
+      names.erase(names.begin() + kMostInRootCause - 1, names.end() - 1);
+      names[kMostInRootCause - 2] = fmt::format("a chain of {} more", with_commas(count - kMostNamed + 1));
     }
     if (names.size() == 1) names.insert(names.begin(), "itself");
     const std::string locked = names.back();

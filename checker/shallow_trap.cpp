@@ -10,8 +10,8 @@ namespace clew {
 
 std::optional<Finding> find_shallow_trap(const Model& model, const CauseFinder& causes, Budget& budget) {
   // Each state costs a pass over the model, and this many actions take about a tenth of a second.
-  constexpr std::size_t kMostActionsTried = 1'000'000;
-  const std::size_t most_states = kMostActionsTried / (model.actions.size() + model.variables.size());
+  constexpr std::size_t kMostActionsProbed = 1'000'000;
+  const std::size_t most_states = kMostActionsProbed / (model.actions.size() + model.variables.size());
 
   struct Visit {
     const State* state;

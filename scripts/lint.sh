@@ -11,7 +11,8 @@ find "${folders[@]}" -name '*.sh' -print0 | xargs -0 shellcheck .ci/run
 /usr/bin/mypy --strict --cache-dir "$1/mypy" bench scripts
 node_modules/.bin/eslint --max-warnings 0 .
 node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2022 --lib es2022,dom,dom.iterable reports/page/report.js
-find "${folders[@]}" -name '*.cpp' -print0 |
-    xargs -0 -n 1 -P "$(nproc)" clang-tidy -p "$1" --quiet --extra-arg=-Wno-unknown-warning-option \
+# Every unit of the build, and the files that only the sanitizers' builds and the package test compile.
+{ sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$1/compile_commands.json"; ls tests/fuzz/*.cpp tests/package/*.cpp tests/engine/race_canary.cpp; } |
+    xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p "$1" --config-file=.clang-tidy --quiet --extra-arg=-Wno-unknown-warning-option \
         --extra-arg=-Wno-ignored-optimization-argument 2> >(grep -v ' generated\.$' >&2)
 echo "ok: clang-format, shellcheck, flake8, mypy, eslint, tsc, clang-tidy"

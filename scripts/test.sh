@@ -51,7 +51,7 @@ package() {
 
 # docs/testing.md says how oneTBB is handled.
 threads() {
-    configure build/threads -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCLEW_SANITIZE=thread \
+    configure build/threads -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCLEW_SANITIZE=thread -DCMAKE_UNITY_BUILD=ON \
         -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only"
     build build/threads clew_engine_tests clew_race_canary
     export TSAN_OPTIONS="halt_on_error=1 suppressions=$PWD/tests/engine/tsan.supp"
@@ -63,7 +63,7 @@ threads() {
 }
 
 fuzz() {
-    configure build/fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCLEW_SANITIZE=fuzz \
+    configure build/fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCLEW_SANITIZE=fuzz -DCMAKE_UNITY_BUILD=ON \
         -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O0 -gline-tables-only"
     build build/fuzz clew_fuzz_lantern
     rm -rf build/fuzz/corpus
@@ -76,9 +76,9 @@ fuzz() {
 }
 
 lint() {
-    configure build -DCMAKE_BUILD_TYPE=Release
+    configure build/lint -G Ninja -DCMAKE_UNITY_BUILD=ON
     node_packages
-    scripts/lint.sh build
+    scripts/lint.sh build/lint
 }
 
 scripts/install-packages.sh build test lint

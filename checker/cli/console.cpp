@@ -18,7 +18,7 @@ constexpr double kQuietSeconds = 0.4;
 constexpr double kRedrawSeconds = 0.1;
 constexpr int kInterruptsToKill = 3;
 
-std::atomic<int> interrupts = 0;
+std::atomic<int> interrupt_count = 0;
 std::atomic<std::chrono::steady_clock::rep> last_interrupt = 0;
 
 std::string_view environment(const char* name) {
@@ -32,7 +32,7 @@ void on_interrupt(int signal) {
   // `timeout` and some shells send one signal twice, to the process and to its group.
   constexpr auto kSameInterrupt = std::chrono::steady_clock::duration(std::chrono::milliseconds(50)).count();
   const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-  if (now - last_interrupt.exchange(now) < kSameInterrupt || ++interrupts < kInterruptsToKill) return;
+  if (now - last_interrupt.exchange(now) < kSameInterrupt || ++interrupt_count < kInterruptsToKill) return;
   (void)std::signal(signal, SIG_DFL);
   (void)std::raise(signal);
 }
@@ -50,7 +50,7 @@ const std::atomic<int>& count_interrupts() {
   action.sa_handler = on_interrupt;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
-  return interrupts;
+  return interrupt_count;
 }
 
 ProgressLine::ProgressLine() : enabled_(is_capable_terminal(STDERR_FILENO)), next_update_(kQuietSeconds) {}

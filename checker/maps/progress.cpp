@@ -75,8 +75,16 @@ class Stages {
       const auto news = states.front() == 0 ? std::vector<std::string>()
                                             : scene_.differences(space_.states[way_in->from], first);
       node.lines = scene_.differences(scene_.model.start, first, is_fixed);
-      node.heading = news.empty() ? scene_.name_rooms(rooms) : news.front();
-      std::erase(node.lines, node.heading);
+      node.heading = news.empty() ? scene_.name_rooms(rooms) : "now " + news.front();
+      const auto same_kind = std::ranges::find_if(node.lines, [&](const std::string& line) {
+        return !news.empty() &&
+               line.substr(0, line.find(' ')) == news.front().substr(0, news.front().find(' ')) &&
+               !line.ends_with(',');
+      });
+      if (same_kind != node.lines.end()) {
+        node.heading = *same_kind;
+        node.lines.erase(same_kind);
+      }
       if (!news.empty() && !rooms.empty()) node.lines.push_back("in " + scene_.name_rooms(rooms));
     }
     set_states(node, states.size());

@@ -71,7 +71,7 @@ class PuzzlesView {
         if (!seen[variable].test_set(value) && !is_stroll) facts.push_back({variable, value});
       }
       // What is gained says more than what is used up.
-      std::ranges::stable_partition(facts, [&](const Write& fact) {
+      std::stable_partition(facts.begin(), facts.end(), [&](const Write& fact) {
         return model_.domain(fact.variable)[fact.value].kind != DomainValue::Kind::gone;
       });
       if (!facts.empty()) candidates.emplace_back(move, std::move(facts));

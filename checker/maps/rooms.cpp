@@ -42,7 +42,7 @@ class RoomsView {
       : scene_(scene), model_(scene.model), room_(room), met_(scene.solution.features_met()) {
     map_ = scene.blank("rooms", "The rooms and their exits");
     map_.key = {"a room, with the things that start there",
-                "a way there and back; the way back is in brackets", "a one-way exit"};
+                "a way there and back; a hollow head and brackets are the way back", "a one-way exit"};
     for (const Finding& finding : scene.report.findings) {
       for (const Finding::Fatal& move : finding.fatal) {
         for (const std::string& from : move.rooms)

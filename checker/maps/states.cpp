@@ -16,7 +16,7 @@ using Edge = Map::Edge;
 
 // A trace is drawn by its first few and its last few states.
 constexpr std::size_t kMostTraceStates = 12;
-constexpr std::size_t kMostFindings = 3;
+constexpr std::size_t kMostFindingsTraced = 3;
 // Past this many lines, a box says what the last move changed, and not all that differs from the start.
 constexpr std::size_t kMostLines = 5;
 
@@ -37,7 +37,8 @@ class Excerpt {
 
   /// The win, and the traces of the first findings.
   Map outline() && {
-    const std::size_t findings = std::min({scene_.report.findings.size(), kMostFindings, max_nodes_ / 3 - 1});
+    const std::size_t findings =
+        std::min({scene_.report.findings.size(), kMostFindingsTraced, max_nodes_ / 3 - 1});
     const std::size_t each = std::min(kMostTraceStates, max_nodes_ / (findings + 1));
     add_trace(scene_.win, each, Edge::Kind::win);
     for (std::size_t number = 0; number < findings; ++number)

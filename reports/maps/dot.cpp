@@ -215,7 +215,9 @@ class Drawing {
             "the darker, the more of its states are stuck");
     explain(has_node(Node::Kind::stuck), kRed, "red, square box", "the player is stuck");
     explain(has_node(Node::Kind::unreached), "#606870", "dotted box", "the player can never get there");
-    explain(has_edge(Edge::Kind::fatal), kRed, "red, dashed arrow", "a move that can be fatal");
+    explain(has_edge(Edge::Kind::fatal), kRed, "red, dashed arrow",
+            map_.view == "rooms" ? "an exit that can be fatal, toward the filled head"
+                                 : "a move that can be fatal");
     explain(has_edge(Edge::Kind::win), "#1f5fbf", "thick, blue arrow", map_.key.win);
     explain(has_edge(Edge::Kind::one_way), "#303030", "black arrow", map_.key.one_way);
     explain(has_edge(Edge::Kind::undoable), "#606870", "grey line", map_.key.undoable);

@@ -10,7 +10,7 @@
 namespace clew {
 namespace {
 
-constexpr std::size_t kMostBars = 10;
+constexpr std::size_t kMostBars = 12;
 constexpr std::size_t kMostColumns = 160;
 
 struct Bar {

@@ -31,6 +31,16 @@ def fatal_moves(report):
     return {(move["action"], move["from"]) for finding in report["findings"] for move in finding["fatal"]}
 
 
+def read_terminal(terminal, until=None):
+    shown = b""
+    try:
+        while (until is None or until not in shown) and (more := os.read(terminal, 4096)):
+            shown += more
+    except OSError:
+        pass
+    return shown
+
+
 class Case(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()

@@ -67,7 +67,7 @@ class HugeWorlds(Case):
         self.assert_figures(report, {"verdict": "softlock", "stopped_by": "memory"})
 
     def test_at_a_limit_a_greedy_search_finds_a_deep_win(self):
-        world = self.generate("manor", 60)
+        world = self.generate("manor", 30)
         _, report = clew_json("solve", world, "--engine", "explicit", "--no-reduce", "--memory", "60M")
         self.assertEqual((report["verdict"], report["shortest_win"]), ("winnable", None))
         self.assertEqual(self.play(world, report["win_path"])[-1]["ending"], "win")

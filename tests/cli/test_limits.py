@@ -7,20 +7,10 @@ import resource
 import signal
 import subprocess
 
-from harness import CLEW, PROVED, Case, clew, clew_json
+from harness import CLEW, PROVED, Case, clew, clew_json, read_terminal
 
 EXPLICIT = ("--engine", "explicit", "--no-reduce")
 WIN = {"do": [{"win": True}]}
-
-
-def read_terminal(terminal, until=None):
-    shown = b""
-    try:
-        while (until is None or until not in shown) and (more := os.read(terminal, 4096)):
-            shown += more
-    except OSError:
-        pass
-    return shown
 
 
 class Limits(Case):

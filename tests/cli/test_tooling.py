@@ -1,12 +1,14 @@
 """JUnit, --watch, the man page, completion, and the README."""
 
+import os
+import pty
 import re
 import signal
 import subprocess
 import sys
 from xml.etree import ElementTree
 
-from harness import CLEW, ODD, PROVED, ROOT, SOFTLOCK, Case, clew
+from harness import CLEW, ODD, PROVED, ROOT, SOFTLOCK, Case, clew, read_terminal
 
 
 class Tooling(Case):
@@ -53,13 +55,16 @@ class Tooling(Case):
 
     def test_zsh_completes_on_a_terminal(self):
         self.write("_clew", clew("generate", "zsh").stdout)
-        # The prompt shows that the line editor is listening, so that it gets the tabs.
-        script = f"""zmodload zsh/zpty; zpty shell zsh -f
-            zpty -w shell 'fpath=({self.folder} $fpath); autoload compinit; compinit -uD; clew() {{ print -r "ran:$*:end" }}; PS1=RE"ADY"'
-            zpty -r shell line '*READY*'; sleep 0.3
-            zpty -w shell $'clew ma\\t--vi\\tpu\\t--max\\t'
-            zpty -r shell line '*ran:ma*:end*'; print -r $line"""
-        self.assertIn("ran:map --view puzzles --max-nodes:end", subprocess.check_output(["zsh", "-fc", script], text=True, env={"TERM": "xterm", "PATH": "/usr/bin:/bin"}, timeout=30))
+        self.write(".zshrc", f'fpath=({self.folder} $fpath); autoload compinit; compinit -u; clew() {{ print -r "ran: $* ." }}; PS1=READY')
+        terminal, far_end = pty.openpty()
+        self.addCleanup(os.close, terminal)
+        variables = {"TERM": "xterm", "PATH": os.environ["PATH"], "ZDOTDIR": str(self.folder)}
+        with subprocess.Popen(["timeout", "--foreground", "-sKILL", "30", "zsh", "-di"], stdin=far_end, stdout=far_end, stderr=far_end,
+                              env=variables, start_new_session=True):
+            os.close(far_end)
+            read_terminal(terminal, b"READY")
+            os.write(terminal, b"clew ma\t--vi\tpu\t--max\t; exit\n")
+            self.assertIn(b"ran: map --view puzzles --max-nodes .", read_terminal(terminal))
 
     def test_the_readme_shows_what_clew_prints(self):
         run = subprocess.run([sys.executable, ROOT / "scripts" / "make_readme.py", "--clew", CLEW, "--check"], capture_output=True, text=True)

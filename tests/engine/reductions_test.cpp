@@ -26,7 +26,8 @@ void expect_same_answers(const Model& model, const Report& report, const Oracle&
 }
 
 /// Returns in how many softlocked models each pass found something to do.
-std::map<std::string, int> compare(std::uint64_t models, const std::function<Model(std::uint64_t)>& make) {
+std::map<std::string, int> compare_reductions(std::uint64_t models,
+                                              const std::function<Model(std::uint64_t)>& make) {
   std::map<std::string, int> uses;
   for (std::uint64_t seed = 1; seed <= scaled(models) && !::testing::Test::HasFailure(); ++seed) {
     const Model model = make(seed);
@@ -44,13 +45,13 @@ std::map<std::string, int> compare(std::uint64_t models, const std::function<Mod
 }
 
 TEST(Reductions, Adventures) {
-  auto uses = compare(2500, random_adventure);
+  auto uses = compare_reductions(2500, random_adventure);
   for (const char* pass : {"slicing", "dead variables", "merging"}) EXPECT_GT(uses[pass], scaled(20)) << pass;
 }
 
 TEST(Reductions, ModelsThatUseEveryKindOfStep) {
-  auto uses =
-      compare(600, [](std::uint64_t seed) { return random_model(seed, {.variables = 5, .actions = 8}); });
+  auto uses = compare_reductions(
+      600, [](std::uint64_t seed) { return random_model(seed, {.variables = 5, .actions = 8}); });
   EXPECT_GT(uses["slicing"] + uses["merging"], 0);
 }
 

@@ -18,7 +18,7 @@ Maker shaped(ModelShape shape) {
   return [shape](std::uint64_t seed) { return random_model(seed, shape); };
 }
 
-std::set<Verdict> compare(std::uint64_t models, const Maker& make) {
+std::set<Verdict> compare_engines(std::uint64_t models, const Maker& make) {
   std::set<Verdict> verdicts;
   for (std::uint64_t seed = 1; seed <= scaled(models) && !::testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
@@ -35,10 +35,14 @@ std::set<Verdict> compare(std::uint64_t models, const Maker& make) {
   return verdicts;
 }
 
-TEST(Symbolic, ModelsThatUseEveryKindOfStep) { EXPECT_EQ(compare(1500, shaped({})).size(), 3U); }
-TEST(Symbolic, Adventures) { EXPECT_EQ(compare(3000, random_adventure).size(), 3U); }
-TEST(Symbolic, ManyLevels) { compare(30, shaped({.variables = 5, .echoes = 100, .everything = false})); }
-TEST(Symbolic, LargerModels) { compare(12, shaped({.variables = 10, .actions = 30, .everything = false})); }
+TEST(Symbolic, ModelsThatUseEveryKindOfStep) { EXPECT_EQ(compare_engines(1500, shaped({})).size(), 3U); }
+TEST(Symbolic, Adventures) { EXPECT_EQ(compare_engines(3000, random_adventure).size(), 3U); }
+TEST(Symbolic, ManyLevels) {
+  compare_engines(30, shaped({.variables = 5, .echoes = 100, .everything = false}));
+}
+TEST(Symbolic, LargerModels) {
+  compare_engines(12, shaped({.variables = 10, .actions = 30, .everything = false}));
+}
 
 // Each trace is replayed by the interpreter before it reaches a report.
 TEST(Symbolic, WithNoWorkLeftForShortestTracesItGivesOthersAndSaysSo) {
