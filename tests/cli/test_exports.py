@@ -47,7 +47,8 @@ class Exports(Case):
         if not CORPUS.is_dir():
             print("The corpus worlds are skipped: there is no ../shared/corpus.")
             return own
-        corpus = [CORPUS / folder / name for folder in ("lantern", "reported") for name in json.loads((CORPUS / folder / "expected.json").read_text())]
+        corpus = [CORPUS / folder / name for folder in ("lantern", "reported")
+                  for name in json.loads((CORPUS / folder / "expected.json").read_text())]
         return own + (corpus if float(os.environ.get("CLEW_TEST_SCALE", "1")) > 1 else corpus[::6])
 
     def run_in_folder(self, *commands):
@@ -70,12 +71,14 @@ class Exports(Case):
                 report = clew_json("check", world)[1]
                 self.assertEqual(self.rumur(world), (report["states"], report["verdict"]))
                 self.write("world.pml", clew("export", world, "--as", "promela").stdout)
-                output = self.run_in_folder(["spin", "-a", "world.pml"], ["cc", "-w", "-DSAFETY", "-o", "pan", "pan.c"], ["./pan", "-w16", "-m100000"])
+                output = self.run_in_folder(["spin", "-a", "world.pml"], ["cc", "-w", "-DSAFETY", "-o", "pan", "pan.c"],
+                                            ["./pan", "-w16", "-m100000"])
                 self.assertRegex(output, rf"errors: 0\n\s*{report['states']} states, stored")
 
     def test_goals_and_the_requirement_carry_over(self):
         risky = self.write("risky.json", json.dumps(RISKY))
-        for world, options in ((risky, ("--require", "win")), (risky, ("--require", "win", "--lose", "at:b")), (SOFTLOCK, ("--win", "has:oil,has:boots"))):
+        for world, options in ((risky, ("--require", "win")), (risky, ("--require", "win", "--lose", "at:b")),
+                               (SOFTLOCK, ("--win", "has:oil,has:boots"))):
             self.assertEqual(self.rumur(world, *options)[1], clew_json("check", world, *options)[1]["verdict"])
 
     def test_spin_finds_a_win(self):
@@ -93,7 +96,8 @@ class Exports(Case):
         across = next(action for action in model["actions"] if action["label"] == "go across")
         [test] = across["cases"][0]["when"]
         variable = model["variables"][test["variable"]]
-        self.assertEqual((across["line"], variable["id"], model["domains"][variable["domain"]][test["values"][0]]["id"]), (20, "boots", "inv"))
+        self.assertEqual((across["line"], variable["id"], model["domains"][variable["domain"]][test["values"][0]]["id"]),
+                         (20, "boots", "inv"))
 
     def test_a_bad_world_writes_nothing(self):
         run = clew("export", self.write("bad.js", "const WORLD = {"), "--as", "smv", "-o", self.folder / "out.smv")

@@ -53,7 +53,8 @@ class Maps(Case):
     def test_puzzles_hold_what_every_win_needs_and_no_arrow_that_others_imply(self):
         _, edges = self.crossroads("--view", "puzzles")
         self.assertEqual({ends for ends, edge in edges.items() if edge["kind"] != "fatal"},
-                         {("plain", "has: match"), ("plain", "has: key"), ("has: match", "set: lit"), ("set: lit", "won"), ("has: key", "won")})
+                         {("plain", "has: match"), ("plain", "has: key"), ("has: match", "set: lit"), ("set: lit", "won"),
+                          ("has: key", "won")})
 
     def test_progress_stages_hold_every_state_that_is_not_stuck(self):
         for world in (SOFTLOCK, PROVED, self.generate("manor", 12, trap=True), self.generate("manor", 30, trap=True)):
@@ -133,7 +134,8 @@ class Maps(Case):
 
     def test_what_cannot_be_drawn_is_refused_and_writes_nothing(self):
         out = self.folder / "m.svg"
-        for code, words, arguments in ((2, "did you mean 'oil'?", (SOFTLOCK, "--project", "oli")), (2, "1 finding", (SOFTLOCK, "--around", 2)),
+        for code, words, arguments in ((2, "did you mean 'oil'?", (SOFTLOCK, "--project", "oli")),
+                                       (2, "1 finding", (SOFTLOCK, "--around", 2)),
                                        (2, "--view states", (SOFTLOCK, "--view", "rooms", "--around", 1)),
                                        (3, "No map", (self.generate("tangle", 40), "--time-limit", 0.2))):
             run = clew("map", *arguments, "-o", out)

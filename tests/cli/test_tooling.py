@@ -13,9 +13,11 @@ from harness import CLEW, ODD, PROVED, ROOT, SOFTLOCK, Case, clew, read_terminal
 
 class Tooling(Case):
     def test_junit_has_a_failure_for_a_fault_and_an_error_for_no_answer(self):
-        run = clew("check", PROVED, ODD, self.write("bad.js", "const WORLD = {"), self.generate("tangle", 40), "--time-limit", 0.3, "--junit", "-")
+        run = clew("check", PROVED, ODD, self.write("bad.js", "const WORLD = {"), self.generate("tangle", 40), "--time-limit", 0.3,
+                   "--junit", "-")
         suites = ElementTree.fromstring(run.stdout)
-        self.assertEqual([(suite.get("failures"), suite.get("errors")) for suite in suites], [("0", "0"), ("2", "0"), ("0", "1"), ("0", "1")])
+        self.assertEqual([(suite.get("failures"), suite.get("errors")) for suite in suites],
+                         [("0", "0"), ("2", "0"), ("0", "1"), ("0", "1")])
         self.assertEqual(int(suites.get("tests")), len(suites.findall(".//testcase")))
         self.assertIn("'go down<script>alert(1)</script>", suites.find(".//failure").text)
 
@@ -49,8 +51,10 @@ class Tooling(Case):
                 self.assertIn(option, shown)
 
     def test_bash_completes_commands_options_and_choices(self):
-        for typed, offered in (("ma", "map"), ("check --sa", "--sarif"), ("map t.js --view p", "progress puzzles"), ("generate z", "zsh"), ("check ''", "")):
-            script = f'source <({CLEW} generate bash); COMP_WORDS=(clew {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _clew; echo "${{COMPREPLY[*]}}"'
+        for typed, offered in (("ma", "map"), ("check --sa", "--sarif"), ("map t.js --view p", "progress puzzles"),
+                               ("generate z", "zsh"), ("check ''", "")):
+            script = f"""source <({CLEW} generate bash); COMP_WORDS=(clew {typed})
+                COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _clew; echo "${{COMPREPLY[*]}}" """
             self.assertEqual(subprocess.check_output(["bash", "-c", script], text=True).strip(), offered)
 
     def test_zsh_completes_on_a_terminal(self):
@@ -67,5 +71,6 @@ class Tooling(Case):
             self.assertIn(b"ran: map --view puzzles --max-nodes .", read_terminal(terminal))
 
     def test_the_readme_shows_what_clew_prints(self):
-        run = subprocess.run([sys.executable, ROOT / "scripts" / "make_readme.py", "--clew", CLEW, "--check"], capture_output=True, text=True)
+        run = subprocess.run([sys.executable, ROOT / "scripts" / "make_readme.py", "--clew", CLEW, "--check"], capture_output=True,
+                             text=True)
         self.assertEqual(run.returncode, 0, run.stderr)
