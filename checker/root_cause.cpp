@@ -177,7 +177,8 @@ class Inquiry {
     std::rotate(names.begin(), names.begin() + 1, names.end());
     if (const std::size_t count = names.size(); count > kMostInRootCause) {
       names.erase(names.begin() + kMostInRootCause - 1, names.end() - 1);
-      names[kMostInRootCause - 2] = fmt::format("a chain of {} more", with_commas(count - kMostNamed + 1));
+      names[kMostInRootCause - 2] =
+          fmt::format("a chain of {} more", with_commas(count - kMostInRootCause + 1));
     }
     if (names.size() == 1) names.insert(names.begin(), "itself");
     const std::string locked = names.back();

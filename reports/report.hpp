@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -181,6 +182,11 @@ struct Report {
   std::optional<std::vector<NoReturn>> no_return;
   Profile profile;
 
+  /// The findings that have a trace, which people count from 1. A root cause comes before them.
+  [[nodiscard]] std::span<const Finding> traps() const { return std::span(findings).subspan(root_causes()); }
+  [[nodiscard]] std::size_t root_causes() const {
+    return !findings.empty() && findings[0].fatal.empty() ? 1 : 0;
+  }
   /// Whether only part of the game was asked about, so that much is rightly out of reach.
   [[nodiscard]] bool is_of_a_part() const { return after || !win.empty() || !lose.empty(); }
 };

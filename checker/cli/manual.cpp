@@ -59,7 +59,8 @@ std::string roff(std::string_view text) { return "\\&" + replaced(text, "-", "\\
 bool is_operand(const OptionHelp& option) { return !option.name.starts_with('-'); }
 
 std::string choices_of(const OptionHelp& option) {
-  if (option.value.find('|') == std::string::npos) return "";
+  // Any other value is a word in capitals.
+  if (option.value.empty() || option.value.front() < 'a') return "";
   std::string words = option.value;
   std::ranges::replace(words, '|', ' ');
   return words;

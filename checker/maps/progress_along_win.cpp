@@ -130,6 +130,7 @@ class Chain {
 
   void add_ending(Node::Kind kind, const std::optional<Count>& states) {
     if (kind == Node::Kind::won) add_win_edge(milestones_.size(), scene_.win.size());
+    if (kind == Node::Kind::lost) map_.folded.emplace_back("The moves that lose are not drawn.");
     Node& node = map_.nodes.emplace_back(Node{kind});
     if (states) set_states(node, *states);
   }

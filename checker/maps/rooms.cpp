@@ -19,6 +19,7 @@ using Edge = Map::Edge;
 constexpr std::size_t kMostThingsNamed = 4;
 constexpr std::size_t kMostNeedsNamed = 3;
 constexpr std::size_t kMostAlarms = 2;
+constexpr std::size_t kMostLabelLines = 5;
 // A verb that moves the player from more rooms than this is noted where it leads, and has no arrows.
 constexpr std::size_t kMostSourcesDrawn = 3;
 
@@ -41,7 +42,8 @@ class RoomsView {
   RoomsView(const Scene& scene, VariableId room)
       : scene_(scene), model_(scene.model), room_(room), met_(scene.solution.features_met()) {
     map_ = scene.blank("rooms", "The rooms and their exits");
-    map_.key = {"a room, with the things that start there",
+    map_.key = {scene.report.after ? "a room, with the things that are now there"
+                                   : "a room, with the things that start there",
                 "a way there and back; a hollow head and brackets are the way back", "a one-way exit"};
     for (const Finding& finding : scene.report.findings) {
       for (const Finding::Fatal& move : finding.fatal) {
@@ -192,6 +194,7 @@ class RoomsView {
       Node& node = map_.nodes[part.group];
       node.states = quotient->group_states[part.group];
       if (part.fate == Fate::won) node.lines.emplace_back("★ can be won here");
+      if (part.fate == Fate::lost) node.lines.emplace_back("† can be lost here");
       if (part.fate != Fate::stuck) continue;
       node.stuck_share = ratio(part.states, *node.states);
       const double percent = 100 * node.stuck_share;
@@ -216,7 +219,7 @@ class RoomsView {
     const Action& action = model_.actions[exit.action];
     if (action.object) return action.label;
     const std::string word = action.label.substr(action.label.find(' ') + 1);
-    return word.ends_with(id_of(exit.to)) ? "" : word;
+    return !bearing_of(word) && (word == id_of(exit.to) || word == "to " + id_of(exit.to)) ? "" : word;
   }
 
   [[nodiscard]] Edge edge_for(const Exit& exit) const {
@@ -233,10 +236,27 @@ class RoomsView {
       for (std::string& line : box_lines("needs " + some_of(needs, kMostNeedsNamed)))
         edge.label.push_back(std::move(line));
     }
-    if (std::ranges::any_of(exit.option->shows, [&](FeatureId feature) { return !met_[feature]; }))
+    if (is_unreached(exit.from) || is_unreached(exit.to) ||
+        std::ranges::any_of(exit.option->shows, [&](FeatureId feature) { return !met_[feature]; }))
       edge.kind = Edge::Kind::never;
-    if (fatal_.contains({exit.action, id_of(exit.from)})) edge.kind = Edge::Kind::fatal;
+    // An action may lead to several rooms, and be fatal in only some.
+    const Node& target = map_.nodes[edge.to];
+    const bool may_strand = edge.kind != Edge::Kind::never && (!target.states || target.stuck_share > 0);
+    if (may_strand && fatal_.contains({exit.action, id_of(exit.from)})) edge.kind = Edge::Kind::fatal;
     return edge;
+  }
+
+  /// Makes one arrow of two exits between the same boxes.
+  static void join(Edge& known, Edge other) {
+    if (other.kind > known.kind) std::swap(known, other);
+    const bool is_real = other.kind != Edge::Kind::never;
+    known.is_locked = known.is_locked && (other.is_locked || !is_real);
+    if (other.label == known.label || known.label.size() > kMostLabelLines) return;
+    if (other.label.empty()) other.label = {"another way"};
+    if (!is_real && known.kind != Edge::Kind::never) other.label.back() += " (never)";
+    other.label.front().insert(0, "or ");
+    if (known.label.size() + other.label.size() > kMostLabelLines) other.label = {"or other ways"};
+    known.label.insert(known.label.end(), other.label.begin(), other.label.end());
   }
 
   void add_edges() {
@@ -244,15 +264,19 @@ class RoomsView {
     std::vector<Passage> passages;
     for (const Exit& exit : exits_) {
       Edge edge = edge_for(exit);
-      if (edge.from == edge.to) continue;
+      if (edge.from == edge.to) {
+        if (groups_[edge.from].size() == 1)
+          map_.nodes[edge.from].lines.push_back(in_quotes(model_.actions[exit.action].label) +
+                                                " leads back here");
+        continue;
+      }
       if (edge.kind == Edge::Kind::fatal) drawn_fatal_.emplace(exit.action, id_of(exit.from));
       const auto [entry, is_new] = between.try_emplace({edge.from, edge.to}, map_.edges.size());
       if (is_new) {
         passages.push_back({edge.from, edge.to, bearing_of(direction_of(exit))});
         map_.edges.push_back(std::move(edge));
-      } else if (Edge& known = map_.edges[entry->second];
-                 std::pair(edge.kind, !edge.is_locked) > std::pair(known.kind, !known.is_locked)) {
-        known = std::move(edge);
+      } else {
+        join(map_.edges[entry->second], std::move(edge));
       }
     }
     for (Edge& edge : map_.edges) {
@@ -267,6 +291,20 @@ class RoomsView {
     if (bearings == 0 || 4 * bearings < passages.size() || !map_.folded.empty()) return;
     const std::vector<Cell> cells = lay_out(groups_.size(), passages, 0);
     for (std::size_t i = 0; i < cells.size(); ++i) map_.nodes[i].cell = cells[i];
+    bool all_fit = true;
+    for (std::size_t i = 0; i < passages.size(); ++i) {
+      const auto& [from, to, bearing] = passages[i];
+      if (!bearing || !bearing->is_exact) continue;
+      const bool fits = (cells[to].x <=> cells[from].x) == (bearing->step.x <=> 0) &&
+                        (cells[to].y <=> cells[from].y) == (bearing->step.y <=> 0);
+      all_fit = all_fit && fits;
+      // The arrow says it, unless it stands for several exits.
+      std::vector<std::string>& label = map_.edges[i].label;
+      if (fits &&
+          std::ranges::none_of(label, [](const std::string& line) { return line.starts_with("or "); }))
+        label.erase(label.begin());
+    }
+    map_.subtitle += all_fit ? "; north is up" : "; north is up, except where an exit is labelled otherwise";
   }
 
   /// A finding's first move, and each other that is no arrow, is named in the room where it soonest goes

@@ -61,7 +61,8 @@ Map Scene::blank(const std::string& view, const std::string& what) const {
 Map::Node Scene::finding_node(std::size_t number) const {
   const Finding& finding = report.findings[number];
   Map::Node node{Map::Node::Kind::stuck,
-                 finding.fatal.empty() ? "it cannot be won" : fmt::format("finding {}", number + 1),
+                 finding.fatal.empty() ? "it cannot be won"
+                                       : fmt::format("finding {}", number + 1 - report.root_causes()),
                  box_lines(finding.cause)};
   const Location& place = finding.fatal.empty()
                               ? (finding.why.empty() ? Location{} : finding.why.back().location)

@@ -38,20 +38,23 @@ class Excerpt {
   /// The win, and the traces of the first findings.
   Map outline() && {
     const std::size_t findings =
-        std::min({scene_.report.findings.size(), kMostFindingsTraced, max_nodes_ / 3 - 1});
+        std::min({scene_.report.traps().size(), kMostFindingsTraced, max_nodes_ / 3 - 1});
     const std::size_t each = std::min(kMostTraceStates, max_nodes_ / (findings + 1));
     add_trace(scene_.win, each, Edge::Kind::win);
     for (std::size_t number = 0; number < findings; ++number)
-      add_trace(trace_of(scene_.report.findings[number]), each, Edge::Kind::undoable);
-    if (visits_.size() == 1) add_neighbours(1);
-    map_.folded.push_back(
-        fmt::format("Folded: only {} on the way to the win{} are drawn; --around and --project show others.",
-                    counted(visits_.size(), "state"), findings > 0 ? " and to the first findings" : ""));
+      add_trace(trace_of(scene_.report.traps()[number]), each, Edge::Kind::undoable);
+    std::vector<std::string> goals{scene_.win.empty() ? "" : "to the win",
+                                   findings > 0 ? "to the first findings" : ""};
+    std::erase(goals, "");
+    if (goals.empty()) add_neighbours(1);
+    map_.folded.push_back(fmt::format(
+        "Folded: only {} {} are drawn; --around and --project show others.", counted(visits_.size(), "state"),
+        goals.empty() ? "at and next to the start" : "on the way " + listed(goals)));
     return finish(false);
   }
 
   Map around(std::size_t number, std::size_t radius) && {
-    const std::vector<State> states = scene_.states_along(trace_of(scene_.report.findings[number]));
+    const std::vector<State> states = scene_.states_along(trace_of(scene_.report.traps()[number]));
     const std::size_t before = states.size() - 2;
     for (std::size_t i = before - std::min({before, radius, max_nodes_ - 2}); i < states.size(); ++i)
       add(states[i], states[i - (i > 0 ? 1 : 0)]);

@@ -18,9 +18,7 @@ std::optional<Map> draw(const Scene& scene, const MapRequest& request, Diagnosti
   if (request.view == "rooms") return rooms_view(scene, request.max_nodes);
   if (request.view == "puzzles") return puzzles_view(scene, request.max_nodes);
 
-  const std::vector<Finding>& findings = scene.report.findings;
-  const auto traced = static_cast<std::size_t>(
-      std::ranges::count_if(findings, [](const Finding& one) { return !one.fatal.empty(); }));
+  const std::size_t traced = scene.report.traps().size();
   if (request.around > traced) {
     return refuse(fmt::format("--around {}: the world has {} with a trace", *request.around,
                               counted(traced, "finding")),

@@ -88,7 +88,7 @@ class Article {
   [[nodiscard]] std::string findings() const {
     std::string out;
     for (std::size_t i = 0; i < std::min(report_.findings.size(), kMostFindings); ++i)
-      out += finding_html(report_.findings[i], i + 1);
+      out += finding_html(report_.findings[i], i + 1 - report_.root_causes());
     if (report_.findings.size() > kMostFindings)
       out += fmt::format("<p>--json lists {}.</p>",
                          counted(report_.findings.size() - kMostFindings, "more finding"));

@@ -48,7 +48,29 @@ class Maps(Case):
                          {"hub": (0, 0), "hill": (0, 1), "shop": (1, 0), "pit": (-1, -1), "vault": (-1, 0)})
         self.assertEqual((nodes["island"]["kind"], nodes["pit"]["stuck_share"], nodes["hub"]["stuck_share"]), ("unreached", 1, 0))
         self.assertEqual([edges["hub", to]["kind"] for to in ("hill", "pit", "vault")], ["undoable", "fatal", "one-way"])
-        self.assertEqual((edges["hub", "vault"]["label"], edges["island", "hub"]["kind"]), ("west needs key and lit", "never"))
+        self.assertEqual((edges["hub", "vault"]["label"], edges["island", "hub"]["kind"]), ("needs key and lit", "never"))
+
+    def test_no_exit_is_lost_and_none_is_drawn_falsely(self):
+        rooms = {"a": {"exits": {"north": {"to": "h", "if": {"has": "key"}}, "east": {"to": "h", "if": {"has": "hat"}},
+                                 "round": {"to": "a"}, "west": {"to": "ledge"}}},
+                 "h": {"exits": {"south": {"to": "a"}}}, "pit": {},
+                 "ledge": {"exits": {"on": {"to": "end"}}, "onEnter": {"if": {"lacks": "key"}, "do": [{"goto": "pit"}]}},
+                 "end": {"onEnter": {"do": [{"win": True}]}}}
+        things = {name: {"at": "a", "verbs": take(name)} for name in ("key", "hat")}
+        world = self.write("w.json", json.dumps(CROSSROADS | {"start": "a", "rooms": rooms, "things": things}))
+        drawn = self.draw(world, "--view", "rooms")
+        edges = {drawn["nodes"][edge["to"]]["label"]: edge for edge in drawn["edges"] if edge["from"] == 0}
+        self.assertEqual(edges["h"]["label"], "north needs key or east needs hat")
+        self.assertEqual((edges["pit"]["kind"], edges["ledge"]["kind"]), ("fatal", "one-way"))
+        self.assertIn("'go round' leads back here", drawn["nodes"][0]["text"])
+
+    def test_findings_have_the_terminals_numbers_after_a_root_cause(self):
+        rooms = {"a": {"exits": {"down": {"to": "pit"}, "jump": {"to": "b"}}}, "pit": {}, "b": {"onEnter": {"do": [{"flag": "dead"}]}}}
+        world = self.write("w.json", json.dumps({"start": "a", "win": {"flag": "won"}, "allowSoftlock": True, "rooms": rooms}))
+        self.assertIn("Finding 1: 'go down'", clew("check", world, "--html", self.folder / "r.html").stdout)
+        self.assertIn("Finding 1: 'go down'", (self.folder / "r.html").read_text())
+        self.assertIn("finding 1", [node["label"] for node in self.draw(world)["nodes"]])
+        self.assertIn("fatal", [edge["kind"] for edge in self.draw(world, "--around", 1)["edges"]])
 
     def test_puzzles_hold_what_every_win_needs_and_no_arrow_that_others_imply(self):
         _, edges = self.crossroads("--view", "puzzles")
