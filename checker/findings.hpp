@@ -11,10 +11,10 @@ namespace clew {
 
 /// Sorts every fatal move into findings, one for each mistake, shortest first. An action is in just one.
 ///
-/// Two actions are the same mistake if a cause of one covers the other; if they lead into the same closed
-/// set of rooms for the same reason; or if they do the same to the same thing and their causes
-/// overlap, as with three keys that each
-/// open the wrong door. Returns whether it finished; if the budget ran out, `findings` has the first ones.
+/// Two actions are the same mistake if a cause of one covers the other; if they lead into the same closed set
+/// of rooms for the same reason; or if they do the same to the same thing and their causes overlap, as with
+/// three keys that each open the wrong door. Returns whether it finished; if the budget ran out, `findings`
+/// has the first ones.
 bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, Budget& budget,
                    std::vector<Finding>& findings);
 

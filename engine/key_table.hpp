@@ -2,10 +2,10 @@
 
 // Gives each distinct key a number. All threads share it, without a lock.
 //
-// Keys lie in one array, by id, so no key is stored twice. The index
-// over them is open-addressed. A bucket is one cache line: twelve ids, and a byte of each one's hash, so
-// one comparison finds the likely id and nearly every other key goes unread. The key itself is always
-// compared before an id is believed: the hash never stands in for it.
+// Keys lie in one array, by id, so no key is stored twice. The index over them is open-addressed. A bucket is
+// one cache line: twelve ids, and a byte of each one's hash, so one comparison finds the likely id and nearly
+// every other key goes unread. The key itself is always compared before an id is believed: the hash never
+// stands in for it.
 //
 // A thread adds a key by writing it at an id of its own, then swinging an empty slot to that id.
 // If it loses the race it keeps the id for its next key. Slots fill in order and never change again.

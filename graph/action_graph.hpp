@@ -2,10 +2,11 @@
 
 // The cast:
 //   ActionGraph  every state found and every edge between them, without labels
-//   position     a state's place in the list of all, layer after layer. Rows are found by position, and name
-//   ids. layer        the states at one distance from the start, as a list of Runs Run          consecutive
-//   positions whose rows lie end to end row          the targets of one state's edges, in the order of the
-//   model's actions EdgeStore    the memory that one thread writes its rows into; the graph ends up owning it
+//   position     a state's place in the list of all, layer after layer; rows are found by it, and name ids
+//   layer        the states at one distance from the start, as a list of Runs
+//   Run          consecutive positions whose rows lie end to end
+//   row          the targets of one state's edges, in the order of the model's actions
+//   EdgeStore    the memory that one thread writes its rows into; the graph ends up owning it
 
 #include <cstddef>
 #include <cstdint>
