@@ -20,6 +20,7 @@ struct Map {
       int x = 0;
       int y = 0;
 
+      // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the comparison with 0 for a pointer.
       auto operator<=>(const Cell&) const = default;
     };
 
