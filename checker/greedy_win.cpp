@@ -1,10 +1,10 @@
 #include "checker/greedy_win.hpp"
 
-#include <algorithm>
 #include <map>
 #include <set>
 
 #include "worlds/relaxed_game.hpp"
+#include "worlds/visits.hpp"
 
 namespace clew {
 namespace {
@@ -13,32 +13,23 @@ namespace {
 constexpr std::uint64_t kMostSteps = 2'000'000;
 
 std::optional<Trace> search(const Model& model, Effort& effort) {
-  struct Visit {
-    const State* state;
-    std::size_t parent;
-    Choice choice;
-  };
   const FlatModel flat = flatten(model, effort);
   const RuleIndex index(flat);
   const RelaxedGame relaxed(flat);
   std::set<State> seen{model.start};
-  std::vector<Visit> visits{{&*seen.begin(), 0, {}}};
+  std::vector<Visit<State>> visits{{&*seen.begin(), 0, {}}};
   // Dropping things makes countless states that look as good, so one is put back for each like it that came
   // before.
   std::map<std::pair<double, Value>, double> alike;
   for (std::set<std::pair<double, std::size_t>> open{{0, 0}}; !open.empty();) {
     const std::size_t from = open.extract(open.begin()).value().second;
-    const std::vector<Move> moves = index.moves_from(*visits[from].state);
+    const std::vector<Move> moves = index.moves_from(*visits[from].place);
     for (std::size_t i = 0; i < moves.size(); ++i) {
       const auto [to, is_new] = seen.insert(moves[i].next);
       if (!is_new) continue;
       visits.push_back({&*to, from, choice_among(moves, i)});
       if (const Ending* ending = ending_of(model, *to); ending != nullptr && ending->won) {
-        Trace trace;
-        for (std::size_t at = visits.size() - 1; at != 0; at = visits[at].parent)
-          trace.push_back(visits[at].choice);
-        std::ranges::reverse(trace);
-        return trace;
+        return trace_to(visits, visits.size() - 1);
       }
       effort.spend(1 + (flat.rules.size() + to->size()) / 4);
       if (const auto distance = relaxed.play(*to).win_distance) {

@@ -5,12 +5,12 @@
 
 #include <boost/container_hash/hash.hpp>
 
-#include <algorithm>
 #include <optional>
 #include <unordered_set>
 #include <vector>
 
 #include "engine/solution.hpp"
+#include "worlds/visits.hpp"
 
 namespace clew {
 
@@ -35,24 +35,15 @@ template <class Place, class StepsFrom, class IsGoal>
 [[nodiscard]] std::optional<Trace> trace_nearby(const Place& from, const StepsFrom& steps_from,
                                                 const IsGoal& is_goal) {
   constexpr std::size_t kNearbyStates = 20'000;
-  struct Visit {
-    const Place* place;
-    std::size_t parent;
-    Choice choice;
-  };
   std::unordered_set<Place, boost::hash<Place>> seen{from};
-  std::vector<Visit> visits{{&*seen.begin(), 0, {}}};
+  std::vector<Visit<Place>> visits{{&*seen.begin(), 0, {}}};
   for (std::size_t next = 0; next < visits.size() && visits.size() < kNearbyStates; ++next) {
     for (NearbyStep<Place>& step : steps_from(*visits[next].place)) {
       const auto [place, is_new] = seen.insert(std::move(step.to));
       if (!is_new) continue;
       visits.push_back({&*place, next, step.choice});
       if (!is_goal(*place)) continue;
-      Trace trace;
-      for (std::size_t at = visits.size() - 1; at != 0; at = visits[at].parent)
-        trace.push_back(visits[at].choice);
-      std::ranges::reverse(trace);
-      return trace;
+      return trace_to(visits, visits.size() - 1);
     }
   }
   return std::nullopt;

@@ -1,7 +1,7 @@
 #include "engine/reductions/lifting.hpp"
 
 #include <algorithm>
-#include <map>
+#include <set>
 #include <stdexcept>
 
 namespace clew {
@@ -57,7 +57,7 @@ class Lifter {
     const Value stand_in = reduction_.stand_in(variable, lifted_.end[variable]);
     std::vector<Visit> visits{
         {{flat_.room ? lifted_.end[*flat_.room] : 0, lifted_.end[variable]}, 0, nullptr}};
-    std::map<Spot, bool> seen{{visits.front().spot, true}};
+    std::set<Spot> seen{visits.front().spot};
     const auto will_do = [&](Value value) {
       return std::ranges::binary_search(bound.values, value) &&
              reduction_.stand_in(variable, value) == stand_in;
@@ -66,7 +66,7 @@ class Lifter {
     for (; !will_do(visits[at].spot.second); ++at) {
       for (const Rule& rule : reduction_.undoable) {
         const auto next = after(rule, variable, visits[at].spot);
-        if (next && seen.emplace(*next, true).second) visits.push_back({*next, at, &rule});
+        if (next && seen.insert(*next).second) visits.push_back({*next, at, &rule});
       }
       if (at + 1 == visits.size()) throw std::logic_error("merged states do not lead to each other");
     }

@@ -1,7 +1,5 @@
 #include "engine/reductions/near_start.hpp"
 
-#include <algorithm>
-
 namespace clew {
 namespace {
 
@@ -19,7 +17,7 @@ bool NearStart::expand_next() {
       expanded_ * world_.actions.size() + links_.size() * (world_.variables.size() + kWorkForAMove);
   if (expanded_ == visits_.size() || work > kMostWork) return false;
   budget_.require();
-  const std::vector<Move> moves = moves_from(world_, *visits_[expanded_].state);
+  const std::vector<Move> moves = moves_from(world_, *visits_[expanded_].place);
   for (std::size_t i = 0; i < moves.size(); ++i) {
     const auto [to, is_new] = seen_.insert(moves[i].next);
     links_.push_back({expanded_, choice_among(moves, i), &*to});
@@ -35,11 +33,9 @@ std::optional<Lifted> NearStart::nearest(const Wanted& wanted) {
       if (!expand_next()) return std::nullopt;
     }
     const Link& link = links_[next];
-    if (!wanted(*visits_[link.from].state, link.choice.action, *link.to)) continue;
-    Lifted found{{link.choice}, *visits_[link.from].state, *link.to};
-    for (std::size_t at = link.from; at != 0; at = visits_[at].parent)
-      found.trace.push_back(visits_[at].choice);
-    std::ranges::reverse(found.trace);
+    if (!wanted(*visits_[link.from].place, link.choice.action, *link.to)) continue;
+    Lifted found{trace_to(visits_, link.from), *visits_[link.from].place, *link.to};
+    found.trace.push_back(link.choice);
     return found;
   }
 }

@@ -9,6 +9,7 @@
 
 #include "engine/reductions/lifting.hpp"
 #include "support/budget.hpp"
+#include "worlds/visits.hpp"
 
 namespace clew {
 
@@ -26,11 +27,6 @@ class NearStart {
   [[nodiscard]] std::optional<Lifted> nearest(const Wanted& wanted);
 
  private:
-  struct Visit {
-    const State* state;
-    std::size_t parent;
-    Choice choice;
-  };
   struct Link {
     std::size_t from;
     Choice choice;
@@ -42,7 +38,7 @@ class NearStart {
   const Model& world_;
   Budget& budget_;
   std::unordered_set<State, boost::hash<State>> seen_;
-  std::vector<Visit> visits_;
+  std::vector<Visit<State>> visits_;
   std::vector<Link> links_;
   std::size_t expanded_ = 0;
 };
