@@ -3,21 +3,32 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdio>
 #include <thread>
 
 #include "support/workers.hpp"
 
 int main() {
   clew::Workers workers(2);
-  volatile unsigned shared = 0;
-  std::atomic<int> arrived = 0;
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
-  workers.run([&](unsigned worker) {
-    arrived.fetch_add(1, std::memory_order_relaxed);
-    while (arrived.load(std::memory_order_relaxed) < 2 && std::chrono::steady_clock::now() < deadline) {
+  alignas(clew::kThreadAlignment) static volatile unsigned shared = 0;
+  std::atomic<unsigned> writes = 0;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+  const auto wait_for = [&](unsigned count) {
+    while (writes.load(std::memory_order_relaxed) < count) {
+      if (std::chrono::steady_clock::now() > deadline) {
+        std::puts("the two workers never ran at the same time");
+        return;
+      }
       std::this_thread::yield();
     }
-    for (int write = 0; write < 100'000; ++write) shared = worker;
+  };
+  // The writes take turns, because the sanitizer can miss two that happen in the same instant. Relaxed
+  // atomics order nothing, so it is still a race.
+  workers.run([&](unsigned worker) {
+    wait_for(worker);
+    shared = worker;
+    writes.fetch_add(1, std::memory_order_relaxed);
+    wait_for(2);
   });
   return 0;
 }
