@@ -16,6 +16,7 @@ find_package(fmt 9 REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
+find_package(yaml-cpp 0.7 REQUIRED)
 find_path(CLEW_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 include(cmake/settings.cmake)
@@ -35,6 +36,7 @@ add_library(clew_library STATIC
   support/source_file.cpp
   support/text.cpp
   support/workers.cpp
+  worlds/building.cpp
   worlds/complaints.cpp
   worlds/flat_model.cpp
   worlds/formats.cpp
@@ -45,6 +47,22 @@ add_library(clew_library STATIC
   worlds/relaxed_game.cpp
   worlds/trace.cpp
   worlds/value_sets.cpp
+  worlds/yaml.cpp
+  worlds/halfstreet/actions.cpp
+  worlds/halfstreet/fields.cpp
+  worlds/halfstreet/item_rules.cpp
+  worlds/halfstreet/layout.cpp
+  worlds/halfstreet/loader.cpp
+  worlds/halfstreet/naming.cpp
+  worlds/halfstreet/note.cpp
+  worlds/halfstreet/patcher.cpp
+  worlds/halfstreet/reader.cpp
+  worlds/halfstreet/references.cpp
+  worlds/halfstreet/replies.cpp
+  worlds/halfstreet/rules.cpp
+  worlds/halfstreet/sentence.cpp
+  worlds/halfstreet/session.cpp
+  worlds/halfstreet/slot.cpp
   worlds/lantern/clauses.cpp
   worlds/lantern/lexer.cpp
   worlds/lantern/literal_parser.cpp
@@ -81,6 +99,7 @@ add_library(clew_library STATIC
   engine/reductions/reduced_solution.cpp
   engine/reductions/reduction.cpp
   engine/reductions/slicing.cpp
+  engine/reductions/step_slicing.cpp
   engine/symbolic/any_route.cpp
   engine/symbolic/chains.cpp
   engine/symbolic/forest.cpp
@@ -92,6 +111,7 @@ add_library(clew_library STATIC
   checker/advice.cpp
   checker/cause.cpp
   checker/checker.cpp
+  checker/endings.cpp
   checker/findings.cpp
   checker/five_checks.cpp
   checker/fixes.cpp
@@ -140,9 +160,17 @@ set_target_properties(clew_library PROPERTIES OUTPUT_NAME clew EXPORT_NAME clew 
 target_compile_features(clew_library PUBLIC cxx_std_20)
 target_include_directories(clew_library PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
-target_link_libraries(clew_library PRIVATE TBB::tbb fmt::fmt Threads::Threads)
+target_link_libraries(clew_library PRIVATE TBB::tbb fmt::fmt Threads::Threads
+  # The target was renamed in yaml-cpp 0.8.
+  $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 set_source_files_properties(checker/library.cpp PROPERTIES COMPILE_DEFINITIONS CLEW_VERSION="${PROJECT_VERSION}")
 clew_internal(clew_library)
+# Parsing these is a third of the time that a file takes to compile. A unity build parses them seldom anyway.
+if(NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(clew_library PRIVATE
+    <algorithm> <atomic> <chrono> <functional> <map> <memory> <mutex> <optional> <set> <span> <string>
+    <unordered_map> <unordered_set> <variant> <vector> <boost/dynamic_bitset.hpp> <fmt/format.h>)
+endif()
 
 add_executable(clew
   checker/cli/arguments.cpp

@@ -71,7 +71,8 @@ Condition CauseFinder::facts_of(const FatalMove& move) const {
   std::ranges::stable_sort(facts, {}, [&](const Test& fact) {
     const Role role = model_.variables[fact.variable].role;
     return std::tuple(bool{is_read_[fact.variable]}, move.from[fact.variable] != move.to[fact.variable],
-                      role == Role::place, role == Role::room, role != Role::mark);
+                      role == Role::place || role == Role::hand || role == Role::floor, role == Role::room,
+                      role != Role::mark);
   });
   return facts;
 }

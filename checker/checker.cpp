@@ -11,6 +11,7 @@
 #include "checker/questions.hpp"
 #include "checker/race.hpp"
 #include "checker/warnings.hpp"
+#include "engine/reductions/step_slicing.hpp"
 #include "support/machine_memory.hpp"
 #include "worlds/formats.hpp"
 #include "worlds/goals.hpp"
@@ -54,9 +55,19 @@ class Job {
     return model;
   }
 
-  Report run(const Model& model) && {
+  Report run(const Model& world) && {
+    const std::optional<Model> sliced = slice_if_large(world);
+    const Model& model = sliced ? *sliced : world;
+    if (sliced) opening_.reductions = {"slicing"};
     opening_.title = model.about.title;
-    const Brief brief{model, request_, workers_, until_, std::move(opening_), std::move(start_of_game_)};
+    const Brief brief{model,
+                      request_,
+                      workers_,
+                      until_,
+                      std::move(opening_),
+                      std::move(start_of_game_),
+                      std::move(precedents_),
+                      sliced ? &world : nullptr};
     const std::unique_ptr<Inspection> answer = race(brief);
     Report& report = answer->report();
     const bool goes_on =
@@ -98,20 +109,37 @@ class Job {
   std::optional<Model> read() {
     Diagnostics& diagnostics = opening_.diagnostics;
     diagnostics.clear();
-    auto file = request_.text ? SourceFile::from_bytes(request_.world, *request_.text, diagnostics)
-                              : SourceFile::read(request_.world, diagnostics);
-    auto model = file ? read_world(std::move(*file), request_.format, diagnostics) : std::nullopt;
+    auto model = read_world(request_.world, request_.format, diagnostics, request_.texts);
     if (!model) return std::nullopt;
     // The moves are played by the world's own rules: they may pass through a goal.
     if (request_.after) {
       auto& labels = opening_.after.emplace();
-      auto state = play_moves(*model, model->start, *request_.after, diagnostics,
-                              [&](const Played& move) { labels.push_back(move.action.label); });
-      if (!state) return std::nullopt;
-      start_of_game_ = std::exchange(model->start, std::move(*state));
+      auto played = play_opening(*model, *request_.after, diagnostics);
+      if (!played) return std::nullopt;
+      precedents_ = std::move(*played);
+      for (const Precedent& move : precedents_) labels.push_back(move.label);
+      start_of_game_ = model->start;
+      if (!precedents_.empty()) model->start = precedents_.back().after;
     }
+    const std::size_t own_endings = model->endings.size();
     if (!set_goals(*model, request_.win, request_.lose, diagnostics)) return std::nullopt;
+    opening_.has_new_goals = model->endings.size() > own_endings;
     return model;
+  }
+
+  /// Steps with conditions are slow in both engines, so a world that has them is counted only if it is small.
+  std::optional<Model> slice_if_large(const Model& world) {
+    if (!request_.reduce || !has_conditional_steps(world)) return std::nullopt;
+    std::vector<VariableId> projected;
+    for (const VariableId variable : world.variables.ids()) {
+      const auto shows = [&](const MapRequest& map) {
+        return std::ranges::count(map.project, world.variables[variable].id) > 0;
+      };
+      if (std::ranges::any_of(request_.maps, shows)) projected.push_back(variable);
+    }
+    std::optional<Model> sliced = slice_steps(world, projected);
+    Budget trial(request_.limits);
+    return sliced && !is_quick_to_count(world, workers_, trial) ? std::move(sliced) : std::nullopt;
   }
 
   void draw_maps(const Model& model, Inspection& answer) const {
@@ -135,6 +163,7 @@ class Job {
   Budget budget_;
   Report opening_;
   State start_of_game_;
+  std::vector<Precedent> precedents_;
 };
 
 }  // namespace

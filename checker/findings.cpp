@@ -174,7 +174,7 @@ Finding finding_for(const Model& model, const FatalMove& move, const Trace& trac
                   .cause = causes.words_for(cause),
                   .why = explain_losses(model, move, cause)};
   finding.fatal.front().causes = {finding.cause};
-  for (const Choice& choice : trace) finding.choices.emplace_back(index_of(choice.action), choice.result);
+  finding.choices = choices_of(trace);
   for (const Test& fact : cause) {
     Finding::Fact& named = finding.facts.emplace_back(Finding::Fact{model.variables[fact.variable].id});
     for (const Value value : fact.values) named.values.push_back(model.domain(fact.variable)[value].id);
@@ -182,17 +182,22 @@ Finding finding_for(const Model& model, const FatalMove& move, const Trace& trac
   return finding;
 }
 
-Trace trace_of(const Finding& finding) {
+Choices choices_of(const Trace& trace) {
+  Choices choices;
+  for (const Choice& choice : trace) choices.emplace_back(index_of(choice.action), choice.result);
+  return choices;
+}
+
+Trace trace_of(const Choices& choices) {
   Trace trace;
-  for (const auto& [action, result] : finding.choices)
-    trace.push_back({static_cast<ActionId>(action), result});
+  for (const auto& [action, result] : choices) trace.push_back({static_cast<ActionId>(action), result});
   return trace;
 }
 
 void narrate(const Model& model, Finding& finding) {
   const auto room = model.room_variable();
   State state = model.start;
-  for (const Choice& choice : trace_of(finding)) {
+  for (const Choice& choice : trace_of(finding.choices)) {
     State next = replay(model, state, {choice});
     finding.steps.push_back({model.locate(model.actions[choice.action].source),
                              phrase_changes(model, state, next),

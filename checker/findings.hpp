@@ -22,7 +22,8 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
 [[nodiscard]] Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace,
                                   const Condition& cause, const CauseFinder& causes);
 
-[[nodiscard]] Trace trace_of(const Finding& finding);
+[[nodiscard]] Trace trace_of(const Choices& choices);
+[[nodiscard]] Choices choices_of(const Trace& trace);
 /// Fills in its steps.
 void narrate(const Model& model, Finding& finding);
 

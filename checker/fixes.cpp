@@ -68,9 +68,11 @@ Remedies remedies_of(const Model& model, const Finding& finding, Solution& solut
       }
     }
     if (options.empty())
-      return {{},
-              fmt::format("no short guard tells the fatal uses of {} from the harmless ones",
-                          in_quotes(move.action))};
+      return {
+          {},
+          fmt::format(
+              "no short guard that this format can write tells the fatal uses of {} from the harmless ones",
+              in_quotes(move.action))};
   }
   return combine(by_action);
 }
@@ -81,11 +83,7 @@ using Plan = std::vector<const Remedy*>;
 class Fixer {
  public:
   Fixer(const Brief& brief, const std::vector<Remedies>& remedies, Report& report, Budget& budget)
-      : brief_(brief),
-        source_(brief.model.sources.front()),
-        remedies_(remedies),
-        report_(report),
-        budget_(budget) {}
+      : brief_(brief), remedies_(remedies), report_(report), budget_(budget) {}
 
   void run() {
     const Plan plan = best_plan();
@@ -99,18 +97,21 @@ class Fixer {
       for (const Patch& patch : plan[i]->patches) changes.push_back(patch.description);
       finding.fix = fmt::format("{}", fmt::join(changes, "; "));
     }
-    if (const std::vector<Edit> edits = edits_of(plan); !edits.empty())
-      report_.patch = unified_diff(source_, edits);
+    for (const SourceFile& source : brief_.model.sources) {
+      if (const std::vector<Edit> edits = edits_of(plan, source); !edits.empty())
+        report_.patch = report_.patch.value_or("") + unified_diff(source, edits);
+    }
   }
 
  private:
-  static std::vector<Edit> edits_of(const Plan& plan) {
+  [[nodiscard]] std::vector<Edit> edits_of(const Plan& plan, const SourceFile& source) const {
     std::vector<Edit> edits;
     for (const Remedy* remedy : plan) {
       if (remedy == nullptr) continue;
       for (const Patch& patch : remedy->patches)
         edits.insert(edits.end(), patch.edits.begin(), patch.edits.end());
     }
+    std::erase_if(edits, [&](const Edit& edit) { return &brief_.model.sources[edit.span.file] != &source; });
     return edits;
   }
 
@@ -177,8 +178,9 @@ class Fixer {
     ++checks_;
     budget_.require();
     const Request& asked = brief_.request;
-    Request request{asked.world, edited(source_, edits_of(plan)), asked.format, asked.requirement, asked.win,
-                    asked.lose};
+    Request request{asked.world, {}, asked.format, asked.requirement, asked.win, asked.lose};
+    for (const SourceFile& source : brief_.model.sources)
+      request.texts[source.path()] = edited(source, edits_of(plan, source));
     request.engine = asked.engine;
     request.reduce = asked.reduce;
     request.fixes = Fixes::never;
@@ -193,7 +195,6 @@ class Fixer {
   }
 
   const Brief& brief_;
-  const SourceFile& source_;
   const std::vector<Remedies>& remedies_;
   Report& report_;
   Budget& budget_;

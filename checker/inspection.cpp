@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "checker/cause.hpp"
+#include "checker/endings.hpp"
 #include "checker/findings.hpp"
 #include "checker/five_checks.hpp"
 #include "checker/greedy_win.hpp"
@@ -11,6 +12,7 @@
 #include "checker/root_cause.hpp"
 #include "checker/shallow_trap.hpp"
 #include "checker/warnings.hpp"
+#include "engine/reductions/step_slicing.hpp"
 #include "support/text.hpp"
 #include "worlds/interpreter.hpp"
 
@@ -34,6 +36,7 @@ void Inspection::run() {
   try {
     phase("explore", [&] { solution_ = solver_(effort_); });
     if (solution_) examine();
+    if (brief_.unsliced != nullptr) confirm_traces();
   } catch (const std::logic_error& flaw) {
     distrust(flaw.what());
   }
@@ -44,6 +47,7 @@ void Inspection::run() {
     report_.profile.seen = solution_->extent();
     report_.profile.diagrams = solution_->diagram_cost();
   }
+  if (brief_.unsliced != nullptr) report_.counts = report_.counts.of_zeros();
   note_stop();
   report_.checks = five_checks(report_, audit_);
 }
@@ -89,6 +93,8 @@ void Inspection::examine() {
   if (brief_.until == Until::first_win) return;
   const bool stuck = names_a_win && find_softlocks(unwinnable);
   if (solution.is_complete()) phase("coverage", [&] { survey(); });
+  if (solution.is_complete() && model_.endings_are_neutral)
+    phase("endings", [&] { survey_endings(model_, solution, report_); });
   phase("audit", [&] { audit_ = solution.audit(brief_.request.audit_whole); });
 
   if (unwinnable) return;
@@ -136,15 +142,14 @@ void Inspection::blame_moves(Finding& root) {
   };
   if (!may_win(brief_.start_of_game)) return;
   root.cause.insert(0, "from here on, ");
-  bool blamed = false;
-  Diagnostics ignored;
-  play_moves(model_, brief_.start_of_game, *brief_.request.after, ignored, [&](const Played& move) {
-    if (blamed || may_win(move.after)) return;
-    blamed = true;
-    const std::string text =
-        "the win was out of reach by the time of the move " + in_quotes(move.action.label);
-    root.why.insert(root.why.begin(), {text, brief_.request.after->locate(move.line)});
-  });
+  // The last, since `undo` and `restart` may have taken an earlier one back.
+  const std::vector<Precedent>& moves = brief_.precedents;
+  auto fatal = moves.end();
+  while (fatal != moves.begin() && !may_win(std::prev(fatal)->after)) --fatal;
+  if (fatal == moves.end()) return;
+  root.why.insert(root.why.begin(),
+                  {"the win was out of reach by the time of the move " + in_quotes(fatal->label),
+                   brief_.request.after->locate(fatal->line)});
 }
 
 /// Returns whether some state is certainly stuck.
@@ -177,6 +182,14 @@ void Inspection::survey() {
   const FeaturesMet met = solution_->features_met();
   report_.unreachable_rooms = rooms_unmet(model_, met);
   if (!report_.is_of_a_part()) warn_of_unmet(model_, met, report_.diagnostics);
+}
+
+void Inspection::confirm_traces() {
+  require_real(*brief_.unsliced, model_, win_);
+  for (const Finding& finding : report_.findings)
+    require_real(*brief_.unsliced, model_, trace_of(finding.choices));
+  for (const EndingRoute& route : report_.endings.value_or(std::vector<EndingRoute>()))
+    require_real(*brief_.unsliced, model_, trace_of(route.choices));
 }
 
 void Inspection::distrust(const std::string& flaw) {

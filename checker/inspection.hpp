@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "checker/moves_file.hpp"
 #include "checker/request.hpp"
 #include "engine/explorer.hpp"
 #include "engine/solution.hpp"
@@ -22,6 +23,9 @@ struct Brief {
   Report opening = {};
   /// Where the moves of `request.after` began.
   State start_of_game = {};
+  std::vector<Precedent> precedents = {};
+  /// The world as written, if `model` is a slice of it.
+  const Model* unsliced = nullptr;
 };
 
 using Solver = std::function<std::unique_ptr<Solution>(Effort&)>;
@@ -61,6 +65,7 @@ class Inspection {
   void blame_moves(Finding& root);
   bool find_softlocks(bool unwinnable);
   void survey();
+  void confirm_traces();
   void distrust(const std::string& flaw);
   void note_stop();
 

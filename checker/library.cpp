@@ -37,7 +37,7 @@ std::string Result::text() const {
 Result check_file(const std::string& path, const Options& options) { return run({.world = path}, options); }
 
 Result check_text(std::string_view text, const std::string& name, const Options& options) {
-  return run({.world = name, .text = std::string(text)}, options);
+  return run({.world = name, .texts = {{name, std::string(text)}}}, options);
 }
 
 }  // namespace clew

@@ -15,35 +15,20 @@ namespace {
 
 constexpr std::size_t kMostMovesListed = 8;
 
-std::string loosely(std::string_view text) {
-  std::string words;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool no_break_space = text.substr(i).starts_with("\xC2\xA0");
-    if (no_break_space) ++i;
-    if (!no_break_space && text[i] != ' ' && text[i] != '\t') {
-      words += ascii_lower(text[i]);
-    } else if (!words.empty() && words.back() != ' ') {
-      words += ' ';
-    }
-  }
-  if (words.ends_with(' ')) words.pop_back();
-  return words;
-}
-
 class Player {
  public:
   Player(const Model& model, State start, Complaints& complaints)
       : model_(model), complaints_(complaints), state_(std::move(start)) {
     // A label is matched as it is printed, so that even one with a line break in it can be typed.
     for (const Action& action : model.actions) {
-      by_words_[loosely(printable(action.label))].push_back(&action);
+      by_words_[as_typed(printable(action.label))].push_back(&action);
       labels_.push_back(action.label);
     }
   }
 
   void play(Span line, const std::function<void(const Played&)>& on_move) {
     const std::string_view typed = complaints_.file().text(line);
-    const std::string words = loosely(typed);
+    const std::string words = as_typed(typed);
     if (words.empty()) return;
     const auto named = by_words_.find(words);
     if (named == by_words_.end()) {
@@ -129,6 +114,36 @@ std::optional<State> play_moves(const Model& model, const State& start, const So
   }
   complaints.hand_over(diagnostics);
   return end;
+}
+
+void type_lines(Session& session, const SourceFile& moves,
+                const std::function<void(Span line, const Session::Reply& reply)>& on_line) {
+  for (std::uint32_t number = 1; number <= moves.line_count(); ++number) {
+    const Span line = moves.line(number);
+    if (const std::string words = as_typed(moves.text(line)); !words.empty() && !words.starts_with('#'))
+      on_line(line, session.enter(words));
+  }
+}
+
+std::optional<std::vector<Precedent>> play_opening(const Model& model, const SourceFile& moves,
+                                                   Diagnostics& diagnostics) {
+  std::vector<Precedent> played;
+  if (!model.front_end) {
+    const auto note = [&](const Played& move) {
+      played.push_back({move.action.label, move.line, move.after});
+    };
+    return play_moves(model, model.start, moves, diagnostics, note) ? std::optional(std::move(played))
+                                                                    : std::nullopt;
+  }
+  const std::unique_ptr<Session> session = model.front_end->begin(model);
+  type_lines(*session, moves, [&](Span line, const Session::Reply& reply) {
+    played.push_back({as_typed(moves.text(line)), line, session->state()});
+    if (reply.is_puzzled) {
+      diagnostics.push_back({Severity::warning, "unknown-move", "the game does not understand this line here",
+                             moves.locate(line), reply.said.empty() ? "" : "it says: " + reply.said.front()});
+    }
+  });
+  return played;
 }
 
 }  // namespace clew

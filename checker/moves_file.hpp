@@ -6,6 +6,7 @@
 
 #include "support/diagnostic.hpp"
 #include "support/source_file.hpp"
+#include "worlds/front_end.hpp"
 #include "worlds/model.hpp"
 
 namespace clew {
@@ -26,5 +27,22 @@ struct Played {
 /// and for the first that is not on offer or comes after an ending.
 std::optional<State> play_moves(const Model& model, const State& start, const SourceFile& moves,
                                 Diagnostics& diagnostics, const std::function<void(const Played&)>& on_move);
+
+/// Types each line of `moves` into `session`, but for blank ones and those that start with #. No line is an
+/// error.
+void type_lines(Session& session, const SourceFile& moves,
+                const std::function<void(Span line, const Session::Reply& reply)>& on_line);
+
+/// A move of `--after`, and the state that it leaves.
+struct Precedent {
+  std::string label;
+  Span line;
+  State after;
+};
+
+/// By play_moves() or, if the world has a front end, by type_lines(). A line that it does not understand
+/// draws a warning.
+[[nodiscard]] std::optional<std::vector<Precedent>> play_opening(const Model& model, const SourceFile& moves,
+                                                                 Diagnostics& diagnostics);
 
 }  // namespace clew

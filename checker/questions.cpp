@@ -119,7 +119,7 @@ WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
   WinNeeds needs;
   for (const VariableId variable : bare.variables.ids()) {
     const Role role = bare.variables[variable].role;
-    if (role == Role::place && !trials.can_win(without_thing(bare, variable)))
+    if (bare.variables[variable].is_thing() && !trials.can_win(without_thing(bare, variable)))
       needs.things.push_back(bare.variables[variable].id);
     for (Value room = 0; role == Role::room && room < bare.domain(variable).size(); ++room) {
       if (room == bare.start[variable] || !trials.can_win(without_room(bare, variable, room))) {

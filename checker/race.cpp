@@ -6,6 +6,7 @@
 #include "engine/explicit_engine.hpp"
 #include "engine/reductions/lifting.hpp"
 #include "engine/reductions/reduced_solution.hpp"
+#include "engine/reductions/step_slicing.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
 
 namespace clew {
@@ -15,6 +16,8 @@ namespace {
 // cores.
 constexpr double kStepsForAState = 0.5;
 constexpr double kStepsForAnEdge = 0.05;
+constexpr double kStepsForAnInterpretedEdge = 4;
+constexpr double kStepsForAnInterpretedVariable = 0.1;
 constexpr double kSymbolicShare = 0.2;
 // A search for the nearest win need not see every state, so the states known say less of what it will cost.
 constexpr double kMostShareForAWin = 4;
@@ -31,19 +34,27 @@ constexpr double kWorkBeforeReserve = kStepsForAState * kCountableStates / 2;
 // How long the symbolic engine may try to count a world whose verdict is in reserve.
 constexpr double kPatience = 50'000'000;
 constexpr double kQuickWinSteps = 400'000;
+constexpr double kQuickCountSteps = 4'000'000;
 constexpr Passes kKeepingLengths{.merge = false};
 
 /// What an explicit search will have cost once its next layer is done, if that grows as the last one did.
 class Forecast {
  public:
+  explicit Forecast(const Model& model)
+      : edge_steps_(has_conditional_steps(model)
+                        ? kStepsForAnInterpretedEdge +
+                              kStepsForAnInterpretedVariable * static_cast<double>(model.variables.size())
+                        : kStepsForAnEdge) {}
+
   void update(const Extent& extent) {
     const auto states = static_cast<double>(extent.states);
-    const double so_far = kStepsForAState * states + kStepsForAnEdge * static_cast<double>(extent.edges);
+    const double so_far = kStepsForAState * states + edge_steps_ * static_cast<double>(extent.edges);
     steps_ = std::max(steps_, so_far * states / std::exchange(states_before_, states));
   }
   [[nodiscard]] double steps() const { return steps_; }
 
  private:
+  double edge_steps_;
   double states_before_ = 1;
   double steps_ = 0;
 };
@@ -51,7 +62,7 @@ class Forecast {
 /// Charges an explicit search to `effort`, so that a referee can end it.
 std::unique_ptr<Solution> solve_on_account(const Model& model, Until until, Workers& workers,
                                            Effort& effort) {
-  Forecast forecast;
+  Forecast forecast(model);
   const auto charge = [&](const Extent& extent) {
     const auto charged = static_cast<std::uint64_t>(forecast.steps());
     forecast.update(extent);
@@ -178,8 +189,10 @@ class Race {
           take_turn(one, rival([&](Effort& effort) { return solve_reduced_by(one, effort); }, may_go_on));
       if (!reserve_ || !one.reduction) continue;
       reserve_->keep(one.reduction);
-      for (const Reduction::Note& note : one.reduction->notes)
-        reserve_->report().reductions.push_back(note.pass);
+      std::vector<std::string>& passes = reserve_->report().reductions;
+      for (const Reduction::Note& note : one.reduction->notes) {
+        if (std::ranges::count(passes, note.pass) == 0) passes.push_back(note.pass);
+      }
     }
   }
 
@@ -243,7 +256,7 @@ class Race {
   std::vector<Rival*> short_of_memory_;
   bool lead_is_out_ = false;
   bool is_stopped_ = false;
-  Forecast lead_;
+  Forecast lead_{brief_.model};
   double states_known_ = 0;
   double next_symbolic_turn_ = kFirstSymbolicTurn;
   double next_reduced_turn_ = kWorkBeforeReducing;
@@ -254,6 +267,18 @@ class Race {
 };
 
 }  // namespace
+
+bool is_quick_to_count(const Model& model, Workers& workers, Budget& budget) {
+  Effort effort(budget,
+                [](const Effort& spent) { return static_cast<double>(spent.work()) < kQuickCountSteps; });
+  try {
+    return solve_on_account(model, Until::exhausted, workers, effort)->is_complete();
+  } catch (const Outpaced&) {
+    return false;
+  } catch (const OutOfBudget&) {
+    return false;
+  }
+}
 
 std::unique_ptr<Inspection> race(const Brief& brief) { return Race(brief).run(); }
 

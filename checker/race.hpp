@@ -15,6 +15,9 @@
 
 namespace clew {
 
+/// Whether the explicit engine finds all states in about a tenth of a second's work.
+[[nodiscard]] bool is_quick_to_count(const Model& model, Workers& workers, Budget& budget);
+
 /// The inspection that finished, or else the one that got furthest.
 [[nodiscard]] std::unique_ptr<Inspection> race(const Brief& brief);
 

@@ -7,6 +7,7 @@
 #include "checker/maps/request.hpp"
 #include "support/budget.hpp"
 #include "support/source_file.hpp"
+#include "worlds/formats.hpp"
 #include "worlds/model.hpp"
 
 namespace clew {
@@ -18,8 +19,7 @@ enum class Fixes { never, if_small, always };
 
 struct Request {
   std::string world;  ///< The path.
-  /// The world's bytes, if they are not to be read from the path.
-  std::optional<std::string> text;
+  Texts texts;
   std::string format;
   std::optional<Requirement> requirement;
   /// Goals in the world's own terms. See worlds/goals.hpp.

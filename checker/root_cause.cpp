@@ -97,7 +97,7 @@ class Inquiry {
       root = fmt::format("nothing leads to {}{} from any room that can be reached",
                          rooms[need.values[0]].name, nor);
     }
-    Span at = variable.role == Role::place ? variable.source : need.source;
+    Span at = variable.is_thing() ? variable.source : need.source;
     for (const OrphanStep& orphan : model_.orphans) {
       const Step& step = orphan.step;
       if (step.variable != need.variable ||

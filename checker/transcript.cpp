@@ -3,12 +3,28 @@
 #include <algorithm>
 
 #include "checker/moves_file.hpp"
+#include "support/text.hpp"
 #include "worlds/formats.hpp"
 #include "worlds/interpreter.hpp"
 #include "worlds/phrasing.hpp"
 
 namespace clew {
 namespace {
+
+void note_state(const Model& model, const State& state, Transcript::Step& step) {
+  if (const Ending* ending = ending_of(model, state)) step.ending = ending->id;
+  for (const VariableId id : model.variables.ids()) {
+    const Variable& variable = model.variables[id];
+    const DomainValue& value = model.domain(id)[state[id]];
+    if (variable.role == Role::room) step.room = value.id;
+    if (variable.role == Role::place) step.places.emplace_back(variable.id, value.id);
+    if (value.kind == DomainValue::Kind::carried) step.inventory.push_back(variable.id);
+    if (variable.role == Role::flag && state[id] != 0) step.flags.push_back(variable.id);
+    if (variable.role == Role::mark && state[id] != 0) step.used_up.push_back(variable.id);
+  }
+  std::ranges::sort(step.inventory);
+  std::ranges::sort(step.flags);
+}
 
 class Narrator {
  public:
@@ -35,11 +51,10 @@ class Narrator {
     }
     if (moved && played.action.object) describe_room(played.after, step.said);
     if (const Ending* ending = ending_of(model_, played.after)) {
-      step.ending = ending->id;
       say(ending->title, step.said);
       say(ending->text, step.said);
     }
-    note_state(played.after, step);
+    note_state(model_, played.after, step);
     return step;
   }
 
@@ -59,24 +74,25 @@ class Narrator {
     if (const auto description = model_.rooms[state[*room_]].description) tell(*description, said);
   }
 
-  void note_state(const State& state, Transcript::Step& step) const {
-    for (const VariableId id : model_.variables.ids()) {
-      const Variable& variable = model_.variables[id];
-      const DomainValue& value = model_.domain(id)[state[id]];
-      if (variable.role == Role::room) step.room = value.id;
-      if (variable.role == Role::place) step.places.emplace_back(variable.id, value.id);
-      if (value.kind == DomainValue::Kind::carried) step.inventory.push_back(variable.id);
-      if (variable.role == Role::flag && state[id] != 0) step.flags.push_back(variable.id);
-      if (variable.role == Role::mark && state[id] != 0) step.used_up.push_back(variable.id);
-    }
-    std::ranges::sort(step.inventory);
-    std::ranges::sort(step.flags);
-  }
-
   const Model& model_;
   std::optional<VariableId> room_;
   IdVector<ProseId, bool> told_;
 };
+
+void type_into(Transcript& transcript, const Model& model, const SourceFile& moves) {
+  const std::unique_ptr<Session> session = model.front_end->begin(model);
+  transcript.opening = session->opening();
+  State before = session->state();
+  type_lines(*session, moves, [&](Span line, const Session::Reply& reply) {
+    const State& after = session->state();
+    Transcript::Step& step = transcript.steps.emplace_back(
+        Transcript::Step{std::string(trimmed(moves.text(line))), before != after, reply.said,
+                         phrase_changes(model, before, after)});
+    note_state(model, after, step);
+    step.snapshot = session->snapshot();
+    before = after;
+  });
+}
 
 }  // namespace
 
@@ -85,6 +101,10 @@ Transcript replay_world(const std::string& world, const std::string& format, con
   const auto model = read_world(world, format, transcript.diagnostics);
   const auto moves = SourceFile::read(moves_path, transcript.diagnostics);
   if (!model || !moves) return transcript;
+  if (model->front_end) {
+    type_into(transcript, *model, *moves);
+    return transcript;
+  }
   Narrator narrator(*model);
   transcript.opening = narrator.opening();
   play_moves(*model, model->start, *moves, transcript.diagnostics,

@@ -29,9 +29,7 @@ Wording wording_for(Feature::Kind kind) {
 
 std::string reason_for(const Model& model, const Feature& feature, const Needs& needs) {
   if (feature.kind == Feature::Kind::room) return "";
-  if (feature.ways.empty()) {
-    return "no exit leads there with its guard able to hold; it does not fire at the start or after 'goto'";
-  }
+  if (feature.ways.empty()) return feature.why_wayless;
   const Condition& way = feature.ways.front();
   const std::vector<Test> unmet = needs.unmet(way);
   if (!unmet.empty()) return fmt::format("it needs that {}, which is never so", phrase(model, unmet.front()));

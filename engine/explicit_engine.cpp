@@ -39,6 +39,22 @@ class ExplicitSolution final : public Solution {
     return Path{trace_of(win_path_)};
   }
 
+  std::optional<Path> shortest_ending(const Condition& when, const std::vector<Condition>& unless) override {
+    StateSet wanted = sweeper_.new_set(graph());
+    StateSet others = sweeper_.new_set(graph());
+    const Panel filter = filter_for(when);
+    (void)space_.seen.all_of(0, graph().id_limit(), [&](StateId id) {
+      const bool fits =
+          space_.is_ending(id) && filter.holding(key(id)) != 0 &&
+          std::ranges::none_of(unless, [&](const Condition& other) { return holds(other, state(id)); });
+      (fits ? wanted : others).insert(id);
+      return true;
+    });
+    const auto depth = first_layer_outside(graph(), others, sweeper_);
+    return depth ? std::optional(Path{trace_of(path_from_start(graph(), wanted, *depth, sweeper_))})
+                 : std::nullopt;
+  }
+
   Audit audit(bool whole) override { return clew::audit(packed_, space_, whole, sweeper_); }
 
   IdVector<FeatureId, bool> features_met() override {

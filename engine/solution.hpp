@@ -123,6 +123,11 @@ class Solution {
   [[nodiscard]] virtual std::optional<Census> census() { return std::nullopt; }
   [[nodiscard]] virtual std::optional<DiagramCost> diagram_cost() { return std::nullopt; }
 
+  /// To an ending that meets `when` and none of `unless`, which have no `same_as`. It needs a complete
+  /// search.
+  [[nodiscard]] virtual std::optional<Path> shortest_ending(const Condition& when,
+                                                            const std::vector<Condition>& unless) = 0;
+
   /// These four need a complete search. Only a room is met in an ending, and no condition holds in one.
   [[nodiscard]] virtual IdVector<FeatureId, bool> features_met() = 0;
   [[nodiscard]] virtual bool ever_holds(const Condition& condition) = 0;

@@ -159,6 +159,21 @@ Json no_return_json(const NoReturn& move) {
                     move.location);
 }
 
+Json ending_json(const EndingRoute& route) {
+  return place_json({{"id", route.id},
+                     {"won", route.won},
+                     {"path", or_null(route.path)},
+                     {"shadowed_by", route.shadowed_by}},
+                    route.location);
+}
+
+Json ending_lengths_json(const std::vector<EndingRoute>& routes) {
+  Json lengths = Json::object();
+  for (const EndingRoute& route : routes)
+    lengths[route.id] = route.path && route.is_shortest ? Json(route.path->size()) : Json();
+  return lengths;
+}
+
 Json report_json(const Report& report) {
   const auto check_entry = [](const Check& check) {
     return Json{{"name", check.name}, {"passed", or_null(check.passed)}, {"detail", check.detail}};
@@ -184,6 +199,8 @@ Json report_json(const Report& report) {
           {"win_path", or_null(report.win_path)},
           {"shortest_softlock", or_null(report.shortest_softlock)},
           {"unreachable_rooms", or_null(report.unreachable_rooms)},
+          {"endings", report.endings ? list(*report.endings, ending_json) : Json()},
+          {"shortest_to_ending", report.endings ? ending_lengths_json(*report.endings) : Json()},
           {"checks", list(report.checks, check_entry)},
           {"findings", list(report.findings, finding_json)},
           {"patch", or_null(report.patch)},
@@ -194,7 +211,22 @@ Json report_json(const Report& report) {
           {"profile", profile_json(report.profile)}};
 }
 
+Json datum_json(const Datum& datum) {
+  if (const auto* truth = std::get_if<bool>(&datum.value)) return *truth;
+  if (const auto* text = std::get_if<std::string>(&datum.value)) return *text;
+  if (const auto* items = std::get_if<Datum::List>(&datum.value)) return list(*items, datum_json);
+  if (const auto* number = std::get_if<double>(&datum.value))
+    return std::abs(*number) < 0x1p53 && *number == std::floor(*number) ? Json(std::llround(*number))
+                                                                        : Json(*number);
+  const auto* members = std::get_if<Datum::Object>(&datum.value);
+  if (members == nullptr) return nullptr;
+  Json object = Json::object();
+  for (const auto& [key, member] : *members) object[key] = datum_json(member);
+  return object;
+}
+
 Json step_json(const Transcript::Step& step) {
+  if (step.snapshot) return datum_json(*step.snapshot);
   Json::object_t places;
   places.reserve(step.places.size());
   // The ids are distinct, so each need not be looked for among the others.
@@ -272,6 +304,10 @@ std::string replay_json(const Transcript& transcript) {
                    {"world", transcript.world},
                    {"ok", !has_errors(transcript.diagnostics)},
                    {"steps", list(transcript.steps, step_json)},
+                   {"replies", list(transcript.steps,
+                                    [](const Transcript::Step& step) {
+                                      return Json{{"line", step.action}, {"said", step.said}};
+                                    })},
                    {"diagnostics", list(transcript.diagnostics, diagnostic_json)}});
 }
 

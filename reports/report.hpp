@@ -13,6 +13,7 @@
 #include "clew/verdict.hpp"
 #include "reports/maps/map.hpp"
 #include "support/counts.hpp"
+#include "support/datum.hpp"
 #include "support/diagnostic.hpp"
 #include "support/profile.hpp"
 
@@ -29,6 +30,9 @@ struct Remark {
   std::string text;
   Location location;
 };
+
+/// A trace by number: each action's in the model, and which of its results.
+using Choices = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
 
 struct Finding {
   struct Fatal {
@@ -54,8 +58,7 @@ struct Finding {
   std::vector<Fatal> fatal;
   std::vector<std::string> trace;
   bool trace_is_shortest = true;
-  /// The trace by number: each action's in the model, and which of its results.
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> choices;
+  Choices choices;
   std::vector<Step> steps;  ///< Empty unless they are asked for.
   std::string cause;
   std::vector<Fact> facts;
@@ -68,6 +71,17 @@ struct Finding {
   /// A change that was checked, or why there is none.
   std::optional<std::string> fix;
   std::optional<std::string> no_fix;
+};
+
+struct EndingRoute {
+  std::string id;
+  bool won = false;
+  Location location;
+  std::optional<std::vector<std::string>> path;  ///< Missing if it can never fire.
+  bool is_shortest = true;
+  Choices choices;
+  /// If it can never fire: the endings that fire in its place.
+  std::vector<std::string> shadowed_by;
 };
 
 struct WinNeeds {
@@ -164,6 +178,7 @@ struct Report {
   std::string requirement = "win";
   std::vector<std::string> win;
   std::vector<std::string> lose;
+  bool has_new_goals = false;  ///< Some goal is not one of the world's own endings.
   std::optional<std::vector<std::string>> after;
   /// "time", "memory", "interrupt" or "capacity", if that left something undone.
   std::optional<std::string> stopped_by;
@@ -172,6 +187,7 @@ struct Report {
   bool win_is_shortest = true;
   std::optional<std::size_t> shortest_softlock;
   std::optional<std::vector<std::string>> unreachable_rooms;
+  std::optional<std::vector<EndingRoute>> endings;
   std::vector<Check> checks;
   std::vector<Finding> findings;
   Diagnostics diagnostics;
@@ -188,7 +204,7 @@ struct Report {
     return !findings.empty() && findings[0].fatal.empty() ? 1 : 0;
   }
   /// Whether only part of the game was asked about, so that much is rightly out of reach.
-  [[nodiscard]] bool is_of_a_part() const { return after || !win.empty() || !lose.empty(); }
+  [[nodiscard]] bool is_of_a_part() const { return after || has_new_goals; }
 };
 
 /// 0: all is well. 1: the world has a fault. 2: the input was refused. 3: no answer.
@@ -213,6 +229,8 @@ struct Transcript {
     std::vector<std::pair<std::string, std::string>> places;
     std::vector<std::string> used_up;
     std::optional<std::string> ending;
+    /// The state in the terms of a format that has a front end.
+    std::optional<Datum> snapshot;
   };
 
   std::string world;

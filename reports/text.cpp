@@ -12,6 +12,7 @@ namespace clew {
 namespace {
 
 constexpr std::size_t kMostMoves = 30;
+constexpr std::size_t kMostMovesToAnEnding = 60;
 constexpr std::size_t kMostWarnings = 12;
 constexpr std::size_t kMostFindings = 20;
 constexpr std::size_t kMostOtherMoves = 8;
@@ -78,18 +79,22 @@ void abridged(std::size_t count, std::size_t most, const Add& add, const Skip& s
   }
 }
 
-void add_win(Terminal& out, const std::vector<std::string>& path, bool is_shortest) {
-  if (path.empty()) return;
+std::string in_a_row(const std::vector<std::string>& path, std::size_t most, std::string_view rest_is_in) {
   std::vector<std::string> moves;
   abridged(
-      path.size(), kMostMoves, [&](std::size_t i) { moves.push_back(path[i]); },
+      path.size(), most, [&](std::size_t i) { moves.push_back(path[i]); },
       [&](std::size_t count) {
-        moves.push_back(fmt::format("... {} more (see clew solve) ...", with_commas(count)));
+        moves.push_back(fmt::format("... {} more (see {}) ...", with_commas(count), rest_is_in));
       });
+  return fmt::format("{}", fmt::join(moves, ", "));
+}
+
+void add_win(Terminal& out, const std::vector<std::string>& path, bool is_shortest) {
+  if (path.empty()) return;
   out.end_line()
       .add(is_shortest ? "Shortest win" : "A win", Tone::strong)
       .pad(kBodyColumn)
-      .wrap(fmt::format("{}", fmt::join(moves, ", ")))
+      .wrap(in_a_row(path, kMostMoves, "clew solve"))
       .end_line();
 }
 
@@ -186,6 +191,21 @@ void add_findings(Terminal& out, const std::vector<Finding>& findings) {
     out.end_line()
         .add(fmt::format("--json lists {}.", counted(findings.size() - kMostFindings, "more finding")))
         .end_line();
+  }
+}
+
+void add_endings(Terminal& out, const std::vector<EndingRoute>& routes) {
+  out.end_line().add("Endings", Tone::strong).end_line();
+  for (const EndingRoute& route : routes) {
+    std::string how = route.shadowed_by.empty()
+                          ? "never fires"
+                          : "never fires: it is shadowed by " + listed(route.shadowed_by);
+    if (route.path) {
+      how =
+          fmt::format("in {}{}{}{}", route.is_shortest ? "" : "at most ", counted(route.path->size(), "move"),
+                      route.path->empty() ? "" : ": ", in_a_row(*route.path, kMostMovesToAnEnding, "--json"));
+    }
+    heading(out, route.id + ' ').wrap(fmt::format("a {}, {}", route.won ? "win" : "loss", how)).end_line();
   }
 }
 
@@ -296,7 +316,8 @@ std::string report_text(const Report& report, bool colour) {
   if (report.verdict == Verdict::invalid) return out.text();
 
   add_checks(out, report);
-  if (report.win_path) add_win(out, *report.win_path, report.win_is_shortest);
+  if (report.endings) add_endings(out, *report.endings);
+  if (report.win_path && !report.endings) add_win(out, *report.win_path, report.win_is_shortest);
   add_answers(out, report);
   add_findings(out, report.findings);
   add_warnings(out, report.diagnostics);

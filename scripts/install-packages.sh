@@ -6,7 +6,7 @@ packages=()
 for job in "$@"; do
     case $job in
         build) packages+=(g++ cmake make libtbb-dev libboost-graph-dev libcli11-dev libfmt-dev nlohmann-json3-dev
-            libutfcpp-dev graphviz) ;;
+            libutfcpp-dev libyaml-cpp-dev graphviz) ;;
         test) packages+=(ninja-build libgtest-dev libgmock-dev libbenchmark-dev python3 git file dpkg-dev clang
             libclang-rt-dev gcc spin rumur mandoc zsh chromium)
             command -v npm >/dev/null || packages+=(nodejs npm) ;;

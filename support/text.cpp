@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <clocale>
+#include <cwctype>
 
 namespace clew {
 namespace {
@@ -93,6 +95,40 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
     text.remove_prefix(std::min(end + 1, text.size()));
   }
   return lines;
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (std::size_t begin = 0; !text.empty() && begin <= text.size(); begin += parts.back().size() + 1) {
+    parts.emplace_back(text.substr(begin, text.find(separator, begin) - begin));
+  }
+  return parts;
+}
+
+std::string as_typed(std::string_view text) {
+  // Unicode's own tables, whatever the user's locale is.
+  static const locale_t kUnicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  constexpr char32_t kNoBreakSpace = 0xA0;
+  const std::string valid = utf8::replace_invalid(std::string(text));
+  std::string words;
+  for (auto at = valid.begin(); at != valid.end();) {
+    const char32_t c = utf8::next(at, valid.end());
+    if (c == ' ' || (c >= '\t' && c <= '\r') || c == kNoBreakSpace) {
+      if (!words.empty() && words.back() != ' ') words += ' ';
+    } else if (c < 0x80) {
+      words += ascii_lower(static_cast<char>(c));
+    } else {
+      utf8::append(kUnicode != nullptr ? towlower_l(c, kUnicode) : c, std::back_inserter(words));
+    }
+  }
+  if (words.ends_with(' ')) words.pop_back();
+  return words;
 }
 
 std::string with_commas(const Count& number) {

@@ -27,6 +27,15 @@ namespace clew {
 /// `text` broken at spaces into lines of about `width` bytes. A longer word has a line to itself.
 [[nodiscard]] std::vector<std::string> wrapped(std::string_view text, std::size_t width);
 
+/// Without the white space at either end.
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+/// The parts between separators; none for an empty text.
+[[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
+
+/// In lower case, with single spaces between its words.
+[[nodiscard]] std::string as_typed(std::string_view text);
+
 /// "1,234,567".
 [[nodiscard]] std::string with_commas(const Count& number);
 

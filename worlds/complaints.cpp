@@ -14,18 +14,20 @@ void Complaints::error(Span at, std::string code, std::string message, std::stri
     give_up(at, "too-many-errors", fmt::format("stopped after {}", counted(kMaxErrors, "error")));
   }
   ++errors_;
-  found_.push_back({Severity::error, std::move(code), std::move(message), file_.locate(at), std::move(hint)});
+  found_.push_back(
+      {Severity::error, std::move(code), std::move(message), file(at).locate(at), std::move(hint)});
 }
 
 void Complaints::give_up(Span at, std::string code, std::string message, std::string hint) {
   ++errors_;
-  found_.push_back({Severity::error, std::move(code), std::move(message), file_.locate(at), std::move(hint)});
+  found_.push_back(
+      {Severity::error, std::move(code), std::move(message), file(at).locate(at), std::move(hint)});
   throw GaveUp{};
 }
 
 void Complaints::warn(Span at, std::string code, std::string message, std::string hint) {
   found_.push_back(
-      {Severity::warning, std::move(code), std::move(message), file_.locate(at), std::move(hint)});
+      {Severity::warning, std::move(code), std::move(message), file(at).locate(at), std::move(hint)});
 }
 
 std::string Complaints::suggest(std::string_view word, const std::vector<std::string_view>& candidates) {
@@ -35,8 +37,9 @@ std::string Complaints::suggest(std::string_view word, const std::vector<std::st
 }
 
 void Complaints::hand_over(Diagnostics& out) {
-  std::ranges::stable_sort(found_, {},
-                           [](const Diagnostic& d) { return std::pair(d.location.line, d.location.column); });
+  std::ranges::stable_sort(found_, {}, [](const Diagnostic& d) {
+    return std::tie(d.location.file, d.location.line, d.location.column);
+  });
   std::ranges::move(found_, std::back_inserter(out));
   found_.clear();
 }

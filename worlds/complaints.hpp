@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,7 +11,7 @@
 
 namespace clew {
 
-/// Collects what a reader finds wrong with one file, so that all of it is reported in one run.
+/// Collects what a reader finds wrong with a world's files, so that all of it is reported in one run.
 class Complaints {
  public:
   /// Thrown after an error past which nothing more can be made of the file.
@@ -18,7 +19,8 @@ class Complaints {
 
   static constexpr std::size_t kMaxErrors = 1000;
 
-  explicit Complaints(const SourceFile& file) : file_(file) {}
+  explicit Complaints(const SourceFile& file) : files_(&file, 1) {}
+  explicit Complaints(std::span<const SourceFile> files) : files_(files) {}
 
   /// Throws GaveUp at the error after kMaxErrors.
   void error(Span at, std::string code, std::string message, std::string hint = "");
@@ -28,13 +30,13 @@ class Complaints {
   /// "did you mean ...?", or nothing. A huge file with many errors gets these for the first ones only.
   [[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string_view>& candidates);
 
-  [[nodiscard]] const SourceFile& file() const { return file_; }
+  [[nodiscard]] const SourceFile& file(Span at = {}) const { return files_[at.file]; }
   [[nodiscard]] bool failed() const { return errors_ > 0; }
-  /// Appends everything to `out`, in the order of the file.
+  /// Appends everything to `out`, in the order of the files and their lines.
   void hand_over(Diagnostics& out);
 
  private:
-  const SourceFile& file_;
+  std::span<const SourceFile> files_;
   Diagnostics found_;
   std::size_t errors_ = 0;
   std::size_t candidates_compared_ = 0;

@@ -7,12 +7,16 @@
 #include <filesystem>
 
 #include "support/text.hpp"
+#include "worlds/halfstreet/reader.hpp"
 #include "worlds/lantern/patcher.hpp"
 #include "worlds/lantern/reader.hpp"
 
 namespace clew {
 namespace {
 
+constexpr std::string_view kVault = "halfstreet";
+
+/// One whose worlds are single files.
 struct Format {
   std::string_view name;
   bool (*claims_path)(std::string_view path);
@@ -34,16 +38,37 @@ const Format* choose(const SourceFile& file, const std::string& name) {
   return nullptr;
 }
 
-}  // namespace
-
-std::vector<std::string> format_names() {
-  std::vector<std::string> names;
-  names.reserve(kFormats.size());
-  for (const Format& format : kFormats) names.emplace_back(format.name);
-  return names;
+std::optional<SourceFile> source_at(const std::string& path, const Texts& texts, Diagnostics& diagnostics) {
+  const auto text = texts.find(path);
+  return text != texts.end() ? SourceFile::from_bytes(path, text->second, diagnostics)
+                             : SourceFile::read(path, diagnostics);
 }
 
-std::optional<Model> read_world(SourceFile file, const std::string& format, Diagnostics& diagnostics) {
+std::string within(const std::string& folder, const std::string& place) {
+  return folder == "." ? place : (std::filesystem::path(folder) / place).string();
+}
+
+std::optional<Model> read_vault(const std::string& folder, const Texts& texts, Diagnostics& diagnostics) {
+  std::vector<std::string> places;
+  for (const auto& [path, text] : texts) places.push_back(path.substr(within(folder, "").size()));
+  if (std::error_code ignored;
+      texts.empty() && !std::filesystem::exists(within(folder, "game.md"), ignored)) {
+    diagnostics.push_back(file_error(folder, "unknown-format", "this is a folder, but it has no game.md"));
+    diagnostics.back().hint = "name a Halfstreet vault, or the files of other worlds";
+    return std::nullopt;
+  }
+  if (texts.empty()) places = halfstreet::files_in(folder);
+  std::vector<SourceFile> files;
+  for (const std::string& place : places) {
+    if (auto file = source_at(within(folder, place), texts, diagnostics)) files.push_back(std::move(*file));
+  }
+  auto model =
+      files.size() == places.size() ? halfstreet::read(std::move(files), places, diagnostics) : std::nullopt;
+  if (model) model->format = kVault;
+  return model;
+}
+
+std::optional<Model> read_file(SourceFile file, const std::string& format, Diagnostics& diagnostics) {
   if (file.text().find_first_not_of(" \t\r\n") == std::string_view::npos) {
     diagnostics.push_back({Severity::error, "empty-file", "the file is empty", file.locate({})});
     return std::nullopt;
@@ -53,20 +78,45 @@ std::optional<Model> read_world(SourceFile file, const std::string& format, Diag
     if (model) model->format = chosen->name;
     return model;
   }
+  const bool may_be_of_a_vault = format == kVault || file.path().ends_with(".md");
   diagnostics.push_back(
       {Severity::error, "unknown-format", "this does not look like a world", file.locate({}),
-       fmt::format("if it is one, name its format: --format {}", listed(format_names(), "or"))});
+       may_be_of_a_vault
+           ? "for a Halfstreet vault, name its folder"
+           : fmt::format("if it is one, name its format: --format {}", listed(format_names(), "or"))});
   return std::nullopt;
 }
 
-std::optional<Model> read_world(const std::string& path, const std::string& format,
-                                Diagnostics& diagnostics) {
-  auto file = SourceFile::read(path, diagnostics);
-  return file ? read_world(std::move(*file), format, diagnostics) : std::nullopt;
+}  // namespace
+
+std::vector<std::string> format_names() {
+  std::vector<std::string> names;
+  for (const Format& format : kFormats) names.emplace_back(format.name);
+  names.emplace_back(kVault);
+  return names;
+}
+
+std::optional<Model> read_world(const std::string& path, const std::string& format, Diagnostics& diagnostics,
+                                const Texts& texts) {
+  const auto folder =
+      texts.size() > 1 ? halfstreet::folder_of(path).value_or(path) : halfstreet::folder_of(path);
+  if (folder && texts.size() != 1 && (format.empty() || format == kVault))
+    return read_vault(*folder, texts, diagnostics);
+  auto file = source_at(path, texts, diagnostics);
+  return file ? read_file(std::move(*file), format, diagnostics) : std::nullopt;
+}
+
+std::vector<std::string> files_of_world(const std::string& path) {
+  const auto folder = halfstreet::folder_of(path);
+  if (!folder) return {path};
+  std::vector<std::string> paths = halfstreet::files_in(*folder);
+  for (std::string& place : paths) place = within(*folder, place);
+  return paths;
 }
 
 std::unique_ptr<Patcher> patcher_for(const Model& model) {
-  return choose(model.sources.front(), model.format)->make_patcher(model);
+  return model.format == kVault ? halfstreet::make_patcher(model)
+                                : choose(model.sources.front(), model.format)->make_patcher(model);
 }
 
 bool seems_a_world(const std::string& path) {

@@ -2,6 +2,7 @@
 
 // The way into every reader. Nothing after this knows a format.
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,12 +18,16 @@ namespace clew {
 /// What `--format` accepts.
 [[nodiscard]] std::vector<std::string> format_names();
 
+/// The bytes of files, by path, that are not to be read from disk. They must be all of a world's.
+using Texts = std::map<std::string, std::string>;
+
 /// Compiles a world, or gives nothing and says why in `diagnostics`. Warnings go there too.
 /// An empty `format` is told from the path and the content.
-[[nodiscard]] std::optional<Model> read_world(SourceFile file, const std::string& format,
-                                              Diagnostics& diagnostics);
 [[nodiscard]] std::optional<Model> read_world(const std::string& path, const std::string& format,
-                                              Diagnostics& diagnostics);
+                                              Diagnostics& diagnostics, const Texts& texts = {});
+
+/// The files that would be read for the world at `path`.
+[[nodiscard]] std::vector<std::string> files_of_world(const std::string& path);
 
 /// For a model that read_world() gave, which must outlive it.
 [[nodiscard]] std::unique_ptr<Patcher> patcher_for(const Model& model);

@@ -12,11 +12,6 @@ namespace {
 
 constexpr Span kNowhere{.file = UINT32_MAX};
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 /// What comes before the first `separator`. That and the separator are taken from `text`.
 std::string_view take_until(std::string_view& text, char separator) {
   const std::string_view part = text.substr(0, text.find(separator));
@@ -59,6 +54,8 @@ class GoalReader {
       return value(*room, "room", trimmed(text));
     if (kind == "thingAt") {
       const auto thing = variable(Role::place, "thing", take_until(text, ':'));
+      if (thing && model_.variables[*thing].role == Role::hand && trimmed(text) != "inv")
+        return copy_in(*thing, trimmed(text));
       return thing ? value(*thing, "place", trimmed(text)) : std::nullopt;
     }
     if (kind == "has" || kind == "lacks") {
@@ -67,23 +64,40 @@ class GoalReader {
       return Test{*thing, {carried_value(model_, *thing)}, kind == "lacks"};
     }
     std::vector<std::string_view> known{"at", "has", "lacks", "flag", "noflag", "thingAt"};
+    const auto kinds = std::ssize(known);
     for (const Ending& ending : model_.endings) known.emplace_back(ending.id);
     const std::string hint = did_you_mean(kind, known);
     refuse(fmt::format("{} is not a term of a goal", in_quotes(whole)),
-           hint.empty()
-               ? "write at:ROOM, has:THING, lacks:THING, flag:FLAG, noflag:FLAG or thingAt:THING:PLACE"
-               : hint);
+           !hint.empty()
+               ? hint
+               : fmt::format(
+                     "write {}at:ROOM, has:THING, lacks:THING, flag:FLAG, noflag:FLAG or thingAt:THING:PLACE",
+                     model_.endings_are_neutral
+                         ? fmt::format("an ending ({}), ", some_of({known.begin() + kinds, known.end()}, 8))
+                         : ""));
     return std::nullopt;
   }
 
   std::optional<VariableId> variable(Role role, std::string_view noun, std::string_view id) {
     std::vector<std::string_view> ids;
     for (const VariableId found : model_.variables.ids()) {
-      if (model_.variables[found].role != role) continue;
+      const Variable& one = model_.variables[found];
+      if (role == Role::place ? !one.is_thing() : one.role != role) continue;
       if (ids.emplace_back(model_.variables[found].id) == id) return found;
     }
     refuse(fmt::format("there is no {} {}", noun, in_quotes(id)), did_you_mean(id, ids));
     return std::nullopt;
+  }
+
+  std::optional<Test> copy_in(VariableId thing, std::string_view room_id) {
+    const auto room = value(*model_.room_variable(), "room", room_id);
+    if (!room) return std::nullopt;
+    for (const VariableId id : model_.variables.ids()) {
+      const Variable& floor = model_.variables[id];
+      if (floor.role == Role::floor && floor.thing == thing && floor.room == room->values.front())
+        return Test{id, {0}, true};
+    }
+    return Test{thing, {}};
   }
 
   std::optional<Test> value(VariableId of, std::string_view noun, std::string_view id) {
@@ -120,6 +134,10 @@ bool set_goals(Model& model, const std::vector<std::string>& win, const std::vec
   }
   endings.insert(endings.end(), losses.begin(), losses.end());
   model.endings = std::move(endings);
+  if (model.endings_are_neutral && win.empty()) {
+    model.assumptions.push_back(fmt::format("every {}ending is a win, since no --win names those that are",
+                                            lose.empty() ? "" : "other "));
+  }
   return !has_errors(diagnostics);
 }
 

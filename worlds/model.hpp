@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -47,6 +48,9 @@ enum class Role {
   flag,     ///< 0 is clear and 1 is set.
   mark,     ///< A flag that the reader added: something that happens only once has happened.
   counter,  ///< The values are numbers, in rising order.
+  choice,   ///< The values are names.
+  hand,     ///< Whether a thing of which there can be copies is carried: 0 is no and 1 is yes.
+  floor,    ///< Whether a copy of `thing` lies in `room`: 0 is no.
 };
 
 struct Variable {
@@ -55,6 +59,11 @@ struct Variable {
   Role role = Role::flag;
   DomainId domain{};
   Span source;
+  /// For the role `floor`: the thing's `hand` variable, and the room.
+  VariableId thing{};
+  Value room = 0;
+
+  [[nodiscard]] bool is_thing() const { return role == Role::place || role == Role::hand; }
 };
 
 /// Holds if the variable has one of `values` or equals `same_as`; if `negated`, the opposite.
@@ -109,6 +118,8 @@ struct Case {
   std::vector<FeatureId> shows;
   /// An event that the action sets off in this case. Steps with another source than the case's are its own.
   std::optional<FeatureId> event;
+  /// What takes the player somewhere that they did not ask to go, such as "passing out". Usually empty.
+  std::string detour;
 };
 
 struct Action {
@@ -121,6 +132,8 @@ struct Action {
   /// The game takes it, not the player. That matters to play, and not to what is reachable.
   bool automatic = false;
   Span source;
+  /// It answers a question that the move before it drew, and means little alone.
+  bool is_answer = false;
 };
 
 struct Ending {
@@ -130,6 +143,8 @@ struct Ending {
   std::string title;
   std::string text;
   Span source;
+  /// If the format itself keeps it from firing, why. `when` then never holds.
+  std::string why_never;
 };
 
 /// Something that the author wrote and presumably means a player to meet.
@@ -145,6 +160,7 @@ struct Feature {
   Span source;
   /// Whenever it is met at all, some case that shows it is taken somewhere.
   bool always_shown = false;
+  std::string why_wayless;  ///< For a warning, if `ways` is empty.
 };
 
 /// A step that the author wrote, but that no action can ever run.
@@ -170,6 +186,8 @@ struct About {
 /// What must stay reachable.
 enum class Requirement { win, ending };
 
+class FrontEnd;
+
 struct Model {
   IdVector<DomainId, Domain> domains;
   IdVector<VariableId, Variable> variables;
@@ -187,6 +205,10 @@ struct Model {
   About about;
   std::string format;
   std::vector<SourceFile> sources;
+  /// The format does not say which endings are wins. Until goals do, all are.
+  bool endings_are_neutral = false;
+  /// Understands typed lines. Without one, a move is an action's label.
+  std::shared_ptr<const FrontEnd> front_end;
 
   [[nodiscard]] const Domain& domain(VariableId variable) const {
     return domains[variables[variable].domain];
@@ -202,7 +224,7 @@ struct Model {
   }
 };
 
-/// The value that says that `thing`, a variable with the role `place`, is carried.
+/// The value that says that `thing`, a variable that is_thing(), is carried.
 [[nodiscard]] inline Value carried_value(const Model& model, VariableId thing) {
   const Domain& places = model.domain(thing);
   return static_cast<Value>(std::ranges::find(places, DomainValue::Kind::carried, &DomainValue::kind) -

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "support/text.hpp"
 
 namespace clew {
@@ -36,6 +38,32 @@ std::string phrase_place(const Variable& thing, const Domain& domain, const std:
   return fmt::format("{} is {}{}", thing.name, negated ? "not " : "", listed(places, "or"));
 }
 
+const Domain& rooms_of(const Model& model) { return model.domain(*model.room_variable()); }
+
+bool says_no_copy(const Model& model, const Test& test) {
+  if (model.variables[test.variable].role != Role::floor || test.same_as) return false;
+  return test.negated
+             ? test.values.size() + 1 == model.domain(test.variable).size() && test.values.front() != 0
+             : test.values == std::vector<Value>{0};
+}
+
+/// All the tests of `condition` that say where no copy of `thing` lies, as one phrase.
+std::string phrase_absence(const Model& model, VariableId thing, const Condition& condition) {
+  std::vector<Value> without;
+  std::vector<Value> others;
+  for (const VariableId id : model.variables.ids()) {
+    if (model.variables[id].role != Role::floor || model.variables[id].thing != thing) continue;
+    const bool is_absent = std::ranges::any_of(
+        condition, [&](const Test& test) { return test.variable == id && says_no_copy(model, test); });
+    (is_absent ? without : others).push_back(model.variables[id].room);
+  }
+  const std::string& name = model.variables[thing].name;
+  if (others.empty()) return name + " lies nowhere";
+  return others.size() < without.size()
+             ? fmt::format("{} lies nowhere but perhaps in {}", name, any_of(rooms_of(model), others))
+             : fmt::format("{} does not lie in {}", name, any_of(rooms_of(model), without));
+}
+
 }  // namespace
 
 std::string phrase(const Model& model, VariableId variable, const std::vector<Value>& values, bool negated) {
@@ -49,6 +77,13 @@ std::string phrase(const Model& model, VariableId variable, const std::vector<Va
     case Role::place: return phrase_place(subject, domain, values, negated);
     case Role::flag: return fmt::format("{} is {}set", in_quotes(subject.name), is_on ? "" : "not ");
     case Role::mark: return fmt::format("{} {}", subject.name, is_on ? "is used up" : "is still unused");
+    case Role::hand: return fmt::format("you {} {}", is_on ? "have" : "do not have", subject.name);
+    case Role::floor: {
+      const bool is_endless = !negated && values.front() > 1;
+      return fmt::format("{} {} in {}{}", subject.name, is_on ? "lies" : "does not lie",
+                         rooms_of(model)[subject.room].name, is_endless ? ", in endless supply" : "");
+    }
+    case Role::choice:
     case Role::counter: break;
   }
   return fmt::format("{} is {}{}", subject.name, maybe_not, any_of(domain, values));
@@ -72,12 +107,18 @@ std::string phrase(const Model& model, const Test& test) {
 }
 
 std::string phrase(const Model& model, const Condition& condition) {
-  std::string text;
-  for (std::size_t i = 0; i < condition.size(); ++i) {
-    if (i > 0) text += i + 1 < condition.size() ? ", " : ", and ";
-    text += phrase(model, condition[i]);
+  std::vector<std::string> phrases;
+  std::set<VariableId> absent;
+  for (const Test& test : condition) {
+    const VariableId thing = model.variables[test.variable].thing;
+    if (!says_no_copy(model, test)) {
+      phrases.push_back(phrase(model, test));
+    } else if (absent.insert(thing).second) {
+      phrases.push_back(phrase_absence(model, thing, condition));
+    }
   }
-  return text;
+  if (phrases.size() > 1) phrases.back().insert(0, "and ");
+  return fmt::format("{}", fmt::join(phrases, ", "));
 }
 
 std::vector<std::string> phrase_changes(const Model& model, const State& before, const State& after) {

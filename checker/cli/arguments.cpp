@@ -146,11 +146,13 @@ class Parser {
     app.footer(std::string("Examples:\n") + examples);
     app.callback([this, which] { arguments_.command = which; });
     if (which == Command::check || which == Command::validate) {
-      app.add_option("WORLD", arguments_.worlds, "Lantern tales, as .js or .json")->required()->type_name("");
+      app.add_option("WORLD", arguments_.worlds, "Lantern tales (.js, .json) or Halfstreet vaults (folders)")
+          ->required()
+          ->type_name("");
     } else {
       app.add_option_function<std::string>(
              "WORLD", [this](const std::string& path) { arguments_.worlds = {path}; },
-             "A Lantern tale, as .js or .json")
+             "A Lantern tale (.js, .json) or a Halfstreet vault (a folder)")
           ->required()
           ->type_name("");
     }
@@ -181,7 +183,7 @@ class Parser {
   }
 
   void add_goals(CLI::App& app) {
-    app.add_option("--win", arguments_.win, "Win here instead, such as at:cellar or has:lamp,flag:dawn")
+    app.add_option("--win", arguments_.win, "Win here instead: an ending, at:cellar or has:lamp,flag:dawn")
         ->allow_extra_args(false)
         ->type_name("GOAL");
     app.add_option("--lose", arguments_.lose, "Lose here too")->allow_extra_args(false)->type_name("GOAL");
@@ -210,6 +212,7 @@ class Parser {
     CLI::App& app =
         command(Command::check, "check", "Prove that the win stays reachable, or show how it does not",
                 "  clew check tale.js\n"
+                "  clew check vault --win escape --win mercy\n"
                 "  clew check tale.js --after moves.txt\n"
                 "  clew check tale.js --fix | git apply\n"
                 "  clew check tale.js --win has:lamp,at:cellar --needs\n"

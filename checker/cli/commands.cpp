@@ -88,7 +88,14 @@ class Commands {
     std::vector<std::string> paths = arguments_.worlds;
     if (arguments_.moves) paths.push_back(*arguments_.moves);
     if (std::ranges::count(paths, "-") > 0) throw OutputError("--watch needs files, not standard input");
-    return watch(paths, count_interrupts(), [this] {
+    const auto files = [&] {
+      std::vector<std::string> all;
+      for (const std::string& path : paths) {
+        for (std::string& file : files_of_world(path)) all.push_back(std::move(file));
+      }
+      return all;
+    };
+    return watch(files, count_interrupts(), [this] {
       after_.reset();
       after_errors_.clear();
       return check();

@@ -32,7 +32,10 @@ void require_safe_output(const std::string& path, const Arguments& arguments) {
     return std::filesystem::is_regular_file(path, ignored) &&
            std::filesystem::equivalent(path, input, ignored);
   };
-  if (std::ranges::any_of(arguments.worlds, is_same) || (arguments.moves && is_same(*arguments.moves)) ||
+  const auto is_of_world = [&](const std::string& world) {
+    return std::ranges::any_of(files_of_world(world), is_same);
+  };
+  if (std::ranges::any_of(arguments.worlds, is_of_world) || (arguments.moves && is_same(*arguments.moves)) ||
       seems_a_world(path)) {
     throw OutputError(
         fmt::format("will not overwrite {}, which is a world or an input of this run", in_quotes(path)));

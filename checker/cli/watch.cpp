@@ -31,18 +31,18 @@ std::vector<Stamp> stamps_of(const std::vector<std::string>& paths) {
 
 }  // namespace
 
-int watch(const std::vector<std::string>& paths, const std::atomic<int>& interrupts,
+int watch(const std::function<std::vector<std::string>()>& paths, const std::atomic<int>& interrupts,
           const std::function<int()>& check) {
   for (;;) {
     // Taken first, so that a save during the check is not missed.
-    const std::vector<Stamp> checked = stamps_of(paths);
+    const std::vector<Stamp> checked = stamps_of(paths());
     const int code = check();
     if (interrupts.load() == 0) tell("\nWatching for changes. Ctrl-C stops.\n");
     // A file must have stopped changing, or half of a save would be read.
     for (std::vector<Stamp> last = checked;;) {
       if (interrupts.load() > 0) return code;
       std::this_thread::sleep_for(kPause);
-      std::vector<Stamp> now = stamps_of(paths);
+      std::vector<Stamp> now = stamps_of(paths());
       if (now != checked && now == last) break;
       last = std::move(now);
     }

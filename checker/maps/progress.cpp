@@ -52,9 +52,12 @@ class Stages {
 
   std::size_t node_of(std::size_t state) {
     const bool is_ending = fates_[state] == Fate::won || fates_[state] == Fate::lost;
+    const Ending* named = scene_.report.endings ? ending_of(scene_.model, space_.states[state]) : nullptr;
+    const auto number = named != nullptr ? static_cast<std::size_t>(named - scene_.model.endings.data()) : 0;
     const auto [entry, is_new] =
-        nodes_.try_emplace({fates_[state], is_ending ? 0 : component_[state]}, map_.nodes.size());
+        nodes_.try_emplace({fates_[state], is_ending ? number : component_[state]}, map_.nodes.size());
     if (is_new) map_.nodes.push_back({.kind = kind_of(fates_[state]), .is_start = state == 0});
+    if (is_new && named != nullptr) map_.nodes.back().lines = box_lines(in_quotes(named->id));
     return entry->second;
   }
 
@@ -123,12 +126,16 @@ class Stages {
   }
 
   void mark_unavoidable() {
-    const auto won = nodes_.find({Fate::won, 0});
-    if (won == nodes_.end()) return;
+    if (!scene_.report.win_path) return;
     Links links;
     for (const Edge& edge : map_.edges) links.emplace_back(edge.from, edge.to);
-    for (const std::size_t node : dominators_of(map_.nodes.size(), links, 0, won->second))
-      map_.nodes[node].is_unavoidable = true;
+    const std::size_t any_win = map_.nodes.size();
+    for (const auto& [key, node] : nodes_) {
+      if (key.first == Fate::won) links.emplace_back(node, any_win);
+    }
+    for (const std::size_t node : dominators_of(any_win + 1, links, 0, any_win)) {
+      if (map_.nodes[node].kind != Node::Kind::won) map_.nodes[node].is_unavoidable = true;
+    }
   }
 
   const Scene& scene_;

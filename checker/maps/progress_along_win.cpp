@@ -63,8 +63,16 @@ class Chain {
         along_(scene.states_along(scene.win)),
         map_(blank_progress(scene)),
         findings_(std::min(scene.report.findings.size(), (max_nodes - 3) / 2)) {
+    for (std::size_t i = 0; scene.report.endings && i < scene.report.endings->size(); ++i) {
+      const EndingRoute& route = (*scene.report.endings)[i];
+      if (route.path && !route.path->empty() &&
+          &scene.model.endings[i] != ending_of(scene.model, along_.back()) &&
+          side_endings_.size() < (max_nodes - 3) / 4)
+        side_endings_.push_back(&route);
+    }
     const std::vector<Milestone> all = milestones_of(scene, along_);
-    const std::size_t kept = std::min({all.size(), kMostMilestones, max_nodes - 3 - findings_});
+    const std::size_t kept =
+        std::min({all.size(), kMostMilestones, max_nodes - 3 - findings_ - side_endings_.size()});
     for (std::size_t i = 1; i <= kept; ++i) milestones_.push_back(all[i * all.size() / kept - 1]);
     map_.key.node = "the states that have come so far. More states make a larger box.";
     map_.folded.push_back(
@@ -86,7 +94,9 @@ class Chain {
     for (std::size_t stage = 0; stage <= milestones_.size(); ++stage) add_stage(stage, quotient);
     if (scene_.report.win_path && !scene_.win.empty())
       add_ending(Node::Kind::won, scene_.report.counts.win_states);
-    if (scene_.report.counts.loss_states > 0U) add_ending(Node::Kind::lost, scene_.report.counts.loss_states);
+    if (!scene_.report.endings && scene_.report.counts.loss_states > 0U)
+      add_ending(Node::Kind::lost, scene_.report.counts.loss_states);
+    for (const EndingRoute* route : side_endings_) add_side_ending(*route);
     for (std::size_t number = 0; number < findings_; ++number) add_finding(number);
     size_by_states(map_);
     return std::move(map_);
@@ -132,20 +142,50 @@ class Chain {
     if (kind == Node::Kind::won) add_win_edge(milestones_.size(), scene_.win.size());
     if (kind == Node::Kind::lost) map_.folded.emplace_back("The moves that lose are not drawn.");
     Node& node = map_.nodes.emplace_back(Node{kind});
-    if (states) set_states(node, *states);
+    if (scene_.report.endings) {
+      node.lines = box_lines(fmt::format("{}, in {}", in_quotes(ending_of(scene_.model, along_.back())->id),
+                                         counted(scene_.win.size(), "move")));
+    } else if (states) {
+      set_states(node, *states);
+    }
+  }
+
+  /// The stage from which the last move of `choices` is made.
+  [[nodiscard]] std::size_t last_stage_of(const Choices& choices) const {
+    Trace trace = trace_of(choices);
+    trace.pop_back();
+    const State before = replay(scene_.model, scene_.model.start, trace);
+    return static_cast<std::size_t>(
+        std::ranges::find_if(groups_, [&](const Condition& group) { return holds(group, before); }) -
+        groups_.begin());
+  }
+
+  void add_side_ending(const EndingRoute& route) {
+    if (&route == side_endings_.front())
+      map_.folded.emplace_back("Another ending is drawn from where its shortest route leaves off.");
+    // What the route achieves that the win does not tells the two apart.
+    const std::vector<State> states = scene_.states_along(trace_of(route.choices));
+    const std::size_t stage = last_stage_of(route.choices);
+    IdVector<VariableId, bool> is_own(states.back().size());
+    for (const Test& test : ending_of(scene_.model, states.back())->when)
+      is_own[test.variable] = states.back()[test.variable] != along_.back()[test.variable];
+    Node node{route.won ? Node::Kind::won : Node::Kind::lost, "",
+              box_lines(fmt::format("{}, in {}", in_quotes(route.id), counted(route.path->size(), "move")))};
+    for (std::string& line : scene_.differences(along_.back(), states.back(), is_own))
+      node.lines.push_back(std::move(line));
+    const std::size_t count = route.path->size();
+    const bool is_answer = count > 1 && scene_.model.actions[trace_of(route.choices).back().action].is_answer;
+    map_.edges.push_back(
+        {stage, map_.nodes.size(), Edge::Kind::one_way,
+         box_lines((is_answer ? (*route.path)[count - 2] + ", " : "") + route.path->back())});
+    map_.nodes.push_back(std::move(node));
   }
 
   void add_finding(std::size_t number) {
     const Finding& finding = scene_.report.findings[number];
     if (!finding.fatal.empty()) {
-      Trace trace = trace_of(finding);
-      trace.pop_back();
-      const State before = replay(scene_.model, scene_.model.start, trace);
-      const auto stage =
-          std::ranges::find_if(groups_, [&](const Condition& group) { return holds(group, before); }) -
-          groups_.begin();
       const Finding::Fatal& move = finding.fatal.front();
-      Edge edge{static_cast<std::size_t>(stage), map_.nodes.size(), Edge::Kind::fatal,
+      Edge edge{last_stage_of(finding.choices), map_.nodes.size(), Edge::Kind::fatal,
                 box_lines(move.action + (move.rooms.empty() ? "" : " in " + move.rooms.front()))};
       if (finding.fatal.size() > 1) edge.label.push_back("or " + counted(finding.fatal.size() - 1, "other"));
       map_.edges.push_back(std::move(edge));
@@ -159,6 +199,7 @@ class Chain {
   std::vector<State> along_;
   Map map_;
   std::size_t findings_;
+  std::vector<const EndingRoute*> side_endings_;
   std::vector<Milestone> milestones_;
   std::vector<Condition> groups_;
 };

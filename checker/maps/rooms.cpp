@@ -42,9 +42,10 @@ class RoomsView {
   RoomsView(const Scene& scene, VariableId room)
       : scene_(scene), model_(scene.model), room_(room), met_(scene.solution.features_met()) {
     map_ = scene.blank("rooms", "The rooms and their exits");
-    map_.key = {scene.report.after ? "a room, with the things that are now there"
-                                   : "a room, with the things that start there",
-                "a way there and back; a hollow head and brackets are the way back", "a one-way exit"};
+    map_.key = {
+        fmt::format("a room, with the things that {} there{}", scene.report.after ? "are now" : "start",
+                    model_.front_end ? ", and ◆ its encounter" : ""),
+        "a way there and back; a hollow head and brackets are the way back", "a one-way exit"};
     for (const Finding& finding : scene.report.findings) {
       for (const Finding::Fatal& move : finding.fatal) {
         for (const std::string& from : move.rooms)
@@ -82,6 +83,7 @@ class RoomsView {
   }
 
   void find_exits() {
+    std::map<std::pair<std::string, Value>, std::map<Value, Exit>> detours;
     for (const ActionId id : model_.actions.ids()) {
       // The last case that leads to a room has its plain lock; earlier ones add what else happens there.
       std::map<Value, const Case*> targets;
@@ -91,18 +93,39 @@ class RoomsView {
             return step.kind == Step::Kind::set && step.variable == room_;
           };
           const auto last = std::find_if(outcome.steps.rbegin(), outcome.steps.rend(), moves);
-          if (last != outcome.steps.rend()) targets[last->value] = &option;
+          if (last == outcome.steps.rend()) continue;
+          if (option.detour.empty()) targets[last->value] = &option;
+          for (const Value from : option.detour.empty() ? std::set<Value>() : sources_of(id)) {
+            const Exit exit{id, from, last->value, &option};
+            const auto [known, is_new] = detours[{option.detour, exit.to}].try_emplace(from, exit);
+            if (fatal_.contains({id, id_of(from)})) known->second = exit;
+          }
         }
       }
       const std::set<Value> sources = targets.empty() ? std::set<Value>() : sources_of(id);
       for (const auto& [to, option] : targets) {
         if (sources.size() > kMostSourcesDrawn) {
-          arrivals_.emplace(to, id);
+          arrivals_.emplace(to, in_quotes(model_.actions[id].label));
           continue;
         }
         for (const Value from : sources) exits_.push_back({id, from, to, option});
       }
     }
+    for (const auto& [kind, by_source] : detours) {
+      if (by_source.size() > kMostSourcesDrawn) {
+        arrivals_.emplace(kind.second, kind.first);
+        continue;
+      }
+      for (const auto& [from, detour] : by_source) add_detour(detour);
+    }
+  }
+
+  /// One that only goes where an exit does would be clutter.
+  void add_detour(const Exit& detour) {
+    const auto is_parallel = [&](const Exit& exit) {
+      return exit.from == detour.from && exit.to == detour.to && exit.option->when.empty();
+    };
+    if (std::ranges::none_of(exits_, is_parallel)) exits_.push_back(detour);
   }
 
   /// Rooms in the order that a walk from the start meets them, and how many exits away each is.
@@ -172,10 +195,22 @@ class RoomsView {
     for (const VariableId id : model_.variables.ids()) {
       if (rooms.size() == 1 && model_.variables[id].role == Role::place && model_.start[id] == rooms.front())
         things.push_back(model_.variables[id].id);
+      const Variable& floor = model_.variables[id];
+      if (rooms.size() == 1 && floor.role == Role::floor && floor.room == rooms.front() &&
+          model_.start[id] != 0)
+        things.push_back(model_.variables[floor.thing].id);
     }
     if (!things.empty()) node.lines = box_lines(some_of(things, kMostThingsNamed));
+    for (const Feature& feature : model_.features) {
+      // An event that only has its room's name says nothing.
+      if (feature.kind == Feature::Kind::event && rooms.size() == 1 && feature.id != id_of(rooms.front()) &&
+          std::ranges::any_of(feature.needs, [&](FeatureId need) {
+            return model_.features[need].id == id_of(rooms.front());
+          }))
+        node.lines.push_back("◆ " + feature.id);
+    }
     if (const auto arrival = arrivals_.find(rooms.front()); arrival != arrivals_.end()) {
-      for (std::string& line : box_lines(in_quotes(model_.actions[arrival->second].label) + " leads here"))
+      for (std::string& line : box_lines(arrival->second + " leads here"))
         node.lines.push_back(std::move(line));
     }
     return node;
@@ -211,12 +246,15 @@ class RoomsView {
     if (variable.role == Role::flag)
       return ((test.values == Values{0}) != test.negated ? "not " : "") + variable.id;
     if (value.kind == DomainValue::Kind::carried) return (test.negated ? "no " : "") + variable.id;
+    if (variable.role == Role::choice)
+      return fmt::format("{} {} {}", variable.id, test.negated ? "≠" : "=", value.id);
     return fmt::format("{} {}in {}", variable.id, test.negated ? "not " : "", value.id);
   }
 
   /// "north" of "go north"; nothing of "go to hall", which the arrow says.
   [[nodiscard]] std::string direction_of(const Exit& exit) const {
     const Action& action = model_.actions[exit.action];
+    if (!exit.option->detour.empty()) return exit.option->detour;
     if (action.object) return action.label;
     const std::string word = action.label.substr(action.label.find(' ') + 1);
     return !bearing_of(word) && (word == id_of(exit.to) || word == "to " + id_of(exit.to)) ? "" : word;
@@ -229,7 +267,8 @@ class RoomsView {
       edge.label = box_lines(direction);
     std::vector<std::string> needs;
     for (const Test& test : exit.option->when) {
-      if (model_.variables[test.variable].role != Role::mark) needs.push_back(need_words(test));
+      if (model_.variables[test.variable].role != Role::mark && exit.option->detour.empty())
+        needs.push_back(need_words(test));
     }
     edge.is_locked = !needs.empty();
     if (edge.is_locked) {
@@ -266,7 +305,9 @@ class RoomsView {
       Edge edge = edge_for(exit);
       if (edge.from == edge.to) {
         if (groups_[edge.from].size() == 1)
-          map_.nodes[edge.from].lines.push_back(in_quotes(model_.actions[exit.action].label) +
+          map_.nodes[edge.from].lines.push_back((exit.option->detour.empty()
+                                                     ? in_quotes(model_.actions[exit.action].label)
+                                                     : exit.option->detour) +
                                                 " leads back here");
         continue;
       }
@@ -336,7 +377,7 @@ class RoomsView {
   std::set<std::pair<ActionId, std::string>> fatal_;
   std::set<std::pair<ActionId, std::string>> drawn_fatal_;
   std::vector<Exit> exits_;
-  std::map<Value, ActionId> arrivals_;
+  std::map<Value, std::string> arrivals_;
   std::vector<std::size_t> depths_;
   std::vector<std::vector<Value>> groups_;
   std::vector<std::size_t> group_of_;

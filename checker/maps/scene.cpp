@@ -54,6 +54,8 @@ Map Scene::blank(const std::string& view, const std::string& what) const {
   if (report.counts.states) figures = ": " + counted_briefly(*report.counts.states, "state");
   if (report.counts.stuck_states > 0U)
     figures += ", " + counted_briefly(*report.counts.stuck_states, "stuck state");
+  if (!report.counts.states && !report.reductions.empty())
+    figures = "; states are those of the reduced model";
   return {view, model.about.title.empty() ? report.world : model.about.title, what,
           fmt::format("{}{}", name_of(report.verdict), figures)};
 }
@@ -73,8 +75,8 @@ Map::Node Scene::finding_node(std::size_t number) const {
 
 std::vector<std::string> Scene::differences(const State& base, const State& state,
                                             const IdVector<VariableId, bool>& shown) const {
-  enum Group { carried, set, placed, cleared, gone, used };
-  constexpr std::array kLabels{"has: ", "set: ", "", "cleared: ", "gone: ", "done: "};
+  enum Group { carried, set, placed, cleared, gone, left, taken, used };
+  constexpr std::array kLabels{"has: ", "set: ", "", "cleared: ", "gone: ", "lacks: ", "", "done: "};
   std::map<Group, std::vector<std::string>> groups;
   for (const VariableId id : model.variables.ids()) {
     const Variable& variable = model.variables[id];
@@ -84,6 +86,12 @@ std::vector<std::string> Scene::differences(const State& base, const State& stat
       groups[state[id] != 0 ? set : cleared].push_back(variable.id);
     } else if (variable.role == Role::mark) {
       groups[used].push_back(variable.id.substr(variable.id.find(':') + 1));
+    } else if (variable.role == Role::hand) {
+      groups[state[id] != 0 ? carried : left].push_back(variable.id);
+    } else if (variable.role == Role::floor) {
+      groups[state[id] != 0 ? placed : taken].push_back(
+          fmt::format("{}{} in {}", state[id] != 0 ? "" : "no ", model.variables[variable.thing].id,
+                      model.domain(*flat.room)[variable.room].id));
     } else if (value.kind == DomainValue::Kind::plain) {
       groups[placed].push_back(
           fmt::format("{} {} {}", variable.id, variable.role == Role::place ? "in" : "=", value.id));
@@ -91,8 +99,10 @@ std::vector<std::string> Scene::differences(const State& base, const State& stat
       groups[value.kind == DomainValue::Kind::carried ? carried : gone].push_back(variable.id);
     }
   }
-  // A mark comes with what its handler did, which says more.
-  if (groups.size() > 1) groups.erase(used);
+  // A mark comes with what its handler did, and an empty floor with the thing in hand. Those say more.
+  for (const Group slight : {used, taken}) {
+    if (groups.size() > 1) groups.erase(slight);
+  }
   std::vector<std::string> lines;
   for (auto& [group, items] : groups) {
     const std::size_t count = items.size();

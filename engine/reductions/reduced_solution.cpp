@@ -29,16 +29,7 @@ class ReducedSolution final : public Solution {
   [[nodiscard]] Extent extent() const override { return inner_->extent(); }
   [[nodiscard]] std::optional<DiagramCost> diagram_cost() override { return inner_->diagram_cost(); }
 
-  [[nodiscard]] Counts counts() const override {
-    const Counts inner = inner_->counts();
-    const auto if_none = [](const std::optional<Count>& count) { return count == 0U ? count : std::nullopt; };
-    return {{},
-            {},
-            if_none(inner.win_states),
-            if_none(inner.loss_states),
-            if_none(inner.stuck_states),
-            if_none(inner.doomed_states)};
-  }
+  [[nodiscard]] Counts counts() const override { return inner_->counts().of_zeros(); }
 
   std::optional<Path> shortest_win() override {
     auto path = inner_->shortest_win();
@@ -50,6 +41,20 @@ class ReducedSolution final : public Solution {
     if (auto near = nearest(wins)) return Path{std::move(near->trace)};
     return Path{lift(world_, reduction_, world_.start, path->trace).trace,
                 path->is_shortest && keeps_lengths()};
+  }
+
+  std::optional<Path> shortest_ending(const Condition& when, const std::vector<Condition>& unless) override {
+    // Whatever tells one ending from another is neither forgotten nor merged.
+    const auto path = inner_->shortest_ending(when, unless);
+    if (!path || path->trace.empty()) return path;
+    const auto fits = [&](const State& /*from*/, ActionId /*action*/, const State& to) {
+      return ending_of(world_, to) != nullptr && holds(when, to) &&
+             std::ranges::none_of(unless, [&](const Condition& other) { return holds(other, to); });
+    };
+    if (auto near = nearest(fits)) return Path{std::move(near->trace)};
+    Lifted real = lift(world_, reduction_, world_.start, path->trace);
+    if (!fits(real.before_last, {}, real.end)) return std::nullopt;
+    return Path{std::move(real.trace), path->is_shortest && keeps_lengths()};
   }
 
   Audit audit(bool whole) override { return inner_->audit(whole); }

@@ -66,6 +66,14 @@ class SymbolicSolution final : public Solution {
     return Path{std::move(route.trace), route.is_shortest};
   }
 
+  std::optional<Path> shortest_ending(const Condition& when, const std::vector<Condition>& unless) override {
+    Node target = where(forest_.unite(won_, lost_), when);
+    for (const Condition& other : unless) target = forest_.subtract(target, where(target, other));
+    if (target == kEmpty) return std::nullopt;
+    Route route = find_route(target, ShortestRoutes::Pick::earliest_actions);
+    return Path{std::move(route.trace), route.is_shortest};
+  }
+
   Audit audit(bool whole) override {
     const BigCount states = of_reachable_.size();
     Audit audit{whole ? counts_.states->at_most() : audit_sample_size(model_, counts_.states->at_most())};

@@ -89,9 +89,11 @@ TEST(Goals, AnyOfSeveralWinsAndALossEndsTheGame) {
 
 TEST(Goals, EveryBadTermIsReportedWithAHint) {
   Workers workers(1);
-  const Report report = check_world(
-      {.world = "tale.js", .text = tale(kTwoKeys), .win = {"has:lmap,at:nowhere", "flg:open"}, .lose = {""}},
-      workers);
+  const Report report = check_world({.world = "tale.js",
+                                     .texts = {{"tale.js", tale(kTwoKeys)}},
+                                     .win = {"has:lmap,at:nowhere", "flg:open"},
+                                     .lose = {""}},
+                                    workers);
   EXPECT_EQ(report.verdict, Verdict::invalid);
   ASSERT_EQ(report.diagnostics.size(), 4U);
   EXPECT_EQ(report.diagnostics[0].hint, "did you mean 'lamp'?");

@@ -10,8 +10,9 @@
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   clew::Workers workers(1);
-  const clew::Request request{
-      .world = "fuzz.js", .text = std::string(data, data + size), .limits = {.seconds = 0.05}};
+  const clew::Request request{.world = "fuzz.js",
+                              .texts = {{"fuzz.js", std::string(data, data + size)}},
+                              .limits = {.seconds = 0.05}};
   const clew::Report report = clew::check_world(request, workers);
   const std::string shown = clew::errors_text(report.diagnostics, false) + clew::report_text(report, false);
 

@@ -9,8 +9,7 @@ namespace clew::testing {
 namespace {
 
 std::optional<Model> read(const std::string& text, Diagnostics& diagnostics) {
-  auto file = SourceFile::from_bytes("tale.js", text, diagnostics);
-  return file ? read_world(std::move(*file), "", diagnostics) : std::nullopt;
+  return read_world("tale.js", "", diagnostics, {{"tale.js", text}});
 }
 
 }  // namespace
@@ -35,7 +34,7 @@ Diagnostics diagnostics_of(const std::string& text) {
 
 Report check_tale(const std::string& body, Request request) {
   request.world = "tale.js";
-  request.text = tale(body);
+  request.texts = {{"tale.js", tale(body)}};
   Workers workers(1);
   Report report = check_world(request, workers);
   if (has_errors(report.diagnostics)) throw std::runtime_error(errors_text(report.diagnostics, false));

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "worlds/building.hpp"
 #include "worlds/lantern/names.hpp"
 #include "worlds/lantern/shape.hpp"
 
@@ -32,13 +33,5 @@ class Clauses {
   Names& names_;
   std::string win_flag_;
 };
-
-[[nodiscard]] inline Test equals(VariableId variable, Value value, Span at) {
-  return {.variable = variable, .values = {value}, .source = at};
-}
-
-[[nodiscard]] inline Step assign(VariableId variable, Value value, Span at) {
-  return {.kind = Step::Kind::set, .variable = variable, .value = value, .source = at};
-}
 
 }  // namespace clew::lantern

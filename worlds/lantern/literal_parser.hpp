@@ -7,7 +7,7 @@
 
 #include "worlds/complaints.hpp"
 #include "worlds/lantern/lexer.hpp"
-#include "worlds/lantern/node.hpp"
+#include "worlds/lantern/unread.hpp"
 
 namespace clew::lantern {
 

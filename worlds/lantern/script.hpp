@@ -1,7 +1,7 @@
 #pragma once
 
 #include "worlds/complaints.hpp"
-#include "worlds/lantern/node.hpp"
+#include "worlds/lantern/unread.hpp"
 
 namespace clew::lantern {
 

@@ -7,20 +7,6 @@
 #include "support/text.hpp"
 
 namespace clew::lantern {
-namespace {
-
-const char* kind_name(const Node& node) {
-  switch (node.kind) {
-    case Node::Kind::null: return "null";
-    case Node::Kind::boolean: return node.truth ? "true" : "false";
-    case Node::Kind::number: return "a number";
-    case Node::Kind::string: return "a string";
-    case Node::Kind::array: return "a list";
-    default: return "an object";
-  }
-}
-
-}  // namespace
 
 bool Shape::is(const Node* node, Node::Kind kind, std::string_view expected) {
   if (node != nullptr && node->kind != kind) wrong_type(*node, expected);

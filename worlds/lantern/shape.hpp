@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "worlds/complaints.hpp"
-#include "worlds/lantern/node.hpp"
+#include "worlds/lantern/unread.hpp"
 
 namespace clew::lantern {
 

@@ -25,17 +25,9 @@ struct Handler {
   Span source;
 };
 
-template <class T>
-std::vector<T> joined(std::vector<T> first, const std::vector<T>& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
-Case certain(Condition when, std::vector<Step> steps, std::optional<ProseId> prose, Span source) {
-  if (prose) steps.push_back({.kind = Step::Kind::say, .prose = *prose, .source = source});
-  Case result{.when = std::move(when), .source = source};
-  result.outcomes.push_back({std::move(steps)});
-  return result;
+Case narrated(Condition when, std::vector<Step> steps, std::optional<ProseId> prose, Span source) {
+  if (prose) steps.push_back(say(*prose, source));
+  return certain(std::move(when), std::move(steps), source);
 }
 
 /// The case in which a handler's effects apply.
@@ -46,7 +38,7 @@ Case firing(const Handler& handler) {
     when.push_back(equals(*handler.mark, 0, handler.source));
     steps.push_back(assign(*handler.mark, 1, handler.source));
   }
-  return certain(std::move(when), std::move(steps), handler.say, handler.source);
+  return narrated(std::move(when), std::move(steps), handler.say, handler.source);
 }
 
 std::string win_flag_of(const Node& world) {
@@ -178,6 +170,8 @@ class Tale {
     }
     event.feature = model_.features.add(
         {Feature::Kind::event, rooms_[room].key, owner, {}, {feature_of_room(room)}, node->key_span, true});
+    model_.features[event.feature].why_wayless =
+        "no exit leads there with its guard able to hold; it does not fire at the start or after 'goto'";
     event.effects = handler.effects;
     const auto is_about_room = [&](const Test& test) { return test.variable == names_.room(); };
     const auto is_elsewhere = [&](const Test& test) { return is_about_room(test) && test.values[0] != room; };
@@ -225,14 +219,14 @@ class Tale {
             at, "too-large", "exits lead to more than " + counted(kMaxCopiedClauses, "onEnter clause"));
       }
       action.cases.push_back(
-          certain(joined(guard, event.firing->when), joined(walk, steps), std::nullopt, at));
+          narrated(joined(guard, event.firing->when), joined(walk, steps), std::nullopt, at));
       action.cases.back().shows = {feature, feature_of_room(room), event.feature};
       action.cases.back().event = event.feature;
       model_.features[event.feature].ways.push_back(joined(open, event.firing->when));
     }
-    action.cases.push_back(certain(guard, walk, std::nullopt, at));
+    action.cases.push_back(narrated(guard, walk, std::nullopt, at));
     action.cases.back().shows = {feature, feature_of_room(room)};
-    if (blocked) action.cases.push_back(certain({}, {}, blocked, at));
+    if (blocked) action.cases.push_back(narrated({}, {}, blocked, at));
     model_.actions.add(std::move(action));
   }
 
@@ -280,7 +274,7 @@ class Tale {
       if (!nothing_to_see_) nothing_to_see_ = model_.prose.add({"Nothing more to see."});
       model_.actions.add({.label = "look " + node.key,
                           .offered = {in_reach(thing, node.key_span)},
-                          .cases = {certain({}, {}, nothing_to_see_, node.key_span)},
+                          .cases = {narrated({}, {}, nothing_to_see_, node.key_span)},
                           .object = thing,
                           .source = node.key_span});
     }
@@ -310,8 +304,8 @@ class Tale {
       handler = read_handler(node, action.label, owner);
     }
     action.cases.push_back(firing(handler));
-    if (handler.mark) action.cases.push_back(certain(handler.guard, {}, handler.say_again, action.source));
-    if (handler.refusal) action.cases.push_back(certain({}, {}, handler.refusal, action.source));
+    if (handler.mark) action.cases.push_back(narrated(handler.guard, {}, handler.say_again, action.source));
+    if (handler.refusal) action.cases.push_back(narrated({}, {}, handler.refusal, action.source));
 
     Feature feature{Feature::Kind::verb, action.label, owner, {joined(action.offered, handler.guard)}, {},
                     action.source,       true};

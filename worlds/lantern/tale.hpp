@@ -1,7 +1,7 @@
 #pragma once
 
-#include "worlds/lantern/node.hpp"
 #include "worlds/lantern/shape.hpp"
+#include "worlds/lantern/unread.hpp"
 #include "worlds/model.hpp"
 
 namespace clew::lantern {

@@ -2,12 +2,11 @@
 
 #include <string>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
 #include "support/source_file.hpp"
 
-namespace clew::lantern {
+namespace clew {
 
 /// One value of a world file, with where it was typed.
 struct Node {
@@ -35,17 +34,16 @@ struct Node {
   }
 };
 
-/// Names from parts of the file that drew an error and were not read. A flag may be set there, or a room
-/// declared, so "nothing sets this" or "there is no such room" would be a false second error.
-struct Unread {
-  std::unordered_set<std::string> strings;
-  std::unordered_set<std::string> keys;
-
-  void add(const Node& node) {
-    if (node.kind == Node::Kind::string) strings.insert(node.text);
-    if (node.kind == Node::Kind::object) keys.insert(node.key);
-    for (const Node& child : node.children) add(child);
+/// "a list", "null".
+[[nodiscard]] inline const char* kind_name(const Node& node) {
+  switch (node.kind) {
+    case Node::Kind::null: return "null";
+    case Node::Kind::boolean: return node.truth ? "true" : "false";
+    case Node::Kind::number: return "a number";
+    case Node::Kind::string: return "a string";
+    case Node::Kind::array: return "a list";
+    default: return "an object";
   }
-};
+}
 
-}  // namespace clew::lantern
+}  // namespace clew

@@ -1,0 +1,48 @@
+#pragma once
+
+// For a format whose players type free text: its parser, and its replies. The rules stay in the model, and a
+// session runs them on the interpreter. Each action's label is a line that a session understands.
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/datum.hpp"
+#include "worlds/model.hpp"
+
+namespace clew {
+
+/// One game at the keyboard. It remembers what the model leaves out, such as which noun "it" is.
+class Session {
+ public:
+  struct Reply {
+    std::vector<std::string> said;
+    /// The line was not understood. That is ordinary play, but may be a slip in a file of moves.
+    bool is_puzzled = false;
+  };
+
+  Session() = default;
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  virtual ~Session() = default;
+
+  [[nodiscard]] virtual std::vector<std::string> opening() = 0;
+  virtual Reply enter(std::string_view line) = 0;
+  [[nodiscard]] virtual const State& state() const = 0;
+  /// The state in the format's own terms.
+  [[nodiscard]] virtual Datum snapshot() const = 0;
+};
+
+class FrontEnd {
+ public:
+  FrontEnd() = default;
+  FrontEnd(const FrontEnd&) = delete;
+  FrontEnd& operator=(const FrontEnd&) = delete;
+  virtual ~FrontEnd() = default;
+
+  /// A new game. `model` is the one that has this front end, and must outlive the session.
+  [[nodiscard]] virtual std::unique_ptr<Session> begin(const Model& model) const = 0;
+};
+
+}  // namespace clew

@@ -1,0 +1,294 @@
+#include "worlds/halfstreet/layout.hpp"
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+
+namespace clew::halfstreet {
+namespace {
+
+using Kind = DomainValue::Kind;
+
+VariableId add_variable(Model& model, Variable variable, Domain domain, Value start = 0) {
+  // Most variables are floors, which follow each other and have the same values.
+  const auto same = [](const DomainValue& a, const DomainValue& b) {
+    return a.id == b.id && a.name == b.name;
+  };
+  if (model.domains.empty() || !std::ranges::equal(model.domains.back(), domain, same))
+    model.domains.add(std::move(domain));
+  variable.domain = static_cast<DomainId>(model.domains.size() - 1);
+  model.start.add(start);
+  return model.variables.add(std::move(variable));
+}
+
+Domain yes_or_no() { return {{"no", "no"}, {"yes", "yes"}}; }
+
+void add_slot(Model& model, Slot& slot, Variable variable, const Datum& start) {
+  Domain domain;
+  for (const Datum& value : slot.values) domain.push_back({spelling_of(value), spelling_of(value)});
+  slot.variable = add_variable(model, std::move(variable), std::move(domain), slot.index(start));
+}
+
+template <class Visit>
+void for_each_transition(const Vault& vault, const Visit& visit) {
+  for (const Encounter& encounter : vault.encounters) {
+    for (const Phase& phase : encounter.phases) std::ranges::for_each(phase.transitions, visit);
+  }
+}
+
+/// Calls `visit` for each value that some rule gives a flag by name.
+template <class Visit>
+void for_each_assignment(const Vault& vault, const Visit& visit) {
+  for (const Encounter& encounter : vault.encounters) std::ranges::for_each(encounter.flags, visit);
+  for_each_transition(vault, [&](const Transition& one) { std::ranges::for_each(one.flags, visit); });
+  for (const Recipe& recipe : vault.recipes) std::ranges::for_each(recipe.flags, visit);
+}
+
+void allow_countdown(Slot& slot) {
+  for (const Datum& value : std::vector(slot.values)) {
+    std::vector<double> lower;
+    for (double left = number_of(value).value_or(0); left > 0;) lower.push_back(--left);
+    std::for_each(lower.rbegin(), lower.rend(), [&](double left) { slot.allow({left}); });
+  }
+}
+
+/// "Hall" of "[ Hall ]".
+std::string plain_title(std::string_view title) {
+  if (title.size() > 2 && title.starts_with('[') && title.ends_with(']'))
+    title = trimmed(title.substr(1, title.size() - 2));
+  return std::string(title);
+}
+
+}  // namespace
+
+Layout::Layout(const Vault& source, Model& model) : vault(source) {
+  for (const Recipe& recipe : vault.recipes) {
+    if (recipe.maze) drink = &recipe;
+  }
+  add_rooms(model);
+  Domain levels;
+  for (const char* level : kLevels) levels.push_back({level, level});
+  resolve = add_variable(model, {"resolve", "your resolve", Role::choice, {}, vault.start.at}, levels);
+  for (const Finale& finale : vault.finales) {
+    if (!begun && finale.flags.empty() && has_id(vault.priority, finale.name.id))
+      begun = add_variable(model, {"first command", "the first command", Role::mark, {}, finale.name.at},
+                           yes_or_no());
+  }
+  add_flags(model);
+  for (std::size_t i = 0; i < vault.encounters.size(); ++i) add_encounter(i, model);
+  for (std::size_t i = 0; i < vault.items.size(); ++i) add_item(i, model);
+  add_lighters(model);
+}
+
+void Layout::add_rooms(Model& model) {
+  std::map<std::string, int> titles;
+  for (const Room& one : vault.rooms) ++titles[plain_title(one.title)];
+  Domain rooms;
+  for (const Room& one : vault.rooms) {
+    const std::string title = plain_title(one.title);
+    rooms.push_back({one.name.id, titles[title] > 1 ? fmt::format("{} ({})", title, one.name.id) : title});
+    model.rooms.push_back({.description = one.description});
+    encounter_in_.push_back(one.encounter ? find_id(vault.encounters, one.encounter->id) : std::nullopt);
+  }
+  room = add_variable(model, {"room", "room", Role::room, {}, vault.start.at}, std::move(rooms),
+                      room_of(vault.start.id));
+}
+
+void Layout::add_flags(Model& model) {
+  std::map<std::string, Span> places;
+  const auto allow = [&](const Setting& setting) {
+    places.try_emplace(setting.key, setting.at);
+    flags[setting.key].allow({});
+    flags[setting.key].allow(setting.value);
+  };
+  for_each_assignment(vault, allow);
+  for (const Encounter& encounter : vault.encounters)
+    allow({encounter.name.id + ".resolved", {true}, encounter.name.at});
+  if (drink != nullptr) {
+    for (const char* name : {"drunk", "drunkSecretFound"}) {
+      for (const bool value : {true, false}) allow({name, {value}, drink->name.at});
+    }
+    allow({"drunkMoves", {0.0}, drink->name.at});
+    for (const Datum& value : std::vector(flags["drunkMoves"].values)) {
+      for (double moves = number_of(value).value_or(0); ++moves < drink->maze->max_moves;)
+        flags["drunkMoves"].allow({moves});
+    }
+  }
+  for (const Finale& finale : vault.finales) {
+    for (const Setting& wanted : finale.flags) {
+      // The maze's count has no room for a number that it could not go on from.
+      if (drink == nullptr || wanted.key != "drunkMoves") allow(wanted);
+    }
+  }
+  for (auto& [name, slot] : flags) {
+    const bool is_plain = slot.values == std::vector<Datum>{{}, {true}};
+    add_slot(
+        model, slot,
+        {name, is_plain ? name : in_quotes(name), is_plain ? Role::flag : Role::choice, {}, places[name]},
+        {});
+  }
+}
+
+// Whether the player can be in one of its rooms without ever having walked into one, whatever the locks.
+bool Layout::is_only_walked_into(std::size_t encounter) const {
+  std::vector<Value> pending{room_of(vault.start.id)};
+  if (drink != nullptr)
+    extend(pending, {room_of(drink->maze->destination.id), room_of(drink->maze->wake.id)});
+  std::vector<bool> seen(vault.rooms.size());
+  while (!pending.empty()) {
+    const Value here = pending.back();
+    pending.pop_back();
+    if (encounter_in(here) == encounter) return false;
+    if (seen[here]) continue;
+    seen[here] = true;
+    for (const auto& exit : vault.rooms[here].exits) {
+      if (exit && encounter_in(room_of(exit->to.id)) != encounter) pending.push_back(room_of(exit->to.id));
+    }
+    if (const auto other = encounter_in(here); other && vault.encounters[*other].retreat)
+      pending.push_back(room_of(vault.encounters[*other].retreat->id));
+  }
+  return true;
+}
+
+void Layout::add_encounter(std::size_t index, Model& model) {
+  const Encounter& encounter = vault.encounters[index];
+  EncounterLayout layout{.phases = {""}};
+  for (Value where = 0; where < vault.rooms.size(); ++where) {
+    if (encounter_in(where) == index) layout.rooms.push_back(where);
+  }
+  for (const Phase& phase : encounter.phases) layout.phases.push_back(phase.name.id);
+  bool can_restart = false;
+  for (const Phase& phase : encounter.phases) {
+    for (const Transition& one : phase.transitions) {
+      can_restart = can_restart || (one.to.id == "failed" && encounter.retreat);
+      if (one.to.id != "resolved" && one.to.id != "failed" && !has_word(layout.phases, one.to.id))
+        layout.phases.push_back(one.to.id);
+    }
+  }
+  for_each_assignment(vault, [&](const Setting& one) {
+    can_restart = can_restart || one.key == encounter.name.id + ".resolved";
+  });
+  layout.is_waiting = !can_restart && is_only_walked_into(index);
+
+  Domain domain{layout.is_waiting ? DomainValue{"resolved", "resolved"} : DomainValue{"none", "not active"}};
+  for (std::size_t i = 1; i < layout.phases.size(); ++i)
+    domain.push_back({layout.phases[i], "in its phase " + in_quotes(layout.phases[i])});
+  const Value first = static_cast<Value>(*find_id(encounter.phases, encounter.initial.id)) + 1;
+  layout.phase = add_variable(model,
+                              {encounter.name.id + ".phase",
+                               "the encounter " + in_quotes(encounter.name.id),
+                               Role::choice,
+                               {},
+                               encounter.name.at},
+                              std::move(domain), layout.is_waiting ? first : kNoPhase);
+  encounters.push_back(std::move(layout));
+}
+
+void Layout::add_item(std::size_t index, Model& model) {
+  const Item& item = vault.items[index];
+  const std::string& id = item.name.id;
+  const std::string name = in_quotes(id);
+  const bool starts_held = has_id(vault.inventory, id);
+  ItemLayout layout;
+  layout.hand =
+      add_variable(model, {id, name, Role::hand, {}, item.name.at},
+                   {{"away", "not carried"}, {"inv", "carried", Kind::carried}}, starts_held ? 1 : 0);
+  for (Value where = 0; where < vault.rooms.size(); ++where) {
+    const bool is_home = has_id(vault.rooms[where].items, id);
+    if (is_home) layout.homes.insert(where);
+    if (!is_home && !item.takeable && !starts_held) continue;
+    Domain domain{{"no", "no"}, {"yes", "yes"}};
+    if (is_home) domain.push_back({"endless", "in endless supply"});
+    layout.floor[where] = add_variable(model,
+                                       {fmt::format("{}@{}", id, vault.rooms[where].name.id),
+                                        name,
+                                        Role::floor,
+                                        {},
+                                        item.name.at,
+                                        layout.hand,
+                                        where},
+                                       std::move(domain), is_home ? kLying : kAbsent);
+  }
+
+  for (const Setting& setting : item.initial) layout.initial[setting.key] = setting.value;
+  const auto slot = [&](const std::string& key) -> Slot& {
+    layout.keys[key].allow(layout.initial[key]);
+    return layout.keys[key];
+  };
+  for (const Setting& setting : item.initial) slot(setting.key);
+  if (item.lightable) {
+    for (const bool lit : {false, true}) slot(vault.light.lit).allow({lit});
+    slot(vault.light.burn).allow({0.0});
+    slot(vault.light.burn).allow({static_cast<double>(vault.light.max_turns)});
+    allow_countdown(slot(vault.light.burn));
+  }
+  for_each_transition(vault, [&](const Transition& one) {
+    for (const Setting& wanted : one.state) {
+      if (one.item->id == id) slot(wanted.key);
+    }
+  });
+  if (item.lighter && layout.keys.contains("uses")) allow_countdown(slot("uses"));
+  for (const Recipe& recipe : vault.recipes) {
+    if (recipe.counted_item && recipe.counted_item->id == id) allow_countdown(slot(recipe.counted_key));
+  }
+  // A state that is only ever asked for gets a value too, so that a finding can name it.
+  for_each_transition(vault, [&](const Transition& one) {
+    for (const Setting& wanted : one.state) {
+      if (one.item->id == id && !number_of(wanted.value)) slot(wanted.key).allow(wanted.value);
+    }
+  });
+  for (auto& [key, values] : layout.keys) {
+    add_slot(model, values,
+             {fmt::format("{}.{}", id, key),
+              fmt::format("{} of {}", in_quotes(key), name),
+              Role::choice,
+              {},
+              item.name.at},
+             layout.initial[key]);
+  }
+  if (item.lighter && has_uses(layout.initial["uses"])) lighters.push_back(index);
+  items.push_back(std::move(layout));
+}
+
+void Layout::add_lighters(Model& model) {
+  if (std::ranges::none_of(
+          lighters, [&](std::size_t item) { return number_of(items[item].initial["uses"]).has_value(); }))
+    return;
+  const auto position = [&](std::size_t item) {
+    return std::ranges::find(vault.inventory, vault.items[item].name.id, &Name::id);
+  };
+  for (const std::size_t first : lighters) {
+    for (const std::size_t second : lighters) {
+      if (first == second) continue;
+      const std::string& a = vault.items[first].name.id;
+      const std::string& b = vault.items[second].name.id;
+      ahead[{first, second}] = add_variable(
+          model,
+          {fmt::format("{} before {}", a, b), in_quotes(a), Role::choice, {}, vault.items[first].name.at},
+          {{"no", "not used before " + in_quotes(b)}, {"yes", "used before " + in_quotes(b)}},
+          position(first) < position(second) && position(second) != vault.inventory.end() ? 1 : 0);
+    }
+  }
+}
+
+std::optional<Test> Layout::lying(std::size_t item, Value where, Span at) const {
+  const auto floor = items[item].floor.find(where);
+  if (floor == items[item].floor.end()) return std::nullopt;
+  return items[item].homes.contains(where) ? among(floor->second, {kLying, kEndless}, at)
+                                           : equals(floor->second, kLying, at);
+}
+
+Either Layout::within_reach(std::size_t item, Span at) const {
+  Either ways{{held(item, at)}};
+  for (const auto& [where, floor] : items[item].floor)
+    ways.push_back({equals(room, where, at), *lying(item, where, at)});
+  return ways;
+}
+
+Test Layout::active(std::size_t encounter, Span at) const {
+  Test test = among(encounters[encounter].phase, {}, at);
+  for (Value phase = 1; phase < encounters[encounter].phases.size(); ++phase) test.values.push_back(phase);
+  return test;
+}
+
+}  // namespace clew::halfstreet

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/diagnostic.hpp"
+#include "worlds/model.hpp"
+#include "worlds/patcher.hpp"
+
+namespace clew::halfstreet {
+
+/// The folder of the vault that `path` names, which is that folder or its game.md; nothing if it is neither.
+[[nodiscard]] std::optional<std::string> folder_of(const std::string& path);
+
+/// The paths within `folder` of the files that are read, in order. The first two may be missing.
+[[nodiscard]] std::vector<std::string> files_in(const std::string& folder);
+
+/// `files` are those at `places`, as files_in() gives them.
+[[nodiscard]] std::optional<Model> read(std::vector<SourceFile> files, const std::vector<std::string>& places,
+                                        Diagnostics& diagnostics);
+
+[[nodiscard]] std::unique_ptr<Patcher> make_patcher(const Model& model);
+
+}  // namespace clew::halfstreet

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "worlds/complaints.hpp"
+#include "worlds/halfstreet/vault.hpp"
+
+namespace clew::halfstreet {
+
+/// Refuses the names that the game's loader refuses, and warns of those that it lets through unchecked.
+void check_references(const Vault& vault, Complaints& complaints);
+
+/// Makes explicit what the game does by default: the drink action of a vault that has none, and a bare room
+/// for each missing one that a rule leads to. For a vault without errors.
+void fill_gaps(Vault& vault);
+
+}  // namespace clew::halfstreet
