@@ -92,6 +92,7 @@ add_library(clew_library STATIC
   engine/panel.cpp
   engine/pivot.cpp
   engine/quotient.cpp
+  engine/reductions/copies.cpp
   engine/reductions/dead_variables.cpp
   engine/reductions/lifting.cpp
   engine/reductions/merging.cpp

@@ -11,6 +11,7 @@
 #include "checker/questions.hpp"
 #include "checker/race.hpp"
 #include "checker/warnings.hpp"
+#include "engine/reductions/copies.hpp"
 #include "engine/reductions/step_slicing.hpp"
 #include "support/machine_memory.hpp"
 #include "worlds/formats.hpp"
@@ -58,7 +59,6 @@ class Job {
   Report run(const Model& world) && {
     const std::optional<Model> sliced = slice_if_large(world);
     const Model& model = sliced ? *sliced : world;
-    if (sliced) opening_.reductions = {"slicing"};
     opening_.title = model.about.title;
     const Brief brief{model,
                       request_,
@@ -137,9 +137,12 @@ class Job {
       };
       if (std::ranges::any_of(request_.maps, shows)) projected.push_back(variable);
     }
-    std::optional<Model> sliced = slice_steps(world, projected);
     Budget trial(request_.limits);
-    return sliced && !is_quick_to_count(world, workers_, trial) ? std::move(sliced) : std::nullopt;
+    if (is_quick_to_count(world, workers_, trial)) return std::nullopt;
+    std::optional<Model> smaller = slice_steps(world, projected);
+    if (smaller) opening_.reductions.emplace_back("slicing");
+    if (fold_copies(smaller ? *smaller : smaller.emplace(world), projected) > 0) opening_.reductions.emplace_back("folding copies");
+    return opening_.reductions.empty() ? std::nullopt : std::move(smaller);
   }
 
   void draw_maps(const Model& model, Inspection& answer) const {

@@ -136,9 +136,10 @@ bool Inspection::explain_unwinnable() {
 }
 
 void Inspection::blame_moves(Finding& root) {
+  const Model& world = brief_.unsliced != nullptr ? *brief_.unsliced : model_;
   const auto may_win = [&](const State& state) {
     budget_.require();
-    return may_meet(model_, Requirement::win, possible_values(model_, sets_of(model_, state)));
+    return may_meet(world, Requirement::win, possible_values(world, sets_of(world, state)));
   };
   if (!may_win(brief_.start_of_game)) return;
   root.cause.insert(0, "from here on, ");

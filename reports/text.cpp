@@ -47,7 +47,7 @@ std::string figures_of(const Report& report) {
     if (counts.stuck_states) figures += fmt::format(", {} stuck", with_commas(*counts.stuck_states));
     return figures;
   }
-  if (!report.reductions.empty()) {
+  if (!report.reductions.empty() && report.verdict != Verdict::inconclusive) {
     return "too many states to count; the answer is exact, and comes from a model reduced by " +
            listed(report.reductions);
   }

@@ -51,6 +51,8 @@ enum class Role {
   choice,   ///< The values are names.
   hand,     ///< Whether a thing of which there can be copies is carried: 0 is no and 1 is yes.
   floor,    ///< Whether a copy of `thing` lies in `room`: 0 is no.
+  fact,     ///< How many times a fact holds.
+  rivals,   ///< Which one holds of some facts that exclude each other. A value of the kind `gone` is none.
 };
 
 struct Variable {
@@ -101,6 +103,9 @@ struct Step {
   ProseId prose{};
   Condition when;  ///< Tested when the step's turn comes.
   Span source;
+  /// It withdraws an offer, which the player can have again for the asking. So a move that does nothing else
+  /// is never fatal, and in no shortest trace.
+  bool is_incidental = false;
 };
 
 struct Outcome {
@@ -207,6 +212,10 @@ struct Model {
   std::vector<SourceFile> sources;
   /// The format does not say which endings are wins. Until goals do, all are.
   bool endings_are_neutral = false;
+  /// The reader has made the endings from the goals that were asked for.
+  bool has_goals_applied = false;
+  /// The format has a word for a state in which no action applies, so those are counted.
+  bool has_quiescence = false;
   /// Understands typed lines. Without one, a move is an action's label.
   std::shared_ptr<const FrontEnd> front_end;
 

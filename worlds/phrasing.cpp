@@ -38,6 +38,22 @@ std::string phrase_place(const Variable& thing, const Domain& domain, const std:
   return fmt::format("{} is {}{}", thing.name, negated ? "not " : "", listed(places, "or"));
 }
 
+std::string phrase_rivals(const Domain& domain, const std::vector<Value>& values, bool negated) {
+  std::vector<Value> inside;
+  std::vector<Value> outside;
+  bool allows_none = false;
+  for (Value value = 0; value < domain.size(); ++value) {
+    const bool is_allowed = std::ranges::binary_search(values, value) != negated;
+    if (domain[value].kind == DomainValue::Kind::gone) {
+      allows_none = is_allowed;
+    } else {
+      (is_allowed ? inside : outside).push_back(value);
+    }
+  }
+  if (!allows_none && !inside.empty() && (!negated || inside.size() <= outside.size())) return any_of(domain, inside) + " holds";
+  return fmt::format(fmt::runtime(outside.size() == 1 ? "{} does not hold" : "none of {} holds"), any_of(domain, outside));
+}
+
 const Domain& rooms_of(const Model& model) { return model.domain(*model.room_variable()); }
 
 bool says_no_copy(const Model& model, const Test& test) {
@@ -83,6 +99,10 @@ std::string phrase(const Model& model, VariableId variable, const std::vector<Va
       return fmt::format("{} {} in {}{}", subject.name, is_on ? "lies" : "does not lie",
                          rooms_of(model)[subject.room].name, is_endless ? ", in endless supply" : "");
     }
+    case Role::fact:
+      if (domain.size() == 2 || values == std::vector<Value>{0}) return fmt::format("{} {}", subject.name, is_on ? "holds" : "does not hold");
+      return fmt::format("the count of {} is {}{}", subject.name, maybe_not, any_of(domain, values));
+    case Role::rivals: return phrase_rivals(domain, values, negated);
     case Role::choice:
     case Role::counter: break;
   }

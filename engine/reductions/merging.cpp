@@ -150,9 +150,29 @@ Reduction merge_undoable(Reduction reduction, Effort& effort) {
   return reduction;
 }
 
+std::optional<Write> write_of_every_walk(const FlatModel& flat) {
+  std::optional<std::vector<Write>> common;
+  for (const Rule& rule : flat.rules) {
+    if (!flat.room || !written(rule, *flat.room)) continue;
+    if (!common) common = rule.writes;
+    std::erase_if(*common, [&](const Write& one) {
+      return one.variable == flat.room || (written(rule, one.variable) != one.value && flat.allowed(rule.guard, one.variable) != Values{one.value});
+    });
+    if (common->empty()) return std::nullopt;
+  }
+  // If an ending asked about it, a walk would not be free.
+  const auto is_asked = [&](const Cube& cube) { return std::ranges::count(cube, common->front().variable, &Bound::variable) > 0; };
+  return common && std::ranges::none_of(flat.playing, is_asked) ? std::optional(common->front()) : std::nullopt;
+}
+
 std::vector<Values> zones_of(const FlatModel& flat, Effort& effort) {
   if (!flat.room) return {};
   Reduction reduction(flat);
+  if (const auto common = write_of_every_walk(flat)) {
+    for (Rule& rule : reduction.flat.rules) {
+      if (written(rule, *flat.room)) std::erase_if(rule.writes, [&](const Write& one) { return one.variable == common->variable; });
+    }
+  }
   Merger(reduction, effort).run(true);
   std::map<Value, Values> by_first;
   for (const Value room : flat.possible[*flat.room])

@@ -16,7 +16,10 @@ namespace clew {
 /// Lengths are not kept.
 [[nodiscard]] Reduction merge_undoable(Reduction reduction, Effort& effort);
 
-/// Each room that can be reached, and perhaps others, by zone.
+/// A write that every rule makes which moves the player, such as cancelling a question.
+[[nodiscard]] std::optional<Write> write_of_every_walk(const FlatModel& flat);
+
+/// Each room that can be reached, and perhaps others, by zone. Walking may make write_of_every_walk().
 [[nodiscard]] std::vector<Values> zones_of(const FlatModel& flat, Effort& effort);
 
 }  // namespace clew

@@ -1,6 +1,7 @@
 #include "engine/reductions/step_slicing.hpp"
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 
 #include "worlds/building.hpp"
@@ -21,13 +22,14 @@ void for_each_step_list(AnyModel& model, const Visit& visit) {
 
 class Relevance {
  public:
-  Relevance(const Model& model, const std::vector<VariableId>& kept) : is_kept_(model.variables.size()) {
+  Relevance(const Model& model, const std::vector<VariableId>& kept) : model_(model), is_kept_(model.variables.size()) {
     for (const VariableId variable : kept) keep(variable);
     if (const auto room = model.room_variable()) keep(*room);
     for (const Ending& ending : model.endings) keep(ending.when);
     while (std::exchange(has_grown_, false)) {
       const bool every_move_matters = keep_sources(model.after_move);
       for (const Action& action : model.actions) {
+        if (is_spare(action)) continue;
         bool matters = every_move_matters;
         for (auto option = action.cases.rbegin(); option != action.cases.rend(); ++option) {
           for (const Outcome& outcome : option->outcomes) {
@@ -42,6 +44,20 @@ class Relevance {
     }
   }
 
+  /// Whether all that it does to the kept variables is by detours, and other actions do the same.
+  [[nodiscard]] bool is_spare(const Action& action) const {
+    return model_.after_move.empty() && has_detour(action) && std::ranges::all_of(action.cases, [&](const Case& option) {
+      const auto is_idle = [&](const Step& step) { return step.kind == Step::Kind::say || step.is_incidental || drops(step); };
+      if (std::ranges::all_of(option.outcomes, [&](const Outcome& outcome) { return std::ranges::all_of(outcome.steps, is_idle); })) return true;
+      const auto effect = effect_of(option);
+      const Condition given = joined(action.offered, option.when);
+      return effect && std::ranges::any_of(model_.actions, [&](const Action& other) {
+        return !other.cases.empty() && follows(given, other.offered) && follows(given, other.cases[0].when) && !has_detour(other) &&
+               effect_of(other.cases[0]) == effect;
+      });
+    });
+  }
+
   [[nodiscard]] bool drops(const Step& step) const {
     return step.kind != Step::Kind::say && !is_kept_[step.variable];
   }
@@ -50,6 +66,27 @@ class Relevance {
   }
 
  private:
+  static bool has_detour(const Action& action) {
+    return std::ranges::any_of(action.cases, [](const Case& option) { return !option.detour.empty(); });
+  }
+
+  static bool follows(const Condition& given, const Condition& wanted) {
+    const auto is_plain = [](const Test& test) { return !test.negated && !test.same_as; };
+    return std::ranges::all_of(given, is_plain) && std::ranges::all_of(wanted, is_plain) && implies(given, wanted);
+  }
+
+  /// What it makes of the kept variables, if that is the same in every state.
+  [[nodiscard]] std::optional<std::map<VariableId, Value>> effect_of(const Case& option) const {
+    if (option.outcomes.size() != 1 || option.outcomes[0].weight_from || option.outcomes[0].weight == 0) return std::nullopt;
+    std::map<VariableId, Value> effect;
+    for (const Step& step : option.outcomes[0].steps) {
+      if (step.kind == Step::Kind::say || drops(step)) continue;
+      if (step.kind != Step::Kind::set || !step.when.empty()) return std::nullopt;
+      effect[step.variable] = step.value;
+    }
+    return effect;
+  }
+
   void keep(VariableId variable) {
     has_grown_ = has_grown_ || !is_kept_[variable];
     is_kept_[variable] = true;
@@ -65,13 +102,14 @@ class Relevance {
     bool matters = false;
     for (const Step& step : steps) {
       if (step.kind == Step::Kind::say || drops(step)) continue;
-      matters = true;
+      matters = matters || !step.is_incidental;
       keep(step.when);
       if (step.kind == Step::Kind::copy) keep(step.from);
     }
     return matters;
   }
 
+  const Model& model_;
   IdVector<VariableId, bool> is_kept_;
   bool has_grown_ = false;
 };
@@ -93,9 +131,13 @@ std::optional<Model> slice_steps(const Model& world, const std::vector<VariableI
   const auto is_dropped = [&](const auto& part) { return relevance.drops(part); };
   Model model = world;
   std::size_t dropped = 0;
+  for (const ActionId id : world.actions.ids()) {
+    if (relevance.is_spare(world.actions[id])) dropped += std::exchange(model.actions[id].cases, {}).size();
+  }
   for_each_step_list(model, [&](std::vector<Step>& steps) {
     dropped += std::erase_if(steps, is_dropped);
     std::erase_if(steps, [](const Step& step) { return step.kind == Step::Kind::say; });
+    if (std::ranges::all_of(steps, &Step::is_incidental)) steps.clear();
   });
   if (dropped == 0) return std::nullopt;
   for (Action& action : model.actions) {
@@ -118,7 +160,7 @@ void require_real(const Model& world, const Model& sliced, const Trace& trace) {
   State shadow = sliced.start;
   IdVector<VariableId, bool> is_written(real.size());
   for_each_step_list(sliced, [&](const std::vector<Step>& steps) {
-    for (const Step& step : steps) is_written[step.variable] = true;
+    for (const Step& step : steps) if (step.kind != Step::Kind::say) is_written[step.variable] = sliced.variables[step.variable].role == world.variables[step.variable].role;
   });
   for (const Choice& choice : trace) {
     shadow = replay(sliced, std::move(shadow), {choice});

@@ -81,6 +81,7 @@ enum class Operation : std::uint32_t {
   step,
   fire,
   close,
+  reachable,
   spread,
   step_back,
   fire_back,

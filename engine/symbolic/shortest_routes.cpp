@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMostValuesKeptSharp = 3;
 
 /// Blurs what cannot matter to an ending, and what takes many values without ever being asked for one.
-Encoding first_blur(Encoding encoding) {
+Encoding first_blur(const Model& model, Encoding encoding) {
   const FlatModel& flat = encoding.flat();
   const IdVector<VariableId, bool> relevant = relevant_variables(flat);
   IdVector<VariableId, bool> fans_out(flat.possible.size());
@@ -28,6 +28,7 @@ Encoding first_blur(Encoding encoding) {
   }
   for (Level level = 1; level <= encoding.top(); ++level) {
     const VariableId variable = encoding.variable(level);
+    if (model.variables[variable].role == Role::floor && flat.start[variable] == 0) encoding.blur(level);
     if (variable == flat.room || (relevant[variable] && !fans_out[variable])) continue;
     encoding.blur(level);
     if (relevant[variable]) encoding.single_out(level, flat.start[variable]);
@@ -57,8 +58,9 @@ void narrow_backward(Space& space, std::vector<Node>& layers) {
 
 }  // namespace
 
-ShortestRoutes::ShortestRoutes(Space& space, const RuleIndex& index)
-    : space_(space), index_(index), blur_(first_blur(space.encoding())) {}
+ShortestRoutes::ShortestRoutes(const Model& model, Space& space, Node reachable, const RuleIndex& index)
+    : space_(space), reachable_(reachable), index_(index), blur_(first_blur(model, space.encoding())),
+      has_floors_(std::ranges::count(model.variables, Role::floor, &Variable::role) > 0) {}
 
 Route ShortestRoutes::to(Node target, Pick pick) {
   Corridor corridor = corridor_to(target);
@@ -69,14 +71,20 @@ Route ShortestRoutes::to(Node target, Pick pick) {
 }
 
 ShortestRoutes::Corridor ShortestRoutes::corridor_to(Node target) {
-  if (!blurred_ && !blur_.is_exact())
+  if (!blurred_ && !blur_.is_exact()) {
     blurred_ = std::make_unique<Space>(blur_, std::vector<Values>(), space_.forest().effort());
+    // A blurred floor offers a copy of a thing that has never left its place.
+    plausible_ = has_floors_ ? blurred_->translate(space_, reachable_) : kEmpty;
+  }
   Space& space = blurred_ ? *blurred_ : space_;
   const Node goal = blurred_ ? space.translate(space_, target) : target;
   if (within_.empty()) within_.push_back(space.only(blur_.flat().start));
   Corridor corridor;
   for (std::size_t depth = 0;; ++depth) {
-    if (depth == within_.size()) within_.push_back(space.spread(within_.back()));
+    if (depth == within_.size()) {
+      const Node onward = space.spread(within_.back());
+      within_.push_back(blurred_ && plausible_ != kEmpty ? space.forest().intersect(onward, plausible_) : onward);
+    }
     if (depth > 0 && within_[depth] == within_[depth - 1])
       throw std::logic_error("a reachable state has no trace");
     const Node found = space.forest().intersect(within_[depth], goal);

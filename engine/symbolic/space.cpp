@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "engine/reductions/merging.hpp"
+
 namespace clew::symbolic {
 namespace {
 
@@ -31,32 +33,45 @@ Space::Space(Encoding encoding, const std::vector<Values>& zones, Effort& effort
       chains_(encoding_) {
   for (Level level = 0; level <= encoding_.top(); ++level) {
     const std::vector<std::vector<Arc>> none(encoding_.size(level));
-    floors_.push_back({none, none, Row(none.size())});
+    floors_.push_back({none, none, none, Row(none.size())});
   }
   const FlatModel& flat = encoding_.flat();
   std::unordered_map<Value, const Values*> zone_of;
   for (const Values& zone : zones) {
     for (std::size_t i = 0; i < zone.size() && zone.size() > 1; ++i) zone_of[zone[i]] = &zone;
   }
+  // A rule can be moved about the zone only if the walks before and after it make no difference to it.
+  const std::optional<Write> common = write_of_every_walk(flat);
+  const auto is_like_a_walk = [&](const Rule& rule) {
+    return !common || (written(rule, common->variable) == common->value && std::ranges::count(rule.guard, common->variable, &Bound::variable) == 0);
+  };
   std::unordered_set<Chain> seen;
   for (const Rule& rule : flat.rules) {
-    effort.spend(kStepsForARule * flat.playing.size());
+    const std::vector<Chain> chains = chains_.in_play(rule);
+    effort.spend(kStepsForARule * chains.size());
     const auto room = std::ranges::find(rule.guard, flat.room, &Bound::variable);
-    const bool widens = room != rule.guard.end() && room->values.size() == 1 &&
-                        zone_of.contains(room->values[0]) && !written(rule, *flat.room) &&
-                        !flat.can_end(rule);
-    for (const Cube& playing : flat.playing) {
-      const Chain chain = chains_.in_play(rule, playing);
-      if (!chains_[chain].writes || !seen.insert(chain).second) continue;
-      if (!widens || chains_[chain].level <= encoding_.level(*flat.room)) {
-        add_arcs(chain, chain, rule);
-        continue;
-      }
+    std::vector<Chain> in_zone;
+    if (room != rule.guard.end() && room->values.size() == 1 && zone_of.contains(room->values[0]) &&
+        !written(rule, *flat.room) && !flat.can_end(rule) && is_like_a_walk(rule)) {
       Rule wide = rule;
       wide.guard[static_cast<std::size_t>(room - rule.guard.begin())].values = *zone_of[room->values[0]];
-      add_arcs(chain, chains_.in_play(wide, playing), rule);
+      in_zone = chains_.in_play(wide);
+    }
+    for (std::size_t i = 0; i < chains.size(); ++i) {
+      const Chain chain = chains[i];
+      if (!chains_[chain].writes || !seen.insert(chain).second) continue;
+      const bool widens = in_zone.size() == chains.size() && chains_[chain].level > encoding_.level(*flat.room);
+      add_arcs(chain, widens ? in_zone[i] : chain, rule);
     }
   }
+  for (Floor& floor : floors_) bundle_arcs(floor);
+  Node all = kLeaf;
+  for (Level level = 1; level <= chains_.gate_level(); ++level) {
+    Forest::Draft draft(forest_);
+    for (Code code = 0; code < encoding_.size(level); ++code) draft.add(code, all);
+    all = draft.finish(level);
+  }
+  if (all != kLeaf) in_play_ = where_any(all, flat.playing);
 }
 
 void Space::add_arcs(Chain chain, Chain in_zone, const Rule& rule) {
@@ -65,12 +80,28 @@ void Space::add_arcs(Chain chain, Chain in_zone, const Rule& rule) {
   const auto add = [&](Code code) {
     const Arc arc{code, link.to.value_or(code), link.rest, chains_[in_zone].rest, &rule};
     if (arc.from == arc.to && !chains_[link.rest].writes) return;
-    floor.from[arc.from].push_back(arc);
-    floor.into[arc.to].push_back(arc);
+    floor.single[arc.from].push_back(arc);
     floor.has_arcs = true;
   };
   std::ranges::for_each(link.from, add);
   for (Code code = 0; link.from.empty() && code < encoding_.size(link.level); ++code) add(code);
+}
+
+void Space::bundle_arcs(Floor& floor) {
+  for (std::vector<Arc> arcs : floor.single) {
+    std::ranges::stable_sort(arcs, {}, &Arc::to);
+    for (auto first = arcs.begin(), last = first; first != arcs.end(); first = last) {
+      std::vector<Chain> rests;
+      std::vector<Chain> rests_in_zone;
+      for (; last != arcs.end() && last->to == first->to; ++last) {
+        rests.push_back(last->rest);
+        rests_in_zone.push_back(last->rest_in_zone);
+      }
+      const Arc arc{first->from, first->to, chains_.bundle(std::move(rests)), chains_.bundle(std::move(rests_in_zone)), nullptr};
+      floor.from[arc.from].push_back(arc);
+      floor.into[arc.to].push_back(arc);
+    }
+  }
 }
 
 Node Space::only(const State& state) {
@@ -134,6 +165,15 @@ Node Space::forward(Chain chain, Node set) {
   if (!link.before.meets(forest_.footprint(set))) return kEmpty;
   return forest_.remembered(Closed ? Operation::fire : Operation::step, chain, set, kEmpty, [&] {
     const Level level = forest_.level(set);
+    if (link.is_gate && level == link.level) {
+      const Node result = forward<false>(link.rest, forest_.intersect(set, in_play_));
+      return Closed ? reachable(result) : result;
+    }
+    if (!link.branches.empty() && level == link.level) {
+      Node all = kEmpty;
+      for (const Chain branch : link.branches) all = forest_.unite(all, forward<Closed>(branch, set));
+      return all;
+    }
     forest_.effort().spend(forest_.edges(set).size() / Forest::kEdgesInAStep);
     Forest::Draft draft(forest_);
     if (level > link.level) {
@@ -175,11 +215,13 @@ Node Space::close(Node set) {
 
 Node Space::reachable(Node set) {
   if (set <= kLeaf) return set;
-  Forest::Draft draft(forest_);
-  for (const Edge& edge : forest_.edges(set)) draft.add(edge.code, reachable(edge.child));
-  const Node closed = close(draft.finish(forest_.level(set)));
-  forest_.effort().know_of(forest_.rough_size(closed));
-  return closed;
+  return forest_.remembered(Operation::reachable, 0, set, kEmpty, [&] {
+    Forest::Draft draft(forest_);
+    for (const Edge& edge : forest_.edges(set)) draft.add(edge.code, reachable(edge.child));
+    const Node closed = close(draft.finish(forest_.level(set)));
+    forest_.effort().know_of(forest_.rough_size(closed));
+    return closed;
+  });
 }
 
 Node Space::spread(Node set) {
@@ -210,6 +252,15 @@ Node Space::backward(Chain chain, Node set, Node within) {
     return kEmpty;
   return forest_.remembered(Closed ? Operation::fire_back : Operation::step_back, chain, set, within, [&] {
     const Level level = forest_.level(set);
+    if (link.is_gate && level == link.level) {
+      const Node result = backward<false>(link.rest, set, forest_.intersect(within, in_play_));
+      return Closed ? reaching(result, within) : result;
+    }
+    if (!link.branches.empty() && level == link.level) {
+      Node all = kEmpty;
+      for (const Chain branch : link.branches) all = forest_.unite(all, backward<Closed>(branch, set, within));
+      return all;
+    }
     Forest::Draft draft(forest_);
     if (level > link.level) {
       forest_.combine(set, within, draft,

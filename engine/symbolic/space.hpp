@@ -34,9 +34,11 @@ class Space {
   [[nodiscard]] const Encoding& encoding() const { return encoding_; }
   [[nodiscard]] Forest& forest() { return forest_; }
   [[nodiscard]] Chains& chains() { return chains_; }
+  /// Each of one rule.
   [[nodiscard]] const std::vector<Arc>& arcs_from(Level level, Code code) const {
-    return floors_[level].from[code];
+    return floors_[level].single[code];
   }
+  /// Bundled, and so without a rule.
   [[nodiscard]] const std::vector<Arc>& arcs_into(Level level, Code code) const {
     return floors_[level].into[code];
   }
@@ -47,7 +49,7 @@ class Space {
   /// The states of `set` that meet `cube`.
   [[nodiscard]] Node where(Node set, const Cube& cube) { return forward<false>(chains_.make(cube), set); }
   [[nodiscard]] Node where_any(Node set, const std::vector<Cube>& cubes);
-  /// Whether `chain` allows some state of `set`.
+  /// Whether `chain`, which has no gate, allows some state of `set`.
   [[nodiscard]] bool meets(Chain chain, Node set);
   /// The states here that share their values with a state of `set`, as far as either space can tell.
   [[nodiscard]] Node translate(Space& source, Node set);
@@ -73,6 +75,8 @@ class Space {
 
  private:
   struct Floor {
+    std::vector<std::vector<Arc>> single;
+    /// One bundle for each pair of codes.
     std::vector<std::vector<Arc>> from;
     std::vector<std::vector<Arc>> into;
     Row row;
@@ -80,6 +84,7 @@ class Space {
   };
 
   void add_arcs(Chain chain, Chain in_zone, const Rule& rule);
+  void bundle_arcs(Floor& floor);
   template <bool Closed>
   Node forward(Chain chain, Node set);
   /// For these two, the children of `set` must be closed already.
@@ -90,6 +95,7 @@ class Space {
   Forest forest_;
   Chains chains_;
   std::vector<Floor> floors_;
+  Node in_play_ = kEmpty;  ///< What a gate lets through.
 };
 
 }  // namespace clew::symbolic

@@ -46,8 +46,8 @@ class SymbolicSolution final : public Solution {
         playing_(space_.where_any(reachable_, flat_.playing)),
         of_reachable_(space_, reachable_),
         of_playing_(space_, playing_),
-        routes_(space_, index_),
-        counts_{as_count(of_reachable_.size()), as_count(count_edges()), count(won_), count(lost_)} {}
+        routes_(model, space_, reachable_, index_),
+        counts_{as_count(of_reachable_.size()), as_count(options_.counts_edges ? count_edges() : 0), count(won_), count(lost_)} {}
 
   [[nodiscard]] std::string_view engine() const override { return "symbolic"; }
   [[nodiscard]] bool is_complete() const override { return true; }

@@ -14,6 +14,8 @@ struct SymbolicOptions {
   /// A world of more states gets only `route_steps` of work for its shortest traces, and then any traces.
   std::uint64_t always_shortest_up_to = kCountableStates;
   std::uint64_t route_steps = 16'000'000;
+  /// Without it, the count of edges is 0.
+  bool counts_edges = true;
   /// Another way to the shortest win, which is tried first. It gives nothing if it cannot tell cheaply.
   std::function<std::optional<Trace>()> quick_win;
 };

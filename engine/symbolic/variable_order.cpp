@@ -8,6 +8,7 @@
 #include <set>
 #include <span>
 
+#include "engine/reductions/merging.hpp"
 #include "worlds/relaxed_game.hpp"
 
 namespace clew::symbolic {
@@ -15,6 +16,9 @@ namespace {
 
 // A rule that reads more than this says little about which two belong side by side.
 constexpr std::size_t kWidestTie = 8;
+constexpr std::size_t kMostAtTheBottom = 16;
+constexpr std::size_t kMostValuesOfALowClock = 4;
+constexpr std::size_t kFewestRaysOfAStar = 12;
 constexpr int kRoundsOfPulling = 40;
 
 using Tie = std::vector<VariableId>;
@@ -37,16 +41,38 @@ Places first_changes(const FlatModel& flat) {
   return times;
 }
 
+/// The variables that some exit moves on by a step, whatever value they have: a flame, or a count of turns.
+std::set<VariableId> clocks_of(const FlatModel& flat) {
+  std::map<std::pair<ActionId, VariableId>, std::set<Value>> results;
+  std::set<VariableId> clocks;
+  for (const Rule& rule : flat.rules) {
+    for (std::size_t i = 0; flat.room && written(rule, *flat.room) && i < rule.writes.size(); ++i) {
+      const Write& one = rule.writes[i];
+      if (one.variable == flat.room || flat.allowed(rule.guard, one.variable).size() > 1) continue;
+      std::set<Value>& values = results[{rule.action, one.variable}];
+      values.insert(one.value);
+      if (values.size() > 1 && flat.possible[one.variable].size() > 2) clocks.insert(one.variable);
+    }
+  }
+  return clocks;
+}
+
 std::vector<VariableId> bottom_variables(const FlatModel& flat) {
   std::set<VariableId> read;
   // Every rule reads what decides whether the game goes on. If that is much, it cannot all lie lowest.
   for (const Cube& cube : flat.playing) {
     for (const Bound& bound : cube) read.insert(bound.variable);
   }
-  if (read.size() > kWidestTie) read.clear();
+  if (read.size() > kMostAtTheBottom) read.clear();
   if (flat.room) read.erase(*flat.room);
   std::vector<VariableId> bottom(read.begin(), read.end());
   if (flat.room && flat.possible[*flat.room].size() > 1) bottom.push_back(*flat.room);
+  // Walking is not closed below what it writes.
+  const auto common = write_of_every_walk(flat);
+  if (common && std::ranges::count(bottom, common->variable) == 0) bottom.push_back(common->variable);
+  for (const VariableId clock : clocks_of(flat)) {
+    if (flat.possible[clock].size() <= kMostValuesOfALowClock && std::ranges::count(bottom, clock) == 0) bottom.push_back(clock);
+  }
   return bottom;
 }
 
@@ -57,10 +83,11 @@ constexpr std::size_t kMostValuesOfADoor = 3;
 /// count.
 bool has_roaming_gate(const FlatModel& flat) {
   std::map<ActionId, Cube> locks;
+  const std::set<VariableId> clocks = clocks_of(flat);
   for (const Rule& rule : flat.rules) {
     if (!written(rule, *flat.room)) continue;
     std::erase_if(locks.try_emplace(rule.action, rule.guard).first->second, [&](const Bound& bound) {
-      return bound.variable == flat.room || flat.possible[bound.variable].size() <= kMostValuesOfADoor ||
+      return bound.variable == flat.room || clocks.contains(bound.variable) || flat.possible[bound.variable].size() <= kMostValuesOfADoor ||
              std::ranges::count(rule.guard, bound) == 0;
     });
   }
@@ -119,6 +146,23 @@ std::vector<VariableId> pulled_together(std::vector<VariableId> order, const std
   return best;
 }
 
+/// For each variable that is tied to one other alone, and with many more like it: that other. Such are the
+/// floors on which a thing may lie.
+std::map<VariableId, VariableId> rays_of(const std::set<Tie>& ties) {
+  std::map<VariableId, std::set<VariableId>> neighbours;
+  for (const Tie& tie : ties) {
+    for (const VariableId variable : tie) neighbours[variable].insert(tie.begin(), tie.end());
+  }
+  std::map<VariableId, VariableId> rays;
+  std::map<VariableId, std::size_t> counts;
+  for (auto& [variable, others] : neighbours) {
+    others.erase(variable);
+    if (others.size() == 1) ++counts[rays[variable] = *others.begin()];
+  }
+  std::erase_if(rays, [&](const auto& ray) { return counts[ray.second] < kFewestRaysOfAStar; });
+  return rays;
+}
+
 }  // namespace
 
 std::vector<VariableId> variable_order(const FlatModel& flat) {
@@ -149,11 +193,30 @@ std::vector<VariableId> variable_order(const FlatModel& flat) {
     rest.push_back(variable);
     group_times[group_of(variable)] = std::min(group_times[group_of(variable)], times[variable]);
   }
+  // Below a long clock, all else is shared among its values. Above it, all would have to be told apart by them.
+  for (const VariableId clock : clocks_of(flat)) {
+    if (!bottom.contains(clock)) group_times[group_of(clock)] = static_cast<double>(flat.rules.size() + 1);
+  }
   std::ranges::stable_sort(rest, {}, [&](VariableId variable) {
     return std::tuple(group_times[group_of(variable)], group_of(variable), times[variable]);
   });
-  for (const VariableId variable : pulled_together(std::move(rest), ties, variables))
-    order.push_back(variable);
+  // Pulling would put a star's centre amid its rays, and each move of the lower ones would pass through the others.
+  const std::map<VariableId, VariableId> rays = rays_of(ties);
+  std::map<VariableId, std::vector<VariableId>> stars;
+  for (const VariableId variable : rest) {
+    if (const auto ray = rays.find(variable); ray != rays.end()) stars[ray->second].push_back(variable);
+  }
+  std::erase_if(rest, [&](VariableId variable) { return rays.contains(variable); });
+  std::erase_if(ties, [&](const Tie& tie) { return rays.contains(tie.front()) || rays.contains(tie.back()); });
+  const std::vector<VariableId> pulled = pulled_together(std::move(rest), ties, variables);
+  std::vector<VariableId> waiting;
+  for (std::size_t i = 0; i < pulled.size(); ++i) {
+    order.push_back(pulled[i]);
+    waiting.insert(waiting.end(), stars[pulled[i]].begin(), stars[pulled[i]].end());
+    if (i + 1 < pulled.size() && group_of(pulled[i + 1]) == group_of(pulled[i])) continue;
+    order.insert(order.end(), waiting.begin(), waiting.end());
+    waiting.clear();
+  }
   lower_gates(flat, std::span(order).subspan(bottom.size()));
   return order;
 }

@@ -382,9 +382,8 @@ class ActionMaker {
     for (Action& action : model_.actions) {
       for (Case& option : action.cases) {
         Steps& steps = option.outcomes.front().steps;
-        if (has_effect(option) &&
-            (steps.back().kind == Step::Kind::say || steps.back().variable != pending_.variable))
-          steps.push_back(assign(*pending_.variable, 0, option.source));
+        if (!has_effect(option) || (steps.back().kind != Step::Kind::say && steps.back().variable == pending_.variable)) continue;
+        steps.emplace_back(assign(*pending_.variable, 0, option.source)).is_incidental = true;
       }
     }
   }

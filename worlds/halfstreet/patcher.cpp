@@ -15,12 +15,12 @@ class LockPatcher final : public Patcher {
       : model_(model), vault_(static_cast<const Game&>(*model.front_end).vault) {}
 
   std::optional<Patch> guard(ActionId action, const Condition& tests) override {
-    if (tests.size() != 1 || tests[0].negated || tests[0].values != std::vector<Value>{1})
-      return std::nullopt;
+    if (tests.size() != 1 || tests[0].negated) return std::nullopt;
     const Variable& key = model_.variables[tests[0].variable];
-    if ((key.role != Role::hand && key.role != Role::flag) ||
-        key.id.find_first_of("\"\\]|\n") != std::string::npos)
-      return std::nullopt;
+    const Value opening = key.is_thing() ? carried_value(model_, tests[0].variable) : 1;
+    // The game's loader knows no '<id>.resolved' flag.
+    const bool can_lock = key.is_thing() || (key.role == Role::flag && !key.id.ends_with(".resolved"));
+    if (!can_lock || tests[0].values != std::vector{opening} || key.id.find_first_of("\"\\]|\n") != std::string::npos) return std::nullopt;
     const Span at = model_.actions[action].source;
     for (const Room& room : vault_.rooms) {
       for (std::size_t direction = 0; direction < kDirections.size(); ++direction) {
@@ -40,7 +40,7 @@ class LockPatcher final : public Patcher {
     const Span line = file.line(file.line_of(exit));
     const std::uint32_t end = line.offset + line.length;
     const std::string requires_line = fmt::format(
-        fmt::runtime(key.role == Role::hand ? "exit{}Requires: \"[[{}]]\"" : "exit{}Requires: \"{}\""),
+        fmt::runtime(key.is_thing() ? "exit{}Requires: \"[[{}]]\"" : "exit{}Requires: \"{}\""),
         direction, key.id);
     const char* const newline = file.text().substr(end).starts_with("\r\n") ? "\r\n" : "\n";
     return {fmt::format("add `{}` and an `exit{}LockedText` after line {} of {}", requires_line, direction,
