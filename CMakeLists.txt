@@ -139,6 +139,7 @@ add_library(clew_library STATIC
   checker/maps/rooms.cpp
   checker/maps/scene.cpp
   checker/maps/states.cpp
+  checker/maps/tidying.cpp
   checker/maps/views.cpp
   reports/graphviz.cpp
   reports/json.cpp
@@ -153,6 +154,7 @@ add_library(clew_library STATIC
   reports/exports/model_json.cpp
   reports/maps/data.cpp
   reports/maps/dot.cpp
+  reports/maps/grid.cpp
   reports/page/charts.cpp
   reports/page/page.cpp
   ${PROJECT_BINARY_DIR}/report_assets.cpp)

@@ -206,7 +206,9 @@ class Fixer {
 
 bool wants_fixes(const Request& request, const Model& model, Report& report) {
   if (request.fixes == Fixes::never || report.findings.empty() || model.sources.empty()) return false;
-  const bool is_small = report.counts.states && *report.counts.states <= kMostStatesUnasked;
+  // A parser game is seldom counted, so there it goes by the reduced model.
+  const bool is_small = report.counts.states ? *report.counts.states <= kMostStatesUnasked
+                                             : model.front_end && report.profile.seen.states <= kCountableStates;
   const char* excuse = nullptr;
   if (!is_small && request.fixes == Fixes::if_small)
     excuse = "in a world this large, only --fix looks for one";

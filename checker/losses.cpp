@@ -90,6 +90,8 @@ std::vector<Remark> explain_losses(const Model& model, const FatalMove& move, co
     for (const Loss& loss : losses) {
       const VariableId variable = loss.need.variable;
       if ((model.variables[variable].role == Role::room) != rooms || !mentions(cause, variable)) continue;
+      // Not having the thing says it all.
+      if (model.variables[variable].role == Role::floor && !chosen.empty()) continue;
       if (chosen.size() < kMostLosses && explained.insert(variable).second) chosen.push_back(&loss);
     }
     if (!chosen.empty()) break;

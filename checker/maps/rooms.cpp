@@ -6,6 +6,7 @@
 #include <set>
 
 #include "checker/maps/compass.hpp"
+#include "checker/maps/tidying.hpp"
 #include "checker/maps/views.hpp"
 #include "engine/reductions/merging.hpp"
 #include "support/text.hpp"
@@ -16,6 +17,7 @@ namespace {
 using Node = Map::Node;
 using Edge = Map::Edge;
 
+constexpr std::size_t kRoomWidth = 22;
 constexpr std::size_t kMostThingsNamed = 4;
 constexpr std::size_t kMostNeedsNamed = 3;
 constexpr std::size_t kMostAlarms = 2;
@@ -200,7 +202,7 @@ class RoomsView {
           model_.start[id] != 0)
         things.push_back(model_.variables[floor.thing].id);
     }
-    if (!things.empty()) node.lines = box_lines(some_of(things, kMostThingsNamed));
+    if (!things.empty()) node.lines = wrapped(some_of(things, kMostThingsNamed), kRoomWidth);
     for (const Feature& feature : model_.features) {
       // An event that only has its room's name says nothing.
       if (feature.kind == Feature::Kind::event && rooms.size() == 1 && feature.id != id_of(rooms.front()) &&
@@ -210,7 +212,7 @@ class RoomsView {
         node.lines.push_back("◆ " + feature.id);
     }
     if (const auto arrival = arrivals_.find(rooms.front()); arrival != arrivals_.end()) {
-      for (std::string& line : box_lines(arrival->second + " leads here"))
+      for (std::string& line : wrapped(arrival->second + " leads here", kRoomWidth))
         node.lines.push_back(std::move(line));
     }
     return node;
@@ -272,7 +274,7 @@ class RoomsView {
     }
     edge.is_locked = !needs.empty();
     if (edge.is_locked) {
-      for (std::string& line : box_lines("needs " + some_of(needs, kMostNeedsNamed)))
+      for (std::string& line : wrapped("needs " + some_of(needs, kMostNeedsNamed), kRoomWidth))
         edge.label.push_back(std::move(line));
     }
     if (is_unreached(exit.from) || is_unreached(exit.to) ||
@@ -330,7 +332,7 @@ class RoomsView {
     const auto bearings = static_cast<std::size_t>(std::ranges::count_if(
         passages, [](const Passage& one) { return one.bearing && one.bearing->is_exact; }));
     if (bearings == 0 || 4 * bearings < passages.size() || !map_.folded.empty()) return;
-    const std::vector<Cell> cells = lay_out(groups_.size(), passages, 0);
+    const std::vector<Cell> cells = tidied(lay_out(groups_.size(), passages, 0), passages);
     for (std::size_t i = 0; i < cells.size(); ++i) map_.nodes[i].cell = cells[i];
     bool all_fit = true;
     for (std::size_t i = 0; i < passages.size(); ++i) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "reports/maps/grid.hpp"
 #include "reports/maps/map.hpp"
 #include "reports/markup.hpp"
 #include "support/text.hpp"
@@ -17,9 +18,6 @@ using Edge = Map::Edge;
 constexpr std::size_t kLongestLine = 120;
 constexpr std::size_t kCaptionWidth = 90;
 constexpr const char* kRed = "#c00000";
-// In points. Graphviz's own estimates of Helvetica at size 11 are close to these.
-constexpr double kCharacterWidth = 6.2;
-constexpr double kLineHeight = 13;
 
 // For HTML-like labels. Graphviz reads backslashes even there, as in \N, and trips over brackets.
 std::string escaped(std::string_view text) {
@@ -64,47 +62,13 @@ const char* style_of(Edge::Kind kind) {
   return R"(color="#8a9199", fontcolor="#505860")";
 }
 
-std::string heading_of(const Node& node) {
-  const char* tag = node.kind == Node::Kind::won         ? "WON"
-                    : node.kind == Node::Kind::lost      ? "LOST"
-                    : node.kind == Node::Kind::stuck     ? "STUCK"
-                    : node.kind == Node::Kind::unreached ? "UNREACHABLE"
-                                                         : "";
-  std::vector<std::string> parts{node.is_start ? "START" : "", tag, node.heading};
-  std::erase(parts, "");
-  return fmt::format("{}", fmt::join(parts, ": "));
-}
-
-/// The width and height of a grid's cells: room for the largest box, and for labels between.
-std::pair<double, double> cell_size(const Map& map) {
-  std::size_t width = 0;
-  std::size_t height = 0;
-  for (const Node& node : map.nodes) {
-    width = std::max(width, heading_of(node).size() * 9 / 8);
-    for (const auto* lines : {&node.lines, &node.alarms}) {
-      for (const std::string& line : *lines) width = std::max(width, line.size());
-    }
-    height = std::max(height, 1 + node.lines.size() + node.alarms.size());
-  }
-  std::size_t label_width = 6;
-  std::size_t label_height = 1;
-  for (const Edge& edge : map.edges) {
-    for (const std::string& line : edge.label) label_width = std::max(label_width, line.size() + 2);
-    label_height = std::max(label_height, 2 * edge.label.size());
-  }
-  return {static_cast<double>(std::min(width, kLongestLine) + std::min(label_width, kLongestLine)) *
-                  kCharacterWidth +
-              50,
-          static_cast<double>(height + label_height) * kLineHeight + 60};
-}
-
 class Drawing {
  public:
   Drawing(const Map& map, std::string_view id)
       : map_(map),
         id_(id),
         is_on_grid_(!map.nodes.empty() && map.nodes.front().cell),
-        cell_(cell_size(map)) {}
+        grid_(map) {}
 
   std::string source() {
     std::string out = fmt::format(
@@ -133,7 +97,7 @@ class Drawing {
       extra += fmt::format(R"(, margin="{:.2f},{:.2f}")", 0.11 + 0.4 * node.bulk, 0.055 + 0.2 * node.bulk);
     if (node.cell)
       extra +=
-          fmt::format(R"(, pos="{:.0f},{:.0f}!")", node.cell->x * cell_.first, node.cell->y * cell_.second);
+          fmt::format(R"(, pos="{:.0f},{:.0f}!")", grid_.columns.at(node.cell->x), grid_.rows.at(node.cell->y));
     return fmt::format("  n{0} [id=\"{1}-n{0}\", label=<{2}>, {3}{4}];\n", number, id_, label, style_of(node),
                        extra);
   }
@@ -169,9 +133,13 @@ class Drawing {
     const Edge* back = is_turned ? &first : second;
     std::vector<std::string> lines;
     for (const std::string& line : main.label) lines.push_back(escaped(line));
+    const std::size_t own_lines = lines.size();
     for (std::size_t i = 0; back != nullptr && i < back->label.size(); ++i) {
-      if (std::ranges::count(main.label, back->label[i]) == 0)
-        lines.push_back("(" + escaped(back->label[i]) + ")");
+      if (std::ranges::count(main.label, back->label[i]) == 0) lines.push_back(escaped(back->label[i]));
+    }
+    if (lines.size() > own_lines) {
+      lines[own_lines].insert(0, "(");
+      lines.back() += ')';
     }
     std::string extra =
         first.leads_deeper || (second != nullptr && second->leads_deeper) ? "" : ", constraint=false";
@@ -245,7 +213,7 @@ class Drawing {
   const Map& map_;
   std::string_view id_;
   bool is_on_grid_;
-  std::pair<double, double> cell_;
+  Grid grid_;
 };
 
 }  // namespace

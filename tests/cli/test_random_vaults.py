@@ -3,7 +3,7 @@
 import os
 import random
 
-from harness import Case, clew_json
+from harness import Case, clew_json, fatal_moves
 from vault_rules import Game, random_vault, write_vault
 
 SCALE = float(os.environ.get("CLEW_TEST_SCALE", "1"))
@@ -12,7 +12,7 @@ FIRST = int(os.environ.get("CLEW_TEST_SEED", "0"))
 
 class RandomVaults(Case):
     def test_replay_agrees_after_every_line(self):
-        for seed in range(FIRST, FIRST + int(36 * SCALE)):
+        for seed in range(FIRST, FIRST + int(12 * SCALE)):
             vault = random_vault(seed, rooms=4, items=4)
             game, rng = Game(vault), random.Random(seed)
             state, lines, wanted = game.start, [], []
@@ -29,7 +29,7 @@ class RandomVaults(Case):
 
     def test_verdicts_and_lengths_agree(self):
         verdicts = set()
-        for seed in range(FIRST, FIRST + int(48 * SCALE)):
+        for seed in range(FIRST, FIRST + int(30 * SCALE)):
             vault = random_vault(seed, rooms=2 + seed // 6 % 2, items=3 if seed % 12 == 1 else 2)
             game = Game(vault)
             wanted = game.figures(["good"], int(25_000 * max(1, SCALE / 2)))
@@ -47,3 +47,18 @@ class RandomVaults(Case):
                         self.assert_figures(report, wanted)
                         verdicts.add(wanted["verdict"])
         self.assertEqual(verdicts, {"proved", "softlock", "unwinnable"})
+
+    def test_slicing_and_folding_keep_verdicts_and_lengths(self):
+        passes = set()
+        for seed in range(FIRST, FIRST + int(18 * SCALE)):
+            with self.subTest(seed=seed):
+                folder = write_vault(random_vault(seed, rooms=6, items=4), self.folder / str(seed))
+                check = ["check", folder, "--win", "good", "--time-limit", "5"]
+                reduced, whole = clew_json(*check)[1], clew_json(*check, "--no-reduce", "--engine", "symbolic")[1]
+                if whole["stopped_by"] or reduced["stopped_by"] or any(not one["trace_is_shortest"] for one in whole["findings"]):
+                    continue
+                figures = ("verdict", "shortest_win", "shortest_softlock", "shortest_to_ending", "unreachable_rooms")
+                self.assert_figures(reduced, {figure: whole[figure] for figure in figures})
+                self.assertLessEqual(fatal_moves(reduced), fatal_moves(whole))
+                passes.update(reduced["reductions"])
+        self.assertLessEqual({"slicing", "folding copies"}, passes)

@@ -1,0 +1,237 @@
+#include "checker/maps/tidying.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <map>
+#include <random>
+#include <set>
+
+#include "graph/components.hpp"
+
+namespace clew {
+namespace {
+
+// In cells of length.
+constexpr double kCostOfATurn = 4;
+constexpr double kCostOfALabel = 1.2;
+constexpr double kCostOfACrossing = 2.5;
+constexpr double kCostOfAHiddenLine = 6;
+constexpr double kFirstHeat = 1.2;
+constexpr double kLastHeat = 0.05;
+constexpr std::size_t kTriesForARoom = 2500;
+// In pairs compared: about a second.
+constexpr std::size_t kMostComparisons = 400'000'000;
+
+Cell operator+(Cell a, Cell b) { return {a.x + b.x, a.y + b.y}; }
+Cell operator-(Cell a, Cell b) { return {a.x - b.x, a.y - b.y}; }
+int cross(Cell a, Cell b) { return a.x * b.y - a.y * b.x; }
+int dot(Cell a, Cell b) { return a.x * b.x + a.y * b.y; }
+
+bool runs_through(Cell from, Cell to, Cell room) {
+  const Cell line = to - from;
+  const int along = dot(room - from, line);
+  const int aside = cross(room - from, line);
+  return along > 0 && along < dot(line, line) && 7 * aside * aside < dot(line, line);
+}
+
+bool intersect(Cell a, Cell b, Cell c, Cell d) {
+  return cross(b - a, c - a) * cross(b - a, d - a) < 0 && cross(d - c, a - c) * cross(d - c, b - c) < 0;
+}
+
+/// All the passages between two rooms.
+struct Corridor {
+  std::size_t a;
+  std::size_t b;
+  std::vector<Bearing> bearings;  ///< From `a`.
+};
+
+/// Simulated annealing of one connected part.
+class Annealer {
+ public:
+  Annealer(std::vector<Cell>& cells, std::vector<std::size_t> rooms, std::vector<Corridor> corridors)
+      : cells_(cells), rooms_(std::move(rooms)), corridors_(std::move(corridors)), neighbours_(cells.size()), is_moving_(cells.size()) {
+    for (const Corridor& corridor : corridors_) {
+      neighbours_[corridor.a].push_back(corridor.b);
+      neighbours_[corridor.b].push_back(corridor.a);
+    }
+  }
+
+  void run() {
+    const auto is_perfect = [&](const Corridor& corridor) { return own_cost(corridor) < 1.5; };
+    if (std::ranges::all_of(corridors_, is_perfect)) return;
+    const auto tries = static_cast<double>(kTriesForARoom * rooms_.size());
+    for (std::size_t tried = 0;; ++tried) {
+      const double done = std::max(static_cast<double>(tried) / tries, static_cast<double>(comparisons_) / kMostComparisons);
+      if (done >= 1) return;
+      try_move(kFirstHeat * std::pow(kLastHeat / kFirstHeat, done));
+    }
+  }
+
+ private:
+  std::size_t below(std::size_t limit) { return random_() % limit; }
+
+  [[nodiscard]] double own_cost(const Corridor& corridor) const {
+    const Cell line = cells_[corridor.b] - cells_[corridor.a];
+    const double length = std::sqrt(dot(line, line));
+    double cost = length;
+    for (const Bearing& bearing : corridor.bearings) {
+      const double turn = 1 - dot(line, bearing.step) / length / std::sqrt(dot(bearing.step, bearing.step));
+      const double misfit = kCostOfATurn * turn + (bearing.is_exact && turn > 1e-6 ? kCostOfALabel : 0);
+      cost += (bearing.is_exact ? misfit : misfit / 3) / static_cast<double>(corridor.bearings.size());
+    }
+    return cost;
+  }
+
+  /// The part of the whole cost that moving these rooms together can change.
+  double cost_around(const std::vector<std::size_t>& moving) {
+    double cost = 0;
+    const auto ends_moving = [&](const Corridor& corridor) { return is_moving_[corridor.a] + is_moving_[corridor.b]; };
+    for (const Corridor& corridor : corridors_) {
+      const Cell a = cells_[corridor.a];
+      const Cell b = cells_[corridor.b];
+      const int ends = ends_moving(corridor);
+      for (const std::size_t room : ends == 0 ? moving : rooms_) cost += runs_through(a, b, cells_[room]) ? kCostOfAHiddenLine : 0;
+      comparisons_ += ends == 0 ? moving.size() : rooms_.size() + corridors_.size();
+      if (ends == 0) continue;
+      cost += own_cost(corridor);
+      for (const Corridor& other : corridors_) {
+        if (intersect(a, b, cells_[other.a], cells_[other.b])) cost += ends_moving(other) == 0 ? kCostOfACrossing : kCostOfACrossing / 2;
+      }
+    }
+    return cost;
+  }
+
+  /// A room alone, or with what lies beyond it as seen from a neighbour: a wing moves only as a whole.
+  std::vector<std::size_t> pick_rooms() {
+    std::vector<std::size_t> moving{rooms_[below(rooms_.size())]};
+    const std::vector<std::size_t>& near = neighbours_[moving[0]];
+    const std::size_t anchor = near[below(near.size())];
+    const std::size_t most = below(3) == 0 ? 1 + below(std::min<std::size_t>(rooms_.size(), 24)) : 1;
+    is_moving_[moving[0]] = 1;
+    for (std::size_t next = 0; next < moving.size(); ++next) {
+      for (const std::size_t room : neighbours_[moving[next]]) {
+        if (moving.size() < most && room != anchor && std::exchange(is_moving_[room], 1) == 0) moving.push_back(room);
+      }
+    }
+    return moving;
+  }
+
+  void try_move(double heat) {
+    std::vector<std::size_t> moving = pick_rooms();
+    const std::vector<std::size_t>& near = neighbours_[moving[0]];
+    const Cell base = below(2) == 0 ? cells_[moving[0]] : cells_[near[below(near.size())]];
+    const int east = static_cast<int>(below(3)) - 1;
+    const Cell step = base + Cell{east, static_cast<int>(below(3)) - 1} - cells_[moving[0]];
+    const auto displaced = std::ranges::find_if(rooms_, [&](std::size_t room) {
+      return is_moving_[room] == 0 && std::ranges::any_of(moving, [&](std::size_t one) { return cells_[one] + step == cells_[room]; });
+    });
+    const bool swaps = displaced != rooms_.end();
+    if (step != Cell{} && (!swaps || moving.size() == 1)) {
+      if (swaps) is_moving_[moving.emplace_back(*displaced)] = 1;
+      const auto shift = [&](Cell by) {
+        if (swaps) return std::swap(cells_[moving[0]], cells_[moving[1]]);
+        for (const std::size_t room : moving) cells_[room] = cells_[room] + by;
+      };
+      const double before = cost_around(moving);
+      shift(step);
+      if (cost_around(moving) - before > -heat * std::log(static_cast<double>(below(1'000'000) + 1) / 1e6)) shift(Cell{} - step);
+    }
+    for (const std::size_t room : moving) is_moving_[room] = 0;
+  }
+
+  std::vector<Cell>& cells_;
+  std::vector<std::size_t> rooms_;
+  std::vector<Corridor> corridors_;
+  std::vector<std::vector<std::size_t>> neighbours_;
+  std::vector<char> is_moving_;
+  std::mt19937 random_{1};
+  std::size_t comparisons_ = 0;
+};
+
+struct Bounds {
+  Cell least{INT_MAX / 2, INT_MAX / 2};
+  Cell most{INT_MIN / 2, INT_MIN / 2};
+
+  void add(Cell cell) {
+    least = {std::min(least.x, cell.x), std::min(least.y, cell.y)};
+    most = {std::max(most.x, cell.x), std::max(most.y, cell.y)};
+  }
+};
+
+/// Puts each part where it makes the whole least larger, clear of what the parts before it span.
+class Packer {
+ public:
+  void place(std::vector<Cell>& cells, const std::vector<std::size_t>& rooms, const std::vector<Corridor>& corridors) {
+    Bounds own;
+    for (const std::size_t room : rooms) own.add(cells[room]);
+    const Cell step = used_.empty() ? Cell{} - cells[rooms.front()] : best_corner(own.most - own.least) - own.least;
+    for (const std::size_t room : rooms) use(cells[room] = cells[room] + step);
+    for (const Corridor& corridor : corridors) {
+      Bounds span;
+      span.add(cells[corridor.a]);
+      span.add(cells[corridor.b]);
+      for (int x = span.least.x; x <= span.most.x; ++x) {
+        for (int y = span.least.y; y <= span.most.y; ++y) use({x, y});
+      }
+    }
+  }
+
+ private:
+  void use(Cell cell) {
+    used_.insert(cell);
+    whole_.add(cell);
+  }
+
+  [[nodiscard]] Cell best_corner(Cell size) const {
+    std::optional<std::pair<int, Cell>> best;
+    for (int x = whole_.most.x + 1; x >= whole_.least.x; --x) {
+      for (int y = whole_.least.y - size.y - 1; y <= whole_.most.y; ++y) {
+        Bounds grown = whole_;
+        grown.add({x, y});
+        grown.add(Cell{x, y} + size);
+        // A cell is about twice as wide as it is high.
+        const int cost = 2 * (grown.most.x - grown.least.x) + (grown.most.y - grown.least.y);
+        const auto is_covered = [&](Cell cell) { return cell.x >= x && cell.x <= x + size.x && cell.y >= y && cell.y <= y + size.y; };
+        if ((!best || cost < best->first) && std::ranges::none_of(used_, is_covered)) best = {cost, {x, y}};
+      }
+    }
+    return best->second;
+  }
+
+  std::set<Cell> used_;
+  Bounds whole_;
+};
+
+}  // namespace
+
+std::vector<Cell> tidied(std::vector<Cell> cells, const std::vector<Passage>& passages) {
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<Bearing>> bearings;
+  Links links;
+  for (const auto& [from, to, bearing] : passages) {
+    std::vector<Bearing>& known = bearings[std::minmax(from, to)];
+    if (bearing) known.push_back({from < to ? bearing->step : Cell{} - bearing->step, bearing->is_exact});
+    links.insert(links.end(), {{from, to}, {to, from}});
+  }
+  const std::vector<std::size_t> parts = components(cells.size(), links);
+  Packer packer;
+  std::set<std::size_t> done;
+  for (const std::size_t part : parts) {
+    if (!done.insert(part).second) continue;
+    std::vector<std::size_t> rooms;
+    for (std::size_t room = 0; room < cells.size(); ++room) {
+      if (parts[room] == part) rooms.push_back(room);
+    }
+    std::vector<Corridor> corridors;
+    for (const auto& [ends, some] : bearings) {
+      if (parts[ends.first] == part) corridors.push_back({ends.first, ends.second, some});
+    }
+    Annealer(cells, rooms, corridors).run();
+    // A maze needs room for its labels.
+    for (std::size_t i = 0; corridors.size() >= 2 * rooms.size() && i < rooms.size(); ++i) cells[rooms[i]] = cells[rooms[i]] + cells[rooms[i]];
+    packer.place(cells, rooms, corridors);
+  }
+  return cells;
+}
+
+}  // namespace clew
