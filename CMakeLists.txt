@@ -72,11 +72,26 @@ add_library(clew_library STATIC
   worlds/lantern/script.cpp
   worlds/lantern/shape.cpp
   worlds/lantern/tale.cpp
+  worlds/linear/compile.cpp
+  worlds/linear/elaboration.cpp
+  worlds/linear/grounder.cpp
+  worlds/linear/invariants.cpp
+  worlds/linear/net.cpp
+  worlds/linear/packing.cpp
+  worlds/linear/patcher.cpp
+  worlds/linear/prover.cpp
+  worlds/linear/reader.cpp
+  worlds/linear/scout.cpp
+  worlds/linear/scripts.cpp
+  worlds/linear/signature.cpp
+  worlds/linear/syntax.cpp
+  worlds/linear/terms.cpp
   graph/action_graph.cpp
   graph/components.cpp
   graph/paths.cpp
   graph/reverse_reach.cpp
   engine/audit.cpp
+  engine/backward_search.cpp
   engine/census.cpp
   engine/coverage.cpp
   engine/expander.cpp
@@ -152,6 +167,7 @@ add_library(clew_library STATIC
   reports/text.cpp
   reports/exports/languages.cpp
   reports/exports/model_json.cpp
+  reports/exports/script.cpp
   reports/maps/data.cpp
   reports/maps/dot.cpp
   reports/maps/grid.cpp

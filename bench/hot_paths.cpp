@@ -30,7 +30,7 @@ std::string ring_tale(int rooms, int things) {
 
 Model read_text(const std::string& text) {
   Diagnostics ignored;
-  return read_world("ring.js", "", ignored, {{"ring.js", text}}).value();
+  return read_world("ring.js", {.texts = {{"ring.js", text}}}, ignored).value();
 }
 
 /// A world of two million states, explored.

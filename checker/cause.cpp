@@ -105,7 +105,8 @@ std::optional<Condition> CauseFinder::evident_cause(const FatalMove& move) const
     return possible_[fact.variable].count() == 2 &&
            std::ranges::any_of(model_.endings, [&](const Ending& ending) {
              const Condition& when = ending.when;
-             return when.size() == 1 && when[0].variable == fact.variable && !when[0].same_as;
+             return when.size() == 1 && when[0].variable == fact.variable && !when[0].same_as &&
+                    may_hold(when, possible_);
            });
   });
   return facts;

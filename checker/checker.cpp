@@ -14,6 +14,7 @@
 #include "engine/reductions/copies.hpp"
 #include "engine/reductions/step_slicing.hpp"
 #include "support/machine_memory.hpp"
+#include "support/text.hpp"
 #include "worlds/formats.hpp"
 #include "worlds/goals.hpp"
 
@@ -36,22 +37,35 @@ class Job {
     if (request_.profile) (void)workers_.take_log();
   }
 
-  Report run() && {
-    std::optional<Model> model;
-    if (!budget_.attempt([&] { model = read(); })) {
-      opening_.verdict = Verdict::inconclusive;
-      opening_.stopped_by = name_of(budget_.reason());
-    }
-    opening_.profile.phases.push_back(
-        {"read", 0, budget_.seconds(), request_.profile ? budget_.take_peak_bytes() : 0});
+  Report read_and_run(std::optional<Model>& model) && {
+    try_reading([&] { model = read(); });
     if (model) return std::move(*this).run(*model);
     opening_.checks = five_checks(opening_, std::nullopt);
     stop_clock(opening_.profile);
     return std::move(opening_);
   }
 
+  Report query() && {
+    try_reading([&] {
+      auto answer = answer_query(request_.world, request_.read_options(budget_), opening_.diagnostics);
+      if (!answer) return;
+      opening_.verdict = Verdict::unwinnable;
+      if ((opening_.win_path = std::move(answer->moves))) opening_.bindings = std::move(answer->bindings);
+      if (!opening_.win_path)
+        opening_.findings.push_back(
+            {.cause = "the query matches no state in which the rules have come to rest"});
+    });
+    stop_clock(opening_.profile);
+    return std::move(opening_);
+  }
+
   std::optional<Model> read_only(Diagnostics& diagnostics) && {
-    auto model = read();
+    std::optional<Model> model;
+    try_reading([&] { model = read(); });
+    if (opening_.growth) opening_.diagnostics.back().severity = Severity::error;
+    if (opening_.stopped_by)
+      opening_.diagnostics.push_back(
+          file_error(request_.world, "stopped", "the reading was stopped by: " + *opening_.stopped_by));
     diagnostics = std::move(opening_.diagnostics);
     return model;
   }
@@ -106,10 +120,27 @@ class Job {
     return request;
   }
 
+  void try_reading(const std::function<void()>& reading) {
+    try {
+      reading();
+    } catch (const OutOfBudget&) {
+      opening_.stopped_by = name_of(budget_.reason());
+    } catch (const std::bad_alloc&) {
+      opening_.stopped_by = name_of(Stop::memory);
+    } catch (const Growth& growth) {
+      opening_.growth = growth;
+      opening_.diagnostics.push_back({Severity::warning, "unbounded",
+                                      in_quotes(growth.fact) + ' ' + growth.how, growth.location,
+                                      "--bound N checks the world up to N"});
+    }
+    if (opening_.stopped_by || opening_.growth) opening_.verdict = Verdict::inconclusive;
+    opening_.profile.phases.push_back(
+        {"read", 0, budget_.seconds(), request_.profile ? budget_.take_peak_bytes() : 0});
+  }
+
   std::optional<Model> read() {
     Diagnostics& diagnostics = opening_.diagnostics;
-    diagnostics.clear();
-    auto model = read_world(request_.world, request_.format, diagnostics, request_.texts);
+    auto model = read_world(request_.world, request_.read_options(budget_), diagnostics);
     if (!model) return std::nullopt;
     // The moves are played by the world's own rules: they may pass through a goal.
     if (request_.after) {
@@ -121,6 +152,7 @@ class Job {
       start_of_game_ = model->start;
       if (!precedents_.empty()) model->start = precedents_.back().after;
     }
+    if (model->has_goals_applied) return model;
     const std::size_t own_endings = model->endings.size();
     if (!set_goals(*model, request_.win, request_.lose, diagnostics)) return std::nullopt;
     opening_.has_new_goals = model->endings.size() > own_endings;
@@ -141,7 +173,8 @@ class Job {
     if (is_quick_to_count(world, workers_, trial)) return std::nullopt;
     std::optional<Model> smaller = slice_steps(world, projected);
     if (smaller) opening_.reductions.emplace_back("slicing");
-    if (fold_copies(smaller ? *smaller : smaller.emplace(world), projected) > 0) opening_.reductions.emplace_back("folding copies");
+    if (fold_copies(smaller ? *smaller : smaller.emplace(world), projected) > 0)
+      opening_.reductions.emplace_back("folding copies");
     return opening_.reductions.empty() ? std::nullopt : std::move(smaller);
   }
 
@@ -172,7 +205,16 @@ class Job {
 }  // namespace
 
 Report check_world(const Request& request, Workers& workers) {
-  return Job(request, workers, Until::exhausted).run();
+  std::optional<Model> model;
+  return check_keeping_model(request, workers, model);
+}
+
+Report check_keeping_model(const Request& request, Workers& workers, std::optional<Model>& model) {
+  return Job(request, workers, Until::exhausted).read_and_run(model);
+}
+
+Report query_world(const Request& request, Workers& workers) {
+  return Job(request, workers, Until::first_win).query();
 }
 
 Report check_model(const Model& model, const Request& request, Workers& workers) {
@@ -180,7 +222,8 @@ Report check_model(const Model& model, const Request& request, Workers& workers)
 }
 
 Report solve_world(const Request& request, Workers& workers) {
-  return Job(request, workers, Until::first_win).run();
+  std::optional<Model> model;
+  return Job(request, workers, Until::first_win).read_and_run(model);
 }
 
 std::optional<Model> read_model(const Request& request, Diagnostics& diagnostics) {
@@ -190,9 +233,10 @@ std::optional<Model> read_model(const Request& request, Diagnostics& diagnostics
   return model;
 }
 
-Validation validate_world(const std::string& path, const std::string& format) {
+Validation validate_world(const std::string& path, ReadOptions options) {
+  options.only_validates = true;
   Validation validation{.world = path};
-  if (const auto model = read_world(path, format, validation.diagnostics)) {
+  if (const auto model = read_world(path, options, validation.diagnostics)) {
     warn_of_unmet(*model, features_possibly_met(*model), validation.diagnostics);
   }
   return validation;

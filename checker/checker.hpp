@@ -19,10 +19,17 @@ namespace clew {
 /// Searches only as far as the nearest win. If the report has a `win_path`, its verdict means nothing.
 [[nodiscard]] Report solve_world(const Request& request, Workers& workers);
 
+/// Answers the world's own query. A solution is a `win_path` with `bindings`.
+[[nodiscard]] Report query_world(const Request& request, Workers& workers);
+
 /// The model that a check would search: with the goals, the requirement and the start that `request` gives.
 [[nodiscard]] std::optional<Model> read_model(const Request& request, Diagnostics& diagnostics);
 
+/// As check_world(), and gives the model too, if there is one.
+[[nodiscard]] Report check_keeping_model(const Request& request, Workers& workers,
+                                         std::optional<Model>& model);
+
 /// What can be said without a search.
-[[nodiscard]] Validation validate_world(const std::string& path, const std::string& format);
+[[nodiscard]] Validation validate_world(const std::string& path, ReadOptions options);
 
 }  // namespace clew

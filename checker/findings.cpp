@@ -171,6 +171,7 @@ Finding finding_for(const Model& model, const FatalMove& move, const Trace& trac
   Finding finding{.fatal = {fatal_entry(model, move)},
                   .trace = labels_of(model, trace),
                   .trace_is_shortest = move.depth.is_least,
+                  .names_room = !model.has_quiescence,
                   .cause = causes.words_for(cause),
                   .why = explain_losses(model, move, cause)};
   finding.fatal.front().causes = {finding.cause};

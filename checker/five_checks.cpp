@@ -94,6 +94,9 @@ Check effects_total(const Report& report) {
 }  // namespace
 
 std::vector<Check> five_checks(const Report& report, const std::optional<Audit>& audit) {
+  if (report.growth) return {};
+  if (report.has_quiescence && report.verdict == Verdict::explored) return {determinism(report, audit)};
+  if (report.has_quiescence) return {winnable(report), no_softlock(report), determinism(report, audit)};
   return {winnable(report), reachable_map(report), no_softlock(report), determinism(report, audit),
           effects_total(report)};
 }

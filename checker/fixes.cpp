@@ -178,7 +178,8 @@ class Fixer {
     ++checks_;
     budget_.require();
     const Request& asked = brief_.request;
-    Request request{asked.world, {}, asked.format, asked.requirement, asked.win, asked.lose};
+    Request request{asked.world, {},         asked.format, asked.requirement,
+                    asked.win,   asked.lose, asked.bound,  asked.player_input};
     for (const SourceFile& source : brief_.model.sources)
       request.texts[source.path()] = edited(source, edits_of(plan, source));
     request.engine = asked.engine;
@@ -207,8 +208,9 @@ class Fixer {
 bool wants_fixes(const Request& request, const Model& model, Report& report) {
   if (request.fixes == Fixes::never || report.findings.empty() || model.sources.empty()) return false;
   // A parser game is seldom counted, so there it goes by the reduced model.
-  const bool is_small = report.counts.states ? *report.counts.states <= kMostStatesUnasked
-                                             : model.front_end && report.profile.seen.states <= kCountableStates;
+  const bool is_small = report.counts.states
+                            ? *report.counts.states <= kMostStatesUnasked
+                            : model.front_end && report.profile.seen.states <= kCountableStates;
   const char* excuse = nullptr;
   if (!is_small && request.fixes == Fixes::if_small)
     excuse = "in a world this large, only --fix looks for one";

@@ -51,12 +51,12 @@ class GuardSearch {
     for (const VariableId variable : model_.variables.ids()) {
       const Role role = model_.variables[variable].role;
       const bool is_thing = model_.variables[variable].is_thing();
-      if (role == Role::flag || is_thing) {
+      if (role == Role::flag || role == Role::fact || is_thing) {
         const Value held = is_thing ? carried_value(model_, variable) : 1;
         tests[is_thing ? 0 : 1].push_back({variable, {held}});
         tests[2].push_back({variable, {is_thing ? held : 0}, is_thing});
       }
-      if (role != Role::room && role != Role::place) continue;
+      if (role != Role::room && role != Role::place && role != Role::rivals) continue;
       for (const Value value : values_in(harmless[variable])) {
         if (model_.domain(variable)[value].kind != DomainValue::Kind::carried)
           tests[3].push_back({variable, {value}});

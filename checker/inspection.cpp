@@ -29,6 +29,7 @@ Inspection::Inspection(const Brief& brief, Limits limits, Solver solver,
       report_(brief.opening) {
   report_.requirement = requirement_ == Requirement::win ? "win" : "ending";
   report_.assumptions = model_.assumptions;
+  report_.has_quiescence = model_.has_quiescence;
   report_.verdict = Verdict::inconclusive;
 }
 
@@ -113,6 +114,7 @@ void Inspection::find_win() {
   const Ending* ending = ending_of(model_, replay(model_, model_.start, win_));
   if (ending == nullptr || !ending->won) throw std::logic_error("a winning trace does not win");
   report_.win_path = labels_of(model_, win_);
+  report_.win_choices = choices_of(win_);
 }
 
 /// No win was seen. Returns whether there is certainly none.
@@ -182,6 +184,7 @@ bool Inspection::find_softlocks(bool unwinnable) {
 void Inspection::survey() {
   const FeaturesMet met = solution_->features_met();
   report_.unreachable_rooms = rooms_unmet(model_, met);
+  if (model_.has_quiescence) report_.quiescent_states = solution_->quiescent_states();
   if (!report_.is_of_a_part()) warn_of_unmet(model_, met, report_.diagnostics);
 }
 

@@ -114,7 +114,8 @@ std::string Needs::name(const Way& way) const {
 
 std::string Needs::name(const Action& action) const {
   for (const Test& test : action.offered) {
-    if (model_.variables[test.variable].role == Role::room && test.values.size() == 1 && !test.negated) {
+    if (!model_.has_quiescence && model_.variables[test.variable].role == Role::room &&
+        test.values.size() == 1 && !test.negated) {
       return fmt::format("{} from {}", in_quotes(action.label),
                          model_.domain(test.variable)[test.values[0]].name);
     }

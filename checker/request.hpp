@@ -25,6 +25,8 @@ struct Request {
   /// Goals in the world's own terms. See worlds/goals.hpp.
   std::vector<std::string> win;
   std::vector<std::string> lose;
+  std::optional<std::uint32_t> bound;
+  std::optional<std::string> player_input;
   /// Moves to play first. The state after them is then the start.
   std::optional<SourceFile> after;
   EngineChoice engine = EngineChoice::automatic;
@@ -39,6 +41,10 @@ struct Request {
   Limits limits;
   /// Whether to gather the detail of the profile, which takes extra time.
   bool profile = false;
+
+  [[nodiscard]] ReadOptions read_options(Budget& budget) const {
+    return {format, texts, win, lose, bound, player_input, false, &budget};
+  }
 };
 
 }  // namespace clew

@@ -26,6 +26,10 @@ class Inquiry {
       return std::move(finding_);
     }
     const Ending& win = *std::ranges::find(model_.endings, true, &Ending::won);
+    if (!win.why_never.empty()) {
+      conclude(fmt::format("the win {} can never happen: {}", in_quotes(win.id), win.why_never), win.source);
+      return std::move(finding_);
+    }
     const std::vector<Test> unmet = needs_.unmet(win.when);
     if (unmet.empty()) {
       conclude(fmt::format("the win needs that {}, which is never so before another ending",

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "checker/checker.hpp"
 #include "checker/moves_file.hpp"
 #include "support/text.hpp"
-#include "worlds/formats.hpp"
 #include "worlds/interpreter.hpp"
 #include "worlds/phrasing.hpp"
 
@@ -20,10 +20,15 @@ void note_state(const Model& model, const State& state, Transcript::Step& step) 
     if (variable.role == Role::place) step.places.emplace_back(variable.id, value.id);
     if (value.kind == DomainValue::Kind::carried) step.inventory.push_back(variable.id);
     if (variable.role == Role::flag && state[id] != 0) step.flags.push_back(variable.id);
+    if (variable.role == Role::fact) step.facts.insert(step.facts.end(), state[id], variable.id);
+    if (model.has_quiescence && (variable.role == Role::rivals || variable.role == Role::room) &&
+        value.kind == DomainValue::Kind::plain)
+      step.facts.push_back(value.id);
     if (variable.role == Role::mark && state[id] != 0) step.used_up.push_back(variable.id);
   }
   std::ranges::sort(step.inventory);
   std::ranges::sort(step.flags);
+  std::ranges::sort(step.facts);
 }
 
 class Narrator {
@@ -96,9 +101,9 @@ void type_into(Transcript& transcript, const Model& model, const SourceFile& mov
 
 }  // namespace
 
-Transcript replay_world(const std::string& world, const std::string& format, const std::string& moves_path) {
-  Transcript transcript{.world = world};
-  const auto model = read_world(world, format, transcript.diagnostics);
+Transcript replay_world(const Request& request, const std::string& moves_path) {
+  Transcript transcript{.world = request.world};
+  const auto model = read_model(request, transcript.diagnostics);
   const auto moves = SourceFile::read(moves_path, transcript.diagnostics);
   if (!model || !moves) return transcript;
   if (model->front_end) {

@@ -2,13 +2,13 @@
 
 #include <string>
 
+#include "checker/request.hpp"
 #include "reports/report.hpp"
 
 namespace clew {
 
 /// Plays a moves file through the interpreter, with the world's own prose. After a bad move, the steps
 /// before it are still there.
-[[nodiscard]] Transcript replay_world(const std::string& world, const std::string& format,
-                                      const std::string& moves_path);
+[[nodiscard]] Transcript replay_world(const Request& request, const std::string& moves_path);
 
 }  // namespace clew

@@ -30,6 +30,8 @@ Wording wording_for(Feature::Kind kind) {
 std::string reason_for(const Model& model, const Feature& feature, const Needs& needs) {
   if (feature.kind == Feature::Kind::room) return "";
   if (feature.ways.empty()) return feature.why_wayless;
+  if (model.has_quiescence && feature.ways.size() > 1)
+    return "the premises of none of its instances are ever all there";
   const Condition& way = feature.ways.front();
   const std::vector<Test> unmet = needs.unmet(way);
   if (!unmet.empty()) return fmt::format("it needs that {}, which is never so", phrase(model, unmet.front()));

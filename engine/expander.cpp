@@ -80,7 +80,7 @@ Expander::Batch Expander::make_successors(Range positions) {
           far = more.far;
         } else if (Words == 1 || rule.reach <= low_bits) {
           // Everything is written, and the counts say what is kept: branches here would be mispredicted.
-          const Word next = (first_word & rule.first.keep) | rule.first.set;
+          const Word next = (first_word & rule.first.keep) + rule.first.set;
           const Word change = next ^ first_word;
           targets[count] = static_cast<StateId>(id ^ change);
           if constexpr (Words == 1) {

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "engine/audit.hpp"
+#include "engine/backward_search.hpp"
 #include "engine/census.hpp"
 #include "engine/coverage.hpp"
 #include "engine/fatal_edges.hpp"
@@ -14,6 +15,7 @@
 #include "engine/way_out.hpp"
 #include "graph/paths.hpp"
 #include "graph/reverse_reach.hpp"
+#include "worlds/interpreter.hpp"
 
 namespace clew {
 namespace {
@@ -53,6 +55,27 @@ class ExplicitSolution final : public Solution {
     const auto depth = first_layer_outside(graph(), others, sweeper_);
     return depth ? std::optional(Path{trace_of(path_from_start(graph(), wanted, *depth, sweeper_))})
                  : std::nullopt;
+  }
+
+  std::optional<Count> quiescent_states() override {
+    const Model& model = packed_.model();
+    PivotIndex index(packed_.pivot());
+    for (const Action& action : model.actions) index.add(action.offered);
+    std::atomic<std::uint64_t> found = 0;  // Publishes nothing.
+    sweeper_.for_each(graph().runs(), [&](const Run& run, unsigned /*worker*/) {
+      KeyReader key_of(space_.cells);
+      for (std::uint32_t position = run.positions.begin; position < run.positions.end; ++position) {
+        if (!graph().row(run, position).empty() || space_.is_ending(graph().state(position))) continue;
+        const Word* const idle = key_of(graph().state(position));
+        const State values = packed_.layout().unpack(idle);
+        const auto is_enabled = [&](std::uint32_t action) {
+          return case_taken(model.actions[static_cast<ActionId>(action)], values) != nullptr;
+        };
+        if (std::ranges::none_of(index.candidates(packed_.pivot().field().code_in(idle)), is_enabled))
+          found.fetch_add(1, std::memory_order_relaxed);
+      }
+    });
+    return Count(found.load());
   }
 
   Audit audit(bool whole) override { return clew::audit(packed_, space_, whole, sweeper_); }
@@ -128,7 +151,10 @@ class ExplicitSolution final : public Solution {
     }
     const std::uint64_t lost = space_.lost.size();
     if (!knows_doomed_) {
-      add_states_reaching(graph(), not_stuck_, sweeper_);
+      add_states_reaching(graph(), not_stuck_, sweeper_, [&](std::size_t most_states) {
+        return space_.complete &&
+               search_backward(packed_, space_, not_stuck_, most_states, sweeper_.budget());
+      });
       if (space_.complete) counts_.doomed_states = graph().state_count() - not_stuck_.size() - lost;
       knows_doomed_ = true;
     }
@@ -310,7 +336,8 @@ class ExplicitSolution final : public Solution {
           const std::size_t end = std::min((stretch + 1) * kStretch, graph().id_limit());
           const std::size_t step = std::min(std::size_t{1} << low_bits, kStretch);
           for (std::size_t first = stretch * kStretch; first < end; first += step) {
-            if (of_cell.holding(key_of(static_cast<StateId>(first))) == 0) continue;
+            const bool is_empty = set.all_of(first, first + step, [](StateId /*id*/) { return false; });
+            if (is_empty || of_cell.holding(key_of(static_cast<StateId>(first))) == 0) continue;
             const bool more = set.all_of(first, first + step, [&](StateId id) {
               const Word* key = key_of(id);
               return of_state.holding(key) == 0 || space_.is_ending(id) || visit(id, key, worker);

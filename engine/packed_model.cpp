@@ -37,7 +37,7 @@ class Drafter {
         for (const Case& any : action.cases) untracked.push_back(&any);
         return {Draft{offered, {}, true}};
       }
-      auto patches = patches_of(option);
+      auto patches = patches_of(option, draft.guard);
       draft.interpreted = !patches;
       if (patches) draft.patches = std::move(*patches);
       if (!draft.is_effective()) untracked.push_back(&option);
@@ -49,40 +49,80 @@ class Drafter {
 
  private:
   using Writes = std::map<VariableId, Value>;
+  using Shifts = std::map<VariableId, std::int32_t>;
 
   /// Nothing unless the case does the same in every state.
-  [[nodiscard]] std::optional<std::vector<Patch>> patches_of(const Case& option) const {
+  [[nodiscard]] std::optional<std::vector<Patch>> patches_of(const Case& option,
+                                                             const PackedCondition& guard) const {
     if (option.outcomes.size() != 1) return std::nullopt;
     const Outcome& outcome = option.outcomes.front();
     Writes writes;
-    if (outcome.weight_from || outcome.weight == 0 || !run(outcome.steps, writes) ||
-        !run(packed_.model().after_move, writes)) {
+    Shifts shifts;
+    if (outcome.weight_from || outcome.weight == 0 || !run(outcome.steps, writes, shifts) ||
+        !run(packed_.model().after_move, writes, shifts)) {
       return std::nullopt;
     }
     std::vector<Patch> patches;
+    const auto patch_for = [&](const Field& field) -> Patch& {
+      auto patch = std::ranges::find(patches, field.word, &Patch::word);
+      if (patch == patches.end()) patch = patches.insert(patch, {.word = field.word});
+      patch->reach =
+          std::max(patch->reach, static_cast<std::uint8_t>(std::bit_width(field.mask() << field.shift)));
+      return *patch;
+    };
     for (const auto& [variable, value] : writes) {
       if (packed_.pivot().known(variable, code_) == value) continue;
       const Field& field = packed_.layout().field(variable);
       const auto code = field.code_of(value);
       if (!code) return std::nullopt;  // It can never fire. If it ever did, packing the result would object.
-      auto patch = std::ranges::find(patches, field.word, &Patch::word);
-      if (patch == patches.end()) patch = patches.insert(patch, {.word = field.word});
-      patch->keep &= ~(field.mask() << field.shift);
-      patch->set |= Word{*code} << field.shift;
+      Patch& patch = patch_for(field);
+      patch.keep &= ~(field.mask() << field.shift);
+      patch.set += Word{*code} << field.shift;
+    }
+    for (const auto& [variable, amount] : shifts) {
+      const Field& field = packed_.layout().field(variable);
+      const auto stride = stride_of(field, amount, guard);
+      if (!stride) return std::nullopt;
+      patch_for(field).set += *stride << field.shift;
     }
     return patches;
   }
 
-  bool run(const std::vector<Step>& steps, Writes& writes) const {
+  /// What adding `amount` does to the code, if that is the same wherever `guard` holds. It may wrap round.
+  static std::optional<Word> stride_of(const Field& field, std::int32_t amount,
+                                       const PackedCondition& guard) {
+    std::optional<Word> stride;
+    for (Code code = 0; code < field.values.size(); ++code) {
+      const auto forbids = [&](const PackedTest& test) {
+        return test.field == &field && std::ranges::binary_search(test.codes, code) == test.negated;
+      };
+      if (std::ranges::any_of(guard.tests, forbids)) continue;
+      const std::int64_t sum = std::int64_t{field.values[code]} + amount;
+      const auto next =
+          sum >= 0 && sum <= field.values.back() ? field.code_of(static_cast<Value>(sum)) : std::nullopt;
+      if (!next || stride.value_or(Word{*next} - code) != Word{*next} - code) return std::nullopt;
+      stride = Word{*next} - code;
+    }
+    return stride;
+  }
+
+  bool run(const std::vector<Step>& steps, Writes& writes, Shifts& shifts) const {
     for (const Step& step : steps) {
       if (step.kind == Step::Kind::say) continue;
-      if (step.kind == Step::Kind::add || !step.when.empty()) return false;
+      const VariableId read = step.kind == Step::Kind::copy ? step.from : step.variable;
+      if (!step.when.empty() || shifts.contains(step.variable) || shifts.contains(read)) return false;
       std::optional<Value> value = step.value;
-      if (step.kind == Step::Kind::copy) {
-        value = writes.contains(step.from) ? writes[step.from] : packed_.pivot().known(step.from, code_);
+      if (step.kind != Step::Kind::set)
+        value = writes.contains(read) ? writes[read] : packed_.pivot().known(read, code_);
+      if (!value && step.kind == Step::Kind::copy) return false;
+      if (!value) {
+        shifts[step.variable] = step.amount;
+      } else if (step.kind == Step::Kind::add) {
+        writes[step.variable] = static_cast<Value>(std::clamp<std::int64_t>(
+            std::int64_t{*value} + step.amount, 0, std::ssize(packed_.model().domain(read)) - 1));
+      } else {
+        writes[step.variable] = *value;
       }
-      if (!value) return false;
-      writes[step.variable] = *value;
     }
     return true;
   }
@@ -126,7 +166,7 @@ class BankFiller {
       if (draft.patches.empty()) continue;
       rule.first = draft.patches.front();
       const bool one_word = draft.patches.size() == 1 && rule.first.word == 0;
-      rule.reach = static_cast<std::uint8_t>(one_word ? std::bit_width(~rule.first.keep) : 255);
+      rule.reach = one_word ? rule.first.reach : std::uint8_t{255};
       rule.more.assign(draft.patches.begin() + 1, draft.patches.end());
     }
   }

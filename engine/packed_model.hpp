@@ -3,7 +3,7 @@
 // A model compiled to work on keys.
 //
 // At one value of the pivot, most cases come down to "if these bits, then set those": such a case is a
-// Rule. Panels find the rules that apply. Whatever does not come down to that (chance, counters, steps
+// Rule. Panels find the rules that apply. Whatever does not come down to that (chance, steps
 // with conditions) is handed to the interpreter, action by action, so every model runs, at some speed.
 
 #include <algorithm>
@@ -24,15 +24,16 @@ namespace clew {
 
 class PackedModel {
  public:
-  /// key[word] = (key[word] & keep) | set
+  /// key[word] = (key[word] & keep) + set. A field that is kept and added to is a counter.
   struct Patch {
     Word keep = ~Word{0};
     Word set = 0;
     std::uint32_t word = 0;
+    std::uint8_t reach = 0;  ///< The bits up to the highest that it may change.
 
     /// Returns the bits that changed.
     Word apply(const Word* key, Word* next) const {
-      return (next[word] = (key[word] & keep) | set) ^ key[word];
+      return (next[word] = (key[word] & keep) + set) ^ key[word];
     }
   };
 

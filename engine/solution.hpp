@@ -128,6 +128,9 @@ class Solution {
   [[nodiscard]] virtual std::optional<Path> shortest_ending(const Condition& when,
                                                             const std::vector<Condition>& unless) = 0;
 
+  /// The states that are no ending, and in which no action has a case that holds. It needs a complete search.
+  [[nodiscard]] virtual std::optional<Count> quiescent_states() { return std::nullopt; }
+
   /// These four need a complete search. Only a room is met in an ending, and no condition holds in one.
   [[nodiscard]] virtual IdVector<FeatureId, bool> features_met() = 0;
   [[nodiscard]] virtual bool ever_holds(const Condition& condition) = 0;

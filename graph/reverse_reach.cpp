@@ -16,6 +16,7 @@ namespace clew {
 namespace {
 
 constexpr std::uint64_t kStatesAlwaysScouted = 64;
+constexpr std::uint64_t kSlivers = 100;
 constexpr int kSweepsToHalveTheWork = 8;
 constexpr std::size_t kMostEdgesReadFlat = 8 * Run::kLongest;
 
@@ -30,12 +31,14 @@ class Search {
         open_in_layer_(graph.layer_count()),
         tallies_(sweeper.workers().count()) {}
 
-  void run() {
+  void run(const std::function<bool(std::size_t)>& shortcut) {
     scout();
     std::uint64_t work_to_halve = 0;
     for (int sweeps = 0;; ++sweeps) {
       const Tally done = sweep(sweeps % 2 == 0);
       if (done.marked == 0 || done.left == 0) return;
+      const std::uint64_t sliver = graph_.state_count() / kSlivers;
+      if (sweeps == 0 && shortcut && graph_.state_count() - done.left <= sliver && shortcut(sliver)) return;
       if (sweeps % kSweepsToHalveTheWork != 0) continue;
       const std::uint64_t work = done.left + graph_.runs().size();
       if (sweeps > 0 && work > work_to_halve / 2 && finish_backward(done.left)) return;
@@ -223,8 +226,9 @@ class Search {
 
 }  // namespace
 
-void add_states_reaching(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper) {
-  Search(graph, goals, sweeper).run();
+void add_states_reaching(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper,
+                         const std::function<bool(std::size_t)>& shortcut) {
+  Search(graph, goals, sweeper).run(shortcut);
 }
 
 }  // namespace clew

@@ -159,6 +159,26 @@ Json no_return_json(const NoReturn& move) {
                     move.location);
 }
 
+Json datum_json(const Datum& datum) {
+  if (const auto* truth = std::get_if<bool>(&datum.value)) return *truth;
+  if (const auto* text = std::get_if<std::string>(&datum.value)) return *text;
+  if (const auto* items = std::get_if<Datum::List>(&datum.value)) return list(*items, datum_json);
+  if (const auto* number = std::get_if<double>(&datum.value))
+    return std::abs(*number) < 0x1p53 && *number == std::floor(*number) ? Json(std::llround(*number))
+                                                                        : Json(*number);
+  const auto* members = std::get_if<Datum::Object>(&datum.value);
+  if (members == nullptr) return nullptr;
+  Json object = Json::object();
+  for (const auto& [key, member] : *members) object[key] = datum_json(member);
+  return object;
+}
+
+Json growth_json(const std::optional<Growth>& growth) {
+  if (!growth) return nullptr;
+  return place_json({{"fact", growth->fact}, {"approach", growth->approach}, {"loop", growth->loop}},
+                    growth->location);
+}
+
 Json ending_json(const EndingRoute& route) {
   return place_json({{"id", route.id},
                      {"won", route.won},
@@ -195,6 +215,8 @@ Json report_json(const Report& report) {
           {"loss_states", count(report.counts.loss_states)},
           {"stuck_states", count(report.counts.stuck_states)},
           {"doomed_states", count(report.counts.doomed_states)},
+          {"quiescent_states", count(report.quiescent_states)},
+          {"growth", growth_json(report.growth)},
           {"shortest_win", shortest_win(report)},
           {"win_path", or_null(report.win_path)},
           {"shortest_softlock", or_null(report.shortest_softlock)},
@@ -211,30 +233,21 @@ Json report_json(const Report& report) {
           {"profile", profile_json(report.profile)}};
 }
 
-Json datum_json(const Datum& datum) {
-  if (const auto* truth = std::get_if<bool>(&datum.value)) return *truth;
-  if (const auto* text = std::get_if<std::string>(&datum.value)) return *text;
-  if (const auto* items = std::get_if<Datum::List>(&datum.value)) return list(*items, datum_json);
-  if (const auto* number = std::get_if<double>(&datum.value))
-    return std::abs(*number) < 0x1p53 && *number == std::floor(*number) ? Json(std::llround(*number))
-                                                                        : Json(*number);
-  const auto* members = std::get_if<Datum::Object>(&datum.value);
-  if (members == nullptr) return nullptr;
-  Json object = Json::object();
-  for (const auto& [key, member] : *members) object[key] = datum_json(member);
-  return object;
-}
-
 Json step_json(const Transcript::Step& step) {
   if (step.snapshot) return datum_json(*step.snapshot);
   Json::object_t places;
   places.reserve(step.places.size());
   // The ids are distinct, so each need not be looked for among the others.
   for (const auto& [thing, place] : step.places) places.emplace_back(thing, place);
-  return {{"action", step.action},      {"changed", step.changed},
-          {"room", or_null(step.room)}, {"inventory", step.inventory},
-          {"flags", step.flags},        {"places", std::move(places)},
-          {"used_up", step.used_up},    {"ending", or_null(step.ending)},
+  return {{"action", step.action},
+          {"changed", step.changed},
+          {"room", or_null(step.room)},
+          {"inventory", step.inventory},
+          {"flags", step.flags},
+          {"places", std::move(places)},
+          {"used_up", step.used_up},
+          {"facts", step.facts},
+          {"ending", or_null(step.ending)},
           {"said", step.said}};
 }
 
@@ -267,6 +280,8 @@ std::string solve_json(const Report& report) {
                    {"stopped_by", or_null(report.stopped_by)},
                    {"shortest_win", shortest_win(report)},
                    {"win_path", or_null(report.win_path)},
+                   {"bindings", report.bindings ? datum_json({*report.bindings}) : Json()},
+                   {"growth", growth_json(report.growth)},
                    {"findings", list(report.findings, finding_json)},
                    {"diagnostics", list(report.diagnostics, diagnostic_json)},
                    {"assumptions", report.assumptions},

@@ -16,6 +16,7 @@
 #include "support/datum.hpp"
 #include "support/diagnostic.hpp"
 #include "support/profile.hpp"
+#include "worlds/reading.hpp"
 
 namespace clew {
 
@@ -58,6 +59,7 @@ struct Finding {
   std::vector<Fatal> fatal;
   std::vector<std::string> trace;
   bool trace_is_shortest = true;
+  bool names_room = true;  ///< If not, an action's label says where it is taken.
   Choices choices;
   std::vector<Step> steps;  ///< Empty unless they are asked for.
   std::string cause;
@@ -182,6 +184,14 @@ struct Report {
   std::optional<std::vector<std::string>> after;
   /// "time", "memory", "interrupt" or "capacity", if that left something undone.
   std::optional<std::string> stopped_by;
+  /// Why there is no finite model.
+  std::optional<Growth> growth;
+  /// The format has rules where others have rooms, and a word for a state in which none is enabled.
+  bool has_quiescence = false;
+  std::optional<Count> quiescent_states;
+  /// Of a query that has a solution.
+  std::optional<Datum::Object> bindings;
+  Choices win_choices;
   Counts counts;
   std::optional<std::vector<std::string>> win_path;
   bool win_is_shortest = true;
@@ -228,6 +238,7 @@ struct Transcript {
     std::vector<std::string> flags;
     std::vector<std::pair<std::string, std::string>> places;
     std::vector<std::string> used_up;
+    std::vector<std::string> facts;  ///< Those that have a variable, once for each copy.
     std::optional<std::string> ending;
     /// The state in the terms of a format that has a front end.
     std::optional<Datum> snapshot;

@@ -42,9 +42,14 @@ std::string figures_of(const Report& report) {
   if (counts.states && counts.edges) {
     std::string figures =
         fmt::format("{}, {}", counted(*counts.states, "state"), counted(*counts.edges, "edge"));
-    if (counts.win_states) figures += fmt::format("; {} won", with_commas(*counts.win_states));
+    if (counts.win_states && (report.verdict != Verdict::explored || counts.loss_states > 0U))
+      figures += fmt::format("; {} won", with_commas(*counts.win_states));
     if (counts.loss_states > 0U) figures += fmt::format(", {} lost", with_commas(*counts.loss_states));
     if (counts.stuck_states) figures += fmt::format(", {} stuck", with_commas(*counts.stuck_states));
+    if (report.quiescent_states)
+      figures += fmt::format("{} {} quiescent",
+                             report.verdict == Verdict::explored && counts.loss_states == 0U ? ";" : ",",
+                             with_commas(*report.quiescent_states));
     return figures;
   }
   if (!report.reductions.empty() && report.verdict != Verdict::inconclusive) {
@@ -147,7 +152,8 @@ void add_other_moves(Terminal& out, const Finding& finding) {
       continue;
     }
     const bool same_cause = move.causes == std::vector{finding.cause};
-    const std::string from = move.rooms.size() == 1 ? " in " + in_quotes(move.rooms.front()) : "";
+    const std::string from =
+        move.rooms.size() == 1 && finding.names_room ? " in " + in_quotes(move.rooms.front()) : "";
     others.push_back(
         {fmt::format("{}{}{}", in_quotes(move.action), from,
                      same_cause || move.causes.empty() ? "" : ", when afterwards " + when(move, 0)),
@@ -207,6 +213,14 @@ void add_endings(Terminal& out, const std::vector<EndingRoute>& routes) {
     }
     heading(out, route.id + ' ').wrap(fmt::format("a {}, {}", route.won ? "win" : "loss", how)).end_line();
   }
+}
+
+void add_growth(Terminal& out, const Growth& growth) {
+  out.end_line();
+  if (!growth.approach.empty())
+    heading(out, "After").wrap(in_a_row(growth.approach, kMostMoves, "--json")).end_line();
+  if (!growth.loop.empty())
+    heading(out, "Repeat").wrap(in_a_row(growth.loop, kMostMoves, "--json")).end_line();
 }
 
 void add_answers(Terminal& out, const Report& report) {
@@ -273,6 +287,7 @@ std::string meaning_of(const Report& report) {
     case Verdict::invalid: return "it was not checked";
     case Verdict::inconclusive: break;
   }
+  if (report.growth) return in_quotes(report.growth->fact) + ' ' + report.growth->how;
   return report.stopped_by ? stop_words(*report.stopped_by) + " came before an answer"
                            : "clew does not trust its own answer";
 }
@@ -294,7 +309,7 @@ std::vector<std::string> notes_on(const Report& report) {
 std::string headline_of(const Finding& finding) {
   const Finding::Fatal& move = finding.fatal.front();
   return fmt::format("{}{} can strand the player, {}{} from the start", in_quotes(move.action),
-                     move.rooms.empty() ? "" : " in " + in_quotes(move.rooms.front()),
+                     move.rooms.empty() || !finding.names_room ? "" : " in " + in_quotes(move.rooms.front()),
                      finding.trace_is_shortest ? "" : "at most ", counted(finding.trace.size(), "move"));
 }
 
@@ -315,7 +330,7 @@ std::string report_text(const Report& report, bool colour) {
   add_headline(out, report);
   if (report.verdict == Verdict::invalid) return out.text();
 
-  add_checks(out, report);
+  report.growth ? add_growth(out, *report.growth) : add_checks(out, report);
   if (report.endings) add_endings(out, *report.endings);
   if (report.win_path && !report.endings) add_win(out, *report.win_path, report.win_is_shortest);
   add_answers(out, report);
@@ -370,9 +385,13 @@ std::string replay_text(const Transcript& transcript, bool colour) {
   const auto add_list = [&](std::string_view label, const std::vector<std::string>& items) {
     heading(out, label).wrap(items.empty() ? "(none)" : fmt::format("{}", fmt::join(items, ", "))).end_line();
   };
-  if (last.room) add_list("Room", {*last.room});
-  add_list("Carrying", last.inventory);
-  add_list("Flags", last.flags);
+  if (last.facts.empty()) {
+    if (last.room) add_list("Room", {*last.room});
+    add_list("Carrying", last.inventory);
+    add_list("Flags", last.flags);
+  } else {
+    add_list("Facts", last.facts);
+  }
   if (last.ending) add_list("Ending", {*last.ending});
   return out.text();
 }
@@ -381,8 +400,16 @@ std::string solve_text(const Report& report, bool colour) {
   Terminal out(colour);
   if (report.win_path) {
     for (const std::string& move : *report.win_path) out.add(move).end_line();
+    // As comments, so that the output is still a file of moves.
+    for (const auto& [name, value] : report.bindings.value_or(Datum::Object())) {
+      const auto* text = std::get_if<std::string>(&value.value);
+      out.add(fmt::format("# {} = {}", name,
+                          text != nullptr ? *text : fmt::format("{}", std::get<double>(value.value))))
+          .end_line();
+    }
   } else if (report.verdict != Verdict::invalid) {
     add_headline(out, report);
+    if (report.growth) add_growth(out, *report.growth);
 
     add_findings(out, report.findings);
   }

@@ -65,14 +65,27 @@ threads() {
 fuzz() {
     configure build/fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCLEW_SANITIZE=fuzz -DCMAKE_UNITY_BUILD=ON \
         -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O0 -gline-tables-only"
-    build build/fuzz clew_fuzz_lantern
+    build build/fuzz clew_fuzz
     rm -rf build/fuzz/corpus
-    mkdir build/fuzz/corpus
-    cp worlds/examples/{low-tide,night-post}.js tests/fuzz/seeds/* build/fuzz/corpus
-    sanitized build/fuzz/tests/clew_fuzz_lantern build/fuzz/corpus -dict=tests/fuzz/lantern.dict \
-        -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-6000}" -timeout=20 -artifact_prefix=build/fuzz/ \
-        2>build/fuzz/fuzz.log || { tail -n 60 build/fuzz/fuzz.log; return 1; }
-    tail -n 1 build/fuzz/fuzz.log
+    mkdir -p build/fuzz/corpus/{lantern,halfstreet,celf,ceptre}
+    cp worlds/examples/{low-tide,night-post}.js tests/fuzz/lantern/* build/fuzz/corpus/lantern
+    cp worlds/examples/ferry.clf tests/fuzz/celf/* build/fuzz/corpus/celf
+    cp tests/fuzz/ceptre/* build/fuzz/corpus/ceptre
+    (cd worlds/examples/ice-house && tail -n +1 -- *.md */*.md) >build/fuzz/corpus/halfstreet/ice-house
+    fuzz_reader lantern lantern &
+    local other=$! failed=0
+    { fuzz_reader celf linear && fuzz_reader ceptre linear && fuzz_reader halfstreet halfstreet; } || failed=1
+    wait "$other" || failed=1
+    return "$failed"
+}
+
+# fuzz_reader FORMAT DICTIONARY
+fuzz_reader() {
+    local log=build/fuzz/$1.log
+    CLEW_FUZZ_FORMAT=$1 sanitized build/fuzz/tests/clew_fuzz "build/fuzz/corpus/$1" -dict="tests/fuzz/$2.dict" \
+        -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-6000}" -max_total_time="${FUZZ_SECONDS:-12}" -timeout=60 \
+        -artifact_prefix=build/fuzz/ 2>"$log" || { tail -n 60 "$log"; return 1; }
+    echo "$1: $(tail -n 1 "$log")"
 }
 
 lint() {

@@ -10,6 +10,7 @@
 #include "worlds/halfstreet/reader.hpp"
 #include "worlds/lantern/patcher.hpp"
 #include "worlds/lantern/reader.hpp"
+#include "worlds/linear/reader.hpp"
 
 namespace clew {
 namespace {
@@ -21,19 +22,39 @@ struct Format {
   std::string_view name;
   bool (*claims_path)(std::string_view path);
   bool (*claims_text)(std::string_view text);
-  std::optional<Model> (*read)(SourceFile file, Diagnostics& diagnostics);
+  std::optional<Model> (*read)(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics);
   std::unique_ptr<Patcher> (*make_patcher)(const Model& model);
+  std::optional<linear::Dialect> dialect = std::nullopt;
 };
 
+template <linear::Dialect Dialect>
+constexpr Format linear_format(std::string_view name) {
+  return {name,
+          [](std::string_view path) {
+            return path.ends_with(Dialect == linear::Dialect::celf ? ".clf" : ".cep");
+          },
+          [](std::string_view text) { return linear::dialect_of(text) == Dialect; },
+          [](SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
+            return linear::read(Dialect, std::move(file), options, diagnostics);
+          },
+          [](const Model& model) { return linear::make_patcher(Dialect, model); },
+          Dialect};
+}
+
 constexpr std::array kFormats{
-    Format{"lantern", lantern::claims_path, lantern::claims_text, lantern::read, lantern::make_patcher}};
+    Format{"lantern", lantern::claims_path, lantern::claims_text,
+           [](SourceFile file, const ReadOptions& /*options*/, Diagnostics& diagnostics) {
+             return lantern::read(std::move(file), diagnostics);
+           },
+           lantern::make_patcher},
+    linear_format<linear::Dialect::celf>("celf"), linear_format<linear::Dialect::ceptre>("ceptre")};
 
 const Format* choose(const SourceFile& file, const std::string& name) {
   for (const Format& format : kFormats) {
-    if (name.empty() ? format.claims_text(file.text()) : format.name == name) return &format;
+    if (name.empty() ? format.claims_path(file.path()) : format.name == name) return &format;
   }
   for (const Format& format : kFormats) {
-    if (name.empty() && format.claims_path(file.path())) return &format;
+    if (name.empty() && format.claims_text(file.text())) return &format;
   }
   return nullptr;
 }
@@ -68,13 +89,14 @@ std::optional<Model> read_vault(const std::string& folder, const Texts& texts, D
   return model;
 }
 
-std::optional<Model> read_file(SourceFile file, const std::string& format, Diagnostics& diagnostics) {
+std::optional<Model> read_file(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
+  const std::string& format = options.format;
   if (file.text().find_first_not_of(" \t\r\n") == std::string_view::npos) {
     diagnostics.push_back({Severity::error, "empty-file", "the file is empty", file.locate({})});
     return std::nullopt;
   }
   if (const Format* chosen = choose(file, format)) {
-    auto model = chosen->read(std::move(file), diagnostics);
+    auto model = chosen->read(std::move(file), options, diagnostics);
     if (model) model->format = chosen->name;
     return model;
   }
@@ -96,14 +118,32 @@ std::vector<std::string> format_names() {
   return names;
 }
 
-std::optional<Model> read_world(const std::string& path, const std::string& format, Diagnostics& diagnostics,
-                                const Texts& texts) {
+std::optional<Model> read_world(const std::string& path, const ReadOptions& options,
+                                Diagnostics& diagnostics) {
+  const Texts& texts = options.texts;
   const auto folder =
       texts.size() > 1 ? halfstreet::folder_of(path).value_or(path) : halfstreet::folder_of(path);
-  if (folder && texts.size() != 1 && (format.empty() || format == kVault))
-    return read_vault(*folder, texts, diagnostics);
-  auto file = source_at(path, texts, diagnostics);
-  return file ? read_file(std::move(*file), format, diagnostics) : std::nullopt;
+  std::optional<Model> model;
+  if (folder && texts.size() != 1 && (options.format.empty() || options.format == kVault)) {
+    model = read_vault(*folder, texts, diagnostics);
+  } else if (auto file = source_at(path, texts, diagnostics)) {
+    model = read_file(std::move(*file), options, diagnostics);
+  }
+  if (!model || model->has_quiescence || (!options.bound && !options.player_input)) return model;
+  diagnostics.push_back(file_error(
+      path, "bad-option",
+      fmt::format("{} is for Celf and Ceptre programs", options.bound ? "--bound" : "--player-input")));
+  return std::nullopt;
+}
+
+std::optional<QueryAnswer> answer_query(const std::string& path, const ReadOptions& options,
+                                        Diagnostics& diagnostics) {
+  const auto file = source_at(path, options.texts, diagnostics);
+  const Format* format = file ? choose(*file, options.format) : nullptr;
+  if (format != nullptr && format->dialect)
+    return linear::answer_query(*format->dialect, *file, options, diagnostics);
+  if (file) diagnostics.push_back(file_error(path, "bad-option", "--query is for Celf programs"));
+  return std::nullopt;
 }
 
 std::vector<std::string> files_of_world(const std::string& path) {

@@ -2,7 +2,6 @@
 
 // The way into every reader. Nothing after this knows a format.
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,19 +11,21 @@
 #include "support/source_file.hpp"
 #include "worlds/model.hpp"
 #include "worlds/patcher.hpp"
+#include "worlds/reading.hpp"
 
 namespace clew {
 
 /// What `--format` accepts.
 [[nodiscard]] std::vector<std::string> format_names();
 
-/// The bytes of files, by path, that are not to be read from disk. They must be all of a world's.
-using Texts = std::map<std::string, std::string>;
-
 /// Compiles a world, or gives nothing and says why in `diagnostics`. Warnings go there too.
-/// An empty `format` is told from the path and the content.
-[[nodiscard]] std::optional<Model> read_world(const std::string& path, const std::string& format,
-                                              Diagnostics& diagnostics, const Texts& texts = {});
+/// Throws Growth and OutOfBudget.
+[[nodiscard]] std::optional<Model> read_world(const std::string& path, const ReadOptions& options,
+                                              Diagnostics& diagnostics);
+
+/// Runs the `#query` of a Celf program. It fails and throws as read_world() does.
+[[nodiscard]] std::optional<QueryAnswer> answer_query(const std::string& path, const ReadOptions& options,
+                                                      Diagnostics& diagnostics);
 
 /// The files that would be read for the world at `path`.
 [[nodiscard]] std::vector<std::string> files_of_world(const std::string& path);

@@ -67,7 +67,8 @@ class GoalReader {
     const auto kinds = std::ssize(known);
     for (const Ending& ending : model_.endings) known.emplace_back(ending.id);
     const std::string hint = did_you_mean(kind, known);
-    refuse(fmt::format("{} is not a term of a goal", in_quotes(whole)),
+    refuse(fmt::format("{} is {} a term of a goal", in_quotes(whole),
+                       model_.endings_are_neutral ? "neither an ending nor" : "not"),
            !hint.empty()
                ? hint
                : fmt::format(

@@ -139,6 +139,7 @@ struct Action {
   Span source;
   /// It answers a question that the move before it drew, and means little alone.
   bool is_answer = false;
+  std::string script_entry;  ///< What stands for it in the model's script, if anything does.
 };
 
 struct Ending {
@@ -191,6 +192,14 @@ struct About {
 /// What must stay reachable.
 enum class Requirement { win, ending };
 
+/// How the world writes a table of the player's actions: `nth_act (s z) 'wave`.
+struct Script {
+  std::string table = "nth_act";
+  std::string first = "z";
+  std::string successor = "s";
+  bool has_step_first = true;
+};
+
 class FrontEnd;
 
 struct Model {
@@ -216,6 +225,7 @@ struct Model {
   bool has_goals_applied = false;
   /// The format has a word for a state in which no action applies, so those are counted.
   bool has_quiescence = false;
+  std::optional<Script> script;
   /// Understands typed lines. Without one, a move is an action's label.
   std::shared_ptr<const FrontEnd> front_end;
 

@@ -50,8 +50,11 @@ std::string phrase_rivals(const Domain& domain, const std::vector<Value>& values
       (is_allowed ? inside : outside).push_back(value);
     }
   }
-  if (!allows_none && !inside.empty() && (!negated || inside.size() <= outside.size())) return any_of(domain, inside) + " holds";
-  return fmt::format(fmt::runtime(outside.size() == 1 ? "{} does not hold" : "none of {} holds"), any_of(domain, outside));
+  if (allows_none && outside.empty()) return "anything may hold";
+  if (!allows_none && !inside.empty() && (!negated || outside.empty() || inside.size() <= outside.size()))
+    return any_of(domain, inside) + " holds";
+  return fmt::format(fmt::runtime(outside.size() == 1 ? "{} does not hold" : "none of {} holds"),
+                     any_of(domain, outside));
 }
 
 const Domain& rooms_of(const Model& model) { return model.domain(*model.room_variable()); }
@@ -89,7 +92,9 @@ std::string phrase(const Model& model, VariableId variable, const std::vector<Va
   if (values.empty()) return fmt::format("{} has {} value", subject.name, negated ? "any" : "no");
   const bool is_on = (values[0] != 0) != negated;
   switch (subject.role) {
-    case Role::room: return fmt::format("you are {}in {}", maybe_not, any_of(domain, values));
+    case Role::room:
+      if (model.has_quiescence) return phrase_rivals(domain, values, negated);
+      return fmt::format("you are {}in {}", maybe_not, any_of(domain, values));
     case Role::place: return phrase_place(subject, domain, values, negated);
     case Role::flag: return fmt::format("{} is {}set", in_quotes(subject.name), is_on ? "" : "not ");
     case Role::mark: return fmt::format("{} {}", subject.name, is_on ? "is used up" : "is still unused");
@@ -100,7 +105,8 @@ std::string phrase(const Model& model, VariableId variable, const std::vector<Va
                          rooms_of(model)[subject.room].name, is_endless ? ", in endless supply" : "");
     }
     case Role::fact:
-      if (domain.size() == 2 || values == std::vector<Value>{0}) return fmt::format("{} {}", subject.name, is_on ? "holds" : "does not hold");
+      if (domain.size() == 2 || values == std::vector<Value>{0})
+        return fmt::format("{} {}", subject.name, is_on ? "holds" : "does not hold");
       return fmt::format("the count of {} is {}{}", subject.name, maybe_not, any_of(domain, values));
     case Role::rivals: return phrase_rivals(domain, values, negated);
     case Role::choice:

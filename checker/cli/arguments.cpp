@@ -19,6 +19,7 @@ namespace {
 
 using Command = Arguments::Command;
 
+constexpr unsigned kMostBound = 2000;
 constexpr unsigned kMostThreads = 1024;
 constexpr std::size_t kMostNodes = 100'000;
 
@@ -146,13 +147,14 @@ class Parser {
     app.footer(std::string("Examples:\n") + examples);
     app.callback([this, which] { arguments_.command = which; });
     if (which == Command::check || which == Command::validate) {
-      app.add_option("WORLD", arguments_.worlds, "Lantern tales (.js, .json) or Halfstreet vaults (folders)")
+      app.add_option("WORLD", arguments_.worlds,
+                     "Lantern tales (.js, .json), Halfstreet vaults (folders), Celf (.clf) or Ceptre (.cep)")
           ->required()
           ->type_name("");
     } else {
       app.add_option_function<std::string>(
              "WORLD", [this](const std::string& path) { arguments_.worlds = {path}; },
-             "A Lantern tale (.js, .json) or a Halfstreet vault (a folder)")
+             "A Lantern tale (.js, .json), a Halfstreet vault (a folder), Celf (.clf) or Ceptre (.cep)")
           ->required()
           ->type_name("");
     }
@@ -187,11 +189,21 @@ class Parser {
         ->allow_extra_args(false)
         ->type_name("GOAL");
     app.add_option("--lose", arguments_.lose, "Lose here too")->allow_extra_args(false)->type_name("GOAL");
+    app.add_option("--bound", arguments_.bound, "Celf, Ceptre: let no count or number grow past N")
+        ->check(CLI::Range(1U, kMostBound).description(""))
+        ->type_name("N");
+    app.add_option("--player-input", arguments_.player_input,
+                   "Celf, Ceptre: the player chooses this fact, and no script does")
+        ->type_name("PREDICATE");
+  }
+
+  void add_start(CLI::App& app) {
+    add_goals(app);
     app.add_option("--after", arguments_.moves, "Start after these moves, one a line")->type_name("FILE");
   }
 
   void add_search_options(CLI::App& app) {
-    add_goals(app);
+    add_start(app);
     choice(app, "--engine", arguments_.engine, {"auto", "explicit", "symbolic"},
            "Which engine searches (default: auto, the one that is faster)");
     app.add_flag("--no-reduce", arguments_.no_reduce, "Search only the world as written, however large");
@@ -238,9 +250,13 @@ class Parser {
   }
 
   void add_solve() {
-    add_search_options(command(Command::solve, "solve", "Print a shortest win, one move a line",
-                               "  clew solve tale.js > walkthrough.txt\n"
-                               "  clew solve tale.js --after moves.txt"));
+    CLI::App& app = command(Command::solve, "solve", "Print a shortest win, one move a line",
+                            "  clew solve tale.js > walkthrough.txt\n"
+                            "  clew solve tale.js --after moves.txt\n"
+                            "  clew solve game.clf --query");
+    add_search_options(app);
+    app.add_flag("--query", arguments_.query, "Celf: answer the file's #query instead")
+        ->excludes("--win", "--lose", "--after");
   }
 
   void add_replay() {
@@ -250,6 +266,7 @@ class Parser {
     app.add_option("MOVES", arguments_.moves, "One move a line; - is standard input")
         ->required()
         ->type_name("");
+    add_goals(app);
   }
 
   void add_profile() {
@@ -306,14 +323,18 @@ class Parser {
   void add_export() {
     CLI::App& app = command(Command::export_world, "export", "Write a world for another model checker",
                             "  clew export tale.js --as murphi -o tale.m\n"
-                            "  clew export tale.js --as model > model.json");
-    choice(app, "--as", arguments_.language, {"model", "promela", "murphi", "smv"},
-           "The language; model is clew's own, as JSON")
+                            "  clew export tale.js --as model > model.json\n"
+                            "  clew export game.clf --as celf --player-input cur_act --finding 1");
+    choice(app, "--as", arguments_.language, {"model", "promela", "murphi", "smv", "celf"},
+           "The language; model is clew's own, as JSON, and celf a win as a table of actions")
         ->required();
     app.add_option("-o,--output", arguments_.output, "Write it to FILE (default: standard output)")
         ->type_name("FILE");
+    app.add_option("--finding", arguments_.finding, "With celf: the trace of this finding, and not the win")
+        ->check(CLI::Range(1, INT_MAX).description(""))
+        ->type_name("N");
     add_require(app);
-    add_goals(app);
+    add_start(app);
   }
 
   void add_generate() {

@@ -29,6 +29,10 @@ struct Arguments {
   std::string require;
   std::vector<std::string> win;
   std::vector<std::string> lose;
+  std::optional<std::uint32_t> bound;
+  std::optional<std::string> player_input;
+  bool query = false;
+  std::optional<std::size_t> finding;
   std::string engine;
   bool no_reduce = false;
   bool fix = false;

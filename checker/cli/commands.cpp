@@ -10,6 +10,7 @@
 #include "checker/cli/console.hpp"
 #include "checker/cli/outputs.hpp"
 #include "checker/cli/watch.hpp"
+#include "checker/findings.hpp"
 #include "checker/profiler.hpp"
 #include "checker/transcript.hpp"
 #include "clew/clew.hpp"
@@ -119,7 +120,7 @@ class Commands {
     std::vector<Validation> validations;
     int code = 0;
     for (const std::string& world : arguments_.worlds) {
-      const Validation& validation = validations.emplace_back(validate_world(world, arguments_.format));
+      const Validation& validation = validations.emplace_back(validate_world(world, {arguments_.format}));
       tell_errors(validation.diagnostics);
       print(validate_text(validation, colour_));
       if (has_errors(validation.diagnostics)) code = kRefused;
@@ -129,8 +130,8 @@ class Commands {
   }
 
   int solve() {
-    const Report report = search(arguments_.worlds.front(), solve_world);
-    if (report.win_path && arguments_.json != "-") {
+    const Report report = search(arguments_.worlds.front(), arguments_.query ? query_world : solve_world);
+    if (report.win_path && arguments_.json != "-" && !arguments_.query) {
       tell(report.win_path->empty()
                ? "It is already won.\n"
                : fmt::format("{} win{} takes {}{}.\n", report.win_is_shortest ? "The shortest" : "This",
@@ -143,8 +144,7 @@ class Commands {
   }
 
   int replay() {
-    const Transcript transcript =
-        replay_world(arguments_.worlds.front(), arguments_.format, *arguments_.moves);
+    const Transcript transcript = replay_world(request_for(arguments_.worlds.front()), *arguments_.moves);
     print(replay_text(transcript, colour_));
     tell_errors(transcript.diagnostics);
     if (arguments_.json) write_whole(*arguments_.json, replay_json(transcript));
@@ -168,7 +168,33 @@ class Commands {
     return 0;
   }
 
+  int export_script() {
+    std::optional<Model> model;
+    const Report report = search(arguments_.worlds.front(), [&](const Request& request, Workers& workers) {
+      return check_keeping_model(request, workers, model);
+    });
+    if (report.verdict == Verdict::invalid) return kRefused;
+    const std::span<const Finding> traps = report.traps();
+    const std::size_t number = arguments_.finding.value_or(report.win_path ? 0 : 1);
+    if (number > traps.size()) {
+      tell(verdict_text(report, wants_colour(STDERR_FILENO)) +
+           fmt::format("clew: error: there is no {} to write\n",
+                       arguments_.finding ? fmt::format("finding {}", number) : "win and no finding"));
+      return report.verdict == Verdict::inconclusive ? kNoAnswer
+             : report.verdict == Verdict::unwinnable ? 1
+                                                     : kRefused;
+    }
+    write_whole(arguments_.output.value_or("-"),
+                number == 0
+                    ? as_celf_script(*model, trace_of(report.win_choices),
+                                     report.win_is_shortest ? "A shortest win" : "A win")
+                    : as_celf_script(*model, trace_of(traps[number - 1].choices), "A way to get stuck"));
+    return 0;
+  }
+
   int export_world() {
+    if (arguments_.language == "celf") return export_script();
+    if (arguments_.finding) throw OutputError("--finding is for '--as celf'");
     Diagnostics diagnostics;
     const auto model =
         read_moves() ? read_model(request_for(arguments_.worlds.front()), diagnostics) : std::nullopt;
@@ -201,6 +227,8 @@ class Commands {
             .requirement = requirement_of(arguments_),
             .win = arguments_.win,
             .lose = arguments_.lose,
+            .bound = arguments_.bound,
+            .player_input = arguments_.player_input,
             .after = after_,
             .engine = engine_of(arguments_),
             .reduce = !arguments_.no_reduce,
@@ -222,7 +250,7 @@ class Commands {
     return after_errors_.empty();
   }
 
-  Report search(const std::string& world, Report (*how)(const Request&, Workers&)) {
+  Report search(const std::string& world, const std::function<Report(const Request&, Workers&)>& how) {
     const bool has_moves = read_moves();
     Report report{.world = world, .diagnostics = after_errors_};
     if (has_moves) {

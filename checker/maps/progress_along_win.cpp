@@ -186,7 +186,8 @@ class Chain {
     if (!finding.fatal.empty()) {
       const Finding::Fatal& move = finding.fatal.front();
       Edge edge{last_stage_of(finding.choices), map_.nodes.size(), Edge::Kind::fatal,
-                box_lines(move.action + (move.rooms.empty() ? "" : " in " + move.rooms.front()))};
+                box_lines(move.action +
+                          (move.rooms.empty() || !finding.names_room ? "" : " in " + move.rooms.front()))};
       if (finding.fatal.size() > 1) edge.label.push_back("or " + counted(finding.fatal.size() - 1, "other"));
       map_.edges.push_back(std::move(edge));
       if (number == 0)

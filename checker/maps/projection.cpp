@@ -58,7 +58,7 @@ Node node_for(const Scene& scene, const Quotient::Part& part, const Condition* g
 
 std::optional<Map> projected_view(const Scene& scene, const std::vector<VariableId>& kept,
                                   std::size_t max_nodes) {
-  if (!scene.report.reductions.empty()) return std::nullopt;
+  if (!scene.solution.quotient({}, false)) return std::nullopt;
   std::vector<Condition> groups(1);
   std::vector<std::string> names;
   for (const VariableId variable : kept) {

@@ -86,6 +86,12 @@ std::vector<std::string> Scene::differences(const State& base, const State& stat
       groups[state[id] != 0 ? set : cleared].push_back(variable.id);
     } else if (variable.role == Role::mark) {
       groups[used].push_back(variable.id.substr(variable.id.find(':') + 1));
+    } else if (variable.role == Role::fact) {
+      groups[state[id] != 0 ? set : cleared].push_back(
+          state[id] > 1 ? fmt::format("{} × {}", state[id], variable.id) : variable.id);
+    } else if (variable.role == Role::rivals) {
+      const bool is_none = value.kind == DomainValue::Kind::gone;
+      groups[is_none ? cleared : set].push_back(is_none ? model.domain(id)[base[id]].id : value.id);
     } else if (variable.role == Role::hand) {
       groups[state[id] != 0 ? carried : left].push_back(variable.id);
     } else if (variable.role == Role::floor) {

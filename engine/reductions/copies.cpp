@@ -9,12 +9,14 @@ namespace {
 
 class Folder {
  public:
-  explicit Folder(Model& model) : model_(model), is_folded_(model.variables.size()), is_moved_(model.variables.size()) {}
+  explicit Folder(Model& model)
+      : model_(model), is_folded_(model.variables.size()), is_moved_(model.variables.size()) {}
 
   std::size_t run(const std::vector<VariableId>& kept) && {
-    IdVector<VariableId, int> copies(model_.variables.size());
+    IdVector<VariableId, Value> copies(model_.variables.size());
     for (const VariableId id : model_.variables.ids()) {
-      if (const auto thing = thing_of(id); thing && model_.start[id] != 0) is_folded_[*thing] = ++copies[*thing] == 1;
+      // A floor's value above 1 is an endless supply.
+      if (const auto thing = thing_of(id)) is_folded_[*thing] = (copies[*thing] += model_.start[id]) == 1;
     }
     for (const VariableId id : kept) {
       if (is_floor(id)) refuse(id);
@@ -40,7 +42,9 @@ class Folder {
   }
   static bool is_plain(const Test& test) { return !test.negated && !test.same_as && !test.values.empty(); }
   static bool wants_carried(const Condition& condition, VariableId thing) {
-    return std::ranges::any_of(condition, [&](const Test& test) { return test.variable == thing && is_plain(test) && test.values[0] == 1; });
+    return std::ranges::any_of(condition, [&](const Test& test) {
+      return test.variable == thing && is_plain(test) && test.values[0] == 1;
+    });
   }
 
   void refuse(VariableId id) {
@@ -64,31 +68,42 @@ class Folder {
     std::vector<Step> steps = option.outcomes[0].steps;
     std::erase_if(steps, [](const Step& step) { return step.kind == Step::Kind::say || step.is_incidental; });
     const auto is_simple = [&](const Step& step) {
-      return step.kind == Step::Kind::set && step.when.empty() && thing_of(step.variable) == steps[0].variable;
+      return step.kind == Step::Kind::set && step.when.empty() &&
+             thing_of(step.variable) == steps[0].variable;
     };
     if (steps.empty() || steps.size() > 2 || !std::ranges::all_of(steps, is_simple)) return std::nullopt;
     const VariableId thing = steps[0].variable;
     Condition floors = option.when;
-    std::erase_if(floors, [&](const Test& test) { return !is_floor(test.variable) || thing_of(test.variable) != thing; });
-    const bool drops = steps[0].value == 0 && steps.size() == 2 && is_floor(steps[1].variable) && steps[1].value != 0 && floors.empty() &&
-                       wants_carried(option.when, thing);
-    const bool takes = steps[0].value == 1 && floors.size() == 1 && is_plain(floors[0]) && floors[0].values[0] != 0 &&
-                       (steps.size() == 1 || (steps[1].variable == floors[0].variable && steps[1].value == 0));
+    std::erase_if(floors, [&](const Test& test) {
+      return !is_floor(test.variable) || thing_of(test.variable) != thing;
+    });
+    const bool drops = steps[0].value == 0 && steps.size() == 2 && is_floor(steps[1].variable) &&
+                       steps[1].value != 0 && floors.empty() && wants_carried(option.when, thing);
+    const bool takes =
+        steps[0].value == 1 && floors.size() == 1 && is_plain(floors[0]) && floors[0].values[0] != 0 &&
+        (steps.size() == 1 || (steps[1].variable == floors[0].variable && steps[1].value == 0));
     return drops || takes ? std::optional(thing) : std::nullopt;
   }
 
   void inspect(const Action& action) {
     const auto first = std::ranges::find_if(action.cases, has_effect);
     std::optional<VariableId> handled = first != action.cases.end() ? handled_by(*first) : std::nullopt;
-    if (std::ranges::any_of(action.cases, [&](const Case& option) { return has_effect(option) && handled_by(option) != handled; })) handled.reset();
+    if (std::ranges::any_of(action.cases, [&](const Case& option) {
+          return has_effect(option) && handled_by(option) != handled;
+        }))
+      handled.reset();
     if (handled) is_moved_[*handled] = true;
     if (!action.cases.empty()) refuse(action.offered);
     for (auto option = action.cases.begin(); option != action.cases.end(); ++option) {
       for (const Test& test : option->when) {
         const auto thing = thing_of(test.variable);
-        const bool is_own = thing && thing == handled && is_plain(test) && (has_effect(*option) || !is_floor(test.variable));
-        const auto is_closed_without = [&](const Case& later) { return !has_effect(later) || wants_carried(later.when, test.variable); };
-        const bool only_helps = thing == test.variable && wants_carried({test}, *thing) && std::all_of(option + 1, action.cases.end(), is_closed_without);
+        const bool is_own =
+            thing && thing == handled && is_plain(test) && (has_effect(*option) || !is_floor(test.variable));
+        const auto is_closed_without = [&](const Case& later) {
+          return !has_effect(later) || wants_carried(later.when, test.variable);
+        };
+        const bool only_helps = thing == test.variable && wants_carried({test}, *thing) &&
+                                std::all_of(option + 1, action.cases.end(), is_closed_without);
         if (!is_own && !only_helps) refuse(Condition{test});
       }
       for (const Outcome& outcome : option->outcomes) {
@@ -104,14 +119,17 @@ class Folder {
     for (Test& test : condition) {
       if (!is_of_folded(test.variable)) continue;
       const bool wants = test.values.empty() || test.values[0] != 0;
-      if (!test.values.empty()) test.values = {is_floor(test.variable) ? model_.variables[test.variable].room : carried_};
+      if (!test.values.empty())
+        test.values = {is_floor(test.variable) ? model_.variables[test.variable].room : carried_};
       test.negated = test.negated == wants;
       test.variable = *thing_of(test.variable);
     }
   }
 
   void rewrite(std::vector<Step>& steps) const {
-    std::erase_if(steps, [&](const Step& step) { return step.kind != Step::Kind::say && is_of_folded(step.variable) && step.value == 0; });
+    std::erase_if(steps, [&](const Step& step) {
+      return step.kind != Step::Kind::say && is_of_folded(step.variable) && step.value == 0;
+    });
     for (Step& step : steps) {
       if (step.kind == Step::Kind::say || !is_of_folded(step.variable)) continue;
       step.value = is_floor(step.variable) ? model_.variables[step.variable].room : carried_;

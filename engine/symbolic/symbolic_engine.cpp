@@ -47,7 +47,8 @@ class SymbolicSolution final : public Solution {
         of_reachable_(space_, reachable_),
         of_playing_(space_, playing_),
         routes_(model, space_, reachable_, index_),
-        counts_{as_count(of_reachable_.size()), as_count(options_.counts_edges ? count_edges() : 0), count(won_), count(lost_)} {}
+        counts_{as_count(of_reachable_.size()), as_count(options_.counts_edges ? count_edges() : 0),
+                count(won_), count(lost_)} {}
 
   [[nodiscard]] std::string_view engine() const override { return "symbolic"; }
   [[nodiscard]] bool is_complete() const override { return true; }
@@ -72,6 +73,15 @@ class SymbolicSolution final : public Solution {
     if (target == kEmpty) return std::nullopt;
     Route route = find_route(target, ShortestRoutes::Pick::earliest_actions);
     return Path{std::move(route.trace), route.is_shortest};
+  }
+
+  std::optional<Count> quiescent_states() override {
+    Node quiet = playing_;
+    for (const Action& action : model_.actions) {
+      const Node offered = where(quiet, action.offered);
+      for (const Case& option : action.cases) quiet = forest_.subtract(quiet, where(offered, option.when));
+    }
+    return count(quiet);
   }
 
   Audit audit(bool whole) override {

@@ -6,11 +6,16 @@
 
 #include "worlds/flat_model.hpp"
 #include "worlds/model.hpp"
+#include "worlds/trace.hpp"
 
 namespace clew {
 
 /// The model itself, as JSON. docs/export.md gives the fields.
 [[nodiscard]] std::string as_model_json(const Model& model);
+
+/// The player's actions in `trace`, as a Celf table. If the model has no script of its own, every move is an
+/// action, and the declarations come with it. `what` is for a comment.
+[[nodiscard]] std::string as_celf_script(const Model& model, const Trace& trace, std::string_view what);
 
 /// These three have the world's states, one for one. `flat` must be of `model`.
 [[nodiscard]] std::string as_promela(const Model& model, const FlatModel& flat);

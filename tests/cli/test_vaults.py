@@ -122,6 +122,19 @@ class Vaults(Case):
         self.assertEqual((path.count("take tally"), path.count("drop tally")), (3, 1))
         self.assertEqual(self.play(*path)["steps"][-1]["ending"], "thaw")
 
+    def test_an_endless_supply_made_before_the_check_is_not_one_copy(self):
+        self.edit("rooms/porch.md", 'exitD: "[[pit]]"', 'exitD: "[[pit]]"\nexitDRequires: ice-hook\nexitDLockedText: Not yet.')
+        self.edit("rooms/porch.md", 'exitS: "[[lawn]]"', 'exitS: "[[lawn]]"\nitems: [ice-hook]')
+        self.edit("rooms/shed.md", '  - "[[ice-hook]]"\n', "")
+        self.edit("rooms/drain.md", "exitE: null", 'exitE: "[[lawn]]"')
+        self.assertEqual(self.check()["verdict"], "softlock")
+        self.assertEqual(self.check("--after", "-", input="n\ntake hook\ndrop hook\n")["verdict"], "proved")
+
+    def test_any_preposition_that_can_be_typed_gives_two_nouns(self):
+        self.edit("parser.md", "[with, on]", "[on top of, against]")
+        self.assertIn("use hook against tally",
+                      clew_json("solve", self.vault, "--win", "flag:tallyBroken")[1]["win_path"])
+
     def test_a_report_never_replaces_a_file_of_the_vault(self):
         self.assertEqual(clew("check", self.vault, "--json", self.vault / "rooms" / "pit.md").returncode, 2)
         self.assertEqual((self.vault / "rooms" / "pit.md").read_text(), (EXAMPLE / "rooms" / "pit.md").read_text())

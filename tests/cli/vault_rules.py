@@ -394,8 +394,9 @@ def random_vault(seed, rooms=3, items=2):
             **maybe(0.5, decrements={"item": rng.choice(item_ids), "stateKey": "uses"})}
     vault["endings"] = {"good": {"whenFlags": rng.choice([{"f": True}, {"f": True}, {"f": True, "g": True}])},
                         "bad": {"whenFlags": {} if rng.random() < 0.03 else rng.choice([{"g": True}, {"f": False}, {"g": False}])}}
+    listed = rng.sample(["good", "bad"], 2) if seed % 7 else ["good"]
     vault["game"] = {"id": "random", "title": "Random", "description": "Made up.", "startingRoom": "r0",
-                     "startingInventory": inventory, "endingPriority": rng.sample(["good", "bad"], 2)}
+                     "startingInventory": inventory, "endingPriority": listed}
     vault["parser"] = {"directions": {direction: [direction] for direction in DIRECTIONS}, "stopWords": ["the"],
                        "prepositions": [rng.choice(["with", "on"])], "noTargetVerbs": ["wait"], "verbs": {verb: [verb] for verb in verbs}}
     vault["light"] = {"maxTurns": rng.randint(1, 3), "burnOn": rng.choice([["move"], ["wait"], ["move", "wait"]])}

@@ -9,7 +9,7 @@ namespace clew::testing {
 namespace {
 
 std::optional<Model> read(const std::string& text, Diagnostics& diagnostics) {
-  return read_world("tale.js", "", diagnostics, {{"tale.js", text}});
+  return read_world("tale.js", {.texts = {{"tale.js", text}}}, diagnostics);
 }
 
 }  // namespace

@@ -137,7 +137,11 @@ class ActionMaker {
   [[nodiscard]] std::string preposition_for(const std::string& verb) const {
     const std::vector<std::string>& words = vault_.grammar.prepositions;
     const char* const usual = verb == "use" ? "on" : "with";
-    return has_word(words, usual) ? usual : words.front();
+    const auto splits_a_line = [&](const std::string& word) {
+      return word.find(' ') == std::string::npos && !word.empty();
+    };
+    const auto other = std::ranges::find_if(words, splits_a_line);
+    return has_word(words, usual) || other == words.end() ? usual : *other;
   }
 
   /// Enough to choose every transition that any line can, and to pay for a wrong verb.
@@ -382,7 +386,9 @@ class ActionMaker {
     for (Action& action : model_.actions) {
       for (Case& option : action.cases) {
         Steps& steps = option.outcomes.front().steps;
-        if (!has_effect(option) || (steps.back().kind != Step::Kind::say && steps.back().variable == pending_.variable)) continue;
+        if (!has_effect(option) ||
+            (steps.back().kind != Step::Kind::say && steps.back().variable == pending_.variable))
+          continue;
         steps.emplace_back(assign(*pending_.variable, 0, option.source)).is_incidental = true;
       }
     }

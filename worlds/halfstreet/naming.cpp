@@ -124,7 +124,8 @@ bool Naming::needs_other_targets(std::size_t encounter, const Phase& phase, cons
   for (const Transition& one : phase.transitions) {
     if (one.verb.id != verb) continue;
     if (!one.target && (is_hidden || !has_own_phrase(bearer))) return true;
-    is_hidden = is_hidden || (one.target && one.target->id == bearer.name.id);
+    is_hidden = is_hidden || (one.target && one.target->id == bearer.name.id) ||
+                (one.item && one.item->id == bearer.name.id);
   }
   return false;
 }

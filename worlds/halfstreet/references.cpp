@@ -82,7 +82,16 @@ class References {
     }
     for (const Name& ending : vault_.priority) finales_.require(ending);
     for (const Room& room : vault_.rooms) check(room);
-    for (const Item& item : vault_.items) check_counts(item.initial);
+    for (const Item& item : vault_.items) {
+      check_counts(item.initial);
+      if (std::ranges::all_of(item.phrases,
+                              [](const std::string& phrase) { return phrase != as_typed(phrase); }) &&
+          !item.phrases.empty()) {
+        complaints_.warn(item.name.at, "untypable",
+                         fmt::format("none of the names of {} can be typed", in_quotes(item.name.id)),
+                         "the game puts a line in lower case, but not a name");
+      }
+    }
     for (const Encounter& encounter : vault_.encounters) check(encounter);
     bool has_maze = false;
     for (const Recipe& recipe : vault_.recipes) {
@@ -115,6 +124,21 @@ class References {
     for (const Phase& phase : encounter.phases) {
       for (const Transition& one : phase.transitions) {
         check_counts(one.flags);
+        const auto spells_it = [&](const auto& verb) {
+          return verb.first == one.verb.id && !verb.second.empty();
+        };
+        if (!one.verb.id.empty() && !vault_.grammar.verbs.empty() &&
+            std::ranges::none_of(vault_.grammar.verbs, spells_it))
+          complaints_.warn(one.verb.at, "untypable",
+                           fmt::format("parser.md gives no spelling of the verb {}", in_quotes(one.verb.id)));
+        if (const auto item = one.target ? find_id(vault_.items, one.target->id) : std::nullopt;
+            item && vault_.items[*item].takeable && one.target->id != encounter.name.id &&
+            (!one.item || one.item->id != one.target->id)) {
+          complaints_.warn(
+              one.target->at, "remote-target",
+              fmt::format("with 'it', this can fire while {} is elsewhere", in_quotes(one.target->id)),
+              "if it 'requires' the item, it cannot, and the vault is far quicker to check");
+        }
         if (one.item) items_.expect(*one.item, "this transition can never fire");
         if (one.target && !encounters_.may_have(*one.target))
           items_.expect(*one.target, "this transition can never fire");

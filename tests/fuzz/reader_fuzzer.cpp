@@ -1,0 +1,46 @@
+// Any bytes must be refused with a place, or give a model on which the engine and the interpreter agree.
+// CLEW_FUZZ_FORMAT names the reader. A vault is its files one after another, each after a line "==> PATH
+// <==".
+
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+
+#include "checker/checker.hpp"
+#include "reports/text.hpp"
+#include "support/text.hpp"
+
+namespace {
+
+clew::Texts vault_in(const std::string& bytes) {
+  clew::Texts texts{{"fuzz/game.md", ""}, {"fuzz/parser.md", ""}};
+  std::string* text = &texts.begin()->second;
+  for (const std::string& line : clew::split(bytes, '\n')) {
+    const bool is_heading = line.size() > 8 && line.starts_with("==> ") && line.ends_with(" <==");
+    if (is_heading) text = &texts["fuzz/" + line.substr(4, line.size() - 8)];
+    if (!is_heading) text->append(line).push_back('\n');
+  }
+  return texts;
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets the environment.
+  static const char* const kFormat = std::getenv("CLEW_FUZZ_FORMAT");
+  const std::string bytes(data, data + size);
+  clew::Workers workers(1);
+  clew::Request request{
+      .world = "fuzz", .format = kFormat != nullptr ? kFormat : "lantern", .limits = {.seconds = 0.05}};
+  request.texts = request.format == "halfstreet" ? vault_in(bytes) : clew::Texts{{"fuzz", bytes}};
+  const clew::Report report = clew::check_world(request, workers);
+  const std::string shown = clew::errors_text(report.diagnostics, false) + clew::report_text(report, false);
+
+  if (clew::has_errors(report.diagnostics) != (report.verdict == clew::Verdict::invalid)) std::abort();
+  if (shown.find('\x1b') != std::string::npos) std::abort();
+  for (const clew::Diagnostic& diagnostic : report.diagnostics) {
+    if (diagnostic.location.line == 0 || diagnostic.location.column == 0) std::abort();
+  }
+  return 0;
+}

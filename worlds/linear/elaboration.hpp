@@ -1,0 +1,17 @@
+#pragma once
+
+#include "worlds/linear/program.hpp"
+
+namespace clew::linear {
+
+struct Goals {
+  std::vector<std::string> win;
+  std::vector<std::string> lose;
+};
+
+/// The program in the file of `complaints`, with a rule for each goal. It means nothing if there were errors.
+/// Those of the goals go to `goal_errors`.
+[[nodiscard]] Program elaborate(Dialect dialect, const Goals& goals, Complaints& complaints,
+                                Diagnostics& goal_errors);
+
+}  // namespace clew::linear

@@ -1,0 +1,237 @@
+#include "worlds/linear/scout.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "support/text.hpp"
+
+namespace clew::linear {
+namespace {
+
+constexpr std::size_t kLongestLoop = 400;
+constexpr std::size_t kMostLoopsTried = 2000;
+constexpr std::int32_t kMostCopies = 100'000;
+// A query of an endless world may still have an answer near the start.
+constexpr std::size_t kStatesBeforeAQueryGivesUp = 200'000;
+
+std::int32_t count_in(const Tally& state, FactId fact) {
+  const auto found = std::ranges::lower_bound(state, fact, {}, &Tally::value_type::first);
+  return found != state.end() && found->first == fact ? found->second : 0;
+}
+
+bool covers(const Tally& state, const Tally& needs) {
+  return std::ranges::all_of(needs,
+                             [&](const auto& need) { return count_in(state, need.first) >= need.second; });
+}
+
+}  // namespace
+
+Scout::Scout(Program& program, const Tally& start, std::optional<std::uint32_t> bound, Budget& budget)
+    : program_(program),
+      bound_(bound),
+      budget_(budget),
+      grounder_(program, bound, budget),
+      seen_{start},
+      arrivals_{{&*seen_.begin(), 0, 0}},
+      most_(start.begin(), start.end()) {}
+
+std::vector<std::size_t> Scout::enabled(const Tally& state) {
+  for (const auto& [fact, count] : state) grounder_.learn(fact);
+  const std::deque<Instance>& instances = grounder_.instances();
+  const auto needs_of = [&](std::size_t way) -> const Tally& {
+    return instances[grounder_.ways()[way].first].needs[grounder_.ways()[way].second];
+  };
+  for (; ways_indexed_ < grounder_.ways().size(); ++ways_indexed_) {
+    const Tally& needs = needs_of(ways_indexed_);
+    const auto least_busy =
+        std::ranges::min_element(needs, {}, [&](const auto& need) { return waiting_[need.first].size(); });
+    (needs.empty() ? unconditional_ : waiting_[least_busy->first]).push_back(ways_indexed_);
+  }
+  std::vector<std::size_t> found;
+  const auto consider = [&](const std::vector<std::size_t>& ways) {
+    for (const std::size_t way : ways) {
+      if (covers(state, needs_of(way))) found.push_back(grounder_.ways()[way].first);
+    }
+  };
+  consider(unconditional_);
+  for (const auto& [fact, count] : state) consider(waiting_[fact]);
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+
+  const auto rule_of = [&](std::size_t instance) -> const Rule& {
+    return program_.rules[instances[instance].rule];
+  };
+  const auto is_goal = [&](std::size_t instance) {
+    return rule_of(instance).kind == Rule::Kind::win || rule_of(instance).kind == Rule::Kind::lose;
+  };
+  const auto is_link = [&](std::size_t instance) { return rule_of(instance).is_link; };
+  if (std::ranges::any_of(found, is_goal)) return {};
+  if (!std::ranges::all_of(found, is_link)) std::erase_if(found, is_link);
+  return found;
+}
+
+std::optional<Tally> Scout::after(const Tally& state, std::size_t instance) const {
+  const Instance& move = grounder_.instances()[instance];
+  Tally next = state;
+  next.insert(next.end(), move.change.begin(), move.change.end());
+  next = tallied(std::move(next));
+  const auto overflows = [&](const auto& change) {
+    return change.second > 0 && std::cmp_greater(count_in(next, change.first), *bound_);
+  };
+  return move.is_beyond_bound || (bound_ && std::ranges::any_of(move.change, overflows))
+             ? std::nullopt
+             : std::optional(std::move(next));
+}
+
+void Scout::expand_next(bool looks_for_growth) {
+  budget_.count_states(arrivals_.size());
+  if (expanded_ % 64 == 0) budget_.require();
+  const Tally& state = *arrivals_[expanded_].state;
+  for (const std::size_t instance : enabled(state)) {
+    std::optional<Tally> next = after(state, instance);
+    if (!next) continue;
+    fired_.resize(grounder_.instances().size());
+    fired_[instance] = true;
+    const auto [stored, is_new] = seen_.insert(std::move(*next));
+    if (!is_new) continue;
+    arrivals_.push_back({&*stored, expanded_, instance});
+    // An endless world breaks records for ever, so the other states need no look.
+    for (const auto& [fact, change] : grounder_.instances()[instance].change) {
+      const std::int32_t count = count_in(*stored, fact);
+      if (change < 0 || count <= most_[fact]) continue;
+      most_[fact] = count;
+      if (looks_for_growth) look_for_growth(arrivals_.size() - 1);
+      if (count > kMostCopies || program_.terms[atom_of(fact)].depth > kDeepestTerm + 1)
+        throw growth_of(fact, arrivals_.size() - 1, arrivals_.size() - 1, count > kMostCopies);
+    }
+  }
+  ++expanded_;
+}
+
+bool Scout::explore(std::size_t states) {
+  while (expanded_ < std::min(states, arrivals_.size())) expand_next(!bound_);
+  return expanded_ == arrivals_.size();
+}
+
+std::optional<Scout::Answer> Scout::answer_query() {
+  while (expanded_ < arrivals_.size()) {
+    const std::vector<std::size_t> found = enabled(*arrivals_[expanded_].state);
+    const auto is_query = [&](std::size_t instance) {
+      return program_.rules[grounder_.instances()[instance].rule].kind == Rule::Kind::query;
+    };
+    if (!found.empty() && std::ranges::all_of(found, is_query))
+      return Answer{labels(moves_between(0, expanded_)), &grounder_.instances()[found.front()]};
+    expand_next(!bound_ && expanded_ > kStatesBeforeAQueryGivesUp);
+  }
+  return std::nullopt;
+}
+
+std::vector<std::size_t> Scout::moves_between(std::size_t first, std::size_t last) const {
+  std::vector<std::size_t> moves;
+  for (; last != first; last = arrivals_[last].parent) moves.push_back(arrivals_[last].instance);
+  std::ranges::reverse(moves);
+  return moves;
+}
+
+std::vector<std::string> Scout::labels(const std::vector<std::size_t>& instances) const {
+  std::vector<std::string> found;
+  for (const std::size_t instance : instances)
+    found.push_back(grounder_.label(grounder_.instances()[instance]));
+  return found;
+}
+
+// A fact that `later` has more of, if it has each fact of `earlier` or a deeper one of its kind.
+std::optional<FactId> Scout::outgrows(const Tally& earlier, const Tally& later) const {
+  const Terms& terms = program_.terms;
+  Tally gained;
+  std::ranges::copy_if(later, std::back_inserter(gained),
+                       [&](const auto& entry) { return entry.second > count_in(earlier, entry.first); });
+  const auto size_of = [&](FactId fact) {
+    std::size_t sum = 0;
+    for (const TermId argument : terms[atom_of(fact)].arguments) sum += terms[argument].depth;
+    return sum;
+  };
+  for (const auto& entry : earlier) {
+    const auto succeeds_it = [&](const auto& other) {
+      return terms[atom_of(other.first)].symbol() == terms[atom_of(entry.first)].symbol() &&
+             size_of(other.first) > size_of(entry.first);
+    };
+    if (count_in(later, entry.first) < entry.second && std::ranges::none_of(gained, succeeds_it))
+      return std::nullopt;
+  }
+  if (gained.empty()) return std::nullopt;
+  return std::ranges::max(gained, {},
+                          [&](const auto& entry) { return std::pair(size_of(entry.first), entry.second); })
+      .first;
+}
+
+// Each move is made again or, failing that, the most similar one of its rule, which then takes its place.
+std::optional<Tally> Scout::once_more(Tally state, std::vector<std::size_t>& loop, bool& is_same) {
+  const std::deque<Instance>& instances = grounder_.instances();
+  for (std::size_t& move : loop) {
+    std::vector<std::size_t> options = enabled(state);
+    std::erase_if(options, [&](std::size_t other) { return instances[other].rule != instances[move].rule; });
+    if (options.empty()) return std::nullopt;
+    const std::size_t best = std::ranges::max(options, {}, [&](std::size_t other) {
+      const std::vector<TermId>& values = instances[other].values;
+      return std::pair(other == move,
+                       std::inner_product(values.begin(), values.end(), instances[move].values.begin(), 0,
+                                          std::plus(), std::equal_to()));
+    });
+    is_same = is_same && best == move;
+    state = after(state, move = best).value();
+  }
+  return state;
+}
+
+void Scout::look_for_growth(std::size_t arrival) {
+  // Past the most premises that any rule has, more copies enable nothing new, and so block nothing either.
+  std::size_t rounds_to_be_sure = 2;
+  for (const Rule& rule : program_.rules)
+    rounds_to_be_sure = std::max(rounds_to_be_sure, rule.premises.size() + 2);
+  for (std::size_t first = arrival, length = 0;
+       first != 0 && length < kLongestLoop && failed_loops_.size() < kMostLoopsTried; ++length) {
+    first = arrivals_[first].parent;
+    if (!outgrows(*arrivals_[first].state, *arrivals_[arrival].state)) continue;
+    std::vector<std::size_t> loop = moves_between(first, arrival);
+    std::vector<std::size_t> rules;
+    for (const std::size_t instance : loop) rules.push_back(grounder_.instances()[instance].rule);
+    if (!failed_loops_.insert(rules).second) continue;
+    Tally state = *arrivals_[arrival].state;
+    for (std::size_t same_rounds = 0, round = 0; round < 2 * kDeepestTerm; ++round) {
+      budget_.require();
+      bool is_same = true;
+      std::optional<Tally> next = once_more(state, loop, is_same);
+      if (!next) break;
+      const auto grown = outgrows(state, *next);
+      if (!grown) break;
+      same_rounds = is_same && covers(*next, state) ? same_rounds + 1 : 0;
+      const bool is_endless = same_rounds > rounds_to_be_sure;
+      if (is_endless || program_.terms[atom_of(*grown)].depth > kDeepestTerm)
+        throw growth_of(*grown, first, arrival, is_endless);
+      state = std::move(*next);
+    }
+  }
+}
+
+Growth Scout::growth_of(FactId fact, std::size_t first, std::size_t last, bool is_count) const {
+  const Terms& terms = program_.terms;
+  const Symbol predicate = terms[atom_of(fact)].symbol();
+  const std::vector<std::size_t> loop = moves_between(first, last);
+  Growth growth{.fact = is_count ? terms.spelt(atom_of(fact)) : terms.name(predicate),
+                .approach = labels(moves_between(0, first)),
+                .loop = labels(loop)};
+  growth.how = !is_count ? fmt::format("holds a term that keeps growing, past {}", with_commas(kDeepestTerm))
+               : loop.empty() ? fmt::format("grows past {} copies", with_commas(kMostCopies))
+                              : "grows without end";
+  for (const std::size_t instance : loop.empty() ? std::vector{arrivals_[last].instance} : loop) {
+    for (const auto& [made, change] : grounder_.instances()[instance].change) {
+      if (change > 0 && terms[atom_of(made)].symbol() == predicate)
+        growth.source = program_.rules[grounder_.instances()[instance].rule].source;
+    }
+  }
+  return growth;
+}
+
+}  // namespace clew::linear

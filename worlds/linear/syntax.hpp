@@ -1,0 +1,54 @@
+#pragma once
+
+// Celf and Ceptre as they are written. The two share their formulas, and differ in their statements.
+
+#include <string>
+#include <vector>
+
+#include "worlds/complaints.hpp"
+
+namespace clew::linear {
+
+enum class Dialect { celf, ceptre };
+
+struct Formula {
+  enum class Kind {
+    name,    ///< Applied to its parts, which are names too.
+    one,     ///< `1` or `()`
+    tensor,  ///< `A * B`, or a context's `A, B`
+    with,    ///< `A & B`
+    lolli,   ///< `A -o B`
+    arrow,   ///< `A -> B`, or `B <- A`
+    braces,  ///< `{A}`
+    bang,    ///< `!A`
+    keep,    ///< `$A`
+  };
+
+  Kind kind = Kind::name;
+  std::string name;
+  std::vector<Formula> parts;
+  Span span;
+
+  [[nodiscard]] bool is(std::string_view word) const {
+    return kind == Kind::name && name == word && parts.empty();
+  }
+};
+
+struct Statement {
+  enum class Kind { declaration, definition, stage, context, directive };
+
+  Kind kind = Kind::declaration;
+  /// What stands before the colon, if anything does; or the name of the stage, the context or the directive.
+  Formula head;
+  /// A directive's arguments, or else one formula.
+  std::vector<Formula> body;
+  std::vector<Statement> rules;  ///< Of a stage.
+};
+
+/// A statement with an error is left out.
+[[nodiscard]] std::vector<Statement> parse(Dialect dialect, Complaints& complaints);
+
+/// The whole file as one formula, such as a goal.
+[[nodiscard]] Formula parse_formula(Dialect dialect, Complaints& complaints);
+
+}  // namespace clew::linear
