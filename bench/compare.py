@@ -14,6 +14,7 @@ import peers
 from chart import chart
 from engines import Engines
 from figures import Target, medians, table
+from formats import Formats
 from measure import measure
 from worlds import EXPLICIT, World, tier
 
@@ -22,7 +23,7 @@ SMALL_TALE = ROOT / "worlds" / "examples" / "night-post.js"
 # A peer this much slower than the fastest in the warm-up cannot be the faster peer, and is not run again.
 HOPELESS = 1.5
 OTHER_SEEDS = (2, 3)
-PARTS = ("peers", "explicit", "engines")
+PARTS = ("peers", "explicit", "engines", "formats")
 
 
 class Bench:
@@ -130,6 +131,9 @@ def main() -> int:
     if "engines" in parts:
         engines = Engines(bench.clew, bench.cache, args.rounds)
         targets += engines.countable() + engines.huge() + engines.drawing()
+    if "formats" in parts:
+        formats = Formats(bench.clew, bench.cache, args.rounds)
+        targets += formats.sokoban() + formats.halfstreet()
     table(["Ratio", "Measured", "Target"], [target.row() for target in targets])
     return 0 if all(target.met for target in targets) else 1
 

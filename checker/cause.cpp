@@ -67,10 +67,13 @@ Condition CauseFinder::facts_of(const FatalMove& move) const {
       facts.push_back({.variable = variable, .values = {move.to[variable]}});
     }
   }
-  // What the move changed explains most, and where a thing is says more than a flag does.
+  // A fact that holds explains more than one that does not. So does what the move changed, and where a thing
+  // is says more than a flag does.
   std::ranges::stable_sort(facts, {}, [&](const Test& fact) {
     const Role role = model_.variables[fact.variable].role;
-    return std::tuple(bool{is_read_[fact.variable]}, move.from[fact.variable] != move.to[fact.variable],
+    const bool is_there = role != Role::fact || fact.values.front() != 0;
+    return std::tuple(is_there, bool{is_read_[fact.variable]},
+                      move.from[fact.variable] != move.to[fact.variable],
                       role == Role::place || role == Role::hand || role == Role::floor, role == Role::room,
                       role != Role::mark);
   });

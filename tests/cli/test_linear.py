@@ -59,8 +59,7 @@ class Sokoban(Case):
         self.assertEqual(report["verdict"], "softlock")
         self.assertGreater(report["states"], 5_000_000)
         causes = {cause for finding in report["findings"] for move in finding["fatal"] for cause in move["causes"]}
-        # The walls are as dead as the corners, and no crate gets to a corner but along one.
-        self.assertLessEqual({f"'crate {cell}' holds" for cell in ("a4", "g4", "b1", "b5")}, causes)
+        self.assertLessEqual({f"'crate {cell}' holds" for cell in ("a1", "g1", "a5", "g5")}, causes)
 
 
 class Programs(Case):

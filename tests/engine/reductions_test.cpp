@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "engine/backward_search.hpp"
+#include "engine/reductions/step_slicing.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/random_adventure.hpp"
 #include "tests/helpers/random_model.hpp"
@@ -53,6 +55,41 @@ TEST(Reductions, ModelsThatUseEveryKindOfStep) {
   auto uses = compare_reductions(
       600, [](std::uint64_t seed) { return random_model(seed, {.variables = 5, .actions = 8}); });
   EXPECT_GT(uses["slicing"] + uses["merging"], 0);
+}
+
+TEST(Reductions, SlicingTheStepsOfAModelKeepsItsAnswers) {
+  std::uint64_t sliced_softlocks = 0;
+  for (std::uint64_t seed = 1; seed <= scaled(1500); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    const Model model = random_model(seed, {.variables = 6, .actions = 5, .echoes = 1});
+    const std::optional<Model> sliced = slice_steps(model);
+    if (!sliced) continue;
+    const Oracle whole(model);
+    const Oracle part(*sliced);
+    ASSERT_EQ(part.verdict, whole.verdict);
+    ASSERT_EQ(part.shortest_softlock, whole.shortest_softlock);
+    ASSERT_EQ(part.win_path, whole.win_path);
+    ASSERT_EQ(part.fatal, whole.fatal);
+    sliced_softlocks += whole.verdict == Verdict::softlock ? 1 : 0;
+  }
+  EXPECT_GT(sliced_softlocks, 0U);
+}
+
+TEST(Reductions, UndoingRulesFindsTheStatesThatCanWin) {
+  Workers workers(1);
+  for (std::uint64_t seed = 1; seed <= scaled(500); ++seed) {
+    const Model model = random_model(seed, {.variables = 5, .actions = 8});
+    const Oracle oracle(model);
+    Budget budget;
+    const PackedModel packed(model);
+    const auto space = explore(packed, {}, workers, budget);
+    StateSet can_win(space->graph.id_limit());
+    can_win.insert_all(space->won);
+    ASSERT_TRUE(search_backward(packed, *space, can_win, 1'000'000, budget));
+    ASSERT_EQ(can_win.size(), oracle.space.states.size() - oracle.counts.doomed_states->at_most() -
+                                  oracle.counts.loss_states->at_most())
+        << "seed " << seed;
+  }
 }
 
 }  // namespace
