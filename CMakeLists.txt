@@ -74,6 +74,7 @@ add_library(clew_library STATIC
   worlds/lantern/tale.cpp
   worlds/linear/compile.cpp
   worlds/linear/elaboration.cpp
+  worlds/linear/expansion.cpp
   worlds/linear/grounder.cpp
   worlds/linear/invariants.cpp
   worlds/linear/net.cpp
@@ -81,6 +82,7 @@ add_library(clew_library STATIC
   worlds/linear/patcher.cpp
   worlds/linear/prover.cpp
   worlds/linear/reader.cpp
+  worlds/linear/rule_maker.cpp
   worlds/linear/scout.cpp
   worlds/linear/scripts.cpp
   worlds/linear/signature.cpp

@@ -108,6 +108,22 @@ class Trials {
   std::vector<std::vector<Move>> wins_;
 };
 
+/// The facts of `variable` that do not hold at the start, and that every win brings about.
+void add_needed_facts(const Model& model, VariableId variable, Trials& trials,
+                      std::vector<std::string>& facts) {
+  const Domain& values = model.domain(variable);
+  const bool is_count = model.variables[variable].role == Role::fact;
+  for (Value value = is_count ? 1 : 0; value < (is_count ? 2 : values.size()); ++value) {
+    if ((is_count ? model.start[variable] > 0 : value == model.start[variable]) ||
+        values[value].kind != DomainValue::Kind::plain)
+      continue;
+    Model without = model;
+    without.endings.insert(without.endings.begin(),
+                           Ending{"avoided", false, {{variable, {is_count ? 0 : value}, is_count}}});
+    if (!trials.can_win(without)) facts.push_back(is_count ? model.variables[variable].id : values[value].id);
+  }
+}
+
 }  // namespace
 
 WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
@@ -119,6 +135,10 @@ WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
   WinNeeds needs;
   for (const VariableId variable : bare.variables.ids()) {
     const Role role = bare.variables[variable].role;
+    if (world.has_quiescence) {
+      add_needed_facts(bare, variable, trials, needs.things);
+      continue;
+    }
     if (bare.variables[variable].is_thing() && !trials.can_win(without_thing(bare, variable)))
       needs.things.push_back(bare.variables[variable].id);
     for (Value room = 0; role == Role::room && room < bare.domain(variable).size(); ++room) {

@@ -120,6 +120,7 @@ std::uint32_t SourceFile::characters_before(std::size_t offset) const {
 }
 
 Location SourceFile::locate(Span span) const {
+  span.offset = std::min(span.offset, static_cast<std::uint32_t>(text_.size()));
   const std::uint32_t number = line_of(span);
   const Span whole = line(number);
   const std::string_view row = text(whole);

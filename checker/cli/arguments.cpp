@@ -188,7 +188,9 @@ class Parser {
     app.add_option("--win", arguments_.win, "Win here instead: an ending, at:cellar or has:lamp,flag:dawn")
         ->allow_extra_args(false)
         ->type_name("GOAL");
-    app.add_option("--lose", arguments_.lose, "Lose here too")->allow_extra_args(false)->type_name("GOAL");
+    app.add_option("--lose", arguments_.lose, "Lose here too; in Celf and Ceptre, in place of 'lose'")
+        ->allow_extra_args(false)
+        ->type_name("GOAL");
     app.add_option("--bound", arguments_.bound, "Celf, Ceptre: let no count or number grow past N")
         ->check(CLI::Range(1U, kMostBound).description(""))
         ->type_name("N");

@@ -50,7 +50,11 @@ struct Corridor {
 class Annealer {
  public:
   Annealer(std::vector<Cell>& cells, std::vector<std::size_t> rooms, std::vector<Corridor> corridors)
-      : cells_(cells), rooms_(std::move(rooms)), corridors_(std::move(corridors)), neighbours_(cells.size()), is_moving_(cells.size()) {
+      : cells_(cells),
+        rooms_(std::move(rooms)),
+        corridors_(std::move(corridors)),
+        neighbours_(cells.size()),
+        is_moving_(cells.size()) {
     for (const Corridor& corridor : corridors_) {
       neighbours_[corridor.a].push_back(corridor.b);
       neighbours_[corridor.b].push_back(corridor.a);
@@ -62,7 +66,8 @@ class Annealer {
     if (std::ranges::all_of(corridors_, is_perfect)) return;
     const auto tries = static_cast<double>(kTriesForARoom * rooms_.size());
     for (std::size_t tried = 0;; ++tried) {
-      const double done = std::max(static_cast<double>(tried) / tries, static_cast<double>(comparisons_) / kMostComparisons);
+      const double done =
+          std::max(static_cast<double>(tried) / tries, static_cast<double>(comparisons_) / kMostComparisons);
       if (done >= 1) return;
       try_move(kFirstHeat * std::pow(kLastHeat / kFirstHeat, done));
     }
@@ -86,17 +91,21 @@ class Annealer {
   /// The part of the whole cost that moving these rooms together can change.
   double cost_around(const std::vector<std::size_t>& moving) {
     double cost = 0;
-    const auto ends_moving = [&](const Corridor& corridor) { return is_moving_[corridor.a] + is_moving_[corridor.b]; };
+    const auto ends_moving = [&](const Corridor& corridor) {
+      return is_moving_[corridor.a] + is_moving_[corridor.b];
+    };
     for (const Corridor& corridor : corridors_) {
       const Cell a = cells_[corridor.a];
       const Cell b = cells_[corridor.b];
       const int ends = ends_moving(corridor);
-      for (const std::size_t room : ends == 0 ? moving : rooms_) cost += runs_through(a, b, cells_[room]) ? kCostOfAHiddenLine : 0;
+      for (const std::size_t room : ends == 0 ? moving : rooms_)
+        cost += runs_through(a, b, cells_[room]) ? kCostOfAHiddenLine : 0;
       comparisons_ += ends == 0 ? moving.size() : rooms_.size() + corridors_.size();
       if (ends == 0) continue;
       cost += own_cost(corridor);
       for (const Corridor& other : corridors_) {
-        if (intersect(a, b, cells_[other.a], cells_[other.b])) cost += ends_moving(other) == 0 ? kCostOfACrossing : kCostOfACrossing / 2;
+        if (intersect(a, b, cells_[other.a], cells_[other.b]))
+          cost += ends_moving(other) == 0 ? kCostOfACrossing : kCostOfACrossing / 2;
       }
     }
     return cost;
@@ -111,7 +120,8 @@ class Annealer {
     is_moving_[moving[0]] = 1;
     for (std::size_t next = 0; next < moving.size(); ++next) {
       for (const std::size_t room : neighbours_[moving[next]]) {
-        if (moving.size() < most && room != anchor && std::exchange(is_moving_[room], 1) == 0) moving.push_back(room);
+        if (moving.size() < most && room != anchor && std::exchange(is_moving_[room], 1) == 0)
+          moving.push_back(room);
       }
     }
     return moving;
@@ -124,7 +134,8 @@ class Annealer {
     const int east = static_cast<int>(below(3)) - 1;
     const Cell step = base + Cell{east, static_cast<int>(below(3)) - 1} - cells_[moving[0]];
     const auto displaced = std::ranges::find_if(rooms_, [&](std::size_t room) {
-      return is_moving_[room] == 0 && std::ranges::any_of(moving, [&](std::size_t one) { return cells_[one] + step == cells_[room]; });
+      return is_moving_[room] == 0 &&
+             std::ranges::any_of(moving, [&](std::size_t one) { return cells_[one] + step == cells_[room]; });
     });
     const bool swaps = displaced != rooms_.end();
     if (step != Cell{} && (!swaps || moving.size() == 1)) {
@@ -135,7 +146,8 @@ class Annealer {
       };
       const double before = cost_around(moving);
       shift(step);
-      if (cost_around(moving) - before > -heat * std::log(static_cast<double>(below(1'000'000) + 1) / 1e6)) shift(Cell{} - step);
+      if (cost_around(moving) - before > -heat * std::log(static_cast<double>(below(1'000'000) + 1) / 1e6))
+        shift(Cell{} - step);
     }
     for (const std::size_t room : moving) is_moving_[room] = 0;
   }
@@ -162,10 +174,12 @@ struct Bounds {
 /// Puts each part where it makes the whole least larger, clear of what the parts before it span.
 class Packer {
  public:
-  void place(std::vector<Cell>& cells, const std::vector<std::size_t>& rooms, const std::vector<Corridor>& corridors) {
+  void place(std::vector<Cell>& cells, const std::vector<std::size_t>& rooms,
+             const std::vector<Corridor>& corridors) {
     Bounds own;
     for (const std::size_t room : rooms) own.add(cells[room]);
-    const Cell step = used_.empty() ? Cell{} - cells[rooms.front()] : best_corner(own.most - own.least) - own.least;
+    const Cell step =
+        used_.empty() ? Cell{} - cells[rooms.front()] : best_corner(own.most - own.least) - own.least;
     for (const std::size_t room : rooms) use(cells[room] = cells[room] + step);
     for (const Corridor& corridor : corridors) {
       Bounds span;
@@ -192,7 +206,9 @@ class Packer {
         grown.add(Cell{x, y} + size);
         // A cell is about twice as wide as it is high.
         const int cost = 2 * (grown.most.x - grown.least.x) + (grown.most.y - grown.least.y);
-        const auto is_covered = [&](Cell cell) { return cell.x >= x && cell.x <= x + size.x && cell.y >= y && cell.y <= y + size.y; };
+        const auto is_covered = [&](Cell cell) {
+          return cell.x >= x && cell.x <= x + size.x && cell.y >= y && cell.y <= y + size.y;
+        };
         if ((!best || cost < best->first) && std::ranges::none_of(used_, is_covered)) best = {cost, {x, y}};
       }
     }
@@ -228,7 +244,8 @@ std::vector<Cell> tidied(std::vector<Cell> cells, const std::vector<Passage>& pa
     }
     Annealer(cells, rooms, corridors).run();
     // A maze needs room for its labels.
-    for (std::size_t i = 0; corridors.size() >= 2 * rooms.size() && i < rooms.size(); ++i) cells[rooms[i]] = cells[rooms[i]] + cells[rooms[i]];
+    for (std::size_t i = 0; corridors.size() >= 2 * rooms.size() && i < rooms.size(); ++i)
+      cells[rooms[i]] = cells[rooms[i]] + cells[rooms[i]];
     packer.place(cells, rooms, corridors);
   }
   return cells;

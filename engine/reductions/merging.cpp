@@ -156,13 +156,17 @@ std::optional<Write> write_of_every_walk(const FlatModel& flat) {
     if (!flat.room || !written(rule, *flat.room)) continue;
     if (!common) common = rule.writes;
     std::erase_if(*common, [&](const Write& one) {
-      return one.variable == flat.room || (written(rule, one.variable) != one.value && flat.allowed(rule.guard, one.variable) != Values{one.value});
+      return one.variable == flat.room || (written(rule, one.variable) != one.value &&
+                                           flat.allowed(rule.guard, one.variable) != Values{one.value});
     });
     if (common->empty()) return std::nullopt;
   }
   // If an ending asked about it, a walk would not be free.
-  const auto is_asked = [&](const Cube& cube) { return std::ranges::count(cube, common->front().variable, &Bound::variable) > 0; };
-  return common && std::ranges::none_of(flat.playing, is_asked) ? std::optional(common->front()) : std::nullopt;
+  const auto is_asked = [&](const Cube& cube) {
+    return std::ranges::count(cube, common->front().variable, &Bound::variable) > 0;
+  };
+  return common && std::ranges::none_of(flat.playing, is_asked) ? std::optional(common->front())
+                                                                : std::nullopt;
 }
 
 std::vector<Values> zones_of(const FlatModel& flat, Effort& effort) {
@@ -170,7 +174,8 @@ std::vector<Values> zones_of(const FlatModel& flat, Effort& effort) {
   Reduction reduction(flat);
   if (const auto common = write_of_every_walk(flat)) {
     for (Rule& rule : reduction.flat.rules) {
-      if (written(rule, *flat.room)) std::erase_if(rule.writes, [&](const Write& one) { return one.variable == common->variable; });
+      if (written(rule, *flat.room))
+        std::erase_if(rule.writes, [&](const Write& one) { return one.variable == common->variable; });
     }
   }
   Merger(reduction, effort).run(true);

@@ -22,7 +22,8 @@ void for_each_step_list(AnyModel& model, const Visit& visit) {
 
 class Relevance {
  public:
-  Relevance(const Model& model, const std::vector<VariableId>& kept) : model_(model), is_kept_(model.variables.size()) {
+  Relevance(const Model& model, const std::vector<VariableId>& kept)
+      : model_(model), is_kept_(model.variables.size()) {
     for (const VariableId variable : kept) keep(variable);
     if (const auto room = model.room_variable()) keep(*room);
     for (const Ending& ending : model.endings) keep(ending.when);
@@ -46,16 +47,23 @@ class Relevance {
 
   /// Whether all that it does to the kept variables is by detours, and other actions do the same.
   [[nodiscard]] bool is_spare(const Action& action) const {
-    return model_.after_move.empty() && has_detour(action) && std::ranges::all_of(action.cases, [&](const Case& option) {
-      const auto is_idle = [&](const Step& step) { return step.kind == Step::Kind::say || step.is_incidental || drops(step); };
-      if (std::ranges::all_of(option.outcomes, [&](const Outcome& outcome) { return std::ranges::all_of(outcome.steps, is_idle); })) return true;
-      const auto effect = effect_of(option);
-      const Condition given = joined(action.offered, option.when);
-      return effect && std::ranges::any_of(model_.actions, [&](const Action& other) {
-        return !other.cases.empty() && follows(given, other.offered) && follows(given, other.cases[0].when) && !has_detour(other) &&
-               effect_of(other.cases[0]) == effect;
-      });
-    });
+    return model_.after_move.empty() && has_detour(action) &&
+           std::ranges::all_of(action.cases, [&](const Case& option) {
+             const auto is_idle = [&](const Step& step) {
+               return step.kind == Step::Kind::say || step.is_incidental || drops(step);
+             };
+             if (std::ranges::all_of(option.outcomes, [&](const Outcome& outcome) {
+                   return std::ranges::all_of(outcome.steps, is_idle);
+                 }))
+               return true;
+             const auto effect = effect_of(option);
+             const Condition given = joined(action.offered, option.when);
+             return effect && std::ranges::any_of(model_.actions, [&](const Action& other) {
+                      return !other.cases.empty() && follows(given, other.offered) &&
+                             follows(given, other.cases[0].when) && !has_detour(other) &&
+                             effect_of(other.cases[0]) == effect;
+                    });
+           });
   }
 
   [[nodiscard]] bool drops(const Step& step) const {
@@ -72,12 +80,14 @@ class Relevance {
 
   static bool follows(const Condition& given, const Condition& wanted) {
     const auto is_plain = [](const Test& test) { return !test.negated && !test.same_as; };
-    return std::ranges::all_of(given, is_plain) && std::ranges::all_of(wanted, is_plain) && implies(given, wanted);
+    return std::ranges::all_of(given, is_plain) && std::ranges::all_of(wanted, is_plain) &&
+           implies(given, wanted);
   }
 
   /// What it makes of the kept variables, if that is the same in every state.
   [[nodiscard]] std::optional<std::map<VariableId, Value>> effect_of(const Case& option) const {
-    if (option.outcomes.size() != 1 || option.outcomes[0].weight_from || option.outcomes[0].weight == 0) return std::nullopt;
+    if (option.outcomes.size() != 1 || option.outcomes[0].weight_from || option.outcomes[0].weight == 0)
+      return std::nullopt;
     std::map<VariableId, Value> effect;
     for (const Step& step : option.outcomes[0].steps) {
       if (step.kind == Step::Kind::say || drops(step)) continue;
@@ -160,7 +170,10 @@ void require_real(const Model& world, const Model& sliced, const Trace& trace) {
   State shadow = sliced.start;
   IdVector<VariableId, bool> is_written(real.size());
   for_each_step_list(sliced, [&](const std::vector<Step>& steps) {
-    for (const Step& step : steps) if (step.kind != Step::Kind::say) is_written[step.variable] = sliced.variables[step.variable].role == world.variables[step.variable].role;
+    for (const Step& step : steps)
+      if (step.kind != Step::Kind::say)
+        is_written[step.variable] =
+            sliced.variables[step.variable].role == world.variables[step.variable].role;
   });
   for (const Choice& choice : trace) {
     shadow = replay(sliced, std::move(shadow), {choice});

@@ -25,7 +25,8 @@ namespace clew {
 /// A feature's ways lose their tests of the other variables, so one that is never met may pass for met.
 [[nodiscard]] std::optional<Model> slice_steps(const Model& world, const std::vector<VariableId>& kept = {});
 
-/// Plays a trace of `sliced`, whose copies may be folded too, on `world`. Throws std::logic_error if they part ways.
+/// Plays a trace of `sliced`, whose copies may be folded too, on `world`. Throws std::logic_error if they
+/// part ways.
 void require_real(const Model& world, const Model& sliced, const Trace& trace);
 
 }  // namespace clew

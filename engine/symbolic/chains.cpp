@@ -29,7 +29,8 @@ Chain Chains::make(const Cube& guard, const std::vector<Write>& writes, bool wit
   Chain chain = kEnd;
   for (auto& [level, link] : by_level) {
     if (link.from.empty() && !link.to) continue;
-    if (with_gate && level > gate_level_ && links_[chain].level <= gate_level_) chain = shared({.level = gate_level_, .rest = chain, .is_gate = true});
+    if (with_gate && level > gate_level_ && links_[chain].level <= gate_level_)
+      chain = shared({.level = gate_level_, .rest = chain, .is_gate = true});
     link.level = level;
     link.rest = chain;
     chain = shared(std::move(link));
@@ -45,7 +46,9 @@ std::vector<Chain> Chains::in_play(const Rule& rule) {
   std::vector<Chain> chains;
   for (const Cube& playing : encoding_.flat().playing) {
     Cube guard = rule.guard;
-    const auto fits = [&](const Bound& bound) { return encoding_.flat().narrow(guard, bound.variable, bound.values); };
+    const auto fits = [&](const Bound& bound) {
+      return encoding_.flat().narrow(guard, bound.variable, bound.values);
+    };
     chains.push_back(std::ranges::all_of(playing, fits) ? make(guard, rule.writes) : kEnd);
   }
   return chains;
@@ -62,11 +65,16 @@ Chain Chains::bundle(std::vector<Chain> chains) {
   std::vector<Chain> lower;
   for (const Chain chain : chains) {
     const Link& link = links_[chain];
-    link.level < fork.level ? lower.push_back(chain) : rests[{link.is_gate, link.to, link.from}].push_back(link.rest);
+    link.level < fork.level ? lower.push_back(chain)
+                            : rests[{link.is_gate, link.to, link.from}].push_back(link.rest);
   }
   for (auto& [head, some] : rests) {
     const Chain rest = bundle(std::move(some));
-    fork.branches.push_back(shared({.level = fork.level, .from = std::get<2>(head), .to = std::get<1>(head), .rest = rest, .is_gate = std::get<0>(head)}));
+    fork.branches.push_back(shared({.level = fork.level,
+                                    .from = std::get<2>(head),
+                                    .to = std::get<1>(head),
+                                    .rest = rest,
+                                    .is_gate = std::get<0>(head)}));
   }
   if (!lower.empty()) fork.branches.push_back(bundle(std::move(lower)));
   if (fork.branches.size() == 1) return bundles_[chains] = fork.branches.front();

@@ -26,7 +26,7 @@ struct Link {
   Footprint before;
   Footprint after;
   bool writes = false;
-  /// It asks only that the game goes on, which its level and those below decide. `rest` may start at its level.
+  /// It asks only that the game goes on, which its level and those below decide. `rest` may start there.
   bool is_gate = false;
   /// If there are any, it stands for all of these at once. They may start at its level too.
   std::vector<Chain> branches;
@@ -44,11 +44,11 @@ class Chains {
   /// Valid until the next chain is made.
   [[nodiscard]] const Link& operator[](Chain chain) const { return links_[chain]; }
   [[nodiscard]] Chain make(const Cube& guard, const std::vector<Write>& writes = {}, bool with_gate = false);
-  /// What `rule` does while the game goes on. Several endings split play into many cubes, and one gate spares a
-  /// rule a chain for each. Any may be kEnd.
+  /// What `rule` does while the game goes on. Several endings split play into many cubes, and one gate spares
+  /// a rule a chain for each. Any may be kEnd.
   [[nodiscard]] std::vector<Chain> in_play(const Rule& rule);
-  /// One that does what any of `chains` does. They part only at the level where they differ, so thirty exits that
-  /// each advance a counter take one pass down a diagram, and not thirty.
+  /// One that does what any of `chains` does. They part only at the level where they differ, so thirty exits
+  /// that each advance a counter take one pass down a diagram, and not thirty.
   [[nodiscard]] Chain bundle(std::vector<Chain> chains);
   /// The highest level that says whether the game goes on; 0 if no gate is needed.
   [[nodiscard]] Level gate_level() const { return gate_level_; }

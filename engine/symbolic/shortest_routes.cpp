@@ -59,7 +59,10 @@ void narrow_backward(Space& space, std::vector<Node>& layers) {
 }  // namespace
 
 ShortestRoutes::ShortestRoutes(const Model& model, Space& space, Node reachable, const RuleIndex& index)
-    : space_(space), reachable_(reachable), index_(index), blur_(first_blur(model, space.encoding())),
+    : space_(space),
+      reachable_(reachable),
+      index_(index),
+      blur_(first_blur(model, space.encoding())),
       has_floors_(std::ranges::count(model.variables, Role::floor, &Variable::role) > 0) {}
 
 Route ShortestRoutes::to(Node target, Pick pick) {
@@ -83,7 +86,8 @@ ShortestRoutes::Corridor ShortestRoutes::corridor_to(Node target) {
   for (std::size_t depth = 0;; ++depth) {
     if (depth == within_.size()) {
       const Node onward = space.spread(within_.back());
-      within_.push_back(blurred_ && plausible_ != kEmpty ? space.forest().intersect(onward, plausible_) : onward);
+      within_.push_back(blurred_ && plausible_ != kEmpty ? space.forest().intersect(onward, plausible_)
+                                                         : onward);
     }
     if (depth > 0 && within_[depth] == within_[depth - 1])
       throw std::logic_error("a reachable state has no trace");

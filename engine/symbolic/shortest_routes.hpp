@@ -51,7 +51,7 @@ class ShortestRoutes {
   std::unique_ptr<Space> blurred_;  ///< Null until it is needed, and if `blur_` is exact.
   Node plausible_ = kEmpty;  ///< The blurred states that stand for a reachable one; empty if all will do.
   bool has_floors_;
-  std::vector<Node> within_;        ///< The states within each number of moves, in the blurred world.
+  std::vector<Node> within_;  ///< The states within each number of moves, in the blurred world.
 };
 
 }  // namespace clew::symbolic

@@ -43,7 +43,8 @@ Space::Space(Encoding encoding, const std::vector<Values>& zones, Effort& effort
   // A rule can be moved about the zone only if the walks before and after it make no difference to it.
   const std::optional<Write> common = write_of_every_walk(flat);
   const auto is_like_a_walk = [&](const Rule& rule) {
-    return !common || (written(rule, common->variable) == common->value && std::ranges::count(rule.guard, common->variable, &Bound::variable) == 0);
+    return !common || (written(rule, common->variable) == common->value &&
+                       std::ranges::count(rule.guard, common->variable, &Bound::variable) == 0);
   };
   std::unordered_set<Chain> seen;
   for (const Rule& rule : flat.rules) {
@@ -60,7 +61,8 @@ Space::Space(Encoding encoding, const std::vector<Values>& zones, Effort& effort
     for (std::size_t i = 0; i < chains.size(); ++i) {
       const Chain chain = chains[i];
       if (!chains_[chain].writes || !seen.insert(chain).second) continue;
-      const bool widens = in_zone.size() == chains.size() && chains_[chain].level > encoding_.level(*flat.room);
+      const bool widens =
+          in_zone.size() == chains.size() && chains_[chain].level > encoding_.level(*flat.room);
       add_arcs(chain, widens ? in_zone[i] : chain, rule);
     }
   }
@@ -97,7 +99,8 @@ void Space::bundle_arcs(Floor& floor) {
         rests.push_back(last->rest);
         rests_in_zone.push_back(last->rest_in_zone);
       }
-      const Arc arc{first->from, first->to, chains_.bundle(std::move(rests)), chains_.bundle(std::move(rests_in_zone)), nullptr};
+      const Arc arc{first->from, first->to, chains_.bundle(std::move(rests)),
+                    chains_.bundle(std::move(rests_in_zone)), nullptr};
       floor.from[arc.from].push_back(arc);
       floor.into[arc.to].push_back(arc);
     }
@@ -258,7 +261,8 @@ Node Space::backward(Chain chain, Node set, Node within) {
     }
     if (!link.branches.empty() && level == link.level) {
       Node all = kEmpty;
-      for (const Chain branch : link.branches) all = forest_.unite(all, backward<Closed>(branch, set, within));
+      for (const Chain branch : link.branches)
+        all = forest_.unite(all, backward<Closed>(branch, set, within));
       return all;
     }
     Forest::Draft draft(forest_);

@@ -71,7 +71,8 @@ std::vector<VariableId> bottom_variables(const FlatModel& flat) {
   const auto common = write_of_every_walk(flat);
   if (common && std::ranges::count(bottom, common->variable) == 0) bottom.push_back(common->variable);
   for (const VariableId clock : clocks_of(flat)) {
-    if (flat.possible[clock].size() <= kMostValuesOfALowClock && std::ranges::count(bottom, clock) == 0) bottom.push_back(clock);
+    if (flat.possible[clock].size() <= kMostValuesOfALowClock && std::ranges::count(bottom, clock) == 0)
+      bottom.push_back(clock);
   }
   return bottom;
 }
@@ -87,7 +88,8 @@ bool has_roaming_gate(const FlatModel& flat) {
   for (const Rule& rule : flat.rules) {
     if (!written(rule, *flat.room)) continue;
     std::erase_if(locks.try_emplace(rule.action, rule.guard).first->second, [&](const Bound& bound) {
-      return bound.variable == flat.room || clocks.contains(bound.variable) || flat.possible[bound.variable].size() <= kMostValuesOfADoor ||
+      return bound.variable == flat.room || clocks.contains(bound.variable) ||
+             flat.possible[bound.variable].size() <= kMostValuesOfADoor ||
              std::ranges::count(rule.guard, bound) == 0;
     });
   }
@@ -193,21 +195,23 @@ std::vector<VariableId> variable_order(const FlatModel& flat) {
     rest.push_back(variable);
     group_times[group_of(variable)] = std::min(group_times[group_of(variable)], times[variable]);
   }
-  // Below a long clock, all else is shared among its values. Above it, all would have to be told apart by them.
+  // Below a long clock, all else is shared among its values. Above it, they would split all else.
   for (const VariableId clock : clocks_of(flat)) {
     if (!bottom.contains(clock)) group_times[group_of(clock)] = static_cast<double>(flat.rules.size() + 1);
   }
   std::ranges::stable_sort(rest, {}, [&](VariableId variable) {
     return std::tuple(group_times[group_of(variable)], group_of(variable), times[variable]);
   });
-  // Pulling would put a star's centre amid its rays, and each move of the lower ones would pass through the others.
+  // Pulling would put a star's centre amid its rays, and each move of the lower ones would pass through the
+  // others.
   const std::map<VariableId, VariableId> rays = rays_of(ties);
   std::map<VariableId, std::vector<VariableId>> stars;
   for (const VariableId variable : rest) {
     if (const auto ray = rays.find(variable); ray != rays.end()) stars[ray->second].push_back(variable);
   }
   std::erase_if(rest, [&](VariableId variable) { return rays.contains(variable); });
-  std::erase_if(ties, [&](const Tie& tie) { return rays.contains(tie.front()) || rays.contains(tie.back()); });
+  std::erase_if(ties,
+                [&](const Tie& tie) { return rays.contains(tie.front()) || rays.contains(tie.back()); });
   const std::vector<VariableId> pulled = pulled_together(std::move(rest), ties, variables);
   std::vector<VariableId> waiting;
   for (std::size_t i = 0; i < pulled.size(); ++i) {

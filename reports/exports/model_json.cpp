@@ -6,7 +6,8 @@
 namespace clew {
 namespace {
 
-constexpr std::array kRoles{"room", "place", "flag", "mark", "counter", "choice", "hand", "floor", "fact", "rivals"};
+constexpr std::array kRoles{"room",   "place", "flag",  "mark", "counter",
+                            "choice", "hand",  "floor", "fact", "rivals"};
 constexpr std::array kValueKinds{"plain", "carried", "gone"};
 
 Json number_of(const std::optional<VariableId>& variable) {

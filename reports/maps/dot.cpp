@@ -65,10 +65,7 @@ const char* style_of(Edge::Kind kind) {
 class Drawing {
  public:
   Drawing(const Map& map, std::string_view id)
-      : map_(map),
-        id_(id),
-        is_on_grid_(!map.nodes.empty() && map.nodes.front().cell),
-        grid_(map) {}
+      : map_(map), id_(id), is_on_grid_(!map.nodes.empty() && map.nodes.front().cell), grid_(map) {}
 
   std::string source() {
     std::string out = fmt::format(
@@ -96,8 +93,8 @@ class Drawing {
     if (node.bulk > 0)
       extra += fmt::format(R"(, margin="{:.2f},{:.2f}")", 0.11 + 0.4 * node.bulk, 0.055 + 0.2 * node.bulk);
     if (node.cell)
-      extra +=
-          fmt::format(R"(, pos="{:.0f},{:.0f}!")", grid_.columns.at(node.cell->x), grid_.rows.at(node.cell->y));
+      extra += fmt::format(R"(, pos="{:.0f},{:.0f}!")", grid_.columns.at(node.cell->x),
+                           grid_.rows.at(node.cell->y));
     return fmt::format("  n{0} [id=\"{1}-n{0}\", label=<{2}>, {3}{4}];\n", number, id_, label, style_of(node),
                        extra);
   }

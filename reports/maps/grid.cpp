@@ -27,13 +27,15 @@ class Axis {
 
   void fit_box(int at, double size) { sizes_[at] = std::max(sizes_[at], size); }
   void fit_label(int a, int b, double size) {
-    if (std::abs(a - b) == 1) gaps_[std::min(a, b)] = std::max(gaps_[std::min(a, b)], size + least_gap_ * 0.7);
+    if (std::abs(a - b) == 1)
+      gaps_[std::min(a, b)] = std::max(gaps_[std::min(a, b)], size + least_gap_ * 0.7);
   }
 
   std::map<int, double> centres() {
     std::map<int, double> centres;
     double edge = 0;
-    for (int at = sizes_.empty() ? 0 : sizes_.begin()->first; !sizes_.empty() && at <= sizes_.rbegin()->first; ++at) {
+    for (int at = sizes_.empty() ? 0 : sizes_.begin()->first; !sizes_.empty() && at <= sizes_.rbegin()->first;
+         ++at) {
       const double size = std::max(sizes_[at], least_gap_);
       centres[at] = edge + size / 2;
       edge += size + std::max(gaps_[at], least_gap_);
@@ -66,8 +68,10 @@ Grid::Grid(const Map& map) {
   Axis down(44);
   for (const Map::Node& node : map.nodes) {
     if (!node.cell) return;
-    across.fit_box(node.cell->x, 20 + std::max({width_of({heading_of(node)}) * 9 / 8, width_of(node.lines), width_of(node.alarms) * 9 / 8}));
-    down.fit_box(node.cell->y, 12 + static_cast<double>(1 + node.lines.size() + node.alarms.size()) * kLineHeight);
+    across.fit_box(node.cell->x, 20 + std::max({width_of({heading_of(node)}) * 9 / 8, width_of(node.lines),
+                                                width_of(node.alarms) * 9 / 8}));
+    down.fit_box(node.cell->y,
+                 12 + static_cast<double>(1 + node.lines.size() + node.alarms.size()) * kLineHeight);
   }
   for (const Map::Edge& edge : map.edges) {
     const Cell from = *map.nodes[edge.from].cell;

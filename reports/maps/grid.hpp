@@ -10,7 +10,8 @@ namespace clew {
 /// A node's first line.
 [[nodiscard]] std::string heading_of(const Map::Node& node);
 
-/// Where the columns and rows of a map's cells lie, in points. Each is as large as its own boxes and labels need.
+/// Where the columns and rows of a map's cells lie, in points. Each is as large as its own boxes and labels
+/// need.
 struct Grid {
   explicit Grid(const Map& map);
 

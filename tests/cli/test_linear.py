@@ -78,6 +78,28 @@ class Programs(Case):
             self.assertEqual(clew_json("check", self.write("again.clf", unscripted + table))[1]["verdict"], verdict)
         self.assertIn("did you mean 'cur_act'?", clew("check", FERRY, "--player-input", "cur").stderr)
 
+    def test_a_freed_script_counts_its_steps_if_a_rule_reads_them(self):
+        path = self.write("late.clf", FERRY.read_text() + "doze : cur (s z) * tick * oar -o {1}.\n")
+        report = clew_json("check", path, "--player-input", "cur_act")[1]
+        self.assertIn("doze", [move["action"] for finding in report["findings"] for move in finding["fatal"]])
+
+    def test_choices_are_the_same_fact_just_if_they_are_the_same_formula(self):
+        same = "r : p X -o {q X & r X}.\nt : p Y -o {q Y & r Y}.\nu : p a -o {q a & r a}.\n#trace * p a."
+        self.assert_figures(clew_json("check", self.write("s.clf", same))[1], {"states": 4, "edges": 5})
+        unlike = "d : type = b & c.\nr : never -o {(a * d) & e}.\nt : init -o {(a * b) & c & e}.\nw : a * c -o {win}."
+        self.assertEqual(clew_json("check", self.write("u.clf", unlike))[1]["verdict"], "unwinnable")
+        local = "d : type = k X -o {win}.\nr : never X -o {d}.\nt : p X -o {k X -o {win}}.\n#trace * {p a * k b}."
+        self.assertEqual(clew_json("check", self.write("l.clf", local))[1]["verdict"], "unwinnable")
+
+    def test_a_curried_rule_is_one_move_however_its_tail_is_written(self):
+        for tail in ("b -o {win}", "d", "(b -o {win}) & (e -o {win})"):
+            text = f"d : type = b -o {{win}}.\nr : a -o {tail}.\ng : a * c -o {{a * b}}.\n#trace * {{a * c}}."
+            self.assert_figures(clew_json("check", self.write("c.clf", text))[1], {"verdict": "proved", "states": 3})
+
+    def test_every_win_needs_some_facts(self):
+        needs = clew_json("check", FERRY, "--player-input", "cur_act", "--needs")[1]["needs"]
+        self.assertLessEqual({"oar", "boat"}, set(needs["things"]))
+
     def test_a_query_gives_the_rules_fired_and_its_variables(self):
         self.assertEqual(clew_json("solve", FERRY, "--query")[1]["bindings"], {"STEPS": 3})
         self.assertEqual(clew("solve", FERRY, "--query").stdout.splitlines()[-2:], ["land 3", "# STEPS = 3"])
@@ -103,6 +125,7 @@ class Programs(Case):
         endless = self.write("c.clf", clock + "tick : at N -o {at (s N)}.")
         self.assertEqual(clew_json("check", endless)[1]["growth"]["fact"], "at")
         self.assertEqual(clew_json("check", endless, "--bound", "9")[1]["states"], 10)
+        self.assertEqual(clew_json("check", self.write("p.clf", "r : !n X -o {!n (s X)}.\n#trace * !n z."))[1]["growth"]["fact"], "n")
 
     def test_tables_may_be_symmetric_or_rest_on_persistent_facts(self):
         text = ("- : near a b.\n- : near X Y <- near Y X.\n- : open X <- key X.\n"

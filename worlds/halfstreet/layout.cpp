@@ -7,8 +7,6 @@
 namespace clew::halfstreet {
 namespace {
 
-using Kind = DomainValue::Kind;
-
 VariableId add_variable(Model& model, Variable variable, Domain domain, Value start = 0) {
   // Most variables are floors, which follow each other and have the same values.
   const auto same = [](const DomainValue& a, const DomainValue& b) {
@@ -190,9 +188,9 @@ void Layout::add_item(std::size_t index, Model& model) {
   const std::string name = in_quotes(id);
   const bool starts_held = has_id(vault.inventory, id);
   ItemLayout layout;
-  layout.hand =
-      add_variable(model, {id, name, Role::hand, {}, item.name.at},
-                   {{"away", "not carried"}, {"inv", "carried", Kind::carried}}, starts_held ? 1 : 0);
+  layout.hand = add_variable(model, {id, name, Role::hand, {}, item.name.at},
+                             {{"away", "not carried"}, {"inv", "carried", DomainValue::Kind::carried}},
+                             starts_held ? 1 : 0);
   for (Value where = 0; where < vault.rooms.size(); ++where) {
     const bool is_home = has_id(vault.rooms[where].items, id);
     if (is_home) layout.homes.insert(where);

@@ -20,7 +20,9 @@ class LockPatcher final : public Patcher {
     const Value opening = key.is_thing() ? carried_value(model_, tests[0].variable) : 1;
     // The game's loader knows no '<id>.resolved' flag.
     const bool can_lock = key.is_thing() || (key.role == Role::flag && !key.id.ends_with(".resolved"));
-    if (!can_lock || tests[0].values != std::vector{opening} || key.id.find_first_of("\"\\]|\n") != std::string::npos) return std::nullopt;
+    if (!can_lock || tests[0].values != std::vector{opening} ||
+        key.id.find_first_of("\"\\]|\n") != std::string::npos)
+      return std::nullopt;
     const Span at = model_.actions[action].source;
     for (const Room& room : vault_.rooms) {
       for (std::size_t direction = 0; direction < kDirections.size(); ++direction) {
@@ -39,9 +41,9 @@ class LockPatcher final : public Patcher {
     const SourceFile& file = model_.sources[exit.file];
     const Span line = file.line(file.line_of(exit));
     const std::uint32_t end = line.offset + line.length;
-    const std::string requires_line = fmt::format(
-        fmt::runtime(key.is_thing() ? "exit{}Requires: \"[[{}]]\"" : "exit{}Requires: \"{}\""),
-        direction, key.id);
+    const std::string requires_line =
+        fmt::format(fmt::runtime(key.is_thing() ? "exit{}Requires: \"[[{}]]\"" : "exit{}Requires: \"{}\""),
+                    direction, key.id);
     const char* const newline = file.text().substr(end).starts_with("\r\n") ? "\r\n" : "\n";
     return {fmt::format("add `{}` and an `exit{}LockedText` after line {} of {}", requires_line, direction,
                         file.line_of(exit), file.path()),

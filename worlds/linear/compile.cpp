@@ -79,12 +79,15 @@ class Compiler {
                     .description = "the rule " + in_quotes(written.name),
                     .source = written.source,
                     .why_wayless = "its premises are never all there"};
+    std::map<std::string, int> labels;
     for (const Instance* instance : by_rule_[rule]) {
       const Either ways = enabling(*instance);
       if (ways.empty()) continue;
       Action action{.label = net_.grounder.label(*instance),
                     .automatic = written.is_automatic,
                     .source = written.source};
+      // A premise that is there both as a linear and as a persistent fact can be met in two ways.
+      if (const int count = ++labels[action.label]; count > 1) action.label += fmt::format(" ~{}", count);
       if (instance->script_entry)
         action.script_entry = program_.terms.spelt(*instance->script_entry, true, false);
       if (ways.size() == 1) action.offered = ways.front();

@@ -66,7 +66,7 @@ Packing::Packing(const Program& program, const Net& net, Model& model)
 }
 
 std::string Packing::spelt(FactId fact) const {
-  return (is_persistent(fact) ? "!" : "") + program_.terms.spelt(atom_of(fact));
+  return fmt::format("{}{}", is_persistent(fact) ? "!" : "", program_.terms.spelt(atom_of(fact)));
 }
 
 void Packing::add_rivals(const std::vector<FactId>& facts, bool is_exact, Model& model) {

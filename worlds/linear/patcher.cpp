@@ -62,7 +62,7 @@ class PremisePatcher final : public Patcher {
       return word.find_first_not_of("0123456789()") == std::string::npos;
     };
     const bool can_be_typed =
-        !fact.starts_with('(') && !fact.starts_with("!(") && !fact.starts_with("stage ") &&
+        fact.find_first_of("({") != (fact.starts_with('!') ? 1 : 0) && !fact.starts_with("stage ") &&
         (program_.dialect == Dialect::ceptre || std::ranges::none_of(split(fact, ' '), is_numeral));
     return is_there && can_be_typed ? std::optional(fact) : std::nullopt;
   }

@@ -67,8 +67,6 @@ struct Program {
   std::map<std::string, std::vector<Symbol>> constructors;
   /// The numbers and other ground terms that the file itself spells out.
   std::set<TermId> written;
-  /// The facts that stand for a pending choice.
-  std::set<Symbol> choices;
 };
 
 }  // namespace clew::linear

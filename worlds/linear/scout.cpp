@@ -171,7 +171,13 @@ std::optional<Tally> Scout::once_more(Tally state, std::vector<std::size_t>& loo
   const std::deque<Instance>& instances = grounder_.instances();
   for (std::size_t& move : loop) {
     std::vector<std::size_t> options = enabled(state);
-    std::erase_if(options, [&](std::size_t other) { return instances[other].rule != instances[move].rule; });
+    std::erase_if(options, [&](std::size_t other) {
+      const auto is_there = [&](const auto& change) {
+        return is_persistent(change.first) && count_in(state, change.first) > 0;
+      };
+      return instances[other].rule != instances[move].rule ||
+             std::ranges::all_of(instances[other].change, is_there);
+    });
     if (options.empty()) return std::nullopt;
     const std::size_t best = std::ranges::max(options, {}, [&](std::size_t other) {
       const std::vector<TermId>& values = instances[other].values;

@@ -71,12 +71,43 @@ class ScriptFinder {
     return script;
   }
 
-  /// The counter stays as it is: a player who walks in circles would never come back to a state.
+  /// Whether any premise tells one step from another: it matches the counter, or a copy of it, against
+  /// something.
+  [[nodiscard]] bool is_count_read(Symbol counter) const {
+    std::set<std::pair<Symbol, std::size_t>> carriers{{counter, 0}};
+    for (std::size_t known = 0; std::exchange(known, carriers.size()) != carriers.size();) {
+      for (const Rule& rule : program_.rules) {
+        const std::optional<Feeder> feeder = feeder_of(rule, std::nullopt);
+        for (const Atom& premise : rule.premises) {
+          const Terms::Term& atom = terms_[premise.term];
+          for (std::size_t place = 0; place < atom.arguments.size(); ++place) {
+            if (!carriers.contains({atom.symbol(), place})) continue;
+            const TermId count = atom.arguments[place];
+            std::size_t uses = 0;
+            for (const Atom& other : rule.premises) uses += occurrences(count, other.term);
+            const bool is_step = feeder && &premise == &rule.premises[feeder->counter];
+            if (!terms_[count].is_variable || uses > (is_step ? 2 : 1)) return true;
+            for (const Atom& made : rule.conclusions) {
+              for (std::size_t i = 0; i < terms_[made.term].arguments.size(); ++i) {
+                if (occurrences(count, terms_[made.term].arguments[i]) > 0)
+                  carriers.emplace(terms_[made.term].symbol(), i);
+              }
+            }
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  /// Unless something reads it, the counter stays as it is: a player who walks in circles would never come
+  /// back to a state.
   [[nodiscard]] std::vector<Rule> freed(Rule rule, const Feeder& feeder) {
     const std::vector<TermId> row = terms_[rule.premises[feeder.table].term].arguments;
     const TermId action = row[1 - feeder.step];
     const std::vector<TermId> actions = actions_for(rule, feeder, action);
-    rule.conclusions[feeder.advance].term = rule.premises[feeder.counter].term;
+    const TermId counter = rule.premises[feeder.counter].term;
+    if (!is_count_read(terms_[counter].symbol())) rule.conclusions[feeder.advance].term = counter;
     rule.premises.erase(rule.premises.begin() + static_cast<std::ptrdiff_t>(feeder.table));
     for (const TermId variable : row) rule.variables[terms_[variable].head].clear();
     std::vector<Rule> rules;
@@ -98,6 +129,13 @@ class ScriptFinder {
                                  [&](const Atom& atom) { return terms_[atom.term].symbol() == predicate; });
     };
     return makes(program_.start) || std::ranges::any_of(program_.rules, makes, &Rule::conclusions);
+  }
+
+  [[nodiscard]] std::size_t occurrences(TermId variable, TermId term) const {
+    std::size_t count = term == variable ? 1 : 0;
+    for (std::size_t i = 0; !terms_[term].is_ground && i < terms_[term].arguments.size(); ++i)
+      count += occurrences(variable, terms_[term].arguments[i]);
+    return count;
   }
 
   TermId replaced(TermId term, TermId variable, TermId value) {

@@ -12,7 +12,7 @@ namespace clew::linear {
 /// Marks the rules that read a script, and says how its table is written; nothing if there is none.
 ///
 /// With `player_input`, only rules that make that predicate count. Each is replaced by one rule for each
-/// action that there is, which reads no table and counts no steps. Throws Refusal if that cannot be done.
+/// action that there is, which reads no table. Throws Refusal if that cannot be done.
 std::optional<Script> find_script(Program& program, const std::optional<std::string>& player_input);
 
 }  // namespace clew::linear

@@ -1,0 +1,71 @@
+#include "worlds/linear/expansion.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace clew::linear {
+namespace {
+
+// In parts. Definitions that each use the one before twice soon stand for more than any file could hold.
+constexpr std::size_t kMostUnfolded = 500'000;
+constexpr std::size_t kDeepestExpansion = 600;
+
+}  // namespace
+
+Unfolder::Unfolder(Dialect dialect, const std::vector<Statement>& statements, Signature& signature,
+                   Complaints& complaints)
+    : dialect_(dialect), signature_(signature), complaints_(complaints) {
+  for (const Statement& one : statements) {
+    const bool is_one = one.kind == Statement::Kind::definition || one.kind == Statement::Kind::context;
+    if (is_one && !definitions_.try_emplace(one.head.name, &one).second)
+      complaints.error(one.head.span, "duplicate-id", in_quotes(one.head.name) + " is defined twice");
+  }
+}
+
+Tree Unfolder::expand(const Formula& formula, Scope& scope, Complaints& complaints, bool is_start) {
+  if ((!unfolding_.empty() && ++unfolded_ > kMostUnfolded) || depth_ == kDeepestExpansion)
+    complaints.give_up(formula.span, "too-large", "the definitions stand for too much");
+  Tree tree{.kind = formula.kind, .span = formula.span};
+  const bool is_open = std::ranges::count(unfolding_, formula.name) > 0;
+  // A context may share its name with a predicate.
+  const bool may_unfold = dialect_ == Dialect::celf || (is_start && !is_open);
+  ++depth_;
+  if (formula.kind != Form::name) {
+    for (const Formula& part : formula.parts) {
+      Tree expanded = expand(part, scope, complaints, is_start);
+      const bool merges =
+          expanded.kind == tree.kind && (tree.kind == Form::tensor || tree.kind == Form::with);
+      for (Tree& one : merges ? std::move(expanded.parts) : std::vector{std::move(expanded)})
+        tree.parts.push_back(std::move(one));
+    }
+  } else if (!may_unfold || !formula.parts.empty() || !defines(formula.name)) {
+    if (dialect_ == Dialect::celf || !formula.is("qui"))
+      tree.atom = signature_.atom(formula, scope, complaints);
+  } else if (is_open) {
+    complaints.error(formula.span, "circular-definition",
+                     in_quotes(formula.name) + " is defined in terms of itself");
+    tree.kind = Form::one;
+  } else {
+    used_.insert(unfolding_.emplace_back(formula.name));
+    const std::string prefix = std::exchange(scope.prefix, fmt::format("{}:", ++unfolded_));
+    tree = expand(definitions_[formula.name]->body[0], scope, complaints_, is_start);
+    tree.definition = formula.name;
+    scope.prefix = prefix;
+    unfolding_.pop_back();
+  }
+  --depth_;
+  return tree;
+}
+
+void Unfolder::check_the_unused() {
+  for (const auto& [name, definition] : definitions_) {
+    Scope scope;
+    if (!used_.contains(name))
+      (void)expand({Form::name, name, {}, definition->head.span}, scope, complaints_, true);
+  }
+}
+
+}  // namespace clew::linear
