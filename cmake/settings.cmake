@@ -9,8 +9,8 @@ function(clew_internal target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast -Wnon-virtual-dtor
     -Wno-missing-field-initializers -fno-semantic-interposition
-    # GCC 12 warns falsely of overlap in std::string's own code.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    # GCC 12 warns falsely of overlap and overflow in std::string's own code, as its inlining falls out.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow>
     $<$<BOOL:${CLEW_WERROR}>:-Werror>)
   # With CMAKE_UNITY_BUILD, each folder is one unit. CI's linter and sanitizers would otherwise spend most of
   # their time on the same headers. So private names must differ within a folder.
