@@ -81,7 +81,7 @@ Terminal& Terminal::quote(const Location& location, std::size_t indent, Tone ton
   const std::size_t length = std::max<std::size_t>(column_ - begin, 1);
   add(without_tabs(location.after)).end_line();
   pad(indent + number.size() - 2).add("|", Tone::faint).pad(begin);
-  return add("^" + std::string(length - 1, '~'), tone).end_line();
+  return add(fmt::format("{:~<{}}", "^", length), tone).end_line();
 }
 
 Terminal& Terminal::add(const Diagnostic& diagnostic) {

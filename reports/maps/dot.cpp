@@ -135,7 +135,7 @@ class Drawing {
       if (std::ranges::count(main.label, back->label[i]) == 0) lines.push_back(escaped(back->label[i]));
     }
     if (lines.size() > own_lines) {
-      lines[own_lines].insert(0, "(");
+      lines[own_lines].insert(lines[own_lines].begin(), '(');
       lines.back() += ')';
     }
     std::string extra =
