@@ -152,7 +152,8 @@ class Programs(Case):
 
     def test_what_is_outside_the_subset_is_refused_by_name(self):
         for name, text, word in (("x.clf", "\nr : Pi x : nat. a -o {b}.", "binders"), ("x.clf", "\nr : a -o {Exists x. b x}.", "binders"),
-                                 ("x.clf", "\nr : p (\\x. x) -o {b}.", "higher-order"), ("x.clf", "\nr : p (F a) -o {init}.", "higher-order"),
+                                 ("x.clf", "\nr : p (\\x. x) -o {b}.", "higher-order"),
+                                 ("x.clf", "\nr : p (F a) -o {init}.", "higher-order"),
                                  ("x.clf", NATURALS + "p : (nat -> nat) -> type. #trace * 1.", "higher-order"),
                                  ("x.cep", "stage m = {} #trace _ m {}.\nkey : sense.", "'sense'"),
                                  ("x.cep", "stage m = {} #trace _ m {}.\nsay : action.", "'action'")):

@@ -30,5 +30,5 @@ int main() {
     writes.fetch_add(1, std::memory_order_relaxed);
     wait_for(2);
   });
-  return 0;
+  return shared < 2 ? 0 : 1;
 }
