@@ -52,8 +52,13 @@ class RandomVaults(Case):
         passes = set()
         for seed in range(FIRST, FIRST + int(18 * SCALE)):
             with self.subTest(seed=seed):
-                folder = write_vault(random_vault(seed, rooms=6, items=4), self.folder / str(seed))
-                check = ["check", folder, "--win", "good", "--time-limit", "5"]
+                vault = random_vault(seed, rooms=6, items=4)
+                # A transition aimed at an item makes the model keep "it", and then nothing folds.
+                for name, encounter in vault["encounters"].items() if seed % 4 else ():
+                    for phase in encounter["phases"].values():
+                        for transition in phase["transitions"]:
+                            transition.update(verb="pull", target=name)
+                check = ["check", write_vault(vault, self.folder / str(seed)), "--win", "good", "--time-limit", "3"]
                 reduced, whole = clew_json(*check)[1], clew_json(*check, "--no-reduce", "--engine", "symbolic")[1]
                 if whole["stopped_by"] or reduced["stopped_by"] or any(not one["trace_is_shortest"] for one in whole["findings"]):
                     continue
