@@ -9,8 +9,8 @@ function(clew_internal target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast -Wnon-virtual-dtor
     -Wno-missing-field-initializers -fno-semantic-interposition
-    # GCC 12 warns falsely of overlap and overflow in std::string's own code, as its inlining falls out.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow>
+    # GCC 12 warns falsely of overlap in std::string's own code.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     $<$<BOOL:${CLEW_WERROR}>:-Werror>)
   # With CMAKE_UNITY_BUILD, each folder is one unit. CI's linter and sanitizers would otherwise spend most of
   # their time on the same headers. So private names must differ within a folder.
@@ -23,9 +23,21 @@ function(clew_internal target)
   endforeach()
 endfunction()
 
+# clew_folder_options(OPTIONS FOLDER...): compiler options for those folders of the library, in a unity build.
+function(clew_folder_options options)
+  foreach(folder IN LISTS ARGN)
+    string(MAKE_C_IDENTIFIER "in_${folder}" group)
+    set_source_files_properties(${PROJECT_BINARY_DIR}/CMakeFiles/clew_library.dir/Unity/unity_${group}_cxx.cxx
+      PROPERTIES COMPILE_OPTIONS "${options}")
+  endforeach()
+endfunction()
+
 if(CLEW_SANITIZE STREQUAL "thread")
   add_compile_options(-fsanitize=thread)
   add_link_options(-fsanitize=thread)
+  # The engine's tests spend no time in these, and they compile several times sooner this way.
+  clew_folder_options(-O0 worlds/halfstreet worlds/lantern worlds/linear checker checker/maps engine/reductions
+    engine/symbolic reports reports/exports reports/maps reports/page)
   # The one file that calls oneTBB; it explains why.
   set_source_files_properties(support/workers.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS CLEW_THREAD_SANITIZER)
@@ -33,6 +45,9 @@ elseif(CLEW_SANITIZE STREQUAL "fuzz")
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+  # The readers' coverage steers the fuzzer. Maps and exports are never run by it.
+  clew_folder_options(-fno-sanitize=fuzzer-no-link graph engine engine/reductions engine/symbolic checker reports)
+  clew_folder_options(-fno-sanitize=all checker/maps reports/exports reports/maps reports/page)
 elseif(CLEW_SANITIZE)
   message(FATAL_ERROR "CLEW_SANITIZE must be empty, 'thread' or 'fuzz'")
 endif()

@@ -72,9 +72,9 @@ fuzz() {
     cp worlds/examples/ferry.clf tests/fuzz/celf/* build/fuzz/corpus/celf
     cp tests/fuzz/ceptre/* build/fuzz/corpus/ceptre
     (cd worlds/examples/ice-house && tail -n +1 -- *.md */*.md) >build/fuzz/corpus/halfstreet/ice-house
-    fuzz_reader lantern lantern &
+    { fuzz_reader lantern lantern && fuzz_reader halfstreet halfstreet; } &
     local other=$! failed=0
-    { fuzz_reader celf linear && fuzz_reader ceptre linear && fuzz_reader halfstreet halfstreet; } || failed=1
+    { fuzz_reader celf linear && fuzz_reader ceptre linear; } || failed=1
     wait "$other" || failed=1
     return "$failed"
 }

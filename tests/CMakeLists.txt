@@ -62,3 +62,5 @@ foreach(file IN LISTS cli_tests)
 endforeach()
 set_tests_properties(cli.test_corpus cli.test_linear_corpus cli.test_vault_corpus PROPERTIES
   SKIP_REGULAR_EXPRESSION "corpus is not beside")
+# The longest start first, so that no core idles at the end.
+set_tests_properties(cli.test_huge_worlds cli.test_random_vaults PROPERTIES COST 100)

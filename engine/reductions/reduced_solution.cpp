@@ -45,7 +45,7 @@ class ReducedSolution final : public Solution {
 
   std::optional<Path> shortest_ending(const Condition& when, const std::vector<Condition>& unless) override {
     // Whatever tells one ending from another is neither forgotten nor merged.
-    const auto path = inner_->shortest_ending(when, unless);
+    auto path = inner_->shortest_ending(when, unless);
     if (!path || path->trace.empty()) return path;
     const auto fits = [&](const State& /*from*/, ActionId /*action*/, const State& to) {
       return ending_of(world_, to) != nullptr && holds(when, to) &&

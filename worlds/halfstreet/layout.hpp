@@ -41,7 +41,7 @@ struct EncounterLayout {
 class Layout {
  public:
   /// Adds the variables and the start to `model`. `vault` must outlive this.
-  Layout(const Vault& vault, Model& model);
+  Layout(const Vault& source, Model& model);
 
   const Vault& vault;
   VariableId room{};

@@ -31,7 +31,7 @@ class Rules {
   explicit Rules(const Layout& layout) : layout_(layout), vault_(layout.vault) {}
 
   [[nodiscard]] Cases move(Value from, std::size_t direction) const;
-  [[nodiscard]] Offer offer(const Command& command, std::size_t encounter, Value phase) const;
+  [[nodiscard]] Offer offer(const Command& command, std::size_t index, Value phase) const;
   /// The last case always holds.
   [[nodiscard]] Cases ordinary(const Command& command) const;
   /// The action that a two-noun `use` selects, or null.
@@ -46,8 +46,7 @@ class Rules {
   [[nodiscard]] Cases use(const Command& command) const;
   [[nodiscard]] Cases follow(const Recipe& recipe) const;
   [[nodiscard]] Cases drink(const std::string& noun) const;
-  [[nodiscard]] Cases transit(const Transition& transition, const Condition& when,
-                              std::size_t encounter) const;
+  [[nodiscard]] Cases transit(const Transition& transition, const Condition& when, std::size_t index) const;
 
   [[nodiscard]] Steps tick(Span at) const;
   [[nodiscard]] Steps release(std::size_t item, Span at) const;
