@@ -55,11 +55,20 @@ threads() {
         -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only"
     build build/threads clew_engine_tests clew_race_canary
     export TSAN_OPTIONS="halt_on_error=1 suppressions=$PWD/tests/engine/tsan.supp"
-    CLEW_TEST_SCALE=0.25 sanitized build/threads/tests/clew_engine_tests --gtest_brief=1
+    # Most of the time goes to the interpreter, which has one thread.
+    engine_tests_shard 0 &
+    local other=$! failed=0
+    engine_tests_shard 1 || failed=1
+    wait "$other" || failed=1
+    ((failed == 0))
     local canary
     canary=$(sanitized build/threads/tests/clew_race_canary 2>&1) || true
     [[ $canary == *"data race"* ]] || { echo "ThreadSanitizer missed a deliberate race: $canary"; return 1; }
     echo "ok: the deliberate race was caught"
+}
+
+engine_tests_shard() {
+    GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=$1 CLEW_TEST_SCALE=0.25 sanitized build/threads/tests/clew_engine_tests --gtest_brief=1
 }
 
 fuzz() {
