@@ -144,10 +144,10 @@ Finding::Fatal fatal_entry(const Model& model, const Culprit& culprit, Solution&
 }
 
 Finding finding_of(const Model& model, const std::vector<const Culprit*>& group, Solution& solution,
-                   const CauseFinder& causes) {
+                   const CauseFinder& causes, std::size_t rank) {
   const FatalMove& move = group.front()->first;
   Finding finding =
-      finding_for(model, move, solution.trace_through(move), group.front()->causes.front(), causes);
+      finding_for(model, move, solution.trace_through(move), group.front()->causes.front(), causes, rank);
   finding.fatal.clear();
   for (const Culprit* culprit : group) {
     finding.fatal.push_back(fatal_entry(model, *culprit, solution, causes));
@@ -164,7 +164,7 @@ Finding finding_of(const Model& model, const std::vector<const Culprit*>& group,
 }  // namespace
 
 Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace, const Condition& cause,
-                    const CauseFinder& causes) {
+                    const CauseFinder& causes, std::size_t rank) {
   if (replay(model, model.start, trace) != move.to) {
     throw std::logic_error("a trace does not lead to its stuck state");
   }
@@ -173,7 +173,7 @@ Finding finding_for(const Model& model, const FatalMove& move, const Trace& trac
                   .trace_is_shortest = move.depth.is_least,
                   .names_room = !model.has_quiescence,
                   .cause = causes.words_for(cause),
-                  .why = explain_losses(model, move, cause)};
+                  .why = explain_losses(model, move, cause, rank)};
   finding.fatal.front().causes = {finding.cause};
   finding.choices = choices_of(trace);
   for (const Test& fact : cause) {
@@ -228,7 +228,7 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
   for (const auto& group : grouping.groups()) {
     if (!budget.attempt([&] {
           budget.require();
-          findings.push_back(finding_of(model, group, solution, causes));
+          findings.push_back(finding_of(model, group, solution, causes, findings.size()));
         })) {
       return false;
     }

@@ -19,8 +19,9 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
                    std::vector<Finding>& findings);
 
 /// The finding for one fatal move. The interpreter replays `trace`, which ends with that move, first.
+/// `rank` is how many findings come before it.
 [[nodiscard]] Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace,
-                                  const Condition& cause, const CauseFinder& causes);
+                                  const Condition& cause, const CauseFinder& causes, std::size_t rank = 0);
 
 [[nodiscard]] Trace trace_of(const Choices& choices);
 [[nodiscard]] Choices choices_of(const Trace& trace);

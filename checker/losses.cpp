@@ -24,11 +24,11 @@ struct Loss {
 };
 
 // Where the quick argument cannot show that the win is gone, a small stuck region is searched instead.
-ValueSets values_after(const Model& model, const State& state) {
+ValueSets values_after(const Model& model, const State& state, std::size_t most_actions) {
   ValueSets possible = possible_values(model, sets_of(model, state));
   if (!may_meet(model, Requirement::win, possible)) return possible;
   const auto region =
-      plain_search(model, state, kMostActionsTried / (model.actions.size() + model.variables.size()));
+      plain_search(model, state, most_actions / (model.actions.size() + model.variables.size()));
   if (!region) return possible;
   ValueSets reached = sets_of(model, state);
   for (const State& later : region->states) {
@@ -78,11 +78,12 @@ void add_distant_effect(const Model& model, const FatalMove& move, const Conditi
 
 }  // namespace
 
-std::vector<Remark> explain_losses(const Model& model, const FatalMove& move, const Condition& cause) {
+std::vector<Remark> explain_losses(const Model& model, const FatalMove& move, const Condition& cause,
+                                   std::size_t rank) {
   std::vector<Remark> remarks;
   add_distant_effect(model, move, cause, remarks);
 
-  const Needs needs(model, values_after(model, move.to));
+  const Needs needs(model, values_after(model, move.to, kMostActionsTried / (rank + 1)));
   const std::vector<Loss> losses = all_losses(model, needs);
   std::vector<const Loss*> chosen;
   std::set<VariableId> explained;

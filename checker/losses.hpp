@@ -10,7 +10,8 @@ namespace clew {
 
 /// What `move` put out of reach and where that is needed later, for the variables of `cause`.
 /// If the harm is done on another line than the action's own, that line is named too.
+/// The more findings come before it (`rank`), the less is searched, so that many cost little more than a few.
 [[nodiscard]] std::vector<Remark> explain_losses(const Model& model, const FatalMove& move,
-                                                 const Condition& cause);
+                                                 const Condition& cause, std::size_t rank);
 
 }  // namespace clew

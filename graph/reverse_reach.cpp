@@ -16,7 +16,7 @@ namespace clew {
 namespace {
 
 constexpr std::uint64_t kStatesAlwaysScouted = 64;
-constexpr std::uint64_t kSlivers = 100;
+constexpr std::uint64_t kSlivers = 50;
 constexpr int kSweepsToHalveTheWork = 8;
 constexpr std::size_t kMostEdgesReadFlat = 8 * Run::kLongest;
 

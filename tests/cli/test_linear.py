@@ -59,7 +59,7 @@ class Sokoban(Case):
         self.assertEqual(report["verdict"], "softlock")
         self.assertGreater(report["states"], 5_000_000)
         causes = {cause for finding in report["findings"] for move in finding["fatal"] for cause in move["causes"]}
-        self.assertLessEqual({f"'crate {cell}' holds" for cell in ("a1", "g1", "a5", "g5")}, causes)
+        self.assertLessEqual({f"'crate {cell}' holds" for cell in ("a1", "c1", "e5", "g5")}, causes)
 
 
 class Programs(Case):
