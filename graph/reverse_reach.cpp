@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::uint64_t kStatesAlwaysScouted = 64;
 constexpr std::uint64_t kSlivers = 50;
+// Where nearly all will be marked, the first sweep or two may still mark little.
+constexpr int kSweepsBeforeShortcut = 3;
 constexpr int kSweepsToHalveTheWork = 8;
 constexpr std::size_t kMostEdgesReadFlat = 8 * Run::kLongest;
 
@@ -38,7 +40,8 @@ class Search {
       const Tally done = sweep(sweeps % 2 == 0);
       if (done.marked == 0 || done.left == 0) return;
       const std::uint64_t sliver = graph_.state_count() / kSlivers;
-      if (sweeps == 0 && shortcut && graph_.state_count() - done.left <= sliver && shortcut(sliver)) return;
+      const bool is_slow = sweeps + 1 == kSweepsBeforeShortcut && graph_.state_count() - done.left <= sliver;
+      if (is_slow && shortcut && shortcut(sliver)) return;
       if (sweeps % kSweepsToHalveTheWork != 0) continue;
       const std::uint64_t work = done.left + graph_.runs().size();
       if (sweeps > 0 && work > work_to_halve / 2 && finish_backward(done.left)) return;

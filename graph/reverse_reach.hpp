@@ -12,7 +12,7 @@ namespace clew {
 /// Chance counts as choice here, so the answer means "can win", not "will win". The set is the same for
 /// any thread count. Time is linear in states plus edges, while memory allows.
 ///
-/// If a first sweep finds next to nothing, `shortcut` is called with the most states that are worth finding
+/// If the first sweeps find next to nothing, `shortcut` is called with the most states that are worth finding
 /// by other means. It may add to `goals`, and returns whether that is now all.
 void add_states_reaching(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper,
                          const std::function<bool(std::size_t)>& shortcut = {});

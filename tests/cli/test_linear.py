@@ -56,8 +56,8 @@ class Sokoban(Case):
 
     def test_the_example_has_millions_of_states_and_each_dead_corner_is_a_finding(self):
         report = clew_json("check", SOKOBAN)[1]
-        self.assertEqual(report["verdict"], "softlock")
-        self.assertGreater(report["states"], 5_000_000)
+        # So few states can win that the rules are undone from the wins. Sweeping the graph gives these counts too.
+        self.assert_figures(report, {"verdict": "softlock", "states": 5_328_532, "stuck_states": 5_246_308})
         causes = {cause for finding in report["findings"] for move in finding["fatal"] for cause in move["causes"]}
         self.assertLessEqual({f"'crate {cell}' holds" for cell in ("a1", "c1", "e5", "g5")}, causes)
 
