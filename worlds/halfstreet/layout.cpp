@@ -27,21 +27,6 @@ void add_slot(Model& model, Slot& slot, Variable variable, const Datum& start) {
   slot.variable = add_variable(model, std::move(variable), std::move(domain), slot.index(start));
 }
 
-template <class Visit>
-void for_each_transition(const Vault& vault, const Visit& visit) {
-  for (const Encounter& encounter : vault.encounters) {
-    for (const Phase& phase : encounter.phases) std::ranges::for_each(phase.transitions, visit);
-  }
-}
-
-/// Calls `visit` for each value that some rule gives a flag by name.
-template <class Visit>
-void for_each_assignment(const Vault& vault, const Visit& visit) {
-  for (const Encounter& encounter : vault.encounters) std::ranges::for_each(encounter.flags, visit);
-  for_each_transition(vault, [&](const Transition& one) { std::ranges::for_each(one.flags, visit); });
-  for (const Recipe& recipe : vault.recipes) std::ranges::for_each(recipe.flags, visit);
-}
-
 void allow_countdown(Slot& slot) {
   for (const Datum& value : std::vector(slot.values)) {
     std::vector<double> lower;
@@ -195,7 +180,7 @@ void Layout::add_item(std::size_t index, Model& model) {
     const bool is_home = has_id(vault.rooms[where].items, id);
     if (is_home) layout.homes.insert(where);
     if (!is_home && !item.takeable && !starts_held) continue;
-    Domain domain{{"no", "no"}, {"yes", "yes"}};
+    Domain domain = yes_or_no();
     if (is_home) domain.push_back({"endless", "in endless supply"});
     layout.floor[where] = add_variable(model,
                                        {fmt::format("{}@{}", id, vault.rooms[where].name.id),

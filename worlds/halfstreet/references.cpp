@@ -189,15 +189,9 @@ class References {
   std::set<std::string> flags_;
 };
 
-bool sets_drunk(const Settings& flags) { return std::ranges::count(flags, "drunk", &Setting::key) > 0; }
-
 bool anything_sets_drunk(const Vault& vault) {
-  bool sets = std::ranges::any_of(vault.recipes, sets_drunk, &Recipe::flags);
-  for (const Encounter& encounter : vault.encounters) {
-    sets = sets || sets_drunk(encounter.flags);
-    for (const Phase& phase : encounter.phases)
-      sets = sets || std::ranges::any_of(phase.transitions, sets_drunk, &Transition::flags);
-  }
+  bool sets = false;
+  for_each_assignment(vault, [&](const Setting& flag) { sets = sets || flag.key == "drunk"; });
   return sets;
 }
 

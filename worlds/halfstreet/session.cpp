@@ -71,7 +71,7 @@ class TypedSession final : public Session {
     Datum::Object uses;
     for (const std::size_t item : now_.inventory) {
       const std::string& id = inventory.emplace_back(vault_.items[item].name.id);
-      if (is_true(value_of(item, vault_.light.lit)))
+      if (is_lit(item))
         lit.emplace_back(
             id, Datum{number_of(value_of(item, vault_.light.burn)).value_or(vault_.light.max_turns)});
       if (number_of(value_of(item, "uses"))) uses.emplace_back(id, value_of(item, "uses"));

@@ -179,6 +179,21 @@ struct Vault {
   IdVector<ProseId, Prose> prose;
 };
 
+template <class Visit>
+void for_each_transition(const Vault& vault, const Visit& visit) {
+  for (const Encounter& encounter : vault.encounters) {
+    for (const Phase& phase : encounter.phases) std::ranges::for_each(phase.transitions, visit);
+  }
+}
+
+/// Calls `visit` for each value that some rule gives a flag by name.
+template <class Visit>
+void for_each_assignment(const Vault& vault, const Visit& visit) {
+  for (const Encounter& encounter : vault.encounters) std::ranges::for_each(encounter.flags, visit);
+  for_each_transition(vault, [&](const Transition& one) { std::ranges::for_each(one.flags, visit); });
+  for (const Recipe& recipe : vault.recipes) std::ranges::for_each(recipe.flags, visit);
+}
+
 /// The position of the one with this id.
 template <class Thing>
 [[nodiscard]] std::optional<std::size_t> find_id(const std::vector<Thing>& things, std::string_view id) {

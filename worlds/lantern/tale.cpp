@@ -218,13 +218,12 @@ class Tale {
         shape_.complaints().give_up(
             at, "too-large", "exits lead to more than " + counted(kMaxCopiedClauses, "onEnter clause"));
       }
-      action.cases.push_back(
-          narrated(joined(guard, event.firing->when), joined(walk, steps), std::nullopt, at));
+      action.cases.push_back(certain(joined(guard, event.firing->when), joined(walk, steps), at));
       action.cases.back().shows = {feature, feature_of_room(room), event.feature};
       action.cases.back().event = event.feature;
       model_.features[event.feature].ways.push_back(joined(open, event.firing->when));
     }
-    action.cases.push_back(narrated(guard, walk, std::nullopt, at));
+    action.cases.push_back(certain(guard, walk, at));
     action.cases.back().shows = {feature, feature_of_room(room)};
     if (blocked) action.cases.push_back(narrated({}, {}, blocked, at));
     model_.actions.add(std::move(action));
