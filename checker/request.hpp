@@ -12,7 +12,7 @@
 
 namespace clew {
 
-enum class EngineChoice { automatic, explicit_only, symbolic_only };
+enum class EngineChoice { automatic, explicit_only, symbolic_only, witness_only };
 
 /// When to look for fixes, which takes a second check of the world.
 enum class Fixes { never, if_small, always };

@@ -15,6 +15,7 @@
 #include "support/counts.hpp"
 #include "support/datum.hpp"
 #include "support/diagnostic.hpp"
+#include "support/invariant.hpp"
 #include "support/profile.hpp"
 #include "worlds/reading.hpp"
 
@@ -34,6 +35,12 @@ struct Remark {
 
 /// A trace by number: each action's in the model, and which of its results.
 using Choices = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
+
+/// A prize, by its id and in the author's words.
+struct Loss {
+  std::string id;
+  std::string name;
+};
 
 struct Finding {
   struct Fatal {
@@ -64,6 +71,8 @@ struct Finding {
   std::vector<Step> steps;  ///< Empty unless they are asked for.
   std::string cause;
   std::vector<Fact> facts;
+  /// The prizes that can never come home after `trace`. Missing if the win asks for none.
+  std::optional<std::vector<Loss>> lost;
   std::vector<Remark> why;
   std::vector<std::string> circle;
   std::optional<std::string> safe_move;
@@ -96,6 +105,19 @@ struct NoReturn {
   std::vector<std::string> from;
   Location location;
   std::vector<std::string> rooms_lost;  ///< Each by some use of the action.
+};
+
+/// How far the list of findings is known to be whole, where the states were not all seen.
+struct Scope {
+  struct Move {
+    std::string action;
+    std::string from;  ///< The room, if it is tied to one.
+    Location location;
+  };
+
+  std::size_t harmless = 0;  ///< Actions that are proved never to be fatal.
+  std::size_t fatal = 0;     ///< Actions in the findings.
+  std::vector<Move> open;    ///< The rest.
 };
 
 struct Profile {
@@ -200,6 +222,11 @@ struct Report {
   std::optional<std::vector<EndingRoute>> endings;
   std::vector<Check> checks;
   std::vector<Finding> findings;
+  std::optional<Scope> scope;
+  /// Of the prizes that the win asks for: those proved out of reach, each taken alone, and those for which
+  /// there is neither a proof nor a route.
+  std::optional<std::vector<Loss>> lost;
+  std::vector<Loss> perhaps_lost;
   Diagnostics diagnostics;
   std::vector<std::string> assumptions;
   std::optional<std::string> patch;  ///< The fixes, as a unified diff.
@@ -224,6 +251,7 @@ struct Report {
 struct Validation {
   std::string world;
   Diagnostics diagnostics;
+  std::vector<Invariant> invariants;
 };
 
 /// The state after each move of a replay.
@@ -242,6 +270,8 @@ struct Transcript {
     std::optional<std::string> ending;
     /// The state in the terms of a format that has a front end.
     std::optional<Datum> snapshot;
+    std::optional<int> score;
+    std::vector<std::string> answers;  ///< Lines that answered the questions which this move drew.
   };
 
   std::string world;

@@ -4,6 +4,7 @@
 // session runs them on the interpreter. Each action's label is a line that a session understands.
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,8 @@ class Session {
     std::vector<std::string> said;
     /// The line was not understood. That is ordinary play, but may be a slip in a file of moves.
     bool is_puzzled = false;
+    /// The line answered a question, and so belongs to the move that drew it, or to the opening.
+    bool is_answer = false;
   };
 
   Session() = default;
@@ -32,6 +35,11 @@ class Session {
   [[nodiscard]] virtual const State& state() const = 0;
   /// The state in the format's own terms.
   [[nodiscard]] virtual Datum snapshot() const = 0;
+  [[nodiscard]] virtual std::optional<int> score() const { return std::nullopt; }
+  /// The ids of what is carried, if the format counts more than the model's things.
+  [[nodiscard]] virtual std::optional<std::vector<std::string>> carried() const { return std::nullopt; }
+  /// Sentences on where this game has left what the model covers, so that its state may not be the real one.
+  [[nodiscard]] virtual std::vector<std::string> doubts() const { return {}; }
 };
 
 class FrontEnd {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "support/id_vector.hpp"
+#include "support/invariant.hpp"
 #include "support/source_file.hpp"
 
 namespace clew {
@@ -178,6 +179,14 @@ struct OrphanStep {
 struct RoomProse {
   std::string art;
   std::optional<ProseId> description;
+  std::string region;  ///< A part of the world that a map may tint or set apart. Usually empty.
+};
+
+/// One of several things that a win brings home. A goal names it as `home:ID`.
+struct Prize {
+  std::string id;
+  std::string name;  ///< The author's words.
+  Condition home;
 };
 
 /// What a world says of itself.
@@ -209,12 +218,14 @@ struct Model {
   IdVector<ActionId, Action> actions;
   std::vector<Step> after_move;  ///< Run after the steps of every outcome.
   std::vector<Ending> endings;   ///< The first that holds ends the game.
+  std::vector<Prize> prizes;
   Requirement requirement = Requirement::win;
   std::vector<std::string> assumptions;
 
   IdVector<FeatureId, Feature> features;
   std::vector<OrphanStep> orphans;
   IdVector<ProseId, Prose> prose;
+  std::vector<Invariant> invariants;
   std::vector<RoomProse> rooms;  ///< By value of the room variable.
   About about;
   std::string format;
