@@ -76,6 +76,7 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
+    if (tag == "tag:yaml.org,2002:null") return OnNull(mark, anchor);
     const bool is_plain = tag == "?";
     Node node{
         .kind = Node::Kind::string, .span = span_at(mark, value.size() + (is_plain ? 0 : 2)), .text = value};
