@@ -18,7 +18,7 @@ constexpr std::size_t kMostNeedsFollowed = 2000;
 constexpr std::size_t kMostActionsTried = 1'000'000;
 
 /// A need that can no longer be met, and what has it.
-struct Loss {
+struct Lack {
   Test need;
   std::string needed_by;
 };
@@ -38,8 +38,8 @@ ValueSets values_after(const Model& model, const State& state, std::size_t most_
 }
 
 /// Those nearest to the win first.
-std::vector<Loss> all_losses(const Model& model, const Needs& needs) {
-  std::vector<Loss> losses;
+std::vector<Lack> all_losses(const Model& model, const Needs& needs) {
+  std::vector<Lack> losses;
   for (const Ending& ending : model.endings) {
     if (!ending.won) continue;
     for (Test& need : needs.unmet(ending.when)) losses.push_back({std::move(need), "the win"});
@@ -84,11 +84,11 @@ std::vector<Remark> explain_losses(const Model& model, const FatalMove& move, co
   add_distant_effect(model, move, cause, remarks);
 
   const Needs needs(model, values_after(model, move.to, kMostActionsTried / (rank + 1)));
-  const std::vector<Loss> losses = all_losses(model, needs);
-  std::vector<const Loss*> chosen;
+  const std::vector<Lack> losses = all_losses(model, needs);
+  std::vector<const Lack*> chosen;
   std::set<VariableId> explained;
   for (const bool rooms : {false, true}) {
-    for (const Loss& loss : losses) {
+    for (const Lack& loss : losses) {
       const VariableId variable = loss.need.variable;
       if ((model.variables[variable].role == Role::room) != rooms || !mentions(cause, variable)) continue;
       // Not having the thing says it all.
@@ -98,7 +98,7 @@ std::vector<Remark> explain_losses(const Model& model, const FatalMove& move, co
     if (!chosen.empty()) break;
   }
   if (chosen.empty() && !losses.empty()) chosen.push_back(&losses.back());
-  for (const Loss* loss : chosen) {
+  for (const Lack* loss : chosen) {
     remarks.push_back({fmt::format("{} needs that {}, which can no longer be so", loss->needed_by,
                                    phrase(model, loss->need)),
                        model.locate(loss->need.source)});

@@ -153,16 +153,16 @@ WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
 std::vector<NoReturn> points_of_no_return(const Model& model, Solution& solution, Effort& effort) {
   const auto room = model.room_variable();
   if (!room) return {};
-  struct Loss {
+  struct Cutoff {
     ValueSet from;
     ValueSet rooms;
   };
   const ValueSet none(model.domain(*room).size());
-  std::map<ActionId, Loss> losses;
+  std::map<ActionId, Cutoff> losses;
   // Rooms that the player can always walk between are lost together, so one search serves them all.
   for (const Values& zone : zones_of(flatten(model, effort), effort)) {
     for (const Departure& departure : solution.departures({{*room, zone}})) {
-      Loss& loss = losses.try_emplace(departure.action, Loss{none, none}).first->second;
+      Cutoff& loss = losses.try_emplace(departure.action, Cutoff{none, none}).first->second;
       loss.from |= departure.rooms;
       for (const Value value : zone) loss.rooms.set(value);
     }

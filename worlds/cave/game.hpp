@@ -85,7 +85,8 @@ struct Game {
   /// no case, the command changes nothing; but a THROW then goes on as in the game, to a DROP or an ATTACK.
   /// The object is the one that the game settles on: POUR and DRINK have BOTTLE and WATER, FLY has RUG.
   std::map<Command, ActionId> commands;
-  /// Staying where one is. Its one case holds in the dark, and its second outcome is the fall.
+  /// Staying where one is. In the dark its case has a second outcome, which is the fall. A motion that can
+  /// only go nowhere leaves the fall to this.
   ActionId linger{};
   ActionId yes{};
   ActionId no{};

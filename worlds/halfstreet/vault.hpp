@@ -2,6 +2,7 @@
 
 // What a vault's files say, checked and typed. docs/halfstreet.md gives the format.
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <optional>

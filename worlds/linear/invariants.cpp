@@ -1,5 +1,6 @@
 #include "worlds/linear/invariants.hpp"
 
+#include <algorithm>
 #include <array>
 #include <climits>
 

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "support/text.hpp"
 #include "worlds/linear/elaboration.hpp"
 #include "worlds/linear/reader.hpp"

@@ -1,4 +1,5 @@
 #include "worlds/linear/prover.hpp"
+#include <algorithm>
 
 namespace clew::linear {
 namespace {
