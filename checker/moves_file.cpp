@@ -99,6 +99,15 @@ class Player {
   std::vector<std::string_view> labels_;
 };
 
+std::vector<Span> lines_to_type(const SourceFile& moves) {
+  std::vector<Span> lines;
+  for (std::uint32_t number = 1; number <= moves.line_count(); ++number) {
+    const std::string words = as_typed(moves.text(moves.line(number)));
+    if (!words.empty() && !words.starts_with('#')) lines.push_back(moves.line(number));
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::optional<State> play_moves(const Model& model, const State& start, const SourceFile& moves,
@@ -116,13 +125,23 @@ std::optional<State> play_moves(const Model& model, const State& start, const So
   return end;
 }
 
-void type_lines(Session& session, const SourceFile& moves,
+std::unique_ptr<Session> begin_session(const Model& model, const SourceFile& moves) {
+  std::vector<std::string> lines;
+  for (const Span line : lines_to_type(moves)) lines.push_back(as_typed(moves.text(line)));
+  std::unique_ptr<Session> session = model.front_end->begin(model);
+  session->foresee(lines);
+  return session;
+}
+
+void type_lines(Session& session, const SourceFile& moves, Diagnostics& diagnostics,
                 const std::function<void(Span line, const Session::Reply& reply)>& on_line) {
-  for (std::uint32_t number = 1; number <= moves.line_count(); ++number) {
-    const Span line = moves.line(number);
-    if (const std::string words = as_typed(moves.text(line)); !words.empty() && !words.starts_with('#'))
-      on_line(line, session.enter(words));
+  std::unordered_map<std::string, Span> raised_at;
+  for (const Span line : lines_to_type(moves)) {
+    on_line(line, session.enter(as_typed(moves.text(line))));
+    for (const std::string& doubt : session.doubts()) raised_at.try_emplace(doubt, line);
   }
+  for (const std::string& doubt : session.doubts())
+    diagnostics.push_back({Severity::warning, "beyond-the-model", doubt, moves.locate(raised_at[doubt])});
 }
 
 std::optional<std::vector<Precedent>> play_opening(const Model& model, const SourceFile& moves,
@@ -135,8 +154,8 @@ std::optional<std::vector<Precedent>> play_opening(const Model& model, const Sou
     return play_moves(model, model.start, moves, diagnostics, note) ? std::optional(std::move(played))
                                                                     : std::nullopt;
   }
-  const std::unique_ptr<Session> session = model.front_end->begin(model);
-  type_lines(*session, moves, [&](Span line, const Session::Reply& reply) {
+  const std::unique_ptr<Session> session = begin_session(model, moves);
+  type_lines(*session, moves, diagnostics, [&](Span line, const Session::Reply& reply) {
     played.push_back({as_typed(moves.text(line)), line, session->state()});
     if (reply.is_puzzled) {
       diagnostics.push_back({Severity::warning, "unknown-move", "the game does not understand this line here",

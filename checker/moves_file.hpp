@@ -28,9 +28,12 @@ struct Played {
 std::optional<State> play_moves(const Model& model, const State& start, const SourceFile& moves,
                                 Diagnostics& diagnostics, const std::function<void(const Played&)>& on_move);
 
+/// A new game of a world that has a front end, into which `moves` will be typed.
+[[nodiscard]] std::unique_ptr<Session> begin_session(const Model& model, const SourceFile& moves);
+
 /// Types each line of `moves` into `session`, but for blank ones and those that start with #. No line is an
-/// error.
-void type_lines(Session& session, const SourceFile& moves,
+/// error. The doubts that the session is left with become warnings, each at the line that raised it.
+void type_lines(Session& session, const SourceFile& moves, Diagnostics& diagnostics,
                 const std::function<void(Span line, const Session::Reply& reply)>& on_line);
 
 /// A move of `--after`, and the state that it leaves.

@@ -1,10 +1,13 @@
 #include "checker/transcript.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "checker/checker.hpp"
 #include "checker/moves_file.hpp"
 #include "support/text.hpp"
+#include "worlds/building.hpp"
 #include "worlds/interpreter.hpp"
 #include "worlds/phrasing.hpp"
 
@@ -85,17 +88,34 @@ class Narrator {
 };
 
 void type_into(Transcript& transcript, const Model& model, const SourceFile& moves) {
-  const std::unique_ptr<Session> session = model.front_end->begin(model);
+  const std::unique_ptr<Session> session = begin_session(model, moves);
   transcript.opening = session->opening();
   State before = session->state();
-  type_lines(*session, moves, [&](Span line, const Session::Reply& reply) {
-    const State& after = session->state();
-    Transcript::Step& step = transcript.steps.emplace_back(
-        Transcript::Step{std::string(trimmed(moves.text(line))), before != after, reply.said,
-                         phrase_changes(model, before, after)});
+  State after = before;
+  type_lines(*session, moves, transcript.diagnostics, [&](Span line, const Session::Reply& reply) {
+    const std::string typed(trimmed(moves.text(line)));
+    if (reply.is_answer && transcript.steps.empty()) {
+      transcript.opening.push_back(fmt::format("> {}", typed));
+      return extend(transcript.opening, reply.said);
+    }
+    Transcript::Step step{.action = typed};
+    if (reply.is_answer) {
+      Transcript::Step& asked = transcript.steps.back();
+      step = {.action = asked.action, .said = asked.said, .answers = joined(asked.answers, {typed})};
+      step.said.push_back(fmt::format("> {}", typed));
+      transcript.steps.pop_back();
+    } else {
+      before = after;
+    }
+    after = session->state();
+    extend(step.said, reply.said);
+    step.changed = before != after;
+    step.changes = phrase_changes(model, before, after);
     note_state(model, after, step);
+    if (auto carried = session->carried()) step.inventory = std::move(*carried);
     step.snapshot = session->snapshot();
-    before = after;
+    step.score = session->score();
+    transcript.steps.push_back(std::move(step));
   });
 }
 

@@ -233,8 +233,17 @@ Json report_json(const Report& report) {
           {"profile", profile_json(report.profile)}};
 }
 
+Json typed_step_json(const Transcript::Step& step, const Datum& snapshot) {
+  Json json = datum_json(snapshot);
+  if (!step.score) return json;
+  json["carried"] = step.inventory;
+  json["score"] = *step.score;
+  json["answers"] = step.answers;
+  return json;
+}
+
 Json step_json(const Transcript::Step& step) {
-  if (step.snapshot) return datum_json(*step.snapshot);
+  if (step.snapshot) return typed_step_json(step, *step.snapshot);
   Json::object_t places;
   places.reserve(step.places.size());
   // The ids are distinct, so each need not be looked for among the others.

@@ -375,6 +375,8 @@ std::string replay_text(const Transcript& transcript, bool colour) {
   for (const Transcript::Step& step : transcript.steps) {
     out.end_line().add("> " + step.action, Tone::strong).end_line();
     for (const std::string& prose : step.said) add_prose(out, prose, 2);
+    // A game that keeps a score tells of each change in its own words.
+    if (step.score) continue;
     const std::string changes =
         step.changed ? fmt::format("{}", fmt::join(step.changes, "; ")) : "nothing changes";
     out.pad(2).wrap("[" + changes + "]", Tone::faint).end_line();
@@ -388,7 +390,7 @@ std::string replay_text(const Transcript& transcript, bool colour) {
   if (last.facts.empty()) {
     if (last.room) add_list("Room", {*last.room});
     add_list("Carrying", last.inventory);
-    add_list("Flags", last.flags);
+    last.score ? add_list("Score", {std::to_string(*last.score)}) : add_list("Flags", last.flags);
   } else {
     add_list("Facts", last.facts);
   }

@@ -30,6 +30,8 @@ class Session {
   Session& operator=(const Session&) = delete;
   virtual ~Session() = default;
 
+  /// Called before opening() with every line to come, if they are known. It may settle what the first means.
+  virtual void foresee(const std::vector<std::string>& /*lines*/) {}
   [[nodiscard]] virtual std::vector<std::string> opening() = 0;
   virtual Reply enter(std::string_view line) = 0;
   [[nodiscard]] virtual const State& state() const = 0;

@@ -216,7 +216,8 @@ ActionId Workshop::add_action(std::string label, const When& offered, const std:
   if (!mentions(action.offered, layout.asked))
     action.offered.push_back(equals(layout.asked, kNoQuestion, source_));
   for (const Clause& clause : clauses) {
-    for (Condition& when : (is_simple ? clause.when : offered & clause.when).any) {
+    When applies = is_simple ? clause.when : offered & clause.when;
+    for (Condition& when : applies.any) {
       Case& option = action.cases.emplace_back(certain(std::move(when), clause.steps, source_));
       if (clause.or_else) option.outcomes.push_back({*clause.or_else});
       option.detour = clause.detour;
