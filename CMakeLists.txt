@@ -48,6 +48,30 @@ add_library(clew_library STATIC
   worlds/trace.cpp
   worlds/value_sets.cpp
   worlds/yaml.cpp
+  worlds/cave/clocks.cpp
+  worlds/cave/compile.cpp
+  worlds/cave/deeds.cpp
+  worlds/cave/dwarves.cpp
+  worlds/cave/handling.cpp
+  worlds/cave/hints.cpp
+  worlds/cave/invariants.cpp
+  worlds/cave/layout.cpp
+  worlds/cave/loader.cpp
+  worlds/cave/naming.cpp
+  worlds/cave/nouns.cpp
+  worlds/cave/playthrough.cpp
+  worlds/cave/puzzles.cpp
+  worlds/cave/refusals.cpp
+  worlds/cave/routes.cpp
+  worlds/cave/score.cpp
+  worlds/cave/senses.cpp
+  worlds/cave/sentence.cpp
+  worlds/cave/session.cpp
+  worlds/cave/shapes.cpp
+  worlds/cave/travel.cpp
+  worlds/cave/vocabulary.cpp
+  worlds/cave/walking.cpp
+  worlds/cave/workshop.cpp
   worlds/halfstreet/actions.cpp
   worlds/halfstreet/fields.cpp
   worlds/halfstreet/item_rules.cpp
