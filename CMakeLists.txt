@@ -150,6 +150,12 @@ add_library(clew_library STATIC
   engine/symbolic/survey.cpp
   engine/symbolic/symbolic_engine.cpp
   engine/symbolic/variable_order.cpp
+  engine/witness/circuit.cpp
+  engine/witness/estimator.cpp
+  engine/witness/horizon.cpp
+  engine/witness/planner.cpp
+  engine/witness/shortening.cpp
+  engine/witness/walker.cpp
   checker/advice.cpp
   checker/cause.cpp
   checker/checker.cpp

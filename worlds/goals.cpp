@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "support/text.hpp"
+#include "worlds/building.hpp"
 
 namespace clew {
 namespace {
@@ -28,7 +29,10 @@ class GoalReader {
     Ending ending{.id = goal, .won = won, .source = kNowhere};
     std::string_view rest = goal;
     do {
-      if (auto test = term(take_until(rest, ','))) {
+      const std::string_view text = take_until(rest, ',');
+      if (std::string_view id = text; !model_.prizes.empty() && take_until(id, ':') == "home") {
+        bring_home(trimmed(id), ending.when);
+      } else if (auto test = term(text)) {
         test->source = kNowhere;
         ending.when.push_back(std::move(*test));
       }
@@ -41,6 +45,17 @@ class GoalReader {
     const std::string path = model_.sources.empty() ? "" : model_.sources.front().path();
     diagnostics_.push_back(file_error(path, "bad-goal", fmt::format("{}: {}", option_, message)));
     diagnostics_.back().hint = std::move(hint);
+  }
+
+  void bring_home(std::string_view id, Condition& when) {
+    std::vector<std::string_view> ids;
+    for (const Prize& prize : model_.prizes) {
+      if (as_typed(ids.emplace_back(prize.id)) == as_typed(id) || prize.name == "the " + as_typed(id))
+        return extend(when, prize.home);
+    }
+    const std::string hint = did_you_mean(id, ids);
+    refuse(fmt::format("there is no treasure {}", in_quotes(id)),
+           hint.empty() ? fmt::format("the treasures are {}", listed({ids.begin(), ids.end()})) : hint);
   }
 
   std::optional<Test> term(std::string_view text) {
@@ -64,6 +79,7 @@ class GoalReader {
       return Test{*thing, {carried_value(model_, *thing)}, kind == "lacks"};
     }
     std::vector<std::string_view> known{"at", "has", "lacks", "flag", "noflag", "thingAt"};
+    if (!model_.prizes.empty()) known.emplace_back("home");
     const auto kinds = std::ssize(known);
     for (const Ending& ending : model_.endings) known.emplace_back(ending.id);
     const std::string hint = did_you_mean(kind, known);
@@ -75,7 +91,8 @@ class GoalReader {
                      "write {}at:ROOM, has:THING, lacks:THING, flag:FLAG, noflag:FLAG or thingAt:THING:PLACE",
                      model_.endings_are_neutral
                          ? fmt::format("an ending ({}), ", some_of({known.begin() + kinds, known.end()}, 8))
-                         : ""));
+                     : model_.prizes.empty() ? ""
+                                             : "home:TREASURE, "));
     return std::nullopt;
   }
 

@@ -1,0 +1,133 @@
+#include "engine/witness/estimator.hpp"
+
+#include <algorithm>
+#include <random>
+
+namespace clew {
+namespace {
+
+constexpr std::uint32_t kUnreached = UINT32_MAX;
+constexpr std::uint32_t kMostCost = 1U << 30;
+// In steps of a quarter of a move, so that vary() can break ties.
+constexpr std::uint32_t kCostOfAMove = 4;
+constexpr std::uint32_t kCostOfShunning = 4000;
+
+/// In moves. A route should not lean on luck, nor on what the author calls a detour, such as dying.
+std::uint32_t reluctance(const Circuit::Rule& rule) {
+  const std::uint32_t luck = rule.option->outcomes.size() == 1 ? 0 : rule.outcome == 0 ? 20 : 60;
+  return luck + (rule.option->detour.empty() ? 0 : 300);
+}
+
+}  // namespace
+
+Estimator::Estimator(const Circuit& circuit) : circuit_(circuit), is_shunned_(circuit.rules.size()) {
+  for (const Circuit::Part& part : circuit.parts) is_and_.push_back(part.is_and ? 1 : 0);
+  weigh();
+}
+
+void Estimator::weigh() {
+  fresh_.assign(is_and_.size(), {kUnreached, kUnreached});
+  for (Gate gate = 0; gate < is_and_.size(); ++gate) {
+    if (is_and_[gate] != 0) fresh_[gate] = {0, static_cast<std::uint32_t>(circuit_.inputs.of(gate).size())};
+  }
+  std::mt19937_64 random(seed_);
+  for (std::size_t i = 0; i < circuit_.rules.size(); ++i) {
+    const Circuit::Rule& rule = circuit_.rules[i];
+    fresh_[rule.gate].cost = kCostOfAMove * (1 + reluctance(rule)) + (is_shunned_[i] ? kCostOfShunning : 0) +
+                             (seed_ == 0 ? 0 : static_cast<std::uint32_t>(random() % (3 * kCostOfAMove)));
+  }
+}
+
+bool Estimator::shun(std::uint32_t rule) {
+  if (is_shunned_[rule]) return false;
+  is_shunned_[rule] = true;
+  fresh_[circuit_.rules[rule].gate].cost += kCostOfShunning;
+  return true;
+}
+
+void Estimator::vary(std::uint64_t seed) {
+  if (std::exchange(seed_, seed) != seed) weigh();
+}
+
+void Estimator::offer(Gate gate, std::uint32_t cost, Gate from) {
+  if (cost >= slots_[gate].cost) return;
+  slots_[gate] = {cost, from};
+  heap_.push_back(std::uint64_t{cost} << 32 | gate);
+  std::ranges::push_heap(heap_, std::greater());
+}
+
+// An AND gate is final as soon as its last input is, so it need not wait in the heap.
+void Estimator::pass_on(Gate gate, std::uint32_t cost) {
+  for (const Gate next : circuit_.outputs.of(gate)) {
+    if (is_and_[next] == 0) {
+      offer(next, cost, gate);
+      continue;
+    }
+    Slot& slot = slots_[next];
+    slot.cost = std::min(slot.cost + cost, kMostCost);
+    if (--slot.link == 0) pass_on(next, slot.cost);
+  }
+}
+
+bool Estimator::is_reached(Gate gate) const {
+  return is_and_[gate] != 0 ? slots_[gate].link == 0 : slots_[gate].cost != kUnreached;
+}
+
+std::optional<Gate> Estimator::support_of(Gate gate) const {
+  return slots_[gate].link == kUnreached ? std::nullopt : std::optional(slots_[gate].link);
+}
+
+std::optional<Estimator::Estimate> Estimator::estimate(const State& state, std::span<const Gate> goals,
+                                                       Gate kept) {
+  slots_ = fresh_;
+  heap_.clear();
+  offer(circuit_.always, 0, kUnreached);
+  for (const VariableId variable : state.ids())
+    offer(circuit_.fact(variable, state[variable]), 0, kUnreached);
+  const auto is_done = [&] {
+    return is_reached(kept) && std::ranges::any_of(goals, [&](Gate goal) { return is_reached(goal); });
+  };
+  for (std::uint32_t level = 0; !heap_.empty();) {
+    std::ranges::pop_heap(heap_, std::greater());
+    const auto cost = static_cast<std::uint32_t>(heap_.back() >> 32);
+    const auto gate = static_cast<Gate>(heap_.back());
+    heap_.pop_back();
+    if (cost != slots_[gate].cost) continue;
+    if (std::exchange(level, cost) != cost && is_done()) break;
+    pass_on(gate, cost);
+  }
+  if (!is_done()) return std::nullopt;
+  return trace_back(std::ranges::min(
+      goals, {}, [&](Gate goal) { return is_reached(goal) ? slots_[goal].cost : kUnreached; }));
+}
+
+Estimator::Estimate Estimator::trace_back(Gate goal) {
+  constexpr std::uint32_t kMovesInATask = 20;
+  Estimate found;
+  is_traced_.assign(slots_.size(), false);
+  for (std::vector<Gate> open{goal}; !open.empty();) {
+    const Gate gate = open.back();
+    open.pop_back();
+    const Circuit::Part& part = circuit_.parts[gate];
+    // Each step of a counter is a task.
+    if (part.is_tally) ++found.tasks;
+    if (is_traced_[gate]) continue;
+    is_traced_[gate] = true;
+    if (part.is_tally) {
+      found.tallies.push_back(gate);
+      continue;
+    }
+    if (part.is_and) {
+      for (const Gate input : circuit_.inputs.of(gate)) open.push_back(input);
+    } else if (const auto support = support_of(gate)) {
+      open.push_back(*support);
+    }
+    if (part.rule == Circuit::kNoRule) continue;
+    const Circuit::Rule& rule = circuit_.rules[part.rule];
+    found.rules.push_back(part.rule);
+    found.tasks += rule.walks_to ? 0 : 1 + reluctance(rule) / kMovesInATask;
+  }
+  return found;
+}
+
+}  // namespace clew
