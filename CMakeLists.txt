@@ -61,6 +61,7 @@ add_library(clew_library STATIC
   worlds/cave/nouns.cpp
   worlds/cave/playthrough.cpp
   worlds/cave/puzzles.cpp
+  worlds/cave/reader.cpp
   worlds/cave/refusals.cpp
   worlds/cave/routes.cpp
   worlds/cave/score.cpp

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "support/text.hpp"
+#include "worlds/cave/reader.hpp"
 #include "worlds/halfstreet/reader.hpp"
 #include "worlds/lantern/patcher.hpp"
 #include "worlds/lantern/reader.hpp"
@@ -47,7 +48,12 @@ constexpr std::array kFormats{
              return lantern::read(std::move(file), diagnostics);
            },
            lantern::make_patcher},
-    linear_format<linear::Dialect::celf>("celf"), linear_format<linear::Dialect::ceptre>("ceptre")};
+    linear_format<linear::Dialect::celf>("celf"), linear_format<linear::Dialect::ceptre>("ceptre"),
+    Format{"cave", cave::claims_path, cave::claims_text,
+           [](SourceFile file, const ReadOptions& /*options*/, Diagnostics& diagnostics) {
+             return cave::read(std::move(file), diagnostics);
+           },
+           cave::make_patcher}};
 
 const Format* choose(const SourceFile& file, const std::string& name) {
   for (const Format& format : kFormats) {
