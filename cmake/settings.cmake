@@ -36,8 +36,8 @@ if(CLEW_SANITIZE STREQUAL "thread")
   add_compile_options(-fsanitize=thread)
   add_link_options(-fsanitize=thread)
   # The engine's tests spend no time in these, and they compile several times sooner this way.
-  clew_folder_options(-O0 worlds/halfstreet worlds/lantern worlds/linear checker/maps engine/reductions engine/symbolic
-    reports reports/exports reports/maps reports/page)
+  clew_folder_options(-O0 worlds/cave worlds/halfstreet worlds/lantern worlds/linear checker/maps engine/reductions
+    engine/symbolic reports reports/exports reports/maps reports/page)
   # The one file that calls oneTBB; it explains why.
   set_source_files_properties(support/workers.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS CLEW_THREAD_SANITIZER)
