@@ -1,8 +1,9 @@
 # A disused slate quarry, in the format of Open Adventure's adventure.yaml. Bring three treasures to the hut.
 #
 # The game's rules attach to ids: the GRATE wants the KEYS, the VASE breaks unless the PILLOW is under it,
-# the TROLL keeps his toll, and the EGGS come back to a chant. So there are two ways to lose for good:
-# break the vase, or pay the troll with anything but the eggs.
+# the TROLL keeps his toll, and the EGGS come back to a chant. So one can lose for good by breaking the
+# vase, or by paying the troll with anything but the eggs. Only four things can be carried, which keeps the
+# states few enough to count one by one.
 
 motions: !!omap
 - NORTH: {words: [north, n]}
@@ -27,7 +28,7 @@ hints:
     turns: 4
     penalty: 2
     question: 'Is the grate holding you up?'
-    hint: 'The foreman kept his keys in the hut.'
+    hint: 'The keys will just reach it.'
 
 locations: !!omap
 - LOC_NOWHERE:
@@ -193,9 +194,9 @@ objects: !!omap
     descriptions: !!null
 - KEYS:
     words: [keys, key]
-    inventory: 'Ring of keys'
-    locations: LOC_BUILDING
-    descriptions: ['A ring of keys lies here.']
+    locations: LOC_GRATE
+    immovable: true
+    descriptions: ['Keys hang from a post, on a short chain.']
 - LAMP:
     words: [lamp]
     inventory: 'Carbide lamp'
@@ -212,9 +213,9 @@ objects: !!omap
     changes: ['The padlock snaps shut.', 'The padlock gives.']
 - PILLOW:
     words: [pillo, cushi]
-    inventory: 'Flat cushion'
-    locations: LOC_CABIN
-    descriptions: ['A flat cushion lies here.']
+    locations: LOC_BUILDING
+    immovable: true
+    descriptions: ['A flat cushion is tacked to the bench.']
 - CHASM:
     words: [pit, plank]
     locations: [LOC_SWCHASM, LOC_NECHASM]
