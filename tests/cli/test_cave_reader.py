@@ -63,7 +63,7 @@ class CaveReader(Case):
 
     def invariants(self, path):
         code, report = clew_json("validate", path)
-        self.assertEqual((code, report["errors"], report["warnings"]), (0, [], []))
+        self.assertEqual((code, report["diagnostics"]), (0, []))
         return {invariant["name"]: invariant for invariant in report["invariants"]}
 
     def room_after(self, path, *lines):
@@ -73,29 +73,29 @@ class CaveReader(Case):
         for old, new, code, place, hint in MISTAKES:
             with self.subTest(new):
                 path = self.edited((old, new))
-                errors = clew_json("validate", path)[1]["errors"]
+                errors = clew_json("validate", path)[1]["diagnostics"]
                 self.assertEqual([(error["code"], error["line"]) for error in errors], [(code, line_with(path.read_text(), place or new))])
                 self.assertIn(hint, errors[0].get("hint") or "")
 
     def test_all_mistakes_are_told_in_one_run(self):
         path = self.edited(("[goto, LOC_SEAM]", "[goto, LOC_SEEM]"), ("[carry, NUGGET]", "[carry, NUGET]"),
                            (BUCKET, "{verbs: [], action: [goto, LOC_BUCKET]}"), ("treasure: true", "treasure: 3"))
-        self.assertEqual([error["code"] for error in clew_json("check", path)[1]["errors"]],
+        self.assertEqual([error["code"] for error in clew_json("check", path)[1]["diagnostics"]],
                          ["unknown-object", "unknown-room", "forced-circle", "wrong-type"])
 
     def test_a_circle_of_forced_rooms_is_named_once(self):
         path = self.edited((BUCKET, "{verbs: [], action: [goto, LOC_RUNG]}"),
                            ("{verbs: [], action: [goto, LOC_BELOWGRATE]}", "{verbs: [], action: [goto, LOC_BUCKET]}"))
-        self.assertEqual([error["message"] for error in clew_json("validate", path)[1]["errors"]],
+        self.assertEqual([error["message"] for error in clew_json("validate", path)[1]["diagnostics"]],
                          ["forced travel goes in a circle, through 'LOC_RUNG' and 'LOC_BUCKET'"])
 
     def test_other_yaml_is_refused_in_one_error(self):
-        errors = clew_json("validate", self.write("jobs.yml", "jobs:\n  build: {}\n"))[1]["errors"]
+        errors = clew_json("validate", self.write("jobs.yml", "jobs:\n  build: {}\n"))[1]["diagnostics"]
         self.assertEqual([error["code"] for error in errors], ["unknown-format"])
 
     def test_a_strange_field_is_only_a_warning(self):
         code, report = clew_json("validate", self.edited(("    sound: RAIN_TICKS", "    weather: wet")))
-        self.assertEqual((code, [warning["code"] for warning in report["warnings"]]), (0, ["unknown-key"]))
+        self.assertEqual((code, [warning["code"] for warning in report["diagnostics"]]), (0, ["unknown-key"]))
 
     def test_validate_gives_the_invariants(self):
         found = self.invariants(EXAMPLE)
@@ -130,4 +130,4 @@ class CaveReader(Case):
 
     def test_errors_keep_their_lines_under_a_byte_order_mark_and_crlf(self):
         path = self.write("cave.yaml", "\ufeff" + TEXT.replace("[goto, LOC_SEAM]", "[goto, LOC_SEEM]").replace("\n", "\r\n"))
-        self.assertEqual([error["line"] for error in clew_json("validate", path)[1]["errors"]], [line_with(TEXT, "[goto, LOC_SEAM]")])
+        self.assertEqual([error["line"] for error in clew_json("validate", path)[1]["diagnostics"]], [line_with(TEXT, "[goto, LOC_SEAM]")])

@@ -11,7 +11,7 @@ CAVE = CORPUS / "cave" / "adventure.yaml"
 class RealTables(Case):
     def test_thirteen_rooms_are_beyond_the_table(self):
         code, report = clew_json("validate", CAVE)
-        self.assertEqual((code, report["errors"], report["warnings"]), (0, [], []))
+        self.assertEqual((code, report["diagnostics"]), (0, []))
         self.assertEqual([invariant["detail"] for invariant in report["invariants"]],
                          ["623 travel rules", "22 forced rooms", "162 rooms", "13 of 185"])
         groups = {group["name"]: group["ids"] for group in report["invariants"][-1]["groups"]}
