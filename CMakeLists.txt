@@ -179,6 +179,8 @@ add_library(clew_library STATIC
   checker/transcript.cpp
   checker/warnings.cpp
   checker/maps/compass.cpp
+  checker/maps/itinerary.cpp
+  checker/maps/phrases.cpp
   checker/maps/precedence.cpp
   checker/maps/progress.cpp
   checker/maps/progress_along_win.cpp
@@ -186,9 +188,11 @@ add_library(clew_library STATIC
   checker/maps/puzzles.cpp
   checker/maps/rooms.cpp
   checker/maps/scene.cpp
+  checker/maps/shares.cpp
   checker/maps/states.cpp
   checker/maps/tidying.cpp
   checker/maps/views.cpp
+  checker/maps/ways.cpp
   reports/graphviz.cpp
   reports/json.cpp
   reports/junit.cpp

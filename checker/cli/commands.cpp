@@ -55,7 +55,10 @@ Fixes fixes_of(const Arguments& arguments) {
 std::vector<MapRequest> maps_of(const Arguments& arguments) {
   if (arguments.command == Arguments::Command::map) return {arguments.map};
   if (!arguments.html) return {};
-  return {{"progress"}, {"rooms"}, {"puzzles"}, {"states"}};
+  std::vector<MapRequest> maps;
+  for (const char* view : {"progress", "rooms", "puzzles", "states"})
+    maps.push_back({.view = view, .is_optional = true});
+  return maps;
 }
 
 class Commands {

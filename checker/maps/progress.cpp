@@ -70,8 +70,8 @@ class Stages {
         const State& other = space_.states[state];
         for (const VariableId variable : first.ids())
           is_fixed[variable] = is_fixed[variable] && other[variable] == first[variable];
-        if (scene_.flat.room && std::ranges::count(rooms, other[*scene_.flat.room]) == 0)
-          rooms.push_back(other[*scene_.flat.room]);
+        if (scene_.room && std::ranges::count(rooms, other[*scene_.room]) == 0)
+          rooms.push_back(other[*scene_.room]);
       }
       // It is named by what the first way into it achieves, and lists all that has been.
       const auto way_in = std::ranges::find(space_.edges, states.front(), &PlainSpace::Edge::to);

@@ -24,7 +24,7 @@ struct Milestone {
 };
 
 std::vector<Milestone> milestones_of(const Scene& scene, const std::vector<State>& along) {
-  const FlatModel& flat = scene.flat;
+  const FlatModel& flat = *scene.flat;
   IdVector<VariableId, std::map<Value, std::set<Value>>> onward(flat.possible.size());
   for (const Rule& rule : flat.rules) {
     for (const Write& one : rule.writes) {
@@ -90,7 +90,7 @@ class Chain {
 
   Map draw() && {
     for (const Milestone& milestone : milestones_) groups_.push_back({milestone.before});
-    const std::optional<Quotient> quotient = scene_.solution.quotient(groups_, false);
+    const std::optional<Quotient> quotient = scene_.solution->quotient(groups_, false);
     for (std::size_t stage = 0; stage <= milestones_.size(); ++stage) add_stage(stage, quotient);
     if (scene_.report.win_path && !scene_.win.empty())
       add_ending(Node::Kind::won, scene_.report.counts.win_states);
@@ -125,7 +125,7 @@ class Chain {
 
       node.lines = scene_.differences(along_[entry_of(stage) - 1], entry);
     }
-    if (const auto room = scene_.flat.room; room && node.lines.empty())
+    if (const auto room = scene_.room; room && node.lines.empty())
       node.lines = box_lines("in " + scene_.name_rooms({entry[*room]}));
     if (!node.lines.empty()) {
       node.heading = node.lines.front();

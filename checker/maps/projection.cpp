@@ -19,7 +19,7 @@ constexpr std::size_t kFates = 4;
 /// they fit `most_nodes`.
 std::vector<Condition> split(const Scene& scene, const std::vector<Condition>& groups, VariableId variable,
                              std::size_t most_nodes) {
-  Values values = scene.flat.possible[variable];
+  Values values = scene.flat->possible[variable];
   std::stable_partition(values.begin(), values.end(),
                         [&](Value value) { return value == scene.model.start[variable]; });
   std::vector<Condition> asked;
@@ -28,7 +28,7 @@ std::vector<Condition> split(const Scene& scene, const std::vector<Condition>& g
       asked.emplace_back(group).push_back({variable, {values[i]}});
     }
   }
-  const std::vector<Quotient::Part> parts = scene.solution.quotient(asked, false).value().parts;
+  const std::vector<Quotient::Part> parts = scene.solution->quotient(asked, false).value().parts;
   // If some must be left over, room is kept for a box of the rest for each fate.
   const bool all_fit = parts.size() <= most_nodes;
   std::vector<Condition> kept;
@@ -43,7 +43,7 @@ Node node_for(const Scene& scene, const Quotient::Part& part, const Condition* g
   Node node{kind_of(part.fate), group == nullptr ? "all other values" : ""};
   for (std::size_t i = 0; group != nullptr && i < group->size(); ++i) {
     const Test& test = (*group)[i];
-    if (test.variable == scene.flat.room) {
+    if (test.variable == scene.room) {
       node.heading = scene.name_rooms(test.values);
       continue;
     }
@@ -58,14 +58,14 @@ Node node_for(const Scene& scene, const Quotient::Part& part, const Condition* g
 
 std::optional<Map> projected_view(const Scene& scene, const std::vector<VariableId>& kept,
                                   std::size_t max_nodes) {
-  if (!scene.solution.quotient({}, false)) return std::nullopt;
+  if (!scene.solution->quotient({}, false)) return std::nullopt;
   std::vector<Condition> groups(1);
   std::vector<std::string> names;
   for (const VariableId variable : kept) {
     groups = split(scene, groups, variable, max_nodes);
     names.push_back(in_quotes(scene.model.variables[variable].id));
   }
-  const Quotient quotient = scene.solution.quotient(groups, true).value();
+  const Quotient quotient = scene.solution->quotient(groups, true).value();
   Map map = scene.blank("states", "States and moves, by " + listed(names) + " alone");
   map.key = {"all the states with these values that are safe",
              "a move from some of them; the move back is in brackets"};

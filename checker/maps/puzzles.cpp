@@ -31,7 +31,7 @@ class PuzzlesView {
       : scene_(scene),
         model_(scene.model),
         along_(scene.states_along(scene.win)),
-        precedence_(model_, scene.flat, small_space(scene)),
+        precedence_(model_, *scene.flat, small_space(scene)),
         map_(scene.blank("puzzles", "What must happen before what, in every win")) {
     map_.key = {"something that every win brings about, and a move that does it", "", "must come before"};
   }
@@ -67,7 +67,7 @@ class PuzzlesView {
         const Value value = along_[move + 1][variable];
         // Walking through an open door is no puzzle.
         const bool is_stroll =
-            variable == scene_.flat.room && !action.object && case_taken(action, along_[move])->when.empty();
+            variable == scene_.room && !action.object && case_taken(action, along_[move])->when.empty();
         if (!seen[variable].test_set(value) && !is_stroll) facts.push_back({variable, value});
       }
       // What is gained says more than what is used up.
@@ -100,7 +100,7 @@ class PuzzlesView {
   }
 
   [[nodiscard]] std::string words_for(const Write& fact) const {
-    if (fact.variable == scene_.flat.room) return "reach " + scene_.name_rooms({fact.value});
+    if (fact.variable == scene_.room) return "reach " + scene_.name_rooms({fact.value});
     State state = model_.start;
     state[fact.variable] = fact.value;
     return fmt::format("{}", fmt::join(scene_.differences(model_.start, state), " "));

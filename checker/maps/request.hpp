@@ -16,6 +16,7 @@ struct MapRequest {
   std::vector<std::string> project;
   std::optional<std::size_t> around;
   std::size_t radius = 2;
+  bool is_optional = false;  ///< If the answer cannot give this view, that is no error.
 };
 
 }  // namespace clew

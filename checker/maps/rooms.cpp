@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 
 #include "checker/maps/compass.hpp"
+#include "checker/maps/shares.hpp"
 #include "checker/maps/tidying.hpp"
 #include "checker/maps/views.hpp"
+#include "checker/maps/ways.hpp"
 #include "engine/reductions/merging.hpp"
 #include "support/text.hpp"
 
@@ -32,17 +33,10 @@ struct Exit {
   const Case* option;
 };
 
-double ratio(const Count& part, const Count& whole) {
-  const auto leading = [](const Count& count) { return std::stod("0." + count.decimal().substr(0, 15)); };
-  return leading(part) / leading(whole) *
-         std::pow(10.0,
-                  static_cast<double>(part.decimal().size()) - static_cast<double>(whole.decimal().size()));
-}
-
 class RoomsView {
  public:
-  RoomsView(const Scene& scene, VariableId room)
-      : scene_(scene), model_(scene.model), room_(room), met_(scene.solution.features_met()) {
+  RoomsView(const Scene& scene, VariableId room) : scene_(scene), model_(scene.model), room_(room) {
+    if (scene.solution != nullptr) met_ = scene.solution->features_met();
     map_ = scene.blank("rooms", "The rooms and their exits");
     map_.key = {
         fmt::format("a room, with the things that {} there{}", scene.report.after ? "are now" : "start",
@@ -60,7 +54,7 @@ class RoomsView {
     find_exits();
     group(max_nodes);
     for (const std::vector<Value>& rooms : groups_) map_.nodes.push_back(node_for(rooms));
-    add_shares();
+    add_shares(scene_, groups_, map_);
     add_edges();
     add_alarms();
     return std::move(map_);
@@ -75,10 +69,17 @@ class RoomsView {
     for (const Test& test : model_.actions[id].offered) {
       if (test.variable == room_ && !test.negated) return {test.values.begin(), test.values.end()};
     }
-    const std::vector<Rule>& rules = scene_.flat.rules;
+    if (!scene_.flat) {
+      for (const Case& option : model_.actions[id].cases) {
+        const Values some = rooms_where(model_, model_.actions[id], option);
+        rooms.insert(some.begin(), some.end());
+      }
+      return rooms;
+    }
+    const std::vector<Rule>& rules = scene_.flat->rules;
     for (auto rule = std::ranges::lower_bound(rules, id, {}, &Rule::action);
          rule != rules.end() && rule->action == id; ++rule) {
-      const Values& some = scene_.flat.allowed(rule->guard, room_);
+      const Values& some = scene_.flat->allowed(rule->guard, room_);
       if (written(*rule, room_)) rooms.insert(some.begin(), some.end());
     }
     return rooms;
@@ -150,7 +151,8 @@ class RoomsView {
   }
 
   [[nodiscard]] bool is_unreached(Value room) const {
-    return std::ranges::binary_search(*scene_.report.unreachable_rooms, id_of(room));
+    const auto& unreachable = scene_.report.unreachable_rooms;
+    return unreachable && std::ranges::binary_search(*unreachable, id_of(room));
   }
 
   void group(std::size_t max_nodes) {
@@ -158,7 +160,8 @@ class RoomsView {
     for (const Value room : order) groups_.push_back({room});
     if (groups_.size() > max_nodes) {
       std::map<Value, Value> first_of_zone;
-      for (const Values& zone : zones_of(scene_.flat, scene_.effort)) {
+      for (const Value room : order) first_of_zone[room] = room;
+      for (const Values& zone : scene_.flat ? zones_of(*scene_.flat, scene_.effort) : std::vector<Values>()) {
         for (const Value room : zone) first_of_zone[room] = zone.front();
       }
       std::map<Value, std::size_t> zones;
@@ -218,30 +221,6 @@ class RoomsView {
     return node;
   }
 
-  void add_shares() {
-    std::vector<Condition> conditions;
-    for (Values rooms : groups_) {
-      std::ranges::sort(rooms);
-      conditions.push_back({{room_, std::move(rooms)}});
-    }
-    const std::optional<Quotient> quotient = scene_.solution.quotient(conditions, false);
-    if (!quotient)
-      return (void)map_.folded.emplace_back("The states are too many to count, so no room is shaded.");
-    for (const Quotient::Part& part : quotient->parts) {
-      Node& node = map_.nodes[part.group];
-      node.states = quotient->group_states[part.group];
-      if (part.fate == Fate::won) node.lines.emplace_back("★ can be won here");
-      if (part.fate == Fate::lost) node.lines.emplace_back("† can be lost here");
-      if (part.fate != Fate::stuck) continue;
-      node.stuck_share = ratio(part.states, *node.states);
-      const double percent = 100 * node.stuck_share;
-      node.lines.push_back(part.states == *node.states ? "always stuck"
-                           : percent < 1               ? "under 1% stuck"
-                           : percent > 99              ? "over 99% stuck"
-                                                       : fmt::format("{:.0f}% stuck", percent));
-    }
-  }
-
   [[nodiscard]] std::string need_words(const Test& test) const {
     const Variable& variable = model_.variables[test.variable];
     const DomainValue& value = model_.domain(test.variable)[test.values.empty() ? 0 : test.values.front()];
@@ -278,7 +257,8 @@ class RoomsView {
         edge.label.push_back(std::move(line));
     }
     if (is_unreached(exit.from) || is_unreached(exit.to) ||
-        std::ranges::any_of(exit.option->shows, [&](FeatureId feature) { return !met_[feature]; }))
+        std::ranges::any_of(exit.option->shows,
+                            [&](FeatureId feature) { return !met_.empty() && !met_[feature]; }))
       edge.kind = Edge::Kind::never;
     // An action may lead to several rooms, and be fatal in only some.
     const Node& target = map_.nodes[edge.to];
@@ -388,8 +368,8 @@ class RoomsView {
 }  // namespace
 
 Map rooms_view(const Scene& scene, std::size_t max_nodes) {
-  return scene.flat.room ? RoomsView(scene, *scene.flat.room).draw(max_nodes)
-                         : scene.blank("rooms", "This world has no rooms");
+  return scene.room ? RoomsView(scene, *scene.room).draw(max_nodes)
+                    : scene.blank("rooms", "This world has no rooms");
 }
 
 }  // namespace clew

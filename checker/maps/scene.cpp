@@ -25,10 +25,11 @@ void append(std::vector<std::string>& lines, const std::vector<std::string>& mor
 Scene::Scene(const Model& world, Inspection& answer)
     : model(world),
       report(answer.report()),
-      solution(*answer.solution()),
+      solution(answer.solution()),
       effort(answer.effort()),
       win(answer.win()),
-      flat(flatten(world, effort)),
+      room(world.room_variable()),
+      flat(solution != nullptr ? std::optional(flatten(world, effort)) : std::nullopt),
       findings_(world.actions.size()) {
   for (std::size_t number = 0; number < report.findings.size(); ++number) {
     for (const Finding::Fatal& move : report.findings[number].fatal)
@@ -38,7 +39,8 @@ Scene::Scene(const Model& world, Inspection& answer)
 
 Fate Scene::fate_of(const State& state) const {
   if (const Ending* ending = ending_of(model, state)) return ending->won ? Fate::won : Fate::lost;
-  return report.verdict != Verdict::explored && solution.is_stuck(state) ? Fate::stuck : Fate::safe;
+  const bool is_known = solution != nullptr && report.verdict != Verdict::explored;
+  return is_known && solution->is_stuck(state) ? Fate::stuck : Fate::safe;
 }
 
 std::vector<State> Scene::states_along(const Trace& trace) const {
@@ -95,9 +97,9 @@ std::vector<std::string> Scene::differences(const State& base, const State& stat
     } else if (variable.role == Role::hand) {
       groups[state[id] != 0 ? carried : left].push_back(variable.id);
     } else if (variable.role == Role::floor) {
-      groups[state[id] != 0 ? placed : taken].push_back(
-          fmt::format("{}{} in {}", state[id] != 0 ? "" : "no ", model.variables[variable.thing].id,
-                      model.domain(*flat.room)[variable.room].id));
+      groups[state[id] != 0 ? placed : taken].push_back(fmt::format("{}{} in {}", state[id] != 0 ? "" : "no ",
+                                                                    model.variables[variable.thing].id,
+                                                                    model.domain(*room)[variable.room].id));
     } else if (value.kind == DomainValue::Kind::plain) {
       groups[placed].push_back(
           fmt::format("{} {} {}", variable.id, variable.role == Role::place ? "in" : "=", value.id));
@@ -120,8 +122,8 @@ std::vector<std::string> Scene::differences(const State& base, const State& stat
 }
 
 std::string Scene::name_rooms(const std::vector<Value>& rooms) const {
-  if (!flat.room || rooms.empty()) return "";
-  const std::string& first = model.domain(*flat.room)[rooms.front()].name;
+  if (!room || rooms.empty()) return "";
+  const std::string& first = model.domain(*room)[rooms.front()].name;
   return rooms.size() == 1 ? first : fmt::format("{} + {}", first, counted(rooms.size() - 1, "room"));
 }
 

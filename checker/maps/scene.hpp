@@ -23,10 +23,12 @@ class Scene {
 
   const Model& model;
   const Report& report;
-  Solution& solution;
+  Solution* solution;  ///< Null if the engine only found routes, and knows nothing of other states.
   Effort& effort;
   const Trace& win;
-  const FlatModel flat;
+  const std::optional<VariableId> room;
+  /// There just if `solution` is: a world that no engine can solve may be too large to flatten.
+  const std::optional<FlatModel> flat;
 
   [[nodiscard]] Fate fate_of(const State& state) const;
   /// The start, and the state after each move.

@@ -25,7 +25,7 @@ class Excerpt {
  public:
   Excerpt(const Scene& scene, std::size_t max_nodes)
       : scene_(scene),
-        index_(scene.flat),
+        index_(*scene.flat),
         max_nodes_(max_nodes),
         map_(scene.blank("states", "States and moves")) {}
 
@@ -118,7 +118,7 @@ class Excerpt {
     for (const Visit& visit : visits_) {
       Node& node = map_.nodes.emplace_back(
           Node{kind_of(scene_.fate_of(visit.state)), "", describe(visit, from_start)});
-      if (scene_.flat.room) node.heading = scene_.name_rooms({visit.state[*scene_.flat.room]});
+      if (scene_.room) node.heading = scene_.name_rooms({visit.state[*scene_.room]});
       node.is_start = visit.state == scene_.model.start;
       if (visit.is_centre) node.alarms.emplace_back("one move from the trap");
     }

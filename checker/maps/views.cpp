@@ -14,8 +14,18 @@ std::optional<Map> draw(const Scene& scene, const MapRequest& request, Diagnosti
     diagnostics.back().hint = std::move(hint);
     return std::nullopt;
   };
-  if (request.view == "progress") return progress_view(scene, request.max_nodes);
   if (request.view == "rooms") return rooms_view(scene, request.max_nodes);
+  if (scene.solution == nullptr) {
+    const bool has_win = !scene.win.empty();
+    if (request.view == "progress" && has_win) return itinerary_view(scene, request.max_nodes);
+    if (request.is_optional) return std::nullopt;
+    return refuse(fmt::format("the {} view needs {}", request.view,
+                              request.view == "progress"
+                                  ? "a win, and none was found"
+                                  : "every state, and this world was checked by its routes alone"),
+                  has_win ? "--view rooms and --view progress work" : "--view rooms works");
+  }
+  if (request.view == "progress") return progress_view(scene, request.max_nodes);
   if (request.view == "puzzles") return puzzles_view(scene, request.max_nodes);
 
   const std::size_t traced = scene.report.traps().size();

@@ -1,7 +1,8 @@
 #pragma once
 
 // No view has more than `max_nodes` nodes, and none gives a stuck state and a safe one the same node unless
-// it is of rooms, which say their share. Each may throw OutOfBudget.
+// it is of rooms, which say their share. Each may throw OutOfBudget. Only itinerary_view(), rooms_view() and
+// draw() take a scene that has no solution.
 
 #include <optional>
 
@@ -14,7 +15,9 @@ namespace clew {
 [[nodiscard]] Map progress_view(const Scene& scene, std::size_t max_nodes);
 /// The states grouped by how far along one win they are.
 [[nodiscard]] Map progress_along_win(const Scene& scene, std::size_t max_nodes);
-/// What those two share.
+/// One win as a chain of what it settles. It is all that can be drawn of progress without a solution.
+[[nodiscard]] Map itinerary_view(const Scene& scene, std::size_t max_nodes);
+/// What those three share.
 [[nodiscard]] Map blank_progress(const Scene& scene);
 void size_by_states(Map& map);
 

@@ -36,6 +36,11 @@ struct Map {
     bool is_unavoidable = false;
     std::vector<std::string> rooms;  ///< In a map of rooms, the ids of those that it stands for.
     std::optional<Cell> cell;
+    /// The rest is for a wall map, whose lines of text are not yet broken.
+    std::string region;
+    std::vector<std::string> prizes;
+    std::vector<std::string> shortcuts;  ///< Ways out that have no edge.
+    std::vector<std::string> dangers;
   };
   struct Edge {
     /// Of two edges that share a line, the later kind is drawn.
@@ -47,6 +52,17 @@ struct Map {
     std::vector<std::string> label;
     bool is_locked = false;
     bool leads_deeper = true;
+    /// On a wall map: what the player types, and the point of the compass if it is nothing but that.
+    std::string way;
+    std::optional<Node::Cell> bearing;
+    bool is_level = true;  ///< It goes neither up nor down.
+  };
+  /// A table beside a wall map.
+  struct Inset {
+    std::string title;
+    std::string region;                ///< The one that it unfolds, if any.
+    std::vector<std::string> columns;  ///< Their headings, if they have any.
+    std::vector<std::vector<std::string>> rows;
   };
   /// What a look means in this view. The legend lists those that occur.
   struct Key {
@@ -54,6 +70,7 @@ struct Map {
     std::string undoable;
     std::string one_way;
     std::string win;
+    std::string danger;
   };
 
   std::string view;
@@ -64,6 +81,8 @@ struct Map {
   Key key;
   std::vector<Node> nodes;
   std::vector<Edge> edges;
+  bool is_for_wall = false;  ///< Every node then has a cell.
+  std::vector<Inset> insets;
 };
 
 /// Graphviz source. Shape, line style and words repeat what colour says, so that it reads in grey too.

@@ -1,0 +1,178 @@
+#include "checker/maps/ways.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+#include <tuple>
+
+namespace clew {
+namespace {
+
+constexpr std::size_t kMostRoomsOfAWay = 3;
+
+bool admits(const Test& test, Value value) {
+  return test.same_as || std::ranges::binary_search(test.values, value) != test.negated;
+}
+
+bool is_same_test(const Test& a, const Test& b) {
+  return std::tie(a.variable, a.values, a.negated, a.same_as) ==
+         std::tie(b.variable, b.values, b.negated, b.same_as);
+}
+
+bool asks_no_more(const Condition& weaker, const Condition& stronger) {
+  return std::ranges::all_of(weaker, [&](const Test& test) {
+    return std::ranges::any_of(stronger, [&](const Test& other) { return is_same_test(test, other); });
+  });
+}
+
+bool contradicts_itself(const Condition& condition) {
+  return std::ranges::any_of(condition, [&](const Test& test) {
+    const auto is_ruled_out = [&](Value value) {
+      return std::ranges::any_of(condition, [&](const Test& other) {
+        return other.variable == test.variable && !admits(other, value);
+      });
+    };
+    return !test.negated && !test.same_as && std::ranges::all_of(test.values, is_ruled_out);
+  });
+}
+
+/// Calls `visit` with each step, its case and its action.
+template <class Visit>
+void for_each_case_step(const Model& model, const Visit& visit) {
+  for (const Action& action : model.actions) {
+    for (const Case& option : action.cases) {
+      for (const Outcome& outcome : option.outcomes) {
+        for (const Step& step : outcome.steps) visit(step, option, action);
+      }
+    }
+  }
+}
+
+/// Whether a thing is only ever in the room where it starts, or nowhere.
+bool stays_put(const Model& model, VariableId thing) {
+  bool stays = model.domain(thing)[model.start[thing]].kind == DomainValue::Kind::plain;
+  for_each_case_step(model, [&](const Step& step, const Case&, const Action&) {
+    if (step.kind == Step::Kind::say || step.variable != thing) return;
+    stays =
+        stays && step.kind == Step::Kind::set &&
+        (step.value == model.start[thing] || model.domain(thing)[step.value].kind == DomainValue::Kind::gone);
+  });
+  return stays;
+}
+
+class WayFinder {
+ public:
+  WayFinder(const Model& model, ActionId id) : model_(model), room_(*model.room_variable()), id_(id) {}
+
+  std::vector<Way> find() && {
+    for (const Case& option : model_.actions[id_].cases) add(option);
+    std::vector<Way> ways = ways_;
+    for (Way& way : ways) {
+      const auto goes_there_anyway = [&](const Way& other) {
+        return other.detour.empty() && other.from == way.from && other.to == way.to;
+      };
+      if (!way.detour.empty() && (way.to == way.from || std::ranges::any_of(ways_, goes_there_anyway)))
+        way.to.reset();
+    }
+    return ways;
+  }
+
+ private:
+  /// The chance of each room, or of none.
+  [[nodiscard]] std::map<std::optional<Value>, double> targets_of(const Case& option) const {
+    const auto weight_of = [](const Outcome& outcome) { return outcome.weight_from ? 1.0 : outcome.weight; };
+    double whole = 0;
+    for (const Outcome& outcome : option.outcomes) whole += weight_of(outcome);
+    std::map<std::optional<Value>, double> targets;
+    for (const Outcome& outcome : option.outcomes) {
+      if (weight_of(outcome) == 0) continue;
+      std::set<std::optional<Value>> rooms{std::nullopt};
+      for (const Step& step : outcome.steps) {
+        if (step.kind != Step::Kind::set || step.variable != room_) continue;
+        if (step.when.empty()) rooms.clear();
+        rooms.insert(step.value);
+      }
+      for (const std::optional<Value>& room : rooms) targets[room] += weight_of(outcome) / whole;
+    }
+    return targets;
+  }
+
+  void add(const Case& option) {
+    auto targets = targets_of(option);
+    if (option.detour.empty()) targets.erase(std::nullopt);
+    if (targets.empty() || contradicts_itself(option.when)) return;
+    const Values rooms = rooms_where(model_, model_.actions[id_], option);
+    std::vector<std::optional<Value>> sources(1);
+    if (rooms.size() <= kMostRoomsOfAWay) sources.assign(rooms.begin(), rooms.end());
+    Condition needs = option.when;
+    std::erase_if(needs, [&](const Test& test) {
+      return test.variable == room_ || model_.variables[test.variable].role == Role::mark;
+    });
+    for (const std::optional<Value>& from : sources) {
+      for (const auto& [to, chance] : targets) {
+        if (to != from || !option.detour.empty()) merge({id_, from, to, {needs}, chance, option.detour});
+      }
+    }
+  }
+
+  void merge(Way way) {
+    const auto known = std::ranges::find_if(ways_, [&](const Way& other) {
+      return std::tie(other.from, other.to, other.detour) == std::tie(way.from, way.to, way.detour);
+    });
+    if (known == ways_.end()) return ways_.push_back(std::move(way));
+    const Condition& needs = way.needs.front();
+    if (std::ranges::any_of(known->needs, [&](const Condition& old) { return asks_no_more(old, needs); }))
+      return;
+    std::erase_if(known->needs, [&](const Condition& old) { return asks_no_more(needs, old); });
+    known->needs.push_back(needs);
+    known->chance = std::max(known->chance, way.chance);
+  }
+
+  const Model& model_;
+  VariableId room_;
+  ActionId id_;
+  std::vector<Way> ways_;
+};
+
+}  // namespace
+
+std::vector<Way> ways_of(const Model& model) {
+  std::vector<Way> ways;
+  for (const ActionId id : model.actions.ids()) {
+    for (Way& way : WayFinder(model, id).find()) ways.push_back(std::move(way));
+  }
+  return ways;
+}
+
+Values rooms_where(const Model& model, const Action& action, const Case& option) {
+  const VariableId room = *model.room_variable();
+  Values rooms(model.domain(room).size());
+  std::iota(rooms.begin(), rooms.end(), Value{0});
+  for (const Condition* condition : {&action.offered, &option.when}) {
+    for (const Test& test : *condition) {
+      if (test.variable == room) std::erase_if(rooms, [&](Value one) { return !admits(test, one); });
+      if (rooms.size() > 1 && test.same_as == room && !test.negated && stays_put(model, test.variable))
+        std::erase_if(rooms, [&](Value one) { return one != model.start[test.variable]; });
+    }
+  }
+  return rooms;
+}
+
+std::optional<Value> room_of_first_sight(const Model& model, VariableId thing) {
+  std::set<Value> rooms;
+  for_each_case_step(model, [&](const Step& step, const Case& option, const Action& action) {
+    // A rule that asks where the thing is only moves it.
+    if (step.kind == Step::Kind::say || step.variable != thing || mentions(step.when, thing) ||
+        mentions(option.when, thing) || mentions(action.offered, thing))
+      return;
+    const bool is_set = step.kind == Step::Kind::set;
+    const DomainValue::Kind kind = is_set ? model.domain(thing)[step.value].kind : DomainValue::Kind::carried;
+    if (kind == DomainValue::Kind::plain) rooms.insert(step.value);
+    if (kind != DomainValue::Kind::carried) return;
+    for (const Value room : rooms_where(model, action, option)) rooms.insert(room);
+  });
+  return rooms.size() == 1 ? std::optional(*rooms.begin()) : std::nullopt;
+}
+
+}  // namespace clew

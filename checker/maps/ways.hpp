@@ -1,0 +1,34 @@
+#pragma once
+
+// Where a model's actions take the player, read from its cases alone: nothing is searched or flattened.
+// The model must have rooms.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "worlds/flat_model.hpp"
+
+namespace clew {
+
+/// One action's move between two rooms, or its detour.
+struct Way {
+  ActionId action{};
+  std::optional<Value> from;  ///< Missing if it can be taken in many rooms.
+  std::optional<Value> to;    ///< Missing for a detour that leads nowhere but where the action would.
+  /// Any one will do. Tests that only decide what else happens on the way are not among them.
+  std::vector<Condition> needs;
+  double chance = 1;
+  std::string detour;
+};
+
+/// In the order of the actions. A move that leaves the player in the room is none, unless it is a detour.
+[[nodiscard]] std::vector<Way> ways_of(const Model& model);
+
+/// The rooms in which `option`, a case of `action`, may be taken.
+[[nodiscard]] Values rooms_where(const Model& model, const Action& action, const Case& option);
+
+/// Where a thing that starts nowhere turns up, if that can only be one room.
+[[nodiscard]] std::optional<Value> room_of_first_sight(const Model& model, VariableId thing);
+
+}  // namespace clew
