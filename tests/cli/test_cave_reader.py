@@ -61,9 +61,9 @@ class CaveReader(Case):
             text = text.replace(old, new, 1)
         return self.write("cave.yaml", text)
 
-    def invariants(self, path):
+    def invariants(self, path, *warnings):
         code, report = clew_json("validate", path)
-        self.assertEqual((code, report["diagnostics"]), (0, []))
+        self.assertEqual((code, [warning["code"] for warning in report["diagnostics"]]), (0, list(warnings)))
         return {invariant["name"]: invariant for invariant in report["invariants"]}
 
     def room_after(self, path, *lines):
@@ -75,7 +75,7 @@ class CaveReader(Case):
                 path = self.edited((old, new))
                 errors = clew_json("validate", path)[1]["diagnostics"]
                 self.assertEqual([(error["code"], error["line"]) for error in errors], [(code, line_with(path.read_text(), place or new))])
-                self.assertIn(hint, errors[0].get("hint") or "")
+                self.assertIn(hint, errors[0]["message"])
 
     def test_all_mistakes_are_told_in_one_run(self):
         path = self.edited(("[goto, LOC_SEAM]", "[goto, LOC_SEEM]"), ("[carry, NUGGET]", "[carry, NUGET]"),
@@ -86,7 +86,7 @@ class CaveReader(Case):
     def test_a_circle_of_forced_rooms_is_named_once(self):
         path = self.edited((BUCKET, "{verbs: [], action: [goto, LOC_RUNG]}"),
                            ("{verbs: [], action: [goto, LOC_BELOWGRATE]}", "{verbs: [], action: [goto, LOC_BUCKET]}"))
-        self.assertEqual([error["message"] for error in clew_json("validate", path)[1]["diagnostics"]],
+        self.assertEqual([error["message"].split(";")[0] for error in clew_json("validate", path)[1]["diagnostics"]],
                          ["forced travel goes in a circle, through 'LOC_RUNG' and 'LOC_BUCKET'"])
 
     def test_other_yaml_is_refused_in_one_error(self):
@@ -107,7 +107,7 @@ class CaveReader(Case):
 
     def test_the_census_follows_an_edit(self):
         path = self.edited(("[speak, ROAD_HOME]", "[goto, LOC_CABIN]"), ("[goto, LOC_SEAM]", "[goto, LOC_GALLERY]"))
-        self.assertEqual(self.invariants(path)[CENSUS]["groups"], [{"name": "the rest", "ids": ["LOC_SEAM"]}])
+        self.assertEqual(self.invariants(path, "unreachable-room")[CENSUS]["groups"], [{"name": "the rest", "ids": ["LOC_SEAM"]}])
 
     def test_edits_to_travel_and_words_take_effect(self):
         self.assertEqual(self.room_after(EXAMPLE, "north"), "LOC_START")
