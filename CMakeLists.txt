@@ -152,6 +152,7 @@ add_library(clew_library STATIC
   engine/symbolic/symbolic_engine.cpp
   engine/symbolic/variable_order.cpp
   engine/witness/circuit.cpp
+  engine/witness/errand_search.cpp
   engine/witness/estimator.cpp
   engine/witness/horizon.cpp
   engine/witness/planner.cpp

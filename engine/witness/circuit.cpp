@@ -1,6 +1,7 @@
 #include "engine/witness/circuit.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <numeric>
 
@@ -61,6 +62,10 @@ class Wirer {
       wires_.emplace_back(gate, circuit_.any_ending);
       if (ending.won) wires_.emplace_back(gate, circuit_.win);
     }
+    if (std::ranges::count(model_.endings, true, &Ending::won) == 1) {
+      for (const Test& test : std::ranges::find(model_.endings, true, &Ending::won)->when)
+        circuit_.parts_of_win.push_back(gate_of({test}));
+    }
     for (const Prize& prize : model_.prizes) circuit_.prizes.push_back(gate_of(prize.home));
     circuit_.outputs = wiring();
     for (auto& [from, to] : wires_) std::swap(from, to);
@@ -108,9 +113,18 @@ class Wirer {
     if (values.count() == 1) return circuit_.fact(variable, static_cast<Value>(values.find_first()));
     const auto [entry, is_new] = tests_.try_emplace({variable, values});
     if (!is_new) return entry->second;
-    std::vector<Gate> facts;
-    for (const Value value : values_in(values)) facts.push_back(circuit_.fact(variable, value));
-    return entry->second = any_of(facts);
+    // "Anywhere but here" is asked of every room, so a wide test is made of halves, which others share.
+    constexpr std::size_t kMostFactsInATest = 8;
+    std::vector<Gate> inputs;
+    if (values.count() <= kMostFactsInATest) {
+      for (const Value value : values_in(values)) inputs.push_back(circuit_.fact(variable, value));
+      return entry->second = any_of(inputs);
+    }
+    const Values all = values_in(values);
+    const Value middle = all.back() & ~(std::bit_floor(all.front() ^ all.back()) - 1);
+    inputs.push_back(gate_of(variable, ValueSet(values).reset(0, middle)));
+    inputs.push_back(gate_of(variable, ValueSet(values).reset(middle, values.size() - middle)));
+    return entry->second = any_of(inputs);
   }
 
   std::vector<Gate> gates_of(const Known& known) {
@@ -205,6 +219,22 @@ class Wirer {
     }
   }
 
+  /// What is the same in every room goes through one gate, which halves the wires.
+  void add_guard(const Action& action, const Case& option, const Known& known, std::vector<Gate>& gates) {
+    std::vector<Gate> common;
+    for (const auto& [variable, values] : known) {
+      const auto varies = [id = variable](const Test& test) { return test.variable == id && test.same_as; };
+      const bool is_local = variable == circuit_.room || std::ranges::any_of(action.offered, varies) ||
+                            std::ranges::any_of(option.when, varies);
+      if (values != circuit_.possible[variable])
+        (is_local ? gates : common).push_back(gate_of(variable, values));
+    }
+    if (common.empty()) return;
+    const auto [entry, is_new] = conjunctions_.try_emplace(common);
+    if (is_new) entry->second = all_of(common);
+    gates.push_back(entry->second);
+  }
+
   void add_rule(Circuit::Rule rule, Known known, std::vector<Gate> gates) {
     const Outcome& outcome = rule.option->outcomes[rule.outcome];
     if (outcome.weight_from ? !assume({{*outcome.weight_from, {0}, true}}, known, gates)
@@ -215,12 +245,12 @@ class Wirer {
       if (step.kind != Step::Kind::say) writes.push_back(&step);
     }
     if (writes.empty()) return;
-    for (const Gate gate : gates_of(known)) gates.push_back(gate);
+    add_guard(model_.actions[rule.action], *rule.option, known, gates);
     rule.gate = add_gate({.is_and = true, .rule = static_cast<std::uint32_t>(circuit_.rules.size())}, gates);
     for (const auto& [variable, values] : known) rule.guard.push_back({variable, values_in(values)});
     const Step& first = *writes.front();
-    if (writes.size() == 1 && rule.option->outcomes.size() == 1 && first.kind == Step::Kind::set &&
-        first.variable == circuit_.room && first.when.empty())
+    if (writes.size() == 1 && first.kind == Step::Kind::set && first.variable == circuit_.room &&
+        first.when.empty())
       rule.walks_to = first.value;
     for (const Step* step : writes) add_step(*step, rule.gate, known);
     circuit_.rules.push_back(std::move(rule));
@@ -286,6 +316,7 @@ class Wirer {
   std::vector<std::pair<Gate, Gate>> wires_;
   std::map<std::pair<VariableId, ValueSet>, Gate> tests_;
   std::map<std::vector<Gate>, Gate> denials_;
+  std::map<std::vector<Gate>, Gate> conjunctions_;
   std::map<std::pair<VariableId, std::int32_t>, Gate> tallies_;
 };
 

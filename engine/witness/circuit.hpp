@@ -5,6 +5,7 @@
 // that can never happen. Unlike possible_values(), it knows that a case is taken only if the earlier ones
 // fail, and in which room things happen; and it is made once, to be asked of many states.
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -18,6 +19,9 @@ namespace clew {
 
 using Gate = std::uint32_t;
 
+/// A cautious route never goes from room to room by luck.
+enum class Nerve { cautious, bold };
+
 struct Circuit {
   static constexpr std::uint32_t kNoRule = UINT32_MAX;
 
@@ -27,9 +31,14 @@ struct Circuit {
     const Case* option = nullptr;
     std::uint32_t outcome = 0;
     Gate gate = 0;
-    Cube guard;  ///< It holds wherever the rule applies, and perhaps elsewhere.
-    /// If it is the case's only outcome and does nothing but move the player.
-    std::optional<Value> walks_to;
+    Cube guard;                     ///< It holds wherever the rule applies, and perhaps elsewhere.
+    std::optional<Value> walks_to;  ///< If it does nothing but move the player.
+
+    [[nodiscard]] bool takes_luck() const { return option->outcomes.size() > 1; }
+    /// Of the moves that take luck, only a case's first outcome is ever counted on to walk by.
+    [[nodiscard]] bool is_walk(Nerve nerve) const {
+      return walks_to && (!takes_luck() || (nerve == Nerve::bold && outcome == 0 && option->detour.empty()));
+    }
   };
   struct Part {
     bool is_and = false;
@@ -61,9 +70,15 @@ struct Circuit {
   std::vector<Rule> rules;  ///< In the order of the actions.
   Gate win = 0;
   Gate any_ending = 0;
+  /// If there is just one win, a gate for each of its tests.
+  std::vector<Gate> parts_of_win;
   std::vector<Gate> prizes;  ///< As in the model.
 
   [[nodiscard]] Gate fact(VariableId variable, Value value) const { return first_fact[variable] + value; }
+  [[nodiscard]] std::span<const Rule> rules_of(ActionId action) const {
+    return {std::ranges::lower_bound(rules, action, {}, &Rule::action),
+            std::ranges::upper_bound(rules, action, {}, &Rule::action)};
+  }
   [[nodiscard]] Write meaning_of(Gate fact) const;
 };
 

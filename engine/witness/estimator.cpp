@@ -8,19 +8,18 @@ namespace {
 
 constexpr std::uint32_t kUnreached = UINT32_MAX;
 constexpr std::uint32_t kMostCost = 1U << 30;
-// In steps of a quarter of a move, so that vary() can break ties.
+// In steps of a quarter of a move, so that chance can break ties.
 constexpr std::uint32_t kCostOfAMove = 4;
-constexpr std::uint32_t kCostOfShunning = 4000;
-
-/// In moves. A route should not lean on luck, nor on what the author calls a detour, such as dying.
-std::uint32_t reluctance(const Circuit::Rule& rule) {
-  const std::uint32_t luck = rule.option->outcomes.size() == 1 ? 0 : rule.outcome == 0 ? 20 : 60;
-  return luck + (rule.option->detour.empty() ? 0 : 300);
-}
 
 }  // namespace
 
-Estimator::Estimator(const Circuit& circuit) : circuit_(circuit), is_shunned_(circuit.rules.size()) {
+// In moves. A route should not lean on luck, nor on what the author calls a detour, such as dying.
+std::uint32_t Estimator::reluctance(const Circuit::Rule& rule) const {
+  const std::uint32_t luck = !rule.takes_luck() || rule.is_walk(nerve_) ? 0 : rule.outcome == 0 ? 20 : 60;
+  return luck + (rule.option->detour.empty() ? 0 : 300);
+}
+
+Estimator::Estimator(const Circuit& circuit) : circuit_(circuit), shunning_(circuit.rules.size()) {
   for (const Circuit::Part& part : circuit.parts) is_and_.push_back(part.is_and ? 1 : 0);
   weigh();
 }
@@ -33,20 +32,22 @@ void Estimator::weigh() {
   std::mt19937_64 random(seed_);
   for (std::size_t i = 0; i < circuit_.rules.size(); ++i) {
     const Circuit::Rule& rule = circuit_.rules[i];
-    fresh_[rule.gate].cost = kCostOfAMove * (1 + reluctance(rule)) + (is_shunned_[i] ? kCostOfShunning : 0) +
+    fresh_[rule.gate].cost = kCostOfAMove * (1 + reluctance(rule) + shunning_[i]) +
                              (seed_ == 0 ? 0 : static_cast<std::uint32_t>(random() % (3 * kCostOfAMove)));
   }
 }
 
-bool Estimator::shun(std::uint32_t rule) {
-  if (is_shunned_[rule]) return false;
-  is_shunned_[rule] = true;
-  fresh_[circuit_.rules[rule].gate].cost += kCostOfShunning;
+bool Estimator::shun(std::uint32_t rule, std::uint32_t moves) {
+  if (moves <= shunning_[rule]) return false;
+  fresh_[circuit_.rules[rule].gate].cost += kCostOfAMove * (moves - std::exchange(shunning_[rule], moves));
   return true;
 }
 
-void Estimator::vary(std::uint64_t seed) {
-  if (std::exchange(seed_, seed) != seed) weigh();
+void Estimator::set_mood(Nerve nerve, std::uint64_t seed) {
+  if (nerve == nerve_ && seed == seed_) return;
+  nerve_ = nerve;
+  seed_ = seed;
+  weigh();
 }
 
 void Estimator::offer(Gate gate, std::uint32_t cost, Gate from) {
@@ -77,16 +78,13 @@ std::optional<Gate> Estimator::support_of(Gate gate) const {
   return slots_[gate].link == kUnreached ? std::nullopt : std::optional(slots_[gate].link);
 }
 
-std::optional<Estimator::Estimate> Estimator::estimate(const State& state, std::span<const Gate> goals,
-                                                       Gate kept) {
+template <class IsDone>
+bool Estimator::run_until(const State& state, const IsDone& is_done) {
   slots_ = fresh_;
   heap_.clear();
   offer(circuit_.always, 0, kUnreached);
   for (const VariableId variable : state.ids())
     offer(circuit_.fact(variable, state[variable]), 0, kUnreached);
-  const auto is_done = [&] {
-    return is_reached(kept) && std::ranges::any_of(goals, [&](Gate goal) { return is_reached(goal); });
-  };
   for (std::uint32_t level = 0; !heap_.empty();) {
     std::ranges::pop_heap(heap_, std::greater());
     const auto cost = static_cast<std::uint32_t>(heap_.back() >> 32);
@@ -96,21 +94,33 @@ std::optional<Estimator::Estimate> Estimator::estimate(const State& state, std::
     if (std::exchange(level, cost) != cost && is_done()) break;
     pass_on(gate, cost);
   }
-  if (!is_done()) return std::nullopt;
-  return trace_back(std::ranges::min(
-      goals, {}, [&](Gate goal) { return is_reached(goal) ? slots_[goal].cost : kUnreached; }));
+  return is_done();
 }
 
-Estimator::Estimate Estimator::trace_back(Gate goal) {
+std::optional<Estimator::Estimate> Estimator::to_all(const State& state, std::span<const Gate> goals) {
+  const auto is_met = [&](Gate goal) { return is_reached(goal); };
+  if (!run_until(state, [&] { return std::ranges::all_of(goals, is_met); })) return std::nullopt;
+  return trace_back({goals.begin(), goals.end()});
+}
+
+std::optional<Estimator::Estimate> Estimator::to_any(const State& state, std::span<const Gate> goals) {
+  const auto is_met = [&](Gate goal) { return is_reached(goal); };
+  if (!run_until(state, [&] { return std::ranges::any_of(goals, is_met); })) return std::nullopt;
+  return trace_back(
+      {std::ranges::min(goals, {}, [&](Gate goal) { return is_met(goal) ? cost_of(goal) : kUnreached; })});
+}
+
+Estimator::Estimate Estimator::trace_back(std::vector<Gate> open) {
   constexpr std::uint32_t kMovesInATask = 20;
   Estimate found;
   is_traced_.assign(slots_.size(), false);
-  for (std::vector<Gate> open{goal}; !open.empty();) {
+  while (!open.empty()) {
     const Gate gate = open.back();
     open.pop_back();
     const Circuit::Part& part = circuit_.parts[gate];
     // Each step of a counter is a task.
     if (part.is_tally) ++found.tasks;
+    if (gate < circuit_.facts && !support_of(gate)) found.uses.push_back(circuit_.meaning_of(gate).variable);
     if (is_traced_[gate]) continue;
     is_traced_[gate] = true;
     if (part.is_tally) {
@@ -125,7 +135,7 @@ Estimator::Estimate Estimator::trace_back(Gate goal) {
     if (part.rule == Circuit::kNoRule) continue;
     const Circuit::Rule& rule = circuit_.rules[part.rule];
     found.rules.push_back(part.rule);
-    found.tasks += rule.walks_to ? 0 : 1 + reluctance(rule) / kMovesInATask;
+    found.tasks += rule.is_walk(nerve_) ? 0 : 1 + reluctance(rule) / kMovesInATask;
   }
   return found;
 }

@@ -18,20 +18,26 @@ class Estimator {
     std::vector<std::uint32_t> rules;
     /// The counters that must move, by any rule that will do.
     std::vector<Gate> tallies;
+    /// The variables whose present values it counts on, once for each use.
+    std::vector<VariableId> uses;
   };
 
   /// `circuit` must outlive this.
   explicit Estimator(const Circuit& circuit);
 
-  /// To the nearest of `goals`. Nothing only if no game from `state` meets any of them, or none meets `kept`.
-  [[nodiscard]] std::optional<Estimate> estimate(const State& state, std::span<const Gate> goals, Gate kept);
-  /// After estimate(): the input that turned on an OR gate on the way. A fact of the state has none.
+  /// To all of `goals`, or to the nearest. Nothing only if no game from `state` gets there.
+  [[nodiscard]] std::optional<Estimate> to_all(const State& state, std::span<const Gate> goals);
+  [[nodiscard]] std::optional<Estimate> to_any(const State& state, std::span<const Gate> goals);
+  /// Of a gate that the last estimate reached, by the sum of the moves for each of its needs.
+  [[nodiscard]] std::uint32_t cost_of(Gate gate) const { return slots_[gate].cost; }
+  /// After an estimate: the input that turned on an OR gate on the way. A fact of the state has none.
   [[nodiscard]] std::optional<Gate> support_of(Gate gate) const;
 
-  /// Makes a rule the last resort from now on. Returns whether it was not already.
-  bool shun(std::uint32_t rule);
-  /// Adds a little to the cost of each rule, by `seed`, in place of what was added before.
-  void vary(std::uint64_t seed);
+  /// From now on, a rule counts as at least this many moves more. Returns whether that is news.
+  bool shun(std::uint32_t rule, std::uint32_t moves);
+  [[nodiscard]] std::uint32_t shunning_of(std::uint32_t rule) const { return shunning_[rule]; }
+  /// Unless `seed` is 0, each rule costs a little more, by chance.
+  void set_mood(Nerve nerve, std::uint64_t seed);
 
  private:
   struct Slot {
@@ -43,10 +49,14 @@ class Estimator {
   void offer(Gate gate, std::uint32_t cost, Gate from);
   void pass_on(Gate gate, std::uint32_t cost);
   [[nodiscard]] bool is_reached(Gate gate) const;
-  [[nodiscard]] Estimate trace_back(Gate goal);
+  template <class IsDone>
+  bool run_until(const State& state, const IsDone& is_done);
+  [[nodiscard]] Estimate trace_back(std::vector<Gate> open);
+  [[nodiscard]] std::uint32_t reluctance(const Circuit::Rule& rule) const;
 
   const Circuit& circuit_;
-  std::vector<bool> is_shunned_;
+  std::vector<std::uint32_t> shunning_;
+  Nerve nerve_ = Nerve::cautious;
   std::uint64_t seed_ = 0;
   std::vector<Slot> fresh_;
   std::vector<Slot> slots_;

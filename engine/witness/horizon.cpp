@@ -1,7 +1,5 @@
 #include "engine/witness/horizon.hpp"
 
-#include <algorithm>
-
 namespace clew {
 
 Horizon::Horizon(const Circuit& circuit) : circuit_(circuit), queue_(circuit.parts.size() + 1) {
@@ -33,10 +31,22 @@ bool Horizon::run_until(Gate gate) {
   return gate < waiting_.size() && is_on(gate);
 }
 
-bool Horizon::may_reach_all(const State& state, std::span<const Gate> gates) {
+void Horizon::start_from(const State& state) {
   reset();
   for (const VariableId variable : state.ids()) start(circuit_.fact(variable, state[variable]));
-  return std::ranges::all_of(gates, [&](Gate gate) { return run_until(gate); });
+}
+
+bool Horizon::may_reach(const State& state, Gate gate) {
+  start_from(state);
+  return run_until(gate);
+}
+
+bool Horizon::may_still_reach(const State& before, const State& after, Gate gate) {
+  start_from(after);
+  for (const VariableId variable : before.ids()) {
+    if (!run_until(circuit_.fact(variable, before[variable]))) return is_on(gate);
+  }
+  return true;
 }
 
 bool Horizon::may_reach(const ValueSets& sets, Gate gate) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "engine/witness/circuit.hpp"
@@ -15,8 +14,9 @@ class Horizon {
   explicit Horizon(const Circuit& circuit);
 
   /// False only if no game from `state` meets what `gate` stands for.
-  [[nodiscard]] bool may_reach(const State& state, Gate gate) { return may_reach_all(state, {&gate, 1}); }
-  [[nodiscard]] bool may_reach_all(const State& state, std::span<const Gate> gates);
+  [[nodiscard]] bool may_reach(const State& state, Gate gate);
+  /// The same for `after`, given that it is so of `before`. It is quick if the change can be undone.
+  [[nodiscard]] bool may_still_reach(const State& before, const State& after, Gate gate);
   /// The same for every state within `sets`.
   [[nodiscard]] bool may_reach(const ValueSets& sets, Gate gate);
 
@@ -27,6 +27,7 @@ class Horizon {
 
  private:
   void reset();
+  void start_from(const State& state);
   void start(Gate gate);
   bool run_until(Gate gate);
 

@@ -1,54 +1,32 @@
 #pragma once
 
-// Greedy search for one route, led by an Estimator. A step of it is a whole errand: walk somewhere, and take
-// a rule that the estimate asks for. Plain moves stand by, so that a search that runs dry has seen every
-// state that the circuit does not rule out.
-
-#include <cstddef>
-#include <functional>
-#include <vector>
-
-#include "engine/witness/estimator.hpp"
-#include "engine/witness/walker.hpp"
-#include "support/budget.hpp"
+#include "engine/witness/errand_search.hpp"
 
 namespace clew {
-
-struct Aim {
-  /// One of these is on wherever the aim can still be met.
-  std::vector<Gate> gates;
-  std::function<bool(const State&)> is_met;
-  /// States from which this is out of reach are left out.
-  Gate kept = 0;
-};
 
 /// A win or, for the other requirement, any ending.
 [[nodiscard]] Aim aim_for(const Circuit& circuit, Requirement requirement);
 
-struct Plan {
-  enum class Kind { found, impossible, unknown };
-
-  Kind kind = Kind::unknown;
-  Trace trace;
-  std::size_t states = 0;  ///< How many were estimated.
-};
-
-/// The same calls in the same order give the same plans. It learns which rules lead nowhere, and a copy knows
-/// what it knew.
+/// Finds routes by many short searches. The same calls in the same order give the same plans. It learns which
+/// rules lead nowhere, and a copy knows what it knew.
 class Planner {
  public:
   /// Both must outlive this.
-  Planner(const Circuit& circuit, Budget& budget)
-      : circuit_(circuit), budget_(budget), estimator_(circuit), walker_(circuit) {}
+  Planner(const Circuit& circuit, Budget& budget) : kit_(circuit), budget_(budget) {}
 
-  /// Gives up after about `most_states`. Throws OutOfBudget.
-  [[nodiscard]] Plan plan(const State& from, const Aim& aim, std::size_t most_states);
+  /// Each gives up after about `most_states`, and throws OutOfBudget. A cautious one turns bold if it must.
+  [[nodiscard]] Plan plan(const State& from, const Aim& aim, Nerve nerve, std::size_t most_states);
+  /// To aim_for(requirement). A win of many parts is won a part at a time, if that works.
+  [[nodiscard]] Plan finish(const State& from, Requirement requirement, Nerve nerve, std::size_t most_states);
+
+  [[nodiscard]] SearchKit& kit() { return kit_; }
 
  private:
-  const Circuit& circuit_;
+  [[nodiscard]] Plan win_by_parts(State state, Nerve nerve, std::size_t most_states);
+
+  SearchKit kit_;
   Budget& budget_;
-  Estimator estimator_;
-  Walker walker_;
+  std::uint64_t seed_ = 0;
 };
 
 }  // namespace clew

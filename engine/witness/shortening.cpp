@@ -48,11 +48,11 @@ class Shortener {
     State state = marks_.front().state;
     for (const Choice& choice : trace) {
       State next = replay(circuit_.model, state, {choice});
-      const auto rules = std::ranges::equal_range(circuit_.rules, choice.action, {}, &Circuit::Rule::action);
+      const auto rules = circuit_.rules_of(choice.action);
       const auto rule = std::ranges::find_if(
           rules, [&](const Circuit::Rule& one) { return walker_.take(one, state) == next; });
       if (rule == rules.end()) return std::nullopt;
-      if (!rule->walks_to) errands.push_back({room_of(state), &*rule});
+      if (!rule->is_walk(Nerve::cautious)) errands.push_back({room_of(state), &*rule});
       state = std::move(next);
     }
     errands.push_back({room_of(state)});
@@ -61,7 +61,7 @@ class Shortener {
 
   std::optional<Mark> perform(const Errand& errand, const Mark& from, Trace* trace = nullptr) {
     ++errands_run_;
-    walker_.set_out(from.state);
+    walker_.set_out(from.state, Nerve::cautious);
     if (!walker_.reaches(errand.room)) return std::nullopt;
     const State& there = walker_.state_in(errand.room);
     auto next = errand.rule == nullptr ? there : walker_.take(*errand.rule, there);

@@ -17,14 +17,15 @@ Walker::Walker(const Circuit& circuit)
       walks_(circuit.room ? circuit.possible[*circuit.room].size() : 1),
       arrivals_(walks_.size()) {
   for (const Circuit::Rule& rule : circuit.rules) {
-    if (!rule.walks_to) continue;
+    if (!rule.is_walk(Nerve::bold)) continue;
     const Values* rooms = rooms_allowed(circuit, rule);
     for (const Value room : rooms != nullptr ? *rooms : values_in(circuit.possible[*circuit.room]))
       walks_[room].push_back(&rule);
   }
 }
 
-void Walker::set_out(const State& state) {
+void Walker::set_out(const State& state, Nerve nerve) {
+  nerve_ = nerve;
   for (const Value room : order_) arrivals_[room].is_reached = false;
   order_ = {circuit_.room ? state[*circuit_.room] : 0};
   widened_ = 0;
@@ -36,10 +37,10 @@ bool Walker::widen() {
   const Value from = order_[widened_++];
   for (const Circuit::Rule* rule : walks_[from]) {
     Arrival& arrival = arrivals_[*rule->walks_to];
-    if (arrival.is_reached) continue;
+    if (arrival.is_reached || !rule->is_walk(nerve_)) continue;
     auto next = take(*rule, arrivals_[from].state);
     if (!next || (*next)[*circuit_.room] != rule->walks_to) continue;
-    arrival = {true, std::move(*next), arrivals_[from].moves + 1, from, rule->action};
+    arrival = {true, std::move(*next), arrivals_[from].moves + 1, from, rule};
     order_.push_back(*rule->walks_to);
   }
   return true;
@@ -65,7 +66,8 @@ std::optional<Value> Walker::nearest_for(const Circuit::Rule& rule) {
 void Walker::append_way(Value room, Trace& trace) const {
   trace.resize(trace.size() + moves_to(room));
   for (auto choice = trace.rbegin(); room != origin(); ++choice) {
-    *choice = {arrivals_[room].action};
+    // A walk is its case's first outcome, and so its action's first result.
+    *choice = {arrivals_[room].rule->action};
     room = arrivals_[room].from;
   }
 }
@@ -78,6 +80,13 @@ std::optional<State> Walker::take(const Circuit::Rule& rule, const State& state)
     return std::nullopt;
   State next = state_after(model, outcome, state);
   return next == state ? std::nullopt : std::optional(std::move(next));
+}
+
+State supposing(const Circuit::Rule& rule, State state) {
+  for (const auto& [variable, values] : rule.guard) {
+    if (!std::ranges::binary_search(values, state[variable])) state[variable] = values.front();
+  }
+  return state;
 }
 
 Choice choice_between(const Model& model, ActionId action, const State& from, const State& to) {

@@ -17,7 +17,7 @@ class Walker {
   explicit Walker(const Circuit& circuit);
 
   /// Rooms are then found as they are asked for.
-  void set_out(const State& state);
+  void set_out(const State& state, Nerve nerve);
   [[nodiscard]] Value origin() const { return order_.front(); }
   [[nodiscard]] bool reaches(Value room);
   /// The nearest room that the rule's guard allows.
@@ -37,7 +37,7 @@ class Walker {
     State state;
     std::uint32_t moves = 0;
     Value from = 0;
-    ActionId action{};
+    const Circuit::Rule* rule = nullptr;
   };
 
   /// Returns false if there is no room left to go on from.
@@ -48,7 +48,11 @@ class Walker {
   std::vector<Arrival> arrivals_;
   std::vector<Value> order_;
   std::size_t widened_ = 0;
+  Nerve nerve_ = Nerve::cautious;
 };
+
+/// `state`, with the least changes that make the rule's guard hold. It need not be reachable.
+[[nodiscard]] State supposing(const Circuit::Rule& rule, State state);
 
 /// The choice of `action` that leads from one state to the other.
 [[nodiscard]] Choice choice_between(const Model& model, ActionId action, const State& from, const State& to);

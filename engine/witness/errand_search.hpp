@@ -1,0 +1,51 @@
+#pragma once
+
+// One greedy search for a route, led by an Estimator. A step of it is a whole errand: walk somewhere, and
+// take a rule that the estimate asks for. Plain moves stand by, so that a search that runs dry has seen every
+// state that the circuit does not rule out.
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "engine/witness/estimator.hpp"
+#include "engine/witness/horizon.hpp"
+#include "engine/witness/walker.hpp"
+#include "support/budget.hpp"
+
+namespace clew {
+
+struct Aim {
+  /// Wherever the aim can still be met, one of these is on; or with `needs_all`, each.
+  std::vector<Gate> gates;
+  std::function<bool(const State&)> is_met;
+  bool needs_all = false;
+  /// States from which this is out of reach are left out.
+  std::optional<Gate> kept = std::nullopt;
+};
+
+struct Plan {
+  enum class Kind { found, impossible, unknown };
+
+  Kind kind = Kind::unknown;
+  Trace trace;
+  std::size_t states = 0;  ///< How many were estimated.
+};
+
+/// What a thread needs to search. The estimator keeps what searches learn.
+struct SearchKit {
+  explicit SearchKit(const Circuit& wired)
+      : circuit(wired), estimator(wired), horizon(wired), walker(wired) {}
+
+  const Circuit& circuit;
+  Estimator estimator;
+  Horizon horizon;
+  Walker walker;
+};
+
+/// Throws OutOfBudget.
+[[nodiscard]] Plan search_by_errands(SearchKit& kit, const State& from, const Aim& aim, Nerve nerve,
+                                     std::size_t most_states, Budget& budget);
+
+}  // namespace clew
