@@ -99,13 +99,9 @@ class Player {
   std::vector<std::string_view> labels_;
 };
 
-std::vector<Span> lines_to_type(const SourceFile& moves) {
-  std::vector<Span> lines;
-  for (std::uint32_t number = 1; number <= moves.line_count(); ++number) {
-    const std::string words = as_typed(moves.text(moves.line(number)));
-    if (!words.empty() && !words.starts_with('#')) lines.push_back(moves.line(number));
-  }
-  return lines;
+bool is_move(const Session& session, std::string_view line) {
+  const std::string_view words = trimmed(line);
+  return words.empty() ? !line.empty() && session.heeds_spaces() : !words.starts_with('#');
 }
 
 }  // namespace
@@ -126,9 +122,12 @@ std::optional<State> play_moves(const Model& model, const State& start, const So
 }
 
 std::unique_ptr<Session> begin_session(const Model& model, const SourceFile& moves) {
-  std::vector<std::string> lines;
-  for (const Span line : lines_to_type(moves)) lines.push_back(as_typed(moves.text(line)));
   std::unique_ptr<Session> session = model.front_end->begin(model);
+  std::vector<std::string> lines;
+  for (std::uint32_t number = 1; number <= moves.line_count(); ++number) {
+    const std::string_view line = moves.text(moves.line(number));
+    if (is_move(*session, line)) lines.push_back(as_typed(line));
+  }
   session->foresee(lines);
   return session;
 }
@@ -136,7 +135,9 @@ std::unique_ptr<Session> begin_session(const Model& model, const SourceFile& mov
 void type_lines(Session& session, const SourceFile& moves, Diagnostics& diagnostics,
                 const std::function<void(Span line, const Session::Reply& reply)>& on_line) {
   std::unordered_map<std::string, Span> raised_at;
-  for (const Span line : lines_to_type(moves)) {
+  for (std::uint32_t number = 1; number <= moves.line_count(); ++number) {
+    const Span line = moves.line(number);
+    if (!is_move(session, moves.text(line))) continue;
     on_line(line, session.enter(as_typed(moves.text(line))));
     for (const std::string& doubt : session.doubts()) raised_at.try_emplace(doubt, line);
   }

@@ -34,6 +34,8 @@ class Session {
   virtual void foresee(const std::vector<std::string>& /*lines*/) {}
   [[nodiscard]] virtual std::vector<std::string> opening() = 0;
   virtual Reply enter(std::string_view line) = 0;
+  /// Whether a line of nothing but spaces is a move just now. An empty one never is.
+  [[nodiscard]] virtual bool heeds_spaces() const { return false; }
   [[nodiscard]] virtual const State& state() const = 0;
   /// The state in the format's own terms.
   [[nodiscard]] virtual Datum snapshot() const = 0;

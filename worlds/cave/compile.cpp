@@ -15,6 +15,7 @@ Steps slaying_the_dragon(Workshop& shop) {
   Steps steps = shop.change("DRAGON", "DRAGON_DEAD") + shop.become("RUG", "RUG_FLOOR");
   const std::optional<Value> middle = shop.room("LOC_SECRET5");
   if (!middle) return steps;
+  extend(steps, shop.remove("RUG", middle) + shop.put("BLOOD", middle));
   // The two ends of its canyon become one room.
   const When ends = shop.is_where(
       [&](LocationId id, const Site&) { return id == dragon->place || id == dragon->second_place; });
@@ -24,7 +25,7 @@ Steps slaying_the_dragon(Workshop& shop) {
     const Test is_there = among(*shop.layout.things[id].place, ends.any[0][0].values, shop.source());
     extend(steps, Workshop::where(When::of(is_there), shop.put(name, middle)));
   }
-  return steps + shop.remove("RUG", middle) + shop.put("BLOOD", middle) + shop.set(shop.layout.room, *middle);
+  return steps + shop.set(shop.layout.room, *middle);
 }
 
 Steps coming_back_to_life(Workshop& shop) {
@@ -37,7 +38,10 @@ Steps coming_back_to_life(Workshop& shop) {
   }
   extend(steps, Workshop::where(shop.carried("LAMP"),
                                 shop.become("LAMP", "LAMP_DARK") + shop.put("LAMP", shop.room("LOC_START"))));
-  for (const ObjectId id : shop.portables()) {
+  // What falls last is listed first.
+  std::vector<ObjectId> falling = shop.portables();
+  std::ranges::reverse(falling);
+  for (const ObjectId id : falling) {
     const std::string& name = shop.database.objects[id].id;
     if (name != "LAMP") extend(steps, Workshop::where(shop.carried(name), shop.put_here(name)));
   }

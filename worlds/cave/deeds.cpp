@@ -15,6 +15,8 @@ Sequel Deeds::attempt(std::string_view verb, std::string_view object) {
   if (verb == "ATTACK" && object == "OGRE") return attack_ogre();
   if (verb == "FLY" && object == "RUG") return fly();
   if (verb == "PART") return by_the_rules(verb, "");
+  // The model does not know what has been seen, and lets a vase be broken that has only been felt.
+  if (verb == "BREAK" && object == "VASE" && play_.dice && play_.is_unseen(object)) return Sequel::refuse;
   if (verb == "FEED" && object == "DWARF" && play_.is_here("FOOD")) dwarves_.take_offence();
   return by_the_rules(verb, object);
 }

@@ -88,7 +88,7 @@ Clauses dropping(Workshop& shop, ObjectId object) {
                 shop.change("TROLL", "TROLL_GONE") + shop.put("TROLL", std::nullopt) + shop.set_down(id)}};
   } else if (id == "CAGE") {
     // As when it is taken, a bird that died caged is in it again.
-    clauses = {{shop.is("BIRD", "BIRD_CAGED"), dropped + shop.put_here("BIRD")}};
+    clauses = {{shop.is("BIRD", "BIRD_CAGED"), shop.put_here("BIRD") + dropped}};
   }
   clauses.push_back({When::always(), dropped});
   return clauses;

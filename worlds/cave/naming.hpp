@@ -18,9 +18,9 @@ class Namer {
 
   /// What to type. Each is empty if the parser would take all of its words for something else.
   [[nodiscard]] std::string word_for(MotionId motion) const;
-  [[nodiscard]] std::string word_for(ObjectId object) const;
+  [[nodiscard]] std::string word_for(ObjectId id) const;
   /// `preferred` is used if it is one of the verb's words.
-  [[nodiscard]] std::string word_for(VerbId verb, std::string_view preferred) const;
+  [[nodiscard]] std::string word_for(VerbId id, std::string_view preferred) const;
 
   /// "the Hall of Mists"
   [[nodiscard]] std::string name_of(LocationId location) const;

@@ -7,7 +7,8 @@
 namespace clew::cave {
 namespace {
 
-/// %S is a plural's ending, which goes by the filler before it.
+/// %S is a plural's ending, which goes by the filler before it. The game's texts are compiled as C strings,
+/// so a few have C's escapes.
 std::string filled_in(std::string_view text, const std::vector<std::string>& fillers) {
   std::string result;
   std::size_t used = 0;
@@ -19,6 +20,8 @@ std::string filled_in(std::string_view text, const std::vector<std::string>& fil
       if (used > 0 && fillers[used - 1] != "1") result += 's';
     } else if (pair == "%V") {
       result += "1.7";
+    } else if (pair == "\\n" || pair == "\\t") {
+      result += pair == "\\n" ? "\n" : "        ";
     } else {
       result += text[i];
       continue;
@@ -136,7 +139,7 @@ std::vector<std::string_view> Playthrough::lying_at(LocationId place) const {
 std::vector<std::string> Playthrough::carried() const {
   std::vector<std::string> ids;
   for (const Object& object : database.objects) {
-    if (is_carried(object.id)) ids.push_back(object.id);
+    if (is_carried(object.id) && object.id != "WATER" && object.id != "OIL") ids.push_back(object.id);
   }
   return ids;
 }

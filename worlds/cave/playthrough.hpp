@@ -49,6 +49,7 @@ class Playthrough {
   [[nodiscard]] bool lies_in(std::string_view object, std::string_view site_id) const;
   /// The one that arrived last comes first.
   [[nodiscard]] std::vector<std::string_view> lying_at(LocationId place) const;
+  /// Without what is in the bottle.
   [[nodiscard]] std::vector<std::string> carried() const;
 
   /// A position in the object's states, and in its lists of texts.

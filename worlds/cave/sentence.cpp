@@ -22,7 +22,8 @@ std::optional<TwoWords> read_two_words(const Playthrough& play, const Vocabulary
                                        std::string_view line) {
   using Kind = TypedWord::Kind;
   const std::vector<std::string> words = split(line, ' ');
-  if (words.empty() || words.size() > 2) return std::nullopt;
+  if (words.empty()) return TwoWords{{Kind::motion}};
+  if (words.size() > 2) return std::nullopt;
   const TypedWord first = vocabulary.look_up(words.front());
   const TypedWord second = words.size() == 2 ? vocabulary.look_up(words.back()) : TypedWord();
   if (first.kind != Kind::object) return TwoWords{first, second};

@@ -55,13 +55,15 @@ class CaveSession final : public Session {
       is_puzzled_ = true;
     } else if (is_answer) {
       answer(typed);
-    } else if (!typed.empty()) {
+    } else if (!typed.empty() || heeds_spaces()) {
       command(typed);
     }
     play_.reconcile_gems();
     return {std::exchange(play_.said, {}), is_puzzled_, is_answer};
   }
 
+  /// The real game takes them for a motion that leads nowhere, which spends a turn and moves the dwarves.
+  [[nodiscard]] bool heeds_spaces() const override { return play_.dice.has_value(); }
   [[nodiscard]] const State& state() const override { return play_.state; }
   [[nodiscard]] std::optional<int> score() const override { return score_of(play_, conduct()); }
   [[nodiscard]] std::optional<std::vector<std::string>> carried() const override {
@@ -72,8 +74,13 @@ class CaveSession final : public Session {
   [[nodiscard]] Datum snapshot() const override {
     const LocationId room = remains_ ? remains_->place : play_.location();
     const Ending* ending = ending_of(play_.model, play_.state);
+    Datum::List not_home;
+    for (const Prize& prize : play_.model.prizes) {
+      if (!holds(prize.home, play_.state)) not_home.push_back({prize.id});
+    }
     return {Datum::Object{{"room", {play_.database.sites[room].id}},
-                          {"dark", {!remains_ && play_.is_dark()}},
+                          {"dark", {remains_ ? remains_->is_dark : play_.is_dark()}},
+                          {"not_home", {std::move(not_home)}},
                           {"ending", ending != nullptr ? Datum{ending->id} : Datum{}}}};
   }
 
@@ -89,6 +96,7 @@ class CaveSession final : public Session {
   struct Remains {
     LocationId place;
     std::vector<std::string> carried;
+    bool is_dark;
   };
 
   static bool is_plain_answer(std::string_view line) {
@@ -347,7 +355,7 @@ class CaveSession final : public Session {
     const auto life = static_cast<std::size_t>(deaths_++);
     play_.state[play_.layout.asked] = kAnotherLife;
     play_.trail.before_last = play_.location();
-    remains_ = {place, play_.carried()};
+    remains_ = {place, play_.carried(), place != kLimbo && play_.is_dark()};
     const bool is_last_life = life + 1 >= obituaries.size();
     ask(life < obituaries.size() ? obituaries[life].query : "",
         [this, is_last_life, once_reborn](bool is_yes) {

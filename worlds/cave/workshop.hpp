@@ -129,7 +129,7 @@ class Workshop {
   VariableId add_variable(Variable variable, Domain domain, Value start = 0);
   [[nodiscard]] const Layout::Thing* thing(std::string_view id) const;
   [[nodiscard]] std::optional<Value> state_of(std::string_view id, std::string_view state) const;
-  [[nodiscard]] When is_at_either_end(const Object& object) const;
+  [[nodiscard]] When is_at_either_end(const Object& one) const;
 
   DomainId places_{};
   Span source_;
