@@ -152,11 +152,14 @@ add_library(clew_library STATIC
   engine/symbolic/symbolic_engine.cpp
   engine/symbolic/variable_order.cpp
   engine/witness/circuit.cpp
+  engine/witness/doom.cpp
   engine/witness/errand_search.cpp
   engine/witness/estimator.cpp
   engine/witness/horizon.cpp
   engine/witness/planner.cpp
   engine/witness/shortening.cpp
+  engine/witness/trap_hunt.cpp
+  engine/witness/undoing.cpp
   engine/witness/walker.cpp
   checker/advice.cpp
   checker/cause.cpp
@@ -194,6 +197,9 @@ add_library(clew_library STATIC
   checker/maps/tidying.cpp
   checker/maps/views.cpp
   checker/maps/ways.cpp
+  checker/witness/explanation.cpp
+  checker/witness/inquest.cpp
+  checker/witness/prizes.cpp
   reports/graphviz.cpp
   reports/json.cpp
   reports/junit.cpp

@@ -150,17 +150,21 @@ void CauseFinder::widen(Condition& cause, ActionId action, Solution& solution) c
 }
 
 std::string CauseFinder::words_for(Condition cause) const {
+  return clew::words_for(model_, possible_, std::move(cause));
+}
+
+std::string words_for(const Model& model, const ValueSets& possible, Condition cause) {
   std::ranges::sort(cause, {}, [&](const Test& fact) {
-    return std::pair(model_.variables[fact.variable].role == Role::room, fact.variable);
+    return std::pair(model.variables[fact.variable].role == Role::room, fact.variable);
   });
   for (Test& fact : cause) {
-    ValueSet others = possible_[fact.variable];
+    ValueSet others = possible[fact.variable];
     for (const Value value : fact.values) others.reset(value);
     if (others.any() && others.count() < fact.values.size()) {
       fact = {.variable = fact.variable, .values = values_in(others), .negated = true};
     }
   }
-  return phrase(model_, cause);
+  return phrase(model, cause);
 }
 
 }  // namespace clew

@@ -18,6 +18,10 @@
 
 namespace clew {
 
+/// `cause` in the author's words, the room last. A fact is denied if that names fewer of the `possible`
+/// values.
+[[nodiscard]] std::string words_for(const Model& model, const ValueSets& possible, Condition cause);
+
 class CauseFinder {
  public:
   CauseFinder(const Model& model, Requirement requirement, Budget& budget);
@@ -32,7 +36,6 @@ class CauseFinder {
   /// Lets each fact take the other values that it has after fatal moves of `action`, while it stays a cause.
   void widen(Condition& cause, ActionId action, Solution& solution) const;
 
-  /// `cause` in the author's words, the room last.
   [[nodiscard]] std::string words_for(Condition cause) const;
 
  private:

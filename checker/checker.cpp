@@ -11,6 +11,8 @@
 #include "checker/questions.hpp"
 #include "checker/race.hpp"
 #include "checker/warnings.hpp"
+#include "checker/witness/inquest.hpp"
+#include "checker/witness/prizes.hpp"
 #include "engine/reductions/copies.hpp"
 #include "engine/reductions/step_slicing.hpp"
 #include "support/machine_memory.hpp"
@@ -71,6 +73,7 @@ class Job {
   }
 
   Report run(const Model& world) && {
+    if (calls_for_witnesses(world, request_)) return std::move(*this).run_by_witnesses(world);
     const std::optional<Model> sliced = slice_if_large(world);
     const Model& model = sliced ? *sliced : world;
     opening_.title = model.about.title;
@@ -95,6 +98,12 @@ class Job {
     if (goes_on && wants_fixes(request_, model, report)) {
       answer->add_phase("guards", [&] { remedies = remedies_for(model, report, *answer->solution()); });
     }
+    if (!report.stopped_by && report.verdict != Verdict::inconclusive && !world.prizes.empty()) {
+      answer->add_phase("losses", [&] {
+        const Circuit circuit = circuit_of(world, answer->effort().budget());
+        count_losses(Planner(circuit, answer->effort().budget()), workers_, report);
+      });
+    }
     if (goes_on && !request_.maps.empty()) answer->add_phase("maps", [&] { draw_maps(model, *answer); });
     for (std::size_t i = 0; request_.narrate && i < report.findings.size(); ++i)
       narrate(model, report.findings[i]);
@@ -115,6 +124,40 @@ class Job {
   }
 
  private:
+  Report run_by_witnesses(const Model& model) && {
+    opening_.title = model.about.title;
+    if (std::ranges::none_of(model.endings, &Ending::won)) {
+      opening_.diagnostics.push_back(
+          file_error(request_.world, "bad-option", "the witness engine needs a win to look for"));
+      opening_.diagnostics.back().hint = "name one with --win";
+      opening_.checks = five_checks(opening_, std::nullopt);
+      return std::move(opening_);
+    }
+    if (request_.needs || request_.no_return || request_.fixes == Fixes::always) {
+      opening_.diagnostics.push_back(
+          {Severity::warning,
+           "needs-every-state",
+           "--needs, --no-return and --fix need every state, and the witness engine sees only some",
+           {request_.world}});
+    }
+    const Brief brief{model,
+                      request_,
+                      workers_,
+                      until_,
+                      std::move(opening_),
+                      std::move(start_of_game_),
+                      std::move(precedents_)};
+    const std::unique_ptr<Inspection> answer = inspect_by_witnesses(brief);
+    Report& report = answer->report();
+    const bool has_run_its_course = !report.stopped_by || report.stopped_by == name_of(Stop::capacity);
+    if (has_run_its_course && !request_.maps.empty())
+      answer->add_phase("maps", [&] { draw_maps(model, *answer); });
+    for (std::size_t i = 0; request_.narrate && i < report.findings.size(); ++i)
+      narrate(model, report.findings[i]);
+    stop_clock(report.profile);
+    return std::move(report);
+  }
+
   static Request with_clock(Request request) {
     if (!request.limits.began) request.limits.began = std::chrono::steady_clock::now();
     return request;
@@ -238,6 +281,7 @@ Validation validate_world(const std::string& path, ReadOptions options) {
   Validation validation{.world = path};
   if (const auto model = read_world(path, options, validation.diagnostics)) {
     warn_of_unmet(*model, features_possibly_met(*model), validation.diagnostics);
+    validation.invariants = model->invariants;
   }
   return validation;
 }

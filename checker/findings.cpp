@@ -165,6 +165,13 @@ Finding finding_of(const Model& model, const std::vector<const Culprit*>& group,
 
 Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace, const Condition& cause,
                     const CauseFinder& causes, std::size_t rank) {
+  Finding finding = unexplained_finding(model, move, trace, cause, causes.words_for(cause));
+  finding.why = explain_losses(model, move, cause, rank);
+  return finding;
+}
+
+Finding unexplained_finding(const Model& model, const FatalMove& move, const Trace& trace,
+                            const Condition& cause, std::string words) {
   if (replay(model, model.start, trace) != move.to) {
     throw std::logic_error("a trace does not lead to its stuck state");
   }
@@ -172,8 +179,7 @@ Finding finding_for(const Model& model, const FatalMove& move, const Trace& trac
                   .trace = labels_of(model, trace),
                   .trace_is_shortest = move.depth.is_least,
                   .names_room = !model.has_quiescence,
-                  .cause = causes.words_for(cause),
-                  .why = explain_losses(model, move, cause, rank)};
+                  .cause = std::move(words)};
   finding.fatal.front().causes = {finding.cause};
   finding.choices = choices_of(trace);
   for (const Test& fact : cause) {

@@ -23,6 +23,10 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
 [[nodiscard]] Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace,
                                   const Condition& cause, const CauseFinder& causes, std::size_t rank = 0);
 
+/// The same without its `why`. `words` say the cause.
+[[nodiscard]] Finding unexplained_finding(const Model& model, const FatalMove& move, const Trace& trace,
+                                          const Condition& cause, std::string words);
+
 [[nodiscard]] Trace trace_of(const Choices& choices);
 [[nodiscard]] Choices choices_of(const Trace& trace);
 /// Fills in its steps.

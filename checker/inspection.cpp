@@ -53,6 +53,16 @@ void Inspection::run() {
   report_.checks = five_checks(report_, audit_);
 }
 
+void Inspection::run_without_solver(const std::function<void(Trace& win)>& work) {
+  try {
+    work(win_);
+  } catch (const std::logic_error& flaw) {
+    distrust(flaw.what());
+  }
+  if (is_distrusted_) report_.verdict = Verdict::inconclusive;
+  report_.checks = five_checks(report_, audit_);
+}
+
 void Inspection::add_phase(const char* name, const std::function<void()>& work) {
   try {
     phase(name, work);
@@ -197,6 +207,7 @@ void Inspection::confirm_traces() {
 }
 
 void Inspection::distrust(const std::string& flaw) {
+  is_distrusted_ = true;
   report_.verdict = Verdict::inconclusive;
   report_.counts = {};
   report_.findings.clear();

@@ -42,6 +42,8 @@ class Inspection {
 
   /// Passes Outpaced on.
   void run();
+  /// For an engine that has no Solution: `work` fills in the report by add_phase(), and the winning trace.
+  void run_without_solver(const std::function<void(Trace& win)>& work);
   /// Runs and times more work, after run(). If that does not finish, the report says why.
   void add_phase(const char* name, const std::function<void()>& work);
 
@@ -81,6 +83,7 @@ class Inspection {
   std::optional<Census> census_;
   Trace win_;
   bool whole_ = true;
+  bool is_distrusted_ = false;
   Report report_;
 };
 

@@ -31,6 +31,31 @@ Json place_json(Json entry, const Location& location) {
 
 Json remark_json(const Remark& remark) { return place_json({{"text", remark.text}}, remark.location); }
 
+Json ids_json(const std::vector<Loss>& losses) {
+  return list(losses, [](const Loss& loss) { return Json(loss.id); });
+}
+
+Json lost_json(const std::optional<std::vector<Loss>>& lost) { return lost ? ids_json(*lost) : Json(); }
+
+Json scope_json(const std::optional<Scope>& scope) {
+  if (!scope) return nullptr;
+  const auto move_json = [](const Scope::Move& move) {
+    return place_json({{"action", move.action},
+                       {"from", move.from.empty() ? Json() : Json(move.from)},
+                       {"only_by_bad_luck", move.only_by_bad_luck}},
+                      move.location);
+  };
+  return {{"harmless", scope->harmless}, {"fatal", scope->fatal}, {"open", list(scope->open, move_json)}};
+}
+
+Json invariant_json(const Invariant& invariant) {
+  const auto group_json = [](const Invariant::Group& group) {
+    return Json{{"name", group.name}, {"ids", group.ids}};
+  };
+  return {
+      {"name", invariant.name}, {"detail", invariant.detail}, {"groups", list(invariant.groups, group_json)}};
+}
+
 Json finding_json(const Finding& finding) {
   Json fatal = Json::array();
   for (const Finding::Fatal& move : finding.fatal) {
@@ -48,6 +73,7 @@ Json finding_json(const Finding& finding) {
   return {{"fatal", std::move(fatal)},
           {"trace", finding.trace},
           {"cause", finding.cause},
+          {"lost", lost_json(finding.lost)},
           {"fix", or_null(finding.fix)},
           {"no_fix", or_null(finding.no_fix)},
           {"trace_is_shortest", finding.trace_is_shortest},
@@ -225,6 +251,9 @@ Json report_json(const Report& report) {
           {"shortest_to_ending", report.endings ? ending_lengths_json(*report.endings) : Json()},
           {"checks", list(report.checks, check_entry)},
           {"findings", list(report.findings, finding_json)},
+          {"scope", scope_json(report.scope)},
+          {"lost", lost_json(report.lost)},
+          {"perhaps_lost", report.lost ? ids_json(report.perhaps_lost) : Json()},
           {"patch", or_null(report.patch)},
           {"needs", needs_json(report.needs)},
           {"no_return", report.no_return ? list(*report.no_return, no_return_json) : Json()},
@@ -276,6 +305,7 @@ std::string validate_json(std::span<const Validation> validations) {
                 {"world", validation.world},
                 {"verdict", ok ? "valid" : "invalid"},
                 {"ok", ok},
+                {"invariants", list(validation.invariants, invariant_json)},
                 {"diagnostics", list(validation.diagnostics, diagnostic_json)}};
   });
 }
@@ -291,6 +321,8 @@ std::string solve_json(const Report& report) {
                    {"win_path", or_null(report.win_path)},
                    {"bindings", report.bindings ? datum_json({*report.bindings}) : Json()},
                    {"growth", growth_json(report.growth)},
+                   {"lost", lost_json(report.lost)},
+                   {"perhaps_lost", report.lost ? ids_json(report.perhaps_lost) : Json()},
                    {"findings", list(report.findings, finding_json)},
                    {"diagnostics", list(report.diagnostics, diagnostic_json)},
                    {"assumptions", report.assumptions},

@@ -113,6 +113,7 @@ struct Scope {
     std::string action;
     std::string from;  ///< The room, if it is tied to one.
     Location location;
+    bool only_by_bad_luck = false;  ///< It is proved harmless where chance takes the first outcome.
   };
 
   std::size_t harmless = 0;  ///< Actions that are proved never to be fatal.

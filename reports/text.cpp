@@ -15,6 +15,8 @@ constexpr std::size_t kMostMoves = 30;
 constexpr std::size_t kMostMovesToAnEnding = 60;
 constexpr std::size_t kMostWarnings = 12;
 constexpr std::size_t kMostFindings = 20;
+constexpr std::size_t kFewestFindingsInAnOverview = 5;
+constexpr std::size_t kMostOpenMoves = 12;
 constexpr std::size_t kMostOtherMoves = 8;
 constexpr std::size_t kMostRemarks = 16;
 constexpr std::size_t kBodyColumn = 15;
@@ -56,6 +58,8 @@ std::string figures_of(const Report& report) {
     return "too many states to count; the answer is exact, and comes from a model reduced by " +
            listed(report.reductions);
   }
+  if (report.engine == "witness")
+    return "too many states to count; each claim rests on a route or a proof of its own";
   const Extent& seen = report.profile.seen;
   if (seen.states == 0) return "";
   return fmt::format("seen so far: {} and {}, up to {} from the start", counted(seen.states, "state"),
@@ -162,10 +166,16 @@ void add_other_moves(Terminal& out, const Finding& finding) {
   add_remarks(out, "Also fatal", others);
 }
 
+void add_losses(Terminal& out, const Finding& finding) {
+  if (finding.lost && !finding.lost->empty())
+    heading(out, "Lost").wrap(names_of(*finding.lost), Tone::bad).end_line();
+}
+
 void add_finding(Terminal& out, const Finding& finding, std::size_t number) {
   out.end_line();
   if (finding.fatal.empty()) {
     out.add("Root cause", Tone::bad).pad(kBodyColumn).wrap(finding.cause).end_line();
+    add_losses(out, finding);
     add_remarks(out, "Why", finding.why);
     return;
   }
@@ -174,6 +184,7 @@ void add_finding(Terminal& out, const Finding& finding, std::size_t number) {
   out.pad(2).add(file_and_line(move.location, true)).end_line().quote(move.location, 0, Tone::bad);
   add_trace(out, finding.trace);
   heading(out, "Cause").wrap(finding.cause).end_line();
+  add_losses(out, finding);
   add_remarks(out, "Why", finding.why);
   if (finding.safe_move) {
     const std::string then =
@@ -198,6 +209,30 @@ void add_findings(Terminal& out, const std::vector<Finding>& findings) {
         .add(fmt::format("--json lists {}.", counted(findings.size() - kMostFindings, "more finding")))
         .end_line();
   }
+}
+
+/// One line for each finding, where there are many ways to lose prizes.
+void add_overview(Terminal& out, const std::vector<Finding>& findings) {
+  if (findings.size() < kFewestFindingsInAnOverview || !findings.back().lost) return;
+  out.end_line().add("What can be lost", Tone::strong).end_line();
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    std::vector<std::string> moves;
+    for (const Finding::Fatal& move : findings[i].fatal) {
+      if (std::ranges::count(moves, in_quotes(move.action)) == 0) moves.push_back(in_quotes(move.action));
+    }
+    const std::string lost =
+        findings[i].lost && !findings[i].lost->empty() ? names_of(*findings[i].lost) : "the win";
+    out.pad(2)
+        .add(fmt::format("{:>2}. ", i + 1), Tone::faint)
+        .wrap(fmt::format("{}: by {}", lost, listed(moves, "or")))
+        .end_line();
+  }
+}
+
+void add_scope(Terminal& out, const Report& report) {
+  const std::vector<std::string> parts = scope_of(report);
+  if (!parts.empty()) out.end_line().add("What is proved, and what is open", Tone::strong).end_line();
+  for (const std::string& part : parts) out.pad(2).add("- ").wrap(part).end_line();
 }
 
 void add_endings(Terminal& out, const std::vector<EndingRoute>& routes) {
@@ -306,6 +341,50 @@ std::vector<std::string> notes_on(const Report& report) {
   return notes;
 }
 
+std::string names_of(const std::vector<Loss>& losses) {
+  std::vector<std::string> names;
+  names.reserve(losses.size());
+  for (const Loss& loss : losses) names.push_back(loss.name);
+  return listed(names);
+}
+
+std::vector<std::string> scope_of(const Report& report) {
+  std::vector<std::string> parts;
+  if (!report.perhaps_lost.empty()) {
+    parts.push_back(fmt::format("Open: for {} there is neither a route home nor a proof that there is none.",
+                                names_of(report.perhaps_lost)));
+  }
+  if (!report.scope) return parts;
+  const Scope& scope = *report.scope;
+  if (scope.fatal > 0) {
+    parts.push_back(
+        fmt::format("Proved: each finding. A route wins from just before it, and none can after it. Its {} "
+                    "may be fatal in other states too.",
+                    scope.fatal == 1 ? "action" : "actions"));
+  }
+  parts.push_back(fmt::format("Proved: of {}, {} can always be undone, and so never strand the player.",
+                              counted(scope.harmless + scope.fatal + scope.open.size(), "action"),
+                              with_commas(scope.harmless)));
+  std::vector<std::string> open;
+  std::size_t unlucky = 0;
+  for (const Scope::Move& move : scope.open) {
+    unlucky += move.only_by_bad_luck ? 1 : 0;
+    if (!move.only_by_bad_luck)
+      open.push_back(in_quotes(move.action) +
+                     (move.from.empty() ? "" : fmt::format(" in {}", in_quotes(move.from))));
+  }
+  if (unlucky > 0)
+    parts.push_back(fmt::format("Open: {} more can be undone unless chance goes against the player.",
+                                with_commas(unlucky)));
+  if (!open.empty()) {
+    parts.push_back(fmt::format(
+        "Open: {} never fatal in the search, but no proof covers every state: {}. --json lists all.",
+        open.size() == 1 ? "1 was" : fmt::format("{} were", with_commas(open.size())),
+        some_of(open, kMostOpenMoves)));
+  }
+  return parts;
+}
+
 std::string headline_of(const Finding& finding) {
   const Finding::Fatal& move = finding.fatal.front();
   return fmt::format("{}{} can strand the player, {}{} from the start", in_quotes(move.action),
@@ -334,7 +413,9 @@ std::string report_text(const Report& report, bool colour) {
   if (report.endings) add_endings(out, *report.endings);
   if (report.win_path && !report.endings) add_win(out, *report.win_path, report.win_is_shortest);
   add_answers(out, report);
+  add_overview(out, report.findings);
   add_findings(out, report.findings);
+  add_scope(out, report);
   add_warnings(out, report.diagnostics);
   return out.text();
 }
@@ -365,6 +446,14 @@ std::string validate_text(const Validation& validation, bool colour) {
   out.add(validation.world + ": ", Tone::strong)
       .add(ok ? "valid" : "invalid", ok ? Tone::good : Tone::bad)
       .end_line();
+  for (const Invariant& invariant : validation.invariants) {
+    out.pad(2).add("- ").wrap(invariant.detail).end_line();
+    for (const Invariant::Group& group : invariant.groups)
+      out.pad(6)
+          .add(group.name + ": ", Tone::strong)
+          .wrap(fmt::format("{}", fmt::join(group.ids, ", ")))
+          .end_line();
+  }
   add_warnings(out, validation.diagnostics);
   return out.text();
 }
@@ -414,6 +503,7 @@ std::string solve_text(const Report& report, bool colour) {
     if (report.growth) add_growth(out, *report.growth);
 
     add_findings(out, report.findings);
+    add_scope(out, report);
   }
   return out.text();
 }

@@ -25,6 +25,10 @@ namespace clew {
 /// and what a finding with a fatal move is.
 [[nodiscard]] std::string meaning_of(const Report& report);
 [[nodiscard]] std::vector<std::string> notes_on(const Report& report);
+/// Sentences on which part of an answer is proved and which is open. None if every state was seen.
+[[nodiscard]] std::vector<std::string> scope_of(const Report& report);
+/// "the jade and the vase"
+[[nodiscard]] std::string names_of(const std::vector<Loss>& losses);
 [[nodiscard]] std::string headline_of(const Finding& finding);
 
 }  // namespace clew

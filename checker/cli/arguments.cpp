@@ -206,7 +206,7 @@ class Parser {
 
   void add_search_options(CLI::App& app) {
     add_start(app);
-    choice(app, "--engine", arguments_.engine, {"auto", "explicit", "symbolic"},
+    choice(app, "--engine", arguments_.engine, {"auto", "explicit", "symbolic", "witness"},
            "Which engine searches (default: auto, the one that is faster)");
     app.add_flag("--no-reduce", arguments_.no_reduce, "Search only the world as written, however large");
     app.add_option("--threads", arguments_.threads, "Threads to use (default: all cores)")

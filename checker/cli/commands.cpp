@@ -44,6 +44,7 @@ std::optional<Requirement> requirement_of(const Arguments& arguments) {
 
 EngineChoice engine_of(const Arguments& arguments) {
   if (arguments.engine == "explicit") return EngineChoice::explicit_only;
+  if (arguments.engine == "witness") return EngineChoice::witness_only;
   return arguments.engine == "symbolic" ? EngineChoice::symbolic_only : EngineChoice::automatic;
 }
 

@@ -32,9 +32,10 @@ bool looks_at(const Action& action, VariableId room) {
 
 class Wirer {
  public:
-  Wirer(const Model& model, Budget& budget) : model_(model), budget_(budget), circuit_{model} {
+  Wirer(const Model& model, ValueSets starts, Budget& budget)
+      : model_(model), budget_(budget), circuit_{model} {
     circuit_.room = model.room_variable();
-    circuit_.possible = possible_values(model, sets_of(model, model.start));
+    circuit_.possible = possible_values(model, std::move(starts));
     for (const VariableId variable : model.variables.ids()) {
       circuit_.first_fact.push_back(circuit_.facts);
       circuit_.facts += static_cast<Gate>(model.domain(variable).size());
@@ -328,6 +329,12 @@ Write Circuit::meaning_of(Gate fact) const {
   return {variable, fact - first_fact[variable]};
 }
 
-Circuit circuit_of(const Model& model, Budget& budget) { return Wirer(model, budget).run(); }
+Circuit circuit_of(const Model& model, Budget& budget) {
+  return circuit_of(model, sets_of(model, model.start), budget);
+}
+
+Circuit circuit_of(const Model& model, ValueSets starts, Budget& budget) {
+  return Wirer(model, std::move(starts), budget).run();
+}
 
 }  // namespace clew

@@ -84,5 +84,7 @@ struct Circuit {
 
 /// `model` must outlive it. Throws OutOfBudget.
 [[nodiscard]] Circuit circuit_of(const Model& model, Budget& budget);
+/// For games that start anywhere within `starts`.
+[[nodiscard]] Circuit circuit_of(const Model& model, ValueSets starts, Budget& budget);
 
 }  // namespace clew

@@ -19,7 +19,9 @@ class Planner {
   /// To aim_for(requirement). A win of many parts is won a part at a time, if that works.
   [[nodiscard]] Plan finish(const State& from, Requirement requirement, Nerve nerve, std::size_t most_states);
 
-  [[nodiscard]] SearchKit& kit() { return kit_; }
+  [[nodiscard]] const Circuit& circuit() const { return kit_.circuit; }
+  /// Free to use between plans.
+  [[nodiscard]] Walker& walker() { return kit_.walker; }
 
  private:
   [[nodiscard]] Plan win_by_parts(State state, Nerve nerve, std::size_t most_states);

@@ -127,7 +127,7 @@ void add_assumptions(Workshop& shop) {
   }
   if (shop.object("OGRE") != nullptr)
     said.emplace_back(
-        "a dwarf may always be there to scare the ogre (errs towards winnable: all can be killed)");
+        "a dwarf may always be there to scare the ogre (errs towards winnable: he comes only by chance)");
   if (shop.game.hide_chest) {
     said.emplace_back(
         "the pirate may hide his chest whenever the player is deep in the cave (errs towards "

@@ -123,8 +123,12 @@ void add_handling(Workshop& shop) {
   for (const ObjectId id : shop.portables()) {
     const Object& object = shop.database.objects[id];
     shop.cite(object.source);
+    // It goes without saying, but a proof that dropping can be undone needs it.
+    const When is_counted = shop.let_go(object.id).empty()
+                                ? When::always()
+                                : When::of({shop.layout.held, {0}, true, {}, object.source});
     shop.add_command("CARRY", "take", object.id, shop.here(object.id), taking(shop, object.id));
-    shop.add_command("DROP", "drop", object.id, shop.carried(object.id), dropping(shop, id));
+    shop.add_command("DROP", "drop", object.id, shop.carried(object.id) & is_counted, dropping(shop, id));
     shop.add_command("THROW", "throw", object.id, shop.carried(object.id), throwing(shop, object));
   }
   shop.cite("MESSAG");

@@ -1,0 +1,81 @@
+#include "checker/witness/prizes.hpp"
+
+#include <algorithm>
+
+#include "checker/findings.hpp"
+#include "engine/witness/doom.hpp"
+#include "worlds/building.hpp"
+
+namespace clew {
+namespace {
+
+constexpr std::size_t kStatesForAPrize = 3000;
+
+std::vector<Loss> ruled_out(const Circuit& circuit, const State& state) {
+  Horizon horizon(circuit);
+  horizon.look_from(DoomFinder(circuit, Requirement::win).settled(state));
+  std::vector<Loss> lost;
+  for (const std::size_t i : prizes_wanted(circuit.model)) {
+    const Prize& prize = circuit.model.prizes[i];
+    if (!horizon.is_on(circuit.prizes[i]) && !holds(prize.home, state))
+      lost.push_back({prize.id, prize.name});
+  }
+  return lost;
+}
+
+void decide_each(const Planner& planner, Workers& workers, Report& report) {
+  const Model& model = planner.circuit().model;
+  const std::vector<Loss> evident = ruled_out(planner.circuit(), model.start);
+  const std::vector<std::size_t> wanted = prizes_wanted(model);
+  std::vector<Plan::Kind> kinds;
+  for (const std::size_t i : wanted) {
+    const bool is_lost = std::ranges::count(evident, model.prizes[i].id, &Loss::id) > 0;
+    kinds.push_back(is_lost ? Plan::Kind::impossible : Plan::Kind::unknown);
+  }
+  const auto publish = [&] {
+    report.lost.emplace();
+    report.perhaps_lost.clear();
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      const Prize& prize = model.prizes[wanted[i]];
+      if (kinds[i] == Plan::Kind::found) continue;
+      (kinds[i] == Plan::Kind::impossible ? *report.lost : report.perhaps_lost)
+          .push_back({prize.id, prize.name});
+    }
+    if (report.root_causes() > 0) report.findings.front().lost = report.lost;
+  };
+  publish();
+  workers.for_each(wanted.size(), true, [&](std::size_t i, unsigned /*worker*/) {
+    if (kinds[i] == Plan::Kind::impossible) return;
+    const Aim aim{{planner.circuit().prizes[wanted[i]]},
+                  [&](const State& state) { return holds(model.prizes[wanted[i]].home, state); }};
+    kinds[i] = Planner(planner).plan(model.start, aim, Nerve::bold, kStatesForAPrize).kind;
+  });
+  publish();
+}
+
+}  // namespace
+
+std::vector<std::size_t> prizes_wanted(const Model& model) {
+  std::vector<std::size_t> wanted;
+  for (std::size_t i = 0; i < model.prizes.size(); ++i) {
+    const auto asks = [&](const Ending& ending) {
+      return ending.won && implies(ending.when, model.prizes[i].home);
+    };
+    if (std::ranges::any_of(model.endings, asks)) wanted.push_back(i);
+  }
+  return wanted;
+}
+
+void count_losses(const Planner& planner, Workers& workers, Report& report) {
+  const Model& model = planner.circuit().model;
+  if (prizes_wanted(model).empty()) return;
+  for (Finding& finding : report.findings)
+    finding.lost = ruled_out(planner.circuit(), replay(model, model.start, trace_of(finding.choices)));
+  if (report.win_path) {
+    report.lost.emplace();
+  } else {
+    decide_each(planner, workers, report);
+  }
+}
+
+}  // namespace clew
