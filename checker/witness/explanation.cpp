@@ -112,6 +112,12 @@ Finding finding_for(const Circuit& circuit, Requirement requirement, const Mista
     if (circuit.room) entry->rooms.push_back(model.domain(*circuit.room)[trap.from[*circuit.room]].id);
   }
   finding.why = why_hopeless(circuit, requirement, first.from, first.doomed);
+  if (const Case* taken = case_taken(model.actions[move.choice.action], first.from);
+      taken->outcomes.size() > 1) {
+    finding.why.insert(finding.why.begin(), {fmt::format("it is fatal by chance, if afterwards {}",
+                                                         listed(phrase_changes(model, first.from, first.to))),
+                                             model.locate(taken->source)});
+  }
   if (first.safe_move) finding.safe_move = model.actions[first.safe_move->action].label;
   return finding;
 }

@@ -8,6 +8,8 @@
 namespace clew {
 namespace {
 
+constexpr std::size_t kMostFactsInATest = 8;
+
 /// What is known of some variables at one point of a rule. The others have any possible value.
 using Known = std::map<VariableId, ValueSet>;
 
@@ -114,8 +116,7 @@ class Wirer {
     if (values.count() == 1) return circuit_.fact(variable, static_cast<Value>(values.find_first()));
     const auto [entry, is_new] = tests_.try_emplace({variable, values});
     if (!is_new) return entry->second;
-    // "Anywhere but here" is asked of every room, so a wide test is made of halves, which others share.
-    constexpr std::size_t kMostFactsInATest = 8;
+    // A wide test is made of halves, which others share.
     std::vector<Gate> inputs;
     if (values.count() <= kMostFactsInATest) {
       for (const Value value : values_in(values)) inputs.push_back(circuit_.fact(variable, value));
@@ -193,6 +194,8 @@ class Wirer {
       const auto values = passing(test, known);
       if (!values || values->none()) return true;
       const ValueSet others = values_of(test.variable, known) - *values;
+      // "It is somewhere else" nearly always may be so, and would cost gates in every room.
+      if (test.same_as && others.count() > kMostFactsInATest) return true;
       if (others.any()) failing.try_emplace(test.variable, others).first->second |= others;
     }
     if (failing.size() == 1) known[failing.begin()->first] = failing.begin()->second;

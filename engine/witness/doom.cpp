@@ -6,7 +6,7 @@ namespace clew {
 namespace {
 
 constexpr std::size_t kMostForcedMoves = 2;
-constexpr std::size_t kMostValuesTriedSingly = 8;
+constexpr std::size_t kMostWideningsTried = 48;
 
 }  // namespace
 
@@ -59,9 +59,16 @@ Condition DoomFinder::cause_of(const State& before, const State& doomed) {
   std::ranges::sort(order);
   Condition cause;
   for (const VariableId variable : order) {
-    const Values others = values_in(circuit_.possible[variable] - sets[variable]);
-    for (std::size_t i = 0; others.size() <= kMostValuesTriedSingly && i < others.size(); ++i)
-      allow(variable, ValueSet(sets[variable]).set(others[i]));
+    // By halves, since a thing is often hopeless in every place but one.
+    std::vector<Values> open{values_in(circuit_.possible[variable] - sets[variable])};
+    for (std::size_t next = 0; next < std::min(open.size(), kMostWideningsTried); ++next) {
+      const Values some = open[next];
+      ValueSet wider = sets[variable];
+      for (const Value value : some) wider.set(value);
+      if (some.empty() || allow(variable, std::move(wider)) || some.size() == 1) continue;
+      open.emplace_back(some.begin(), some.begin() + std::ssize(some) / 2);
+      open.emplace_back(some.begin() + std::ssize(some) / 2, some.end());
+    }
     cause.push_back({variable, values_in(sets[variable])});
   }
   return cause;

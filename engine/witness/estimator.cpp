@@ -7,7 +7,9 @@ namespace clew {
 namespace {
 
 constexpr std::uint32_t kUnreached = UINT32_MAX;
-constexpr std::uint32_t kMostCost = 1U << 30;
+constexpr std::uint32_t kMostCost = 40'000;
+// A gate that is this much dearer than the present level waits its turn, which may never come.
+constexpr std::uint32_t kFarOff = 400;
 // In steps of a quarter of a move, so that chance can break ties.
 constexpr std::uint32_t kCostOfAMove = 4;
 
@@ -53,11 +55,15 @@ void Estimator::set_mood(Nerve nerve, std::uint64_t seed) {
 void Estimator::offer(Gate gate, std::uint32_t cost, Gate from) {
   if (cost >= slots_[gate].cost) return;
   slots_[gate] = {cost, from};
-  heap_.push_back(std::uint64_t{cost} << 32 | gate);
-  std::ranges::push_heap(heap_, std::greater());
+  enqueue(gate, cost);
 }
 
-// An AND gate is final as soon as its last input is, so it need not wait in the heap.
+void Estimator::enqueue(Gate gate, std::uint32_t cost) {
+  entries_.emplace_back(gate, std::exchange(heads_[cost], static_cast<std::uint32_t>(entries_.size())));
+  dearest_ = std::max(dearest_, cost);
+}
+
+// An AND gate is final as soon as its last input is, so it need not wait its turn.
 void Estimator::pass_on(Gate gate, std::uint32_t cost) {
   for (const Gate next : circuit_.outputs.of(gate)) {
     if (is_and_[next] == 0) {
@@ -66,12 +72,12 @@ void Estimator::pass_on(Gate gate, std::uint32_t cost) {
     }
     Slot& slot = slots_[next];
     slot.cost = std::min(slot.cost + cost, kMostCost);
-    if (--slot.link == 0) pass_on(next, slot.cost);
+    if (--slot.link == 0) slot.cost > level_ + kFarOff ? enqueue(next, slot.cost) : pass_on(next, slot.cost);
   }
 }
 
 bool Estimator::is_reached(Gate gate) const {
-  return is_and_[gate] != 0 ? slots_[gate].link == 0 : slots_[gate].cost != kUnreached;
+  return (is_and_[gate] == 0 || slots_[gate].link == 0) && slots_[gate].cost <= level_;
 }
 
 std::optional<Gate> Estimator::support_of(Gate gate) const {
@@ -81,19 +87,24 @@ std::optional<Gate> Estimator::support_of(Gate gate) const {
 template <class IsDone>
 bool Estimator::run_until(const State& state, const IsDone& is_done) {
   slots_ = fresh_;
-  heap_.clear();
+  heads_.resize(kMostCost + 1);
+  std::fill_n(heads_.begin(), std::exchange(dearest_, 0) + 1, 0);
+  entries_.resize(1);
+  level_ = 0;
   offer(circuit_.always, 0, kUnreached);
   for (const VariableId variable : state.ids())
     offer(circuit_.fact(variable, state[variable]), 0, kUnreached);
-  for (std::uint32_t level = 0; !heap_.empty();) {
-    std::ranges::pop_heap(heap_, std::greater());
-    const auto cost = static_cast<std::uint32_t>(heap_.back() >> 32);
-    const auto gate = static_cast<Gate>(heap_.back());
-    heap_.pop_back();
-    if (cost != slots_[gate].cost) continue;
-    if (std::exchange(level, cost) != cost && is_done()) break;
-    pass_on(gate, cost);
+  for (; level_ <= dearest_; ++level_) {
+    if (heads_[level_] == 0) continue;
+    if (is_done()) break;
+    while (heads_[level_] != 0) {
+      const auto [gate, next] = entries_[heads_[level_]];
+      heads_[level_] = next;
+      if (slots_[gate].cost == level_) pass_on(gate, level_);
+    }
   }
+  // With nothing left to wait for, every cost is final.
+  if (level_ > dearest_) level_ = kMostCost;
   return is_done();
 }
 

@@ -47,6 +47,7 @@ class Estimator {
 
   void weigh();
   void offer(Gate gate, std::uint32_t cost, Gate from);
+  void enqueue(Gate gate, std::uint32_t cost);
   void pass_on(Gate gate, std::uint32_t cost);
   [[nodiscard]] bool is_reached(Gate gate) const;
   template <class IsDone>
@@ -61,7 +62,11 @@ class Estimator {
   std::vector<Slot> fresh_;
   std::vector<Slot> slots_;
   std::vector<std::uint8_t> is_and_;
-  std::vector<std::uint64_t> heap_;  ///< Cost above gate.
+  /// The gates that wait to be passed on: a linked list for each cost. Entry 0 ends a list.
+  std::vector<std::uint32_t> heads_;
+  std::vector<std::pair<Gate, std::uint32_t>> entries_;
+  std::uint32_t level_ = 0;
+  std::uint32_t dearest_ = 0;
   std::vector<bool> is_traced_;
 };
 

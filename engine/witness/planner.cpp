@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 namespace clew {
 namespace {
@@ -42,6 +43,7 @@ Plan Planner::win_by_parts(State state, Nerve nerve, std::size_t most_states) {
   // How often each has been put off, and which it is.
   std::vector<std::pair<std::size_t, std::size_t>> left;
   for (std::size_t part = 0; part < tests.size(); ++part) left.emplace_back(0, part);
+  setbacks_.resize(tests.size());
   Condition wanted;
   Aim aim{{}, [&](const State& there) { return holds(wanted, there); }, true, circuit.win};
   Plan whole;
@@ -49,7 +51,8 @@ Plan Planner::win_by_parts(State state, Nerve nerve, std::size_t most_states) {
     kit_.estimator.set_mood(nerve, seed_);
     if (whole.states >= most_states || !kit_.estimator.to_all(state, circuit.parts_of_win)) return whole;
     const auto next = std::ranges::min_element(left, {}, [&](const auto& part) {
-      return std::pair(part.first, kit_.estimator.cost_of(circuit.parts_of_win[part.second]));
+      return std::tuple(part.first, setbacks_[part.second],
+                        kit_.estimator.cost_of(circuit.parts_of_win[part.second]));
     });
     if (next->first == kStatesForAPart.size()) return whole;
     wanted.push_back(tests[next->second]);
@@ -60,6 +63,7 @@ Plan Planner::win_by_parts(State state, Nerve nerve, std::size_t most_states) {
     if (part.kind == Plan::Kind::unknown) {
       // It may be easier once another is done.
       ++next->first;
+      ++setbacks_[next->second];
       wanted.pop_back();
       aim.gates.pop_back();
       continue;

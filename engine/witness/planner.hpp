@@ -29,6 +29,7 @@ class Planner {
   SearchKit kit_;
   Budget& budget_;
   std::uint64_t seed_ = 0;
+  std::vector<std::size_t> setbacks_;  ///< For each part of the win, how often it was put off.
 };
 
 }  // namespace clew

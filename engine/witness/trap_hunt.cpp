@@ -150,8 +150,15 @@ class Hunter {
     std::vector<std::vector<const Circuit::Rule*>> kinds;
     kinds.reserve(by_outcome.size());
     for (auto& [outcome, rules] : by_outcome) kinds.push_back(std::move(rules));
-    add_leads(for_each(kinds.size(), [&](std::size_t i, unsigned worker) {
-      return is_suspect(kinds[i], doom_[worker]) ? chase(kinds[i], doom_[worker]) : std::vector<Trap>();
+    const auto verdicts = for_each(kinds.size(), [&](std::size_t i, unsigned worker) {
+      return int{is_suspect(kinds[i], doom_[worker])};
+    });
+    std::vector<std::size_t> suspects;
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+      if (verdicts[i] != 0) suspects.push_back(i);
+    }
+    add_leads(for_each(suspects.size(), [&](std::size_t i, unsigned worker) {
+      return chase(kinds[suspects[i]], doom_[worker]);
     }));
   }
 

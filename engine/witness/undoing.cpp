@@ -149,6 +149,7 @@ class Undoer {
         model_(circuit.model),
         writers_(model_.variables.size()),
         walks_(circuit.room ? circuit.possible[*circuit.room].size() : 0) {
+    note_what_is_never_so();
     for (const Circuit::Rule& rule : circuit.rules) {
       const auto rooms = std::ranges::find(rule.guard, circuit.room, &Bound::variable);
       if (rule.walks_to && rooms != rule.guard.end()) {
@@ -195,9 +196,32 @@ class Undoer {
     return std::ranges::none_of(model_.after_move, writes) || can_undo(action, option, {}, {}, splits);
   }
 
+  /// A step that follows every move, and that makes its own condition false for good, leaves no state in
+  /// which that holds.
+  void note_what_is_never_so() {
+    const std::vector<Step>& steps = model_.after_move;
+    for (auto step = steps.begin(); step != steps.end(); ++step) {
+      const auto is_falsified = [&](const Test& test) {
+        return test.variable == step->variable && !test.same_as &&
+               std::ranges::binary_search(test.values, step->value) == test.negated;
+      };
+      const auto may_restore = [&](const Step& later) {
+        return writes(later) && std::ranges::any_of(step->when, [&](const Test& test) {
+                 return test.variable == later.variable || test.same_as == later.variable;
+               });
+      };
+      if (step->kind == Step::Kind::set && std::ranges::any_of(step->when, is_falsified) &&
+          std::none_of(step + 1, steps.end(), may_restore) && !holds(step->when, model_.start))
+        never_so_.push_back(&step->when);
+    }
+  }
+
   /// Whether `option` is never taken in the region.
   [[nodiscard]] bool is_ruled_out(Rehearsal& rehearsal, const Action& action, const Case& option) const {
     if (rehearsal.holds(action.offered, {}) == false || rehearsal.holds(option.when, {}) == false)
+      return true;
+    if (std::ranges::any_of(never_so_,
+                            [&](const Condition* when) { return rehearsal.holds(*when, {}) == true; }))
       return true;
     return std::any_of(action.cases.data(), &option,
                        [&](const Case& earlier) { return rehearsal.holds(earlier.when, {}) == true; });
@@ -249,6 +273,7 @@ class Undoer {
 
   const Circuit& circuit_;
   const Model& model_;
+  std::vector<const Condition*> never_so_;
   IdVector<VariableId, std::set<ActionId>> writers_;
   std::vector<std::set<ActionId>> walks_;  ///< By the room that they leave.
 };

@@ -75,7 +75,7 @@ Clauses dropping(Workshop& shop, ObjectId object) {
   if (id == "BIRD") return freeing_the_bird(shop);
   if (id == "VASE") {
     return {{shop.is_in(shop.home_of("PILLOW")), dropped},
-            {shop.at("PILLOW"), shop.set_down(id) + shop.change(id, "VASE_WHOLE")},
+            {shop.at("PILLOW"), shop.set_down(id) + only_words(shop.change(id, "VASE_WHOLE"))},
             {When::always(), shop.set_down(id) + shop.change(id, "VASE_DROPPED")}};
   }
   Clauses clauses;

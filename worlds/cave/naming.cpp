@@ -85,7 +85,8 @@ std::string Namer::word_for(ObjectId id) const {
   for (const std::string& word : object.words) {
     const auto first =
         std::ranges::find_if(database_.objects, [&](const Object& one) { return has_stem(one.words, word); });
-    if (&*first == &object && !is_motion(word)) return in_full(word, object.inventory);
+    if (&*first == &object && !is_motion(word))
+      return in_full(word, fmt::format("{} {}", object.inventory, fmt::join(object.descriptions, " ")));
   }
   return "";
 }

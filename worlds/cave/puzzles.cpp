@@ -51,11 +51,6 @@ class Puzzles {
         {always_, shop_.speak("PECULIAR_NOTHING")}});
   }
 
-  static Steps only_words(Steps steps) {
-    std::erase_if(steps, [](const Step& step) { return step.kind != Step::Kind::say; });
-    return steps;
-  }
-
   void locks() {
     shop_.cite("GRATE");
     const When has_keys = shop_.here("KEYS");

@@ -279,6 +279,7 @@ bool is_intercepted(const Motion& motion) {
 void add_exits(Workshop& shop, LocationId from) {
   const Database& database = shop.database;
   const std::vector<Row>& rows = database.sites[from].travel;
+  const bool has_toll_bridge = std::ranges::count(rows, Row::Then::troll_bridge, &Row::then) > 0;
   std::vector<bool> is_claimed(database.motions.size());
   for (std::size_t row = 0; row < rows.size(); ++row) {
     std::vector<MotionId> motions = rows[row].motions;
@@ -292,7 +293,8 @@ void add_exits(Workshop& shop, LocationId from) {
     });
     if (motions.empty()) continue;
     const MotionId best = std::ranges::min(motions, {}, [&](MotionId motion) {
-      return std::ranges::find(kCompassMotions, database.motions[motion].id);
+      const std::string& id = database.motions[motion].id;
+      return std::pair(!has_toll_bridge || id != "CROSS", std::ranges::find(kCompassMotions, id));
     });
     shop.cite(rows[row].source);
     const ActionId action =

@@ -29,6 +29,11 @@ struct When {
 using Steps = std::vector<Step>;
 [[nodiscard]] inline Steps operator+(Steps a, const Steps& b) { return joined(std::move(a), b); }
 
+[[nodiscard]] inline Steps only_words(Steps steps) {
+  std::erase_if(steps, [](const Step& step) { return step.kind != Step::Kind::say; });
+  return steps;
+}
+
 /// A command does what the first of its clauses that holds says.
 struct Clause {
   When when;
