@@ -79,8 +79,8 @@ std::vector<Remark> why_hopeless(const Circuit& circuit, Requirement requirement
   std::vector<Remark> remarks;
   for (const std::size_t i : prizes_wanted(circuit.model)) {
     if (requirement != Requirement::win || remarks.size() == kMostPartsExplained) break;
-    if (auto remark =
-            tracer.explain(circuit.prizes[i], fmt::format("bringing {} home", circuit.model.prizes[i].name)))
+    if (auto remark = tracer.explain(circuit.prizes[i].gate,
+                                     fmt::format("bringing {} home", circuit.model.prizes[i].name)))
       remarks.push_back(std::move(*remark));
   }
   if (!remarks.empty()) return remarks;

@@ -9,6 +9,7 @@
 namespace clew {
 namespace {
 
+constexpr std::size_t kStatesForAll = 1000;
 constexpr std::size_t kStatesForAPrize = 3000;
 
 std::vector<Loss> ruled_out(const Circuit& circuit, const State& state) {
@@ -17,7 +18,7 @@ std::vector<Loss> ruled_out(const Circuit& circuit, const State& state) {
   std::vector<Loss> lost;
   for (const std::size_t i : prizes_wanted(circuit.model)) {
     const Prize& prize = circuit.model.prizes[i];
-    if (!horizon.is_on(circuit.prizes[i]) && !holds(prize.home, state))
+    if (!horizon.is_on(circuit.prizes[i].gate) && !holds(prize.home, state))
       lost.push_back({prize.id, prize.name});
   }
   return lost;
@@ -44,11 +45,21 @@ void decide_each(const Planner& planner, Workers& workers, Report& report) {
     if (report.root_causes() > 0) report.findings.front().lost = report.lost;
   };
   publish();
+  // One route often brings home all that are left.
+  std::vector<Circuit::Goal> goals;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (kinds[i] != Plan::Kind::impossible) goals.push_back(planner.circuit().prizes[wanted[i]]);
+  }
+  const State end = replay(model, model.start,
+                           Planner(planner).gather(model.start, goals, Nerve::bold, kStatesForAll).trace);
   workers.for_each(wanted.size(), true, [&](std::size_t i, unsigned /*worker*/) {
-    if (kinds[i] == Plan::Kind::impossible) return;
-    const Aim aim{{planner.circuit().prizes[wanted[i]]},
-                  [&](const State& state) { return holds(model.prizes[wanted[i]].home, state); }};
-    kinds[i] = Planner(planner).plan(model.start, aim, Nerve::bold, kStatesForAPrize).kind;
+    const Circuit::Goal& goal = planner.circuit().prizes[wanted[i]];
+    if (holds(goal.when, end)) kinds[i] = Plan::Kind::found;
+    if (kinds[i] != Plan::Kind::unknown) return;
+    const Aim aim{{goal.gate}, [&](const State& state) { return holds(goal.when, state); }};
+    Planner alone = planner;
+    kinds[i] = alone.plan(model.start, aim, Nerve::bold, kStatesForAPrize / 4).kind;
+    if (kinds[i] == Plan::Kind::unknown) kinds[i] = alone.plan_laden(model.start, aim, kStatesForAPrize).kind;
   });
   publish();
 }

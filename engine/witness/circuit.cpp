@@ -67,9 +67,9 @@ class Wirer {
     }
     if (std::ranges::count(model_.endings, true, &Ending::won) == 1) {
       for (const Test& test : std::ranges::find(model_.endings, true, &Ending::won)->when)
-        circuit_.parts_of_win.push_back(gate_of({test}));
+        circuit_.parts_of_win.push_back({{test}, gate_of({test})});
     }
-    for (const Prize& prize : model_.prizes) circuit_.prizes.push_back(gate_of(prize.home));
+    for (const Prize& prize : model_.prizes) circuit_.prizes.push_back({prize.home, gate_of(prize.home)});
     circuit_.outputs = wiring();
     for (auto& [from, to] : wires_) std::swap(from, to);
     circuit_.inputs = wiring();

@@ -40,6 +40,10 @@ struct Circuit {
       return walks_to && (!takes_luck() || (nerve == Nerve::bold && outcome == 0 && option->detour.empty()));
     }
   };
+  struct Goal {
+    Condition when;
+    Gate gate = 0;
+  };
   struct Part {
     bool is_and = false;
     /// It turns on when a rule adds to a counter, by any rule that adds that much.
@@ -70,9 +74,8 @@ struct Circuit {
   std::vector<Rule> rules;  ///< In the order of the actions.
   Gate win = 0;
   Gate any_ending = 0;
-  /// If there is just one win, a gate for each of its tests.
-  std::vector<Gate> parts_of_win;
-  std::vector<Gate> prizes;  ///< As in the model.
+  std::vector<Goal> parts_of_win;  ///< If there is just one win, each of its tests.
+  std::vector<Goal> prizes;        ///< As in the model.
 
   [[nodiscard]] Gate fact(VariableId variable, Value value) const { return first_fact[variable] + value; }
   [[nodiscard]] std::span<const Rule> rules_of(ActionId action) const {

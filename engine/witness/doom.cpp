@@ -36,7 +36,7 @@ State DoomFinder::settled(State state) const {
 std::optional<State> DoomFinder::doom_of(const State& before, const State& after) {
   if (ending_of(circuit_.model, after) != nullptr) return std::nullopt;
   State last = settled(after);
-  return horizon_.may_still_reach(before, last, goal_) ? std::nullopt : std::optional(std::move(last));
+  return horizon_.may_still_reach(before, last, {&goal_, 1}) ? std::nullopt : std::optional(std::move(last));
 }
 
 Condition DoomFinder::cause_of(const State& before, const State& doomed) {

@@ -52,9 +52,9 @@ class ErrandSearch {
       ++states;
       const State& state = stops_[stop].state;
       const bool is_kept =
-          !aim_.kept ||
-          (stop == 0 ? kit_.horizon.may_reach(state, *aim_.kept)
-                     : kit_.horizon.may_still_reach(stops_[stops_[stop].parent].state, state, *aim_.kept));
+          aim_.kept.empty() ||
+          (stop == 0 ? kit_.horizon.may_reach(state, aim_.kept)
+                     : kit_.horizon.may_still_reach(stops_[stops_[stop].parent].state, state, aim_.kept));
       if (is_kept && aim_.is_met(state)) return {Plan::Kind::found, trace_to(stop), states};
       const bool goes_on = is_kept && ending_of(model_, state) == nullptr && expand(stop);
       if (goes_on) queue_.emplace(stops_[stop].tasks + kTasksForAPlainMove, kMovesForAPlainMove, stop, true);
@@ -94,8 +94,8 @@ class ErrandSearch {
   /// Tries each new rule of an estimate on a made-up state, which spares the walk to a dead end. Returns
   /// whether it found one.
   bool foresee(const Estimator::Estimate& estimate, const State& state) {
-    if (!aim_.kept && aim_.gates.size() > 1) return false;
-    const Gate needed = aim_.kept.value_or(aim_.gates.front());
+    if (aim_.kept.empty() && aim_.gates.size() > 1) return false;
+    const std::vector<Gate>& needed = aim_.kept.empty() ? aim_.gates : aim_.kept;
     return std::ranges::any_of(estimate.rules, [&](std::uint32_t index) {
       const Circuit::Rule& rule = circuit_.rules[index];
       if (rule.walks_to || kit_.estimator.shunning_of(index) >= kShunningOfADeadEnd ||

@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "engine/witness/estimator.hpp"
@@ -21,8 +20,8 @@ struct Aim {
   std::vector<Gate> gates;
   std::function<bool(const State&)> is_met;
   bool needs_all = false;
-  /// States from which this is out of reach are left out.
-  std::optional<Gate> kept = std::nullopt;
+  /// States from which any of these is out of reach are left out.
+  std::vector<Gate> kept = {};
 };
 
 struct Plan {

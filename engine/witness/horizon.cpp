@@ -1,5 +1,7 @@
 #include "engine/witness/horizon.hpp"
 
+#include <algorithm>
+
 namespace clew {
 
 Horizon::Horizon(const Circuit& circuit) : circuit_(circuit), queue_(circuit.parts.size() + 1) {
@@ -36,15 +38,16 @@ void Horizon::start_from(const State& state) {
   for (const VariableId variable : state.ids()) start(circuit_.fact(variable, state[variable]));
 }
 
-bool Horizon::may_reach(const State& state, Gate gate) {
+bool Horizon::may_reach(const State& state, std::span<const Gate> gates) {
   start_from(state);
-  return run_until(gate);
+  return std::ranges::all_of(gates, [&](Gate gate) { return run_until(gate); });
 }
 
-bool Horizon::may_still_reach(const State& before, const State& after, Gate gate) {
+bool Horizon::may_still_reach(const State& before, const State& after, std::span<const Gate> gates) {
   start_from(after);
   for (const VariableId variable : before.ids()) {
-    if (!run_until(circuit_.fact(variable, before[variable]))) return is_on(gate);
+    if (!run_until(circuit_.fact(variable, before[variable])))
+      return std::ranges::all_of(gates, [&](Gate gate) { return is_on(gate); });
   }
   return true;
 }

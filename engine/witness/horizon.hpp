@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "engine/witness/circuit.hpp"
@@ -14,9 +15,11 @@ class Horizon {
   explicit Horizon(const Circuit& circuit);
 
   /// False only if no game from `state` meets what `gate` stands for.
-  [[nodiscard]] bool may_reach(const State& state, Gate gate);
+  [[nodiscard]] bool may_reach(const State& state, Gate gate) { return may_reach(state, {&gate, 1}); }
+  /// The same for each of `gates`.
+  [[nodiscard]] bool may_reach(const State& state, std::span<const Gate> gates);
   /// The same for `after`, given that it is so of `before`. It is quick if the change can be undone.
-  [[nodiscard]] bool may_still_reach(const State& before, const State& after, Gate gate);
+  [[nodiscard]] bool may_still_reach(const State& before, const State& after, std::span<const Gate> gates);
   /// The same for every state within `sets`.
   [[nodiscard]] bool may_reach(const ValueSets& sets, Gate gate);
 

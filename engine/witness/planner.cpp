@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <random>
 #include <tuple>
+
+#include "worlds/building.hpp"
 
 namespace clew {
 namespace {
 
 constexpr std::size_t kStatesInFirstTry = 300;
-constexpr std::array<std::size_t, 3> kStatesForAPart{100, 400, 2500};
+constexpr std::array<std::size_t, 3> kStatesForAGoal{100, 400, 2500};
 constexpr std::size_t kCautiousTries = 2;
+constexpr std::size_t kThingsInALoad = 4;
 constexpr std::size_t kOrdersTried = 3;
 
 }  // namespace
@@ -36,43 +40,66 @@ Plan Planner::plan(const State& from, const Aim& aim, Nerve nerve, std::size_t m
   return {.states = states};
 }
 
-Plan Planner::win_by_parts(State state, Nerve nerve, std::size_t most_states) {
-  const Circuit& circuit = kit_.circuit;
-  const Condition& tests = std::ranges::find(circuit.model.endings, true, &Ending::won)->when;
-  const Aim win = aim_for(circuit, Requirement::win);
-  // How often each has been put off, and which it is.
-  std::vector<std::pair<std::size_t, std::size_t>> left;
-  for (std::size_t part = 0; part < tests.size(); ++part) left.emplace_back(0, part);
-  setbacks_.resize(tests.size());
+Plan Planner::plan_laden(const State& from, const Aim& aim, std::size_t most_states) {
+  const Model& model = kit_.circuit.model;
+  std::vector<Circuit::Goal> things;
+  kit_.horizon.look_from(from);
+  for (const VariableId thing : model.variables.ids()) {
+    const Value carried = carried_value(model, thing);
+    if (carried < model.domain(thing).size() && kit_.horizon.is_on(kit_.circuit.fact(thing, carried)))
+      things.push_back({{{thing, {carried}}}, kit_.circuit.fact(thing, carried)});
+  }
+  std::size_t states = 0;
+  for (std::mt19937_64 random(seed_); !things.empty() && states < most_states;) {
+    std::vector<Circuit::Goal> load;
+    for (std::size_t i = 0; i < kThingsInALoad; ++i) load.push_back(things[random() % things.size()]);
+    Plan whole = gather(from, load, Nerve::bold, kStatesInFirstTry / 2);
+    const Plan rest = plan(replay(model, from, whole.trace), aim, Nerve::bold, kStatesInFirstTry / 2);
+    states += whole.states + rest.states;
+    extend(whole.trace, rest.trace);
+    if (rest.kind == Plan::Kind::found) return {Plan::Kind::found, std::move(whole.trace), states};
+  }
+  return {.states = states};
+}
+
+Plan Planner::gather(State state, std::span<const Circuit::Goal> goals, Nerve nerve,
+                     std::size_t most_states) {
   Condition wanted;
-  Aim aim{{}, [&](const State& there) { return holds(wanted, there); }, true, circuit.win};
+  Aim aim{{}, [&](const State& there) { return holds(wanted, there); }, true};
+  // How often each has been put off this time.
+  std::vector<std::pair<std::size_t, const Circuit::Goal*>> left;
+  for (const Circuit::Goal& goal : goals) {
+    left.emplace_back(0, &goal);
+    aim.kept.push_back(goal.gate);
+  }
   Plan whole;
   while (!left.empty()) {
     kit_.estimator.set_mood(nerve, seed_);
-    if (whole.states >= most_states || !kit_.estimator.to_all(state, circuit.parts_of_win)) return whole;
-    const auto next = std::ranges::min_element(left, {}, [&](const auto& part) {
-      return std::tuple(part.first, setbacks_[part.second],
-                        kit_.estimator.cost_of(circuit.parts_of_win[part.second]));
+    if (whole.states >= most_states || !kit_.estimator.to_all(state, aim.kept)) return whole;
+    const auto next = std::ranges::min_element(left, {}, [&](const auto& one) {
+      return std::tuple(one.first, setbacks_[one.second->gate], kit_.estimator.cost_of(one.second->gate));
     });
-    if (next->first == kStatesForAPart.size()) return whole;
-    wanted.push_back(tests[next->second]);
-    aim.gates.push_back(circuit.parts_of_win[next->second]);
-    const Plan part = plan(state, aim, nerve, kStatesForAPart.at(next->first));
+    auto& [tries, goal] = *next;
+    if (tries == kStatesForAGoal.size()) return whole;
+    extend(wanted, goal->when);
+    aim.gates.push_back(goal->gate);
+    const Plan part =
+        plan(state, aim, nerve, std::min(kStatesForAGoal.at(tries), most_states - whole.states));
     whole.states += part.states;
     if (part.kind == Plan::Kind::impossible) return whole;
     if (part.kind == Plan::Kind::unknown) {
-      // It may be easier once another is done.
-      ++next->first;
-      ++setbacks_[next->second];
-      wanted.pop_back();
+      // It may be easier once another is met.
+      ++tries;
+      ++setbacks_[goal->gate];
+      wanted.resize(wanted.size() - goal->when.size());
       aim.gates.pop_back();
       continue;
     }
     left.erase(next);
-    state = replay(circuit.model, std::move(state), part.trace);
-    whole.trace.insert(whole.trace.end(), part.trace.begin(), part.trace.end());
+    state = replay(kit_.circuit.model, std::move(state), part.trace);
+    extend(whole.trace, part.trace);
   }
-  if (win.is_met(state)) whole.kind = Plan::Kind::found;
+  whole.kind = Plan::Kind::found;
   return whole;
 }
 
@@ -83,9 +110,9 @@ Plan Planner::finish(const State& from, Requirement requirement, Nerve nerve, st
   std::size_t states = 0;
   const bool has_parts = requirement == Requirement::win && kit_.circuit.parts_of_win.size() > 1;
   for (seed_ = 0; has_parts && seed_ < kOrdersTried && states < most_states / 2; ++seed_) {
-    Plan plan = win_by_parts(from, nerve, most_states / 2 - states);
+    Plan plan = gather(from, kit_.circuit.parts_of_win, nerve, most_states / 2 - states);
     plan.states = states += plan.states;
-    if (plan.kind != Plan::Kind::found) continue;
+    if (plan.kind != Plan::Kind::found || !aim.is_met(replay(kit_.circuit.model, from, plan.trace))) continue;
     seed_ = 0;
     return plan;
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "engine/witness/errand_search.hpp"
 
 namespace clew {
@@ -19,17 +21,23 @@ class Planner {
   /// To aim_for(requirement). A win of many parts is won a part at a time, if that works.
   [[nodiscard]] Plan finish(const State& from, Requirement requirement, Nerve nerve, std::size_t most_states);
 
+  /// A route that meets as many of `goals` together as it can, one after another. It is `found` if that is
+  /// all.
+  [[nodiscard]] Plan gather(State state, std::span<const Circuit::Goal> goals, Nerve nerve,
+                            std::size_t most_states);
+  /// As plan(), but each try first picks up some things at random. An estimate does not see the way back, and
+  /// so not what that will need.
+  [[nodiscard]] Plan plan_laden(const State& from, const Aim& aim, std::size_t most_states);
+
   [[nodiscard]] const Circuit& circuit() const { return kit_.circuit; }
   /// Free to use between plans.
   [[nodiscard]] Walker& walker() { return kit_.walker; }
 
  private:
-  [[nodiscard]] Plan win_by_parts(State state, Nerve nerve, std::size_t most_states);
-
   SearchKit kit_;
   Budget& budget_;
   std::uint64_t seed_ = 0;
-  std::vector<std::size_t> setbacks_;  ///< For each part of the win, how often it was put off.
+  std::map<Gate, std::size_t> setbacks_;  ///< How often each goal was put off.
 };
 
 }  // namespace clew

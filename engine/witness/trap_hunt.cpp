@@ -134,7 +134,7 @@ class Hunter {
         return after && doom.doom_of(state, *after) && !doom.is_hopeless(doom.settled(state));
       });
     };
-    Aim aim{{}, is_fatal_in, false, aim_for(circuit_, requirement_).gates.front()};
+    Aim aim{{}, is_fatal_in, false, aim_for(circuit_, requirement_).gates};
     for (const Circuit::Rule* rule : rules) aim.gates.push_back(rule->gate);
     const Plan plan = planner.plan(model_.start, aim, Nerve::cautious, kStatesToReachARule);
     states_ += plan.states;
