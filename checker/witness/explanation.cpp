@@ -20,7 +20,6 @@ class Tracer {
   Tracer(const Circuit& circuit, const State& before, const State& doomed)
       : circuit_(circuit), model_(circuit.model), before_(before), estimator_(circuit), horizon_(circuit) {
     horizon_.look_from(doomed);
-    estimator_.set_mood(Nerve::bold, 0);
   }
 
   /// Follows the cheapest way that there was, always into a need that can no longer be met.

@@ -252,6 +252,7 @@ class Wirer {
     add_guard(model_.actions[rule.action], *rule.option, known, gates);
     rule.gate = add_gate({.is_and = true, .rule = static_cast<std::uint32_t>(circuit_.rules.size())}, gates);
     for (const auto& [variable, values] : known) rule.guard.push_back({variable, values_in(values)});
+    rule.moves_player = std::ranges::count(writes, circuit_.room, &Step::variable) > 0;
     const Step& first = *writes.front();
     if (writes.size() == 1 && first.kind == Step::Kind::set && first.variable == circuit_.room &&
         first.when.empty())

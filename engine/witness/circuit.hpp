@@ -31,7 +31,8 @@ struct Circuit {
     const Case* option = nullptr;
     std::uint32_t outcome = 0;
     Gate gate = 0;
-    Cube guard;                     ///< It holds wherever the rule applies, and perhaps elsewhere.
+    Cube guard;  ///< It holds wherever the rule applies, and perhaps elsewhere.
+    bool moves_player = false;
     std::optional<Value> walks_to;  ///< If it does nothing but move the player.
 
     [[nodiscard]] bool takes_luck() const { return option->outcomes.size() > 1; }

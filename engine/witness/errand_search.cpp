@@ -55,12 +55,13 @@ class ErrandSearch {
           aim_.kept.empty() ||
           (stop == 0 ? kit_.horizon.may_reach(state, aim_.kept)
                      : kit_.horizon.may_still_reach(stops_[stops_[stop].parent].state, state, aim_.kept));
-      if (is_kept && aim_.is_met(state)) return {Plan::Kind::found, trace_to(stop), states};
+      if (is_kept && aim_.is_met(state) && is_kept_with_care(state))
+        return {Plan::Kind::found, trace_to(stop), states};
       const bool goes_on = is_kept && ending_of(model_, state) == nullptr && expand(stop);
       if (goes_on) queue_.emplace(stops_[stop].tasks + kTasksForAPlainMove, kMovesForAPlainMove, stop, true);
       if (learn_from(stops_[stop], goes_on)) expand(stops_[stop].parent);
     }
-    return {has_held_back_ ? Plan::Kind::unknown : Plan::Kind::impossible, {}, states};
+    return {nerve_ == Nerve::cautious ? Plan::Kind::unknown : Plan::Kind::impossible, {}, states};
   }
 
  private:
@@ -75,6 +76,11 @@ class ErrandSearch {
   };
   /// Rank, moves, the stop, and whether it stands for the plain moves from there.
   using Entry = std::tuple<std::uint32_t, std::uint32_t, std::size_t, bool>;
+
+  /// A cautious route should not end where going on takes luck, as with the lamp left behind.
+  bool is_kept_with_care(const State& state) {
+    return nerve_ == Nerve::bold || !aim_.needs_all || kit_.estimator.to_all(state, aim_.kept);
+  }
 
   /// The circuit does not see what a rule undoes. So one that turned out a dead end or a setback is made
   /// dearer, and the estimate may then find another. Returns whether it was.
@@ -221,7 +227,7 @@ class ErrandSearch {
   /// Things that do not matter multiply the states, and the same move is then tried from each. Every repeat
   /// ranks one worse.
   void add(Stop stop, std::uint32_t handicap, std::uint32_t moves) {
-    if (nerve_ == Nerve::cautious && moves_by_luck(stop)) return void(has_held_back_ = true);
+    if (nerve_ == Nerve::cautious && moves_by_luck(stop)) return;
     const std::uint32_t tasks = stops_[stop.parent].tasks;
     const ActionId action = stop.way.back().action;
     const std::uint32_t repeats =
@@ -257,7 +263,6 @@ class ErrandSearch {
   std::unordered_set<State, StateHash> seen_;
   std::unordered_set<std::uint32_t> foreseen_;
   std::vector<VariableId> uses_;  ///< Of the latest estimate.
-  bool has_held_back_ = false;
   std::map<std::tuple<ActionId, Value, std::uint32_t>, std::uint32_t> tries_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
 };

@@ -43,7 +43,7 @@ struct SearchKit {
   Walker walker;
 };
 
-/// Throws OutOfBudget.
+/// Only a bold search can show that there is no route. Throws OutOfBudget.
 [[nodiscard]] Plan search_by_errands(SearchKit& kit, const State& from, const Aim& aim, Nerve nerve,
                                      std::size_t most_states, Budget& budget);
 

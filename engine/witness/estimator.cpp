@@ -34,6 +34,8 @@ void Estimator::weigh() {
   std::mt19937_64 random(seed_);
   for (std::size_t i = 0; i < circuit_.rules.size(); ++i) {
     const Circuit::Rule& rule = circuit_.rules[i];
+    // It then waits for an input that it does not have.
+    if (nerve_ == Nerve::cautious && rule.moves_player && rule.takes_luck()) ++fresh_[rule.gate].link;
     fresh_[rule.gate].cost = kCostOfAMove * (1 + reluctance(rule) + shunning_[i]) +
                              (seed_ == 0 ? 0 : static_cast<std::uint32_t>(random() % (3 * kCostOfAMove)));
   }

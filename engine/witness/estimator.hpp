@@ -25,7 +25,8 @@ class Estimator {
   /// `circuit` must outlive this.
   explicit Estimator(const Circuit& circuit);
 
-  /// To all of `goals`, or to the nearest. Nothing only if no game from `state` gets there.
+  /// To all of `goals`, or to the nearest. Nothing only if no game from `state` gets there with the nerve
+  /// that it is set to.
   [[nodiscard]] std::optional<Estimate> to_all(const State& state, std::span<const Gate> goals);
   [[nodiscard]] std::optional<Estimate> to_any(const State& state, std::span<const Gate> goals);
   /// Of a gate that the last estimate reached, by the sum of the moves for each of its needs.
@@ -57,7 +58,7 @@ class Estimator {
 
   const Circuit& circuit_;
   std::vector<std::uint32_t> shunning_;
-  Nerve nerve_ = Nerve::cautious;
+  Nerve nerve_ = Nerve::bold;
   std::uint64_t seed_ = 0;
   std::vector<Slot> fresh_;
   std::vector<Slot> slots_;

@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::size_t kStatesInFirstTry = 300;
 constexpr std::array<std::size_t, 3> kStatesForAGoal{100, 400, 2500};
-constexpr std::size_t kCautiousTries = 2;
+constexpr std::size_t kCautiousTries = 4;
+constexpr std::size_t kCautiousStates = 700;
+constexpr std::size_t kStatesInAQuickFailure = 2;
 constexpr std::size_t kThingsInALoad = 4;
 constexpr std::size_t kOrdersTried = 3;
 
@@ -30,7 +32,9 @@ Aim aim_for(const Circuit& circuit, Requirement requirement) {
 Plan Planner::plan(const State& from, const Aim& aim, Nerve nerve, std::size_t most_states) {
   std::size_t states = 0;
   for (std::size_t attempt = 0, allowed = kStatesInFirstTry; states < most_states; ++attempt) {
-    if (attempt == kCautiousTries) nerve = Nerve::bold;
+    if (states >= kCautiousStates || (attempt > 0 && states <= kStatesInAQuickFailure) ||
+        attempt == kCautiousTries)
+      nerve = Nerve::bold;
     kit_.estimator.set_mood(nerve, seed_ + attempt);
     Plan plan = search_by_errands(kit_, from, aim, nerve, std::min(allowed, most_states - states), budget_);
     plan.states = states += plan.states;
@@ -74,8 +78,12 @@ Plan Planner::gather(State state, std::span<const Circuit::Goal> goals, Nerve ne
   }
   Plan whole;
   while (!left.empty()) {
-    kit_.estimator.set_mood(nerve, seed_);
-    if (whole.states >= most_states || !kit_.estimator.to_all(state, aim.kept)) return whole;
+    const auto may_do = [&](Nerve how) {
+      kit_.estimator.set_mood(how, seed_);
+      return kit_.estimator.to_all(state, aim.kept).has_value();
+    };
+    const Nerve how = nerve == Nerve::cautious && may_do(nerve) ? nerve : Nerve::bold;
+    if (whole.states >= most_states || (how == Nerve::bold && !may_do(how))) return whole;
     const auto next = std::ranges::min_element(left, {}, [&](const auto& one) {
       return std::tuple(one.first, setbacks_[one.second->gate], kit_.estimator.cost_of(one.second->gate));
     });
@@ -83,8 +91,7 @@ Plan Planner::gather(State state, std::span<const Circuit::Goal> goals, Nerve ne
     if (tries == kStatesForAGoal.size()) return whole;
     extend(wanted, goal->when);
     aim.gates.push_back(goal->gate);
-    const Plan part =
-        plan(state, aim, nerve, std::min(kStatesForAGoal.at(tries), most_states - whole.states));
+    const Plan part = plan(state, aim, how, std::min(kStatesForAGoal.at(tries), most_states - whole.states));
     whole.states += part.states;
     if (part.kind == Plan::Kind::impossible) return whole;
     if (part.kind == Plan::Kind::unknown) {
