@@ -63,6 +63,7 @@ add_library(clew_library STATIC
   worlds/cave/puzzles.cpp
   worlds/cave/reader.cpp
   worlds/cave/refusals.cpp
+  worlds/cave/regions.cpp
   worlds/cave/routes.cpp
   worlds/cave/score.cpp
   worlds/cave/senses.cpp
@@ -183,8 +184,13 @@ add_library(clew_library STATIC
   checker/transcript.cpp
   checker/warnings.cpp
   checker/maps/compass.cpp
+  checker/maps/contents.cpp
+  checker/maps/corridors.cpp
+  checker/maps/gazetteer.cpp
   checker/maps/itinerary.cpp
+  checker/maps/mazes.cpp
   checker/maps/phrases.cpp
+  checker/maps/plotting.cpp
   checker/maps/precedence.cpp
   checker/maps/progress.cpp
   checker/maps/progress_along_win.cpp
@@ -196,6 +202,8 @@ add_library(clew_library STATIC
   checker/maps/states.cpp
   checker/maps/tidying.cpp
   checker/maps/views.cpp
+  checker/maps/wall.cpp
+  checker/maps/wall_tables.cpp
   checker/maps/ways.cpp
   checker/witness/explanation.cpp
   checker/witness/inquest.cpp
@@ -212,9 +220,16 @@ add_library(clew_library STATIC
   reports/exports/languages.cpp
   reports/exports/model_json.cpp
   reports/exports/script.cpp
+  reports/maps/clearings.cpp
   reports/maps/data.cpp
   reports/maps/dot.cpp
   reports/maps/grid.cpp
+  reports/maps/lettering.cpp
+  reports/maps/panels.cpp
+  reports/maps/routing.cpp
+  reports/maps/sheet.cpp
+  reports/maps/tints.cpp
+  reports/maps/wall_dot.cpp
   reports/page/charts.cpp
   reports/page/page.cpp
   ${PROJECT_BINARY_DIR}/report_assets.cpp)

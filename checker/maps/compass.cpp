@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "reports/maps/grid.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -94,6 +95,12 @@ std::optional<Bearing> bearing_of(std::string_view word) {
   }
   const auto found = kPoints.find(rest);
   return found != kPoints.end() ? std::optional(Bearing{found->second}) : std::nullopt;
+}
+
+std::string short_word(std::string_view word) {
+  const std::optional<Bearing> bearing = bearing_of(word);
+  if (!bearing) return std::string(word);
+  return bearing->is_exact ? compass_letters(bearing->step) : bearing->step.y > 0 ? "U" : "D";
 }
 
 std::vector<Cell> lay_out(std::size_t rooms, const std::vector<Passage>& passages, std::size_t first) {

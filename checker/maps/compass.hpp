@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +17,9 @@ struct Bearing {
   bool is_exact = true;  ///< Up and down are only drawn as north and south.
 };
 [[nodiscard]] std::optional<Bearing> bearing_of(std::string_view word);
+
+/// "NE" for "north-east" and "U" for "up". A word with no bearing stays as it is.
+[[nodiscard]] std::string short_word(std::string_view word);
 
 struct Passage {
   std::size_t from;

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
+#include "reports/maps/lettering.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -12,6 +14,7 @@ namespace {
 
 constexpr std::size_t kMostTestsWorded = 3;
 constexpr std::size_t kMostChoicesWorded = 2;
+constexpr std::array<std::string_view, 6> kCompassPairs{"ne", "nw", "se", "sw", "n/s", "e/w"};
 
 std::string subject_of(const Variable& variable) {
   return bare(variable.name.empty() || variable.role == Role::flag ? variable.id : variable.name);
@@ -32,6 +35,11 @@ std::string place_words(const Model& model, const Test& test) {
 
 }  // namespace
 
+std::string spaced(std::vector<std::string> words, std::string_view separator) {
+  std::erase(words, "");
+  return fmt::format("{}", fmt::join(words, separator));
+}
+
 std::string bare(std::string_view name) {
   for (const std::string_view filler : {"the ", "The ", "a ", "an ", "spot ", "number of "}) {
     if (name.starts_with(filler) && name.size() > filler.size()) name.remove_prefix(filler.size());
@@ -40,10 +48,13 @@ std::string bare(std::string_view name) {
 }
 
 std::string as_heading(std::string_view name) {
-  std::string heading = bare(name);
-  if (!heading.empty() && heading[0] >= 'a' && heading[0] <= 'z')
-    heading[0] = static_cast<char>(heading[0] - 'a' + 'A');
-  return heading;
+  std::vector<std::string> words = split(bare(name), ' ');
+  for (std::string& word : words) {
+    const bool is_compass = std::ranges::count(kCompassPairs, word) > 0;
+    const std::size_t capitals = is_compass ? word.size() : &word == &words.front() ? 1 : 0;
+    for (std::size_t i = 0; i < capitals && i < word.size(); ++i) word[i] = ascii_upper(word[i]);
+  }
+  return fmt::format("{}", fmt::join(words, " "));
 }
 
 std::string brief_words(const Model& model, const Test& test) {

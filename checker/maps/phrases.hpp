@@ -10,6 +10,9 @@
 
 namespace clew {
 
+/// Those that are not empty, joined.
+[[nodiscard]] std::string spaced(std::vector<std::string> words, std::string_view separator = " ");
+
 /// "lamp" of "the lamp".
 [[nodiscard]] std::string bare(std::string_view name);
 /// "Hall of mists" of "the hall of mists".

@@ -368,8 +368,9 @@ class RoomsView {
 }  // namespace
 
 Map rooms_view(const Scene& scene, std::size_t max_nodes) {
-  return scene.room ? RoomsView(scene, *scene.room).draw(max_nodes)
-                    : scene.blank("rooms", "This world has no rooms");
+  if (!scene.room) return scene.blank("rooms", "This world has no rooms");
+  std::optional<Map> wall = wall_view(scene, max_nodes);
+  return wall ? std::move(*wall) : RoomsView(scene, *scene.room).draw(max_nodes);
 }
 
 }  // namespace clew

@@ -27,11 +27,15 @@ void add_shares(const Scene& scene, const std::vector<Values>& groups, Map& map)
   const std::optional<Quotient> quotient = scene.solution->quotient(conditions, false);
   if (!quotient)
     return (void)map.folded.emplace_back("The states are too many to count, so no room is shaded.");
+  // A wall map has other uses for these signs.
+  const auto marked = [&](const char* sign, const char* words) {
+    return map.is_for_wall ? words : fmt::format("{} {}", sign, words);
+  };
   for (const Quotient::Part& part : quotient->parts) {
     Map::Node& node = map.nodes[part.group];
     node.states = quotient->group_states[part.group];
-    if (part.fate == Fate::won) node.lines.emplace_back("★ can be won here");
-    if (part.fate == Fate::lost) node.lines.emplace_back("† can be lost here");
+    if (part.fate == Fate::won) node.lines.push_back(marked("★", "can be won here"));
+    if (part.fate == Fate::lost) node.lines.push_back(marked("†", "can be lost here"));
     if (part.fate != Fate::stuck) continue;
     node.stuck_share = ratio(part.states, *node.states);
     const double percent = 100 * node.stuck_share;

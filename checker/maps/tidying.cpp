@@ -1,20 +1,17 @@
 #include "checker/maps/tidying.hpp"
 
 #include <algorithm>
-#include <climits>
 #include <cmath>
-#include <map>
 #include <random>
 #include <set>
 
+#include "checker/maps/corridors.hpp"
 #include "graph/components.hpp"
 
 namespace clew {
 namespace {
 
 // In cells of length.
-constexpr double kCostOfATurn = 4;
-constexpr double kCostOfALabel = 1.2;
 constexpr double kCostOfACrossing = 2.5;
 constexpr double kCostOfAHiddenLine = 6;
 constexpr double kFirstHeat = 1.2;
@@ -22,29 +19,6 @@ constexpr double kLastHeat = 0.05;
 constexpr std::size_t kTriesForARoom = 2500;
 // In pairs compared: about a second.
 constexpr std::size_t kMostComparisons = 400'000'000;
-
-Cell operator+(Cell a, Cell b) { return {a.x + b.x, a.y + b.y}; }
-Cell operator-(Cell a, Cell b) { return {a.x - b.x, a.y - b.y}; }
-int cross(Cell a, Cell b) { return a.x * b.y - a.y * b.x; }
-int dot(Cell a, Cell b) { return a.x * b.x + a.y * b.y; }
-
-bool runs_through(Cell from, Cell to, Cell room) {
-  const Cell line = to - from;
-  const int along = dot(room - from, line);
-  const int aside = cross(room - from, line);
-  return along > 0 && along < dot(line, line) && 7 * aside * aside < dot(line, line);
-}
-
-bool intersect(Cell a, Cell b, Cell c, Cell d) {
-  return cross(b - a, c - a) * cross(b - a, d - a) < 0 && cross(d - c, a - c) * cross(d - c, b - c) < 0;
-}
-
-/// All the passages between two rooms.
-struct Corridor {
-  std::size_t a;
-  std::size_t b;
-  std::vector<Bearing> bearings;  ///< From `a`.
-};
 
 /// Simulated annealing of one connected part.
 class Annealer {
@@ -78,14 +52,7 @@ class Annealer {
 
   [[nodiscard]] double own_cost(const Corridor& corridor) const {
     const Cell line = cells_[corridor.b] - cells_[corridor.a];
-    const double length = std::sqrt(dot(line, line));
-    double cost = length;
-    for (const Bearing& bearing : corridor.bearings) {
-      const double turn = 1 - dot(line, bearing.step) / length / std::sqrt(dot(bearing.step, bearing.step));
-      const double misfit = kCostOfATurn * turn + (bearing.is_exact && turn > 1e-6 ? kCostOfALabel : 0);
-      cost += (bearing.is_exact ? misfit : misfit / 3) / static_cast<double>(corridor.bearings.size());
-    }
-    return cost;
+    return std::sqrt(dot(line, line)) + corridor.misfit(line);
   }
 
   /// The part of the whole cost that moving these rooms together can change.
@@ -161,16 +128,6 @@ class Annealer {
   std::size_t comparisons_ = 0;
 };
 
-struct Bounds {
-  Cell least{INT_MAX / 2, INT_MAX / 2};
-  Cell most{INT_MIN / 2, INT_MIN / 2};
-
-  void add(Cell cell) {
-    least = {std::min(least.x, cell.x), std::min(least.y, cell.y)};
-    most = {std::max(most.x, cell.x), std::max(most.y, cell.y)};
-  }
-};
-
 /// Puts each part where it makes the whole least larger, clear of what the parts before it span.
 class Packer {
  public:
@@ -222,13 +179,10 @@ class Packer {
 }  // namespace
 
 std::vector<Cell> tidied(std::vector<Cell> cells, const std::vector<Passage>& passages) {
-  std::map<std::pair<std::size_t, std::size_t>, std::vector<Bearing>> bearings;
+  const std::vector<Corridor> all = corridors_of(passages);
   Links links;
-  for (const auto& [from, to, bearing] : passages) {
-    std::vector<Bearing>& known = bearings[std::minmax(from, to)];
-    if (bearing) known.push_back({from < to ? bearing->step : Cell{} - bearing->step, bearing->is_exact});
-    links.insert(links.end(), {{from, to}, {to, from}});
-  }
+  for (const Corridor& corridor : all)
+    links.insert(links.end(), {{corridor.a, corridor.b}, {corridor.b, corridor.a}});
   const std::vector<std::size_t> parts = components(cells.size(), links);
   Packer packer;
   std::set<std::size_t> done;
@@ -239,8 +193,8 @@ std::vector<Cell> tidied(std::vector<Cell> cells, const std::vector<Passage>& pa
       if (parts[room] == part) rooms.push_back(room);
     }
     std::vector<Corridor> corridors;
-    for (const auto& [ends, some] : bearings) {
-      if (parts[ends.first] == part) corridors.push_back({ends.first, ends.second, some});
+    for (const Corridor& corridor : all) {
+      if (parts[corridor.a] == part) corridors.push_back(corridor);
     }
     Annealer(cells, rooms, corridors).run();
     // A maze needs room for its labels.

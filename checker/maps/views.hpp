@@ -22,6 +22,9 @@ namespace clew {
 void size_by_states(Map& map);
 
 [[nodiscard]] Map rooms_view(const Scene& scene, std::size_t max_nodes);
+/// What rooms_view() gives for a world of compass exits that is large or has regions. Nothing for any other,
+/// or if it has too many rooms outside its mazes.
+[[nodiscard]] std::optional<Map> wall_view(const Scene& scene, std::size_t max_nodes);
 [[nodiscard]] Map puzzles_view(const Scene& scene, std::size_t max_nodes);
 /// `request.around` must be a finding with a trace.
 [[nodiscard]] Map states_view(const Scene& scene, const MapRequest& request);

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 #include <tuple>
+#include <utility>
 
 namespace clew {
 namespace {
@@ -65,20 +66,32 @@ class WayFinder {
  public:
   WayFinder(const Model& model, ActionId id) : model_(model), room_(*model.room_variable()), id_(id) {}
 
-  std::vector<Way> find() && {
+  std::vector<RoomWay> find() && {
     for (const Case& option : model_.actions[id_].cases) add(option);
-    std::vector<Way> ways = ways_;
-    for (Way& way : ways) {
-      const auto goes_there_anyway = [&](const Way& other) {
+    std::vector<RoomWay> ways = ways_;
+    const std::string& label = model_.actions[id_].label;
+    for (RoomWay& way : ways) {
+      way.word = label.starts_with("go ") ? label.substr(3) : label;
+      const auto goes_there_anyway = [&](const RoomWay& other) {
         return other.detour.empty() && other.from == way.from && other.to == way.to;
       };
       if (!way.detour.empty() && (way.to == way.from || std::ranges::any_of(ways_, goes_there_anyway)))
         way.to.reset();
+      if (!way.to) drop_what_any_way_needs(way);
     }
     return ways;
   }
 
  private:
+  /// Leaves what sets a detour apart from the action's plain ways.
+  void drop_what_any_way_needs(RoomWay& detour) const {
+    for (const RoomWay& plain : ways_) {
+      if (!plain.detour.empty() || plain.from != detour.from || plain.needs.size() != 1) continue;
+      for (Condition& needs : detour.needs)
+        std::erase_if(needs, [&](const Test& test) { return asks_no_more({test}, plain.needs.front()); });
+    }
+  }
+
   /// The chance of each room, or of none.
   [[nodiscard]] std::map<std::optional<Value>, double> targets_of(const Case& option) const {
     const auto weight_of = [](const Outcome& outcome) { return outcome.weight_from ? 1.0 : outcome.weight; };
@@ -111,38 +124,76 @@ class WayFinder {
     });
     for (const std::optional<Value>& from : sources) {
       for (const auto& [to, chance] : targets) {
-        if (to != from || !option.detour.empty()) merge({id_, from, to, {needs}, chance, option.detour});
+        if (to != from || !option.detour.empty())
+          merge({id_, from, to, {needs}, chance, chance, option.detour});
       }
     }
   }
 
-  void merge(Way way) {
-    const auto known = std::ranges::find_if(ways_, [&](const Way& other) {
+  /// Where `other` is `needs` but for the opposite of one test, that test decides nothing.
+  void drop_what_makes_no_odds(Condition& needs, const Condition& other) const {
+    for (auto test = needs.begin(); test != needs.end(); ++test) {
+      const auto is_met = [&](const Test& one) {
+        return asks_no_more({one}, needs) || is_opposite(one, *test);
+      };
+      if (!asks_no_more(other, needs) && std::ranges::all_of(other, is_met)) return (void)needs.erase(test);
+    }
+  }
+
+  [[nodiscard]] bool is_opposite(const Test& a, const Test& b) const {
+    bool covers_all = a.variable == b.variable && !a.same_as && !b.same_as;
+    for (Value value = 0; covers_all && value < model_.domain(a.variable).size(); ++value)
+      covers_all = admits(a, value) || admits(b, value);
+    return covers_all;
+  }
+
+  void merge(RoomWay way) {
+    const auto known = std::ranges::find_if(ways_, [&](const RoomWay& other) {
       return std::tie(other.from, other.to, other.detour) == std::tie(way.from, way.to, way.detour);
     });
     if (known == ways_.end()) return ways_.push_back(std::move(way));
-    const Condition& needs = way.needs.front();
+    known->least_chance = std::min(known->least_chance, way.least_chance);
+    known->most_chance = std::max(known->most_chance, way.most_chance);
+    Condition& needs = way.needs.front();
+    for (const Condition& old : known->needs) drop_what_makes_no_odds(needs, old);
     if (std::ranges::any_of(known->needs, [&](const Condition& old) { return asks_no_more(old, needs); }))
       return;
     std::erase_if(known->needs, [&](const Condition& old) { return asks_no_more(needs, old); });
     known->needs.push_back(needs);
-    known->chance = std::max(known->chance, way.chance);
   }
 
   const Model& model_;
   VariableId room_;
   ActionId id_;
-  std::vector<Way> ways_;
+  std::vector<RoomWay> ways_;
 };
 
 }  // namespace
 
-std::vector<Way> ways_of(const Model& model) {
-  std::vector<Way> ways;
+std::vector<RoomWay> ways_of(const Model& model) {
+  std::vector<RoomWay> ways;
   for (const ActionId id : model.actions.ids()) {
-    for (Way& way : WayFinder(model, id).find()) ways.push_back(std::move(way));
+    for (RoomWay& way : WayFinder(model, id).find()) ways.push_back(std::move(way));
   }
   return ways;
+}
+
+std::vector<bool> rooms_led_to(const Model& model, const std::vector<RoomWay>& ways) {
+  const VariableId room = *model.room_variable();
+  const auto moves = [&](const Step& step) { return step.kind != Step::Kind::say && step.variable == room; };
+  bool can_go_anywhere = std::ranges::any_of(model.after_move, moves);
+  for_each_case_step(model, [&](const Step& step, const Case&, const Action&) {
+    can_go_anywhere = can_go_anywhere || (moves(step) && step.kind != Step::Kind::set);
+  });
+  std::vector<bool> is_led_to(model.domain(room).size(), can_go_anywhere);
+  is_led_to[model.start[room]] = true;
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (const RoomWay& way : ways) {
+      if (way.to && !is_led_to[*way.to] && (!way.from || is_led_to[*way.from]))
+        is_led_to[*way.to] = has_grown = true;
+    }
+  }
+  return is_led_to;
 }
 
 Values rooms_where(const Model& model, const Action& action, const Case& option) {

@@ -12,18 +12,23 @@
 namespace clew {
 
 /// One action's move between two rooms, or its detour.
-struct Way {
+struct RoomWay {
   ActionId action{};
   std::optional<Value> from;  ///< Missing if it can be taken in many rooms.
   std::optional<Value> to;    ///< Missing for a detour that leads nowhere but where the action would.
   /// Any one will do. Tests that only decide what else happens on the way are not among them.
   std::vector<Condition> needs;
-  double chance = 1;
+  double least_chance = 1;
+  double most_chance = 1;
   std::string detour;
+  std::string word;  ///< "north" of "go north".
 };
 
 /// In the order of the actions. A move that leaves the player in the room is none, unless it is a detour.
-[[nodiscard]] std::vector<Way> ways_of(const Model& model);
+[[nodiscard]] std::vector<RoomWay> ways_of(const Model& model);
+
+/// By room: false if no chain of `ways` or other steps leads there from the start, whatever they need.
+[[nodiscard]] std::vector<bool> rooms_led_to(const Model& model, const std::vector<RoomWay>& ways);
 
 /// The rooms in which `option`, a case of `action`, may be taken.
 [[nodiscard]] Values rooms_where(const Model& model, const Action& action, const Case& option);

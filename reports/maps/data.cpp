@@ -21,12 +21,21 @@ std::string data(std::string_view key, std::string_view text) {
 
 std::string joined(const std::vector<std::string>& lines) { return fmt::format("{}", fmt::join(lines, " ")); }
 
+/// All that a box says, but for its heading and alarms.
+std::string text_in(const Map::Node& node) {
+  std::vector<std::string> all;
+  for (const std::vector<std::string>* lines : {&node.prizes, &node.lines, &node.shortcuts, &node.dangers})
+    all.insert(all.end(), lines->begin(), lines->end());
+  return joined(all);
+}
+
 std::string node_element(const Map::Node& node, std::size_t number) {
   std::string all = data("label", node.heading) + data("kind", kNodeKinds.at(index_of(node.kind))) +
-                    data("text", joined(node.lines)) + data("alarms", joined(node.alarms)) +
+                    data("text", text_in(node)) + data("alarms", joined(node.alarms)) +
                     data("start", fmt::to_string(node.is_start)) +
                     data("unavoidable", fmt::to_string(node.is_unavoidable)) +
                     data("stuck_share", fmt::to_string(node.stuck_share));
+  if (!node.region.empty()) all += data("region", node.region);
   if (node.states) all += data("states", node.states->decimal());
   if (node.cell) all += data("x", fmt::to_string(node.cell->x)) + data("y", fmt::to_string(node.cell->y));
   return fmt::format("    <node id=\"n{}\">{}</node>\n", number, all);
@@ -41,7 +50,7 @@ std::string as_graphml(const Map& map) {
     const char* name;
     const char* type;
   };
-  constexpr std::array<Key, 17> kKeys{{{"title", "graph", "title", "string"},
+  constexpr std::array<Key, 19> kKeys{{{"title", "graph", "title", "string"},
                                        {"subtitle", "graph", "subtitle", "string"},
                                        {"figures", "graph", "figures", "string"},
                                        {"folded", "graph", "folded", "string"},
@@ -53,9 +62,11 @@ std::string as_graphml(const Map& map) {
                                        {"unavoidable", "node", "unavoidable", "boolean"},
                                        {"stuck_share", "node", "stuck_share", "double"},
                                        {"states", "node", "states", "string"},
+                                       {"region", "node", "region", "string"},
                                        {"x", "node", "x", "int"},
                                        {"y", "node", "y", "int"},
                                        {"edge_label", "edge", "label", "string"},
+                                       {"way", "edge", "way", "string"},
                                        {"edge_kind", "edge", "kind", "string"},
                                        {"locked", "edge", "locked", "boolean"}}};
   std::string out =
@@ -71,10 +82,11 @@ std::string as_graphml(const Map& map) {
   for (std::size_t number = 0; number < map.nodes.size(); ++number)
     out += node_element(map.nodes[number], number);
   for (const Map::Edge& edge : map.edges) {
-    out += fmt::format("    <edge source=\"n{}\" target=\"n{}\">{}{}{}</edge>\n", edge.from, edge.to,
-                       data("edge_label", joined(edge.label)),
-                       data("edge_kind", kEdgeKinds.at(index_of(edge.kind))),
-                       data("locked", fmt::to_string(edge.is_locked)));
+    out +=
+        fmt::format("    <edge source=\"n{}\" target=\"n{}\">{}{}{}</edge>\n", edge.from, edge.to,
+                    data("edge_label", joined(edge.label)) + (edge.way.empty() ? "" : data("way", edge.way)),
+                    data("edge_kind", kEdgeKinds.at(index_of(edge.kind))),
+                    data("locked", fmt::to_string(edge.is_locked)));
   }
   return out + "  </graph>\n</graphml>\n";
 }
@@ -83,13 +95,14 @@ std::string as_json(const Map& map) {
   const auto node_json = [](const Map::Node& node) {
     return Json{{"label", node.heading},
                 {"kind", kNodeKinds.at(index_of(node.kind))},
-                {"text", joined(node.lines)},
+                {"text", text_in(node)},
                 {"alarms", joined(node.alarms)},
                 {"start", node.is_start},
                 {"unavoidable", node.is_unavoidable},
                 {"stuck_share", node.stuck_share},
                 {"states", count(node.states)},
                 {"rooms", node.rooms},
+                {"region", node.region},
                 {"x", node.cell ? Json(node.cell->x) : Json()},
                 {"y", node.cell ? Json(node.cell->y) : Json()}};
   };
@@ -97,8 +110,12 @@ std::string as_json(const Map& map) {
     return Json{{"from", edge.from},
                 {"to", edge.to},
                 {"label", joined(edge.label)},
+                {"way", edge.way},
                 {"kind", kEdgeKinds.at(index_of(edge.kind))},
                 {"locked", edge.is_locked}};
+  };
+  const auto table_json = [](const Map::Inset& inset) {
+    return Json{{"title", inset.title}, {"columns", inset.columns}, {"rows", inset.rows}};
   };
   return bytes_of({{"schema", kSchema},
                    {"view", map.view},
@@ -107,7 +124,8 @@ std::string as_json(const Map& map) {
                    {"figures", map.figures},
                    {"folded", map.folded},
                    {"nodes", list(map.nodes, node_json)},
-                   {"edges", list(map.edges, edge_json)}});
+                   {"edges", list(map.edges, edge_json)},
+                   {"tables", list(map.insets, table_json)}});
 }
 
 }  // namespace clew

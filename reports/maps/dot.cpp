@@ -5,8 +5,9 @@
 #include <map>
 
 #include "reports/maps/grid.hpp"
+#include "reports/maps/lettering.hpp"
 #include "reports/maps/map.hpp"
-#include "reports/markup.hpp"
+#include "reports/maps/wall_dot.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -15,24 +16,8 @@ namespace {
 using Node = Map::Node;
 using Edge = Map::Edge;
 
-constexpr std::size_t kLongestLine = 120;
 constexpr std::size_t kCaptionWidth = 90;
 constexpr const char* kRed = "#c00000";
-
-// For HTML-like labels. Graphviz reads backslashes even there, as in \N, and trips over brackets.
-std::string escaped(std::string_view text) {
-  std::string cut(text);
-  if (cut.size() > kLongestLine) {
-    std::size_t end = kLongestLine;
-    while (end > 0 && continues_character(cut[end])) --end;
-    cut = cut.substr(0, end) + "...";
-  }
-  std::string out;
-  for (const char c : xml_text(cut)) {
-    out += c == '[' ? "&#91;" : c == ']' ? "&#93;" : c == '\\' ? "\\\\" : std::string(1, c);
-  }
-  return out.empty() ? " " : out;
-}
 
 std::string style_of(const Node& node) {
   switch (node.kind) {
@@ -85,10 +70,10 @@ class Drawing {
  private:
   [[nodiscard]] std::string node_line(std::size_t number) const {
     const Node& node = map_.nodes[number];
-    std::string label = fmt::format("<b>{}</b>", escaped(heading_of(node)));
-    for (const std::string& line : node.lines) label += "<br/>" + escaped(line);
+    std::string label = fmt::format("<b>{}</b>", label_text(heading_of(node)));
+    for (const std::string& line : node.lines) label += "<br/>" + label_text(line);
     for (const std::string& line : node.alarms)
-      label += fmt::format(R"(<br/><font color="#8b0000"><b>{}</b></font>)", escaped(line));
+      label += fmt::format(R"(<br/><font color="#8b0000"><b>{}</b></font>)", label_text(line));
     std::string extra;
     if (node.bulk > 0)
       extra += fmt::format(R"(, margin="{:.2f},{:.2f}")", 0.11 + 0.4 * node.bulk, 0.055 + 0.2 * node.bulk);
@@ -129,10 +114,10 @@ class Drawing {
     const Edge& main = is_turned ? *second : first;
     const Edge* back = is_turned ? &first : second;
     std::vector<std::string> lines;
-    for (const std::string& line : main.label) lines.push_back(escaped(line));
+    for (const std::string& line : main.label) lines.push_back(label_text(line));
     const std::size_t own_lines = lines.size();
     for (std::size_t i = 0; back != nullptr && i < back->label.size(); ++i) {
-      if (std::ranges::count(main.label, back->label[i]) == 0) lines.push_back(escaped(back->label[i]));
+      if (std::ranges::count(main.label, back->label[i]) == 0) lines.push_back(label_text(back->label[i]));
     }
     if (lines.size() > own_lines) {
       lines[own_lines].insert(lines[own_lines].begin(), '(');
@@ -196,12 +181,12 @@ class Drawing {
     const auto wide = [](int size, const std::string& markup) {
       return fmt::format(R"(<tr><td colspan="2"><font point-size="{}">{}</font></td></tr>)", size, markup);
     };
-    std::string rows = wide(20, "<b>" + escaped(map_.title) + "</b>");
-    for (const std::string& line : wrapped(map_.subtitle, kCaptionWidth)) rows += wide(13, escaped(line));
-    rows += wide(13, escaped(map_.figures));
+    std::string rows = wide(20, "<b>" + label_text(map_.title) + "</b>");
+    for (const std::string& line : wrapped(map_.subtitle, kCaptionWidth)) rows += wide(13, label_text(line));
+    rows += wide(13, label_text(map_.figures));
     for (const std::string& note : map_.folded) {
       for (const std::string& line : wrapped(note, kCaptionWidth))
-        rows += wide(11, "<i>" + escaped(line) + "</i>");
+        rows += wide(11, "<i>" + label_text(line) + "</i>");
     }
     return fmt::format(R"(<table border="0" cellspacing="3">{}{}<tr><td> </td></tr></table>)", rows,
                        legend());
@@ -215,6 +200,8 @@ class Drawing {
 
 }  // namespace
 
-std::string as_dot(const Map& map, std::string_view id) { return Drawing(map, id).source(); }
+std::string as_dot(const Map& map, std::string_view id) {
+  return map.is_for_wall ? wall_dot(map, id) : Drawing(map, id).source();
+}
 
 }  // namespace clew

@@ -63,6 +63,16 @@ std::string heading_of(const Map::Node& node) {
   return fmt::format("{}", fmt::join(parts, ": "));
 }
 
+std::string compass_letters(Cell step) {
+  return fmt::format("{}{}",
+                     step.y > 0   ? "N"
+                     : step.y < 0 ? "S"
+                                  : "",
+                     step.x > 0   ? "E"
+                     : step.x < 0 ? "W"
+                                  : "");
+}
+
 Grid::Grid(const Map& map) {
   Axis across(52);
   Axis down(44);

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "support/text.hpp"
+#include "worlds/cave/regions.hpp"
 #include "worlds/cave/workshop.hpp"
 
 namespace clew::cave {
@@ -118,6 +119,7 @@ VariableId Workshop::add_variable(Variable variable, Domain domain, Value start)
 }
 
 void Workshop::add_rooms() {
+  const IdVector<LocationId, std::string> regions = regions_of(database);
   Domain rooms;
   layout.rooms.resize(database.sites.size());
   for (const LocationId id : database.sites.ids()) {
@@ -126,7 +128,7 @@ void Workshop::add_rooms() {
     layout.rooms[id] = static_cast<Value>(rooms.size());
     layout.sites.push_back(id);
     rooms.push_back({site.id, namer.name_of(id)});
-    model.rooms.push_back({.description = model.prose.add({site.long_text}), .region = namer.region_of(id)});
+    model.rooms.push_back({.description = model.prose.add({site.long_text}), .region = regions[id]});
   }
   cite(database.sites[*database.site("LOC_START")].source);
   layout.room = add_variable({"room", "room", Role::room}, rooms, *room("LOC_START"));

@@ -11,7 +11,8 @@ namespace clew::cave {
 namespace {
 
 constexpr std::size_t kStemLength = 5;
-constexpr std::size_t kFewestRoomsInAMaze = 3;
+constexpr std::size_t kShortestHalf = 4;
+constexpr std::size_t kMostWordsOfAName = 4;
 constexpr std::array<std::string_view, 8> kUsualMotions{"north", "south", "east", "west",
                                                         "up",    "down",  "in",   "out"};
 
@@ -27,10 +28,34 @@ std::vector<std::string> words_in(std::string_view text) {
   return split(as_typed(letters), ' ');
 }
 
-/// The same for all the rooms of a maze, however its sentence is shuffled.
-std::string maze_key(const Site& site) {
-  const std::vector<std::string> words = words_in(site.long_text);
-  return std::ranges::count(words, "maze") > 0 ? words.back() : "";
+/// "the south side chamber" of "You are in the south side chamber, which ...". Empty if it is not so plain.
+std::string place_phrase(const Site& site) {
+  std::string text = site.short_text.empty() ? site.long_text : site.short_text;
+  std::ranges::replace(text, '\n', ' ');
+  text.resize(std::min(text.size(), text.find('.')));
+  std::erase(text, ',');
+  if (site.is_forest || std::ranges::count(words_in(text), "maze") > 0) return "";
+  for (const std::string_view clause :
+       {" which ", " with ", " about ", " above a ", " of a ", " in a very "}) {
+    if (site.short_text.empty()) text.resize(std::min(text.size(), text.find(clause)));
+  }
+  std::string_view rest = trimmed(text);
+  const auto drop = [&](std::string_view prefix) {
+    const bool has_it = rest.starts_with(prefix);
+    if (has_it) rest.remove_prefix(prefix.size());
+    return has_it;
+  };
+  if (drop("You have reached a ") || rest.starts_with("Dead end"))
+    return fmt::format("the {}", as_typed(rest));
+  if (drop("The ")) return site.short_text.empty() ? "" : fmt::format("the {}", rest);
+  if (!drop("You're ") && !drop("You are ")) return "";
+  if (const std::size_t along = rest.find("ing along "); along < rest.find(' '))
+    rest.remove_prefix(along + 4);
+  if (!drop("along ") && !drop("at ") && !drop("in ") && !drop("on ") && !drop("inside "))
+    return site.short_text.empty() ? "" : fmt::format("the spot {}", rest);
+  (void)(drop("one end of an ") || drop("the ") || drop("a ") || drop("an "));
+  return site.short_text.empty() && split(rest, ' ').size() > kMostWordsOfAName ? ""
+                                                                                : fmt::format("the {}", rest);
 }
 
 }  // namespace
@@ -39,7 +64,9 @@ Namer::Namer(const Database& database) : database_(database) {
   for (const Site& site : database.sites) {
     count_words(site.long_text);
     count_words(site.short_text);
-    ++rooms_described_[site.short_text];
+    if (site.is_forced()) continue;
+    ++rooms_described_[place_phrase(site)];
+    if (site.id.find_last_not_of("0123456789") + 1 == site.id.size()) ++unnumbered_[place_phrase(site)];
   }
   for (const auto& [key, message] : database.messages) count_words(message);
 }
@@ -105,45 +132,36 @@ std::string Namer::word_for(VerbId id, std::string_view preferred) const {
   return word == verb.words.end() ? "" : in_full(*word);
 }
 
+std::string Namer::in_two_words(const std::string& stem) const {
+  for (std::size_t cut = kShortestHalf; !uses_.contains(stem) && cut + 2 <= stem.size(); ++cut) {
+    if (uses_.contains(stem.substr(0, cut)) && uses_.contains(stem.substr(cut)))
+      return fmt::format("{} {}", stem.substr(0, cut), stem.substr(cut));
+  }
+  return stem;
+}
+
 std::string Namer::name_of(LocationId location) const {
   const Site& site = database_.sites[location];
-  std::string_view text = trimmed(site.short_text);
-  if (text.ends_with('.')) text.remove_suffix(1);
-  const auto drop = [&](std::string_view prefix) {
-    const bool has_it = text.starts_with(prefix);
-    if (has_it) text.remove_prefix(prefix.size());
-    return has_it;
-  };
-  if (rooms_described_.at(site.short_text) == 1 && text.find('\n') == std::string_view::npos &&
-      (drop("You're ") || drop("You are "))) {
-    if (!drop("at ") && !drop("in ") && !drop("on ") && !drop("inside "))
-      return fmt::format("the spot {}", text);
-    (void)(drop("the ") || drop("a ") || drop("an "));
-    return fmt::format("the {}", text);
-  }
-  text = site.id;
-  drop("LOC_");
-  std::string name = as_typed(text);
-  std::ranges::replace(name, '_', ' ');
-  const std::size_t digits = name.find_last_not_of("0123456789") + 1;
-  return digits > 1 && digits < name.size()
-             ? fmt::format("{} {}", name.substr(0, digits), name.substr(digits))
-             : name;
+  std::string_view id = site.id;
+  if (id.starts_with("LOC_")) id.remove_prefix(4);
+  std::string stem = as_typed(id);
+  std::ranges::replace(stem, '_', ' ');
+  const std::string digits = stem.substr(stem.find_last_not_of("0123456789") + 1);
+  const std::string phrase = place_phrase(site);
+  if (!phrase.empty() && (site.is_forced() || rooms_described_.at(phrase) == 1 ||
+                          (digits.empty() && unnumbered_.at(phrase) == 1)))
+    return phrase;
+  if (digits.empty() || digits.size() + 1 >= stem.size()) return in_two_words(stem);
+  stem.resize(stem.size() - digits.size());
+  const std::string_view shared = phrase.starts_with("the ") ? std::string_view(phrase).substr(4) : phrase;
+  return fmt::format("{} {}", shared.empty() ? stem : shared, digits);
 }
 
 std::string Namer::name_of(ObjectId object) const {
+  const Object& one = database_.objects[object];
   const std::string word = word_for(object);
-  return fmt::format("the {}", word.empty() ? as_typed(database_.objects[object].id) : word);
-}
-
-std::string Namer::region_of(LocationId location) const {
-  const Site& site = database_.sites[location];
-  if (site.is_forest) return "forest";
-  if (site.is_above) return "surface";
-  const std::string key = maze_key(site);
-  const auto twins = static_cast<std::size_t>(
-      std::ranges::count_if(database_.sites, [&](const Site& one) { return maze_key(one) == key; }));
-  return !key.empty() && twins >= kFewestRoomsInAMaze ? fmt::format("maze, all {}", key) : "";
+  return fmt::format("the {}", in_full(word.empty() ? as_typed(one.id) : word,
+                                       one.descriptions.empty() ? "" : one.descriptions.front()));
 }
 
 }  // namespace clew::cave

@@ -26,17 +26,18 @@ class Namer {
   [[nodiscard]] std::string name_of(LocationId location) const;
   /// "the emerald"
   [[nodiscard]] std::string name_of(ObjectId object) const;
-  /// "forest", "surface", "maze, all alike" and the like, or nothing.
-  [[nodiscard]] std::string region_of(LocationId location) const;
 
  private:
   void count_words(std::string_view text);
   [[nodiscard]] std::string in_full(const std::string& stem, std::string_view context = {}) const;
+  [[nodiscard]] std::string in_two_words(const std::string& stem) const;
   [[nodiscard]] bool is_motion(std::string_view word) const;
 
   const Database& database_;
   std::map<std::string, std::size_t> uses_;
+  /// By phrase: how many rooms have it, and how many of those have no number in their id to tell them apart.
   std::map<std::string, std::size_t> rooms_described_;
+  std::map<std::string, std::size_t> unnumbered_;
 };
 
 }  // namespace clew::cave
