@@ -14,6 +14,7 @@ using Node = Map::Node;
 using Edge = Map::Edge;
 
 constexpr std::size_t kMostStops = 30;
+constexpr std::size_t kMostFindingsApart = 2;
 constexpr std::size_t kMostDeedsNamed = 6;
 
 /// Moves of the win that settle something, with no walk between them.
@@ -43,7 +44,7 @@ class Itinerary {
     if (findings > 0)
       map_.folded.emplace_back(
           "A finding is drawn from where the win first comes to the room of its fatal move.");
-    for (std::size_t number = 0; number < findings; ++number) add_finding(number);
+    add_findings(findings);
     if (const std::size_t rest = scene_.report.findings.size() - findings; rest > 0)
       map_.folded.push_back(fmt::format("{} left out.", counted(rest, "later finding")));
     return std::move(map_);
@@ -138,17 +139,41 @@ class Itinerary {
                                                   [&](const Halt& halt) { return halt.last_move < moves; }));
   }
 
-  void add_finding(std::size_t number) {
-    const Finding& finding = scene_.report.findings[number];
-    if (!finding.fatal.empty()) {
-      const Finding::Fatal& move = finding.fatal.front();
-      Edge edge{move.rooms.empty() || !scene_.room ? 0 : box_before(move.rooms.front()), map_.nodes.size(),
-                Edge::Kind::fatal, box_lines(move.action)};
-      if (finding.fatal.size() > 1)
-        edge.label.push_back(fmt::format("or {}", counted(finding.fatal.size() - 1, "other")));
-      map_.edges.push_back(std::move(edge));
+  void add_findings(std::size_t count) {
+    std::map<std::size_t, std::vector<std::size_t>> by_box;
+    for (std::size_t number = 0; number < count; ++number) {
+      const std::vector<Finding::Fatal>& fatal = scene_.report.findings[number].fatal;
+      if (fatal.empty()) map_.nodes.push_back(scene_.finding_node(number));
+      if (fatal.empty()) continue;
+      const bool has_room = scene_.room && !fatal.front().rooms.empty();
+      by_box[has_room ? box_before(fatal.front().rooms.front()) : 0].push_back(number);
     }
-    map_.nodes.push_back(scene_.finding_node(number));
+    for (const auto& [box, numbers] : by_box) {
+      if (numbers.size() > kMostFindingsApart) add_list(box, numbers);
+      for (std::size_t i = 0; numbers.size() <= kMostFindingsApart && i < numbers.size(); ++i)
+        add_finding(box, numbers[i]);
+    }
+  }
+
+  void add_finding(std::size_t box, std::size_t number) {
+    const Finding& finding = scene_.report.findings[number];
+    Edge edge{box, map_.nodes.size(), Edge::Kind::fatal, box_lines(finding.fatal.front().action)};
+    if (finding.fatal.size() > 1)
+      edge.label.push_back(fmt::format("or {}", counted(finding.fatal.size() - 1, "other")));
+    map_.edges.push_back(std::move(edge));
+    Node& node = map_.nodes.emplace_back(scene_.finding_node(number));
+    if (const std::string loss = loss_words(finding); !loss.empty()) node.lines = box_lines(loss);
+  }
+
+  /// Many boxes side by side would make the map too wide to read.
+  void add_list(std::size_t box, const std::vector<std::size_t>& numbers) {
+    map_.edges.push_back({box, map_.nodes.size(), Edge::Kind::fatal});
+    Node& node = map_.nodes.emplace_back(Node{Node::Kind::stuck, counted(numbers.size(), "finding")});
+    for (const std::size_t number : numbers) {
+      const Finding& finding = scene_.report.findings[number];
+      node.lines.push_back(spaced({fmt::format("{}:", number + 1 - scene_.report.root_causes()),
+                                   in_quotes(finding.fatal.front().action), loss_words(finding)}));
+    }
   }
 
   const Scene& scene_;

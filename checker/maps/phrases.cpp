@@ -13,6 +13,7 @@ namespace clew {
 namespace {
 
 constexpr std::size_t kMostTestsWorded = 3;
+constexpr std::size_t kMostLossesWorded = 4;
 constexpr std::size_t kMostChoicesWorded = 2;
 constexpr std::array<std::string_view, 6> kCompassPairs{"ne", "nw", "se", "sw", "n/s", "e/w"};
 
@@ -55,6 +56,12 @@ std::string as_heading(std::string_view name) {
     for (std::size_t i = 0; i < capitals && i < word.size(); ++i) word[i] = ascii_upper(word[i]);
   }
   return fmt::format("{}", fmt::join(words, " "));
+}
+
+std::string loss_words(const Finding& finding) {
+  std::vector<std::string> names;
+  for (const Loss& loss : finding.lost.value_or(std::vector<Loss>())) names.push_back(loss.name);
+  return names.empty() ? "" : fmt::format("loses {}", some_of(names, kMostLossesWorded));
 }
 
 std::string brief_words(const Model& model, const Test& test) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "reports/report.hpp"
 #include "worlds/model.hpp"
 
 namespace clew {
@@ -17,6 +18,9 @@ namespace clew {
 [[nodiscard]] std::string bare(std::string_view name);
 /// "Hall of mists" of "the hall of mists".
 [[nodiscard]] std::string as_heading(std::string_view name);
+
+/// "loses the vase", or nothing if no prize is known to be lost.
+[[nodiscard]] std::string loss_words(const Finding& finding);
 
 /// "grate open", "no troll", "key".
 [[nodiscard]] std::string brief_words(const Model& model, const Test& test);

@@ -97,11 +97,9 @@ void add_findings_table(const Report& report, const Gazetteer& places, Map& map)
     }
     if (finding.fatal.size() > 1)
       what += fmt::format(", or {}", counted(finding.fatal.size() - 1, "other move"));
-    std::vector<std::string> lost;
-    for (const Loss& loss : finding.lost.value_or(std::vector<Loss>())) lost.push_back(loss.name);
-    const std::string why =
-        lost.empty() ? finding.cause : fmt::format("loses {}", some_of(lost, kMostItemsNamed));
-    table.rows.push_back({fmt::format("✖ {}", i + 1), spaced({what, why}, ": ")});
+    const std::string loss = loss_words(finding);
+    table.rows.push_back(
+        {fmt::format("✖ {}", i + 1), spaced({what, loss.empty() ? finding.cause : loss}, ": ")});
   }
   if (traps.size() > kMostFindingsListed)
     table.rows.push_back({"", fmt::format("and {} more", traps.size() - kMostFindingsListed)});

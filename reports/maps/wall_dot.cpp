@@ -87,7 +87,7 @@ class WallDrawing {
   void add_node(const std::string& name, const Rect& frame, const std::string& markup,
                 const std::string& style) {
     body_ += fmt::format(
-        "  {0} [id=\"{1}-{0}\", pos=\"{2}\", width={3:.3f}, height={4:.3f}, {5}, tooltip=\" \", "
+        "  {0} [id=\"{1}-{0}\", pos=\"{2}\", width={3:.3f}, height={4:.3f}, {5}, "
         "label=<{6}>];\n",
         name, id_, points_text({frame.centre()}, ','), frame.size().x / kPointsInAnInch,
         frame.size().y / kPointsInAnInch, style, markup);

@@ -85,7 +85,8 @@ class WallMaps(Case):
         world = self.write("town.json", json.dumps(town(lambda x, y: odd) | {"meta": {"title": odd}}))
         source, svg = self.render(world)
         self.assertEqual(svg.findall(".//{*}script"), [])
-        self.assertEqual(sum((text.text or "").startswith("T<script>alert(1)</script>") for text in svg.findall(".//{*}text")), 50)
+        rooms = [node for node in svg.findall(".//{*}g[@class='node']") if node.get("id").startswith("map-n")]
+        self.assertEqual(sum(any((text.text or "").startswith("T<script>") for text in room.findall("{*}text")) for room in rooms), 49)
         self.assertEqual(source, self.render(world, "--threads", 1)[0])
 
     def test_too_many_rooms_fold_without_a_solution_too(self):
