@@ -13,6 +13,8 @@ constexpr double kCellPadding = 2;
 constexpr double kPanelPadding = 14;
 constexpr Type kPlainType{11};
 
+using Node = Map::Node;
+using Edge = Map::Edge;
 using TableRow = std::vector<Lettering>;
 
 /// The last column is prose, and the others are centred.
@@ -60,8 +62,6 @@ Placard table_of(const std::string& title, const std::vector<TableRow>& rows, st
 }  // namespace
 
 Placard legend_of(const Map& map) {
-  using Node = Map::Node;
-  using Edge = Map::Edge;
   std::vector<TableRow> rows;
   const auto explain = [&](bool occurs, std::string_view look, std::string_view colour,
                            std::string_view meaning) {
