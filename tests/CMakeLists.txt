@@ -41,6 +41,7 @@ clew_test(clew_tests
   checker/questions_test.cpp
   engine/reductions_test.cpp
   engine/symbolic_test.cpp
+  engine/witness_test.cpp
   engine/wrong_reductions_test.cpp
   reports/escaping_test.cpp
   support/support_test.cpp
@@ -60,7 +61,7 @@ foreach(file IN LISTS cli_tests)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT CLEW=$<TARGET_FILE:clew>)
 endforeach()
-set_tests_properties(cli.test_cave_reader_corpus cli.test_cave_walks cli.test_corpus cli.test_linear_corpus
+set_tests_properties(cli.test_cave_corpus cli.test_cave_reader_corpus cli.test_cave_walks cli.test_corpus cli.test_linear_corpus
   cli.test_vault_corpus PROPERTIES SKIP_REGULAR_EXPRESSION "corpus is not beside")
 # The longest start first, so that no core idles at the end.
-set_tests_properties(cli.test_huge_worlds cli.test_random_vaults PROPERTIES COST 100)
+set_tests_properties(cli.test_cave_corpus cli.test_huge_worlds cli.test_random_vaults PROPERTIES COST 100)

@@ -51,6 +51,17 @@ TEST(Agreement, ModelsThatCompileWhollyToMasks) {
   expect_every_verdict(compare(3000, {.everything = false}, {1}));
 }
 
+TEST(Agreement, TheWitnessEngineOnAnyNumberOfThreads) {
+  Workers one(1);
+  Workers several(3);
+  for (std::uint64_t seed = 1; seed <= scaled(60); ++seed) {
+    const Model model = random_model(seed, {});
+    const Request request{.engine = EngineChoice::witness_only};
+    EXPECT_EQ(bytes_of(check_model(model, request, one)), bytes_of(check_model(model, request, several)))
+        << seed;
+  }
+}
+
 TEST(Agreement, KeysOfSeveralWords) {
   for (const unsigned echoes : {40U, 100U, 220U, 400U}) {
     compare(40, {.variables = 5, .echoes = echoes, .everything = false}, {1});
