@@ -133,7 +133,7 @@ def main() -> int:
         targets += engines.countable() + engines.huge() + engines.drawing()
     if "formats" in parts:
         formats = Formats(bench.clew, bench.cache, args.rounds)
-        targets += formats.sokoban() + formats.halfstreet()
+        targets += formats.sokoban() + formats.halfstreet() + formats.cave()
     table(["Ratio", "Measured", "Target"], [target.row() for target in targets])
     return 0 if all(target.met for target in targets) else 1
 

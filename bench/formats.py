@@ -13,6 +13,7 @@ from worlds import EXPLICIT, World, tier
 ROOT = Path(__file__).resolve().parent.parent
 SOKOBAN = ROOT / "worlds" / "examples" / "cold-store.cep"
 HALFSTREET = ROOT.parent / "shared" / "corpus" / "halfstreet" / "vault"
+CAVE = ROOT.parent / "shared" / "corpus" / "cave" / "adventure.yaml"
 
 
 class Formats:
@@ -37,15 +38,23 @@ class Formats:
         return [Target("Time an edge, Sokoban against the geometric mean of the bench worlds",
                        times.pop(SOKOBAN.name) / geometric_mean(times.values()), 3, False)]
 
-    def halfstreet(self) -> list[Target]:
-        if not HALFSTREET.is_dir():
-            print("Halfstreet is skipped: its vault is not beside the repository.\n")
+    def corpus_world(self, name: str, path: Path, check: tuple[str, ...], most_times: float, most_gb: float) -> list[Target]:
+        """`check` is the verdict and the options."""
+        if not path.exists():
+            print(f"{name} is skipped: it is not beside the repository.\n")
             return []
         yardstick = tier("large")[0]
-        vault = partial(self.check, HALFSTREET, "proved", "--win", "true", "--win", "mercy")
-        times = medians({"Halfstreet": lambda: vault()[0].seconds,
+        world = partial(self.check, path, *check)
+        times = medians({name: lambda: world()[0].seconds,
                          f"{yardstick.name}, explicit": lambda: yardstick.check(self.clew, self.cache, *EXPLICIT)[0].seconds}, self.rounds)
         table(list(times), [[f"{seconds:.2g} s" for seconds in times.values()]])
         own, other = times.values()
-        return [Target(f"Halfstreet against the explicit engine on {yardstick.name}", own / other, 1, False),
-                Target("GB of memory for Halfstreet", vault()[0].peak_bytes / 1e9, 8, False)]
+        return [Target(f"{name} against the explicit engine on {yardstick.name}", own / other, most_times, False),
+                Target(f"GB of memory for {name}", world()[0].peak_bytes / 1e9, most_gb, False)]
+
+    def halfstreet(self) -> list[Target]:
+        return self.corpus_world("Halfstreet", HALFSTREET, ("proved", "--win", "true", "--win", "mercy"), 1, 8)
+
+    def cave(self) -> list[Target]:
+        # Where the yardstick takes six seconds, a hundred times that is ten minutes.
+        return self.corpus_world("Colossal Cave", CAVE, ("softlock",), 100, 16)

@@ -323,6 +323,9 @@ std::string meaning_of(const Report& report) {
     case Verdict::inconclusive: break;
   }
   if (report.growth) return in_quotes(report.growth->fact) + ' ' + report.growth->how;
+  if (report.scope) return "it can be won, and no trap was found; but not every state was seen";
+  if (report.engine == "witness" && report.stopped_by == "capacity")
+    return "there is neither a route to the win nor a proof that none exists";
   return report.stopped_by ? stop_words(*report.stopped_by) + " came before an answer"
                            : "clew does not trust its own answer";
 }

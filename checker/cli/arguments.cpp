@@ -148,13 +148,15 @@ class Parser {
     app.callback([this, which] { arguments_.command = which; });
     if (which == Command::check || which == Command::validate) {
       app.add_option("WORLD", arguments_.worlds,
-                     "Lantern tales (.js, .json), Halfstreet vaults (folders), Celf (.clf) or Ceptre (.cep)")
+                     "Lantern tales (.js, .json), Halfstreet vaults (folders), Celf (.clf), Ceptre (.cep) or "
+                     "Colossal Cave (.yaml)")
           ->required()
           ->type_name("");
     } else {
       app.add_option_function<std::string>(
              "WORLD", [this](const std::string& path) { arguments_.worlds = {path}; },
-             "A Lantern tale (.js, .json), a Halfstreet vault (a folder), Celf (.clf) or Ceptre (.cep)")
+             "A Lantern tale (.js, .json), a Halfstreet vault (a folder), Celf (.clf), Ceptre (.cep) or "
+             "Colossal Cave (.yaml)")
           ->required()
           ->type_name("");
     }
