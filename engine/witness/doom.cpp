@@ -49,8 +49,8 @@ Condition DoomFinder::cause_of(const State& before, const State& doomed) {
   };
   std::vector<VariableId> order;
   for (const VariableId variable : doomed.ids()) order.push_back(variable);
-  std::ranges::stable_partition(
-      order, [&](VariableId id) { return before[id] == doomed[id] || id == circuit_.room; });
+  std::stable_partition(order.begin(), order.end(),
+                        [&](VariableId id) { return before[id] == doomed[id] || id == circuit_.room; });
   std::erase_if(order, [&](VariableId variable) { return allow(variable, circuit_.possible[variable]); });
 
   // Values that can be had anyway change nothing.
