@@ -78,7 +78,7 @@ Remedies remedies_of(const Model& model, const Finding& finding, Solution& solut
 }
 
 /// For each finding, a remedy or null.
-using Plan = std::vector<const Remedy*>;
+using Cure = std::vector<const Remedy*>;
 
 class Fixer {
  public:
@@ -86,7 +86,7 @@ class Fixer {
       : brief_(brief), remedies_(remedies), report_(report), budget_(budget) {}
 
   void run() {
-    const Plan plan = best_plan();
+    const Cure plan = best_plan();
     for (std::size_t i = 0; i < plan.size(); ++i) {
       Finding& finding = report_.findings[i];
       if (plan[i] == nullptr) {
@@ -104,7 +104,7 @@ class Fixer {
   }
 
  private:
-  [[nodiscard]] std::vector<Edit> edits_of(const Plan& plan, const SourceFile& source) const {
+  [[nodiscard]] std::vector<Edit> edits_of(const Cure& plan, const SourceFile& source) const {
     std::vector<Edit> edits;
     for (const Remedy* remedy : plan) {
       if (remedy == nullptr) continue;
@@ -116,7 +116,7 @@ class Fixer {
   }
 
   /// First all findings at once. Failing that, as many as can be mended without touching a harmless move.
-  Plan best_plan() {
+  Cure best_plan() {
     const std::size_t findings = remedies_.size();
     flaws_.assign(findings,
                   "each guard that was found forbids harmless moves too, and can be checked only once the "
@@ -125,14 +125,14 @@ class Fixer {
     for (const Remedies& one : remedies_) ranks = std::max(ranks, one.options.size());
     if (std::ranges::any_of(remedies_, [](const Remedies& one) { return one.options.empty(); })) ranks = 0;
     for (std::size_t rank = 0; rank < ranks; ++rank) {
-      Plan plan;
+      Cure plan;
       for (const Remedies& one : remedies_)
         plan.push_back(&one.options[std::min(rank, one.options.size() - 1)]);
       const auto flaw = flaw_of(plan);
       if (!flaw) return plan;
       if (rank == 0) flaws_.assign(findings, (findings > 1 ? "with the other fixes, " : "") + *flaw);
     }
-    Plan plan(findings);
+    Cure plan(findings);
     for (std::size_t i = 0; i < findings && findings > 1; ++i) {
       if (remedies_[i].options.empty() || !remedies_[i].options.front().is_exact) continue;
       plan[i] = &remedies_[i].options.front();
@@ -145,7 +145,7 @@ class Fixer {
     return plan;
   }
 
-  std::optional<std::string> flaw_of(const Plan& plan) {
+  std::optional<std::string> flaw_of(const Cure& plan) {
     const Report after = check(plan);
     if (after.verdict == Verdict::invalid) return "the guard that was found cannot be written here";
     if (!after.win_path) return "forbidding the fatal moves leaves the world unwinnable";
@@ -174,7 +174,7 @@ class Fixer {
     return std::nullopt;
   }
 
-  Report check(const Plan& plan) {
+  Report check(const Cure& plan) {
     ++checks_;
     budget_.require();
     const Request& asked = brief_.request;

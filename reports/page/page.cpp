@@ -18,7 +18,7 @@ extern const char* const kReportScript;
 
 namespace {
 
-constexpr std::size_t kMostFindings = 50;
+constexpr std::size_t kMostOnPage = 50;
 constexpr std::size_t kMostDiagnostics = 100;
 constexpr std::size_t kMostMovesShown = 40;
 
@@ -87,11 +87,11 @@ class Article {
 
   [[nodiscard]] std::string findings() const {
     std::string out;
-    for (std::size_t i = 0; i < std::min(report_.findings.size(), kMostFindings); ++i)
+    for (std::size_t i = 0; i < std::min(report_.findings.size(), kMostOnPage); ++i)
       out += finding_html(report_.findings[i], i + 1 - report_.root_causes());
-    if (report_.findings.size() > kMostFindings)
+    if (report_.findings.size() > kMostOnPage)
       out += fmt::format("<p>--json lists {}.</p>",
-                         counted(report_.findings.size() - kMostFindings, "more finding"));
+                         counted(report_.findings.size() - kMostOnPage, "more finding"));
     if (report_.patch) {
       std::string lines;
       for (std::string_view rest = *report_.patch; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
