@@ -62,6 +62,6 @@ foreach(file IN LISTS cli_tests)
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT CLEW=$<TARGET_FILE:clew>)
 endforeach()
 set_tests_properties(cli.test_cave_corpus cli.test_cave_reader_corpus cli.test_cave_walks cli.test_corpus cli.test_linear_corpus
-  cli.test_vault_corpus PROPERTIES SKIP_REGULAR_EXPRESSION "corpus is not beside")
+  cli.test_vault_corpus cli.test_wall_map_corpus PROPERTIES SKIP_REGULAR_EXPRESSION "corpus is not beside")
 # The longest start first, so that no core idles at the end.
 set_tests_properties(cli.test_cave_corpus cli.test_huge_worlds cli.test_random_vaults PROPERTIES COST 100)

@@ -35,7 +35,7 @@ struct Cooling {
 };
 // Which side of each other the wings lie is settled early and by luck, so that is tried several times.
 constexpr unsigned kMelts = 4;
-constexpr unsigned kFirstSeed = 800;
+constexpr unsigned kFirstSeed = 300;
 constexpr Cooling kMelt{6, 1, 1000};
 constexpr Cooling kPolish{2.5, 0.15, 3000};
 constexpr std::size_t kMostRoomsPaidFor = 120;
