@@ -124,11 +124,19 @@ class WallDrawing {
     return end.exit == nullptr || (arriving != nullptr && arriving->kind == Edge::Kind::fatal);
   }
 
+  static double bar_distance(const Track& track, const Track::End& end) {
+    return kBarFromBox + (has_arrow_at(track, end) ? kArrowLength : 0);
+  }
+
+  void take_mark(const Track& track, const Track::End& end, double distance) {
+    clearings_.take(Rect::around(point_along(from_end(track, end), distance), {10, 10}));
+  }
+
   void take_space_for(const Track& track) {
     clearings_.take(track.points);
     for (const Track::End* end : {&track.first, &track.last}) {
-      if (has_arrow_at(track, *end) || end->exit->is_locked)
-        clearings_.take(Rect::around(point_along(from_end(track, *end), kBarFromBox), {9, 9}));
+      if (has_arrow_at(track, *end)) take_mark(track, *end, kBarFromBox);
+      if (end->exit != nullptr && end->exit->is_locked) take_mark(track, *end, bar_distance(track, *end));
     }
   }
 
@@ -136,7 +144,7 @@ class WallDrawing {
     for (const Track::End* end : {&track.first, &track.last}) {
       if (end->exit == nullptr || !end->exit->is_locked) continue;
       const Polyline line = from_end(track, *end);
-      const double distance = kBarFromBox + (has_arrow_at(track, *end) ? kArrowLength : 0);
+      const double distance = bar_distance(track, *end);
       const Point at = point_along(line, distance);
       const Point ahead = Point().toward(point_along(line, distance + 1) - at, 5.5);
       paint('L', {at + Point{-ahead.y, ahead.x}, at + Point{ahead.y, -ahead.x}}, ink::kTerms, 3);
