@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 
 #include "worlds/value_sets.hpp"
 
@@ -62,6 +63,7 @@ class Splitter {
   Branches after(Branches branches, const std::vector<Step>& steps, const Model& model) const {
     for (const Step& step : steps) {
       if (step.kind == Step::Kind::say) continue;
+      const std::size_t before = branches.size();
       Branches next;
       for (Rule& branch : meeting(std::move(branches), step.when, &next)) {
         if (step.kind == Step::Kind::set) {
@@ -78,11 +80,24 @@ class Splitter {
         }
       }
       branches = std::move(next);
+      if (branches.size() >= 2 * before) refuse_runaway(before, {&step + 1, steps.data() + steps.size()});
     }
     return branches;
   }
 
  private:
+  /// Thousands of branches that still double with each step, and many steps to go, would only fill the
+  /// memory.
+  void refuse_runaway(std::size_t branches, std::span<const Step> to_come) const {
+    constexpr std::size_t kManyBranches = 4096;
+    constexpr std::ptrdiff_t kManySteps = 12;
+    const auto forks = [](const Step& step) { return step.kind != Step::Kind::say && !step.when.empty(); };
+    if (effort_ == nullptr || branches < kManyBranches || std::ranges::count_if(to_come, forks) < kManySteps)
+      return;
+    effort_->budget().stop(Stop::capacity);
+    throw OutOfBudget{};
+  }
+
   [[nodiscard]] Values now(const Rule& branch, VariableId variable) const {
     const auto value = written(branch, variable);
     return value ? Values{*value} : flat_.allowed(branch.guard, variable);

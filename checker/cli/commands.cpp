@@ -213,7 +213,10 @@ class Commands {
     if (!budget.attempt([&] {
           text = language == "model" ? as_model_json(*model) : write(*model, flatten(*model, effort));
         })) {
-      tell(fmt::format("clew: error: the export was stopped by: {}\n", name_of(budget.reason())));
+      tell(budget.reason() == Stop::capacity
+               ? "clew: error: one move of this world would take millions of rules; '--as model' can write "
+                 "it\n"
+               : fmt::format("clew: error: the export was stopped by: {}\n", name_of(budget.reason())));
       return kNoAnswer;
     }
     write_whole(arguments_.output.value_or("-"), text);

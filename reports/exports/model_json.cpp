@@ -82,6 +82,10 @@ std::string as_model_json(const Model& model) {
        {"actions", list(model.actions, [&](const Action& action) { return action_json(model, action); })},
        {"after_move", steps_json(model, model.after_move)},
        {"endings", list(model.endings, ending_json)},
+       {"treasures", list(model.prizes,
+                          [](const Prize& prize) {
+                            return Json{{"id", prize.id}, {"home", condition_json(prize.home)}};
+                          })},
        {"assumptions", model.assumptions}});
 }
 

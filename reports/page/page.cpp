@@ -92,6 +92,9 @@ class Article {
     if (report_.findings.size() > kMostOnPage)
       out += fmt::format("<p>--json lists {}.</p>",
                          counted(report_.findings.size() - kMostOnPage, "more finding"));
+    if (const std::vector<std::string> parts = scope_of(report_); !parts.empty())
+      out += fmt::format("<section><h2>What is proved, and what is open</h2><ul>{}</ul></section>",
+                         items(parts, xml_text));
     if (report_.patch) {
       std::string lines;
       for (std::string_view rest = *report_.patch; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
@@ -110,6 +113,7 @@ class Article {
 
   [[nodiscard]] std::string finding_html(const Finding& finding, std::size_t number) const {
     std::string rows = row("Cause", xml_text(finding.cause));
+    if (finding.lost && !finding.lost->empty()) rows += row("Lost", xml_text(names_of(*finding.lost)));
     if (!finding.why.empty())
       rows += row("Why", "<ul>" + items(finding.why, [](const Remark& why) {
                            return xml_text(why.text) + place_html(why.location);

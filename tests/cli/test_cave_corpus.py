@@ -5,7 +5,7 @@ import os
 import subprocess
 import unittest
 
-from harness import CORPUS, Case, clew_json
+from harness import CORPUS, Case, clew, clew_json
 
 CAVE = CORPUS / "cave" / "adventure.yaml"
 SOFTLOCKS = CORPUS / "cave" / "softlocks"
@@ -63,6 +63,11 @@ class CaveSoftlocks(Case):
         report = clew_json("check", CAVE, "--win", "home:NUGGET,home:VASE")[1]
         self.assertEqual({id for finding in report["findings"] for id in finding["lost"]}, {"NUGGET", "VASE"})
         self.assertEqual(after("solve", ["in", "eat food"], "--win", "home:NUGGET")[1]["verdict"], "winnable")
+
+    def test_an_export_that_would_fill_the_memory_is_refused(self):
+        run = clew("export", CAVE, "--as", "murphi")
+        self.assertEqual((run.returncode, run.stdout), (3, ""))
+        self.assertIn("--as model", run.stderr)
 
     @unittest.skipUnless(os.path.exists(ADVENT), "open-adventure is not installed")
     def test_a_route_brings_treasures_home_in_the_real_game(self):

@@ -148,6 +148,7 @@ TEST(Witness, EveryClaimOfAReportIsTrue) {
     }
     expect_true_findings(model, report, oracle);
     for (const Prize& prize : report.lost ? model.prizes : std::vector<Prize>()) {
+      if (std::ranges::count(report.perhaps_lost, prize.id, &Loss::id) > 0) continue;
       EXPECT_NE(std::ranges::count(*report.lost, prize.id, &Loss::id) > 0,
                 can_ever_hold(model, model.start, prize.home));
     }

@@ -161,7 +161,8 @@ void add_features(Workshop& shop) {
 
 Model compile(Game& game, Complaints& complaints) {
   Workshop shop(game, complaints);
-  shop.model.about.title = "Colossal Cave";
+  // The file has no title, and one without the Hall of Mists is some other place.
+  if (shop.database.site("LOC_MISTHALL")) shop.model.about.title = "Colossal Cave";
   add_travel(shop);
   add_handling(shop);
   add_puzzles(shop);
