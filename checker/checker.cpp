@@ -73,7 +73,11 @@ class Job {
   }
 
   Report run(const Model& world) && {
-    if (calls_for_witnesses(world, request_)) return std::move(*this).run_by_witnesses(world);
+    if (const Witnesses witnesses = witnesses_for(world, request_); witnesses != Witnesses::none) {
+      Report report = run_by_witnesses(world);
+      const bool has_given_up = report.stopped_by == name_of(Stop::capacity);
+      if (witnesses == Witnesses::only || !has_given_up) return report;
+    }
     const std::optional<Model> sliced = slice_if_large(world);
     const Model& model = sliced ? *sliced : world;
     opening_.title = model.about.title;
@@ -124,29 +128,24 @@ class Job {
   }
 
  private:
-  Report run_by_witnesses(const Model& model) && {
-    opening_.title = model.about.title;
+  Report run_by_witnesses(const Model& model) {
+    Report opening = opening_;
+    opening.title = model.about.title;
     if (std::ranges::none_of(model.endings, &Ending::won)) {
-      opening_.diagnostics.push_back(
+      opening.diagnostics.push_back(
           file_error(request_.world, "bad-option", "the witness engine needs a win to look for"));
-      opening_.diagnostics.back().hint = "name one with --win";
-      opening_.checks = five_checks(opening_, std::nullopt);
-      return std::move(opening_);
+      opening.diagnostics.back().hint = "name one with --win";
+      opening.checks = five_checks(opening, std::nullopt);
+      return opening;
     }
     if (request_.needs || request_.no_return || request_.fixes == Fixes::always) {
-      opening_.diagnostics.push_back(
+      opening.diagnostics.push_back(
           {Severity::warning,
            "needs-every-state",
            "--needs, --no-return and --fix need every state, and the witness engine sees only some",
            {request_.world}});
     }
-    const Brief brief{model,
-                      request_,
-                      workers_,
-                      until_,
-                      std::move(opening_),
-                      std::move(start_of_game_),
-                      std::move(precedents_)};
+    const Brief brief{model, request_, workers_, until_, std::move(opening), start_of_game_, precedents_};
     const std::unique_ptr<Inspection> answer = inspect_by_witnesses(brief);
     Report& report = answer->report();
     const bool has_run_its_course = !report.stopped_by || report.stopped_by == name_of(Stop::capacity);

@@ -202,9 +202,11 @@ void add_variables(Terminal& out, const Profile::Detail& detail) {
 }  // namespace
 
 std::string profile_text(const Profile& profile, bool colour) {
-  if (!profile.detail) return "";
+  // Without the detail, it is of a world that was not read, or of the witness engine.
+  if (!profile.detail && profile.seen.states == 0) return "";
   Terminal out(colour);
   add_phases(out, profile);
+  if (!profile.detail) return out.text();
   add_turns(out, profile);
   add_threads(out, profile);
   add_reductions(out, *profile.detail);

@@ -50,6 +50,7 @@ struct Finding {
     std::vector<std::string> causes;
     bool has_more_causes = false;
     std::size_t action_index = 0;  ///< In the model.
+    bool by_chance = false;        ///< The witness engine has shown only one of several outcomes to be fatal.
   };
   /// What a move of the trace does.
   struct Step {

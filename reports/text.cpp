@@ -59,7 +59,7 @@ std::string figures_of(const Report& report) {
            listed(report.reductions);
   }
   if (report.engine == "witness")
-    return "too many states to count; each claim rests on a route or a proof of its own";
+    return "the states were not all seen; each claim rests on a route or a proof of its own";
   const Extent& seen = report.profile.seen;
   if (seen.states == 0) return "";
   return fmt::format("seen so far: {} and {}, up to {} from the start", counted(seen.states, "state"),
@@ -201,18 +201,20 @@ void add_finding(Terminal& out, const Finding& finding, std::size_t number) {
 
 void add_findings(Terminal& out, const std::vector<Finding>& findings) {
   std::size_t number = 0;
-  for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kMostFindings))) {
+  // Each of many prizes has a finding or two.
+  const std::size_t most = !findings.empty() && findings.back().lost ? 2 * kMostFindings : kMostFindings;
+  for (const Finding& finding : std::span(findings).first(std::min(findings.size(), most))) {
     add_finding(out, finding, finding.fatal.empty() ? 0 : ++number);
   }
-  if (findings.size() > kMostFindings) {
+  if (findings.size() > most) {
     out.end_line()
-        .add(fmt::format("--json lists {}.", counted(findings.size() - kMostFindings, "more finding")))
+        .add(fmt::format("--json lists {}.", counted(findings.size() - most, "more finding")))
         .end_line();
   }
 }
 
 /// One line for each finding, where there are many ways to lose prizes.
-void add_overview(Terminal& out, const std::vector<Finding>& findings) {
+void add_overview(Terminal& out, std::span<const Finding> findings) {
   if (findings.size() < kFewestFindingsInAnOverview || !findings.back().lost) return;
   out.end_line().add("What can be lost", Tone::strong).end_line();
   for (std::size_t i = 0; i < findings.size(); ++i) {
@@ -220,11 +222,18 @@ void add_overview(Terminal& out, const std::vector<Finding>& findings) {
     for (const Finding::Fatal& move : findings[i].fatal) {
       if (std::ranges::count(moves, in_quotes(move.action)) == 0) moves.push_back(in_quotes(move.action));
     }
+    const Finding::Fatal& first = findings[i].fatal.front();
+    const std::string where =
+        first.rooms.empty()
+            ? ""
+            : fmt::format(", {}in {}", moves.size() > 1 || first.rooms.size() > 1 ? "first " : "",
+                          in_quotes(first.rooms.front()));
     const std::string lost =
         findings[i].lost && !findings[i].lost->empty() ? names_of(*findings[i].lost) : "the win";
     out.pad(2)
         .add(fmt::format("{:>2}. ", i + 1), Tone::faint)
-        .wrap(fmt::format("{}: by {}", lost, listed(moves, "or")))
+        .wrap(fmt::format("{}: by {}{}{}", lost, listed(moves, "or"), where,
+                          first.by_chance ? ", with bad luck" : ""))
         .end_line();
   }
 }
@@ -407,6 +416,12 @@ std::string errors_text(const Diagnostics& diagnostics, bool colour) {
   return out.text();
 }
 
+std::string warnings_text(const Diagnostics& diagnostics, bool colour) {
+  Terminal out(colour);
+  add_warnings(out, diagnostics);
+  return out.text();
+}
+
 std::string report_text(const Report& report, bool colour) {
   Terminal out(colour);
   add_headline(out, report);
@@ -416,8 +431,8 @@ std::string report_text(const Report& report, bool colour) {
   if (report.endings) add_endings(out, *report.endings);
   if (report.win_path && !report.endings) add_win(out, *report.win_path, report.win_is_shortest);
   add_answers(out, report);
-  add_overview(out, report.findings);
   add_findings(out, report.findings);
+  add_overview(out, report.traps());
   add_scope(out, report);
   add_warnings(out, report.diagnostics);
   return out.text();
@@ -450,7 +465,7 @@ std::string validate_text(const Validation& validation, bool colour) {
       .add(ok ? "valid" : "invalid", ok ? Tone::good : Tone::bad)
       .end_line();
   for (const Invariant& invariant : validation.invariants) {
-    out.pad(2).add("- ").wrap(invariant.detail).end_line();
+    out.pad(2).add("- ").wrap(fmt::format("{}: {}", invariant.name, invariant.detail)).end_line();
     for (const Invariant::Group& group : invariant.groups)
       out.pad(6)
           .add(group.name + ": ", Tone::strong)

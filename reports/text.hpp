@@ -11,6 +11,7 @@ namespace clew {
 
 /// The errors among `diagnostics`, and a count of them; empty if there are none.
 [[nodiscard]] std::string errors_text(const Diagnostics& diagnostics, bool colour);
+[[nodiscard]] std::string warnings_text(const Diagnostics& diagnostics, bool colour);
 
 /// These leave errors out, since those go to another stream.
 [[nodiscard]] std::string report_text(const Report& report, bool colour);

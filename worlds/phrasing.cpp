@@ -19,6 +19,12 @@ std::string any_of(const Domain& domain, const std::vector<Value>& values) {
   return listed(names, "or");
 }
 
+/// "the coins", but not "the glass" or "the can of peas".
+bool is_plural(std::string_view name) {
+  return name.starts_with("the ") && name.find(' ', 4) == std::string_view::npos && name.ends_with('s') &&
+         std::string_view("aisu").find(name[name.size() - 2]) == std::string_view::npos;
+}
+
 std::string phrase_place(const Variable& thing, const Domain& domain, const std::vector<Value>& values,
                          bool negated) {
   if (values.size() == 1 && domain[values[0]].kind == DomainValue::Kind::carried) {
@@ -33,9 +39,10 @@ std::string phrase_place(const Variable& thing, const Domain& domain, const std:
       case DomainValue::Kind::gone: places.emplace_back("out of play"); break;
     }
   }
-  if (negated && rooms.empty() && values.size() == 1) return thing.name + " is in play";
+  const char* const is = is_plural(thing.name) ? "are" : "is";
+  if (negated && rooms.empty() && values.size() == 1) return fmt::format("{} {} in play", thing.name, is);
   if (!rooms.empty()) places.push_back("in " + any_of(domain, rooms));
-  return fmt::format("{} is {}{}", thing.name, negated ? "not " : "", listed(places, "or"));
+  return fmt::format("{} {} {}{}", thing.name, is, negated ? "not " : "", listed(places, "or"));
 }
 
 std::string phrase_rivals(const Domain& domain, const std::vector<Value>& values, bool negated) {

@@ -187,7 +187,8 @@ class Parser {
   }
 
   void add_goals(CLI::App& app) {
-    app.add_option("--win", arguments_.win, "Win here instead: an ending, at:cellar or has:lamp,flag:dawn")
+    app.add_option("--win", arguments_.win,
+                   "Win here instead: an ending, at:cellar, has:lamp,flag:dawn or home:VASE")
         ->allow_extra_args(false)
         ->type_name("GOAL");
     app.add_option("--lose", arguments_.lose, "Lose here too; in Celf and Ceptre, in place of 'lose'")

@@ -135,6 +135,9 @@ class Commands {
 
   int solve() {
     const Report report = search(arguments_.worlds.front(), arguments_.query ? query_world : solve_world);
+    // A slip in the moves would otherwise go unseen.
+    if (report.after && arguments_.json != "-")
+      tell(warnings_text(report.diagnostics, wants_colour(STDERR_FILENO)));
     if (report.win_path && arguments_.json != "-" && !arguments_.query) {
       tell(report.win_path->empty()
                ? "It is already won.\n"

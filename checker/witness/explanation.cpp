@@ -70,6 +70,26 @@ class Tracer {
   bool is_by_room_ = false;
 };
 
+/// The odds of the outcome, and its last words or else what it changes.
+Remark bad_luck_of(const Model& model, const Trap& trap) {
+  const Case& taken = *case_taken(model.actions[trap.trace.back().action], trap.from);
+  double fatal = 0;
+  double all = 0;
+  std::string what = listed(phrase_changes(model, trap.from, trap.to));
+  for (const Outcome& outcome : taken.outcomes) {
+    const double weight = outcome.weight_from ? trap.from[*outcome.weight_from] : outcome.weight;
+    all += weight;
+    std::vector<const Step*> ran;
+    if (state_after(model, outcome, trap.from, &ran) != trap.to) continue;
+    fatal += weight;
+    for (const Step* step : ran) {
+      if (step->kind == Step::Kind::say) what = in_quotes(model.prose[step->prose].first);
+    }
+  }
+  return {fmt::format("it is fatal by a chance of {:.0f}%: {}", 100 * fatal / all, what),
+          model.locate(taken.source)};
+}
+
 }  // namespace
 
 std::vector<Remark> why_hopeless(const Circuit& circuit, Requirement requirement, const State& before,
@@ -96,28 +116,25 @@ Finding finding_for(const Circuit& circuit, Requirement requirement, const Mista
   const FatalMove move{first.trace.back(), first.from, first.to, {first.trace.size() - 1, false}};
   Finding finding = unexplained_finding(model, move, first.trace, mistake.cause,
                                         words_for(model, circuit.possible, mistake.cause));
-  if (first.to != first.doomed)
-    finding.cause.insert(0, std::string("once the game's question is answered, "));
+  if (first.to != first.doomed) finding.cause += " (once the game's question is answered)";
   finding.fatal.clear();
   for (const Trap& trap : mistake.traps) {
     const ActionId id = trap.trace.back().action;
     auto entry = std::ranges::find(finding.fatal, index_of(id), &Finding::Fatal::action_index);
     if (entry == finding.fatal.end()) {
-      entry = finding.fatal.insert(entry, {.action = model.actions[id].label,
-                                           .location = model.locate(model.actions[id].source),
-                                           .causes = {finding.cause},
-                                           .action_index = index_of(id)});
+      entry = finding.fatal.insert(
+          entry, {.action = model.actions[id].label,
+                  .location = model.locate(model.actions[id].source),
+                  .causes = {finding.cause},
+                  .action_index = index_of(id),
+                  .by_chance = case_taken(model.actions[id], trap.from)->outcomes.size() > 1});
     }
     if (circuit.room) entry->rooms.push_back(model.domain(*circuit.room)[trap.from[*circuit.room]].id);
   }
   finding.why = why_hopeless(circuit, requirement, first.from, first.doomed);
-  if (const Case* taken = case_taken(model.actions[move.choice.action], first.from);
-      taken->outcomes.size() > 1) {
-    finding.why.insert(finding.why.begin(), {fmt::format("it is fatal by chance, if afterwards {}",
-                                                         listed(phrase_changes(model, first.from, first.to))),
-                                             model.locate(taken->source)});
-  }
-  if (first.safe_move) finding.safe_move = model.actions[first.safe_move->action].label;
+  if (finding.fatal.front().by_chance) finding.why.insert(finding.why.begin(), bad_luck_of(model, first));
+  if (first.safe_move && first.safe_move->action != move.choice.action)
+    finding.safe_move = model.actions[first.safe_move->action].label;
   return finding;
 }
 

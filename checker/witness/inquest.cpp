@@ -20,11 +20,10 @@
 namespace clew {
 namespace {
 
-// Past this, things that can each lie anywhere have defeated the diagrams in every trial.
+// Things that can each lie anywhere defeat the diagrams early.
+constexpr double kMostBitsSearchedFirst = 40;
 constexpr double kMostBitsSearchedWhole = 64;
-// An estimate reads each wire at most once, and a search keeps some twenty states for each.
 constexpr std::size_t kWiresReadForAWin = 4'000'000'000;
-constexpr std::size_t kMostStatesForAWin = 200'000;
 
 class Inquest {
  public:
@@ -48,10 +47,9 @@ class Inquest {
       answer_.add_phase("root-cause", [&] { explain_unwinnable(); });
     if (report_.win_path) hunt();
     answer_.add_phase("losses", [&] { count_losses(*planner_, brief_.workers, report_); });
-    if (report_.verdict == Verdict::inconclusive && report_.lost && !report_.lost->empty()) {
+    if (report_.verdict == Verdict::inconclusive && !report_.win_path && every_win_asks_for_a_loss()) {
       report_.verdict = Verdict::unwinnable;
-      report_.findings.push_back(
-          {.cause = "a search has seen every state that might bring it home", .lost = report_.lost});
+      report_.findings = {{.cause = "no way brings home all that the win asks for", .lost = report_.lost}};
     }
     if (report_.win_path && !report_.stopped_by) answer_.add_phase("undo", [&] { mark_out_scope(); });
     if (brief_.until == Until::exhausted) survey();
@@ -60,9 +58,16 @@ class Inquest {
   }
 
  private:
+  [[nodiscard]] bool every_win_asks_for_a_loss() const {
+    return report_.lost && std::ranges::all_of(model_.endings, [&](const Ending& ending) {
+             return !ending.won || std::ranges::any_of(model_.prizes, [&](const Prize& prize) {
+               return std::ranges::count(*report_.lost, prize.id, &Loss::id) > 0 && asks_for(ending, prize);
+             });
+           });
+  }
+
   void find_win() {
-    const std::size_t most =
-        std::min(kWiresReadForAWin / (circuit_->inputs.gates.size() + 1), kMostStatesForAWin);
+    const std::size_t most = states_within(*circuit_, kWiresReadForAWin);
     const State settled = DoomFinder(*circuit_, Requirement::win).settled(model_.start);
     const Plan plan = Horizon(*circuit_).may_reach(settled, circuit_->win)
                           ? planner_->finish(model_.start, Requirement::win, Nerve::cautious, most)
@@ -186,13 +191,16 @@ class Inquest {
 
 }  // namespace
 
-bool calls_for_witnesses(const Model& model, const Request& request) {
-  if (request.engine != EngineChoice::automatic) return request.engine == EngineChoice::witness_only;
-  if (model.prizes.empty()) return false;
+Witnesses witnesses_for(const Model& model, const Request& request) {
+  if (request.engine != EngineChoice::automatic)
+    return request.engine == EngineChoice::witness_only ? Witnesses::only : Witnesses::none;
+  if (model.prizes.empty()) return Witnesses::none;
   double bits = 0;
   for (const ValueSet& values : possible_values(model, sets_of(model, model.start)))
     bits += std::log2(static_cast<double>(values.count()));
-  return bits > kMostBitsSearchedWhole;
+  return bits > kMostBitsSearchedWhole   ? Witnesses::only
+         : bits > kMostBitsSearchedFirst ? Witnesses::first
+                                         : Witnesses::none;
 }
 
 std::unique_ptr<Inspection> inspect_by_witnesses(const Brief& brief) {

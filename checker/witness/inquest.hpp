@@ -9,8 +9,14 @@
 
 namespace clew {
 
-/// Whether the world is one for this engine, by the request or by its size.
-[[nodiscard]] bool calls_for_witnesses(const Model& model, const Request& request);
+enum class Witnesses {
+  none,
+  first,  ///< If they give no verdict, the other engines have their turn.
+  only,
+};
+
+/// By the request, or by the world's size.
+[[nodiscard]] Witnesses witnesses_for(const Model& model, const Request& request);
 
 /// The inspection has no solution.
 [[nodiscard]] std::unique_ptr<Inspection> inspect_by_witnesses(const Brief& brief);

@@ -9,6 +9,7 @@
 namespace clew {
 namespace {
 
+constexpr std::size_t kWiresReadForAPrize = 100'000'000;
 constexpr std::size_t kStatesForAll = 1000;
 constexpr std::size_t kStatesForAPrize = 3000;
 
@@ -58,7 +59,11 @@ void decide_each(const Planner& planner, Workers& workers, Report& report) {
     if (kinds[i] != Plan::Kind::unknown) return;
     const Aim aim{{goal.gate}, [&](const State& state) { return holds(goal.when, state); }};
     Planner alone = planner;
-    kinds[i] = alone.plan(model.start, aim, Nerve::bold, kStatesForAPrize / 4).kind;
+    kinds[i] =
+        alone
+            .plan(model.start, aim, Nerve::bold,
+                  std::max(kStatesForAPrize / 4, states_within(planner.circuit(), kWiresReadForAPrize)))
+            .kind;
     if (kinds[i] == Plan::Kind::unknown) kinds[i] = alone.plan_laden(model.start, aim, kStatesForAPrize).kind;
   });
   publish();
@@ -66,12 +71,16 @@ void decide_each(const Planner& planner, Workers& workers, Report& report) {
 
 }  // namespace
 
+bool asks_for(const Ending& ending, const Prize& prize) {
+  Condition plain = ending.when;
+  std::erase_if(plain, [](const Test& test) { return test.negated || test.same_as; });
+  return ending.won && implies(plain, prize.home);
+}
+
 std::vector<std::size_t> prizes_wanted(const Model& model) {
   std::vector<std::size_t> wanted;
   for (std::size_t i = 0; i < model.prizes.size(); ++i) {
-    const auto asks = [&](const Ending& ending) {
-      return ending.won && implies(ending.when, model.prizes[i].home);
-    };
+    const auto asks = [&](const Ending& ending) { return asks_for(ending, model.prizes[i]); };
     if (std::ranges::any_of(model.endings, asks)) wanted.push_back(i);
   }
   return wanted;

@@ -28,6 +28,12 @@ Aim aim_for(const Circuit& circuit, Requirement requirement) {
   return {{requirement == Requirement::win ? circuit.win : circuit.any_ending}, is_met};
 }
 
+std::size_t states_within(const Circuit& circuit, std::size_t wires) {
+  // A search keeps some twenty more for each.
+  constexpr std::size_t kMostStates = 200'000;
+  return std::min(wires / (circuit.inputs.gates.size() + 1), kMostStates);
+}
+
 // A greedy search either does well or is lost for long, so it starts again often.
 Plan Planner::plan(const State& from, const Aim& aim, Nerve nerve, std::size_t most_states) {
   std::size_t states = 0;

@@ -9,6 +9,9 @@ namespace clew {
 /// A win or, for the other requirement, any ending.
 [[nodiscard]] Aim aim_for(const Circuit& circuit, Requirement requirement);
 
+/// How many states can be estimated for the price of reading so many wires, and kept in memory.
+[[nodiscard]] std::size_t states_within(const Circuit& circuit, std::size_t wires);
+
 /// Finds routes by many short searches. The same calls in the same order give the same plans. It learns which
 /// rules lead nowhere, and a copy knows what it knew.
 class Planner {

@@ -64,6 +64,10 @@ class CaveSoftlocks(Case):
         self.assertEqual({id for finding in report["findings"] for id in finding["lost"]}, {"NUGGET", "VASE"})
         self.assertEqual(after("solve", ["in", "eat food"], "--win", "home:NUGGET")[1]["verdict"], "winnable")
 
+    def test_a_lost_treasure_does_not_decide_a_win_that_can_do_without_it(self):
+        report = after("solve", ["in", "eat food"], "--win", "home:CHAIN", "--win", "has:CLAM,at:LOC_PLOVER", "--time-limit", "1")[1]
+        self.assertEqual((report["verdict"], report["lost"]), ("inconclusive", ["CHAIN"]))
+
     def test_an_export_that_would_fill_the_memory_is_refused(self):
         run = clew("export", CAVE, "--as", "murphi")
         self.assertEqual((run.returncode, run.stdout), (3, ""))

@@ -36,6 +36,11 @@ class Witness(Case):
                 self.assertEqual((code, report["verdict"], report["lost"], report["perhaps_lost"]), (1, "unwinnable", ["NUGGET"], []))
         self.assertRegex(clew("check", CAVE, "--after", moves).stdout, r"Lost +the gold")
 
+    def test_the_last_death_is_a_loss_and_no_trap(self):
+        report = clew_json("check", CAVE)[1]
+        self.assertTrue(all(finding["lost"] for finding in report["findings"]))
+        self.assertNotIn("deaths", [fact["variable"] for finding in report["findings"] for fact in finding["facts"]])
+
     def test_a_goal_names_treasures(self):
         self.assertEqual(witness("solve", CAVE, "--win", "home:NUGGET")[1]["win_path"][-1], "drop gold")
         run = clew("solve", CAVE, "--win", "home:NUGET")

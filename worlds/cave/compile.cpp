@@ -94,18 +94,21 @@ void add_seeing(Workshop& shop) {
   }
 }
 
-void add_endings(Workshop& shop) {
+void add_endings(Workshop& shop, Complaints& complaints) {
   Model& model = shop.model;
   Ending win{.id = "home", .won = true, .title = "Every treasure is in the building."};
   for (const ObjectId id : shop.database.objects.ids()) {
     const Object& object = shop.database.objects[id];
+    if (object.is_treasure && object.inventory.empty()) {
+      complaints.warn(
+          object.source, "unused-field",
+          fmt::format("{} has no inventory text, so it does not count as a treasure", in_quotes(object.id)));
+    }
     if (!object.is_treasure || object.inventory.empty()) continue;
     shop.cite(object.source);
     When home = shop.lies_in(object.id, shop.room("LOC_BUILDING"));
     if (object.id == "VASE") home = home & shop.is(object.id, "VASE_WHOLE");
-    // A treasure that nothing moves asks for a room that there is not.
-    const Condition when =
-        home.any.empty() ? Condition{among(shop.layout.room, {}, object.source)} : home.any[0];
+    const Condition& when = home.any.front();
     model.prizes.push_back({object.id, shop.namer.name_of(id), when});
     extend(win.when, when);
   }
@@ -115,6 +118,11 @@ void add_endings(Workshop& shop) {
   model.endings = {
       {.id = "out-of-lives", .when = {equals(shop.layout.deaths, lives, death)}, .source = death},
       {.id = "gave-up", .when = {equals(shop.layout.gave_up, 1, death)}, .source = death}};
+  // The game still asks its question after the last death, but either answer loses.
+  model.endings.push_back(
+      {.id = "last-death",
+       .when = {equals(shop.layout.deaths, lives - 1, death), equals(shop.layout.asked, kAnotherLife, death)},
+       .source = death});
   if (!model.prizes.empty()) model.endings.push_back(std::move(win));
 }
 
@@ -169,7 +177,7 @@ Model compile(Game& game, Complaints& complaints) {
   add_answers(shop);
   add_pirate(shop);
   add_seeing(shop);
-  add_endings(shop);
+  add_endings(shop, complaints);
   add_assumptions(shop);
   add_features(shop);
   return std::move(shop.model);

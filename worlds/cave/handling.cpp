@@ -129,7 +129,10 @@ void add_handling(Workshop& shop) {
                                 : When::of({shop.layout.held, {0}, true, {}, object.source});
     shop.add_command("CARRY", "take", object.id, shop.here(object.id), taking(shop, object.id));
     shop.add_command("DROP", "drop", object.id, shop.carried(object.id) & is_counted, dropping(shop, id));
-    shop.add_command("THROW", "throw", object.id, shop.carried(object.id), throwing(shop, object));
+    // A throw that hits nothing is a drop, which needs no action of its own unless there is no word for it.
+    const bool can_drop = shop.game.commands.contains({"DROP", id});
+    shop.add_command("THROW", "throw", object.id, shop.carried(object.id),
+                     joined(throwing(shop, object), can_drop ? Clauses() : dropping(shop, id)));
   }
   shop.cite("MESSAG");
   shop.add_command("CARRY", "take", "MESSAG", shop.here("MESSAG"),

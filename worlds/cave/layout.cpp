@@ -141,7 +141,7 @@ void Workshop::add_rooms() {
 
 void Workshop::add_place(ObjectId id) {
   const Object& one = database.objects[id];
-  if (!is_portable(one) && std::ranges::count(kFleeting, one.id) == 0) return;
+  if (!is_portable(one) && !one.is_treasure && std::ranges::count(kFleeting, one.id) == 0) return;
   cite(one.source);
   Layout::Thing& made = layout.things[id];
   made.place =
@@ -229,7 +229,7 @@ void Workshop::locate(ObjectId id) {
   } else if (one.id == "WATER" || one.id == "OIL") {
     const When full = carried("BOTTLE") & is("BOTTLE", fmt::format("{}_BOTTLE", one.id));
     if (!full.any.empty()) made.carried = full.any.front();
-  } else if (made.place) {
+  } else if (made.place && (made.loose || one.second_place == kLimbo)) {
     at = When::of({.variable = *made.place, .same_as = layout.room, .source = source_});
     if (one.id == "RUG") {
       at = at | (is_in(layout.rooms[one.second_place]) & is(one.id, "RUG_DRAGON")) |

@@ -69,7 +69,12 @@ class CaveSession final : public Session {
   [[nodiscard]] std::optional<std::vector<std::string>> carried() const override {
     return remains_ ? remains_->carried : play_.carried();
   }
-  [[nodiscard]] std::vector<std::string> doubts() const override { return clocks_.doubts(); }
+  [[nodiscard]] std::vector<std::string> doubts() const override {
+    std::vector<std::string> doubts = clocks_.doubts();
+    if (has_signed_off_)
+      doubts.emplace_back("the player stops here; any verdict is for the game as it stood just before");
+    return doubts;
+  }
 
   [[nodiscard]] Datum snapshot() const override {
     const LocationId room = remains_ ? remains_->place : play_.location();
@@ -288,6 +293,7 @@ class CaveSession final : public Session {
   void offer_to_stop(std::string_view question) {
     ask(play_.database.message(question), [this](bool is_yes) {
       play_.tell("OK_MAN");
+      has_signed_off_ = is_yes;
       is_yes ? finish(true) : go_on(Sequel::prompt);
     });
   }
@@ -414,6 +420,7 @@ class CaveSession final : public Session {
   bool is_first_line_ = true;
   bool is_novice_ = false;
   bool is_over_ = false;
+  bool has_signed_off_ = false;
   int deaths_ = 0;
   std::optional<Remains> remains_;
   std::optional<Query> query_;

@@ -14,6 +14,9 @@ constexpr double kWholeWeight = 1'000'000;
 constexpr std::array<std::string_view, 10> kCompassMotions{"NORTH", "SOUTH", "EAST", "WEST", "NE",
                                                            "SE",    "SW",    "NW",   "UP",   "DOWN"};
 
+constexpr std::string_view kOfForcedGraves =
+    "what a death would leave in a forced room is left where the player set out (errs towards winnable)";
+
 bool does_the_same(const Row& a, const Row& b) {
   return std::tie(a.when, a.percent, a.object, a.state, a.then, a.destination, a.message) ==
          std::tie(b.when, b.percent, b.object, b.state, b.then, b.destination, b.message);
@@ -242,7 +245,8 @@ class Router {
     Case option{.source = shop_.source()};
     std::vector<Journey> journeys;
     const auto add = [&](const Trip& trip, double share, bool falls) {
-      // What falls in a forced room can never be picked up; it is left where the player set out.
+      if (!shop_.layout.rooms[trip.at] && std::ranges::count(shop_.model.assumptions, kOfForcedGraves) == 0)
+        shop_.model.assumptions.emplace_back(kOfForcedGraves);
       const Value room = shop_.layout.rooms[trip.at].value_or(*shop_.layout.rooms[from_]);
       Steps steps = trip.steps;
       if (room != shop_.layout.rooms[from_]) extend(steps, shop_.set(shop_.layout.room, room));
