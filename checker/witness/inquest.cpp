@@ -23,6 +23,7 @@ namespace {
 // Things that can each lie anywhere defeat the diagrams early.
 constexpr double kMostBitsSearchedFirst = 40;
 constexpr double kMostBitsSearchedWhole = 64;
+constexpr std::size_t kStatesForARoom = 1000;
 constexpr std::size_t kWiresReadForAWin = 4'000'000'000;
 
 class Inquest {
@@ -52,7 +53,8 @@ class Inquest {
       report_.findings = {{.cause = "no way brings home all that the win asks for", .lost = report_.lost}};
     }
     if (report_.win_path && !report_.stopped_by) answer_.add_phase("undo", [&] { mark_out_scope(); });
-    if (brief_.until == Until::exhausted) survey();
+    if (brief_.until == Until::exhausted && !report_.is_of_a_part() && !report_.stopped_by)
+      answer_.add_phase("coverage", [&] { survey(); });
     if (report_.verdict == Verdict::inconclusive && !report_.stopped_by)
       report_.stopped_by = name_of(Stop::capacity);
   }
@@ -165,9 +167,33 @@ class Inquest {
     report_.scope = std::move(scope);
   }
 
-  /// What the circuit rules out is never met. Of the rest, it is not known.
+  /// Whether there is a route to each room that is not ruled out.
+  bool reaches_every_room(const FeaturesMet& met) {
+    std::vector<State> seen{model_.start};
+    for (const Choice& choice : win_) seen.push_back(replay(model_, seen.back(), {choice}));
+    for (const FeatureId id : model_.features.ids()) {
+      const Feature& room = model_.features[id];
+      const auto is_there = [&](const State& state) {
+        return std::ranges::any_of(room.ways, [&](const Condition& way) { return holds(way, state); });
+      };
+      if (room.kind != Feature::Kind::room || !met[id] || std::ranges::any_of(seen, is_there)) continue;
+      Aim aim{{}, is_there};
+      for (const Value value : values_in(circuit_->possible[*circuit_->room])) {
+        State state = model_.start;
+        state[*circuit_->room] = value;
+        if (is_there(state)) aim.gates.push_back(circuit_->fact(*circuit_->room, value));
+      }
+      const Plan plan =
+          aim.gates.empty() ? Plan() : planner_->plan(model_.start, aim, Nerve::bold, kStatesForARoom);
+      if (plan.kind != Plan::Kind::found) return false;
+      State state = model_.start;
+      for (const Choice& choice : plan.trace) seen.push_back(state = replay(model_, state, {choice}));
+    }
+    return true;
+  }
+
+  /// What the circuit rules out is never met. Of the rest, only the rooms are looked for.
   void survey() {
-    if (report_.is_of_a_part()) return;
     Horizon horizon(*circuit_);
     horizon.look_from(model_.start);
     const ValueSets values = horizon.values();
@@ -175,6 +201,7 @@ class Inquest {
     for (const Feature& feature : model_.features)
       met.push_back(
           std::ranges::any_of(feature.ways, [&](const Condition& way) { return may_hold(way, values); }));
+    if (circuit_->room && reaches_every_room(met)) report_.unreachable_rooms = rooms_unmet(model_, met);
     warn_of_unmet(model_, met, report_.diagnostics);
   }
 

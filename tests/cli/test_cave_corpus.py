@@ -48,7 +48,8 @@ class CaveSoftlocks(Case):
     def test_unaided_it_finds_every_kind(self):
         code, report = clew_json("check", CAVE)
         self.assertEqual(code, 1)
-        self.assert_figures(report, {"verdict": "softlock", "shortest_softlock": 2, "states": None, "stopped_by": None, "lost": []})
+        self.assert_figures(report, {"verdict": "softlock", "shortest_softlock": 2, "states": None, "stopped_by": None, "lost": [],
+                                     "unreachable_rooms": []})
         for log, entry, _ in logs("expected.json"):
             with self.subTest(log):
                 self.assertTrue(any(

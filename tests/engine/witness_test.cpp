@@ -146,6 +146,7 @@ TEST(Witness, EveryClaimOfAReportIsTrue) {
     if (report.shortest_softlock) {
       EXPECT_EQ(report.shortest_softlock, oracle.shortest_softlock);
     }
+    EXPECT_EQ(report.unreachable_rooms.value_or(oracle.unreachable_rooms), oracle.unreachable_rooms);
     expect_true_findings(model, report, oracle);
     for (const Prize& prize : report.lost ? model.prizes : std::vector<Prize>()) {
       if (std::ranges::count(report.perhaps_lost, prize.id, &Loss::id) > 0) continue;
