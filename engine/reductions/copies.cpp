@@ -85,6 +85,11 @@ class Folder {
     return drops || takes ? std::optional(thing) : std::nullopt;
   }
 
+// GCC 12 warns falsely of comparing an empty optional, depending on what it inlines.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
   void inspect(const Action& action) {
     const auto first = std::ranges::find_if(action.cases, has_effect);
     std::optional<VariableId> handled = first != action.cases.end() ? handled_by(*first) : std::nullopt;
@@ -114,6 +119,7 @@ class Folder {
       }
     }
   }
+#pragma GCC diagnostic pop
 
   void rewrite(Condition& condition) const {
     for (Test& test : condition) {
