@@ -5,6 +5,8 @@ option(CLEW_TESTS "Build the tests and benchmarks, if their libraries are instal
 option(CLEW_INSTALL "Give clew install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(CLEW_WERROR "Treat compiler warnings as errors" OFF)
 set(CLEW_SANITIZE "" CACHE STRING "Empty, 'thread', or 'fuzz' (libFuzzer with ASan and UBSan; needs Clang)")
+set(CLEW_COLD_OPTIONS "" CACHE STRING "In a unity build, compiler options for the readers, reports, maps and command line")
+set(CLEW_PLAIN_LIBRARY "" CACHE FILEPATH "A unity build's libclew.a, to lend a sanitizer's build the units it need not watch")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -241,10 +243,14 @@ target_include_directories(clew_library PUBLIC
 target_link_libraries(clew_library PRIVATE TBB::tbb fmt::fmt Threads::Threads
   # The target was renamed in yaml-cpp 0.8.
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
-set_source_files_properties(checker/library.cpp PROPERTIES COMPILE_DEFINITIONS CLEW_VERSION="${PROJECT_VERSION}")
 clew_internal(clew_library)
-# Parsing these is a third of the time that a file takes to compile. A unity build parses them seldom anyway.
-if(NOT CMAKE_UNITY_BUILD)
+if(CMAKE_UNITY_BUILD)
+  clew_divide_library()
+  # A file with definitions of its own would be left out of its unit.
+  target_compile_definitions(clew_library PRIVATE CLEW_VERSION="${PROJECT_VERSION}")
+else()
+  set_source_files_properties(checker/library.cpp PROPERTIES COMPILE_DEFINITIONS CLEW_VERSION="${PROJECT_VERSION}")
+  # Parsing these is a third of the time that a file takes to compile.
   target_precompile_headers(clew_library PRIVATE
     <algorithm> <atomic> <chrono> <functional> <map> <memory> <mutex> <optional> <set> <span> <string>
     <unordered_map> <unordered_set> <variant> <vector> <boost/dynamic_bitset.hpp> <fmt/format.h>)
@@ -260,6 +266,10 @@ add_executable(clew
   checker/cli/watch.cpp)
 target_link_libraries(clew PRIVATE clew::clew fmt::fmt CLI11::CLI11)
 clew_internal(clew)
+if(CMAKE_UNITY_BUILD AND CLEW_COLD_OPTIONS)
+  clew_unit_options("${CLEW_COLD_OPTIONS}" readers reports maps)
+  target_compile_options(clew PRIVATE ${CLEW_COLD_OPTIONS})
+endif()
 
 if(CLEW_INSTALL)
   include(cmake/install.cmake)

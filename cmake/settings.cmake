@@ -1,3 +1,15 @@
+# With CMAKE_UNITY_BUILD, the library is these units, and any other target is one. A small unit spends most of its
+# time on the same headers and templates as the next. So private names in one namespace must differ within a unit.
+# A folder that is not listed is a unit by itself.
+set(clew_folders_of_base support worlds)
+set(clew_folders_of_readers worlds/cave worlds/halfstreet worlds/lantern worlds/linear)
+set(clew_folders_of_explicit engine graph)
+set(clew_folders_of_engines engine/reductions engine/symbolic engine/witness)
+set(clew_folders_of_checker checker checker/witness)
+set(clew_folders_of_reports reports reports/exports reports/page ${PROJECT_BINARY_DIR})
+set(clew_folders_of_maps checker/maps reports/maps)
+set(clew_units base readers explicit engines checker reports maps)
+
 # clew_internal(TARGET): lets a target see clew's private headers, and gives it clew's warnings.
 # Nothing here reaches a project that links clew::clew. No -march flag is set: the build runs on any x86-64.
 function(clew_internal target)
@@ -12,22 +24,36 @@ function(clew_internal target)
     # GCC 12 warns falsely of overlap in std::string's own code.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     $<$<BOOL:${CLEW_WERROR}>:-Werror>)
-  # With CMAKE_UNITY_BUILD, each folder is one unit. CI's linter and sanitizers would otherwise spend most of
-  # their time on the same headers. So private names must differ within a folder.
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER "in_${folder}" group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-# clew_folder_options(OPTIONS FOLDER...): compiler options for those folders of the library, in a unity build.
-function(clew_folder_options options)
-  foreach(folder IN LISTS ARGN)
-    string(MAKE_C_IDENTIFIER "in_${folder}" group)
-    set_source_files_properties(${PROJECT_BINARY_DIR}/CMakeFiles/clew_library.dir/Unity/unity_${group}_cxx.cxx
+# clew_divide_library(): puts each source of the library in its unit.
+function(clew_divide_library)
+  set_target_properties(clew_library PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources clew_library SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    foreach(unit IN LISTS clew_units)
+      if(folder IN_LIST clew_folders_of_${unit})
+        set(group ${unit})
+      endif()
+    endforeach()
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    if(CLEW_PLAIN_LIBRARY AND group IN_LIST clew_unsanitized_units)
+      set_source_files_properties(${source} PROPERTIES HEADER_FILE_ONLY ON)
+    endif()
+  endforeach()
+  if(CLEW_PLAIN_LIBRARY)
+    # It comes later on the command line, so the linker takes from it only what is missing.
+    target_link_libraries(clew_library PRIVATE ${CLEW_PLAIN_LIBRARY})
+  endif()
+endfunction()
+
+# clew_unit_options(OPTIONS UNIT...): compiler options for those units of the library, in a unity build.
+function(clew_unit_options options)
+  foreach(unit IN LISTS ARGN)
+    set_source_files_properties(${PROJECT_BINARY_DIR}/CMakeFiles/clew_library.dir/Unity/unity_${unit}_cxx.cxx
       PROPERTIES COMPILE_OPTIONS "${options}")
   endforeach()
 endfunction()
@@ -35,9 +61,10 @@ endfunction()
 if(CLEW_SANITIZE STREQUAL "thread")
   add_compile_options(-fsanitize=thread)
   add_link_options(-fsanitize=thread)
-  # The engine's tests spend no time in these, and they compile several times sooner this way.
-  clew_folder_options(-O0 worlds/cave worlds/halfstreet worlds/lantern worlds/linear checker/maps engine/reductions
-    engine/symbolic reports reports/exports reports/maps reports/page)
+  # The engine's tests spend little time in these, and they compile several times sooner this way.
+  clew_unit_options(-O0 readers engines reports maps)
+  # The engine's tests run none of these on a worker.
+  set(clew_unsanitized_units readers reports maps)
   # The one file that calls oneTBB; it explains why.
   set_source_files_properties(support/workers.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS CLEW_THREAD_SANITIZER)
@@ -45,9 +72,9 @@ elseif(CLEW_SANITIZE STREQUAL "fuzz")
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
-  # The readers' coverage steers the fuzzer. Maps and exports are never run by it.
-  clew_folder_options(-fno-sanitize=fuzzer-no-link graph engine engine/reductions engine/symbolic checker reports)
-  clew_folder_options(-fno-sanitize=all checker/maps reports/exports reports/maps reports/page)
+  # The readers' coverage steers the fuzzer. Maps are never run by it.
+  clew_unit_options(-fno-sanitize=fuzzer-no-link explicit engines checker reports)
+  set(clew_unsanitized_units maps)
 elseif(CLEW_SANITIZE)
   message(FATAL_ERROR "CLEW_SANITIZE must be empty, 'thread' or 'fuzz'")
 endif()

@@ -8,7 +8,7 @@ for job in "$@"; do
         build) packages+=(g++ cmake make libtbb-dev libboost-graph-dev libcli11-dev libfmt-dev nlohmann-json3-dev
             libutfcpp-dev libyaml-cpp-dev graphviz) ;;
         test) packages+=(ninja-build libgtest-dev libgmock-dev libbenchmark-dev python3 git file dpkg-dev clang
-            libclang-rt-dev gcc spin rumur mandoc zsh chromium open-adventure)
+            clang-tools libclang-rt-dev gcc spin rumur mandoc zsh chromium open-adventure)
             command -v npm >/dev/null || packages+=(nodejs npm) ;;
         lint) packages+=(clang-format clang-tidy shellcheck flake8 mypy) ;;
         bench) packages+=(libbenchmark-dev python3 gcc spin rumur nodejs) ;;

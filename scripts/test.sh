@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, and runs every test and linter; or only the stages named.
-# Usage: test.sh [unit|page|package|threads|fuzz|lint]...
+# Usage: test.sh [unit|page|package|threads|fuzz|alone|lint]...
 set -euo pipefail
 cd "$(dirname "$0")/.."
 jobs=$(nproc)
@@ -9,7 +9,8 @@ jobs=$(nproc)
 configure() {
     local folder=$1
     shift
-    cmake -S . -B "$folder" -DCLEW_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@" >/dev/null
+    cmake -S . -B "$folder" -G Ninja -DCMAKE_UNITY_BUILD=ON -DCLEW_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+        "$@" >/dev/null
 }
 
 # build FOLDER TARGET...: shows the compiler's output only if it fails.
@@ -25,11 +26,26 @@ sanitized() {
     if setarch --addr-no-randomize true 2>/dev/null; then setarch --addr-no-randomize "$@"; else "$@"; fi
 }
 
+# release TARGET...
+release() {
+    # By default GCC spends a seventh of a large unit's time collecting its garbage.
+    configure build/unit -DCMAKE_CXX_COMPILER=g++ -DCMAKE_BUILD_TYPE=Release -DCLEW_COLD_OPTIONS=-O1 \
+        -DCMAKE_CXX_FLAGS=--param=ggc-min-heapsize=2097152
+    build build/unit "$@"
+}
+
+# instrumented FOLDER SANITIZER LEVEL TARGET...
+instrumented() {
+    release clew_library
+    configure "$1" -DCMAKE_CXX_COMPILER=clang++ -DCLEW_SANITIZE="$2" -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_CXX_FLAGS="$3 -gline-tables-only" -DCLEW_PLAIN_LIBRARY="$PWD/build/unit/libclew.a"
+    build "$1" "${@:4}"
+}
+
 unit() {
-    configure build -DCMAKE_BUILD_TYPE=Release
-    build build all
+    release all
     [[ -d ../shared/corpus ]] || echo "The corpus tests are skipped: there is no ../shared/corpus."
-    ctest --test-dir build --parallel "$jobs" --output-on-failure --no-tests=error
+    ctest --test-dir build/unit --parallel "$jobs" --output-on-failure --no-tests=error
 }
 
 node_packages() {
@@ -37,23 +53,18 @@ node_packages() {
 }
 
 page() {
-    configure build -DCMAKE_BUILD_TYPE=Release
-    build build clew
-    node_packages
-    node --test tests/page/*.test.js
+    release clew
+    CLEW=$PWD/build/unit/clew node --test tests/page/*.test.js
 }
 
 package() {
-    configure build -DCMAKE_BUILD_TYPE=Release
-    build build clew
-    tests/package/run.sh build
+    release clew
+    tests/package/run.sh build/unit
 }
 
 # docs/testing.md says how oneTBB is handled.
 threads() {
-    configure build/threads -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCLEW_SANITIZE=thread -DCMAKE_UNITY_BUILD=ON \
-        -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only"
-    build build/threads clew_engine_tests clew_race_canary
+    instrumented build/threads thread -O1 clew_engine_tests clew_race_canary
     export TSAN_OPTIONS="halt_on_error=1 suppressions=$PWD/tests/engine/tsan.supp"
     # Most of the time goes to the interpreter, which has one thread.
     engine_tests_shard 0 &
@@ -72,9 +83,7 @@ engine_tests_shard() {
 }
 
 fuzz() {
-    configure build/fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCLEW_SANITIZE=fuzz -DCMAKE_UNITY_BUILD=ON \
-        -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O0 -gline-tables-only"
-    build build/fuzz clew_fuzz
+    instrumented build/fuzz fuzz -O0 clew_fuzz
     rm -rf build/fuzz/corpus
     mkdir -p build/fuzz/corpus/{lantern,halfstreet,celf,ceptre,cave}
     cp worlds/examples/{low-tide,night-post}.js tests/fuzz/lantern/* build/fuzz/corpus/lantern
@@ -98,20 +107,55 @@ fuzz_reader() {
     echo "$1: $(tail -n 1 "$log")"
 }
 
+# Within a unit, a file can lean on what its neighbours include. In a user's build it cannot.
+alone() {
+    configure build/alone -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_UNITY_BUILD=OFF -DCLEW_TESTS=OFF -DCMAKE_BUILD_TYPE=None
+    build build/alone CMakeFiles/clew_library.dir/cmake_pch.hxx.pch
+    sed -n 's/^ *"file": "\(.*\.cpp\)",\?$/\1/p' build/alone/compile_commands.json |
+        xargs -d '\n' -n 4 -P "$jobs" clang-check -p build/alone
+    echo "ok: each file compiles alone"
+}
+
 lint() {
-    configure build/lint -G Ninja -DCMAKE_UNITY_BUILD=ON
-    node_packages
+    configure build/lint
     scripts/lint.sh build/lint
 }
 
+# Runs stages at the lowest priority, so that they take only the time in which the others leave a core idle.
+start_in_background() {
+    mkdir -p build
+    # Job control gives them a process group, by which to stop them if another stage fails.
+    set -m
+    nice -n 19 scripts/test.sh "$@" </dev/null >build/background.log 2>&1 &
+    background=$!
+    set +m
+    trap 'kill -- "-$background" 2>/dev/null || true' EXIT
+}
+
+finish_background() {
+    local failed=0
+    echo "== waiting for the stages in the background (at ${SECONDS} s)"
+    wait "$background" || failed=1
+    trap - EXIT
+    grep -v '^== ' build/background.log || true
+    return "$failed"
+}
+
 scripts/install-packages.sh build test lint
-(($# > 0)) || set -- unit page package threads fuzz lint
+background=
+if (($# == 0)); then
+    node_packages
+    start_in_background lint alone
+    set -- unit page package threads fuzz
+fi
 for stage in "$@"; do
     case $stage in
-        unit | page | package | threads | fuzz | lint) ;;
-        *) echo "usage: $0 [unit|page|package|threads|fuzz|lint]..." >&2; exit 2 ;;
+        page | lint) node_packages ;;
+        unit | package | threads | fuzz | alone) ;;
+        *) echo "usage: $0 [unit|page|package|threads|fuzz|alone|lint]..." >&2; exit 2 ;;
     esac
     echo "== $stage (at ${SECONDS} s)"
     "$stage"
 done
+[[ -z $background ]] || finish_background
 echo "== all passed in ${SECONDS} s"
