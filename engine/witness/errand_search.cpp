@@ -39,14 +39,13 @@ class ErrandSearch {
         nerve_(nerve) {}
 
   Plan run(const State& from, std::size_t most_states, Budget& budget) && {
-    queue_.push({});
+    errands_.push({});
     stops_.push_back({from});
     std::size_t states = 0;
-    while (!queue_.empty()) {
+    while (!errands_.empty() || !plain_.empty()) {
       if (states >= most_states) return {.states = states};
       budget.require();
-      const auto [rank, moves, stop, is_for_plain_moves] = queue_.top();
-      queue_.pop();
+      const auto [rank, moves, stop, is_for_plain_moves] = take_next(states);
       if (is_for_plain_moves) add_plain_moves(stop);
       if (is_for_plain_moves || !seen_.insert(stops_[stop].state).second) continue;
       ++states;
@@ -58,7 +57,7 @@ class ErrandSearch {
       if (is_kept && aim_.is_met(state) && is_kept_with_care(state))
         return {Plan::Kind::found, trace_to(stop), states};
       const bool goes_on = is_kept && ending_of(model_, state) == nullptr && expand(stop);
-      if (goes_on) queue_.emplace(stops_[stop].tasks + kTasksForAPlainMove, kMovesForAPlainMove, stop, true);
+      if (goes_on) plain_.emplace(stops_[stop].tasks + kTasksForAPlainMove, kMovesForAPlainMove, stop, true);
       if (learn_from(stops_[stop], goes_on)) expand(stops_[stop].parent);
     }
     return {nerve_ == Nerve::cautious ? Plan::Kind::unknown : Plan::Kind::impossible, {}, states};
@@ -76,6 +75,19 @@ class ErrandSearch {
   };
   /// Rank, moves, the stop, and whether it stands for the plain moves from there.
   using Entry = std::tuple<std::uint32_t, std::uint32_t, std::size_t, bool>;
+
+  using Queue = std::priority_queue<Entry, std::vector<Entry>, std::greater<>>;
+
+  /// Errands have two turns in three whatever their rank, since the only way out of a corner may look far
+  /// worse than staying in it.
+  Entry take_next(std::size_t turn) {
+    const bool is_plain =
+        errands_.empty() || (turn % 3 == 0 && !plain_.empty() && plain_.top() < errands_.top());
+    Queue& queue = is_plain ? plain_ : errands_;
+    const Entry next = queue.top();
+    queue.pop();
+    return next;
+  }
 
   /// A cautious route should not end where going on takes luck, as with the lamp left behind.
   bool is_kept_with_care(const State& state) {
@@ -232,7 +244,7 @@ class ErrandSearch {
     const ActionId action = stop.way.back().action;
     const std::uint32_t repeats =
         tries_[{action, room_of(stop.state), tasks}]++ + tries_[{action, kAnyRoom, tasks}]++ / 2;
-    queue_.emplace(tasks + handicap + repeats, moves, stops_.size(), false);
+    (handicap == 0 ? errands_ : plain_).emplace(tasks + handicap + repeats, moves, stops_.size(), false);
     stops_.push_back(std::move(stop));
   }
 
@@ -264,7 +276,8 @@ class ErrandSearch {
   std::unordered_set<std::uint32_t> foreseen_;
   std::vector<VariableId> uses_;  ///< Of the latest estimate.
   std::map<std::tuple<ActionId, Value, std::uint32_t>, std::uint32_t> tries_;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
+  Queue errands_;
+  Queue plain_;
 };
 
 }  // namespace

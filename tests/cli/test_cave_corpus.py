@@ -45,6 +45,12 @@ class CaveSoftlocks(Case):
                 # Without the seed, no dwarf gets in the way.
                 self.assertEqual(last_step(lines[2:] + route)["ending"], "home")
 
+    def test_dying_is_found_as_the_way_back_over_the_bridge(self):
+        lines = (SOFTLOCKS / "toll_eggs.log").read_text().splitlines()[2:] + ["cross", "ne"]
+        route = after("solve", lines)[1]["win_path"]
+        self.assertIn("yes", route[:10])
+        self.assertEqual(last_step(lines + route)["ending"], "home")
+
     def test_unaided_it_finds_every_kind(self):
         code, report = clew_json("check", CAVE)
         self.assertEqual(code, 1)
