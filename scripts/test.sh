@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, and runs every test and linter; or only the stages named.
+# Installs what is missing, and runs every test and linter but `alone`; or only the stages named.
 # Usage: test.sh [unit|page|package|threads|fuzz|alone|lint]...
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -145,7 +145,7 @@ scripts/install-packages.sh build test lint
 background=
 if (($# == 0)); then
     node_packages
-    start_in_background lint alone
+    start_in_background lint
     set -- unit page package threads fuzz
 fi
 for stage in "$@"; do

@@ -103,7 +103,13 @@ class Spread {
       const auto last = static_cast<std::int64_t>(sets_[step.variable].size()) - 1;
       on_any_value_[read].push_back(current_);
       for (const Value value : values_in(sets_[read])) {
-        allow(step.variable, static_cast<Value>(std::clamp<std::int64_t>(value + amount, 0, last)));
+        // A step that can add once can add again. Waiting to be woken for each value would take quadratic
+        // time.
+        for (std::int64_t sum = value;;) {
+          sum = std::clamp<std::int64_t>(sum + amount, 0, last);
+          if (sets_[step.variable][static_cast<Value>(sum)]) break;
+          allow(step.variable, static_cast<Value>(sum));
+        }
       }
     }
   }

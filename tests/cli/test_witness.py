@@ -48,6 +48,7 @@ class Witness(Case):
         self.assertIn("did you mean 'NUGGET'", run.stderr)
 
     def test_a_world_without_a_win_is_refused(self):
-        run = clew("check", self.write("w.cep", "a : pred.\nstage s = { r : a -o a. }\ncontext c = { a }.\n#trace _ s c.\n"), "--engine", "witness")
+        world = self.write("w.cep", "a : pred.\nstage s = { r : a -o a. }\ncontext c = { a }.\n#trace _ s c.\n")
+        run = clew("check", world, "--engine", "witness")
         self.assertEqual(run.returncode, 2)
         self.assertIn("needs a win", run.stderr)
