@@ -6,15 +6,13 @@
 
 #include "reports/graphviz.hpp"
 #include "reports/markup.hpp"
+#include "reports/page/assets.hpp"
 #include "reports/terminal.hpp"
 #include "reports/text.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 
 namespace clew {
-
-extern const char* const kReportStyle;
-extern const char* const kReportScript;
 
 namespace {
 

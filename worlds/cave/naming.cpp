@@ -147,7 +147,7 @@ std::string Namer::name_of(LocationId location) const {
   std::string stem = as_typed(id);
   std::ranges::replace(stem, '_', ' ');
   const std::string digits = stem.substr(stem.find_last_not_of("0123456789") + 1);
-  const std::string phrase = place_phrase(site);
+  std::string phrase = place_phrase(site);
   if (!phrase.empty() && (site.is_forced() || rooms_described_.at(phrase) == 1 ||
                           (digits.empty() && unnumbered_.at(phrase) == 1)))
     return phrase;
