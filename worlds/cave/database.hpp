@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "support/id_vector.hpp"
@@ -22,6 +23,9 @@ enum class VerbId : std::uint32_t {};
 
 /// LOC_NOWHERE, which is always first: where the dead are, and things that are out of play.
 inline constexpr LocationId kLimbo{0};
+
+/// How much of a word the parser reads.
+inline constexpr std::size_t kLettersRead = 5;
 
 struct Motion {
   std::string id;
@@ -51,6 +55,11 @@ struct Row {
   LocationId destination{};
   std::string message;  ///< A key of `messages`.
   Span source;
+
+  /// All of it but its verbs.
+  [[nodiscard]] auto gist() const {
+    return std::tie(when, percent, object, state, then, destination, message);
+  }
 };
 
 struct Site {

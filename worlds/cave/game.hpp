@@ -23,6 +23,7 @@ enum Question : Value { kNoQuestion, kBareHands, kAnotherLife };
 enum GemState : Value { kGemUnseen, kGemLoose, kGemInCavity };
 
 inline constexpr Value kMostHeld = 7;
+inline constexpr std::uint32_t kPercentFallingInDark = 35;
 
 struct Layout {
   struct Thing {

@@ -10,15 +10,15 @@
 namespace clew::cave {
 namespace {
 
-constexpr std::size_t kStemLength = 5;
 constexpr std::size_t kShortestHalf = 4;
 constexpr std::size_t kMostWordsOfAName = 4;
 constexpr std::array<std::string_view, 8> kUsualMotions{"north", "south", "east", "west",
                                                         "up",    "down",  "in",   "out"};
 
 bool has_stem(const std::vector<std::string>& words, std::string_view word) {
-  return std::ranges::any_of(
-      words, [&](std::string_view one) { return one.substr(0, kStemLength) == word.substr(0, kStemLength); });
+  return std::ranges::any_of(words, [&](std::string_view one) {
+    return one.substr(0, kLettersRead) == word.substr(0, kLettersRead);
+  });
 }
 
 std::vector<std::string> words_in(std::string_view text) {
@@ -76,7 +76,7 @@ void Namer::count_words(std::string_view text) {
 }
 
 std::string Namer::in_full(const std::string& stem, std::string_view context) const {
-  if (stem.size() != kStemLength) return stem;
+  if (stem.size() != kLettersRead) return stem;
   for (const std::string& word : words_in(context)) {
     if (word.starts_with(stem)) return word;
   }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include "support/text.hpp"
 
@@ -16,11 +15,6 @@ constexpr std::size_t kMostForcedWays = 64;
 bool may_pass_on(const Row& row) {
   return (row.when != Row::When::always && row.when != Row::When::no_dwarves) ||
          row.then == Row::Then::drop_emerald;
-}
-
-/// All of a row but its verbs.
-auto row_gist(const Row& row) {
-  return std::tie(row.when, row.percent, row.object, row.state, row.then, row.destination, row.message);
 }
 
 class RouteChecker {
@@ -102,8 +96,7 @@ class RouteChecker {
     trail_.push_back(id);
     std::size_t ways = 0;
     for (std::size_t i = 0; i < site.travel.size() && (i == 0 || may_pass_on(site.travel[i - 1])); ++i) {
-      if (i == 0 || row_gist(site.travel[i]) != row_gist(site.travel[i - 1]))
-        ways += ways_by(site, site.travel[i]);
+      if (i == 0 || site.travel[i].gist() != site.travel[i - 1].gist()) ways += ways_by(site, site.travel[i]);
     }
     trail_.pop_back();
     if (ways > kMostForcedWays) {

@@ -18,7 +18,6 @@ namespace clew::cave {
 namespace {
 
 constexpr int kPointsForInstructions = 5;
-constexpr std::size_t kPercentFallingInDark = 35;
 /// A player is told of a shorter way to type something the tenth time that they take the long one.
 constexpr int kUsesBeforeTip = 10;
 

@@ -2,25 +2,18 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
 
 #include "worlds/cave/workshop.hpp"
 
 namespace clew::cave {
 namespace {
 
-constexpr std::uint32_t kPercentFalling = 35;
 constexpr double kWholeWeight = 1'000'000;
 constexpr std::array<std::string_view, 10> kCompassMotions{"NORTH", "SOUTH", "EAST", "WEST", "NE",
                                                            "SE",    "SW",    "NW",   "UP",   "DOWN"};
 
 constexpr std::string_view kOfForcedGraves =
     "what a death would leave in a forced room is left where the player set out (errs towards winnable)";
-
-bool does_the_same(const Row& a, const Row& b) {
-  return std::tie(a.when, a.percent, a.object, a.state, a.then, a.destination, a.message) ==
-         std::tie(b.when, b.percent, b.object, b.state, b.then, b.destination, b.message);
-}
 
 /// One way that a motion can go, by the dice.
 struct Trip {
@@ -103,7 +96,7 @@ class Router {
   void skip_row(Trip& trip) const {
     const std::vector<Row>& rows = sites_[trip.at].travel;
     const Row& failed = rows[trip.row];
-    while (trip.row < rows.size() && does_the_same(rows[trip.row], failed)) ++trip.row;
+    while (trip.row < rows.size() && rows[trip.row].gist() == failed.gist()) ++trip.row;
     trip.stage = Stage::choosing;
     if (trip.row == rows.size()) stay(trip);
   }
@@ -257,9 +250,9 @@ class Router {
       journeys.emplace_back(trip.journey).falls = falls;
     };
     const auto may_fall = [&](const Trip& trip) { return is_dark && risks_a_fall(trip); };
-    for (const Trip& trip : trips) add(trip, may_fall(trip) ? 1 - kPercentFalling / 100.0 : 1, false);
+    for (const Trip& trip : trips) add(trip, may_fall(trip) ? 1 - kPercentFallingInDark / 100.0 : 1, false);
     for (const Trip& trip : trips) {
-      if (may_fall(trip)) add(trip, kPercentFalling / 100.0, true);
+      if (may_fall(trip)) add(trip, kPercentFallingInDark / 100.0, true);
     }
     if (std::ranges::all_of(trips, [](const Trip& trip) { return trip.stage == Stage::dead; }))
       option.detour = "dying";
@@ -321,8 +314,8 @@ void add_lingering(Workshop& shop) {
   for (Case& option : shop.model.actions[id].cases) {
     std::vector<Journey>& journeys = shop.game.journeys[id].emplace_back(option.outcomes.size());
     if (option.outcomes.size() == 1) continue;
-    option.outcomes[0].weight = 100 - kPercentFalling;
-    option.outcomes[1].weight = kPercentFalling;
+    option.outcomes[0].weight = 100 - kPercentFallingInDark;
+    option.outcomes[1].weight = kPercentFallingInDark;
     journeys[1].falls = true;
   }
 }

@@ -5,8 +5,6 @@
 namespace clew::cave {
 namespace {
 
-constexpr std::size_t kLettersRead = 5;
-
 bool is_whole_number(std::string_view text) {
   if (text.starts_with('-')) text.remove_prefix(1);
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
