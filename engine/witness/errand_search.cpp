@@ -14,7 +14,7 @@ namespace {
 // Among errands from equally good states, the nearest goes first. These count as further than any.
 constexpr std::uint32_t kMovesForMakingRoom = 1000;
 constexpr std::uint32_t kMovesForAPlainMove = 2000;
-// The estimate must rise by this much on every errand before a plain move is tried.
+// Where plain moves have a turn, they rank this much worse than an errand from the same state.
 constexpr std::uint32_t kTasksForAPlainMove = 8;
 constexpr std::uint32_t kTasksForAStroll = 2;
 constexpr std::uint32_t kShunningOfADeadEnd = 1000;
