@@ -13,9 +13,6 @@
 namespace clew {
 namespace {
 
-// One line of a world may be fatal for hundreds of reasons, and nobody reads past the first few.
-constexpr std::size_t kMostCausesOfAnAction = 3;
-
 /// An action that is sometimes fatal.
 struct Culprit {
   FatalMove first;
@@ -31,11 +28,11 @@ class Grouping {
       : model_(model), solution_(solution), causes_(causes), room_(model.room_variable()), groups_(actions) {}
 
   /// Adds nothing if it throws.
-  void add(ActionId action) {
+  void add(ActionId action, std::size_t most_causes) {
     std::optional<FatalMove> move = solution_.first_fatal(action);
     Culprit culprit{.first = *move};
     std::vector<std::size_t> kin;
-    for (; move && culprit.causes.size() < kMostCausesOfAnAction;
+    for (; move && culprit.causes.size() < most_causes;
          move = solution_.other_fatal(action, culprit.causes)) {
       Condition cause = cause_of(*move, kin);
       if (solution_.is_complete()) causes_.widen(cause, action, solution_);
@@ -138,7 +135,10 @@ Finding::Fatal fatal_entry(const Model& model, const Culprit& culprit, Solution&
       entry.rooms.push_back(model.domain(*room)[value].id);
     }
   }
-  for (const Condition& cause : culprit.causes) entry.causes.push_back(causes.words_for(cause));
+  for (const Condition& cause : culprit.causes) {
+    entry.causes.push_back(causes.words_for(cause));
+    entry.cause_bounds.push_back(bounds_of(cause));
+  }
   entry.has_more_causes = culprit.has_more_causes;
   return entry;
 }
@@ -181,12 +181,25 @@ Finding unexplained_finding(const Model& model, const FatalMove& move, const Tra
                   .names_room = !model.has_quiescence,
                   .cause = std::move(words)};
   finding.fatal.front().causes = {finding.cause};
+  finding.fatal.front().cause_bounds = {bounds_of(cause)};
   finding.choices = choices_of(trace);
   for (const Test& fact : cause) {
     Finding::Fact& named = finding.facts.emplace_back(Finding::Fact{model.variables[fact.variable].id});
     for (const Value value : fact.values) named.values.push_back(model.domain(fact.variable)[value].id);
   }
   return finding;
+}
+
+Bounds bounds_of(const Condition& cause) {
+  Bounds bounds;
+  for (const Test& fact : cause) bounds.emplace_back(index_of(fact.variable), fact.values);
+  return bounds;
+}
+
+Condition condition_of(const Bounds& bounds) {
+  Condition cause;
+  for (const auto& [variable, values] : bounds) cause.push_back({static_cast<VariableId>(variable), values});
+  return cause;
 }
 
 Choices choices_of(const Trace& trace) {
@@ -213,8 +226,8 @@ void narrate(const Model& model, Finding& finding) {
   }
 }
 
-bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, Budget& budget,
-                   std::vector<Finding>& findings) {
+bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, std::size_t most_causes,
+                   Budget& budget, std::vector<Finding>& findings) {
   std::vector<ActionId> actions;
   if (!budget.attempt([&] { actions = solution.fatal_actions(); })) return false;
   Grouping grouping(model, solution, causes, actions.size());
@@ -222,7 +235,7 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
   for (const ActionId action : actions) {
     whole = budget.attempt([&] {
       budget.require();
-      grouping.add(action);
+      grouping.add(action, most_causes);
     });
     // Once a limit has struck, the time that is left goes to explaining the first mistakes, not to finding
     // more.

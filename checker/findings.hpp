@@ -15,8 +15,8 @@ namespace clew {
 /// of rooms for the same reason; or if they do the same to the same thing and their causes overlap, as with
 /// three keys that each open the wrong door. Returns whether it finished; if the budget ran out, `findings`
 /// has the first ones.
-bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, Budget& budget,
-                   std::vector<Finding>& findings);
+bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, std::size_t most_causes,
+                   Budget& budget, std::vector<Finding>& findings);
 
 /// The finding for one fatal move. The interpreter replays `trace`, which ends with that move, first.
 /// `rank` is how many findings come before it.
@@ -27,6 +27,9 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
 [[nodiscard]] Finding unexplained_finding(const Model& model, const FatalMove& move, const Trace& trace,
                                           const Condition& cause, std::string words);
 
+/// `cause` has no negated test, and no `same_as`.
+[[nodiscard]] Bounds bounds_of(const Condition& cause);
+[[nodiscard]] Condition condition_of(const Bounds& bounds);
 [[nodiscard]] Trace trace_of(const Choices& choices);
 [[nodiscard]] Choices choices_of(const Trace& trace);
 /// Fills in its steps.

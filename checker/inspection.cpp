@@ -184,8 +184,11 @@ bool Inspection::find_softlocks(bool unwinnable) {
   if (depth && depth->is_least) report_.shortest_softlock = depth->moves;
   if (depth && depth->moves > 0 && (!shallow || depth->moves <= shallow->trace.size())) {
     if (!causes) causes.emplace(model_, requirement_, budget_);
-    phase("findings",
-          [&] { whole_ = find_mistakes(model_, solution, *causes, budget_, report_.findings) && whole_; });
+    phase("findings", [&] {
+      whole_ = find_mistakes(model_, solution, *causes, brief_.request.most_causes_of_an_action, budget_,
+                             report_.findings) &&
+               whole_;
+    });
   }
   if (shallow && report_.findings.empty()) report_.findings.push_back(std::move(*shallow));
   return depth || shallow || report_.counts.stuck_states > 0U;
@@ -194,6 +197,7 @@ bool Inspection::find_softlocks(bool unwinnable) {
 void Inspection::survey() {
   const FeaturesMet met = solution_->features_met();
   report_.unreachable_rooms = rooms_unmet(model_, met);
+  report_.features_met.emplace(met.begin(), met.end());
   if (model_.has_quiescence) report_.quiescent_states = solution_->quiescent_states();
   if (!report_.is_of_a_part()) warn_of_unmet(model_, met, report_.diagnostics);
 }

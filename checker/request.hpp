@@ -27,11 +27,14 @@ struct Request {
   std::vector<std::string> lose;
   std::optional<std::uint32_t> bound;
   std::optional<std::string> player_input;
+  std::vector<Setting> settings;
   /// Moves to play first. The state after them is then the start.
   std::optional<SourceFile> after;
   EngineChoice engine = EngineChoice::automatic;
   bool reduce = true;
   Fixes fixes = Fixes::if_small;
+  /// One line of a world may be fatal for hundreds of reasons, and nobody reads past the first few.
+  std::size_t most_causes_of_an_action = 3;
   bool needs = false;
   bool no_return = false;
   /// Whether to say what each move of a finding's trace does.
@@ -43,7 +46,7 @@ struct Request {
   bool profile = false;
 
   [[nodiscard]] ReadOptions read_options(Budget& budget) const {
-    return {format, texts, win, lose, bound, player_input, false, &budget};
+    return {format, texts, win, lose, bound, player_input, false, &budget, settings};
   }
 };
 

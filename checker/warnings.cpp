@@ -22,6 +22,9 @@ Wording wording_for(Feature::Kind kind) {
     case Feature::Kind::thing: return {"unreachable-thing", "is never within reach"};
     case Feature::Kind::exit: return {"dead-exit", "can never be taken"};
     case Feature::Kind::verb: return {"dead-verb", "can never fire"};
+    case Feature::Kind::gate: return {"dead-gate", "can never be passed"};
+    case Feature::Kind::card: return {"dead-card", "can never be cast"};
+    case Feature::Kind::stall:
     case Feature::Kind::event: break;
   }
   return {"dead-event", "can never fire"};
@@ -55,8 +58,8 @@ void warn_of_unmet(const Model& model, const FeaturesMet& met, Diagnostics& diag
   if (std::find(met.begin(), met.end(), false) == met.end()) return;
   const Needs needs(model, possible_values(model, sets_of(model, model.start)));
   for (const FeatureId id : model.features.ids()) {
-    if (met[id]) continue;
     const Feature& feature = model.features[id];
+    if (met[id] || feature.kind == Feature::Kind::stall) continue;
     const Wording wording = wording_for(feature.kind);
     const bool follows = std::ranges::any_of(feature.needs, [&](FeatureId need) { return !met[need]; });
     diagnostics.push_back({Severity::warning, wording.code,

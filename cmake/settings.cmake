@@ -2,7 +2,7 @@
 # time on the same headers and templates as the next. So private names in one namespace must differ within a unit.
 # A folder that is not listed is a unit by itself.
 set(clew_folders_of_base support worlds)
-set(clew_folders_of_readers worlds/cave worlds/halfstreet worlds/lantern worlds/linear)
+set(clew_folders_of_readers worlds/cave worlds/dungeon worlds/halfstreet worlds/lantern worlds/linear)
 set(clew_folders_of_explicit engine graph)
 set(clew_folders_of_engines engine/reductions engine/symbolic engine/witness)
 set(clew_folders_of_checker checker checker/witness)

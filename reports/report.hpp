@@ -36,6 +36,9 @@ struct Remark {
 /// A trace by number: each action's in the model, and which of its results.
 using Choices = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
 
+/// A condition by number: each of these variables in the model has one of its values.
+using Bounds = std::vector<std::pair<std::uint32_t, std::vector<std::uint32_t>>>;
+
 /// A prize, by its id and in the author's words.
 struct Loss {
   std::string id;
@@ -49,8 +52,9 @@ struct Finding {
     Location location;
     std::vector<std::string> causes;
     bool has_more_causes = false;
-    std::size_t action_index = 0;  ///< In the model.
-    bool by_chance = false;        ///< The witness engine has shown only one of several outcomes to be fatal.
+    std::size_t action_index = 0;      ///< In the model.
+    std::vector<Bounds> cause_bounds;  ///< One for each of `causes`.
+    bool by_chance = false;  ///< The witness engine has shown only one of several outcomes to be fatal.
   };
   /// What a move of the trace does.
   struct Step {
@@ -63,6 +67,9 @@ struct Finding {
     std::vector<std::string> values;
   };
 
+  /// Of a finding that fails one of the format's own checks: what kind it is, and its words for that.
+  std::optional<std::string> code;
+  std::optional<std::string> headline;
   /// The first is the last move of `trace`. Both are empty for the root cause of an unwinnable world.
   std::vector<Fatal> fatal;
   std::vector<std::string> trace;
@@ -83,6 +90,7 @@ struct Finding {
   /// A change that was checked, or why there is none.
   std::optional<std::string> fix;
   std::optional<std::string> no_fix;
+  std::optional<std::string> advice;  ///< A change that was not checked.
 };
 
 struct EndingRoute {
@@ -221,6 +229,7 @@ struct Report {
   bool win_is_shortest = true;
   std::optional<std::size_t> shortest_softlock;
   std::optional<std::vector<std::string>> unreachable_rooms;
+  std::optional<std::vector<bool>> features_met;  ///< In the model's order.
   std::optional<std::vector<EndingRoute>> endings;
   std::vector<Check> checks;
   std::vector<Finding> findings;

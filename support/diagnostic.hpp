@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,7 @@ struct Diagnostic {
   Location location;
   std::string hint;      ///< A next step, such as "did you mean ...?". May be empty.
   bool follows = false;  ///< It is a consequence of another diagnostic.
+  std::optional<std::string> pointer = std::nullopt;  ///< The place in a JSON document, by RFC 6901.
 };
 
 using Diagnostics = std::vector<Diagnostic>;

@@ -65,6 +65,8 @@ struct Variable {
   /// For the role `floor`: the thing's `hand` variable, and the room.
   VariableId thing{};
   Value room = 0;
+  /// A counter whose last value tells how close a game was. The ids of its values are numbers.
+  bool is_gauge = false;
 
   [[nodiscard]] bool is_thing() const { return role == Role::place || role == Role::hand; }
 };
@@ -141,6 +143,14 @@ struct Action {
   /// It answers a question that the move before it drew, and means little alone.
   bool is_answer = false;
   std::string script_entry;  ///< What stands for it in the model's script, if anything does.
+
+  // The rest matters to a simulation, and not to what is reachable.
+  /// How likely it is beside the other actions that have a move. With `weight_from`, that variable's value.
+  std::uint32_t weight = 1;
+  std::optional<VariableId> weight_from;
+  /// Each die has its own run of random numbers, so that two variants of a world get the same luck.
+  std::uint8_t die = 0;
+  bool starts_round = false;
 };
 
 struct Ending {
@@ -152,11 +162,13 @@ struct Ending {
   Span source;
   /// If the format itself keeps it from firing, why. `when` then never holds.
   std::string why_never;
+  /// A loss that only cuts play short, such as running out of life or of rounds.
+  bool is_limit = false;
 };
 
 /// Something that the author wrote and presumably means a player to meet.
 struct Feature {
-  enum class Kind { room, thing, exit, verb, event };
+  enum class Kind { room, thing, exit, verb, event, gate, card, stall };
 
   Kind kind = Kind::room;
   std::string id;
@@ -168,6 +180,26 @@ struct Feature {
   /// Whenever it is met at all, some case that shows it is taken somewhere.
   bool always_shown = false;
   std::string why_wayless;  ///< For a warning, if `ways` is empty.
+};
+
+/// A point at which the world's rules do not say what happens. Play may stop there for good.
+struct Stall {
+  std::string code;
+  std::string headline;  ///< "the Reserve can starve"
+  std::string cause;
+  std::string advice;
+  FeatureId feature{};  ///< Is met at that point.
+  ActionId action{};    ///< Stops play.
+};
+
+/// A check of the format's own. It passes if all of `features` are met, and none of `stalls`.
+struct OwnCheck {
+  std::string name;
+  std::string if_passed;
+  std::vector<FeatureId> features;
+  std::vector<Stall> stalls;
+  /// It also fails if a player who never met a limit could be kept from the win.
+  bool covers_locks = false;
 };
 
 /// A step that the author wrote, but that no action can ever run.
@@ -224,6 +256,7 @@ struct Model {
 
   IdVector<FeatureId, Feature> features;
   std::vector<OrphanStep> orphans;
+  std::vector<OwnCheck> own_checks;
   IdVector<ProseId, Prose> prose;
   std::vector<Invariant> invariants;
   std::vector<RoomProse> rooms;  ///< By value of the room variable.

@@ -16,6 +16,12 @@ namespace clew {
 /// The bytes of files, by path, that are not to be read from disk. They must be all of a world's.
 using Texts = std::map<std::string, std::string>;
 
+/// A value to read in place of one that a file gives.
+struct Setting {
+  std::string name;
+  std::string value;
+};
+
 struct ReadOptions {
   std::string format;  ///< If empty, it is told from the path and the content.
   Texts texts;
@@ -27,6 +33,7 @@ struct ReadOptions {
   /// Only the diagnostics are wanted, so a reader that must search for its model gives an empty one.
   bool only_validates = false;
   Budget* budget = nullptr;
+  std::vector<Setting> settings;
 };
 
 /// Thrown for a world that has no finite model.
