@@ -76,6 +76,11 @@ add_library(clew_library STATIC
   worlds/cave/vocabulary.cpp
   worlds/cave/walking.cpp
   worlds/cave/workshop.cpp
+  worlds/dungeon/agenda.cpp
+  worlds/dungeon/compile.cpp
+  worlds/dungeon/deck.cpp
+  worlds/dungeon/round.cpp
+  worlds/dungeon/tabletop.cpp
   worlds/halfstreet/actions.cpp
   worlds/halfstreet/fields.cpp
   worlds/halfstreet/item_rules.cpp
