@@ -16,6 +16,7 @@ find_package(Threads REQUIRED)
 find_package(TBB 2021 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(Eigen3 3.4 REQUIRED CONFIG)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
@@ -123,12 +124,15 @@ add_library(clew_library STATIC
   worlds/linear/terms.cpp
   graph/action_graph.cpp
   graph/components.cpp
+  graph/markov.cpp
   graph/paths.cpp
   graph/reverse_reach.cpp
+  graph/algebra/sparse_system.cpp
   engine/audit.cpp
   engine/backward_search.cpp
   engine/census.cpp
   engine/coverage.cpp
+  engine/effect.cpp
   engine/expander.cpp
   engine/explicit_engine.cpp
   engine/explorer.cpp
@@ -142,6 +146,11 @@ add_library(clew_library STATIC
   engine/panel.cpp
   engine/pivot.cpp
   engine/quotient.cpp
+  engine/chance/odds.cpp
+  engine/chance/packed_rules.cpp
+  engine/chance/walk.cpp
+  engine/chance/walk_graph.cpp
+  engine/chance/wanderer.cpp
   engine/reductions/copies.cpp
   engine/reductions/dead_variables.cpp
   engine/reductions/lifting.cpp
@@ -251,9 +260,11 @@ target_link_libraries(clew_library PRIVATE TBB::tbb fmt::fmt Threads::Threads
 clew_internal(clew_library)
 if(CMAKE_UNITY_BUILD)
   clew_divide_library()
+  clew_unit_options("-isystem;${EIGEN3_INCLUDE_DIR}" algebra)
   # A file with definitions of its own would be left out of its unit.
   target_compile_definitions(clew_library PRIVATE CLEW_VERSION="${PROJECT_VERSION}")
 else()
+  set_source_files_properties(graph/algebra/sparse_system.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${EIGEN3_INCLUDE_DIR}")
   set_source_files_properties(checker/library.cpp PROPERTIES COMPILE_DEFINITIONS CLEW_VERSION="${PROJECT_VERSION}")
   # Parsing these is a third of the time that a file takes to compile.
   target_precompile_headers(clew_library PRIVATE

@@ -16,6 +16,7 @@ from engines import Engines
 from figures import Target, medians, table
 from formats import Formats
 from measure import measure
+from walks import walks
 from worlds import EXPLICIT, World, tier
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,7 +24,7 @@ SMALL_TALE = ROOT / "worlds" / "examples" / "night-post.js"
 # A peer this much slower than the fastest in the warm-up cannot be the faster peer, and is not run again.
 HOPELESS = 1.5
 OTHER_SEEDS = (2, 3)
-PARTS = ("peers", "explicit", "engines", "formats")
+PARTS = ("peers", "explicit", "engines", "formats", "walks")
 
 
 class Bench:
@@ -134,6 +135,8 @@ def main() -> int:
     if "formats" in parts:
         formats = Formats(bench.clew, bench.cache, args.rounds)
         targets += formats.sokoban() + formats.halfstreet() + formats.cave()
+    if "walks" in parts:
+        targets += walks(bench.build / "bench" / "clew_walk_speed", bench.cache, args.rounds + 2)
     table(["Ratio", "Measured", "Target"], [target.row() for target in targets])
     return 0 if all(target.met for target in targets) else 1
 

@@ -3,12 +3,13 @@
 # A folder that is not listed is a unit by itself.
 set(clew_folders_of_base support worlds)
 set(clew_folders_of_readers worlds/cave worlds/dungeon worlds/halfstreet worlds/lantern worlds/linear)
-set(clew_folders_of_explicit engine graph)
+set(clew_folders_of_explicit engine engine/chance graph)
+set(clew_folders_of_algebra graph/algebra)
 set(clew_folders_of_engines engine/reductions engine/symbolic engine/witness)
 set(clew_folders_of_checker checker checker/witness)
 set(clew_folders_of_reports reports reports/exports reports/page ${PROJECT_BINARY_DIR})
 set(clew_folders_of_maps checker/maps reports/maps)
-set(clew_units base readers explicit engines checker reports maps)
+set(clew_units base readers explicit algebra engines checker reports maps)
 
 # clew_internal(TARGET): lets a target see clew's private headers, and gives it clew's warnings.
 # Nothing here reaches a project that links clew::clew. No -march flag is set: the build runs on any x86-64.
@@ -63,8 +64,8 @@ if(CLEW_SANITIZE STREQUAL "thread")
   add_link_options(-fsanitize=thread)
   # The engine's tests spend little time in these, and they compile several times sooner this way.
   clew_unit_options(-O0 readers engines reports maps)
-  # The engine's tests run none of these on a worker.
-  set(clew_unsanitized_units readers reports maps)
+  # The engine's tests run none of these on a worker but the algebra, whose calls share nothing.
+  set(clew_unsanitized_units readers algebra reports maps)
   # The one file that calls oneTBB; it explains why.
   set_source_files_properties(support/workers.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS CLEW_THREAD_SANITIZER)
@@ -72,9 +73,9 @@ elseif(CLEW_SANITIZE STREQUAL "fuzz")
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
-  # The readers' coverage steers the fuzzer. Maps are never run by it.
+  # The readers' coverage steers the fuzzer. The algebra and maps are never run by it.
   clew_unit_options(-fno-sanitize=fuzzer-no-link explicit engines checker reports)
-  set(clew_unsanitized_units maps)
+  set(clew_unsanitized_units algebra maps)
 elseif(CLEW_SANITIZE)
   message(FATAL_ERROR "CLEW_SANITIZE must be empty, 'thread' or 'fuzz'")
 endif()

@@ -33,6 +33,7 @@ endfunction()
 clew_test(clew_engine_tests
   engine/agreement_test.cpp
   engine/audit_test.cpp
+  engine/chance_test.cpp
   engine/table_test.cpp
   graph/reverse_reach_test.cpp)
 
