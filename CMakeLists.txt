@@ -80,7 +80,20 @@ add_library(clew_library STATIC
   worlds/dungeon/agenda.cpp
   worlds/dungeon/compile.cpp
   worlds/dungeon/deck.cpp
+  worlds/dungeon/document.cpp
+  worlds/dungeon/form.cpp
+  worlds/dungeon/load_cards.cpp
+  worlds/dungeon/load_effects.cpp
+  worlds/dungeon/load_rolls.cpp
+  worlds/dungeon/load_sites.cpp
+  worlds/dungeon/load_trackers.cpp
+  worlds/dungeon/load_turns.cpp
+  worlds/dungeon/loader.cpp
+  worlds/dungeon/privacy.cpp
+  worlds/dungeon/reader.cpp
   worlds/dungeon/round.cpp
+  worlds/dungeon/rules_text.cpp
+  worlds/dungeon/settings.cpp
   worlds/dungeon/tabletop.cpp
   worlds/halfstreet/actions.cpp
   worlds/halfstreet/fields.cpp

@@ -20,6 +20,7 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
       {"file", at.file},
       {"line", position(at.line)},
       {"column", position(at.column)},
+      {"pointer", diagnostic.pointer ? Json(*diagnostic.pointer) : Json()},
       {"source", at.line == 0 ? Json() : Json(at.before + at.marked + at.after)}};
 }
 

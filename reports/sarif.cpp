@@ -46,6 +46,10 @@ class Log {
       add_result(diagnostic.code, fails ? "error" : "warning",
                  diagnostic.message + (diagnostic.hint.empty() ? "" : "; " + diagnostic.hint),
                  diagnostic.location);
+      if (diagnostic.pointer) {
+        results_.back()["locations"][0]["logicalLocations"] =
+            Json::array({{{"fullyQualifiedName", *diagnostic.pointer}}});
+      }
     }
     const bool is_unexplained = report.findings.empty() && (report.verdict == Verdict::softlock ||
                                                             report.verdict == Verdict::unwinnable);

@@ -89,7 +89,10 @@ Terminal& Terminal::add(const Diagnostic& diagnostic) {
   const Tone tone = is_error ? Tone::bad : Tone::wary;
   add(file_and_line(diagnostic.location, true) + ": ", Tone::strong)
       .add(is_error ? "error: " : "warning: ", tone);
-  add(diagnostic.message).end_line().quote(diagnostic.location, 0, tone);
+  add(diagnostic.message);
+  if (diagnostic.pointer && !diagnostic.pointer->empty())
+    add(fmt::format(" [{}]", *diagnostic.pointer), Tone::faint);
+  end_line().quote(diagnostic.location, 0, tone);
   if (!diagnostic.hint.empty()) add("note: ", Tone::strong).wrap(diagnostic.hint).end_line();
   return *this;
 }

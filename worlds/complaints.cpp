@@ -14,20 +14,22 @@ void Complaints::error(Span at, std::string code, std::string message, std::stri
     give_up(at, "too-many-errors", fmt::format("stopped after {}", counted(kMaxErrors, "error")));
   }
   ++errors_;
-  found_.push_back(
-      {Severity::error, std::move(code), std::move(message), file(at).locate(at), std::move(hint)});
+  add(Severity::error, at, std::move(code), std::move(message), std::move(hint));
 }
 
 void Complaints::give_up(Span at, std::string code, std::string message, std::string hint) {
   ++errors_;
-  found_.push_back(
-      {Severity::error, std::move(code), std::move(message), file(at).locate(at), std::move(hint)});
+  add(Severity::error, at, std::move(code), std::move(message), std::move(hint));
   throw GaveUp{};
 }
 
 void Complaints::warn(Span at, std::string code, std::string message, std::string hint) {
-  found_.push_back(
-      {Severity::warning, std::move(code), std::move(message), file(at).locate(at), std::move(hint)});
+  add(Severity::warning, at, std::move(code), std::move(message), std::move(hint));
+}
+
+void Complaints::add(Severity severity, Span at, std::string code, std::string message, std::string hint) {
+  found_.push_back({severity, std::move(code), std::move(message), file(at).locate(at), std::move(hint)});
+  if (pointer_of_) found_.back().pointer = pointer_of_(at);
 }
 
 std::string Complaints::suggest(std::string_view word, const std::vector<std::string_view>& candidates) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,6 +23,9 @@ class Complaints {
   explicit Complaints(const SourceFile& file) : files_(&file, 1) {}
   explicit Complaints(std::span<const SourceFile> files) : files_(files) {}
 
+  /// From now on each complaint carries the JSON pointer that `pointer_of` gives for its place.
+  void point_with(std::function<std::string(Span)> pointer_of) { pointer_of_ = std::move(pointer_of); }
+
   /// Throws GaveUp at the error after kMaxErrors.
   void error(Span at, std::string code, std::string message, std::string hint = "");
   [[noreturn]] void give_up(Span at, std::string code, std::string message, std::string hint = "");
@@ -36,7 +40,10 @@ class Complaints {
   void hand_over(Diagnostics& out);
 
  private:
+  void add(Severity severity, Span at, std::string code, std::string message, std::string hint);
+
   std::span<const SourceFile> files_;
+  std::function<std::string(Span)> pointer_of_;
   Diagnostics found_;
   std::size_t errors_ = 0;
   std::size_t candidates_compared_ = 0;

@@ -8,6 +8,7 @@
 
 #include "support/text.hpp"
 #include "worlds/cave/reader.hpp"
+#include "worlds/dungeon/reader.hpp"
 #include "worlds/halfstreet/reader.hpp"
 #include "worlds/lantern/patcher.hpp"
 #include "worlds/lantern/reader.hpp"
@@ -17,6 +18,7 @@ namespace clew {
 namespace {
 
 constexpr std::string_view kVault = "halfstreet";
+constexpr std::string_view kScenario = "dungeon";
 
 /// One whose worlds are single files.
 struct Format {
@@ -53,9 +55,13 @@ constexpr std::array kFormats{
            [](SourceFile file, const ReadOptions& /*options*/, Diagnostics& diagnostics) {
              return cave::read(std::move(file), diagnostics);
            },
-           cave::make_patcher}};
+           cave::make_patcher},
+    Format{kScenario, [](std::string_view /*path*/) { return false; }, dungeon::claims_text, dungeon::read,
+           dungeon::make_patcher}};
 
-const Format* choose(const SourceFile& file, const std::string& name) {
+const Format* choose(const SourceFile& file, std::string_view name) {
+  // A scenario's path says no more than that it is JSON, as a tale's may.
+  if (name.empty() && dungeon::claims_text(file.text())) name = kScenario;
   for (const Format& format : kFormats) {
     if (name.empty() ? format.claims_path(file.path()) : format.name == name) return &format;
   }
@@ -135,6 +141,13 @@ std::optional<Model> read_world(const std::string& path, const ReadOptions& opti
   } else if (auto file = source_at(path, texts, diagnostics)) {
     model = read_file(std::move(*file), options, diagnostics);
   }
+  if (model && model->format != kScenario && !options.settings.empty()) {
+    diagnostics.push_back(
+        file_error(path, "bad-parameter",
+                   fmt::format("this world has no parameter {}", in_quotes(options.settings.front().name))));
+    diagnostics.back().hint = "only a Living Dungeon scenario has values that can be set by name";
+    return std::nullopt;
+  }
   if (!model || model->has_quiescence || (!options.bound && !options.player_input)) return model;
   diagnostics.push_back(file_error(
       path, "bad-option",
@@ -169,6 +182,7 @@ bool seems_a_world(const std::string& path) {
   if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
   Diagnostics ignored;
   const auto file = SourceFile::read(path, ignored);
+  if (file && dungeon::claims_text(file->text())) return true;
   // clew's own reports may quote a world, and must still be replaceable.
   constexpr std::array kOpenings{"{\n  \"schema\": ", "[\n  {\n    \"schema\": ", "{\n  \"$schema\": ", "<",
                                  "digraph "};

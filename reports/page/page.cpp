@@ -203,9 +203,12 @@ class Article {
     for (const Diagnostic& one : report_.diagnostics) {
       if (one.follows || ++count > kMostDiagnostics) continue;
       const bool is_error = one.severity == Severity::error;
-      out += fmt::format(R"(<li><b class="{}">{}</b> {}{}{}</li>)", is_error ? "bad" : "wary",
+      const std::string pointer = one.pointer.value_or("");
+      out += fmt::format(R"(<li><b class="{}">{}</b> {}{}{}{}</li>)", is_error ? "bad" : "wary",
                          is_error ? "error" : "warning", xml_text(one.message),
-                         one.hint.empty() ? "" : "; " + xml_text(one.hint), source_html(one.location));
+                         one.hint.empty() ? "" : "; " + xml_text(one.hint),
+                         pointer.empty() ? "" : fmt::format(" <code>{}</code>", xml_text(pointer)),
+                         source_html(one.location));
     }
     if (count > kMostDiagnostics)
       out += fmt::format("<li>--json lists {} more.</li>", with_commas(count - kMostDiagnostics));

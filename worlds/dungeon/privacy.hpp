@@ -1,0 +1,24 @@
+#pragma once
+
+// A scenario is public: it says nothing of whose cards are used, what they cost or where they are kept.
+
+#include <cstdint>
+#include <set>
+
+#include "worlds/complaints.hpp"
+#include "worlds/node.hpp"
+
+namespace clew::dungeon {
+
+class PrivateFields {
+ public:
+  /// Refuses each one under `node`, at any depth, by the words of its key.
+  void refuse(const Node& node, Complaints& complaints);
+  /// Takes the quoted line out of `diagnostic` if it may show the value of one.
+  void conceal(Diagnostic& diagnostic, const SourceFile& file) const;
+
+ private:
+  std::set<std::uint32_t> lines_;
+};
+
+}  // namespace clew::dungeon
