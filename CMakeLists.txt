@@ -25,9 +25,11 @@ find_path(CLEW_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 include(cmake/settings.cmake)
 
 # The report's style and script go into the program, so that it needs no other file.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS reports/page/report.css reports/page/report.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+  reports/page/report.css reports/page/report.js reports/page/simulation.css)
 file(READ reports/page/report.css CLEW_REPORT_STYLE)
 file(READ reports/page/report.js CLEW_REPORT_SCRIPT)
+file(READ reports/page/simulation.css CLEW_SIMULATION_STYLE)
 configure_file(reports/page/assets.cpp.in report_assets.cpp @ONLY)
 
 add_library(clew_library STATIC
@@ -234,6 +236,15 @@ add_library(clew_library STATIC
   checker/maps/wall.cpp
   checker/maps/wall_tables.cpp
   checker/maps/ways.cpp
+  checker/simulation/distribution.cpp
+  checker/simulation/figures.cpp
+  checker/simulation/parameters.cpp
+  checker/simulation/sampling.cpp
+  checker/simulation/simulator.cpp
+  checker/simulation/statistics.cpp
+  checker/simulation/tally.cpp
+  checker/simulation/tracing.cpp
+  checker/simulation/traps.cpp
   checker/witness/explanation.cpp
   checker/witness/inquest.cpp
   checker/witness/prizes.cpp
@@ -261,6 +272,15 @@ add_library(clew_library STATIC
   reports/maps/wall_dot.cpp
   reports/page/charts.cpp
   reports/page/page.cpp
+  reports/simulation/bars.cpp
+  reports/simulation/csv.cpp
+  reports/simulation/digest.cpp
+  reports/simulation/json.cpp
+  reports/simulation/markdown.cpp
+  reports/simulation/numbers.cpp
+  reports/simulation/page.cpp
+  reports/simulation/tables.cpp
+  reports/simulation/text.cpp
   ${PROJECT_BINARY_DIR}/report_assets.cpp)
 add_library(clew::clew ALIAS clew_library)
 set_target_properties(clew_library PROPERTIES OUTPUT_NAME clew EXPORT_NAME clew POSITION_INDEPENDENT_CODE ON)
@@ -292,6 +312,7 @@ add_executable(clew
   checker/cli/main.cpp
   checker/cli/manual.cpp
   checker/cli/outputs.cpp
+  checker/cli/simulate.cpp
   checker/cli/watch.cpp)
 target_link_libraries(clew PRIVATE clew::clew fmt::fmt CLI11::CLI11)
 clew_internal(clew)

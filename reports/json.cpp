@@ -11,19 +11,6 @@ namespace {
 
 Json position(std::uint32_t number) { return number == 0 ? Json() : Json(number); }
 
-Json diagnostic_json(const Diagnostic& diagnostic) {
-  const Location& at = diagnostic.location;
-  return {
-      {"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
-      {"code", diagnostic.code},
-      {"message", diagnostic.hint.empty() ? diagnostic.message : diagnostic.message + "; " + diagnostic.hint},
-      {"file", at.file},
-      {"line", position(at.line)},
-      {"column", position(at.column)},
-      {"pointer", diagnostic.pointer ? Json(*diagnostic.pointer) : Json()},
-      {"source", at.line == 0 ? Json() : Json(at.before + at.marked + at.after)}};
-}
-
 Json place_json(Json entry, const Location& location) {
   entry["file"] = location.line == 0 ? Json() : Json(location.file);
   entry["line"] = position(location.line);
@@ -296,6 +283,19 @@ std::string one_or_many(std::span<const T> items, const Convert& convert) {
 }
 
 }  // namespace
+
+Json diagnostic_json(const Diagnostic& diagnostic) {
+  const Location& at = diagnostic.location;
+  return {
+      {"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
+      {"code", diagnostic.code},
+      {"message", diagnostic.hint.empty() ? diagnostic.message : diagnostic.message + "; " + diagnostic.hint},
+      {"file", at.file},
+      {"line", position(at.line)},
+      {"column", position(at.column)},
+      {"pointer", diagnostic.pointer ? Json(*diagnostic.pointer) : Json()},
+      {"source", at.line == 0 ? Json() : Json(at.before + at.marked + at.after)}};
+}
 
 std::string check_json(std::span<const Report> reports) { return one_or_many(reports, report_json); }
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "support/counts.hpp"
+#include "support/diagnostic.hpp"
 
 namespace clew {
 
@@ -32,6 +33,8 @@ Json list(const Range& items, const Convert& convert) {
   for (const auto& item : items) array.push_back(convert(item));
   return array;
 }
+
+[[nodiscard]] Json diagnostic_json(const Diagnostic& diagnostic);
 
 /// All ASCII, so that it is safe on a terminal too. A path may hold bytes that are not UTF-8.
 inline std::string bytes_of(const Json& json) {

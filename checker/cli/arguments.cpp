@@ -22,6 +22,7 @@ using Command = Arguments::Command;
 constexpr unsigned kMostBound = 2000;
 constexpr unsigned kMostThreads = 1024;
 constexpr std::size_t kMostNodes = 100'000;
+constexpr std::size_t kMostSweptValues = 64;
 
 constexpr const char* kOverview = R"(Examples:
   clew check tale.js                          prove it, or find how a player gets stranded
@@ -31,6 +32,7 @@ constexpr const char* kOverview = R"(Examples:
   clew check tale.js --html report.html       step through each finding, with maps
   clew map tale.js -o map.svg                 draw how the game advances
   clew profile tale.js --time-limit 10        why is it slow, and what do I change?
+  clew simulate tale.js --exact               how often, and how soon, does it end each way?
   clew check --help                           the options of one command
 
 Exit codes: 0 all is well, 1 the world has a fault, 2 the input was refused,
@@ -64,6 +66,39 @@ std::uint64_t parse_size(const std::string& text) {
   throw CLI::ValidationError("--memory", in_quotes(text) + " is not a size such as 512M or 4G");
 }
 
+/// A value has no '=', but a pattern may.
+Setting parse_setting(const char* option, const std::string& text, const char* form) {
+  const std::size_t equals = text.rfind('=');
+  if (equals == std::string::npos || equals == 0 || equals + 1 == text.size())
+    throw CLI::ValidationError(option, fmt::format("{} is not {}", in_quotes(text), form));
+  return {std::string(trimmed(text.substr(0, equals))), std::string(trimmed(text.substr(equals + 1)))};
+}
+
+void parse_sweep(const std::string& text, simulation::Plan& plan) {
+  const Setting sweep = parse_setting("--sweep", text, "PARAM=a,b,c");
+  plan.parameter = sweep.name;
+  for (const std::string& value : split(sweep.value, ',')) plan.values.emplace_back(trimmed(value));
+  if (plan.values.size() >= 2 && plan.values.size() <= kMostSweptValues) return;
+  throw CLI::ValidationError("--sweep",
+                             fmt::format("it takes 2 to {} values; for one, use --set", kMostSweptValues));
+}
+
+/// CLI11 would take -1 for a huge number, and 010 for eight.
+template <class Target>
+CLI::Option* whole_number(CLI::App& app, const char* name, Target& target, std::uint64_t least,
+                          std::uint64_t most, const char* help) {
+  const auto parse = [name, &target, least, most](const std::string& text) {
+    std::uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || number < least || number > most) {
+      throw CLI::ValidationError(name, fmt::format("{} is not a whole number from {} to {}", in_quotes(text),
+                                                   least, with_commas(most)));
+    }
+    target = static_cast<Target>(number);
+  };
+  return app.add_option_function<std::string>(name, parse, help)->type_name("N");
+}
+
 class Parser {
  public:
   Parser() {
@@ -76,6 +111,7 @@ class Parser {
     add_replay();
     add_map();
     add_profile();
+    add_simulate();
     add_export();
     add_generate();
     app_.footer(kOverview);
@@ -148,15 +184,15 @@ class Parser {
     app.callback([this, which] { arguments_.command = which; });
     if (which == Command::check || which == Command::validate) {
       app.add_option("WORLD", arguments_.worlds,
-                     "Lantern tales (.js, .json), Halfstreet vaults (folders), Celf (.clf), Ceptre (.cep) or "
-                     "Colossal Cave (.yaml)")
+                     "Lantern tales (.js, .json), Halfstreet vaults (folders), Celf (.clf), Ceptre (.cep), "
+                     "Colossal Cave (.yaml) or Living Dungeon scenarios (.json)")
           ->required()
           ->type_name("");
     } else {
       app.add_option_function<std::string>(
              "WORLD", [this](const std::string& path) { arguments_.worlds = {path}; },
-             "A Lantern tale (.js, .json), a Halfstreet vault (a folder), Celf (.clf), Ceptre (.cep) or "
-             "Colossal Cave (.yaml)")
+             "A Lantern tale (.js, .json), a Halfstreet vault (a folder), Celf (.clf), Ceptre (.cep), "
+             "Colossal Cave (.yaml) or a Living Dungeon scenario (.json)")
           ->required()
           ->type_name("");
     }
@@ -283,6 +319,58 @@ class Parser {
     add_search_options(app);
     app.add_flag("--scaling", arguments_.scaling, "Run again at 1, 2, ... threads");
     app.add_option("--trace", arguments_.trace, "Write trace events, for Perfetto")->type_name("FILE");
+  }
+
+  void add_simulate() {
+    simulation::Plan& plan = arguments_.plan;
+    CLI::App& app = command(Command::simulate, "simulate",
+                            "Play a world at random: how often each end comes, and how soon",
+                            "  clew simulate tale.js --exact\n"
+                            "  clew simulate scenario.json --runs 100000 --html report.html\n"
+                            "  clew simulate scenario.json --sweep party_life=30,40,50 --csv sweep.csv\n"
+                            "  clew simulate tale.js --set 'weight:drop *=0.1' --trace runs.jsonl");
+    whole_number(app, "--runs", plan.runs, 0, simulation::kMostRuns,
+                 "How many games to play (default: 10000)");
+    whole_number(app, "--seed", plan.seed, 0, UINT64_MAX, "The same seed gives the same games (default: 1)");
+    whole_number(app, "--max-moves", plan.max_moves, 1, UINT32_MAX,
+                 "Leave a run unfinished after this many (default: 10000)");
+    CLI::Option* exact =
+        app.add_flag("--exact", plan.is_exact, "Add the exact odds, if the world is small enough");
+    whole_number(app, "--max-states", plan.max_states, 1, UINT32_MAX, "How small that is (default: 20000000)")
+        ->needs(exact);
+    const auto set = [&plan](const std::vector<std::string>& texts) {
+      for (const std::string& text : texts)
+        plan.settings.push_back(parse_setting("--set", text, "PARAM=VALUE"));
+    };
+    app.add_option_function<std::vector<std::string>>(
+           "--set", set, "Change weight:PATTERN, start:VARIABLE, max-moves or a number of a scenario")
+        ->allow_extra_args(false)
+        ->type_name("PARAM=VALUE");
+    CLI::Option* sweep = app.add_option_function<std::string>(
+                                "--sweep", [&plan](const std::string& text) { parse_sweep(text, plan); },
+                                "Compare these values with the first, on the same luck")
+                             ->type_name("PARAM=A,B,C");
+    app.add_flag_callback(
+           "--unpaired", [&plan] { plan.is_paired = false; }, "Give each value of a sweep its own seed")
+        ->needs(sweep);
+    app.add_flag_callback(
+        "--no-check", [&plan] { plan.checks = false; }, "Skip the check that tells when a run is stuck");
+    app.add_option("--csv", arguments_.csv, "Write each figure as a row of CSV")->type_name("FILE");
+    app.add_option("--markdown", arguments_.markdown, "Write the tables as Markdown")->type_name("FILE");
+    app.add_option("--html", arguments_.html, "Write a page with the tables and histograms")
+        ->type_name("FILE");
+    CLI::Option* trace =
+        app.add_option("--trace", arguments_.trace, "Write each move of the first runs as JSON Lines")
+            ->type_name("FILE");
+    whole_number(app, "--trace-runs", plan.logged_runs, 1, simulation::kMostRuns,
+                 "How many runs (default: 100)")
+        ->needs(trace);
+    add_require(app);
+    add_search_options(app);
+    app.callback([this, &plan] {
+      arguments_.command = Command::simulate;
+      if (plan.runs == 0 && !plan.is_exact) throw CLI::ValidationError("--runs 0 is for --exact alone");
+    });
   }
 
   void add_map() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "checker/maps/request.hpp"
+#include "checker/simulation/plan.hpp"
 
 namespace clew::cli {
 
@@ -15,7 +16,7 @@ inline constexpr int kRefused = 2;
 inline constexpr int kNoAnswer = 3;
 
 struct Arguments {
-  enum class Command { check, validate, solve, replay, map, profile, export_world };
+  enum class Command { check, validate, solve, replay, map, profile, simulate, export_world };
 
   Command command = Command::check;
   std::vector<std::string> worlds;
@@ -24,6 +25,8 @@ struct Arguments {
   std::optional<std::string> html;
   std::optional<std::string> sarif;
   std::optional<std::string> junit;
+  std::optional<std::string> csv;
+  std::optional<std::string> markdown;
   bool watch = false;
   std::optional<std::string> moves;  ///< Of `replay`, or of `--after`.
   std::string require;
@@ -48,6 +51,7 @@ struct Arguments {
   std::optional<std::string> output;
   MapRequest map;
   std::string language;
+  simulation::Plan plan;
 };
 
 /// The arguments; or an exit code, once help, the version, a manual or an error has been printed.

@@ -9,6 +9,7 @@
 #include "checker/checker.hpp"
 #include "checker/cli/console.hpp"
 #include "checker/cli/outputs.hpp"
+#include "checker/cli/simulate.hpp"
 #include "checker/cli/watch.hpp"
 #include "checker/findings.hpp"
 #include "checker/profiler.hpp"
@@ -158,6 +159,12 @@ class Commands {
     return has_errors(transcript.diagnostics) ? kRefused : 0;
   }
 
+  int simulate() {
+    if (read_moves()) return run_simulation(arguments_, request_for(arguments_.worlds.front()), workers_);
+    tell_errors(after_errors_);
+    return kRefused;
+  }
+
   int map() {
     const std::string& path = *arguments_.output;
     const std::string format = map_format(path);
@@ -292,6 +299,7 @@ int run(const Arguments& arguments) {
     case Arguments::Command::solve: return commands.solve();
     case Arguments::Command::replay: return commands.replay();
     case Arguments::Command::profile: return commands.profile();
+    case Arguments::Command::simulate: return commands.simulate();
     case Arguments::Command::export_world: return commands.export_world();
     case Arguments::Command::map: break;
   }

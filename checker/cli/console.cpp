@@ -59,13 +59,20 @@ ProgressLine::~ProgressLine() {
   if (shown_) tell("\r\x1b[K");
 }
 
+bool ProgressLine::is_due(double seconds) {
+  if (!enabled_ || seconds < next_update_) return false;
+  next_update_ = seconds + kRedrawSeconds;
+  return true;
+}
+
 void ProgressLine::update(const Progress& progress) {
-  if (!enabled_ || progress.seconds < next_update_) return;
-  next_update_ = progress.seconds + kRedrawSeconds;
+  if (!is_due(progress.seconds)) return;
+  show(fmt::format("{}: {} states, depth {}, {}, {:.1f} s", progress.phase, with_commas(progress.states),
+                   with_commas(progress.depth), as_size(progress.resident_bytes), progress.seconds));
+}
+
+void ProgressLine::show(std::string line) {
   shown_ = true;
-  std::string line =
-      fmt::format("{}: {} states, depth {}, {}, {:.1f} s", progress.phase, with_commas(progress.states),
-                  with_commas(progress.depth), as_size(progress.resident_bytes), progress.seconds);
   // A line that wrapped could not be redrawn in place.
   if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
     line = line.substr(0, size.ws_col - 1U);

@@ -29,6 +29,9 @@ class ProgressLine {
   ~ProgressLine();
 
   void update(const Progress& progress);
+  /// For a line in other words: whether it is time for one, `seconds` into the run, and its showing.
+  [[nodiscard]] bool is_due(double seconds);
+  void show(std::string line);
 
  private:
   bool enabled_;

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <set>
 
 #include "reports/graphviz.hpp"
+#include "reports/simulation/writers.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 #include "worlds/formats.hpp"
@@ -18,10 +20,17 @@ namespace {
 std::vector<std::string> outputs_of(const Arguments& arguments) {
   std::vector<std::string> paths;
   for (const auto* path : {&arguments.json, &arguments.html, &arguments.sarif, &arguments.junit,
-                           &arguments.trace, &arguments.output}) {
+                           &arguments.csv, &arguments.markdown, &arguments.trace, &arguments.output}) {
     if (*path) paths.push_back(**path);
   }
   return paths;
+}
+
+bool holds_a_simulation(const std::string& path) {
+  std::string line;
+  std::getline(std::ifstream(path), line);
+  return line.starts_with(simulation::kCsvOpening) || line.starts_with(simulation::kMarkdownOpening) ||
+         line.starts_with(simulation::kTraceOpening);
 }
 
 // `clew check --json a.json b.json` is an easy slip, and would destroy a.json.
@@ -36,7 +45,7 @@ void require_safe_output(const std::string& path, const Arguments& arguments) {
     return std::ranges::any_of(files_of_world(world), is_same);
   };
   if (std::ranges::any_of(arguments.worlds, is_of_world) || (arguments.moves && is_same(*arguments.moves)) ||
-      seems_a_world(path)) {
+      (seems_a_world(path) && !holds_a_simulation(path))) {
     throw OutputError(
         fmt::format("will not overwrite {}, which is a world or an input of this run", in_quotes(path)));
   }

@@ -49,6 +49,10 @@ Json action_json(const Model& model, const Action& action) {
   const Location place = model.locate(action.source);
   return {{"label", action.label},
           {"automatic", action.automatic},
+          {"weight", action.weight},
+          {"weight_from", number_of(action.weight_from)},
+          {"die", action.die},
+          {"starts_round", action.starts_round},
           {"file", place.file},
           {"line", place.line},
           {"offered", condition_json(action.offered)},
@@ -67,10 +71,14 @@ std::string as_model_json(const Model& model) {
     return Json{{"id", variable.id},
                 {"name", variable.name},
                 {"role", kRoles.at(index_of(variable.role))},
-                {"domain", index_of(variable.domain)}};
+                {"domain", index_of(variable.domain)},
+                {"is_gauge", variable.is_gauge}};
   };
   const auto ending_json = [](const Ending& ending) {
-    return Json{{"id", ending.id}, {"won", ending.won}, {"when", condition_json(ending.when)}};
+    return Json{{"id", ending.id},
+                {"won", ending.won},
+                {"is_limit", ending.is_limit},
+                {"when", condition_json(ending.when)}};
   };
   return bytes_of(
       {{"schema", kSchema},

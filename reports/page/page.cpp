@@ -234,16 +234,21 @@ std::string as_html(std::span<const Report> reports) {
   const std::string title = reports.size() == 1
                                 ? fmt::format("{}: {}", reports[0].world, name_of(reports[0].verdict))
                                 : counted(reports.size(), "world");
+  return whole_page(title, (reports.size() > 1 ? "<nav><ul>" + links + "</ul></nav>\n" : "") + articles, "",
+                    kReportScript);
+}
+
+std::string whole_page(std::string_view title, std::string_view body, std::string_view more_style,
+                       std::string_view script) {
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; "
       "script-src 'unsafe-inline'; img-src data:\">\n"
       "<link rel=\"icon\" href=\"data:,\">\n<title>{} - "
-      "clew</title>\n<style>{}</style>\n</head>\n<body>\n<main>\n{}{}</main>\n<script>{}</script>\n</"
-      "body>\n</html>\n",
-      xml_text(title), kReportStyle, reports.size() > 1 ? "<nav><ul>" + links + "</ul></nav>\n" : "",
-      articles, kReportScript);
+      "clew</title>\n<style>{}{}</style>\n</head>\n<body>\n<main>\n{}</main>\n{}</body>\n</html>\n",
+      xml_text(title), kReportStyle, more_style, body,
+      script.empty() ? "" : fmt::format("<script>{}</script>\n", script));
 }
 
 }  // namespace clew

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "reports/report.hpp"
 
@@ -10,6 +11,10 @@ namespace clew {
 /// One HTML page that needs no other file and no network. It runs Graphviz for the maps, and without that
 /// says what to install in their place.
 [[nodiscard]] std::string as_html(std::span<const Report> reports);
+
+/// A page in that style, which may ask for nothing. `title` is text; the rest is taken as it is.
+[[nodiscard]] std::string whole_page(std::string_view title, std::string_view body,
+                                     std::string_view more_style, std::string_view script);
 
 /// The part of that page which charts a profile.
 [[nodiscard]] std::string profile_html(const Profile& profile);
