@@ -85,13 +85,14 @@ engine_tests_shard() {
 fuzz() {
     instrumented build/fuzz fuzz -O0 clew_fuzz
     rm -rf build/fuzz/corpus
-    mkdir -p build/fuzz/corpus/{lantern,halfstreet,celf,ceptre,cave}
+    mkdir -p build/fuzz/corpus/{lantern,halfstreet,celf,ceptre,cave,dungeon}
     cp worlds/examples/{low-tide,night-post}.js tests/fuzz/lantern/* build/fuzz/corpus/lantern
     cp worlds/examples/ferry.clf tests/fuzz/celf/* build/fuzz/corpus/celf
     cp tests/fuzz/ceptre/* build/fuzz/corpus/ceptre
+    cp tests/fuzz/dungeon/* build/fuzz/corpus/dungeon
     cp worlds/examples/small-cave.yaml build/fuzz/corpus/cave
     (cd worlds/examples/ice-house && tail -n +1 -- *.md */*.md) >build/fuzz/corpus/halfstreet/ice-house
-    { fuzz_reader lantern lantern && fuzz_reader halfstreet halfstreet; } &
+    { fuzz_reader lantern lantern && fuzz_reader halfstreet halfstreet && fuzz_reader dungeon dungeon 5; } &
     local other=$! failed=0
     { fuzz_reader celf linear && fuzz_reader ceptre linear && fuzz_reader cave cave 6; } || failed=1
     wait "$other" || failed=1

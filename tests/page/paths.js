@@ -9,4 +9,6 @@ module.exports = {
   PROVED: path.join(ROOT, 'worlds', 'examples', 'night-post.js'),
   SOFTLOCK: path.join(ROOT, 'worlds', 'examples', 'low-tide.js'),
   ODD: path.join(ROOT, 'tests', 'cli', 'odd_names.json'),
+  SCENARIO: path.join(ROOT, 'worlds', 'examples', 'drowned-orchard.json'),
+  SCENARIO_SCHEMA: path.join(ROOT, 'docs', 'dungeon.schema.json'),
 };

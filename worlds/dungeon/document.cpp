@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
+#include <utility>
 
 #include "support/text.hpp"
 
@@ -17,13 +18,13 @@ constexpr std::size_t kMostValues = 1'000'000;
 /// nlohmann's parser judges the text but gives no places, so this follows it through, token by token.
 class TreeBuilder {
  public:
-  explicit TreeBuilder(Complaints& complaints) : complaints_(complaints), text_(complaints.file().text()) {}
+  TreeBuilder(Complaints& complaints, Node& root)
+      : complaints_(complaints), text_(complaints.file().text()), root_(root) {}
 
-  Node build() && {
+  void build() {
     // The parser would skip it unseen, and every place would be off.
     if (text_.starts_with("\xEF\xBB\xBF")) refuse(0, "the file has two byte-order marks", "save it as UTF-8");
     nlohmann::json::sax_parse(text_.begin(), text_.end(), this);
-    return std::move(root_);
   }
 
   bool null() { return scalar(Node::Kind::null); }
@@ -162,9 +163,9 @@ class TreeBuilder {
 
   Complaints& complaints_;
   std::string_view text_;
+  Node& root_;
   std::size_t end_ = 0;  ///< Of the last token.
   std::size_t values_ = 0;
-  Node root_;
   std::vector<Node*> open_;  ///< Only the innermost gains children, so none of these moves.
   std::string key_;
   Span key_span_;
@@ -172,7 +173,7 @@ class TreeBuilder {
 
 }  // namespace
 
-Node parse_document(Complaints& complaints) { return TreeBuilder(complaints).build(); }
+void parse_document(Complaints& complaints, Node& root) { TreeBuilder(complaints, root).build(); }
 
 void refuse_repeated_keys(const Node& node, Complaints& complaints) {
   std::unordered_map<std::string_view, Span> firsts;

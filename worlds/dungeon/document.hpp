@@ -9,8 +9,9 @@
 
 namespace clew::dungeon {
 
-/// Parses the file of `complaints`, and gives up at the first mistake of syntax. A repeated key is kept.
-[[nodiscard]] Node parse_document(Complaints& complaints);
+/// Parses the file of `complaints`. It gives up at the first mistake of syntax, and `root` then holds what
+/// came before. A repeated key is kept.
+void parse_document(Complaints& complaints, Node& root);
 
 void refuse_repeated_keys(const Node& node, Complaints& complaints);
 

@@ -34,10 +34,14 @@ bool has_private_key(std::string_view line) {
   return false;
 }
 
+bool ends_in_private_field(const Node& node) {
+  return private_subject(node.key) || (!node.children.empty() && ends_in_private_field(node.children.back()));
+}
+
 }  // namespace
 
-void PrivateFields::refuse(const Node& node, Complaints& complaints) {
-  for (const Node& child : node.children) {
+void PrivateFields::refuse(Node& node, Complaints& complaints) {
+  for (Node& child : node.children) {
     const auto subject = private_subject(child.key);
     if (!subject) {
       refuse(child, complaints);
@@ -48,6 +52,7 @@ void PrivateFields::refuse(const Node& node, Complaints& complaints) {
     const std::uint32_t last_line = complaints.file().line_of(last->span);
     for (std::uint32_t line = complaints.file().line_of(child.key_span); line <= last_line; ++line)
       lines_.insert(line);
+    child.children.clear();
     complaints.error(
         child.key_span, "private-field",
         fmt::format("{} is about {}, which has no place in a scenario", in_quotes(child.key), *subject),
@@ -55,13 +60,16 @@ void PrivateFields::refuse(const Node& node, Complaints& complaints) {
   }
 }
 
-void PrivateFields::conceal(Diagnostic& diagnostic, const SourceFile& file) const {
+void PrivateFields::conceal(Diagnostic& diagnostic, const SourceFile& file, const Node& document) const {
   Location& at = diagnostic.location;
-  // After a mistake of syntax there is no tree to have searched.
+  // After a mistake of syntax the document ends there, and has not been searched.
   const bool is_unparsed = !diagnostic.pointer && at.line > 0;
-  if (!lines_.contains(at.line) && !(is_unparsed && has_private_key(file.text(file.line(at.line))))) return;
+  const bool is_private =
+      is_unparsed ? ends_in_private_field(document) || has_private_key(file.text(file.line(at.line)))
+                  : lines_.contains(at.line);
+  if (!is_private) return;
   at.before.clear();
-  at.after = " (the line holds a private value, so it is not shown)";
+  at.after = " (the line may hold a private value, so it is not shown)";
   if (diagnostic.code != "private-field") at.marked = "...";
 }
 

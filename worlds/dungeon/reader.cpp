@@ -70,7 +70,7 @@ std::optional<Model> read(SourceFile file, const ReadOptions& options, Diagnosti
   PrivateFields private_fields;
   std::optional<Loaded> loaded;
   try {
-    document = parse_document(complaints);
+    parse_document(complaints, document);
     complaints.point_with([&](Span at) { return pointer_at(document, at); });
     private_fields.refuse(document, complaints);
     refuse_repeated_keys(document, complaints);
@@ -80,7 +80,8 @@ std::optional<Model> read(SourceFile file, const ReadOptions& options, Diagnosti
   }
   const std::size_t first = diagnostics.size();
   complaints.hand_over(diagnostics);
-  for (std::size_t i = first; i < diagnostics.size(); ++i) private_fields.conceal(diagnostics[i], file);
+  for (std::size_t i = first; i < diagnostics.size(); ++i)
+    private_fields.conceal(diagnostics[i], file, document);
   if (!loaded) return std::nullopt;
 
   Model model = compile(loaded->scenario);
