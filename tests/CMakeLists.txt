@@ -46,6 +46,7 @@ clew_test(clew_tests
   engine/wrong_reductions_test.cpp
   reports/escaping_test.cpp
   support/support_test.cpp
+  worlds/dungeon_settings_test.cpp
   worlds/lantern_test.cpp)
 
 if(CLEW_SANITIZE STREQUAL "thread")

@@ -293,6 +293,7 @@ class Files(ScenarioCase):
         self.assertEqual(summary(repeated), [("duplicate-key", "/mode/party_life", line + 1)])
         self.assertIn("the file ends before the '{' on line 1 is closed", cut[0]["message"])
         self.assertEqual(summary(deep), [("too-deep", None, line)])
+        self.assertIn("Markdown's fence", self.validate(f"```json\n{text}\n```")[0][0]["message"])
 
     def test_a_private_value_is_never_shown(self):
         leaky = altered({f"{MONSTER}/kind": "beast", f"{MONSTER}/location": "SECRET", f"{MONSTER}/owner": {"SECRET": ["SECRET"]}})

@@ -61,6 +61,7 @@ class TreeBuilder {
 
     if (rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#'))
       refuse(at, "JSON has no comments", "put it in a field of your own, such as \"comment\"");
+    if (rest.starts_with("```")) refuse(at, "this is Markdown's fence, not JSON", "remove it at both ends");
     if (open_.empty() && values_ > 0) {
       refuse(text_.find_first_not_of(" \t\r\n", end_), "the document is over, but the file goes on",
              "is there a closing bracket too many, further up?");

@@ -38,6 +38,7 @@ bool apply_settings(const ReadOptions& options, const SourceFile& file, Node& do
 }  // namespace
 
 bool claims_text(std::string_view text) {
+  if (text.starts_with("```")) text.remove_prefix(std::min(text.find('\n'), text.size()));
   // Lantern's lexer reads on through comments and bad quotes, which are then refused as a scenario's
   // mistakes.
   lantern::Lexer lexer(text);
