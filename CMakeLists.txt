@@ -204,9 +204,12 @@ add_library(clew_library STATIC
   checker/guards.cpp
   checker/inspection.cpp
   checker/library.cpp
+  checker/limits_aside.cpp
   checker/losses.cpp
   checker/moves_file.cpp
   checker/needs.cpp
+  checker/own_checks.cpp
+  checker/playouts.cpp
   checker/profiler.cpp
   checker/questions.cpp
   checker/race.cpp

@@ -3,8 +3,10 @@
 #include <memory>
 #include <utility>
 
+#include "checker/findings.hpp"
 #include "checker/five_checks.hpp"
 #include "checker/fixes.hpp"
+#include "checker/limits_aside.hpp"
 #include "checker/maps/views.hpp"
 #include "checker/moves_file.hpp"
 #include "checker/profiler.hpp"
@@ -73,33 +75,47 @@ class Job {
   }
 
   Report run(const Model& world) && {
-    if (const Witnesses witnesses = witnesses_for(world, request_); witnesses != Witnesses::none) {
-      Report report = run_by_witnesses(world);
+    if (!has_limits(world)) return examine(world, request_);
+    Report report = check_with_limits_aside(world, request_, until_, workers_,
+                                            [&](const Model& model, const Request& request) { return examine(model, request); });
+    for (Finding& finding : report.findings) {
+      if (request_.narrate) narrate(world, finding);
+      if (request_.fixes == Fixes::always) finding.no_fix = "clew does not edit a file of this format";
+    }
+    stop_clock(report.profile);
+    return report;
+  }
+
+ private:
+  Report examine(const Model& world, const Request& request) {
+    if (const Witnesses witnesses = witnesses_for(world, request); witnesses != Witnesses::none) {
+      Report report = run_by_witnesses(world, request);
       const bool has_given_up = report.stopped_by == name_of(Stop::capacity);
       if (witnesses == Witnesses::only || !has_given_up) return report;
     }
-    const std::optional<Model> sliced = slice_if_large(world);
+    Report opening = opening_;
+    const std::optional<Model> sliced = slice_if_large(world, request, opening.reductions);
     const Model& model = sliced ? *sliced : world;
-    opening_.title = model.about.title;
+    opening.title = model.about.title;
     const Brief brief{model,
-                      request_,
+                      request,
                       workers_,
                       until_,
-                      std::move(opening_),
-                      std::move(start_of_game_),
-                      std::move(precedents_),
+                      std::move(opening),
+                      start_of_game_,
+                      precedents_,
                       sliced ? &world : nullptr};
     const std::unique_ptr<Inspection> answer = race(brief);
     Report& report = answer->report();
     const bool goes_on =
         until_ == Until::exhausted && report.verdict != Verdict::inconclusive && !report.stopped_by;
     std::vector<Remedies> remedies;
-    if (goes_on && request_.no_return) {
+    if (goes_on && request.no_return) {
       answer->add_phase("no-return", [&] {
         report.no_return = points_of_no_return(model, *answer->solution(), answer->effort());
       });
     }
-    if (goes_on && wants_fixes(request_, model, report)) {
+    if (goes_on && wants_fixes(request, model, report)) {
       answer->add_phase("guards", [&] { remedies = remedies_for(model, report, *answer->solution()); });
     }
     if (!report.stopped_by && report.verdict != Verdict::inconclusive && !world.prizes.empty()) {
@@ -108,18 +124,18 @@ class Job {
         count_losses(Planner(circuit, answer->effort().budget()), workers_, report);
       });
     }
-    if (goes_on && !request_.maps.empty()) answer->add_phase("maps", [&] { draw_maps(model, *answer); });
-    for (std::size_t i = 0; request_.narrate && i < report.findings.size(); ++i)
+    if (goes_on && !request.maps.empty()) answer->add_phase("maps", [&] { draw_maps(model, request, *answer); });
+    for (std::size_t i = 0; request.narrate && i < report.findings.size(); ++i)
       narrate(model, report.findings[i]);
     stop_clock(report.profile);
     // After the clock has stopped, so that the profile does not measure itself.
-    if (request_.profile && report.engine) add_detail(brief, *answer);
+    if (request.profile && report.engine) add_detail(brief, *answer);
     answer->release();
 
     const double paused = budget_.seconds();
     if (!remedies.empty())
       answer->add_phase("fixes", [&] { try_remedies(brief, remedies, report, answer->effort().budget()); });
-    if (goes_on && request_.needs && report.win_path) {
+    if (goes_on && request.needs && report.win_path) {
       answer->add_phase("needs",
                         [&] { report.needs = needs_of_every_win(brief, answer->effort().budget()); });
     }
@@ -127,31 +143,30 @@ class Job {
     return std::move(report);
   }
 
- private:
-  Report run_by_witnesses(const Model& model) {
+  Report run_by_witnesses(const Model& model, const Request& request) {
     Report opening = opening_;
     opening.title = model.about.title;
     if (std::ranges::none_of(model.endings, &Ending::won)) {
       opening.diagnostics.push_back(
-          file_error(request_.world, "bad-option", "the witness engine needs a win to look for"));
+          file_error(request.world, "bad-option", "the witness engine needs a win to look for"));
       opening.diagnostics.back().hint = "name one with --win";
       opening.checks = five_checks(opening, std::nullopt);
       return opening;
     }
-    if (request_.needs || request_.no_return || request_.fixes == Fixes::always) {
+    if (request.needs || request.no_return || request.fixes == Fixes::always) {
       opening.diagnostics.push_back(
           {Severity::warning,
            "needs-every-state",
            "--needs, --no-return and --fix need every state, and the witness engine sees only some",
-           {request_.world}});
+           {request.world}});
     }
-    const Brief brief{model, request_, workers_, until_, std::move(opening), start_of_game_, precedents_};
+    const Brief brief{model, request, workers_, until_, std::move(opening), start_of_game_, precedents_};
     const std::unique_ptr<Inspection> answer = inspect_by_witnesses(brief);
     Report& report = answer->report();
     const bool has_run_its_course = !report.stopped_by || report.stopped_by == name_of(Stop::capacity);
-    if (has_run_its_course && !request_.maps.empty())
-      answer->add_phase("maps", [&] { draw_maps(model, *answer); });
-    for (std::size_t i = 0; request_.narrate && i < report.findings.size(); ++i)
+    if (has_run_its_course && !request.maps.empty())
+      answer->add_phase("maps", [&] { draw_maps(model, request, *answer); });
+    for (std::size_t i = 0; request.narrate && i < report.findings.size(); ++i)
       narrate(model, report.findings[i]);
     stop_clock(report.profile);
     return std::move(report);
@@ -202,29 +217,29 @@ class Job {
   }
 
   /// Steps with conditions are slow in both engines, so a world that has them is counted only if it is small.
-  std::optional<Model> slice_if_large(const Model& world) {
-    if (!request_.reduce || !has_conditional_steps(world)) return std::nullopt;
+  std::optional<Model> slice_if_large(const Model& world, const Request& request, std::vector<std::string>& passes) {
+    if (!request.reduce || !has_conditional_steps(world)) return std::nullopt;
     std::vector<VariableId> projected;
     for (const VariableId variable : world.variables.ids()) {
       const auto shows = [&](const MapRequest& map) {
         return std::ranges::count(map.project, world.variables[variable].id) > 0;
       };
-      if (std::ranges::any_of(request_.maps, shows)) projected.push_back(variable);
+      if (std::ranges::any_of(request.maps, shows)) projected.push_back(variable);
     }
-    Budget trial(request_.limits);
+    Budget trial(request.limits);
     if (is_quick_to_count(world, workers_, trial)) return std::nullopt;
     std::optional<Model> smaller = slice_steps(world, projected);
-    if (smaller) opening_.reductions.emplace_back("slicing");
+    if (smaller) passes.emplace_back("slicing");
     if (fold_copies(smaller ? *smaller : smaller.emplace(world), projected) > 0)
-      opening_.reductions.emplace_back("folding copies");
-    return opening_.reductions.empty() ? std::nullopt : std::move(smaller);
+      passes.emplace_back("folding copies");
+    return passes.empty() ? std::nullopt : std::move(smaller);
   }
 
-  void draw_maps(const Model& model, Inspection& answer) const {
+  static void draw_maps(const Model& model, const Request& request, Inspection& answer) {
     const Scene scene(model, answer);
     std::vector<Map> maps;
-    for (const MapRequest& request : request_.maps) {
-      if (auto map = draw(scene, request, answer.report().diagnostics)) maps.push_back(std::move(*map));
+    for (const MapRequest& wanted : request.maps) {
+      if (auto map = draw(scene, wanted, answer.report().diagnostics)) maps.push_back(std::move(*map));
     }
     answer.report().maps = std::move(maps);
   }

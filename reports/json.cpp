@@ -64,6 +64,8 @@ Json finding_json(const Finding& finding) {
           {"lost", lost_json(finding.lost)},
           {"fix", or_null(finding.fix)},
           {"no_fix", or_null(finding.no_fix)},
+{"code", or_null(finding.code)},
+{"advice", or_null(finding.advice)},
           {"trace_is_shortest", finding.trace_is_shortest},
           {"facts", list(finding.facts, fact_json)},
           {"why", list(finding.why, remark_json)},

@@ -196,6 +196,7 @@ void add_finding(Terminal& out, const Finding& finding, std::size_t number) {
   }
   add_other_moves(out, finding);
   if (finding.fix) heading(out, "Fix").wrap(*finding.fix, Tone::good).end_line();
+  if (finding.advice) heading(out, "Try").wrap(*finding.advice).end_line();
   if (finding.no_fix) heading(out, "No fix").wrap(*finding.no_fix).end_line();
 }
 
@@ -399,8 +400,8 @@ std::vector<std::string> scope_of(const Report& report) {
 
 std::string headline_of(const Finding& finding) {
   const Finding::Fatal& move = finding.fatal.front();
-  return fmt::format("{}{} can strand the player, {}{} from the start", in_quotes(move.action),
-                     move.rooms.empty() || !finding.names_room ? "" : " in " + in_quotes(move.rooms.front()),
+  const std::string where = move.rooms.empty() || !finding.names_room ? "" : " in " + in_quotes(move.rooms.front());
+  return fmt::format("{}, {}{} from the start", finding.headline.value_or(fmt::format("{}{} can strand the player", in_quotes(move.action), where)),
                      finding.trace_is_shortest ? "" : "at most ", counted(finding.trace.size(), "move"));
 }
 

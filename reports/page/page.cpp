@@ -124,6 +124,7 @@ class Article {
       rows += row("Also fatal", "<ul>" + items(std::span(finding.fatal).subspan(1), other) + "</ul>");
     }
     if (finding.fix) rows += row("Fix", xml_text(*finding.fix), "fix");
+    if (finding.advice) rows += row("Try", xml_text(*finding.advice));
     if (finding.no_fix) rows += row("No fix", xml_text(*finding.no_fix));
     if (finding.fatal.empty())
       return fmt::format(R"(<section class="finding"><h2>Why it cannot be won</h2><dl>{}</dl></section>)",

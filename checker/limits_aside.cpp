@@ -1,0 +1,230 @@
+#include "checker/limits_aside.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checker/findings.hpp"
+#include "checker/five_checks.hpp"
+#include "checker/own_checks.hpp"
+#include "checker/playouts.hpp"
+#include "checker/race.hpp"
+#include "engine/reductions/step_slicing.hpp"
+#include "support/text.hpp"
+
+namespace clew {
+namespace {
+
+constexpr const char* kSettingLimitsAside = "setting limits aside";
+
+class Ladder {
+ public:
+  Ladder(const Model& world, Request request, Until until, Workers& workers, const PlainCheck& check)
+      : world_(world), request_(std::move(request)), until_(until), workers_(workers), check_(check), budget_(request_.limits) {
+    request_.fixes = Fixes::never;
+    request_.narrate = false;
+    for (const Ending& ending : world.endings) {
+      if (ending.is_limit && !ending.won) aside_.push_back(&ending);
+    }
+  }
+
+  Report run() && {
+    Report first = check_rung();
+    std::vector<Map> maps = std::move(first.maps);
+    for (Map& map : maps) map.folded.emplace_back("Limits such as life and rounds are set aside.");
+    request_.maps.clear();
+    Evidence evidence{.locks_are_known = first.verdict == Verdict::proved || (first.verdict == Verdict::softlock && !first.stopped_by)};
+    note_locks(first, evidence);
+    const bool can_win_without_limits = first.win_path.has_value();
+
+    Report report = climb(std::move(first));
+    if (report.verdict == Verdict::unwinnable && report.root_causes() > 0)
+      can_win_without_limits ? blame_limits(report.findings.front()) : blame_gate(world_, report);
+    if (until_ == Until::exhausted && report.verdict != Verdict::invalid) {
+      evidence.witnessed = witness(report);
+      restate_checks(report);
+      add_own_checks(world_, std::move(evidence), report);
+    }
+    report.maps = std::move(maps);
+    report.profile.phases = std::move(phases_);
+    return report;
+  }
+
+ private:
+  Report climb(Report rung) {
+    const bool wants_whole = !request_.reduce || request_.requirement == Requirement::win;
+    if (Budget trial(request_.limits); !rung.stopped_by && (wants_whole || is_quick_to_count(world_, workers_, trial))) {
+      aside_.clear();
+      return check_rung();
+    }
+    while (!aside_.empty()) {
+      const Ending* wanted = nullptr;
+      if (!budget_.attempt([&] { wanted = keep_what_is_real(rung); })) {
+        wanted = nullptr;
+        forget_claims(rung);
+        rung.stopped_by = name_of(budget_.reason());
+      }
+      if (wanted == nullptr || rung.stopped_by) break;
+      const std::vector<const Ending*> before = aside_;
+      std::erase(aside_, wanted);
+      Report next = check_rung();
+      if (next.stopped_by && next.verdict == Verdict::inconclusive) {
+        aside_ = before;
+        rung.stopped_by = next.stopped_by;
+        break;
+      }
+      rung = std::move(next);
+    }
+    return rung;
+  }
+
+  Report check_rung() {
+    Request request = request_;
+    Model model = world_;
+    model.endings.clear();
+    for (const Ending& ending : world_.endings) {
+      if (std::ranges::count(aside_, &ending) == 0) model.endings.push_back(ending);
+    }
+    if (!aside_.empty()) {
+      request.requirement = Requirement::ending;
+      if (auto smaller = slice_steps(model)) model = std::move(*smaller);
+    }
+    Report report = check_(model, request);
+    const auto is_new = [&](const Profile::Phase& phase) { return phases_.empty() || phase.name != "read"; };
+    std::vector<Profile::Phase> phases;
+    std::ranges::copy_if(report.profile.phases, std::back_inserter(phases), is_new);
+    phases_.insert(phases_.end(), phases.begin(), phases.end());
+    if (!aside_.empty()) report.reductions.insert(report.reductions.begin(), kSettingLimitsAside);
+    if (request_.requirement == Requirement::win) report.requirement = "win";
+    return report;
+  }
+
+  /// The limit that ends the game before the end of `trace`, or at it; null if the trace is real.
+  [[nodiscard]] const Ending* limit_met(const Trace& trace) const {
+    State state = world_.start;
+    for (auto choice = trace.begin();; ++choice) {
+      if (const Ending* ending = ending_of(world_, state); std::ranges::count(aside_, ending) > 0) return ending;
+      if (choice == trace.end()) return nullptr;
+      state = replay(world_, std::move(state), {*choice});
+    }
+  }
+
+  void note_locks(const Report& first, Evidence& evidence) const {
+    for (const Finding& finding : first.traps()) {
+      if (stall_of(world_, finding) != nullptr) continue;
+      (limit_met(trace_of(finding.choices)) == nullptr ? evidence.locks : evidence.late_locks).push_back(finding);
+    }
+  }
+
+  /// Makes `rung` true of the whole world. Returns the limit to take up next, if that leaves something open.
+  const Ending* keep_what_is_real(Report& rung) {
+    if (rung.verdict == Verdict::invalid) return nullptr;
+    const Ending* for_win = keep_real_win(rung);
+    const Ending* for_traps = keep_real_traps(rung);
+    const Counts zeros = rung.counts.of_zeros();
+    rung.counts = {.win_states = zeros.win_states, .stuck_states = zeros.stuck_states};
+    if (rung.verdict == Verdict::unwinnable) return nullptr;
+    if (!rung.win_path || (rung.verdict == Verdict::softlock && rung.findings.empty())) rung.verdict = Verdict::inconclusive;
+    return for_win != nullptr ? for_win : for_traps;
+  }
+
+  const Ending* keep_real_win(Report& rung) {
+    const Ending* limit = rung.win_path ? limit_met(trace_of(rung.win_choices)) : nullptr;
+    if (limit == nullptr) return nullptr;
+    const std::optional<Trace> lucky = win_by_luck(world_, budget_);
+    rung.win_is_shortest = lucky && rung.win_is_shortest && lucky->size() == rung.win_path->size();
+    rung.win_path = lucky ? std::optional(labels_of(world_, *lucky)) : std::nullopt;
+    rung.win_choices = choices_of(lucky.value_or(Trace()));
+    return lucky ? nullptr : limit;
+  }
+
+  // Only a stall is sure to be stuck with every limit in force: nothing moves after it.
+  const Ending* keep_real_traps(Report& rung) {
+    const Ending* wanted = rung.shortest_softlock == 0U ? aside_.back() : nullptr;
+    std::vector<Finding> real(rung.findings.begin(), rung.findings.end() - std::ssize(rung.traps()));
+    for (Finding finding : rung.traps()) {
+      const Stall* stall = stall_of(world_, finding);
+      const Ending* limit = stall != nullptr ? limit_met(trace_of(finding.choices)) : aside_.back();
+      if (stall != nullptr && limit != nullptr) {
+        if (const auto lucky = halt_by_luck(world_, stall->action, budget_)) {
+          retrace(finding, *lucky);
+          limit = nullptr;
+        }
+      }
+      if (limit == nullptr) real.push_back(std::move(finding));
+      if (wanted == nullptr) wanted = limit;
+    }
+    rung.findings = std::move(real);
+    const auto is_soonest = [&](const Finding& finding) { return finding.trace.size() == rung.shortest_softlock; };
+    if (std::ranges::none_of(rung.traps(), is_soonest)) rung.shortest_softlock.reset();
+    return wanted;
+  }
+
+  void retrace(Finding& finding, const Trace& trace) const {
+    finding.trace_is_shortest = finding.trace_is_shortest && trace.size() == finding.trace.size();
+    finding.trace = labels_of(world_, trace);
+    finding.choices = choices_of(trace);
+    if (const auto room = world_.room_variable())
+      finding.fatal.front().rooms = {world_.domain(*room)[replay(world_, world_.start, trace)[*room]].id};
+  }
+
+  static void forget_claims(Report& rung) {
+    rung.verdict = Verdict::inconclusive;
+    rung.counts = {};
+    rung.win_path.reset();
+    rung.win_choices.clear();
+    rung.shortest_softlock.reset();
+    rung.findings.clear();
+  }
+
+  void blame_limits(Finding& root) const {
+    root = {.code = "limits-too-tight", .cause = "every way to the win meets a limit first; without limits, it could be won"};
+    for (const Ending& ending : world_.endings) {
+      if (ending.is_limit && std::ranges::count(aside_, &ending) == 0)
+        root.why.push_back({fmt::format("play ends in {}", in_quotes(ending.id)), world_.locate(ending.source)});
+    }
+  }
+
+  /// The features that are surely met.
+  FeaturesMet witness(Report& report) {
+    FeaturesMet met(world_.features.size());
+    if (!report.features_met) return met;
+    for (const FeatureId id : met.ids()) met[id] = (*report.features_met)[index_of(id)];
+    if (aside_.empty()) return met;
+    for (const FeatureId id : met.ids()) met[id] = met[id] && world_.features[id].kind != Feature::Kind::stall;
+    FeaturesMet seen(met.size());
+    (void)budget_.attempt([&] { seen = features_witnessed(world_, met, {trace_of(report.win_choices)}, budget_); });
+    if (rooms_unmet(world_, seen) != report.unreachable_rooms) report.unreachable_rooms.reset();
+    return seen;
+  }
+
+  /// The audit of the last rung stands.
+  static void restate_checks(Report& report) {
+    std::vector<Check> checks = five_checks(report, std::nullopt);
+    for (std::size_t i = 0; i < std::min(checks.size(), report.checks.size()); ++i) {
+      if (checks[i].name == "determinism") checks[i] = report.checks[i];
+    }
+    report.checks = std::move(checks);
+  }
+
+  const Model& world_;
+  Request request_;
+  Until until_;
+  Workers& workers_;
+  const PlainCheck& check_;
+  Budget budget_;
+  std::vector<const Ending*> aside_;
+  std::vector<Profile::Phase> phases_;
+};
+
+}  // namespace
+
+bool has_limits(const Model& model) {
+  return std::ranges::any_of(model.endings, &Ending::is_limit) && std::ranges::any_of(model.endings, &Ending::won);
+}
+
+Report check_with_limits_aside(const Model& world, const Request& request, Until until, Workers& workers, const PlainCheck& check) {
+  return Ladder(world, request, until, workers, check).run();
+}
+
+}  // namespace clew

@@ -1,0 +1,30 @@
+#pragma once
+
+// The checks that a format adds to the usual five, and the words for the findings that fail them.
+
+#include <vector>
+
+#include "checker/warnings.hpp"
+#include "reports/report.hpp"
+#include "worlds/model.hpp"
+
+namespace clew {
+
+/// What is known beside a report. A lock is a finding of the world without its limits that is no stall.
+struct Evidence {
+  bool locks_are_known = false;
+  std::vector<Finding> locks;
+  std::vector<Finding> late_locks;  ///< A limit cuts their traces short.
+  FeaturesMet witnessed;
+};
+
+/// The stall that is the fatal move of `finding`, or null.
+[[nodiscard]] const Stall* stall_of(const Model& world, const Finding& finding);
+
+/// Names the first gate that is never passed in the root cause, if there is one.
+void blame_gate(const Model& world, Report& report);
+
+/// Adds the checks, and the locks as findings. `report` must be true of `world`.
+void add_own_checks(const Model& world, Evidence evidence, Report& report);
+
+}  // namespace clew
