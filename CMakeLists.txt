@@ -177,6 +177,8 @@ add_library(clew_library STATIC
   engine/reductions/step_slicing.cpp
   engine/symbolic/any_route.cpp
   engine/symbolic/chains.cpp
+  engine/symbolic/envelope.cpp
+  engine/symbolic/envelope_search.cpp
   engine/symbolic/forest.cpp
   engine/symbolic/shortest_routes.cpp
   engine/symbolic/space.cpp

@@ -77,7 +77,7 @@ class Job {
   Report run(const Model& world) && {
     if (!has_limits(world)) return examine(world, request_);
     Report report = check_with_limits_aside(world, request_, until_, workers_,
-                                            [&](const Model& model, const Request& request) { return examine(model, request); });
+                                            [&](const Model& model, const Request& request, bool by_envelope) { return examine(model, request, by_envelope); });
     for (Finding& finding : report.findings) {
       if (request_.narrate) narrate(world, finding);
       if (request_.fixes == Fixes::always) finding.no_fix = "clew does not edit a file of this format";
@@ -87,7 +87,7 @@ class Job {
   }
 
  private:
-  Report examine(const Model& world, const Request& request) {
+  Report examine(const Model& world, const Request& request, bool by_envelope = false) {
     if (const Witnesses witnesses = witnesses_for(world, request); witnesses != Witnesses::none) {
       Report report = run_by_witnesses(world, request);
       const bool has_given_up = report.stopped_by == name_of(Stop::capacity);
@@ -104,7 +104,7 @@ class Job {
                       std::move(opening),
                       start_of_game_,
                       precedents_,
-                      sliced ? &world : nullptr};
+                      sliced ? &world : nullptr, by_envelope};
     const std::unique_ptr<Inspection> answer = race(brief);
     Report& report = answer->report();
     const bool goes_on =

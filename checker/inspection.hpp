@@ -26,6 +26,7 @@ struct Brief {
   std::vector<Precedent> precedents = {};
   /// The world as written, if `model` is a slice of it.
   const Model* unsliced = nullptr;
+  bool by_envelope = false;  ///< For the symbolic engine.
 };
 
 using Solver = std::function<std::unique_ptr<Solution>(Effort&)>;

@@ -53,7 +53,7 @@ class Ladder {
  private:
   Report climb(Report rung) {
     const bool wants_whole = !request_.reduce || request_.requirement == Requirement::win;
-    if (Budget trial(request_.limits); !rung.stopped_by && (wants_whole || is_quick_to_count(world_, workers_, trial))) {
+    if (!rung.stopped_by && (wants_whole || is_small(world_))) {
       aside_.clear();
       return check_rung();
     }
@@ -78,6 +78,11 @@ class Ladder {
     return rung;
   }
 
+  bool is_small(const Model& model) {
+    Budget trial(request_.limits);
+    return is_quick_to_count(model, workers_, trial);
+  }
+
   Report check_rung() {
     Request request = request_;
     Model model = world_;
@@ -89,7 +94,14 @@ class Ladder {
       request.requirement = Requirement::ending;
       if (auto smaller = slice_steps(model)) model = std::move(*smaller);
     }
-    Report report = check_(model, request);
+    const bool may_choose = request.engine == EngineChoice::automatic || request.engine == EngineChoice::symbolic_only;
+    const bool by_envelope = may_choose && (request.reduce || !aside_.empty()) && !is_small(model);
+    if (by_envelope) {
+      request.engine = EngineChoice::symbolic_only;
+      request.reduce = false;
+    }
+    Report report = check_(model, request, by_envelope);
+    if (by_envelope) report.reductions.emplace_back("searching backward");
     const auto is_new = [&](const Profile::Phase& phase) { return phases_.empty() || phase.name != "read"; };
     std::vector<Profile::Phase> phases;
     std::ranges::copy_if(report.profile.phases, std::back_inserter(phases), is_new);

@@ -19,8 +19,8 @@
 
 namespace clew {
 
-/// Checks a model with a request, as for any world.
-using PlainCheck = std::function<Report(const Model& model, const Request& request)>;
+/// Checks a model as for any world. `by_envelope` is for the symbolic engine.
+using PlainCheck = std::function<Report(const Model& model, const Request& request, bool by_envelope)>;
 
 [[nodiscard]] bool has_limits(const Model& model);
 

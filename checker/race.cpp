@@ -161,7 +161,7 @@ class Race {
       return !winner_ && work <= std::max(credit(), kShortestSymbolicTurn);
     };
     const Solver solver = [this, &brief = brief_](Effort& effort) {
-      SymbolicOptions options{.counts_edges = brief.unsliced == nullptr};
+      SymbolicOptions options{.counts_edges = brief.unsliced == nullptr, .by_envelope = brief.by_envelope};
       if (brief.request.reduce) {
         options.quick_win = [&] { return quick_win(brief.model, brief.workers, effort.budget()); };
       }

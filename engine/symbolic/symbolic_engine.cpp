@@ -8,6 +8,8 @@
 
 #include "engine/reductions/merging.hpp"
 #include "engine/symbolic/any_route.hpp"
+#include "engine/symbolic/envelope.hpp"
+#include "engine/symbolic/envelope_search.hpp"
 #include "engine/symbolic/survey.hpp"
 #include "engine/symbolic/variable_order.hpp"
 #include "engine/way_out.hpp"
@@ -22,13 +24,13 @@ constexpr std::size_t kMostLevels = 6000;
 // After the work for shortest traces is spent, each further one still gets this share of it.
 constexpr std::uint64_t kLateRouteDivisor = 64;
 
-Encoding encoding_for(const FlatModel& flat, Budget& budget) {
+Encoding encoding_for(const Model& model, const FlatModel& flat, bool by_envelope, Budget& budget) {
   const auto can_change = [](const Values& values) { return values.size() > 1; };
   if (static_cast<std::size_t>(std::ranges::count_if(flat.possible, can_change)) > kMostLevels) {
     budget.stop(Stop::capacity);
     throw OutOfBudget{};
   }
-  return {flat, variable_order(flat)};
+  return {flat, by_envelope ? envelope_order(model, flat) : variable_order(flat)};
 }
 
 class SymbolicSolution final : public Solution {
@@ -39,29 +41,30 @@ class SymbolicSolution final : public Solution {
         effort_(effort),
         flat_(flatten(model, effort)),
         index_(flat_),
-        space_(encoding_for(flat_, effort.budget()), zones_of(flat_, effort), effort),
-        reachable_(space_.reachable(space_.only(flat_.start))),
+        space_(encoding_for(model, flat_, options_.by_envelope, effort.budget()), options_.by_envelope ? std::vector<Values>() : zones_of(flat_, effort), effort),
+        backward_(options_.by_envelope ? std::make_unique<EnvelopeSearch>(model, space_) : nullptr),
+        reachable_(backward_ ? backward_->envelope() : space_.reachable(space_.only(flat_.start))),
         won_(space_.where_any(reachable_, flat_.won)),
         lost_(space_.where_any(reachable_, flat_.lost)),
         playing_(space_.where_any(reachable_, flat_.playing)),
         of_reachable_(space_, reachable_),
         of_playing_(space_, playing_),
         routes_(model, space_, reachable_, index_),
-        counts_{as_count(of_reachable_.size()), as_count(options_.counts_edges ? count_edges() : 0),
+        counts_{as_count(of_reachable_.size()), as_count(options_.counts_edges && !backward_ ? count_edges() : 0),
                 count(won_), count(lost_)} {}
 
   [[nodiscard]] std::string_view engine() const override { return "symbolic"; }
   [[nodiscard]] bool is_complete() const override { return true; }
   [[nodiscard]] Extent extent() const override {
-    return {counts_.states->at_most(), counts_.edges->at_most()};
+    return backward_ ? Extent() : Extent{counts_.states->at_most(), counts_.edges->at_most()};
   }
-  [[nodiscard]] Counts counts() const override { return counts_; }
+  [[nodiscard]] Counts counts() const override { return backward_ ? counts_.of_zeros() : counts_; }
   [[nodiscard]] std::optional<DiagramCost> diagram_cost() override {
     return DiagramCost{space_.encoding().top(), of_reachable_.node_count(), forest_.node_count()};
   }
 
   std::optional<Path> shortest_win() override {
-    if (won_ == kEmpty) return std::nullopt;
+    if (!is_reached(won_)) return std::nullopt;
     if (auto trace = options_.quick_win ? options_.quick_win() : std::nullopt) return Path{std::move(*trace)};
     Route route = find_route(won_, ShortestRoutes::Pick::earliest_actions);
     return Path{std::move(route.trace), route.is_shortest};
@@ -70,12 +73,13 @@ class SymbolicSolution final : public Solution {
   std::optional<Path> shortest_ending(const Condition& when, const std::vector<Condition>& unless) override {
     Node target = where(forest_.unite(won_, lost_), when);
     for (const Condition& other : unless) target = forest_.subtract(target, where(target, other));
-    if (target == kEmpty) return std::nullopt;
+    if (!is_reached(target)) return std::nullopt;
     Route route = find_route(target, ShortestRoutes::Pick::earliest_actions);
     return Path{std::move(route.trace), route.is_shortest};
   }
 
   std::optional<Count> quiescent_states() override {
+    if (backward_) return std::nullopt;
     Node quiet = playing_;
     for (const Action& action : model_.actions) {
       const Node offered = where(quiet, action.offered);
@@ -86,7 +90,7 @@ class SymbolicSolution final : public Solution {
 
   Audit audit(bool whole) override {
     const BigCount states = of_reachable_.size();
-    Audit audit{whole ? counts_.states->at_most() : audit_sample_size(model_, counts_.states->at_most())};
+    Audit audit{whole && !backward_ ? counts_.states->at_most() : audit_sample_size(model_, counts_.states->at_most())};
     for (std::uint64_t item = 0; item < audit.states; ++item) {
       effort_.budget().require();
       audit.agreed = audit.agreed && agrees(of_reachable_.state_at(states * item / audit.states));
@@ -97,34 +101,36 @@ class SymbolicSolution final : public Solution {
   IdVector<FeatureId, bool> features_met() override {
     IdVector<FeatureId, bool> met;
     for (const Feature& feature : model_.features) {
-      Survey& survey = feature.kind == Feature::Kind::room ? of_reachable_ : of_playing_;
-      met.push_back(
-          std::ranges::any_of(feature.ways, [&](const Condition& way) { return meets(survey, way); }));
+      const bool endings_count = feature.kind == Feature::Kind::room;
+      met.push_back(is_met(feature.ways, endings_count));
     }
     return met;
   }
 
-  bool ever_holds(const Condition& condition) override { return meets(of_playing_, condition); }
+  bool ever_holds(const Condition& condition) override { return is_met({condition}, false); }
 
   ValueSets values_reached() override { return all_values(of_reachable_); }
 
   std::vector<Departure> departures(const Condition& condition) override {
-    const Node can_return = space_.reaching(where(playing_, condition), reachable_);
+    const Node can_return = reaching(where(playing_, condition));
     std::vector<Departure> found;
     for (const auto& [action, sources] :
          sources_by_action(forest_.subtract(playing_, can_return), can_return)) {
-      found.push_back({action, flat_.room ? values(sources, *flat_.room) : ValueSet()});
+      if (!is_reached(sources)) continue;
+      found.push_back({action, flat_.room ? real_values(sources, *flat_.room) : ValueSet()});
     }
     return found;
   }
 
   void find_stuck(Requirement requirement) override {
-    const Node doomed = forest_.subtract(playing_, space_.reaching(won_, reachable_));
-    counts_.doomed_states = count(doomed);
-    stuck_ = doomed;
     losing_will_do_ = requirement == Requirement::ending && lost_ != kEmpty;
-    if (losing_will_do_ && doomed != kEmpty) {
-      stuck_ = forest_.subtract(doomed, space_.reaching(lost_, reachable_));
+    if (backward_) {
+      stuck_ = forest_.subtract(playing_, reaching(losing_will_do_ ? forest_.unite(won_, lost_) : won_));
+      if (!is_reached(stuck_)) stuck_ = kEmpty;
+    } else {
+      stuck_ = forest_.subtract(playing_, reaching(won_));
+      counts_.doomed_states = count(stuck_);
+      if (losing_will_do_ && stuck_ != kEmpty) stuck_ = forest_.subtract(stuck_, reaching(lost_));
     }
     safe_ = forest_.subtract(playing_, stuck_);
     counts_.stuck_states = count(stuck_);
@@ -133,6 +139,7 @@ class SymbolicSolution final : public Solution {
   bool is_stuck(const State& state) override { return space_.contains(stuck_, state); }
 
   std::optional<Quotient> quotient(const std::vector<Condition>& groups, bool with_links) override {
+    if (backward_) return std::nullopt;
     Quotient quotient;
     std::vector<Node> sets;
     const std::array by_fate{forest_.subtract(playing_, stuck_), stuck_, won_, lost_};
@@ -171,6 +178,7 @@ class SymbolicSolution final : public Solution {
 
   std::vector<ActionId> fatal_actions() override {
     fatal_sources_ = sources_by_action(stuck_, safe_);
+    std::erase_if(fatal_sources_, [&](const auto& entry) { return !is_reached(entry.second); });
     std::vector<ActionId> actions;
     for (const auto& [action, sources] : fatal_sources_) actions.push_back(action);
     std::ranges::stable_sort(actions, {},
@@ -187,8 +195,8 @@ class SymbolicSolution final : public Solution {
     Node targets = stuck_;
     for (const Condition& cause : causes) targets = forest_.subtract(targets, where(targets, cause));
     const Node sources = sources_of(action, targets, fatal_sources_.at(action));
-    if (sources == kEmpty) return std::nullopt;
-    return move_into(targets, action, least_state(space_, sources), {});
+    if (!is_reached(sources)) return std::nullopt;
+    return move_into(targets, action, backward_ ? backward_->any_route(sources).end : least_state(space_, sources), {});
   }
 
   ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
@@ -200,7 +208,7 @@ class SymbolicSolution final : public Solution {
   }
 
   ValueSet fatal_origins(ActionId action, VariableId variable) override {
-    return values(fatal_sources_.at(action), variable);
+    return real_values(fatal_sources_.at(action), variable);
   }
 
   ValueSets source_values(ActionId action, Harm harm, const Condition& condition) override {
@@ -243,6 +251,25 @@ class SymbolicSolution final : public Solution {
   Count count(Node set) { return as_count(Survey(space_, set).size()); }
   Node where(Node set, const Condition& condition) {
     return space_.where_any(set, flat_.cubes_of(condition));
+  }
+
+  Node reaching(Node set) { return backward_ ? backward_->reaching(set) : space_.reaching(set, reachable_); }
+  /// An envelope holds states that are not.
+  bool is_reached(Node set) { return backward_ ? backward_->is_reached(set) : set != kEmpty; }
+
+  bool is_met(const std::vector<Condition>& ways, bool endings_count) {
+    if (!backward_) {
+      return std::ranges::any_of(ways, [&](const Condition& way) { return meets(endings_count ? of_reachable_ : of_playing_, way); });
+    }
+    Node all = kEmpty;
+    for (const Condition& way : ways) all = forest_.unite(all, where(endings_count ? reachable_ : playing_, way));
+    return is_reached(all);
+  }
+
+  ValueSet real_values(Node set, VariableId variable) {
+    ValueSet found = values(set, variable);
+    for (const Value value : backward_ ? values_in(found) : Values()) found[value] = is_reached(where(set, {{variable, {value}}}));
+    return found;
   }
 
   bool meets(Survey& survey, const Condition& condition) {
@@ -342,19 +369,21 @@ class SymbolicSolution final : public Solution {
   }
 
   Route find_route(Node target, ShortestRoutes::Pick pick) {
-    if (*counts_.states <= options_.always_shortest_up_to) return routes_.to(target, pick);
+    const auto shortest = [&] { return backward_ ? backward_->shortest_route(target) : routes_.to(target, pick); };
+    if (*counts_.states <= options_.always_shortest_up_to) return shortest();
     const std::uint64_t began = effort_.work();
     const std::uint64_t steps = std::max(options_.route_steps - std::min(route_work_, options_.route_steps),
                                          options_.route_steps / kLateRouteDivisor);
     std::optional<Route> route;
     try {
       const Effort::Ceiling ceiling(effort_, steps);
-      if (steps > 0) route = routes_.to(target, pick);
+      if (steps > 0) route = shortest();
     } catch (const Effort::OverCeiling&) {
       route.reset();
     }
     route_work_ += effort_.work() - began;
-    return route ? std::move(*route) : any_route(space_, index_, target, reachable_);
+    if (route) return std::move(*route);
+    return backward_ ? backward_->any_route(target) : any_route(space_, index_, target, reachable_);
   }
 
   /// The interpreter must give the rules' moves, twice running, and the diagram must hold where they lead.
@@ -375,7 +404,8 @@ class SymbolicSolution final : public Solution {
   RuleIndex index_;
   Space space_;
   Forest& forest_ = space_.forest();
-  Node reachable_;
+  std::unique_ptr<EnvelopeSearch> backward_;
+  Node reachable_;  ///< Or an envelope.
   Node won_;
   Node lost_;
   Node playing_;

@@ -1,0 +1,157 @@
+#include "engine/symbolic/envelope_search.hpp"
+
+#include <map>
+#include <random>
+#include <set>
+#include <stdexcept>
+
+#include "engine/symbolic/envelope.hpp"
+#include "worlds/visits.hpp"
+
+namespace clew::symbolic {
+namespace {
+
+constexpr std::size_t kMovesOfAllGames = 12'000;
+constexpr std::size_t kMostMovesOfAGame = 600;
+constexpr std::size_t kMostGuidedStates = 4'000;
+constexpr std::uint64_t kStepsForAnInterpretedState = 100;
+
+/// The first of `layers` that holds `state`; their count if none does.
+std::size_t layer_of(const Space& space, const std::vector<Node>& layers, const State& state) {
+  const auto lacks = [&](Node layer) { return !space.contains(layer, state); };
+  return static_cast<std::size_t>(std::partition_point(layers.begin(), layers.end(), lacks) - layers.begin());
+}
+
+/// For each number of moves, the states of `within` that are so near to `target`; until one holds `state`, or,
+/// if that is null, until there are no more.
+std::vector<Node> layers_by_distance(Space& space, Node target, Node within, const State* state) {
+  std::vector<Node> layers{target};
+  while (state == nullptr || !space.contains(layers.back(), *state)) {
+    const Node next = space.forest().unite(layers.back(), space.previous(layers.back(), within));
+    if (next == layers.back()) break;
+    layers.push_back(next);
+  }
+  return layers;
+}
+
+}  // namespace
+
+EnvelopeSearch::EnvelopeSearch(const Model& model, Space& space)
+    : model_(model),
+      space_(space),
+      forest_(space.forest()),
+      outline_(without_piles(model, space.encoding()), {}, forest_.effort()),
+      envelope_(envelope_of(model, space, outline_)),
+      rooms_{envelope_} {
+  const FlatModel& flat = space.encoding().flat();
+  if (!flat.room || flat.possible[*flat.room].size() == 1) return;
+  rooms_.clear();
+  for (const Value room : flat.possible[*flat.room]) rooms_.insert(rooms_.begin(), space.where(envelope_, {{*flat.room, {room}}}));
+}
+
+// How far off a target is depends on the whole deck, but whether it can be reached seldom does. So each room is
+// finished before the next is begun, and that starts from a simple set again.
+EnvelopeSearch::Layers EnvelopeSearch::layers_by_room(Node target, bool until_start) {
+  Layers layers{target};
+  for (std::size_t before = 0; std::exchange(before, layers.size()) < layers.size();) {
+    for (const Node room : rooms_) {
+      const Layers more = layers_by_distance(space_, layers.back(), room, until_start ? &model_.start : nullptr);
+      layers.insert(layers.end(), more.begin() + 1, more.end());
+    }
+  }
+  return layers;
+}
+
+Node EnvelopeSearch::reaching(Node set) { return layers_by_room(set, false).back(); }
+
+bool EnvelopeSearch::is_reached(Node set) {
+  return set != kEmpty && (lucky_route(set) || guided_route(set) || space_.contains(layers_by_room(set, true).back(), model_.start));
+}
+
+Route EnvelopeSearch::shortest_route(Node target) {
+  if (auto route = guided_route(target)) return std::move(*route);
+  return descend(layers_by_distance(space_, target, envelope_, &model_.start));
+}
+
+Route EnvelopeSearch::any_route(Node target) {
+  std::optional<Route> route = lucky_route(target);
+  if (!route) route = descend(layers_by_room(target, true));
+  route->is_shortest = false;
+  return std::move(*route);
+}
+
+Route EnvelopeSearch::descend(const Layers& layers) {
+  Route route{.end = model_.start};
+  for (std::size_t layer = layer_of(space_, layers, route.end); layer > 0;) {
+    std::vector<Move> moves = moves_from(model_, route.end);
+    const auto layer_after = [&](const Move& move) { return layer_of(space_, layers, move.next); };
+    const auto best = std::ranges::min_element(moves, {}, layer_after);
+    if (best == moves.end() || layer_after(*best) >= layer) throw std::logic_error("a backward trace breaks off");
+    layer = layer_after(*best);
+    route.trace.push_back(choice_among(moves, static_cast<std::size_t>(best - moves.begin())));
+    route.end = std::move(best->next);
+  }
+  return route;
+}
+
+// A* on real states. The outline can do all that they can, so its distances are never too long.
+std::optional<Route> EnvelopeSearch::guided_route(Node target) {
+  const std::vector<Node> layers =
+      layers_by_distance(outline_, outline_.translate(space_, target), outline_.translate(space_, envelope_), nullptr);
+  std::map<State, std::size_t> depths{{model_.start, 0}};
+  std::vector<Visit<State>> visits{{&depths.begin()->first, 0, {}}};
+  // The estimate of the whole, that of the rest, and the visit.
+  std::set<std::tuple<std::size_t, std::size_t, std::size_t>> open{{0, 0, 0}};
+  for (std::size_t expanded = 0; !open.empty() && expanded < kMostGuidedStates; ++expanded) {
+    const auto [whole, rest, from] = open.extract(open.begin()).value();
+    const State& state = *visits[from].place;
+    const std::size_t depth = whole - rest;
+    if (depth > depths[state]) continue;
+    if (space_.contains(target, state)) return Route{trace_to(visits, from), state};
+    forest_.effort().spend(kStepsForAnInterpretedState);
+    const std::vector<Move> moves = moves_from(model_, state);
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+      const std::size_t estimate = layer_of(outline_, layers, moves[i].next);
+      if (estimate == layers.size()) continue;
+      const auto [known, is_new] = depths.try_emplace(moves[i].next, depth + 1);
+      if (!is_new && known->second <= depth + 1) continue;
+      known->second = depth + 1;
+      visits.push_back({&known->first, from, choice_among(moves, i)});
+      open.emplace(depth + 1 + estimate, estimate, visits.size() - 1);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Route> EnvelopeSearch::lucky_route(Node target) {
+  if (games_.empty()) play_games();
+  std::optional<Route> best;
+  for (const Game& game : games_) {
+    const std::size_t most = std::min(game.states.size(), best ? best->trace.size() : game.states.size());
+    for (std::size_t moves = 0; moves < most; ++moves) {
+      if (!space_.contains(target, game.states[moves])) continue;
+      best = Route{{game.trace.begin(), game.trace.begin() + static_cast<std::ptrdiff_t>(moves)}, game.states[moves]};
+      break;
+    }
+  }
+  return best;
+}
+
+void EnvelopeSearch::play_games() {
+  std::mt19937_64 dice;  // Never seeded, so that every run gives the same report.
+  std::vector<Game> games;
+  for (std::size_t played = 0; played < kMovesOfAllGames; played += games.back().states.size()) {
+    Game& game = games.emplace_back(Game{{}, {model_.start}});
+    while (game.trace.size() < kMostMovesOfAGame) {
+      forest_.effort().spend(kStepsForAnInterpretedState);
+      std::vector<Move> moves = moves_from(model_, game.states.back());
+      if (moves.empty()) break;
+      const std::size_t picked = dice() % moves.size();
+      game.trace.push_back(choice_among(moves, picked));
+      game.states.push_back(std::move(moves[picked].next));
+    }
+  }
+  games_ = std::move(games);
+}
+
+}  // namespace clew::symbolic
