@@ -76,8 +76,10 @@ class Job {
 
   Report run(const Model& world) && {
     if (!has_limits(world)) return examine(world, request_);
-    Report report = check_with_limits_aside(world, request_, until_, workers_,
-                                            [&](const Model& model, const Request& request, bool by_envelope) { return examine(model, request, by_envelope); });
+    Report report = check_with_limits_aside(
+        world, request_, until_, workers_, [&](const Model& model, const Request& request, bool by_envelope) {
+          return examine(model, request, by_envelope);
+        });
     for (Finding& finding : report.findings) {
       if (request_.narrate) narrate(world, finding);
       if (request_.fixes == Fixes::always) finding.no_fix = "clew does not edit a file of this format";
@@ -104,7 +106,8 @@ class Job {
                       std::move(opening),
                       start_of_game_,
                       precedents_,
-                      sliced ? &world : nullptr, by_envelope};
+                      sliced ? &world : nullptr,
+                      by_envelope};
     const std::unique_ptr<Inspection> answer = race(brief);
     Report& report = answer->report();
     const bool goes_on =
@@ -124,7 +127,8 @@ class Job {
         count_losses(Planner(circuit, answer->effort().budget()), workers_, report);
       });
     }
-    if (goes_on && !request.maps.empty()) answer->add_phase("maps", [&] { draw_maps(model, request, *answer); });
+    if (goes_on && !request.maps.empty())
+      answer->add_phase("maps", [&] { draw_maps(model, request, *answer); });
     for (std::size_t i = 0; request.narrate && i < report.findings.size(); ++i)
       narrate(model, report.findings[i]);
     stop_clock(report.profile);
@@ -217,7 +221,8 @@ class Job {
   }
 
   /// Steps with conditions are slow in both engines, so a world that has them is counted only if it is small.
-  std::optional<Model> slice_if_large(const Model& world, const Request& request, std::vector<std::string>& passes) {
+  std::optional<Model> slice_if_large(const Model& world, const Request& request,
+                                      std::vector<std::string>& passes) {
     if (!request.reduce || !has_conditional_steps(world)) return std::nullopt;
     std::vector<VariableId> projected;
     for (const VariableId variable : world.variables.ids()) {

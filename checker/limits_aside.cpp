@@ -20,7 +20,12 @@ constexpr const char* kSettingLimitsAside = "setting limits aside";
 class Ladder {
  public:
   Ladder(const Model& world, Request request, Until until, Workers& workers, const PlainCheck& check)
-      : world_(world), request_(std::move(request)), until_(until), workers_(workers), check_(check), budget_(request_.limits) {
+      : world_(world),
+        request_(std::move(request)),
+        until_(until),
+        workers_(workers),
+        check_(check),
+        budget_(request_.limits) {
     request_.fixes = Fixes::never;
     request_.narrate = false;
     for (const Ending& ending : world.endings) {
@@ -33,7 +38,8 @@ class Ladder {
     std::vector<Map> maps = std::move(first.maps);
     for (Map& map : maps) map.folded.emplace_back("Limits such as life and rounds are set aside.");
     request_.maps.clear();
-    Evidence evidence{.locks_are_known = first.verdict == Verdict::proved || (first.verdict == Verdict::softlock && !first.stopped_by)};
+    Evidence evidence{.locks_are_known = first.verdict == Verdict::proved ||
+                                         (first.verdict == Verdict::softlock && !first.stopped_by)};
     note_locks(first, evidence);
     const bool can_win_without_limits = first.win_path.has_value();
 
@@ -94,7 +100,8 @@ class Ladder {
       request.requirement = Requirement::ending;
       if (auto smaller = slice_steps(model)) model = std::move(*smaller);
     }
-    const bool may_choose = request.engine == EngineChoice::automatic || request.engine == EngineChoice::symbolic_only;
+    const bool may_choose =
+        request.engine == EngineChoice::automatic || request.engine == EngineChoice::symbolic_only;
     const bool by_envelope = may_choose && (request.reduce || !aside_.empty()) && !is_small(model);
     if (by_envelope) {
       request.engine = EngineChoice::symbolic_only;
@@ -115,7 +122,8 @@ class Ladder {
   [[nodiscard]] const Ending* limit_met(const Trace& trace) const {
     State state = world_.start;
     for (auto choice = trace.begin();; ++choice) {
-      if (const Ending* ending = ending_of(world_, state); std::ranges::count(aside_, ending) > 0) return ending;
+      if (const Ending* ending = ending_of(world_, state); std::ranges::count(aside_, ending) > 0)
+        return ending;
       if (choice == trace.end()) return nullptr;
       state = replay(world_, std::move(state), {*choice});
     }
@@ -124,7 +132,8 @@ class Ladder {
   void note_locks(const Report& first, Evidence& evidence) const {
     for (const Finding& finding : first.traps()) {
       if (stall_of(world_, finding) != nullptr) continue;
-      (limit_met(trace_of(finding.choices)) == nullptr ? evidence.locks : evidence.late_locks).push_back(finding);
+      (limit_met(trace_of(finding.choices)) == nullptr ? evidence.locks : evidence.late_locks)
+          .push_back(finding);
     }
   }
 
@@ -136,7 +145,8 @@ class Ladder {
     const Counts zeros = rung.counts.of_zeros();
     rung.counts = {.win_states = zeros.win_states, .stuck_states = zeros.stuck_states};
     if (rung.verdict == Verdict::unwinnable) return nullptr;
-    if (!rung.win_path || (rung.verdict == Verdict::softlock && rung.findings.empty())) rung.verdict = Verdict::inconclusive;
+    if (!rung.win_path || (rung.verdict == Verdict::softlock && rung.findings.empty()))
+      rung.verdict = Verdict::inconclusive;
     return for_win != nullptr ? for_win : for_traps;
   }
 
@@ -167,7 +177,9 @@ class Ladder {
       if (wanted == nullptr) wanted = limit;
     }
     rung.findings = std::move(real);
-    const auto is_soonest = [&](const Finding& finding) { return finding.trace.size() == rung.shortest_softlock; };
+    const auto is_soonest = [&](const Finding& finding) {
+      return finding.trace.size() == rung.shortest_softlock;
+    };
     if (std::ranges::none_of(rung.traps(), is_soonest)) rung.shortest_softlock.reset();
     return wanted;
   }
@@ -190,10 +202,12 @@ class Ladder {
   }
 
   void blame_limits(Finding& root) const {
-    root = {.code = "limits-too-tight", .cause = "every way to the win meets a limit first; without limits, it could be won"};
+    root = {.code = "limits-too-tight",
+            .cause = "every way to the win meets a limit first; without limits, it could be won"};
     for (const Ending& ending : world_.endings) {
       if (ending.is_limit && std::ranges::count(aside_, &ending) == 0)
-        root.why.push_back({fmt::format("play ends in {}", in_quotes(ending.id)), world_.locate(ending.source)});
+        root.why.push_back(
+            {fmt::format("play ends in {}", in_quotes(ending.id)), world_.locate(ending.source)});
     }
   }
 
@@ -203,9 +217,11 @@ class Ladder {
     if (!report.features_met) return met;
     for (const FeatureId id : met.ids()) met[id] = (*report.features_met)[index_of(id)];
     if (aside_.empty()) return met;
-    for (const FeatureId id : met.ids()) met[id] = met[id] && world_.features[id].kind != Feature::Kind::stall;
+    for (const FeatureId id : met.ids())
+      met[id] = met[id] && world_.features[id].kind != Feature::Kind::stall;
     FeaturesMet seen(met.size());
-    (void)budget_.attempt([&] { seen = features_witnessed(world_, met, {trace_of(report.win_choices)}, budget_); });
+    (void)budget_.attempt(
+        [&] { seen = features_witnessed(world_, met, {trace_of(report.win_choices)}, budget_); });
     if (rooms_unmet(world_, seen) != report.unreachable_rooms) report.unreachable_rooms.reset();
     return seen;
   }
@@ -232,10 +248,12 @@ class Ladder {
 }  // namespace
 
 bool has_limits(const Model& model) {
-  return std::ranges::any_of(model.endings, &Ending::is_limit) && std::ranges::any_of(model.endings, &Ending::won);
+  return std::ranges::any_of(model.endings, &Ending::is_limit) &&
+         std::ranges::any_of(model.endings, &Ending::won);
 }
 
-Report check_with_limits_aside(const Model& world, const Request& request, Until until, Workers& workers, const PlainCheck& check) {
+Report check_with_limits_aside(const Model& world, const Request& request, Until until, Workers& workers,
+                               const PlainCheck& check) {
   return Ladder(world, request, until, workers, check).run();
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// A limit is a loss that only cuts play short: life, or a count of rounds. Its counters multiply the states by
-// thousands, and hardly ever change the answer. So they are set aside, and taken up one by one only as needed.
+// A limit is a loss that only cuts play short: life, or a count of rounds. Its counters multiply the states
+// by thousands, and hardly ever change the answer. So they are set aside, and taken up one by one only as
+// needed.
 //
 // Setting a limit aside only lets play go on for longer. Every real state is still reached, and a way to an
 // ending either is real or meets the limit, which is an ending too. So if no state is then stuck, none really
@@ -25,7 +26,7 @@ using PlainCheck = std::function<Report(const Model& model, const Request& reque
 [[nodiscard]] bool has_limits(const Model& model);
 
 /// Its report has the format's own checks too.
-[[nodiscard]] Report check_with_limits_aside(const Model& world, const Request& request, Until until, Workers& workers,
-                                             const PlainCheck& check);
+[[nodiscard]] Report check_with_limits_aside(const Model& world, const Request& request, Until until,
+                                             Workers& workers, const PlainCheck& check);
 
 }  // namespace clew

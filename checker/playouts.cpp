@@ -13,7 +13,8 @@ constexpr std::uint64_t kPlayoutsInABatch = 2'000;
 constexpr std::uint64_t kMovesOfAllPlayouts = 20'000'000;
 constexpr std::uint64_t kMovesOfAllWatchedPlayouts = 200'000;
 
-std::optional<Trace> shortest_playout(const WalkRules& rules, const std::function<bool(const Walk&)>& fits, Budget& budget) {
+std::optional<Trace> shortest_playout(const WalkRules& rules, const std::function<bool(const Walk&)>& fits,
+                                      Budget& budget) {
   const Wanderer wanderer(rules);
   std::optional<std::pair<std::uint32_t, std::uint64_t>> best;
   for (std::uint64_t first = 0, moves = 0; !best && moves < kMovesOfAllPlayouts; first += kPlayoutsInABatch) {
@@ -25,29 +26,35 @@ std::optional<Trace> shortest_playout(const WalkRules& rules, const std::functio
   }
   if (!best) return std::nullopt;
   Trace trace;
-  (void)walk_plainly(rules, kPlayoutSeed, best->second, [&](ActionId action, const Outcome& /*outcome*/, const State& before, const State& after) {
-    std::vector<Move> moves;
-    append_moves(rules.model, action, before, moves);
-    const auto move = std::ranges::find(moves, after, &Move::next);
-    if (move != moves.end()) trace.push_back({action, static_cast<std::uint32_t>(move - moves.begin())});
-  });
+  (void)walk_plainly(
+      rules, kPlayoutSeed, best->second,
+      [&](ActionId action, const Outcome& /*outcome*/, const State& before, const State& after) {
+        std::vector<Move> moves;
+        append_moves(rules.model, action, before, moves);
+        const auto move = std::ranges::find(moves, after, &Move::next);
+        if (move != moves.end()) trace.push_back({action, static_cast<std::uint32_t>(move - moves.begin())});
+      });
   return trace;
 }
 
 }  // namespace
 
 std::optional<Trace> win_by_luck(const Model& world, Budget& budget) {
-  return shortest_playout({.model = world, .max_moves = kLongestPlayout}, [](const Walk& walk) { return walk.end == Walk::End::won; }, budget);
+  return shortest_playout(
+      {.model = world, .max_moves = kLongestPlayout},
+      [](const Walk& walk) { return walk.end == Walk::End::won; }, budget);
 }
 
 std::optional<Trace> halt_by_luck(const Model& world, ActionId action, Budget& budget) {
   WalkRules rules{.model = world, .max_moves = kLongestPlayout};
   rules.finding_of.resize(world.actions.size());
   rules.finding_of[action] = 0;
-  return shortest_playout(rules, [](const Walk& walk) { return walk.end == Walk::End::stuck && walk.finding; }, budget);
+  return shortest_playout(
+      rules, [](const Walk& walk) { return walk.end == Walk::End::stuck && walk.finding; }, budget);
 }
 
-FeaturesMet features_witnessed(const Model& world, const FeaturesMet& wanted, const std::vector<Trace>& traces, Budget& budget) {
+FeaturesMet features_witnessed(const Model& world, const FeaturesMet& wanted,
+                               const std::vector<Trace>& traces, Budget& budget) {
   FeaturesMet met(wanted.size());
   std::vector<FeatureId> missing;
   for (const FeatureId id : wanted.ids()) {
@@ -57,8 +64,9 @@ FeaturesMet features_witnessed(const Model& world, const FeaturesMet& wanted, co
     const bool is_over = ending_of(world, state) != nullptr;
     std::erase_if(missing, [&](FeatureId id) {
       const Feature& feature = world.features[id];
-      const bool is_met = (!is_over || feature.kind == Feature::Kind::room) &&
-                          std::ranges::any_of(feature.ways, [&](const Condition& way) { return holds(way, state); });
+      const bool is_met =
+          (!is_over || feature.kind == Feature::Kind::room) &&
+          std::ranges::any_of(feature.ways, [&](const Condition& way) { return holds(way, state); });
       met[id] = is_met;
       return is_met;
     });
@@ -69,7 +77,8 @@ FeaturesMet features_witnessed(const Model& world, const FeaturesMet& wanted, co
     for (const Choice& choice : trace) look(state = replay(world, std::move(state), {choice}));
   }
   const WalkRules rules{.model = world, .max_moves = kLongestPlayout};
-  const auto look_after = [&](ActionId /*action*/, const Outcome& /*outcome*/, const State& /*before*/, const State& after) { look(after); };
+  const auto look_after = [&](ActionId /*action*/, const Outcome& /*outcome*/, const State& /*before*/,
+                              const State& after) { look(after); };
   for (std::uint64_t run = 0, moves = 0; !missing.empty() && moves < kMovesOfAllWatchedPlayouts; ++run) {
     budget.require();
     moves += walk_plainly(rules, kPlayoutSeed, run, look_after).moves + 1;

@@ -400,9 +400,12 @@ std::vector<std::string> scope_of(const Report& report) {
 
 std::string headline_of(const Finding& finding) {
   const Finding::Fatal& move = finding.fatal.front();
-  const std::string where = move.rooms.empty() || !finding.names_room ? "" : " in " + in_quotes(move.rooms.front());
-  return fmt::format("{}, {}{} from the start", finding.headline.value_or(fmt::format("{}{} can strand the player", in_quotes(move.action), where)),
-                     finding.trace_is_shortest ? "" : "at most ", counted(finding.trace.size(), "move"));
+  const std::string where =
+      move.rooms.empty() || !finding.names_room ? "" : " in " + in_quotes(move.rooms.front());
+  return fmt::format(
+      "{}, {}{} from the start",
+      finding.headline.value_or(fmt::format("{}{} can strand the player", in_quotes(move.action), where)),
+      finding.trace_is_shortest ? "" : "at most ", counted(finding.trace.size(), "move"));
 }
 
 std::string errors_text(const Diagnostics& diagnostics, bool colour) {

@@ -37,7 +37,7 @@ std::set<std::map<VariableId, std::int32_t>> shifts_of(const Model& model) {
 
 /// Guesses, which may be wrong.
 struct PileTies {
-  std::set<VariableSet> cards;                ///< Piles between which something moves.
+  std::set<VariableSet> cards;                 ///< Piles between which something moves.
   std::map<VariableId, VariableSet> parts_of;  ///< By the counter that may be their sum.
 };
 
@@ -53,7 +53,8 @@ PileTies ties_of(const Model& model) {
     if (moved.size() > 1) ties.cards.insert(moved);
     for (const auto& shift : shifts) {
       if (piles.contains(shift.first)) continue;
-      const auto part = std::ranges::find(moved, shift.second, [&](VariableId pile) { return shifts.at(pile); });
+      const auto part =
+          std::ranges::find(moved, shift.second, [&](VariableId pile) { return shifts.at(pile); });
       part == moved.end() ? moves_alone.insert(shift.first) : ties.parts_of[shift.first].insert(*part);
     }
   }
@@ -90,7 +91,8 @@ Node where_sum(Space& space, Node set, VariableId total, const VariableSet& part
     by_sum = std::move(next);
   }
   Node fitting = kEmpty;
-  for (const Value value : flat.possible[total]) fitting = forest.unite(fitting, having(by_sum[value], total, value));
+  for (const Value value : flat.possible[total])
+    fitting = forest.unite(fitting, having(by_sum[value], total, value));
   return fitting;
 }
 
@@ -105,7 +107,8 @@ std::vector<VariableId> envelope_order(const Model& model, const FlatModel& flat
   // Readers list first what decides most, and a backward search wants that on top.
   std::ranges::sort(order, {}, [&](VariableId variable) {
     const auto position = static_cast<std::int64_t>(index_of(variable));
-    return piles.contains(variable) ? std::pair(0, position) : std::pair(variable == flat.room ? 2 : 1, -position);
+    return piles.contains(variable) ? std::pair(0, position)
+                                    : std::pair(variable == flat.room ? 2 : 1, -position);
   });
   return order;
 }
@@ -122,7 +125,8 @@ Node envelope_of(const Model& model, Space& space, Space& outline) {
   Node envelope = reachable_in(space, outline);
   for (const VariableSet& card : ties.cards) {
     const auto is_blurred = [&](VariableId variable) {
-      return !card.contains(variable) && variable != flat.room && model.variables[variable].role != Role::choice;
+      return !card.contains(variable) && variable != flat.room &&
+             model.variables[variable].role != Role::choice;
     };
     Space alone(blurring(space.encoding(), is_blurred), {}, forest.effort());
     envelope = forest.intersect(envelope, reachable_in(space, alone));
@@ -131,7 +135,8 @@ Node envelope_of(const Model& model, Space& space, Space& outline) {
     const Node smaller = where_sum(space, envelope, total, parts);
     if (space.contains(smaller, flat.start) && space.spread(smaller) == smaller) envelope = smaller;
   }
-  if (!space.contains(envelope, flat.start) || space.spread(envelope) != envelope) throw std::logic_error("an envelope leaks");
+  if (!space.contains(envelope, flat.start) || space.spread(envelope) != envelope)
+    throw std::logic_error("an envelope leaks");
   return envelope;
 }
 

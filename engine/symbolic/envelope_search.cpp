@@ -22,8 +22,8 @@ std::size_t layer_of(const Space& space, const std::vector<Node>& layers, const 
   return static_cast<std::size_t>(std::partition_point(layers.begin(), layers.end(), lacks) - layers.begin());
 }
 
-/// For each number of moves, the states of `within` that are so near to `target`; until one holds `state`, or,
-/// if that is null, until there are no more.
+/// For each number of moves, the states of `within` that are so near to `target`; until one holds `state`,
+/// or, if that is null, until there are no more.
 std::vector<Node> layers_by_distance(Space& space, Node target, Node within, const State* state) {
   std::vector<Node> layers{target};
   while (state == nullptr || !space.contains(layers.back(), *state)) {
@@ -46,16 +46,18 @@ EnvelopeSearch::EnvelopeSearch(const Model& model, Space& space)
   const FlatModel& flat = space.encoding().flat();
   if (!flat.room || flat.possible[*flat.room].size() == 1) return;
   rooms_.clear();
-  for (const Value room : flat.possible[*flat.room]) rooms_.insert(rooms_.begin(), space.where(envelope_, {{*flat.room, {room}}}));
+  for (const Value room : flat.possible[*flat.room])
+    rooms_.insert(rooms_.begin(), space.where(envelope_, {{*flat.room, {room}}}));
 }
 
-// How far off a target is depends on the whole deck, but whether it can be reached seldom does. So each room is
-// finished before the next is begun, and that starts from a simple set again.
+// How far off a target is depends on the whole deck, but whether it can be reached seldom does. So each room
+// is finished before the next is begun, and that starts from a simple set again.
 EnvelopeSearch::Layers EnvelopeSearch::layers_by_room(Node target, bool until_start) {
   Layers layers{target};
   for (std::size_t before = 0; std::exchange(before, layers.size()) < layers.size();) {
     for (const Node room : rooms_) {
-      const Layers more = layers_by_distance(space_, layers.back(), room, until_start ? &model_.start : nullptr);
+      const Layers more =
+          layers_by_distance(space_, layers.back(), room, until_start ? &model_.start : nullptr);
       layers.insert(layers.end(), more.begin() + 1, more.end());
     }
   }
@@ -65,7 +67,8 @@ EnvelopeSearch::Layers EnvelopeSearch::layers_by_room(Node target, bool until_st
 Node EnvelopeSearch::reaching(Node set) { return layers_by_room(set, false).back(); }
 
 bool EnvelopeSearch::is_reached(Node set) {
-  return set != kEmpty && (lucky_route(set) || guided_route(set) || space_.contains(layers_by_room(set, true).back(), model_.start));
+  return set != kEmpty && (lucky_route(set) || guided_route(set) ||
+                           space_.contains(layers_by_room(set, true).back(), model_.start));
 }
 
 Route EnvelopeSearch::shortest_route(Node target) {
@@ -86,7 +89,8 @@ Route EnvelopeSearch::descend(const Layers& layers) {
     std::vector<Move> moves = moves_from(model_, route.end);
     const auto layer_after = [&](const Move& move) { return layer_of(space_, layers, move.next); };
     const auto best = std::ranges::min_element(moves, {}, layer_after);
-    if (best == moves.end() || layer_after(*best) >= layer) throw std::logic_error("a backward trace breaks off");
+    if (best == moves.end() || layer_after(*best) >= layer)
+      throw std::logic_error("a backward trace breaks off");
     layer = layer_after(*best);
     route.trace.push_back(choice_among(moves, static_cast<std::size_t>(best - moves.begin())));
     route.end = std::move(best->next);
@@ -96,8 +100,8 @@ Route EnvelopeSearch::descend(const Layers& layers) {
 
 // A* on real states. The outline can do all that they can, so its distances are never too long.
 std::optional<Route> EnvelopeSearch::guided_route(Node target) {
-  const std::vector<Node> layers =
-      layers_by_distance(outline_, outline_.translate(space_, target), outline_.translate(space_, envelope_), nullptr);
+  const std::vector<Node> layers = layers_by_distance(outline_, outline_.translate(space_, target),
+                                                      outline_.translate(space_, envelope_), nullptr);
   std::map<State, std::size_t> depths{{model_.start, 0}};
   std::vector<Visit<State>> visits{{&depths.begin()->first, 0, {}}};
   // The estimate of the whole, that of the rest, and the visit.
@@ -130,7 +134,8 @@ std::optional<Route> EnvelopeSearch::lucky_route(Node target) {
     const std::size_t most = std::min(game.states.size(), best ? best->trace.size() : game.states.size());
     for (std::size_t moves = 0; moves < most; ++moves) {
       if (!space_.contains(target, game.states[moves])) continue;
-      best = Route{{game.trace.begin(), game.trace.begin() + static_cast<std::ptrdiff_t>(moves)}, game.states[moves]};
+      best = Route{{game.trace.begin(), game.trace.begin() + static_cast<std::ptrdiff_t>(moves)},
+                   game.states[moves]};
       break;
     }
   }

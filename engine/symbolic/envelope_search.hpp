@@ -1,7 +1,8 @@
 #pragma once
 
-// Tells which sets within an envelope (envelope.hpp) hold a real state, and finds traces into them. A set does
-// if a random game has passed through it; and otherwise just if a search back from it comes to the start.
+// Tells which sets within an envelope (envelope.hpp) hold a real state, and finds traces into them. A set
+// does if a random game has passed through it; and otherwise just if a search back from it comes to the
+// start.
 
 #include <vector>
 

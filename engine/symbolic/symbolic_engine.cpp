@@ -41,7 +41,8 @@ class SymbolicSolution final : public Solution {
         effort_(effort),
         flat_(flatten(model, effort)),
         index_(flat_),
-        space_(encoding_for(model, flat_, options_.by_envelope, effort.budget()), options_.by_envelope ? std::vector<Values>() : zones_of(flat_, effort), effort),
+        space_(encoding_for(model, flat_, options_.by_envelope, effort.budget()),
+               options_.by_envelope ? std::vector<Values>() : zones_of(flat_, effort), effort),
         backward_(options_.by_envelope ? std::make_unique<EnvelopeSearch>(model, space_) : nullptr),
         reachable_(backward_ ? backward_->envelope() : space_.reachable(space_.only(flat_.start))),
         won_(space_.where_any(reachable_, flat_.won)),
@@ -50,8 +51,9 @@ class SymbolicSolution final : public Solution {
         of_reachable_(space_, reachable_),
         of_playing_(space_, playing_),
         routes_(model, space_, reachable_, index_),
-        counts_{as_count(of_reachable_.size()), as_count(options_.counts_edges && !backward_ ? count_edges() : 0),
-                count(won_), count(lost_)} {}
+        counts_{as_count(of_reachable_.size()),
+                as_count(options_.counts_edges && !backward_ ? count_edges() : 0), count(won_),
+                count(lost_)} {}
 
   [[nodiscard]] std::string_view engine() const override { return "symbolic"; }
   [[nodiscard]] bool is_complete() const override { return true; }
@@ -90,7 +92,8 @@ class SymbolicSolution final : public Solution {
 
   Audit audit(bool whole) override {
     const BigCount states = of_reachable_.size();
-    Audit audit{whole && !backward_ ? counts_.states->at_most() : audit_sample_size(model_, counts_.states->at_most())};
+    Audit audit{whole && !backward_ ? counts_.states->at_most()
+                                    : audit_sample_size(model_, counts_.states->at_most())};
     for (std::uint64_t item = 0; item < audit.states; ++item) {
       effort_.budget().require();
       audit.agreed = audit.agreed && agrees(of_reachable_.state_at(states * item / audit.states));
@@ -196,7 +199,8 @@ class SymbolicSolution final : public Solution {
     for (const Condition& cause : causes) targets = forest_.subtract(targets, where(targets, cause));
     const Node sources = sources_of(action, targets, fatal_sources_.at(action));
     if (!is_reached(sources)) return std::nullopt;
-    return move_into(targets, action, backward_ ? backward_->any_route(sources).end : least_state(space_, sources), {});
+    return move_into(targets, action,
+                     backward_ ? backward_->any_route(sources).end : least_state(space_, sources), {});
   }
 
   ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
@@ -259,16 +263,20 @@ class SymbolicSolution final : public Solution {
 
   bool is_met(const std::vector<Condition>& ways, bool endings_count) {
     if (!backward_) {
-      return std::ranges::any_of(ways, [&](const Condition& way) { return meets(endings_count ? of_reachable_ : of_playing_, way); });
+      return std::ranges::any_of(ways, [&](const Condition& way) {
+        return meets(endings_count ? of_reachable_ : of_playing_, way);
+      });
     }
     Node all = kEmpty;
-    for (const Condition& way : ways) all = forest_.unite(all, where(endings_count ? reachable_ : playing_, way));
+    for (const Condition& way : ways)
+      all = forest_.unite(all, where(endings_count ? reachable_ : playing_, way));
     return is_reached(all);
   }
 
   ValueSet real_values(Node set, VariableId variable) {
     ValueSet found = values(set, variable);
-    for (const Value value : backward_ ? values_in(found) : Values()) found[value] = is_reached(where(set, {{variable, {value}}}));
+    for (const Value value : backward_ ? values_in(found) : Values())
+      found[value] = is_reached(where(set, {{variable, {value}}}));
     return found;
   }
 
@@ -369,7 +377,9 @@ class SymbolicSolution final : public Solution {
   }
 
   Route find_route(Node target, ShortestRoutes::Pick pick) {
-    const auto shortest = [&] { return backward_ ? backward_->shortest_route(target) : routes_.to(target, pick); };
+    const auto shortest = [&] {
+      return backward_ ? backward_->shortest_route(target) : routes_.to(target, pick);
+    };
     if (*counts_.states <= options_.always_shortest_up_to) return shortest();
     const std::uint64_t began = effort_.work();
     const std::uint64_t steps = std::max(options_.route_steps - std::min(route_work_, options_.route_steps),
