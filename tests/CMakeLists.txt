@@ -40,6 +40,7 @@ clew_test(clew_engine_tests
 clew_test(clew_tests
   checker/findings_test.cpp
   checker/questions_test.cpp
+  checker/statistics_test.cpp
   engine/reductions_test.cpp
   engine/symbolic_test.cpp
   engine/witness_test.cpp

@@ -51,6 +51,7 @@ class Simulator {
                    .is_paired = plan.is_paired,
                    .max_states = plan.max_states.value_or(kUsualMaxStates),
                    .runs_asked = plan.runs};
+    if (request.after) simulation_.after = request.after->path();
     if (!plan.values.empty()) simulation_.parameter = plan.parameter;
   }
 

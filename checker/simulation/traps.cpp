@@ -81,8 +81,9 @@ class Trapper {
   void add(const Finding& finding) {
     const auto number = static_cast<std::uint32_t>(hazards_.findings.size());
     hazards_.findings.push_back({headline_of(finding), finding.fatal.front().location});
+    // There, one action may be in several findings, so only the cause tells them apart.
+    if (is_by_witnesses_) return add(bounds_named(model_, finding.facts), number);
     hazards_.finding_of.resize(model_.actions.size());
-    if (is_by_witnesses_) add(bounds_named(model_, finding.facts), number);
     for (const Finding::Fatal& move : finding.fatal) {
       hazards_.finding_of[static_cast<ActionId>(move.action_index)] = number;
       has_more_causes_ = has_more_causes_ || move.has_more_causes;

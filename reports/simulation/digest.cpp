@@ -16,7 +16,7 @@ std::string limit_words(const std::string& reason) {
   return reason == "interrupt" ? "an interrupt" : fmt::format("the {} limit", reason);
 }
 
-std::string headline_for(const Simulation& simulation) {
+std::string runs_words(const Simulation& simulation) {
   if (simulation.runs_asked == 0) return "exact odds";
   const std::string runs =
       simulation.runs < simulation.runs_asked
@@ -26,6 +26,14 @@ std::string headline_for(const Simulation& simulation) {
   if (!simulation.parameter) return fmt::format("{}, seed {}", runs, seed);
   if (simulation.is_paired) return fmt::format("{} for each value, seed {}", runs, seed);
   return fmt::format("{} for each value, seeds {} to {}", runs, seed, simulation.variants.back().seed);
+}
+
+std::string headline_for(const Simulation& simulation) {
+  std::string headline = runs_words(simulation);
+  if (simulation.after) headline += fmt::format(", after the moves in {}", *simulation.after);
+  for (const Setting& setting : simulation.settings)
+    headline += fmt::format(", {} = {}", setting.name, setting.value);
+  return headline;
 }
 
 std::optional<std::string> caution_on_stuck(const Simulation& /*simulation*/, const Variant& variant) {
@@ -92,14 +100,18 @@ std::vector<std::string> notes_for(const Simulation& simulation) {
     notes.push_back(fmt::format("Winning means {}.", listed(simulation.win, "or")));
   if (!simulation.lose.empty())
     notes.push_back(fmt::format("Losing means {}.", listed(simulation.lose, "or")));
-  for (const Setting& setting : simulation.settings)
-    notes.push_back(fmt::format("Set: {} = {}", setting.name, setting.value));
   if (simulation.parameter && simulation.runs > 0) {
     notes.emplace_back(simulation.is_paired ? "Runs are paired: each value gets the same luck."
                                             : "Runs are not paired.");
   }
-  for (const std::string& assumption : simulation.variants.front().assumptions)
-    notes.push_back(fmt::format("Assuming: {}", assumption));
+  const Variant& first = simulation.variants.front();
+  for (const std::string& assumption : first.assumptions) {
+    const bool is_of_all = std::ranges::all_of(simulation.variants, [&](const Variant& variant) {
+      return std::ranges::count(variant.assumptions, assumption) > 0;
+    });
+    notes.push_back(
+        fmt::format("Assuming{}: {}", is_of_all ? "" : fmt::format(", for {}", first.value), assumption));
+  }
   return notes;
 }
 

@@ -137,6 +137,7 @@ std::string to_json(const Simulation& simulation) {
               {"require", simulation.requirement.empty() ? Json() : Json(simulation.requirement)},
               {"win", simulation.win},
               {"lose", simulation.lose},
+              {"after_file", or_null(simulation.after)},
               {"set", list(simulation.settings, setting_json)},
               {"runs", simulation.runs},
               {"runs_asked", simulation.runs_asked},

@@ -49,7 +49,7 @@ std::string to_markdown(const Simulation& simulation) {
   const Digest digest = digest_of(simulation);
   std::string out = fmt::format("{}{}\n\nFile {}: {}.\n\n", kMarkdownOpening,
                                 markdown_text(simulation.title.empty() ? simulation.world : simulation.title),
-                                markdown_text(simulation.world), digest.headline);
+                                markdown_text(simulation.world), markdown_text(digest.headline));
   for (const std::string& note : digest.notes) out += fmt::format("- {}\n", markdown_text(note));
   for (const std::string& caution : digest.cautions) out += fmt::format("\n> {}\n", markdown_text(caution));
   for (const Chapter& chapter : digest.chapters) {

@@ -28,6 +28,7 @@ Notation Notation::of_means(double typical) {
 Notation Notation::for_changes() const {
   Notation notation = *this;
   notation.is_change_ = true;
+  notation.places_ += is_share_ ? 0 : 1;
   return notation;
 }
 

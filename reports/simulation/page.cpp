@@ -180,7 +180,7 @@ std::string to_html(const Simulation& simulation) {
   const Digest digest = digest_of(simulation);
   std::string body = fmt::format(R"(<header><h1>{}</h1><p><span class="place">{}</span>: {}</p></header>)",
                                  xml_text(simulation.title.empty() ? simulation.world : simulation.title),
-                                 xml_text(simulation.world), digest.headline);
+                                 xml_text(simulation.world), xml_text(digest.headline));
   if (!simulation.parameter) body += tiles_html(simulation.variants.front());
   for (const std::string& caution : digest.cautions)
     body += fmt::format(R"(<p class="caution">{}</p>)", xml_text(caution));
@@ -189,8 +189,8 @@ std::string to_html(const Simulation& simulation) {
     body += chapter_html(chapter, compares ? legend_html(digest.names) : "");
     if (!compares) continue;
     if (simulation.runs > 0 && simulation.is_paired) {
-      body += R"(<p class="note">A dot is the change from the first value, and the dark line its interval. )"
-              "The pale line is the interval that unpaired runs would give.</p>";
+      body += R"(<p class="note">A dot is the change, and the blue line its interval. )"
+              "The grey band is the interval that unpaired runs would give.</p>";
     }
     body += "<section><h2>Each value in full</h2></section>";
   }

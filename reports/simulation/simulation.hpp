@@ -166,6 +166,7 @@ struct Simulation {
   std::string requirement;
   std::vector<std::string> win;
   std::vector<std::string> lose;
+  std::optional<std::string> after;  ///< The file of moves that are played first.
   std::vector<Setting> settings;
   std::optional<std::string> parameter;  ///< The one that is swept.
   bool is_paired = true;

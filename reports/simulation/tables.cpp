@@ -233,8 +233,8 @@ std::vector<Track> tracks_of(const Simulation& simulation) {
     for (const Variant& variant : variants) track.figures.push_back(variant.results[result].share);
   }
   const auto add_length = [&](const char* unit, const auto& measure_in) {
-    Track& track = tracks.emplace_back(
-        Track{unit, capitalised(unit), Notation::of_means(best_of(measure_in(variants[0]).all.mean))});
+    Track& track = tracks.emplace_back(Track{unit, fmt::format("Mean {}", unit),
+                                             Notation::of_means(best_of(measure_in(variants[0]).all.mean))});
     for (const Variant& variant : variants) track.figures.push_back(measure_in(variant).all.mean);
   };
   if (std::ranges::all_of(variants, [](const Variant& one) { return one.rounds.has_value(); }))

@@ -11,11 +11,11 @@ const { pathToFileURL } = require('node:url');
 const { chromium } = require('playwright-core');
 const { ODD, PROVED, SOFTLOCK, CLEW } = require('./paths');
 
-/** Runs `use` on the report of `worlds`. The page must log no error and ask for nothing. */
-async function withReport(worlds, options, use) {
+/** Runs `use` on the report that `command` writes. The page must log no error and ask for nothing. */
+async function withReport(command, options, use) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'clew-page-'));
   const file = path.join(folder, 'report.html');
-  spawnSync(CLEW, ['check', ...worlds, '--html', file]);
+  spawnSync(CLEW, [...command, '--html', file]);
   const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
   const browser = await chromium.launch({ executablePath });
   try {
@@ -35,7 +35,7 @@ async function withReport(worlds, options, use) {
 }
 
 test('a trace can be stepped through by keyboard, with its changes, line and room', () =>
-  withReport([SOFTLOCK], {}, async (page) => {
+  withReport(['check', SOFTLOCK], {}, async (page) => {
     assert.match(await page.innerText('.verdict'), /^softlock/);
     assert.match(await page.innerText('.fix'), /has: 'oil'/);
     assert.match(await page.innerText('.now'), /you are in the island yard[^]*low-tide\.js:20/);
@@ -51,7 +51,7 @@ test('a trace can be stepped through by keyboard, with its changes, line and roo
   }));
 
 test('a map can be chosen, panned, zoomed and searched', () =>
-  withReport([SOFTLOCK], {}, async (page) => {
+  withReport(['check', SOFTLOCK], {}, async (page) => {
     await page.focus('[role=tab]');
     await page.keyboard.press('ArrowLeft');
     const panel = page.locator('[role=tabpanel]:visible');
@@ -81,7 +81,7 @@ test('a map can be chosen, panned, zoomed and searched', () =>
   }));
 
 test('odd names stay text, ids stay unique, and a dark phone needs no sideways scrolling', () =>
-  withReport([ODD, PROVED, __filename], { viewport: { width: 360, height: 700 }, colorScheme: 'dark' }, async (page) => {
+  withReport(['check', ODD, PROVED, __filename], { viewport: { width: 360, height: 700 }, colorScheme: 'dark' }, async (page) => {
     assert.equal(await page.locator('h1').first().textContent(), 'T<script>alert(1)</script>"\'&\\N]]>*/-->\\n\\x1b[31m🏮{0}');
     assert.equal(await page.locator('script').count(), 1);
     assert.deepEqual(await page.locator('.verdict strong').allInnerTexts(), ['softlock', 'proved', 'invalid']);
@@ -89,4 +89,24 @@ test('odd names stay text, ids stay unique, and a dark phone needs no sideways s
     assert.equal(new Set(ids).size, ids.length);
     assert.equal(await page.$eval('html', (root) => root.scrollWidth), 360);
     assert.equal(await page.$eval('body', (body) => body.ownerDocument.defaultView.getComputedStyle(body).backgroundColor), 'rgb(20, 23, 28)');
+  }));
+
+test('a simulation draws its histogram to scale, in the colours of its results', () =>
+  withReport(['simulate', SOFTLOCK, '--exact'], {}, async (page) => {
+    assert.match(await page.innerText('.tiles .won'), /5\d\.\d\d%/);
+    assert.match(await page.innerText('.figures'), /55\.5556%/);
+    const area = async (result) =>
+      page.$$eval(`.histogram .${result}`, (bars) => bars.reduce((sum, bar) => sum + bar.getBoundingClientRect().height, 0));
+    assert.ok(Math.abs((await area('won')) / (await area('stuck')) - 5 / 4) < 0.1);
+    const fills = await page.$$eval('.histogram rect', (bars) => bars.map((bar) => bar.ownerDocument.defaultView.getComputedStyle(bar).fill));
+    assert.equal(new Set(fills).size, 2);
+  }));
+
+test('a sweep of odd names fits a dark phone, with each value open', () =>
+  withReport(['simulate', ODD, '--sweep', 'weight:take*=1,3'], { viewport: { width: 360, height: 700 }, colorScheme: 'dark' }, async (page) => {
+    for (const summary of await page.locator('summary').all()) await summary.click();
+    assert.equal(await page.locator('details[open]').count(), 2);
+    assert.ok((await page.locator('.change .interval').count()) > 1);
+    assert.equal(await page.locator('script').count(), 0);
+    assert.equal(await page.$eval('html', (root) => root.scrollWidth), 360);
   }));
