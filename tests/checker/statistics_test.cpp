@@ -7,9 +7,9 @@
 namespace clew::simulation {
 namespace {
 
-void expect_range(const Range& range, double low, double high, double within = 5e-5) {
-  EXPECT_NEAR(range.low, low, within);
-  EXPECT_NEAR(range.high, high, within);
+void expect_range(const Range& range, double low, double high) {
+  EXPECT_NEAR(range.low, low, 5e-5);
+  EXPECT_NEAR(range.high, high, 5e-5);
 }
 
 Moments moments_from(const std::vector<std::int64_t>& numbers) {
@@ -43,8 +43,9 @@ TEST(Statistics, NewcombesIntervalHasItsKnownValues) {
 }
 
 TEST(Statistics, TangosIntervalHasItsKnownValues) {
-  expect_range(tango_interval(4, 16, 86), -0.240, -0.039, 1e-3);
-  expect_range(tango_interval(86, 150, 1600), -0.059, -0.021, 1e-3);
+  // These two come from maximising the likelihood by search, without the closed form.
+  expect_range(tango_interval(4, 16, 86), -0.24422, -0.04127);
+  expect_range(tango_interval(86, 150, 1600), -0.05900, -0.02136);
   // With no pair that differs, the limits are z^2 / (n + z^2).
   expect_range(tango_interval(0, 0, 100), -0.036993, 0.036993);
   EXPECT_EQ(tango_interval(10, 0, 10).high, 1);

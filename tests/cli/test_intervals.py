@@ -8,7 +8,7 @@ from small_scenario import cut_down
 
 SEEDS = 200
 SEEDS_AT_ONCE = 50
-# Of 200 intervals at a true 95%, fewer or more cover about once in 800 trials.
+# Of 200 intervals at a true 95%, fewer or more cover about once in 1,100 trials.
 FAIR_COVERAGE = range(179, 199)
 
 

@@ -137,8 +137,7 @@ class Files(SimulateCase):
                 with self.subTest(world.name, run=end["run"]):
                     code, replay = clew_json("replay", world, "-", input="".join(move["action"] + "\n" for move in moves))
                     self.assertEqual((code, len(replay["steps"])), (0, end["moves"]))
-                    last = replay["steps"][-1]
-                    self.assertEqual(last["endedWith" if world.is_dir() else "ending"], end["ending"])
+                    self.assertEqual((replay["steps"][-1]["room"], replay["steps"][-1]["ending"]), (end["room"], end["ending"]))
 
     def test_text_in_csv_cannot_become_a_formula_and_numbers_stay_numbers(self):
         formulas = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "  =1+1", "\u3000=1+1", "＝1+1", "＋1", "－1", "＠A1", '=HYPERLINK("a","b")', "-inf"]
