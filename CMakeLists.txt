@@ -204,6 +204,7 @@ add_library(clew_library STATIC
   checker/fixes.cpp
   checker/greedy_win.cpp
   checker/guards.cpp
+  checker/impassable_gate.cpp
   checker/inspection.cpp
   checker/library.cpp
   checker/limits_aside.cpp

@@ -8,6 +8,7 @@
 #include "checker/findings.hpp"
 #include "checker/five_checks.hpp"
 #include "checker/greedy_win.hpp"
+#include "checker/impassable_gate.hpp"
 #include "checker/moves_file.hpp"
 #include "checker/root_cause.hpp"
 #include "checker/shallow_trap.hpp"
@@ -140,7 +141,10 @@ bool Inspection::explain_unwinnable() {
     const auto ever_holds = [&](const Condition& condition) {
       return !complete || solution_->ever_holds(condition);
     };
-    Finding root = root_cause(model_, complete ? solution_->values_reached() : possible, ever_holds);
+    const std::optional<Finding> gate =
+        brief_.opening.is_of_a_part() ? std::nullopt : impassable_gate(model_, ever_holds);
+    Finding root =
+        gate ? *gate : root_cause(model_, complete ? solution_->values_reached() : possible, ever_holds);
     if (brief_.request.after) blame_moves(root);
     report_.findings.push_back(std::move(root));
   });

@@ -44,8 +44,11 @@ class Ladder {
     const bool can_win_without_limits = first.win_path.has_value();
 
     Report report = climb(std::move(first));
-    if (report.verdict == Verdict::unwinnable && report.root_causes() > 0)
-      can_win_without_limits ? blame_limits(report.findings.front()) : blame_gate(world_, report);
+    if (report.verdict == Verdict::unwinnable && report.root_causes() > 0) {
+      if (can_win_without_limits) blame_limits(report.findings.front());
+      for (Diagnostic& warning : report.diagnostics)
+        warning.follows = warning.follows || warning.code == "dead-gate";
+    }
     if (until_ == Until::exhausted && report.verdict != Verdict::invalid) {
       evidence.witnessed = witness(report);
       restate_checks(report);
@@ -151,13 +154,16 @@ class Ladder {
   }
 
   const Ending* keep_real_win(Report& rung) {
-    const Ending* limit = rung.win_path ? limit_met(trace_of(rung.win_choices)) : nullptr;
-    if (limit == nullptr) return nullptr;
-    const std::optional<Trace> lucky = win_by_luck(world_, budget_);
-    rung.win_is_shortest = lucky && rung.win_is_shortest && lucky->size() == rung.win_path->size();
-    rung.win_path = lucky ? std::optional(labels_of(world_, *lucky)) : std::nullopt;
-    rung.win_choices = choices_of(lucky.value_or(Trace()));
-    return lucky ? nullptr : limit;
+    if (!rung.win_path) return nullptr;
+    Trace trace = trace_of(rung.win_choices);
+    if (rung.win_is_shortest) fewest_moves_to_win_ = trace.size();
+    const Ending* limit = limit_met(trace);
+    if (limit == nullptr && (!win_ || trace.size() <= win_->size())) win_ = std::move(trace);
+    if (!win_) win_ = win_by_luck(world_, budget_);
+    rung.win_is_shortest = win_ && win_->size() == fewest_moves_to_win_;
+    rung.win_path = win_ ? std::optional(labels_of(world_, *win_)) : std::nullopt;
+    rung.win_choices = choices_of(win_.value_or(Trace()));
+    return win_ ? nullptr : limit;
   }
 
   // Only a stall is sure to be stuck with every limit in force: nothing moves after it.
@@ -216,7 +222,7 @@ class Ladder {
     FeaturesMet met(world_.features.size());
     if (!report.features_met) return met;
     for (const FeatureId id : met.ids()) met[id] = (*report.features_met)[index_of(id)];
-    if (aside_.empty()) return met;
+    if (report.reductions.empty()) return met;
     for (const FeatureId id : met.ids())
       met[id] = met[id] && world_.features[id].kind != Feature::Kind::stall;
     FeaturesMet seen(met.size());
@@ -243,6 +249,8 @@ class Ladder {
   Budget budget_;
   std::vector<const Ending*> aside_;
   std::vector<Profile::Phase> phases_;
+  std::optional<Trace> win_;             ///< The shortest real one so far.
+  std::size_t fewest_moves_to_win_ = 0;  ///< A lower bound.
 };
 
 }  // namespace

@@ -6,13 +6,14 @@
 
 #include "checker/findings.hpp"
 #include "support/text.hpp"
-#include "worlds/phrasing.hpp"
+#include "worlds/building.hpp"
 #include "worlds/value_sets.hpp"
 
 namespace clew {
 namespace {
 
 constexpr std::size_t kMostFeaturesNamed = 6;
+constexpr std::size_t kMostMovesAhead = 30;
 
 void word_stall(const Model& world, const Stall& stall, Finding& finding) {
   finding.code = stall.code;
@@ -39,46 +40,84 @@ void word_stall(const Model& world, const Stall& stall, Finding& finding) {
   }
 }
 
-void word_lock(const Model& world, Finding& finding) {
-  const State state = replay(world, world.start, trace_of(finding.choices));
-  const ValueSets possible = possible_values(world, sets_of(world, state));
-  finding.code = "gate-locks";
-  std::string harm = "put the win out of reach for good";
+/// A gate that can never be passed, and the marker that sticks, if that is why.
+struct Lock {
+  const Feature* gate = nullptr;
+  std::optional<VariableId> marker;
+  Value stuck_at = 0;
+};
+
+/// Of the gates whose room may still be seen.
+const Feature* gate_barred(const Model& world, const ValueSets& possible) {
+  const auto may_be_met = [&](const Feature& feature) {
+    return std::ranges::any_of(feature.ways, [&](const Condition& way) { return may_hold(way, possible); });
+  };
   for (const Feature& feature : world.features) {
-    const auto may_be_met = [&](const Condition& way) { return may_hold(way, possible); };
-    if (feature.kind != Feature::Kind::gate || std::ranges::any_of(feature.ways, may_be_met) ||
-        std::ranges::none_of(world.features[feature.needs.front()].ways, may_be_met)) {
-      continue;
-    }
-    harm = fmt::format("lock {} for good", feature.description);
-    break;
+    if (feature.kind == Feature::Kind::gate && !may_be_met(feature) &&
+        may_be_met(world.features[feature.needs.front()]))
+      return &feature;
   }
-  for (const Test& fact : condition_of(finding.fatal.front().cause_bounds.front())) {
-    const auto stays_within = [&](Value value) { return std::ranges::binary_search(fact.values, value); };
-    const Role role = world.variables[fact.variable].role;
-    if (role == Role::room || !std::ranges::all_of(values_in(possible[fact.variable]), stays_within))
-      continue;
-    finding.code = "tracker-sticks";
-    finding.why.insert(finding.why.begin(),
-                       {fmt::format("it sticks: nothing can undo that {}", phrase(world, fact)),
-                        world.locate(world.variables[fact.variable].source)});
-  }
-  finding.headline = fmt::format("{} can {}", in_quotes(finding.fatal.front().action), harm);
-  finding.safe_distance.reset();
+  return nullptr;
 }
 
+// A move may be fatal for what it makes certain, such as a card that must now be cast. So this plays on until
+// the lock is plain to see.
+Lock lock_after(const Model& world, const Finding& finding) {
+  State state = replay(world, world.start, trace_of(finding.choices));
+  const Condition cause = condition_of(finding.fatal.front().cause_bounds.front());
+  for (std::size_t ahead = 0; ahead < kMostMovesAhead; ++ahead) {
+    const ValueSets possible = possible_values(world, sets_of(world, state));
+    if (Lock lock{gate_barred(world, possible)}; lock.gate != nullptr) {
+      for (const Test& fact : cause) {
+        if (world.variables[fact.variable].role == Role::choice && possible[fact.variable].count() == 1)
+          lock = {lock.gate, fact.variable, state[fact.variable]};
+      }
+      return lock;
+    }
+    std::vector<Move> moves = moves_from(world, state);
+    if (moves.empty()) break;
+    state = std::move(moves.front().next);
+  }
+  return {};
+}
+
+void word_lock(const Model& world, const Lock& lock, Finding& finding) {
+  const std::string harm =
+      lock.gate != nullptr ? fmt::format("lock {}", lock.gate->description) : "put the win out of reach";
+  finding.code = lock.marker ? "tracker-sticks" : "gate-locks";
+  finding.headline = fmt::format("{} can {} for good", in_quotes(finding.fatal.front().action), harm);
+  finding.safe_distance.reset();
+  if (!lock.marker) return;
+  const Variable& marker = world.variables[*lock.marker];
+  const std::string& mark = world.domain(*lock.marker)[lock.stuck_at].name;
+  finding.headline = fmt::format("{} can stick at {}, and {} for good", marker.name, mark, harm);
+  finding.why.insert(
+      finding.why.begin(),
+      {fmt::format("nothing can move {} off {} any more", marker.name, mark), world.locate(marker.source)});
+}
+
+/// All the ways to lock one gate are one finding.
 void add_locks(const Model& world, std::vector<Finding> locks, Report& report) {
-  for (Finding& lock : locks) {
-    word_lock(world, lock);
-    const auto is_same = [&](const Finding& known) {
-      return std::ranges::count(known.fatal, lock.fatal.front().action_index, &Finding::Fatal::action_index) >
-             0;
-    };
-    const auto known = std::ranges::find_if(report.findings, is_same);
+  std::vector<Finding> joined_locks;
+  std::vector<const Feature*> gates;
+  for (Finding& finding : locks) {
+    const Lock lock = lock_after(world, finding);
+    const auto same = std::ranges::find(gates, lock.gate);
+    if (lock.gate != nullptr && same != gates.end()) {
+      extend(joined_locks[static_cast<std::size_t>(same - gates.begin())].fatal, finding.fatal);
+      continue;
+    }
+    word_lock(world, lock, finding);
+    gates.push_back(lock.gate);
+    joined_locks.push_back(std::move(finding));
+  }
+  for (Finding& lock : joined_locks) {
+    const auto known = std::ranges::find(report.findings, lock.choices, &Finding::choices);
     if (known == report.findings.end()) {
       report.findings.push_back(std::move(lock));
-    } else if (known->choices == lock.choices) {
-      word_lock(world, *known);
+    } else {
+      known->code = lock.code;
+      known->headline = lock.headline;
     }
   }
   std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) { return finding.trace.size(); });
@@ -135,19 +174,6 @@ const Stall* stall_of(const Model& world, const Finding& finding) {
     }
   }
   return nullptr;
-}
-
-void blame_gate(const Model& world, Report& report) {
-  if (!report.features_met || report.is_of_a_part()) return;
-  for (const FeatureId id : world.features.ids()) {
-    const Feature& gate = world.features[id];
-    if (gate.kind != Feature::Kind::gate || (*report.features_met)[index_of(id)]) continue;
-    Finding& root = report.findings.front();
-    root.code = "gate-impassable";
-    root.cause = fmt::format("{} can never be passed: {}", gate.description,
-                             gate.ways.empty() ? gate.why_wayless : root.cause);
-    return;
-  }
 }
 
 void add_own_checks(const Model& world, Evidence evidence, Report& report) {

@@ -21,9 +21,6 @@ struct Evidence {
 /// The stall that is the fatal move of `finding`, or null.
 [[nodiscard]] const Stall* stall_of(const Model& world, const Finding& finding);
 
-/// Names the first gate that is never passed in the root cause, if there is one.
-void blame_gate(const Model& world, Report& report);
-
 /// Adds the checks, and the locks as findings. `report` must be true of `world`.
 void add_own_checks(const Model& world, Evidence evidence, Report& report);
 

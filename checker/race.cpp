@@ -35,6 +35,7 @@ constexpr double kWorkBeforeReserve = kStepsForAState * kCountableStates / 2;
 constexpr double kPatience = 50'000'000;
 constexpr double kQuickWinSteps = 400'000;
 constexpr double kQuickCountSteps = 4'000'000;
+constexpr std::uint64_t kRouteStepsInAnEnvelope = 4'000'000;
 constexpr Passes kKeepingLengths{.merge = false};
 
 /// What an explicit search will have cost once its next layer is done, if that grows as the last one did.
@@ -162,6 +163,7 @@ class Race {
     };
     const Solver solver = [this, &brief = brief_](Effort& effort) {
       SymbolicOptions options{.counts_edges = brief.unsliced == nullptr, .by_envelope = brief.by_envelope};
+      if (brief.by_envelope) options.route_steps = kRouteStepsInAnEnvelope;
       if (brief.request.reduce) {
         options.quick_win = [&] { return quick_win(brief.model, brief.workers, effort.budget()); };
       }

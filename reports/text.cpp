@@ -323,7 +323,11 @@ void add_prose(Terminal& out, std::string_view prose, std::size_t indent) {
 std::string meaning_of(const Report& report) {
   switch (report.verdict) {
     case Verdict::proved:
-      if (exit_code(report) != 0) return "the player can never be stranded, but another check fails";
+      if (exit_code(report) != 0) {
+        return report.requirement == "win"
+                   ? "the player can never be stranded, but another check fails"
+                   : "an ending can be reached from every state, but another check fails";
+      }
       return report.requirement == "win" ? "the win can be reached from every state"
                                          : "it can be won, and an ending can be reached from every state";
     case Verdict::softlock: return "it can be won, but the player can be stranded";

@@ -19,6 +19,17 @@ std::string any_of(const Domain& domain, const std::vector<Value>& values) {
   return listed(names, "or");
 }
 
+/// "from 2 to 5", for three or more numbers in a row.
+std::optional<std::string> as_range(const Domain& domain, const std::vector<Value>& values) {
+  const auto is_number = [&](Value value) {
+    return domain[value].name.find_first_not_of("-0123456789") == std::string::npos;
+  };
+  if (values.size() < 3 || values.back() - values.front() + 1 != values.size() ||
+      !std::ranges::all_of(values, is_number))
+    return std::nullopt;
+  return fmt::format("from {} to {}", domain[values.front()].name, domain[values.back()].name);
+}
+
 /// "the coins", but not "the glass" or "the can of peas".
 bool is_plural(std::string_view name) {
   return name.starts_with("the ") && name.find(' ', 4) == std::string_view::npos && name.ends_with('s') &&
@@ -119,7 +130,8 @@ std::string phrase(const Model& model, VariableId variable, const std::vector<Va
     case Role::choice:
     case Role::counter: break;
   }
-  return fmt::format("{} is {}{}", subject.name, maybe_not, any_of(domain, values));
+  return fmt::format("{} is {}{}", subject.name, maybe_not,
+                     as_range(domain, values).value_or(any_of(domain, values)));
 }
 
 std::string phrase(const Model& model, const Test& test) {

@@ -18,6 +18,13 @@ VariableSet piles_of(const Model& model) {
   return piles;
 }
 
+/// Such a variable says when a card may move, and so keeps the setup from being done twice.
+bool is_asked_by_all_draws(const Model& model, VariableId variable) {
+  return std::ranges::all_of(model.actions, [&](const Action& action) {
+    return !action.weight_from || mentions(action.offered, variable);
+  });
+}
+
 /// For each outcome, what it always adds to which counter.
 std::set<std::map<VariableId, std::int32_t>> shifts_of(const Model& model) {
   std::set<std::map<VariableId, std::int32_t>> all;
@@ -125,8 +132,7 @@ Node envelope_of(const Model& model, Space& space, Space& outline) {
   Node envelope = reachable_in(space, outline);
   for (const VariableSet& card : ties.cards) {
     const auto is_blurred = [&](VariableId variable) {
-      return !card.contains(variable) && variable != flat.room &&
-             model.variables[variable].role != Role::choice;
+      return !card.contains(variable) && variable != flat.room && !is_asked_by_all_draws(model, variable);
     };
     Space alone(blurring(space.encoding(), is_blurred), {}, forest.effort());
     envelope = forest.intersect(envelope, reachable_in(space, alone));

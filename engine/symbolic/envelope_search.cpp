@@ -13,8 +13,9 @@ namespace {
 
 constexpr std::size_t kMovesOfAllGames = 12'000;
 constexpr std::size_t kMostMovesOfAGame = 600;
-constexpr std::size_t kMostGuidedStates = 4'000;
+constexpr std::size_t kMostGuidedStates = 2'000;
 constexpr std::uint64_t kStepsForAnInterpretedState = 100;
+constexpr std::uint64_t kStepsForAPlainAnswer = 600'000;
 
 /// The first of `layers` that holds `state`; their count if none does.
 std::size_t layer_of(const Space& space, const std::vector<Node>& layers, const State& state) {
@@ -67,13 +68,44 @@ EnvelopeSearch::Layers EnvelopeSearch::layers_by_room(Node target, bool until_st
 Node EnvelopeSearch::reaching(Node set) { return layers_by_room(set, false).back(); }
 
 bool EnvelopeSearch::is_reached(Node set) {
-  return set != kEmpty && (lucky_route(set) || guided_route(set) ||
-                           space_.contains(layers_by_room(set, true).back(), model_.start));
+  if (set == kEmpty) return false;
+  if (lucky_route(set) || guided_route(set)) return true;
+  const Layers layers = layers_by_room(set, true);
+  if (!space_.contains(layers.back(), model_.start)) return false;
+  (void)remember(descend(layers));
+  return true;
+}
+
+std::optional<bool> EnvelopeSearch::is_plainly_reached(Node set) {
+  if (games_.empty()) play_games();
+  try {
+    const Effort::Ceiling ceiling(forest_.effort(), kStepsForAPlainAnswer);
+    return is_reached(set);
+  } catch (const Effort::OverCeiling&) {
+    return std::nullopt;
+  }
 }
 
 Route EnvelopeSearch::shortest_route(Node target) {
   if (auto route = guided_route(target)) return std::move(*route);
-  return descend(layers_by_distance(space_, target, envelope_, &model_.start));
+  // The nearest is most likely in the first room that has any.
+  for (auto room = rooms_.rbegin(); room != rooms_.rend(); ++room) {
+    const Layers layers = layers_by_room(forest_.intersect(target, *room), true);
+    if (!space_.contains(layers.back(), model_.start)) continue;
+    (void)remember(descend(layers));
+    break;
+  }
+  // No trace is shorter in the world than in the outline, so most states are too far out to beat a known one.
+  const std::size_t known = any_route(target).trace.size();
+  if (near_start_.empty()) near_start_.push_back(outline_.only(model_.start));
+  while (near_start_.size() <= known) near_start_.push_back(outline_.spread(near_start_.back()));
+  const auto near = [&](std::size_t moves) {
+    return forest_.intersect(envelope_, space_.translate(outline_, near_start_[moves]));
+  };
+  Layers layers{forest_.intersect(target, near(known))};
+  for (std::size_t left = known; left > 0 && !space_.contains(layers.back(), model_.start);)
+    layers.push_back(forest_.unite(layers.back(), space_.previous(layers.back(), near(--left))));
+  return remember(descend(layers));
 }
 
 Route EnvelopeSearch::any_route(Node target) {
@@ -111,7 +143,7 @@ std::optional<Route> EnvelopeSearch::guided_route(Node target) {
     const State& state = *visits[from].place;
     const std::size_t depth = whole - rest;
     if (depth > depths[state]) continue;
-    if (space_.contains(target, state)) return Route{trace_to(visits, from), state};
+    if (space_.contains(target, state)) return remember({trace_to(visits, from), state});
     forest_.effort().spend(kStepsForAnInterpretedState);
     const std::vector<Move> moves = moves_from(model_, state);
     for (std::size_t i = 0; i < moves.size(); ++i) {
@@ -140,6 +172,15 @@ std::optional<Route> EnvelopeSearch::lucky_route(Node target) {
     }
   }
   return best;
+}
+
+Route EnvelopeSearch::remember(Route route) {
+  if (games_.empty()) play_games();
+  Game game{route.trace, {model_.start}};
+  for (const Choice& choice : route.trace)
+    game.states.push_back(replay(model_, game.states.back(), {choice}));
+  games_.push_back(std::move(game));
+  return route;
 }
 
 void EnvelopeSearch::play_games() {

@@ -20,6 +20,8 @@ class EnvelopeSearch {
   /// The states of the envelope that lead to `set` in any number of moves.
   [[nodiscard]] Node reaching(Node set);
   [[nodiscard]] bool is_reached(Node set);
+  /// The same, but it gives up after a little work.
+  [[nodiscard]] std::optional<bool> is_plainly_reached(Node set);
 
   /// For these two, `target` must be reached. This one throws Effort::OverCeiling if a ceiling is in force.
   [[nodiscard]] Route shortest_route(Node target);
@@ -39,6 +41,8 @@ class EnvelopeSearch {
   std::optional<Route> guided_route(Node target);
   std::optional<Route> lucky_route(Node target);
   void play_games();
+  /// So that lucky_route() finds it again.
+  Route remember(Route route);
 
   const Model& model_;
   Space& space_;
@@ -47,6 +51,7 @@ class EnvelopeSearch {
   Node envelope_;
   std::vector<Node> rooms_;  ///< The envelope in parts, the last room first.
   std::vector<Game> games_;
+  std::vector<Node> near_start_;  ///< In the outline: the states within each number of moves.
 };
 
 }  // namespace clew::symbolic

@@ -105,12 +105,12 @@ class SymbolicSolution final : public Solution {
     IdVector<FeatureId, bool> met;
     for (const Feature& feature : model_.features) {
       const bool endings_count = feature.kind == Feature::Kind::room;
-      met.push_back(is_met(feature.ways, endings_count));
+      met.push_back(may_be_met(feature.ways, endings_count));
     }
     return met;
   }
 
-  bool ever_holds(const Condition& condition) override { return is_met({condition}, false); }
+  bool ever_holds(const Condition& condition) override { return may_be_met({condition}, false); }
 
   ValueSets values_reached() override { return all_values(of_reachable_); }
 
@@ -119,7 +119,7 @@ class SymbolicSolution final : public Solution {
     std::vector<Departure> found;
     for (const auto& [action, sources] :
          sources_by_action(forest_.subtract(playing_, can_return), can_return)) {
-      if (!is_reached(sources)) continue;
+      if (!is_shown(sources)) continue;
       found.push_back({action, flat_.room ? real_values(sources, *flat_.room) : ValueSet()});
     }
     return found;
@@ -181,7 +181,7 @@ class SymbolicSolution final : public Solution {
 
   std::vector<ActionId> fatal_actions() override {
     fatal_sources_ = sources_by_action(stuck_, safe_);
-    std::erase_if(fatal_sources_, [&](const auto& entry) { return !is_reached(entry.second); });
+    std::erase_if(fatal_sources_, [&](const auto& entry) { return !is_shown(entry.second); });
     std::vector<ActionId> actions;
     for (const auto& [action, sources] : fatal_sources_) actions.push_back(action);
     std::ranges::stable_sort(actions, {},
@@ -198,7 +198,7 @@ class SymbolicSolution final : public Solution {
     Node targets = stuck_;
     for (const Condition& cause : causes) targets = forest_.subtract(targets, where(targets, cause));
     const Node sources = sources_of(action, targets, fatal_sources_.at(action));
-    if (!is_reached(sources)) return std::nullopt;
+    if (!is_shown(sources)) return std::nullopt;
     return move_into(targets, action,
                      backward_ ? backward_->any_route(sources).end : least_state(space_, sources), {});
   }
@@ -229,6 +229,8 @@ class SymbolicSolution final : public Solution {
   WayOut way_out(const FatalMove& move) override {
     const auto steps_from = [&](const State& state) {
       effort_.budget().require();
+      // An ending is seldom near, and every step has many rules to try.
+      if (backward_ && state != move.from) return std::vector<NearbyStep<State>>();
       return safe_steps(index_.moves_from(state), *this);
     };
     const auto is_in = [&](bool lost, const State& state) {
@@ -261,7 +263,12 @@ class SymbolicSolution final : public Solution {
   /// An envelope holds states that are not.
   bool is_reached(Node set) { return backward_ ? backward_->is_reached(set) : set != kEmpty; }
 
-  bool is_met(const std::vector<Condition>& ways, bool endings_count) {
+  /// For detail that is not worth a long search.
+  bool is_shown(Node set) {
+    return backward_ ? backward_->is_plainly_reached(set).value_or(false) : set != kEmpty;
+  }
+
+  bool may_be_met(const std::vector<Condition>& ways, bool endings_count) {
     if (!backward_) {
       return std::ranges::any_of(ways, [&](const Condition& way) {
         return meets(endings_count ? of_reachable_ : of_playing_, way);
@@ -270,13 +277,13 @@ class SymbolicSolution final : public Solution {
     Node all = kEmpty;
     for (const Condition& way : ways)
       all = forest_.unite(all, where(endings_count ? reachable_ : playing_, way));
-    return is_reached(all);
+    return backward_->is_plainly_reached(all).value_or(true);
   }
 
   ValueSet real_values(Node set, VariableId variable) {
     ValueSet found = values(set, variable);
     for (const Value value : backward_ ? values_in(found) : Values())
-      found[value] = is_reached(where(set, {{variable, {value}}}));
+      found[value] = is_shown(where(set, {{variable, {value}}}));
     return found;
   }
 

@@ -18,8 +18,9 @@ struct SymbolicOptions {
   bool counts_edges = true;
   /// Another way to the shortest win, which is tried first. It gives nothing if it cannot tell cheaply.
   std::function<std::optional<Trace>()> quick_win;
-  /// Searches backward, inside an envelope (envelope.hpp). That gives no counts and no quotient, and a cause
-  /// may have a fact to spare.
+  /// Searches backward, inside an envelope (envelope.hpp). Which states are stuck is exact. But there are no
+  /// counts and no quotient; a fatal move that is hard to reach may be left out; a cause may have a fact to
+  /// spare; and a feature may pass for met.
   bool by_envelope = false;
 };
 

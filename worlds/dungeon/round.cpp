@@ -135,14 +135,13 @@ class RoundBuilder {
     for (Value i = 0; i < scenario_.sites.size(); ++i) {
       const Site& site = scenario_.sites[i];
       const Span at = site.gate.empty() ? site.completion.source : site.gate.front().source;
-      const Condition is_due{is_in(i), equals(table_.vitality, 0, at), among(table_.step, gate_slots_, at)};
-      gates.push_back(
-          {.kind = Feature::Kind::gate,
-           .id = site.id,
-           .description = fmt::format("the gate of {}", in_quotes(site.id)),
-           .ways = gate_slots_.empty() ? Either() : Either{joined(table_.condition(site.gate), is_due)},
-           .source = at,
-           .why_wayless = "the round has no Party turn"});
+      const Condition is_open =
+          joined({is_in(i), equals(table_.vitality, 0, at)}, table_.condition(site.gate));
+      gates.push_back({.kind = Feature::Kind::gate,
+                       .id = site.id,
+                       .description = fmt::format("the gate of {}", in_quotes(site.id)),
+                       .ways = {joined(is_open, {among(table_.step, gate_slots_, at)})},
+                       .source = at});
     }
     return gates;
   }

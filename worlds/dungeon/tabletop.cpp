@@ -53,7 +53,8 @@ Tabletop::Tabletop(const Scenario& written, Model& target) : scenario(written), 
   const Site& first = scenario.sites.front();
   room =
       add({.id = "room", .name = "the Room", .role = Role::room, .source = first.source}, std::move(sites));
-  vitality = add_counter("vitality", "the vitality above the gate's floor", widest, first.source);
+  vitality = add_counter("vitality", "the vitality above the gate's floor", widest, first.source,
+                         first.ceiling - first.floor);
   life =
       add_counter("life", "the Party's life", scenario.party_life, scenario.life_source, scenario.party_life);
   model.variables[life].is_gauge = true;
@@ -66,7 +67,7 @@ Tabletop::Tabletop(const Scenario& written, Model& target) : scenario(written), 
   for (const Tracker& tracker : scenario.trackers) {
     trackers.push_back(add({.id = fmt::format("tracker:{}", tracker.id),
                             .name = fmt::format("the tracker {}", in_quotes(tracker.id)),
-                            .role = tracker.is_positional ? Role::choice : Role::counter,
+                            .role = Role::choice,
                             .source = tracker.source},
                            domain_of(tracker.marks), static_cast<Value>(tracker.initial)));
     if (tracker.at_limit == Tracker::AtLimit::wrap) most_marks = std::max(most_marks, tracker.marks.size());
