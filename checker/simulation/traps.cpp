@@ -34,6 +34,26 @@ bool is_about_copies(const Model& model, const Bounds& cause) {
   });
 }
 
+/// `cause` names a place for each thing whose copies were folded. This says that every copy is in such a
+/// place.
+Bounds unfolded(const Model& model, const Bounds& cause) {
+  const auto carried = static_cast<Value>(model.domain(*model.room_variable()).size());
+  Bounds bounds;
+  for (const auto& fact : cause) {
+    const auto thing = static_cast<VariableId>(fact.first);
+    const bool is_hand = model.variables[thing].role == Role::hand;
+    if (!is_hand) bounds.push_back(fact);
+    for (const VariableId id : model.variables.ids()) {
+      const Variable& variable = model.variables[id];
+      const bool is_of_thing =
+          is_hand && (id == thing || (variable.role == Role::floor && variable.thing == thing));
+      if (is_of_thing && std::ranges::count(fact.second, id == thing ? carried : variable.room) == 0)
+        bounds.push_back({static_cast<std::uint32_t>(id), {0}});
+    }
+  }
+  return bounds;
+}
+
 /// The witness engine gives one cause for a whole finding, and by name.
 Bounds bounds_named(const Model& model, const std::vector<Finding::Fact>& facts) {
   Bounds bounds;
@@ -54,11 +74,7 @@ class Trapper {
       : model_(model),
         check_(check),
         is_by_witnesses_(check.engine == "witness"),
-        is_folded_(std::ranges::count(check.reductions, "folding copies") > 0) {
-    // The causes of a search that was cut short may be true only of the states that it saw.
-    if (check.stopped_by && !is_by_witnesses_)
-      possible_ = possible_values(model, sets_of(model, model.start));
-  }
+        is_folded_(std::ranges::count(check.reductions, "folding copies") > 0) {}
 
   Hazards run() && {
     Basis& basis = hazards_.basis;
@@ -92,9 +108,16 @@ class Trapper {
   }
 
   void add(const Bounds& cause, std::uint32_t finding) {
-    if (!seen_.insert(cause).second || (is_folded_ && is_about_copies(model_, cause))) return;
-    if (!possible_ || is_evident(model_, *possible_, cause))
-      hazards_.traps.push_back({condition_of(cause), finding});
+    if (!seen_.insert(cause).second) return;
+    // A cause of the folded model, or of a search that was cut short, may be true only of the states that
+    // were seen. It is proved again, or left out.
+    const bool is_of_copies = is_folded_ && is_about_copies(model_, cause);
+    const Bounds trap = is_of_copies ? unfolded(model_, cause) : cause;
+    if (is_of_copies || (check_.stopped_by && !is_by_witnesses_)) {
+      if (!possible_) possible_ = possible_values(model_, sets_of(model_, model_.start));
+      if (!is_evident(model_, *possible_, trap)) return;
+    }
+    hazards_.traps.push_back({condition_of(trap), finding});
   }
 
   [[nodiscard]] std::optional<std::string> gap() const {
@@ -110,7 +133,7 @@ class Trapper {
   const Report& check_;
   bool is_by_witnesses_;
   bool is_folded_;
-  std::optional<ValueSets> possible_;  ///< Only if each cause must be proved again.
+  std::optional<ValueSets> possible_;
   bool has_more_causes_ = false;
   std::set<Bounds> seen_;
   Hazards hazards_;

@@ -82,6 +82,12 @@ class Figures(SimulateCase):
         self.assertTrue(report["stuck_is_lower_bound"])
         self.assertEqual((counts(report), report["findings"][0]["runs"]), (counts(whole), counts(whole)["stuck"]))
 
+    def test_a_cause_about_a_thing_with_copies_still_gives_a_trap_that_is_certain(self):
+        options = (EXAMPLES / "ice-house", "--win", "thaw", "--runs", 2000)
+        report = self.simulate(*options)
+        self.assertGreater(report["findings"][0]["runs"], 100)
+        self.assertEqual(counts(report)["won"], counts(self.simulate(*options, "--no-check"))["won"])
+
     def test_without_a_check_stuck_runs_are_unfinished_and_it_says_so(self):
         checked = self.simulate(SOFTLOCK, "--runs", 300, "--exact")
         report = self.simulate(SOFTLOCK, "--runs", 300, "--exact", "--no-check", "--max-moves", 200)
