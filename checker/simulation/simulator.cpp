@@ -31,11 +31,13 @@ std::optional<Count> live_states_of(const Report& check) {
   if (check.shortest_softlock == 0U) return std::nullopt;
   if (counts.states && *counts.states < UINT64_MAX)
     return counts.states->at_most() - counts.stuck_states.value_or(0).at_most();
-  // A check that finishes does without counts only for a world that it cannot count.
+  // Some passes are used on a world of any size. The engines' own are kept for one that they cannot count.
+  const auto is_used_early = [](const std::string& pass) {
+    return pass == "slicing" || pass == "folding copies";
+  };
+  const bool is_of_the_whole = std::ranges::count(check.reductions, "setting limits aside") == 0;
   const bool is_uncountable = counts.states || check.engine == "witness" ||
-                              std::ranges::any_of(check.reductions, [](const std::string& pass) {
-                                return pass != "slicing" && pass != "folding copies";
-                              });
+                              (is_of_the_whole && !std::ranges::all_of(check.reductions, is_used_early));
   return is_uncountable ? std::optional<Count>(kCountableStates) : std::nullopt;
 }
 

@@ -67,8 +67,8 @@ std::optional<std::string> caution_on_exact(const Simulation& simulation, const 
 
 std::optional<std::string> note_on_check(const Simulation& /*simulation*/, const Variant& variant) {
   if (!variant.names_a_win) return "It names no win. A run is at rest when no move is left.";
-  if (variant.basis.verdict == Verdict::proved) return "The check proves that no run can be stranded.";
-  if (variant.findings.empty()) return std::nullopt;
+  if (variant.findings.empty() && variant.basis.verdict != Verdict::proved) return std::nullopt;
+  if (variant.findings.empty()) return "The check proves that no run can be stranded.";
   return fmt::format(
       "A run is stuck, and stops, at a fatal move: 'clew check' explains {}.",
       variant.findings.size() == 1 ? "the finding" : fmt::format("the {} findings", variant.findings.size()));

@@ -68,6 +68,11 @@ class Figures(SimulateCase):
         self.assertEqual([region["id"] for region in report["regions"]], [f"chapter {n}" for n in (1, 2, 3, 4)])
         self.assertGreater(report["gauges"][0]["by_result"]["won"]["min"], 0)
 
+    def test_a_scenario_that_is_checked_without_its_limits_still_gets_exact_odds(self):
+        report = self.simulate(self.scenario(), "--exact", "--runs", 0)
+        self.assertAlmostEqual(sum(ending["exact"] for ending in report["endings"]), 1)
+        self.assertAlmostEqual(sum(region["rounds"]["exact"] for region in report["regions"]), report["rounds"]["exact"])
+
     def test_a_run_stops_at_its_fatal_move_and_is_put_down_to_that_finding(self):
         world = EXAMPLES / "cold-store.cep"
         findings = clew_json("check", world)[1]["findings"]
