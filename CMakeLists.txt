@@ -220,6 +220,7 @@ add_library(clew_library STATIC
   checker/shallow_trap.cpp
   checker/transcript.cpp
   checker/warnings.cpp
+  checker/wearing_down.cpp
   checker/maps/compass.cpp
   checker/maps/contents.cpp
   checker/maps/corridors.cpp

@@ -76,10 +76,14 @@ class Job {
 
   Report run(const Model& world) && {
     if (!has_limits(world)) return examine(world, request_);
-    Report report = check_with_limits_aside(
-        world, request_, until_, workers_, [&](const Model& model, const Request& request, bool by_envelope) {
-          return examine(model, request, by_envelope);
-        });
+    const PlainChecker plain{[&](const Model& model, const Request& request, bool by_envelope) {
+                               return examine(model, request, by_envelope);
+                             },
+                             [&](const Model& model) {
+                               Budget trial(request_.limits);
+                               return is_quick_to_count(model, workers_, trial);
+                             }};
+    Report report = check_with_limits_aside(world, request_, until_, plain);
     for (Finding& finding : report.findings) {
       if (request_.narrate) narrate(world, finding);
       if (request_.fixes == Fixes::always) finding.no_fix = "clew does not edit a file of this format";

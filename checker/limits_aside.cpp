@@ -8,7 +8,7 @@
 #include "checker/five_checks.hpp"
 #include "checker/own_checks.hpp"
 #include "checker/playouts.hpp"
-#include "checker/race.hpp"
+#include "checker/wearing_down.hpp"
 #include "engine/reductions/step_slicing.hpp"
 #include "support/text.hpp"
 
@@ -20,12 +20,7 @@ constexpr const char* kSettingLimitsAside = "setting limits aside";
 class Ladder {
  public:
   Ladder(const Model& world, Request request, Until until, Workers& workers, const PlainCheck& check)
-      : world_(world),
-        request_(std::move(request)),
-        until_(until),
-        workers_(workers),
-        check_(check),
-        budget_(request_.limits) {
+      : world_(world), request_(std::move(request)), until_(until), plain_(plain), budget_(request_.limits) {
     request_.fixes = Fixes::never;
     request_.narrate = false;
     for (const Ending& ending : world.endings) {
@@ -62,11 +57,13 @@ class Ladder {
  private:
   Report climb(Report rung) {
     const bool wants_whole = !request_.reduce || request_.requirement == Requirement::win;
-    if (!rung.stopped_by && (wants_whole || is_small(world_))) {
+    if (!rung.stopped_by && (wants_whole || plain_.is_small(world_))) {
       aside_.clear();
       return check_rung();
     }
     while (!aside_.empty()) {
+      const auto is_stall = [&](const Finding& finding) { return stall_of(world_, finding) != nullptr; };
+      const bool has_only_locks = std::ranges::none_of(rung.findings, is_stall);
       const Ending* wanted = nullptr;
       if (!budget_.attempt([&] { wanted = keep_what_is_real(rung); })) {
         wanted = nullptr;
@@ -74,6 +71,11 @@ class Ladder {
         rung.stopped_by = name_of(budget_.reason());
       }
       if (wanted == nullptr || rung.stopped_by) break;
+      if (rung.win_path && has_only_locks && can_always_wear_down(*wanted)) {
+        rung.verdict = Verdict::proved;
+        rung.counts.stuck_states = 0;
+        break;
+      }
       const std::vector<const Ending*> before = aside_;
       std::erase(aside_, wanted);
       Report next = check_rung();
@@ -87,37 +89,47 @@ class Ladder {
     return rung;
   }
 
-  bool is_small(const Model& model) {
-    Budget trial(request_.limits);
-    return is_quick_to_count(model, workers_, trial);
-  }
-
-  Report check_rung() {
-    Request request = request_;
+  [[nodiscard]] Model without_limits_aside() const {
     Model model = world_;
     model.endings.clear();
     for (const Ending& ending : world_.endings) {
       if (std::ranges::count(aside_, &ending) == 0) model.endings.push_back(ending);
     }
-    if (!aside_.empty()) {
-      request.requirement = Requirement::ending;
-      if (auto smaller = slice_steps(model)) model = std::move(*smaller);
-    }
+    return model;
+  }
+
+  Report check_rung() {
+    if (aside_.empty()) return check(world_, request_);
+    const Model model = without_limits_aside();
+    Request request = request_;
+    request.requirement = Requirement::ending;
+    Report report = check(slice_steps(model).value_or(model), request);
+    report.reductions.insert(report.reductions.begin(), kSettingLimitsAside);
+    if (request_.requirement == Requirement::win) report.requirement = "win";
+    return report;
+  }
+
+  bool can_always_wear_down(const Ending& limit) {
+    const std::optional<Model> model = wearing_down(without_limits_aside(), limit);
+    return model &&
+           check(*model, {.engine = request_.engine, .fixes = Fixes::never, .limits = request_.limits})
+                   .verdict == Verdict::proved;
+  }
+
+  Report check(const Model& model, Request request) {
     const bool may_choose =
         request.engine == EngineChoice::automatic || request.engine == EngineChoice::symbolic_only;
-    const bool by_envelope = may_choose && (request.reduce || !aside_.empty()) && !is_small(model);
+    const bool by_envelope = may_choose && (request.reduce || !aside_.empty()) && !plain_.is_small(model);
     if (by_envelope) {
       request.engine = EngineChoice::symbolic_only;
       request.reduce = false;
     }
-    Report report = check_(model, request, by_envelope);
+    Report report = plain_.check(model, request, by_envelope);
     if (by_envelope) report.reductions.emplace_back("searching backward");
     const auto is_new = [&](const Profile::Phase& phase) { return phases_.empty() || phase.name != "read"; };
     std::vector<Profile::Phase> phases;
     std::ranges::copy_if(report.profile.phases, std::back_inserter(phases), is_new);
     phases_.insert(phases_.end(), phases.begin(), phases.end());
-    if (!aside_.empty()) report.reductions.insert(report.reductions.begin(), kSettingLimitsAside);
-    if (request_.requirement == Requirement::win) report.requirement = "win";
     return report;
   }
 
@@ -168,21 +180,24 @@ class Ladder {
 
   // Only a stall is sure to be stuck with every limit in force: nothing moves after it.
   const Ending* keep_real_traps(Report& rung) {
-    const Ending* wanted = rung.shortest_softlock == 0U ? aside_.back() : nullptr;
+    const Ending* wanted = nullptr;
+    bool has_lock = rung.shortest_softlock == 0U;
     std::vector<Finding> real(rung.findings.begin(), rung.findings.end() - std::ssize(rung.traps()));
     for (Finding finding : rung.traps()) {
       const Stall* stall = stall_of(world_, finding);
-      const Ending* limit = stall != nullptr ? limit_met(trace_of(finding.choices)) : aside_.back();
-      if (stall != nullptr && limit != nullptr) {
-        if (const auto lucky = halt_by_luck(world_, stall->action, budget_)) {
-          retrace(finding, *lucky);
-          limit = nullptr;
-        }
+      has_lock = has_lock || stall == nullptr;
+      if (stall == nullptr) continue;
+      const Ending* limit = limit_met(trace_of(finding.choices));
+      if (const auto lucky = limit != nullptr ? halt_by_luck(world_, stall->action, budget_) : std::nullopt) {
+        retrace(finding, *lucky);
+        limit = nullptr;
       }
       if (limit == nullptr) real.push_back(std::move(finding));
       if (wanted == nullptr) wanted = limit;
     }
     rung.findings = std::move(real);
+    // A lock is reported in any case, and beside a stall it cannot change the verdict.
+    if (wanted == nullptr && has_lock && rung.traps().empty()) wanted = aside_.back();
     const auto is_soonest = [&](const Finding& finding) {
       return finding.trace.size() == rung.shortest_softlock;
     };
@@ -244,8 +259,7 @@ class Ladder {
   const Model& world_;
   Request request_;
   Until until_;
-  Workers& workers_;
-  const PlainCheck& check_;
+  const PlainChecker& plain_;
   Budget budget_;
   std::vector<const Ending*> aside_;
   std::vector<Profile::Phase> phases_;
@@ -262,7 +276,7 @@ bool has_limits(const Model& model) {
 
 Report check_with_limits_aside(const Model& world, const Request& request, Until until, Workers& workers,
                                const PlainCheck& check) {
-  return Ladder(world, request, until, workers, check).run();
+  return Ladder(world, request, until, plain).run();
 }
 
 }  // namespace clew

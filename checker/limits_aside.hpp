@@ -20,13 +20,17 @@
 
 namespace clew {
 
-/// Checks a model as for any world. `by_envelope` is for the symbolic engine.
-using PlainCheck = std::function<Report(const Model& model, const Request& request, bool by_envelope)>;
+struct PlainChecker {
+  /// Checks a model as for any world. `by_envelope` is for the symbolic engine.
+  std::function<Report(const Model& model, const Request& request, bool by_envelope)> check;
+  /// Whether a model is better counted state by state.
+  std::function<bool(const Model& model)> is_small;
+};
 
 [[nodiscard]] bool has_limits(const Model& model);
 
 /// Its report has the format's own checks too.
 [[nodiscard]] Report check_with_limits_aside(const Model& world, const Request& request, Until until,
-                                             Workers& workers, const PlainCheck& check);
+                                             const PlainChecker& plain);
 
 }  // namespace clew
