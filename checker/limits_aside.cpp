@@ -19,7 +19,7 @@ constexpr const char* kSettingLimitsAside = "setting limits aside";
 
 class Ladder {
  public:
-  Ladder(const Model& world, Request request, Until until, Workers& workers, const PlainCheck& check)
+  Ladder(const Model& world, Request request, Until until, const PlainChecker& plain)
       : world_(world), request_(std::move(request)), until_(until), plain_(plain), budget_(request_.limits) {
     request_.fixes = Fixes::never;
     request_.narrate = false;
@@ -274,8 +274,8 @@ bool has_limits(const Model& model) {
          std::ranges::any_of(model.endings, &Ending::won);
 }
 
-Report check_with_limits_aside(const Model& world, const Request& request, Until until, Workers& workers,
-                               const PlainCheck& check) {
+Report check_with_limits_aside(const Model& world, const Request& request, Until until,
+                               const PlainChecker& plain) {
   return Ladder(world, request, until, plain).run();
 }
 
