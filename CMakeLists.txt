@@ -161,9 +161,12 @@ add_library(clew_library STATIC
   engine/panel.cpp
   engine/pivot.cpp
   engine/quotient.cpp
+  engine/chance/byte_panel.cpp
+  engine/chance/convoy.cpp
   engine/chance/odds.cpp
   engine/chance/packed_rules.cpp
   engine/chance/walk.cpp
+  engine/chance/walk_chart.cpp
   engine/chance/walk_graph.cpp
   engine/chance/wanderer.cpp
   engine/reductions/copies.cpp

@@ -20,21 +20,9 @@ bool guard_allows(const PackedCondition& guard, const Field& field, Code code) {
 
 }  // namespace
 
-void Effect::run(Word* key) const {
-  if (interpreted_ != nullptr) [[unlikely]] {
-    const KeyLayout& layout = maker_->layout_;
-    return layout.pack(state_after(maker_->model_, *interpreted_, layout.unpack(key)), key);
-  }
-  const Lookup* const end = lookups_.data() + lookups_.size();
-  for (const Lookup* lookup = lookups_.data(); lookup != end; ++lookup) {
-    const Word entry = lookup->table[lookup->column.in(key) + lookup->row.in(key)*lookup->columns];
-    if (lookup->skip == 0) {
-      lookup->patch.apply(key, entry << lookup->shift);
-    } else if (entry == 0) {
-      lookup += lookup->skip;
-    }
-  }
-  last_.apply(key, 0);
+void Effect::interpret(Word* key) const {
+  const KeyLayout& layout = maker_->layout_;
+  layout.pack(state_after(maker_->model_, *interpreted_, layout.unpack(key)), key);
 }
 
 /// Follows the steps of one outcome, knowing some of the values.
@@ -50,32 +38,39 @@ class EffectMaker::Draft {
   }
 
   Made finish() && {
-    Made made{.idle = idle()};
-    std::map<std::uint32_t, Effect::Patch> patches;
-    const auto patch_of = [&](const Field& field) -> Effect::Patch& {
-      return patches.try_emplace(field.word, Effect::Patch{.word = field.word}).first->second;
+    Made made{.idling = idling()};
+    // By whether it must wait for the lookups, and by word.
+    std::map<std::pair<bool, std::uint32_t>, Effect::Patch> patches;
+    const auto patch_of = [&](VariableId variable, const Table* own) -> Effect::Patch& {
+      const bool must_wait = std::ranges::any_of(tables_, [&](const Table& table) {
+        return &table != own &&
+               (table.target == variable || table.column == variable || table.row == variable);
+      });
+      const std::uint32_t word = field_of(variable).word;
+      return patches.try_emplace({must_wait, word}, Effect::Patch{.word = word}).first->second;
     };
     for (const auto& [variable, code] : settled_) {
       const Field& field = field_of(variable);
-      patch_of(field).keep &= ~(field.mask() << field.shift);
-      patch_of(field).set += Word{code} << field.shift;
+      Effect::Patch& patch = patch_of(variable, nullptr);
+      patch.keep &= ~(field.mask() << field.shift);
+      patch.set += Word{code} << field.shift;
     }
+    std::vector<Effect::Lookup>& lookups = made.effect.lookups_;
     for (const Table& table : tables_) {
       if (const auto stride = stride_of(table)) {
-        patch_of(field_of(*table.target)).set += *stride << field_of(*table.target).shift;
+        patch_of(*table.target, &table).set += *stride << field_of(*table.target).shift;
       } else {
-        made.effect.lookups_.push_back(lookup_of(table));
+        lookups.push_back(lookup_of(table));
       }
     }
     static constexpr Effect::Entry kNothing = 0;
-    for (const auto& [word, patch] : patches) {
-      if (word == patches.begin()->first) {
-        made.effect.last_ = patch;
+    for (const auto& [place, patch] : patches) {
+      if (place == patches.begin()->first && !place.first) {
+        made.effect.first_ = patch;
       } else {
-        made.effect.lookups_.push_back({.table = &kNothing, .patch = patch});
+        lookups.push_back({.table = &kNothing, .patch = patch});
       }
     }
-    made.effect.is_patch_ = made.effect.lookups_.empty();
     return made;
   }
 
@@ -255,32 +250,68 @@ class EffectMaker::Draft {
     return stride;
   }
 
-  [[nodiscard]] std::optional<PackedCondition> idle() const {
-    PackedCondition unchanged;
-    const auto may_stay = [&](VariableId variable, std::vector<Code> codes) {
-      const Field& field = field_of(variable);
-      const std::optional<Value> before = given(variable);
-      std::erase_if(codes, [&](Code code) {
-        return !guard_allows(guard_, field, code) || (before && before != field.values[code]);
-      });
-      return !unchanged.tests.emplace_back(PackedTest{&field, std::move(codes), false}).codes.empty();
-    };
-    for (const auto& [variable, code] : settled_) {
-      if (!may_stay(variable, {code})) return std::nullopt;
+  /// The codes that the variable may have before the move, and for which `keeps(code)`.
+  template <class Keeps>
+  [[nodiscard]] PackedTest codes_where(VariableId variable, const Keeps& keeps) const {
+    PackedTest test{&field_of(variable), {}, false};
+    const std::optional<Value> before = given(variable);
+    const Code first = before ? test.field->code_of(*before).value_or(0) : 0;
+    for (Code code = first; code < (before ? first + 1 : size_of(variable)); ++code) {
+      if (keeps(code) && guard_allows(guard_, *test.field, code)) test.codes.push_back(code);
     }
+    return test;
+  }
+
+  [[nodiscard]] Idling idling() const {
+    std::vector<PackedTest> unchanged;
+    for (const auto& settled : settled_) {
+      unchanged.push_back(codes_where(settled.first, [&](Code code) { return code == settled.second; }));
+    }
+    Idling idling;
+    PackedCondition gates;
     for (const Table& table : tables_) {
-      if (!table.target || settled_.contains(*table.target)) continue;
-      if (!is_self_contained(table)) {
-        unchanged.exact = false;
-        continue;
+      if (!table.target && table.row) {
+        gates.exact = false;
+      } else if (!table.target) {
+        gates.tests.push_back(
+            codes_where(*table.column, [&](Code code) { return table.entries[code] != 0; }));
+      } else if (is_self_contained(table)) {
+        unchanged.push_back(
+            codes_where(*table.target, [&](Code code) { return table.entries[code] == code; }));
+      } else {
+        add_changes(table, std::exchange(gates, {}), idling.unless);
       }
-      std::vector<Code> fixed;
-      for (Code code = 0; code < table.entries.size(); ++code) {
-        if (table.entries[code] == code) fixed.push_back(code);
-      }
-      if (!may_stay(*table.target, std::move(fixed))) return std::nullopt;
     }
-    return unchanged;
+    if (std::ranges::none_of(unchanged, [](const PackedTest& test) { return test.codes.empty(); })) {
+      idling.when = std::move(unchanged);
+    }
+    return idling;
+  }
+
+  /// Adds the conditions under which `table` changes its target. They may speak of the key as it was before
+  /// the move, since the first table to change anything finds it so.
+  void add_changes(const Table& table, PackedCondition gates, std::vector<PackedCondition>& changes) const {
+    const VariableId target = *table.target;
+    if (settled_.contains(target) || std::ranges::count(tables_, table.target, &Table::target) > 1)
+      gates.exact = false;
+    const bool reads_target = table.column == target;
+    const Input other = table.column && !reads_target ? table.column : table.row;
+    const std::size_t columns = reads_target ? size_of(target) : 1;
+    if (size_of(target) * size_of(other) > kMostEntries) return changes.push_back({gates.tests, false});
+    std::map<std::vector<Code>, std::vector<Code>> others_by_changed;
+    for (Code at = 0; at < size_of(other); ++at) {
+      const auto is_changed = [&](Code code) {
+        return table.entries[at * columns + (reads_target ? code : 0)] != code;
+      };
+      if (other && !guard_allows(guard_, field_of(*other), at)) continue;
+      others_by_changed[codes_where(target, is_changed).codes].push_back(at);
+    }
+    for (const auto& [changed, others] : others_by_changed) {
+      if (changed.empty()) continue;
+      PackedCondition& change = changes.emplace_back(gates);
+      change.tests.push_back({&field_of(target), changed, false});
+      if (other) change.tests.push_back({&field_of(*other), others, false});
+    }
   }
 
   Effect::Lookup lookup_of(const Table& table) {
@@ -294,7 +325,7 @@ class EffectMaker::Draft {
             .columns = static_cast<std::uint32_t>(size_of(table.column)),
             .skip = table.skip,
             .patch = {.keep = ~(Word{target.mask} << target.shift), .word = target.word},
-            .shift = target.shift};
+            .scale = table.target ? Word{1} << target.shift : 0};
   }
 
   EffectMaker& maker_;
@@ -312,7 +343,7 @@ EffectMaker::Made EffectMaker::make(const Outcome& outcome, Code code, const Pac
   if (table_bytes_ < kMostLookupBytes && draft.follow(outcome.steps) && draft.follow(model_.after_move)) {
     return std::move(draft).finish();
   }
-  Made made{.idle = PackedCondition{.exact = false}};
+  Made made{.idling = {std::vector<PackedTest>{}, {PackedCondition{.exact = false}}}};
   made.effect.interpreted_ = &outcome;
   made.effect.maker_ = this;
   return made;

@@ -49,19 +49,8 @@ class PackedWeight {
 
 class EffectMaker;
 
+/// Safe from any thread.
 class Effect {
- public:
-  /// Runs the outcome's steps, and those that follow every move. Safe from any thread.
-  void apply(Word* key) const {
-    if (is_patch_) [[likely]] {
-      last_.apply(key, 0);
-    } else {
-      run(key);
-    }
-  }
-
- private:
-  friend class EffectMaker;
   using Entry = std::uint16_t;
 
   struct Patch {
@@ -76,30 +65,79 @@ class Effect {
     FieldBits column;
     FieldBits row;
     std::uint32_t columns;
-    /// If this is not 0, nothing is written: an entry of 0 skips so many lookups.
-    std::uint32_t skip;
+    std::uint32_t skip;  ///< So many lookups, if the entry is 0.
     Patch patch;
-    std::uint32_t shift;  ///< Of the entry, which is added to the patch.
+    Word scale;  ///< Of the entry, which is added to the patch.
   };
 
-  void run(Word* key) const;
+ public:
+  /// What is left to do of an effect.
+  class Lookups {
+   public:
+    [[nodiscard]] bool are_done() const { return next_ == end_; }
+    void run_next(Word* key) {
+      const Lookup& lookup = *next_;
+      const Word entry = lookup.table[lookup.column.in(key) + lookup.row.in(key)*lookup.columns];
+      next_ += 1 + (lookup.skip & (0U - static_cast<unsigned>(entry == 0)));
+      lookup.patch.apply(key, entry * lookup.scale);
+    }
 
-  Patch last_;
-  bool is_patch_ = false;
+   private:
+    friend class Effect;
+    const Lookup* next_ = nullptr;
+    const Lookup* end_ = nullptr;
+  };
+
+  /// Starts to run the outcome's steps, and those that follow every move.
+  [[nodiscard]] Lookups begin(Word* key) const {
+    if (interpreted_ != nullptr) [[unlikely]] {
+      interpret(key);
+    }
+    first_.apply(key, 0);
+    Lookups left;
+    left.next_ = lookups_.data();
+    left.end_ = lookups_.data() + lookups_.size();
+    return left;
+  }
+
+  /// Runs them all, from `key` into `next`. Returns whether the two differ.
+  bool apply(const Word* key, Word* next, std::size_t words) const {
+    for (std::size_t word = 0; word < words; ++word) next[word] = key[word];
+    for (Lookups left = begin(next); !left.are_done();) left.run_next(next);
+    Word changed = 0;
+    for (std::size_t word = 0; word < words; ++word) changed |= next[word] ^ key[word];
+    return changed != 0;
+  }
+
+ private:
+  friend class EffectMaker;
+
+  void interpret(Word* key) const;
+
+  Patch first_;
   std::vector<Lookup> lookups_;
   /// Set if the tables would be too large, so that the interpreter runs the steps.
   const Outcome* interpreted_ = nullptr;
   const EffectMaker* maker_ = nullptr;
 };
 
+struct PackedOutcome {
+  PackedWeight weight;
+  Effect effect;
+};
+
 /// Makes effects, and owns their tables. Not for two threads at once.
 class EffectMaker {
  public:
+  /// Where an effect changes nothing.
+  struct Idling {
+    std::optional<std::vector<PackedTest>> when;  ///< Nothing if that is nowhere.
+    /// If the first of these that holds is exact, it does change something; if that is not, it may.
+    std::vector<PackedCondition> unless;
+  };
   struct Made {
     Effect effect;
-    /// Nothing if the effect always changes the key. Otherwise it does so wherever this fails and, if this
-    /// is exact, only there.
-    std::optional<PackedCondition> idle;
+    Idling idling;
   };
 
   /// All three must outlive this, and this its effects.

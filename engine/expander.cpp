@@ -75,7 +75,7 @@ Expander::Batch Expander::make_successors(Range positions) {
     } else {
       PackedModel::for_each_firing<Words>(page, key, [&](const PackedModel::Rule& rule) {
         if (rule.interpreted) [[unlikely]] {
-          const Batch more = add_interpreted(rule.action, key, {0, count, far});
+          const Batch more = add_interpreted(rule, key, {0, count, far});
           count = more.edges;
           far = more.far;
         } else if (Words == 1 || rule.reach <= low_bits) {
@@ -101,10 +101,10 @@ Expander::Batch Expander::make_successors(Range positions) {
   return {position, count, far};
 }
 
-Expander::Batch Expander::add_interpreted(ActionId action, const Word* key, Batch batch) {
+Expander::Batch Expander::add_interpreted(const PackedModel::Rule& rule, const Word* key, Batch batch) {
   const std::size_t words = long_key_.size();
   Word* next = far_keys_.data() + batch.far * words;
-  for (std::size_t left = packed_.interpret(action, key, next); left > 0; --left, next += words) {
+  for (std::size_t left = packed_.interpret(rule, key, next); left > 0; --left, next += words) {
     targets_[batch.edges] = static_cast<StateId>(next[0]);
     next[0] &= ~Word{space_.cells.low_mask()};
     far_edges_[batch.far++] = static_cast<std::uint32_t>(batch.edges++);

@@ -50,7 +50,7 @@ class alignas(kThreadAlignment) Expander {
   void record(Range positions, std::size_t count);
 
   void make_room(const PackedModel::Page& page);
-  [[nodiscard]] Batch add_interpreted(ActionId action, const Word* key, Batch batch);
+  [[nodiscard]] Batch add_interpreted(const PackedModel::Rule& rule, const Word* key, Batch batch);
   void note_ending(const Ending& ending, StateId id);
   void count_actions(Range positions, std::span<const StateId> fresh);
 

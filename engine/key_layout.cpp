@@ -12,7 +12,7 @@ std::optional<Code> Field::code_of(Value value) const {
   return static_cast<Code>(found - values.begin());
 }
 
-KeyLayout::KeyLayout(const ValueSets& possible, const std::vector<VariableId>& lowest)
+KeyLayout::KeyLayout(const ValueSets& possible, const std::vector<VariableId>& lowest, bool within_bytes)
     : fields_(possible.size()) {
   std::vector<VariableId> order = lowest;
   for (const VariableId variable : possible.ids()) {
@@ -24,12 +24,15 @@ KeyLayout::KeyLayout(const ValueSets& possible, const std::vector<VariableId>& l
     Field& field = fields_[variable] = {.values = values_in(possible[variable])};
     field.bits = static_cast<std::uint32_t>(std::bit_width(field.values.size() - 1));
     if (field.bits == 0) continue;
+    const auto place_after = [&](std::uint32_t taken) {
+      return within_bytes && taken % 8 + field.bits > 8 ? (taken + 7) / 8 * 8 : taken;
+    };
     std::size_t word = first_open;
-    while (word < used.size() && used[word] + field.bits > 64) ++word;
+    while (word < used.size() && place_after(used[word]) + field.bits > 64) ++word;
     if (word == used.size()) used.push_back(0);
     field.word = static_cast<std::uint32_t>(word);
-    field.shift = used[word];
-    used[word] += field.bits;
+    field.shift = place_after(used[word]);
+    used[word] = field.shift + field.bits;
     bits_ += field.bits;
     while (first_open < used.size() && used[first_open] == 64) ++first_open;
   }

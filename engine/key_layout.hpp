@@ -34,7 +34,9 @@ struct Field {
 class KeyLayout {
  public:
   /// `possible` must hold every reachable value. The variables of `lowest` take the low bits of word 0.
-  explicit KeyLayout(const ValueSets& possible, const std::vector<VariableId>& lowest = {});
+  /// With `within_bytes`, a field that fits in a byte never straddles two.
+  explicit KeyLayout(const ValueSets& possible, const std::vector<VariableId>& lowest = {},
+                     bool within_bytes = false);
 
   [[nodiscard]] std::size_t words() const { return words_; }
   [[nodiscard]] std::size_t bits() const { return bits_; }

@@ -16,13 +16,15 @@ struct Draft {
   std::vector<Patch> patches;
   bool interpreted = false;
   const Case* option = nullptr;
+  std::vector<PackedOutcome> outcomes;
 
   [[nodiscard]] bool is_effective() const { return interpreted || !patches.empty(); }
 };
 
 class Drafter {
  public:
-  Drafter(const PackedModel& packed, Code code) : packed_(packed), code_(code) {}
+  Drafter(const PackedModel& packed, EffectMaker& effects, Code code)
+      : packed_(packed), effects_(effects), code_(code) {}
 
   /// The cases of `action` that matter here, in order. Empty if it can change nothing.
   [[nodiscard]] std::vector<Draft> drafts(const Action& action, std::vector<const Case*>& untracked) const {
@@ -39,7 +41,14 @@ class Drafter {
       }
       auto patches = patches_of(option, draft.guard);
       draft.interpreted = !patches;
-      if (patches) draft.patches = std::move(*patches);
+      if (patches) {
+        draft.patches = std::move(*patches);
+      } else {
+        for (const Outcome& outcome : option.outcomes) {
+          draft.outcomes.push_back(
+              {PackedWeight(outcome, packed_.layout()), effects_.make(outcome, code_, draft.guard).effect});
+        }
+      }
       if (!draft.is_effective()) untracked.push_back(&option);
       cases.push_back(std::move(draft));
     }
@@ -128,6 +137,7 @@ class Drafter {
   }
 
   const PackedModel& packed_;
+  EffectMaker& effects_;
   Code code_;
 };
 
@@ -149,6 +159,20 @@ PackedModel::Sign sign_of(const std::vector<PackedCondition>& endings) {
   return sign;
 }
 
+/// Writes each distinct result that differs from `key`, and returns how many there are.
+std::size_t write_results(const std::vector<PackedOutcome>& outcomes, const Word* key, Word* out,
+                          std::size_t words) {
+  std::size_t count = 0;
+  for (const PackedOutcome& outcome : outcomes) {
+    Word* const next = out + count * words;
+    bool is_new = outcome.weight.in(key) > 0 && outcome.effect.apply(key, next, words);
+    for (const Word* other = out; is_new && other != next; other += words)
+      is_new = !std::equal(next, next + words, other);
+    if (is_new) ++count;
+  }
+  return count;
+}
+
 /// Fills a page's banks, one action at a time.
 class BankFiller {
  public:
@@ -161,8 +185,12 @@ class BankFiller {
       if (draft.is_effective()) effective_ |= next_bit();
       if (&draft == &cases.back()) last_cases_ |= next_bit();
       guards_.push_back(std::move(draft.guard));
-      PackedModel::Rule& rule = rules_.emplace_back(
-          PackedModel::Rule{.option = draft.option, .action = action, .interpreted = draft.interpreted});
+      options_.push_back(draft.option);
+      PackedModel::Rule& rule =
+          rules_.emplace_back(PackedModel::Rule{.action = action, .interpreted = draft.interpreted});
+      if (draft.interpreted && draft.option != nullptr) {
+        rule.outcomes = std::make_unique<std::vector<PackedOutcome>>(std::move(draft.outcomes));
+      }
       if (draft.patches.empty()) continue;
       rule.first = draft.patches.front();
       const bool one_word = draft.patches.size() == 1 && rule.first.word == 0;
@@ -176,6 +204,7 @@ class BankFiller {
     page_.banks.push_back({std::move(maker_.make(guards_).front()), std::exchange(rules_, {}),
                            std::exchange(first_cases_, 0), std::exchange(last_cases_, 0),
                            std::exchange(effective_, 0)});
+    page_.banks.back().options = std::exchange(options_, {});
     guards_.clear();
   }
 
@@ -186,6 +215,7 @@ class BankFiller {
   PanelMaker& maker_;
   std::vector<PackedCondition> guards_;
   std::vector<PackedModel::Rule> rules_;
+  std::vector<const Case*> options_;
   std::uint64_t first_cases_ = 0;
   std::uint64_t last_cases_ = 0;
   std::uint64_t effective_ = 0;
@@ -200,7 +230,8 @@ PackedModel::PackedModel(const Model& model)
       layout_(possible_, low_.variables),
       pivot_(layout_, low_.variables.front()),
       actions_(pivot_),
-      pages_(pivot_) {
+      pages_(pivot_),
+      effect_maker_(model, layout_, pivot_) {
   for (const Action& action : model.actions) {
     actions_.add(action.offered);
     for (const Case& option : action.cases) most_results_ = std::max(most_results_, option.outcomes.size());
@@ -219,7 +250,7 @@ std::unique_ptr<PackedModel::Page> PackedModel::compile(Code code) const {
   page->ending_sign = sign_of(endings);
   page->endings = panel_maker_.make(endings);
 
-  const Drafter drafter(*this, code);
+  const Drafter drafter(*this, effect_maker_, code);
   BankFiller filler(*page, panel_maker_);
   for (const std::uint32_t candidate : actions_.candidates(code)) {
     const auto action = static_cast<ActionId>(candidate);
@@ -241,9 +272,10 @@ const Ending* PackedModel::confirm_ending(const Page& page, const Word* key) con
   return clew::ending_of(model_, layout_.unpack(key));
 }
 
-std::size_t PackedModel::interpret(ActionId action, const Word* key, Word* out) const {
+std::size_t PackedModel::interpret(const Rule& rule, const Word* key, Word* out) const {
+  if (rule.outcomes) return write_results(*rule.outcomes, key, out, layout_.words());
   std::vector<Move> moves;
-  append_moves(model_, action, layout_.unpack(key), moves);
+  append_moves(model_, rule.action, layout_.unpack(key), moves);
   for (std::size_t i = 0; i < moves.size(); ++i) layout_.pack(moves[i].next, out + i * layout_.words());
   return moves.size();
 }
@@ -258,7 +290,7 @@ void PackedModel::expand_labelled(const Word* key, std::vector<ActionId>& action
       targets.resize((actions.size() + most_results_) * words);
       Word* next = targets.data() + actions.size() * words;
       const std::size_t results =
-          rule.interpreted ? interpret(rule.action, key, next) : std::size_t{rule.apply(key, next, words)};
+          rule.interpreted ? interpret(rule, key, next) : std::size_t{rule.apply(key, next, words)};
       actions.insert(actions.end(), results, rule.action);
     });
   }
@@ -271,8 +303,8 @@ PackedModel::CasesSeen PackedModel::cases_seen() const {
     seen.perhaps_taken.insert(seen.perhaps_taken.end(), page->untracked.begin(), page->untracked.end());
     for (const Bank& bank : page->banks) {
       for (std::size_t rule = 0; rule < bank.rules.size(); ++rule) {
-        if ((bank.fired >> rule & 1) != 0 && bank.rules[rule].option != nullptr) {
-          seen.taken.push_back(bank.rules[rule].option);
+        if ((bank.fired >> rule & 1) != 0 && bank.options[rule] != nullptr) {
+          seen.taken.push_back(bank.options[rule]);
         }
       }
     }

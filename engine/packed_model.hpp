@@ -3,16 +3,19 @@
 // A model compiled to work on keys.
 //
 // At one value of the pivot, most cases come down to "if these bits, then set those": such a case is a
-// Rule. Panels find the rules that apply. Whatever does not come down to that (chance, steps
-// with conditions) is handed to the interpreter, action by action, so every model runs, at some speed.
+// Rule. Panels find the rules that apply. A case that does not come down to that (chance, steps with
+// conditions) has an Effect for each outcome. An action whose case panels cannot find is handed to the
+// interpreter, so every model runs, at some speed.
 
 #include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
+#include "engine/effect.hpp"
 #include "engine/key_layout.hpp"
 #include "engine/low_variables.hpp"
 #include "engine/panel.hpp"
@@ -39,12 +42,13 @@ class PackedModel {
 
   struct Rule {
     Patch first;
-    std::vector<Patch> more;       ///< To other words.
-    const Case* option = nullptr;  ///< Null for a rule that stands for a whole action.
+    std::vector<Patch> more;  ///< To other words.
+                              /// Of an interpreted rule, unless it stands for a whole action.
+    std::unique_ptr<const std::vector<PackedOutcome>> outcomes;
     ActionId action{};
     /// The bits of word 0 up to the highest that it writes; more than a word if it writes another.
     std::uint8_t reach = 0;
-    bool interpreted = false;
+    bool interpreted = false;  ///< It has no patches.
 
     /// Writes the key after a rule that is not interpreted. Returns whether it differs from `key`.
     bool apply(const Word* key, Word* next, std::size_t words) const {
@@ -61,8 +65,9 @@ class PackedModel {
     std::vector<Rule> rules;
     std::uint64_t first_cases = 0;
     std::uint64_t last_cases = 0;
-    std::uint64_t effective = 0;      ///< Cases that do more than narrate.
-    mutable std::uint64_t fired = 0;  ///< Cases that have been taken. Atomic; publishes nothing.
+    std::uint64_t effective = 0;       ///< Cases that do more than narrate.
+    mutable std::uint64_t fired = 0;   ///< Cases that have been taken. Atomic; publishes nothing.
+    std::vector<const Case*> options;  ///< By rule. Null for one that stands for a whole action.
 
     /// The first case that holds of each action. Subtracting borrows up to the lowest set bit of each
     /// action's cases, and the bit forced on at its last case stops the borrow there.
@@ -137,7 +142,7 @@ class PackedModel {
   }
 
   /// Writes the keys after an interpreted rule's action, and returns how many there are.
-  std::size_t interpret(ActionId action, const Word* key, Word* out) const;
+  std::size_t interpret(const Rule& rule, const Word* key, Word* out) const;
 
   /// The actions of the edges from `key`, in the order of its row, and the keys of their targets.
   void expand_labelled(const Word* key, std::vector<ActionId>& actions, std::vector<Word>& targets) const;
@@ -161,7 +166,9 @@ class PackedModel {
   PivotIndex actions_;
   std::size_t most_results_ = 1;  ///< Of one action in one state.
   PerPivot<Page> pages_;
-  mutable PanelMaker panel_maker_;  // Used only while pages_ holds its lock.
+  // Used only while pages_ holds its lock.
+  mutable PanelMaker panel_maker_;
+  mutable EffectMaker effect_maker_;
 };
 
 }  // namespace clew

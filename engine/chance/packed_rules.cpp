@@ -63,11 +63,12 @@ class PackedRules::PageMaker {
     while (!lines.empty() && lines.back().kind == nullptr) lines.pop_back();
     if (lines.empty()) return;
     if (!is_exact || lines.size() > Panel::kWidth) {
+      is_interpreted_ = true;
       lines.clear();
       lines.push_back({offered, &Bank::doubtful, choice_of(id)});
       for (const Case& option : action.cases) {
         Choice& choice = lines.front().choice.cases.emplace_back(choice_of(id));
-        for (const Outcome& outcome : option.outcomes) add_result(outcome, offered, choice);
+        for (const Outcome& outcome : option.outcomes) add_outcome(outcome, offered, choice);
       }
     }
     if (action.weight_from || action.weight != 1) page_->is_even = false;
@@ -76,6 +77,7 @@ class PackedRules::PageMaker {
 
   std::unique_ptr<Page> finish() && {
     close_bank();
+    if (!is_interpreted_ && page_->banks.size() == 1) page_->sole = &page_->banks.front();
     return std::move(page_);
   }
 
@@ -105,35 +107,43 @@ class PackedRules::PageMaker {
     return {PackedWeight(action, packed_.layout_), id, action.die, action.starts_round};
   }
 
-  /// Returns where the outcome may change nothing.
-  std::optional<PackedCondition> add_result(const Outcome& outcome, const PackedCondition& guard,
-                                            Choice& choice) const {
+  EffectMaker::Idling add_outcome(const Outcome& outcome, const PackedCondition& guard,
+                                  Choice& choice) const {
     EffectMaker::Made made = packed_.effect_maker_.make(outcome, code_, guard);
-    choice.results.push_back({PackedWeight(outcome, packed_.layout_), std::move(made.effect)});
-    return std::move(made.idle);
+    choice.outcomes.push_back({PackedWeight(outcome, packed_.layout_), std::move(made.effect)});
+    return std::move(made.idling);
   }
 
   void add_case(ActionId id, const Case& option, const PackedCondition& guard,
                 std::vector<Line>& lines) const {
+    constexpr std::size_t kMostExceptions = 6;
     Choice choice = choice_of(id);
     PackedCondition idle = guard;
-    idle.exact = true;
+    std::vector<PackedCondition> exceptions;
     bool may_idle = true;
+    bool is_in_doubt = false;
     for (const Outcome& outcome : option.outcomes) {
       if (!outcome.weight_from && outcome.weight == 0) continue;
-      const auto own = add_result(outcome, guard, choice);
+      const EffectMaker::Idling idling = add_outcome(outcome, guard, choice);
       if (outcome.weight_from) {
-        idle.exact = false;
-      } else if (own) {
-        idle.tests.insert(idle.tests.end(), own->tests.begin(), own->tests.end());
-        idle.exact = idle.exact && own->exact;
+        is_in_doubt = true;
+      } else if (idling.when) {
+        idle.tests.insert(idle.tests.end(), idling.when->begin(), idling.when->end());
+        exceptions.insert(exceptions.end(), idling.unless.begin(), idling.unless.end());
       } else {
         may_idle = false;
       }
     }
-    const bool may_differ = idle.tests.size() > guard.tests.size();
-    if (may_idle) lines.push_back({idle, idle.exact ? nullptr : &Bank::doubtful, choice});
-    if (!may_idle || may_differ) lines.push_back({guard, &Bank::moving, std::move(choice)});
+    if (may_idle) {
+      if (is_in_doubt || exceptions.size() > kMostExceptions) exceptions = {PackedCondition{.exact = false}};
+      for (PackedCondition& exception : exceptions) {
+        exception.tests.insert(exception.tests.end(), idle.tests.begin(), idle.tests.end());
+        lines.push_back({exception, exception.exact ? &Bank::moving : &Bank::doubtful, choice});
+      }
+      lines.push_back({idle, nullptr, choice_of(id)});
+    }
+    if (!may_idle || idle.tests.size() > guard.tests.size())
+      lines.push_back({guard, &Bank::moving, std::move(choice)});
   }
 
   void add(std::vector<Line> lines) {
@@ -147,13 +157,15 @@ class PackedRules::PageMaker {
     std::vector<PackedCondition> guards;
     guards.reserve(lines_.size());
     for (Line& line : lines_) guards.push_back(std::move(line.guard));
-    Bank& bank = page_->banks.emplace_back(Bank{std::move(packed_.panel_maker_.make(guards).front())});
+    Bank& bank = page_->banks.emplace_back(Bank{BytePanel(guards, packed_.tables_)});
+    bank.choices.reserve(lines_.size());
     for (std::size_t at = 0; at < lines_.size(); ++at) {
       const std::uint64_t bit = std::uint64_t{1} << at;
       if (lines_[at].is_first) bank.first_cases |= bit;
       if (at + 1 == lines_.size() || lines_[at + 1].is_first) bank.last_cases |= bit;
       if (lines_[at].kind != nullptr) bank.*lines_[at].kind |= bit;
-      bank.choices.push_back(std::move(lines_[at].choice));
+      Choice& choice = bank.choices.emplace_back(std::move(lines_[at].choice));
+      if (choice.outcomes.size() == 1) choice.sure = &choice.outcomes.front().effect;
     }
     lines_.clear();
   }
@@ -162,15 +174,24 @@ class PackedRules::PageMaker {
   Code code_;
   std::unique_ptr<Page> page_ = std::make_unique<Page>();
   std::vector<Line> lines_;
+  bool is_interpreted_ = false;
 };
 
 PackedRules::PackedRules(const WalkRules& rules)
     : rules_(rules),
-      layout_(possible_values(rules.model, sets_of(rules.model, rules.model.start))),
+      layout_(possible_values(rules.model, sets_of(rules.model, rules.model.start)), {}, true),
+      start_(layout_.words()),
+      dice_(dice_of(rules.model)),
       pivot_(layout_, pivot_for_walks(rules.model)),
       actions_(pivot_),
       pages_(pivot_),
       effect_maker_(rules.model, layout_, pivot_) {
+  layout_.pack(rules.model.start, start_.data());
+  for (const VariableId variable : rules.model.variables.ids()) {
+    const Field& field = layout_.field(variable);
+    if (field.bits > 0) changing_.push_back({field.values.data(), FieldBits::of(field), variable});
+  }
+  if (const auto room = rules.model.room_variable()) room_ = layout_.field(*room);
   for (const Action& action : rules.model.actions) actions_.add(action.offered);
 }
 
@@ -195,6 +216,15 @@ const PackedRules::Choice** PackedRules::list_with_doubts(const Bank& bank, std:
   return next;
 }
 
+std::uint64_t PackedRules::confirmed(const Bank& bank, std::uint64_t doubtful, const Word* key,
+                                     Word* spare) const {
+  for (std::uint64_t left = doubtful; left != 0; left &= left - 1) {
+    const auto bit = static_cast<unsigned>(std::countr_zero(left));
+    if (confirm(bank.choices[bit], key, spare) == nullptr) doubtful ^= std::uint64_t{1} << bit;
+  }
+  return doubtful;
+}
+
 const PackedRules::Choice* PackedRules::confirm(const Choice& choice, const Word* key, Word* spare) const {
   const Choice* taken = &choice;
   if (!choice.cases.empty()) {
@@ -203,11 +233,9 @@ const PackedRules::Choice* PackedRules::confirm(const Choice& choice, const Word
     if (option == nullptr) return nullptr;
     taken = &choice.cases[static_cast<std::size_t>(option - action.cases.data())];
   }
-  for (const Result& result : taken->results) {
-    if (result.weight.in(key) == 0) continue;
-    std::copy_n(key, layout_.words(), spare);
-    result.effect.apply(spare);
-    if (!std::equal(key, key + layout_.words(), spare)) return taken;
+  for (const PackedOutcome& outcome : taken->outcomes) {
+    if (outcome.weight.in(key) == 0) continue;
+    if (outcome.effect.apply(key, spare, layout_.words())) return taken;
   }
   return nullptr;
 }

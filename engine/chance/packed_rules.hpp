@@ -13,54 +13,57 @@
 #include <memory>
 #include <vector>
 
+#include "engine/chance/byte_panel.hpp"
 #include "engine/chance/walk.hpp"
 #include "engine/chance/walk_end.hpp"
 #include "engine/effect.hpp"
 #include "engine/key_layout.hpp"
-#include "engine/panel.hpp"
 #include "engine/pivot.hpp"
 
 namespace clew {
 
 class PackedRules {
  public:
-  struct Result {
-    PackedWeight weight;
-    Effect effect;
-  };
-
-  /// One case of an action.
-  struct Choice {
+  /// One case of an action. Its size is a power of two, so that finding one takes a shift.
+  struct alignas(128) Choice {
     PackedWeight weight;
     ActionId action{};
     std::uint8_t die = 0;
     bool starts_round = false;
-    std::vector<Result> results;
+    const Effect* sure = nullptr;  ///< The only outcome's, once this is in a bank.
+    std::vector<PackedOutcome> outcomes;
     /// By case, if this stands for a whole action whose case the interpreter must find.
     std::vector<Choice> cases;
   };
 
   /// Up to 64 conditions. The cases of one action are neighbours, and are never split between two banks.
   struct Bank {
-    Panel panel;
+    BytePanel panel;
     std::uint64_t first_cases = 0;
     std::uint64_t last_cases = 0;
     std::uint64_t moving = 0;    ///< Cases that have an edge.
     std::uint64_t doubtful = 0;  ///< Cases that may have one.
     std::uint64_t stops = 0;     ///< Endings and traps. An inexact one holds too often.
     std::vector<Choice> choices;
+
+    /// The first case that holds of each action, as in PackedModel::Bank, and every stop that holds.
+    [[nodiscard]] std::uint64_t taken(const Word* key) const {
+      const std::uint64_t holding = panel.holding(key);
+      return holding & ~((holding | last_cases) - first_cases);
+    }
   };
 
   /// All that can happen at one value of the pivot.
   struct Page {
     std::vector<Bank> banks;
     bool is_even = true;  ///< Every action has weight 1.
+    /// The only bank, unless it leaves a case for the interpreter to find.
+    const Bank* sole = nullptr;
   };
 
   /// The actions of any weight that have an edge, in their order.
   struct Menu {
     std::size_t size = 0;
-    bool is_even = true;
     bool may_stop = false;  ///< If not, no ending or trap holds.
   };
 
@@ -71,19 +74,30 @@ class PackedRules {
 
   [[nodiscard]] const WalkRules& rules() const { return rules_; }
   [[nodiscard]] const KeyLayout& layout() const { return layout_; }
+  [[nodiscard]] const std::vector<Word>& start() const { return start_; }
+  [[nodiscard]] std::size_t dice() const { return dice_; }
+  /// Where the room lies, and its value by code. Without rooms it reads as 0, and has no values.
+  [[nodiscard]] FieldBits room() const { return FieldBits::of(room_); }
+  [[nodiscard]] const std::vector<Value>& room_values() const { return room_.values; }
 
   /// What follows is safe from any thread.
-  ///
+  [[nodiscard]] const Page& page(const Word* key) const {
+    return pages_.get(key, [this](Code code) { return compile(code); });
+  }
+
+  /// `state` must be one of this world's, since variables that never change are left as they are.
+  void unpack_changes(const Word* key, State& state) const {
+    for (const Changing& part : changing_) state[part.variable] = part.values[part.bits.in(key)];
+  }
+
   /// Lists the menu in `choices`, which has room for every action. `spare` has room for a key.
-  [[gnu::always_inline]] Menu list(const Word* key, const Choice** choices, Word* spare) const {
-    const Page& page = pages_.get(key, [this](Code code) { return compile(code); });
+  [[gnu::always_inline]] Menu list(const Page& page, const Word* key, const Choice** choices,
+                                   Word* spare) const {
     const Choice** next = choices;
     std::uint64_t stops = 0;
     for (const Bank& bank : page.banks) {
-      const std::uint64_t holding = bank.panel.holding(key);
-      stops |= holding & bank.stops;
-      // The first case that holds of each action, as in PackedModel::Bank.
-      const std::uint64_t taken = holding & ~((holding | bank.last_cases) - bank.first_cases);
+      const std::uint64_t taken = bank.taken(key);
+      stops |= taken & bank.stops;
       if ((taken & bank.doubtful) != 0) [[unlikely]] {
         next = list_with_doubts(bank, taken, key, next, spare);
         continue;
@@ -93,8 +107,12 @@ class PackedRules {
         *next++ = by_bit + std::countr_zero(moving);
       }
     }
-    return {static_cast<std::size_t>(next - choices), page.is_even, stops != 0 || next == choices};
+    return {static_cast<std::size_t>(next - choices), stops != 0 || next == choices};
   }
+
+  /// Those of the `doubtful` cases that have an edge, in a sole bank.
+  [[nodiscard]] std::uint64_t confirmed(const Bank& bank, std::uint64_t doubtful, const Word* key,
+                                        Word* spare) const;
 
   [[nodiscard]] WalkEnd end_at(const Word* key, const Menu& menu) const {
     return menu.may_stop ? clew::end_at(rules_, layout_.unpack(key), menu.size > 0) : WalkEnd{};
@@ -102,6 +120,11 @@ class PackedRules {
 
  private:
   class PageMaker;
+  struct Changing {
+    const Value* values;
+    FieldBits bits;
+    VariableId variable;
+  };
 
   [[nodiscard]] std::unique_ptr<Page> compile(Code code) const;
   const Choice** list_with_doubts(const Bank& bank, std::uint64_t taken, const Word* key, const Choice** next,
@@ -111,11 +134,15 @@ class PackedRules {
 
   const WalkRules& rules_;
   KeyLayout layout_;
+  std::vector<Word> start_;
+  std::vector<Changing> changing_;
+  std::size_t dice_;
+  Field room_;
   Pivot pivot_;
   PivotIndex actions_;
   PerPivot<Page> pages_;
   // Used only while pages_ holds its lock.
-  mutable PanelMaker panel_maker_;
+  mutable BytePanel::Tables tables_;
   mutable EffectMaker effect_maker_;
 };
 

@@ -54,6 +54,12 @@ WalkEnd end_at(const WalkRules& rules, const State& state, bool can_move) {
   return {.end = can_move ? Walk::End::unfinished : Walk::End::stuck};
 }
 
+Walk walk_at_start(const Model& model) {
+  const std::optional<VariableId> room = model.room_variable();
+  const std::vector<std::uint32_t> none(room ? model.domain(*room).size() : 0);
+  return {.moves_in = none, .rounds_in = none, .last = model.start};
+}
+
 std::size_t dice_of(const Model& model) {
   std::size_t count = 1;
   for (const Action& action : model.actions) count = std::max(count, std::size_t{action.die} + 1);
@@ -64,13 +70,14 @@ Walk walk_plainly(const WalkRules& rules, std::uint64_t seed, std::uint64_t run,
                   const WalkListener& listener) {
   const Model& model = rules.model;
   const std::optional<VariableId> room = model.room_variable();
-  Dice dice(seed, run, dice_of(model));
-  Walk walk{.last = model.start};
-  if (room) walk.moves_in = walk.rounds_in = std::vector<std::uint32_t>(model.domain(*room).size());
+  std::vector<std::uint64_t> counters(dice_of(model));
+  Dice dice(counters);
+  dice.start(seed, run);
+  Walk walk = walk_at_start(model);
 
   State& state = walk.last;
   std::vector<ActionId> open;
-  for (std::optional<ActionId> last_move;;) {
+  for (ActionId last_move{};;) {
     open.clear();
     for (const ActionId id : model.actions.ids()) {
       const Action& action = model.actions[id];
@@ -78,16 +85,16 @@ Walk walk_plainly(const WalkRules& rules, std::uint64_t seed, std::uint64_t run,
     }
     const WalkEnd end = end_at(rules, state, !open.empty());
     if (end.stops() || walk.moves == rules.max_moves) {
-      end.record(rules, last_move, walk);
+      end.record(rules, walk.moves > 0 ? &last_move : nullptr, walk);
       return walk;
     }
 
     const Roll roll = dice.roll(model.actions[open.front()].die);
     last_move = pick_action(model, open, state, roll);
-    const Action& action = model.actions[*last_move];
+    const Action& action = model.actions[last_move];
     const Outcome& outcome = pick_outcome(*case_taken(action, state), state, roll);
     State next = state_after(model, outcome, state);
-    if (listener) listener(*last_move, outcome, state, next);
+    if (listener) listener(last_move, outcome, state, next);
 
     ++walk.moves;
     if (action.starts_round) ++walk.rounds;

@@ -15,11 +15,13 @@ struct WalkEnd {
 
   [[nodiscard]] bool stops() const { return end != Walk::End::unfinished; }
 
-  void record(const WalkRules& rules, std::optional<ActionId> last_move, Walk& walk) const {
+  /// `last_move` is null if the walk has made none.
+  void record(const WalkRules& rules, const ActionId* last_move, Walk& walk) const {
     walk.end = end;
     walk.ending = ending;
     walk.finding = trap_finding;
-    if (end == Walk::End::stuck && last_move && !rules.finding_of.empty() && rules.finding_of[*last_move]) {
+    if (end == Walk::End::stuck && last_move != nullptr && !rules.finding_of.empty() &&
+        rules.finding_of[*last_move]) {
       walk.finding = rules.finding_of[*last_move];
     }
   }
@@ -27,6 +29,9 @@ struct WalkEnd {
 
 /// `can_move` is whether an action of any weight has an edge.
 [[nodiscard]] WalkEnd end_at(const WalkRules& rules, const State& state, bool can_move);
+
+/// A walk that has made no move.
+[[nodiscard]] Walk walk_at_start(const Model& model);
 
 /// How many dice the model's actions use: one more than the highest.
 [[nodiscard]] std::size_t dice_of(const Model& model);

@@ -20,14 +20,13 @@ struct alignas(kThreadAlignment) Sheaf {
 
 class WalkGraphMaker {
  public:
-  WalkGraphMaker(const PackedRules& packed, const Word* start, std::uint64_t max_states, Workers& workers,
-                 Budget& budget)
+  WalkGraphMaker(const PackedRules& packed, std::uint64_t max_states, Workers& workers, Budget& budget)
       : packed_(packed),
         words_(packed.layout().words()),
         max_states_(std::min(max_states, kMostStates)),
         workers_(workers),
         budget_(budget),
-        table_(words_, start, kFirstCapacity) {}
+        table_(words_, packed.start().data(), kFirstCapacity) {}
 
   // Threads make the moves, and one numbers their targets, so that no number depends on a race.
   WalkGraph make() && {
@@ -79,7 +78,7 @@ class WalkGraphMaker {
     std::vector<Word> spare(words_);
     for (std::size_t state = first; state < end; ++state) {
       const Word* const key = key_of(state);
-      const PackedRules::Menu menu = packed_.list(key, choices.data(), spare.data());
+      const PackedRules::Menu menu = packed_.list(packed_.page(key), key, choices.data(), spare.data());
       const std::size_t size = packed_.end_at(key, menu).stops() ? 0 : menu.size;
       std::uint64_t total = 0;
       std::uint64_t starting = 0;
@@ -100,19 +99,18 @@ class WalkGraphMaker {
     const Word* const key = key_of(state);
     const auto& finding_of = packed_.rules().finding_of;
     std::uint64_t total = 0;
-    for (const PackedRules::Result& result : choice.results) total += result.weight.in(key);
+    for (const PackedOutcome& outcome : choice.outcomes) total += outcome.weight.in(key);
     const std::size_t first = sheaf.targets.size();
-    for (const PackedRules::Result& result : choice.results) {
-      const std::uint32_t weight = result.weight.in(key);
+    for (const PackedOutcome& outcome : choice.outcomes) {
+      const std::uint32_t weight = outcome.weight.in(key);
       if (weight == 0) continue;
       if (!finding_of.empty() && finding_of[choice.action]) {
         sheaf.blames.push_back({*finding_of[choice.action], sheaf.chances.size()});
       }
       sheaf.chances.push_back(chance * (weight / static_cast<double>(total)));
-      for (std::size_t word = 0; word < words_; ++word) sheaf.targets.push_back(key[word]);
+      for (std::size_t word = 0; word < words_; ++word) sheaf.targets.push_back(0);
       Word* const next = sheaf.targets.data() + sheaf.targets.size() - words_;
-      result.effect.apply(next);
-      bool is_edge = choice.results.size() == 1 || !std::equal(next, next + words_, key);
+      bool is_edge = outcome.effect.apply(key, next, words_);
       for (const Word* other = sheaf.targets.data() + first; is_edge && other != next; other += words_) {
         is_edge = !std::equal(next, next + words_, other);
       }
@@ -173,9 +171,7 @@ class WalkGraphMaker {
 }  // namespace
 
 WalkGraph walk_graph(const PackedRules& packed, std::uint64_t max_states, Workers& workers, Budget& budget) {
-  std::vector<Word> start(packed.layout().words());
-  packed.layout().pack(packed.rules().model.start, start.data());
-  return WalkGraphMaker(packed, start.data(), max_states, workers, budget).make();
+  return WalkGraphMaker(packed, max_states, workers, budget).make();
 }
 
 }  // namespace clew

@@ -111,15 +111,17 @@ bool iterate(const Sparse& matrix, const Vector& b, double tolerance, Vector& x,
   for (int setbacks = 0; setbacks <= kMostSetbacks;) {
     const Vector residual = residual_of(x);
     const double norm = residual.norm();
-    const double goal = std::max(tolerance * std::sqrt(static_cast<double>(b.size())),
-                                 2 * std::numeric_limits<double>::epsilon() * x.norm());
+    const double rounding = 4 * std::numeric_limits<double>::epsilon() * x.norm();
+    const double goal = std::max(tolerance * std::sqrt(static_cast<double>(b.size())), rounding);
     if (norm <= goal) return true;
-    solver.setTolerance(std::max(goal / norm / 4, 1e-13));
+    // The first guess says little of how large x is, and so of what rounding allows.
+    solver.setTolerance(std::max(goal / norm / 2, 1e-7));
     solver.setMaxIterations(Index{1000} << setbacks);
     const Vector better = x + norm * Vector(solver.solve(Vector(residual / norm)));
     const double better_norm = residual_of(better).norm();
     if (better_norm < norm) x = better;
     if (better_norm < norm / 2) continue;
+    if (norm < 32 * rounding) return true;
     // It can break down, as on a ring. Plain sweeps are slow, but always converge, and give it a new start.
     ++setbacks;
     for (int sweep = 0; sweep < kSweepsAfterSetback; ++sweep)

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <random>
 
+#include "engine/chance/convoy.hpp"
 #include "engine/chance/odds.hpp"
 #include "engine/chance/wanderer.hpp"
 #include "tests/helpers/agreement.hpp"
@@ -47,10 +48,11 @@ struct RandomWalks {
       return being(variable, below(model.domain(variable).size()));
     };
     const bool is_even = below(4) == 0;
+    const bool has_dice = below(4) != 0;
     for (Action& action : model.actions) {
       if (!is_even) action.weight = below(40) == 0 ? 100'000 : below(5);
       if (!is_even && below(6) == 0) action.weight_from = any_variable();
-      action.die = static_cast<std::uint8_t>(below(20) == 0 ? 255 : below(3));
+      if (has_dice) action.die = static_cast<std::uint8_t>(below(20) == 0 ? 255 : below(3));
       action.starts_round = below(3) == 0;
       rules.finding_of.push_back(below(3) == 0 ? std::optional(below(4)) : std::nullopt);
       for (Outcome& outcome : action.cases.front().outcomes) {
@@ -89,7 +91,14 @@ void expect_same_walks(std::uint64_t models, ModelShape shape) {
   std::map<Walk::End, int> ends;
   for (std::uint64_t seed = 1; seed <= scaled(models); ++seed) {
     const RandomWalks world(seed, shape);
-    const std::vector<Walk> walks = wandered(Wanderer(world.rules), seed, 5, 11);
+    const std::vector<Walk> walks = wandered(Wanderer(world.rules), seed, 5, seed % 20 == 0 ? 150 : 11);
+    // Most of these worlds are small enough for a chart, which would leave the other way untried.
+    const PackedRules packed(world.rules);
+    std::vector<Walk> abreast(walks.size());
+    const WalkSink::Take take = [&](std::uint64_t run, const Walk& walk) { abreast.at(run - 5) = walk; };
+    WalkSink sink(packed, take);
+    walk_in_convoy(packed, {seed, 5, walks.size()}, sink);
+    ASSERT_TRUE(abreast == walks) << "seed " << seed;
     for (std::size_t at = 0; at < walks.size(); ++at) {
       ASSERT_TRUE(walks[at] == walk_plainly(world.rules, seed, 5 + at))
           << "seed " << seed << ", run " << 5 + at;
