@@ -15,7 +15,8 @@ endif()
 include(GoogleTest)
 
 add_library(clew_test_helpers STATIC
-  helpers/agreement.cpp helpers/oracle.cpp helpers/random_adventure.cpp helpers/random_model.cpp helpers/tales.cpp)
+  helpers/agreement.cpp helpers/oracle.cpp helpers/random_adventure.cpp helpers/random_model.cpp helpers/random_scenario.cpp
+  helpers/tales.cpp)
 target_link_libraries(clew_test_helpers PUBLIC clew::clew fmt::fmt GTest::gmock_main)
 clew_internal(clew_test_helpers)
 target_compile_options(clew_test_helpers PRIVATE -O1)
@@ -39,6 +40,7 @@ clew_test(clew_engine_tests
 
 clew_test(clew_tests
   checker/findings_test.cpp
+  checker/limits_aside_test.cpp
   checker/questions_test.cpp
   checker/statistics_test.cpp
   engine/reductions_test.cpp

@@ -1,0 +1,130 @@
+// Setting limits aside, and the search inside an envelope, against the interpreter on the whole world.
+
+#include "checker/limits_aside.hpp"
+
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "checker/checker.hpp"
+#include "checker/findings.hpp"
+#include "checker/own_checks.hpp"
+#include "checker/race.hpp"
+#include "tests/helpers/agreement.hpp"
+#include "tests/helpers/oracle.hpp"
+#include "tests/helpers/random_model.hpp"
+#include "tests/helpers/random_scenario.hpp"
+
+namespace clew::testing {
+namespace {
+
+Report check_as_if_large(const Model& world) {
+  Workers workers(1);
+  const auto check = [&](const Model& model, const Request& request, bool by_envelope) {
+    return race({.model = model, .request = request, .workers = workers, .by_envelope = by_envelope})
+        ->report();
+  };
+  return check_with_limits_aside(world, {}, Until::exhausted,
+                                 {check, [](const Model& /*model*/) { return false; }});
+}
+
+bool is_stuck_after(const Model& model, const Oracle& oracle, const Trace& trace) {
+  const auto& states = oracle.space.states;
+  return oracle.is_stuck.at(static_cast<std::size_t>(
+      std::ranges::find(states, replay(model, model.start, trace)) - states.begin()));
+}
+
+/// What a report may claim without counts.
+void expect_true_claims(const Model& model, const Report& report, const Oracle& oracle) {
+  EXPECT_FALSE(has_errors(report.diagnostics)) << report.diagnostics.back().message;
+  EXPECT_EQ(report.verdict, oracle.verdict);
+  EXPECT_EQ(report.counts.stuck_states.value_or(*oracle.counts.stuck_states), oracle.counts.stuck_states);
+  EXPECT_EQ(report.counts.loss_states.value_or(*oracle.counts.loss_states), oracle.counts.loss_states);
+  EXPECT_TRUE(!report.shortest_softlock || report.shortest_softlock == oracle.shortest_softlock);
+  ASSERT_EQ(report.win_path.has_value(), oracle.win_path.has_value());
+  if (!report.win_path) return;
+  EXPECT_TRUE(ending_of(model, replay(model, model.start, trace_of(report.win_choices)))->won);
+  EXPECT_TRUE(!report.win_is_shortest || report.win_path->size() == oracle.win_path->size());
+}
+
+TEST(Envelope, AgreesWithTheInterpreterOnAnyModel) {
+  for (std::uint64_t seed = 1; seed <= scaled(150) && !HasFailure(); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Model model = random_model(seed, {.variables = 5, .actions = 8});
+    // Whatever is taken for a pile, and for a sum of piles, the envelope must hold.
+    for (const ActionId id : model.actions.ids()) {
+      if ((seed + index_of(id)) % 3 == 0)
+        model.actions[id].weight_from = static_cast<VariableId>(index_of(id) % model.variables.size());
+    }
+    const Oracle oracle(model);
+    const Report report = check_by(model, {SymbolicOptions{.by_envelope = true}, std::nullopt});
+    expect_true_claims(model, report, oracle);
+    EXPECT_EQ(report.shortest_softlock, oracle.shortest_softlock);
+    EXPECT_EQ(report.unreachable_rooms, oracle.unreachable_rooms);
+    expect_same_findings(model, report, oracle);
+  }
+}
+
+/// Whether a player who never met a limit could be kept from the win, in a state that a real one can reach.
+bool can_be_locked(const Model& world, const Oracle& oracle) {
+  Model free = world;
+  std::erase_if(free.endings, [](const Ending& ending) { return ending.is_limit; });
+  for (const OwnCheck& check : world.own_checks) {
+    for (const Stall& stall : check.stalls) free.actions[stall.action].cases.clear();
+  }
+  const Oracle endless(free);
+  const std::set<State> real(oracle.space.states.begin(), oracle.space.states.end());
+  for (std::size_t i = 0; i < endless.space.states.size(); ++i) {
+    const State& state = endless.space.states[i];
+    if (endless.is_stuck[i] && real.contains(state) && ending_of(world, state) == nullptr) return true;
+  }
+  return false;
+}
+
+void expect_true_checks(const Model& world, const Report& report, const Oracle& oracle) {
+  const auto is_met = [&](FeatureId id) {
+    return std::ranges::any_of(oracle.space.states, [&](const State& state) {
+      return ending_of(world, state) == nullptr &&
+             std::ranges::any_of(world.features[id].ways,
+                                 [&](const Condition& way) { return holds(way, state); });
+    });
+  };
+  for (const OwnCheck& check : world.own_checks) {
+    const std::optional<bool> passed = std::ranges::find(report.checks, check.name, &Check::name)->passed;
+    const bool truth = std::ranges::all_of(check.features, is_met) &&
+                       std::ranges::none_of(check.stalls, is_met, &Stall::feature) &&
+                       !(check.covers_locks && can_be_locked(world, oracle));
+    EXPECT_EQ(passed.value_or(truth), truth) << check.name;
+  }
+}
+
+TEST(LimitsAside, EveryClaimIsTrueOfTheWholeScenario) {
+  std::map<std::string, int> seen;
+  Workers workers(1);
+  for (std::uint64_t seed = 1; seed <= scaled(60) && !HasFailure(); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    const Model world = random_scenario(seed);
+    if (!plain_search(world, world.start, 8'000)) continue;
+    const Oracle oracle(world);
+    const Report counted = check_model(world, {}, workers);
+    EXPECT_EQ(counted.counts, oracle.counts);
+    for (const Report& report : {counted, check_as_if_large(world)}) {
+      expect_true_claims(world, report, oracle);
+      expect_true_checks(world, report, oracle);
+      EXPECT_EQ(report.unreachable_rooms.value_or(oracle.unreachable_rooms), oracle.unreachable_rooms);
+      ++seen[std::string(name_of(report.verdict))];
+      for (const Finding& finding : report.findings) ++seen[finding.code.value_or("")];
+      for (const Finding& finding : report.traps()) {
+        const bool is_stuck = is_stuck_after(world, oracle, trace_of(finding.choices));
+        EXPECT_TRUE(is_stuck || stall_of(world, finding) == nullptr);
+      }
+    }
+  }
+  for (const char* kind : {"proved", "softlock", "unwinnable", "gate-impassable", "limits-too-tight",
+                           "reserve-starves", "tracker-out-of-range", "tracker-sticks"}) {
+    EXPECT_GT(seen[kind], 0) << kind;
+  }
+}
+
+}  // namespace
+}  // namespace clew::testing

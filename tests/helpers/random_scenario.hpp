@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+
+#include "worlds/model.hpp"
+
+namespace clew::testing {
+
+/// A Living Dungeon scenario of a few cards, small enough for the oracle, and seldom sound.
+[[nodiscard]] Model random_scenario(std::uint64_t seed);
+
+}  // namespace clew::testing
