@@ -291,6 +291,7 @@ add_library(clew_library STATIC
   reports/simulation/page.cpp
   reports/simulation/tables.cpp
   reports/simulation/text.cpp
+  reports/tale/tale.cpp
   ${PROJECT_BINARY_DIR}/report_assets.cpp)
 add_library(clew::clew ALIAS clew_library)
 set_target_properties(clew_library PROPERTIES OUTPUT_NAME clew EXPORT_NAME clew POSITION_INDEPENDENT_CODE ON)
