@@ -224,6 +224,8 @@ add_library(clew_library STATIC
   checker/transcript.cpp
   checker/warnings.cpp
   checker/wearing_down.cpp
+  checker/forge/html.cpp
+  checker/forge/pages.cpp
   checker/maps/compass.cpp
   checker/maps/contents.cpp
   checker/maps/corridors.cpp
@@ -320,6 +322,8 @@ add_executable(clew
   checker/cli/arguments.cpp
   checker/cli/commands.cpp
   checker/cli/console.cpp
+  checker/cli/forge.cpp
+  checker/cli/forge_options.cpp
   checker/cli/main.cpp
   checker/cli/manual.cpp
   checker/cli/outputs.cpp

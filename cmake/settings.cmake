@@ -8,7 +8,7 @@ set(clew_folders_of_algebra graph/algebra)
 set(clew_folders_of_engines engine/reductions engine/symbolic engine/witness)
 set(clew_folders_of_checker checker checker/simulation checker/witness)
 set(clew_folders_of_reports reports reports/exports reports/page reports/simulation reports/tale ${PROJECT_BINARY_DIR})
-set(clew_folders_of_maps checker/maps reports/maps)
+set(clew_folders_of_maps checker/forge checker/maps reports/maps)
 set(clew_units base readers explicit algebra engines checker reports maps)
 
 # clew_internal(TARGET): lets a target see clew's private headers, and gives it clew's warnings.

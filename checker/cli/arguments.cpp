@@ -113,6 +113,7 @@ class Parser {
     add_profile();
     add_simulate();
     add_export();
+    add_forge();
     add_generate();
     app_.footer(kOverview);
   }
@@ -428,6 +429,15 @@ class Parser {
         ->type_name("N");
     add_require(app);
     add_start(app);
+  }
+
+  void add_forge() {
+    CLI::App& app = *app_.add_subcommand("forge", "Ship a checked world as one web page that plays it");
+    add_forge_options(app, arguments_);
+    choice(app, "--format", arguments_.format, format_names(),
+           "The format, if the path and content do not tell");
+    add_require(app);
+    add_search_options(app);
   }
 
   void add_generate() {

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "checker/cli/forge_options.hpp"
 #include "checker/maps/request.hpp"
 #include "checker/simulation/plan.hpp"
 
@@ -16,7 +17,7 @@ inline constexpr int kRefused = 2;
 inline constexpr int kNoAnswer = 3;
 
 struct Arguments {
-  enum class Command { check, validate, solve, replay, map, profile, simulate, export_world };
+  enum class Command { check, validate, solve, replay, map, profile, simulate, export_world, forge };
 
   Command command = Command::check;
   std::vector<std::string> worlds;
@@ -51,6 +52,7 @@ struct Arguments {
   std::optional<std::string> output;
   MapRequest map;
   std::string language;
+  ForgeOptions forge;
   simulation::Plan plan;
 };
 

@@ -8,6 +8,7 @@
 
 #include "checker/checker.hpp"
 #include "checker/cli/console.hpp"
+#include "checker/cli/forge.hpp"
 #include "checker/cli/outputs.hpp"
 #include "checker/cli/simulate.hpp"
 #include "checker/cli/watch.hpp"
@@ -27,12 +28,6 @@
 
 namespace clew::cli {
 namespace {
-
-/// Of several worlds' exit codes, a refusal outranks a fault, and a fault outranks no answer.
-int worse(int a, int b) {
-  constexpr std::array kRank{0, 2, 3, 1};
-  return kRank.at(static_cast<std::size_t>(a)) >= kRank.at(static_cast<std::size_t>(b)) ? a : b;
-}
 
 void tell_errors(const Diagnostics& diagnostics) {
   tell(errors_text(diagnostics, wants_colour(STDERR_FILENO)));
@@ -182,6 +177,12 @@ class Commands {
     return 0;
   }
 
+  int forge() {
+    if (read_moves()) return run_forge(arguments_, request_for(""), workers_);
+    tell_errors(after_errors_);
+    return kRefused;
+  }
+
   int export_script() {
     std::optional<Model> model;
     const Report report = search(arguments_.worlds.front(), [&](const Request& request, Workers& workers) {
@@ -289,6 +290,11 @@ class Commands {
 
 }  // namespace
 
+int worse(int a, int b) {
+  constexpr std::array kRank{0, 2, 3, 1};
+  return kRank.at(static_cast<std::size_t>(a)) >= kRank.at(static_cast<std::size_t>(b)) ? a : b;
+}
+
 int run(const Arguments& arguments) {
   require_safe_outputs(arguments);
   Commands commands(arguments);
@@ -301,6 +307,7 @@ int run(const Arguments& arguments) {
     case Arguments::Command::profile: return commands.profile();
     case Arguments::Command::simulate: return commands.simulate();
     case Arguments::Command::export_world: return commands.export_world();
+    case Arguments::Command::forge: return commands.forge();
     case Arguments::Command::map: break;
   }
   return commands.map();

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace CLI {
+class App;
+}
+
+namespace clew::cli {
+
+struct Arguments;
+
+struct ForgeOptions {
+  bool only_compares = false;
+  bool force = false;
+  std::optional<std::string> back_link;
+  std::string back_label;
+};
+
+/// The operands, examples and own options of `clew forge`.
+void add_forge_options(CLI::App& app, Arguments& arguments);
+
+}  // namespace clew::cli

@@ -1,0 +1,110 @@
+#include "checker/forge/pages.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "checker/forge/html.hpp"
+#include "support/source_file.hpp"
+#include "support/text.hpp"
+#include "worlds/formats.hpp"
+
+namespace clew::forge {
+namespace {
+
+constexpr std::string_view kSourceEnding = ".src.html";
+
+/// The part of a line of `text` around `offset`.
+std::string_view excerpt_at(std::string_view text, std::size_t offset) {
+  constexpr std::size_t kBefore = 20;
+  constexpr std::size_t kAfter = 40;
+  std::size_t begin = offset;
+  while (begin > 0 && text[begin - 1] != '\n' &&
+         (offset - begin < kBefore || continues_character(text[begin])))
+    --begin;
+  std::size_t end = offset;
+  while (end < text.size() && text[end] != '\n' && (end - offset < kAfter || continues_character(text[end])))
+    ++end;
+  return trimmed(text.substr(begin, end - begin));
+}
+
+}  // namespace
+
+bool is_source(std::string_view path) { return ends_with_any_case(path, kSourceEnding); }
+
+std::string page_path_of(const std::string& input) {
+  namespace fs = std::filesystem;
+  if (is_source(input)) return input.substr(0, input.size() - kSourceEnding.size()) + ".html";
+  const std::vector<std::string> files = files_of_world(input);
+  if (files.size() == 1) return fs::path(input).replace_extension(".html");
+  fs::path folder = fs::path(files.front()).parent_path().lexically_normal();
+  // Such as "." and "..", which have no name to lend.
+  if (folder.empty() || folder.filename().string().find_first_not_of('.') == std::string::npos) {
+    std::error_code ignored;
+    folder = fs::canonical(folder / ".", ignored);
+  }
+  return folder.string() + ".html";
+}
+
+std::string with_plain_lines(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::string plain;
+  for (std::size_t end = 0; (end = text.find('\r')) != std::string_view::npos; text.remove_prefix(end + 1)) {
+    plain += text.substr(0, end);
+    if (!text.substr(end).starts_with("\r\n")) plain += '\n';
+  }
+  return plain.append(text);
+}
+
+std::optional<std::string> read_page(const std::string& path) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) return std::nullopt;
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return with_plain_lines(bytes.str());
+}
+
+PageKind kind_of_page(std::string_view page) {
+  bool is_by_clew = false;
+  for (HtmlScanner scanner(page); const auto piece = scanner.next();) {
+    // Lantern's own tool opens its banner with the same words.
+    if (piece->kind == Piece::Kind::comment && piece->text.starts_with(kBannerOpening))
+      return PageKind::inlined;
+    if (piece->opens("body")) break;
+    if (!piece->opens("meta")) continue;
+    const std::string_view name = piece->attribute("name");
+    is_by_clew |= name == "generator" && piece->attribute("content").starts_with("clew ");
+    if (is_by_clew && name == "clew-id") return PageKind::tale;
+    if (is_by_clew && name == "clew-shelf") return PageKind::shelf;
+  }
+  return PageKind::hand_written;
+}
+
+std::optional<Diagnostic> drift_of(const std::string& path, std::string_view fresh) {
+  const std::optional<std::string> page = read_page(path);
+  if (!page) {
+    std::error_code ignored;
+    return file_error(
+        path, "missing-page",
+        std::filesystem::exists(path, ignored) ? "the page cannot be read" : "the page is missing");
+  }
+  // Git may have changed the line endings, which changes nothing for a browser.
+  const std::string wanted = with_plain_lines(fresh);
+  if (*page == wanted) return std::nullopt;
+  const auto offset = static_cast<std::size_t>(std::ranges::mismatch(wanted, *page).in1 - wanted.begin());
+  Diagnostic drift = file_error(path, "stale-page", "the page is stale: it first differs here");
+  Diagnostics ignored;
+  if (const auto file = SourceFile::from_bytes(path, *page, ignored))
+    drift.location = file->locate({static_cast<std::uint32_t>(offset), 1});
+  const std::string_view excerpt = excerpt_at(wanted, offset);
+  drift.hint = offset == wanted.size() ? "a fresh page ends there"
+               : excerpt.empty()       ? "a fresh page has an empty line there"
+                                       : fmt::format("a fresh page has: {}", excerpt);
+  return drift;
+}
+
+}  // namespace clew::forge

@@ -1,0 +1,32 @@
+#pragma once
+
+// Forged pages on disk: what they are called, who made them, and whether they are current.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "support/diagnostic.hpp"
+
+namespace clew::forge {
+
+/// Whether `path` ends in ".src.html".
+[[nodiscard]] bool is_source(std::string_view path);
+
+/// NAME.html, beside a source, a world or a vault's folder.
+[[nodiscard]] std::string page_path_of(const std::string& input);
+
+/// With LF for every line ending, and no byte-order mark.
+[[nodiscard]] std::string with_plain_lines(std::string_view text);
+
+/// The text of a regular file, with plain lines; nothing if it cannot be read.
+[[nodiscard]] std::optional<std::string> read_page(const std::string& path);
+
+enum class PageKind { hand_written, tale, inlined, shelf };
+
+[[nodiscard]] PageKind kind_of_page(std::string_view page);
+
+/// An error at the first place where the file at `path` differs from `fresh`, if it does.
+[[nodiscard]] std::optional<Diagnostic> drift_of(const std::string& path, std::string_view fresh);
+
+}  // namespace clew::forge
