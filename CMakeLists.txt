@@ -21,6 +21,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
 find_path(CLEW_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+find_path(CLEW_EDIT_INCLUDE_DIR histedit.h REQUIRED)
+find_library(CLEW_EDIT_LIBRARY edit REQUIRED)
 
 include(cmake/settings.cmake)
 
@@ -248,6 +250,16 @@ add_library(clew_library STATIC
   checker/maps/wall.cpp
   checker/maps/wall_tables.cpp
   checker/maps/ways.cpp
+  checker/play/digest.cpp
+  checker/play/fingerprint.cpp
+  checker/play/game.cpp
+  checker/play/library.cpp
+  checker/play/narrator.cpp
+  checker/play/oracle.cpp
+  checker/play/players.cpp
+  checker/play/referee.cpp
+  checker/play/save.cpp
+  checker/play/score.cpp
   checker/simulation/distribution.cpp
   checker/simulation/figures.cpp
   checker/simulation/parameters.cpp
@@ -327,9 +339,17 @@ add_executable(clew
   checker/cli/main.cpp
   checker/cli/manual.cpp
   checker/cli/outputs.cpp
+  checker/cli/play.cpp
+  checker/cli/play_bot.cpp
+  checker/cli/play_editor.cpp
+  checker/cli/play_host.cpp
+  checker/cli/play_process.cpp
+  checker/cli/play_screen.cpp
+  checker/cli/play_signals.cpp
   checker/cli/simulate.cpp
   checker/cli/watch.cpp)
-target_link_libraries(clew PRIVATE clew::clew fmt::fmt CLI11::CLI11)
+target_link_libraries(clew PRIVATE clew::clew fmt::fmt CLI11::CLI11 ${CLEW_EDIT_LIBRARY})
+target_include_directories(clew SYSTEM PRIVATE ${CLEW_EDIT_INCLUDE_DIR})
 clew_internal(clew)
 if(CMAKE_UNITY_BUILD AND CLEW_COLD_OPTIONS)
   clew_unit_options("${CLEW_COLD_OPTIONS}" readers reports maps)

@@ -292,6 +292,10 @@ Report solve_world(const Request& request, Workers& workers) {
   return Job(request, workers, Until::first_win).read_and_run(model);
 }
 
+Report solve_model(const Model& model, const Request& request, Workers& workers) {
+  return Job(request, workers, Until::first_win).run(model);
+}
+
 std::optional<Model> read_model(const Request& request, Diagnostics& diagnostics) {
   Workers workers(1);
   auto model = Job(request, workers, Until::exhausted).read_only(diagnostics);

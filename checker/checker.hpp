@@ -18,6 +18,8 @@ namespace clew {
 
 /// Searches only as far as the nearest win. If the report has a `win_path`, its verdict means nothing.
 [[nodiscard]] Report solve_world(const Request& request, Workers& workers);
+/// The same for a model that is already made.
+[[nodiscard]] Report solve_model(const Model& model, const Request& request, Workers& workers);
 
 /// Answers the world's own query. A solution is a `win_path` with `bindings`.
 [[nodiscard]] Report query_world(const Request& request, Workers& workers);

@@ -6,7 +6,7 @@ packages=()
 for job in "$@"; do
     case $job in
         build) packages+=(g++ cmake make libtbb-dev libboost-graph-dev libcli11-dev libfmt-dev nlohmann-json3-dev
-            libeigen3-dev libutfcpp-dev libyaml-cpp-dev graphviz) ;;
+            libeigen3-dev libutfcpp-dev libyaml-cpp-dev libedit-dev graphviz) ;;
         test) packages+=(ninja-build libgtest-dev libgmock-dev libbenchmark-dev python3 git file dpkg-dev clang
             clang-tools libclang-rt-dev gcc spin rumur mandoc zsh chromium open-adventure)
             command -v npm >/dev/null || packages+=(nodejs npm) ;;

@@ -8,7 +8,7 @@ folders=(include support worlds graph engine checker reports bench tests scripts
 find "${folders[@]}" \( -name '*.cpp' -o -name '*.hpp' \) -print0 | xargs -0 clang-format --dry-run --Werror
 find "${folders[@]}" -name '*.sh' -print0 | xargs -0 shellcheck .ci/run
 /usr/bin/flake8 "${folders[@]}"
-/usr/bin/mypy --strict --cache-dir "$1/mypy" bench scripts
+/usr/bin/mypy --strict --cache-dir "$1/mypy" bench scripts worlds/examples/*.py
 node_modules/.bin/eslint --max-warnings 0 .
 node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2022 --lib es2022,dom,dom.iterable reports/page/report.js
 # Every unit of the build, and the files that only the sanitizers' builds and the package test compile.

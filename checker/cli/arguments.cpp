@@ -29,6 +29,7 @@ constexpr const char* kOverview = R"(Examples:
   clew check tales/*.js --json report.json    check many, with a report for CI
   clew check tale.js --fix | git apply        apply the fixes that it has checked
   clew solve tale.js --after moves.txt        can I still win from here, and how?
+  clew play tale.js --warn                    play it, and hear at once if a move is fatal
   clew check tale.js --html report.html       step through each finding, with maps
   clew map tale.js -o map.svg                 draw how the game advances
   clew profile tale.js --time-limit 10        why is it slow, and what do I change?
@@ -46,10 +47,10 @@ std::optional<std::pair<double, std::string_view>> split_number(std::string_view
   return std::pair(number, std::string_view(end, text.end()));
 }
 
-double parse_seconds(const std::string& text) {
+double parse_seconds(const std::string& text, const char* option = "--time-limit") {
   const auto parts = split_number(text);
   if (parts && (parts->second.empty() || parts->second == "s")) return parts->first;
-  throw CLI::ValidationError("--time-limit", in_quotes(text) + " is not a number of seconds above 0");
+  throw CLI::ValidationError(option, in_quotes(text) + " is not a number of seconds above 0");
 }
 
 std::uint64_t parse_size(const std::string& text) {
@@ -109,6 +110,7 @@ class Parser {
     add_validate();
     add_solve();
     add_replay();
+    add_play();
     add_map();
     add_profile();
     add_simulate();
@@ -309,6 +311,46 @@ class Parser {
         ->required()
         ->type_name("");
     add_goals(app);
+  }
+
+  void add_play() {
+    PlayOptions& play = arguments_.play;
+    CLI::App& app = command(Command::play, "play", "Play a world, or let the solver or a bot play it",
+                            "  clew play tale.js --warn\n"
+                            "  clew play tale.js --finding 1\n"
+                            "  clew play tale.js --transcript game.txt < moves.txt\n"
+                            "  clew play tale.js --restore tale.save --player solver\n"
+                            "  clew play tale.js --player 'exec:python3 bot.py' --json score.json");
+    const auto check_player = [](const std::string& name) {
+      const bool is_bot = name.starts_with(kBotPrefix) && !trimmed(name.substr(kBotPrefix.size())).empty();
+      return is_bot || name == "human" || name == "solver" || name == "random"
+                 ? ""
+                 : fmt::format("{} is not human, solver, random or exec:COMMAND", in_quotes(name));
+    };
+    app.add_option("--player", play.player, "Who plays (default: human); exec:COMMAND is a bot")
+        ->check(check_player)
+        ->type_name("human|solver|random|exec:");
+    whole_number(app, "--seed", play.seed, 0, UINT64_MAX,
+                 "For the game's dice and the random player (default: 1)");
+    app.add_flag("--warn", play.warn, "Say when a move has just made the game unwinnable");
+    CLI::Option* finding = whole_number(app, "--finding", arguments_.finding, 1, INT_MAX,
+                                        "Start one move before the trap of this finding");
+    app.add_option("--restore", play.restore, "Start from this saved game")
+        ->excludes(finding)
+        ->type_name("FILE");
+    app.add_option("--save", play.save, "Save the game when play stops")->type_name("FILE");
+    app.add_option("--transcript", play.transcript, "Write the game as a script that replays it")
+        ->type_name("FILE");
+    whole_number(app, "--max-moves", play.max_moves, 1, UINT32_MAX,
+                 "Stop a player that is not human after this many (default: 1000)");
+    app.add_option_function<std::string>(
+           "--reply-timeout",
+           [&play](const std::string& text) { play.reply_seconds = parse_seconds(text, "--reply-timeout"); },
+           "How long a bot may take over a move (default: 60)")
+        ->type_name("SECONDS");
+    add_require(app);
+    add_search_options(app);
+    app.get_option("--time-limit")->description("For each search, as for a hint (default: 30)");
   }
 
   void add_profile() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "checker/cli/forge_options.hpp"
+#include "checker/cli/play_options.hpp"
 #include "checker/maps/request.hpp"
 #include "checker/simulation/plan.hpp"
 
@@ -17,7 +18,7 @@ inline constexpr int kRefused = 2;
 inline constexpr int kNoAnswer = 3;
 
 struct Arguments {
-  enum class Command { check, validate, solve, replay, map, profile, simulate, export_world, forge };
+  enum class Command { check, validate, solve, replay, play, map, profile, simulate, export_world, forge };
 
   Command command = Command::check;
   std::vector<std::string> worlds;
@@ -53,6 +54,7 @@ struct Arguments {
   MapRequest map;
   std::string language;
   ForgeOptions forge;
+  PlayOptions play;
   simulation::Plan plan;
 };
 

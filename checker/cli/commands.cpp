@@ -10,6 +10,7 @@
 #include "checker/cli/console.hpp"
 #include "checker/cli/forge.hpp"
 #include "checker/cli/outputs.hpp"
+#include "checker/cli/play.hpp"
 #include "checker/cli/simulate.hpp"
 #include "checker/cli/watch.hpp"
 #include "checker/findings.hpp"
@@ -152,6 +153,12 @@ class Commands {
     tell_errors(transcript.diagnostics);
     if (arguments_.json) write_whole(*arguments_.json, replay_json(transcript));
     return has_errors(transcript.diagnostics) ? kRefused : 0;
+  }
+
+  int play() {
+    if (read_moves()) return run_play(arguments_, request_for(arguments_.worlds.front()), workers_);
+    tell_errors(after_errors_);
+    return kRefused;
   }
 
   int simulate() {
@@ -304,6 +311,7 @@ int run(const Arguments& arguments) {
     case Arguments::Command::validate: return commands.validate();
     case Arguments::Command::solve: return commands.solve();
     case Arguments::Command::replay: return commands.replay();
+    case Arguments::Command::play: return commands.play();
     case Arguments::Command::profile: return commands.profile();
     case Arguments::Command::simulate: return commands.simulate();
     case Arguments::Command::export_world: return commands.export_world();

@@ -8,6 +8,8 @@
 #include <fstream>
 #include <set>
 
+#include "checker/cli/play_screen.hpp"
+#include "checker/play/save.hpp"
 #include "reports/graphviz.hpp"
 #include "reports/simulation/writers.hpp"
 #include "support/output_file.hpp"
@@ -20,17 +22,19 @@ namespace {
 std::vector<std::string> outputs_of(const Arguments& arguments) {
   std::vector<std::string> paths;
   for (const auto* path : {&arguments.json, &arguments.html, &arguments.sarif, &arguments.junit,
-                           &arguments.csv, &arguments.markdown, &arguments.trace, &arguments.output}) {
+                           &arguments.csv, &arguments.markdown, &arguments.trace, &arguments.output,
+                           &arguments.play.transcript, &arguments.play.save}) {
     if (*path) paths.push_back(**path);
   }
   return paths;
 }
 
-bool holds_a_simulation(const std::string& path) {
+bool holds_an_output(const std::string& path) {
   std::string line;
   std::getline(std::ifstream(path), line);
   return line.starts_with(simulation::kCsvOpening) || line.starts_with(simulation::kMarkdownOpening) ||
-         line.starts_with(simulation::kTraceOpening);
+         line.starts_with(simulation::kTraceOpening) || line.starts_with(kTranscriptOpening) ||
+         play::seems_a_save(path);
 }
 
 // `clew check --json a.json b.json` is an easy slip, and would destroy a.json.
@@ -45,7 +49,7 @@ void require_safe_output(const std::string& path, const Arguments& arguments) {
     return std::ranges::any_of(files_of_world(world), is_same);
   };
   if (std::ranges::any_of(arguments.worlds, is_of_world) || (arguments.moves && is_same(*arguments.moves)) ||
-      (seems_a_world(path) && !holds_a_simulation(path))) {
+      (seems_a_world(path) && !holds_an_output(path))) {
     throw OutputError(
         fmt::format("will not overwrite {}, which is a world or an input of this run", in_quotes(path)));
   }
