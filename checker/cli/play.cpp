@@ -80,6 +80,7 @@ class Sitting {
       play_on(host);
     } catch (const OutputError&) {
       write_files(host.game());  // The terminal has gone, or the reader of the pipe.
+      end_if_output_is_unread();
       throw;
     }
     write_files(host.game());
@@ -113,10 +114,16 @@ class Sitting {
     return play::Game(model_, beginning);
   }
 
-  std::optional<play::Game> before_trap(std::uint64_t seed) {
+  Report check() {
+    ProgressLine progress;
     Request request = request_;
     request.after.reset();
-    const Report report = check_model(model_, request, workers_);
+    request.limits.on_progress = [&](const Progress& now) { progress.update(now); };
+    return check_model(model_, request, workers_);
+  }
+
+  std::optional<play::Game> before_trap(std::uint64_t seed) {
+    const Report report = check();
     const std::size_t number = *arguments_.finding;
     if (number > report.traps().size()) {
       tell(fmt::format("{}clew: error: there is no finding {}; the check has {} with a trace\n",

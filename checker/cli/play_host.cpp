@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 #include <utility>
 
 #include "checker/play/digest.hpp"
@@ -59,12 +60,13 @@ bool PlayHost::is_comment(std::string_view line) const {
 
 PlayHost::Refusal PlayHost::obey(std::string_view line) {
   if (is_comment(line)) return std::nullopt;
-  const std::string whole(trimmed(line));
+  std::string whole(trimmed(line));
+  std::ranges::replace(whole, '\t', ' ');
   if (labels_.contains(as_typed(whole))) return move(whole);
   if (whole.find_first_not_of("0123456789") == std::string::npos) return choose(whole);
   const bool is_marked = whole.starts_with('/');
   const std::string_view text = std::string_view(whole).substr(is_marked ? 1 : 0);
-  const std::size_t space = std::min(text.find_first_of(" \t"), text.size());
+  const std::size_t space = std::min(text.find(' '), text.size());
   const std::string word = as_typed(text.substr(0, space));
   const std::string operand(trimmed(text.substr(space)));
   for (const Command& command : commands()) {
@@ -139,6 +141,8 @@ void PlayHost::record_entries() {
 }
 
 std::string PlayHost::save_path(const std::string& operand) const {
+  const char* const home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing here sets any.
+  if (operand.starts_with("~/") && home != nullptr) return fmt::format("{}{}", home, operand.substr(1));
   const bool is_quoted = operand.size() > 2 && operand.front() == operand.back() &&
                          (operand.front() == '"' || operand.front() == '\'');
   if (!operand.empty()) return is_quoted ? operand.substr(1, operand.size() - 2) : operand;
@@ -200,7 +204,9 @@ PlayHost::Refusal PlayHost::restore(const std::string& operand) {
 
 PlayHost::Refusal PlayHost::hint(const std::string& /*operand*/) {
   const Model& model = game_.model();
-  const Outlook outlook = oracle_.best_from(game_.state());
+  Outlook outlook = oracle_.best_from(game_.state());
+  // A patched route is apt to begin by taking back the player's last moves.
+  if (outlook.is_patched && !outlook.is_shortest) outlook = oracle_.benchmark_from(game_.state());
   std::string text;
   if (game_.ending() != nullptr) {
     text = "The game has ended.";

@@ -1,5 +1,8 @@
 #include "checker/cli/play_signals.hpp"
 
+#include <poll.h>
+#include <unistd.h>
+
 #include <csignal>
 
 namespace clew::cli {
@@ -29,6 +32,13 @@ void catch_play_signals() {
     if (signal != SIGHUP || before.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // For nohup.
   }
   (void)std::signal(SIGPIPE, SIG_IGN);
+}
+
+void end_if_output_is_unread() {
+  pollfd output{STDOUT_FILENO, POLLOUT, 0};
+  if (poll(&output, 1, 0) <= 0 || (output.revents & POLLERR) == 0) return;
+  (void)std::signal(SIGPIPE, SIG_DFL);
+  (void)std::raise(SIGPIPE);
 }
 
 const std::atomic<int>& play_interrupts() { return play_signal_count; }

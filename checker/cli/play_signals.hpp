@@ -13,6 +13,9 @@ void release_interrupts();
 /// So a bot is always stopped, and a transcript written.
 void catch_play_signals();
 
+/// Ends the process quietly, as SIGPIPE would have, if standard output has lost its reader.
+void end_if_output_is_unread();
+
 /// For the limits of a search.
 [[nodiscard]] const std::atomic<int>& play_interrupts();
 

@@ -56,8 +56,9 @@ std::optional<std::string> Game::obey(Entry& entry) {
   const std::string& line = entry.line;
   // A route from `solve` names the game's moves too. Here the dice decide those, so such a line only waits.
   if (as_typed(line) == kWait || names_only_games_moves(*model_, line)) {
-    entry.is_understood = !turn_at(*model_, state_).games.empty();
-    if (entry.is_understood) let_game_move(true);
+    const std::size_t made = moves_.size();
+    let_game_move(true);
+    entry.is_understood = moves_.size() > made;
     if (!entry.is_understood)
       told_.push_back({Passage::Kind::aside, "The game makes its own moves, and has none now."});
     return std::nullopt;

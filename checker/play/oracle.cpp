@@ -46,7 +46,7 @@ Outlook Oracle::ask(const State& state, bool wants_shortest) {
   if (!wants_shortest && !known_.contains(state)) {
     std::optional<Trace> route = adapt_last_route(state);
     if (!route) route = rejoin_a_route(state);
-    if (route) learn(state, std::move(*route), false);
+    if (route) learn(state, std::move(*route), {.kind = Outlook::Kind::winnable, .is_patched = true});
   }
   if (!known_.contains(state) || (wants_shortest && knows_a_win_from(state) && !known_[state].is_shortest))
     search(state);
@@ -63,7 +63,8 @@ void Oracle::search(const State& state) {
   if (report.stopped_by != name_of(Stop::interrupt)) searched_.insert(state);
   if (report.win_path) {
     if (!report.win_is_shortest && report.stopped_by != name_of(Stop::interrupt)) proves_shortest_ = false;
-    learn(state, trace_of(report.win_choices), report.win_is_shortest);
+    learn(state, trace_of(report.win_choices),
+          {.kind = Outlook::Kind::winnable, .is_shortest = report.win_is_shortest});
   } else if (report.verdict == Verdict::unwinnable) {
     known_[state] = {.kind = Outlook::Kind::unwinnable};
   } else {
@@ -114,12 +115,14 @@ std::optional<Trace> Oracle::rejoin_a_route(const State& state) const {
 
 // What is left of a shortest win is a shortest win. A state's route is only ever replaced by one that is no
 // longer, so a player who follows them cannot go round in circles.
-void Oracle::learn(State state, Trace route, bool is_shortest) {
+void Oracle::learn(State state, Trace route, Outlook outlook) {
   for (std::span<const Choice> rest = routes_.emplace_back(std::move(route)); !rest.empty();
        rest = rest.subspan(1)) {
     Outlook& known = known_[state];
-    if (known.kind != Outlook::Kind::winnable || is_shortest || rest.size() < known.route.size())
-      known = {Outlook::Kind::winnable, rest, is_shortest || rest.size() == 1, ""};
+    outlook.route = rest;
+    outlook.is_shortest = outlook.is_shortest || rest.size() == 1;
+    if (known.kind != Outlook::Kind::winnable || outlook.is_shortest || rest.size() < known.route.size())
+      known = outlook;
     state = replay(model_, std::move(state), {rest.front()});
   }
 }

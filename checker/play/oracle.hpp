@@ -24,6 +24,7 @@ struct Outlook {
   Kind kind = Kind::unknown;
   std::span<const Choice> route;  ///< Valid for as long as the oracle is.
   bool is_shortest = false;       ///< Proved.
+  bool is_patched = false;        ///< It was pieced together from other routes, with no search.
   std::string stopped_by;
 };
 
@@ -46,7 +47,7 @@ class Oracle {
   void search(const State& state);
   [[nodiscard]] std::optional<Trace> adapt_last_route(const State& state) const;
   [[nodiscard]] std::optional<Trace> rejoin_a_route(const State& state) const;
-  void learn(State state, Trace route, bool is_shortest);
+  void learn(State state, Trace route, Outlook outlook);
 
   Model model_;
   Request request_;

@@ -134,7 +134,7 @@ class Scripts(PlayCase):
         self.assertNotIn("\x1b", clew("play", ODD, "--player", "random", "--max-moves", 20).stdout + self.shown(ODD, "moves", "state", "1"))
 
     def test_a_transcript_replays_without_its_saves(self):
-        played = self.score(SOFTLOCK, "1", "save", "take oil", "restart", "restore", "hint", "go down", "undo", "take oil",
+        played = self.score(SOFTLOCK, "1", "save", "take oil", "restart", "restore", "hint", "go\tdown", "undo", "take oil",
                             options=["--transcript", "game.txt"])
         (self.folder / "low-tide.save").unlink()
         transcript = (self.folder / "game.txt").read_text()

@@ -78,5 +78,5 @@ class Bots(Case):
             while not process.stdout.readline().startswith(">"):
                 self.assertIsNone(process.poll())
             process.stdout.close()
-            self.assertIn("error", process.communicate(timeout=50)[1])
-        self.assertEqual(process.returncode, 2)
+            self.assertEqual(process.communicate(timeout=50)[1], "")
+        self.assertEqual(process.returncode, -signal.SIGPIPE)
