@@ -33,6 +33,7 @@ file(READ reports/page/report.css CLEW_REPORT_STYLE)
 file(READ reports/page/report.js CLEW_REPORT_SCRIPT)
 file(READ reports/page/simulation.css CLEW_SIMULATION_STYLE)
 configure_file(reports/page/assets.cpp.in report_assets.cpp @ONLY)
+include(cmake/tale_assets.cmake)
 
 add_library(clew_library STATIC
   support/budget.cpp
@@ -306,6 +307,7 @@ add_library(clew_library STATIC
   reports/simulation/tables.cpp
   reports/simulation/text.cpp
   reports/tale/tale.cpp
+  ${PROJECT_BINARY_DIR}/tale_assets.cpp
   ${PROJECT_BINARY_DIR}/report_assets.cpp)
 add_library(clew::clew ALIAS clew_library)
 set_target_properties(clew_library PROPERTIES OUTPUT_NAME clew EXPORT_NAME clew POSITION_INDEPENDENT_CODE ON)

@@ -1,7 +1,8 @@
+#include "reports/exports/model_json.hpp"
+
 #include <array>
 
 #include "reports/exports/exports.hpp"
-#include "reports/json_values.hpp"
 
 namespace clew {
 namespace {
@@ -10,8 +11,9 @@ constexpr std::array kRoles{"room",   "place", "flag",  "mark", "counter",
                             "choice", "hand",  "floor", "fact", "rivals"};
 constexpr std::array kValueKinds{"plain", "carried", "gone"};
 
-Json number_of(const std::optional<VariableId>& variable) {
-  return variable ? Json(index_of(*variable)) : Json();
+template <class Id>
+Json number_of(const std::optional<Id>& id) {
+  return id ? Json(index_of(*id)) : Json();
 }
 
 Json condition_json(const Condition& condition) {
@@ -31,7 +33,10 @@ Json steps_json(const Model& model, const std::vector<Step>& steps) {
       case Step::Kind::set: json["set"] = step.value; break;
       case Step::Kind::copy: json["copy"] = index_of(step.from); break;
       case Step::Kind::add: json["add"] = step.amount; break;
-      case Step::Kind::say: json["say"] = model.prose[step.prose].first; break;
+      case Step::Kind::say:
+        json["say"] = model.prose[step.prose].first;
+        json["prose"] = index_of(step.prose);
+        break;
     }
     return json;
   });
@@ -44,7 +49,9 @@ Json action_json(const Model& model, const Action& action) {
                 {"steps", steps_json(model, outcome.steps)}};
   };
   const auto case_json = [&](const Case& option) {
-    return Json{{"when", condition_json(option.when)}, {"outcomes", list(option.outcomes, outcome_json)}};
+    return Json{{"when", condition_json(option.when)},
+                {"outcomes", list(option.outcomes, outcome_json)},
+                {"detour", option.detour}};
   };
   const Location place = model.locate(action.source);
   return {{"label", action.label},
@@ -56,45 +63,62 @@ Json action_json(const Model& model, const Action& action) {
           {"file", place.file},
           {"line", place.line},
           {"offered", condition_json(action.offered)},
-          {"cases", list(action.cases, case_json)}};
+          {"cases", list(action.cases, case_json)},
+          {"object", number_of(action.object)}};
 }
 
 }  // namespace
 
-std::string as_model_json(const Model& model) {
+Json model_json(const Model& model) {
   const auto domain_json = [](const Domain& domain) {
     return list(domain, [](const DomainValue& value) {
       return Json{{"id", value.id}, {"name", value.name}, {"kind", kValueKinds.at(index_of(value.kind))}};
     });
   };
   const auto variable_json = [](const Variable& variable) {
-    return Json{{"id", variable.id},
-                {"name", variable.name},
-                {"role", kRoles.at(index_of(variable.role))},
-                {"domain", index_of(variable.domain)},
-                {"is_gauge", variable.is_gauge}};
+    Json json{{"id", variable.id},
+              {"name", variable.name},
+              {"role", kRoles.at(index_of(variable.role))},
+              {"domain", index_of(variable.domain)},
+              {"is_gauge", variable.is_gauge}};
+    if (variable.role == Role::floor) {
+      json["thing"] = index_of(variable.thing);
+      json["room"] = variable.room;
+    }
+    return json;
   };
   const auto ending_json = [](const Ending& ending) {
     return Json{{"id", ending.id},
                 {"won", ending.won},
                 {"is_limit", ending.is_limit},
-                {"when", condition_json(ending.when)}};
+                {"when", condition_json(ending.when)},
+                {"title", ending.title},
+                {"text", ending.text}};
   };
-  return bytes_of(
-      {{"schema", kSchema},
-       {"title", model.about.title},
-       {"require", model.requirement == Requirement::win ? "win" : "ending"},
-       {"domains", list(model.domains, domain_json)},
-       {"variables", list(model.variables, variable_json)},
-       {"start", std::vector<Value>(model.start.begin(), model.start.end())},
-       {"actions", list(model.actions, [&](const Action& action) { return action_json(model, action); })},
-       {"after_move", steps_json(model, model.after_move)},
-       {"endings", list(model.endings, ending_json)},
-       {"treasures", list(model.prizes,
-                          [](const Prize& prize) {
-                            return Json{{"id", prize.id}, {"home", condition_json(prize.home)}};
-                          })},
-       {"assumptions", model.assumptions}});
+  const auto prose_json = [](const Prose& prose) {
+    return Json{{"first", prose.first}, {"later", or_null(prose.later)}};
+  };
+  const auto room_json = [](const RoomProse& room) {
+    return Json{{"art", room.art}, {"description", number_of(room.description)}, {"region", room.region}};
+  };
+  return {{"schema", kSchema},
+          {"title", model.about.title},
+          {"require", model.requirement == Requirement::win ? "win" : "ending"},
+          {"domains", list(model.domains, domain_json)},
+          {"variables", list(model.variables, variable_json)},
+          {"start", std::vector<Value>(model.start.begin(), model.start.end())},
+          {"actions", list(model.actions, [&](const Action& action) { return action_json(model, action); })},
+          {"after_move", steps_json(model, model.after_move)},
+          {"endings", list(model.endings, ending_json)},
+          {"treasures", list(model.prizes,
+                             [](const Prize& prize) {
+                               return Json{{"id", prize.id}, {"home", condition_json(prize.home)}};
+                             })},
+          {"assumptions", model.assumptions},
+          {"prose", list(model.prose, prose_json)},
+          {"rooms", list(model.rooms, room_json)}};
 }
+
+std::string as_model_json(const Model& model) { return bytes_of(model_json(model)); }
 
 }  // namespace clew

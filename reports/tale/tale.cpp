@@ -4,11 +4,131 @@
 
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 
 #include "clew/clew.hpp"
+#include "reports/exports/model_json.hpp"
 #include "reports/markup.hpp"
+#include "reports/tale/assets.hpp"
 
 namespace clew {
+namespace tale_page {
+namespace {
+
+constexpr const char* kDefaultAccent = "#e8b45a";
+/// A page checks a world again if that takes a second or so: states, and states times actions and variables.
+constexpr std::uint64_t kMostStates = 50'000;
+constexpr std::uint64_t kMostWork = 10'000'000;
+
+/// Fills in what the world leaves out. The accent holds only what a colour can.
+About about_of(const Model& model, const Report& check) {
+  About about = model.about;
+  if (about.id.empty()) about.id = std::filesystem::path(check.world).stem().string();
+  if (about.id.empty()) about.id = "tale";
+  if (about.title.empty()) about.title = about.id;
+  const auto is_of_a_colour = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("#(),.% ").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (about.accent.empty() || !std::ranges::all_of(about.accent, is_of_a_colour))
+    about.accent = kDefaultAccent;
+  return about;
+}
+
+/// Without the places in the source, which would tie the page to one machine, and with each text only once.
+Json rules_of(const Model& model) {
+  Json rules = model_json(model);
+  const auto drop_texts = [](Json& steps) {
+    for (Json& step : steps) step.erase("say");
+  };
+  drop_texts(rules["after_move"]);
+  for (Json& action : rules["actions"]) {
+    action.erase("file");
+    action.erase("line");
+    for (Json& option : action["cases"]) {
+      for (Json& outcome : option["outcomes"]) drop_texts(outcome["steps"]);
+    }
+  }
+  return rules;
+}
+
+/// ASCII on one line, in which nothing can end a script element or open a comment.
+std::string inert(const Json& json) {
+  std::string out;
+  for (const char c : json.dump(-1, ' ', true, Json::error_handler_t::replace)) {
+    if (c == '<') {
+      out += "\\u003c";
+    } else {
+      out += c;
+    }
+  }
+  return out;
+}
+
+/// FNV-1a of the rules alone, so that a save outlives a change of wording.
+std::string fingerprint_of(const Json& rules) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  const auto add = [&](const Json& part) {
+    for (const char c : inert(part)) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  };
+  for (const Json& domain : rules["domains"]) {
+    for (const Json& value : domain) add(value["id"]);
+  }
+  for (const Json& variable : rules["variables"]) add(variable["id"]);
+  for (const Json& ending : rules["endings"]) add(ending["when"]);
+  for (const char* part : {"start", "actions", "after_move"}) add(rules[part]);
+  return fmt::format("{:016x}", hash);
+}
+
+bool is_small(const Model& model, const Report& check) {
+  if (!check.counts.states || *check.counts.states > kMostStates) return false;
+  return check.counts.states->at_most() * (model.actions.size() + model.variables.size()) <= kMostWork;
+}
+
+/// "Lantern".
+std::string kind_of(const Model& model) {
+  std::string kind = model.format.empty() ? "world" : model.format;
+  kind.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(kind.front())));
+  return kind;
+}
+
+Json stamp_of(const Model& model, const Report& check) {
+  const auto check_json = [](const Check& one) {
+    return Json{{"name", one.name}, {"passed", or_null(one.passed)}, {"detail", one.detail}};
+  };
+  return {{"version", std::string(version())},
+          {"kind", kind_of(model)},
+          {"verdict", std::string(name_of(check.verdict))},
+          {"is_forced", exit_code(check) != 0},
+          {"is_small", is_small(model, check)},
+          {"is_of_a_part", check.is_of_a_part()},
+          {"states", count(check.counts.states)},
+          {"edges", count(check.counts.edges)},
+          {"checks", list(check.checks, check_json)},
+          {"route", check.win_path ? Json(check.win_choices) : Json()},
+          {"route_is_shortest", check.win_is_shortest}};
+}
+
+/// What the chip will say, for a shelf.
+std::string chip_of(const Model& model, const Report& check) {
+  const auto has_passed = [](const Check& one) { return one.passed.value_or(false); };
+  const auto passed = static_cast<std::size_t>(std::ranges::count_if(check.checks, has_passed));
+  const bool is_green = exit_code(check) == 0 && passed > 0 && passed == check.checks.size();
+  if (!is_green) return fmt::format("Not verified — {}/{}", passed, check.checks.size());
+  return fmt::format("{} {} — {}/{} ✓{}", kind_of(model),
+                     check.verdict == Verdict::explored ? "explored" : "verified", passed, passed,
+                     check.win_path ? fmt::format(" · solved in {}", check.win_path->size()) : "");
+}
+
+std::string back_link_of(const TaleOptions& options) {
+  if (!options.back_link || !is_safe_link(*options.back_link)) return "";
+  const std::string label = options.back_label.empty() ? "back" : options.back_label;
+  return fmt::format(R"(<a id="back" href="{}">{}{}</a>)", xml_text(*options.back_link),
+                     label.starts_with("←") ? "" : "← ", xml_text(label));
+}
+
+}  // namespace
+}  // namespace tale_page
 
 bool is_safe_link(std::string_view link) {
   // A browser drops controls and leading spaces before it looks for the scheme.
@@ -22,29 +142,25 @@ bool is_safe_link(std::string_view link) {
 }
 
 std::string as_tale(const Model& model, const Report& check, const TaleOptions& options) {
-  const About& about = model.about;
-  const auto passed = std::ranges::count(check.checks, true, &Check::passed);
-  const std::string link = options.back_link && is_safe_link(*options.back_link)
-                               ? fmt::format("<a href=\"{}\">{}</a>\n", xml_text(*options.back_link),
-                                             xml_text(options.back_label))
-                               : "";
-  return fmt::format(R"(<!-- Forged by clew {0}. Edit the world, not this file. -->
-<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="generator" content="clew {0}">
-<title>{1}</title>
-<meta name="clew-id" content="{2}">
-<meta name="clew-byline" content="{3}">
-<meta name="clew-accent" content="{4}">
-<meta name="clew-chip" content="{5}/{6}">
-<meta name="description" content="{7}">
-{8}<h1>{1}</h1>
-<p>{7}</p>
-</html>
-)",
-                     version(), xml_text(about.title), xml_text(about.id), xml_text(about.byline),
-                     xml_text(about.accent), passed, check.checks.size(), xml_text(about.intro), link);
+  const About about = tale_page::about_of(model, check);
+  Json rules = tale_page::rules_of(model);
+  std::string fingerprint = tale_page::fingerprint_of(rules);
+  const Json data{{"about",
+                   {{"id", about.id},
+                    {"title", about.title},
+                    {"byline", about.byline},
+                    {"accent", about.accent},
+                    {"intro", about.intro}}},
+                  {"fingerprint", std::move(fingerprint)},
+                  {"stamp", tale_page::stamp_of(model, check)},
+                  {"model", std::move(rules)}};
+  return fmt::format(fmt::runtime(kTaleFrame), fmt::arg("version", version()),
+                     fmt::arg("id", xml_text(about.id)), fmt::arg("title", xml_text(about.title)),
+                     fmt::arg("byline", xml_text(about.byline)), fmt::arg("accent", xml_text(about.accent)),
+                     fmt::arg("intro", xml_text(about.intro)),
+                     fmt::arg("chip", xml_text(tale_page::chip_of(model, check))),
+                     fmt::arg("back_link", tale_page::back_link_of(options)), fmt::arg("style", kTaleStyle),
+                     fmt::arg("data", tale_page::inert(data)), fmt::arg("script", kTaleScript));
 }
 
 }  // namespace clew

@@ -1,0 +1,18 @@
+# A forged page's frame, style and script go into the program. The script's modules are joined into one, each after
+# those that it imports, so their top-level names must differ.
+set(clew_tale_modules interpreter space checks hope solver wording layout game save dom art chip view ghost main)
+
+set(CLEW_TALE_SCRIPT "")
+foreach(module IN LISTS clew_tale_modules)
+  set(path reports/tale/script/${module}.mjs)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} text)
+  string(REGEX REPLACE "\nimport [^;]*;" "" text "${text}")
+  string(REPLACE "\nexport " "\n" text "${text}")
+  string(APPEND CLEW_TALE_SCRIPT "\n${text}")
+endforeach()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS reports/tale/frame.html reports/tale/tale.css)
+file(READ reports/tale/frame.html CLEW_TALE_FRAME)
+file(READ reports/tale/tale.css CLEW_TALE_STYLE)
+configure_file(reports/tale/assets.cpp.in tale_assets.cpp @ONLY)

@@ -1,0 +1,121 @@
+// One game: the state, the dice, and what has been told. It knows nothing of a page.
+import { isSameState, outcomesOf, stateAfter, weightIn } from './interpreter.mjs';
+import { gamesActions } from './layout.mjs';
+import { actionPhrase, factsIn, plainName, roomVariable, thingsIn } from './wording.mjs';
+
+/** @import { Model, State, Step, Weighted } from './interpreter.mjs' */
+/**
+ * @typedef {{kind: string, text: string}} Line Its kind is 'yours' or 'games' for a move, 'said' for prose, or 'note'.
+ * @typedef {object} Progress Plain data, which is all that a save holds.
+ * @property {State} state
+ * @property {number} dice The random generator's state.
+ * @property {number} moves The player's, that changed something.
+ * @property {number[]} told Prose.
+ * @property {number[]} visited Rooms.
+ * @property {string} description Of the room, as it was told on the way in.
+ * @property {Line[]} lines What the latest turn brought.
+ */
+
+/** The game's own moves may go on for ever, so it then waits to be told to go on. */
+const MOST_MOVES_IN_A_ROW = 40;
+
+export class Game {
+  /** @param {Model} model @param {Progress} progress */
+  constructor(model, progress) {
+    this.model = model;
+    this.progress = progress;
+    this.room = roomVariable(model);
+    this.hasPlayer = model.actions.some((action) => !action.automatic);
+  }
+
+  /** A new game, before anyone has moved. @param {Model} model @param {number} seed */
+  static begin(model, seed) {
+    const game = new Game(model, { state: model.start, dice: seed >>> 0, moves: 0, told: [], visited: [], description: '', lines: [] });
+    game.#enterRoom();
+    return game;
+  }
+
+  get state() {
+    return this.progress.state;
+  }
+
+  /** The player's action, if any, and then the game's own. @param {number | null} action */
+  turn(action) {
+    this.progress.lines = [];
+    if (action !== null && this.move(action)) ++this.progress.moves;
+    // Where the player never has a say, each move is shown by itself.
+    for (let left = this.hasPlayer ? MOST_MOVES_IN_A_ROW : 1; left > 0; --left) {
+      const open = gamesActions(this.model, this.state);
+      if (open.length === 0) break;
+      this.move(open[this.#pick(open.map((id) => this.model.actions[id]))]);
+    }
+  }
+
+  /** Takes one action, with the dice for its outcome, and tells of it. Gives whether the state changed. @param {number} id */
+  move(id) {
+    const { model, progress } = this;
+    const action = model.actions[id];
+    const before = this.state;
+    const outcomes = outcomesOf(action, before);
+    /** @type {Step[]} */
+    const ran = [];
+    if (outcomes.length) progress.state = stateAfter(model, outcomes[this.#pick(outcomes)], before, ran);
+
+    const hasMoved = before[this.room] !== this.state[this.room];
+    const hasChanged = !isSameState(before, this.state);
+    if (hasMoved) this.#enterRoom();
+    const said = ran.flatMap(({ prose }) => (prose === undefined ? [] : [this.#tell(prose)])).filter(Boolean);
+    progress.lines.push({ kind: action.automatic ? 'games' : 'yours', text: actionPhrase(model, id) });
+    progress.lines.push(...said.map((text) => ({ kind: 'said', text })));
+    const note = said.length || hasMoved ? '' : this.#changesSince(before);
+    if (note || (!hasChanged && said.length === 0)) progress.lines.push({ kind: 'note', text: note || 'Nothing happens.' });
+    return hasChanged;
+  }
+
+  /** For a move that has no prose. @param {State} before */
+  #changesSince(before) {
+    /** @param {State} state */
+    const carried = (state) => thingsIn(this.model, state).carried.map((thing) => plainName(this.model.variables[thing].name));
+    const [had, has] = [before, this.state].map((state) => (this.room < 0 ? factsIn(this.model, state) : carried(state)));
+    const [gain, loss] = this.room < 0 ? ['Now', 'No longer'] : ['Taken', 'Given up'];
+    /** @param {string} heading @param {string[]} all @param {string[]} but */
+    const list = (heading, all, but) => {
+      const items = all.filter((item) => !but.includes(item));
+      return items.length ? `${heading}: ${items.join(', ')}. ` : '';
+    };
+    return (list(gain, has, had) + list(loss, had, has)).trim();
+  }
+
+  #enterRoom() {
+    if (this.room < 0) return;
+    const room = this.state[this.room];
+    const description = this.model.rooms[room]?.description ?? null;
+    this.progress.description = description === null ? '' : this.#tell(description);
+    if (!this.progress.visited.includes(room)) this.progress.visited.push(room);
+  }
+
+  /** @param {number} id */
+  #tell(id) {
+    const { first, later } = this.model.prose[id];
+    if (this.progress.told.includes(id)) return later ?? first;
+    this.progress.told.push(id);
+    return first;
+  }
+
+  /** A position in `options`, by their weights; evenly if none has any. @param {Weighted[]} options */
+  #pick(options) {
+    if (options.length === 1) return 0;
+    const weights = options.map((option) => weightIn(option, this.state));
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    let left = Math.floor(this.#roll() * (total || options.length));
+    return total ? weights.findIndex((weight) => (left -= weight) < 0) : left;
+  }
+
+  /** From 0 up to 1: a Weyl sequence through MurmurHash3's finaliser. */
+  #roll() {
+    let bits = (this.progress.dice = (this.progress.dice + 0x9e3779b9) >>> 0);
+    bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
+    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+    return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
+  }
+}

@@ -1,0 +1,130 @@
+// Sorts a model's actions into exits, things' verbs and the rest, and its variables into what is worth showing.
+import { caseTaken, domainOf, endingOf, holds, legalActions, outcomesOf, stateAfter, weightIn } from './interpreter.mjs';
+import { roomVariable, thingsIn } from './wording.mjs';
+
+/** @import { Action, Model, State, Step } from './interpreter.mjs' */
+/**
+ * @typedef {{action: number, word: string, isOpen: boolean, to: number | undefined, reason: string}} Exit
+ * @typedef {{thing: number, isCarried: boolean, verbs: number[]}} Thing
+ * @typedef {object} Controls Every legal action is among these, unless it is the game's turn.
+ * @property {Exit[]} exits
+ * @property {Thing[]} things
+ * @property {number[]} others
+ * @property {boolean} isGamesTurn
+ */
+
+const MOST_COUNTERS_SHOWN = 4;
+
+/** @param {string} text */
+const wordsOf = (text) => text.toLowerCase().split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+
+/** The actions from which the game picks, if the player has none. @param {Model} model @param {State} state */
+export function gamesActions(model, state) {
+  const legal = legalActions(model, state);
+  return legal.every((action) => model.actions[action].automatic) ? legal : [];
+}
+
+export class Layout {
+  /** @param {Model} model */
+  constructor(model) {
+    this.model = model;
+    this.room = roomVariable(model);
+    this.hasThings = model.variables.some(({ role }) => role === 'place' || role === 'hand');
+    this.subjects = model.actions.map((action) => this.#thingsOf(action));
+    this.isExit = model.actions.map((action, id) => this.subjects[id].length === 0 && this.#leadsAway(action));
+    this.readouts = this.#readouts();
+  }
+
+  /** The things that an action is about: its object and tool, or else those that it touches and its label names. @param {Action} action */
+  #thingsOf(action) {
+    const { variables } = this.model;
+    /** @param {{variable?: number}[]} parts */
+    const thingsAmong = (parts) => {
+      const ids = parts.flatMap(({ variable }) => (variable === undefined ? [] : [variables[variable].thing ?? variable]));
+      return [...new Set(ids)].filter((id) => ['place', 'hand'].includes(variables[id].role));
+    };
+    if (action.object !== null) return thingsAmong([{ variable: action.object }, ...action.offered]);
+    const nouns = wordsOf(action.label).slice(1);
+    if (action.automatic || nouns.length === 0 || action.label.startsWith('go ')) return [];
+    const touched = thingsAmong([...action.offered, ...action.cases.flatMap((one) => [...one.when, ...one.outcomes[0]?.steps ?? []])]);
+    const named = touched.filter((id) => wordsOf(`${variables[id].id} ${variables[id].name}`).some((word) => nouns.includes(word)));
+    return named.length ? named : thingsAmong(action.offered);
+  }
+
+  /** Whether it is a bare direction, tied to a room, that can take the player to another. @param {Action} action */
+  #leadsAway(action) {
+    /** @param {Step} step */
+    const walks = (step) => step.variable === this.room && step.when.length === 0;
+    return (
+      !action.automatic &&
+      /^(go .*|\S+)$/s.test(action.label) &&
+      action.offered.some((test) => test.variable === this.room && !test.negated) &&
+      action.offered.every((test) => test.variable === this.room || test.values.includes(this.model.start[test.variable]) !== test.negated) &&
+      action.cases.some((option) => !option.detour && option.outcomes.some((outcome) => outcome.steps.some(walks)))
+    );
+  }
+
+  /** The variables whose values a player should see: first those always in sight, and then those to be unfolded. */
+  #readouts() {
+    const { variables, actions } = this.model;
+    const all = this.room < 0 ? [] : [...variables.keys()];
+    const gauges = all.filter((id) => variables[id].is_gauge);
+    // Among things, a variable is a puzzle's secret, unless it is the player's own.
+    if (this.hasThings) return [[...gauges, ...all.filter((id) => variables[id].name.startsWith('your '))], []];
+    // What most actions wait for only says whose turn it is.
+    /** @param {number} id */
+    const isClockwork = (id) => 2 * actions.filter(({ offered }) => offered.some((test) => test.variable === id)).length > actions.length;
+    const trackers = all.filter((id) => variables[id].role === 'choice' && !isClockwork(id));
+    const counters = all.filter((id) => variables[id].role === 'counter' && !gauges.includes(id) && domainOf(this.model, id).length > 1);
+    return [[...gauges, ...counters.slice(0, MOST_COUNTERS_SHOWN), ...trackers], counters.slice(MOST_COUNTERS_SHOWN)];
+  }
+
+  /** The steps of the action's first outcome that would run now. @param {number} action @param {State} state */
+  #rehearse(action, state) {
+    /** @type {Step[]} */
+    const ran = [];
+    const [outcome] = outcomesOf(this.model.actions[action], state);
+    if (outcome) stateAfter(this.model, outcome, state, ran);
+    return ran;
+  }
+
+  /** @param {number} action @param {State} state @returns {Exit} */
+  #exit(action, state) {
+    const { label } = this.model.actions[action];
+    const rooms = (caseTaken(this.model.actions[action], state)?.outcomes ?? [])
+      .filter((outcome) => weightIn(outcome, state) > 0)
+      .map((outcome) => {
+        /** @type {Step[]} */
+        const ran = [];
+        const next = stateAfter(this.model, outcome, state, ran);
+        return ran.some((step) => step.variable === this.room) ? next[this.room] : undefined;
+      });
+    const said = this.#rehearse(action, state).flatMap(({ prose }) => (prose === undefined ? [] : [this.model.prose[prose].first]));
+    return {
+      action,
+      word: label.replace(/^go /, ''),
+      isOpen: rooms.some((room) => room !== undefined),
+      to: new Set(rooms).size === 1 ? rooms[0] : undefined,
+      reason: said[0] || 'The way is barred.',
+    };
+  }
+
+  /** @param {State} state @returns {Controls} */
+  controls(state) {
+    const { model } = this;
+    const isGamesTurn = gamesActions(model, state).length > 0;
+    const isIdle = isGamesTurn || endingOf(model, state) !== undefined;
+    const legal = isIdle ? [] : legalActions(model, state);
+    const offered = isIdle ? [] : [...model.actions.keys()].filter((id) => holds(model.actions[id].offered, state));
+    const exits = offered.filter((id) => this.isExit[id]).map((id) => this.#exit(id, state));
+
+    /** @param {number} id */
+    const hasAnswer = (id) => legal.includes(id) || this.#rehearse(id, state).some((step) => step.prose !== undefined);
+    /** @param {number} thing @param {boolean} isCarried */
+    const withVerbs = (thing, isCarried) => ({ thing, isCarried, verbs: offered.filter((id) => this.subjects[id].includes(thing) && hasAnswer(id)) });
+    const { here, carried } = thingsIn(model, state);
+    const things = [...here.map((thing) => withVerbs(thing, false)), ...carried.map((thing) => withVerbs(thing, true))];
+    const others = legal.filter((id) => !this.isExit[id] && !things.some(({ verbs }) => verbs.includes(id)));
+    return { exits, things, others, isGamesTurn };
+  }
+}

@@ -1,0 +1,214 @@
+// Shows a game, and turns clicks and keys into turns.
+import { drawScene, sceneFor } from './art.mjs';
+import { counted } from './checks.mjs';
+import { byId, element, paragraphs } from './dom.mjs';
+import { domainOf, endingOf, legalActions } from './interpreter.mjs';
+import { Layout } from './layout.mjs';
+import { actionPhrase, factsIn, plainName, roomName } from './wording.mjs';
+
+/** @import { Game } from './game.mjs' */
+/** @import { Model, State } from './interpreter.mjs' */
+/** @import { Exit, Thing } from './layout.mjs' */
+
+/** @param {Thing} thing */
+const thingKey = ({ thing, isCarried }) => `${isCarried ? 'carried' : 'here'}-${thing}`;
+
+/** Fills a group of controls, and hides it if it is empty. @param {string} id @param {Node[]} children */
+function fillGroup(id, children) {
+  byId(id).hidden = children.length === 0;
+  byId(id).lastElementChild?.replaceChildren(...children);
+}
+
+export class View {
+  /** The key of the thing whose verbs are shown. */
+  #chosen = '';
+  /** @type {number | undefined} */
+  #drawnRoom = -1;
+
+  /**
+   * @param {Model} model @param {string} title @param {Game} game
+   * @param {{onTurn: (action: number | null) => void, onTouch: () => void}} listener Hears each turn, and first each use of a control.
+   */
+  constructor(model, title, game, listener) {
+    this.model = model;
+    this.title = title;
+    this.game = game;
+    this.listener = listener;
+    this.layout = new Layout(model);
+    byId('controls').addEventListener('keydown', (event) => this.#onKey(event));
+  }
+
+  /** An art key that is not known gets the neutral scene. A room without one is drawn by its name. @param {State} state */
+  sceneOf(state) {
+    const room = this.model.rooms[state[this.layout.room]];
+    if (!room) return drawScene(-1, this.title);
+    const name = roomName(this.model, state);
+    return drawScene(sceneFor(room.art ? [room.art] : [name, room.region]), name);
+  }
+
+  /** Shows the game as it is after a turn. */
+  show() {
+    this.#showScene();
+    this.#showProse();
+    this.#showStatus();
+    this.#showControls();
+  }
+
+  /** A line from the page, and not from the world. An empty one clears it. @param {string} text */
+  remark(text) {
+    byId('remark').textContent = text;
+  }
+
+  /** Makes the control for an action glow, or that for the game's turn, or none. @param {number | null | undefined} action */
+  spotlight(action) {
+    document.querySelector('.glowing')?.classList.remove('glowing');
+    if (action === undefined) return;
+    const owner = this.layout.controls(this.game.state).things.find(({ verbs }) => action !== null && verbs.includes(action));
+    this.#choose(owner ? thingKey(owner) : '');
+    const control = this.#control(`do-${action}`);
+    control?.classList.add('glowing');
+    control?.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** @param {string} key @returns {HTMLElement | null} */
+  #control(key) {
+    return byId('controls').querySelector(`[data-key="${key}"]`);
+  }
+
+  #showScene() {
+    const { state } = this.game;
+    const room = state[this.layout.room];
+    if (room === this.#drawnRoom) return;
+    this.#drawnRoom = room;
+    this.#chosen = '';
+    byId('art').innerHTML = this.sceneOf(state);
+    byId('place').textContent = room === undefined ? this.title : roomName(this.model, state);
+  }
+
+  #showProse() {
+    const { description, lines, state, moves } = this.game.progress;
+    // A screen reader reads out whatever is replaced.
+    const told = paragraphs(description);
+    if (byId('description').textContent !== told.map((part) => part.textContent).join('')) byId('description').replaceChildren(...told);
+    byId('events').replaceChildren(...lines.flatMap(({ kind, text }) => paragraphs(text, kind)));
+
+    const ending = endingOf(this.model, state);
+    const isOver = ending !== undefined || legalActions(this.model, state).length === 0;
+    byId('ending').hidden = !isOver;
+    byId('game').dataset.ending = ending ? (ending.won ? 'won' : 'lost') : '';
+    if (!isOver) return;
+    byId('ending-title').textContent = ending ? ending.title || (ending.won ? 'You have won' : 'You have lost') : 'Nothing more can happen';
+    byId('ending-text').replaceChildren(...paragraphs(ending?.text ?? ''));
+    byId('ending-count').textContent = `${ending ? (ending.won ? 'Won' : 'Lost') : 'Stopped'} after ${counted(moves, 'move')}`;
+  }
+
+  #showStatus() {
+    const { model } = this;
+    const { state } = this.game;
+    /** @param {number} id */
+    const readout = (id) => {
+      const { name, is_gauge } = model.variables[id];
+      const label = name.match(/^the tracker ('.*')$/)?.[1] ?? name.replace(/^the count of /, '');
+      const domain = domainOf(model, id);
+      const meter = is_gauge ? element('meter', { max: `${domain.length - 1}`, value: `${state[id]}`, 'aria-label': name }) : '';
+      return element('li', {}, element('span', {}, plainName(label)), element('b', {}, domain[state[id]].name), meter);
+    };
+    const [chief, lesser] = this.layout.readouts;
+    fillGroup('gauges', chief.map(readout));
+    fillGroup('counts', lesser.filter((id) => state[id] > 0).map(readout));
+    fillGroup('facts', factsIn(model, state).map((fact) => element('li', {}, fact)));
+  }
+
+  /** @param {string} key @param {() => void} onPress @param {Record<string, string>} attributes @param {(Node | string)[]} children */
+  #button(key, onPress, attributes, ...children) {
+    const button = element('button', { type: 'button', 'data-key': key, ...attributes }, ...children);
+    button.onclick = () => {
+      this.listener.onTouch();
+      onPress();
+    };
+    return button;
+  }
+
+  /** @param {number | null} action */
+  #actionButton(action) {
+    if (action === null) return this.#button('do-null', () => this.listener.onTurn(null), {}, 'Go on');
+    return this.#button(`do-${action}`, () => this.listener.onTurn(action), { 'data-action': this.model.actions[action].label }, actionPhrase(this.model, action));
+  }
+
+  /** @param {Exit} exit */
+  #exitButton({ action, word, isOpen, to, reason }) {
+    const isKnown = to !== undefined && this.game.progress.visited.includes(to);
+    const aside = isOpen ? (isKnown ? domainOf(this.model, this.layout.room)[to].name : '') : 'barred';
+    const press = () => {
+      this.listener.onTurn(action);
+      const { lines } = this.game.progress;
+      if (isOpen || lines.some(({ kind }) => kind === 'said')) return;
+      lines[1] = { kind: 'note', text: reason };
+      this.#showProse();
+    };
+    const attributes = { 'data-action': this.model.actions[action].label, ...(!isOpen && { class: 'barred', title: reason }) };
+    return this.#button(`do-${action}`, press, attributes, word, ' ', aside && element('small', {}, aside));
+  }
+
+  /** @param {Thing} thing */
+  #thingButton(thing) {
+    const { variables } = this.model;
+    const { id, name } = variables[thing.thing];
+    const key = thingKey(thing);
+    // A variable with the thing's name is its condition: the lamp is on.
+    const condition = variables.findIndex((other) => other.role === 'choice' && other.name === name);
+    const aside = condition < 0 ? '' : element('small', {}, domainOf(this.model, condition)[this.game.state[condition]].name);
+    const press = () => {
+      this.#choose(this.#chosen === key ? '' : key);
+      byId('verbs').querySelector('button')?.focus();
+    };
+    return this.#button(key, press, { 'data-thing': id, 'aria-expanded': `${this.#chosen === key}`, 'aria-controls': 'verbs' }, plainName(name), ' ', aside);
+  }
+
+  /** @param {string} key */
+  #choose(key) {
+    this.#chosen = key;
+    this.#showControls();
+  }
+
+  #showControls() {
+    const panel = byId('controls');
+    const focused = /** @type {HTMLElement | null} */ (panel.querySelector('button:focus'));
+    const group = focused?.closest('section');
+    const { exits, things, others, isGamesTurn } = this.layout.controls(this.game.state);
+    // A thing stays chosen when it is taken or dropped.
+    const chosen =
+      things.find((thing) => thingKey(thing) === this.#chosen) ?? things.find(({ thing }) => this.#chosen.endsWith(`-${thing}`));
+    this.#chosen = chosen ? thingKey(chosen) : '';
+    const isOver = endingOf(this.model, this.game.state) !== undefined;
+
+    fillGroup('exits', exits.map((exit) => this.#exitButton(exit)));
+    fillGroup('here', things.filter((thing) => !thing.isCarried && !isOver).map((thing) => this.#thingButton(thing)));
+    const carried = things.filter((thing) => thing.isCarried).map((thing) => this.#thingButton(thing));
+    if (isOver) for (const button of carried) button.setAttribute('disabled', '');
+    fillGroup('carried', carried.length || !this.layout.hasThings ? carried : [element('p', {}, 'Nothing.')]);
+    const verbs = chosen?.verbs.map((action) => this.#actionButton(action)) ?? [];
+    const hint = element('p', {}, chosen ? 'Nothing can be done with it now.' : 'Choose a thing to see what you can do.');
+    fillGroup('verbs', isOver || things.length === 0 ? [] : verbs.length ? verbs : [hint]);
+    byId('verbs-title').textContent = chosen ? plainName(this.model.variables[chosen.thing].name) : 'Do';
+    fillGroup('others', (isGamesTurn ? [null] : others).map((action) => this.#actionButton(action)));
+
+    if (!focused) return;
+    const heir = this.#control(focused.dataset.key ?? '') ?? group?.querySelector('button') ?? this.#control(this.#chosen) ?? panel.querySelector('button');
+    heir?.focus({ preventScroll: true });
+  }
+
+  /** Arrows move among the controls, and Escape puts a thing's verbs away. @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.key === 'Escape' && this.#chosen) {
+      const key = this.#chosen;
+      this.#choose('');
+      this.#control(key)?.focus();
+    }
+    const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
+    if (!step || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    const buttons = [...byId('controls').querySelectorAll('button')];
+    buttons.at((buttons.findIndex((button) => button === event.target) + step) % buttons.length)?.focus();
+  }
+}
