@@ -8,5 +8,6 @@ module.exports = [
   { ignores: ['build*/', 'worlds/', 'tests/fuzz/'] },
   js.configs.recommended,
   { files: ['reports/**'], languageOptions: { sourceType: 'script', globals: globals.browser } },
+  { files: ['reports/**/*.mjs'], languageOptions: { sourceType: 'module' } },
   { files: ['tests/**', '*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
 ];
