@@ -25,6 +25,7 @@ find_path(CLEW_EDIT_INCLUDE_DIR histedit.h REQUIRED)
 find_library(CLEW_EDIT_LIBRARY edit REQUIRED)
 
 include(cmake/settings.cmake)
+include(cmake/forge_assets.cmake)
 
 # The report's style and script go into the program, so that it needs no other file.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
@@ -227,8 +228,14 @@ add_library(clew_library STATIC
   checker/transcript.cpp
   checker/warnings.cpp
   checker/wearing_down.cpp
+  checker/forge/cards.cpp
   checker/forge/html.cpp
+  checker/forge/inliner.cpp
+  checker/forge/javascript.cpp
+  checker/forge/module_stripping.cpp
+  checker/forge/new_files.cpp
   checker/forge/pages.cpp
+  checker/forge/starter.cpp
   checker/maps/compass.cpp
   checker/maps/contents.cpp
   checker/maps/corridors.cpp
@@ -297,6 +304,7 @@ add_library(clew_library STATIC
   reports/maps/wall_dot.cpp
   reports/page/charts.cpp
   reports/page/page.cpp
+  reports/shelf/shelf.cpp
   reports/simulation/bars.cpp
   reports/simulation/csv.cpp
   reports/simulation/digest.cpp
@@ -308,6 +316,8 @@ add_library(clew_library STATIC
   reports/simulation/text.cpp
   reports/tale/tale.cpp
   ${PROJECT_BINARY_DIR}/tale_assets.cpp
+  ${PROJECT_BINARY_DIR}/shelf_assets.cpp
+  ${PROJECT_BINARY_DIR}/starter_files.cpp
   ${PROJECT_BINARY_DIR}/report_assets.cpp)
 add_library(clew::clew ALIAS clew_library)
 set_target_properties(clew_library PROPERTIES OUTPUT_NAME clew EXPORT_NAME clew POSITION_INDEPENDENT_CODE ON)
@@ -340,6 +350,7 @@ add_executable(clew
   checker/cli/forge_options.cpp
   checker/cli/main.cpp
   checker/cli/manual.cpp
+  checker/cli/new.cpp
   checker/cli/outputs.cpp
   checker/cli/play.cpp
   checker/cli/play_bot.cpp

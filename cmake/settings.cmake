@@ -7,7 +7,7 @@ set(clew_folders_of_explicit engine engine/chance graph)
 set(clew_folders_of_algebra graph/algebra)
 set(clew_folders_of_engines engine/reductions engine/symbolic engine/witness)
 set(clew_folders_of_checker checker checker/simulation checker/witness)
-set(clew_folders_of_reports checker/play reports reports/exports reports/page reports/simulation reports/tale ${PROJECT_BINARY_DIR})
+set(clew_folders_of_reports checker/play reports reports/exports reports/page reports/shelf reports/simulation reports/tale ${PROJECT_BINARY_DIR})
 set(clew_folders_of_maps checker/forge checker/maps reports/maps)
 set(clew_units base readers explicit algebra engines checker reports maps)
 

@@ -11,7 +11,7 @@ find "${folders[@]}" -name '*.sh' -print0 | xargs -0 shellcheck .ci/run
 /usr/bin/mypy --strict --cache-dir "$1/mypy" bench scripts worlds/examples/*.py
 node_modules/.bin/eslint --max-warnings 0 .
 node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2022 --lib es2022,dom,dom.iterable --module nodenext \
-    reports/page/report.js reports/tale/script/main.mjs
+    reports/page/report.js reports/shelf/shelf.js reports/tale/script/main.mjs
 # Every unit of the build, and the files that only the sanitizers' builds and the package test compile.
 { sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$1/compile_commands.json"; ls tests/fuzz/*.cpp tests/package/*.cpp tests/engine/race_canary.cpp; } |
     xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p "$1" --config-file=.clang-tidy --quiet --extra-arg=-Wno-unknown-warning-option \

@@ -25,6 +25,7 @@ constexpr std::size_t kMostNodes = 100'000;
 constexpr std::size_t kMostSweptValues = 64;
 
 constexpr const char* kOverview = R"(Examples:
+  clew new tale                               start from a small world that works
   clew check tale.js                          prove it, or find how a player gets stranded
   clew check tales/*.js --json report.json    check many, with a report for CI
   clew check tale.js --fix | git apply        apply the fixes that it has checked
@@ -34,6 +35,7 @@ constexpr const char* kOverview = R"(Examples:
   clew map tale.js -o map.svg                 draw how the game advances
   clew profile tale.js --time-limit 10        why is it slow, and what do I change?
   clew simulate tale.js --exact               how often, and how soon, does it end each way?
+  clew forge tale.js -o tale.html             ship it as one web page that plays it
   clew check --help                           the options of one command
 
 Exit codes: 0 all is well, 1 the world has a fault, 2 the input was refused,
@@ -106,6 +108,7 @@ class Parser {
     app_.set_version_flag("--version", fmt::format("clew {}", version()), "Print the version and exit");
     app_.require_subcommand(1);
     app_.get_formatter()->column_width(28);
+    add_new();
     add_check();
     add_validate();
     add_solve();
@@ -474,12 +477,27 @@ class Parser {
   }
 
   void add_forge() {
-    CLI::App& app = *app_.add_subcommand("forge", "Ship a checked world as one web page that plays it");
+    CLI::App& app =
+        *app_.add_subcommand("forge", "Ship a checked world as one web page, or inline a .src.html");
     add_forge_options(app, arguments_);
     choice(app, "--format", arguments_.format, format_names(),
            "The format, if the path and content do not tell");
     add_require(app);
     add_search_options(app);
+  }
+
+  void add_new() {
+    CLI::App& app = *app_.add_subcommand("new", "Write a commented starter world that passes its checks");
+    app.footer(
+        "Examples:\n  clew new fog-bell\n  clew new fog-bell.cep\n  clew new fog-bell --format halfstreet");
+    app.callback([this] { arguments_.command = Command::new_world; });
+    app.add_option_function<std::string>(
+           "NAME", [this](const std::string& name) { arguments_.worlds = {name}; },
+           "The file or folder to make, which gives the world its id and title")
+        ->required()
+        ->type_name("");
+    choice(app, "--format", arguments_.format, format_names(),
+           "The format (default: as NAME ends, or else lantern)");
   }
 
   void add_generate() {

@@ -18,7 +18,19 @@ inline constexpr int kRefused = 2;
 inline constexpr int kNoAnswer = 3;
 
 struct Arguments {
-  enum class Command { check, validate, solve, replay, play, map, profile, simulate, export_world, forge };
+  enum class Command {
+    check,
+    validate,
+    solve,
+    replay,
+    play,
+    map,
+    profile,
+    simulate,
+    export_world,
+    forge,
+    new_world
+  };
 
   Command command = Command::check;
   std::vector<std::string> worlds;

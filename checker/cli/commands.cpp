@@ -9,6 +9,7 @@
 #include "checker/checker.hpp"
 #include "checker/cli/console.hpp"
 #include "checker/cli/forge.hpp"
+#include "checker/cli/new.hpp"
 #include "checker/cli/outputs.hpp"
 #include "checker/cli/play.hpp"
 #include "checker/cli/simulate.hpp"
@@ -316,6 +317,7 @@ int run(const Arguments& arguments) {
     case Arguments::Command::simulate: return commands.simulate();
     case Arguments::Command::export_world: return commands.export_world();
     case Arguments::Command::forge: return commands.forge();
+    case Arguments::Command::new_world: return run_new(arguments);
     case Arguments::Command::map: break;
   }
   return commands.map();

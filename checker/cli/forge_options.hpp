@@ -12,6 +12,9 @@ namespace clew::cli {
 struct Arguments;
 
 struct ForgeOptions {
+  bool all = false;
+  bool shelf = false;
+  std::string shelf_title = "The Shelf";
   bool only_compares = false;
   bool force = false;
   std::optional<std::string> back_link;

@@ -20,7 +20,8 @@ clew \- prove that a game world can always be won
 .B clew
 proves that the win stays reachable from every state that a player can get into.
 If it does not, clew shows the shortest way to get stranded, why, and the line to fix.
-It can also play a world many times, to tell how long and how hard it is.
+It can also play a world many times, to tell how long and how hard it is,
+and ship it as one web page.
 A world is a Lantern tale, a Halfstreet vault, a Celf or Ceptre program, Open Adventure's database,
 or a Living Dungeon scenario.
 .SH COMMANDS

@@ -37,6 +37,8 @@ bool holds_an_output(const std::string& path) {
          play::seems_a_save(path);
 }
 
+}  // namespace
+
 // `clew check --json a.json b.json` is an easy slip, and would destroy a.json.
 void require_safe_output(const std::string& path, const Arguments& arguments) {
   if (path == "-") return;
@@ -55,8 +57,6 @@ void require_safe_output(const std::string& path, const Arguments& arguments) {
   }
   require_writable(path);
 }
-
-}  // namespace
 
 void require_safe_outputs(const Arguments& arguments) {
   std::set<std::filesystem::path> taken;

@@ -12,6 +12,8 @@ namespace clew::cli {
 /// Throws OutputError unless every file that `arguments` names can be written without harm, so that a long
 /// run is not wasted.
 void require_safe_outputs(const Arguments& arguments);
+/// The same for one file.
+void require_safe_output(const std::string& path, const Arguments& arguments);
 
 /// Whether one of those is standard output, which must then hold nothing else.
 [[nodiscard]] bool claims_standard_output(const Arguments& arguments);

@@ -49,6 +49,38 @@ std::string page_path_of(const std::string& input) {
   return folder.string() + ".html";
 }
 
+std::vector<std::string> sources_under(const std::string& root, Diagnostics& diagnostics) {
+  std::vector<std::string> sources;
+  for (const std::string& name : names_in(root, diagnostics)) {
+    std::string path = path_in(root, name);
+    std::error_code ignored;
+    if (!std::filesystem::is_directory(std::filesystem::symlink_status(path, ignored))) {
+      // The others are what editors and archivers leave about, such as ".#tale.src.html".
+      if (is_source(name) && !name.starts_with('.') && std::filesystem::is_regular_file(path, ignored))
+        sources.push_back(std::move(path));
+    } else if (name != "node_modules" && name != ".git") {
+      for (std::string& source : sources_under(path, diagnostics)) sources.push_back(std::move(source));
+    }
+  }
+  std::ranges::sort(sources);
+  return sources;
+}
+
+std::vector<std::string> names_in(const std::string& folder, Diagnostics& diagnostics) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; entry != end; entry.increment(error))
+    names.push_back(entry->path().filename());
+  if (error)
+    diagnostics.push_back(file_error(folder, "unreadable", "cannot read the folder: " + error.message()));
+  std::ranges::sort(names);
+  return names;
+}
+
+std::string path_in(const std::string& folder, const std::string& name) {
+  return folder == "." ? name : (std::filesystem::path(folder) / name).string();
+}
+
 std::string with_plain_lines(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::string plain;

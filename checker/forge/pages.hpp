@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/diagnostic.hpp"
 
@@ -15,6 +16,15 @@ namespace clew::forge {
 
 /// NAME.html, beside a source, a world or a vault's folder.
 [[nodiscard]] std::string page_path_of(const std::string& input);
+
+/// Every source under `root`, sorted. It skips node_modules, .git and links to folders.
+[[nodiscard]] std::vector<std::string> sources_under(const std::string& root, Diagnostics& diagnostics);
+
+/// The names in `folder`, sorted.
+[[nodiscard]] std::vector<std::string> names_in(const std::string& folder, Diagnostics& diagnostics);
+
+/// The path of `name` in `folder`, without a leading "./".
+[[nodiscard]] std::string path_in(const std::string& folder, const std::string& name);
 
 /// With LF for every line ending, and no byte-order mark.
 [[nodiscard]] std::string with_plain_lines(std::string_view text);

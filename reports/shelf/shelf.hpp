@@ -1,0 +1,26 @@
+#pragma once
+
+// The landing page of a folder of tales.
+
+#include <string>
+#include <vector>
+
+namespace clew {
+
+/// One tale. The fields that its page lends are as HTML writes text: "&amp;" stands for "&". Any may be
+/// empty.
+struct Card {
+  std::string path;  ///< Of the page, from the shelf's folder.
+  std::string id;
+  std::string title;
+  std::string byline;
+  std::string accent;
+  std::string blurb;
+  std::string chip;
+  bool is_green = false;
+};
+
+/// The same arguments always give the same bytes.
+[[nodiscard]] std::string as_shelf(const std::string& title, const std::vector<Card>& cards);
+
+}  // namespace clew
