@@ -55,8 +55,8 @@ std::vector<std::string> digest_lines(const Model& model, const State& state) {
     const Role role = variable.role == Role::room && model.has_quiescence ? Role::rivals : variable.role;
     if (role == Role::room) {
       add("Room", {named.name});
-      if (const auto prose = value < model.rooms.size() ? model.rooms[value].description : std::nullopt)
-        add("Description", {model.prose[*prose].first});
+      const auto prose = value < model.rooms.size() ? model.rooms[value].description : std::nullopt;
+      if (prose && !model.prose[*prose].first.empty()) add("Description", {model.prose[*prose].first});
     } else if (role == Role::flag && value != 0) {
       flags.push_back(variable.name);
     } else if (role == Role::fact && value != 0) {

@@ -72,7 +72,7 @@ class Game {
   [[nodiscard]] std::optional<std::string> obey(Entry& entry);
   [[nodiscard]] std::string why_not(const std::string& line) const;
   bool type(const std::string& line);
-  bool take(ActionId action);
+  bool take(ActionId id);
   void let_game_move(bool is_awaited);
   [[nodiscard]] Game replayed(std::size_t entries) const;
 
