@@ -33,7 +33,7 @@ const lantern = (x, y) => glow(x, y + 10, 130) + shape('lit', `M${x - 9} ${y}h18
 /** @param {number} x @param {number} y */
 const hangingLantern = (x, y) => lantern(x, y) + box('near', x - 1, 0, 2, y - 9);
 /** @param {number} x @param {number} y */
-const lampPost = (x, y) => lantern(x, y) + box('near', x - 2.5, y + 24, 5, 340);
+const lampPost = (x, y) => lantern(x, y) + box('near', x - 2.5, y + 24, 5, 150);
 /** @param {number} y */
 const floor = (y) => box('near', 0, y, 800, 340 - y);
 /** @param {Chance} r */
@@ -73,9 +73,10 @@ const crate = (x, y, size) => box('near', x, y - size, size, size) + shape('edge
 const indoors = () => box('mid', 0, 0, 800, 340) + box('near', 0, 22, 800, 13) + times(6, (i) => box('near', 40 + i * 142, 0, 14, 46));
 /** @param {Chance} r @param {string} tone @param {number} reach */
 const hollow = (r, tone, reach) =>
-  pierced(tone, `M${times(44, (i) => {
-    const [angle, length] = [(i * Math.PI) / 22, reach * (i % 2 && i > 24 && i < 42 ? r(0.55, 0.9) : r(0.93, 1.08))];
-    return `${(410 + Math.cos(angle) * length * 1.9).toFixed()} ${(195 + Math.sin(angle) * length * (i < 22 ? 0.55 : 0.95)).toFixed()} `;
+  pierced(tone, `M${times(64, (i) => {
+    const [angle, length] = [(i * Math.PI) / 32, reach * r(0.96, 1.05)];
+    const stalactite = i % 2 && i > 36 && i < 60 ? reach * r(0, 0.7) ** 2 : 0;
+    return `${(410 + Math.cos(angle) * length * 1.8).toFixed()} ${(205 + Math.sin(angle) * length * (i < 32 ? 0.45 : 0.98) + stalactite).toFixed()} `;
   })}z`);
 
 /** Each scene, with the words that call for it. @type {[words: string, draw: (r: Chance) => string][]} */
@@ -90,15 +91,15 @@ const SCENES = [
   ['bank shore river lake sea water pool pond stream beach dock quay harbour harbor ferry marsh reservoir sluice weir causeway streambed',
     (r) => night(r, 520) + ridge(r, 'far', 196, 24) + ripples(r, 520, 215) + shape('near', 'M330 262q60 12 130-3q-12 22-40 22h-55q-25-2-35-19z') + shape('near', 'M0 270q150 0 300 70H0z') + reeds(r, 10, 190) + reeds(r, 690, 800)],
   ['bridge span crossing',
-    (r) => night(r, 410) + ridge(r, 'far', 215, 24) + ripples(r, 410, 245) + shape('near', `M0 340V205q400-70 800 0V340z${times(3, (i) => archway(170 + i * 230, 340, 88, i === 1 ? 145 : 128))}`) + lampPost(285, 112)],
+    (r) => night(r, 410) + ridge(r, 'far', 215, 24) + ripples(r, 410, 245) + shape('near', `M0 340V205q400-70 800 0V340z${times(3, (i) => archway(170 + i * 230, 340, 88, i === 1 ? 145 : 128))}`) + lampPost(285, 105)],
   ['tower belfry lighthouse spire steeple turret keep observatory upper',
     (r) => stars(r) + ridge(r, 'far', 250, 36) + glow(470, 105, 220) + shape('near', 'M425 340l13-200h-11v-10h11V78h-9l41-52l41 52h-9v52h11v10h-11l13 200z') + shape('lit', archway(470, 122, 12, 36)) + shape('dim', archway(470, 215, 5, 20)) + ridge(r, 'near', 305, 20)],
-  ['hill rim ridge cliff peak mountain summit moor valley field slope crag',
+  ['hill rim ridge cliff peak mountain summit moor valley field slope crag road path track trail',
     (r) => stars(r) + glow(540, 215, 340) + ridge(r, 'far', 220, 40) + ridge(r, 'mid', 262, 32) + shape('near', 'M0 300q200-20 330-72q70-22 150 8q140 56 320 76V340H0z') + lampPost(385, 135)],
-  ['lane street alley road path track cross crossroads way',
+  ['lane street alley cross crossroads',
     (r) => stars(r) + glow(410, 225, 230) + houses(r, 'far', 245, 0, 800, 46) + box('mid', 0, 245, 800, 95) + shape('water', 'M398 245h24L560 340H250z') + houses(r, 'mid', 270, 130, 290, 90) + houses(r, 'mid', 270, 520, 700, 90) + houses(r, 'near', 300, -30, 110, 165) + houses(r, 'near', 300, 670, 800, 165) + lampPost(505, 165)],
   ['square market plaza town village courtyard fountain well platform station',
-    (r) => stars(r) + glow(400, 200, 280) + houses(r, 'far', 255, -20, 800, 88) + box('mid', 0, 262, 800, 80) + shape('near', 'M310 300v-26h78v-40q-34-4-40-20h104q-6 16-40 20v40h78v26z') + floor(298) + lampPost(210, 150) + lampPost(590, 150)],
+    (r) => stars(r) + glow(400, 200, 280) + houses(r, 'mid', 255, -20, 800, 88) + box('far', 0, 262, 800, 80) + shape('near', 'M310 300v-26h78v-40q-34-4-40-20h104q-6 16-40 20v40h78v26z') + floor(298) + lampPost(210, 150) + lampPost(590, 150)],
   ['shrine temple chapel altar church sanctum grave tomb',
     (r) => stars(r) + ridge(r, 'far', 245, 26) + firs(r, 'mid', 300, 8, 140) + shape('mid', 'M340 280V140h120v140z') + flame(400, 238, 1.4) + shape('near', 'M290 148q70-20 110-70q40 50 110 70zM330 146h14v130h-14zM456 146h14v130h-14zM378 240h44v36h-44zM310 274h180v12h20v14H290v-14h20z') + floor(298)],
   ['gate gatehouse door porch portal entrance threshold grate',

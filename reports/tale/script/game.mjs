@@ -1,9 +1,10 @@
 // One game: the state, the dice, and what has been told. It knows nothing of a page.
-import { isSameState, outcomesOf, stateAfter, weightIn } from './interpreter.mjs';
+import { pick } from './dice.mjs';
+import { isSameState, outcomesOf, stateAfter } from './interpreter.mjs';
 import { gamesActions } from './layout.mjs';
 import { actionPhrase, factsIn, plainName, roomVariable, thingsIn } from './wording.mjs';
 
-/** @import { Model, State, Step, Weighted } from './interpreter.mjs' */
+/** @import { Model, State, Step } from './interpreter.mjs' */
 /**
  * @typedef {{kind: string, text: string}} Line Its kind is 'yours' or 'games' for a move, 'said' for prose, or 'note'.
  * @typedef {object} Progress Plain data, which is all that a save holds.
@@ -47,7 +48,7 @@ export class Game {
     for (let left = this.hasPlayer ? MOST_MOVES_IN_A_ROW : 1; left > 0; --left) {
       const open = gamesActions(this.model, this.state);
       if (open.length === 0) break;
-      this.move(open[this.#pick(open.map((id) => this.model.actions[id]))]);
+      this.move(open[pick(this.progress, open.map((id) => this.model.actions[id]), this.state)]);
     }
   }
 
@@ -59,7 +60,7 @@ export class Game {
     const outcomes = outcomesOf(action, before);
     /** @type {Step[]} */
     const ran = [];
-    if (outcomes.length) progress.state = stateAfter(model, outcomes[this.#pick(outcomes)], before, ran);
+    if (outcomes.length) progress.state = stateAfter(model, outcomes[pick(progress, outcomes, before)], before, ran);
 
     const hasMoved = before[this.room] !== this.state[this.room];
     const hasChanged = !isSameState(before, this.state);
@@ -100,22 +101,5 @@ export class Game {
     if (this.progress.told.includes(id)) return later ?? first;
     this.progress.told.push(id);
     return first;
-  }
-
-  /** A position in `options`, by their weights; evenly if none has any. @param {Weighted[]} options */
-  #pick(options) {
-    if (options.length === 1) return 0;
-    const weights = options.map((option) => weightIn(option, this.state));
-    const total = weights.reduce((sum, weight) => sum + weight, 0);
-    let left = Math.floor(this.#roll() * (total || options.length));
-    return total ? weights.findIndex((weight) => (left -= weight) < 0) : left;
-  }
-
-  /** From 0 up to 1: a Weyl sequence through MurmurHash3's finaliser. */
-  #roll() {
-    let bits = (this.progress.dice = (this.progress.dice + 0x9e3779b9) >>> 0);
-    bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
-    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-    return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
   }
 }

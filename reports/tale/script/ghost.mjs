@@ -72,7 +72,7 @@ export class Ghost {
       const action = gamesActions(model, game.state).length ? null : plan[0].action;
       const left = plan.filter((move) => !model.actions[move.action].automatic).length;
       const intent = action === null ? 'let the game go on' : actionPhrase(model, action);
-      this.#enter('announce', `The ghost will ${intent}.${left ? ` (${counted(left, 'move')} in its plan)` : ''}`, action);
+      this.#enter('announce', `The ghost’s next move: ${intent}.${left ? ` ${counted(left, 'move')} to go.` : ''}`, action);
       if (!(await phasePasses(signal))) return;
 
       this.#enter('act', '');

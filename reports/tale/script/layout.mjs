@@ -1,5 +1,5 @@
 // Sorts a model's actions into exits, things' verbs and the rest, and its variables into what is worth showing.
-import { caseTaken, domainOf, endingOf, holds, legalActions, outcomesOf, stateAfter, weightIn } from './interpreter.mjs';
+import { domainOf, endingOf, holds, legalActions, outcomesOf, stateAfter } from './interpreter.mjs';
 import { roomVariable, thingsIn } from './wording.mjs';
 
 /** @import { Action, Model, State, Step } from './interpreter.mjs' */
@@ -31,7 +31,10 @@ export class Layout {
     this.room = roomVariable(model);
     this.hasThings = model.variables.some(({ role }) => role === 'place' || role === 'hand');
     this.subjects = model.actions.map((action) => this.#thingsOf(action));
-    this.isExit = model.actions.map((action, id) => this.subjects[id].length === 0 && this.#leadsAway(action));
+    // A direction that leads away from one room is an exit wherever it is offered, though here it may lead to a fall.
+    const isTried = model.actions.map((action, id) => this.subjects[id].length === 0 && this.#isDirection(action));
+    const directions = new Set(model.actions.filter((action, id) => isTried[id] && this.#leadsAway(action)).map(({ label }) => label));
+    this.isExit = model.actions.map(({ label }, id) => isTried[id] && directions.has(label));
     this.readouts = this.#readouts();
   }
 
@@ -51,17 +54,21 @@ export class Layout {
     return named.length ? named : thingsAmong(action.offered);
   }
 
-  /** Whether it is a bare direction, tied to a room, that can take the player to another. @param {Action} action */
-  #leadsAway(action) {
-    /** @param {Step} step */
-    const walks = (step) => step.variable === this.room && step.when.length === 0;
+  /** Whether it is a bare word, tied to a room, that waits for nothing to happen first. @param {Action} action */
+  #isDirection(action) {
     return (
       !action.automatic &&
       /^(go .*|\S+)$/s.test(action.label) &&
       action.offered.some((test) => test.variable === this.room && !test.negated) &&
-      action.offered.every((test) => test.variable === this.room || test.values.includes(this.model.start[test.variable]) !== test.negated) &&
-      action.cases.some((option) => !option.detour && option.outcomes.some((outcome) => outcome.steps.some(walks)))
+      action.offered.every((test) => test.variable === this.room || test.values.includes(this.model.start[test.variable]) !== test.negated)
     );
+  }
+
+  /** @param {Action} action */
+  #leadsAway(action) {
+    /** @param {Step} step */
+    const walks = (step) => step.variable === this.room && step.when.length === 0;
+    return action.cases.some((option) => !option.detour && option.outcomes.some((outcome) => outcome.steps.some(walks)));
   }
 
   /** The variables whose values a player should see: first those always in sight, and then those to be unfolded. */
@@ -91,14 +98,12 @@ export class Layout {
   /** @param {number} action @param {State} state @returns {Exit} */
   #exit(action, state) {
     const { label } = this.model.actions[action];
-    const rooms = (caseTaken(this.model.actions[action], state)?.outcomes ?? [])
-      .filter((outcome) => weightIn(outcome, state) > 0)
-      .map((outcome) => {
-        /** @type {Step[]} */
-        const ran = [];
-        const next = stateAfter(this.model, outcome, state, ran);
-        return ran.some((step) => step.variable === this.room) ? next[this.room] : undefined;
-      });
+    const rooms = outcomesOf(this.model.actions[action], state).map((outcome) => {
+      /** @type {Step[]} */
+      const ran = [];
+      const next = stateAfter(this.model, outcome, state, ran);
+      return ran.some((step) => step.variable === this.room) ? next[this.room] : undefined;
+    });
     const said = this.#rehearse(action, state).flatMap(({ prose }) => (prose === undefined ? [] : [this.model.prose[prose].first]));
     return {
       action,

@@ -1,6 +1,7 @@
 // Finds a way to a win from any state. Chance counts as choice, as it does in clew's proofs.
 import { mayStillWin } from './hope.mjs';
-import { apply, endingOf, isSameState, isWin, movesFrom, resultsOf } from './interpreter.mjs';
+import { endingOf, isSameState, isWin, movesFrom, resultsOf } from './interpreter.mjs';
+import { bestPlayout } from './playouts.mjs';
 import { Space } from './space.mjs';
 
 /** @import { Stamp } from './checks.mjs' */
@@ -71,15 +72,16 @@ function* rejoin(model, route, nearby) {
 
 /**
  * Best first by novelty: a state comes first if it gives a variable a value that none had before, and next if it gives
- * a pair of them such values. Novelty starts afresh with each part of a win that is met.
- * @param {Model} model @param {State} start @returns {Work<Solution>}
+ * a pair of them such values. Novelty starts afresh at each level of progress, and progress breaks ties: it is how much
+ * of a known win a state shares, or else how many flags it has set.
+ * @param {Model} model @param {State} start @param {State | undefined} win @returns {Work<Solution>}
  */
-function* noveltyFirst(model, start) {
+function* noveltyFirst(model, start, win) {
   const most = Math.min(MOST_STATES_KEPT, MOST_VALUES_KEPT / start.length);
-  const wins = model.endings.filter((ending) => ending.won);
-  /** @param {State} state */
-  const progress = (state) =>
-    Math.max(...wins.map(({ when }) => when.filter((test) => test.values.includes(state[test.variable]) !== test.negated).length));
+  const goals = model.variables.flatMap(({ role }, variable) => {
+    const value = win?.[variable] ?? (role === 'flag' ? 1 : model.start[variable]);
+    return role === 'room' || value === model.start[variable] ? [] : [{ variable, value }];
+  });
   // A bit for each fact and pair of facts that has been seen, by hash. A collision only delays a state.
   const seen = new Uint8Array(1 << 21);
   /** @param {number} fact @param {number} other */
@@ -89,24 +91,23 @@ function* noveltyFirst(model, start) {
     seen[bit >> 3] |= 1 << (bit & 7);
     return seen[bit >> 3] !== before;
   };
-  /** @param {State} before @param {State} state */
+  /** The lowest comes first. @param {State} before @param {State} state */
   const rankOf = (before, state) => {
-    const met = progress(state);
+    const unmet = goals.filter(({ variable, value }) => state[variable] !== value).length;
     let rank = 2;
     state.forEach((value, variable) => {
       if (value === before[variable]) return;
-      const fact = (met << 26) ^ (variable << 14) ^ value;
+      const fact = Math.imul(unmet, 0x27d4eb2f) ^ (variable << 14) ^ value;
       if (isNew(fact, -1)) rank = 0;
       for (let other = 0; other < state.length; ++other) {
         if (isNew(fact, (other << 14) ^ state[other])) rank = Math.min(rank, 1);
       }
     });
-    return rank;
+    return rank * (goals.length + 1) + unmet;
   };
 
   const space = new Space(start);
-  /** @type {{ids: number[], done: number}[]} */
-  const queues = [[0], [], []].map((ids) => ({ ids, done: 0 }));
+  const queues = Array.from({ length: 3 * (goals.length + 1) }, (_, rank) => ({ ids: rank ? [] : [0], done: 0 }));
   while (space.states.length <= most) {
     const queue = queues.find(({ ids, done }) => done < ids.length);
     if (!queue) return solution('unwinnable');
@@ -122,25 +123,23 @@ function* noveltyFirst(model, start) {
   return solution('unknown');
 }
 
-/** The rest of the stamped route, if `state` is on it. @param {Model} model @param {NonNullable<Stamp['route']>} route @param {State} state */
-function restOfRoute(model, route, state) {
-  let at = model.start;
-  const path = route.map(([action, result]) => ({ action, next: (at = apply(model, at, action, result)) }));
-  const done = [model.start, ...path.map((move) => move.next)].findIndex((one) => isSameState(one, state));
-  return done >= 0 && isWin(model, at) ? path.slice(done) : null;
-}
-
 /** @param {Model} model @param {State} state @param {Stamp} [stamp] @returns {Work<Solution>} */
 export function* search(model, state, stamp) {
   if (endingOf(model, state)) return isWin(model, state) ? solution('won', [], true) : solution('unwinnable');
   const route = stamp?.route;
-  const rest = route && !stamp.is_small ? restOfRoute(model, route, state) : null;
-  if (rest) return solution('won', rest, stamp?.route_is_shortest);
+  const stamped = route && !stamp.is_small ? follow(model, route, 0, model.start) : null;
+  if (stamped) {
+    const done = [model.start, ...stamped.map((move) => move.next)].findIndex((one) => isSameState(one, state));
+    if (done >= 0) return solution('won', stamped.slice(done), stamp?.route_is_shortest);
+  }
   if (!(yield* mayStillWin(model, state))) return solution('unwinnable');
 
   const nearby = new Space(state);
   const plain = yield* breadthFirst(model, nearby, stamp?.is_small ? Number(stamp.states) : NEARBY_STATES);
   if (plain.verdict !== 'unknown') return plain;
+  const isMostlyChance = 2 * model.actions.filter((action) => action.automatic).length > model.actions.length;
+  const played = isMostlyChance ? yield* bestPlayout(model, state) : null;
+  if (played) return solution('won', played);
   const rejoined = route ? yield* rejoin(model, route, nearby) : null;
-  return rejoined ? solution('won', rejoined) : yield* noveltyFirst(model, state);
+  return rejoined ? solution('won', rejoined) : yield* noveltyFirst(model, state, stamped?.at(-1)?.next);
 }

@@ -42,8 +42,10 @@ export class View {
   sceneOf(state) {
     const room = this.model.rooms[state[this.layout.room]];
     if (!room) return drawScene(-1, this.title);
-    const name = roomName(this.model, state);
-    return drawScene(sceneFor(room.art ? [room.art] : [name, room.region]), name);
+    const name = roomName(this.model, state[this.layout.room]);
+    // A "room" of a cave has no window.
+    const clues = [name.replace(/\b(room|chamber)\b/gi, ''), room.region, this.title, name];
+    return drawScene(sceneFor(room.art ? [room.art] : clues), name);
   }
 
   /** Shows the game as it is after a turn. */
@@ -82,7 +84,7 @@ export class View {
     this.#drawnRoom = room;
     this.#chosen = '';
     byId('art').innerHTML = this.sceneOf(state);
-    byId('place').textContent = room === undefined ? this.title : roomName(this.model, state);
+    byId('place').textContent = room === undefined ? this.title : roomName(this.model, room);
   }
 
   #showProse() {
@@ -129,16 +131,16 @@ export class View {
     return button;
   }
 
-  /** @param {number | null} action */
-  #actionButton(action) {
+  /** @param {number | null} action @param {number} [thing] The one that is chosen. */
+  #actionButton(action, thing) {
     if (action === null) return this.#button('do-null', () => this.listener.onTurn(null), {}, 'Go on');
-    return this.#button(`do-${action}`, () => this.listener.onTurn(action), { 'data-action': this.model.actions[action].label }, actionPhrase(this.model, action));
+    return this.#button(`do-${action}`, () => this.listener.onTurn(action), { 'data-action': this.model.actions[action].label }, actionPhrase(this.model, action, thing));
   }
 
   /** @param {Exit} exit */
   #exitButton({ action, word, isOpen, to, reason }) {
     const isKnown = to !== undefined && this.game.progress.visited.includes(to);
-    const aside = isOpen ? (isKnown ? domainOf(this.model, this.layout.room)[to].name : '') : 'barred';
+    const aside = isOpen ? (isKnown ? roomName(this.model, to) : '') : 'barred';
     const press = () => {
       this.listener.onTurn(action);
       const { lines } = this.game.progress;
@@ -153,10 +155,10 @@ export class View {
   /** @param {Thing} thing */
   #thingButton(thing) {
     const { variables } = this.model;
-    const { id, name } = variables[thing.thing];
+    const { id, name, role } = variables[thing.thing];
     const key = thingKey(thing);
     // A variable with the thing's name is its condition: the lamp is on.
-    const condition = variables.findIndex((other) => other.role === 'choice' && other.name === name);
+    const condition = role === 'place' ? variables.findIndex((other) => other.role === 'choice' && other.name === name) : -1;
     const aside = condition < 0 ? '' : element('small', {}, domainOf(this.model, condition)[this.game.state[condition]].name);
     const press = () => {
       this.#choose(this.#chosen === key ? '' : key);
@@ -187,8 +189,8 @@ export class View {
     const carried = things.filter((thing) => thing.isCarried).map((thing) => this.#thingButton(thing));
     if (isOver) for (const button of carried) button.setAttribute('disabled', '');
     fillGroup('carried', carried.length || !this.layout.hasThings ? carried : [element('p', {}, 'Nothing.')]);
-    const verbs = chosen?.verbs.map((action) => this.#actionButton(action)) ?? [];
-    const hint = element('p', {}, chosen ? 'Nothing can be done with it now.' : 'Choose a thing to see what you can do.');
+    const verbs = chosen?.verbs.map((action) => this.#actionButton(action, chosen.thing)) ?? [];
+    const hint = element('p', {}, chosen ? 'Nothing can be done with it now.' : 'Choose a thing to act on.');
     fillGroup('verbs', isOver || things.length === 0 ? [] : verbs.length ? verbs : [hint]);
     byId('verbs-title').textContent = chosen ? plainName(this.model.variables[chosen.thing].name) : 'Do';
     fillGroup('others', (isGamesTurn ? [null] : others).map((action) => this.#actionButton(action)));

@@ -9,8 +9,11 @@ export const plainName = (name) => (/^'[^]*'$/.test(name) ? name.slice(1, -1).re
 /** The variable that says where the player is, or -1 in a world of facts. @param {Model} model */
 export const roomVariable = (model) => (model.rooms.length ? model.variables.findIndex((one) => one.role === 'room') : -1);
 
-/** @param {Model} model @param {State} state */
-export const roomName = (model, state) => domainOf(model, roomVariable(model))[state[roomVariable(model)]].name;
+/** Without the id that tells two rooms of one name apart in a report. @param {Model} model @param {number} room */
+export function roomName(model, room) {
+  const { id, name } = domainOf(model, roomVariable(model))[room];
+  return name.replace(` (${id})`, '');
+}
 
 /** The things that lie in the player's room, and those that are carried. @param {Model} model @param {State} state */
 export function thingsIn(model, state) {
@@ -37,8 +40,11 @@ export function factsIn(model, state) {
   });
 }
 
-/** An action's label with its things' names for their ids: "use the oil on the lantern". @param {Model} model @param {number} action */
-export function actionPhrase(model, action) {
+/**
+ * An action's label with its things' names for their ids: "use the oil on the lantern".
+ * @param {Model} model @param {number} action @param {number} [understood] A thing that goes without saying.
+ */
+export function actionPhrase(model, action, understood) {
   const { label, object } = model.actions[action];
   if (object === null) return label;
   const { id, name } = model.variables[object];
@@ -47,7 +53,8 @@ export function actionPhrase(model, action) {
   const tool = model.variables.find((thing) => thing.role === 'place' && verb === `use ${thing.id} on`);
   /** @param {string} words */
   const unquoted = (words) => (words.startsWith("'") ? plainName(words) : words);
-  return `${tool ? `use ${unquoted(tool.name)} on` : verb} ${unquoted(name)}`;
+  if (tool) return `use ${tool === model.variables[understood ?? -1] ? '' : `${unquoted(tool.name)} `}on ${object === understood ? 'it' : unquoted(name)}`;
+  return object === understood ? verb : `${verb === 'look' ? 'look at' : verb} ${unquoted(name)}`;
 }
 
 /** A digest in plain text, for a bot. @param {Model} model @param {State} state */
@@ -64,7 +71,7 @@ export function describeForAgent(model, state) {
   });
   const ending = endingOf(model, state);
   return [
-    ...line('Room', hasRooms ? [roomName(model, state)] : []),
+    ...line('Room', hasRooms ? [roomName(model, state[roomVariable(model)])] : []),
     ...line('Here', names(here)),
     ...line('Carrying', names(carried)),
     ...line('Facts', hasRooms ? values : factsIn(model, state)),

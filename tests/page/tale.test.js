@@ -1,0 +1,269 @@
+// Plays forged pages in Chromium.
+/* global document, window */
+'use strict';
+
+const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const http = require('node:http');
+const path = require('node:path');
+const { after, before, test } = require('node:test');
+const { pathToFileURL } = require('node:url');
+const { chromium } = require('playwright-core');
+const { PROVED, SCENARIO, SOFTLOCK } = require('./paths');
+const { FOLDER, clew, dataOf, example, forge, scratch } = require('./tales');
+
+const TALE = forge(PROVED, '--back-link', 'index.html', '--back-label', 'the shelf');
+const { id: ID } = dataOf(TALE).about;
+const SAVE = `ws:save:${ID}`;
+const WIN = JSON.parse(clew('solve', PROVED, '--json', '-')).win_path;
+const PHASE = 2000;
+
+let browser;
+const server = http.createServer((request, response) =>
+  response.writeHead(200, { 'content-type': 'text/html' }).end(fs.readFileSync(path.join(FOLDER, path.basename(request.url)))),
+);
+before(async () => {
+  const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+  browser = await chromium.launch({ executablePath });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+});
+after(async () => {
+  await browser.close();
+  server.close();
+});
+const asFile = (file) => pathToFileURL(file).href;
+const served = (file) => `http://127.0.0.1:${server.address().port}/${path.basename(file)}`;
+
+/** Runs `use` on a page whose timers stand still. It must log nothing and ask for nothing. */
+async function withPage(url, use, { setUp, ...options } = {}) {
+  const page = await browser.newPage({ reducedMotion: 'reduce', viewport: { width: 900, height: 600 }, ...options });
+  const trouble = [];
+  page.on('console', (message) => trouble.push(message.text()));
+  page.on('pageerror', (error) => trouble.push(error.message));
+  page.on('dialog', (dialog) => trouble.push(dialog.message()) && dialog.dismiss());
+  page.on('request', (request) => request.isNavigationRequest() || trouble.push(request.url()));
+  try {
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(1e9);
+    if (setUp) await page.addInitScript(setUp);
+    await page.goto(url);
+    await use(page);
+    assert.deepEqual(trouble, []);
+  } finally {
+    await page.close();
+  }
+}
+
+const stateOf = (page) => page.evaluate(() => window.clew.state());
+const stored = (page, key) => page.evaluate((name) => localStorage.getItem(name), key);
+const phaseIs = (page, phase) => page.waitForSelector(`#auto[data-phase=${phase}]`, { state: 'attached' });
+const chipOf = async (page) => [await page.innerText('#chip:enabled'), await page.getAttribute('#chip', 'class')];
+
+/** The controls to press for an action: its thing, unless that is chosen already, and then its own. */
+async function controlsFor(page, label) {
+  const control = `[data-action="${label}"]`;
+  return (await page.locator(control).count()) ? [control] : [`[data-thing="${label.split(' ').at(-1)}"]`, control];
+}
+
+async function clickThrough(page, labels) {
+  for (const label of labels) for (const control of await controlsFor(page, label)) await page.click(control);
+}
+
+async function pressThrough(page, labels) {
+  for (const label of labels) {
+    for (const control of await controlsFor(page, label)) {
+      const distance = await page.evaluate((selector) => {
+        const stops = [...document.querySelectorAll('#place, #controls button')];
+        return stops.includes(document.activeElement) ? stops.indexOf(document.querySelector(selector)) - stops.indexOf(document.activeElement) : null;
+      }, control);
+      assert.notEqual(distance, null, `the focus was lost before '${label}'`);
+      for (let i = 0; i < Math.abs(distance); ++i) await page.keyboard.press(distance > 0 ? 'Tab' : 'ArrowLeft');
+      await page.keyboard.press('Enter');
+    }
+  }
+}
+
+for (const [origin, urlOf] of [['a file', asFile], ['a server', served]]) {
+  test(`from ${origin}, a tale is won by clicks, across a reload`, () =>
+    withPage(urlOf(TALE), async (page) => {
+      assert.deepEqual(await chipOf(page), [`Lantern verified — 5/5 ✓ · solved in ${WIN.length}`, 'green']);
+      assert.equal(await page.getAttribute('[name=clew-chip]', 'content'), await page.innerText('#chip'));
+      assert.ok(await stored(page, `ws:seen:${ID}`));
+      await page.click('#begin');
+      await clickThrough(page, WIN.slice(0, 5));
+      const seen = () => Promise.all([stateOf(page), ...['#place', '#description', '#events', '#carried'].map((part) => page.innerText(part))]);
+      const left = await seen();
+      await page.reload();
+      assert.deepEqual(await seen(), left);
+      assert.equal(await stored(page, `ws:flag:${ID}-won`), null);
+      await clickThrough(page, WIN.slice(5));
+      assert.match(await page.innerText('#ending'), new RegExp(`won after ${WIN.length} moves`, 'i'));
+
+      await page.click('#restart');
+      assert.deepEqual((await page.evaluate(() => Object.keys(localStorage))).sort(), [`ws:flag:${ID}-won`, `ws:seen:${ID}`]);
+      assert.ok(await page.isVisible('#card'));
+    }));
+
+  test(`from ${origin}, a tale is won by keyboard alone`, () =>
+    withPage(urlOf(TALE), async (page) => {
+      await page.keyboard.press('Enter');
+      await pressThrough(page, WIN);
+      assert.deepEqual(await page.evaluate(() => [window.clew.isWin(), document.activeElement.id]), [true, 'ending']);
+    }));
+
+  test(`from ${origin}, "Let it play" stops in either phase, and finishes a game that was begun by hand`, () =>
+    withPage(urlOf(TALE), async (page) => {
+      await page.click('#begin');
+      await clickThrough(page, ['go out']);
+      const begun = await stateOf(page);
+      const box = await page.locator('#auto').boundingBox();
+      await page.click('#auto');
+      await phaseIs(page, 'announce');
+      assert.deepEqual([await page.locator('#auto').boundingBox(), await page.innerText('#auto')], [box, '■ Stop the play']);
+      assert.match(await page.innerText('#remark'), new RegExp(await page.getAttribute('.glowing', 'data-action')));
+      assert.deepEqual(await page.evaluate(() => document.getAnimations()), []);
+      await page.clock.runFor(PHASE - 1);
+      await page.click('#auto');
+      await page.clock.runFor(3 * PHASE);
+      assert.deepEqual([await stateOf(page), await page.locator('.glowing').count(), await page.innerText('#remark')], [begun, 0, '']);
+
+      await page.click('#auto');
+      await phaseIs(page, 'announce');
+      await page.clock.runFor(PHASE);
+      await phaseIs(page, 'act');
+      const moved = await stateOf(page);
+      assert.notDeepEqual(moved, begun);
+      await page.click('#auto');
+      await page.clock.runFor(3 * PHASE);
+      assert.deepEqual([await stateOf(page), await page.getAttribute('#auto', 'data-phase')], [moved, 'idle']);
+
+      const left = await page.evaluate(() => window.clew.solve().path.length);
+      await page.click('#auto');
+      await phaseIs(page, 'announce');
+      await page.clock.runFor((2 * left - 1) * PHASE - 1);
+      assert.equal(await page.isVisible('#ending'), false);
+      await page.clock.runFor(1);
+      assert.ok(await page.isVisible('#ending'));
+      assert.equal(await stored(page, `ws:flag:${ID}-won`), '1');
+    }));
+}
+
+test('a forced world has no green chip, gives the reason for a barred exit, and says when it is lost', () =>
+  withPage(asFile(forge(SOFTLOCK, '--force')), async (page) => {
+    assert.deepEqual(await chipOf(page), ['Not verified — 4/5', 'amber']);
+    await page.click('#chip');
+    assert.match(await page.innerText('#proof'), /15 states[^]*forged anyway[^]*✗\s*no-softlock\s*run in this page/);
+    await page.keyboard.press('Escape');
+    await page.click('#begin');
+    const reason = await page.getAttribute('.barred', 'title');
+    await page.click('.barred');
+    assert.equal(await page.innerText('#events .said'), reason);
+    await clickThrough(page, ['take boots', 'go across']);
+    await page.click('#auto');
+    await page.waitForSelector('#remark:has-text("can no longer be won")');
+    await phaseIs(page, 'idle');
+  }));
+
+test("an author's markup stays text, and fits a phone", () => {
+  const odd = `</script><!--<script><img src=x onerror=alert(1)>"'&amp;\u2028{title}$&${'w'.repeat(80)}`;
+  const world = {
+    meta: { id: odd, title: odd, byline: odd, intro: odd, accent: 'red;}</style><script>alert(1)</script>' },
+    start: 'a',
+    win: { flag: 'w', title: odd, text: odd },
+    rooms: { a: { name: odd, art: odd, desc: odd } },
+    things: { t: { name: odd, at: 'a', verbs: { ring: { do: [{ flag: 'w' }], say: odd } } } },
+  };
+  const file = forge(scratch('odd.json', JSON.stringify(world)), '--back-link', '"><img src=x>', '--back-label', '<b>home');
+  const use = async (page) => {
+    assert.equal(await page.textContent('#intro'), odd);
+    assert.match(await page.textContent('#card h1'), /^<\/script><!--<script><img/);
+    assert.deepEqual([await page.innerText('#back'), await page.getAttribute('#back', 'href')], ['← <b>home', '"><img src=x>']);
+    await page.click('#begin');
+    await clickThrough(page, ['ring t']);
+    for (const part of ['#place', '#description', '#events .said', '#ending-title', '#ending-text']) assert.equal(await page.textContent(part), odd);
+    assert.deepEqual(await page.evaluate(() => [document.images.length, document.scripts.length, document.documentElement.scrollWidth]), [0, 2, 340]);
+  };
+  return withPage(asFile(file), use, { viewport: { width: 340, height: 640 } });
+});
+
+test('a corrupt or foreign save is set aside with a word', () =>
+  withPage(served(TALE), async (page) => {
+    await page.click('#begin');
+    await clickThrough(page, WIN.slice(0, 1));
+    const good = JSON.parse(await stored(page, SAVE));
+    const saves = [
+      { ...good, fingerprint: 'another' },
+      { ...good, version: 2 },
+      { ...good, progress: { ...good.progress, state: good.progress.state.map(() => 99) } },
+      { ...good, progress: { ...good.progress, lines: [null] } },
+      { room: 'cellar', flags: [] },
+      null,
+    ];
+    for (const text of ['{"vers', ...saves.map((save) => JSON.stringify(save))]) {
+      await page.evaluate(([key, value]) => localStorage.setItem(key, value), [SAVE, text]);
+      await page.reload();
+      assert.match(await page.innerText('#trouble'), /another version|cannot be read/);
+      assert.equal(await stored(page, SAVE), text);
+    }
+    await page.click('#begin');
+    await clickThrough(page, WIN.slice(0, 1));
+    assert.deepEqual(await stateOf(page), good.progress.state);
+    await page.click('#restart');
+    await page.click('#resume');
+    assert.deepEqual(JSON.parse(await stored(page, SAVE)).progress.state, good.progress.state);
+  }));
+
+test('a tale plays with storage switched off, and has its interface for bots', () => {
+  const setUp = () => Object.defineProperty(window, 'localStorage', { get: () => { throw new DOMException('off', 'SecurityError'); } });
+  const use = async (page) => {
+    assert.match(await page.innerText('#trouble'), /not keeping saves/);
+    await page.click('#begin');
+    assert.match(await page.evaluate(() => window.clew.describeForAgent()), /^Room: .*\nHere: .*\nActions: .*take letter/);
+    assert.ok(await page.evaluate(() => window.clew.isWin(window.clew.solve().path.reduce((state, move) => window.clew.apply(state, move.action), window.clew.state()))));
+    await page.click('#auto');
+    await phaseIs(page, 'announce');
+    await page.clock.runFor(2 * WIN.length * PHASE);
+    await page.click('#again');
+    assert.ok(await page.isVisible('#begin'));
+  };
+  return withPage(asFile(TALE), use, { setUp });
+});
+
+test('a world of facts shows them, and makes its own moves', () =>
+  withPage(asFile(forge(example('ferry.clf'))), async (page) => {
+    await page.click('#begin');
+    assert.match(await page.innerText('#facts'), /reeds/);
+    await page.click('#others button');
+    assert.match(await page.innerText('#facts'), /oar/);
+    assert.equal(await page.innerText('#events .games'), 'search');
+    await page.click('#auto');
+    await phaseIs(page, 'announce');
+    await page.clock.runFor(3 * PHASE);
+    assert.equal(await page.innerText('#ending-title'), 'You have won');
+  }));
+
+test('a vault is played to its ending, with its result labelled as stamped', () =>
+  withPage(asFile(forge(example('ice-house'))), async (page) => {
+    await page.click('#chip');
+    assert.match(await page.innerText('#proof'), /not run in this page/);
+    await page.click('#close');
+    await page.click('#begin');
+    await clickThrough(page, ['north', 'down', 'north', 'attack cutter', 'yes']);
+    assert.equal(await page.getAttribute('#game', 'data-ending'), 'won');
+  }));
+
+test('a scenario shows its gauges and trackers, and a reload does not change its luck', () =>
+  withPage(`${asFile(forge(SCENARIO, '--time-limit', '0.2', '--force'))}#seed=5`, async (page) => {
+    const playTwice = async (between) => {
+      await page.click('#begin');
+      await page.click('#others button');
+      await between();
+      await page.click('#others button');
+      return stateOf(page);
+    };
+    const unbroken = await playTwice(() => {});
+    assert.match(await page.innerText('#gauges'), /life\s+\d+[^]*flood\s+\d/);
+    await page.click('#restart');
+    assert.deepEqual(await playTwice(() => page.reload()), unbroken);
+  }));
