@@ -1,5 +1,5 @@
 // Plays forged pages in Chromium.
-/* global document, window */
+/* global document, localStorage, window */
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -19,13 +19,29 @@ const SAVE = `ws:save:${ID}`;
 const WIN = JSON.parse(clew('solve', PROVED, '--json', '-')).win_path;
 const PHASE = 2000;
 
+// One tab serves all the tests, since a new one costs more than most of them do.
 let browser;
+let tab;
+const trouble = [];
 const server = http.createServer((request, response) =>
   response.writeHead(200, { 'content-type': 'text/html' }).end(fs.readFileSync(path.join(FOLDER, path.basename(request.url)))),
 );
 before(async () => {
   const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
   browser = await chromium.launch({ executablePath });
+  tab = await browser.newPage({ reducedMotion: 'reduce' });
+  tab.on('console', (message) => trouble.push(message.text()));
+  tab.on('pageerror', (error) => trouble.push(error.message));
+  tab.on('dialog', (dialog) => trouble.push(dialog.message()) && dialog.dismiss());
+  tab.on('request', (request) => request.isNavigationRequest() || trouble.push(request.url()));
+  await tab.clock.install({ time: 0 });
+  await tab.clock.pauseAt(1e9);
+  await tab.addInitScript(() => {
+    const refuse = () => {
+      throw new DOMException('Storage is off', 'SecurityError');
+    };
+    if (window.location.hash === '#no-storage') Object.defineProperty(window, 'localStorage', { get: refuse });
+  });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
 });
 after(async () => {
@@ -35,23 +51,16 @@ after(async () => {
 const asFile = (file) => pathToFileURL(file).href;
 const served = (file) => `http://127.0.0.1:${server.address().port}/${path.basename(file)}`;
 
-/** Runs `use` on a page whose timers stand still. It must log nothing and ask for nothing. */
-async function withPage(url, use, { setUp, ...options } = {}) {
-  const page = await browser.newPage({ reducedMotion: 'reduce', viewport: { width: 900, height: 600 }, ...options });
-  const trouble = [];
-  page.on('console', (message) => trouble.push(message.text()));
-  page.on('pageerror', (error) => trouble.push(error.message));
-  page.on('dialog', (dialog) => trouble.push(dialog.message()) && dialog.dismiss());
-  page.on('request', (request) => request.isNavigationRequest() || trouble.push(request.url()));
+/** Runs `use` on a page with empty storage, whose timers stand still. It must log nothing and ask for nothing. */
+async function withPage(url, use, viewport = { width: 800, height: 600 }) {
+  await tab.setViewportSize(viewport);
+  await tab.goto(url);
   try {
-    await page.clock.install({ time: 0 });
-    await page.clock.pauseAt(1e9);
-    if (setUp) await page.addInitScript(setUp);
-    await page.goto(url);
-    await use(page);
+    await use(tab);
     assert.deepEqual(trouble, []);
   } finally {
-    await page.close();
+    trouble.length = 0;
+    await tab.evaluate(() => window.location.hash === '#no-storage' || localStorage.clear());
   }
 }
 
@@ -66,8 +75,11 @@ async function controlsFor(page, label) {
   return (await page.locator(control).count()) ? [control] : [`[data-thing="${label.split(' ').at(-1)}"]`, control];
 }
 
+/** A real click, without Playwright's wait for two still frames. */
+const clickOn = (page, selector) => page.click(selector, { force: true });
+
 async function clickThrough(page, labels) {
-  for (const label of labels) for (const control of await controlsFor(page, label)) await page.click(control);
+  for (const label of labels) for (const control of await controlsFor(page, label)) await clickOn(page, control);
 }
 
 async function pressThrough(page, labels) {
@@ -75,7 +87,9 @@ async function pressThrough(page, labels) {
     for (const control of await controlsFor(page, label)) {
       const distance = await page.evaluate((selector) => {
         const stops = [...document.querySelectorAll('#place, #controls button')];
-        return stops.includes(document.activeElement) ? stops.indexOf(document.querySelector(selector)) - stops.indexOf(document.activeElement) : null;
+        return stops.includes(document.activeElement)
+          ? stops.indexOf(document.querySelector(selector)) - stops.indexOf(document.activeElement)
+          : null;
       }, control);
       assert.notEqual(distance, null, `the focus was lost before '${label}'`);
       for (let i = 0; i < Math.abs(distance); ++i) await page.keyboard.press(distance > 0 ? 'Tab' : 'ArrowLeft');
@@ -84,15 +98,19 @@ async function pressThrough(page, labels) {
   }
 }
 
-for (const [origin, urlOf] of [['a file', asFile], ['a server', served]]) {
+for (const [origin, urlOf] of [
+  ['a file', asFile],
+  ['a server', served],
+]) {
   test(`from ${origin}, a tale is won by clicks, across a reload`, () =>
     withPage(urlOf(TALE), async (page) => {
       assert.deepEqual(await chipOf(page), [`Lantern verified — 5/5 ✓ · solved in ${WIN.length}`, 'green']);
       assert.equal(await page.getAttribute('[name=clew-chip]', 'content'), await page.innerText('#chip'));
       assert.ok(await stored(page, `ws:seen:${ID}`));
-      await page.click('#begin');
+      await clickOn(page, '#begin');
       await clickThrough(page, WIN.slice(0, 5));
-      const seen = () => Promise.all([stateOf(page), ...['#place', '#description', '#events', '#carried'].map((part) => page.innerText(part))]);
+      const seen = () =>
+        Promise.all([stateOf(page), ...['#place', '#description', '#events', '#carried'].map((part) => page.innerText(part))]);
       const left = await seen();
       await page.reload();
       assert.deepEqual(await seen(), left);
@@ -100,7 +118,7 @@ for (const [origin, urlOf] of [['a file', asFile], ['a server', served]]) {
       await clickThrough(page, WIN.slice(5));
       assert.match(await page.innerText('#ending'), new RegExp(`won after ${WIN.length} moves`, 'i'));
 
-      await page.click('#restart');
+      await clickOn(page, '#restart');
       assert.deepEqual((await page.evaluate(() => Object.keys(localStorage))).sort(), [`ws:flag:${ID}-won`, `ws:seen:${ID}`]);
       assert.ok(await page.isVisible('#card'));
     }));
@@ -114,32 +132,32 @@ for (const [origin, urlOf] of [['a file', asFile], ['a server', served]]) {
 
   test(`from ${origin}, "Let it play" stops in either phase, and finishes a game that was begun by hand`, () =>
     withPage(urlOf(TALE), async (page) => {
-      await page.click('#begin');
+      await clickOn(page, '#begin');
       await clickThrough(page, ['go out']);
       const begun = await stateOf(page);
       const box = await page.locator('#auto').boundingBox();
-      await page.click('#auto');
+      await clickOn(page, '#auto');
       await phaseIs(page, 'announce');
       assert.deepEqual([await page.locator('#auto').boundingBox(), await page.innerText('#auto')], [box, '■ Stop the play']);
       assert.match(await page.innerText('#remark'), new RegExp(await page.getAttribute('.glowing', 'data-action')));
       assert.deepEqual(await page.evaluate(() => document.getAnimations()), []);
       await page.clock.runFor(PHASE - 1);
-      await page.click('#auto');
+      await clickOn(page, '#auto');
       await page.clock.runFor(3 * PHASE);
       assert.deepEqual([await stateOf(page), await page.locator('.glowing').count(), await page.innerText('#remark')], [begun, 0, '']);
 
-      await page.click('#auto');
+      await clickOn(page, '#auto');
       await phaseIs(page, 'announce');
       await page.clock.runFor(PHASE);
       await phaseIs(page, 'act');
       const moved = await stateOf(page);
       assert.notDeepEqual(moved, begun);
-      await page.click('#auto');
+      await clickOn(page, '#auto');
       await page.clock.runFor(3 * PHASE);
       assert.deepEqual([await stateOf(page), await page.getAttribute('#auto', 'data-phase')], [moved, 'idle']);
 
       const left = await page.evaluate(() => window.clew.solve().path.length);
-      await page.click('#auto');
+      await clickOn(page, '#auto');
       await phaseIs(page, 'announce');
       await page.clock.runFor((2 * left - 1) * PHASE - 1);
       assert.equal(await page.isVisible('#ending'), false);
@@ -152,15 +170,15 @@ for (const [origin, urlOf] of [['a file', asFile], ['a server', served]]) {
 test('a forced world has no green chip, gives the reason for a barred exit, and says when it is lost', () =>
   withPage(asFile(forge(SOFTLOCK, '--force')), async (page) => {
     assert.deepEqual(await chipOf(page), ['Not verified — 4/5', 'amber']);
-    await page.click('#chip');
+    await clickOn(page, '#chip');
     assert.match(await page.innerText('#proof'), /15 states[^]*forged anyway[^]*✗\s*no-softlock\s*run in this page/);
     await page.keyboard.press('Escape');
-    await page.click('#begin');
+    await clickOn(page, '#begin');
     const reason = await page.getAttribute('.barred', 'title');
-    await page.click('.barred');
+    await clickOn(page, '.barred');
     assert.equal(await page.innerText('#events .said'), reason);
     await clickThrough(page, ['take boots', 'go across']);
-    await page.click('#auto');
+    await clickOn(page, '#auto');
     await page.waitForSelector('#remark:has-text("can no longer be won")');
     await phaseIs(page, 'idle');
   }));
@@ -179,17 +197,21 @@ test("an author's markup stays text, and fits a phone", () => {
     assert.equal(await page.textContent('#intro'), odd);
     assert.match(await page.textContent('#card h1'), /^<\/script><!--<script><img/);
     assert.deepEqual([await page.innerText('#back'), await page.getAttribute('#back', 'href')], ['← <b>home', '"><img src=x>']);
-    await page.click('#begin');
+    await clickOn(page, '#begin');
     await clickThrough(page, ['ring t']);
-    for (const part of ['#place', '#description', '#events .said', '#ending-title', '#ending-text']) assert.equal(await page.textContent(part), odd);
-    assert.deepEqual(await page.evaluate(() => [document.images.length, document.scripts.length, document.documentElement.scrollWidth]), [0, 2, 340]);
+    for (const part of ['#place', '#description', '#events .said', '#ending-title', '#ending-text'])
+      assert.equal(await page.textContent(part), odd);
+    assert.deepEqual(
+      await page.evaluate(() => [document.images.length, document.scripts.length, document.documentElement.scrollWidth]),
+      [0, 2, 340],
+    );
   };
-  return withPage(asFile(file), use, { viewport: { width: 340, height: 640 } });
+  return withPage(asFile(file), use, { width: 340, height: 640 });
 });
 
 test('a corrupt or foreign save is set aside with a word', () =>
   withPage(served(TALE), async (page) => {
-    await page.click('#begin');
+    await clickOn(page, '#begin');
     await clickThrough(page, WIN.slice(0, 1));
     const good = JSON.parse(await stored(page, SAVE));
     const saves = [
@@ -206,38 +228,41 @@ test('a corrupt or foreign save is set aside with a word', () =>
       assert.match(await page.innerText('#trouble'), /another version|cannot be read/);
       assert.equal(await stored(page, SAVE), text);
     }
-    await page.click('#begin');
+    await clickOn(page, '#begin');
     await clickThrough(page, WIN.slice(0, 1));
     assert.deepEqual(await stateOf(page), good.progress.state);
-    await page.click('#restart');
-    await page.click('#resume');
+    await clickOn(page, '#restart');
+    await clickOn(page, '#resume');
     assert.deepEqual(JSON.parse(await stored(page, SAVE)).progress.state, good.progress.state);
   }));
 
 test('a tale plays with storage switched off, and has its interface for bots', () => {
-  const setUp = () => Object.defineProperty(window, 'localStorage', { get: () => { throw new DOMException('off', 'SecurityError'); } });
   const use = async (page) => {
     assert.match(await page.innerText('#trouble'), /not keeping saves/);
-    await page.click('#begin');
+    await clickOn(page, '#begin');
     assert.match(await page.evaluate(() => window.clew.describeForAgent()), /^Room: .*\nHere: .*\nActions: .*take letter/);
-    assert.ok(await page.evaluate(() => window.clew.isWin(window.clew.solve().path.reduce((state, move) => window.clew.apply(state, move.action), window.clew.state()))));
-    await page.click('#auto');
+    assert.ok(
+      await page.evaluate(() =>
+        window.clew.isWin(window.clew.solve().path.reduce((state, move) => window.clew.apply(state, move.action), window.clew.state())),
+      ),
+    );
+    await clickOn(page, '#auto');
     await phaseIs(page, 'announce');
     await page.clock.runFor(2 * WIN.length * PHASE);
-    await page.click('#again');
+    await clickOn(page, '#again');
     assert.ok(await page.isVisible('#begin'));
   };
-  return withPage(asFile(TALE), use, { setUp });
+  return withPage(`${asFile(TALE)}#no-storage`, use);
 });
 
 test('a world of facts shows them, and makes its own moves', () =>
   withPage(asFile(forge(example('ferry.clf'))), async (page) => {
-    await page.click('#begin');
+    await clickOn(page, '#begin');
     assert.match(await page.innerText('#facts'), /reeds/);
-    await page.click('#others button');
+    await clickOn(page, '#others button');
     assert.match(await page.innerText('#facts'), /oar/);
     assert.equal(await page.innerText('#events .games'), 'search');
-    await page.click('#auto');
+    await clickOn(page, '#auto');
     await phaseIs(page, 'announce');
     await page.clock.runFor(3 * PHASE);
     assert.equal(await page.innerText('#ending-title'), 'You have won');
@@ -245,10 +270,10 @@ test('a world of facts shows them, and makes its own moves', () =>
 
 test('a vault is played to its ending, with its result labelled as stamped', () =>
   withPage(asFile(forge(example('ice-house'))), async (page) => {
-    await page.click('#chip');
+    await clickOn(page, '#chip');
     assert.match(await page.innerText('#proof'), /not run in this page/);
-    await page.click('#close');
-    await page.click('#begin');
+    await clickOn(page, '#close');
+    await clickOn(page, '#begin');
     await clickThrough(page, ['north', 'down', 'north', 'attack cutter', 'yes']);
     assert.equal(await page.getAttribute('#game', 'data-ending'), 'won');
   }));
@@ -256,14 +281,14 @@ test('a vault is played to its ending, with its result labelled as stamped', () 
 test('a scenario shows its gauges and trackers, and a reload does not change its luck', () =>
   withPage(`${asFile(forge(SCENARIO, '--time-limit', '0.2', '--force'))}#seed=5`, async (page) => {
     const playTwice = async (between) => {
-      await page.click('#begin');
-      await page.click('#others button');
+      await clickOn(page, '#begin');
+      await clickOn(page, '#others button');
       await between();
-      await page.click('#others button');
+      await clickOn(page, '#others button');
       return stateOf(page);
     };
     const unbroken = await playTwice(() => {});
     assert.match(await page.innerText('#gauges'), /life\s+\d+[^]*flood\s+\d/);
-    await page.click('#restart');
+    await clickOn(page, '#restart');
     assert.deepEqual(await playTwice(() => page.reload()), unbroken);
   }));

@@ -100,8 +100,13 @@ export function* audit(model, stamp) {
   /** @type {Record<string, [boolean, string] | undefined>} */
   const results = {
     winnable: winMoves === null ? [false, 'no win can be reached'] : [true, `the shortest win takes ${counted(winMoves, 'move')}`],
-    'reachable-map': unreached.length ? [stamp.is_of_a_part, `never reached: ${unreached.join(', ')}`] : [true, 'every room can be reached'],
-    'no-softlock': [stuck === 0, stuck ? `${goal} is out of reach in ${counted(stuck, 'state')}` : `${goal} can be reached from every state`],
+    'reachable-map': unreached.length
+      ? [stamp.is_of_a_part, `never reached: ${unreached.join(', ')}`]
+      : [true, 'every room can be reached'],
+    'no-softlock': [
+      stuck === 0,
+      stuck ? `${goal} is out of reach in ${counted(stuck, 'state')}` : `${goal} can be reached from every state`,
+    ],
     determinism: [isSteady, `the same moves, run again, gave ${isSteady ? 'the same' : 'other'} results`],
     'effects-total': [isTotal, `${isTotal ? 'every' : 'not every'} guard and effect is one that this page implements`],
   };

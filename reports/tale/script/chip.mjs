@@ -38,8 +38,17 @@ export async function showChip(model, stamp) {
   chip.textContent = text;
   chip.className = isGreen ? 'green' : 'amber';
   chip.removeAttribute('disabled');
-  const assumptions = element('details', {}, element('summary', {}, 'What the checks assume'), ...model.assumptions.map((one) => element('p', {}, one)));
-  byId('checks').replaceChildren(element('p', {}, provenance(result, stamp)), element('ul', {}, ...result.checks.map(checkRow)), model.assumptions.length ? assumptions : '');
+  const assumptions = element(
+    'details',
+    {},
+    element('summary', {}, 'What the checks assume'),
+    ...model.assumptions.map((one) => element('p', {}, one)),
+  );
+  byId('checks').replaceChildren(
+    element('p', {}, provenance(result, stamp)),
+    element('ul', {}, ...result.checks.map(checkRow)),
+    model.assumptions.length ? assumptions : '',
+  );
   chip.onclick = () => /** @type {HTMLDialogElement} */ (byId('proof')).showModal();
   return result;
 }

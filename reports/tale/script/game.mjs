@@ -48,7 +48,15 @@ export class Game {
     for (let left = this.hasPlayer ? MOST_MOVES_IN_A_ROW : 1; left > 0; --left) {
       const open = gamesActions(this.model, this.state);
       if (open.length === 0) break;
-      this.move(open[pick(this.progress, open.map((id) => this.model.actions[id]), this.state)]);
+      this.move(
+        open[
+          pick(
+            this.progress,
+            open.map((id) => this.model.actions[id]),
+            this.state,
+          )
+        ],
+      );
     }
   }
 

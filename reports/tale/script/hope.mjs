@@ -27,7 +27,7 @@ export function* mayStillWin(model, state) {
   };
   const size = () => possible.reduce((sum, values) => sum + values.size, 0);
 
-  for (let before = 0; before < size(); ) {
+  for (let before = 0; before < size();) {
     before = size();
     for (const action of model.actions) {
       if (!action.offered.every(mayPass)) continue;

@@ -16,7 +16,11 @@ import { roomVariable, thingsIn } from './wording.mjs';
 const MOST_COUNTERS_SHOWN = 4;
 
 /** @param {string} text */
-const wordsOf = (text) => text.toLowerCase().split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+const wordsOf = (text) =>
+  text
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean);
 
 /** The actions from which the game picks, if the player has none. @param {Model} model @param {State} state */
 export function gamesActions(model, state) {
@@ -49,7 +53,7 @@ export class Layout {
     if (action.object !== null) return thingsAmong([{ variable: action.object }, ...action.offered]);
     const nouns = wordsOf(action.label).slice(1);
     if (action.automatic || nouns.length === 0 || action.label.startsWith('go ')) return [];
-    const touched = thingsAmong([...action.offered, ...action.cases.flatMap((one) => [...one.when, ...one.outcomes[0]?.steps ?? []])]);
+    const touched = thingsAmong([...action.offered, ...action.cases.flatMap((one) => [...one.when, ...(one.outcomes[0]?.steps ?? [])])]);
     const named = touched.filter((id) => wordsOf(`${variables[id].id} ${variables[id].name}`).some((word) => nouns.includes(word)));
     return named.length ? named : thingsAmong(action.offered);
   }
@@ -126,7 +130,11 @@ export class Layout {
     /** @param {number} id */
     const hasAnswer = (id) => legal.includes(id) || this.#rehearse(id, state).some((step) => step.prose !== undefined);
     /** @param {number} thing @param {boolean} isCarried */
-    const withVerbs = (thing, isCarried) => ({ thing, isCarried, verbs: offered.filter((id) => this.subjects[id].includes(thing) && hasAnswer(id)) });
+    const withVerbs = (thing, isCarried) => ({
+      thing,
+      isCarried,
+      verbs: offered.filter((id) => this.subjects[id].includes(thing) && hasAnswer(id)),
+    });
     const { here, carried } = thingsIn(model, state);
     const things = [...here.map((thing) => withVerbs(thing, false)), ...carried.map((thing) => withVerbs(thing, true))];
     const others = legal.filter((id) => !this.isExit[id] && !things.some(({ verbs }) => verbs.includes(id)));

@@ -20,7 +20,10 @@ function useAccent(accent) {
   const pen = document.createElement('canvas').getContext('2d');
   if (!pen || !CSS.supports('color', accent)) return;
   pen.fillStyle = accent;
-  const channels = /^#(..)(..)(..)$/.exec(pen.fillStyle)?.slice(1).map((digits) => parseInt(digits, 16));
+  const channels = /^#(..)(..)(..)$/
+    .exec(pen.fillStyle)
+    ?.slice(1)
+    .map((digits) => parseInt(digits, 16));
   if (!channels) return;
   const [red, green, blue] = channels;
   const brightness = 0.21 * red + 0.72 * green + 0.07 * blue;

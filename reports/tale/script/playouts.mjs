@@ -16,13 +16,20 @@ export function* bestPlayout(model, start) {
   // These are not the game's dice: the ghost does not know what will be rolled.
   const cup = { dice: 1 };
   const openings = legalActions(model, start).map((action) => ({ action, wins: 0, best: /** @type {Move[] | null} */ (null) }));
-  for (let played = 0; played < MOST_MOVES_PLAYED && openings.length > 0; ) {
+  for (let played = 0; played < MOST_MOVES_PLAYED && openings.length > 0;) {
     for (const opening of openings) {
       /** @type {Move[]} */
       const path = [];
       let state = start;
       for (let open = [opening.action], left = MOST_MOVES_OF_A_GAME; open.length > 0 && left > 0; --left, ++played) {
-        const action = open[pick(cup, open.map((id) => model.actions[id]), state)];
+        const action =
+          open[
+            pick(
+              cup,
+              open.map((id) => model.actions[id]),
+              state,
+            )
+          ];
         const outcomes = outcomesOf(model.actions[action], state);
         const next = stateAfter(model, outcomes[pick(cup, outcomes, state)], state);
         if (!isSameState(next, state)) path.push({ action, next });

@@ -46,7 +46,8 @@ export class Keeper {
   /** A save that cannot be used is left in place until a new game replaces it. @returns {{progress?: Progress, trouble?: string}} */
   load() {
     let text = /** @type {string | null} */ (null);
-    if (!withStorage((storage) => (text = storage.getItem(this.key)))) return { trouble: 'This browser is not keeping saves, so the game lasts until you leave the page.' };
+    if (!withStorage((storage) => (text = storage.getItem(this.key))))
+      return { trouble: 'This browser is not keeping saves, so the game lasts until you leave the page.' };
     if (text === null) return {};
     let save;
     try {
@@ -62,7 +63,9 @@ export class Keeper {
 
   /** @param {Progress} progress */
   save(progress) {
-    return withStorage((storage) => storage.setItem(this.key, JSON.stringify({ version: SAVE_VERSION, fingerprint: this.fingerprint, progress })));
+    return withStorage((storage) =>
+      storage.setItem(this.key, JSON.stringify({ version: SAVE_VERSION, fingerprint: this.fingerprint, progress })),
+    );
   }
 
   forget() {

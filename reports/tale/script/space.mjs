@@ -82,7 +82,7 @@ export async function inSlices(work, signal) {
         port2.postMessage(null);
       });
       if (signal?.aborted) return undefined;
-      for (const end = performance.now() + SLICE_MILLISECONDS; performance.now() < end; ) {
+      for (const end = performance.now() + SLICE_MILLISECONDS; performance.now() < end;) {
         const step = work.next();
         if (step.done) return step.value;
       }

@@ -118,7 +118,10 @@ export class View {
     const [chief, lesser] = this.layout.readouts;
     fillGroup('gauges', chief.map(readout));
     fillGroup('counts', lesser.filter((id) => state[id] > 0).map(readout));
-    fillGroup('facts', factsIn(model, state).map((fact) => element('li', {}, fact)));
+    fillGroup(
+      'facts',
+      factsIn(model, state).map((fact) => element('li', {}, fact)),
+    );
   }
 
   /** @param {string} key @param {() => void} onPress @param {Record<string, string>} attributes @param {(Node | string)[]} children */
@@ -134,7 +137,12 @@ export class View {
   /** @param {number | null} action @param {number} [thing] The one that is chosen. */
   #actionButton(action, thing) {
     if (action === null) return this.#button('do-null', () => this.listener.onTurn(null), {}, 'Go on');
-    return this.#button(`do-${action}`, () => this.listener.onTurn(action), { 'data-action': this.model.actions[action].label }, actionPhrase(this.model, action, thing));
+    return this.#button(
+      `do-${action}`,
+      () => this.listener.onTurn(action),
+      { 'data-action': this.model.actions[action].label },
+      actionPhrase(this.model, action, thing),
+    );
   }
 
   /** @param {Exit} exit */
@@ -144,7 +152,7 @@ export class View {
     const press = () => {
       this.listener.onTurn(action);
       const { lines } = this.game.progress;
-      if (isOpen || lines.some(({ kind }) => kind === 'said')) return;
+      if (isOpen || lines[1]?.kind !== 'note') return;
       lines[1] = { kind: 'note', text: reason };
       this.#showProse();
     };
@@ -164,7 +172,14 @@ export class View {
       this.#choose(this.#chosen === key ? '' : key);
       byId('verbs').querySelector('button')?.focus();
     };
-    return this.#button(key, press, { 'data-thing': id, 'aria-expanded': `${this.#chosen === key}`, 'aria-controls': 'verbs' }, plainName(name), ' ', aside);
+    return this.#button(
+      key,
+      press,
+      { 'data-thing': id, 'aria-expanded': `${this.#chosen === key}`, 'aria-controls': 'verbs' },
+      plainName(name),
+      ' ',
+      aside,
+    );
   }
 
   /** @param {string} key */
@@ -184,8 +199,14 @@ export class View {
     this.#chosen = chosen ? thingKey(chosen) : '';
     const isOver = endingOf(this.model, this.game.state) !== undefined;
 
-    fillGroup('exits', exits.map((exit) => this.#exitButton(exit)));
-    fillGroup('here', things.filter((thing) => !thing.isCarried && !isOver).map((thing) => this.#thingButton(thing)));
+    fillGroup(
+      'exits',
+      exits.map((exit) => this.#exitButton(exit)),
+    );
+    fillGroup(
+      'here',
+      things.filter((thing) => !thing.isCarried && !isOver).map((thing) => this.#thingButton(thing)),
+    );
     const carried = things.filter((thing) => thing.isCarried).map((thing) => this.#thingButton(thing));
     if (isOver) for (const button of carried) button.setAttribute('disabled', '');
     fillGroup('carried', carried.length || !this.layout.hasThings ? carried : [element('p', {}, 'Nothing.')]);
@@ -193,10 +214,17 @@ export class View {
     const hint = element('p', {}, chosen ? 'Nothing can be done with it now.' : 'Choose a thing to act on.');
     fillGroup('verbs', isOver || things.length === 0 ? [] : verbs.length ? verbs : [hint]);
     byId('verbs-title').textContent = chosen ? plainName(this.model.variables[chosen.thing].name) : 'Do';
-    fillGroup('others', (isGamesTurn ? [null] : others).map((action) => this.#actionButton(action)));
+    fillGroup(
+      'others',
+      (isGamesTurn ? [null] : others).map((action) => this.#actionButton(action)),
+    );
 
     if (!focused) return;
-    const heir = this.#control(focused.dataset.key ?? '') ?? group?.querySelector('button') ?? this.#control(this.#chosen) ?? panel.querySelector('button');
+    const heir =
+      this.#control(focused.dataset.key ?? '') ??
+      group?.querySelector('button') ??
+      this.#control(this.#chosen) ??
+      panel.querySelector('button');
     heir?.focus({ preventScroll: true });
   }
 

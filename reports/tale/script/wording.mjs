@@ -53,7 +53,8 @@ export function actionPhrase(model, action, understood) {
   const tool = model.variables.find((thing) => thing.role === 'place' && verb === `use ${thing.id} on`);
   /** @param {string} words */
   const unquoted = (words) => (words.startsWith("'") ? plainName(words) : words);
-  if (tool) return `use ${tool === model.variables[understood ?? -1] ? '' : `${unquoted(tool.name)} `}on ${object === understood ? 'it' : unquoted(name)}`;
+  if (tool)
+    return `use ${tool === model.variables[understood ?? -1] ? '' : `${unquoted(tool.name)} `}on ${object === understood ? 'it' : unquoted(name)}`;
   return object === understood ? verb : `${verb === 'look' ? 'look at' : verb} ${unquoted(name)}`;
 }
 
@@ -76,6 +77,9 @@ export function describeForAgent(model, state) {
     ...line('Carrying', names(carried)),
     ...line('Facts', hasRooms ? values : factsIn(model, state)),
     ...line('Ending', ending ? [`${ending.id} (${ending.won ? 'won' : 'lost'})`] : []),
-    ...line('Actions', legalActions(model, state).map((action) => model.actions[action].label)),
+    ...line(
+      'Actions',
+      legalActions(model, state).map((action) => model.actions[action].label),
+    ),
   ].join('\n');
 }
