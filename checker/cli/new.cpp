@@ -33,8 +33,8 @@ int run_new(const Arguments& arguments) {
 
   const std::string world = as_operand(starter.path);
   std::string text = fmt::format(
-      "Wrote {}: \"{}\", a {} world{}. Next:\n\n", printable(starter.path), starter.title, starter.format,
-      starter.files.size() > 1 ? " of " + counted(starter.files.size(), "file") : "");
+      "Wrote {}: \"{}\", in the {} format{}. Next:\n\n", printable(starter.path), starter.title,
+      starter.format, starter.files.size() > 1 ? fmt::format(" ({} files)", starter.files.size()) : "");
   const auto suggest = [&](const char* command, const char* options, const char* purpose) {
     const std::size_t typed = std::string_view(command).size() + std::string_view(options).size();
     text += fmt::format("  clew {} {}{}{:{}}# {}\n", command, world, options, "", 19 - typed, purpose);

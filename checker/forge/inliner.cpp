@@ -134,6 +134,11 @@ class Inliner {
 
   std::optional<SourceFile> read(const std::string& path) {
     const auto file = SourceFile::read(path, diagnostics_);
+    if (file && trimmed(file->text()).empty()) {
+      // A failed save leaves such a file. An include may be empty on purpose, but a source may not.
+      diagnostics_.push_back(file_error(path, "empty-file", "the file is empty"));
+      if (!chain_.empty()) diagnostics_.back().severity = Severity::warning;
+    }
     return file ? SourceFile::from_bytes(path, with_plain_lines(file->text()), diagnostics_) : std::nullopt;
   }
 

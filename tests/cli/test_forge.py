@@ -82,7 +82,8 @@ class Inliner(Forging):
         self.write("t.src.html", "<!-- mine -->\n<!DOCTYPE html><style><!-- forge:include a b.css --></style>\n"
                                  "  <!--forge:include parts/body.html-->\n<!-- not this: <!-- forge:include gone.js -->")
         self.write("a b.css", "p::after { content: '</style>' }\n")
-        self.write("parts/body.html", "<script>\n<!-- forge:include ../js/engine.js -->\nlet s = '<!-- forge:include no.js -->';\n</script>")
+        self.write("parts/body.html",
+                   "<script>\n<!-- forge:include ../js/engine.js -->\nlet s = '<!-- forge:include no.js -->';\n</script>")
         self.write("js/engine.js", "export const LANTERN_VERSION = '1.4';\n/*\n<!-- forge:include engine.js -->\n*/\n"
                                    "<!-- forge:include more.js -->\n" + GUARD)
         self.write("js/more.js", "let more; // no newline")
@@ -108,8 +109,7 @@ class Inliner(Forging):
                 ("export default { start: 'a', rooms: {} };\n", "const WORLD = { start: 'a', rooms: {} };\n"),
                 ("let r = /[/`'\"]/, q = a / 2, t = `${`${'}'}`}`;\nexport let b = a / 3;\n",
                  "let r = /[/`'\"]/, q = a / 2, t = `${`${'}'}`}`;\nlet b = a / 3;\n")):
-            self.assertEqual(self.inlined("let a;\n".join(["", script]) if script[0] != "#" else script),
-                             left if script[0] == "#" else "let a;\n" + left)
+            self.assertEqual(self.inlined(script + "let z;\n"), left + "let z;\n")
 
     def test_what_only_looks_like_them_stays(self):
         script = (f"let t = `\nexport const a = 1;\n{GUARD}${{`\nexport let b`}}`;\n/*\nexport let c;\n{GUARD}*/\n// {GUARD}"
@@ -154,6 +154,7 @@ class Inliner(Forging):
         for text, said in (("<!-- forge:include -->", ":1:6: error: this directive names no file"),
                            ("<!-- forge:include a.js\n<p><!-- -->", "not closed on its line"), (source("."), "it is not a file"),
                            (source("/a.js"), "not a relative path"), (source("t.src.html"), "circular"), (source("0.txt"), "too much"),
+                           ("\n", "the file is empty"),
                            (source("bytes.js"), "bytes.js:2:1: error"), (source("nameless.js"), "nameless.js:1:1: error"),
                            (source("end.txt").replace("<script", "<script type=text/plain"), "would end this element")):
             self.write("t.src.html", text)
