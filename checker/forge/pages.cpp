@@ -18,8 +18,8 @@ namespace {
 constexpr std::string_view kSourceEnding = ".src.html";
 
 /// The part of a line of `text` around `offset`.
-std::string_view excerpt_at(std::string_view text, std::size_t offset) {
-  constexpr std::size_t kBefore = 20;
+std::string excerpt_at(std::string_view text, std::size_t offset) {
+  constexpr std::size_t kBefore = 40;
   constexpr std::size_t kAfter = 40;
   std::size_t begin = offset;
   while (begin > 0 && text[begin - 1] != '\n' &&
@@ -28,7 +28,9 @@ std::string_view excerpt_at(std::string_view text, std::size_t offset) {
   std::size_t end = offset;
   while (end < text.size() && text[end] != '\n' && (end - offset < kAfter || continues_character(text[end])))
     ++end;
-  return trimmed(text.substr(begin, end - begin));
+  return fmt::format("{}{}{}", begin > 0 && text[begin - 1] != '\n' ? "..." : "",
+                     trimmed(text.substr(begin, end - begin)),
+                     end < text.size() && text[end] != '\n' ? "..." : "");
 }
 
 }  // namespace
@@ -132,7 +134,7 @@ std::optional<Diagnostic> drift_of(const std::string& path, std::string_view fre
   Diagnostics ignored;
   if (const auto file = SourceFile::from_bytes(path, *page, ignored))
     drift.location = file->locate({static_cast<std::uint32_t>(offset), 1});
-  const std::string_view excerpt = excerpt_at(wanted, offset);
+  const std::string excerpt = excerpt_at(wanted, offset);
   drift.hint = offset == wanted.size() ? "a fresh page ends there"
                : excerpt.empty()       ? "a fresh page has an empty line there"
                                        : fmt::format("a fresh page has: {}", excerpt);
