@@ -327,7 +327,7 @@ class Parser {
                             "Play a world at random: how often each end comes, and how soon",
                             "  clew simulate tale.js --exact\n"
                             "  clew simulate scenario.json --runs 100000 --html report.html\n"
-                            "  clew simulate scenario.json --sweep party_life=30,40,50 --csv sweep.csv\n"
+                            "  clew simulate scenario.json --sweep party_life=40,50,60 --csv sweep.csv\n"
                             "  clew simulate tale.js --set 'weight:drop *=0.1' --trace runs.jsonl");
     whole_number(app, "--runs", plan.runs, 0, simulation::kMostRuns,
                  "How many games to play (default: 10000)");

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "checker/findings.hpp"
+#include "checker/own_checks.hpp"
 #include "reports/text.hpp"
 #include "worlds/value_sets.hpp"
 
@@ -125,6 +126,9 @@ class Trapper {
     if (is_by_witnesses_) return "the world is too large for the check to see every state";
     if (check_.stopped_by || check_.verdict == Verdict::inconclusive) return "the check did not finish";
     if (is_folded_ && !hazards_.findings.empty()) return "the check took the copies of a thing for one";
+    const auto is_lock = [&](const Finding& finding) { return stall_of(model_, finding) == nullptr; };
+    if (!model_.own_checks.empty() && !check_.counts.states && std::ranges::any_of(check_.traps(), is_lock))
+      return "the check lists only the ways to lock a gate that were quick to reach";
     if (has_more_causes_) return "some move is fatal for too many different reasons to list";
     return std::nullopt;
   }
