@@ -10,6 +10,7 @@
 #include "checker/greedy_win.hpp"
 #include "checker/impassable_gate.hpp"
 #include "checker/moves_file.hpp"
+#include "checker/own_checks.hpp"
 #include "checker/root_cause.hpp"
 #include "checker/shallow_trap.hpp"
 #include "checker/warnings.hpp"
@@ -39,6 +40,7 @@ void Inspection::run() {
     phase("explore", [&] { solution_ = solver_(effort_); });
     if (solution_) examine();
     if (brief_.unsliced != nullptr) confirm_traces();
+    word_own_findings(model_, report_);
   } catch (const std::logic_error& flaw) {
     distrust(flaw.what());
   }

@@ -49,6 +49,7 @@ class Ladder {
       restate_checks(report);
       add_own_checks(world_, std::move(evidence), report);
     }
+    for (Map& map : maps) map.figures = name_of(report.verdict);
     report.maps = std::move(maps);
     report.profile.phases = std::move(phases_);
     return report;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "checker/findings.hpp"
 #include "support/text.hpp"
@@ -96,29 +97,10 @@ void word_lock(const Model& world, const Lock& lock, Finding& finding) {
       {fmt::format("nothing can move {} off {} any more", marker.name, mark), world.locate(marker.source)});
 }
 
-/// All the ways to lock one gate are one finding.
-void add_locks(const Model& world, std::vector<Finding> locks, Report& report) {
-  std::vector<Finding> joined_locks;
-  std::vector<const Feature*> gates;
-  for (Finding& finding : locks) {
-    const Lock lock = lock_after(world, finding);
-    const auto same = std::ranges::find(gates, lock.gate);
-    if (lock.gate != nullptr && same != gates.end()) {
-      extend(joined_locks[static_cast<std::size_t>(same - gates.begin())].fatal, finding.fatal);
-      continue;
-    }
-    word_lock(world, lock, finding);
-    gates.push_back(lock.gate);
-    joined_locks.push_back(std::move(finding));
-  }
-  for (Finding& lock : joined_locks) {
-    const auto known = std::ranges::find(report.findings, lock.choices, &Finding::choices);
-    if (known == report.findings.end()) {
-      report.findings.push_back(std::move(lock));
-    } else {
-      known->code = lock.code;
-      known->headline = lock.headline;
-    }
+void add_locks(std::vector<Finding> locks, Report& report) {
+  for (Finding& lock : locks) {
+    const auto is_same = [&](const Finding& known) { return known.headline == lock.headline; };
+    if (std::ranges::none_of(report.findings, is_same)) report.findings.push_back(std::move(lock));
   }
   std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) { return finding.trace.size(); });
 }
@@ -176,7 +158,28 @@ const Stall* stall_of(const Model& world, const Finding& finding) {
   return nullptr;
 }
 
+void word_own_findings(const Model& world, Report& report) {
+  if (world.own_checks.empty()) return;
+  std::vector<Finding> findings;
+  std::map<const Feature*, std::size_t> by_gate;
+  for (Finding& finding : report.findings) {
+    if (const Stall* stall = stall_of(world, finding)) {
+      word_stall(world, *stall, finding);
+    } else if (!finding.fatal.empty()) {
+      const Lock lock = lock_after(world, finding);
+      if (lock.gate != nullptr && !by_gate.try_emplace(lock.gate, findings.size()).second) {
+        extend(findings[by_gate[lock.gate]].fatal, finding.fatal);
+        continue;
+      }
+      word_lock(world, lock, finding);
+    }
+    findings.push_back(std::move(finding));
+  }
+  report.findings = std::move(findings);
+}
+
 void add_own_checks(const Model& world, Evidence evidence, Report& report) {
+  // A stall may have been given another trace since it was worded.
   for (Finding& finding : report.findings) {
     if (const Stall* stall = stall_of(world, finding)) word_stall(world, *stall, finding);
   }
@@ -189,7 +192,7 @@ void add_own_checks(const Model& world, Evidence evidence, Report& report) {
                      in_quotes(lock.fatal.front().action)),
          lock.fatal.front().location, fmt::format("it does so when {}", lock.cause)});
   }
-  add_locks(world, std::move(evidence.locks), report);
+  add_locks(std::move(evidence.locks), report);
 }
 
 }  // namespace clew

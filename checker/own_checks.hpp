@@ -21,6 +21,9 @@ struct Evidence {
 /// The stall that is the fatal move of `finding`, or null.
 [[nodiscard]] const Stall* stall_of(const Model& world, const Finding& finding);
 
+/// Puts findings in the format's words, and makes one of all the ways to lock one gate.
+void word_own_findings(const Model& world, Report& report);
+
 /// Adds the checks, and the locks as findings. `report` must be true of `world`.
 void add_own_checks(const Model& world, Evidence evidence, Report& report);
 

@@ -55,6 +55,7 @@ std::optional<Model> wearing_down(Model free, const Ending& limit) {
   free.endings.push_back({"healed", false, {equals(watch, kHealed, {})}});
   free.requirement = Requirement::win;
   free.features.clear();
+  free.own_checks.clear();
   return slice_steps(free).value_or(free);
 }
 

@@ -46,7 +46,7 @@ std::vector<Milestone> milestones_of(const Scene& scene, const std::vector<State
   std::vector<Milestone> milestones;
   for (std::size_t move = 0; move + 2 < along.size(); ++move) {
     for (const VariableId variable : flat.possible.ids()) {
-      if (along[move][variable] == along[move + 1][variable]) continue;
+      if (along[move][variable] == along[move + 1][variable] || !scene.is_telling[variable]) continue;
       const ValueSet& later = later_values(variable, along[move + 1][variable]);
       if (later[along[move][variable]]) continue;
       milestones.push_back({move, {variable, values_in(later), true}});
@@ -123,10 +123,13 @@ class Chain {
     if (stage > 0) {
       add_win_edge(stage - 1, entry_of(stage));
 
-      node.lines = scene_.differences(along_[entry_of(stage) - 1], entry);
+      node.lines = scene_.differences(along_[entry_of(stage) - 1], entry, scene_.is_telling);
     }
-    if (const auto room = scene_.room; room && node.lines.empty())
-      node.lines = box_lines("in " + scene_.name_rooms({entry[*room]}));
+    if (const auto room = scene_.room;
+        room && (node.lines.empty() || (stage > 0 && milestones_[stage - 1].before.variable == room))) {
+      const std::vector<std::string> place = box_lines("in " + scene_.name_rooms({entry[*room]}));
+      node.lines.insert(node.lines.begin(), place.begin(), place.end());
+    }
     if (!node.lines.empty()) {
       node.heading = node.lines.front();
       node.lines.erase(node.lines.begin());

@@ -68,7 +68,8 @@ class PuzzlesView {
         // Walking through an open door is no puzzle.
         const bool is_stroll =
             variable == scene_.room && !action.object && case_taken(action, along_[move])->when.empty();
-        if (!seen[variable].test_set(value) && !is_stroll) facts.push_back({variable, value});
+        if (!seen[variable].test_set(value) && !is_stroll && scene_.is_telling[variable])
+          facts.push_back({variable, value});
       }
       // What is gained says more than what is used up.
       std::stable_partition(facts.begin(), facts.end(), [&](const Write& fact) {

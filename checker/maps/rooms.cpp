@@ -227,6 +227,13 @@ class RoomsView {
     if (variable.role == Role::flag)
       return ((test.values == Values{0}) != test.negated ? "not " : "") + variable.id;
     if (value.kind == DomainValue::Kind::carried) return (test.negated ? "no " : "") + variable.id;
+    if (variable.role == Role::counter ||
+        (variable.role == Role::choice && test.values.size() > 1 && !test.negated)) {
+      const Domain& values = model_.domain(test.variable);
+      return test.values.size() > 1
+                 ? fmt::format("{} {} to {}", variable.id, value.id, values[test.values.back()].id)
+                 : fmt::format("{} {}", variable.id, value.id);
+    }
     if (variable.role == Role::choice)
       return fmt::format("{} {} {}", variable.id, test.negated ? "≠" : "=", value.id);
     return fmt::format("{} {}in {}", variable.id, test.negated ? "not " : "", value.id);
@@ -238,7 +245,10 @@ class RoomsView {
     if (!exit.option->detour.empty()) return exit.option->detour;
     if (action.object) return action.label;
     const std::string word = action.label.substr(action.label.find(' ') + 1);
-    return !bearing_of(word) && (word == id_of(exit.to) || word == "to " + id_of(exit.to)) ? "" : word;
+    return !bearing_of(word) && (word == id_of(exit.to) || (action.automatic && word == id_of(exit.from)) ||
+                                 word == "to " + id_of(exit.to))
+               ? ""
+               : word;
   }
 
   [[nodiscard]] Edge edge_for(const Exit& exit) const {
@@ -247,8 +257,11 @@ class RoomsView {
     if (const std::string direction = direction_of(exit); !direction.empty())
       edge.label = box_lines(direction);
     std::vector<std::string> needs;
-    for (const Test& test : exit.option->when) {
-      if (model_.variables[test.variable].role != Role::mark && exit.option->detour.empty())
+    // What the game does by itself is offered only when it can happen, so that is its lock.
+    const Action& action = model_.actions[exit.action];
+    for (const Test& test : action.automatic && !model_.has_quiescence ? action.offered : exit.option->when) {
+      const bool is_told = scene_.is_telling[test.variable] && (!action.automatic || test.variable != room_);
+      if (is_told && model_.variables[test.variable].role != Role::mark && exit.option->detour.empty())
         needs.push_back(need_words(test));
     }
     edge.is_locked = !needs.empty();

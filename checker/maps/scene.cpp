@@ -20,6 +20,16 @@ void append(std::vector<std::string>& lines, const std::vector<std::string>& mor
   lines.insert(lines.end(), more.begin(), more.end());
 }
 
+IdVector<VariableId, bool> telling_variables(const Model& model) {
+  IdVector<VariableId, bool> is_telling(model.variables.size(), true);
+  for (const Action& action : model.actions) {
+    if (action.weight_from) is_telling[*action.weight_from] = false;
+    if (!action.starts_round) continue;
+    for (const Test& test : action.offered) is_telling[test.variable] = false;
+  }
+  return is_telling;
+}
+
 }  // namespace
 
 Scene::Scene(const Model& world, Inspection& answer)
@@ -30,6 +40,7 @@ Scene::Scene(const Model& world, Inspection& answer)
       win(answer.win()),
       room(world.room_variable()),
       flat(solution != nullptr ? std::optional(flatten(world, effort)) : std::nullopt),
+      is_telling(telling_variables(world)),
       findings_(world.actions.size()) {
   for (std::size_t number = 0; number < report.findings.size(); ++number) {
     for (const Finding::Fatal& move : report.findings[number].fatal)

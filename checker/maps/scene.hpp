@@ -29,6 +29,8 @@ class Scene {
   const std::optional<VariableId> room;
   /// There just if `solution` is: a world that no engine can solve may be too large to flatten.
   const std::optional<FlatModel> flat;
+  /// The variables that a reader of a map cares about: all but whose turn it is, and the counts of a deck.
+  const IdVector<VariableId, bool> is_telling;
 
   [[nodiscard]] Fate fate_of(const State& state) const;
   /// The start, and the state after each move.

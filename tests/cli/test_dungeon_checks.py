@@ -78,8 +78,9 @@ class Scenarios(Case):
         report, failed = self.check({entry("dungeon-cast") + "/only_on": "first-dungeon-turn", "/zones/reserve/when_starved": "pass"})
         self.assertEqual((report["verdict"], failed), ("proved", {"cards"}))
         late = [card["id"] for card in self.document["encounter_cards"] if "casting_window" in card]
-        self.assertEqual([(warning["code"], warning["message"]) for warning in report["diagnostics"]],
-                         [("dead-card", f"the card '{name}' can never be cast") for name in late])
+        self.assertEqual([(warning["code"], warning["message"].split("'")[1]) for warning in report["diagnostics"]],
+                         [("dead-card", name) for name in late])
+        self.assertIn("its casting window is the second Dungeon turn", report["diagnostics"][0]["message"])
 
     def test_too_few_rounds(self):
         report, _ = self.check({"/mode/loss/round_limit": 2})

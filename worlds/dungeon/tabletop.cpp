@@ -213,9 +213,12 @@ std::vector<Step> Tabletop::attack(const Site& site, Span at) const {
 std::vector<Step> Tabletop::enter(std::size_t site) {
   const Site& next = scenario.sites[site];
   const int open = site == 0 ? 0 : scenario.sites[site - 1].chapter;
-  std::vector<Step> out{assign(room, static_cast<Value>(site), next.source),
-                        assign(vitality, static_cast<Value>(next.ceiling - next.floor), next.source),
-                        assign(roombound_pressure, 0, next.source)};
+  std::vector<Step> out;
+  if (site > 0) {
+    out = {assign(room, static_cast<Value>(site), next.source),
+           assign(vitality, static_cast<Value>(next.ceiling - next.floor), next.source),
+           assign(roombound_pressure, 0, next.source)};
+  }
   for (std::size_t i = 0; i < scenario.cards.size(); ++i) {
     const Card& card = scenario.cards[i];
     if (card.chapter > open && card.chapter <= next.chapter)
