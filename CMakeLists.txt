@@ -6,7 +6,7 @@ option(CLEW_INSTALL "Give clew install and package rules" ${PROJECT_IS_TOP_LEVEL
 option(CLEW_WERROR "Treat compiler warnings as errors" OFF)
 set(CLEW_SANITIZE "" CACHE STRING "Empty, 'thread', or 'fuzz' (libFuzzer with ASan and UBSan; needs Clang)")
 set(CLEW_COLD_OPTIONS "" CACHE STRING "In a unity build, compiler options for the readers, reports, maps and command line")
-set(CLEW_PLAIN_LIBRARY "" CACHE FILEPATH "A unity build's libclew.a, to lend a sanitizer's build the units it need not watch")
+set(CLEW_PLAIN_LIBRARY "" CACHE FILEPATH "A unity build's libclew.a, to lend a test's build the units that it need not compile")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -327,7 +327,7 @@ add_executable(clew
 target_link_libraries(clew PRIVATE clew::clew fmt::fmt CLI11::CLI11)
 clew_internal(clew)
 if(CMAKE_UNITY_BUILD AND CLEW_COLD_OPTIONS)
-  clew_unit_options("${CLEW_COLD_OPTIONS}" readers reports maps)
+  clew_unit_options("${CLEW_COLD_OPTIONS}" readers players reports maps)
   target_compile_options(clew PRIVATE ${CLEW_COLD_OPTIONS})
 endif()
 

@@ -6,10 +6,11 @@ set(clew_folders_of_readers worlds/cave worlds/dungeon worlds/halfstreet worlds/
 set(clew_folders_of_explicit engine engine/chance graph)
 set(clew_folders_of_algebra graph/algebra)
 set(clew_folders_of_engines engine/reductions engine/symbolic engine/witness)
-set(clew_folders_of_checker checker checker/simulation checker/witness)
+set(clew_folders_of_checker checker checker/witness)
+set(clew_folders_of_players checker/simulation)
 set(clew_folders_of_reports reports reports/exports reports/page reports/simulation ${PROJECT_BINARY_DIR})
 set(clew_folders_of_maps checker/maps reports/maps)
-set(clew_units base readers explicit algebra engines checker reports maps)
+set(clew_units base readers explicit algebra engines checker players reports maps)
 
 # clew_internal(TARGET): lets a target see clew's private headers, and gives it clew's warnings.
 # Nothing here reaches a project that links clew::clew. No -march flag is set: the build runs on any x86-64.
@@ -41,7 +42,7 @@ function(clew_divide_library)
       endif()
     endforeach()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    if(CLEW_PLAIN_LIBRARY AND group IN_LIST clew_unsanitized_units)
+    if(CLEW_PLAIN_LIBRARY AND group IN_LIST clew_lent_units)
       set_source_files_properties(${source} PROPERTIES HEADER_FILE_ONLY ON)
     endif()
   endforeach()
@@ -63,9 +64,9 @@ if(CLEW_SANITIZE STREQUAL "thread")
   add_compile_options(-fsanitize=thread)
   add_link_options(-fsanitize=thread)
   # The engine's tests spend little time in these, and they compile several times sooner this way.
-  clew_unit_options(-O0 readers engines reports maps)
+  clew_unit_options(-O0 readers engines checker players reports maps)
   # The engine's tests run none of these on a worker but the algebra, whose calls share nothing.
-  set(clew_unsanitized_units readers algebra reports maps)
+  set(clew_lent_units readers algebra players reports maps)
   # The one file that calls oneTBB; it explains why.
   set_source_files_properties(support/workers.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS CLEW_THREAD_SANITIZER)
@@ -73,9 +74,13 @@ elseif(CLEW_SANITIZE STREQUAL "fuzz")
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
-  # The readers' coverage steers the fuzzer. The algebra and maps are never run by it.
-  clew_unit_options(-fno-sanitize=fuzzer-no-link explicit engines checker reports)
-  set(clew_unsanitized_units algebra maps)
+  # The readers' coverage steers the fuzzer. Its worlds are small, so the other engines seldom get a turn.
+  clew_unit_options(-fno-sanitize=fuzzer-no-link explicit engines checker players reports)
+  set(clew_lent_units algebra engines players reports maps)
 elseif(CLEW_SANITIZE)
   message(FATAL_ERROR "CLEW_SANITIZE must be empty, 'thread' or 'fuzz'")
+else()
+  # The test of FetchContent is about how the library is built and linked, which one unit shows as well as all.
+  set(clew_lent_units ${clew_units})
+  list(REMOVE_ITEM clew_lent_units base)
 endif()

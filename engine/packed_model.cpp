@@ -100,6 +100,8 @@ class Drafter {
   /// What adding `amount` does to the code, if that is the same wherever `guard` holds. It may wrap round.
   static std::optional<Word> stride_of(const Field& field, std::int32_t amount,
                                        const PackedCondition& guard) {
+    // Without a test of its own it can be at either end, and a long counter need not be walked to see so.
+    if (amount != 0 && std::ranges::count(guard.tests, &field, &PackedTest::field) == 0) return std::nullopt;
     std::optional<Word> stride;
     for (Code code = 0; code < field.values.size(); ++code) {
       const auto forbids = [&](const PackedTest& test) {

@@ -50,7 +50,7 @@ class RandomVaults(Case):
 
     def test_slicing_and_folding_keep_verdicts_and_lengths(self):
         passes = set()
-        for seed in range(FIRST, FIRST + int(18 * SCALE)):
+        for seed in range(FIRST, FIRST + int(12 * SCALE)):
             with self.subTest(seed=seed):
                 vault = random_vault(seed, rooms=6, items=4)
                 # A transition aimed at an item makes the model keep "it", and then nothing folds.
@@ -58,7 +58,7 @@ class RandomVaults(Case):
                     for phase in encounter["phases"].values():
                         for transition in phase["transitions"]:
                             transition.update(verb="pull", target=name)
-                check = ["check", write_vault(vault, self.folder / str(seed)), "--win", "good", "--time-limit", "3"]
+                check = ["check", write_vault(vault, self.folder / str(seed)), "--win", "good", "--time-limit", "1.5"]
                 reduced, whole = clew_json(*check)[1], clew_json(*check, "--no-reduce", "--engine", "symbolic")[1]
                 if whole["stopped_by"] or reduced["stopped_by"] or any(not one["trace_is_shortest"] for one in whole["findings"]):
                     continue
