@@ -17,10 +17,11 @@ namespace clew {
 namespace {
 
 constexpr std::uint64_t kSeed = 1;
-constexpr double kSecondsEach = 0.25;
+constexpr double kSecondsEach = 0.5;
 // A longer walk would take the interpreter seconds in a large world.
 constexpr std::uint32_t kMostMoves = 10'000;
-constexpr std::size_t kBatches = 128;
+// Each is then about as long as a block of `clew simulate`.
+constexpr std::size_t kBatches = 64;
 
 struct Timing {
   double moves;

@@ -23,7 +23,7 @@ class BytePanel {
   BytePanel(std::span<const PackedCondition> conditions, Tables& tables);
 
   /// Bit i is set if the tests of condition i hold.
-  [[nodiscard]] std::uint64_t holding(const Word* key) const {
+  [[nodiscard, gnu::always_inline]] std::uint64_t holding(const Word* key) const {
     const auto* const bytes = reinterpret_cast<const unsigned char*>(key);
     const auto entry = [&](const Slice& slice) { return slice.table[bytes[slice.byte]]; };
     std::uint64_t bits = entry(first_[0]) & entry(first_[1]) & entry(first_[2]) & entry(first_[3]);

@@ -38,8 +38,7 @@ class Convoy {
     while (walking_.size > 0) {
       read_panels();
       survey();
-      for (Lane* lane : even_.all()) pick_evenly(*lane);
-      for (Lane* lane : weighted_.all()) pick_by_weight(*lane);
+      pick_choices();
       take_choices();
       run_lookups();
     }
@@ -60,6 +59,7 @@ class Convoy {
 
     // What one stage leaves for the next.
     const PackedRules::Page* page = nullptr;
+    const Bank* bank = nullptr;  ///< If the page has a sole one.
     const Choice* choices = nullptr;
     std::uint64_t open = 0;  ///< The cases that are taken, and then those of them that have an edge.
     Roll roll{0};
@@ -85,26 +85,31 @@ class Convoy {
     for (std::size_t word = 0; word < words_; ++word) lane.key[word] = packed_.start()[word];
   }
 
-  void read_panels() {
+  [[gnu::noinline]] void read_panels() {
+    for (Lane* lane : walking_.all()) turn_page(*lane);
     for (Lane* lane : walking_.all()) read_panel(*lane);
   }
 
-  [[gnu::always_inline]] void read_panel(Lane& lane) const {
+  [[gnu::always_inline]] void turn_page(Lane& lane) const {
     lane.page = &packed_.page(lane.key);
-    if (lane.page->sole != nullptr) lane.open = lane.page->sole->taken(lane.key);
+    lane.bank = lane.page->sole;
+  }
+
+  [[gnu::always_inline]] static void read_panel(Lane& lane) {
+    if (lane.bank != nullptr) lane.open = lane.bank->taken(lane.key);
   }
 
   /// Finds what each walk can do, and lists those that have a choice. One that is over gives way to the next
   /// run.
-  void survey() {
+  [[gnu::noinline]] void survey() {
     Lane** even = even_.lanes.data();
     Lane** weighted = weighted_.lanes.data();
     for (Lane **at = walking_.lanes.data(), **end = at + walking_.size; at != end;) {
       Lane& lane = **at;
-      const Bank* const bank = lane.page->sole;
-      if (!(bank != nullptr ? survey_bank(lane, *bank) : survey_page(lane))) [[unlikely]] {
+      if (!(lane.bank != nullptr ? survey_bank(lane, *lane.bank) : survey_page(lane))) [[unlikely]] {
         if (runs_.count > 0) {
           start(lane);
+          turn_page(lane);
           read_panel(lane);
         } else {
           *at = *--end;
@@ -164,6 +169,11 @@ class Convoy {
     return true;
   }
 
+  [[gnu::noinline]] void pick_choices() {
+    for (Lane* lane : even_.all()) pick_evenly(*lane);
+    for (Lane* lane : weighted_.all()) pick_by_weight(*lane);
+  }
+
   static void pick_evenly(Lane& lane) {
     const SetBits open(lane.open);
     lane.choice = lane.choices + open.nth(lane.roll.pick(open.count()));
@@ -203,7 +213,7 @@ class Convoy {
         .effect;
   }
 
-  void take_choices() {
+  [[gnu::noinline]] void take_choices() {
     const FieldBits room = packed_.room();
     Lane** busy = busy_.lanes.data();
     for (Lane* lane : walking_.all()) {
@@ -218,11 +228,11 @@ class Convoy {
     busy_.end_at(busy);
   }
 
-  void run_lookups() {
+  [[gnu::noinline]] void run_lookups() {
     while (busy_.size > 0) {
+      for (Lane* lane : busy_.all()) lane->lookups.run_next(lane->key);
       Lane** busy = busy_.lanes.data();
       for (Lane* lane : busy_.all()) {
-        lane->lookups.run_next(lane->key);
         *busy = lane;
         busy += static_cast<std::size_t>(!lane->lookups.are_done());
       }

@@ -47,7 +47,7 @@ class PackedRules {
     std::vector<Choice> choices;
 
     /// The first case that holds of each action, as in PackedModel::Bank, and every stop that holds.
-    [[nodiscard]] std::uint64_t taken(const Word* key) const {
+    [[nodiscard, gnu::always_inline]] std::uint64_t taken(const Word* key) const {
       const std::uint64_t holding = panel.holding(key);
       return holding & ~((holding | last_cases) - first_cases);
     }
