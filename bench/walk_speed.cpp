@@ -94,10 +94,11 @@ int compare_speeds(const std::string& path, int rounds) {
     const Timing shared = timed([&] { return wander(wanderer, two, batch_size); });
     const Timing cold = timed([&] { return wander(Wanderer(rules), one, batch_size); });
     fmt::print(R"({{"length": {:.1f}, "plain": {:.0f}, "one": {:.0f}, "two": {:.0f}, "cold": {:.0f}, )"
-               R"("plain_cpu": {:.0f}, "one_cpu": {:.0f}}})"
+               R"("plain_cpu": {:.0f}, "one_cpu": {:.0f}, "two_cpu": {:.0f}}})"
                "\n",
                alone.moves / static_cast<double>(kBatches * batch_size), plain.rate(), alone.rate(),
-               shared.rate(), cold.rate(), plain.moves / plain.cpu_seconds, alone.moves / alone.cpu_seconds);
+               shared.rate(), cold.rate(), plain.moves / plain.cpu_seconds, alone.moves / alone.cpu_seconds,
+               shared.moves / shared.cpu_seconds);
   }
   return 0;
 }

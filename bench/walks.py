@@ -25,8 +25,9 @@ def walks(program: Path, cache: Path, rounds: int) -> list[Target]:
         scalings.append(ratio("two", "one"))
         rows.append([name, f"{results[0]['length']:,.0f}",
                      *(f"{median(result[rate] for result in results) / 1e6:.3g}" for rate in ("plain", "one", "two")),
-                     f"{gains[-1]:.1f}", f"{ratio('one_cpu', 'plain_cpu'):.1f}", f"{ratio('cold', 'plain'):.1f}", f"{scalings[-1]:.2f}"])
+                     f"{gains[-1]:.1f}", f"{ratio('one_cpu', 'plain_cpu'):.1f}", f"{ratio('cold', 'plain'):.1f}", f"{scalings[-1]:.2f}",
+                     f"{2 * ratio('two_cpu', 'one_cpu'):.2f}"])
     table(["World", "Moves a walk", "Interpreter, M moves/s", "One thread", "Two threads", "Times faster", "By CPU time",
-           "With compiling", "Two against one"], rows)
+           "With compiling", "Two against one", "By CPU time"], rows)
     return [Target("Simulation, times the interpreter's moves a second, worst world", min(gains), 20, True),
             Target("Simulation on two threads against one, worst world", min(scalings), 1.8, True)]
