@@ -70,7 +70,7 @@ std::optional<Finding> impassable_gate(const Model& model,
     if (gate.kind != Feature::Kind::gate || ever_holds(gate.ways.front())) continue;
     const Condition& way = gate.ways.front();
     const Test& room = way.front();
-    if (!ever_holds({room})) break;
+    if (!ever_holds({room})) continue;
     const auto unmet = std::find_if(way.begin() + 1, way.end(), [&](const Test& test) {
       return !ever_holds({room, test});
     });

@@ -144,7 +144,7 @@ bool Inspection::explain_unwinnable() {
       return !complete || solution_->ever_holds(condition);
     };
     const std::optional<Finding> gate =
-        brief_.opening.is_of_a_part() ? std::nullopt : impassable_gate(model_, ever_holds);
+        brief_.opening.has_new_goals ? std::nullopt : impassable_gate(model_, ever_holds);
     Finding root =
         gate ? *gate : root_cause(model_, complete ? solution_->values_reached() : possible, ever_holds);
     if (brief_.request.after) blame_moves(root);

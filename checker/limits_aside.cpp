@@ -33,9 +33,7 @@ class Ladder {
     std::vector<Map> maps = std::move(first.maps);
     for (Map& map : maps) map.folded.emplace_back("Limits such as life and rounds are set aside.");
     request_.maps.clear();
-    Evidence evidence{.locks_are_known = first.verdict == Verdict::proved ||
-                                         (first.verdict == Verdict::softlock && !first.stopped_by)};
-    note_locks(first, evidence);
+    Evidence evidence = until_ == Until::exhausted ? find_locks(first) : Evidence();
     const bool can_win_without_limits = first.win_path.has_value();
 
     Report report = climb(std::move(first));
@@ -112,9 +110,7 @@ class Ladder {
 
   bool can_always_wear_down(const Ending& limit) {
     const std::optional<Model> model = wearing_down(without_limits_aside(), limit);
-    return model &&
-           check(*model, {.engine = request_.engine, .fixes = Fixes::never, .limits = request_.limits})
-                   .verdict == Verdict::proved;
+    return model && check(*model, plain_request()).verdict == Verdict::proved;
   }
 
   Report check(const Model& model, Request request) {
@@ -134,23 +130,66 @@ class Ladder {
     return report;
   }
 
-  /// The limit that ends the game before the end of `trace`, or at it; null if the trace is real.
+  /// Of the limits that would end the game in the course of `trace`, the cheapest; null if the trace is real.
   [[nodiscard]] const Ending* limit_met(const Trace& trace) const {
+    const Model rung = without_limits_aside();
+    const Ending* cheapest = nullptr;
     State state = world_.start;
-    for (auto choice = trace.begin();; ++choice) {
-      if (const Ending* ending = ending_of(world_, state); std::ranges::count(aside_, ending) > 0)
-        return ending;
-      if (choice == trace.end()) return nullptr;
-      state = replay(world_, std::move(state), {*choice});
+    for (auto choice = trace.begin();; state = replay(rung, std::move(state), {*choice++})) {
+      for (const Ending& ending : world_.endings) {
+        if (!holds(ending.when, state)) continue;
+        if (std::ranges::count(aside_, &ending) == 0) break;
+        if (cheapest == nullptr || &ending > cheapest) cheapest = &ending;
+      }
+      if (choice == trace.end()) return cheapest;
     }
   }
 
-  void note_locks(const Report& first, Evidence& evidence) const {
-    for (const Finding& finding : first.traps()) {
-      if (stall_of(world_, finding) != nullptr) continue;
-      (limit_met(trace_of(finding.choices)) == nullptr ? evidence.locks : evidence.late_locks)
-          .push_back(finding);
+  /// The world with one ending, the win beyond its last gate, and in which play never stops at a stall.
+  [[nodiscard]] Model gates_alone() const {
+    Model model = world_;
+    model.endings = {*std::ranges::find(world_.endings, true, &Ending::won)};
+    for (const OwnCheck& check : world_.own_checks) {
+      for (const Stall& stall : check.stalls) model.actions[stall.action].cases.clear();
     }
+    return slice_steps(model).value_or(model);
+  }
+
+  Evidence find_locks(const Report& first) {
+    const auto is_stall = [&](const Finding& finding) { return stall_of(world_, finding) != nullptr; };
+    // Another ending would hide a lock, and so might a stall, since not every fatal move is listed.
+    const bool is_enough =
+        (aside_.size() + 1 == world_.endings.size() && std::ranges::none_of(first.findings, is_stall)) ||
+        first.verdict == Verdict::unwinnable || first.stopped_by;
+    const Report report = is_enough ? first : check(gates_alone(), plain_request());
+    Evidence evidence{.locks_are_known =
+                          report.verdict == Verdict::proved || report.verdict == Verdict::softlock};
+    if (report.stopped_by) evidence.locks_are_known = false;
+    for (const Finding& finding : report.traps()) {
+      if (is_stall(finding)) continue;
+      std::optional<Finding> real;
+      if (is_real(trace_of(finding.choices))) real = finding;
+      if (!real) (void)budget_.attempt([&] { real = lock_by_luck(world_, finding, budget_); });
+      real ? evidence.locks.push_back(std::move(*real)) : evidence.late_locks.push_back(finding);
+    }
+    return evidence;
+  }
+
+  /// Whether the game goes on to the end of `trace`, and beyond.
+  [[nodiscard]] bool is_real(const Trace& trace) const {
+    State state = world_.start;
+    for (auto choice = trace.begin(); ending_of(world_, state) == nullptr;
+         state = replay(world_, std::move(state), {*choice++})) {
+      if (choice == trace.end()) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] Request plain_request() const {
+    return {.engine = request_.engine,
+            .fixes = Fixes::never,
+            .most_causes_of_an_action = request_.most_causes_of_an_action,
+            .limits = request_.limits};
   }
 
   /// Makes `rung` true of the whole world. Returns the limit to take up next, if that leaves something open.

@@ -139,6 +139,8 @@ Check judge(const Model& world, const OwnCheck& check, const Evidence& evidence,
     doubts.emplace_back("one can be locked for good before a limit");
 
   if (!faults.empty()) return {check.name, false, fmt::format("{}", fmt::join(faults, "; "))};
+  if (report.is_of_a_part() && !check.features.empty())
+    return {check.name, std::nullopt, "not asked of a part of the game"};
   if (!report.features_met || (check.covers_locks && !evidence.locks_are_known))
     return {check.name, std::nullopt, "not known"};
   if (!doubts.empty())
@@ -188,7 +190,7 @@ void add_own_checks(const Model& world, Evidence evidence, Report& report) {
   for (const Finding& lock : evidence.late_locks) {
     report.diagnostics.push_back(
         {Severity::warning, "late-lock",
-         fmt::format("{} can put the win out of reach, in a game that outlasts a limit",
+         fmt::format("{} can put the win out of reach; no game was found that gets so far before a limit",
                      in_quotes(lock.fatal.front().action)),
          lock.fatal.front().location, fmt::format("it does so when {}", lock.cause)});
   }

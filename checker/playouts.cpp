@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "checker/cause.hpp"
+#include "checker/findings.hpp"
+#include "checker/own_checks.hpp"
 #include "engine/chance/wanderer.hpp"
 
 namespace clew {
@@ -51,6 +54,32 @@ std::optional<Trace> halt_by_luck(const Model& world, ActionId action, Budget& b
   rules.finding_of[action] = 0;
   return shortest_playout(
       rules, [](const Walk& walk) { return walk.end == Walk::End::stuck && walk.finding; }, budget);
+}
+
+std::optional<Finding> lock_by_luck(const Model& world, const Finding& lock, Budget& budget) {
+  WalkRules rules{.model = world, .max_moves = kLongestPlayout};
+  for (const Finding::Fatal& move : lock.fatal) {
+    for (const Bounds& cause : move.cause_bounds) rules.traps.push_back({condition_of(cause)});
+  }
+  const auto trace = shortest_playout(
+      rules, [](const Walk& walk) { return walk.finding && walk.moves > 0; }, budget);
+  if (!trace) return std::nullopt;
+  FatalMove move{trace->back(),
+                 replay(world, world.start, {trace->begin(), trace->end() - 1}),
+                 {},
+                 {trace->size() - 1, false}};
+  move.to = replay(world, move.from, {move.choice});
+  const Condition& cause = std::ranges::find_if(rules.traps, [&](const KnownTrap& trap) {
+                             return holds(trap.when, move.to);
+                           })->when;
+  Report report{
+      .findings = {finding_for(world, move, *trace, cause, CauseFinder(world, Requirement::win, budget))}};
+  Finding& real = report.findings.front();
+  for (const Finding::Fatal& other : lock.fatal) {
+    if (other.action_index != index_of(move.choice.action)) real.fatal.push_back(other);
+  }
+  word_own_findings(world, report);
+  return std::move(report.findings.front());
 }
 
 FeaturesMet features_witnessed(const Model& world, const FeaturesMet& wanted,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "checker/warnings.hpp"
+#include "reports/report.hpp"
 #include "support/budget.hpp"
 #include "worlds/trace.hpp"
 
@@ -15,6 +16,9 @@ namespace clew {
 [[nodiscard]] std::optional<Trace> win_by_luck(const Model& world, Budget& budget);
 /// The same for one whose last move is `action`, after which there is none.
 [[nodiscard]] std::optional<Trace> halt_by_luck(const Model& world, ActionId action, Budget& budget);
+
+/// `lock` again, with a trace from the shortest game that meets one of its causes.
+[[nodiscard]] std::optional<Finding> lock_by_luck(const Model& world, const Finding& lock, Budget& budget);
 
 /// Those of `wanted` that are met along `traces`, or in some hundreds of games.
 [[nodiscard]] FeaturesMet features_witnessed(const Model& world, const FeaturesMet& wanted,

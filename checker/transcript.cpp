@@ -16,6 +16,7 @@ namespace {
 
 void note_state(const Model& model, const State& state, Transcript::Step& step) {
   if (const Ending* ending = ending_of(model, state)) step.ending = ending->id;
+  const bool has_rounds = std::ranges::any_of(model.actions, &Action::starts_round);
   for (const VariableId id : model.variables.ids()) {
     const Variable& variable = model.variables[id];
     const DomainValue& value = model.domain(id)[state[id]];
@@ -27,6 +28,9 @@ void note_state(const Model& model, const State& state, Transcript::Step& step) 
     if (model.has_quiescence && (variable.role == Role::rivals || variable.role == Role::room) &&
         value.kind == DomainValue::Kind::plain)
       step.facts.push_back(value.id);
+    const bool is_on_show =
+        variable.role == Role::choice || (variable.role == Role::counter && state[id] != 0);
+    if (has_rounds && is_on_show) step.facts.push_back(fmt::format("{} = {}", variable.id, value.id));
     if (variable.role == Role::mark && state[id] != 0) step.used_up.push_back(variable.id);
   }
   std::ranges::sort(step.inventory);

@@ -15,7 +15,7 @@ enum Watch : Value { kFree, kWatched, kWorn, kHealed };
 }  // namespace
 
 std::optional<Model> wearing_down(Model free, const Ending& limit) {
-  if (limit.when.size() != 1 || limit.when.front().negated || !free.after_move.empty()) return std::nullopt;
+  if (limit.when.empty() || limit.when.front().negated || !free.after_move.empty()) return std::nullopt;
   const VariableId counter = limit.when.front().variable;
   const std::vector<Value>& fatal = limit.when.front().values;
   const bool falls = !fatal.empty() && fatal.front() == 0;
@@ -26,6 +26,9 @@ std::optional<Model> wearing_down(Model free, const Ending& limit) {
   const ValueSets possible = possible_values(sliced, sets_of(sliced, sliced.start));
   const auto is_kept = [&](const Test& test) { return possible[test.variable].count() > 1 && !test.same_as; };
 
+  // What else the limit asks must hold as the move begins, so that a counter at its end would have ended the
+  // game.
+  const Condition besides(limit.when.begin() + 1, limit.when.end());
   const VariableId watch =
       free.variables.add({"watch", "the watch", Role::counter, free.domains.add(Domain(kHealed + 1))});
   free.start.push_back(kFree);
@@ -38,9 +41,12 @@ std::optional<Model> wearing_down(Model free, const Ending& limit) {
           const bool wears = step.kind == Step::Kind::add && (falls ? step.amount < 0 : step.amount > 0);
           if (writes && !wears)
             steps.push_back(assign(watch, kHealed, step.source, {among(watch, {kWatched, kWorn}, {})}));
-          if (writes && wears && std::ranges::all_of(step.when, is_kept))
-            steps.push_back(
-                assign(watch, kWorn, step.source, joined(step.when, {equals(watch, kWatched, {})})));
+          if (writes && wears && std::ranges::all_of(step.when, is_kept) &&
+              (besides.empty() || step.when.empty())) {
+            steps.insert(besides.empty() ? steps.end() : steps.begin(),
+                         assign(watch, kWorn, step.source,
+                                joined(joined(step.when, besides), {equals(watch, kWatched, {})})));
+          }
           steps.push_back(step);
         }
         outcome.steps = std::move(steps);

@@ -106,7 +106,8 @@ class Log {
     const Location place = !is_root              ? finding.fatal.front().location
                            : finding.why.empty() ? Location{}
                                                  : finding.why.back().location;
-    Json& result = add_result(is_root ? "unwinnable" : "softlock", "error", text, place);
+    Json& result =
+        add_result(finding.code.value_or(is_root ? "unwinnable" : "softlock"), "error", text, place);
     for (std::size_t i = 1; i < finding.fatal.size(); ++i) {
       result["locations"].push_back(
           location_json(finding.fatal[i].location, in_quotes(finding.fatal[i].action) + " is fatal too"));

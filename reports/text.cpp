@@ -507,6 +507,7 @@ std::string replay_text(const Transcript& transcript, bool colour) {
     add_list("Carrying", last.inventory);
     last.score ? add_list("Score", {std::to_string(*last.score)}) : add_list("Flags", last.flags);
   } else {
+    if (last.room && std::ranges::count(last.facts, *last.room) == 0) add_list("Room", {*last.room});
     add_list("Facts", last.facts);
   }
   if (last.ending) add_list("Ending", {*last.ending});

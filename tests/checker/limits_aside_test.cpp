@@ -68,7 +68,7 @@ TEST(Envelope, AgreesWithTheInterpreterOnAnyModel) {
 /// Whether a player who never met a limit could be kept from the win, in a state that a real one can reach.
 bool can_be_locked(const Model& world, const Oracle& oracle) {
   Model free = world;
-  std::erase_if(free.endings, [](const Ending& ending) { return ending.is_limit; });
+  std::erase_if(free.endings, [](const Ending& ending) { return ending.id != "victory"; });
   for (const OwnCheck& check : world.own_checks) {
     for (const Stall& stall : check.stalls) free.actions[stall.action].cases.clear();
   }

@@ -50,7 +50,7 @@ class Game:
         self.pressure = {"lasting": 0, "roombound": 0}
         # The top of the library is its end. Each card there is (the number of the shuffle that put it there, its id).
         self.library, self.reserve = [], []
-        self.stalled = False
+        self.stalled = self.is_cleared = False
 
     def play(self):
         try:
@@ -81,6 +81,8 @@ class Game:
         for condition in self.loss.get("trackers", []):
             if self.holds_one(condition):
                 raise Over("lost-to-" + condition["tracker"])
+        if self.is_cleared and not self.stalled:
+            raise Over("victory")
         if is_round_over and self.round == self.loss.get("round_limit"):
             raise Over("out-of-rounds")
         if self.stalled:
@@ -155,8 +157,9 @@ class Game:
         self.apply(effects_of(completion))
         self.pressure["roombound"] = 0
         if self.room is self.rooms[-1]:
-            raise Over("victory")
-        self.enter(self.rooms[self.rooms.index(self.room) + 1])
+            self.is_cleared = True
+        else:
+            self.enter(self.rooms[self.rooms.index(self.room) + 1])
 
     def party_turn(self):
         plays = {f"play {play['id']}": play for play in self.scenario["simulation"]["party_turn"] if self.holds(play.get("requires"))}

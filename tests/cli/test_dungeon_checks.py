@@ -8,6 +8,9 @@ def entry(name):
     return pointer_of(example(), id=name)
 
 
+PUMPS_DROWN = {entry("work-the-pumps") + "/requires/0/at_most": 5, entry("sluice-house") + "/lair_roll/3/effects": []}
+
+
 class Scenarios(Case):
     def check(self, changes):
         self.document = altered(changes)
@@ -54,8 +57,7 @@ class Scenarios(Case):
         self.assert_is_real(finding)
 
     def test_a_tracker_that_sticks(self):
-        pumps_drown = {entry("work-the-pumps") + "/requires/0/at_most": 5, entry("sluice-house") + "/lair_roll/3/effects": []}
-        report, failed = self.check(pumps_drown | {"/mode/loss/round_limit": GONE})
+        report, failed = self.check(PUMPS_DROWN | {"/mode/loss/round_limit": GONE})
         # The Party can still die, so every game can end.
         self.assertEqual((report["verdict"], failed), ("proved", {"gates"}))
         [finding] = report["findings"]
@@ -66,12 +68,18 @@ class Scenarios(Case):
         after = clew("solve", self.world, "--after", "-", input="\n".join(finding["trace"]))
         self.assertIn("can no longer be won", after.stdout)
 
+    def test_a_lock_is_not_hidden_by_another_way_to_win(self):
+        report, failed = self.check(PUMPS_DROWN | {"/zones/library/when_empty": "party-wins"})
+        self.assertEqual((failed, [finding["code"] for finding in report["findings"]]), ({"gates"}, ["tracker-sticks"]))
+
     def test_a_tracker_that_is_pushed_out_of_range(self):
-        report, failed = self.check({entry("bells") + "/maximum": 3})
+        # By the very move that would win.
+        effects = entry("queen-in-fruit") + "/completion/effects"
+        report, failed = self.check({effects: [{"type": "tracker", "tracker": "bells", "add": 1}]})
         self.assertEqual((report["verdict"], failed), ("softlock", {"no-softlock", "trackers"}))
         [finding] = report["findings"]
-        self.assertEqual((finding["code"], finding["trace"][-2]), ("tracker-out-of-range", "complete press-barn"))
-        self.assertEqual(finding["why"][0]["line"], line_of(self.document, entry("press-barn") + "/completion/effects/0"))
+        self.assertEqual((finding["code"], finding["trace"][-2]), ("tracker-out-of-range", "complete queen-in-fruit"))
+        self.assertEqual(finding["why"][0]["line"], line_of(self.document, effects + "/0"))
         self.assert_is_real(finding)
 
     def test_cards_whose_window_never_opens(self):

@@ -20,7 +20,7 @@ TOLERANCE = 5
 
 def figures(game):
     """As a trace names and writes them. Its vitality is what is left above the floor."""
-    return {"life": game.life, "vitality": game.vitality - game.room["vitality_floor"], "room": game.room["id"],
+    return {"life": game.life, "vitality-above-floor": game.vitality - game.room["vitality_floor"], "room": game.room["id"],
             "pressure": game.pressure["lasting"], "roombound-pressure": game.pressure["roombound"], "reserve": len(game.reserve),
             **{f"tracker:{name}": mark for name, mark in game.at.items()}}
 

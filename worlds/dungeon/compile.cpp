@@ -34,22 +34,19 @@ void add_scenario_endings(Tabletop& table, const Condition& between_rounds) {
                        .source = at,
                        .is_limit = true});
   };
-  const Site& last = scenario.sites.back();
-  endings.push_back({"victory",
-                     true,
-                     {equals(table.status, Tabletop::kWon, last.completion.source)},
-                     "The Party wins",
-                     "",
-                     last.completion.source});
-  const Condition ran_out{equals(table.ran_out, 1, scenario.library_source)};
-  if (scenario.when_empty == Scenario::WhenEmpty::party_wins)
-    endings.push_back({"out-of-cards", true, ran_out, "The library runs out", "", scenario.library_source});
   add_limit("out-of-life", "The Party falls", {equals(table.life, 0, scenario.life_source)},
             scenario.life_source);
   for (const TrackerLimit& limit : scenario.tracker_limits) {
     add_limit(fmt::format("lost-to-{}", scenario.trackers[limit.lost_when.tracker].id), limit.text,
               table.condition({limit.lost_when}), limit.lost_when.source);
   }
+  const Span last_gate = scenario.sites.back().completion.source;
+  const Condition is_cleared{equals(table.cleared, 1, last_gate),
+                             equals(table.status, Tabletop::kInPlay, last_gate)};
+  endings.push_back({"victory", true, is_cleared, "The Party wins", "", last_gate});
+  const Condition ran_out{equals(table.ran_out, 1, scenario.library_source)};
+  if (scenario.when_empty == Scenario::WhenEmpty::party_wins)
+    endings.push_back({"out-of-cards", true, ran_out, "The library runs out", "", scenario.library_source});
   if (scenario.when_empty == Scenario::WhenEmpty::party_loses)
     add_limit("out-of-cards", "The library runs out", ran_out, scenario.library_source);
   if (const Span at = scenario.round_limit_source; scenario.round_limit) {

@@ -99,11 +99,11 @@ class RoundBuilder {
       const Condition is_open = table_.condition(site.gate);
       const std::vector<Step> leaving = table_.steps(site.completion);
       const bool is_last = i + 1 == scenario_.sites.size();
-      agenda_.offer({fmt::format("complete {}", site.id), at,
-                     joined({is_in(i), equals(table_.vitality, 0, at)}, is_open)},
-                    slot, {},
-                    joined(leaving, is_last ? std::vector{assign(table_.status, Tabletop::kWon, at)}
-                                            : table_.enter(i + 1)));
+      agenda_.offer(
+          {fmt::format("complete {}", site.id), at,
+           joined({is_in(i), equals(table_.vitality, 0, at)}, is_open)},
+          slot, {},
+          joined(leaving, is_last ? std::vector{assign(table_.cleared, 1, at)} : table_.enter(i + 1)));
       if (!is_open.empty())
         agenda_.offer({fmt::format("wait in {}", site.id), at, {is_in(i)}}, slot, {}, {}, {is_open});
     }

@@ -42,7 +42,8 @@ Gap gap_past(const Tracker& tracker, bool is_above) {
 }  // namespace
 
 Tabletop::Tabletop(const Scenario& written, Model& target) : scenario(written), model(target) {
-  status = add({"status", "play", Role::choice}, {{"in-play", "under way"}, {"won", "won"}});
+  status = add({"status", "play", Role::choice}, {{"in-play", "under way"}});
+  cleared = add({"last-gate-passed", "last-gate-passed"}, domain_of({"0", "1"}));
   step = add({"step", "the next step", Role::choice}, {});
   Domain sites;
   int widest = 0;
@@ -53,7 +54,7 @@ Tabletop::Tabletop(const Scenario& written, Model& target) : scenario(written), 
   const Site& first = scenario.sites.front();
   room =
       add({.id = "room", .name = "the Room", .role = Role::room, .source = first.source}, std::move(sites));
-  vitality = add_counter("vitality", "the vitality above the gate's floor", widest, first.source,
+  vitality = add_counter("vitality-above-floor", "the vitality above the gate's floor", widest, first.source,
                          first.ceiling - first.floor);
   life =
       add_counter("life", "the Party's life", scenario.party_life, scenario.life_source, scenario.party_life);
@@ -238,7 +239,8 @@ Step Tabletop::reach(Gap gap, Span at, Condition when) {
     statuses.push_back({fmt::format("stalled {}", gap.id), fmt::format("stalled by {}", in_quotes(gap.id))});
     known = gaps.insert(gaps.end(), std::move(gap));
   }
-  return assign(status, known->reached, at, std::move(when));
+  // Of two in one move, play stops at the first.
+  return assign(status, known->reached, at, joined(std::move(when), {equals(status, kInPlay, at)}));
 }
 
 }  // namespace clew::dungeon

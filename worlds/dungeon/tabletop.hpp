@@ -27,7 +27,6 @@ struct Gap {
 class Tabletop {
  public:
   static constexpr Value kInPlay = 0;
-  static constexpr Value kWon = 1;
 
   /// Adds the variables to `target`. The domain of `step` is left for the round to fill.
   Tabletop(const Scenario& written, Model& target);
@@ -45,6 +44,7 @@ class Tabletop {
   const Scenario& scenario;
   Model& model;
   VariableId status{};
+  VariableId cleared{};
   VariableId step{};
   VariableId room{};
   VariableId vitality{};  ///< What is left above the floor of this room.
