@@ -27,7 +27,7 @@ namespace clew {
 }
 
 /// The least rectangle that holds some cells.
-struct Bounds {
+struct GridBounds {
   Cell least{INT_MAX / 2, INT_MAX / 2};
   Cell most{INT_MIN / 2, INT_MIN / 2};
 

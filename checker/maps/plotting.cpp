@@ -133,7 +133,7 @@ class Plotter {
 
   /// Of rooms and lines that get in each other's way, as far as the move can change that.
   double cost_of_clashes() {
-    Bounds reach;
+    GridBounds reach;
     moved_lines_.clear();
     for (const std::size_t room : moving_) {
       reach.add(cells_[room] + Cell{1, 1});

@@ -133,13 +133,13 @@ class Packer {
  public:
   void place(std::vector<Cell>& cells, const std::vector<std::size_t>& rooms,
              const std::vector<Corridor>& corridors) {
-    Bounds own;
+    GridBounds own;
     for (const std::size_t room : rooms) own.add(cells[room]);
     const Cell step =
         used_.empty() ? Cell{} - cells[rooms.front()] : best_corner(own.most - own.least) - own.least;
     for (const std::size_t room : rooms) use(cells[room] = cells[room] + step);
     for (const Corridor& corridor : corridors) {
-      Bounds span;
+      GridBounds span;
       span.add(cells[corridor.a]);
       span.add(cells[corridor.b]);
       for (int x = span.least.x; x <= span.most.x; ++x) {
@@ -158,7 +158,7 @@ class Packer {
     std::optional<std::pair<int, Cell>> best;
     for (int x = whole_.most.x + 1; x >= whole_.least.x; --x) {
       for (int y = whole_.least.y - size.y - 1; y <= whole_.most.y; ++y) {
-        Bounds grown = whole_;
+        GridBounds grown = whole_;
         grown.add({x, y});
         grown.add(Cell{x, y} + size);
         // A cell is about twice as wide as it is high.
@@ -173,7 +173,7 @@ class Packer {
   }
 
   std::set<Cell> used_;
-  Bounds whole_;
+  GridBounds whole_;
 };
 
 }  // namespace
