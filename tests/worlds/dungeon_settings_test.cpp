@@ -53,7 +53,7 @@ TEST(ScenarioSetting, AddsAnOptionalKey) {
 }
 
 TEST(ScenarioSetting, SaysWhatIsWrongWithANameOrAValue) {
-  using testing::HasSubstr;
+  using ::testing::HasSubstr;
   EXPECT_EQ(outcome_of("party_lief"),
             "the scenario has no parameter 'party_lief'; did you mean 'party_life'?");
   EXPECT_EQ(outcome_of("quantity"),
@@ -70,9 +70,9 @@ TEST(ScenarioSetting, IsValidatedAsIfTheFileHadIt) {
   EXPECT_FALSE(read_world(
       "s.json", {.format = "dungeon", .texts = {{"s.json", kFragment}}, .settings = {{"party_life", "0"}}},
       diagnostics));
-  EXPECT_THAT(diagnostics,
-              testing::Contains(testing::AllOf(testing::Field(&Diagnostic::code, "out-of-range"),
-                                               testing::Field(&Diagnostic::pointer, "/mode/party_life"))));
+  EXPECT_THAT(diagnostics, ::testing::Contains(
+                               ::testing::AllOf(::testing::Field(&Diagnostic::code, "out-of-range"),
+                                                ::testing::Field(&Diagnostic::pointer, "/mode/party_life"))));
 }
 
 TEST(ScenarioSetting, IsRefusedByAnotherFormat) {
@@ -80,7 +80,7 @@ TEST(ScenarioSetting, IsRefusedByAnotherFormat) {
   const char* const tale = R"({"start": "a", "win": {"flag": "w"}, "rooms": {"a": {}}})";
   EXPECT_FALSE(
       read_world("t.json", {.texts = {{"t.json", tale}}, .settings = {{"party_life", "1"}}}, diagnostics));
-  EXPECT_THAT(diagnostics, testing::Contains(testing::Field(&Diagnostic::code, "bad-parameter")));
+  EXPECT_THAT(diagnostics, ::testing::Contains(::testing::Field(&Diagnostic::code, "bad-parameter")));
 }
 
 }  // namespace
