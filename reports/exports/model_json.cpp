@@ -115,6 +115,7 @@ Json model_json(const Model& model) {
                                return Json{{"id", prize.id}, {"home", condition_json(prize.home)}};
                              })},
           {"assumptions", model.assumptions},
+          {"endings_are_neutral", model.endings_are_neutral},
           {"prose", list(model.prose, prose_json)},
           {"rooms", list(model.rooms, room_json)}};
 }

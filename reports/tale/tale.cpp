@@ -115,9 +115,11 @@ std::string chip_of(const Model& model, const Report& check) {
   const auto passed = static_cast<std::size_t>(std::ranges::count_if(check.checks, has_passed));
   const bool is_green = exit_code(check) == 0 && passed > 0 && passed == check.checks.size();
   if (!is_green) return fmt::format("Not verified — {}/{}", passed, check.checks.size());
-  return fmt::format("{} {} — {}/{} ✓{}", kind_of(model),
-                     check.verdict == Verdict::explored ? "explored" : "verified", passed, passed,
-                     check.win_path ? fmt::format(" · solved in {}", check.win_path->size()) : "");
+  const char* const done = check.verdict == Verdict::explored ? "explored" : "verified";
+  const bool runs_in_page = is_small(model, check) && model.own_checks.empty();
+  return fmt::format("{} — {}/{} ✓{}",
+                     runs_in_page ? fmt::format("{} {}", kind_of(model), done) : "Stamped by clew", passed,
+                     passed, check.win_path ? fmt::format(" · solved in {}", check.win_path->size()) : "");
 }
 
 std::string back_link_of(const TaleOptions& options) {

@@ -275,7 +275,7 @@ test('a vault is played to its ending, with its result labelled as stamped', () 
     await clickOn(page, '#close');
     await clickOn(page, '#begin');
     await clickThrough(page, ['north', 'down', 'north', 'attack cutter', 'yes']);
-    assert.equal(await page.getAttribute('#game', 'data-ending'), 'won');
+    assert.deepEqual([await page.getAttribute('#game', 'data-ending'), await page.innerText('#ending-title')], ['won', 'The End']);
   }));
 
 test('a scenario shows its gauges and trackers, and a reload does not change its luck', () =>

@@ -145,7 +145,8 @@ testOnAllWorlds("the chip's counts are the command line's", (worlds) => {
   for (const { world, options } of worlds.filter(({ isSmall }) => isSmall)) {
     const { status, stdout } = run('check', world, ...options, '--json', '-');
     const report = JSON.parse(stdout);
-    const { model, stamp } = dataOf(forge(world, ...options, '--force'));
+    const forged = forge(world, ...options, '--force');
+    const { model, stamp } = dataOf(forged);
     const result = page.atOnce(page.audit(model, stamp));
     const outcomes = ({ checks }) => checks.map(({ name, passed }) => [name, passed]);
     assert.deepEqual(
@@ -160,6 +161,10 @@ testOnAllWorlds("the chip's counts are the command line's", (worlds) => {
     const { text, isGreen } = page.summaryOf(result, stamp);
     assert.ok(text.includes(` ${report.checks.filter(({ passed }) => passed).length}/${report.checks.length}`), `${world}: ${text}`);
     assert.equal(isGreen, status === 0, world);
+    assert.ok(
+      fs.readFileSync(forged, 'utf8').includes(`<meta name="clew-chip" content="${text.replace(' · stamped by clew', '')}">`),
+      world,
+    );
     rerun += stamp.is_small;
   }
   assert.ok(rerun > 0.8 * worlds.filter(({ isSmall }) => isSmall).length);
@@ -210,6 +215,17 @@ test('the chip is not green if the page no longer finds what was stamped, or a c
   assert.equal(
     isGreenAfter(({ stamp }) => stamp.checks.push({ name: 'gates', passed: null, detail: 'not known' })),
     false,
+  );
+});
+
+test("a small scenario's own checks stay stamped, and the rest run again", () => {
+  const scenario = JSON.parse(fs.readFileSync(SCENARIO, 'utf8'));
+  scenario.mode.loss.round_limit = 1;
+  const { model, stamp } = dataOf(forge(scratch('brief.json', JSON.stringify(scenario)), '--force'));
+  const { checks, agrees } = page.atOnce(page.audit(model, stamp));
+  assert.deepEqual(
+    [agrees, checks.filter(({ ranHere }) => !ranHere).map(({ name }) => name)],
+    [true, ['gates', 'trackers', 'reserve', 'cards']],
   );
 });
 

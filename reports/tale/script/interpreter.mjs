@@ -20,6 +20,7 @@
  * @property {Action[]} actions
  * @property {Step[]} after_move
  * @property {Ending[]} endings
+ * @property {boolean} endings_are_neutral
  * @property {string[]} assumptions
  * @property {{first: string, later: string | null}[]} prose
  * @property {{art: string, description: number | null, region: string}[]} rooms

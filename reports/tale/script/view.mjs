@@ -7,7 +7,7 @@ import { Layout } from './layout.mjs';
 import { actionPhrase, factsIn, plainName, roomName } from './wording.mjs';
 
 /** @import { Game } from './game.mjs' */
-/** @import { Model, State } from './interpreter.mjs' */
+/** @import { Ending, Model, State } from './interpreter.mjs' */
 /** @import { Exit, Thing } from './layout.mjs' */
 
 /** @param {Thing} thing */
@@ -17,6 +17,13 @@ const thingKey = ({ thing, isCarried }) => `${isCarried ? 'carried' : 'here'}-${
 function fillGroup(id, children) {
   byId(id).hidden = children.length === 0;
   byId(id).lastElementChild?.replaceChildren(...children);
+}
+
+/** @param {Model} model @param {Ending | undefined} ending */
+function closingWords(model, ending) {
+  if (!ending) return ['Nothing more can happen', 'Stopped'];
+  if (model.endings_are_neutral) return ['The End', 'Ended'];
+  return ending.won ? ['You have won', 'Won'] : ['You have lost', 'Lost'];
 }
 
 export class View {
@@ -99,9 +106,10 @@ export class View {
     byId('ending').hidden = !isOver;
     byId('game').dataset.ending = ending ? (ending.won ? 'won' : 'lost') : '';
     if (!isOver) return;
-    byId('ending-title').textContent = ending ? ending.title || (ending.won ? 'You have won' : 'You have lost') : 'Nothing more can happen';
+    const [heading, verb] = closingWords(this.model, ending);
+    byId('ending-title').textContent = ending?.title || heading;
     byId('ending-text').replaceChildren(...paragraphs(ending?.text ?? ''));
-    byId('ending-count').textContent = `${ending ? (ending.won ? 'Won' : 'Lost') : 'Stopped'} after ${counted(moves, 'move')}`;
+    byId('ending-count').textContent = `${verb} after ${counted(moves, 'move')}`;
   }
 
   #showStatus() {
