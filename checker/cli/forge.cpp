@@ -222,9 +222,13 @@ class Forge {
       tell(fmt::format("clew: warning: {} is forged by force: {}, so its chip is not green\n",
                        printable(order.input), fault));
     model->requirement = request_.requirement.value_or(model->requirement);
+    const std::string after =
+        report.after ? fmt::format(" after {}", counted(report.after->size(), "move")) : "";
+    if (report.after)
+      model->assumptions.push_back(fmt::format("the tale begins{}, and is checked only from there", after));
     const std::string win = report.win_path ? ", won in " + counted(report.win_path->size(), "move") : "";
     return deliver(order, as_tale(*model, report, {options_.back_link, options_.back_label}),
-                   fmt::format("forged from {}, {}{}", order.input, name_of(report.verdict), win));
+                   fmt::format("forged from {}, {}{}{}", order.input, name_of(report.verdict), after, win));
   }
 
   /// Only a warning: the page runs its own engine, whose rules may not be clew's.

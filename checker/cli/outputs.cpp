@@ -55,6 +55,8 @@ void require_safe_output(const std::string& path, const Arguments& arguments) {
     throw OutputError(
         fmt::format("will not overwrite {}, which is a world or an input of this run", in_quotes(path)));
   }
+  if (path != arguments.play.save && play::seems_a_save(path))
+    throw OutputError(fmt::format("will not overwrite {}, which is a saved game", in_quotes(path)));
   require_writable(path);
 }
 
@@ -62,7 +64,10 @@ void require_safe_outputs(const Arguments& arguments) {
   std::set<std::filesystem::path> taken;
   for (const std::string& path : outputs_of(arguments)) {
     require_safe_output(path, arguments);
-    if (path == "/dev/null" || taken.insert(std::filesystem::path(path).lexically_normal()).second) continue;
+    std::error_code ignored;
+    const auto place =
+        path == "-" ? std::filesystem::path() : std::filesystem::absolute(path, ignored).lexically_normal();
+    if (path == "/dev/null" || taken.insert(place).second) continue;
     throw OutputError(
         fmt::format("two outputs cannot both go to {}", path == "-" ? "standard output" : in_quotes(path)));
   }

@@ -20,6 +20,7 @@
 #include "reports/text.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
+#include "worlds/building.hpp"
 
 namespace clew::cli {
 namespace {
@@ -33,17 +34,22 @@ void tell_play_errors(const Diagnostics& diagnostics) {
   tell(errors_text(diagnostics, wants_colour(STDERR_FILENO)));
 }
 
-/// An output must replace neither a save nor the script that is being played.
+bool is_same_file(const std::string& one, const std::string& other) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(one, ignored) && std::filesystem::equivalent(one, other, ignored);
+}
+
+/// An output must replace neither the script that is being played nor the bot.
 void require_safe_play_outputs(const Arguments& arguments) {
-  for (const auto* path : {&arguments.json, &arguments.play.transcript}) {
-    if (!*path || **path == "-") continue;
-    std::error_code ignored;
-    const bool is_script = std::filesystem::is_regular_file(**path, ignored) &&
-                           std::filesystem::equivalent(**path, "/dev/stdin", ignored);
-    if (is_script || play::seems_a_save(**path)) {
-      throw OutputError(fmt::format("will not overwrite {}, which is {}", in_quotes(**path),
-                                    is_script ? "an input of this run" : "a saved game"));
-    }
+  const PlayOptions& options = arguments.play;
+  std::vector<std::string> inputs{"/dev/stdin"};
+  if (options.player.starts_with(kBotPrefix))
+    extend(inputs, split(options.player.substr(kBotPrefix.size()), ' '));
+  for (const auto* path : {&arguments.json, &options.transcript}) {
+    if (*path &&
+        std::ranges::any_of(inputs, [&](const std::string& input) { return is_same_file(**path, input); }))
+      throw OutputError(
+          fmt::format("will not overwrite {}, which is an input of this run", in_quotes(**path)));
   }
 }
 
@@ -66,6 +72,12 @@ class Sitting {
 
   int run() {
     if (options_.save) play::require_replaceable(model_, request_.world, *options_.save);
+    if (options_.save && play::seems_a_save(*options_.save) &&
+        !is_same_file(*options_.save, options_.restore.value_or(""))) {
+      throw OutputError(fmt::format(
+          "will not overwrite {}, which is a saved game; to go on with it, give it to --restore too",
+          in_quotes(*options_.save)));
+    }
     if (is_human_ && !is_at_keyboard_) {
       Diagnostics errors;
       script_ = SourceFile::read("-", errors);
@@ -158,6 +170,8 @@ class Sitting {
   void play_on(PlayHost& host) {
     host.open();
     screen_.say(notice_, Tone::wary);
+    for (const std::string& assumption : request_.bound ? model_.assumptions : std::vector<std::string>())
+      screen_.say(fmt::format("Assuming: {}.", assumption), Tone::wary);
     host.warn();
     if (request_.after) follow(host, *request_.after);
     std::optional<Bot> bot;
@@ -265,6 +279,7 @@ class Sitting {
 
   void write_files(const play::Game& game) const {
     if (options_.save) play::save_game(game, request_.world, *options_.save);
+    require_safe_outputs(arguments_);  // The player may have saved under one of their names.
     if (options_.transcript) write_whole(*options_.transcript, screen_.transcript());
     if (arguments_.json) write_whole(*arguments_.json, play::score_json(request_.world, game, score_));
   }

@@ -36,7 +36,7 @@ BotMessage message_of(const char* type, const play::Game& game, const play::Pass
 /// The position among `choices` that `reply` names.
 std::optional<std::size_t> choice_in(const BotMessage& reply, const std::vector<std::string>& choices) {
   auto found = choices.end();
-  if (reply.contains("action")) {
+  if (reply.contains("action") && !reply["action"].is_null()) {
     if (!reply["action"].is_string()) return std::nullopt;
     const auto label = reply["action"].get<std::string>();
     found = std::ranges::find(choices, label);

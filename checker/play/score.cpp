@@ -55,7 +55,9 @@ std::optional<Doom> find_doom(const Game& game, Oracle& oracle, std::size_t firs
 }
 
 std::string doom_text(const Game& game, Doom doom, std::size_t first) {
-  if (doom.move == first) return "No win was within reach from the start.";
+  if (doom.move == first)
+    return first == 0 ? "No win was within reach from the start."
+                      : "No win was left when this player took over.";
   const Taken& taken = game.moves()[doom.move - 1];
   const std::string move =
       fmt::format("{}, {}{}", doom.move - first, taken.is_games ? "the game's " : "", in_quotes(taken.label));

@@ -210,6 +210,18 @@ class Saves(PlayCase):
                 self.assertIn(cause, run.stderr)
             self.assertEqual(path.read_text(), content)
 
+    def test_a_new_game_does_not_replace_a_save_but_the_same_game_may(self):
+        save = self.write("game.save", FIRST_SAVE.read_bytes())
+        self.assertIn("--restore", self.play(SOFTLOCK, options=["--save", save]).stderr)
+        self.assertEqual(clew("check", SOFTLOCK, "--json", save).returncode, 2)
+        self.assertEqual(save.read_bytes(), FIRST_SAVE.read_bytes())
+        self.assertEqual(self.play(SOFTLOCK, "undo", options=["--restore", save, "--save", save]).returncode, 0)
+        self.assertEqual(len(json.loads(save.read_text())["moves"]), 4)
+
+    def test_a_transcript_does_not_replace_a_save_of_its_own_game(self):
+        self.assertEqual(self.play(SOFTLOCK, "take boots", "save game.txt", options=["--transcript", "game.txt"]).returncode, 2)
+        self.assertEqual(json.loads((self.folder / "game.txt").read_text())["clew_save"], 1)
+
     def test_no_other_output_replaces_a_save(self):
         save = self.write("game.save", FIRST_SAVE.read_bytes())
         for option in ("--json", "--transcript"):
