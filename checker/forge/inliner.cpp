@@ -339,11 +339,12 @@ class Inliner {
   std::string expand_markup(const SourceFile& file) {
     std::vector<Edit> edits;
     std::size_t at = 0;
-    for (HtmlScanner scanner(file.text()); const auto piece = scanner.next(); at += piece->text.size()) {
+    for (HtmlScanner scanner(file.text()); const auto piece = scanner.next();) {
       const Span span = span_of(at, at + piece->text.size());
+      at += piece->text.size();
       if (piece->kind == Piece::Kind::raw_text) edits.push_back({span, expand_element(file, *piece, span)});
       if (piece->kind != Piece::Kind::comment) continue;
-      if (const auto directive = directive_at(file, at))
+      if (const auto directive = directive_at(file, span.offset))
         edits.push_back(include(*directive, Context::markup));
     }
     return edited(file, std::move(edits));
