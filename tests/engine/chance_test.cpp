@@ -381,8 +381,8 @@ TEST(Odds, AreWithinTheirBoundsOfTheExactOnes) {
     if (odds.moves.value > static_cast<double>(odds.states)) ++cyclic;
     if (odds.endless.value > 0) ++endless;
   }
-  EXPECT_GT(cyclic, 5);
-  EXPECT_GT(endless, 5);
+  EXPECT_GT(cyclic, static_cast<int>(scaled(5)));
+  EXPECT_GT(endless, static_cast<int>(scaled(5)));
 }
 
 TEST(Odds, MatchTheGamblersRuin) {
