@@ -39,14 +39,15 @@ bool holds_an_output(const std::string& path) {
 
 }  // namespace
 
+bool is_same_file(const std::string& one, const std::string& other) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(one, ignored) && std::filesystem::equivalent(one, other, ignored);
+}
+
 // `clew check --json a.json b.json` is an easy slip, and would destroy a.json.
 void require_safe_output(const std::string& path, const Arguments& arguments) {
   if (path == "-") return;
-  const auto is_same = [&](const std::string& input) {
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored) &&
-           std::filesystem::equivalent(path, input, ignored);
-  };
+  const auto is_same = [&](const std::string& input) { return is_same_file(path, input); };
   const auto is_of_world = [&](const std::string& world) {
     return std::ranges::any_of(files_of_world(world), is_same);
   };

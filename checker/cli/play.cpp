@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "checker/checker.hpp"
@@ -32,11 +31,6 @@ constexpr double kSecondsForASearchInPlay = 30;
 
 void tell_play_errors(const Diagnostics& diagnostics) {
   tell(errors_text(diagnostics, wants_colour(STDERR_FILENO)));
-}
-
-bool is_same_file(const std::string& one, const std::string& other) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(one, ignored) && std::filesystem::equivalent(one, other, ignored);
 }
 
 /// An output must replace neither the script that is being played nor the bot.
