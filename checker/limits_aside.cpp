@@ -61,8 +61,7 @@ class Ladder {
       return check_rung();
     }
     while (!aside_.empty()) {
-      const auto is_stall = [&](const Finding& finding) { return stall_of(world_, finding) != nullptr; };
-      const bool has_only_locks = std::ranges::none_of(rung.findings, is_stall);
+      const bool has_only_locks = !has_stall(rung);
       const Ending* wanted = nullptr;
       if (!budget_.attempt([&] { wanted = keep_what_is_real(rung); })) {
         wanted = nullptr;
@@ -86,6 +85,11 @@ class Ladder {
       rung = std::move(next);
     }
     return rung;
+  }
+
+  [[nodiscard]] bool has_stall(const Report& report) const {
+    return std::ranges::any_of(report.findings,
+                               [&](const Finding& finding) { return stall_of(world_, finding) != nullptr; });
   }
 
   [[nodiscard]] Model without_limits_aside() const {
@@ -156,17 +160,14 @@ class Ladder {
   }
 
   Evidence find_locks(const Report& first) {
-    const auto is_stall = [&](const Finding& finding) { return stall_of(world_, finding) != nullptr; };
     // Another ending would hide a lock, and so might a stall, since not every fatal move is listed.
-    const bool is_enough =
-        (aside_.size() + 1 == world_.endings.size() && std::ranges::none_of(first.findings, is_stall)) ||
-        first.verdict == Verdict::unwinnable || first.stopped_by;
+    const bool is_enough = (aside_.size() + 1 == world_.endings.size() && !has_stall(first)) ||
+                           first.verdict == Verdict::unwinnable || first.stopped_by;
     const Report report = is_enough ? first : check(gates_alone(), plain_request());
-    Evidence evidence{.locks_are_known =
-                          report.verdict == Verdict::proved || report.verdict == Verdict::softlock};
-    if (report.stopped_by) evidence.locks_are_known = false;
+    const bool is_winnable = report.verdict == Verdict::proved || report.verdict == Verdict::softlock;
+    Evidence evidence{.locks_are_known = is_winnable && !report.stopped_by};
     for (const Finding& finding : report.traps()) {
-      if (is_stall(finding)) continue;
+      if (stall_of(world_, finding) != nullptr) continue;
       std::optional<Finding> real;
       if (is_real(trace_of(finding.choices))) real = finding;
       if (!real) (void)budget_.attempt([&] { real = lock_by_luck(world_, finding, budget_); });
@@ -282,7 +283,7 @@ class Ladder {
       met[id] = met[id] && world_.features[id].kind != Feature::Kind::stall;
     FeaturesMet seen(met.size());
     (void)budget_.attempt(
-        [&] { seen = features_witnessed(world_, met, {trace_of(report.win_choices)}, budget_); });
+        [&] { seen = features_witnessed(world_, met, trace_of(report.win_choices), budget_); });
     if (rooms_unmet(world_, seen) != report.unreachable_rooms) report.unreachable_rooms.reset();
     return seen;
   }

@@ -82,8 +82,8 @@ std::optional<Finding> lock_by_luck(const Model& world, const Finding& lock, Bud
   return std::move(report.findings.front());
 }
 
-FeaturesMet features_witnessed(const Model& world, const FeaturesMet& wanted,
-                               const std::vector<Trace>& traces, Budget& budget) {
+FeaturesMet features_witnessed(const Model& world, const FeaturesMet& wanted, const Trace& trace,
+                               Budget& budget) {
   FeaturesMet met(wanted.size());
   std::vector<FeatureId> missing;
   for (const FeatureId id : wanted.ids()) {
@@ -100,11 +100,9 @@ FeaturesMet features_witnessed(const Model& world, const FeaturesMet& wanted,
       return is_met;
     });
   };
-  look(world.start);
-  for (const Trace& trace : traces) {
-    State state = world.start;
-    for (const Choice& choice : trace) look(state = replay(world, std::move(state), {choice}));
-  }
+  State now = world.start;
+  look(now);
+  for (const Choice& choice : trace) look(now = replay(world, std::move(now), {choice}));
   const WalkRules rules{.model = world, .max_moves = kLongestPlayout};
   const auto look_after = [&](ActionId /*action*/, const Outcome& /*outcome*/, const State& /*before*/,
                               const State& after) { look(after); };

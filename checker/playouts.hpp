@@ -20,8 +20,8 @@ namespace clew {
 /// `lock` again, with a trace from the shortest game that meets one of its causes.
 [[nodiscard]] std::optional<Finding> lock_by_luck(const Model& world, const Finding& lock, Budget& budget);
 
-/// Those of `wanted` that are met along `traces`, or in some hundreds of games.
+/// Those of `wanted` that are met along `trace`, or in some hundreds of games.
 [[nodiscard]] FeaturesMet features_witnessed(const Model& world, const FeaturesMet& wanted,
-                                             const std::vector<Trace>& traces, Budget& budget);
+                                             const Trace& trace, Budget& budget);
 
 }  // namespace clew
