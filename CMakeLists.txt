@@ -21,6 +21,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
 find_path(CLEW_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+find_path(CLEW_CEREAL_INCLUDE_DIR cereal/cereal.hpp REQUIRED)
+find_path(CLEW_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(CLEW_EDIT_INCLUDE_DIR histedit.h REQUIRED)
 find_library(CLEW_EDIT_LIBRARY edit REQUIRED)
 
@@ -38,6 +40,7 @@ include(cmake/tale_assets.cmake)
 
 add_library(clew_library STATIC
   support/budget.cpp
+  support/descriptor.cpp
   support/edits.cpp
   support/machine_memory.cpp
   support/output_file.cpp
@@ -47,6 +50,7 @@ add_library(clew_library STATIC
   support/workers.cpp
   worlds/building.cpp
   worlds/complaints.cpp
+  worlds/fingerprint.cpp
   worlds/flat_model.cpp
   worlds/formats.cpp
   worlds/goals.cpp
@@ -173,6 +177,37 @@ add_library(clew_library STATIC
   engine/chance/walk_chart.cpp
   engine/chance/walk_graph.cpp
   engine/chance/wanderer.cpp
+  engine/lean/blocks.cpp
+  engine/lean/cell_code.cpp
+  engine/lean/cell_table.cpp
+  engine/lean/checkpoint.cpp
+  engine/lean/checksum.cpp
+  engine/lean/crew.cpp
+  engine/lean/crossings.cpp
+  engine/lean/depot.cpp
+  engine/lean/edges.cpp
+  engine/lean/flood.cpp
+  engine/lean/inverse.cpp
+  engine/lean/journal.cpp
+  engine/lean/keeper.cpp
+  engine/lean/key_tree.cpp
+  engine/lean/layers.cpp
+  engine/lean/lean_audit.cpp
+  engine/lean/lean_engine.cpp
+  engine/lean/ledger.cpp
+  engine/lean/membership.cpp
+  engine/lean/records.cpp
+  engine/lean/routes.cpp
+  engine/lean/runs.cpp
+  engine/lean/shards.cpp
+  engine/lean/share.cpp
+  engine/lean/site.cpp
+  engine/lean/spill_file.cpp
+  engine/lean/spreader.cpp
+  engine/lean/stepping_down.cpp
+  engine/lean/surveys.cpp
+  engine/lean/team.cpp
+  engine/lean/value_tally.cpp
   engine/reductions/copies.cpp
   engine/reductions/dead_variables.cpp
   engine/reductions/lifting.cpp
@@ -259,7 +294,6 @@ add_library(clew_library STATIC
   checker/maps/wall_tables.cpp
   checker/maps/ways.cpp
   checker/play/digest.cpp
-  checker/play/fingerprint.cpp
   checker/play/game.cpp
   checker/play/library.cpp
   checker/play/narrator.cpp

@@ -187,11 +187,13 @@ class Fixer {
     request.fixes = Fixes::never;
     request.limits = asked.limits;
     request.limits.allows_grace = false;
+    request.resources = asked.resources;
+    request.resources.checkpoint = nullptr;
     Report after = check_world(request, brief_.workers);
     if (!after.stopped_by && after.verdict == Verdict::inconclusive)
       throw std::logic_error("the second check of a fix went wrong");
     if (!after.stopped_by) return after;
-    if (!budget_.exhausted()) budget_.stop(after.stopped_by == "memory" ? Stop::memory : Stop::capacity);
+    if (!budget_.exhausted()) budget_.stop(stop_named(*after.stopped_by));
     throw OutOfBudget{};
   }
 

@@ -50,6 +50,7 @@ void Inspection::run() {
     report_.engine = solution_->engine();
     report_.profile.seen = solution_->extent();
     report_.profile.diagrams = solution_->diagram_cost();
+    report_.profile.lean = solution_->lean_cost();
   }
   if (brief_.unsliced != nullptr) report_.counts = report_.counts.of_zeros();
   note_stop();
@@ -78,7 +79,12 @@ void Inspection::add_phase(const char* name, const std::function<void()>& work) 
 bool Inspection::phase(const char* name, const std::function<void()>& work) {
   const double began = budget_.seconds();
   budget_.enter(name);
-  const bool finished = budget_.attempt(work);
+  const bool finished = budget_.attempt([&] {
+    // Before the grace is spent: whoever sent a signal may not wait that long.
+    if (solution_ && budget_.reason() != Stop::none) solution_->save();
+    work();
+  });
+  if (solution_ && budget_.reason() != Stop::none) solution_->save();
   report_.profile.phases.push_back(
       {name, began, budget_.seconds() - began, brief_.request.profile ? budget_.take_peak_bytes() : 0});
   whole_ = whole_ && finished;

@@ -12,6 +12,7 @@ namespace {
 Result run(Request request, const Options& options) {
   request.limits.seconds = options.time_limit_seconds;
   request.limits.bytes = options.memory_bytes;
+  request.resources.steps_down = true;
   Workers workers(options.threads);
   return Result(std::make_shared<const Report>(check_world(request, workers)));
 }

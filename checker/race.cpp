@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "engine/explicit_engine.hpp"
+#include "engine/lean/stepping_down.hpp"
 #include "engine/reductions/lifting.hpp"
 #include "engine/reductions/reduced_solution.hpp"
 #include "engine/reductions/step_slicing.hpp"
@@ -61,15 +62,17 @@ class Forecast {
 };
 
 /// Charges an explicit search to `effort`, so that a referee can end it.
-std::unique_ptr<Solution> solve_on_account(const Model& model, Until until, Workers& workers,
-                                           Effort& effort) {
+std::unique_ptr<Solution> solve_on_account(const Model& model, Until until, Workers& workers, Effort& effort,
+                                           const Resources* resources = nullptr) {
   Forecast forecast(model);
   const auto charge = [&](const Extent& extent) {
     const auto charged = static_cast<std::uint64_t>(forecast.steps());
     forecast.update(extent);
     effort.spend(static_cast<std::uint64_t>(forecast.steps()) - charged);
   };
-  return solve_explicitly(model, {until, false, charge}, workers, effort.budget());
+  const SearchOptions options{until, false, charge};
+  return resources != nullptr ? lean::solve_stepping_down(model, options, *resources, workers, effort.budget())
+                              : solve_explicitly(model, options, workers, effort.budget());
 }
 
 /// Deep, thin worlds are the worst for breadth-first search on diagrams, and often shrink to little.
@@ -91,6 +94,8 @@ class Race {
  public:
   explicit Race(const Brief& brief) : brief_(brief), request_(brief.request) {
     symbolic_.is_out = request_.engine == EngineChoice::explicit_only;
+    own_resources_.checkpoint = nullptr;
+    own_resources_.network = nullptr;
 
     if (!request_.reduce) return;
     for (const bool symbolic : {false, true}) {
@@ -124,16 +129,32 @@ class Race {
   [[nodiscard]] bool is_over() const { return winner_ || is_stopped_; }
 
   void lead() {
-    const SearchOptions options{brief_.until, request_.profile,
-                                [this](const Extent& extent) { give_turns(extent); }};
-    const Solver solver = [&brief = brief_, options](Effort& effort) {
-      return solve_explicitly(brief.model, options, brief.workers, effort.budget());
-    };
+    lead_with(request_.resources);
+    // A graph that only just fits leaves no room for the questions that follow.
+    if (is_over() || !request_.resources.steps_down || !has_lead_outgrown_graph_) return;
+    Resources resources = request_.resources;
+    resources.starts_lean = true;
+    if (resources.tell) resources.tell(lean::step_down_note(brief_.model, "memory is short"));
+    lead_with(resources);
+  }
 
-    if (auto finished =
-            take_turn(lead_rival_, std::make_unique<Inspection>(brief_, request_.limits, solver))) {
+  void lead_with(const Resources& resources) {
+    const SearchOptions options{brief_.until, request_.profile, [this](const Extent& extent) { give_turns(extent); }};
+    const Solver solver = [this, &resources, options](Effort& effort) {
+      return lean::solve_stepping_down(brief_.model, options, resources, brief_.workers, effort.budget(), [this] { use_free_memory(); });
+    };
+    if (auto finished = take_turn(lead_rival_, std::make_unique<Inspection>(brief_, request_.limits, solver))) {
       winner_ = std::move(finished);
     }
+  }
+
+  /// The lead has given up its graph, which may have been what stopped a rival.
+  void use_free_memory() {
+    has_lead_stepped_down_ = true;
+    const bool was_short = std::ranges::count(short_of_memory_, &symbolic_) > 0;
+    for (Rival* one : std::exchange(short_of_memory_, {})) one->is_out = false;
+    if (was_short && !is_over()) try_symbolic();
+    if (winner_) throw Outpaced{};
   }
 
   void give_turns(const Extent& extent) {
@@ -206,7 +227,7 @@ class Race {
     if (one.is_out) throw Outpaced{};
     return solve_reduced(brief_.model, *one.reduction, effort.budget(), [&](const Model& model) {
       return one.is_symbolic ? solve_symbolically(model, {}, effort)
-                             : solve_on_account(model, Until::exhausted, brief_.workers, effort);
+                             : solve_on_account(model, Until::exhausted, brief_.workers, effort, has_lead_stepped_down_ ? &own_resources_ : nullptr);
     });
   }
 
@@ -238,6 +259,10 @@ class Race {
 
     one.is_out = true;
     if (clock.reason() == Stop::memory && &one != &lead_rival_) short_of_memory_.push_back(&one);
+    if (clock.reason() == Stop::memory && &one == &lead_rival_) {
+      const Solution* solution = inspection->solution();
+      has_lead_outgrown_graph_ = solution != nullptr && solution->is_complete() && !inspection->report().profile.lean;
+    }
     is_stopped_ = is_stopped_ || clock.reason() == Stop::time || clock.reason() == Stop::interrupt;
     inspection->release();
     if (!furthest_ || progress_of(inspection->report()) > progress_of(furthest_->report()))
@@ -257,6 +282,10 @@ class Race {
   std::vector<Rival> reduced_;
   std::vector<Rival*> short_of_memory_;
   bool lead_is_out_ = false;
+  bool has_lead_stepped_down_ = false;
+  bool has_lead_outgrown_graph_ = false;
+  /// For a reduced model, which is searched on this rank alone, and is not saved.
+  Resources own_resources_ = request_.resources;
   bool is_stopped_ = false;
   Forecast lead_{brief_.model};
   double states_known_ = 0;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "checker/maps/request.hpp"
+#include "engine/resources.hpp"
 #include "support/budget.hpp"
 #include "support/source_file.hpp"
 #include "worlds/formats.hpp"
@@ -44,6 +45,7 @@ struct Request {
   Limits limits;
   /// Whether to gather the detail of the profile, which takes extra time.
   bool profile = false;
+  Resources resources;
 
   [[nodiscard]] ReadOptions read_options(Budget& budget) const {
     return {format, texts, win, lose, bound, player_input, false, &budget, settings};

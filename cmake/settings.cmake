@@ -4,19 +4,20 @@
 set(clew_folders_of_base support worlds)
 set(clew_folders_of_readers worlds/cave worlds/dungeon worlds/halfstreet worlds/lantern worlds/linear)
 set(clew_folders_of_explicit engine engine/chance graph)
+set(clew_folders_of_lean engine/lean)
 set(clew_folders_of_algebra graph/algebra)
 set(clew_folders_of_engines engine/reductions engine/symbolic engine/witness)
 set(clew_folders_of_checker checker checker/witness)
 set(clew_folders_of_players checker/forge checker/play checker/simulation)
 set(clew_folders_of_reports reports reports/exports reports/page reports/shelf reports/simulation reports/tale ${PROJECT_BINARY_DIR})
 set(clew_folders_of_maps checker/maps reports/maps)
-set(clew_units base readers explicit algebra engines checker players reports maps)
+set(clew_units base readers explicit lean algebra engines checker players reports maps)
 
 # clew_internal(TARGET): lets a target see clew's private headers, and gives it clew's warnings.
 # Nothing here reaches a project that links clew::clew. No -march flag is set: the build runs on any x86-64.
 function(clew_internal target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_include_directories(${target} SYSTEM PRIVATE ${CLEW_UTFCPP_INCLUDE_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE ${CLEW_UTFCPP_INCLUDE_DIR} ${CLEW_CEREAL_INCLUDE_DIR} ${CLEW_XXHASH_INCLUDE_DIR})
   target_link_libraries(${target} PRIVATE
     $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
@@ -76,7 +77,7 @@ elseif(CLEW_SANITIZE STREQUAL "fuzz")
   add_link_options(-fsanitize=address,undefined)
   # The readers' coverage steers the fuzzer. Its worlds are small, so the other engines seldom get a turn.
   clew_unit_options(-fno-sanitize=fuzzer-no-link explicit engines checker players reports)
-  set(clew_lent_units algebra engines players reports maps)
+  set(clew_lent_units lean algebra engines players reports maps)
 elseif(CLEW_SANITIZE)
   message(FATAL_ERROR "CLEW_SANITIZE must be empty, 'thread' or 'fuzz'")
 else()

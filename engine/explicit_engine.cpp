@@ -25,7 +25,7 @@ constexpr std::size_t kExamplesAtOnce = 16;
 class ExplicitSolution final : public Solution {
  public:
   ExplicitSolution(const Model& model, const SearchOptions& options, Workers& workers, Budget& budget)
-      : packed_(model), explored_(explore(packed_, options, workers, budget)), sweeper_(workers, budget) {
+      : packed_(model), explored_(explore(packed_, options, workers, budget)), sweeper_(workers, budget), keep_(options.keep) {
     if (!space_.complete) return;
     counts_ = {graph().state_count(), graph().edge_count(), space_.won.size(), space_.lost.size()};
   }
@@ -58,21 +58,13 @@ class ExplicitSolution final : public Solution {
   }
 
   std::optional<Count> quiescent_states() override {
-    const Model& model = packed_.model();
-    PivotIndex index(packed_.pivot());
-    for (const Action& action : model.actions) index.add(action.offered);
+    const Quiescence quiescence(packed_);
     std::atomic<std::uint64_t> found = 0;  // Publishes nothing.
     sweeper_.for_each(graph().runs(), [&](const Run& run, unsigned /*worker*/) {
       KeyReader key_of(space_.cells);
       for (std::uint32_t position = run.positions.begin; position < run.positions.end; ++position) {
         if (!graph().row(run, position).empty() || space_.is_ending(graph().state(position))) continue;
-        const Word* const idle = key_of(graph().state(position));
-        const State values = packed_.layout().unpack(idle);
-        const auto is_enabled = [&](std::uint32_t action) {
-          return case_taken(model.actions[static_cast<ActionId>(action)], values) != nullptr;
-        };
-        if (std::ranges::none_of(index.candidates(packed_.pivot().field().code_in(idle)), is_enabled))
-          found.fetch_add(1, std::memory_order_relaxed);
+        if (quiescence.holds(key_of(graph().state(position)))) found.fetch_add(1, std::memory_order_relaxed);
       }
     });
     return Count(found.load());
@@ -80,35 +72,18 @@ class ExplicitSolution final : public Solution {
 
   Audit audit(bool whole) override { return clew::audit(packed_, space_, whole, sweeper_); }
 
+  void save() override {
+    if (keep_) keep_(packed_, space_, true);
+  }
+
   IdVector<FeatureId, bool> features_met() override {
-    const auto& features = packed_.model().features;
-    IdVector<FeatureId, bool> met(features.size());
-    IdVector<FeatureId, bool> perhaps_met(features.size());
-    const PackedModel::CasesSeen cases = packed_.cases_seen();
-    for (const Case* option : cases.taken) {
-      for (const FeatureId feature : option->shows) met[feature] = true;
-    }
-    for (const Case* option : cases.perhaps_taken) {
-      for (const FeatureId feature : option->shows) perhaps_met[feature] = true;
-    }
-    std::vector<Question> questions;
-    std::vector<FeatureId> asked_for;
-    for (const FeatureId id : features.ids()) {
-      if (met[id] || (features[id].always_shown && !perhaps_met[id])) continue;
-      for (const Condition& way : features[id].ways) {
-        questions.push_back({&way, features[id].kind == Feature::Kind::room});
-        asked_for.push_back(id);
-      }
-    }
-    const std::vector<bool> answers = holds_somewhere(packed_, space_, questions, sweeper_);
-    for (std::size_t i = 0; i < answers.size(); ++i) {
-      if (answers[i]) met[asked_for[i]] = true;
-    }
-    return met;
+    return clew::features_met(packed_.model(), features_shown(packed_), [&](const std::vector<Question>& questions) {
+      return holds_somewhere(packed_, space_, questions, sweeper_);
+    });
   }
 
   bool ever_holds(const Condition& condition) override {
-    return holds_somewhere(packed_, space_, {{&condition, false}}, sweeper_).front();
+    return holds_somewhere(packed_, space_, {{condition, false}}, sweeper_).front();
   }
 
   ValueSets values_reached() override { return values_in_states(packed_, space_, sweeper_); }
@@ -208,10 +183,7 @@ class ExplicitSolution final : public Solution {
   }
 
   std::optional<FatalMove> other_fatal(ActionId action, const std::vector<Condition>& causes) override {
-    std::vector<PackedCondition> packed;
-    packed.reserve(causes.size());
-    for (const Condition& cause : causes) packed.push_back(pack_condition(packed_.layout(), cause));
-    const std::vector<Panel> panels = PanelMaker().make(packed);
+    const std::vector<Panel> panels = panels_for(packed_.layout(), causes);
     const FatalEdge* least = nullptr;
     for (const FatalEdge& edge : fatal_of(action)) {
       const auto covers = [&](const Panel& panel) { return panel.holding(key(edge.to)) != 0; };
@@ -321,10 +293,7 @@ class ExplicitSolution final : public Solution {
   void for_each_playing(const StateSet& set, const Condition& condition, const Visit& visit) {
     constexpr std::size_t kStretch = 1 << 14;
     const unsigned low_bits = space_.cells.low_bits();
-    Condition high = condition;
-    std::erase_if(
-        high, [&](const Test& test) { return space_.cells.is_low(packed_.layout().field(test.variable)); });
-    const Panel of_cell = filter_for(high);
+    const Panel of_cell = panel_for_cells(packed_.layout(), condition, low_bits);
     const Panel of_state = filter_for(condition);
     const std::size_t stretches = (graph().id_limit() + kStretch - 1) / kStretch;
     std::atomic<bool> wanted = true;  // Publishes nothing.
@@ -364,10 +333,7 @@ class ExplicitSolution final : public Solution {
     return harmless_ = gather(found);
   }
 
-  [[nodiscard]] Panel filter_for(const Condition& condition) const {
-    const PackedCondition packed = pack_condition(packed_.layout(), condition);
-    return {std::span(&packed, 1), true};
-  }
+  [[nodiscard]] Panel filter_for(const Condition& condition) const { return panel_for(packed_.layout(), condition); }
 
   [[nodiscard]] std::span<const FatalEdge> fatal_of(ActionId action) const {
     const auto action_of = [](const FatalEdge& edge) { return edge.choice.action; };
@@ -375,15 +341,9 @@ class ExplicitSolution final : public Solution {
             std::ranges::upper_bound(fatal_, action, {}, action_of)};
   }
 
-  // By the values of the variables in order, which depends neither on ids nor on the layout of keys.
   [[nodiscard]] bool comes_before(const FatalEdge& a, const FatalEdge& b) const {
-    const Word* one = key(a.from);
-    const Word* other = other_key_(b.from);
-    for (const VariableId variable : packed_.model().variables.ids()) {
-      const Field& field = packed_.layout().field(variable);
-      if (field.code_in(one) != field.code_in(other)) return field.code_in(one) < field.code_in(other);
-    }
-    return a.choice.result < b.choice.result;
+    const std::strong_ordering order = packed_.layout().compare(key(a.from), other_key_(b.from));
+    return order != std::strong_ordering::equal ? order == std::strong_ordering::less : a.choice.result < b.choice.result;
   }
 
   [[nodiscard]] FatalMove move_of(const FatalEdge& edge) const {
@@ -417,6 +377,7 @@ class ExplicitSolution final : public Solution {
   mutable KeyReader other_key_{space_.cells};
   std::vector<Hop> win_path_;
   Sweeper sweeper_;
+  decltype(SearchOptions::keep) keep_;
   Counts counts_;
   StateSet not_stuck_;
   std::size_t stuck_depth_ = 0;

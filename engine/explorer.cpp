@@ -30,7 +30,7 @@ class Explorer {
  public:
   Explorer(const PackedModel& packed, StateSpace& space, const SearchOptions& options, Workers& workers,
            Budget& budget)
-      : space_(space), options_(options), workers_(workers), budget_(budget) {
+      : packed_(packed), space_(space), options_(options), workers_(workers), budget_(budget) {
     for (unsigned worker = 0; worker < workers.count(); ++worker) {
       expanders_.emplace_back(packed, space, options.tally_actions);
     }
@@ -66,6 +66,7 @@ class Explorer {
     if (options_.until == Until::first_win && space_.win_depth) return false;
     const std::size_t depth = space_.graph.layer_count();
     if (options_.between_layers) options_.between_layers({placed_, space_.graph.edge_count(), depth});
+    if (options_.keep) options_.keep(packed_, space_, false);
     budget_.reach_depth(depth);
     budget_.hold_back(space_.cells.id_limit() / 8 * kLaterSets + 2 * placed_);
     bool whole = false;
@@ -194,6 +195,7 @@ class Explorer {
     for (StateSet* set : {&space_.seen, &space_.won, &space_.lost}) set->grow(ids);
   }
 
+  const PackedModel& packed_;
   StateSpace& space_;
   const SearchOptions& options_;
   Workers& workers_;

@@ -39,6 +39,8 @@ struct SearchOptions {
   bool tally_actions = false;
   /// Called between layers, with what is known so far. It may throw, to give the search up.
   std::function<void(const Extent&)> between_layers;
+  /// Called between layers too, and by Solution::save(), which `insists`.
+  std::function<void(const PackedModel&, const StateSpace&, bool insists)> keep;
 };
 
 /// Breadth-first search from the model's start, a layer at a time, on all workers. It stops early if the

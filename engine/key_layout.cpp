@@ -55,4 +55,11 @@ State KeyLayout::unpack(const Word* key) const {
   return state;
 }
 
+std::strong_ordering KeyLayout::compare(const Word* one, const Word* other) const {
+  for (const Field& field : fields_) {
+    if (field.code_in(one) != field.code_in(other)) return field.code_in(one) <=> field.code_in(other);
+  }
+  return std::strong_ordering::equal;
+}
+
 }  // namespace clew

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -45,6 +46,8 @@ class KeyLayout {
   /// Throws std::logic_error for a value that was held to be impossible: a wrong layout must never pass.
   void pack(const State& state, Word* key) const;
   [[nodiscard]] State unpack(const Word* key) const;
+  /// By the values of the variables in order, which does not depend on the layout.
+  [[nodiscard]] std::strong_ordering compare(const Word* one, const Word* other) const;
 
  private:
   IdVector<VariableId, Field> fields_;

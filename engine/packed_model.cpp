@@ -226,9 +226,12 @@ class BankFiller {
 }  // namespace
 
 PackedModel::PackedModel(const Model& model)
+    : PackedModel(model, possible_values(model, sets_of(model, model.start)), std::nullopt) {}
+
+PackedModel::PackedModel(const Model& model, ValueSets possible, std::optional<LowVariables> low)
     : model_(model),
-      possible_(possible_values(model, sets_of(model, model.start))),
-      low_(choose_low_variables(model, possible_)),
+      possible_(std::move(possible)),
+      low_(low ? std::move(*low) : choose_low_variables(model, possible_)),
       layout_(possible_, low_.variables),
       pivot_(layout_, low_.variables.front()),
       actions_(pivot_),

@@ -101,6 +101,8 @@ class PackedModel {
 
   /// `model` must outlive this.
   explicit PackedModel(const Model& model);
+  /// Other rules, on the keys of `other`. They must give no variable a value that it cannot have there.
+  PackedModel(const Model& model, const PackedModel& other) : PackedModel(model, other.possible_, other.low_) {}
   PackedModel(const PackedModel&) = delete;
   PackedModel& operator=(const PackedModel&) = delete;
 
@@ -155,6 +157,8 @@ class PackedModel {
   [[nodiscard]] CasesSeen cases_seen() const;
 
  private:
+  PackedModel(const Model& model, ValueSets possible, std::optional<LowVariables> low);
+
   [[nodiscard]] std::unique_ptr<Page> compile(Code code) const;
   [[nodiscard]] const Ending* confirm_ending(const Page& page, const Word* key) const;
 

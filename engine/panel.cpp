@@ -98,4 +98,24 @@ std::vector<Panel> PanelMaker::make(std::span<const PackedCondition> conditions)
   return panels;
 }
 
+Panel panel_for(const KeyLayout& layout, const Condition& condition) {
+  const PackedCondition packed = pack_condition(layout, condition);
+  return {std::span(&packed, 1), true};
+}
+
+std::vector<Panel> panels_for(const KeyLayout& layout, const std::vector<Condition>& conditions) {
+  std::vector<PackedCondition> packed;
+  packed.reserve(conditions.size());
+  for (const Condition& condition : conditions) packed.push_back(pack_condition(layout, condition));
+  return PanelMaker().make(packed);
+}
+
+Panel panel_for_cells(const KeyLayout& layout, Condition condition, unsigned low_bits) {
+  std::erase_if(condition, [&](const Test& test) {
+    const Field& field = layout.field(test.variable);
+    return field.word == 0 && field.shift < low_bits;
+  });
+  return panel_for(layout, condition);
+}
+
 }  // namespace clew

@@ -118,10 +118,14 @@ class Solution {
   /// Small worlds are audited whole; of large ones, a sample from all depths, unless `whole` is set.
   [[nodiscard]] virtual Audit audit(bool whole) = 0;
 
-  /// For the profiler; each engine has one of the two. They heed no limit, so that they work after one has
+  /// For the profiler; each engine has one of the three. They heed no limit, so that they work after one has
   /// struck.
   [[nodiscard]] virtual std::optional<Census> census() { return std::nullopt; }
   [[nodiscard]] virtual std::optional<DiagramCost> diagram_cost() { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<LeanCost> lean_cost() { return std::nullopt; }
+
+  /// Brings the checkpoint up to date, if there is one. It heeds no limit either.
+  virtual void save() {}
 
   /// To an ending that meets `when` and none of `unless`, which have no `same_as`. It needs a complete
   /// search.

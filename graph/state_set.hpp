@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "support/count_bits.hpp"
 #include "support/id_vector.hpp"
 #include "support/pages.hpp"
 #include "support/prefetch.hpp"
@@ -107,15 +108,6 @@ class StateSet {
   };
 
  private:
-  // Without an instruction that not every x86-64 has, std::popcount is a call. This form vectorises.
-  static std::uint64_t count_bits(std::uint64_t word) {
-    word -= word >> 1 & 0x5555555555555555;
-    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
-    word = (word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F;
-    word += word >> 8;
-    word += word >> 16;
-    return (word + (word >> 32)) & 0x7F;
-  }
   static std::uint64_t bit(StateId id) { return std::uint64_t{1} << (index_of(id) % 64); }
 
   PageArray<std::uint64_t> words_;

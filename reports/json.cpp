@@ -158,6 +158,13 @@ Json profile_json(const Profile& profile) {
             {"turns", list(profile.turns, turn_json)}};
   if (const auto& cost = profile.diagrams)
     json["diagrams"] = {{"levels", cost->levels}, {"nodes", cost->nodes}, {"nodes_made", cost->nodes_made}};
+  if (const auto& cost = profile.lean) {
+    json["lean"] = {{"steps", cost->steps},
+                    {"disk_bytes", cost->disk_bytes},
+                    {"bytes_sent", cost->bytes_sent},
+                    {"peak_memory_bytes", cost->peak_bytes},
+                    {"states_restored", cost->states_restored}};
+  }
   if (profile.detail) json.update(detail_json(profile, *profile.detail));
   return json;
 }

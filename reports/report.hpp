@@ -195,6 +195,7 @@ struct Profile {
   std::vector<Phase> phases;
   std::vector<Turn> turns;
   std::optional<DiagramCost> diagrams;
+  std::optional<LeanCost> lean;
   double seconds = 0;
   unsigned threads = 0;
   std::uint64_t peak_bytes = 0;
@@ -214,7 +215,7 @@ struct Report {
   std::vector<std::string> lose;
   bool has_new_goals = false;  ///< Some goal is not one of the world's own endings.
   std::optional<std::vector<std::string>> after;
-  /// "time", "memory", "interrupt" or "capacity", if that left something undone.
+  /// "time", "memory", "disk", "interrupt" or "capacity", if that left something undone.
   std::optional<std::string> stopped_by;
   /// Why there is no finite model.
   std::optional<Growth> growth;

@@ -29,6 +29,7 @@ Tone tone_of(const Report& report) {
 
 std::string stop_words(const std::string& reason) {
   if (reason == "interrupt") return "an interrupt";
+  if (reason == "disk") return "a full disk";
   return reason == "capacity" ? "the engine's limit on size" : fmt::format("the {} limit", reason);
 }
 

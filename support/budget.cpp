@@ -21,8 +21,16 @@ const char* name_of(Stop stop) {
     case Stop::memory: return "memory";
     case Stop::interrupt: return "interrupt";
     case Stop::capacity: return "capacity";
+    case Stop::disk: return "disk";
     default: return "time";
   }
+}
+
+Stop stop_named(std::string_view name) {
+  for (const Stop stop : {Stop::time, Stop::memory, Stop::interrupt, Stop::disk}) {
+    if (name == name_of(stop)) return stop;
+  }
+  return Stop::capacity;
 }
 
 Budget::Budget(Limits limits)
@@ -51,8 +59,11 @@ void Budget::poll(double now) {
   if (!lock) return;
   next_poll_.store(now + kPollSeconds, std::memory_order_relaxed);
   progress_.resident_bytes = resident_bytes();
-  if (progress_.resident_bytes > byte_ceiling(progress_.resident_bytes)) stop(Stop::memory);
   peak_bytes_ = std::max(peak_bytes_, progress_.resident_bytes);
+  if (const std::uint64_t ceiling = byte_ceiling(progress_.resident_bytes); progress_.resident_bytes > ceiling) {
+    if (is_planned_) return_freed_memory();
+    if (resident_bytes() > ceiling) stop(Stop::memory);
+  }
   progress_.seconds = now;
   progress_.states = states_.load(std::memory_order_relaxed);
   if (limits_.on_progress) limits_.on_progress(progress_);
@@ -60,11 +71,12 @@ void Budget::poll(double now) {
 
 std::uint64_t Budget::take_peak_bytes() { return std::max(std::exchange(peak_bytes_, 0), resident_bytes()); }
 
-bool Budget::affords(std::uint64_t bytes) {
-  if (bytes < kMebibyte) return true;
+bool Budget::affords(std::uint64_t bytes) { return bytes < kMebibyte || bytes <= spare_bytes(); }
+
+std::uint64_t Budget::spare_bytes() {
   const std::scoped_lock lock(mutex_);
   const std::uint64_t resident = resident_bytes();
-  return resident + bytes <= byte_ceiling(resident);
+  return std::max(byte_ceiling(resident), resident) - resident;
 }
 
 std::uint64_t Budget::byte_ceiling(std::uint64_t resident) {
@@ -72,9 +84,10 @@ std::uint64_t Budget::byte_ceiling(std::uint64_t resident) {
     next_machine_reading_ = now + kMachineReadingSeconds;
     machine_bytes_ = (resident + std::min(free_bytes(), std::uint64_t{1} << 62)) / 100 * 95;
   }
-  const std::uint64_t limit = std::min(machine_bytes_, limits_.bytes.value_or(machine_bytes_));
+  const std::uint64_t limit = std::min({machine_bytes_, limits_.bytes.value_or(UINT64_MAX), cap_.value_or(UINT64_MAX)});
   // Held back: what threads touch between two polls, and what the explanation needs after a stop.
   const std::uint64_t reserve = std::min(limit / 4, 16 * kMebibyte + limit / 64);
+  if (is_planned_) return limit - reserve / (in_grace_ ? 8 : 4);
   return limit - (in_grace_ ? reserve / 4 : reserve + std::min(held_back_, limit / 2));
 }
 
@@ -82,6 +95,12 @@ void Budget::stop(Stop reason) {
   Stop none = Stop::none;
   reason_.compare_exchange_strong(none, reason, std::memory_order_relaxed);
   exhausted_.store(true, std::memory_order_relaxed);
+}
+
+void Budget::resume() {
+  reason_.store(Stop::none, std::memory_order_relaxed);
+  exhausted_.store(false, std::memory_order_relaxed);
+  held_back_ = 0;
 }
 
 bool Budget::grant_grace() {

@@ -12,10 +12,11 @@
 namespace clew {
 
 /// Why a run ended early.
-enum class Stop { none, time, memory, interrupt, capacity };
+enum class Stop { none, time, memory, interrupt, capacity, disk };
 
 /// As reports give it.
 [[nodiscard]] const char* name_of(Stop stop);
+[[nodiscard]] Stop stop_named(std::string_view name);
 
 /// Thrown by work that has nothing to show unless it finishes.
 struct OutOfBudget {};
@@ -55,6 +56,15 @@ class Budget {
   }
   /// Whether `bytes` more can be touched. Safe from any thread.
   [[nodiscard]] bool affords(std::uint64_t bytes);
+  /// How many that is at most. Safe from any thread.
+  [[nodiscard]] std::uint64_t spare_bytes();
+  /// Lowers the memory limit, or with nothing lifts that again. Not while other threads are at work.
+  void cap(std::optional<std::uint64_t> bytes) { cap_ = bytes; }
+  /// For work that plans its memory: less of the limit is kept against surprises. Not while other threads are
+  /// at work.
+  void trust_plan() { is_planned_ = true; }
+  /// Forgets a stop, for work that starts again in another way. Not while other threads are at work.
+  void resume();
   /// Keeps `bytes` of the limit free until grace is granted. Not while other threads are at work.
   void hold_back(std::uint64_t bytes) { held_back_ = bytes; }
   /// Stops the run for a reason that the caller found. Safe from any thread.
@@ -73,6 +83,7 @@ class Budget {
   /// The first reason for which the run was stopped.
   [[nodiscard]] Stop reason() const { return reason_.load(std::memory_order_relaxed); }
   [[nodiscard]] double seconds() const;
+  [[nodiscard]] const Limits& limits() const { return limits_; }
 
   /// The most resident memory seen since the last call. Not while other threads are at work.
   [[nodiscard]] std::uint64_t take_peak_bytes();
@@ -90,6 +101,8 @@ class Budget {
   Limits limits_;
   std::chrono::steady_clock::time_point began_;
   std::uint64_t held_back_ = 0;
+  std::optional<std::uint64_t> cap_;
+  bool is_planned_ = false;
   bool in_grace_ = false;
   double late_at_ = std::numeric_limits<double>::infinity();
   // These publish nothing but their own values.

@@ -1,5 +1,7 @@
 #include "support/machine_memory.hpp"
 
+#include <malloc.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -67,6 +69,19 @@ std::uint64_t resident_bytes() {
 }
 
 std::uint64_t peak_resident_bytes() { return number_after("VmHWM:", "/proc/self/status").value_or(0) * 1024; }
+
+void return_freed_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
+std::uint64_t free_address_space() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return kUnlimited;
+  const std::uint64_t mapped = number_after("VmSize:", "/proc/self/status").value_or(0) * 1024;
+  return limit.rlim_cur - std::min<std::uint64_t>(limit.rlim_cur, mapped);
+}
 
 std::uint64_t free_bytes(const fs::path& root) {
   const auto kibibytes = number_after("MemAvailable:", root / "proc/meminfo");

@@ -9,6 +9,11 @@ namespace clew {
 [[nodiscard]] std::uint64_t resident_bytes();
 [[nodiscard]] std::uint64_t peak_resident_bytes();
 
+/// Gives the kernel what the allocator has kept of the memory that was freed.
+void return_freed_memory();
+/// How many more bytes `ulimit -v` lets this process map.
+[[nodiscard]] std::uint64_t free_address_space();
+
 /// How many more bytes this process can take before the machine, or any cgroup that it is in, runs out.
 /// `root` is where /proc and /sys are found.
 [[nodiscard]] std::uint64_t free_bytes(const std::filesystem::path& root = "/");

@@ -56,4 +56,13 @@ void Pages::grow(std::size_t bytes) {
   *this = std::move(larger);
 }
 
+void Pages::avoid_huge_pages() {
+  if (bytes_ >= kHugePage) madvise(data_, bytes_, MADV_NOHUGEPAGE);
+}
+
+void Pages::release(std::size_t begin, std::size_t end) {
+  const std::size_t first = round_up(begin, kPage);
+  if (first + kPage <= end) madvise(static_cast<char*>(data_) + first, (end - first) / kPage * kPage, MADV_DONTNEED);
+}
+
 }  // namespace clew

@@ -24,6 +24,10 @@ class Pages {
 
   /// Makes room for at least `bytes`, keeping the contents. The address may change.
   void grow(std::size_t bytes);
+  /// From now on, touching a byte takes only a small page.
+  void avoid_huge_pages();
+  /// Gives back the whole pages from `begin` up to `end`. They read as zero again.
+  void release(std::size_t begin, std::size_t end);
   [[nodiscard]] void* data() const { return data_; }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 

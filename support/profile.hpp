@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace clew {
@@ -31,6 +32,15 @@ struct DiagramCost {
   std::size_t levels = 0;
   std::uint64_t nodes = 0;  ///< Of the reachable states.
   std::uint64_t nodes_made = 0;
+};
+
+/// Of an explicit search that kept no graph. Sums are over all ranks.
+struct LeanCost {
+  std::vector<std::string> steps;  ///< Of "edges", "keys", "tree" and "disk", those that it took.
+  std::uint64_t disk_bytes = 0;    ///< The most that was spilled at once.
+  std::uint64_t bytes_sent = 0;
+  std::vector<std::uint64_t> peak_bytes;  ///< By rank.
+  std::uint64_t states_restored = 0;      ///< From a checkpoint.
 };
 
 /// A stretch of a run, in seconds from its start.

@@ -18,7 +18,8 @@ inline constexpr std::size_t kThreadAlignment = 128;
 template <class T>
 class PerWorker {
  public:
-  explicit PerWorker(unsigned workers, const T& initial = {}) : slots_(workers, Slot{initial}) {}
+  explicit PerWorker(unsigned workers) : slots_(workers) {}
+  PerWorker(unsigned workers, const T& initial) : slots_(workers, Slot{initial}) {}
 
   T& operator[](unsigned worker) { return slots_[worker].value; }
   template <class Visit>
@@ -28,7 +29,7 @@ class PerWorker {
 
  private:
   struct alignas(kThreadAlignment) Slot {
-    T value;
+    T value{};
   };
   std::vector<Slot> slots_;
 };

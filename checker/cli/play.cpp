@@ -111,7 +111,7 @@ class Sitting {
     if (arguments_.finding) return before_trap(beginning.seed);
     const std::optional<SourceFile>& script = request_.after ? request_.after : script_;
     if (const auto head = script ? read_transcript_head(*script) : std::nullopt) {
-      if (head->fingerprint != play::fingerprint_of(model_))
+      if (head->fingerprint != fingerprint_of(model_))
         tell(
             "clew: warning: the world or its goals are not those of this transcript, so it may go "
             "otherwise\n");

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "checker/play/game.hpp"
+#include "worlds/fingerprint.hpp"
 
 namespace clew::play {
 
@@ -14,9 +15,6 @@ class SaveError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
-
-/// Sixteen hex digits that change with the rules, labels and goals, but not with the prose, layout or path.
-[[nodiscard]] std::string fingerprint_of(const Model& model);
 
 /// The name of the world at `path`, without folders or extension.
 [[nodiscard]] std::string stem_of(const std::string& path);

@@ -1,10 +1,10 @@
-// Saves hold fingerprints. If this changes, they still restore, but say that the world has changed.
+// Saves and checkpoints hold fingerprints, so this must not change: a checkpoint would be refused.
+
+#include "worlds/fingerprint.hpp"
 
 #include <fmt/format.h>
 
-#include "checker/play/save.hpp"
-
-namespace clew::play {
+namespace clew {
 namespace {
 
 /// FNV-1a, which is the same on every machine.
@@ -72,4 +72,4 @@ class RuleHash {
 
 std::string fingerprint_of(const Model& model) { return fmt::format("{:016x}", RuleHash(model).value()); }
 
-}  // namespace clew::play
+}  // namespace clew

@@ -1,0 +1,89 @@
+#include "engine/lean/crew.hpp"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include "engine/lean/lean_engine.hpp"
+
+namespace clew::lean {
+namespace {
+
+template <auto... Tasks>
+constexpr std::array<TaskRunner, sizeof...(Tasks)> kRunners{&run_announced<Tasks>...};
+
+constexpr auto kTasks =
+    kRunners<&Share::open_journal, &Share::sync_journal, &Share::expand_layer, &Share::restore_layer, &Share::end_search,
+             &Share::make_inverse, &Share::drop_inverse, &Share::begin_flood, &Share::restore_flood, &Share::step_flood, &Share::aim_at_losses, &Share::shortest_win,
+             &Share::shortest_ending, &Share::trace_to, &Share::audit, &Share::quiescent_states, &Share::features_shown,
+             &Share::answer, &Share::values_reached, &Share::departures, &Share::quotient, &Share::cost, &Share::are_stuck,
+             &Share::stuck_depth, &Share::first_fatal_moves, &Share::other_fatal, &Share::fatal_values, &Share::source_values,
+             &Share::safe_examples, &Share::safe_values>;
+
+/// Every rank learns of a failure, and so all forget alike.
+void perform_on(std::optional<Share>& share, Team& team, Budget& budget, const std::function<void()>& task) {
+  try {
+    team.perform(task, budget, [&] { return share ? share->site().depot.file().failure() : "the disk is full"; });
+  } catch (...) {
+    if (share) share->forget();
+    throw;
+  }
+}
+
+void serve_search(const std::string& opening, Team& team, const Resources& resources, Workers& workers, const Limits& limits) {
+  Model model;
+  deserialise(opening, model);
+  Budget budget(limits);
+  std::optional<Share> share;
+  const auto perform = [&](const std::function<void()>& task) {
+    budget.resume();
+    // Rank 0 has heard of each of these, and decides what follows.
+    try {
+      perform_on(share, team, budget, task);
+    } catch (const OutOfBudget&) {
+    } catch (const BadCheckpoint&) {
+    } catch (const std::logic_error&) {
+    }
+  };
+  perform([&] { share.emplace(model, resources, team, workers, budget); });
+  for (std::string task; !(task = team.await_task()).empty();) {
+    perform([&] { kTasks.at(static_cast<unsigned char>(task.front()))(share.value(), task.substr(1)); });
+  }
+}
+
+}  // namespace
+
+Crew::Crew(const Model& model, const Resources& resources, Workers& workers, Budget& budget)
+    : resources_(resources), budget_(budget), team_(resources.network) {
+  if (team_.ranks() > 1) team_.announce(serialised(model));
+  dismissal_.is_due = true;
+  perform([&] { share_.emplace(model, resources, team_, workers, budget); });
+}
+
+void Crew::announce(TaskRunner task, const std::string& arguments) {
+  team_.announce(static_cast<char>(std::ranges::find(kTasks, task) - kTasks.begin()) + arguments);
+}
+
+void Crew::perform(const std::function<void()>& task) {
+  try {
+    perform_on(share_, team_, budget_, task);
+  } catch (const OutOfBudget&) {
+    if (!team_.explanation().empty() && !std::exchange(has_told_of_disk_, true) && resources_.tell) {
+      resources_.tell(fmt::format("{}; free some room, or name another folder with --spill", team_.explanation()));
+    }
+    throw;
+  }
+}
+
+void serve(Network& network, const Resources& resources, Workers& workers, std::optional<std::uint64_t> bytes) {
+  for (;;) {
+    Team team(&network);
+    const std::string opening = team.await_task();
+    if (opening.empty()) return;
+    serve_search(opening, team, resources, workers, {.bytes = bytes});
+  }
+}
+
+void dismiss(Network& network) { Team(&network).announce(""); }
+
+}  // namespace clew::lean

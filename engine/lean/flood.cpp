@@ -1,0 +1,87 @@
+#include "engine/lean/flood.hpp"
+
+#include "engine/lean/edges.hpp"
+
+namespace clew::lean {
+
+Flood::Flood(Site& site, std::span<const Layer> layers, std::unique_ptr<Membership> seen)
+    : site_(site), layers_(layers), open_(std::move(seen)) {
+  const bool is_filled = open_ != nullptr;
+  if (!is_filled) open_ = std::make_unique<Membership>(site);
+  std::vector<StateList> won;
+  std::vector<StateList> lost;
+  std::uint64_t states = 0;
+  for (const Layer& layer : layers) {
+    if (!is_filled) open_->accept(layer.states);
+    states += states_in(layer.states);
+    if (!layer.won.empty()) won.push_back(layer.won);
+    if (!layer.lost.empty()) lost.push_back(layer.lost);
+  }
+  won_ = site.shards.all_of(won);
+  lost_ = site.shards.all_of(lost);
+  open_->start_draining();
+  open_->accept(won_);
+  open_->accept(lost_);
+  open_states_ = site.team.sum(states - states_in(won_) - states_in(lost_));
+  inverse_ = site.inverse();
+
+}
+
+void Flood::aim_at(Endings endings, const StateList& others) {
+  const StateList inside = open_->members_of(others);
+  open_->accept(inside);
+  open_states_ -= site_.team.sum(states_in(inside));
+  std::vector<StateList> goals{others};
+  if (goals_ < Endings::won && endings >= Endings::won) goals.push_back(won_);
+  if (goals_ < Endings::all && endings == Endings::all) goals.push_back(lost_);
+  frontier_ = site_.shards.all_of(goals);
+  goals_ = endings;
+  is_still_ = has_sweep_marked_ = false;
+  swept_ = 0;
+}
+
+void Flood::restore(std::span<JournalReader> parts, std::uint64_t first, std::uint64_t end, bool was_swept) {
+  if (was_swept) inverse_ = nullptr;
+  for (std::uint64_t batch = first; batch < end; ++batch) {
+    route_batch(site_, parts, batch, open_->receiver());
+    frontier_ = settle().marked;
+  }
+}
+
+Flood::Step Flood::settle() {
+  Step step{open_->settle()};
+  step.states = site_.team.sum(states_in(step.marked));
+  open_states_ -= step.states;
+  return step;
+}
+
+Flood::Step Flood::step() {
+  if (sweeps()) return sweep_layer();
+  site_.spread(inverse_->rules(), frontier_, open_->receiver());
+  frontier_.clear();
+  Step step = settle();
+  frontier_ = step.marked;
+  is_still_ = step.states == 0;
+  return step;
+}
+
+Flood::Step Flood::sweep_layer() {
+  for (std::size_t depth = waiting_.size(); depth < layers_.size(); ++depth) waiting_.push_back(layers_[depth].states);
+  const std::size_t along = swept_ % waiting_.size();
+  const bool is_upward = swept_++ / waiting_.size() % 2 == 0;
+  StateList& waiting = waiting_[is_upward ? waiting_.size() - 1 - along : along];
+  waiting = open_->members_of(waiting);
+
+  // No ending is open, so one that is no goal would pass for marked.
+  const EdgeFilter may_lead_to_a_goal = [&](const EdgeView& edge) {
+    const Ending* ending = site_.packed.ending_of(site_.packed.page(edge.to), edge.to);
+    return ending == nullptr || goals_ >= (ending->won ? Endings::won : Endings::all);
+  };
+  send_sources(site_, waiting, may_lead_to_a_goal, *open_, false, open_->receiver());
+  Step step = settle();
+  has_sweep_marked_ = has_sweep_marked_ || step.states > 0;
+  if (along + 1 == waiting_.size()) is_still_ = !std::exchange(has_sweep_marked_, false);
+  return step;
+}
+
+}  // namespace clew::lean

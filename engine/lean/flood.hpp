@@ -1,0 +1,65 @@
+#pragma once
+
+// Reverse reachability without edges. It starts with every state in play *open*, and takes out those that lead to a
+// goal; what is left cannot reach one.
+//
+// Where the rules can be turned round, this is a breadth-first search backward, which visits each state once. Where they
+// cannot, it sweeps the layers up and down, asking of each open state whether a move leaves the open ones, until a sweep
+// finds none. A sweep follows a path only as far as that keeps its direction, so a world may need many.
+//
+// All of it is for all ranks together. After an exception, it is of no more use.
+
+#include "engine/lean/layers.hpp"
+
+namespace clew::lean {
+
+class Flood {
+ public:
+  enum class Endings { none, won, all };
+
+  struct Step {
+    StateList marked;
+    std::uint64_t states = 0;  ///< Of all ranks.
+  };
+
+  /// `layers` are all expanded, and must outlive this. `seen` is null, or holds just their states.
+  Flood(Site& site, std::span<const Layer> layers, std::unique_ptr<Membership> seen);
+
+  /// Adds to the goals: these `endings` of the layers, and `others`, which are in play or beyond the layers.
+  void aim_at(Endings endings, const StateList& others);
+  /// Takes out what an earlier run's steps did, from batch `first` up to `end`.
+  void restore(std::span<JournalReader> parts, std::uint64_t first, std::uint64_t end, bool was_swept);
+
+  [[nodiscard]] bool has_goals() const { return goals_ != Endings::none; }
+  [[nodiscard]] bool is_done() const { return open_states_ == 0 || is_still_; }
+  [[nodiscard]] Step step();
+  [[nodiscard]] bool sweeps() const { return inverse_ == nullptr; }
+
+  [[nodiscard]] Membership& open() const { return *open_; }
+  /// On all ranks.
+  [[nodiscard]] std::uint64_t open_states() const { return open_states_; }
+  [[nodiscard]] const StateList& won() const { return won_; }
+  [[nodiscard]] const StateList& lost() const { return lost_; }
+
+ private:
+  [[nodiscard]] Step settle();
+  [[nodiscard]] Step sweep_layer();
+
+  Site& site_;
+  std::span<const Layer> layers_;
+  std::unique_ptr<Membership> open_;
+  StateList won_;
+  StateList lost_;
+  std::uint64_t open_states_ = 0;
+  Endings goals_ = Endings::none;
+  bool is_still_ = false;
+
+  const Inverse* inverse_ = nullptr;
+  StateList frontier_;
+
+  std::vector<StateList> waiting_;  ///< By layer: its open states, and perhaps some that no longer are.
+  std::size_t swept_ = 0;           ///< Layers so far, in all sweeps.
+  bool has_sweep_marked_ = false;
+};
+
+}  // namespace clew::lean

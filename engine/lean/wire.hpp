@@ -1,0 +1,45 @@
+#pragma once
+
+// Values as messages. All ranks run one build of clew, so this form may change freely.
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <cstring>
+#include <sstream>
+
+#include "support/network.hpp"
+
+namespace clew::lean {
+
+template <class... Values>
+[[nodiscard]] std::string serialised(const Values&... values) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive archive(bytes);
+  (archive(values), ...);
+  return bytes.str();
+}
+
+/// Throws cereal::Exception if `bytes` end too soon.
+template <class... Values>
+void deserialise(const std::string& bytes, Values&... values) {
+  std::istringstream stream(bytes);
+  cereal::BinaryInputArchive archive(stream);
+  (archive(values), ...);
+}
+
+[[nodiscard]] inline Message as_message(const std::string& bytes) {
+  Message message(1 + (bytes.size() + 7) / 8);
+  message[0] = bytes.size();
+  std::memcpy(message.data() + 1, bytes.data(), bytes.size());
+  return message;
+}
+
+[[nodiscard]] inline std::string bytes_in(const Message& message) {
+  return {reinterpret_cast<const char*>(message.data() + 1), message[0]};
+}
+
+}  // namespace clew::lean

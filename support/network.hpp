@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace clew {
+
+using Message = std::vector<std::uint64_t>;
+
+/// Carries messages between the processes of one job, its *ranks*. Those from one rank to another arrive whole
+/// and in order. Nothing here fails: if a rank is lost, the job is ended. For one thread at a time.
+class Network {
+ public:
+  Network() = default;
+  Network(const Network&) = delete;
+  Network& operator=(const Network&) = delete;
+  virtual ~Network() = default;
+
+  [[nodiscard]] virtual unsigned rank() const = 0;
+  [[nodiscard]] virtual unsigned ranks() const = 0;
+  /// How many ranks share this one's machine, itself included.
+  [[nodiscard]] virtual unsigned ranks_on_machine() const = 0;
+
+  /// Returns at once.
+  virtual void send(unsigned to, Message message) = 0;
+  /// Waits for the next one.
+  [[nodiscard]] virtual Message receive(unsigned from) = 0;
+  /// Keeps messages moving while the caller does other work.
+  virtual void poll() = 0;
+};
+
+}  // namespace clew
