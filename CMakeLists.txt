@@ -3,6 +3,7 @@ project(clew VERSION 0.1.0 DESCRIPTION "Proves that a game world can always be w
 
 option(CLEW_TESTS "Build the tests and benchmarks, if their libraries are installed" ${PROJECT_IS_TOP_LEVEL})
 option(CLEW_INSTALL "Give clew install and package rules" ${PROJECT_IS_TOP_LEVEL})
+option(CLEW_MPI "Build the module that clew loads under mpirun, if MPI is installed" ${PROJECT_IS_TOP_LEVEL})
 option(CLEW_WERROR "Treat compiler warnings as errors" OFF)
 set(CLEW_SANITIZE "" CACHE STRING "Empty, 'thread', or 'fuzz' (libFuzzer with ASan and UBSan; needs Clang)")
 set(CLEW_COLD_OPTIONS "" CACHE STRING "In a unity build, compiler options for the readers, reports, maps and command line")
@@ -378,12 +379,14 @@ endif()
 
 add_executable(clew
   checker/cli/arguments.cpp
+  checker/cli/checkpoints.cpp
   checker/cli/commands.cpp
   checker/cli/console.cpp
   checker/cli/forge.cpp
   checker/cli/forge_options.cpp
   checker/cli/main.cpp
   checker/cli/manual.cpp
+  checker/cli/mpi_job.cpp
   checker/cli/new.cpp
   checker/cli/outputs.cpp
   checker/cli/play.cpp
@@ -395,13 +398,15 @@ add_executable(clew
   checker/cli/play_signals.cpp
   checker/cli/simulate.cpp
   checker/cli/watch.cpp)
-target_link_libraries(clew PRIVATE clew::clew fmt::fmt CLI11::CLI11 ${CLEW_EDIT_LIBRARY})
+target_link_libraries(clew PRIVATE clew::clew fmt::fmt CLI11::CLI11 ${CLEW_EDIT_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(clew SYSTEM PRIVATE ${CLEW_EDIT_INCLUDE_DIR})
 clew_internal(clew)
 if(CMAKE_UNITY_BUILD AND CLEW_COLD_OPTIONS)
   clew_unit_options("${CLEW_COLD_OPTIONS}" readers players reports maps)
   target_compile_options(clew PRIVATE ${CLEW_COLD_OPTIONS})
 endif()
+
+include(cmake/mpi.cmake)
 
 if(CLEW_INSTALL)
   include(cmake/install.cmake)

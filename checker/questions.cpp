@@ -64,6 +64,8 @@ class Trials {
     request_.engine = brief.request.engine;
     request_.reduce = brief.request.reduce;
     request_.limits = brief.request.limits;
+    request_.resources = brief.request.resources;
+    request_.resources.checkpoint = nullptr;
   }
 
   bool can_win(const Model& variant) {

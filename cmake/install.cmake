@@ -3,6 +3,9 @@ include(CMakePackageConfigHelpers)
 
 set(clew_config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/clew)
 install(TARGETS clew)
+if(TARGET clew_mpi)
+  install(TARGETS clew_mpi LIBRARY DESTINATION ${clew_module_folder} COMPONENT mpi)
+endif()
 add_custom_command(TARGET clew POST_BUILD
   COMMAND clew generate man > ${PROJECT_BINARY_DIR}/clew.1
   COMMAND clew generate bash > ${PROJECT_BINARY_DIR}/clew.bash
@@ -29,4 +32,10 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS graphviz)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libtbb-dev, libfmt-dev, libyaml-cpp-dev")
+# The module is a package of its own, so that clew's does not depend on MPI.
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_NAME clew)
+set(CPACK_DEBIAN_MPI_PACKAGE_NAME clew-mpi)
+set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "clew (= ${PROJECT_VERSION}), openmpi-bin")
+set(CPACK_DEBIAN_MPI_DESCRIPTION "Lets clew share a search among the ranks of an MPI job")
 include(CPack)

@@ -6,12 +6,12 @@ packages=()
 for job in "$@"; do
     case $job in
         build) packages+=(g++ cmake make libtbb-dev libboost-graph-dev libcli11-dev libfmt-dev nlohmann-json3-dev
-            libeigen3-dev libutfcpp-dev libyaml-cpp-dev libedit-dev graphviz) ;;
+            libeigen3-dev libutfcpp-dev libyaml-cpp-dev libedit-dev libcereal-dev libxxhash-dev graphviz) ;;
         test) packages+=(ninja-build libgtest-dev libgmock-dev libbenchmark-dev python3 git file dpkg-dev clang
-            clang-tools libclang-rt-dev gcc spin rumur mandoc zsh chromium open-adventure)
+            clang-tools libclang-rt-dev gcc spin rumur mandoc zsh chromium open-adventure libopenmpi-dev openmpi-bin)
             command -v npm >/dev/null || packages+=(nodejs npm) ;;
         lint) packages+=(clang-format clang-tidy shellcheck flake8 mypy) ;;
-        bench) packages+=(libbenchmark-dev python3 gcc spin rumur nodejs) ;;
+        bench) packages+=(libbenchmark-dev python3 gcc spin rumur nodejs libopenmpi-dev openmpi-bin) ;;
         *) echo "usage: $0 build|test|lint|bench..." >&2; exit 2 ;;
     esac
 done

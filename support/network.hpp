@@ -29,4 +29,7 @@ class Network {
   virtual void poll() = 0;
 };
 
+/// The function with which a module makes its Network. The number changes whenever the class does.
+inline constexpr const char* kNetworkEntry = "clew_join_network_1";
+
 }  // namespace clew

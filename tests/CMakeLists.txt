@@ -15,8 +15,8 @@ endif()
 include(GoogleTest)
 
 add_library(clew_test_helpers STATIC
-  helpers/agreement.cpp helpers/oracle.cpp helpers/random_adventure.cpp helpers/random_model.cpp helpers/random_scenario.cpp
-  helpers/tales.cpp)
+  helpers/agreement.cpp helpers/local_job.cpp helpers/oracle.cpp helpers/random_adventure.cpp helpers/random_model.cpp
+  helpers/random_scenario.cpp helpers/tales.cpp)
 target_link_libraries(clew_test_helpers PUBLIC clew::clew fmt::fmt GTest::gmock_main)
 clew_internal(clew_test_helpers)
 target_compile_options(clew_test_helpers PRIVATE -O1)
@@ -35,6 +35,7 @@ clew_test(clew_engine_tests
   engine/agreement_test.cpp
   engine/audit_test.cpp
   engine/chance_test.cpp
+  engine/lean_test.cpp
   engine/table_test.cpp
   graph/reverse_reach_test.cpp)
 
@@ -43,6 +44,7 @@ clew_test(clew_tests
   checker/limits_aside_test.cpp
   checker/questions_test.cpp
   checker/statistics_test.cpp
+  engine/lean_store_test.cpp
   engine/reductions_test.cpp
   engine/symbolic_test.cpp
   engine/witness_test.cpp

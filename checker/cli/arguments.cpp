@@ -1,6 +1,7 @@
 #include "checker/cli/arguments.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 #include <CLI/CLI.hpp>
 
 #include <charconv>
@@ -55,7 +56,7 @@ double parse_seconds(const std::string& text, const char* option = "--time-limit
   throw CLI::ValidationError(option, in_quotes(text) + " is not a number of seconds above 0");
 }
 
-std::uint64_t parse_size(const std::string& text) {
+std::uint64_t parse_size(const std::string& text, const char* option) {
   if (const auto parts = split_number(text)) {
     const std::string unit = CLI::detail::to_lower(CLI::detail::trim_copy(std::string(parts->second)));
     double scale = 1;
@@ -66,7 +67,7 @@ std::uint64_t parse_size(const std::string& text) {
       scale *= 1024;
     }
   }
-  throw CLI::ValidationError("--memory", in_quotes(text) + " is not a size such as 512M or 4G");
+  throw CLI::ValidationError(option, in_quotes(text) + " is not a size such as 512M or 4G");
 }
 
 /// A value has no '=', but a pattern may.
@@ -262,9 +263,34 @@ class Parser {
            "Stop searching a world after this long")
         ->type_name("SECONDS");
     app.add_option_function<std::string>(
-           "--memory", [this](const std::string& text) { arguments_.bytes = parse_size(text); },
+           "--memory", [this](const std::string& text) { arguments_.bytes = parse_size(text, "--memory"); },
            "Such as 512M or 4G (default: what the machine or cgroup has)")
         ->type_name("SIZE");
+    const auto is_writable_folder = [](const std::string& path) {
+      const bool is_fit = access((path + "/.").c_str(), W_OK | X_OK) == 0 && !path.empty();
+      return is_fit ? "" : in_quotes(path) + " is not a folder that can be written to";
+    };
+    app.add_option("--spill", arguments_.spill_folder, "Where states go that outgrow memory (default: TMPDIR, or /var/tmp)")
+        ->check(is_writable_folder)
+        ->type_name("DIR");
+    app.add_option_function<std::string>(
+           "--disk", [this](const std::string& text) { arguments_.disk_bytes = text == "0" ? 0 : parse_size(text, "--disk"); },
+           "The most to spill; 0 is never (default: what the disk has)")
+        ->type_name("SIZE");
+  }
+
+  CLI::Option* add_checkpoint(CLI::App& app) {
+    CLI::Option* folder =
+        app.add_option("--checkpoint", arguments_.checkpoint, "Save a long search here; the same command resumes it")
+            ->check([](const std::string& path) { return path.empty() ? "it needs a folder's name" : ""; })
+            ->type_name("DIR");
+    const auto parse = [this](const std::string& text) {
+      arguments_.checkpoint_seconds = text == "0" ? 0 : parse_seconds(text, "--checkpoint-every");
+    };
+    app.add_option_function<std::string>("--checkpoint-every", parse, "The least time between saves (default: 10)")
+        ->needs(folder)
+        ->type_name("SECONDS");
+    return folder;
   }
 
   void add_check() {
@@ -275,14 +301,17 @@ class Parser {
                 "  clew check tale.js --after moves.txt\n"
                 "  clew check tale.js --fix | git apply\n"
                 "  clew check tale.js --win has:lamp,at:cellar --needs\n"
-                "  clew check tales/*.js --json report.json --time-limit 60");
+                "  clew check tales/*.js --json report.json --time-limit 60\n"
+                "  clew check huge.js --memory 8G --checkpoint saved\n"
+                "  mpirun -n 4 clew check huge.js");
     add_require(app);
     add_search_options(app);
+    CLI::Option* checkpoint = add_checkpoint(app);
     app.add_option("--html", arguments_.html, "Write a page with the findings, maps and profile")
         ->type_name("FILE");
     app.add_option("--sarif", arguments_.sarif, "Write SARIF, for code scanning")->type_name("FILE");
     app.add_option("--junit", arguments_.junit, "Write JUnit XML, for CI")->type_name("FILE");
-    app.add_flag("--watch", arguments_.watch, "Check again on every save");
+    app.add_flag("--watch", arguments_.watch, "Check again on every save")->excludes(checkpoint);
     app.add_flag("--fix", arguments_.fix, "Print the fixes as a diff, and the report on standard error");
     app.add_flag("--needs", arguments_.needs, "List the things and rooms that every win needs");
     app.add_flag("--no-return", arguments_.no_return, "List the moves that put a room out of reach for good");
@@ -302,6 +331,7 @@ class Parser {
                             "  clew solve tale.js --after moves.txt\n"
                             "  clew solve game.clf --query");
     add_search_options(app);
+    add_checkpoint(app);
     app.add_flag("--query", arguments_.query, "Celf: answer the file's #query instead")
         ->excludes("--win", "--lose", "--after");
   }
@@ -450,6 +480,7 @@ class Parser {
         ->type_name("N");
     add_require(app);
     add_search_options(app);
+    add_checkpoint(app);
     app.callback([this, &map, view] {
       arguments_.command = Command::map;
       if (map.project.empty() && !map.around) return;

@@ -58,6 +58,10 @@ struct Arguments {
   unsigned threads = 0;
   std::optional<double> seconds;
   std::optional<std::uint64_t> bytes;
+  std::string spill_folder;
+  std::optional<std::uint64_t> disk_bytes;
+  std::optional<std::string> checkpoint;
+  double checkpoint_seconds = 10;
   bool audit_all = false;
   bool profile = false;
   bool scaling = false;

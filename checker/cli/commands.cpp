@@ -5,10 +5,13 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "checker/checker.hpp"
+#include "checker/cli/checkpoints.hpp"
 #include "checker/cli/console.hpp"
 #include "checker/cli/forge.hpp"
+#include "checker/cli/mpi_job.hpp"
 #include "checker/cli/new.hpp"
 #include "checker/cli/outputs.hpp"
 #include "checker/cli/play.hpp"
@@ -18,6 +21,7 @@
 #include "checker/profiler.hpp"
 #include "checker/transcript.hpp"
 #include "clew/clew.hpp"
+#include "engine/lean/ranks.hpp"
 #include "reports/exports/exports.hpp"
 #include "reports/json.hpp"
 #include "reports/junit.hpp"
@@ -62,7 +66,34 @@ std::vector<MapRequest> maps_of(const Arguments& arguments) {
 
 class Commands {
  public:
-  explicit Commands(const Arguments& arguments) : arguments_(arguments), workers_(arguments.threads) {}
+  Commands(const Arguments& arguments, Network* network)
+      : arguments_(arguments),
+        network_(network),
+        workers_(arguments.threads > 0 ? arguments.threads : threads_for_a_rank(network)) {}
+
+  int run() {
+    const int code = dispatch();
+    checkpoints_.discard_spent();
+    return code;
+  }
+
+ private:
+  int dispatch() {
+    switch (arguments_.command) {
+      case Arguments::Command::check: return arguments_.watch ? check_on_every_save() : check();
+      case Arguments::Command::validate: return validate();
+      case Arguments::Command::solve: return solve();
+      case Arguments::Command::replay: return replay();
+      case Arguments::Command::play: return play();
+      case Arguments::Command::profile: return profile();
+      case Arguments::Command::simulate: return simulate();
+      case Arguments::Command::export_world: return export_world();
+      case Arguments::Command::forge: return forge();
+      case Arguments::Command::new_world: return run_new(arguments_);
+      case Arguments::Command::map: break;
+    }
+    return map();
+  }
 
   int check() {
     // With --fix, standard output holds the diff alone.
@@ -242,9 +273,19 @@ class Commands {
     return 0;
   }
 
- private:
   void print(std::string_view text) const {
     if (!claims_standard_output(arguments_)) write_whole("-", text);
+  }
+
+  [[nodiscard]] Resources resources() const {
+    // One world may be searched several times, as when a fix is checked.
+    const auto tell_once = [told = std::make_shared<std::set<std::string>>()](const std::string& note) {
+      if (told->insert(note).second) tell_note(note);
+    };
+    return {.steps_down = true,
+            .spill_folder = arguments_.spill_folder,
+            .disk_bytes = arguments_.disk_bytes,
+            .tell = tell_once};
   }
 
   [[nodiscard]] Request request_for(const std::string& world) const {
@@ -266,7 +307,8 @@ class Commands {
             .audit_whole = arguments_.audit_all,
             .limits = {arguments_.seconds, arguments_.bytes, &count_interrupts()},
             .profile =
-                arguments_.profile || arguments_.html || arguments_.command == Arguments::Command::profile};
+                arguments_.profile || arguments_.html || arguments_.command == Arguments::Command::profile,
+            .resources = resources()};
   }
 
   /// Reads them once, since they may be on standard input. Returns whether all is well.
@@ -283,14 +325,20 @@ class Commands {
       ProgressLine progress;
       Request request = request_for(world);
       request.limits.on_progress = [&](const Progress& now) { progress.update(now); };
+      request.resources.checkpoint = checkpoints_.begin(world);
+      request.resources.network = network_;
       report = how(request, workers_);
+      if (network_ != nullptr) lean::call_roll(*network_);
+      checkpoints_.end(report);
     }
     tell_errors(report.diagnostics);
     return report;
   }
 
   const Arguments& arguments_;
+  Network* network_;
   Workers workers_;
+  Checkpoints checkpoints_{arguments_};
   bool colour_ = wants_colour(STDOUT_FILENO);
   std::optional<SourceFile> after_;
   Diagnostics after_errors_;
@@ -303,24 +351,9 @@ int worse(int a, int b) {
   return kRank.at(static_cast<std::size_t>(a)) >= kRank.at(static_cast<std::size_t>(b)) ? a : b;
 }
 
-int run(const Arguments& arguments) {
+int run(const Arguments& arguments, Network* network) {
   require_safe_outputs(arguments);
-  Commands commands(arguments);
-  switch (arguments.command) {
-    case Arguments::Command::check:
-      return arguments.watch ? commands.check_on_every_save() : commands.check();
-    case Arguments::Command::validate: return commands.validate();
-    case Arguments::Command::solve: return commands.solve();
-    case Arguments::Command::replay: return commands.replay();
-    case Arguments::Command::play: return commands.play();
-    case Arguments::Command::profile: return commands.profile();
-    case Arguments::Command::simulate: return commands.simulate();
-    case Arguments::Command::export_world: return commands.export_world();
-    case Arguments::Command::forge: return commands.forge();
-    case Arguments::Command::new_world: return run_new(arguments);
-    case Arguments::Command::map: break;
-  }
-  return commands.map();
+  return Commands(arguments, network).run();
 }
 
 }  // namespace clew::cli

@@ -20,13 +20,9 @@ constexpr int kInterruptsToKill = 3;
 
 std::atomic<int> interrupt_count = 0;
 std::atomic<std::chrono::steady_clock::rep> last_interrupt = 0;
+std::atomic<bool> trusts_terminals = true;
 
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets any.
-  return value != nullptr ? value : "";
-}
-
-bool is_capable_terminal(int descriptor) { return isatty(descriptor) == 1 && environment("TERM") != "dumb"; }
+bool is_capable_terminal(int descriptor) { return is_terminal(descriptor) && environment("TERM") != "dumb"; }
 
 void on_interrupt(int signal) {
   // `timeout` and some shells send one signal twice, to the process and to its group.
@@ -39,11 +35,24 @@ void on_interrupt(int signal) {
 
 }  // namespace
 
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets any.
+  return value != nullptr ? value : "";
+}
+
+bool is_terminal(int descriptor) { return trusts_terminals && isatty(descriptor) == 1; }
+
+void distrust_terminals() { trusts_terminals = false; }
+
 bool wants_colour(int descriptor) {
   return is_capable_terminal(descriptor) && environment("NO_COLOR").empty();
 }
 
 void tell(std::string_view text) { (void)std::fwrite(text.data(), 1, text.size(), stderr); }
+
+void tell_note(const std::string& note) {
+  tell(fmt::format("{}clew: note: {}\n", is_capable_terminal(STDERR_FILENO) ? "\r\x1b[K" : "", printable(note)));
+}
 
 const std::atomic<int>& count_interrupts() {
   struct sigaction action {};

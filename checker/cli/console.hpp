@@ -10,11 +10,20 @@
 
 namespace clew::cli {
 
+/// Empty if it is not set.
+[[nodiscard]] std::string_view environment(const char* name);
+
+[[nodiscard]] bool is_terminal(int descriptor);
+/// From now on, none is.
+void distrust_terminals();
+
 /// Whether `descriptor` is a terminal, and NO_COLOR does not forbid it.
 [[nodiscard]] bool wants_colour(int descriptor);
 
 /// Writes to standard error. A failure there has nowhere to be reported.
 void tell(std::string_view text);
+/// A sentence about a run that goes on. It takes the place of the progress line.
+void tell_note(const std::string& note);
 
 /// From now on, SIGINT and SIGTERM are counted instead of ending the process, until the third.
 [[nodiscard]] const std::atomic<int>& count_interrupts();

@@ -44,6 +44,12 @@ A limit or an interrupt came before an answer.
 .TP
 .B NO_COLOR
 Turns colour off.
+.TP
+.B TMPDIR
+Where states go that outgrow memory, unless \-\-spill says.
+.TP
+.B CLEW_MPI
+1 joins an MPI job that mpirun did not start, as under srun. 0 never joins one.
 .SH SEE ALSO
 .BR dot (1).
 The full manual is installed in
@@ -74,7 +80,7 @@ std::string zsh_quoted(std::string_view text) { return "'" + replaced(text, "'",
 std::string zsh_specifications(const OptionHelp& option) {
   const std::string choices = choices_of(option);
   const std::string action = !choices.empty()                               ? "(" + choices + ")"
-                             : option.value == "FILE" || is_operand(option) ? "_files"
+                             : option.value == "FILE" || option.value == "DIR" || is_operand(option) ? "_files"
                                                                             : " ";
   if (is_operand(option))
     return " \\\n        " +

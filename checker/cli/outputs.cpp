@@ -8,6 +8,7 @@
 #include <fstream>
 #include <set>
 
+#include "checker/cli/console.hpp"
 #include "checker/cli/play_screen.hpp"
 #include "checker/play/save.hpp"
 #include "reports/graphviz.hpp"
@@ -95,7 +96,7 @@ std::string map_bytes(const Map& map, const std::string& format) {
 }
 
 std::string diff_to_show(std::string_view diff) {
-  if (isatty(STDOUT_FILENO) == 0) return std::string(diff);
+  if (!is_terminal(STDOUT_FILENO)) return std::string(diff);
   std::string shown;
   for (std::size_t end = 0; (end = diff.find_first_of("\n\t\r")) != std::string_view::npos;
        diff.remove_prefix(end + 1)) {

@@ -138,7 +138,8 @@ class Simulator {
                     .reduce = request_.reduce,
                     .fixes = Fixes::never,
                     .most_causes_of_an_action = kMostCausesOfAnAction,
-                    .limits = limits_for(kChecking)};
+                    .limits = limits_for(kChecking),
+                    .resources = request_.resources};
     if (request.limits.seconds) *request.limits.seconds *= kShareForChecks;
     const Report report = check_model(draft.model, request, workers_);
     for (const Diagnostic& diagnostic : report.diagnostics) {

@@ -19,6 +19,13 @@ namespace clew::lean {
   return static_cast<std::size_t>(static_cast<__uint128_t>(hash) * parts >> 64);
 }
 
+/// Modulo 2^64. Each step of Newton's method doubles the bits that are right.
+[[nodiscard]] constexpr Word inverse_of(Word odd) {
+  Word inverse = odd;
+  for (int step = 0; step < 5; ++step) inverse *= 2 - odd * inverse;
+  return inverse;
+}
+
 class CellCode {
  public:
   explicit CellCode(const PackedModel& packed);
@@ -50,9 +57,9 @@ class CellCode {
   /// The key of the record's cell, whose low bits are clear.
   template <std::size_t Words = 0>
   void read(const Word* record, Word* key) const {
-    Word hash = record[0] * inverse_of(kSecond);
+    Word hash = record[0] * kUndoSecond;
     hash ^= hash >> half_ & top_;
-    key[0] = ((hash * inverse_of(kFirst)) ^ salt<Words>(record)) >> (64 - hash_bits_) << low_bits_;
+    key[0] = ((hash * kUndoFirst) ^ salt<Words>(record)) >> (64 - hash_bits_) << low_bits_;
     if constexpr (Words != 1) std::copy_n(record + 1, words_ - 1, key + 1);
   }
 
@@ -70,13 +77,8 @@ class CellCode {
  private:
   static constexpr Word kFirst = 0x9E3779B97F4A7C15;
   static constexpr Word kSecond = 0xD6E8FEB86659FD93;
-
-  /// Modulo 2^64. Each step of Newton's method doubles the bits that are right.
-  static consteval Word inverse_of(Word odd) {
-    Word inverse = odd;
-    for (int step = 0; step < 5; ++step) inverse *= 2 - odd * inverse;
-    return inverse;
-  }
+  static constexpr Word kUndoFirst = inverse_of(kFirst);
+  static constexpr Word kUndoSecond = inverse_of(kSecond);
 
   /// Of all words but the first.
   template <std::size_t Words>

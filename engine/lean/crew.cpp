@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "engine/lean/lean_engine.hpp"
+#include "engine/lean/ranks.hpp"
 
 namespace clew::lean {
 namespace {
@@ -30,9 +30,15 @@ void perform_on(std::optional<Share>& share, Team& team, Budget& budget, const s
   }
 }
 
-void serve_search(const std::string& opening, Team& team, const Resources& resources, Workers& workers, const Limits& limits) {
+constexpr const char* kRollCall = "?";
+
+void serve_search(const std::string& opening, Team& team) {
   Model model;
-  deserialise(opening, model);
+  Resources resources;
+  Limits limits;
+  unsigned threads = 0;
+  deserialise(opening, model, resources, limits.bytes, threads);
+  Workers workers(threads);
   Budget budget(limits);
   std::optional<Share> share;
   const auto perform = [&](const std::function<void()>& task) {
@@ -55,7 +61,7 @@ void serve_search(const std::string& opening, Team& team, const Resources& resou
 
 Crew::Crew(const Model& model, const Resources& resources, Workers& workers, Budget& budget)
     : resources_(resources), budget_(budget), team_(resources.network) {
-  if (team_.ranks() > 1) team_.announce(serialised(model));
+  if (team_.ranks() > 1) team_.announce(serialised(model, resources, budget.limits().bytes, workers.count()));
   dismissal_.is_due = true;
   perform([&] { share_.emplace(model, resources, team_, workers, budget); });
 }
@@ -75,13 +81,18 @@ void Crew::perform(const std::function<void()>& task) {
   }
 }
 
-void serve(Network& network, const Resources& resources, Workers& workers, std::optional<std::uint64_t> bytes) {
+void serve(Network& network) {
   for (;;) {
     Team team(&network);
     const std::string opening = team.await_task();
     if (opening.empty()) return;
-    serve_search(opening, team, resources, workers, {.bytes = bytes});
+    opening == kRollCall ? network.send(0, {}) : serve_search(opening, team);
   }
+}
+
+void call_roll(Network& network) {
+  Team(&network).announce(kRollCall);
+  for (unsigned other = 1; other < network.ranks(); ++other) (void)network.receive(other);
 }
 
 void dismiss(Network& network) { Team(&network).announce(""); }

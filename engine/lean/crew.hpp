@@ -15,6 +15,11 @@ void serialize(Archive& archive, Question& question) {
   archive(question.condition, question.endings_count);
 }
 
+template <class Archive>
+void serialize(Archive& archive, Resources& resources) {
+  archive(resources.spill_folder, resources.disk_bytes, resources.planned_bytes);
+}
+
 namespace lean {
 
 template <class Result, class... Arguments>

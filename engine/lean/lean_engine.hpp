@@ -8,7 +8,6 @@
 #include "engine/explorer.hpp"
 #include "engine/resources.hpp"
 #include "engine/solution.hpp"
-#include "support/network.hpp"
 
 namespace clew::lean {
 
@@ -16,9 +15,5 @@ namespace clew::lean {
 /// BadCheckpoint.
 [[nodiscard]] std::unique_ptr<Solution> solve(const Model& model, const SearchOptions& options, const Resources& resources,
                                               Workers& workers, Budget& budget);
-
-/// What every rank but 0 does: its share of each search, within `bytes`, until rank 0 calls dismiss().
-void serve(Network& network, const Resources& resources, Workers& workers, std::optional<std::uint64_t> bytes);
-void dismiss(Network& network);
 
 }  // namespace clew::lean

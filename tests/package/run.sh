@@ -32,6 +32,15 @@ dpkg-deb --extract deb/clew_*.deb unpacked
 unpacked/usr/bin/clew check unpacked/usr/share/clew/examples/night-post.js >/dev/null
 echo "ok: .deb"
 
+if dpkg-deb --field deb/clew_*.deb Depends | grep mpi || ldd unpacked/usr/bin/clew | grep mpi; then exit 1; fi
+on_two_ranks() {
+    mpirun --allow-run-as-root --oversubscribe -n 2 unpacked/usr/bin/clew check unpacked/usr/share/clew/examples/night-post.js
+}
+{ on_two_ranks 2>&1 || true; } | grep "has no MPI module" >/dev/null
+dpkg-deb --extract deb/clew-mpi_*.deb unpacked
+on_two_ranks >/dev/null
+echo "ok: MPI is a package of its own"
+
 # A repository of the working tree, so that uncommitted changes are tested too.
 mkdir origin
 tar -C "$root" --exclude=./.git --exclude='./build*' --exclude=./node_modules -cf - . | tar -C origin -xf -

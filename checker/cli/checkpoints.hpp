@@ -1,0 +1,29 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "checker/cli/arguments.hpp"
+#include "engine/lean/checkpoint.hpp"
+#include "reports/report.hpp"
+
+namespace clew::cli {
+
+/// What --checkpoint asks for, for each world of a command in turn.
+class Checkpoints {
+ public:
+  explicit Checkpoints(const Arguments& arguments) : arguments_(arguments) {}
+
+  /// For the next world; null if none is wanted.
+  [[nodiscard]] Checkpoint* begin(const std::string& world);
+  void end(const Report& report);
+  /// Once all output is written, removes those whose searches need not go on.
+  void discard_spent();
+
+ private:
+  const Arguments& arguments_;
+  std::deque<Checkpoint> all_;
+  std::vector<Checkpoint*> spent_;
+};
+
+}  // namespace clew::cli
