@@ -1,11 +1,18 @@
 #include "engine/lean/flood.hpp"
 
 #include "engine/lean/edges.hpp"
+#include "support/count_bits.hpp"
 
 namespace clew::lean {
+namespace {
+
+constexpr std::int64_t kFirstCredit = 1 << 17;
+constexpr std::int64_t kCreditForAState = 2;
+
+}  // namespace
 
 Flood::Flood(Site& site, std::span<const Layer> layers, std::unique_ptr<Membership> seen)
-    : site_(site), layers_(layers), open_(std::move(seen)) {
+    : site_(site), layers_(layers), open_(std::move(seen)), credit_(site.shards.count(), kFirstCredit) {
   const bool is_filled = open_ != nullptr;
   if (!is_filled) open_ = std::make_unique<Membership>(site);
   std::vector<StateList> won;
@@ -24,7 +31,6 @@ Flood::Flood(Site& site, std::span<const Layer> layers, std::unique_ptr<Membersh
   open_->accept(lost_);
   open_states_ = site.team.sum(states - states_in(won_) - states_in(lost_));
   inverse_ = site.inverse();
-
 }
 
 void Flood::aim_at(Endings endings, const StateList& others) {
@@ -48,21 +54,69 @@ void Flood::restore(std::span<JournalReader> parts, std::uint64_t first, std::ui
   }
 }
 
-Flood::Step Flood::settle() {
-  Step step{open_->settle()};
-  step.states = site_.team.sum(states_in(step.marked));
+Flood::Step Flood::settle(StateList passed) {
+  Step step{open_->settle(), std::move(passed)};
+  step.states = site_.team.sum(states_in(step.marked) + states_in(step.passed));
   open_states_ -= step.states;
   return step;
 }
 
 Flood::Step Flood::step() {
   if (sweeps()) return sweep_layer();
-  site_.spread(inverse_->rules(), frontier_, open_->receiver());
+  StateList passed = undo_moves();
   frontier_.clear();
-  Step step = settle();
+  Step step = settle(std::move(passed));
   frontier_ = step.marked;
   is_still_ = step.states == 0;
   return step;
+}
+
+// Each lane keeps to its own shard, since it reads and changes that shard's table.
+StateList Flood::undo_moves() {
+  struct alignas(kThreadAlignment) Lane {
+    RunReader reader;
+    RunWriter passed;
+    RecordView block;
+  };
+  const std::size_t stride = site_.code.stride();
+  std::vector<Lane> lanes;
+  for (unsigned shard = 0; shard < site_.shards.count(); ++shard) {
+    lanes.push_back({RunReader(run_of(frontier_, shard).get()), RunWriter(site_.depot, stride)});
+    site_.spreader(shard).reset();
+  }
+  const auto send_some = [&](unsigned shard, Outbox& outbox) {
+    Lane& lane = lanes[shard];
+    if (lane.block.empty() && (lane.block = lane.reader.next()).empty()) return false;
+    const RecordView some = lane.block.first(std::min(lane.block.size(), Shards::kRecordsSentAtOnce * stride));
+    lane.block = lane.block.subspan(some.size());
+    undo_through_cells(some, shard, lane.passed, outbox);
+    return true;
+  };
+  const Shards::Source source = [&](unsigned shard, Outbox& outbox, std::size_t words) {
+    const bool has_more = site_.shards.fill(shard, words, [&] { return send_some(shard, outbox); });
+    site_.spreader(shard).spread(inverse_->rules(), {}, outbox);
+    return has_more;
+  };
+  site_.shards.route(states_in(frontier_), source, open_->receiver());
+  return site_.shards.make(0, [&](unsigned shard) { return std::move(lanes[shard].passed).finish(); });
+}
+
+void Flood::undo_through_cells(RecordView records, unsigned shard, RunWriter& passed, Outbox& outbox) {
+  Spreader& spreader = site_.spreader(shard);
+  std::int64_t& credit = credit_[shard];
+  if (credit <= 0 || !open_->is_in_memory(shard)) return spreader.spread(inverse_->rules(), records, outbox);
+
+  const std::size_t stride = site_.code.stride();
+  Records cells;
+  cells.add(records);
+  for (std::size_t at = stride - 1; at < cells.size(); at += stride) cells.data()[at] = ~Word{0};
+  open_->find(cells.all(), shard);
+  spreader.spread_through(inverse_->rules(), records, cells.all(), outbox);
+  for (std::size_t at = stride - 1; at < cells.size(); at += stride) {
+    credit += kCreditForAState * static_cast<std::int64_t>(count_bits(cells.data()[at])) - 1;
+  }
+  passed.add(cells.all());
+  open_->take_out(cells.all(), shard);
 }
 
 Flood::Step Flood::sweep_layer() {

@@ -3,7 +3,8 @@
 // Reverse reachability without edges. It starts with every state in play *open*, and takes out those that lead to a
 // goal; what is left cannot reach one.
 //
-// Where the rules can be turned round, this is a breadth-first search backward, which visits each state once. Where they
+// Where the rules can be turned round, this is a search backward, which visits each state once. Distances
+// do not matter here, so it follows a state through its whole cell at once, and so handles far fewer records. Where they
 // cannot, it sweeps the layers up and down, asking of each open state whether a move leaves the open ones, until a sweep
 // finds none. A sweep follows a path only as far as that keeps its direction, so a world may need many.
 //
@@ -19,6 +20,7 @@ class Flood {
 
   struct Step {
     StateList marked;
+    StateList passed;          ///< Marked too, but already followed further.
     std::uint64_t states = 0;  ///< Of all ranks.
   };
 
@@ -42,7 +44,9 @@ class Flood {
   [[nodiscard]] const StateList& lost() const { return lost_; }
 
  private:
-  [[nodiscard]] Step settle();
+  [[nodiscard]] Step settle(StateList passed = {});
+  [[nodiscard]] StateList undo_moves();
+  void undo_through_cells(RecordView records, unsigned shard, RunWriter& passed, Outbox& outbox);
   [[nodiscard]] Step sweep_layer();
 
   Site& site_;
@@ -56,6 +60,8 @@ class Flood {
 
   const Inverse* inverse_ = nullptr;
   StateList frontier_;
+  /// By shard, how many more records may be followed through their cells. Each state that is so passed earns some.
+  PerWorker<std::int64_t> credit_;
 
   std::vector<StateList> waiting_;  ///< By layer: its open states, and perhaps some that no longer are.
   std::size_t swept_ = 0;           ///< Layers so far, in all sweeps.

@@ -7,6 +7,8 @@ namespace {
 
 constexpr std::uint32_t kUnknownPart = UINT32_MAX;
 constexpr std::size_t kMostParts = std::size_t{1} << 31;
+constexpr Word kUnknownRoot = ~Word{0};
+constexpr std::size_t kMostWordsKeptLately = 1 << 15;
 constexpr std::size_t kBytesForAPart = sizeof(Word) + 2 * sizeof(std::uint32_t);
 
 std::size_t first_slot(Word value, std::size_t slots) {
@@ -16,7 +18,9 @@ std::size_t first_slot(Word value, std::size_t slots) {
 }  // namespace
 
 KeyTree::KeyTree(std::size_t words, std::size_t batch, Depot& depot)
-    : words_(words), nodes_in_a_batch_(batch * 2 * words), depot_(depot), values_{0}, memos_(2 * words) {
+    : words_(words), nodes_in_a_batch_(batch * 2 * words), depot_(depot), values_{0}, memos_(2 * words),
+ lately_slots_(std::min(depot.plan().sorting_words / 2, kMostWordsKeptLately) / (words + 1) + 1) {
+  lately_.resize(lately_slots_ * (words + 1));
   index(nodes_in_a_batch_ + 1);
 }
 
@@ -52,13 +56,22 @@ std::uint32_t KeyTree::number_of(Word value, bool adds) {
   return slots_[at] = static_cast<std::uint32_t>(values_.size() - 1);
 }
 
-Word KeyTree::root_of(const Word* words, bool adds) {
+Word KeyTree::root_of(const Word* words, Word hash, bool adds) {
+  // An empty slot is right too: words that are all 0 have the root 0.
+  Word* const slot = &lately_[first_slot(hash, lately_slots_) * (words_ + 1)];
+  if (is_same_cell(words, slot, words_ + 1)) return slot[words_];
+  const Word root = climb(words, adds);
+  if (root != kUnknownRoot) *std::copy_n(words, words_, slot) = root;
+  return root;
+}
+
+Word KeyTree::climb(const Word* words, bool adds) {
   const auto halves = [&](std::size_t place) { return Word{memos_[2 * place].number} << 32 | memos_[2 * place + 1].number; };
   for (std::size_t place = 2 * words_ - 1; place > 1; --place) {
     const Word value = place >= words_ ? words[place - words_] : halves(place);
     if (value == memos_[place].value) continue;
     const std::uint32_t number = number_of(value, adds);
-    if (number == kUnknownPart) return ~Word{0};
+    if (number == kUnknownPart) return kUnknownRoot;
     memos_[place] = {value, number};
   }
   return halves(1);
@@ -67,6 +80,7 @@ Word KeyTree::root_of(const Word* words, bool adds) {
 void KeyTree::clear() {
   values_.resize(1);
   std::ranges::fill(slots_, 0);
+  std::ranges::fill(lately_, 0);
   std::ranges::fill(memos_, Memo{});
 }
 

@@ -23,7 +23,8 @@ class KeyTree {
   /// Returns whether another batch can be added.
   [[nodiscard]] bool make_room();
   /// The word for `words`. Without `adds`, it is one that was never added if they have a part that is new.
-  [[nodiscard]] Word root_of(const Word* words, bool adds);
+  /// `hash` is the same whenever the words are looked up for the same cell.
+  [[nodiscard]] Word root_of(const Word* words, Word hash, bool adds);
   void clear();
 
  private:
@@ -33,6 +34,7 @@ class KeyTree {
     std::uint32_t number = 0;
   };
 
+  [[nodiscard]] Word climb(const Word* words, bool adds);
   [[nodiscard]] std::uint32_t number_of(Word value, bool adds);
   void index(std::size_t capacity);
 
@@ -43,6 +45,9 @@ class KeyTree {
   std::vector<std::uint32_t> slots_;  ///< Open-addressed, and at most half full.
   /// As a heap: the halves of place p are 2p and 2p + 1, and the words come last.
   std::vector<Memo> memos_;
+  /// Some words and their root, by hash. A cell is met again and again in a few layers running.
+  std::vector<Word> lately_;
+  std::size_t lately_slots_;
   std::uint64_t claimed_ = 0;
 };
 

@@ -10,6 +10,12 @@
 namespace clew::lean {
 namespace {
 
+std::set<State> targets_of(const std::vector<Move>& moves) {
+  std::set<State> targets;
+  for (const Move& move : moves) targets.insert(move.next);
+  return targets;
+}
+
 /// For one shard.
 class Auditor {
  public:
@@ -24,19 +30,28 @@ class Auditor {
     }
     const std::vector<Move> moves = moves_from(model_, state);
     if (moves != moves_from(model_, state) || moves != labelled_moves(site_.packed, key)) return false;
-    std::set<State> targets;
-    for (const Move& move : moves) targets.insert(move.next);
+    const std::set<State> targets = targets_of(moves);
     if (spread(site_.packed, state) != targets || spreader_.edges != moves.size()) return false;
 
     const Inverse* inverse = site_.inverse();
     if (inverse == nullptr) return true;
-    const auto leads_back = [&](const State& target) { return spread(inverse->rules(), target).contains(state); };
+    const auto leads_back = [&](const State& target) {
+      std::vector<Word> there(layout_.words());
+      layout_.pack(target, there.data());
+      inverse->rules().expand_labelled(there.data(), actions_, targets_);
+      for (std::size_t at = 0; at < targets_.size(); at += there.size()) {
+        if (std::equal(key, key + there.size(), &targets_[at])) return true;
+      }
+      return false;
+    };
     const auto is_real = [&](const Move& back) {
       std::vector<Move> real;
       append_moves(model_, inverse->undone_by(back.action), back.next, real);
       return std::ranges::find(real, state, &Move::next) != real.end();
     };
-    return std::ranges::all_of(targets, leads_back) && std::ranges::all_of(labelled_moves(inverse->rules(), key), is_real);
+    const std::vector<Move> ways_back = labelled_moves(inverse->rules(), key);
+    return std::ranges::all_of(targets, leads_back) && std::ranges::all_of(ways_back, is_real) &&
+           spread(inverse->rules(), state) == targets_of(ways_back);
   }
 
  private:
@@ -51,12 +66,10 @@ class Auditor {
     return (RunFinder(run_of(list, shard)).mask_of(record.data()) & record.back()) != 0;
   }
 
-  [[nodiscard]] std::vector<Move> labelled_moves(const PackedModel& rules, const Word* key) const {
-    std::vector<ActionId> actions;
-    std::vector<Word> targets;
-    rules.expand_labelled(key, actions, targets);
+  [[nodiscard]] std::vector<Move> labelled_moves(const PackedModel& rules, const Word* key) {
+    rules.expand_labelled(key, actions_, targets_);
     std::vector<Move> moves;
-    for (std::size_t i = 0; i < actions.size(); ++i) moves.push_back({actions[i], layout_.unpack(&targets[i * layout_.words()])});
+    for (std::size_t i = 0; i < actions_.size(); ++i) moves.push_back({actions_[i], layout_.unpack(&targets_[i * layout_.words()])});
     return moves;
   }
 
@@ -79,6 +92,8 @@ class Auditor {
   const Model& model_;
   const KeyLayout& layout_;
   Spreader spreader_;
+  std::vector<ActionId> actions_;
+  std::vector<Word> targets_;
 };
 
 /// Picks `sample` of `states` at even steps, as they pass.

@@ -46,7 +46,7 @@ const Word* Ledger::rests_of(RecordView batch, bool adds) {
   if (stride_ == 2) return nullptr;
   for (std::size_t i = 0; i * stride_ < batch.size(); ++i) {
     const Word* const others = &batch[i * stride_ + 1];
-    rests_[i] = tree_ ? tree_->root_of(others, adds) : others[0];
+    rests_[i] = tree_ ? tree_->root_of(others, batch[i * stride_], adds) : others[0];
   }
   return rests_.data();
 }
@@ -94,6 +94,10 @@ void Ledger::accept(const SharedRun& run) {
     in_batches(block, [&](RecordSpan batch) { apply(batch); });
   }
   keep(run);
+}
+
+void Ledger::take_out(RecordSpan records) {
+  in_batches(records, [&](RecordSpan batch) { apply(batch); });
 }
 
 void Ledger::keep(SharedRun run) {

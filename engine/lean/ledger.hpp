@@ -28,7 +28,10 @@ class Ledger {
   /// The same as both, without a copy, for states that all make a difference.
   void accept(const SharedRun& run);
 
-  /// These two are not for use between offer() and settle().
+  /// For a set that drains, and is in memory: these states all make a difference, and settle() does not give them.
+  void take_out(RecordSpan records);
+
+  /// Unless it is in memory, these two are not for use between offer() and settle().
   void start_draining();
   /// Narrows the masks of `records` to the states that are in the set.
   void find(RecordSpan records);

@@ -20,6 +20,7 @@ class Membership {
   void start_draining();
 
   void find(RecordSpan records, unsigned shard) { parts_[shard].ledger.find(records); }
+  void take_out(RecordSpan records, unsigned shard) { parts_[shard].ledger.take_out(records); }
   [[nodiscard]] bool is_in_memory(unsigned shard) const { return parts_[shard].ledger.is_in_memory(); }
   [[nodiscard]] StateList members_of(const StateList& list);
 

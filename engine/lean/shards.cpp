@@ -8,8 +8,6 @@ namespace {
 // Below these, waking another thread costs more than it saves.
 constexpr std::uint64_t kFewestStatesForThreads = 512;
 constexpr std::size_t kWordsWorthAState = 4;
-// A record can have thousands of moves, so an outbox is looked at after a few.
-constexpr std::size_t kRecordsSentAtOnce = 32;
 
 /// Deals out the pages of a list. Each lane starts on its own shard, and then helps with the others.
 class Feed {
@@ -144,24 +142,31 @@ StateList Shards::all_of(std::span<const StateList> lists) {
 void Shards::route(const StateList& list, const Sender& send, const Receiver& receive) {
   Feed feed(list, count());
   const Source source = [&](unsigned lane, Outbox& outbox, std::size_t words) {
-    RecordView some;
-    for (std::size_t sent = 1; !(some = feed.next(lane, kRecordsSentAtOnce)).empty(); ++sent) {
-      send(some, lane, outbox);
-      if (outbox.words() >= words) break;
-      if (sent % 64 != 0) continue;
-      depot_.budget().require();
-      if (lane == 0) team_.poll();
-    }
+    const bool has_more = fill(lane, words, [&] {
+      const RecordView some = feed.next(lane, kRecordsSentAtOnce);
+      if (!some.empty()) send(some, lane, outbox);
+      return !some.empty();
+    });
     send({}, lane, outbox);
-    return !some.empty();
+    return has_more;
   };
   route(states_in(list), source, receive);
+}
+
+bool Shards::fill(unsigned lane, std::size_t words, const std::function<bool()>& send_some) {
+  for (std::size_t sent = 1; send_some(); ++sent) {
+    if (outboxes_[lane].words() >= words) return true;
+    if (sent % 64 != 0) continue;
+    depot_.budget().require();
+    if (lane == 0) team_.poll();
+  }
+  return false;
 }
 
 // In each round every rank sends one message to every other, and says in it whether it has more. It makes the next
 // round's records while those messages travel.
 void Shards::route(std::uint64_t states, const Source& source, const Receiver& receive) {
-  const auto fill = [&] {
+  const auto fill_all = [&] {
     std::atomic<bool> has_more = false;  // Publishes nothing.
     for_each(states, [&](unsigned lane) {
       outboxes_[lane].clear();
@@ -169,12 +174,12 @@ void Shards::route(std::uint64_t states, const Source& source, const Receiver& r
     });
     return has_more.load();
   };
-  for (bool has_more = fill(), goes_on = true; goes_on;) {
+  for (bool has_more = fill_all(), goes_on = true; goes_on;) {
     depot_.budget().require();
     send_to_other_ranks(has_more);
     deliver_own(receive);
     if ((goes_on = has_more)) {
-      has_more = fill();
+      has_more = fill_all();
     } else {
       for (Outbox& outbox : outboxes_) outbox.clear();
     }

@@ -56,6 +56,9 @@ class Shards {
   /// Puts more in `outbox` while it has fewer than `words`. Returns whether there may be more still.
   using Source = std::function<bool(unsigned lane, Outbox& outbox, std::size_t words)>;
 
+  /// A record can have thousands of moves, so an outbox is looked at after a few.
+  static constexpr std::size_t kRecordsSentAtOnce = 32;
+
   Shards(Team& team, Workers& workers, Depot& depot);
 
   [[nodiscard]] unsigned count() const { return depot_.plan().shards; }
@@ -79,6 +82,8 @@ class Shards {
   /// These two are for all ranks together. Each record that is sent reaches `receive` on the rank that owns it.
   void route(const StateList& list, const Sender& send, const Receiver& receive);
   void route(std::uint64_t states, const Source& source, const Receiver& receive);
+  /// For a Source. Calls `send_some` until the lane's outbox has `words`, or until it returns false, as this then does.
+  [[nodiscard]] bool fill(unsigned lane, std::size_t words, const std::function<bool()>& send_some);
 
  private:
   void send_to_other_ranks(bool has_more);

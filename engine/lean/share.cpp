@@ -66,7 +66,10 @@ FloodTally Share::restore_flood(std::uint64_t steps, bool was_swept) {
 
 FloodTally Share::step_flood(std::optional<std::uint64_t> batch) {
   const Flood::Step step = flood_.value().step();
-  if (batch) journal_.value().add(*batch, step.marked, site_.shards);
+  if (batch) {
+    journal_.value().add(*batch, step.marked, site_.shards);
+    journal_->add(*batch, step.passed, site_.shards);
+  }
   return flood_tally(step.states);
 }
 

@@ -23,6 +23,8 @@ class Site {
   void spread(const PackedModel& rules, const StateList& list, const Shards::Receiver& receive,
               const std::function<void(Spreader&)>& after_some = {});
 
+  [[nodiscard]] Spreader& spreader(unsigned lane) { return spreaders_[lane]; }
+
   /// The states of `list` for whose keys `holds`, which must be safe from any thread.
   [[nodiscard]] StateList select(const StateList& list, const std::function<bool(const Word* key)>& holds);
 

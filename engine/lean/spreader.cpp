@@ -11,22 +11,129 @@ constexpr unsigned kLongCacheBits = 7;
 Spreader::Spreader(const CellCode& code)
     : code_(code), cache_(code.stride() << (code.words() == 1 ? kCacheBits : kLongCacheBits)), key_(code.words()), next_(code.words()) {}
 
+[[gnu::always_inline]] inline Word Spreader::spread_short(const PackedModel& rules, Word cell, Word states) {
+  const Word low_mask = code_.low_mask();
+  Word* const cache = cache_.data();
+  std::uint64_t moves = 0;
+  Word within_cell = 0;
+  for (; states != 0; states &= states - 1) {
+    const Word key = cell | static_cast<unsigned>(std::countr_zero(states));
+    const PackedModel::Page& page = rules.page(&key);
+    if (const Ending* ending = rules.ending_of<1>(page, &key)) [[unlikely]] {
+      key_[0] = key;
+      note_ending(*ending, key_.data());
+      continue;
+    }
+    Word* out = evicted_.room(2 * page.most_moves);
+    // Everything is written, and the count says what is kept: branches here would be mispredicted.
+    const auto hold = [&](Word next) {
+      const Word home = next & ~low_mask;
+      const Word bit = Word{1} << (next & low_mask);
+      Word* const slot = cache + 2 * (home * 0x9E3779B97F4A7C15 >> (64 - kCacheBits));
+      const Word held = slot[0];
+      const Word mask = slot[1];
+      const Word if_same = Word{0} - (held == home ? 1 : 0);
+      out[0] = held;
+      out[1] = mask;
+      out += (mask & ~if_same) != 0 ? 2 : 0;
+      slot[0] = home;
+      slot[1] = (mask & if_same) | bit;
+      within_cell |= bit & (Word{0} - (home == cell ? 1 : 0));
+      moves += next != key ? 1 : 0;
+    };
+    PackedModel::for_each_firing<1>(page, &key, [&](const PackedModel::Rule& rule) {
+      if (rule.interpreted) [[unlikely]] {
+        const std::size_t results = interpret(rules, page, rule, &key);
+        for (std::size_t result = 0; result < results; ++result) hold(next_[result]);
+      } else {
+        hold((key & rule.first.keep) + rule.first.set);
+      }
+    });
+    evicted_.end_at(out);
+  }
+  edges += moves;
+  return within_cell;
+}
+
+// The cell is that of key_. Moves within it are left to the caller to send.
+Word Spreader::spread_long(const PackedModel& rules, Word states, Outbox& outbox) {
+  const std::size_t words = code_.words();
+  const Word low_mask = code_.low_mask();
+  Word* const key = key_.data();
+  const Word cell = key[0] & ~low_mask;
+  std::uint64_t moves = 0;
+  Word within_cell = 0;
+  for (; states != 0; states &= states - 1) {
+    const Word here = key[0] = cell | static_cast<unsigned>(std::countr_zero(states));
+    const PackedModel::Page& page = rules.page(key);
+    if (const Ending* ending = rules.ending_of(page, key)) [[unlikely]] {
+      note_ending(*ending, key);
+      continue;
+    }
+    PackedModel::for_each_firing(page, key, [&](const PackedModel::Rule& rule) {
+      if (rule.interpreted) [[unlikely]] {
+        const std::size_t results = interpret(rules, page, rule, key);
+        for (std::size_t result = 0; result < results; ++result) hold_long(&next_[result * words], outbox);
+        moves += results;
+      } else if (const Word first = (here & rule.first.keep) + rule.first.set; rule.reach <= 64 && (first ^ here) <= low_mask) {
+        within_cell |= Word{1} << (first & low_mask);
+        moves += first != here ? 1 : 0;
+      } else if (rule.apply(key, next_.data(), words)) {
+        hold_long(next_.data(), outbox);
+        ++moves;
+      }
+    });
+  }
+  edges += moves;
+  return within_cell;
+}
+
 void Spreader::spread(const PackedModel& rules, RecordView records, Outbox& outbox) {
-  const bool is_short = code_.words() == 1;
+  const std::size_t words = code_.words();
   if (records.empty()) {
     if (!is_holding_) return;
-    is_short ? send_short(cache_, outbox) : outbox.add_all(cache_, code_.stride());
+    words == 1 ? send_short(cache_, outbox) : outbox.add_all(cache_, code_.stride());
     return empty_cache();
   }
   is_holding_ = true;
-  if (!is_short) return spread_long(rules, records, outbox);
-  evicted_.clear();
-  spread_short(rules, records);
+  if (words == 1) {
+    for (std::size_t at = 0; at < records.size(); at += 2) {
+      Word cell = 0;
+      code_.read<1>(&records[at], &cell);
+      spread_short(rules, cell, records[at + 1]);
+    }
+    return send_evicted(outbox);
+  }
+  for (std::size_t at = 0; at < records.size(); at += words + 1) {
+    code_.read(&records[at], key_.data());
+    const Word within_cell = spread_long(rules, records[at + words], outbox);
+    if (within_cell != 0) *std::copy_n(&records[at], words, outbox.add(records[at], words + 1)) = within_cell;
+  }
+}
+
+void Spreader::spread_through(const PackedModel& rules, RecordView records, RecordSpan open, Outbox& outbox) {
+  const std::size_t words = code_.words();
+  is_holding_ = true;
+  for (std::size_t at = 0; at < records.size(); at += words + 1) {
+    words == 1 ? code_.read<1>(&records[at], key_.data()) : code_.read(&records[at], key_.data());
+    const Word cell = key_[0];
+    Word left = open[at + words];
+    for (Word states = records[at + words]; states != 0; left ^= states) {
+      states = left & (words == 1 ? spread_short(rules, cell, states) : spread_long(rules, states, outbox));
+    }
+    open[at + words] ^= left;
+  }
+  send_evicted(outbox);
+}
+
+void Spreader::send_evicted(Outbox& outbox) {
   send_short(evicted_.all(), outbox);
+  evicted_.clear();
 }
 
 void Spreader::reset() {
   if (is_holding_) empty_cache();
+  evicted_.clear();
   edges = 0;
   won.clear();
   lost.clear();
@@ -35,49 +142,6 @@ void Spreader::reset() {
 void Spreader::empty_cache() {
   for (std::size_t at = code_.words(); at < cache_.size(); at += code_.stride()) cache_[at] = 0;
   is_holding_ = false;
-}
-
-void Spreader::spread_short(const PackedModel& rules, RecordView records) {
-  const Word low_mask = code_.low_mask();
-  Word* const cache = cache_.data();
-  std::uint64_t moves = 0;
-  for (std::size_t at = 0; at < records.size(); at += 2) {
-    Word cell = 0;
-    code_.read<1>(&records[at], &cell);
-    for (Word states = records[at + 1]; states != 0; states &= states - 1) {
-      const Word key = cell | static_cast<unsigned>(std::countr_zero(states));
-      const PackedModel::Page& page = rules.page(&key);
-      if (const Ending* ending = rules.ending_of<1>(page, &key)) [[unlikely]] {
-        note_ending(*ending, &key);
-        continue;
-      }
-      Word* out = evicted_.room(2 * page.most_moves);
-      // Everything is written, and the count says what is kept: branches here would be mispredicted.
-      const auto hold = [&](Word next) {
-        const Word home = next & ~low_mask;
-        Word* const slot = cache + 2 * (home * 0x9E3779B97F4A7C15 >> (64 - kCacheBits));
-        const Word held = slot[0];
-        const Word mask = slot[1];
-        const Word if_same = Word{0} - (held == home ? 1 : 0);
-        out[0] = held;
-        out[1] = mask;
-        out += (mask & ~if_same) != 0 ? 2 : 0;
-        slot[0] = home;
-        slot[1] = (mask & if_same) | Word{1} << (next & low_mask);
-        moves += next != key ? 1 : 0;
-      };
-      PackedModel::for_each_firing<1>(page, &key, [&](const PackedModel::Rule& rule) {
-        if (rule.interpreted) [[unlikely]] {
-          const std::size_t results = interpret(rules, page, rule, &key);
-          for (std::size_t result = 0; result < results; ++result) hold(next_[result]);
-        } else {
-          hold((key & rule.first.keep) + rule.first.set);
-        }
-      });
-      evicted_.end_at(out);
-    }
-  }
-  edges += moves;
 }
 
 void Spreader::send_short(RecordView cells, Outbox& outbox) const {
@@ -89,36 +153,6 @@ void Spreader::send_short(RecordView cells, Outbox& outbox) const {
     Word* const record = outbox.add(hash, 2);
     record[0] = hash;
     record[1] = mask;
-  }
-}
-
-void Spreader::spread_long(const PackedModel& rules, RecordView records, Outbox& outbox) {
-  const std::size_t words = code_.words();
-  const Word low_mask = code_.low_mask();
-  for (std::size_t at = 0; at < records.size(); at += words + 1) {
-    Word within_cell = 0;
-    code_.for_each_state(&records[at], key_.data(), [&](const Word* key) {
-      const PackedModel::Page& page = rules.page(key);
-      if (const Ending* ending = rules.ending_of(page, key)) [[unlikely]] {
-        return note_ending(*ending, key);
-      }
-      PackedModel::for_each_firing(page, key, [&](const PackedModel::Rule& rule) {
-        if (rule.interpreted) [[unlikely]] {
-          const std::size_t results = interpret(rules, page, rule, key);
-          for (std::size_t result = 0; result < results; ++result) hold_long(&next_[result * words], outbox);
-          edges += results;
-        } else if (const Word first = (key[0] & rule.first.keep) + rule.first.set;
-                   rule.reach <= 64 && (first ^ key[0]) <= low_mask) {
-          within_cell |= Word{1} << (first & low_mask);
-          edges += first != key[0] ? 1 : 0;
-        } else if (rule.apply(key, next_.data(), words)) {
-          hold_long(next_.data(), outbox);
-          ++edges;
-        }
-      });
-    });
-    if (within_cell == 0) continue;
-    *std::copy_n(&records[at], words, outbox.add(records[at], words + 1)) = within_cell;
   }
 }
 

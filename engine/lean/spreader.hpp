@@ -16,6 +16,9 @@ class alignas(kThreadAlignment) Spreader {
   /// By `rules`, whose keys are those of the code. A state may be sent as its own successor.
   /// With no `records`, it sends all that is waiting.
   void spread(const PackedModel& rules, RecordView records, Outbox& outbox);
+  /// It also goes on from the states that it comes to without leaving a cell, if they are in `open`. That has the
+  /// same cells as `records`, and is left with just those states.
+  void spread_through(const PackedModel& rules, RecordView records, RecordSpan open, Outbox& outbox);
   /// Forgets all, such as what a task that failed has left.
   void reset();
 
@@ -26,9 +29,11 @@ class alignas(kThreadAlignment) Spreader {
 
  private:
   void empty_cache();
-  void spread_short(const PackedModel& rules, RecordView records);
-  void spread_long(const PackedModel& rules, RecordView records, Outbox& outbox);
+  /// For one cell. They return the states in it that they came to.
+  Word spread_short(const PackedModel& rules, Word cell, Word states);
+  Word spread_long(const PackedModel& rules, Word states, Outbox& outbox);
   void hold_long(const Word* key, Outbox& outbox);
+  void send_evicted(Outbox& outbox);
   void send_short(RecordView cells, Outbox& outbox) const;
   [[nodiscard]] std::size_t interpret(const PackedModel& rules, const PackedModel::Page& page,
                                       const PackedModel::Rule& rule, const Word* key);
