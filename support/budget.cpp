@@ -61,7 +61,10 @@ void Budget::poll(double now) {
   progress_.resident_bytes = resident_bytes();
   peak_bytes_ = std::max(peak_bytes_, progress_.resident_bytes);
   if (const std::uint64_t ceiling = byte_ceiling(progress_.resident_bytes); progress_.resident_bytes > ceiling) {
-    if (is_planned_) return_freed_memory();
+    if (is_planned_) {
+      return_freed_memory();
+      return_program_pages();
+    }
     if (resident_bytes() > ceiling) stop(Stop::memory);
   }
   progress_.seconds = now;

@@ -1,6 +1,7 @@
 #include "support/machine_memory.hpp"
 
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 #include <fstream>
 #include <limits>
 #include <optional>
+#include <sstream>
 #include <string>
 
 namespace clew {
@@ -74,6 +76,25 @@ void return_freed_memory() {
 #ifdef __GLIBC__
   malloc_trim(0);
 #endif
+}
+
+void return_program_pages() {
+  std::ifstream mappings("/proc/self/smaps");
+  std::uintptr_t begin = 0;
+  std::uintptr_t end = 0;
+  bool is_code = false;
+  for (std::string line; std::getline(mappings, line);) {
+    std::istringstream words(line);
+    std::string word;
+    if (line.find('-') < line.find(' ')) {
+      char dash = 0;
+      words >> std::hex >> begin >> dash >> end >> word;
+      is_code = (word == "r-xp" || word == "r--p") && line.find(" /") != std::string::npos;
+    } else if (std::uint64_t changed = 0; is_code && line.starts_with("Anonymous:") && words >> word >> changed && changed == 0) {
+      // No page differs from the file, so each comes back as it was.
+      madvise(reinterpret_cast<void*>(begin), end - begin, MADV_DONTNEED);  // NOLINT(performance-no-int-to-ptr)
+    }
+  }
 }
 
 std::uint64_t free_address_space() {

@@ -11,6 +11,8 @@ namespace clew {
 
 /// Gives the kernel what the allocator has kept of the memory that was freed.
 void return_freed_memory();
+/// The same for the code that has run so far, of which a search needs little.
+void return_program_pages();
 /// How many more bytes `ulimit -v` lets this process map.
 [[nodiscard]] std::uint64_t free_address_space();
 

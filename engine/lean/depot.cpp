@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint64_t kKibibyte = 1 << 10;
 constexpr std::uint64_t kMebibyte = 1 << 20;
-constexpr std::uint64_t kLeastBytesForAShard = 2 * kMebibyte;
+constexpr std::uint64_t kLeastBytesForAShard = 8 * kMebibyte;
 // An outbox should stay in the cache until it is read.
 constexpr std::uint64_t kMostOutboxBytes = kMebibyte;
 constexpr std::uint64_t kOutboxBytesForEachRank = 64 * kKibibyte;
@@ -28,7 +28,7 @@ MemoryPlan MemoryPlan::of(std::uint64_t bytes, unsigned shards, unsigned ranks) 
   const std::uint64_t outbox = std::min(each / 64, std::max(kMostOutboxBytes, ranks * kOutboxBytesForEachRank));
   const std::uint64_t sorting = std::min(each / 24, kMostSortingBytes);
   const std::uint64_t runs = std::clamp<std::uint64_t>(each / 32 / kBytesToReadARun, 4, 64);
-  const std::uint64_t headroom = std::min(bytes / 3, 6 * kMebibyte + bytes / 16);
+  const std::uint64_t headroom = std::min(bytes / 3 * 2, 10 * kMebibyte + bytes / 16);
   // Buffers grow by half. Sorting needs its room twice, and so does an outbox while it travels.
   const std::uint64_t buffers = (3 * outbox + 5 * sorting / 2 + runs * kBytesToReadARun) * shards;
   return {shards, outbox / sizeof(Word) + 1, sorting / sizeof(Word) + 1, runs,

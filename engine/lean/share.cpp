@@ -44,7 +44,6 @@ void Share::end_search(std::size_t expanded, bool is_complete) {
     layers_.back() = {std::move(layers_.back().states)};
   }
   search_.reset();
-  return_freed_memory();
 }
 
 bool Share::make_inverse(std::uint64_t states) { return site_.team.sum(site_.make_inverse(states) ? 0 : 1) == 0; }

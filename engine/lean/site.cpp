@@ -5,12 +5,18 @@
 namespace clew::lean {
 namespace {
 
+constexpr std::uint64_t kPlentyOfBytes = 256 << 20;
 constexpr std::uint64_t kLeastStepsToInvert = 1'000'000;
 constexpr std::uint64_t kMostStepsToInvert = 50'000'000;
 
+void tidy_memory(Budget& budget) {
+  return_freed_memory();
+  if (budget.spare_bytes() < kPlentyOfBytes) return_program_pages();
+}
+
 MemoryPlan plan_memory(const Resources& resources, Team& team, unsigned threads, Budget& budget) {
   budget.trust_plan();
-  return_freed_memory();
+  tidy_memory(budget);
   // Each thread's stack and heap take addresses too.
   const std::uint64_t left =
       std::min({budget.spare_bytes(), free_bytes() / team.ranks_on_machine(), free_address_space() / 2});
@@ -37,10 +43,11 @@ bool Site::make_inverse(std::uint64_t states) {
   Budget apart;
   Effort effort(apart, [&](const Effort& spent) {
     return spent.work() < std::clamp(states, kLeastStepsToInvert, kMostStepsToInvert) &&
-           budget.spare_bytes() > depot.plan().headroom_bytes / 4;
+           budget.spare_bytes() > depot.plan().headroom_bytes / 8;
   });
+  tidy_memory(budget);
   inverse_ = Inverse::of(packed, effort);
-  return_freed_memory();
+  tidy_memory(budget);
   return inverse_ != nullptr;
 }
 
