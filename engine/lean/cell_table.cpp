@@ -18,11 +18,11 @@ constexpr unsigned kLine = 64;
 constexpr unsigned kFewestSlots = 5;
 constexpr unsigned kMostSlots = 15;
 constexpr std::size_t kPercentFull = 80;
-constexpr std::size_t kFirstBytes = 1 << 10;
+constexpr std::size_t kFirstBytes = 16 << 10;
 constexpr std::size_t kMostBytesToDouble = std::size_t{64} << 20;
 // A huge page is all resident or not at all, which a tight budget cannot afford while a table moves.
 constexpr std::size_t kLeastBytesOnHugePages = std::size_t{8} << 20;
-constexpr std::size_t kRecordsAhead = 24;
+constexpr std::size_t kRecordsAhead = 32;
 
 /// A bit for each of the sixteen bytes before `end` that equals `tag`.
 unsigned bytes_equal_to(std::uint8_t tag, const std::uint8_t* end) {
@@ -62,7 +62,7 @@ CellTable::Shape CellTable::shape_for(std::size_t bytes) const {
     shape.slots = std::min(kMostSlots, (shape.bucket_bytes - 1) / (shape.slot_bytes + 1));
     if (shape.slots >= kFewestSlots) break;
   }
-  shape.buckets = shape.homes + std::min(shape.homes, kFurthest);
+  shape.buckets = shape.homes + kFurthest;
   shape.first_home = shape.homes * shard_;
   shape.most_cells = shape.homes * shape.slots * kPercentFull / 100;
   shape.hash_shift = 64 - code_.hash_bits();
@@ -99,63 +99,89 @@ inline void CellTable::Shape::put(std::uint8_t* bucket, Word hash, Word rest, Wo
 }
 
 template <CellTable::Deed Kind, bool HasRest>
-std::size_t CellTable::apply(RecordSpan records, const Word* rests) {
-  // A copy, since any byte that is written could otherwise be part of it.
+[[gnu::always_inline]] inline bool CellTable::Shape::settle_in(std::uint8_t* bucket, Word hash, Word rest, Word& mask,
+                                                               std::size_t& cells) const {
+  const Word name = hash >> hash_shift;
+  const Word check = name >> 8 & check_ones;
+  const unsigned used = bucket[bucket_bytes - 1];
+  unsigned tagged = bytes_equal_to(static_cast<std::uint8_t>(name), bucket + bucket_bytes);
+  for (tagged = tagged >> (kMostSlots - slots) & ((1U << used) - 1); tagged != 0; tagged &= tagged - 1) {
+    std::uint8_t* const slot = bucket + static_cast<unsigned>(std::countr_zero(tagged)) * slot_bytes;
+    if ((load_word(slot + check_byte) >> check_shift & check_ones) != check ||
+        (HasRest && (load_word(slot + rest_byte) & rest_ones) != rest)) [[unlikely]] {
+      continue;
+    }
+    const Word held = load_word(slot);
+    mask &= mask_ones & (Kind == Deed::add ? ~held : held);
+    if constexpr (Kind != Deed::find) store_word(slot, held ^ mask);
+    return true;
+  }
+  if (used == slots) return false;
+  if constexpr (Kind == Deed::add) {
+    put(bucket, hash, rest, mask);
+    ++cells;
+  } else {
+    mask = 0;
+  }
+  return true;
+}
+
+// Nearly every bucket misses the cache, so each is asked for well before its turn. For the same reason, a record that
+// a full bucket passes on waits until the others have had theirs.
+template <CellTable::Deed Kind, bool HasRest>
+bool CellTable::apply(RecordSpan records, const Word* rests) {
+  // Copies, since any byte that is written could otherwise be part of them.
   const Shape shape = shape_;
+  std::size_t cells = cells_;
   const std::size_t stride = HasRest ? code_.stride() : 2;
   const std::size_t count = records.size() / stride;
   auto* const table = static_cast<std::uint8_t*>(pages_.data());
-  const std::uint8_t* const last = table + shape.bytes() - shape.bucket_bytes;
 
-  // Nearly every bucket misses the cache, so each is asked for well before its turn.
-  std::array<std::uint8_t*, kBatch> homes;
-  const auto prefetch = [&](std::size_t i) {
-    homes[i] = table + shape.home(records[i * stride]) * shape.bucket_bytes;
-    __builtin_prefetch(homes[i]);
-    __builtin_prefetch(homes[i] + kLine);
+  std::array<std::uint8_t*, kBatch> buckets;
+  const auto prefetch = [&](std::size_t i, std::uint8_t* bucket) {
+    buckets[i] = bucket;
+    __builtin_prefetch(bucket);
+    __builtin_prefetch(bucket + shape.bucket_bytes - 1);
   };
-  for (std::size_t i = 0; i < std::min(count, kRecordsAhead); ++i) prefetch(i);
+  const auto prefetch_home = [&](std::size_t i) { prefetch(i, table + shape.home(records[i * stride]) * shape.bucket_bytes); };
+  std::array<std::uint8_t, kBatch> waiting;
+  std::size_t passed_on = 0;
+  const auto visit = [&](std::size_t i) __attribute__((always_inline)) {
+    Word* const record = &records[i * stride];
+    if (shape.settle_in<Kind, HasRest>(buckets[i], record[0], HasRest ? rests[i] : 0, record[stride - 1], cells)) return;
+    prefetch(i, buckets[i] + shape.bucket_bytes);
+    waiting[passed_on++] = static_cast<std::uint8_t>(i);
+  };
 
+  for (std::size_t i = 0; i < std::min(count, kRecordsAhead); ++i) prefetch_home(i);
   for (std::size_t i = 0; i < count; ++i) {
-    if (i + kRecordsAhead < count) prefetch(i + kRecordsAhead);
-    const Word hash = records[i * stride];
-    Word& mask = records[i * stride + stride - 1];
-    const Word name = hash >> shape.hash_shift;
-    const Word check = name >> 8 & shape.check_ones;
-    std::uint8_t* bucket = homes[i];
-    std::uint8_t* found = nullptr;
-    bool has_room = false;
-    for (std::size_t distance = 0;; ++distance, bucket += shape.bucket_bytes) {
-      const unsigned used = bucket[shape.bucket_bytes - 1];
-      unsigned tagged = bytes_equal_to(static_cast<std::uint8_t>(name), bucket + shape.bucket_bytes);
-      for (tagged = tagged >> (kMostSlots - shape.slots) & ((1U << used) - 1); tagged != 0; tagged &= tagged - 1) {
-        std::uint8_t* const slot = bucket + static_cast<unsigned>(std::countr_zero(tagged)) * shape.slot_bytes;
-        if ((load_word(slot + shape.check_byte) >> shape.check_shift & shape.check_ones) == check &&
-            (!HasRest || (load_word(slot + shape.rest_byte) & shape.rest_ones) == rests[i])) {
-          found = slot;
-          break;
-        }
-      }
-      if (found != nullptr) break;
-      has_room = used < shape.slots;
-      if (has_room || distance == kFurthest || bucket == last) break;
-    }
-    if (found != nullptr) {
-      const Word held = load_word(found);
-      mask &= Kind == Deed::add ? ~held : held;
-      if constexpr (Kind != Deed::find) store_word(found, held ^ mask);
-    } else if constexpr (Kind == Deed::add) {
-      if (!has_room || cells_ == shape.most_cells) return i;
-      shape.put(bucket, hash, HasRest ? rests[i] : 0, mask);
-      ++cells_;
-    } else {
-      mask = 0;
+    if (i + kRecordsAhead < count) prefetch_home(i + kRecordsAhead);
+    visit(i);
+  }
+  for (std::size_t distance = 1; passed_on > 0 && distance <= kFurthest; ++distance) {
+    for (std::size_t next = 0, end = std::exchange(passed_on, 0); next < end; ++next) visit(waiting[next]);
+  }
+  cells_ = cells;
+
+  for (const std::size_t i : std::span(waiting).first(passed_on)) {
+    const RecordSpan record = records.subspan(i * stride, stride);
+    if constexpr (Kind != Deed::add) {
+      record.back() = 0;
+    } else if (!grow() || !add(record, HasRest ? rests + i : nullptr)) {
+      return false;
     }
   }
-  return count;
+  return true;
 }
 
-std::size_t CellTable::add(RecordSpan records, const Word* rests) {
+bool CellTable::make_room() {
+  while (cells_ + kBatch > shape_.most_cells) {
+    if (!grow()) return false;
+  }
+  return true;
+}
+
+bool CellTable::add(RecordSpan records, const Word* rests) {
   return code_.words() > 1 ? apply<Deed::add, true>(records, rests) : apply<Deed::add, false>(records, rests);
 }
 
@@ -203,7 +229,7 @@ bool CellTable::move_into(const Shape& shape, std::uint8_t* table) {
       const std::size_t home = shape.home(hash);
       std::size_t place = home;
       while (table[(place + 1) * shape.bucket_bytes - 1] == shape.slots) {
-        if (++place == shape.buckets || place > home + kFurthest) return false;
+        if (++place > home + kFurthest) return false;
       }
       shape.put(table + place * shape.bucket_bytes, hash, load_word(slot + old.rest_byte) & old.rest_ones,
                 load_word(slot) & old.mask_ones);

@@ -26,15 +26,16 @@ class CellTable {
   /// Each of these narrows the masks of `records`, of which there are at most kBatch. `rests` has a word for each,
   /// unless keys have no rest.
   static constexpr std::size_t kBatch = 256;
-  /// Leaves the states that are new. It stops when it is full, and returns how many records it has done.
-  [[nodiscard]] std::size_t add(RecordSpan records, const Word* rests);
+  /// Leaves the states that are new. If it returns false, it may have left others too.
+  [[nodiscard]] bool add(RecordSpan records, const Word* rests);
   /// Leaves the states that were there.
   void remove(RecordSpan records, const Word* rests);
   /// Leaves the states that are there.
   void find(RecordSpan records, const Word* rests);
 
-  /// Returns whether it could. If not, it may have lost cells, and must be cleared.
-  [[nodiscard]] bool grow();
+  /// Returns whether another batch can be added.
+  [[nodiscard]] bool make_room();
+  /// This must follow when either has returned false, since cells may have been lost.
   void clear();
 
  private:
@@ -63,12 +64,16 @@ class CellTable {
     [[nodiscard]] std::size_t home(Word hash) const { return part_of(hash, all_homes) - first_home; }
     /// Fills the next slot of a bucket that has one.
     void put(std::uint8_t* bucket, Word hash, Word rest, Word mask) const;
+    /// Returns false if the cell is not in `bucket`, and that is full.
+    template <Deed Kind, bool HasRest>
+    bool settle_in(std::uint8_t* bucket, Word hash, Word rest, Word& mask, std::size_t& cells) const;
   };
 
   [[nodiscard]] Shape shape_for(std::size_t bytes) const;
   [[nodiscard]] static Pages pages_for(const Shape& shape);
   template <Deed Kind, bool HasRest>
-  std::size_t apply(RecordSpan records, const Word* rests);
+  bool apply(RecordSpan records, const Word* rests);
+  [[nodiscard]] bool grow();
   [[nodiscard]] bool move_into(const Shape& shape, std::uint8_t* table);
 
   const CellCode& code_;

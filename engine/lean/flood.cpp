@@ -104,7 +104,10 @@ StateList Flood::undo_moves() {
 void Flood::undo_through_cells(RecordView records, unsigned shard, RunWriter& passed, Outbox& outbox) {
   Spreader& spreader = site_.spreader(shard);
   std::int64_t& credit = credit_[shard];
-  if (credit <= 0 || !open_->is_in_memory(shard)) return spreader.spread(inverse_->rules(), records, outbox);
+  if (credit <= 0 || !open_->is_in_memory(shard)) {
+    credit += credit <= 0 ? 1 : 0;
+    return spreader.spread(inverse_->rules(), records, outbox);
+  }
 
   const std::size_t stride = site_.code.stride();
   Records cells;

@@ -60,7 +60,8 @@ class Flood {
 
   const Inverse* inverse_ = nullptr;
   StateList frontier_;
-  /// By shard, how many more records may be followed through their cells. Each state that is so passed earns some.
+  /// By shard, how many more records may be followed through their cells. Each state that is so passed earns some,
+  /// and so, slowly, does waiting.
   PerWorker<std::int64_t> credit_;
 
   std::vector<StateList> waiting_;  ///< By layer: its open states, and perhaps some that no longer are.

@@ -53,11 +53,8 @@ const Word* Ledger::rests_of(RecordView batch, bool adds) {
 
 void Ledger::apply(RecordSpan batch) {
   if (is_draining_ && is_table_whole_) return table_.remove(batch, rests_of(batch, false));
-  while (!batch.empty()) {
-    if (tree_ && !tree_->make_room()) wipe_table();
-    batch = batch.subspan(table_.add(batch, rests_of(batch, true)) * stride_);
-    if (!batch.empty() && !table_.grow()) wipe_table();
-  }
+  if ((tree_ && !tree_->make_room()) || !table_.make_room()) wipe_table();
+  if (!table_.add(batch, rests_of(batch, true))) wipe_table();
 }
 
 void Ledger::wipe_table() {

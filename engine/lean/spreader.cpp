@@ -6,6 +6,12 @@ namespace {
 constexpr unsigned kCacheBits = 9;
 constexpr unsigned kLongCacheBits = 7;
 
+/// Keeps the compiler from branching on a value, and from loading it together with a neighbour that was just stored.
+[[gnu::always_inline]] inline Word opaque(Word value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
 }  // namespace
 
 Spreader::Spreader(const CellCode& code)
@@ -29,17 +35,20 @@ Spreader::Spreader(const CellCode& code)
     const auto hold = [&](Word next) {
       const Word home = next & ~low_mask;
       const Word bit = Word{1} << (next & low_mask);
+      moves += next != key ? 1 : 0;
+      if (home == cell) {
+        within_cell |= bit;
+        return;
+      }
       Word* const slot = cache + 2 * (home * 0x9E3779B97F4A7C15 >> (64 - kCacheBits));
-      const Word held = slot[0];
-      const Word mask = slot[1];
-      const Word if_same = Word{0} - (held == home ? 1 : 0);
+      const Word held = opaque(slot[0]);
+      const Word mask = opaque(slot[1]);
+      const Word if_same = opaque(Word{0} - (held == home ? 1 : 0));
       out[0] = held;
       out[1] = mask;
-      out += (mask & ~if_same) != 0 ? 2 : 0;
+      out += 2 * opaque((mask & ~if_same) != 0 ? 1 : 0);
       slot[0] = home;
       slot[1] = (mask & if_same) | bit;
-      within_cell |= bit & (Word{0} - (home == cell ? 1 : 0));
-      moves += next != key ? 1 : 0;
     };
     PackedModel::for_each_firing<1>(page, &key, [&](const PackedModel::Rule& rule) {
       if (rule.interpreted) [[unlikely]] {
@@ -100,7 +109,11 @@ void Spreader::spread(const PackedModel& rules, RecordView records, Outbox& outb
     for (std::size_t at = 0; at < records.size(); at += 2) {
       Word cell = 0;
       code_.read<1>(&records[at], &cell);
-      spread_short(rules, cell, records[at + 1]);
+      const Word within_cell = spread_short(rules, cell, records[at + 1]);
+      Word* const out = evicted_.room(2);
+      out[0] = cell;
+      out[1] = within_cell;
+      evicted_.end_at(out + (within_cell != 0 ? 2 : 0));
     }
     return send_evicted(outbox);
   }
