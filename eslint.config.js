@@ -5,7 +5,7 @@ const globals = require('globals');
 
 module.exports = [
   // The others are worlds, which are data, and build products.
-  { ignores: ['build*/', 'worlds/', 'tests/fuzz/'] },
+  { ignores: ['build*/', 'worlds/', 'tests/fuzz/', 'tests/cli/checkpoint.v1/'] },
   js.configs.recommended,
   { files: ['reports/**'], languageOptions: { sourceType: 'script', globals: globals.browser } },
   { files: ['reports/**/*.mjs'], languageOptions: { sourceType: 'module' } },

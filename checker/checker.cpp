@@ -45,11 +45,13 @@ class Job {
   Report read_and_run(std::optional<Model>& model) && {
     try_reading([&] { model = read(); });
     try {
-      if (model && request_.resources.checkpoint != nullptr) request_.resources.checkpoint->open(*model, request_.world);
+      if (model && request_.resources.checkpoint != nullptr)
+        request_.resources.checkpoint->open(*model, request_.world);
       if (model) return std::move(*this).run(*model);
     } catch (const BadCheckpoint& refusal) {
       opening_.diagnostics.push_back(file_error(refusal.file(), "bad-checkpoint", refusal.what()));
-      opening_.diagnostics.back().hint = "nothing was changed; name another folder, or remove this one to start again";
+      opening_.diagnostics.back().hint =
+          "nothing was changed; name another folder, or remove this one to start again";
     }
     opening_.checks = five_checks(opening_, std::nullopt);
     stop_clock(opening_.profile);

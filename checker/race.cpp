@@ -71,8 +71,9 @@ std::unique_ptr<Solution> solve_on_account(const Model& model, Until until, Work
     effort.spend(static_cast<std::uint64_t>(forecast.steps()) - charged);
   };
   const SearchOptions options{until, false, charge};
-  return resources != nullptr ? lean::solve_stepping_down(model, options, *resources, workers, effort.budget())
-                              : solve_explicitly(model, options, workers, effort.budget());
+  return resources != nullptr
+             ? lean::solve_stepping_down(model, options, *resources, workers, effort.budget())
+             : solve_explicitly(model, options, workers, effort.budget());
 }
 
 /// Deep, thin worlds are the worst for breadth-first search on diagrams, and often shrink to little.
@@ -139,11 +140,14 @@ class Race {
   }
 
   void lead_with(const Resources& resources) {
-    const SearchOptions options{brief_.until, request_.profile, [this](const Extent& extent) { give_turns(extent); }};
+    const SearchOptions options{brief_.until, request_.profile,
+                                [this](const Extent& extent) { give_turns(extent); }};
     const Solver solver = [this, &resources, options](Effort& effort) {
-      return lean::solve_stepping_down(brief_.model, options, resources, brief_.workers, effort.budget(), [this] { use_free_memory(); });
+      return lean::solve_stepping_down(brief_.model, options, resources, brief_.workers, effort.budget(),
+                                       [this] { use_free_memory(); });
     };
-    if (auto finished = take_turn(lead_rival_, std::make_unique<Inspection>(brief_, request_.limits, solver))) {
+    if (auto finished =
+            take_turn(lead_rival_, std::make_unique<Inspection>(brief_, request_.limits, solver))) {
       winner_ = std::move(finished);
     }
   }
@@ -227,7 +231,8 @@ class Race {
     if (one.is_out) throw Outpaced{};
     return solve_reduced(brief_.model, *one.reduction, effort.budget(), [&](const Model& model) {
       return one.is_symbolic ? solve_symbolically(model, {}, effort)
-                             : solve_on_account(model, Until::exhausted, brief_.workers, effort, has_lead_stepped_down_ ? &own_resources_ : nullptr);
+                             : solve_on_account(model, Until::exhausted, brief_.workers, effort,
+                                                has_lead_stepped_down_ ? &own_resources_ : nullptr);
     });
   }
 
@@ -261,7 +266,8 @@ class Race {
     if (clock.reason() == Stop::memory && &one != &lead_rival_) short_of_memory_.push_back(&one);
     if (clock.reason() == Stop::memory && &one == &lead_rival_) {
       const Solution* solution = inspection->solution();
-      has_lead_outgrown_graph_ = solution != nullptr && solution->is_complete() && !inspection->report().profile.lean;
+      has_lead_outgrown_graph_ =
+          solution != nullptr && solution->is_complete() && !inspection->report().profile.lean;
     }
     is_stopped_ = is_stopped_ || clock.reason() == Stop::time || clock.reason() == Stop::interrupt;
     inspection->release();

@@ -5,7 +5,11 @@
 namespace clew {
 
 Questionnaire::Questionnaire(const PackedModel& packed, const std::vector<Question>& questions)
-    : packed_(packed), questions_(questions), index_(packed.pivot()), sheets_(packed.pivot()), held_(questions.size()) {
+    : packed_(packed),
+      questions_(questions),
+      index_(packed.pivot()),
+      sheets_(packed.pivot()),
+      held_(questions.size()) {
   for (const Question& question : questions) {
     index_.add(question.condition);
     if (may_hold(question.condition, packed.possible())) ++open_;
@@ -31,9 +35,11 @@ std::unique_ptr<Questionnaire::Sheet> Questionnaire::make_sheet(Code code) {
 
 bool Questionnaire::confirm(std::uint32_t question, const Word* key) {
   if (held_[question].load(std::memory_order_relaxed)) return true;
-  if (!questions_[question].endings_count && packed_.ending_of(packed_.page(key), key) != nullptr) return false;
+  if (!questions_[question].endings_count && packed_.ending_of(packed_.page(key), key) != nullptr)
+    return false;
   if (!holds(questions_[question].condition, packed_.layout().unpack(key))) return false;
-  if (!held_[question].exchange(true, std::memory_order_relaxed)) open_.fetch_sub(1, std::memory_order_relaxed);
+  if (!held_[question].exchange(true, std::memory_order_relaxed))
+    open_.fetch_sub(1, std::memory_order_relaxed);
   return true;
 }
 
@@ -61,8 +67,9 @@ std::vector<Shown> features_shown(const PackedModel& packed) {
   return shown;
 }
 
-IdVector<FeatureId, bool> features_met(const Model& model, const std::vector<Shown>& shown,
-                                       const std::function<std::vector<bool>(const std::vector<Question>&)>& ask) {
+IdVector<FeatureId, bool> features_met(
+    const Model& model, const std::vector<Shown>& shown,
+    const std::function<std::vector<bool>(const std::vector<Question>&)>& ask) {
   IdVector<FeatureId, bool> met(model.features.size());
   std::vector<Question> questions;
   std::vector<FeatureId> asked_for;
@@ -88,9 +95,10 @@ Quiescence::Quiescence(const PackedModel& packed) : packed_(packed), actions_(pa
 
 bool Quiescence::holds(const Word* key) const {
   const State state = packed_.layout().unpack(key);
-  return std::ranges::none_of(actions_.candidates(packed_.pivot().field().code_in(key)), [&](std::uint32_t action) {
-    return case_taken(packed_.model().actions[static_cast<ActionId>(action)], state) != nullptr;
-  });
+  return std::ranges::none_of(
+      actions_.candidates(packed_.pivot().field().code_in(key)), [&](std::uint32_t action) {
+        return case_taken(packed_.model().actions[static_cast<ActionId>(action)], state) != nullptr;
+      });
 }
 
 }  // namespace clew

@@ -18,7 +18,8 @@ struct Question {
   bool endings_count = false;
 };
 
-/// Finds out, for each question, whether its condition holds in a state that it is shown. Safe from any thread.
+/// Finds out, for each question, whether its condition holds in a state that it is shown. Safe from any
+/// thread.
 class Questionnaire {
  public:
   /// Both must outlive this.
@@ -73,7 +74,8 @@ enum class Shown : std::uint8_t { no, perhaps, yes };
     const Model& model, const std::vector<Shown>& shown,
     const std::function<std::vector<bool>(const std::vector<Question>&)>& ask);
 
-/// Tells the states in which no action has a case that holds. It is slow, so ask only of those without an edge.
+/// Tells the states in which no action has a case that holds. It is slow, so ask only of those without an
+/// edge.
 class Quiescence {
  public:
   explicit Quiescence(const PackedModel& packed);

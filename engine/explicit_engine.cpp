@@ -25,7 +25,10 @@ constexpr std::size_t kExamplesAtOnce = 16;
 class ExplicitSolution final : public Solution {
  public:
   ExplicitSolution(const Model& model, const SearchOptions& options, Workers& workers, Budget& budget)
-      : packed_(model), explored_(explore(packed_, options, workers, budget)), sweeper_(workers, budget), keep_(options.keep) {
+      : packed_(model),
+        explored_(explore(packed_, options, workers, budget)),
+        sweeper_(workers, budget),
+        keep_(options.keep) {
     if (!space_.complete) return;
     counts_ = {graph().state_count(), graph().edge_count(), space_.won.size(), space_.lost.size()};
   }
@@ -77,9 +80,10 @@ class ExplicitSolution final : public Solution {
   }
 
   IdVector<FeatureId, bool> features_met() override {
-    return clew::features_met(packed_.model(), features_shown(packed_), [&](const std::vector<Question>& questions) {
-      return holds_somewhere(packed_, space_, questions, sweeper_);
-    });
+    return clew::features_met(packed_.model(), features_shown(packed_),
+                              [&](const std::vector<Question>& questions) {
+                                return holds_somewhere(packed_, space_, questions, sweeper_);
+                              });
   }
 
   bool ever_holds(const Condition& condition) override {
@@ -333,7 +337,9 @@ class ExplicitSolution final : public Solution {
     return harmless_ = gather(found);
   }
 
-  [[nodiscard]] Panel filter_for(const Condition& condition) const { return panel_for(packed_.layout(), condition); }
+  [[nodiscard]] Panel filter_for(const Condition& condition) const {
+    return panel_for(packed_.layout(), condition);
+  }
 
   [[nodiscard]] std::span<const FatalEdge> fatal_of(ActionId action) const {
     const auto action_of = [](const FatalEdge& edge) { return edge.choice.action; };
@@ -343,7 +349,8 @@ class ExplicitSolution final : public Solution {
 
   [[nodiscard]] bool comes_before(const FatalEdge& a, const FatalEdge& b) const {
     const std::strong_ordering order = packed_.layout().compare(key(a.from), other_key_(b.from));
-    return order != std::strong_ordering::equal ? order == std::strong_ordering::less : a.choice.result < b.choice.result;
+    return order != std::strong_ordering::equal ? order == std::strong_ordering::less
+                                                : a.choice.result < b.choice.result;
   }
 
   [[nodiscard]] FatalMove move_of(const FatalEdge& edge) const {

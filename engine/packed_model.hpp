@@ -102,7 +102,8 @@ class PackedModel {
   /// `model` must outlive this.
   explicit PackedModel(const Model& model);
   /// Other rules, on the keys of `other`. They must give no variable a value that it cannot have there.
-  PackedModel(const Model& model, const PackedModel& other) : PackedModel(model, other.possible_, other.low_) {}
+  PackedModel(const Model& model, const PackedModel& other)
+      : PackedModel(model, other.possible_, other.low_) {}
   PackedModel(const PackedModel&) = delete;
   PackedModel& operator=(const PackedModel&) = delete;
 

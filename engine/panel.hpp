@@ -77,7 +77,8 @@ class PanelMaker {
 
 /// These are for keys at any value of the pivot. No condition may have a `same_as`.
 [[nodiscard]] Panel panel_for(const KeyLayout& layout, const Condition& condition);
-[[nodiscard]] std::vector<Panel> panels_for(const KeyLayout& layout, const std::vector<Condition>& conditions);
+[[nodiscard]] std::vector<Panel> panels_for(const KeyLayout& layout,
+                                            const std::vector<Condition>& conditions);
 /// Leaves out the tests that read the `low_bits` of a key, so that it can rule out a whole cell.
 [[nodiscard]] Panel panel_for_cells(const KeyLayout& layout, Condition condition, unsigned low_bits);
 

@@ -50,7 +50,8 @@ std::vector<std::uint64_t> count_slots(const Sorter& sorter, const StateSpace& s
   return totals;
 }
 
-QuotientSlots::Links link_slots(const Sorter& sorter, const PackedModel& packed, const StateSpace& space, Sweeper& sweeper) {
+QuotientSlots::Links link_slots(const Sorter& sorter, const PackedModel& packed, const StateSpace& space,
+                                Sweeper& sweeper) {
   PerWorker<std::unordered_map<std::uint64_t, ActionId>> found(sweeper.workers().count());
   sweeper.for_each(space.graph.runs(), [&](const Run& run, unsigned worker) {
     KeyReader key_of(space.cells);
@@ -99,8 +100,9 @@ Quotient quotient_of(const PackedModel& packed, const StateSpace& space, const S
                      const std::vector<Condition>& groups, bool with_links, Sweeper& sweeper) {
   const QuotientSlots slots(packed.layout(), groups);
   const Sorter sorter(slots, space, not_stuck);
-  return QuotientSlots::assemble(count_slots(sorter, space, sweeper),
-                                 with_links ? link_slots(sorter, packed, space, sweeper) : QuotientSlots::Links());
+  return QuotientSlots::assemble(
+      count_slots(sorter, space, sweeper),
+      with_links ? link_slots(sorter, packed, space, sweeper) : QuotientSlots::Links());
 }
 
 }  // namespace clew

@@ -23,7 +23,8 @@ class QuotientSlots {
   [[nodiscard]] std::size_t of(const Word* key, Fate fate) const {
     for (std::size_t panel = 0; panel < panels_.size(); ++panel) {
       if (const std::uint64_t holding = panels_[panel].holding(key); holding != 0) {
-        return (panel * Panel::kWidth + static_cast<unsigned>(std::countr_zero(holding))) * kFates + index_of(fate);
+        return (panel * Panel::kWidth + static_cast<unsigned>(std::countr_zero(holding))) * kFates +
+               index_of(fate);
       }
     }
     return groups_ * kFates + index_of(fate);

@@ -60,7 +60,8 @@ void Budget::poll(double now) {
   next_poll_.store(now + kPollSeconds, std::memory_order_relaxed);
   progress_.resident_bytes = resident_bytes();
   peak_bytes_ = std::max(peak_bytes_, progress_.resident_bytes);
-  if (const std::uint64_t ceiling = byte_ceiling(progress_.resident_bytes); progress_.resident_bytes > ceiling) {
+  if (const std::uint64_t ceiling = byte_ceiling(progress_.resident_bytes);
+      progress_.resident_bytes > ceiling) {
     if (is_planned_) {
       return_freed_memory();
       return_program_pages();
@@ -87,7 +88,8 @@ std::uint64_t Budget::byte_ceiling(std::uint64_t resident) {
     next_machine_reading_ = now + kMachineReadingSeconds;
     machine_bytes_ = (resident + std::min(free_bytes(), std::uint64_t{1} << 62)) / 100 * 95;
   }
-  const std::uint64_t limit = std::min({machine_bytes_, limits_.bytes.value_or(UINT64_MAX), cap_.value_or(UINT64_MAX)});
+  const std::uint64_t limit =
+      std::min({machine_bytes_, limits_.bytes.value_or(UINT64_MAX), cap_.value_or(UINT64_MAX)});
   // Held back: what threads touch between two polls, and what the explanation needs after a stop.
   const std::uint64_t reserve = std::min(limit / 4, 16 * kMebibyte + limit / 64);
   if (is_planned_) return limit - reserve / (in_grace_ ? 8 : 4);

@@ -13,7 +13,8 @@ Descriptor::~Descriptor() {
 
 int Descriptor::read_at(std::uint64_t offset, std::span<std::uint8_t> bytes) const {
   for (std::size_t done = 0; done < bytes.size();) {
-    const ssize_t count = pread(number_, bytes.data() + done, bytes.size() - done, static_cast<off_t>(offset + done));
+    const ssize_t count =
+        pread(number_, bytes.data() + done, bytes.size() - done, static_cast<off_t>(offset + done));
     if (count == 0) return ENODATA;
     if (count < 0 && errno != EINTR) return errno;
     if (count > 0) done += static_cast<std::size_t>(count);
@@ -22,9 +23,11 @@ int Descriptor::read_at(std::uint64_t offset, std::span<std::uint8_t> bytes) con
 }
 
 int Descriptor::write_at(std::uint64_t offset, std::span<const std::uint8_t> bytes) const {
-  if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + bytes.size() > limit.rlim_cur) return EFBIG;
+  if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + bytes.size() > limit.rlim_cur)
+    return EFBIG;
   for (std::size_t done = 0; done < bytes.size();) {
-    const ssize_t count = pwrite(number_, bytes.data() + done, bytes.size() - done, static_cast<off_t>(offset + done));
+    const ssize_t count =
+        pwrite(number_, bytes.data() + done, bytes.size() - done, static_cast<off_t>(offset + done));
     if (count < 0 && errno != EINTR) return errno;
     if (count > 0) done += static_cast<std::size_t>(count);
   }

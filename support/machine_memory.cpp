@@ -90,9 +90,11 @@ void return_program_pages() {
       char dash = 0;
       words >> std::hex >> begin >> dash >> end >> word;
       is_code = (word == "r-xp" || word == "r--p") && line.find(" /") != std::string::npos;
-    } else if (std::uint64_t changed = 0; is_code && line.starts_with("Anonymous:") && words >> word >> changed && changed == 0) {
+    } else if (std::uint64_t changed = 0;
+               is_code && line.starts_with("Anonymous:") && words >> word >> changed && changed == 0) {
       // No page differs from the file, so each comes back as it was.
-      madvise(reinterpret_cast<void*>(begin), end - begin, MADV_DONTNEED);  // NOLINT(performance-no-int-to-ptr)
+      madvise(reinterpret_cast<void*>(begin), end - begin,
+              MADV_DONTNEED);  // NOLINT(performance-no-int-to-ptr)
     }
   }
 }

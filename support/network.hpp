@@ -7,8 +7,8 @@ namespace clew {
 
 using Message = std::vector<std::uint64_t>;
 
-/// Carries messages between the processes of one job, its *ranks*. Those from one rank to another arrive whole
-/// and in order. Nothing here fails: if a rank is lost, the job is ended. For one thread at a time.
+/// Carries messages between the processes of one job, its *ranks*. Those from one rank to another arrive
+/// whole and in order. Nothing here fails: if a rank is lost, the job is ended. For one thread at a time.
 class Network {
  public:
   Network() = default;

@@ -62,7 +62,8 @@ void Pages::avoid_huge_pages() {
 
 void Pages::release(std::size_t begin, std::size_t end) {
   const std::size_t first = round_up(begin, kPage);
-  if (first + kPage <= end) madvise(static_cast<char*>(data_) + first, (end - first) / kPage * kPage, MADV_DONTNEED);
+  if (first + kPage <= end)
+    madvise(static_cast<char*>(data_) + first, (end - first) / kPage * kPage, MADV_DONTNEED);
 }
 
 }  // namespace clew

@@ -270,24 +270,30 @@ class Parser {
       const bool is_fit = access((path + "/.").c_str(), W_OK | X_OK) == 0 && !path.empty();
       return is_fit ? "" : in_quotes(path) + " is not a folder that can be written to";
     };
-    app.add_option("--spill", arguments_.spill_folder, "Where states go that outgrow memory (default: TMPDIR, or /var/tmp)")
+    app.add_option("--spill", arguments_.spill_folder,
+                   "Where states go that outgrow memory (default: TMPDIR, or /var/tmp)")
         ->check(is_writable_folder)
         ->type_name("DIR");
     app.add_option_function<std::string>(
-           "--disk", [this](const std::string& text) { arguments_.disk_bytes = text == "0" ? 0 : parse_size(text, "--disk"); },
+           "--disk",
+           [this](const std::string& text) {
+             arguments_.disk_bytes = text == "0" ? 0 : parse_size(text, "--disk");
+           },
            "The most to spill; 0 is never (default: what the disk has)")
         ->type_name("SIZE");
   }
 
   CLI::Option* add_checkpoint(CLI::App& app) {
     CLI::Option* folder =
-        app.add_option("--checkpoint", arguments_.checkpoint, "Save a long search here; the same command resumes it")
+        app.add_option("--checkpoint", arguments_.checkpoint,
+                       "Save a long search here; the same command resumes it")
             ->check([](const std::string& path) { return path.empty() ? "it needs a folder's name" : ""; })
             ->type_name("DIR");
     const auto parse = [this](const std::string& text) {
       arguments_.checkpoint_seconds = text == "0" ? 0 : parse_seconds(text, "--checkpoint-every");
     };
-    app.add_option_function<std::string>("--checkpoint-every", parse, "The least time between saves (default: 10)")
+    app.add_option_function<std::string>("--checkpoint-every", parse,
+                                         "The least time between saves (default: 10)")
         ->needs(folder)
         ->type_name("SECONDS");
     return folder;

@@ -23,12 +23,15 @@ void Checkpoints::end(const Report& report) {
   if (all_.empty() || has_errors(report.diagnostics)) return;
   Checkpoint& checkpoint = all_.back();
   if (!report.stopped_by || !checkpoint.has_searches()) return spent_.push_back(&checkpoint);
-  tell_note(fmt::format("the search is saved in {}; the same command resumes it", in_quotes(checkpoint.folder())));
+  tell_note(
+      fmt::format("the search is saved in {}; the same command resumes it", in_quotes(checkpoint.folder())));
 }
 
 void Checkpoints::discard_spent() {
   // The same command checks every world again, so one that is unfinished keeps the work on the others.
-  const auto is_wanted_again = [&](const Checkpoint* one) { return spent_.size() < all_.size() && one->has_searches(); };
+  const auto is_wanted_again = [&](const Checkpoint* one) {
+    return spent_.size() < all_.size() && one->has_searches();
+  };
   for (Checkpoint* one : spent_) {
     if (!is_wanted_again(one)) one->discard();
   }

@@ -289,26 +289,26 @@ class Commands {
   }
 
   [[nodiscard]] Request request_for(const std::string& world) const {
-    return {.world = world,
-            .format = arguments_.format,
-            .requirement = requirement_of(arguments_),
-            .win = arguments_.win,
-            .lose = arguments_.lose,
-            .bound = arguments_.bound,
-            .player_input = arguments_.player_input,
-            .after = after_,
-            .engine = engine_of(arguments_),
-            .reduce = !arguments_.no_reduce,
-            .fixes = fixes_of(arguments_),
-            .needs = arguments_.needs,
-            .no_return = arguments_.no_return,
-            .narrate = arguments_.html || arguments_.sarif,
-            .maps = maps_of(arguments_),
-            .audit_whole = arguments_.audit_all,
-            .limits = {arguments_.seconds, arguments_.bytes, &count_interrupts()},
-            .profile =
-                arguments_.profile || arguments_.html || arguments_.command == Arguments::Command::profile,
-            .resources = resources()};
+    return {
+        .world = world,
+        .format = arguments_.format,
+        .requirement = requirement_of(arguments_),
+        .win = arguments_.win,
+        .lose = arguments_.lose,
+        .bound = arguments_.bound,
+        .player_input = arguments_.player_input,
+        .after = after_,
+        .engine = engine_of(arguments_),
+        .reduce = !arguments_.no_reduce,
+        .fixes = fixes_of(arguments_),
+        .needs = arguments_.needs,
+        .no_return = arguments_.no_return,
+        .narrate = arguments_.html || arguments_.sarif,
+        .maps = maps_of(arguments_),
+        .audit_whole = arguments_.audit_all,
+        .limits = {arguments_.seconds, arguments_.bytes, &count_interrupts()},
+        .profile = arguments_.profile || arguments_.html || arguments_.command == Arguments::Command::profile,
+        .resources = resources()};
   }
 
   /// Reads them once, since they may be on standard input. Returns whether all is well.

@@ -51,7 +51,8 @@ bool wants_colour(int descriptor) {
 void tell(std::string_view text) { (void)std::fwrite(text.data(), 1, text.size(), stderr); }
 
 void tell_note(const std::string& note) {
-  tell(fmt::format("{}clew: note: {}\n", is_capable_terminal(STDERR_FILENO) ? "\r\x1b[K" : "", printable(note)));
+  tell(fmt::format("{}clew: note: {}\n", is_capable_terminal(STDERR_FILENO) ? "\r\x1b[K" : "",
+                   printable(note)));
 }
 
 const std::atomic<int>& count_interrupts() {

@@ -79,9 +79,10 @@ std::string zsh_quoted(std::string_view text) { return "'" + replaced(text, "'",
 
 std::string zsh_specifications(const OptionHelp& option) {
   const std::string choices = choices_of(option);
-  const std::string action = !choices.empty()                               ? "(" + choices + ")"
-                             : option.value == "FILE" || option.value == "DIR" || is_operand(option) ? "_files"
-                                                                            : " ";
+  const std::string action = !choices.empty() ? "(" + choices + ")"
+                             : option.value == "FILE" || option.value == "DIR" || is_operand(option)
+                                 ? "_files"
+                                 : " ";
   if (is_operand(option))
     return " \\\n        " +
            zsh_quoted(fmt::format("{}:{}:{}", option.repeats ? "*" : "", option.name, action));

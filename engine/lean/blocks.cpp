@@ -25,7 +25,8 @@ std::size_t field_bytes(std::size_t records, unsigned width) { return (records *
 
 /// `value_at(i)` is what is stored of record i.
 template <class ValueAt>
-std::uint8_t* pack_column(std::size_t count, const ValueAt& value_at, std::uint8_t* varying_at, std::uint8_t* out) {
+std::uint8_t* pack_column(std::size_t count, const ValueAt& value_at, std::uint8_t* varying_at,
+                          std::uint8_t* out) {
   Word varying = 0;
   for (std::size_t i = 1; i < count; ++i) varying |= value_at(i);
   store_word(varying_at, varying);
@@ -61,7 +62,8 @@ void append_block(RecordView records, std::size_t stride, Bytes& bytes) {
   const std::size_t count = records.size() / stride;
   const std::size_t start = bytes.size();
   // A word has at most 13 fields, each of which may waste a byte.
-  bytes.resize(start + sizeof(BlockHead) + stride * (kColumnBytes + 13) + records.size_bytes() + kBlockPadding);
+  bytes.resize(start + sizeof(BlockHead) + stride * (kColumnBytes + 13) + records.size_bytes() +
+               kBlockPadding);
   std::uint8_t* const block = bytes.data() + start;
   std::uint8_t* column = block + sizeof(BlockHead);
   std::uint8_t* out = column + stride * kColumnBytes;
@@ -113,7 +115,8 @@ bool are_whole_blocks(std::span<const std::uint8_t> bytes, std::size_t stride) {
       for_each_field(load_word(bytes.data() + sizeof(BlockHead) + word * kColumnBytes + 8),
                      [&](unsigned /*shift*/, unsigned width) { size += field_bytes(head.records, width); });
     }
-    if (head.records == 0 || head.records > kMostRecordsInABlock || size != head.bytes || size > bytes.size()) return false;
+    if (head.records == 0 || head.records > kMostRecordsInABlock || size != head.bytes || size > bytes.size())
+      return false;
     bytes = bytes.subspan(size);
   }
   return bytes.empty();

@@ -7,8 +7,8 @@
 //   for each word, and each field of the bits that vary: that field of each record, packed end to end
 //
 // A hash is stored as its difference from the one before, which in a sorted run is small. Any other word is
-// stored as the bits in which it differs from the first record's. A field starts at the lowest bit that is left,
-// and ends before four that do not vary, or after 56. Each field's bits are padded to a whole byte.
+// stored as the bits in which it differs from the first record's. A field starts at the lowest bit that is
+// left, and ends before four that do not vary, or after 56. Each field's bits are padded to a whole byte.
 
 #include <cstddef>
 #include <cstdint>

@@ -28,7 +28,8 @@ constexpr std::size_t kRecordsAhead = 32;
 unsigned bytes_equal_to(std::uint8_t tag, const std::uint8_t* end) {
 #if defined(__SSE2__)
   const __m128i bytes = _mm_load_si128(reinterpret_cast<const __m128i*>(end - 16));
-  return static_cast<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(static_cast<char>(tag)))));
+  return static_cast<unsigned>(
+      _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(static_cast<char>(tag)))));
 #else
   unsigned equal = 0;
   for (int at = 0; at < 16; ++at) equal |= (end[at - 16] == tag ? 1U : 0U) << at;
@@ -38,7 +39,8 @@ unsigned bytes_equal_to(std::uint8_t tag, const std::uint8_t* end) {
 
 }  // namespace
 
-CellTable::CellTable(const CellCode& code, unsigned rest_bits, std::size_t shard, std::size_t shards, Depot& depot)
+CellTable::CellTable(const CellCode& code, unsigned rest_bits, std::size_t shard, std::size_t shards,
+                     Depot& depot)
     : code_(code),
       rest_bits_(rest_bits),
       shard_(shard),
@@ -99,8 +101,8 @@ inline void CellTable::Shape::put(std::uint8_t* bucket, Word hash, Word rest, Wo
 }
 
 template <CellTable::Deed Kind, bool HasRest>
-[[gnu::always_inline]] inline bool CellTable::Shape::settle_in(std::uint8_t* bucket, Word hash, Word rest, Word& mask,
-                                                               std::size_t& cells) const {
+[[gnu::always_inline]] inline bool CellTable::Shape::settle_in(std::uint8_t* bucket, Word hash, Word rest,
+                                                               Word& mask, std::size_t& cells) const {
   const Word name = hash >> hash_shift;
   const Word check = name >> 8 & check_ones;
   const unsigned used = bucket[bucket_bytes - 1];
@@ -126,8 +128,8 @@ template <CellTable::Deed Kind, bool HasRest>
   return true;
 }
 
-// Nearly every bucket misses the cache, so each is asked for well before its turn. For the same reason, a record that
-// a full bucket passes on waits until the others have had theirs.
+// Nearly every bucket misses the cache, so each is asked for well before its turn. For the same reason, a
+// record that a full bucket passes on waits until the others have had theirs.
 template <CellTable::Deed Kind, bool HasRest>
 bool CellTable::apply(RecordSpan records, const Word* rests) {
   // Copies, since any byte that is written could otherwise be part of them.
@@ -143,12 +145,16 @@ bool CellTable::apply(RecordSpan records, const Word* rests) {
     __builtin_prefetch(bucket);
     __builtin_prefetch(bucket + shape.bucket_bytes - 1);
   };
-  const auto prefetch_home = [&](std::size_t i) { prefetch(i, table + shape.home(records[i * stride]) * shape.bucket_bytes); };
+  const auto prefetch_home = [&](std::size_t i) {
+    prefetch(i, table + shape.home(records[i * stride]) * shape.bucket_bytes);
+  };
   std::array<std::uint8_t, kBatch> waiting;
   std::size_t passed_on = 0;
   const auto visit = [&](std::size_t i) __attribute__((always_inline)) {
     Word* const record = &records[i * stride];
-    if (shape.settle_in<Kind, HasRest>(buckets[i], record[0], HasRest ? rests[i] : 0, record[stride - 1], cells)) return;
+    if (shape.settle_in<Kind, HasRest>(buckets[i], record[0], HasRest ? rests[i] : 0, record[stride - 1],
+                                       cells))
+      return;
     prefetch(i, buckets[i] + shape.bucket_bytes);
     waiting[passed_on++] = static_cast<std::uint8_t>(i);
   };

@@ -2,12 +2,12 @@
 
 // A mask for each cell of one shard, in few bytes. For one thread.
 //
-// A cell's bucket follows from the high bits of its hash, so only the low ones are stored: just enough to tell
-// apart all the hashes that could lie that near. Hashes can be undone (cell_code.hpp), so that is exact. A long key
-// also has a *rest*, a word that stands for all that its hash leaves out.
+// A cell's bucket follows from the high bits of its hash, so only the low ones are stored: just enough to
+// tell apart all the hashes that could lie that near. Hashes can be undone (cell_code.hpp), so that is exact.
+// A long key also has a *rest*, a word that stands for all that its hash leaves out.
 //
-// A bucket is one or two cache lines: its slots, then a byte of each one's hash, and last how many are in use. A
-// full bucket passes cells on to the next.
+// A bucket is one or two cache lines: its slots, then a byte of each one's hash, and last how many are in
+// use. A full bucket passes cells on to the next.
 
 #include "engine/lean/cell_code.hpp"
 #include "engine/lean/depot.hpp"
@@ -23,8 +23,8 @@ class CellTable {
   CellTable& operator=(const CellTable&) = delete;
   ~CellTable() { depot_.give_back(claimed_); }
 
-  /// Each of these narrows the masks of `records`, of which there are at most kBatch. `rests` has a word for each,
-  /// unless keys have no rest.
+  /// Each of these narrows the masks of `records`, of which there are at most kBatch. `rests` has a word for
+  /// each, unless keys have no rest.
   static constexpr std::size_t kBatch = 256;
   /// Leaves the states that are new. If it returns false, it may have left others too.
   [[nodiscard]] bool add(RecordSpan records, const Word* rests);
@@ -41,8 +41,8 @@ class CellTable {
  private:
   enum class Deed { add, remove, find };
 
-  /// Where things lie in a table of some size. A slot is the mask, the stored bits of the hash but for their lowest
-  /// byte, and from a whole byte on the rest.
+  /// Where things lie in a table of some size. A slot is the mask, the stored bits of the hash but for their
+  /// lowest byte, and from a whole byte on the rest.
   struct Shape {
     std::size_t homes = 0;       ///< Buckets in which a search may begin.
     std::size_t buckets = 0;     ///< With some after those, for what they pass on.

@@ -55,25 +55,30 @@ std::string SavedPart::path_in(const std::string& folder) const {
   return (std::filesystem::path(folder) / fmt::format("{}{}-{}{}", kPartPrefix, run, rank, kSuffix)).string();
 }
 
-std::string Checkpoint::manifest_path() const { return (std::filesystem::path(folder_) / "manifest.clew").string(); }
+std::string Checkpoint::manifest_path() const {
+  return (std::filesystem::path(folder_) / "manifest.clew").string();
+}
 
 void Checkpoint::open(const Model& world, const std::string& path) {
   std::error_code error;
   has_made_folder_ = std::filesystem::create_directories(folder_, error);
   lock_ = Descriptor(::open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!lock_.is_open()) {
-    throw BadCheckpoint(folder_, "this cannot be a checkpoint's folder: " + words_for(error ? error.value() : errno));
+    throw BadCheckpoint(folder_,
+                        "this cannot be a checkpoint's folder: " + words_for(error ? error.value() : errno));
   }
   if (is_held_by_another(lock_)) throw BadCheckpoint(folder_, "another run of clew is using this checkpoint");
 
   const std::string fingerprint = fingerprint_of(world);
-  if (const Descriptor file(::open(manifest_path().c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)); file.is_open()) {
+  if (const Descriptor file(::open(manifest_path().c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+      file.is_open()) {
     read_manifest(file);
     if (world_fingerprint_ != fingerprint) {
-      throw BadCheckpoint(manifest_path(),
-                          world_path_ == path
-                              ? "this checkpoint is foreign: the world, its goals or its start have changed since"
-                              : fmt::format("this checkpoint is foreign: it is of {}", in_quotes(world_path_)));
+      throw BadCheckpoint(
+          manifest_path(),
+          world_path_ == path
+              ? "this checkpoint is foreign: the world, its goals or its start have changed since"
+              : fmt::format("this checkpoint is foreign: it is of {}", in_quotes(world_path_)));
     }
   } else if (errno != ENOENT) {
     throw BadCheckpoint(manifest_path(), "cannot read this checkpoint: " + words_for(errno));
@@ -82,7 +87,8 @@ void Checkpoint::open(const Model& world, const std::string& path) {
   } else {
     world_fingerprint_ = fingerprint;
     world_path_ = path;
-    if (const int failure = write_manifest()) throw BadCheckpoint(folder_, "cannot write a checkpoint here: " + words_for(failure));
+    if (const int failure = write_manifest())
+      throw BadCheckpoint(folder_, "cannot write a checkpoint here: " + words_for(failure));
   }
   is_open_ = true;
 }
@@ -94,9 +100,11 @@ void Checkpoint::read_manifest(const Descriptor& file) {
     throw refuse("this is not a checkpoint of clew's");
   }
   lean::Bytes bytes(static_cast<std::size_t>(status.st_size));
-  if (const int error = file.read_at(0, bytes)) throw refuse("cannot read this checkpoint: " + words_for(error));
+  if (const int error = file.read_at(0, bytes))
+    throw refuse("cannot read this checkpoint: " + words_for(error));
   if (bytes.size() < kHeadBytes + 8) throw refuse("this checkpoint is damaged: the file is cut short");
-  if (!std::equal(kMagic.begin(), kMagic.end(), bytes.begin())) throw refuse("this is damaged, or not a checkpoint of clew's");
+  if (!std::equal(kMagic.begin(), kMagic.end(), bytes.begin()))
+    throw refuse("this is damaged, or not a checkpoint of clew's");
   const std::span covered(bytes.data(), bytes.size() - 8);
   const bool is_whole = lean::checksum_of(covered) == lean::load_word(&bytes[covered.size()]);
   if (const std::uint64_t version = lean::load_word(&bytes[kMagic.size()]); version != kFormatVersion) {
@@ -105,7 +113,8 @@ void Checkpoint::read_manifest(const Descriptor& file) {
   }
   if (!is_whole) throw refuse("this checkpoint is damaged: the file does not match its checksum");
   try {
-    lean::deserialise({covered.begin() + kHeadBytes, covered.end()}, world_fingerprint_, world_path_, last_run_, searches_);
+    lean::deserialise({covered.begin() + kHeadBytes, covered.end()}, world_fingerprint_, world_path_,
+                      last_run_, searches_);
   } catch (const std::exception&) {
     throw refuse("this checkpoint is damaged: the file is not well formed");
   }
@@ -113,7 +122,8 @@ void Checkpoint::read_manifest(const Descriptor& file) {
 
 int Checkpoint::write_manifest() {
   const std::string text =
-      fmt::format("{}{}", kMagic, lean::serialised(kFormatVersion, world_fingerprint_, world_path_, last_run_, searches_));
+      fmt::format("{}{}", kMagic,
+                  lean::serialised(kFormatVersion, world_fingerprint_, world_path_, last_run_, searches_));
   lean::Bytes bytes(text.begin(), text.end());
   bytes.resize(text.size() + 8);
   lean::store_word(&bytes[text.size()], lean::checksum_of({bytes.data(), text.size()}));
@@ -122,7 +132,8 @@ int Checkpoint::write_manifest() {
   const std::string draft = manifest_path() + ".draft";
   const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
   int error = file.is_open() ? file.write_at(0, bytes) : errno;
-  // The folder is synced first too, so that the names of new parts are on the disk before what refers to them.
+  // The folder is synced first too, so that the names of new parts are on the disk before what refers to
+  // them.
   if (error == 0 && fsync(file.number()) != 0) error = errno;
   if (error == 0) (void)fsync(lock_.number());
   if (error == 0 && rename(draft.c_str(), manifest_path().c_str()) != 0) error = errno;
@@ -134,16 +145,19 @@ SavedSearch Checkpoint::search_of(const Model& model, const KeyLayout& layout, u
   SavedSearch fresh{fingerprint_of(model), describe(model, layout, low_bits)};
   const auto saved = std::ranges::find(searches_, fresh.fingerprint, &SavedSearch::fingerprint);
   if (saved == searches_.end()) return fresh;
-  if (saved->layout != fresh.layout) throw BadCheckpoint(manifest_path(), "this checkpoint is foreign: it packs states another way");
+  if (saved->layout != fresh.layout)
+    throw BadCheckpoint(manifest_path(), "this checkpoint is foreign: it packs states another way");
   return *saved;
 }
 
 bool Checkpoint::has_search_of(const Model& model) const {
-  return has_searches() && std::ranges::count(searches_, fingerprint_of(model), &SavedSearch::fingerprint) > 0;
+  return has_searches() &&
+         std::ranges::count(searches_, fingerprint_of(model), &SavedSearch::fingerprint) > 0;
 }
 
 bool Checkpoint::is_due() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - last_save_).count() >= seconds_between_saves_;
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - last_save_).count() >=
+         seconds_between_saves_;
 }
 
 int Checkpoint::save(const SavedSearch& search) {
@@ -159,7 +173,8 @@ int Checkpoint::save(const SavedSearch& search) {
 std::vector<std::string> Checkpoint::parts_in_folder() const {
   std::vector<std::string> paths;
   std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder_, error), end; !error && entry != end; entry.increment(error)) {
+  for (std::filesystem::directory_iterator entry(folder_, error), end; !error && entry != end;
+       entry.increment(error)) {
     const std::string name = entry->path().filename().string();
     if (name.starts_with(kPartPrefix) && name.ends_with(kSuffix) &&
         name.find_first_not_of("0123456789-", kPartPrefix.size()) == name.size() - kSuffix.size()) {

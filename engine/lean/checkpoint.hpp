@@ -2,8 +2,8 @@
 
 // A folder in which long searches of one world are saved. docs/scale.md gives its format.
 //
-// States are appended to *parts*, which are never rewritten. A small manifest says how much of each part counts, and is
-// replaced whole. So a crash at any moment leaves the last save as it was.
+// States are appended to *parts*, which are never rewritten. A small manifest says how much of each part
+// counts, and is replaced whole. So a crash at any moment leaves the last save as it was.
 
 #include <chrono>
 #include <cstdint>
@@ -21,7 +21,8 @@ struct Model;
 /// The folder cannot be used, and is left as it was. The message is for the user.
 class BadCheckpoint : public std::runtime_error {
  public:
-  BadCheckpoint(std::string file, const std::string& message) : std::runtime_error(message), file_(std::move(file)) {}
+  BadCheckpoint(std::string file, const std::string& message)
+      : std::runtime_error(message), file_(std::move(file)) {}
   [[nodiscard]] const std::string& file() const { return file_; }
 
  private:
@@ -43,8 +44,8 @@ struct SavedPart {
   }
 };
 
-/// How far the search of one model got. Its states are in numbered batches: first what each layer found, and then
-/// what each step back from the wins marked.
+/// How far the search of one model got. Its states are in numbered batches: first what each layer found, and
+/// then what each step back from the wins marked.
 struct SavedSearch {
   struct Layer {
     std::uint64_t edges = 0;

@@ -13,17 +13,20 @@ template <auto... Tasks>
 constexpr std::array<TaskRunner, sizeof...(Tasks)> kRunners{&run_announced<Tasks>...};
 
 constexpr auto kTasks =
-    kRunners<&Share::open_journal, &Share::sync_journal, &Share::expand_layer, &Share::restore_layer, &Share::end_search,
-             &Share::make_inverse, &Share::drop_inverse, &Share::begin_flood, &Share::restore_flood, &Share::step_flood, &Share::aim_at_losses, &Share::shortest_win,
-             &Share::shortest_ending, &Share::trace_to, &Share::audit, &Share::quiescent_states, &Share::features_shown,
-             &Share::answer, &Share::values_reached, &Share::departures, &Share::quotient, &Share::cost, &Share::are_stuck,
-             &Share::stuck_depth, &Share::first_fatal_moves, &Share::other_fatal, &Share::fatal_values, &Share::source_values,
+    kRunners<&Share::open_journal, &Share::sync_journal, &Share::expand_layer, &Share::restore_layer,
+             &Share::end_search, &Share::make_inverse, &Share::drop_inverse, &Share::begin_flood,
+             &Share::restore_flood, &Share::step_flood, &Share::aim_at_losses, &Share::shortest_win,
+             &Share::shortest_ending, &Share::trace_to, &Share::audit, &Share::quiescent_states,
+             &Share::features_shown, &Share::answer, &Share::values_reached, &Share::departures,
+             &Share::quotient, &Share::cost, &Share::are_stuck, &Share::stuck_depth,
+             &Share::first_fatal_moves, &Share::other_fatal, &Share::fatal_values, &Share::source_values,
              &Share::safe_examples, &Share::safe_values>;
 
 /// Every rank learns of a failure, and so all forget alike.
 void perform_on(std::optional<Share>& share, Team& team, Budget& budget, const std::function<void()>& task) {
   try {
-    team.perform(task, budget, [&] { return share ? share->site().depot.file().failure() : "the disk is full"; });
+    team.perform(task, budget,
+                 [&] { return share ? share->site().depot.file().failure() : "the disk is full"; });
   } catch (...) {
     if (share) share->forget();
     throw;
@@ -75,7 +78,8 @@ void Crew::perform(const std::function<void()>& task) {
     perform_on(share_, team_, budget_, task);
   } catch (const OutOfBudget&) {
     if (!team_.explanation().empty() && !std::exchange(has_told_of_disk_, true) && resources_.tell) {
-      resources_.tell(fmt::format("{}; free some room, or name another folder with --spill", team_.explanation()));
+      resources_.tell(
+          fmt::format("{}; free some room, or name another folder with --spill", team_.explanation()));
     }
     throw;
   }

@@ -48,9 +48,12 @@ class Crew {
   auto ask(const Given&... given) {
     const ArgumentsOf<Task> arguments{given...};
     if (team_.ranks() > 1) {
-      announce(&run_announced<Task>, std::apply([](const auto&... each) { return serialised(each...); }, arguments));
+      announce(&run_announced<Task>,
+               std::apply([](const auto&... each) { return serialised(each...); }, arguments));
     }
-    const auto run = [&] { return std::apply([&](const auto&... each) { return (*share_.*Task)(each...); }, arguments); };
+    const auto run = [&] {
+      return std::apply([&](const auto&... each) { return (*share_.*Task)(each...); }, arguments);
+    };
     if constexpr (std::is_void_v<decltype(run())>) {
       perform(run);
     } else {

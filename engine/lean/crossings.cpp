@@ -6,12 +6,15 @@ namespace {
 // Undoing the moves into a state costs about so many times less than asking about those out of one.
 constexpr std::uint64_t kUndoingGain = 3;
 
-EdgeView view_of(const Crossing& edge) { return {{edge.action, edge.result}, edge.from.data(), edge.to.data()}; }
+EdgeView view_of(const Crossing& edge) {
+  return {{edge.action, edge.result}, edge.from.data(), edge.to.data()};
+}
 
 /// The marked states that have an edge to an open one, and perhaps more of them.
 StateList suspects(Site& site, const Flood& flood, const Sides& sides) {
   const Inverse* const inverse = site.inverse();
-  if (inverse == nullptr || flood.open_states() > kUndoingGain * site.team.sum(states_in(sides.marked))) return sides.marked;
+  if (inverse == nullptr || flood.open_states() > kUndoingGain * site.team.sum(states_in(sides.marked)))
+    return sides.marked;
   const std::size_t stride = site.code.stride();
   ListSorter found(site.shards, site.depot, stride);
   site.spread(inverse->rules(), sides.open, [&](RecordSpan records, unsigned shard) {
@@ -62,30 +65,37 @@ Crossings::Crossings(Site& site, ActionId action, const StateList& sources, cons
   edges_ = sorter.finish();
 }
 
-void Crossings::add(const StateList& sources, std::size_t depth, const EdgeFilter& is_wanted, const Flood& flood,
-                    bool leads_in, ListSorter& sorter) {
+void Crossings::add(const StateList& sources, std::size_t depth, const EdgeFilter& is_wanted,
+                    const Flood& flood, bool leads_in, ListSorter& sorter) {
   const std::size_t words = site_.code.words();
   PerWorker<Records> records(site_.shards.count());
-  for_each_edge(site_, sources, is_wanted, flood.open(), [&](const EdgeView& edge, bool is_in, unsigned shard) {
-    if (is_in != leads_in) return;
-    keep_least(firsts_[shard][edge.choice.action], edge, depth);
-    Word* const record = records[shard].room(stride_);
-    record[0] = index_of(edge.choice.action) << 32 | site_.code.hash_of(edge.from) >> 32;
-    std::copy_n(edge.to, words, std::copy_n(edge.from, words, record + 1));
-    record[stride_ - 2] = edge.choice.result;
-    record[stride_ - 1] = 1;
-    sorter.add({record, stride_}, shard);
-  });
+  for_each_edge(site_, sources, is_wanted, flood.open(),
+                [&](const EdgeView& edge, bool is_in, unsigned shard) {
+                  if (is_in != leads_in) return;
+                  keep_least(firsts_[shard][edge.choice.action], edge, depth);
+                  Word* const record = records[shard].room(stride_);
+                  record[0] = index_of(edge.choice.action) << 32 | site_.code.hash_of(edge.from) >> 32;
+                  std::copy_n(edge.to, words, std::copy_n(edge.from, words, record + 1));
+                  record[stride_ - 2] = edge.choice.result;
+                  record[stride_ - 1] = 1;
+                  sorter.add({record, stride_}, shard);
+                });
 }
 
 void Crossings::keep_least(std::optional<Crossing>& least, const EdgeView& edge, std::size_t depth) const {
   if (least && least->depth < depth) return;
   if (least && least->depth == depth) {
     const std::strong_ordering order = site_.packed.layout().compare(least->from.data(), edge.from);
-    if (order == std::strong_ordering::less || (order == std::strong_ordering::equal && least->result <= edge.choice.result)) return;
+    if (order == std::strong_ordering::less ||
+        (order == std::strong_ordering::equal && least->result <= edge.choice.result))
+      return;
   }
   const std::size_t words = site_.code.words();
-  least = {edge.choice.action, edge.choice.result, depth, {edge.from, edge.from + words}, {edge.to, edge.to + words}};
+  least = {edge.choice.action,
+           edge.choice.result,
+           depth,
+           {edge.from, edge.from + words},
+           {edge.to, edge.to + words}};
 }
 
 std::vector<Crossing> Crossings::firsts() const {
@@ -127,7 +137,9 @@ void Crossings::for_each(ActionId action, const std::function<void(const EdgeVie
         if (block[at] < first) continue;
         if (block[at] >> 32 != index_of(action)) return;
         const Word* const from = &block[at + 1];
-        visit({{action, static_cast<std::uint32_t>(block[at + stride_ - 2])}, from, from + site_.code.words()}, shard);
+        visit(
+            {{action, static_cast<std::uint32_t>(block[at + stride_ - 2])}, from, from + site_.code.words()},
+            shard);
       }
     }
   });

@@ -1,7 +1,7 @@
 #pragma once
 
-// The edges that cross into the states that a flood has left open, such as the fatal moves. They can be many, so they
-// are kept in runs, in the order of their actions, by the owners of their targets.
+// The edges that cross into the states that a flood has left open, such as the fatal moves. They can be many,
+// so they are kept in runs, in the order of their actions, by the owners of their targets.
 
 #include <map>
 
@@ -36,7 +36,8 @@ struct Sides {
 class Crossings {
  public:
   /// Every edge from `sides.marked` into `sides.open`. None starts above `first_depth`.
-  Crossings(Site& site, std::span<const Layer> layers, std::size_t first_depth, const Flood& flood, const Sides& sides);
+  Crossings(Site& site, std::span<const Layer> layers, std::size_t first_depth, const Flood& flood,
+            const Sides& sides);
   /// Instead, the edges of `action` from `sources` that do not end there.
   Crossings(Site& site, ActionId action, const StateList& sources, const Flood& flood);
 
@@ -48,8 +49,8 @@ class Crossings {
   void for_each(ActionId action, const std::function<void(const EdgeView&, unsigned shard)>& visit) const;
 
  private:
-  void add(const StateList& sources, std::size_t depth, const EdgeFilter& is_wanted, const Flood& flood, bool leads_in,
-           ListSorter& sorter);
+  void add(const StateList& sources, std::size_t depth, const EdgeFilter& is_wanted, const Flood& flood,
+           bool leads_in, ListSorter& sorter);
   void keep_least(std::optional<Crossing>& least, const EdgeView& edge, std::size_t depth) const;
 
   Site& site_;

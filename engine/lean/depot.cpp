@@ -13,6 +13,7 @@ constexpr std::uint64_t kLeastBytesForAShard = 8 * kMebibyte;
 // An outbox should stay in the cache until it is read.
 constexpr std::uint64_t kMostOutboxBytes = kMebibyte;
 constexpr std::uint64_t kOutboxBytesForEachRank = 64 * kKibibyte;
+constexpr std::uint64_t kLeastSortingBytes = 8 * kKibibyte;
 constexpr std::uint64_t kMostSortingBytes = 64 * kMebibyte;
 constexpr std::uint64_t kBytesToReadARun = 32 * kKibibyte;
 constexpr std::uint64_t kPercentForPages = 40;
@@ -25,14 +26,19 @@ unsigned MemoryPlan::most_shards(std::uint64_t bytes, unsigned threads) {
 
 MemoryPlan MemoryPlan::of(std::uint64_t bytes, unsigned shards, unsigned ranks) {
   const std::uint64_t each = bytes / shards;
-  const std::uint64_t outbox = std::min(each / 64, std::max(kMostOutboxBytes, ranks * kOutboxBytesForEachRank));
-  const std::uint64_t sorting = std::min(each / 24, kMostSortingBytes);
+  const std::uint64_t outbox =
+      std::min(each / 64, std::max(kMostOutboxBytes, ranks * kOutboxBytesForEachRank));
+  const std::uint64_t sorting = std::clamp(each / 24, kLeastSortingBytes, kMostSortingBytes);
   const std::uint64_t runs = std::clamp<std::uint64_t>(each / 32 / kBytesToReadARun, 4, 64);
   const std::uint64_t headroom = std::min(bytes / 3 * 2, 10 * kMebibyte + bytes / 16);
   // Buffers grow by half. Sorting needs its room twice, and so does an outbox while it travels.
   const std::uint64_t buffers = (3 * outbox + 5 * sorting / 2 + runs * kBytesToReadARun) * shards;
-  return {shards, outbox / sizeof(Word) + 1, sorting / sizeof(Word) + 1, runs,
-          bytes - std::min(bytes, headroom + buffers), headroom};
+  return {shards,
+          outbox / sizeof(Word) + 1,
+          sorting / sizeof(Word) + 1,
+          runs,
+          bytes - std::min(bytes, headroom + buffers),
+          headroom};
 }
 
 Depot::Depot(const MemoryPlan& plan, const Resources& resources, Budget& budget)
@@ -44,7 +50,8 @@ Depot::Depot(const MemoryPlan& plan, const Resources& resources, Budget& budget)
 bool Depot::claim(std::uint64_t bytes) {
   const std::scoped_lock lock(claims_);
   if (table_bytes_ + page_bytes_ + bytes > plan_.pool_bytes) return false;
-  if (bytes >= plan_.headroom_bytes / 64 && budget_.spare_bytes() < bytes + plan_.headroom_bytes / 2) return false;
+  if (bytes >= plan_.headroom_bytes / 64 && budget_.spare_bytes() < bytes + plan_.headroom_bytes / 2)
+    return false;
   table_bytes_ += bytes;
   return true;
 }

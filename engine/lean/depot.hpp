@@ -22,7 +22,7 @@ struct MemoryPlan {
   std::size_t outbox_words = 0;   ///< For each shard.
   std::size_t sorting_words = 0;  ///< For each shard.
   std::size_t runs_merged_at_once = 0;
-  std::uint64_t pool_bytes = 0;  ///< For all tables and pages.
+  std::uint64_t pool_bytes = 0;      ///< For all tables and pages.
   std::uint64_t headroom_bytes = 0;  ///< For what is not counted, such as compiled rules.
 
   [[nodiscard]] static unsigned most_shards(std::uint64_t bytes, unsigned threads);

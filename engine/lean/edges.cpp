@@ -23,14 +23,16 @@ void for_each_edge(Site& site, const StateList& sources, const EdgeFilter& is_wa
           if (is_wanted && !is_wanted(edge)) continue;
           Word* const question = outbox.add(code.hash_of(edge.to), length);
           code.write(edge.to, question);
-          *std::copy_n(from, words, question + code.stride()) = index_of(edge.choice.action) << 32 | edge.choice.result;
+          *std::copy_n(from, words, question + code.stride()) =
+              index_of(edge.choice.action) << 32 | edge.choice.result;
         }
       });
     }
   };
   site.shards.route(sources, ask, [&](RecordSpan questions, unsigned shard) {
     Records answers;
-    for (std::size_t at = 0; at < questions.size(); at += length) answers.add(questions.subspan(at, code.stride()));
+    for (std::size_t at = 0; at < questions.size(); at += length)
+      answers.add(questions.subspan(at, code.stride()));
     set.find(answers.all(), shard);
     std::vector<Word> key(words);
     const Word* answer = answers.data() + words;
@@ -44,8 +46,8 @@ void for_each_edge(Site& site, const StateList& sources, const EdgeFilter& is_wa
   });
 }
 
-void send_sources(Site& site, const StateList& sources, const EdgeFilter& is_wanted, Membership& set, bool leads_in,
-                  const Shards::Receiver& receive) {
+void send_sources(Site& site, const StateList& sources, const EdgeFilter& is_wanted, Membership& set,
+                  bool leads_in, const Shards::Receiver& receive) {
   const std::size_t stride = site.code.stride();
   ListSorter found(site.shards, site.depot, stride);
   PerWorker<Records> records(site.shards.count());
@@ -56,7 +58,9 @@ void send_sources(Site& site, const StateList& sources, const EdgeFilter& is_wan
     found.add({record, stride}, shard);
   });
   // So far they lie with the owners of their targets.
-  const Shards::Sender send_home = [&](RecordView some, unsigned /*lane*/, Outbox& outbox) { outbox.add_all(some, stride); };
+  const Shards::Sender send_home = [&](RecordView some, unsigned /*lane*/, Outbox& outbox) {
+    outbox.add_all(some, stride);
+  };
   site.shards.route(found.finish(), send_home, receive);
 }
 

@@ -87,7 +87,8 @@ StateList Flood::undo_moves() {
   const auto send_some = [&](unsigned shard, Outbox& outbox) {
     Lane& lane = lanes[shard];
     if (lane.block.empty() && (lane.block = lane.reader.next()).empty()) return false;
-    const RecordView some = lane.block.first(std::min(lane.block.size(), Shards::kRecordsSentAtOnce * stride));
+    const RecordView some =
+        lane.block.first(std::min(lane.block.size(), Shards::kRecordsSentAtOnce * stride));
     lane.block = lane.block.subspan(some.size());
     undo_through_cells(some, shard, lane.passed, outbox);
     return true;
@@ -123,7 +124,8 @@ void Flood::undo_through_cells(RecordView records, unsigned shard, RunWriter& pa
 }
 
 Flood::Step Flood::sweep_layer() {
-  for (std::size_t depth = waiting_.size(); depth < layers_.size(); ++depth) waiting_.push_back(layers_[depth].states);
+  for (std::size_t depth = waiting_.size(); depth < layers_.size(); ++depth)
+    waiting_.push_back(layers_[depth].states);
   const std::size_t along = swept_ % waiting_.size();
   const bool is_upward = swept_++ / waiting_.size() % 2 == 0;
   StateList& waiting = waiting_[is_upward ? waiting_.size() - 1 - along : along];

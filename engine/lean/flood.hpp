@@ -1,12 +1,13 @@
 #pragma once
 
-// Reverse reachability without edges. It starts with every state in play *open*, and takes out those that lead to a
-// goal; what is left cannot reach one.
+// Reverse reachability without edges. It starts with every state in play *open*, and takes out those that
+// lead to a goal; what is left cannot reach one.
 //
 // Where the rules can be turned round, this is a search backward, which visits each state once. Distances
-// do not matter here, so it follows a state through its whole cell at once, and so handles far fewer records. Where they
-// cannot, it sweeps the layers up and down, asking of each open state whether a move leaves the open ones, until a sweep
-// finds none. A sweep follows a path only as far as that keeps its direction, so a world may need many.
+// do not matter here, so it follows a state through its whole cell at once, and so handles far fewer records.
+// Where they cannot, it sweeps the layers up and down, asking of each open state whether a move leaves the
+// open ones, until a sweep finds none. A sweep follows a path only as far as that keeps its direction, so a
+// world may need many.
 //
 // All of it is for all ranks together. After an exception, it is of no more use.
 
@@ -60,8 +61,8 @@ class Flood {
 
   const Inverse* inverse_ = nullptr;
   StateList frontier_;
-  /// By shard, how many more records may be followed through their cells. Each state that is so passed earns some,
-  /// and so, slowly, does waiting.
+  /// By shard, how many more records may be followed through their cells. Each state that is so passed earns
+  /// some, and so, slowly, does waiting.
   PerWorker<std::int64_t> credit_;
 
   std::vector<StateList> waiting_;  ///< By layer: its open states, and perhaps some that no longer are.

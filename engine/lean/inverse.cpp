@@ -5,8 +5,8 @@
 namespace clew::lean {
 namespace {
 
-// A rule that forgets what many variables held has as many ways back as they have values between them. Most of those
-// lead nowhere, and sweeps are then faster.
+// A rule that forgets what many variables held has as many ways back as they have values between them. Most
+// of those lead nowhere, and sweeps are then faster.
 constexpr std::size_t kMostWaysBack = 4096;
 constexpr std::uint64_t kStepsForARule = 16;
 

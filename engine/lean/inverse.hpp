@@ -9,8 +9,8 @@ namespace clew::lean {
 
 /// A world's rules, turned round: a move leads from a state to each one that has an edge to it.
 ///
-/// It also leads to states that cannot be reached, and to endings from which the rule would have applied if the game
-/// went on. Whoever follows it must leave those out.
+/// It also leads to states that cannot be reached, and to endings from which the rule would have applied if
+/// the game went on. Whoever follows it must leave those out.
 class Inverse {
  public:
   /// Null if there would be too many rules, or if `effort` ends the work.

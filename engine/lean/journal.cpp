@@ -36,12 +36,14 @@ void JournalWriter::add(std::uint64_t batch, const StateList& list, Shards& shar
   shards.for_each(states_in(list) / 64, [&](unsigned shard) {
     if (!list[shard]) return;
     Bytes buffer;
-    for (const Page& page : list[shard]->pages) add(batch, {list[shard]->depot.load(page, buffer), page.bytes});
+    for (const Page& page : list[shard]->pages)
+      add(batch, {list[shard]->depot.load(page, buffer), page.bytes});
   });
 }
 
 void JournalWriter::write_waiting() {
-  if (!file_.is_open()) file_ = Descriptor(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
+  if (!file_.is_open())
+    file_ = Descriptor(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
   error_ = file_.is_open() ? file_.write_at(part_.bytes, waiting_) : errno;
   const std::uint64_t before = std::exchange(part_.bytes, part_.bytes + waiting_.size());
   waiting_.clear();
@@ -58,9 +60,14 @@ int JournalWriter::sync() {
   return error_;
 }
 
-JournalReader::JournalReader(const std::string& folder, const SavedPart& part, std::size_t stride, Budget& budget)
-    : part_(part), path_(part.path_in(folder)), stride_(stride), file_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-  if (!file_.is_open()) refuse(errno == ENOENT ? "the file is missing" : std::generic_category().message(errno));
+JournalReader::JournalReader(const std::string& folder, const SavedPart& part, std::size_t stride,
+                             Budget& budget)
+    : part_(part),
+      path_(part.path_in(folder)),
+      stride_(stride),
+      file_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  if (!file_.is_open())
+    refuse(errno == ENOENT ? "the file is missing" : std::generic_category().message(errno));
   std::uint64_t checksum = 0;
   for (std::size_t entries = 1; offset_ < part_.bytes; ++entries) {
     if (entries % 64 == 0) budget.require();
@@ -75,7 +82,8 @@ bool JournalReader::read(std::uint64_t batch, Outbox& outbox) {
   if (batch >= part_.batches || offset_ == part_.bytes) return false;
   const Head head = read_head();
   if (head.batch != batch) return false;
-  for (auto blocks = read_blocks(head); !blocks.empty(); blocks = blocks.subspan(head_of_block(blocks.data()).bytes)) {
+  for (auto blocks = read_blocks(head); !blocks.empty();
+       blocks = blocks.subspan(head_of_block(blocks.data()).bytes)) {
     read_block(blocks.data(), stride_, block_);
     outbox.add_all(block_.all(), stride_);
   }
@@ -86,7 +94,8 @@ JournalReader::Head JournalReader::read_head() {
   entry_.resize(std::max(entry_.size(), kEntryHeadBytes));
   read_bytes(offset_, {entry_.data(), kEntryHeadBytes});
   const Head head{load_word(entry_.data()), load_word(&entry_[8])};
-  if (head.bytes > kLargestEntry || offset_ + kEntryHeadBytes + head.bytes > part_.bytes) refuse("the file is not well formed");
+  if (head.bytes > kLargestEntry || offset_ + kEntryHeadBytes + head.bytes > part_.bytes)
+    refuse("the file is not well formed");
   return head;
 }
 
@@ -105,6 +114,8 @@ void JournalReader::read_bytes(std::uint64_t offset, std::span<std::uint8_t> byt
   }
 }
 
-void JournalReader::refuse(const std::string& why) const { throw BadCheckpoint(path_, "this checkpoint is damaged: " + why); }
+void JournalReader::refuse(const std::string& why) const {
+  throw BadCheckpoint(path_, "this checkpoint is damaged: " + why);
+}
 
 }  // namespace clew::lean

@@ -4,7 +4,8 @@
 //
 //   u64 batch, u64 bytes, and so many bytes of blocks (blocks.hpp)
 //
-// Its checksum is chained from entry to entry. Records name no owner, so any number of threads and ranks can read them.
+// Its checksum is chained from entry to entry. Records name no owner, so any number of threads and ranks can
+// read them.
 
 #include <mutex>
 #include <optional>
@@ -46,8 +47,8 @@ class JournalReader {
   /// Reads the whole part once, to check it.
   JournalReader(const std::string& folder, const SavedPart& part, std::size_t stride, Budget& budget);
 
-  /// Adds the records of the next entry of `batch`, and returns whether there was one. Batches must not be asked for
-  /// out of order.
+  /// Adds the records of the next entry of `batch`, and returns whether there was one. Batches must not be
+  /// asked for out of order.
   bool read(std::uint64_t batch, Outbox& outbox);
 
  private:

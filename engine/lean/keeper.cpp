@@ -42,23 +42,27 @@ class GraphKeeper {
   void write_layer(const CellCode& code, const StateSpace& space, std::size_t depth) {
     const std::span<const Run> runs = space.graph.layer(depth);
     const std::size_t stride = code.stride();
-    workers_.for_each((runs.size() + kRunsInAnEntry - 1) / kRunsInAnEntry, true, [&](std::size_t entry, unsigned /*worker*/) {
-      Records records;
-      Records scratch;
-      KeyReader key_of(space.cells);
-      for (const Run& run : runs.subspan(entry * kRunsInAnEntry, std::min(kRunsInAnEntry, runs.size() - entry * kRunsInAnEntry))) {
-        Word* record = records.room(run.positions.size() * stride);
-        for (const StateId id : space.graph.states(run)) code.write(key_of(id), std::exchange(record, record + stride));
-        records.end_at(record);
-      }
-      sort_and_join(records, stride, scratch);
-      Bytes blocks;
-      const std::size_t block = records_in_a_block(stride) * stride;
-      for (std::size_t at = 0; at < records.size(); at += block) {
-        append_block(records.all().subspan(at, std::min(block, records.size() - at)), stride, blocks);
-      }
-      journal_->add(depth - 1, blocks);
-    });
+    workers_.for_each(
+        (runs.size() + kRunsInAnEntry - 1) / kRunsInAnEntry, true,
+        [&](std::size_t entry, unsigned /*worker*/) {
+          Records records;
+          Records scratch;
+          KeyReader key_of(space.cells);
+          for (const Run& run : runs.subspan(
+                   entry * kRunsInAnEntry, std::min(kRunsInAnEntry, runs.size() - entry * kRunsInAnEntry))) {
+            Word* record = records.room(run.positions.size() * stride);
+            for (const StateId id : space.graph.states(run))
+              code.write(key_of(id), std::exchange(record, record + stride));
+            records.end_at(record);
+          }
+          sort_and_join(records, stride, scratch);
+          Bytes blocks;
+          const std::size_t block = records_in_a_block(stride) * stride;
+          for (std::size_t at = 0; at < records.size(); at += block) {
+            append_block(records.all().subspan(at, std::min(block, records.size() - at)), stride, blocks);
+          }
+          journal_->add(depth - 1, blocks);
+        });
   }
 
   const Resources resources_;
@@ -86,14 +90,16 @@ void Keeper::save(const std::vector<SyncedPart>& parts) {
   batches_saved_ = batches();
   has_failed_ = error != 0;
   if (has_failed_ && resources_.tell) {
-    resources_.tell(fmt::format("cannot save to {}: {}; the search goes on, and what was saved before still stands",
-                                in_quotes(folder()), std::generic_category().message(error)));
+    resources_.tell(
+        fmt::format("cannot save to {}: {}; the search goes on, and what was saved before still stands",
+                    in_quotes(folder()), std::generic_category().message(error)));
   }
 }
 
 decltype(SearchOptions::keep) graph_keeper(const Resources& resources, Workers& workers) {
   if (resources.checkpoint == nullptr) return {};
-  return [keeper = std::make_shared<GraphKeeper>(resources, workers)](const PackedModel& packed, const StateSpace& space, bool insists) {
+  return [keeper = std::make_shared<GraphKeeper>(resources, workers)](const PackedModel& packed,
+                                                                      const StateSpace& space, bool insists) {
     keeper->keep(packed, space, insists);
   };
 }

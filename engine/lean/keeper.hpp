@@ -7,8 +7,8 @@
 
 namespace clew::lean {
 
-/// What one run has added to the saved search of one model. If the checkpoint cannot be written, it says so once, and the
-/// search goes on without.
+/// What one run has added to the saved search of one model. If the checkpoint cannot be written, it says so
+/// once, and the search goes on without.
 class Keeper {
  public:
   /// `resources` must have a checkpoint, and outlive this. Throws BadCheckpoint.

@@ -18,8 +18,12 @@ std::size_t first_slot(Word value, std::size_t slots) {
 }  // namespace
 
 KeyTree::KeyTree(std::size_t words, std::size_t batch, Depot& depot)
-    : words_(words), nodes_in_a_batch_(batch * 2 * words), depot_(depot), values_{0}, memos_(2 * words),
- lately_slots_(std::min(depot.plan().sorting_words / 2, kMostWordsKeptLately) / (words + 1) + 1) {
+    : words_(words),
+      nodes_in_a_batch_(batch * 2 * words),
+      depot_(depot),
+      values_{0},
+      memos_(2 * words),
+      lately_slots_(std::min(depot.plan().sorting_words / 2, kMostWordsKeptLately) / (words + 1) + 1) {
   lately_.resize(lately_slots_ * (words + 1));
   index(nodes_in_a_batch_ + 1);
 }
@@ -66,7 +70,9 @@ Word KeyTree::root_of(const Word* words, Word hash, bool adds) {
 }
 
 Word KeyTree::climb(const Word* words, bool adds) {
-  const auto halves = [&](std::size_t place) { return Word{memos_[2 * place].number} << 32 | memos_[2 * place + 1].number; };
+  const auto halves = [&](std::size_t place) {
+    return Word{memos_[2 * place].number} << 32 | memos_[2 * place + 1].number;
+  };
   for (std::size_t place = 2 * words_ - 1; place > 1; --place) {
     const Word value = place >= words_ ? words[place - words_] : halves(place);
     if (value == memos_[place].value) continue;

@@ -2,8 +2,8 @@
 
 // Tree compression: one word that stands for several, exactly. For one thread.
 //
-// The words are halved again and again. Each distinct word gets a number, and so does each distinct pair of numbers.
-// Keys mostly differ in a few words, so they share nearly all of their trees.
+// The words are halved again and again. Each distinct word gets a number, and so does each distinct pair of
+// numbers. Keys mostly differ in a few words, so they share nearly all of their trees.
 
 #include <optional>
 #include <vector>
@@ -41,7 +41,7 @@ class KeyTree {
   std::size_t words_;
   std::size_t nodes_in_a_batch_;
   Depot& depot_;
-  std::vector<Word> values_;           ///< By number. 0 stands for itself.
+  std::vector<Word> values_;          ///< By number. 0 stands for itself.
   std::vector<std::uint32_t> slots_;  ///< Open-addressed, and at most half full.
   /// As a heap: the halves of place p are 2p and 2p + 1, and the words come last.
   std::vector<Memo> memos_;

@@ -2,7 +2,8 @@
 
 namespace clew::lean {
 
-void route_batch(Site& site, std::span<JournalReader> parts, std::uint64_t batch, const Shards::Receiver& receive) {
+void route_batch(Site& site, std::span<JournalReader> parts, std::uint64_t batch,
+                 const Shards::Receiver& receive) {
   std::vector<std::size_t> parts_done(site.shards.count());
   const Shards::Source source = [&](unsigned lane, Outbox& outbox, std::size_t words) {
     for (std::size_t part = 0; (part = lane + parts_done[lane] * parts_done.size()) < parts.size();) {
@@ -32,7 +33,8 @@ LayerTally LayerSearch::expand() {
   std::uint64_t edges = 0;
   const auto take = [&](Records& endings, ListSorter& sorter) {
     for (std::size_t at = 0; at < endings.size(); at += site_.code.stride()) {
-      sorter.add(endings.all().subspan(at, site_.code.stride()), site_.shards.shard_of(endings.data()[at]).value());
+      sorter.add(endings.all().subspan(at, site_.code.stride()),
+                 site_.shards.shard_of(endings.data()[at]).value());
     }
     endings.clear();
   };
@@ -50,7 +52,8 @@ LayerTally LayerSearch::expand() {
 LayerTally LayerSearch::restore(std::span<JournalReader> parts) {
   const auto ending_of = [&](const Word* key) { return site_.packed.ending_of(site_.packed.page(key), key); };
   Layer& last = layers_.back();
-  const StateList endings = site_.select(last.states, [&](const Word* key) { return ending_of(key) != nullptr; });
+  const StateList endings =
+      site_.select(last.states, [&](const Word* key) { return ending_of(key) != nullptr; });
   last.won = site_.select(endings, [&](const Word* key) { return ending_of(key)->won; });
   last.lost = site_.shards.without(endings, last.won);
   route_batch(site_, parts, layers_.size() - 1, seen_->receiver());
@@ -59,8 +62,8 @@ LayerTally LayerSearch::restore(std::span<JournalReader> parts) {
 
 LayerTally LayerSearch::add_layer(std::uint64_t edges) {
   StateList found = seen_->settle();
-  const Message sums = site_.team.sums(
-      {states_in(found), edges, states_in(layers_.back().won), states_in(layers_.back().lost), site_.depot.file().size()});
+  const Message sums = site_.team.sums({states_in(found), edges, states_in(layers_.back().won),
+                                        states_in(layers_.back().lost), site_.depot.file().size()});
   layers_.push_back({std::move(found)});
   return {sums[0], sums[1], sums[2], sums[3], sums[4]};
 }

@@ -26,7 +26,8 @@ struct LayerTally {
 };
 
 /// Sends the records of `batch` to their owners. For all ranks together.
-void route_batch(Site& site, std::span<JournalReader> parts, std::uint64_t batch, const Shards::Receiver& receive);
+void route_batch(Site& site, std::span<JournalReader> parts, std::uint64_t batch,
+                 const Shards::Receiver& receive);
 
 class LayerSearch {
  public:

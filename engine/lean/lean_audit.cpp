@@ -19,7 +19,8 @@ std::set<State> targets_of(const std::vector<Move>& moves) {
 /// For one shard.
 class Auditor {
  public:
-  explicit Auditor(const Site& site) : site_(site), model_(site.packed.model()), layout_(site.packed.layout()), spreader_(site.code) {}
+  explicit Auditor(const Site& site)
+      : site_(site), model_(site.packed.model()), layout_(site.packed.layout()), spreader_(site.code) {}
 
   [[nodiscard]] bool agrees(const Word* key, const Layer& layer, unsigned shard) {
     const State state = layout_.unpack(key);
@@ -69,7 +70,8 @@ class Auditor {
   [[nodiscard]] std::vector<Move> labelled_moves(const PackedModel& rules, const Word* key) {
     rules.expand_labelled(key, actions_, targets_);
     std::vector<Move> moves;
-    for (std::size_t i = 0; i < actions_.size(); ++i) moves.push_back({actions_[i], layout_.unpack(&targets_[i * layout_.words()])});
+    for (std::size_t i = 0; i < actions_.size(); ++i)
+      moves.push_back({actions_[i], layout_.unpack(&targets_[i * layout_.words()])});
     return moves;
   }
 
@@ -82,7 +84,8 @@ class Auditor {
     spreader_.spread(rules, {}, outbox);
     std::set<State> states;
     for (std::size_t at = 0; at < outbox.words(); at += site_.code.stride()) {
-      site_.code.for_each_state(outbox.bin(0).data() + at, key.data(), [&](const Word* one) { states.insert(layout_.unpack(one)); });
+      site_.code.for_each_state(outbox.bin(0).data() + at, key.data(),
+                                [&](const Word* one) { states.insert(layout_.unpack(one)); });
     }
     states.erase(state);
     return states;
@@ -99,13 +102,18 @@ class Auditor {
 /// Picks `sample` of `states` at even steps, as they pass.
 class Picker {
  public:
-  Picker(std::uint64_t states, std::uint64_t sample, std::uint64_t passed) : states_(states), sample_(sample), passed_(passed) {}
+  Picker(std::uint64_t states, std::uint64_t sample, std::uint64_t passed)
+      : states_(states), sample_(sample), passed_(passed) {}
 
-  [[nodiscard]] bool picks_among(std::uint64_t next) const { return picked_of(passed_ + next) > picked_of(passed_); }
+  [[nodiscard]] bool picks_among(std::uint64_t next) const {
+    return picked_of(passed_ + next) > picked_of(passed_);
+  }
   void pass(std::uint64_t next) { passed_ += next; }
 
  private:
-  [[nodiscard]] __uint128_t picked_of(std::uint64_t first) const { return static_cast<__uint128_t>(first) * sample_ / states_; }
+  [[nodiscard]] __uint128_t picked_of(std::uint64_t first) const {
+    return static_cast<__uint128_t>(first) * sample_ / states_;
+  }
 
   std::uint64_t states_;
   std::uint64_t sample_;
@@ -113,7 +121,8 @@ class Picker {
 };
 
 /// Calls `visit(key)` for the states of `run` that are picked, and unpacks no page that has none.
-void visit_picked(const CellCode& code, const SortedRun& run, Picker& picker, const std::function<void(const Word*)>& visit) {
+void visit_picked(const CellCode& code, const SortedRun& run, Picker& picker,
+                  const std::function<void(const Word*)>& visit) {
   std::vector<Word> key(code.words());
   RunReader reader;
   for (std::size_t page = 0; page < run.pages.size(); ++page) {

@@ -15,22 +15,24 @@
 namespace clew::lean {
 namespace {
 
-// After a limit there is only a little grace. So stuck states are sought in a share of the states, those nearest the start.
+// After a limit there is only a little grace. So stuck states are sought in a share of the states, those
+// nearest the start.
 constexpr std::uint64_t kShareFloodedAfterALimit = 8;
 constexpr std::uint64_t kFewestFloodedAfterALimit = 1 << 21;
 constexpr std::uint64_t kMostFloodedAfterALimit = 1 << 25;
 
 using Key = std::vector<Word>;
 
-/// The moves that do not strand the player, for a search that goes outward from one state. Each question may go to all ranks,
-/// so it asks ahead, about many states at once.
+/// The moves that do not strand the player, for a search that goes outward from one state. Each question may
+/// go to all ranks, so it asks ahead, about many states at once.
 class SafeSteps {
  public:
   explicit SafeSteps(Crew& crew) : crew_(crew), packed_(crew.site().packed) {}
 
   [[nodiscard]] std::vector<NearbyStep<Key>> from(const Key& key) {
     std::vector<NearbyStep<Key>> steps = all_steps(key);
-    if (!std::ranges::all_of(steps, [&](const NearbyStep<Key>& step) { return is_stuck_.contains(step.to); })) look_ahead(key);
+    if (!std::ranges::all_of(steps, [&](const NearbyStep<Key>& step) { return is_stuck_.contains(step.to); }))
+      look_ahead(key);
     std::erase_if(steps, [&](const NearbyStep<Key>& step) { return is_stuck_.at(step.to); });
     return steps;
   }
@@ -74,7 +76,8 @@ class SafeSteps {
 
 class LeanSolution final : public Solution {
  public:
-  LeanSolution(const Model& model, const SearchOptions& options, const Resources& resources, Workers& workers, Budget& budget)
+  LeanSolution(const Model& model, const SearchOptions& options, const Resources& resources, Workers& workers,
+               Budget& budget)
       : model_(model), resources_(resources), budget_(budget), crew_(model, resources_, workers, budget) {
     if (resources.checkpoint != nullptr) {
       keeper_.emplace(resources_, packed());
@@ -86,7 +89,8 @@ class LeanSolution final : public Solution {
       // What is known so far stands.
     }
     crew_.ask<&Share::end_search>(extent_.depth, is_complete_);
-    if (resources.undoes_rules && !crew_.ask<&Share::make_inverse>(extent_.states)) crew_.ask<&Share::drop_inverse>();
+    if (resources.undoes_rules && !crew_.ask<&Share::make_inverse>(extent_.states))
+      crew_.ask<&Share::drop_inverse>();
     if (!is_complete_) return;
     --extent_.depth;
     counts_ = {extent_.states, extent_.edges, won_, lost_};
@@ -129,7 +133,9 @@ class LeanSolution final : public Solution {
     std::vector<Shown> shown = crew_.ask<&Share::features_shown>();
     // A checkpoint does not say which cases were taken.
     if (has_restored_) std::ranges::replace(shown, Shown::no, Shown::perhaps);
-    return clew::features_met(model_, shown, [&](const std::vector<Question>& questions) { return crew_.ask<&Share::answer>(questions); });
+    return clew::features_met(model_, shown, [&](const std::vector<Question>& questions) {
+      return crew_.ask<&Share::answer>(questions);
+    });
   }
 
   bool ever_holds(const Condition& condition) override {
@@ -138,7 +144,9 @@ class LeanSolution final : public Solution {
 
   ValueSets values_reached() override { return crew_.ask<&Share::values_reached>(); }
 
-  std::vector<Departure> departures(const Condition& condition) override { return crew_.ask<&Share::departures>(condition); }
+  std::vector<Departure> departures(const Condition& condition) override {
+    return crew_.ask<&Share::departures>(condition);
+  }
 
   void find_stuck(Requirement requirement) override {
     stuck_.reset();
@@ -213,13 +221,16 @@ class LeanSolution final : public Solution {
       const Ending* ending = packed().ending_of(packed().page(key.data()), key.data());
       return ending != nullptr && ending->won != lost;
     };
-    WayOut way = way_out_nearby(key_of(move.from), [&](const Key& key) { return steps.from(key); }, is_in, losing_will_do_);
+    WayOut way = way_out_nearby(
+        key_of(move.from), [&](const Key& key) { return steps.from(key); }, is_in, losing_will_do_);
     // In a search that was cut short, only reaching an ending shows that a move is safe.
     if (!is_complete_ && !std::exchange(way.is_whole, false)) return {};
     return way;
   }
 
-  std::vector<State> safe_examples(const Condition& condition) override { return crew_.ask<&Share::safe_examples>(condition); }
+  std::vector<State> safe_examples(const Condition& condition) override {
+    return crew_.ask<&Share::safe_examples>(condition);
+  }
 
   ValueSet safe_values(const Condition& condition, VariableId variable) override {
     return crew_.ask<&Share::safe_values>(condition, variable);
@@ -257,11 +268,13 @@ class LeanSolution final : public Solution {
     if (!std::exchange(has_restored_, true)) {
       std::uint64_t states = 1;
       for (const SavedSearch::Layer& layer : layers) states += layer.states_found;
-      tell(fmt::format("resuming from {}, which holds {}", in_quotes(keeper_->folder()), counted(states, "state")));
+      tell(fmt::format("resuming from {}, which holds {}", in_quotes(keeper_->folder()),
+                       counted(states, "state")));
     }
     LayerTally tally = crew_.ask<&Share::restore_layer>();
     if (tally.states_found != layers[extent_.depth].states_found) {
-      throw BadCheckpoint(keeper_->folder(), "this checkpoint is damaged: its parts do not hold the states that it lists");
+      throw BadCheckpoint(keeper_->folder(),
+                          "this checkpoint is damaged: its parts do not hold the states that it lists");
     }
     tally.edges = layers[extent_.depth].edges;
     states_restored_ = extent_.states + tally.states_found;
@@ -270,10 +283,14 @@ class LeanSolution final : public Solution {
 
   [[nodiscard]] std::size_t layers_to_flood() const {
     if (is_complete_) return states_before_.size();
-    const std::uint64_t most = std::clamp(extent_.states / kShareFloodedAfterALimit, kFewestFloodedAfterALimit, kMostFloodedAfterALimit);
+    const std::uint64_t most = std::clamp(extent_.states / kShareFloodedAfterALimit,
+                                          kFewestFloodedAfterALimit, kMostFloodedAfterALimit);
     // The layer after those is the flood's first frontier, so it counts too.
     if (extent_.states <= most) return states_before_.size();
-    return std::max<std::size_t>(static_cast<std::size_t>(std::ranges::upper_bound(states_before_, most) - states_before_.begin()), 1) - 1;
+    return std::max<std::size_t>(static_cast<std::size_t>(std::ranges::upper_bound(states_before_, most) -
+                                                          states_before_.begin()),
+                                 1) -
+           1;
   }
 
   void finish_flood(FloodTally& tally, bool is_saved) {
@@ -288,7 +305,8 @@ class LeanSolution final : public Solution {
 
   void note_spill(std::uint64_t disk_bytes) {
     if (disk_bytes == 0 || std::exchange(has_spilled_, true)) return;
-    tell(fmt::format("memory is short, so states are now spilled to {}, in sorted runs", in_quotes(crew_.site().depot.file().folder())));
+    tell(fmt::format("memory is short, so states are now spilled to {}, in sorted runs",
+                     in_quotes(crew_.site().depot.file().folder())));
   }
 
   void tell(const std::string& note) const {
@@ -307,7 +325,10 @@ class LeanSolution final : public Solution {
 
   [[nodiscard]] FatalMove move_of(const Crossing& edge) const {
     const KeyLayout& layout = packed().layout();
-    return {{edge.action, edge.result}, layout.unpack(edge.from.data()), layout.unpack(edge.to.data()), {edge.depth, is_complete_}};
+    return {{edge.action, edge.result},
+            layout.unpack(edge.from.data()),
+            layout.unpack(edge.to.data()),
+            {edge.depth, is_complete_}};
   }
 
   const Model& model_;
@@ -317,7 +338,8 @@ class LeanSolution final : public Solution {
   std::optional<Keeper> keeper_;
 
   Extent extent_{.states = 1};
-  std::vector<std::uint64_t> states_before_;  ///< For each layer that was expanded: its states, and those above.
+  std::vector<std::uint64_t>
+      states_before_;  ///< For each layer that was expanded: its states, and those above.
   bool is_complete_ = false;
   std::uint64_t won_ = 0;
   std::uint64_t lost_ = 0;
@@ -335,8 +357,8 @@ class LeanSolution final : public Solution {
 
 }  // namespace
 
-std::unique_ptr<Solution> solve(const Model& model, const SearchOptions& options, const Resources& resources, Workers& workers,
-                                Budget& budget) {
+std::unique_ptr<Solution> solve(const Model& model, const SearchOptions& options, const Resources& resources,
+                                Workers& workers, Budget& budget) {
   return std::make_unique<LeanSolution>(model, options, resources, workers, budget);
 }
 

@@ -5,7 +5,9 @@
 namespace clew::lean {
 namespace {
 
-unsigned rest_bits_of(const CellCode& code) { return code.words() >= kFewestWordsForATree ? 64 : code.second_word_bits(); }
+unsigned rest_bits_of(const CellCode& code) {
+  return code.words() >= kFewestWordsForATree ? 64 : code.second_word_bits();
+}
 
 }  // namespace
 
@@ -13,7 +15,8 @@ void Ledger::Pile::add(SharedRun run) {
   if (!run) return;
   finders_.clear();
   std::vector<SharedRun> small{std::move(run)};
-  for (std::uint64_t records = small.front()->records; !runs_.empty() && runs_.back()->records < 2 * records;) {
+  for (std::uint64_t records = small.front()->records;
+       !runs_.empty() && runs_.back()->records < 2 * records;) {
     records += runs_.back()->records;
     small.push_back(std::move(runs_.back()));
     runs_.pop_back();
@@ -77,7 +80,8 @@ SharedRun Ledger::settle() {
   if (!is_table_whole_) {
     const Word flip = is_draining_ ? 0 : ~Word{0};
     run = sifted(run, [&](RecordSpan block) {
-      for (std::size_t at = 0; at < block.size(); at += stride_) block[at + stride_ - 1] &= piled_mask_of(&block[at]) ^ flip;
+      for (std::size_t at = 0; at < block.size(); at += stride_)
+        block[at + stride_ - 1] &= piled_mask_of(&block[at]) ^ flip;
     });
   }
   keep(run);

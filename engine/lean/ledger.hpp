@@ -2,9 +2,10 @@
 
 // One shard's part of a set of states that first only fills, and then only drains. For one thread.
 //
-// While the set fits, a table holds all of it. Once the table may not grow, it is wiped, and from then on only
-// filters out what was offered lately. What gets past it is sorted, and checked against sorted runs of all that went
-// before, in one pass for each layer. So the disk is read in order, and never for a single state in a thick layer.
+// While the set fits, a table holds all of it. Once the table may not grow, it is wiped, and from then on
+// only filters out what was offered lately. What gets past it is sorted, and checked against sorted runs of
+// all that went before, in one pass for each layer. So the disk is read in order, and never for a single
+// state in a thick layer.
 
 #include <array>
 #include <optional>
@@ -28,7 +29,8 @@ class Ledger {
   /// The same as both, without a copy, for states that all make a difference.
   void accept(const SharedRun& run);
 
-  /// For a set that drains, and is in memory: these states all make a difference, and settle() does not give them.
+  /// For a set that drains, and is in memory: these states all make a difference, and settle() does not give
+  /// them.
   void take_out(RecordSpan records);
 
   /// Unless it is in memory, these two are not for use between offer() and settle().

@@ -20,11 +20,13 @@ StateList Membership::settle() {
 }
 
 void Membership::accept(const StateList& list) {
-  if (!list.empty()) site_.shards.for_each(states_in(list), [&](unsigned shard) { parts_[shard].ledger.accept(list[shard]); });
+  if (!list.empty())
+    site_.shards.for_each(states_in(list), [&](unsigned shard) { parts_[shard].ledger.accept(list[shard]); });
 }
 
 void Membership::start_draining() {
-  site_.shards.for_each(site_.depot.file().size(), [&](unsigned shard) { parts_[shard].ledger.start_draining(); });
+  site_.shards.for_each(site_.depot.file().size(),
+                        [&](unsigned shard) { parts_[shard].ledger.start_draining(); });
 }
 
 StateList Membership::members_of(const StateList& list) {

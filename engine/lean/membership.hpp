@@ -7,8 +7,8 @@
 
 namespace clew::lean {
 
-/// This rank's part of a set of states that can be asked about: a Ledger for each shard. After an exception, it is of no
-/// more use.
+/// This rank's part of a set of states that can be asked about: a Ledger for each shard. After an exception,
+/// it is of no more use.
 class Membership {
  public:
   explicit Membership(Site& site);
@@ -26,7 +26,8 @@ class Membership {
 
  private:
   struct alignas(kThreadAlignment) Part {
-    Part(Site& site, unsigned shard) : ledger(site.code, site.shards.first_owner() + shard, site.shards.owners(), site.depot) {}
+    Part(Site& site, unsigned shard)
+        : ledger(site.code, site.shards.first_owner() + shard, site.shards.owners(), site.depot) {}
 
     Ledger ledger;
     std::uint64_t records_offered = 0;

@@ -54,7 +54,8 @@ void serialize(Archive& archive, Feature& feature) {
 
 template <class Archive>
 void serialize(Archive& archive, Model& model) {
-  archive(model.domains, model.variables, model.start, model.actions, model.after_move, model.endings, model.features);
+  archive(model.domains, model.variables, model.start, model.actions, model.after_move, model.endings,
+          model.features);
 }
 
 }  // namespace clew

@@ -1,8 +1,8 @@
 #pragma once
 
-// The lean search holds and moves states as *records*. A record is some words: a hash that spreads evenly, the
-// rest of a key, and last a mask of the states that it stands for. cell_code.hpp says which those are.
-// A record whose mask is 0 stands for nothing. `stride` is the number of words in one.
+// The lean search holds and moves states as *records*. A record is some words: a hash that spreads evenly,
+// the rest of a key, and last a mask of the states that it stands for. cell_code.hpp says which those are. A
+// record whose mask is 0 stands for nothing. `stride` is the number of words in one.
 
 #include <algorithm>
 #include <cstddef>
@@ -23,7 +23,9 @@ class Records {
  public:
   Records() = default;
   Records(Records&& other) noexcept
-      : words_(std::move(other.words_)), size_(std::exchange(other.size_, 0)), room_(std::exchange(other.room_, 0)) {}
+      : words_(std::move(other.words_)),
+        size_(std::exchange(other.size_, 0)),
+        room_(std::exchange(other.room_, 0)) {}
   Records& operator=(Records other) noexcept {
     std::swap(words_, other.words_);
     size_ = other.size_;

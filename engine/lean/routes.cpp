@@ -40,7 +40,8 @@ std::size_t first_among(Site& site, std::span<const Word> keys, const StateList&
 
 }  // namespace
 
-std::optional<std::size_t> first_layer_with(Site& site, std::span<const Layer> layers, const StateList& list) {
+std::optional<std::size_t> first_layer_with(Site& site, std::span<const Layer> layers,
+                                            const StateList& list) {
   for (std::size_t depth = 0; depth < layers.size(); ++depth) {
     site.budget.require();
     if (site.team.sum(states_in(site.shards.common(list, layers[depth].states))) > 0) return depth;

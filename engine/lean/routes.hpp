@@ -8,10 +8,11 @@
 namespace clew::lean {
 
 /// The first of `layers` that holds a state of `list`.
-[[nodiscard]] std::optional<std::size_t> first_layer_with(Site& site, std::span<const Layer> layers, const StateList& list);
+[[nodiscard]] std::optional<std::size_t> first_layer_with(Site& site, std::span<const Layer> layers,
+                                                          const StateList& list);
 
-/// A shortest trace from the start to one of `targets`, which are in the last of `layers`. Of several, it is the one whose
-/// actions the model lists first.
+/// A shortest trace from the start to one of `targets`, which are in the last of `layers`. Of several, it is
+/// the one whose actions the model lists first.
 [[nodiscard]] Trace trace_from_start(Site& site, std::span<const Layer> layers, StateList targets);
 
 }  // namespace clew::lean

@@ -41,7 +41,8 @@ SharedRun merged_at_once(std::span<const SharedRun> runs) {
     batch.clear();
     for (Source& source : sources) {
       std::size_t taken = 0;
-      while (taken < source.block.size() && !precedes(bound.data(), &source.block[taken], stride)) taken += stride;
+      while (taken < source.block.size() && !precedes(bound.data(), &source.block[taken], stride))
+        taken += stride;
       batch.add(source.block.first(taken));
       source.block = taken < source.block.size() ? source.block.subspan(taken) : source.reader.next();
     }
@@ -54,7 +55,9 @@ SharedRun merged_at_once(std::span<const SharedRun> runs) {
 
 }  // namespace
 
-std::size_t records_in_a_block(std::size_t stride) { return std::max(kWordsInABlock / stride, kFewestRecordsInABlock); }
+std::size_t records_in_a_block(std::size_t stride) {
+  return std::max(kWordsInABlock / stride, kFewestRecordsInABlock);
+}
 
 void RunWriter::add(RecordView records) {
   const std::size_t block = records_in_a_block(run_->stride) * run_->stride;

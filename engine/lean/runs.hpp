@@ -59,8 +59,8 @@ class RunReader {
 
   /// Starts on the pages from `first` up to `end`. `run` must outlive the reading.
   void open(const SortedRun* run, std::size_t first, std::size_t end);
-  /// The next block that has a hash of at least `least`; empty if there is none. It is the caller's to change,
-  /// until the next call.
+  /// The next block that has a hash of at least `least`; empty if there is none. It is the caller's to
+  /// change, until the next call.
   [[nodiscard]] RecordSpan next(Word least = 0);
 
  private:
@@ -102,7 +102,8 @@ class RunFinder {
 class RunSorter {
  public:
   /// It writes a run whenever it holds `words`.
-  RunSorter(Depot& depot, std::size_t stride, std::size_t words) : depot_(depot), stride_(stride), words_(words) {}
+  RunSorter(Depot& depot, std::size_t stride, std::size_t words)
+      : depot_(depot), stride_(stride), words_(words) {}
 
   void add(RecordView records) {
     waiting_.add_nonempty(records, stride_);

@@ -163,14 +163,15 @@ bool Shards::fill(unsigned lane, std::size_t words, const std::function<bool()>&
   return false;
 }
 
-// In each round every rank sends one message to every other, and says in it whether it has more. It makes the next
-// round's records while those messages travel.
+// In each round every rank sends one message to every other, and says in it whether it has more. It makes the
+// next round's records while those messages travel.
 void Shards::route(std::uint64_t states, const Source& source, const Receiver& receive) {
   const auto fill_all = [&] {
     std::atomic<bool> has_more = false;  // Publishes nothing.
     for_each(states, [&](unsigned lane) {
       outboxes_[lane].clear();
-      if (source(lane, outboxes_[lane], depot_.plan().outbox_words)) has_more.store(true, std::memory_order_relaxed);
+      if (source(lane, outboxes_[lane], depot_.plan().outbox_words))
+        has_more.store(true, std::memory_order_relaxed);
     });
     return has_more.load();
   };
@@ -229,7 +230,8 @@ bool Shards::deliver_from_other_ranks(const Receiver& receive) {
   for_each(words / kWordsWorthAState, [&](unsigned shard) {
     for (Message& message : messages) {
       const std::size_t begin = shard == 0 ? 1 + count() : message[shard];
-      if (const std::size_t end = message[1 + shard]; end > begin) receive({&message[begin], end - begin}, shard);
+      if (const std::size_t end = message[1 + shard]; end > begin)
+        receive({&message[begin], end - begin}, shard);
     }
   });
   return std::ranges::any_of(messages, [](const Message& message) { return message[0] != 0; });
@@ -246,7 +248,8 @@ StateList ListSorter::finish() {
   std::size_t words = 0;
   for (Part& part : parts_) words += std::exchange(part.words, 0);
   if (words == 0) return {};
-  return shards_.make(words / kWordsWorthAState, [&](unsigned shard) { return parts_[shard].sorter.finish(); });
+  return shards_.make(words / kWordsWorthAState,
+                      [&](unsigned shard) { return parts_[shard].sorter.finish(); });
 }
 
 }  // namespace clew::lean

@@ -1,7 +1,8 @@
 #pragma once
 
-// Every cell has an owner: one *shard* of one rank, by its hash. A shard is only ever touched by one thread at a
-// time, so nothing in it is locked. Whoever has something to tell or ask about a cell sends a record to its owner.
+// Every cell has an owner: one *shard* of one rank, by its hash. A shard is only ever touched by one thread
+// at a time, so nothing in it is locked. Whoever has something to tell or ask about a cell sends a record to
+// its owner.
 //
 // A *lane* is a thread's place at the work of reading a list. There are as many lanes as shards.
 
@@ -79,10 +80,12 @@ class Shards {
   [[nodiscard]] StateList without(const StateList& list, const StateList& others);
   [[nodiscard]] StateList all_of(std::span<const StateList> lists);
 
-  /// These two are for all ranks together. Each record that is sent reaches `receive` on the rank that owns it.
+  /// These two are for all ranks together. Each record that is sent reaches `receive` on the rank that owns
+  /// it.
   void route(const StateList& list, const Sender& send, const Receiver& receive);
   void route(std::uint64_t states, const Source& source, const Receiver& receive);
-  /// For a Source. Calls `send_some` until the lane's outbox has `words`, or until it returns false, as this then does.
+  /// For a Source. Calls `send_some` until the lane's outbox has `words`, or until it returns false, as this
+  /// then does.
   [[nodiscard]] bool fill(unsigned lane, std::size_t words, const std::function<bool()>& send_some);
 
  private:

@@ -46,14 +46,17 @@ void Share::end_search(std::size_t expanded, bool is_complete) {
   search_.reset();
 }
 
-bool Share::make_inverse(std::uint64_t states) { return site_.team.sum(site_.make_inverse(states) ? 0 : 1) == 0; }
+bool Share::make_inverse(std::uint64_t states) {
+  return site_.team.sum(site_.make_inverse(states) ? 0 : 1) == 0;
+}
 
 FloodTally Share::begin_flood(std::size_t layers, bool aims_at_wins) {
   forget();
   flooded_ = layers;
   stuck_depth_ = 0;
   flood_.emplace(site_, first_layers(layers), std::move(seen_));
-  if (aims_at_wins) flood_->aim_at(Flood::Endings::won, layers < layers_.size() ? layers_[layers].states : StateList());
+  if (aims_at_wins)
+    flood_->aim_at(Flood::Endings::won, layers < layers_.size() ? layers_[layers].states : StateList());
   return flood_tally(0);
 }
 
@@ -88,11 +91,14 @@ void Share::forget() {
   harmless_.reset();
 }
 
-const Sides& Share::sides() { return sides_ ? *sides_ : sides_.emplace(site_, first_layers(flooded_ + 1), flood_.value()); }
+const Sides& Share::sides() {
+  return sides_ ? *sides_ : sides_.emplace(site_, first_layers(flooded_ + 1), flood_.value());
+}
 
 const Crossings& Share::fatal() {
   if (fatal_) return *fatal_;
-  return fatal_.emplace(site_, first_layers(flooded_), std::max<std::size_t>(stuck_depth_, 1) - 1, flood_.value(), sides());
+  return fatal_.emplace(site_, first_layers(flooded_), std::max<std::size_t>(stuck_depth_, 1) - 1,
+                        flood_.value(), sides());
 }
 
 const Crossings& Share::harmless(ActionId action) {
@@ -100,23 +106,28 @@ const Crossings& Share::harmless(ActionId action) {
   Condition offered = site_.packed.model().actions[action].offered;
   std::erase_if(offered, [](const Test& test) { return test.same_as.has_value(); });
   const Panel filter = panel_for(site_.packed.layout(), offered);
-  const StateList sources = site_.select(sides().marked, [&](const Word* key) { return filter.holding(key) != 0; });
+  const StateList sources =
+      site_.select(sides().marked, [&](const Word* key) { return filter.holding(key) != 0; });
   harmless_for_ = action;
   return harmless_.emplace(site_, action, sources, flood_.value());
 }
 
-Trace Share::shortest_win(std::size_t depth) { return trace_from_start(site_, first_layers(depth + 1), layers_.at(depth).won); }
+Trace Share::shortest_win(std::size_t depth) {
+  return trace_from_start(site_, first_layers(depth + 1), layers_.at(depth).won);
+}
 
 std::optional<Trace> Share::shortest_ending(const Condition& when, const std::vector<Condition>& unless) {
   const Panel filter = panel_for(site_.packed.layout(), when);
   const auto fits = [&](const Word* key) {
-    return filter.holding(key) != 0 &&
-           std::ranges::none_of(unless, [&](const Condition& other) { return holds(other, site_.packed.layout().unpack(key)); });
+    return filter.holding(key) != 0 && std::ranges::none_of(unless, [&](const Condition& other) {
+             return holds(other, site_.packed.layout().unpack(key));
+           });
   };
   for (std::size_t depth = 0; depth < layers_.size(); ++depth) {
     const std::array found{site_.select(layers_[depth].won, fits), site_.select(layers_[depth].lost, fits)};
     StateList targets = site_.shards.all_of(found);
-    if (site_.team.sum(states_in(targets)) > 0) return trace_from_start(site_, first_layers(depth + 1), std::move(targets));
+    if (site_.team.sum(states_in(targets)) > 0)
+      return trace_from_start(site_, first_layers(depth + 1), std::move(targets));
   }
   return std::nullopt;
 }
@@ -137,16 +148,20 @@ std::vector<Shown> Share::features_shown() {
   Message levels;
   for (const Shown shown : clew::features_shown(site_.packed)) levels.push_back(index_of(shown));
   std::vector<Shown> shown;
-  for (const std::uint64_t level : site_.team.greatest(std::move(levels))) shown.push_back(static_cast<Shown>(level));
+  for (const std::uint64_t level : site_.team.greatest(std::move(levels)))
+    shown.push_back(static_cast<Shown>(level));
   return shown;
 }
 
-std::vector<bool> Share::answer(const std::vector<Question>& questions) { return answer_questions(site_, layers_, questions); }
+std::vector<bool> Share::answer(const std::vector<Question>& questions) {
+  return answer_questions(site_, layers_, questions);
+}
 
 ValueSets Share::values_reached() {
   ValueTally tally(site_, std::nullopt);
   for (const Layer& layer : layers_) {
-    for_each_meeting(site_, layer.states, {}, [&](const Word* key, unsigned lane) { return tally.note(key, lane); });
+    for_each_meeting(site_, layer.states, {},
+                     [&](const Word* key, unsigned lane) { return tally.note(key, lane); });
   }
   return tally.values();
 }
@@ -179,12 +194,17 @@ Quotient Share::quotient(const std::vector<Condition>& groups, bool with_links) 
 
 LeanCost Share::cost() {
   const Message sums = site_.team.sums({site_.depot.file().size(), site_.team.bytes_sent()});
-  return {.disk_bytes = sums[0], .bytes_sent = sums[1], .peak_bytes = site_.team.gather(peak_resident_bytes())};
+  return {
+      .disk_bytes = sums[0], .bytes_sent = sums[1], .peak_bytes = site_.team.gather(peak_resident_bytes())};
 }
 
-std::vector<bool> Share::are_stuck(const std::vector<Word>& keys) { return find_keys(site_, flood_.value().open(), keys); }
+std::vector<bool> Share::are_stuck(const std::vector<Word>& keys) {
+  return find_keys(site_, flood_.value().open(), keys);
+}
 
-std::size_t Share::stuck_depth() { return stuck_depth_ = first_layer_with(site_, first_layers(flooded_), sides().open).value(); }
+std::size_t Share::stuck_depth() {
+  return stuck_depth_ = first_layer_with(site_, first_layers(flooded_), sides().open).value();
+}
 
 std::vector<Crossing> Share::first_fatal_moves() { return fatal().firsts(); }
 
@@ -204,11 +224,13 @@ ValueSet Share::fatal_values(ActionId action, const Condition& condition, Variab
   return tally.values()[variable];
 }
 
-ValueSets Share::source_values(ActionId action, Harm harm, const Condition& condition, std::optional<VariableId> variable) {
+ValueSets Share::source_values(ActionId action, Harm harm, const Condition& condition,
+                               std::optional<VariableId> variable) {
   return origins(harm == Harm::fatal ? fatal() : harmless(action), action, condition, variable);
 }
 
-ValueSets Share::origins(const Crossings& edges, ActionId action, const Condition& condition, std::optional<VariableId> variable) {
+ValueSets Share::origins(const Crossings& edges, ActionId action, const Condition& condition,
+                         std::optional<VariableId> variable) {
   const Panel filter = panel_for(site_.packed.layout(), condition);
   ValueTally tally(site_, variable);
   edges.for_each(action, [&](const EdgeView& edge, unsigned shard) {
@@ -217,11 +239,14 @@ ValueSets Share::origins(const Crossings& edges, ActionId action, const Conditio
   return tally.values();
 }
 
-std::vector<State> Share::safe_examples(const Condition& condition) { return examples_of(site_, sides().marked, condition); }
+std::vector<State> Share::safe_examples(const Condition& condition) {
+  return examples_of(site_, sides().marked, condition);
+}
 
 ValueSet Share::safe_values(const Condition& condition, VariableId variable) {
   ValueTally tally(site_, variable);
-  for_each_meeting(site_, sides().marked, condition, [&](const Word* key, unsigned lane) { return tally.note(key, lane); });
+  for_each_meeting(site_, sides().marked, condition,
+                   [&](const Word* key, unsigned lane) { return tally.note(key, lane); });
   return tally.values()[variable];
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-// One rank's share of a lean search. Each public method is a *task*: rank 0 names it, all ranks run it with the same
-// arguments, and it gives each the same answer. Those without a comment are Solution's.
+// One rank's share of a lean search. Each public method is a *task*: rank 0 names it, all ranks run it with
+// the same arguments, and it gives each the same answer. Those without a comment are Solution's.
 //
-// A task can fail on one rank after it has ended on another. So whatever a task keeps for later is either thrown away by
-// forget(), which follows each failure, or is set right by the task that rank 0 names next.
+// A task can fail on one rank after it has ended on another. So whatever a task keeps for later is either
+// thrown away by forget(), which follows each failure, or is set right by the task that rank 0 names next.
 
 #include "engine/lean/surveys.hpp"
 
@@ -44,7 +44,8 @@ class Share {
   [[nodiscard]] bool make_inverse(std::uint64_t states);
   void drop_inverse() { site_.drop_inverse(); }
 
-  /// Starts again to find what is stuck, in the first `layers`. Without `aims_at_wins`, it only sets the endings apart.
+  /// Starts again to find what is stuck, in the first `layers`. Without `aims_at_wins`, it only sets the
+  /// endings apart.
   [[nodiscard]] FloodTally begin_flood(std::size_t layers, bool aims_at_wins);
   [[nodiscard]] FloodTally restore_flood(std::uint64_t steps, bool was_swept);
   /// What it marks is saved as `batch`, if there is one.
@@ -54,7 +55,8 @@ class Share {
   void forget();
 
   [[nodiscard]] Trace shortest_win(std::size_t depth);
-  [[nodiscard]] std::optional<Trace> shortest_ending(const Condition& when, const std::vector<Condition>& unless);
+  [[nodiscard]] std::optional<Trace> shortest_ending(const Condition& when,
+                                                     const std::vector<Condition>& unless);
   [[nodiscard]] Trace trace_to(const std::vector<Word>& key, std::size_t depth);
   [[nodiscard]] Audit audit(bool whole);
   [[nodiscard]] std::uint64_t quiescent_states();
@@ -71,7 +73,8 @@ class Share {
   [[nodiscard]] std::optional<Crossing> other_fatal(ActionId action, const std::vector<Condition>& causes);
   [[nodiscard]] ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable);
   /// Of `variable`, or of all.
-  [[nodiscard]] ValueSets source_values(ActionId action, Harm harm, const Condition& condition, std::optional<VariableId> variable);
+  [[nodiscard]] ValueSets source_values(ActionId action, Harm harm, const Condition& condition,
+                                        std::optional<VariableId> variable);
   [[nodiscard]] std::vector<State> safe_examples(const Condition& condition);
   [[nodiscard]] ValueSet safe_values(const Condition& condition, VariableId variable);
 
@@ -86,7 +89,8 @@ class Share {
   [[nodiscard]] const Sides& sides();
   [[nodiscard]] const Crossings& fatal();
   [[nodiscard]] const Crossings& harmless(ActionId action);
-  [[nodiscard]] ValueSets origins(const Crossings& edges, ActionId action, const Condition& condition, std::optional<VariableId> variable);
+  [[nodiscard]] ValueSets origins(const Crossings& edges, ActionId action, const Condition& condition,
+                                  std::optional<VariableId> variable);
 
   Site site_;
   std::vector<Layer> layers_;

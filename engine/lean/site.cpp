@@ -27,7 +27,8 @@ MemoryPlan plan_memory(const Resources& resources, Team& team, unsigned threads,
 
 }  // namespace
 
-Site::Site(const Model& model, const Resources& resources, Team& its_team, Workers& workers, Budget& its_budget)
+Site::Site(const Model& model, const Resources& resources, Team& its_team, Workers& workers,
+           Budget& its_budget)
     : team(its_team),
       budget(its_budget),
       packed(model),
@@ -57,7 +58,8 @@ void Site::spread(const PackedModel& rules, const StateList& list, const Shards:
   const Shards::Sender send = [&](RecordView records, unsigned lane, Outbox& outbox) {
     Spreader& spreader = spreaders_[lane];
     spreader.spread(rules, records, outbox);
-    if (after_some && (records.empty() || !spreader.won.empty() || !spreader.lost.empty())) after_some(spreader);
+    if (after_some && (records.empty() || !spreader.won.empty() || !spreader.lost.empty()))
+      after_some(spreader);
   };
   shards.route(list, send, receive);
 }

@@ -13,13 +13,15 @@ class Site {
   /// All must outlive this.
   Site(const Model& model, const Resources& resources, Team& its_team, Workers& workers, Budget& its_budget);
 
-  /// Turns the rules round, unless that would cost more than it saves on so many `states`. Returns whether it did.
+  /// Turns the rules round, unless that would cost more than it saves on so many `states`. Returns whether it
+  /// did.
   [[nodiscard]] bool make_inverse(std::uint64_t states);
   void drop_inverse() { inverse_.reset(); }
   /// It is null on all ranks or on none.
   [[nodiscard]] const Inverse* inverse() const { return inverse_.get(); }
 
-  /// For all ranks together. Sends the successors of `list` under `rules`; `after_some` follows each few, on their lane.
+  /// For all ranks together. Sends the successors of `list` under `rules`; `after_some` follows each few, on
+  /// their lane.
   void spread(const PackedModel& rules, const StateList& list, const Shards::Receiver& receive,
               const std::function<void(Spreader&)>& after_some = {});
 

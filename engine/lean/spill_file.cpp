@@ -70,8 +70,9 @@ std::optional<std::uint64_t> SpillFile::find_place(std::size_t bytes) {
   }
   const std::uint64_t length = std::uint64_t{1} << size_class(bytes);
   if (size_ + length <= room_) return std::exchange(size_, size_ + length);
-  failure_ = room_ == most_ ? fmt::format("the {} that --disk allows are used up", as_size(room_))
-                            : fmt::format("the disk of {} is full, after {}", in_quotes(folder_), as_size(size_));
+  failure_ = room_ == most_
+                 ? fmt::format("the {} that --disk allows are used up", as_size(room_))
+                 : fmt::format("the disk of {} is full, after {}", in_quotes(folder_), as_size(size_));
   return std::nullopt;
 }
 
@@ -89,7 +90,8 @@ void SpillFile::drop(std::uint64_t offset, std::size_t bytes) {
 }
 
 void SpillFile::fail(const char* doing, int error) {
-  failure_ = fmt::format("cannot {} {}: {}", doing, in_quotes(folder_), std::generic_category().message(error));
+  failure_ =
+      fmt::format("cannot {} {}: {}", doing, in_quotes(folder_), std::generic_category().message(error));
 }
 
 }  // namespace clew::lean

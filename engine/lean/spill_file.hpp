@@ -12,7 +12,8 @@
 
 namespace clew::lean {
 
-/// Where states are spilled: `wanted`, or if that is empty TMPDIR, or else /var/tmp, since /tmp is often memory.
+/// Where states are spilled: `wanted`, or if that is empty TMPDIR, or else /var/tmp, since /tmp is often
+/// memory.
 [[nodiscard]] std::string spill_folder(const std::string& wanted);
 
 /// How much may be spilled to `folder`. It leaves a little of the disk to other programs.
@@ -22,7 +23,8 @@ namespace clew::lean {
 /// Safe from any thread.
 class SpillFile {
  public:
-  SpillFile(std::string folder, std::optional<std::uint64_t> most) : folder_(std::move(folder)), most_(most) {}
+  SpillFile(std::string folder, std::optional<std::uint64_t> most)
+      : folder_(std::move(folder)), most_(most) {}
 
   /// Returns where `bytes` now lie; or nothing, and then failure() says why.
   [[nodiscard]] std::optional<std::uint64_t> put(std::span<const std::uint8_t> bytes);

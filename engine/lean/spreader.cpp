@@ -6,7 +6,8 @@ namespace {
 constexpr unsigned kCacheBits = 9;
 constexpr unsigned kLongCacheBits = 7;
 
-/// Keeps the compiler from branching on a value, and from loading it together with a neighbour that was just stored.
+/// Keeps the compiler from branching on a value, and from loading it together with a neighbour that was just
+/// stored.
 [[gnu::always_inline]] inline Word opaque(Word value) {
   asm("" : "+r"(value));
   return value;
@@ -15,7 +16,10 @@ constexpr unsigned kLongCacheBits = 7;
 }  // namespace
 
 Spreader::Spreader(const CellCode& code)
-    : code_(code), cache_(code.stride() << (code.words() == 1 ? kCacheBits : kLongCacheBits)), key_(code.words()), next_(code.words()) {}
+    : code_(code),
+      cache_(code.stride() << (code.words() == 1 ? kCacheBits : kLongCacheBits)),
+      key_(code.words()),
+      next_(code.words()) {}
 
 [[gnu::always_inline]] inline Word Spreader::spread_short(const PackedModel& rules, Word cell, Word states) {
   const Word low_mask = code_.low_mask();
@@ -84,7 +88,8 @@ Word Spreader::spread_long(const PackedModel& rules, Word states, Outbox& outbox
         const std::size_t results = interpret(rules, page, rule, key);
         for (std::size_t result = 0; result < results; ++result) hold_long(&next_[result * words], outbox);
         moves += results;
-      } else if (const Word first = (here & rule.first.keep) + rule.first.set; rule.reach <= 64 && (first ^ here) <= low_mask) {
+      } else if (const Word first = (here & rule.first.keep) + rule.first.set;
+                 rule.reach <= 64 && (first ^ here) <= low_mask) {
         within_cell |= Word{1} << (first & low_mask);
         moves += first != here ? 1 : 0;
       } else if (rule.apply(key, next_.data(), words)) {
@@ -182,8 +187,8 @@ void Spreader::hold_long(const Word* key, Outbox& outbox) {
   slot[words] |= Word{1} << (key[0] & code_.low_mask());
 }
 
-std::size_t Spreader::interpret(const PackedModel& rules, const PackedModel::Page& page, const PackedModel::Rule& rule,
-                                const Word* key) {
+std::size_t Spreader::interpret(const PackedModel& rules, const PackedModel::Page& page,
+                                const PackedModel::Rule& rule, const Word* key) {
   next_.resize(std::max(next_.size(), page.most_moves * code_.words()));
   return rules.interpret(rule, key, next_.data());
 }

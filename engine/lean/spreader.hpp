@@ -2,8 +2,8 @@
 
 // The lean search's hot loop: one lane's part in sending the successors of some states to their owners.
 //
-// The states of a cell mostly make the same moves, into the same few cells. So successors wait in a small cache of
-// records, and only what that evicts is sent.
+// The states of a cell mostly make the same moves, into the same few cells. So successors wait in a small
+// cache of records, and only what that evicts is sent.
 
 #include "engine/lean/shards.hpp"
 
@@ -16,8 +16,8 @@ class alignas(kThreadAlignment) Spreader {
   /// By `rules`, whose keys are those of the code. A state may be sent as its own successor.
   /// With no `records`, it sends all that is waiting.
   void spread(const PackedModel& rules, RecordView records, Outbox& outbox);
-  /// It also goes on from the states that it comes to without leaving a cell, if they are in `open`. That has the
-  /// same cells as `records`, and is left with just those states.
+  /// It also goes on from the states that it comes to without leaving a cell, if they are in `open`. That has
+  /// the same cells as `records`, and is left with just those states.
   void spread_through(const PackedModel& rules, RecordView records, RecordSpan open, Outbox& outbox);
   /// Forgets all, such as what a task that failed has left.
   void reset();

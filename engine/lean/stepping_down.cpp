@@ -25,7 +25,8 @@ double states_known_of(const Model& model, const Budget& budget) {
   Effort effort(apart, [](const Effort& spent) { return spent.work() < kStepsToSizeAWorld; });
   std::optional<Count> states;
   try {
-    apart.attempt([&] { states = solve_symbolically(model, {.counts_edges = false}, effort)->counts().states; });
+    apart.attempt(
+        [&] { states = solve_symbolically(model, {.counts_edges = false}, effort)->counts().states; });
   } catch (const Outpaced&) {
     // What it had found by then still counts.
   }
@@ -44,14 +45,18 @@ bool is_hopeless(const Model& model, const Resources& resources, Budget& budget)
 
 std::string step_down_note(const Model& model, const char* why) {
   const bool is_long = PackedModel(model).layout().words() >= kFewestWordsForATree;
-  return fmt::format("{}, so edges are now regenerated instead of kept, and keys are stored without the bits that their slots imply{}",
-                     why, is_long ? ", as trees of their words" : "");
+  return fmt::format(
+      "{}, so edges are now regenerated instead of kept, and keys are stored without the bits that their "
+      "slots imply{}",
+      why, is_long ? ", as trees of their words" : "");
 }
 
-std::unique_ptr<Solution> solve_stepping_down(const Model& model, SearchOptions options, const Resources& resources,
-                                              Workers& workers, Budget& budget, const std::function<void()>& on_step_down) {
+std::unique_ptr<Solution> solve_stepping_down(const Model& model, SearchOptions options,
+                                              const Resources& resources, Workers& workers, Budget& budget,
+                                              const std::function<void()>& on_step_down) {
   const bool resumes = resources.checkpoint != nullptr && resources.checkpoint->has_search_of(model);
-  if (resources.starts_lean || resources.network != nullptr || resumes) return solve(model, options, resources, workers, budget);
+  if (resources.starts_lean || resources.network != nullptr || resumes)
+    return solve(model, options, resources, workers, budget);
   options.keep = graph_keeper(resources, workers);
   if (!resources.steps_down) return solve_explicitly(model, options, workers, budget);
 
@@ -71,10 +76,13 @@ std::unique_ptr<Solution> solve_stepping_down(const Model& model, SearchOptions 
   return_freed_memory();
   if (on_step_down) on_step_down();
   if (is_hopeless(model, resources, budget)) {
-    if (resources.tell) resources.tell("this world has more states than memory and disk could hold at one bit each, so none are spilled");
+    if (resources.tell)
+      resources.tell(
+          "this world has more states than memory and disk could hold at one bit each, so none are spilled");
     return solve_explicitly(model, options, workers, budget);
   }
-  if (resources.tell) resources.tell(step_down_note(model, is_capped ? "the graph has grown large" : "memory is short"));
+  if (resources.tell)
+    resources.tell(step_down_note(model, is_capped ? "the graph has grown large" : "memory is short"));
   return solve(model, options, resources, workers, budget);
 }
 

@@ -12,15 +12,20 @@ std::vector<bool> on_any_rank(Team& team, const std::vector<bool>& flags) {
   return {any.begin(), any.end()};
 }
 
-QuotientSlots::Links link_sides(Site& site, const QuotientSlots& slots, const Flood& flood, const Sides& sides, Fate of_open) {
+QuotientSlots::Links link_sides(Site& site, const QuotientSlots& slots, const Flood& flood,
+                                const Sides& sides, Fate of_open) {
   std::vector<QuotientSlots::Links> by_shard(site.shards.count());
   for (const bool is_open : {false, true}) {
-    for_each_edge(site, is_open ? sides.open : sides.marked, {}, flood.open(), [&](const EdgeView& edge, bool leads_in, unsigned shard) {
-      const Ending* ending = site.packed.ending_of(site.packed.page(edge.to), edge.to);
-      const Fate fate = ending != nullptr ? (ending->won ? Fate::won : Fate::lost) : leads_in ? of_open : Fate::safe;
-      const std::uint64_t from = slots.of(edge.from, is_open ? of_open : Fate::safe);
-      if (const std::size_t to = slots.of(edge.to, fate); to != from) QuotientSlots::link(by_shard[shard], from << 32 | to, edge.choice.action);
-    });
+    for_each_edge(site, is_open ? sides.open : sides.marked, {}, flood.open(),
+                  [&](const EdgeView& edge, bool leads_in, unsigned shard) {
+                    const Ending* ending = site.packed.ending_of(site.packed.page(edge.to), edge.to);
+                    const Fate fate = ending != nullptr ? (ending->won ? Fate::won : Fate::lost)
+                                      : leads_in        ? of_open
+                                                        : Fate::safe;
+                    const std::uint64_t from = slots.of(edge.from, is_open ? of_open : Fate::safe);
+                    if (const std::size_t to = slots.of(edge.to, fate); to != from)
+                      QuotientSlots::link(by_shard[shard], from << 32 | to, edge.choice.action);
+                  });
   }
   QuotientSlots::Links links;
   for (const std::vector<QuotientSlots::Links>& of_rank : site.team.gather(by_shard)) {
@@ -53,7 +58,8 @@ void for_each_meeting(Site& site, const StateList& list, const Condition& condit
   });
 }
 
-std::vector<bool> answer_questions(Site& site, std::span<const Layer> layers, const std::vector<Question>& questions) {
+std::vector<bool> answer_questions(Site& site, std::span<const Layer> layers,
+                                   const std::vector<Question>& questions) {
   Questionnaire questionnaire(site.packed, questions);
   for (std::size_t depth = 0; depth < layers.size() && !questionnaire.is_done(); ++depth) {
     for_each_meeting(site, layers[depth].states, {}, [&](const Word* key, unsigned /*lane*/) {
@@ -76,7 +82,9 @@ std::uint64_t count_quiescent(Site& site, std::span<const Layer> layers) {
     for_each_meeting(site, layer.states, {}, [&](const Word* key, unsigned lane) {
       Lane& own = lanes[lane];
       site.packed.expand_labelled(key, own.actions, own.targets);
-      if (own.actions.empty() && site.packed.ending_of(site.packed.page(key), key) == nullptr && quiescence.holds(key)) ++own.found;
+      if (own.actions.empty() && site.packed.ending_of(site.packed.page(key), key) == nullptr &&
+          quiescence.holds(key))
+        ++own.found;
       return true;
     });
   }
@@ -94,7 +102,8 @@ std::vector<State> examples_of(Site& site, const StateList& list, const Conditio
   std::vector<State> own = gather(found);
   own.resize(std::min(own.size(), 2 * kExamplesFromALane));
   std::vector<State> examples;
-  for (const std::vector<State>& some : site.team.gather(own)) examples.insert(examples.end(), some.begin(), some.end());
+  for (const std::vector<State>& some : site.team.gather(own))
+    examples.insert(examples.end(), some.begin(), some.end());
   return examples;
 }
 
@@ -120,23 +129,28 @@ std::vector<bool> find_keys(Site& site, Membership& set, const std::vector<Word>
   return on_any_rank(site.team, found);
 }
 
-Quotient quotient_of_sides(Site& site, const Flood& flood, const Sides& sides, const std::vector<Condition>& groups,
-                           bool with_links) {
+Quotient quotient_of_sides(Site& site, const Flood& flood, const Sides& sides,
+                           const std::vector<Condition>& groups, bool with_links) {
   const QuotientSlots slots(site.packed.layout(), groups);
   const Fate of_open = flood.has_goals() ? Fate::stuck : Fate::safe;
   Message counts(slots.count());
   // With room behind each list, so that no two threads count in one cache line.
   PerWorker<Message> by_lane(site.shards.count(), Message(counts.size() + kThreadAlignment));
   const auto count = [&](const StateList& list, Fate fate) {
-    for_each_meeting(site, list, {}, [&](const Word* key, unsigned lane) { return ++by_lane[lane][slots.of(key, fate)] > 0; });
+    for_each_meeting(site, list, {}, [&](const Word* key, unsigned lane) {
+      return ++by_lane[lane][slots.of(key, fate)] > 0;
+    });
   };
   count(sides.marked, Fate::safe);
   count(sides.open, of_open);
   count(flood.won(), Fate::won);
   count(flood.lost(), Fate::lost);
-  by_lane.for_each([&](const Message& some) { std::transform(counts.begin(), counts.end(), some.begin(), counts.begin(), std::plus()); });
+  by_lane.for_each([&](const Message& some) {
+    std::transform(counts.begin(), counts.end(), some.begin(), counts.begin(), std::plus());
+  });
   counts = site.team.sums(std::move(counts));
-  return QuotientSlots::assemble(counts, with_links ? link_sides(site, slots, flood, sides, of_open) : QuotientSlots::Links());
+  return QuotientSlots::assemble(
+      counts, with_links ? link_sides(site, slots, flood, sides, of_open) : QuotientSlots::Links());
 }
 
 }  // namespace clew::lean

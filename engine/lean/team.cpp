@@ -36,7 +36,8 @@ void Team::announce(const std::string& task) {
 
 std::string Team::await_task() { return bytes_in(network_->receive(0)); }
 
-void Team::perform(const std::function<void()>& task, Budget& budget, const std::function<std::string()>& explain) {
+void Team::perform(const std::function<void()>& task, Budget& budget,
+                   const std::function<std::string()>& explain) {
   Ending mine = attempt(task, budget);
   if (mine.reason == Stop::disk) mine.text = explain();
   const Ending ending = agree_on(std::move(mine));

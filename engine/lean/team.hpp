@@ -2,10 +2,10 @@
 
 // The ranks of a job, at work on one task. A single process is a team of one, and sends nothing.
 //
-// Rank 0 names each task, and all ranks then run the same code. Any of them may be stopped at any point, by a limit
-// or a fault of its own. So each ends the task by telling all the others how it went, and reads on until it has heard
-// the same from each. A rank that gets such word where it expected data stops too. Nobody is left waiting, and all
-// agree on whether the task was done.
+// Rank 0 names each task, and all ranks then run the same code. Any of them may be stopped at any point, by a
+// limit or a fault of its own. So each ends the task by telling all the others how it went, and reads on
+// until it has heard the same from each. A rank that gets such word where it expected data stops too. Nobody
+// is left waiting, and all agree on whether the task was done.
 
 #include <functional>
 #include <optional>
@@ -24,16 +24,20 @@ class Team {
 
   [[nodiscard]] unsigned rank() const { return network_ != nullptr ? network_->rank() : 0; }
   [[nodiscard]] unsigned ranks() const { return network_ != nullptr ? network_->ranks() : 1; }
-  [[nodiscard]] unsigned ranks_on_machine() const { return network_ != nullptr ? network_->ranks_on_machine() : 1; }
+  [[nodiscard]] unsigned ranks_on_machine() const {
+    return network_ != nullptr ? network_->ranks_on_machine() : 1;
+  }
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 
   /// Between tasks: from rank 0 to the others.
   void announce(const std::string& task);
   [[nodiscard]] std::string await_task();
 
-  /// Runs `task` here, and waits for the other ranks to end theirs. If any failed, so does this: with OutOfBudget, after
-  /// stopping `budget`; with BadCheckpoint; or with std::logic_error. `explain` says why a disk failed on this rank.
-  void perform(const std::function<void()>& task, Budget& budget, const std::function<std::string()>& explain);
+  /// Runs `task` here, and waits for the other ranks to end theirs. If any failed, so does this: with
+  /// OutOfBudget, after stopping `budget`; with BadCheckpoint; or with std::logic_error. `explain` says why a
+  /// disk failed on this rank.
+  void perform(const std::function<void()>& task, Budget& budget,
+               const std::function<std::string()>& explain);
   /// What `explain` said on the rank that stopped the last task.
   [[nodiscard]] const std::string& explanation() const { return explanation_; }
 

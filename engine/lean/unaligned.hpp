@@ -6,7 +6,8 @@
 
 namespace clew::lean {
 
-static_assert(std::endian::native == std::endian::little, "fields are cut from words that are read at any byte");
+static_assert(std::endian::native == std::endian::little,
+              "fields are cut from words that are read at any byte");
 
 [[nodiscard]] inline std::uint64_t load_word(const std::uint8_t* at) {
   std::uint64_t word = 0;

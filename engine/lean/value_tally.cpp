@@ -2,7 +2,8 @@
 
 namespace clew::lean {
 
-ValueTally::ValueTally(Site& site, std::optional<VariableId> variable) : site_(site), lanes_(site.shards.count()) {
+ValueTally::ValueTally(Site& site, std::optional<VariableId> variable)
+    : site_(site), lanes_(site.shards.count()) {
   Lane first;
   for (const VariableId one : site.packed.model().variables.ids()) {
     if (variable.value_or(one) != one) continue;
@@ -18,7 +19,8 @@ bool ValueTally::note(const Word* key, unsigned lane) {
   Lane& own = lanes_[lane];
   // The next key is mostly of the same cell, and then differs in no field that is still open.
   Word news = own.last_key.empty() ? 1 : 0;
-  for (std::size_t word = 0; word < own.last_key.size(); ++word) news |= (key[word] ^ own.last_key[word]) & own.open_bits[word];
+  for (std::size_t word = 0; word < own.last_key.size(); ++word)
+    news |= (key[word] ^ own.last_key[word]) & own.open_bits[word];
   if (news == 0) return !own.open.empty();
 
   own.last_key.assign(key, key + site_.code.words());
@@ -45,7 +47,8 @@ ValueSets ValueTally::values() {
   std::size_t at = 0;
   for (const VariableId variable : variables_) {
     sets[variable].resize(model.domain(variable).size());
-    for (const Value value : site_.packed.layout().field(variable).values) sets[variable][value] = flags[at++] != 0;
+    for (const Value value : site_.packed.layout().field(variable).values)
+      sets[variable][value] = flags[at++] != 0;
   }
   return sets;
 }

@@ -61,7 +61,9 @@ class MpiNetwork final : public Network {
 
   [[nodiscard]] unsigned rank() const override { return static_cast<unsigned>(rank_); }
   [[nodiscard]] unsigned ranks() const override { return static_cast<unsigned>(ranks_); }
-  [[nodiscard]] unsigned ranks_on_machine() const override { return static_cast<unsigned>(ranks_on_machine_); }
+  [[nodiscard]] unsigned ranks_on_machine() const override {
+    return static_cast<unsigned>(ranks_on_machine_);
+  }
 
   void send(unsigned to, Message message) override {
     if (message.size() > INT32_MAX) end_job("a message is too long for MPI");

@@ -34,7 +34,7 @@ class Ranks(ScaleCase):
         worlds = [self.generate(family, size, trap) for family, size, trap in
                   (("manor", 10, True), ("levers", 14, True), ("saga", 3, True), ("tangle", 16, True), ("tangle", 15, False))]
         worlds += [ROOT / "worlds" / "examples" / name for name in ("low-tide.js", "ferry.clf", "ice-house")]
-        options = (*EXPLICIT, "--no-return")
+        options = ("--engine", "explicit", "--no-return")
         threaded = [without_profile(report) for report in clew_json("check", *worlds, *options)[1]]
         for ranks in (1, 2, 3, 4):
             run = run_on_ranks(ranks, "check", *worlds, *options, "--json", "-", "--threads", 2 if ranks == 2 else 1)

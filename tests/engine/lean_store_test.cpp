@@ -20,7 +20,8 @@ Model model_of_flags(unsigned flags) {
   for (unsigned flag = 0; flag < flags; ++flag) {
     const VariableId variable = model.variables.add({"f", "f", Role::flag, both});
     model.start.push_back(0);
-    model.actions.add({.label = "raise", .cases = {{.outcomes = {{{Step{.variable = variable, .value = 1}}}}}}});
+    model.actions.add(
+        {.label = "raise", .cases = {{.outcomes = {{{Step{.variable = variable, .value = 1}}}}}}});
   }
   return model;
 }
@@ -43,7 +44,8 @@ TEST(LeanStore, ABlockGivesBackItsRecordsWhicheverBitsVary) {
   for (unsigned round = 0; round < 2000; ++round) {
     const std::size_t stride = 2 + round % 4;
     std::vector<Word> varying(stride);
-    for (Word& bits : varying) bits = round % 5 == 0 ? ~Word{0} : (random() & random() & random()) >> random() % 64;
+    for (Word& bits : varying)
+      bits = round % 5 == 0 ? ~Word{0} : (random() & random() & random()) >> random() % 64;
     std::vector<Word> records((1 + random() % 300) * stride);
     for (std::size_t at = 0; at < records.size(); ++at) records[at] = random() & varying[at % stride];
 

@@ -27,8 +27,8 @@ struct Rig {
   /// With 1 byte, every page is on disk and no table can grow.
   static Rig of(std::uint64_t seed) {
     const std::array<std::optional<std::uint64_t>, 3> plans{std::nullopt, 1, 600'000};
-    return {seed % 7 < 5 ? 1 : static_cast<unsigned>(seed % 7 - 3), seed % 11 < 8 ? 1 : static_cast<unsigned>(seed % 11 - 6),
-            plans.at(seed % 3), seed % 4 != 0};
+    return {seed % 7 < 5 ? 1 : static_cast<unsigned>(seed % 7 - 3),
+            seed % 11 < 8 ? 1 : static_cast<unsigned>(seed % 11 - 6), plans.at(seed % 3), seed % 4 != 0};
   }
 
   [[nodiscard]] Report check(const Model& model, Request request) const {
@@ -43,7 +43,9 @@ struct Rig {
 };
 
 Request thorough_request() {
-  return {.engine = EngineChoice::explicit_only, .reduce = false, .no_return = true,
+  return {.engine = EngineChoice::explicit_only,
+          .reduce = false,
+          .no_return = true,
           .maps = {{.view = "progress", .is_optional = true}}};
 }
 
@@ -59,7 +61,8 @@ struct LeanTally {
   std::uint64_t most_states = 0;
 };
 
-LeanTally compare_lean(std::uint64_t models, const std::function<Model(std::uint64_t)>& make, std::uint64_t rigs = 1) {
+LeanTally compare_lean(std::uint64_t models, const std::function<Model(std::uint64_t)>& make,
+                       std::uint64_t rigs = 1) {
   LeanTally tally;
   Workers one(1);
   for (std::uint64_t seed = 1; seed <= scaled(models) && !::testing::Test::HasFailure(); ++seed) {
@@ -93,18 +96,25 @@ TEST(Lean, ModelsThatUseEveryKindOfStep) {
   EXPECT_TRUE(tally.steps.contains("disk"));
 }
 
-TEST(Lean, ModelsThatCompileWhollyToMasks) { EXPECT_EQ(compare_lean(400, shaped({.everything = false})).verdicts.size(), 3U); }
+TEST(Lean, ModelsThatCompileWhollyToMasks) {
+  EXPECT_EQ(compare_lean(400, shaped({.everything = false})).verdicts.size(), 3U);
+}
 
-TEST(Lean, Adventures) { EXPECT_TRUE(compare_lean(100, random_adventure).verdicts.contains(Verdict::softlock)); }
+TEST(Lean, Adventures) {
+  EXPECT_TRUE(compare_lean(100, random_adventure).verdicts.contains(Verdict::softlock));
+}
 
 TEST(Lean, KeysOfSeveralWords) {
-  EXPECT_FALSE(compare_lean(24, shaped({.variables = 7, .echoes = 30, .everything = false})).verdicts.empty());
-  EXPECT_TRUE(compare_lean(24, shaped({.variables = 7, .echoes = 220, .everything = false})).steps.contains("tree"));
+  EXPECT_FALSE(
+      compare_lean(24, shaped({.variables = 7, .echoes = 30, .everything = false})).verdicts.empty());
+  EXPECT_TRUE(
+      compare_lean(24, shaped({.variables = 7, .echoes = 220, .everything = false})).steps.contains("tree"));
   EXPECT_TRUE(compare_lean(24, shaped({.variables = 5, .echoes = 150})).steps.contains("tree"));
 }
 
 TEST(Lean, WorldsLargeEnoughToShareAndToGrowAndWipeTheTables) {
-  EXPECT_GT(compare_lean(12, shaped({.variables = 12, .actions = 44, .everything = false}), 3).most_states, 8000U);
+  EXPECT_GT(compare_lean(12, shaped({.variables = 12, .actions = 44, .everything = false}), 3).most_states,
+            8000U);
   EXPECT_GT(compare_lean(12, shaped({.variables = 11, .actions = 36}), 2).most_states, 4000U);
 }
 
@@ -114,7 +124,9 @@ TEST(Lean, EitherEndingWillDo) {
     const Model model = random_model(seed, {});
     Request request = thorough_request();
     request.requirement = Requirement::ending;
-    ASSERT_EQ(bytes_and_maps_of(Rig::of(seed).check(model, request)), bytes_and_maps_of(check_model(model, request, one))) << seed;
+    ASSERT_EQ(bytes_and_maps_of(Rig::of(seed).check(model, request)),
+              bytes_and_maps_of(check_model(model, request, one)))
+        << seed;
   }
 }
 
@@ -125,7 +137,8 @@ TEST(Lean, AFullDiskGivesNoVerdictOnAnyNumberOfRanks) {
     const Oracle oracle(model);
     Request request = thorough_request();
     request.resources.disk_bytes = 64U << seed % 10;
-    const Report report = Rig{.ranks = static_cast<unsigned>(1 + seed % 3), .planned_bytes = 1}.check(model, request);
+    const Report report =
+        Rig{.ranks = static_cast<unsigned>(1 + seed % 3), .planned_bytes = 1}.check(model, request);
     EXPECT_FALSE(has_errors(report.diagnostics)) << seed;
     if (report.verdict != Verdict::inconclusive) {
       EXPECT_EQ(report.verdict, oracle.verdict) << seed;
@@ -152,7 +165,9 @@ TEST(Lean, ASearchThatIsStoppedAgainAndAgainResumesInAnyRig) {
   std::uint64_t restored = 0;
   for (std::uint64_t seed = 1; seed <= scaled(24) && !::testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Model model = random_model(seed, {.variables = 10, .actions = 30, .echoes = seed % 4 == 0 ? 150U : 0U, .everything = seed % 2 == 1});
+    const Model model = random_model(
+        seed,
+        {.variables = 10, .actions = 30, .echoes = seed % 4 == 0 ? 150U : 0U, .everything = seed % 2 == 1});
     const Oracle oracle(model);
     Request request{.engine = EngineChoice::explicit_only, .reduce = false};
     const std::string alone = bytes_of(check_model(model, request, one));
@@ -162,7 +177,8 @@ TEST(Lean, ASearchThatIsStoppedAgainAndAgainResumesInAnyRig) {
       checkpoint.open(model, "world");
       request.resources.checkpoint = &checkpoint;
       // The graph saves too, and what it saved is resumed as a lean search.
-      const Report report = run == 0 && seed % 2 == 0 ? check_model(model, request, one) : Rig::of(5 * seed + run).check(model, request);
+      const Report report = run == 0 && seed % 2 == 0 ? check_model(model, request, one)
+                                                      : Rig::of(5 * seed + run).check(model, request);
       expect_nothing_false(report, oracle);
       restored += report.profile.lean.value_or(LeanCost{}).states_restored;
       if (report.stopped_by) continue;

@@ -53,8 +53,10 @@ class LocalNetwork final : public Network {
 
 LocalJob::LocalJob(unsigned ranks) {
   const auto boxes = std::make_shared<std::deque<Mailbox>>(ranks * ranks);
-  for (unsigned rank = 0; rank < ranks; ++rank) ranks_.push_back(std::make_unique<LocalNetwork>(rank, ranks, boxes));
-  for (unsigned rank = 1; rank < ranks; ++rank) servers_.emplace_back([this, rank] { lean::serve(*ranks_[rank]); });
+  for (unsigned rank = 0; rank < ranks; ++rank)
+    ranks_.push_back(std::make_unique<LocalNetwork>(rank, ranks, boxes));
+  for (unsigned rank = 1; rank < ranks; ++rank)
+    servers_.emplace_back([this, rank] { lean::serve(*ranks_[rank]); });
 }
 
 LocalJob::~LocalJob() {
