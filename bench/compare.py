@@ -16,6 +16,7 @@ from engines import Engines
 from figures import Target, medians, table
 from formats import Formats
 from measure import measure
+from scale import Scale
 from walks import walks
 from worlds import EXPLICIT, World, tier
 
@@ -24,7 +25,7 @@ SMALL_TALE = ROOT / "worlds" / "examples" / "night-post.js"
 # A peer this much slower than the fastest in the warm-up cannot be the faster peer, and is not run again.
 HOPELESS = 1.5
 OTHER_SEEDS = (2, 3)
-PARTS = ("peers", "explicit", "engines", "formats", "walks")
+PARTS = ("peers", "explicit", "engines", "formats", "walks", "vast", "budgets", "checkpoints", "ranks")
 
 
 class Bench:
@@ -137,6 +138,10 @@ def main() -> int:
         targets += formats.sokoban() + formats.halfstreet() + formats.cave()
     if "walks" in parts:
         targets += walks(bench.build / "bench" / "clew_walk_speed", bench.cache, args.rounds + 2)
+    scale = Scale(bench.clew, bench.cache, args.rounds)
+    for name, part in {"vast": scale.vast, "budgets": scale.budgets, "checkpoints": scale.checkpoints, "ranks": scale.ranks}.items():
+        if name in parts:
+            targets += part()
     table(["Ratio", "Measured", "Target"], [target.row() for target in targets])
     return 0 if all(target.met for target in targets) else 1
 

@@ -47,7 +47,7 @@ class Peer:
         """The seconds of one search, which must count the same states as clew."""
         run = measure(self.search, self.folder(cache))
         counts = re.findall(self.count_pattern, run.output, re.MULTILINE)
-        if not counts or float(counts[-1]) != states or re.search(GAVE_UP, run.output, re.IGNORECASE):
+        if not counts or float(counts[-1]) != states or re.search(GAVE_UP, run.output + run.errors, re.IGNORECASE):
             raise SystemExit(f"{self.name} did not count {states} states:\n{run.output[-2000:]}")
         return run.seconds
 

@@ -40,9 +40,9 @@ class World:
             WRITTEN.add(path)
         return path
 
-    def check(self, clew: Path, cache: Path, *options: str) -> tuple[Run, dict[str, Any]]:
+    def check(self, clew: Path, cache: Path, *options: str, launcher: tuple[str, ...] = ()) -> tuple[Run, dict[str, Any]]:
         """One whole run of clew. A wrong figure ends the benchmark: speed without it means nothing."""
-        run = measure([str(clew), "check", str(self.path(cache)), "--json", "-", *options])
+        run = measure([*launcher, str(clew), "check", str(self.path(cache)), "--json", "-", *options])
         report = json.loads(run.output)
         wrong = {name: report[name] for name, value in self.expected.items() if report[name] != value}
         if wrong:

@@ -56,11 +56,11 @@ class HugeWorlds(Case):
     def test_limits_end_every_engine_without_a_false_answer(self):
         world = self.generate("tangle", 40)
         for engine in ("auto", "symbolic"):
-            for limit, reason in ((("--time-limit", "0.3"), "time"), (("--memory", "100M"), "memory")):
+            for limit, reason in ((("--time-limit", "0.3"), "time"), (("--memory", "60M", "--disk", "0"), "memory")):
                 code, report = clew_json("check", world, "--engine", engine, *limit)
                 self.assertEqual((code, report["verdict"], report["stopped_by"]), (3, "inconclusive", reason))
                 if reason == "memory":
-                    self.assertLessEqual(report["profile"]["peak_memory_bytes"], 100 << 20)
+                    self.assertLessEqual(report["profile"]["peak_memory_bytes"], 60 << 20)
 
     def test_a_softlock_that_is_certain_is_reported_though_a_limit_stops_its_trace(self):
         _, report = clew_json("check", self.generate("manor", 60, trap=True), "--memory", "60M")
