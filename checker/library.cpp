@@ -13,6 +13,8 @@ Result run(Request request, const Options& options) {
   request.limits.seconds = options.time_limit_seconds;
   request.limits.bytes = options.memory_bytes;
   request.resources.steps_down = true;
+  request.resources.spill_folder = options.spill_folder.value_or("");
+  request.resources.disk_bytes = options.disk_bytes;
   Workers workers(options.threads);
   return Result(std::make_shared<const Report>(check_world(request, workers)));
 }

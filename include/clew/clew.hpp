@@ -22,6 +22,10 @@ struct Options {
   std::optional<double> time_limit_seconds = std::nullopt;
   /// Bounds the resident memory of the whole process. What the machine has left always applies too.
   std::optional<std::uint64_t> memory_bytes = std::nullopt;
+  /// Where states go that outgrow memory. The default is TMPDIR, or else /var/tmp.
+  std::optional<std::string> spill_folder = std::nullopt;
+  /// The most to spill. With 0, the search ends when memory does.
+  std::optional<std::uint64_t> disk_bytes = std::nullopt;
 };
 
 struct Report;
