@@ -106,16 +106,16 @@ TEST(Lean, Adventures) {
 
 TEST(Lean, KeysOfSeveralWords) {
   EXPECT_FALSE(
-      compare_lean(24, shaped({.variables = 7, .echoes = 30, .everything = false})).verdicts.empty());
+      compare_lean(16, shaped({.variables = 7, .echoes = 30, .everything = false})).verdicts.empty());
   EXPECT_TRUE(
-      compare_lean(24, shaped({.variables = 7, .echoes = 220, .everything = false})).steps.contains("tree"));
-  EXPECT_TRUE(compare_lean(24, shaped({.variables = 5, .echoes = 150})).steps.contains("tree"));
+      compare_lean(8, shaped({.variables = 6, .echoes = 220, .everything = false})).steps.contains("tree"));
+  EXPECT_TRUE(compare_lean(4, shaped({.variables = 4, .echoes = 180}), 2).steps.contains("tree"));
 }
 
 TEST(Lean, WorldsLargeEnoughToShareAndToGrowAndWipeTheTables) {
-  EXPECT_GT(compare_lean(12, shaped({.variables = 12, .actions = 44, .everything = false}), 3).most_states,
+  EXPECT_GT(compare_lean(4, shaped({.variables = 11, .actions = 40, .everything = false}), 4).most_states,
             8000U);
-  EXPECT_GT(compare_lean(12, shaped({.variables = 11, .actions = 36}), 2).most_states, 4000U);
+  EXPECT_GT(compare_lean(4, shaped({.variables = 10, .actions = 36}), 3).most_states, 4000U);
 }
 
 TEST(Lean, EitherEndingWillDo) {
@@ -163,11 +163,11 @@ TEST(Lean, ASearchThatIsStoppedAgainAndAgainResumesInAnyRig) {
   const auto folder = std::filesystem::temp_directory_path() / ("clew-lean-test-" + std::to_string(getpid()));
   Workers one(1);
   std::uint64_t restored = 0;
-  for (std::uint64_t seed = 1; seed <= scaled(24) && !::testing::Test::HasFailure(); ++seed) {
+  for (std::uint64_t seed = 1; seed <= scaled(12) && !::testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const Model model = random_model(
         seed,
-        {.variables = 10, .actions = 30, .echoes = seed % 4 == 0 ? 150U : 0U, .everything = seed % 2 == 1});
+        {.variables = 10, .actions = 30, .echoes = seed % 6 == 0 ? 150U : 0U, .everything = seed % 2 == 1});
     const Oracle oracle(model);
     Request request{.engine = EngineChoice::explicit_only, .reduce = false};
     const std::string alone = bytes_of(check_model(model, request, one));

@@ -41,6 +41,8 @@ int main() {
   options.threads = 2;
   options.time_limit_seconds = 60;
   options.memory_bytes = 1U << 30;
+  options.spill_folder = ".";
+  options.disk_bytes = 1U << 30;
 
   const clew::Result result = clew::check_text(tale, "tale.json", options);
   std::cout << "clew " << clew::version() << ": " << result.text();
