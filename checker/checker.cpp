@@ -51,7 +51,7 @@ class Job {
     } catch (const BadCheckpoint& refusal) {
       opening_.diagnostics.push_back(file_error(refusal.file(), "bad-checkpoint", refusal.what()));
       opening_.diagnostics.back().hint =
-          "nothing was changed; name another folder, or remove this one to start again";
+          "nothing was changed; to start again without it, name another folder";
     }
     opening_.checks = five_checks(opening_, std::nullopt);
     stop_clock(opening_.profile);

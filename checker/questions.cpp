@@ -57,6 +57,18 @@ Model without_room(Model model, VariableId room, Value avoided) {
   return model;
 }
 
+/// Only the rules, so that nothing is searched for but the win.
+Model without_features(const Model& world) {
+  Model bare{world.domains, world.variables, world.start, world.actions, world.after_move, world.endings};
+  for (Action& action : bare.actions) {
+    for (Case& option : action.cases) {
+      option.shows.clear();
+      option.event.reset();
+    }
+  }
+  return bare;
+}
+
 /// Says whether variants of one world can be won. A win that was found in one is tried on the next.
 class Trials {
  public:
@@ -130,8 +142,7 @@ void add_needed_facts(const Model& model, VariableId variable, Trials& trials,
 
 WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
   const Model& world = brief.model;
-  const Model bare{world.domains, world.variables,  world.start,
-                   world.actions, world.after_move, world.endings};
+  const Model bare = without_features(world);
   Trials trials(brief, budget);
   trials.can_win(bare);
   WinNeeds needs;

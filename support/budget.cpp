@@ -62,10 +62,9 @@ void Budget::poll(double now) {
   peak_bytes_ = std::max(peak_bytes_, progress_.resident_bytes);
   if (const std::uint64_t ceiling = byte_ceiling(progress_.resident_bytes);
       progress_.resident_bytes > ceiling) {
-    if (is_planned_) {
-      return_freed_memory();
-      return_program_pages();
-    }
+    if (is_planned_) return_freed_memory();
+    // Work in the grace follows no plan. It would fill the room, and the program's pages must come back.
+    if (is_planned_ && !in_grace_) return_program_pages();
     if (resident_bytes() > ceiling) stop(Stop::memory);
   }
   progress_.seconds = now;
@@ -130,6 +129,7 @@ bool Budget::attempt(const std::function<void()>& work) {
       continue;
     }
   } while (grant_grace());
+  if (is_planned_) return_freed_memory();
   return false;
 }
 

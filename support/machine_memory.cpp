@@ -93,8 +93,8 @@ void return_program_pages() {
     } else if (std::uint64_t changed = 0;
                is_code && line.starts_with("Anonymous:") && words >> word >> changed && changed == 0) {
       // No page differs from the file, so each comes back as it was.
-      madvise(reinterpret_cast<void*>(begin), end - begin,
-              MADV_DONTNEED);  // NOLINT(performance-no-int-to-ptr)
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      madvise(reinterpret_cast<void*>(begin), end - begin, MADV_DONTNEED);
     }
   }
 }

@@ -24,6 +24,7 @@ class Checkpoints {
   const Arguments& arguments_;
   std::deque<Checkpoint> all_;
   std::vector<Checkpoint*> spent_;
+  bool makes_folder_ = false;  ///< The one that holds those of several worlds.
 };
 
 }  // namespace clew::cli

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <csignal>
 #include <exception>
 #include <new>
@@ -14,7 +15,7 @@ int main(int argc, char** argv) {
   // A file that grows past `ulimit -f` is then an error like a full disk.
   (void)std::signal(SIGXFSZ, SIG_IGN);
   try {
-    cli::MpiJob job;
+    cli::MpiJob job({argv + std::min(argc, 1), argv + argc});
     if (!job.runs_the_command()) {
       job.serve();
       return 0;

@@ -3,12 +3,16 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <thread>
 
+#include "checker/cli/arguments.hpp"
 #include "checker/cli/console.hpp"
+#include "clew/clew.hpp"
 #include "engine/lean/ranks.hpp"
 #include "support/output_file.hpp"
+#include "support/text.hpp"
 
 namespace clew::cli {
 namespace {
@@ -37,12 +41,18 @@ Network* join_network() {
 
 }  // namespace
 
-MpiJob::MpiJob() {
+MpiJob::MpiJob(std::span<char*> arguments) {
   const std::string_view wish = environment("CLEW_MPI");
   if (wish == "0" || (wish.empty() && environment("OMPI_COMM_WORLD_SIZE").empty())) return;
   // mpirun lends each rank a terminal, wherever its output goes in the end.
   distrust_terminals();
   network_.reset(join_network());
+  // A rank that was asked about another world would otherwise exit with 0, which reads as a proof.
+  if (!lean::all_agree(*network_, fmt::format("{}\n{}", version(), fmt::join(arguments, "\n")))) {
+    throw OutputError(
+        "the ranks of this job have different commands or versions of clew; they share one search, so to run "
+        "each by itself, set CLEW_MPI=0");
+  }
 }
 
 MpiJob::~MpiJob() {
@@ -52,7 +62,13 @@ MpiJob::~MpiJob() {
 void MpiJob::serve() {
   // A signal comes to all ranks, and rank 0 needs the others to save and to report.
   (void)count_interrupts();
-  lean::serve(*network_);
+  try {
+    lean::serve(*network_);
+  } catch (const std::exception& error) {
+    // Leaving in good order would wait for rank 0, which is waiting for this one.
+    tell(fmt::format("clew: error: rank {}: {}\n", network_->rank(), printable(error.what())));
+    std::_Exit(kNoAnswer);
+  }
 }
 
 unsigned threads_for_a_rank(const Network* network) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "support/network.hpp"
 
@@ -10,8 +11,9 @@ namespace clew::cli {
 /// searches.
 class MpiJob {
  public:
-  /// Joins the job, if there is one. Throws OutputError if clew's MPI module cannot be loaded.
-  MpiJob();
+  /// Joins the job, if there is one. Throws OutputError if clew's MPI module cannot be loaded, or if another
+  /// rank has other `arguments`.
+  explicit MpiJob(std::span<char*> arguments);
   MpiJob(const MpiJob&) = delete;
   MpiJob& operator=(const MpiJob&) = delete;
   ~MpiJob();

@@ -169,19 +169,20 @@ bool CellTable::apply(RecordSpan records, const Word* rests) {
   }
   cells_ = cells;
 
+  if (Kind == Deed::add && passed_on > 0 && !grow()) return false;
   for (const std::size_t i : std::span(waiting).first(passed_on)) {
     const RecordSpan record = records.subspan(i * stride, stride);
     if constexpr (Kind != Deed::add) {
       record.back() = 0;
-    } else if (!grow() || !add(record, HasRest ? rests + i : nullptr)) {
+    } else if (!add(record, HasRest ? rests + i : nullptr)) {
       return false;
     }
   }
   return true;
 }
 
-bool CellTable::make_room() {
-  while (cells_ + kBatch > shape_.most_cells) {
+bool CellTable::make_room(std::size_t cells) {
+  while (cells_ + cells > shape_.most_cells) {
     if (!grow()) return false;
   }
   return true;

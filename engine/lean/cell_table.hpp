@@ -33,9 +33,10 @@ class CellTable {
   /// Leaves the states that are there.
   void find(RecordSpan records, const Word* rests);
 
-  /// Returns whether another batch can be added.
-  [[nodiscard]] bool make_room();
-  /// This must follow when either has returned false, since cells may have been lost.
+  /// Returns whether so many more `cells` can be added. Once this or add() has returned false, any cell may
+  /// have been lost.
+  [[nodiscard]] bool make_room(std::size_t cells = kBatch);
+  [[nodiscard]] bool is_nearly_empty() const { return cells_ < shape_.most_cells / 16; }
   void clear();
 
  private:

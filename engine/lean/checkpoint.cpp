@@ -91,6 +91,7 @@ void Checkpoint::open(const Model& world, const std::string& path) {
       throw BadCheckpoint(folder_, "cannot write a checkpoint here: " + words_for(failure));
   }
   is_open_ = true;
+  is_inherited_ = has_searches();
 }
 
 void Checkpoint::read_manifest(const Descriptor& file) {

@@ -85,6 +85,8 @@ class Checkpoint {
   [[nodiscard]] SavedSearch search_of(const Model& model, const KeyLayout& layout, unsigned low_bits) const;
   [[nodiscard]] bool has_search_of(const Model& model) const;
   [[nodiscard]] bool has_searches() const { return !searches_.empty(); }
+  /// Whether an earlier run had saved any.
+  [[nodiscard]] bool is_inherited() const { return is_inherited_; }
   /// A number for parts that no other has.
   [[nodiscard]] std::uint32_t new_run() { return ++last_run_; }
 
@@ -105,6 +107,7 @@ class Checkpoint {
   Descriptor lock_;
   bool has_made_folder_ = false;
   bool is_open_ = false;
+  bool is_inherited_ = false;
   std::chrono::steady_clock::time_point last_save_ = std::chrono::steady_clock::now();
 
   std::string world_fingerprint_;

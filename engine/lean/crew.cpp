@@ -85,6 +85,10 @@ void Crew::perform(const std::function<void()>& task) {
   }
 }
 
+bool all_agree(Network& network, const std::string& text) {
+  return std::ranges::count(Team(&network).gather(text), text) == network.ranks();
+}
+
 void serve(Network& network) {
   for (;;) {
     Team team(&network);

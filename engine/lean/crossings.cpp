@@ -32,6 +32,7 @@ StateList suspects(Site& site, const Flood& flood, const Sides& sides) {
 }  // namespace
 
 Sides::Sides(Site& site, std::span<const Layer> layers, const Flood& flood) {
+  site.require_lists(layers.size());
   std::vector<StateList> lists;
   for (const Layer& layer : layers) lists.push_back(layer.states);
   Shards& shards = site.shards;

@@ -13,6 +13,7 @@ constexpr std::int64_t kCreditForAState = 2;
 
 Flood::Flood(Site& site, std::span<const Layer> layers, std::unique_ptr<Membership> seen)
     : site_(site), layers_(layers), open_(std::move(seen)), credit_(site.shards.count(), kFirstCredit) {
+  site.require_lists(layers.size());
   const bool is_filled = open_ != nullptr;
   if (!is_filled) open_ = std::make_unique<Membership>(site);
   std::vector<StateList> won;
@@ -124,6 +125,7 @@ void Flood::undo_through_cells(RecordView records, unsigned shard, RunWriter& pa
 }
 
 Flood::Step Flood::sweep_layer() {
+  site_.require_lists(layers_.size() - waiting_.size());
   for (std::size_t depth = waiting_.size(); depth < layers_.size(); ++depth)
     waiting_.push_back(layers_[depth].states);
   const std::size_t along = swept_ % waiting_.size();

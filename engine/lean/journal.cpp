@@ -62,12 +62,8 @@ int JournalWriter::sync() {
 
 JournalReader::JournalReader(const std::string& folder, const SavedPart& part, std::size_t stride,
                              Budget& budget)
-    : part_(part),
-      path_(part.path_in(folder)),
-      stride_(stride),
-      file_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-  if (!file_.is_open())
-    refuse(errno == ENOENT ? "the file is missing" : std::generic_category().message(errno));
+    : part_(part), path_(part.path_in(folder)), stride_(stride) {
+  first_batch_ = read_head().batch;
   std::uint64_t checksum = 0;
   for (std::size_t entries = 1; offset_ < part_.bytes; ++entries) {
     if (entries % 64 == 0) budget.require();
@@ -76,10 +72,20 @@ JournalReader::JournalReader(const std::string& folder, const SavedPart& part, s
   }
   if (checksum != part_.checksum) refuse("the file does not match its checksum");
   offset_ = 0;
+  rest();
+}
+
+void JournalReader::rest() {
+  file_ = Descriptor();
+  entry_ = Bytes();
+  block_ = Records();
 }
 
 bool JournalReader::read(std::uint64_t batch, Outbox& outbox) {
-  if (batch >= part_.batches || offset_ == part_.bytes) return false;
+  if (batch < first_batch_ || batch >= part_.batches || offset_ == part_.bytes) {
+    rest();
+    return false;
+  }
   const Head head = read_head();
   if (head.batch != batch) return false;
   for (auto blocks = read_blocks(head); !blocks.empty();
@@ -108,10 +114,13 @@ std::span<const std::uint8_t> JournalReader::read_blocks(const Head& head) {
   return blocks;
 }
 
-void JournalReader::read_bytes(std::uint64_t offset, std::span<std::uint8_t> bytes) const {
-  if (const int error = file_.read_at(offset, bytes)) {
-    refuse(error == ENODATA ? "the file is cut short" : std::generic_category().message(error));
-  }
+void JournalReader::read_bytes(std::uint64_t offset, std::span<std::uint8_t> bytes) {
+  if (!file_.is_open()) file_ = Descriptor(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  const int error = file_.is_open() ? file_.read_at(offset, bytes) : errno;
+  if (error == ENOENT) refuse("the file is missing");
+  if (error == ENODATA) refuse("the file is cut short");
+  if (error != 0)
+    throw BadCheckpoint(path_, "cannot read this checkpoint: " + std::generic_category().message(error));
 }
 
 void JournalReader::refuse(const std::string& why) const {

@@ -59,13 +59,16 @@ class JournalReader {
 
   [[nodiscard]] Head read_head();
   [[nodiscard]] std::span<const std::uint8_t> read_blocks(const Head& head);
-  void read_bytes(std::uint64_t offset, std::span<std::uint8_t> bytes) const;
+  void read_bytes(std::uint64_t offset, std::span<std::uint8_t> bytes);
+  /// Gives up the file until it is next read, since a checkpoint may have thousands.
+  void rest();
   [[noreturn]] void refuse(const std::string& why) const;
 
   SavedPart part_;
   std::string path_;
   std::size_t stride_;
   Descriptor file_;
+  std::uint64_t first_batch_ = 0;
   std::uint64_t offset_ = 0;
   Bytes entry_;
   Records block_;

@@ -1,6 +1,19 @@
 #include "engine/lean/layers.hpp"
 
 namespace clew::lean {
+namespace {
+
+constexpr std::size_t kBytesToListALayer = 400;
+
+/// The lists of layers cannot be spilled. Once they are many, they must leave the plan's headroom free.
+void require_room_for_a_layer(const Site& site, const std::vector<Layer>& layers) {
+  const std::uint64_t headroom = site.depot.plan().headroom_bytes;
+  const bool must_move = layers.size() == layers.capacity();
+  if (layers.size() * kBytesToListALayer > headroom / 2 && (must_move || layers.size() % 256 == 0))
+    site.budget.require(headroom + (must_move ? layers.size() * sizeof(Layer) : 0));
+}
+
+}  // namespace
 
 void route_batch(Site& site, std::span<JournalReader> parts, std::uint64_t batch,
                  const Shards::Receiver& receive) {
@@ -62,6 +75,7 @@ LayerTally LayerSearch::restore(std::span<JournalReader> parts) {
 
 LayerTally LayerSearch::add_layer(std::uint64_t edges) {
   StateList found = seen_->settle();
+  require_room_for_a_layer(site_, layers_);
   const Message sums = site_.team.sums({states_in(found), edges, states_in(layers_.back().won),
                                         states_in(layers_.back().lost), site_.depot.file().size()});
   layers_.push_back({std::move(found)});

@@ -57,14 +57,20 @@ const Word* Ledger::rests_of(RecordView batch, bool adds) {
 void Ledger::apply(RecordSpan batch) {
   if (is_draining_ && is_table_whole_) return table_.remove(batch, rests_of(batch, false));
   if ((tree_ && !tree_->make_room()) || !table_.make_room()) wipe_table();
-  if (!table_.add(batch, rests_of(batch, true))) wipe_table();
+  if (table_.add(batch, rests_of(batch, true))) return;
+  // Records in order crowd one end of a table, and wiping all of it for each few would take for ever.
+  table_.is_nearly_empty() ? distrust_table() : wipe_table();
 }
 
 void Ledger::wipe_table() {
   table_.clear();
   if (tree_) tree_->clear();
+  distrust_table();
+}
+
+void Ledger::distrust_table() {
   is_table_whole_ = false;
-  was_wiped_ = true;
+  has_lost_cells_ = true;
 }
 
 void Ledger::offer(RecordSpan records) {
@@ -76,7 +82,7 @@ void Ledger::offer(RecordSpan records) {
 
 SharedRun Ledger::settle() {
   SharedRun run = offered_.finish();
-  if (was_wiped_) pile_up();
+  if (has_lost_cells_) pile_up();
   if (!is_table_whole_) {
     const Word flip = is_draining_ ? 0 : ~Word{0};
     run = sifted(run, [&](RecordSpan block) {
@@ -89,10 +95,16 @@ SharedRun Ledger::settle() {
 }
 
 void Ledger::accept(const SharedRun& run) {
-  RunReader reader(run.get());
-  for (RecordSpan block = reader.next(); !block.empty(); block = reader.next()) {
-    run->depot.budget().require();
-    in_batches(block, [&](RecordSpan batch) { apply(batch); });
+  if (!run) return;
+  // A run is in order, so it must have all its room before it starts.
+  if (is_table_whole_ && (is_draining_ || table_.make_room(run->records))) {
+    RunReader reader(run.get());
+    for (RecordSpan block = reader.next(); !block.empty(); block = reader.next()) {
+      run->depot.budget().require();
+      in_batches(block, [&](RecordSpan batch) { apply(batch); });
+    }
+  } else {
+    distrust_table();
   }
   keep(run);
 }
@@ -104,7 +116,7 @@ void Ledger::take_out(RecordSpan records) {
 void Ledger::keep(SharedRun run) {
   // A whole table that drains never grows, and so is never wiped.
   if (run && !(is_draining_ && is_table_whole_)) recent_.push_back(std::move(run));
-  if (std::exchange(was_wiped_, false)) pile_up();
+  if (std::exchange(has_lost_cells_, false)) pile_up();
 }
 
 void Ledger::pile_up() { (is_draining_ ? removed_ : added_).add(merged(std::exchange(recent_, {}))); }
@@ -118,7 +130,7 @@ void Ledger::start_draining() {
   if (!is_table_whole_) {
     pile_up();
     wipe_table();
-    was_wiped_ = false;
+    has_lost_cells_ = false;
   }
   recent_.clear();
   is_draining_ = true;

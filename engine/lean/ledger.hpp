@@ -58,6 +58,7 @@ class Ledger {
   [[nodiscard]] const Word* rests_of(RecordView batch, bool adds);
   void apply(RecordSpan batch);
   void wipe_table();
+  void distrust_table();
   void keep(SharedRun run);
   void pile_up();
   [[nodiscard]] Word piled_mask_of(const Word* record);
@@ -69,7 +70,7 @@ class Ledger {
   RunSorter offered_;
   bool is_draining_ = false;
   bool is_table_whole_ = true;
-  bool was_wiped_ = false;  ///< Since the last layer.
+  bool has_lost_cells_ = false;  ///< Since the last layer.
   /// Layers that only the table accounts for. The piles have the others.
   std::vector<SharedRun> recent_;
   Pile added_;

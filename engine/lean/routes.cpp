@@ -50,6 +50,7 @@ std::optional<std::size_t> first_layer_with(Site& site, std::span<const Layer> l
 }
 
 Trace trace_from_start(Site& site, std::span<const Layer> layers, StateList targets) {
+  site.require_lists(layers.size());
   // By layer, the states that are on some shortest trace.
   std::vector<StateList> waypoints(layers.size());
   waypoints.back() = std::move(targets);

@@ -52,6 +52,11 @@ bool Site::make_inverse(std::uint64_t states) {
   return inverse_ != nullptr;
 }
 
+void Site::require_lists(std::size_t count) const {
+  // Each is a vector, perhaps in a vector that doubles, and is merged by way of another.
+  budget.require(count * (4 * sizeof(StateList) + (shards.count() + 1) * sizeof(SharedRun)));
+}
+
 void Site::spread(const PackedModel& rules, const StateList& list, const Shards::Receiver& receive,
                   const std::function<void(Spreader&)>& after_some) {
   for (Spreader& spreader : spreaders_) spreader.reset();

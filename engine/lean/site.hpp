@@ -25,6 +25,9 @@ class Site {
   void spread(const PackedModel& rules, const StateList& list, const Shards::Receiver& receive,
               const std::function<void(Spreader&)>& after_some = {});
 
+  /// Throws OutOfBudget unless there is memory to copy so many lists, such as one for each layer.
+  void require_lists(std::size_t count) const;
+
   [[nodiscard]] Spreader& spreader(unsigned lane) { return spreaders_[lane]; }
 
   /// The states of `list` for whose keys `holds`, which must be safe from any thread.

@@ -7,6 +7,7 @@
 #include "engine/lean/lean_engine.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "support/machine_memory.hpp"
+#include "support/network.hpp"
 #include "support/text.hpp"
 
 namespace clew::lean {
@@ -38,7 +39,12 @@ bool is_hopeless(const Model& model, const Resources& resources, Budget& budget)
   const std::uint64_t disk = spill_room(spill_folder(resources.spill_folder), resources.disk_bytes);
   const double states = states_known_of(model, budget);
   return_freed_memory();
-  return states > 8 * static_cast<double>(budget.spare_bytes() + disk);
+  const unsigned ranks = resources.network != nullptr ? resources.network->ranks() : 1;
+  if (states <= 8 * static_cast<double>(budget.spare_bytes() + disk) * ranks) return false;
+  if (resources.tell)
+    resources.tell(
+        "this world has more states than memory and disk could hold at one bit each, so none are spilled");
+  return true;
 }
 
 }  // namespace
@@ -55,8 +61,11 @@ std::unique_ptr<Solution> solve_stepping_down(const Model& model, SearchOptions 
                                               const Resources& resources, Workers& workers, Budget& budget,
                                               const std::function<void()>& on_step_down) {
   const bool resumes = resources.checkpoint != nullptr && resources.checkpoint->has_search_of(model);
-  if (resources.starts_lean || resources.network != nullptr || resumes)
-    return solve(model, options, resources, workers, budget);
+  if (resources.starts_lean || resources.network != nullptr || resumes) {
+    Resources allowed = resources;
+    if (resources.steps_down && is_hopeless(model, resources, budget)) allowed.disk_bytes = 0;
+    return solve(model, options, allowed, workers, budget);
+  }
   options.keep = graph_keeper(resources, workers);
   if (!resources.steps_down) return solve_explicitly(model, options, workers, budget);
 
@@ -75,12 +84,7 @@ std::unique_ptr<Solution> solve_stepping_down(const Model& model, SearchOptions 
   budget.resume();
   return_freed_memory();
   if (on_step_down) on_step_down();
-  if (is_hopeless(model, resources, budget)) {
-    if (resources.tell)
-      resources.tell(
-          "this world has more states than memory and disk could hold at one bit each, so none are spilled");
-    return solve_explicitly(model, options, workers, budget);
-  }
+  if (is_hopeless(model, resources, budget)) return solve_explicitly(model, options, workers, budget);
   if (resources.tell)
     resources.tell(step_down_note(model, is_capped ? "the graph has grown large" : "memory is short"));
   return solve(model, options, resources, workers, budget);

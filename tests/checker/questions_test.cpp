@@ -70,6 +70,15 @@ TEST(Needs, AThingThatIsLostOnTheWayIsNotNeeded) {
   EXPECT_EQ(report.needs.value().things, Ids{});
 }
 
+TEST(Needs, AThingThatOnlyUndoesHarmIsNeeded) {
+  const Report report = check_tale(R"(
+    rooms: { a: { exits: { in: { to: 'b', if: { flag: 'open', noflag: 'dark' } } } }, b: { onEnter: { do: [{ win: true }] } } },
+    things: { lamp: { at: 'a', verbs: { light: { do: [{ unflag: 'dark' }] } } },
+              lever: { at: 'a', verbs: { pull: { do: [{ flag: 'open' }, { flag: 'dark' }] } } } })",
+                                   {.needs = true});
+  EXPECT_EQ(report.needs.value().things, (Ids{"lamp", "lever"}));
+}
+
 TEST(Goals, TermsMustAllHoldAndTheWorldsOwnWinBecomesALoss) {
   for (const EngineChoice engine : {EngineChoice::explicit_only, EngineChoice::symbolic_only}) {
     const Report report = check_tale(kTwoKeys, {.win = {"has:axe, at:a,lacks:key"}, .engine = engine});

@@ -1,12 +1,14 @@
 """A search that is saved, stopped in any way, and resumed."""
 
 import json
+import os
 import random
 import resource
 import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 from harness import CLEW, PROVED, ROOT, SOFTLOCK, clew, clew_json
 from scale_case import EXPLICIT, ScaleCase, without_profile
@@ -16,6 +18,11 @@ RELEASED = ROOT / "tests" / "cli" / "checkpoint.v1"
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def cpu_seconds(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 class Checkpoints(ScaleCase):
@@ -60,8 +67,10 @@ class Checkpoints(ScaleCase):
         alone = self.left_alone(world)
         for number, options in ((signal.SIGINT, ()), (signal.SIGTERM, ("--memory", "24M"))):
             process = self.start(world, "--checkpoint-every", "1000", "--threads", "1", *options)
-            self.wait_for((self.saved / "manifest.clew").exists, process)
-            time.sleep(0.15)
+            if options:
+                self.assertTrue(any("spilled" in line for line in process.stderr))
+            else:
+                self.wait_for(lambda: cpu_seconds(process) >= 0.15, process)
             process.send_signal(number)
             output, errors = process.communicate()
             self.assertEqual(json.loads(output)["stopped_by"], "interrupt")
@@ -81,6 +90,27 @@ class Checkpoints(ScaleCase):
             code, report = self.resume(world)
             self.assertEqual((code, without_profile(report)), (1, self.left_alone(world)))
             self.assertEqual(report["profile"]["lean"]["states_restored"], report["states"])
+
+    def test_only_a_proof_spends_what_an_earlier_run_saved(self):
+        world = self.released()
+        for command in (("solve",), ("solve", *EXPLICIT), ("check", "--engine", "witness")):
+            clew(*command, world, "--checkpoint", self.saved)
+        self.assertGreater(self.resume(world)[1]["profile"]["lean"]["states_restored"], 0)
+        self.assertEqual(contents(self.saved), {})
+
+    def test_more_parts_than_may_be_open_at_once(self):
+        def restrict():
+            resource.setrlimit(resource.RLIMIT_NOFILE, (12, 12))
+
+        world = self.generate("saga", 7)
+        for _ in range(12):
+            parts = len(list(self.saved.glob("states-*")))
+            process = self.start(world, "--checkpoint-every", "0", "--threads", "1")
+            self.wait_for(lambda: len(list(self.saved.glob("states-*"))) > parts, process)
+            process.terminate()
+            process.wait()
+        report = clew_json("check", world, *EXPLICIT, "--checkpoint", self.saved, preexec_fn=restrict)[1]
+        self.assertEqual(without_profile(report), self.left_alone(world))
 
     def assert_refused(self, world, file, words):
         before = contents(self.saved)
@@ -128,6 +158,8 @@ class Checkpoints(ScaleCase):
         worlds = (SOFTLOCK, self.generate("tangle", 27))
         clew("check", *worlds, *EXPLICIT, "--checkpoint", self.saved, "--time-limit", "0.2")
         self.assertEqual([path.name for path in self.saved.iterdir()], ["2-tangle27.js"])
+        clew("check", SOFTLOCK, PROVED, "--checkpoint", self.folder / "both")
+        self.assertFalse((self.folder / "both").exists())
 
     def test_a_save_that_fails_does_not_stop_the_search(self):
         def restrict():

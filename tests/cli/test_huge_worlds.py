@@ -48,7 +48,7 @@ class HugeWorlds(Case):
     def test_a_reduced_model_answers_where_neither_engine_can_count(self):
         plain = clew_json("check", self.generate("tangle", 16, trap=True))[1]
         for engine in ("auto", "explicit"):
-            _, report = clew_json("check", self.cluttered(), "--engine", engine, "--memory", "300M")
+            _, report = clew_json("check", self.cluttered(), "--engine", engine, "--memory", "300M", "--disk", "0")
             self.assert_figures(report, {name: plain[name] for name in ("verdict", "win_path", "shortest_softlock")})
             self.assert_figures(report, {"states": None, "reductions": ["slicing"], "stopped_by": None})
             self.assertEqual(fatal_moves(report), fatal_moves(plain))

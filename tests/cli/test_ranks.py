@@ -50,6 +50,11 @@ class Ranks(ScaleCase):
                 run, alone = run_on_ranks(2, *arguments), clew(*arguments)
                 self.assertEqual((run.returncode, run.stdout), (alone.returncode, alone.stdout))
 
+    def test_ranks_with_different_commands_are_refused(self):
+        run = run_on_ranks(1, "check", PROVED, ":", "-n", 1, CLEW, "check", SOFTLOCK)
+        self.assertEqual((run.returncode, run.stdout), (2, ""))
+        self.assertIn("CLEW_MPI=0", run.stderr)
+
     def start(self, ranks, *arguments):
         job = subprocess.Popen(on_ranks(ranks, *arguments), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         self.addCleanup(job.communicate)

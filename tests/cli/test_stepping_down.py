@@ -73,8 +73,19 @@ class SteppingDown(ScaleCase):
         self.assertEqual(list(self.spill.iterdir()), [])
 
     def test_a_world_that_no_disk_could_hold_is_not_spilled(self):
-        code, report = clew_json("check", self.generate("levers", 60), *EXPLICIT, "--memory", "40M")
-        self.assertEqual((code, report["stopped_by"], "lean" in report["profile"]), (3, "memory", False))
+        command = ("check", self.generate("levers", 60), *EXPLICIT, "--memory", "40M", "--disk", "1G", "--checkpoint", self.spill)
+        for _ in ("first", "resumed"):
+            code, report = clew_json(*command, "--checkpoint-every", "0")
+            self.assertEqual((code, report["stopped_by"], report["profile"].get("lean", {}).get("disk_bytes", 0)), (3, "memory", 0))
+
+    def test_a_very_deep_world_keeps_to_its_budget(self):
+        def carry(bit):
+            lower = [f"b{other}" for other in range(bit)]
+            return {"if": {"noflag": f"b{bit}", "flag": lower}, "do": [{"flag": f"b{bit}"}, *({"unflag": flag} for flag in lower)]}
+
+        things = {f"t{bit}": {"at": "hall", "verbs": {"pull": carry(bit)}} for bit in range(19)}
+        counter = {"start": "hall", "win": {"flag": "b18"}, "rooms": {"hall": {}}, "things": things}
+        self.squeezed(self.write("counter.json", json.dumps(counter)))
 
     def test_bad_options_are_refused(self):
         for options, words in ((("--spill", self.folder / "missing"), "not a folder"), (("--spill", PROVED), "not a folder"),

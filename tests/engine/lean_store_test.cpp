@@ -44,8 +44,12 @@ TEST(LeanStore, ABlockGivesBackItsRecordsWhicheverBitsVary) {
   for (unsigned round = 0; round < 2000; ++round) {
     const std::size_t stride = 2 + round % 4;
     std::vector<Word> varying(stride);
-    for (Word& bits : varying)
-      bits = round % 5 == 0 ? ~Word{0} : (random() & random() & random()) >> random() % 64;
+    for (Word& bits : varying) {
+      bits = ~Word{0};
+      if (round % 5 == 0) continue;
+      for (int halving = 0; halving < 3; ++halving) bits &= random();
+      bits >>= random() % 64;
+    }
     std::vector<Word> records((1 + random() % 300) * stride);
     for (std::size_t at = 0; at < records.size(); ++at) records[at] = random() & varying[at % stride];
 
@@ -114,6 +118,39 @@ void fill_and_drain(unsigned flags, std::uint64_t bytes) {
   }
   EXPECT_TRUE(bytes < (1U << 30) || ledger.is_in_memory());
   EXPECT_TRUE(bytes > 1 || !ledger.is_in_memory());
+}
+
+TEST(LeanStore, RecordsInOrderTakeNoMoreMemoryThanOthers) {
+  const Model model = model_of_flags(41);
+  const PackedModel packed(model);
+  const lean::CellCode code(packed);
+  for (const std::uint64_t bytes : {std::uint64_t{1} << 30, std::uint64_t{4} << 20}) {
+    Budget budget;
+    lean::Depot depot(lean::MemoryPlan::of(bytes, 1, 1), {}, budget);
+    lean::RunSorter sorter(depot, code.stride(), 1 << 20);
+    std::mt19937_64 random(3);
+    for (int state = 0; state < 200'000; ++state) {
+      std::vector<Word> key(code.words());
+      key[0] = random() >> 23;
+      std::vector<Word> record(code.stride());
+      code.write(key.data(), record.data());
+      sorter.add(record);
+    }
+    const lean::SharedRun run = sorter.finish();
+    const auto offer_all = [&](lean::Ledger& ledger) {
+      lean::RunReader reader(run.get());
+      for (lean::RecordSpan block = reader.next(); !block.empty(); block = reader.next()) ledger.offer(block);
+      return ledger.settle();
+    };
+    lean::Ledger accepting(code, 0, 1, depot);
+    lean::Ledger offered(code, 0, 1, depot);
+    accepting.accept(run);
+    EXPECT_EQ(cells_of(offer_all(offered)), cells_of(run));
+    EXPECT_EQ(offer_all(accepting), nullptr);
+    EXPECT_EQ(offer_all(offered), nullptr);
+    EXPECT_EQ(offered.is_in_memory(), bytes > (4U << 20));
+    EXPECT_TRUE(!offered.is_in_memory() || depot.table_bytes() < (24U << 20));
+  }
 }
 
 TEST(LeanStore, ALedgerIsExactInAnyMemoryAndForAnyKey) {

@@ -113,7 +113,7 @@ TEST(Lean, KeysOfSeveralWords) {
 }
 
 TEST(Lean, WorldsLargeEnoughToShareAndToGrowAndWipeTheTables) {
-  EXPECT_GT(compare_lean(4, shaped({.variables = 11, .actions = 40, .everything = false}), 4).most_states,
+  EXPECT_GT(compare_lean(4, shaped({.variables = 11, .actions = 40, .everything = false}), 3).most_states,
             8000U);
   EXPECT_GT(compare_lean(4, shaped({.variables = 10, .actions = 36}), 3).most_states, 4000U);
 }
