@@ -49,7 +49,10 @@ class Scale:
             rows.append([world.name, f"{states:,}", f"{profile['edges_seen']:,}", f"{run.seconds:.0f} s", mebibytes(run.peak_bytes),
                          mebibytes(disk)])
             targets.append(Target(f"Bytes a state, {world.name}", (run.peak_bytes + disk) / states, allowed, False))
-        table(["World", "States", "Edges", "Time", "Peak memory", "Disk"], rows)
+            saving = self.seconds(world, "--checkpoint", str(self.cache / "checkpoint"))
+            rows[-1].append(f"{saving:.0f} s")
+            targets.append(Target(f"Time with `--checkpoint` against none, {world.name}", saving / run.seconds, 1.1, False))
+        table(["World", "States", "Edges", "Time", "Peak memory", "Disk", "Time with `--checkpoint`"], rows)
         return targets
 
     def budgets(self) -> list[Target]:
@@ -75,18 +78,20 @@ class Scale:
                 Target("Peak memory against `--memory`, worst run", max(shares), 1, False)]
 
     def checkpoints(self) -> list[Target]:
-        """These runs are too short for the usual interval, so they save ten times as often."""
+        """These runs are too short for the usual interval, so they save each second. By default, a search
+        that keeps its graph ends or steps down before its first save, unless its moves are slow."""
         saving = ("--checkpoint", str(self.cache / "checkpoint"), "--checkpoint-every", "1")
-        rows, costs = [], []
+        rows, lean_costs = [], []
         for world in tier("large"):
-            row = [world.name]
+            row, costs = [world.name], []
             for options in ((), ("--memory", str(self.check(world)[0].peak_bytes // 4))):
                 pairs = [(self.seconds(world, *options), self.seconds(world, *options, *saving)) for _ in range(self.rounds + 2)]
                 costs.append(median(saved / plain for plain, saved in pairs))
                 row += [f"{median(plain for plain, _ in pairs):.2g} s", f"{costs[-1]:.2f}"]
             rows.append(row)
+            lean_costs.append(costs[-1])
         table(["World", "With the graph", "Saving, against that", "At a quarter of the memory", "Saving, against that"], rows)
-        return [Target("Time with a save each second against none, worst large world", max(costs), 1.1, False)]
+        return [Target("Time of a lean search with a save each second against none, worst large world", max(lean_costs), 1.1, False)]
 
     def ranks(self) -> list[Target]:
         speed_rows, traffic_rows, against_graph, against_lean, memory = [], [], [], [], []

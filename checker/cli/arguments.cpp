@@ -293,7 +293,7 @@ class Parser {
       arguments_.checkpoint_seconds = text == "0" ? 0 : parse_seconds(text, "--checkpoint-every");
     };
     app.add_option_function<std::string>("--checkpoint-every", parse,
-                                         "The least time between saves (default: 10)")
+                                         "The least time between saves (default: 60)")
         ->needs(folder)
         ->type_name("SECONDS");
     return folder;

@@ -61,7 +61,7 @@ struct Arguments {
   std::string spill_folder;
   std::optional<std::uint64_t> disk_bytes;
   std::optional<std::string> checkpoint;
-  double checkpoint_seconds = 10;
+  double checkpoint_seconds = 60;
   bool audit_all = false;
   bool profile = false;
   bool scaling = false;

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kEntryHeadBytes = 16;
 constexpr std::size_t kLargestEntry = 1 << 26;
 constexpr std::size_t kBytesWrittenAtOnce = 256 << 10;
-constexpr std::uint64_t kBytesFlushedAtOnce = 16 << 20;
+constexpr std::uint64_t kBytesFlushedAtOnce = 2 << 20;
 
 }  // namespace
 

@@ -1,17 +1,12 @@
 #include "engine/lean/spreader.hpp"
 
+#include "engine/lean/opaque.hpp"
+
 namespace clew::lean {
 namespace {
 
 constexpr unsigned kCacheBits = 9;
 constexpr unsigned kLongCacheBits = 7;
-
-/// Keeps the compiler from branching on a value, and from loading it together with a neighbour that was just
-/// stored.
-[[gnu::always_inline]] inline Word opaque(Word value) {
-  asm("" : "+r"(value));
-  return value;
-}
 
 }  // namespace
 
