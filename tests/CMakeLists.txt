@@ -72,3 +72,5 @@ set_tests_properties(cli.test_cave_corpus cli.test_cave_reader_corpus cli.test_c
   cli.test_vault_corpus cli.test_wall_map_corpus PROPERTIES SKIP_REGULAR_EXPRESSION "corpus is not beside")
 # The longest start first, so that no core idles at the end.
 set_tests_properties(cli.test_cave_corpus cli.test_huge_worlds cli.test_random_vaults PROPERTIES COST 100)
+# Ranks wait for each other, so they are three times slower on a core that another test shares.
+set_tests_properties(cli.test_ranks PROPERTIES PROCESSORS 2)
