@@ -51,6 +51,10 @@ bool is_held_by_another(const Descriptor& folder) {
 
 }  // namespace
 
+BadCheckpoint BadCheckpoint::unreadable(std::string file, int error) {
+  return {std::move(file), "cannot read this checkpoint: " + words_for(error)};
+}
+
 std::string SavedPart::path_in(const std::string& folder) const {
   return (std::filesystem::path(folder) / fmt::format("{}{}-{}{}", kPartPrefix, run, rank, kSuffix)).string();
 }
@@ -81,7 +85,7 @@ void Checkpoint::open(const Model& world, const std::string& path) {
               : fmt::format("this checkpoint is foreign: it is of {}", in_quotes(world_path_)));
     }
   } else if (errno != ENOENT) {
-    throw BadCheckpoint(manifest_path(), "cannot read this checkpoint: " + words_for(errno));
+    throw BadCheckpoint::unreadable(manifest_path(), errno);
   } else if (!parts_in_folder().empty()) {
     throw BadCheckpoint(manifest_path(), "this checkpoint is damaged: the file is missing");
   } else {
@@ -101,8 +105,7 @@ void Checkpoint::read_manifest(const Descriptor& file) {
     throw refuse("this is not a checkpoint of clew's");
   }
   lean::Bytes bytes(static_cast<std::size_t>(status.st_size));
-  if (const int error = file.read_at(0, bytes))
-    throw refuse("cannot read this checkpoint: " + words_for(error));
+  if (const int error = file.read_at(0, bytes)) throw BadCheckpoint::unreadable(manifest_path(), error);
   if (bytes.size() < kHeadBytes + 8) throw refuse("this checkpoint is damaged: the file is cut short");
   if (!std::equal(kMagic.begin(), kMagic.end(), bytes.begin()))
     throw refuse("this is damaged, or not a checkpoint of clew's");

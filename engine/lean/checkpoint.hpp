@@ -23,6 +23,9 @@ class BadCheckpoint : public std::runtime_error {
  public:
   BadCheckpoint(std::string file, const std::string& message)
       : std::runtime_error(message), file_(std::move(file)) {}
+  /// For an errno that says nothing against the file itself.
+  [[nodiscard]] static BadCheckpoint unreadable(std::string file, int error);
+
   [[nodiscard]] const std::string& file() const { return file_; }
 
  private:

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include <array>
-#include <system_error>
+#include <cerrno>
 
 #include "engine/lean/checksum.hpp"
 #include "engine/lean/unaligned.hpp"
@@ -119,8 +119,7 @@ void JournalReader::read_bytes(std::uint64_t offset, std::span<std::uint8_t> byt
   const int error = file_.is_open() ? file_.read_at(offset, bytes) : errno;
   if (error == ENOENT) refuse("the file is missing");
   if (error == ENODATA) refuse("the file is cut short");
-  if (error != 0)
-    throw BadCheckpoint(path_, "cannot read this checkpoint: " + std::generic_category().message(error));
+  if (error != 0) throw BadCheckpoint::unreadable(path_, error);
 }
 
 void JournalReader::refuse(const std::string& why) const {

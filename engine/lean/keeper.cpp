@@ -4,7 +4,7 @@
 
 #include <system_error>
 
-#include "engine/lean/opaque.hpp"
+#include "engine/lean/cell_cache.hpp"
 #include "support/text.hpp"
 
 namespace clew::lean {
@@ -16,39 +16,29 @@ constexpr unsigned kMostBitsOfCellsHeld = 11;
 
 /// In no order, and a cell may come twice: sorting would cost a tenth of the whole search.
 Records records_of(const CellCode& code, const StateSpace& space, std::span<const Run> runs) {
-  struct Held {
-    std::uint64_t cell;
-    Word mask;
-  };
   const unsigned low_bits = std::min(code.low_bits(), space.cells.low_bits());
   std::size_t states = 0;
   for (const Run& run : runs) states += run.positions.size();
   const unsigned bits =
       std::clamp(static_cast<unsigned>(std::bit_width(states / 4)), 1U, kMostBitsOfCellsHeld);
-  std::vector<Held> held(std::size_t{1} << bits);
-  const auto evicted = std::make_unique_for_overwrite<Held[]>(states + 1);
-  Held* end = evicted.get();
+  std::vector<Word> cache(std::size_t{2} << bits);
+  Records cells;
+  Word* end = cells.room(2 * states + cache.size());
   for (const Run& run : runs) {
     for (const StateId id : space.graph.states(run)) {
-      const std::uint64_t cell = index_of(id) >> low_bits;
-      Held& slot = held[cell * 0x9E3779B97F4A7C15 >> (64 - bits)];
-      const Word before = opaque(slot.cell);
-      const Word mask = opaque(slot.mask);
-      const Word kept = mask & opaque(Word{0} - (before == cell ? 1 : 0));
-      *end = {before, mask};
-      end += opaque(mask != kept ? 1 : 0);
-      slot = {cell, kept | Word{1} << (index_of(id) - (cell << low_bits))};
+      const Word cell = index_of(id) >> low_bits;
+      end = hold_in_cache(cache.data(), bits, cell, Word{1} << (index_of(id) - (cell << low_bits)), end);
     }
   }
-  end = std::copy_if(held.begin(), held.end(), end, [](const Held& one) { return one.mask != 0; });
+  cells.end_at(end);
+  cells.add_nonempty(cache, 2);
 
   Records records;
   KeyReader key_of(space.cells);
-  Word* record = records.room(static_cast<std::size_t>(end - evicted.get()) * code.stride());
-  for (const Held& one : std::span(evicted.get(), end)) {
-    code.write(key_of(static_cast<StateId>(one.cell << low_bits)), record);
-    record[code.words()] *= one.mask;
-    record += code.stride();
+  Word* record = records.room(cells.size() / 2 * code.stride());
+  for (std::size_t at = 0; at < cells.size(); at += 2, record += code.stride()) {
+    code.write(key_of(static_cast<StateId>(cells.data()[at] << low_bits)), record);
+    record[code.words()] *= cells.data()[at + 1];
   }
   records.end_at(record);
   return records;
@@ -76,7 +66,10 @@ class GraphKeeper {
     const ActionGraph& graph = space.graph;
     std::vector<SavedSearch::Layer>& layers = keeper_->search().layers;
     if (keeper_->has_failed()) return;
-    write_layers(CellCode(packed), space, layers.size() + 1, graph.layer_count());
+    const CellCode code(packed);
+    for (std::size_t depth = layers.size() + 1; depth < graph.layer_count();)
+      depth = is_thick(graph.layer(depth)) ? write_thick_layer(code, space, depth)
+                                           : write_thin_layers(code, space, depth);
     while (layers.size() + (space.complete ? 0 : 1) < graph.layer_count()) {
       SavedSearch::Layer layer;
       for (const Run& run : graph.layer(layers.size())) layer.edges += graph.edges(run).size();
@@ -90,32 +83,32 @@ class GraphKeeper {
   }
 
  private:
-  void write_layers(const CellCode& code, const StateSpace& space, std::size_t depth, std::size_t end) {
-    while (depth < end) {
-      const std::span<const Run> runs = space.graph.layer(depth);
-      if (runs.size() > kRunsInAnEntry) {
-        workers_.for_each(
-            (runs.size() - 1) / kRunsInAnEntry + 1, true, [&](std::size_t entry, unsigned /*worker*/) {
-              const std::span<const Run> rest = runs.subspan(entry * kRunsInAnEntry);
-              journal_->add(depth - 1,
-                            blocks_of(code, space, rest.first(std::min(kRunsInAnEntry, rest.size()))));
-            });
-        ++depth;
-        continue;
-      }
-      // Thin layers are packed side by side, and then written in order.
-      std::vector<Bytes> thin;
-      for (std::size_t held = 0; depth + thin.size() < end && held < 4 * kRunsInAnEntry;
-           thin.emplace_back()) {
-        const std::size_t more = space.graph.layer(depth + thin.size()).size();
-        if (more > kRunsInAnEntry) break;
-        held += more;
-      }
-      workers_.for_each(thin.size(), true, [&](std::size_t i, unsigned /*worker*/) {
-        thin[i] = blocks_of(code, space, space.graph.layer(depth + i));
-      });
-      for (const Bytes& blocks : thin) journal_->add(depth++ - 1, blocks);
-    }
+  static bool is_thick(std::span<const Run> layer) { return layer.size() > kRunsInAnEntry; }
+
+  /// These two return the first depth that is left.
+  std::size_t write_thick_layer(const CellCode& code, const StateSpace& space, std::size_t depth) {
+    const std::span<const Run> runs = space.graph.layer(depth);
+    workers_.for_each(
+        (runs.size() - 1) / kRunsInAnEntry + 1, true, [&](std::size_t entry, unsigned /*worker*/) {
+          const std::span<const Run> rest = runs.subspan(entry * kRunsInAnEntry);
+          journal_->add(depth - 1, blocks_of(code, space, rest.first(std::min(kRunsInAnEntry, rest.size()))));
+        });
+    return depth + 1;
+  }
+
+  /// A few are packed side by side, and then written in order.
+  std::size_t write_thin_layers(const CellCode& code, const StateSpace& space, std::size_t first) {
+    const ActionGraph& graph = space.graph;
+    std::size_t end = first;
+    for (std::size_t runs = 0;
+         end < graph.layer_count() && runs < 4 * kRunsInAnEntry && !is_thick(graph.layer(end));)
+      runs += graph.layer(end++).size();
+    std::vector<Bytes> blocks(end - first);
+    workers_.for_each(blocks.size(), true, [&](std::size_t i, unsigned /*worker*/) {
+      blocks[i] = blocks_of(code, space, graph.layer(first + i));
+    });
+    for (std::size_t i = 0; i < blocks.size(); ++i) journal_->add(first + i - 1, blocks[i]);
+    return end;
   }
 
   const Resources resources_;

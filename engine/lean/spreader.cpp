@@ -1,6 +1,6 @@
 #include "engine/lean/spreader.hpp"
 
-#include "engine/lean/opaque.hpp"
+#include "engine/lean/cell_cache.hpp"
 
 namespace clew::lean {
 namespace {
@@ -30,7 +30,6 @@ Spreader::Spreader(const CellCode& code)
       continue;
     }
     Word* out = evicted_.room(2 * page.most_moves);
-    // Everything is written, and the count says what is kept: branches here would be mispredicted.
     const auto hold = [&](Word next) {
       const Word home = next & ~low_mask;
       const Word bit = Word{1} << (next & low_mask);
@@ -39,15 +38,7 @@ Spreader::Spreader(const CellCode& code)
         within_cell |= bit;
         return;
       }
-      Word* const slot = cache + 2 * (home * 0x9E3779B97F4A7C15 >> (64 - kCacheBits));
-      const Word held = opaque(slot[0]);
-      const Word mask = opaque(slot[1]);
-      const Word if_same = opaque(Word{0} - (held == home ? 1 : 0));
-      out[0] = held;
-      out[1] = mask;
-      out += 2 * opaque((mask & ~if_same) != 0 ? 1 : 0);
-      slot[0] = home;
-      slot[1] = (mask & if_same) | bit;
+      out = hold_in_cache(cache, kCacheBits, home, bit, out);
     };
     PackedModel::for_each_firing<1>(page, &key, [&](const PackedModel::Rule& rule) {
       if (rule.interpreted) [[unlikely]] {
