@@ -81,17 +81,17 @@ class Scale:
         """These runs are too short for the usual interval, so they save each second. By default, a search
         that keeps its graph ends or steps down before its first save, unless its moves are slow."""
         saving = ("--checkpoint", str(self.cache / "checkpoint"), "--checkpoint-every", "1")
-        rows, lean_costs = [], []
+        rows, graph_costs, lean_costs = [], list[float](), list[float]()
         for world in tier("large"):
-            row, costs = [world.name], []
-            for options in ((), ("--memory", str(self.check(world)[0].peak_bytes // 4))):
+            row = [world.name]
+            for options, costs in (((), graph_costs), (("--memory", str(self.check(world)[0].peak_bytes // 4)), lean_costs)):
                 pairs = [(self.seconds(world, *options), self.seconds(world, *options, *saving)) for _ in range(self.rounds + 2)]
                 costs.append(median(saved / plain for plain, saved in pairs))
                 row += [f"{median(plain for plain, _ in pairs):.2g} s", f"{costs[-1]:.2f}"]
             rows.append(row)
-            lean_costs.append(costs[-1])
         table(["World", "With the graph", "Saving, against that", "At a quarter of the memory", "Saving, against that"], rows)
-        return [Target("Time of a lean search with a save each second against none, worst large world", max(lean_costs), 1.1, False)]
+        return [Target("Time of a lean search with a save each second against none, worst large world", max(lean_costs), 1.1, False),
+                Target("The same with the graph", max(graph_costs), 1.1, False)]
 
     def ranks(self) -> list[Target]:
         speed_rows, traffic_rows, against_graph, against_lean, memory = [], [], [], [], []

@@ -74,9 +74,10 @@ class SteppingDown(ScaleCase):
 
     def test_a_world_that_no_disk_could_hold_is_not_spilled(self):
         command = ("check", self.generate("levers", 60), *EXPLICIT, "--memory", "40M", "--disk", "1G", "--checkpoint", self.spill)
-        for _ in ("first", "resumed"):
-            code, report = clew_json(*command, "--checkpoint-every", "0")
-            self.assertEqual((code, report["stopped_by"], report["profile"].get("lean", {}).get("disk_bytes", 0)), (3, "memory", 0))
+        code, report = clew_json(*command, "--checkpoint-every", "0")
+        self.assertEqual((code, report["stopped_by"], "lean" in report["profile"]), (3, "memory", False))
+        code, resumed = clew_json(*command)
+        self.assertEqual((code, resumed["stopped_by"], resumed["profile"]["lean"]["disk_bytes"]), (3, "memory", 0))
 
     def test_a_very_deep_world_keeps_to_its_budget(self):
         def carry(bit):
