@@ -180,6 +180,8 @@ add_library(clew_library STATIC
   engine/chance/wanderer.cpp
   engine/lean/blocks.cpp
   engine/lean/cell_code.cpp
+  engine/lean/cell_rules.cpp
+  engine/lean/cell_spreader.cpp
   engine/lean/cell_table.cpp
   engine/lean/checkpoint.cpp
   engine/lean/checksum.cpp

@@ -1,18 +1,20 @@
 #include "engine/lean/flood.hpp"
 
+#include "engine/lean/cell_spreader.hpp"
 #include "engine/lean/edges.hpp"
-#include "support/count_bits.hpp"
 
 namespace clew::lean {
-namespace {
 
-constexpr std::int64_t kFirstCredit = 1 << 17;
-constexpr std::int64_t kCreditForAState = 2;
-
-}  // namespace
+struct alignas(kThreadAlignment) Flood::Lane {
+  CellSpreader spreader;
+  RunReader reader;
+  RunWriter passed;
+  RecordView block;
+  Records cells;
+};
 
 Flood::Flood(Site& site, std::span<const Layer> layers, std::unique_ptr<Membership> seen)
-    : site_(site), layers_(layers), open_(std::move(seen)), credit_(site.shards.count(), kFirstCredit) {
+    : site_(site), layers_(layers), open_(std::move(seen)) {
   site.require_lists(layers.size());
   const bool is_filled = open_ != nullptr;
   if (!is_filled) open_ = std::make_unique<Membership>(site);
@@ -74,16 +76,11 @@ Flood::Step Flood::step() {
 
 // Each lane keeps to its own shard, since it reads and changes that shard's table.
 StateList Flood::undo_moves() {
-  struct alignas(kThreadAlignment) Lane {
-    RunReader reader;
-    RunWriter passed;
-    RecordView block;
-  };
   const std::size_t stride = site_.code.stride();
   std::vector<Lane> lanes;
   for (unsigned shard = 0; shard < site_.shards.count(); ++shard) {
-    lanes.push_back({RunReader(run_of(frontier_, shard).get()), RunWriter(site_.depot, stride)});
-    site_.spreader(shard).reset();
+    lanes.push_back({CellSpreader(site_.code, inverse_->by_cell()), RunReader(run_of(frontier_, shard).get()),
+                     RunWriter(site_.depot, stride)});
   }
   const auto send_some = [&](unsigned shard, Outbox& outbox) {
     Lane& lane = lanes[shard];
@@ -91,37 +88,28 @@ StateList Flood::undo_moves() {
     const RecordView some =
         lane.block.first(std::min(lane.block.size(), Shards::kRecordsSentAtOnce * stride));
     lane.block = lane.block.subspan(some.size());
-    undo_through_cells(some, shard, lane.passed, outbox);
+    undo_through_cells(some, shard, lane, outbox);
     return true;
   };
   const Shards::Source source = [&](unsigned shard, Outbox& outbox, std::size_t words) {
-    const bool has_more = site_.shards.fill(shard, words, [&] { return send_some(shard, outbox); });
-    site_.spreader(shard).spread(inverse_->rules(), {}, outbox);
-    return has_more;
+    return site_.shards.fill(shard, words, [&] { return send_some(shard, outbox); });
   };
   site_.shards.route(states_in(frontier_), source, open_->receiver());
   return site_.shards.make(0, [&](unsigned shard) { return std::move(lanes[shard].passed).finish(); });
 }
 
-void Flood::undo_through_cells(RecordView records, unsigned shard, RunWriter& passed, Outbox& outbox) {
-  Spreader& spreader = site_.spreader(shard);
-  std::int64_t& credit = credit_[shard];
-  if (credit <= 0 || !open_->is_in_memory(shard)) {
-    credit += credit <= 0 ? 1 : 0;
-    return spreader.spread(inverse_->rules(), records, outbox);
-  }
+void Flood::undo_through_cells(RecordView records, unsigned shard, Lane& lane, Outbox& outbox) {
+  if (!open_->is_in_memory(shard)) return lane.spreader.spread(records, outbox);
 
   const std::size_t stride = site_.code.stride();
-  Records cells;
-  cells.add(records);
-  for (std::size_t at = stride - 1; at < cells.size(); at += stride) cells.data()[at] = ~Word{0};
-  open_->find(cells.all(), shard);
-  spreader.spread_through(inverse_->rules(), records, cells.all(), outbox);
-  for (std::size_t at = stride - 1; at < cells.size(); at += stride) {
-    credit += kCreditForAState * static_cast<std::int64_t>(count_bits(cells.data()[at])) - 1;
-  }
-  passed.add(cells.all());
-  open_->take_out(cells.all(), shard);
+  lane.cells.clear();
+  lane.cells.add(records);
+  const RecordSpan cells = lane.cells.all();
+  for (std::size_t at = stride - 1; at < cells.size(); at += stride) cells[at] = ~Word{0};
+  open_->find(cells, shard);
+  lane.spreader.spread_through(records, cells, outbox);
+  lane.passed.add(cells);
+  open_->take_out(cells, shard);
 }
 
 Flood::Step Flood::sweep_layer() {

@@ -45,9 +45,11 @@ class Flood {
   [[nodiscard]] const StateList& lost() const { return lost_; }
 
  private:
+  struct Lane;
+
   [[nodiscard]] Step settle(StateList passed = {});
   [[nodiscard]] StateList undo_moves();
-  void undo_through_cells(RecordView records, unsigned shard, RunWriter& passed, Outbox& outbox);
+  void undo_through_cells(RecordView records, unsigned shard, Lane& lane, Outbox& outbox);
   [[nodiscard]] Step sweep_layer();
 
   Site& site_;
@@ -61,9 +63,6 @@ class Flood {
 
   const Inverse* inverse_ = nullptr;
   StateList frontier_;
-  /// By shard, how many more records may be followed through their cells. Each state that is so passed earns
-  /// some, and so, slowly, does waiting.
-  PerWorker<std::int64_t> credit_;
 
   std::vector<StateList> waiting_;  ///< By layer: its open states, and perhaps some that no longer are.
   std::size_t swept_ = 0;           ///< Layers so far, in all sweeps.

@@ -39,7 +39,7 @@ bool add_ways_back(const FlatModel& flat, const Rule& rule, Model& inverse, Effo
 
 }  // namespace
 
-std::unique_ptr<Inverse> Inverse::of(const PackedModel& packed, Effort& effort) {
+std::unique_ptr<Inverse> Inverse::of(const PackedModel& packed, const CellCode& code, Effort& effort) {
   const Model& model = packed.model();
   try {
     const FlatModel flat = flatten(model, effort);
@@ -50,7 +50,7 @@ std::unique_ptr<Inverse> Inverse::of(const PackedModel& packed, Effort& effort) 
       if (!add_ways_back(flat, rule, inverse, effort)) return nullptr;
       undone.resize(inverse.actions.size(), rule.action);
     }
-    return std::make_unique<Inverse>(std::move(inverse), std::move(undone), packed);
+    return std::make_unique<Inverse>(std::move(inverse), std::move(undone), packed, code, effort);
   } catch (const Outpaced&) {
     return nullptr;
   } catch (const OutOfBudget&) {

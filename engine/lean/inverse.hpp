@@ -2,8 +2,7 @@
 
 #include <memory>
 
-#include "engine/packed_model.hpp"
-#include "support/effort.hpp"
+#include "engine/lean/cell_rules.hpp"
 
 namespace clew::lean {
 
@@ -14,12 +13,19 @@ namespace clew::lean {
 class Inverse {
  public:
   /// Null if there would be too many rules, or if `effort` ends the work.
-  [[nodiscard]] static std::unique_ptr<Inverse> of(const PackedModel& packed, Effort& effort);
+  [[nodiscard]] static std::unique_ptr<Inverse> of(const PackedModel& packed, const CellCode& code,
+                                                   Effort& effort);
 
-  Inverse(Model model, std::vector<ActionId> undone, const PackedModel& forward)
-      : model_(std::move(model)), undone_(std::move(undone)), packed_(model_, forward) {}
+  Inverse(Model model, std::vector<ActionId> undone, const PackedModel& forward, const CellCode& code,
+          Effort& effort)
+      : model_(std::move(model)),
+        undone_(std::move(undone)),
+        packed_(model_, forward),
+        by_cell_(model_, packed_.layout(), code.low_bits(), effort) {}
 
   [[nodiscard]] const PackedModel& rules() const { return packed_; }
+  /// The same moves.
+  [[nodiscard]] const CellRules& by_cell() const { return by_cell_; }
   /// The world's action that one of these undoes.
   [[nodiscard]] ActionId undone_by(ActionId action) const { return undone_[index_of(action)]; }
 
@@ -27,6 +33,7 @@ class Inverse {
   Model model_;
   std::vector<ActionId> undone_;
   PackedModel packed_;
+  CellRules by_cell_;
 };
 
 }  // namespace clew::lean

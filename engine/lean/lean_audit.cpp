@@ -4,6 +4,7 @@
 #include <set>
 
 #include "engine/audit.hpp"
+#include "engine/lean/cell_spreader.hpp"
 #include "support/count_bits.hpp"
 #include "worlds/interpreter.hpp"
 
@@ -32,7 +33,7 @@ class Auditor {
     const std::vector<Move> moves = moves_from(model_, state);
     if (moves != moves_from(model_, state) || moves != labelled_moves(site_.packed, key)) return false;
     const std::set<State> targets = targets_of(moves);
-    if (spread(site_.packed, state) != targets || spreader_.edges != moves.size()) return false;
+    if (spread(site_.packed, key) != targets || spreader_.edges != moves.size()) return false;
 
     const Inverse* inverse = site_.inverse();
     if (inverse == nullptr) return true;
@@ -52,7 +53,8 @@ class Auditor {
     };
     const std::vector<Move> ways_back = labelled_moves(inverse->rules(), key);
     return std::ranges::all_of(targets, leads_back) && std::ranges::all_of(ways_back, is_real) &&
-           spread(inverse->rules(), state) == targets_of(ways_back);
+           spread(inverse->rules(), key) == targets_of(ways_back) &&
+           spread(inverse->by_cell(), key) == targets_of(ways_back);
   }
 
  private:
@@ -75,19 +77,29 @@ class Auditor {
     return moves;
   }
 
-  [[nodiscard]] std::set<State> spread(const PackedModel& rules, const State& state) {
-    std::vector<Word> key(layout_.words());
-    layout_.pack(state, key.data());
+  [[nodiscard]] std::set<State> spread(const PackedModel& rules, const Word* key) {
     Outbox outbox(1);
     spreader_.reset();
-    spreader_.spread(rules, record_of(key.data()), outbox);
+    spreader_.spread(rules, record_of(key), outbox);
     spreader_.spread(rules, {}, outbox);
+    std::set<State> states = states_sent(outbox);
+    states.erase(layout_.unpack(key));
+    return states;
+  }
+
+  [[nodiscard]] std::set<State> spread(const CellRules& rules, const Word* key) const {
+    Outbox outbox(1);
+    CellSpreader(site_.code, rules).spread(record_of(key), outbox);
+    return states_sent(outbox);
+  }
+
+  [[nodiscard]] std::set<State> states_sent(Outbox& outbox) const {
+    std::vector<Word> key(layout_.words());
     std::set<State> states;
     for (std::size_t at = 0; at < outbox.words(); at += site_.code.stride()) {
       site_.code.for_each_state(outbox.bin(0).data() + at, key.data(),
                                 [&](const Word* one) { states.insert(layout_.unpack(one)); });
     }
-    states.erase(state);
     return states;
   }
 

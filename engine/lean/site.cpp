@@ -47,7 +47,7 @@ bool Site::make_inverse(std::uint64_t states) {
            budget.spare_bytes() > depot.plan().headroom_bytes / 8;
   });
   tidy_memory(budget);
-  inverse_ = Inverse::of(packed, effort);
+  inverse_ = Inverse::of(packed, code, effort);
   tidy_memory(budget);
   return inverse_ != nullptr;
 }

@@ -28,8 +28,6 @@ class Site {
   /// Throws OutOfBudget unless there is memory to copy so many lists, such as one for each layer.
   void require_lists(std::size_t count) const;
 
-  [[nodiscard]] Spreader& spreader(unsigned lane) { return spreaders_[lane]; }
-
   /// The states of `list` for whose keys `holds`, which must be safe from any thread.
   [[nodiscard]] StateList select(const StateList& list, const std::function<bool(const Word* key)>& holds);
 

@@ -115,21 +115,6 @@ void Spreader::spread(const PackedModel& rules, RecordView records, Outbox& outb
   }
 }
 
-void Spreader::spread_through(const PackedModel& rules, RecordView records, RecordSpan open, Outbox& outbox) {
-  const std::size_t words = code_.words();
-  is_holding_ = true;
-  for (std::size_t at = 0; at < records.size(); at += words + 1) {
-    words == 1 ? code_.read<1>(&records[at], key_.data()) : code_.read(&records[at], key_.data());
-    const Word cell = key_[0];
-    Word left = open[at + words];
-    for (Word states = records[at + words]; states != 0; left ^= states) {
-      states = left & (words == 1 ? spread_short(rules, cell, states) : spread_long(rules, states, outbox));
-    }
-    open[at + words] ^= left;
-  }
-  send_evicted(outbox);
-}
-
 void Spreader::send_evicted(Outbox& outbox) {
   send_short(evicted_.all(), outbox);
   evicted_.clear();

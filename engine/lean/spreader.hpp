@@ -16,9 +16,6 @@ class alignas(kThreadAlignment) Spreader {
   /// By `rules`, whose keys are those of the code. A state may be sent as its own successor.
   /// With no `records`, it sends all that is waiting.
   void spread(const PackedModel& rules, RecordView records, Outbox& outbox);
-  /// It also goes on from the states that it comes to without leaving a cell, if they are in `open`. That has
-  /// the same cells as `records`, and is left with just those states.
-  void spread_through(const PackedModel& rules, RecordView records, RecordSpan open, Outbox& outbox);
   /// Forgets all, such as what a task that failed has left.
   void reset();
 
