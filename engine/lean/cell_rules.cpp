@@ -8,8 +8,17 @@
 namespace clew::lean {
 namespace {
 
-constexpr std::uint64_t kStepsForARule = 4;
+constexpr std::uint64_t kStepsForACellRule = 4;
 constexpr std::uint64_t kStepsForABank = 64;
+
+std::vector<Code> passing_codes(const PackedTest& test) {
+  if (!test.negated) return test.codes;
+  std::vector<Code> others;
+  for (std::size_t code = 0; code < test.field->values.size(); ++code) {
+    if (!std::ranges::binary_search(test.codes, code)) others.push_back(static_cast<Code>(code));
+  }
+  return others;
+}
 
 }  // namespace
 
@@ -27,22 +36,23 @@ class CellRules::Compiler {
   }
 
   void add(const Action& action) {
-    effort_.spend(kStepsForARule);
+    effort_.spend(kStepsForACellRule);
     Draft draft{effect_of(action)};
-    std::optional<PackedTest> of_split;
+    std::optional<std::vector<Code>> of_split;
     for (PackedTest& test : pack_condition(layout_, action.offered).tests) {
       if (test.field == split_) {
-        of_split = std::move(test);
+        if (of_split) throw std::logic_error("a rule tests a variable twice");
+        of_split = passing_codes(test);
       } else if (is_low(*test.field)) {
-        draft.rule.slide.from &= states_with(*test.field, test.codes);
+        draft.rule.slide.from &= states_with(*test.field, passing_codes(test));
       } else {
         draft.guard.tests.push_back(std::move(test));
       }
     }
     if (!of_split) return common_.push_back(std::move(draft));
 
-    for (std::span<const Code> codes = of_split->codes; !codes.empty();) {
-      effort_.spend(kStepsForARule);
+    for (std::span<const Code> codes = *of_split; !codes.empty();) {
+      effort_.spend(kStepsForACellRule);
       const std::size_t page = page_of(codes.front());
       const auto end = std::ranges::find_if(codes, [&](Code code) { return page_of(code) != page; });
       paged_[page].emplace_back(draft).rule.slide.from &= states_with(*split_, {codes.begin(), end});
@@ -54,9 +64,9 @@ class CellRules::Compiler {
     rules_.common_ = make_page(std::move(common_));
     std::size_t most = 0;
     for (std::vector<Draft>& drafts : paged_) {
-      most = std::max(most, exits_of(rules_.pages_.emplace_back(make_page(std::move(drafts)))));
+      most = std::max(most, rules_.pages_.emplace_back(make_page(std::move(drafts))).outer.size());
     }
-    rules_.most_exits_ = exits_of(rules_.common_) + most;
+    rules_.most_exit_banks_ = rules_.common_.outer.size() + most;
   }
 
  private:
@@ -145,8 +155,6 @@ class CellRules::Compiler {
     }
     return banks;
   }
-
-  [[nodiscard]] static std::size_t exits_of(const Page& page) { return page.outer.size() * Panel::kWidth; }
 
   CellRules& rules_;
   const KeyLayout& layout_;

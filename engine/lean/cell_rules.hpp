@@ -15,7 +15,8 @@ namespace clew::lean {
 
 class CellRules {
  public:
-  /// Each action of `pinned` has one case with one outcome, of steps that set. `layout` must outlive this.
+  /// Each action of `pinned` has one case with one outcome, of steps that set, and tests no variable
+  /// twice. `layout` must outlive this.
   CellRules(const Model& pinned, const KeyLayout& layout, unsigned low_bits, Effort& effort);
 
   /// What a rule does to the mask of a cell in which it holds.
@@ -24,6 +25,11 @@ class CellRules {
     int distance = 0;
 
     [[nodiscard]] Word of(Word states) const { return std::rotl(states & from, distance); }
+  };
+
+  struct Rule {
+    Slide slide;
+    std::uint32_t flips = 0;  ///< Where to find the bits in which the next cell differs, as a key.
   };
 
   // In these, `cell` is a key whose low bits are clear, and `Words` is its length, or 0 for any.
@@ -60,26 +66,24 @@ class CellRules {
     return open ^ left;
   }
 
-  /// Calls `visit(flips, mask)` for moves of `states` to other cells. `flips` are the bits in which that cell
-  /// differs, and `mask` may be 0. Moves to one cell mostly come together, with the same pointer.
+  /// Calls `visit(rules, holding)` for rules that lead to other cells, with a bit for each that holds in this
+  /// one. It may leave out those that move none of `states`. Rules that lead to one cell are mostly
+  /// neighbours.
   template <std::size_t Words, class Visit>
   [[gnu::always_inline]] void for_each_exit(const Word* cell, Word states, const Visit& visit) const {
-    const Word* const flips = flips_.data();
     for (const Page* page : pages_for(cell)) {
-      for_each_holding<Words>(page->outer, cell, states,
-                              [&](const Rule& rule) { visit(flips + rule.flips, rule.slide.of(states)); });
+      for (const Bank& bank : page->outer) {
+        if ((bank.from & states) != 0) visit(bank.rules.data(), bank.panel.holding<Words>(cell));
+      }
     }
   }
   /// The most calls that it makes.
-  [[nodiscard]] std::size_t most_exits() const { return most_exits_; }
+  [[nodiscard]] std::size_t most_exit_banks() const { return most_exit_banks_; }
+  /// Rule::flips counts from here.
+  [[nodiscard]] const Word* flips() const { return flips_.data(); }
 
  private:
   class Compiler;
-
-  struct Rule {
-    Slide slide;
-    std::uint32_t flips = 0;  ///< Where they begin in flips_.
-  };
 
   /// Up to 64 rules. The panel has their tests of all but the low bits.
   struct Bank {
@@ -125,7 +129,7 @@ class CellRules {
   std::vector<Page> pages_;
   Page common_;
   std::vector<Word> flips_;
-  std::size_t most_exits_ = 0;
+  std::size_t most_exit_banks_ = 0;
 };
 
 }  // namespace clew::lean

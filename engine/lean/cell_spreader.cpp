@@ -31,37 +31,37 @@ void CellSpreader::spread_cells(RecordView records, Word* open, Outbox& outbox) 
   if (Words == 1) send_held(outbox);
 }
 
-// Everything is written, and the count says what is kept: a branch here would be mispredicted.
 [[gnu::always_inline]] inline void CellSpreader::hold_exits(Word cell, Word states) {
-  Word* out = held_.room(2 * rules_.most_exits());
-  rules_.for_each_exit<1>(&cell, states, [&](const Word* flips, Word mask) {
-    out[0] = cell ^ flips[0];
-    out[1] = mask;
-    out += mask != 0 ? 2 : 0;
+  Exit* end = exits_.room(rules_.most_exit_banks());
+  rules_.for_each_exit<1>(&cell, states, [&](const CellRules::Rule* rules, std::uint64_t holding) {
+    end = Firings<Exit>::append(end, {holding, cell, states, rules});
   });
-  held_.end_at(out);
+  exits_.end_at(end);
 }
 
 void CellSpreader::send_held(Outbox& outbox) {
-  const CellCode code = code_;
-  const RecordView held = held_.all();
-  for (std::size_t at = 0; at < held.size();) {
-    const Word cell = held[at];
-    Word mask = 0;
-    for (; at < held.size() && held[at] == cell; at += 2) mask |= held[at + 1];
-    const Word hash = code.hash_of<1>(&cell);
-    Word* const record = outbox.add(hash, 2);
-    record[0] = hash;
-    record[1] = mask;
-  }
-  held_.clear();
+  const Word* const flips = rules_.flips();
+  Word* out = held_.room(2 * Panel::kWidth * exits_.size());
+  Word last = 0;
+  Word joined = 0;
+  // Everything is written, and the count says what is kept: a branch here would be mispredicted.
+  exits_.for_each([&](const Exit& exit, unsigned bit) {
+    const CellRules::Rule& rule = exit.rules[bit];
+    const Word next = exit.cell ^ flips[rule.flips];
+    const Word if_same = opaque(Word{0} - (next == last ? 1 : 0));
+    out += 2 * opaque((joined & ~if_same) != 0 ? 1 : 0);
+    out[0] = last = next;
+    out[1] = joined = (joined & if_same) | rule.slide.of(exit.states);
+  });
+  exits_.clear();
+  outbox.add_cells({held_.data(), out + (joined != 0 ? 2 : 0)}, code_);
 }
 
 void CellSpreader::send_exits(Word states, Outbox& outbox) {
   const std::size_t words = code_.words();
   const Word* last_flips = nullptr;
   Word* record = nullptr;
-  rules_.for_each_exit<0>(cell_.data(), states, [&](const Word* flips, Word mask) {
+  const auto send = [&](const Word* flips, Word mask) {
     if (mask == 0) return;
     if (std::exchange(last_flips, flips) != flips) {
       for (std::size_t word = 0; word < words; ++word) next_[word] = cell_[word] ^ flips[word];
@@ -72,6 +72,12 @@ void CellSpreader::send_exits(Word states, Outbox& outbox) {
       record[words] = 0;
     }
     record[words] |= mask;
+  };
+  rules_.for_each_exit<0>(cell_.data(), states, [&](const CellRules::Rule* rules, std::uint64_t holding) {
+    for (; holding != 0; holding &= holding - 1) {
+      const CellRules::Rule& rule = rules[static_cast<unsigned>(std::countr_zero(holding))];
+      send(rules_.flips() + rule.flips, rule.slide.of(states));
+    }
   });
 }
 

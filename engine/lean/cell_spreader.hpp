@@ -3,6 +3,7 @@
 // One lane's part in sending the successors of some states to their owners, by rules for whole cells.
 
 #include "engine/lean/cell_rules.hpp"
+#include "engine/lean/firings.hpp"
 #include "engine/lean/shards.hpp"
 
 namespace clew::lean {
@@ -17,6 +18,13 @@ class CellSpreader {
   void spread_through(RecordView records, RecordSpan open, Outbox& outbox);
 
  private:
+  struct Exit {
+    std::uint64_t firing = 0;
+    Word cell = 0;
+    Word states = 0;
+    const CellRules::Rule* rules = nullptr;
+  };
+
   /// `Words` is the length of a key, or 0 for any. `open` is null if moves within a cell are sent.
   template <std::size_t Words>
   void spread_cells(RecordView records, Word* open, Outbox& outbox);
@@ -29,7 +37,9 @@ class CellSpreader {
   std::vector<Word> cell_;
   std::vector<Word> next_;
   std::vector<CellRules::Slide> slides_;
-  Records held_;  ///< For keys of one word: records that are not yet hashed.
+  /// For keys of one word: exits that are still to take, and records that are not yet hashed.
+  Firings<Exit> exits_;
+  Records held_;
 };
 
 }  // namespace clew::lean

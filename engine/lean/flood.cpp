@@ -11,6 +11,7 @@ struct alignas(kThreadAlignment) Flood::Lane {
   RunWriter passed;
   RecordView block;
   Records cells;
+  Records reached;
 };
 
 Flood::Flood(Site& site, std::span<const Layer> layers, std::unique_ptr<Membership> seen)
@@ -108,8 +109,10 @@ void Flood::undo_through_cells(RecordView records, unsigned shard, Lane& lane, O
   for (std::size_t at = stride - 1; at < cells.size(); at += stride) cells[at] = ~Word{0};
   open_->find(cells, shard);
   lane.spreader.spread_through(records, cells, outbox);
-  lane.passed.add(cells);
-  open_->take_out(cells, shard);
+  lane.reached.clear();
+  lane.reached.add_nonempty(cells, stride);
+  lane.passed.add(lane.reached.all());
+  open_->take_out(lane.reached.all(), shard);
 }
 
 Flood::Step Flood::sweep_layer() {

@@ -8,11 +8,12 @@ namespace {
 constexpr std::uint32_t kUnknownPart = UINT32_MAX;
 constexpr std::size_t kMostParts = std::size_t{1} << 31;
 constexpr Word kUnknownRoot = ~Word{0};
+constexpr Word kSpreading = 0x9E3779B97F4A7C15;
 constexpr std::size_t kMostWordsKeptLately = 1 << 15;
 constexpr std::size_t kBytesForAPart = sizeof(Word) + 2 * sizeof(std::uint32_t);
 
 std::size_t first_slot(Word value, std::size_t slots) {
-  return part_of((value ^ value >> 29) * 0x9E3779B97F4A7C15, slots);
+  return part_of((value ^ value >> 29) * kSpreading, slots);
 }
 
 }  // namespace
@@ -60,7 +61,9 @@ std::uint32_t KeyTree::number_of(Word value, bool adds) {
   return slots_[at] = static_cast<std::uint32_t>(values_.size() - 1);
 }
 
-Word KeyTree::root_of(const Word* words, Word hash, bool adds) {
+Word KeyTree::root_of(const Word* words, bool adds) {
+  Word hash = 0;
+  for (std::size_t word = 0; word < words_; ++word) hash = std::rotl(hash * kSpreading, 32) + words[word];
   // An empty slot is right too: words that are all 0 have the root 0.
   Word* const slot = &lately_[first_slot(hash, lately_slots_) * (words_ + 1)];
   if (is_same_cell(words, slot, words_ + 1)) return slot[words_];

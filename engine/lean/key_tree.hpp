@@ -23,8 +23,7 @@ class KeyTree {
   /// Returns whether another batch can be added.
   [[nodiscard]] bool make_room();
   /// The word for `words`. Without `adds`, it is one that was never added if they have a part that is new.
-  /// `hash` is the same whenever the words are looked up for the same cell.
-  [[nodiscard]] Word root_of(const Word* words, Word hash, bool adds);
+  [[nodiscard]] Word root_of(const Word* words, bool adds);
   void clear();
 
  private:
@@ -45,7 +44,7 @@ class KeyTree {
   std::vector<std::uint32_t> slots_;  ///< Open-addressed, and at most half full.
   /// As a heap: the halves of place p are 2p and 2p + 1, and the words come last.
   std::vector<Memo> memos_;
-  /// Some words and their root, by hash. A cell is met again and again in a few layers running.
+  /// Some words and their root, by their hash. Many cells share them, above all in neighbouring layers.
   std::vector<Word> lately_;
   std::size_t lately_slots_;
   std::uint64_t claimed_ = 0;

@@ -49,7 +49,7 @@ const Word* Ledger::rests_of(RecordView batch, bool adds) {
   if (stride_ == 2) return nullptr;
   for (std::size_t i = 0; i * stride_ < batch.size(); ++i) {
     const Word* const others = &batch[i * stride_ + 1];
-    rests_[i] = tree_ ? tree_->root_of(others, batch[i * stride_], adds) : others[0];
+    rests_[i] = tree_ ? tree_->root_of(others, adds) : others[0];
   }
   return rests_.data();
 }

@@ -66,6 +66,22 @@ void Outbox::add_all(RecordView records, std::size_t stride) {
   }
 }
 
+void Outbox::add_cells(RecordView cells, const CellCode& its_code) {
+  // Copies, since any word that is written could otherwise be part of them.
+  const CellCode code = its_code;
+  const std::span bins(bins_);
+  for (std::size_t at = 0; at < cells.size(); at += 2) {
+    const Word hash = code.hash_of<1>(&cells[at]);
+    const Word mask = cells[at + 1];
+    Records& bin = bins[part_of(hash, bins.size())];
+    Word* const record = bin.room(2);
+    bin.end_at(record + 2);
+    record[0] = hash;
+    record[1] = mask;
+  }
+  words_ += cells.size();
+}
+
 void Outbox::clear() {
   for (Records& bin : bins_) bin.clear();
   words_ = 0;

@@ -38,6 +38,8 @@ class alignas(kThreadAlignment) Outbox {
     return record;
   }
   void add_all(RecordView records, std::size_t stride);
+  /// For keys of one word. `cells` are records that are not yet hashed.
+  void add_cells(RecordView cells, const CellCode& code);
 
   [[nodiscard]] Records& bin(std::size_t owner) { return bins_[owner]; }
   [[nodiscard]] std::size_t words() const { return words_; }

@@ -16,6 +16,7 @@ Spreader::Spreader(const CellCode& code)
       key_(code.words()),
       next_(code.words()) {}
 
+template <bool IsCached>
 [[gnu::always_inline]] inline Word Spreader::spread_short(const PackedModel& rules, Word cell, Word states) {
   const Word low_mask = code_.low_mask();
   Word* const cache = cache_.data();
@@ -36,9 +37,12 @@ Spreader::Spreader(const CellCode& code)
       moves += next != key ? 1 : 0;
       if (home == cell) {
         within_cell |= bit;
-        return;
+      } else if constexpr (IsCached) {
+        out = hold_in_cache(cache, kCacheBits, home, bit, out);
+      } else {
+        *out++ = home;
+        *out++ = bit;
       }
-      out = hold_in_cache(cache, kCacheBits, home, bit, out);
     };
     PackedModel::for_each_firing<1>(page, &key, [&](const PackedModel::Rule& rule) {
       if (rule.interpreted) [[unlikely]] {
@@ -92,7 +96,12 @@ void Spreader::spread(const PackedModel& rules, RecordView records, Outbox& outb
   const std::size_t words = code_.words();
   if (records.empty()) {
     if (!is_holding_) return;
-    words == 1 ? send_short(cache_, outbox) : outbox.add_all(cache_, code_.stride());
+    if (words == 1) {
+      evicted_.add_nonempty(cache_, 2);
+      send_evicted(outbox);
+    } else {
+      outbox.add_all(cache_, code_.stride());
+    }
     return empty_cache();
   }
   is_holding_ = true;
@@ -100,7 +109,10 @@ void Spreader::spread(const PackedModel& rules, RecordView records, Outbox& outb
     for (std::size_t at = 0; at < records.size(); at += 2) {
       Word cell = 0;
       code_.read<1>(&records[at], &cell);
-      const Word within_cell = spread_short(rules, cell, records[at + 1]);
+      // The moves of one state seldom lead to the same cell.
+      const Word states = records[at + 1];
+      const Word within_cell = (states & (states - 1)) == 0 ? spread_short<false>(rules, cell, states)
+                                                            : spread_short<true>(rules, cell, states);
       Word* const out = evicted_.room(2);
       out[0] = cell;
       out[1] = within_cell;
@@ -116,7 +128,7 @@ void Spreader::spread(const PackedModel& rules, RecordView records, Outbox& outb
 }
 
 void Spreader::send_evicted(Outbox& outbox) {
-  send_short(evicted_.all(), outbox);
+  outbox.add_cells(evicted_.all(), code_);
   evicted_.clear();
 }
 
@@ -131,18 +143,6 @@ void Spreader::reset() {
 void Spreader::empty_cache() {
   for (std::size_t at = code_.words(); at < cache_.size(); at += code_.stride()) cache_[at] = 0;
   is_holding_ = false;
-}
-
-void Spreader::send_short(RecordView cells, Outbox& outbox) const {
-  const CellCode code = code_;
-  for (std::size_t at = 0; at < cells.size(); at += 2) {
-    const Word mask = cells[at + 1];
-    if (mask == 0) continue;
-    const Word hash = code.hash_of<1>(&cells[at]);
-    Word* const record = outbox.add(hash, 2);
-    record[0] = hash;
-    record[1] = mask;
-  }
 }
 
 void Spreader::hold_long(const Word* key, Outbox& outbox) {

@@ -27,11 +27,11 @@ class alignas(kThreadAlignment) Spreader {
  private:
   void empty_cache();
   /// For one cell. They return the states in it that they came to.
+  template <bool IsCached>
   Word spread_short(const PackedModel& rules, Word cell, Word states);
   Word spread_long(const PackedModel& rules, Word states, Outbox& outbox);
   void hold_long(const Word* key, Outbox& outbox);
   void send_evicted(Outbox& outbox);
-  void send_short(RecordView cells, Outbox& outbox) const;
   [[nodiscard]] std::size_t interpret(const PackedModel& rules, const PackedModel::Page& page,
                                       const PackedModel::Rule& rule, const Word* key);
   void note_ending(const Ending& ending, const Word* key);
