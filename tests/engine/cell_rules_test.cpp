@@ -12,6 +12,12 @@
 namespace clew::testing {
 namespace {
 
+/// About a quarter of the bits are set.
+Word sparse_bits(std::mt19937_64& random) {
+  const Word half = random();
+  return half & random();
+}
+
 /// Each rule tests what it sets. Every value is possible, since each variable can count up.
 Model random_pinned_model(std::mt19937_64& random, unsigned variables) {
   Model model;
@@ -63,8 +69,8 @@ class CellBench {
   void compare(std::mt19937_64& random, bool is_open) const {
     std::vector<Word> record = random_cell(random);
     std::vector<Word> open = record;
-    record.back() &= random() & random();
-    open.back() &= is_open ? ~record.back() & (random() | random()) : 0;
+    record.back() &= sparse_bits(random);
+    open.back() &= is_open ? ~record.back() & ~sparse_bits(random) : 0;
     const std::set<State> sources = states_of(record);
     const std::set<State> passable = states_of(open);
     const auto [passed, targets] = follow(sources, passable);
