@@ -42,16 +42,18 @@ class Scale:
         return self.check(world, *options, ranks=ranks)[0].seconds
 
     def vast(self) -> list[Target]:
+        saving = ("--checkpoint", str(self.cache / "checkpoint"))
         rows, targets = [], []
         for world, allowed in VAST:
-            run, profile = self.check(world)
+            # One pair cannot tell a tenth from the machine's noise.
+            pairs = [(self.check(world), self.seconds(world, *saving)) for _ in range(self.rounds)]
+            plain, saved = median(run.seconds for (run, _), _ in pairs), median(seconds for _, seconds in pairs)
+            run, profile = max((checked for checked, _ in pairs), key=lambda checked: checked[0].peak_bytes)
             states, disk = int(profile["states_seen"]), int(profile["lean"]["disk_bytes"])
-            rows.append([world.name, f"{states:,}", f"{profile['edges_seen']:,}", f"{run.seconds:.0f} s", mebibytes(run.peak_bytes),
-                         mebibytes(disk)])
+            rows.append([world.name, f"{states:,}", f"{profile['edges_seen']:,}", f"{plain:.0f} s", mebibytes(run.peak_bytes),
+                         mebibytes(disk), f"{saved:.0f} s"])
             targets.append(Target(f"Bytes a state, {world.name}", (run.peak_bytes + disk) / states, allowed, False))
-            saving = self.seconds(world, "--checkpoint", str(self.cache / "checkpoint"))
-            rows[-1].append(f"{saving:.0f} s")
-            targets.append(Target(f"Time with `--checkpoint` against none, {world.name}", saving / run.seconds, 1.1, False))
+            targets.append(Target(f"Time with `--checkpoint` against none, {world.name}", saved / plain, 1.1, False))
         table(["World", "States", "Edges", "Time", "Peak memory", "Disk", "Time with `--checkpoint`"], rows)
         return targets
 
