@@ -16,6 +16,7 @@ constexpr std::size_t kEntryHeadBytes = 16;
 constexpr std::size_t kLargestEntry = 1 << 26;
 constexpr std::size_t kBytesWrittenAtOnce = 256 << 10;
 constexpr std::uint64_t kBytesFlushedAtOnce = 2 << 20;
+constexpr std::uint64_t kBytesLeftInCache = 32 << 20;
 
 }  // namespace
 
@@ -50,6 +51,11 @@ void JournalWriter::write_waiting() {
   // The disk starts on it now, so that a save finds little left to wait for.
   if (error_ == 0 && before / kBytesFlushedAtOnce != part_.bytes / kBytesFlushedAtOnce) {
     (void)sync_file_range(file_.number(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    // This run never reads it back, and writes are faster into pages that were just freed.
+    if (part_.bytes > kBytesLeftInCache) {
+      (void)posix_fadvise(file_.number(), 0, static_cast<off_t>(part_.bytes - kBytesLeftInCache),
+                          POSIX_FADV_DONTNEED);
+    }
   }
 }
 
