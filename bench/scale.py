@@ -44,11 +44,17 @@ class Scale:
     def vast(self) -> list[Target]:
         saving = ("--checkpoint", str(self.cache / "checkpoint"))
         rows, targets = [], []
+
+        def seconds_noted(world: World, checks: list[tuple[Run, dict[str, Any]]]) -> float:
+            run, profile = self.check(world)
+            checks.append((run, profile))
+            return run.seconds
+
         for world, allowed in VAST:
-            # One pair cannot tell a tenth from the machine's noise.
-            pairs = [(self.check(world), self.seconds(world, *saving)) for _ in range(self.rounds)]
-            plain, saved = median(run.seconds for (run, _), _ in pairs), median(seconds for _, seconds in pairs)
-            run, profile = max((checked for checked, _ in pairs), key=lambda checked: checked[0].peak_bytes)
+            checks: list[tuple[Run, dict[str, Any]]] = []
+            times = medians({"plain": partial(seconds_noted, world, checks), "saved": partial(self.seconds, world, *saving)}, self.rounds)
+            plain, saved = times["plain"], times["saved"]
+            run, profile = max(checks, key=lambda check: check[0].peak_bytes)
             states, disk = int(profile["states_seen"]), int(profile["lean"]["disk_bytes"])
             rows.append([world.name, f"{states:,}", f"{profile['edges_seen']:,}", f"{plain:.0f} s", mebibytes(run.peak_bytes),
                          mebibytes(disk), f"{saved:.0f} s"])
