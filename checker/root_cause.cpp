@@ -1,6 +1,7 @@
 #include "checker/root_cause.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

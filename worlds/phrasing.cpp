@@ -1,6 +1,7 @@
 #include "worlds/phrasing.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

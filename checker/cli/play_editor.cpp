@@ -1,6 +1,7 @@
 #include "checker/cli/play_editor.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <histedit.h>
 
 #include <algorithm>

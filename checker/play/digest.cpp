@@ -1,6 +1,7 @@
 #include "checker/play/digest.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

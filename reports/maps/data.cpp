@@ -1,6 +1,7 @@
 // A map for other programs: GraphML and JSON, with the same fields.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

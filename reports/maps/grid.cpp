@@ -1,6 +1,7 @@
 #include "reports/maps/grid.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "reports/maps/wall_dot.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "reports/maps/grid.hpp"
 #include "reports/maps/panels.hpp"

@@ -1,6 +1,7 @@
 #include "worlds/dungeon/form.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <cmath>

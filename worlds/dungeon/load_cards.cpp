@@ -1,6 +1,7 @@
 // Encounter cards and token dummies.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <charconv>

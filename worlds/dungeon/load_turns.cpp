@@ -1,6 +1,7 @@
 // The turn structure, written out as one round.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

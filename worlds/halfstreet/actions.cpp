@@ -1,6 +1,7 @@
 #include "worlds/halfstreet/actions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <unordered_set>
 

@@ -1,6 +1,7 @@
 #include "worlds/halfstreet/sentence.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <span>
 

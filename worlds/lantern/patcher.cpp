@@ -1,6 +1,7 @@
 #include "worlds/lantern/patcher.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
