@@ -68,9 +68,10 @@ foreach(file IN LISTS cli_tests)
   add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT CLEW=$<TARGET_FILE:clew>)
+  if(name MATCHES "corpus$|^test_cave_walks$")
+    set_tests_properties(cli.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "corpus is not beside")
+  endif()
 endforeach()
-set_tests_properties(cli.test_cave_corpus cli.test_cave_reader_corpus cli.test_cave_walks cli.test_corpus cli.test_linear_corpus
-  cli.test_vault_corpus cli.test_wall_map_corpus PROPERTIES SKIP_REGULAR_EXPRESSION "corpus is not beside")
 # The longest start first, so that no core idles at the end.
 set_tests_properties(cli.test_cave_corpus cli.test_huge_worlds cli.test_random_vaults PROPERTIES COST 100)
 # Ranks wait for each other, so they are three times slower on a core that another test shares.
