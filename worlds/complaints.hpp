@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "support/budget.hpp"
 #include "support/diagnostic.hpp"
 #include "support/source_file.hpp"
 
@@ -20,8 +21,14 @@ class Complaints {
 
   static constexpr std::size_t kMaxErrors = 1000;
 
-  explicit Complaints(const SourceFile& file) : files_(&file, 1) {}
-  explicit Complaints(std::span<const SourceFile> files) : files_(files) {}
+  explicit Complaints(const SourceFile& file, Budget* budget = nullptr) : files_(&file, 1), budget_(budget) {}
+  explicit Complaints(std::span<const SourceFile> files, Budget* budget = nullptr)
+      : files_(files), budget_(budget) {}
+
+  /// Throws OutOfBudget if the run must stop, or cannot have `bytes` more. Every long loop of a reader asks.
+  void heed_limits(std::uint64_t bytes = 0) const {
+    if (budget_ != nullptr) budget_->require(bytes);
+  }
 
   /// From now on each complaint carries the JSON pointer that `pointer_of` gives for its place.
   void point_with(std::function<std::string(Span)> pointer_of) { pointer_of_ = std::move(pointer_of); }
@@ -43,6 +50,7 @@ class Complaints {
   void add(Severity severity, Span at, std::string code, std::string message, std::string hint);
 
   std::span<const SourceFile> files_;
+  Budget* budget_;
   std::function<std::string(Span)> pointer_of_;
   Diagnostics found_;
   std::size_t errors_ = 0;

@@ -45,17 +45,9 @@ constexpr Format linear_format(std::string_view name) {
 }
 
 constexpr std::array kFormats{
-    Format{"lantern", lantern::claims_path, lantern::claims_text,
-           [](SourceFile file, const ReadOptions& /*options*/, Diagnostics& diagnostics) {
-             return lantern::read(std::move(file), diagnostics);
-           },
-           lantern::make_patcher},
+    Format{"lantern", lantern::claims_path, lantern::claims_text, lantern::read, lantern::make_patcher},
     linear_format<linear::Dialect::celf>("celf"), linear_format<linear::Dialect::ceptre>("ceptre"),
-    Format{"cave", cave::claims_path, cave::claims_text,
-           [](SourceFile file, const ReadOptions& /*options*/, Diagnostics& diagnostics) {
-             return cave::read(std::move(file), diagnostics);
-           },
-           cave::make_patcher},
+    Format{"cave", cave::claims_path, cave::claims_text, cave::read, cave::make_patcher},
     Format{kScenario, [](std::string_view /*path*/) { return false; }, dungeon::claims_text, dungeon::read,
            dungeon::make_patcher}};
 
@@ -81,7 +73,9 @@ std::string within(const std::string& folder, const std::string& place) {
   return folder == "." ? place : (std::filesystem::path(folder) / place).string();
 }
 
-std::optional<Model> read_vault(const std::string& folder, const Texts& texts, Diagnostics& diagnostics) {
+std::optional<Model> read_vault(const std::string& folder, const ReadOptions& options,
+                                Diagnostics& diagnostics) {
+  const Texts& texts = options.texts;
   std::vector<std::string> places;
   for (const auto& [path, text] : texts) places.push_back(path.substr(within(folder, "").size()));
   if (std::error_code ignored;
@@ -95,8 +89,9 @@ std::optional<Model> read_vault(const std::string& folder, const Texts& texts, D
   for (const std::string& place : places) {
     if (auto file = source_at(within(folder, place), texts, diagnostics)) files.push_back(std::move(*file));
   }
-  auto model =
-      files.size() == places.size() ? halfstreet::read(std::move(files), places, diagnostics) : std::nullopt;
+  auto model = files.size() == places.size()
+                   ? halfstreet::read(std::move(files), places, options, diagnostics)
+                   : std::nullopt;
   if (model) model->format = kVault;
   return model;
 }
@@ -137,7 +132,7 @@ std::optional<Model> read_world(const std::string& path, const ReadOptions& opti
       texts.size() > 1 ? halfstreet::folder_of(path).value_or(path) : halfstreet::folder_of(path);
   std::optional<Model> model;
   if (folder && texts.size() != 1 && (options.format.empty() || options.format == kVault)) {
-    model = read_vault(*folder, texts, diagnostics);
+    model = read_vault(*folder, options, diagnostics);
   } else if (auto file = source_at(path, texts, diagnostics)) {
     model = read_file(std::move(*file), options, diagnostics);
   }

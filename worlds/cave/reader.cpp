@@ -30,8 +30,8 @@ bool claims_text(std::string_view text) {
   return has_section(text, "motions:") && has_section(text, "locations:");
 }
 
-std::optional<Model> read(SourceFile file, Diagnostics& diagnostics) {
-  Complaints complaints(file);
+std::optional<Model> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
+  Complaints complaints(file, options.budget);
   std::optional<Model> model;
   try {
     if (auto database = load(complaints)) {

@@ -10,6 +10,7 @@
 #include "support/source_file.hpp"
 #include "worlds/model.hpp"
 #include "worlds/patcher.hpp"
+#include "worlds/reading.hpp"
 
 namespace clew::cave {
 
@@ -17,7 +18,8 @@ namespace clew::cave {
 [[nodiscard]] bool claims_text(std::string_view text);
 
 /// Compiles a database, or gives nothing if there is any error.
-[[nodiscard]] std::optional<Model> read(SourceFile file, Diagnostics& diagnostics);
+[[nodiscard]] std::optional<Model> read(SourceFile file, const ReadOptions& options,
+                                        Diagnostics& diagnostics);
 
 /// It words no change: most of the rules are in the game's code, which an edit to the file cannot reach.
 [[nodiscard]] std::unique_ptr<Patcher> make_patcher(const Model& model);

@@ -67,7 +67,7 @@ bool claims_text(std::string_view text) {
 
 std::optional<Model> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
   Node document;
-  Complaints complaints(file);
+  Complaints complaints(file, options.budget);
   PrivateFields private_fields;
   std::optional<Loaded> loaded;
   try {

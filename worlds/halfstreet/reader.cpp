@@ -106,8 +106,8 @@ std::vector<std::string> files_in(const std::string& folder) {
 }
 
 std::optional<Model> read(std::vector<SourceFile> files, const std::vector<std::string>& places,
-                          Diagnostics& diagnostics) {
-  Complaints complaints(files);
+                          const ReadOptions& options, Diagnostics& diagnostics) {
+  Complaints complaints(files, options.budget);
   std::optional<Model> model;
   try {
     Vault vault = load_vault(places, complaints);

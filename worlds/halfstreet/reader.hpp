@@ -8,6 +8,7 @@
 #include "support/diagnostic.hpp"
 #include "worlds/model.hpp"
 #include "worlds/patcher.hpp"
+#include "worlds/reading.hpp"
 
 namespace clew::halfstreet {
 
@@ -19,7 +20,7 @@ namespace clew::halfstreet {
 
 /// `files` are those at `places`, as files_in() gives them.
 [[nodiscard]] std::optional<Model> read(std::vector<SourceFile> files, const std::vector<std::string>& places,
-                                        Diagnostics& diagnostics);
+                                        const ReadOptions& options, Diagnostics& diagnostics);
 
 [[nodiscard]] std::unique_ptr<Patcher> make_patcher(const Model& model);
 

@@ -29,8 +29,8 @@ bool claims_text(std::string_view text) {
   return false;
 }
 
-std::optional<Model> read(SourceFile file, Diagnostics& diagnostics) {
-  Complaints complaints(file);
+std::optional<Model> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
+  Complaints complaints(file, options.budget);
   std::optional<Model> model;
   try {
     Unread unread;

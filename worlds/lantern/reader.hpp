@@ -8,6 +8,7 @@
 #include "support/diagnostic.hpp"
 #include "support/source_file.hpp"
 #include "worlds/model.hpp"
+#include "worlds/reading.hpp"
 
 namespace clew::lantern {
 
@@ -15,6 +16,7 @@ namespace clew::lantern {
 [[nodiscard]] bool claims_text(std::string_view text);
 
 /// Compiles a tale, or gives nothing if there is any error. It never runs the file.
-[[nodiscard]] std::optional<Model> read(SourceFile file, Diagnostics& diagnostics);
+[[nodiscard]] std::optional<Model> read(SourceFile file, const ReadOptions& options,
+                                        Diagnostics& diagnostics);
 
 }  // namespace clew::lantern

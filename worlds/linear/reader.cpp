@@ -13,7 +13,7 @@ namespace {
 template <class Use>
 bool with_program(Dialect dialect, const SourceFile& file, const ReadOptions& options,
                   Diagnostics& diagnostics, const Use& use) {
-  Complaints complaints(file);
+  Complaints complaints(file, options.budget);
   Diagnostics of_options;
   Budget unlimited;
   try {
