@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace clew {
+namespace {
+
+bool has_check(const Report& report, std::optional<bool> passed) {
+  return std::ranges::find(report.checks, passed, &Check::passed) != report.checks.end();
+}
+
+}  // namespace
 
 std::string_view name_of(Verdict verdict) {
   switch (verdict) {
@@ -18,9 +25,7 @@ std::string_view name_of(Verdict verdict) {
 
 int exit_code(const Report& report) {
   switch (report.verdict) {
-    case Verdict::proved:
-      return std::ranges::any_of(report.checks, [](const Check& check) { return check.passed == false; }) ? 1
-                                                                                                          : 0;
+    case Verdict::proved: return has_check(report, false) ? 1 : has_check(report, std::nullopt) ? 3 : 0;
     case Verdict::explored: return 0;
     case Verdict::softlock:
     case Verdict::unwinnable: return 1;
@@ -28,6 +33,11 @@ int exit_code(const Report& report) {
     case Verdict::inconclusive: break;
   }
   return 3;
+}
+
+std::string_view label_of(const Report& report) {
+  if (report.verdict != Verdict::proved || exit_code(report) == 0) return name_of(report.verdict);
+  return has_check(report, false) ? "failed" : "undecided";
 }
 
 }  // namespace clew

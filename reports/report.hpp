@@ -259,6 +259,10 @@ struct Report {
 /// 0: all is well. 1: the world has a fault. 2: the input was refused. 3: no answer.
 [[nodiscard]] int exit_code(const Report& report);
 
+/// The word for a headline, an index or a badge. It is the verdict's name, but a `proved` world that fails a
+/// check is "failed", and one with a check that is not decided is "undecided".
+[[nodiscard]] std::string_view label_of(const Report& report);
+
 /// What `validate` found.
 struct Validation {
   std::string world;

@@ -230,8 +230,18 @@ struct About {
   std::string intro;
 };
 
-/// What must stay reachable.
-enum class Requirement { win, ending };
+/// Which states are stuck. A state is *doomed* if it is no ending, and no win can be reached from it.
+enum class Requirement {
+  win,          ///< The doomed ones.
+  ending,       ///< Those from which no ending, won or lost, can be reached.
+  win_or_loss,  ///< The doomed ones from which some play never ends: it loops, or runs out of moves.
+};
+
+/// As `--require` takes it.
+[[nodiscard]] inline const char* name_of(Requirement requirement) {
+  if (requirement == Requirement::win_or_loss) return "win-or-loss";
+  return requirement == Requirement::win ? "win" : "ending";
+}
 
 /// How the world writes a table of the player's actions: `nth_act (s z) 'wave`.
 struct Script {
