@@ -38,6 +38,22 @@ Condition fewest_facts(const Condition& facts, const std::vector<State>& example
   return kept;
 }
 
+/// All of `kept`, and the fewest of `facts` with which it holds in no safe state. `examples` are safe states
+/// that meet `kept`.
+Condition narrowed(const Condition& kept, const Condition& facts, std::vector<State> examples,
+                   Solution& solution) {
+  // A pass over all states for each fact would be slow. So facts are dropped against a few safe states, and
+  // one pass either confirms the result or finds more. Which it finds has no effect on the result.
+  for (;;) {
+    Condition cause = fewest_facts(facts, examples);
+    cause.insert(cause.end(), kept.begin(), kept.end());
+    const std::vector<State> more = solution.safe_examples(cause);
+    if (more.empty()) return cause;
+    if (holds(facts, more.front())) throw std::logic_error("a safe state is held to be hopeless");
+    examples.insert(examples.end(), more.begin(), more.end());
+  }
+}
+
 }  // namespace
 
 CauseFinder::CauseFinder(const Model& model, Requirement requirement, Budget& budget)
@@ -117,18 +133,19 @@ std::optional<Condition> CauseFinder::evident_cause(const FatalMove& move) const
 
 Condition CauseFinder::minimal_cause(const FatalMove& move, Solution& solution) const {
   const auto evident = evident_cause(move);
-  if (evident && !solution.is_complete()) return *evident;
-  const Condition facts = evident ? *evident : facts_of(move);
-  // A pass over all states for each fact would be slow. So facts are dropped against a few safe states, and
-  // one pass either confirms the result or finds more. Which it finds has no effect on the result.
-  std::vector<State> examples{move.from};
-  for (;;) {
-    Condition cause = fewest_facts(facts, examples);
-    const std::vector<State> more = solution.safe_examples(cause);
-    if (more.empty()) return cause;
-    if (holds(facts, more.front())) throw std::logic_error("a safe state is held to be hopeless");
-    examples.insert(examples.end(), more.begin(), more.end());
+  if (!evident) return narrowed({}, facts_of(move), {move.from}, solution);
+  // A player who cannot win, but must soon lose, is then not stuck.
+  const bool may_be_safe =
+      requirement_ == Requirement::win_or_loss && !std::ranges::all_of(model_.endings, &Ending::won);
+  if (may_be_safe) {
+    Condition others = facts_of(move);
+    std::erase_if(others, [&](const Test& fact) { return mentions(*evident, fact.variable); });
+    std::vector<State> examples = solution.safe_examples(*evident);
+    if (!examples.empty()) return narrowed(*evident, others, std::move(examples), solution);
+    // Such a state may be among those not seen. Only this very one is known to be stuck.
+    if (!solution.is_complete()) return facts_of(move);
   }
+  return solution.is_complete() ? narrowed({}, *evident, {move.from}, solution) : *evident;
 }
 
 void CauseFinder::widen(Condition& cause, ActionId action, Solution& solution) const {

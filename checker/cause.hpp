@@ -26,12 +26,13 @@ class CauseFinder {
  public:
   CauseFinder(const Model& model, Requirement requirement, Budget& budget);
 
-  /// Whether possible_values() alone shows that `state` is stuck.
+  /// Whether possible_values() alone shows that `state` is stuck; under `win_or_loss`, that it is doomed.
   [[nodiscard]] bool is_hopeless(const State& state) const;
   /// A cause by that argument alone, which needs no search; nothing unless `move.to` is hopeless.
   [[nodiscard]] std::optional<Condition> evident_cause(const FatalMove& move) const;
   /// A cause from which no fact can be dropped. After a search that was cut short, and if there is no
-  /// evident cause, it holds good only among the states seen.
+  /// evident cause, it holds good only among the states seen. Under `win_or_loss` the evident facts may hold
+  /// of a safe state too; they are then all kept, with the fewest others that tell the two apart.
   [[nodiscard]] Condition minimal_cause(const FatalMove& move, Solution& solution) const;
   /// Lets each fact take the other values that it has after fatal moves of `action`, while it stays a cause.
   void widen(Condition& cause, ActionId action, Solution& solution) const;

@@ -41,6 +41,7 @@ void tell_errors(const Diagnostics& diagnostics) {
 
 std::optional<Requirement> requirement_of(const Arguments& arguments) {
   if (arguments.require.empty()) return std::nullopt;
+  if (arguments.require == name_of(Requirement::win_or_loss)) return Requirement::win_or_loss;
   return arguments.require == "win" ? Requirement::win : Requirement::ending;
 }
 
