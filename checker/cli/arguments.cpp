@@ -226,8 +226,9 @@ class Parser {
   }
 
   void add_require(CLI::App& app) {
-    choice(app, "--require", arguments_.require, {"win", "ending"},
-           "What must stay reachable (default: what the world asks)");
+    choice(app, "--require", arguments_.require, {"win", "win-or-loss", "ending"},
+           "What must stay reachable (default: win; win-or-loss for Celf and Ceptre; "
+           "ending for a tale with allowSoftlock and for a scenario)");
   }
 
   void add_goals(CLI::App& app) {
