@@ -22,6 +22,10 @@ constexpr int kSweepsBeforeShortcut = 3;
 constexpr int kSweepsToHalveTheWork = 8;
 constexpr std::size_t kMostEdgesReadFlat = 8 * Run::kLongest;
 
+/// How many of a state's targets must be marked before it is.
+enum class Targets { any, all };
+
+template <Targets Needed>
 class Search {
  public:
   Search(const ActionGraph& graph, StateSet& marked, Sweeper& sweeper)
@@ -34,7 +38,7 @@ class Search {
         tallies_(sweeper.workers().count()) {}
 
   void run(const std::function<bool(std::size_t)>& shortcut) {
-    scout();
+    if constexpr (Needed == Targets::any) scout();
     std::uint64_t work_to_halve = 0;
     for (int sweeps = 0;; ++sweeps) {
       const Tally done = sweep(sweeps % 2 == 0);
@@ -115,9 +119,15 @@ class Search {
     open.count = static_cast<std::uint16_t>(count);
   }
 
-  /// Marks the open states that have a marked target, and returns how many.
+  /// Marks the open states that have the marked targets that they need, and returns how many.
   std::size_t advance(const Run& run, Open open) const {
     const StateSet::View marked = marked_.view();
+    if constexpr (Needed == Targets::all) {
+      return mark_if(run, open, [&](std::span<const StateId> row) {
+        return !row.empty() &&
+               std::ranges::all_of(row, [&](StateId target) { return marked.contains(target); });
+      });
+    }
     const std::span<const StateId> edges = graph_.edges(run);
     // Short rows end in a mispredicted branch each. While many are open, a running count over all the
     // run's edges is cheaper.
@@ -177,7 +187,7 @@ class Search {
   /// Breadth-first over the reversed edges among the open states. Returns false if memory is too short.
   bool finish_backward(std::uint64_t states) {
     Budget& budget = sweeper_.budget();
-    if (!budget.affords(graph_.id_limit() / 4 + 2 * states * sizeof(std::uint64_t))) return false;
+    if (!budget.affords(graph_.id_limit() / 4 + 3 * states * sizeof(std::uint64_t))) return false;
     StateSet open(graph_.id_limit());
     for_each_open([&](StateId state, auto /*row*/, unsigned /*worker*/) { open.insert(state); });
     const StateSet::Ranks rank(open);
@@ -195,12 +205,22 @@ class Search {
     if (!budget.affords(starts[states] * sizeof(StateId))) return false;
     PageArray<StateId> sources(starts[states]);
     PerWorker<std::vector<StateId>> found(sweeper_.workers().count());
+    PageArray<std::uint32_t> unmarked_targets(Needed == Targets::all ? states : 1);
+    const auto count_marked_target = [&](StateId state, unsigned worker) {
+      if constexpr (Needed == Targets::all) {
+        if (std::atomic_ref(unmarked_targets[rank[state]]).fetch_sub(1, std::memory_order_relaxed) > 1)
+          return;
+      }
+      if (marked_.insert(state)) found[worker].push_back(state);
+    };
     for_each_open([&](StateId state, std::span<const StateId> row, unsigned worker) {
+      if constexpr (Needed == Targets::all)
+        unmarked_targets[rank[state]] = static_cast<std::uint32_t>(row.size());
       for (const StateId target : row) {
         if (open.contains(target)) {
           sources[std::atomic_ref(starts[rank[target]]).fetch_sub(1, std::memory_order_relaxed) - 1] = state;
-        } else if (marked_.insert(state)) {
-          found[worker].push_back(state);
+        } else {
+          count_marked_target(state, worker);
         }
       }
     });
@@ -210,9 +230,8 @@ class Search {
                                   [&](std::size_t item, unsigned worker) {
                                     if (item % 4096 == 0) budget.require();
                                     const std::size_t target = rank[frontier[item]];
-                                    for (std::uint64_t at = starts[target]; at < starts[target + 1]; ++at) {
-                                      if (marked_.insert(sources[at])) found[worker].push_back(sources[at]);
-                                    }
+                                    for (std::uint64_t at = starts[target]; at < starts[target + 1]; ++at)
+                                      count_marked_target(sources[at], worker);
                                   });
     }
     return true;
@@ -231,7 +250,11 @@ class Search {
 
 void add_states_reaching(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper,
                          const std::function<bool(std::size_t)>& shortcut) {
-  Search(graph, goals, sweeper).run(shortcut);
+  Search<Targets::any>(graph, goals, sweeper).run(shortcut);
+}
+
+void add_states_forced_into(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper) {
+  Search<Targets::all>(graph, goals, sweeper).run({});
 }
 
 }  // namespace clew

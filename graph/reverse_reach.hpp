@@ -17,4 +17,8 @@ namespace clew {
 void add_states_reaching(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper,
                          const std::function<bool(std::size_t)>& shortcut = {});
 
+/// Adds to `goals` every state from which every sequence of edges leads into it: each that has an edge, and
+/// none but to `goals` or to another such state. The rest is as for add_states_reaching().
+void add_states_forced_into(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper);
+
 }  // namespace clew

@@ -96,5 +96,35 @@ TEST(ReverseReach, FollowsAPathThatTurnsAtEveryStep) {
   EXPECT_EQ(expect_plain_answer(rows, 2 * kHalf - 1, kHalf), rows.size() - 1);
 }
 
+std::uint64_t states_forced_into(const Rows& rows, std::uint32_t goal, std::uint32_t layer_size,
+                                 unsigned threads) {
+  Workers workers(threads);
+  Budget budget;
+  Sweeper sweeper(workers, budget);
+  StateSet marked(rows.size());
+  marked.insert(StateId{goal});
+  add_states_forced_into(graph_of(rows, layer_size), marked, sweeper);
+  return marked.size();
+}
+
+// The same turning path, so the edges are turned round here too.
+TEST(ReverseReach, AStateIsForcedInOnlyIfAllItsEdgesAre) {
+  constexpr std::uint32_t kHalf = 50'000;
+  constexpr std::uint32_t kFan = 5000;
+  constexpr std::uint32_t kDeadEnd = 2 * kHalf + 3 * kFan;
+  Rows rows(kDeadEnd + 1);
+  for (std::uint32_t i = 0; i < kHalf; ++i) {
+    rows[i] = {kHalf + i, kHalf + i, 2 * kHalf - 1};
+    if (i + 1 < kHalf) rows[kHalf + i] = {i + 1};
+  }
+  for (std::uint32_t i = 0; i < kFan; ++i) {
+    rows[2 * kHalf + i] = {0, i};
+    rows[2 * kHalf + kFan + i] = {2 * kHalf + i, 2 * kHalf + kFan + (i + 1) % kFan};
+    rows[2 * kHalf + 2 * kFan + i] = {2 * kHalf + i, kDeadEnd};
+  }
+  for (const unsigned threads : {1U, 2U, 8U})
+    EXPECT_EQ(states_forced_into(rows, 2 * kHalf - 1, kHalf, threads), 2 * kHalf + kFan);
+}
+
 }  // namespace
 }  // namespace clew
