@@ -29,7 +29,8 @@ Inspection::Inspection(const Brief& brief, Limits limits, Solver solver,
       effort_(budget_, std::move(may_go_on)),
       solver_(std::move(solver)),
       report_(brief.opening) {
-  report_.requirement = requirement_ == Requirement::win ? "win" : "ending";
+  report_.requirement = name_of(requirement_);
+  report_.has_neutral_endings = model_.endings_are_neutral;
   report_.assumptions = model_.assumptions;
   report_.has_quiescence = model_.has_quiescence;
   report_.verdict = Verdict::inconclusive;
@@ -185,11 +186,12 @@ bool Inspection::find_softlocks(bool unwinnable) {
   // This goes first, since it is quick and the pass over a huge graph may not fit in the grace.
   if (!solution.is_complete() && !unwinnable) {
     causes.emplace(model_, requirement_, budget_);
-    phase("probe", [&] { shallow = find_shallow_trap(model_, *causes, budget_); });
+    phase("probe", [&] { shallow = find_shallow_trap(model_, requirement_, *causes, budget_); });
   }
   std::optional<Distance> depth;
   phase("reverse", [&] {
     solution.find_stuck(requirement_);
+    report_.can_be_ruined = solution.has_doomed_but_safe();
     depth = solution.stuck_depth();
   });
   report_.counts = solution.counts();
@@ -227,6 +229,7 @@ void Inspection::distrust(const std::string& flaw) {
   report_.verdict = Verdict::inconclusive;
   report_.counts = {};
   report_.findings.clear();
+  report_.ruins.reset();
   report_.shortest_softlock.reset();
   report_.diagnostics.push_back(
       file_error(report_.world, "internal-error", flaw + "; this is a bug in clew"));

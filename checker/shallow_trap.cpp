@@ -4,11 +4,13 @@
 
 #include "checker/findings.hpp"
 #include "worlds/interpreter.hpp"
+#include "worlds/plain_search.hpp"
 #include "worlds/visits.hpp"
 
 namespace clew {
 
-std::optional<Finding> find_shallow_trap(const Model& model, const CauseFinder& causes, Budget& budget) {
+std::optional<Finding> find_shallow_trap(const Model& model, Requirement requirement,
+                                         const CauseFinder& causes, Budget& budget) {
   // Each state costs a pass over the model, and this many actions take about a tenth of a second.
   constexpr std::size_t kMostActionsProbed = 1'000'000;
   const std::size_t most_states = kMostActionsProbed / (model.actions.size() + model.variables.size());
@@ -23,7 +25,7 @@ std::optional<Finding> find_shallow_trap(const Model& model, const CauseFinder& 
       const auto [to, is_new] = seen.insert(move->next);
       if (!is_new) continue;
       visits.push_back({&*to, next, choice_among(moves, static_cast<std::size_t>(move - moves.begin()))});
-      if (!causes.is_hopeless(*to)) continue;
+      if (!causes.is_hopeless(*to) || !is_shown_stuck(model, requirement, *to, budget)) continue;
 
       const Trace trace = trace_to(visits, visits.size() - 1);
       const FatalMove fatal{trace.back(), from, *to, {trace.size() - 1, false}};

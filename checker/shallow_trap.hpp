@@ -12,7 +12,7 @@ namespace clew {
 /// For a world too large to search: the nearest move, among the first few thousand states, after which
 /// the player is evidently stuck. The stuck region may be of any size, since it is never entered.
 /// The start must not be hopeless. Throws OutOfBudget.
-[[nodiscard]] std::optional<Finding> find_shallow_trap(const Model& model, const CauseFinder& causes,
-                                                       Budget& budget);
+[[nodiscard]] std::optional<Finding> find_shallow_trap(const Model& model, Requirement requirement,
+                                                       const CauseFinder& causes, Budget& budget);
 
 }  // namespace clew

@@ -45,19 +45,15 @@ class ExplicitSolution final : public Solution {
   }
 
   std::optional<Path> shortest_ending(const Condition& when, const std::vector<Condition>& unless) override {
-    StateSet wanted = sweeper_.new_set(graph());
-    StateSet others = sweeper_.new_set(graph());
-    const Panel filter = filter_for(when);
-    (void)space_.seen.all_of(0, graph().id_limit(), [&](StateId id) {
-      const bool fits =
-          space_.is_ending(id) && filter.holding(key(id)) != 0 &&
-          std::ranges::none_of(unless, [&](const Condition& other) { return holds(other, state(id)); });
-      (fits ? wanted : others).insert(id);
-      return true;
-    });
-    const auto depth = first_layer_outside(graph(), others, sweeper_);
-    return depth ? std::optional(Path{trace_of(path_from_start(graph(), wanted, *depth, sweeper_))})
-                 : std::nullopt;
+    return path_out_of(all_but(endings_where(when, unless)));
+  }
+
+  std::optional<Path> shortest_miss(const Condition& when, const std::vector<Condition>& unless) override {
+    StateSet in_time = endings_where(when, unless);
+    add_states_reaching(graph(), in_time, sweeper_);
+    in_time.insert_all(space_.won);
+    in_time.insert_all(space_.lost);
+    return path_out_of(in_time);
   }
 
   std::optional<Count> quiescent_states() override {
@@ -117,6 +113,12 @@ class ExplicitSolution final : public Solution {
   std::optional<Census> census() override { return take_census(packed_, space_, sweeper_.workers()); }
 
   void find_stuck(Requirement requirement) override {
+    // With the same requirement, it carries on from where a limit stopped it.
+    if (std::exchange(requirement_, requirement) != requirement) {
+      not_stuck_ = StateSet();
+      knows_doomed_ = false;
+      harmless_for_.reset();
+    }
     sweeper_.budget().require(graph().id_limit() / 8);
     not_stuck_.grow(graph().id_limit());
     not_stuck_.insert_all(space_.won);
@@ -140,10 +142,9 @@ class ExplicitSolution final : public Solution {
     losing_will_do_ = requirement == Requirement::ending && lost > 0;
     if (lost > 0) not_stuck_.insert_all(space_.lost);
     if (losing_will_do_) add_states_reaching(graph(), not_stuck_, sweeper_);
-    if (space_.complete) {
-      counts_.stuck_states =
-          losing_will_do_ ? Count(graph().state_count() - not_stuck_.size()) : counts_.doomed_states;
-    }
+    if (requirement == Requirement::win_or_loss && lost > 0 && counts_.doomed_states != 0U)
+      add_states_forced_into(graph(), not_stuck_, sweeper_);
+    if (space_.complete) counts_.stuck_states = graph().state_count() - not_stuck_.size();
   }
 
   bool is_stuck(const State& state) override {
@@ -290,6 +291,32 @@ class ExplicitSolution final : public Solution {
   [[nodiscard]] const Word* key(StateId id) const { return key_(id); }
   [[nodiscard]] State state(StateId id) const { return packed_.layout().unpack(key(id)); }
 
+  StateSet endings_where(const Condition& when, const std::vector<Condition>& unless) {
+    StateSet found = sweeper_.new_set(graph());
+    const Panel filter = filter_for(when);
+    for (const StateSet* endings : {&space_.won, &space_.lost}) {
+      (void)endings->all_of(0, graph().id_limit(), [&](StateId id) {
+        const auto holds_here = [&](const Condition& other) { return holds(other, state(id)); };
+        if (filter.holding(key(id)) != 0 && std::ranges::none_of(unless, holds_here)) found.insert(id);
+        return true;
+      });
+    }
+    return found;
+  }
+
+  StateSet all_but(const StateSet& some) {
+    StateSet others = sweeper_.new_set(graph());
+    (void)space_.seen.all_of(0, graph().id_limit(),
+                             [&](StateId id) { return some.contains(id) || others.insert(id); });
+    return others;
+  }
+
+  std::optional<Path> path_out_of(const StateSet& set) {
+    const auto depth = first_layer_outside(graph(), set, sweeper_);
+    if (!depth) return std::nullopt;
+    return Path{trace_of(path_from_start(graph(), all_but(set), *depth, sweeper_))};
+  }
+
   /// Calls `visit(id, key, worker)` for the states of `set` that meet `condition` and are no ending,
   /// until a call returns false.
   /// It goes by id, so that a cell whose high bits refute the condition is passed over whole.
@@ -386,6 +413,7 @@ class ExplicitSolution final : public Solution {
   Sweeper sweeper_;
   decltype(SearchOptions::keep) keep_;
   Counts counts_;
+  std::optional<Requirement> requirement_;
   StateSet not_stuck_;
   std::size_t stuck_depth_ = 0;
   bool losing_will_do_ = false;

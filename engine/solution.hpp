@@ -131,6 +131,9 @@ class Solution {
   /// search.
   [[nodiscard]] virtual std::optional<Path> shortest_ending(const Condition& when,
                                                             const std::vector<Condition>& unless) = 0;
+  /// To a state that is no ending, and from which no such ending can be reached. It needs the same.
+  [[nodiscard]] virtual std::optional<Path> shortest_miss(const Condition& when,
+                                                          const std::vector<Condition>& unless) = 0;
 
   /// The states that are no ending, and in which no action has a case that holds. It needs a complete search.
   [[nodiscard]] virtual std::optional<Count> quiescent_states() { return std::nullopt; }
@@ -145,7 +148,13 @@ class Solution {
 
   /// Works out which states are stuck. It must have returned before anything below is asked.
   /// After a search that was cut short, only what is certain to be stuck counts as stuck.
+  /// It may be called again with another requirement.
   virtual void find_stuck(Requirement requirement) = 0;
+  /// Whether it is known that some state is doomed, and yet not stuck.
+  [[nodiscard]] virtual bool has_doomed_but_safe() const {
+    const Counts known = counts();
+    return known.doomed_states && known.doomed_states != known.stuck_states;
+  }
   /// `state` must be reachable.
   [[nodiscard]] virtual bool is_stuck(const State& state) = 0;
   /// A state is in the first of `groups` that holds of it, or else in one more. They have no `same_as`.

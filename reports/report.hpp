@@ -102,6 +102,17 @@ struct EndingRoute {
   Choices choices;
   /// If it can never fire: the endings that fire in its place.
   std::vector<std::string> shadowed_by;
+
+  /// Moves after which the game goes on, and this ending is out of reach.
+  struct Miss {
+    std::vector<std::string> trace;
+    bool is_shortest = true;
+    Location location;  ///< Of the last move.
+  };
+  /// Missing unless it was judged by itself. One that can never fire is missed with no move.
+  std::optional<bool> can_be_missed;
+  Miss miss;
+  bool is_switched_off = false;  ///< The format itself keeps it from firing.
 };
 
 struct WinNeeds {
@@ -231,9 +242,14 @@ struct Report {
   std::optional<std::size_t> shortest_softlock;
   std::optional<std::vector<std::string>> unreachable_rooms;
   std::optional<std::vector<bool>> features_met;  ///< In the model's order.
+  bool has_neutral_endings = false;               ///< The format does not say which are wins.
   std::optional<std::vector<EndingRoute>> endings;
   std::vector<Check> checks;
   std::vector<Finding> findings;
+  /// Some state can only lose, and the requirement allows that.
+  bool can_be_ruined = false;
+  /// The mistakes that lead to such states, if any ending will do and they were looked for.
+  std::optional<std::vector<Finding>> ruins;
   std::optional<Scope> scope;
   /// Of the prizes that the win asks for: those proved out of reach, each taken alone, and those for which
   /// there is neither a proof nor a route.
@@ -252,6 +268,8 @@ struct Report {
   [[nodiscard]] std::size_t root_causes() const {
     return !findings.empty() && findings[0].fatal.empty() ? 1 : 0;
   }
+  /// Whether nobody has said which endings are wins, so that each stands by itself.
+  [[nodiscard]] bool judges_each_ending() const { return has_neutral_endings && win.empty(); }
   /// Whether only part of the game was asked about, so that much is rightly out of reach.
   [[nodiscard]] bool is_of_a_part() const { return after || has_new_goals; }
 };

@@ -1,5 +1,6 @@
 #include "worlds/plain_search.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "worlds/interpreter.hpp"
@@ -39,6 +40,43 @@ std::optional<PlainSpace> plain_search(const Model& model, const State& start, s
     if (space.states.size() > max_states) return std::nullopt;
   }
   return space;
+}
+
+bool is_shown_stuck(const Model& model, Requirement requirement, const State& start, Budget& budget) {
+  if (requirement != Requirement::win_or_loss || std::ranges::all_of(model.endings, &Ending::won))
+    return true;
+  constexpr std::size_t kMostStates = 4000;
+  struct Frame {
+    bool* is_on_path;
+    std::vector<Move> untried;
+  };
+  std::map<State, bool> is_on_path;
+  std::vector<Frame> path;
+  const auto shows_it = [&](const State& state) {
+    if (ending_of(model, state) != nullptr) return false;
+    const auto [entry, is_new] = is_on_path.try_emplace(state, true);
+    if (!is_new) return entry->second;
+    budget.require();
+    path.push_back({&entry->second, moves_from(model, state)});
+    // Most loops are a move and its undoing, and depth first alone may be long in trying the second.
+    const auto leads_back = [&](const Move& move) {
+      const auto known = is_on_path.find(move.next);
+      return known != is_on_path.end() && known->second;
+    };
+    return path.back().untried.empty() || std::ranges::any_of(path.back().untried, leads_back);
+  };
+  if (shows_it(start)) return true;
+  while (!path.empty() && is_on_path.size() < kMostStates) {
+    if (path.back().untried.empty()) {
+      *path.back().is_on_path = false;
+      path.pop_back();
+      continue;
+    }
+    const State next = std::move(path.back().untried.back().next);
+    path.back().untried.pop_back();
+    if (shows_it(next)) return true;
+  }
+  return false;
 }
 
 }  // namespace clew

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "support/budget.hpp"
 #include "worlds/model.hpp"
 
 namespace clew {
@@ -27,5 +28,10 @@ struct PlainSpace {
 /// Everything reachable from `start`, by the interpreter alone; nothing if that is over `max_states`.
 [[nodiscard]] std::optional<PlainSpace> plain_search(const Model& model, const State& start,
                                                      std::size_t max_states);
+
+/// For a state from which what `requirement` asks for cannot be reached: whether it is certainly stuck. Where
+/// that takes a play that never ends, one is sought among a few thousand states.
+[[nodiscard]] bool is_shown_stuck(const Model& model, Requirement requirement, const State& start,
+                                  Budget& budget);
 
 }  // namespace clew

@@ -96,7 +96,7 @@ class Simulator {
     const std::optional<Model> written = read({});
     if (!written) return false;
     simulation_.title = written->about.title;
-    simulation_.requirement = written->requirement == Requirement::win ? "win" : "ending";
+    simulation_.requirement = name_of(written->requirement);
     try {
       for (std::size_t i = 0; i < std::max<std::size_t>(plan_.values.size(), 1); ++i) {
         std::vector<Setting> settings = plan_.settings;

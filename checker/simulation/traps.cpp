@@ -24,8 +24,10 @@ bool is_evident(const Model& model, ValueSets sets, const Bounds& cause) {
     if (ending.when.size() != 1 || ending.when[0].same_as) continue;
     allow_only(ending.when[0].variable, ending.when[0].values, !ending.when[0].negated);
   }
+  // That argument cannot tell a loop from a forced loss, unless it rules out every ending.
+  const Requirement shown = model.requirement == Requirement::win ? Requirement::win : Requirement::ending;
   return std::ranges::any_of(sets, &ValueSet::none) ||
-         !may_meet(model, model.requirement, possible_values(model, std::move(sets)));
+         !may_meet(model, shown, possible_values(model, std::move(sets)));
 }
 
 bool is_about_copies(const Model& model, const Bounds& cause) {
@@ -114,7 +116,9 @@ class Trapper {
     // were seen. It is proved again, or left out.
     const bool is_of_copies = is_folded_ && is_about_copies(model_, cause);
     const Bounds trap = is_of_copies ? unfolded(model_, cause) : cause;
-    if (is_of_copies || (check_.stopped_by && !is_by_witnesses_)) {
+    const bool may_be_wider =
+        is_by_witnesses_ ? model_.requirement == Requirement::win_or_loss : check_.stopped_by.has_value();
+    if (is_of_copies || may_be_wider) {
       if (!possible_) possible_ = possible_values(model_, sets_of(model_, model_.start));
       if (!is_evident(model_, *possible_, trap)) return;
     }

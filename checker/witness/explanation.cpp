@@ -97,13 +97,13 @@ std::vector<Remark> why_hopeless(const Circuit& circuit, Requirement requirement
   Tracer tracer(circuit, before, doomed);
   std::vector<Remark> remarks;
   for (const std::size_t i : prizes_wanted(circuit.model)) {
-    if (requirement != Requirement::win || remarks.size() == kMostPartsExplained) break;
+    if (requirement == Requirement::ending || remarks.size() == kMostPartsExplained) break;
     if (auto remark = tracer.explain(circuit.prizes[i].gate,
                                      fmt::format("bringing {} home", circuit.model.prizes[i].name)))
       remarks.push_back(std::move(*remark));
   }
   if (!remarks.empty()) return remarks;
-  const bool is_win = requirement == Requirement::win;
+  const bool is_win = requirement != Requirement::ending;
   if (auto remark =
           tracer.explain(is_win ? circuit.win : circuit.any_ending, is_win ? "the win" : "an ending"))
     remarks.push_back(std::move(*remark));

@@ -16,9 +16,9 @@ constexpr auto kTasks =
     kRunners<&Share::open_journal, &Share::sync_journal, &Share::expand_layer, &Share::restore_layer,
              &Share::end_search, &Share::make_inverse, &Share::drop_inverse, &Share::begin_flood,
              &Share::restore_flood, &Share::step_flood, &Share::aim_at_losses, &Share::shortest_win,
-             &Share::shortest_ending, &Share::trace_to, &Share::audit, &Share::quiescent_states,
-             &Share::features_shown, &Share::answer, &Share::values_reached, &Share::departures,
-             &Share::quotient, &Share::cost, &Share::are_stuck, &Share::stuck_depth,
+             &Share::shortest_ending, &Share::shortest_miss, &Share::trace_to, &Share::audit,
+             &Share::quiescent_states, &Share::features_shown, &Share::answer, &Share::values_reached,
+             &Share::departures, &Share::quotient, &Share::cost, &Share::are_stuck, &Share::stuck_depth,
              &Share::first_fatal_moves, &Share::other_fatal, &Share::fatal_values, &Share::source_values,
              &Share::safe_examples, &Share::safe_values>;
 

@@ -1,5 +1,7 @@
 #include "engine/lean/flood.hpp"
 
+#include <array>
+
 #include "engine/lean/cell_spreader.hpp"
 #include "engine/lean/edges.hpp"
 
@@ -50,6 +52,17 @@ void Flood::aim_at(Endings endings, const StateList& others) {
   swept_ = 0;
 }
 
+void Flood::aim_at(const std::function<bool(const Word*)>& is_goal) {
+  is_goal_ = is_goal;
+  aim_at(Endings::none,
+         site_.shards.all_of(std::array{site_.select(won_, is_goal), site_.select(lost_, is_goal)}));
+}
+
+void Flood::aim_at_forced_losses() {
+  aim_at(Endings::all, {});
+  needs_every_move_ = true;
+}
+
 void Flood::restore(std::span<JournalReader> parts, std::uint64_t first, std::uint64_t end, bool was_swept) {
   if (was_swept) inverse_ = nullptr;
   for (std::uint64_t batch = first; batch < end; ++batch) {
@@ -67,11 +80,40 @@ Flood::Step Flood::settle(StateList passed) {
 
 Flood::Step Flood::step() {
   if (sweeps()) return sweep_layer();
-  StateList passed = undo_moves();
-  frontier_.clear();
-  Step step = settle(std::move(passed));
+  Step step;
+  if (needs_every_move_) {
+    step = take_out_forced(open_before_frontier());
+  } else {
+    StateList passed = undo_moves();
+    frontier_.clear();
+    step = settle(std::move(passed));
+  }
   frontier_ = step.marked;
   is_still_ = step.states == 0;
+  return step;
+}
+
+StateList Flood::open_before_frontier() {
+  ListSorter found(site_.shards, site_.depot, site_.code.stride());
+  site_.spread(inverse_->rules(), frontier_,
+               [&](RecordSpan records, unsigned shard) { found.add(records, shard); });
+  return open_->members_of(found.finish());
+}
+
+/// Takes out those of `candidates` that have a move, and none to an open state.
+Flood::Step Flood::take_out_forced(const StateList& candidates) {
+  ListSorter staying(site_.shards, site_.depot, site_.code.stride());
+  send_sources(site_, candidates, {}, *open_, true,
+               [&](RecordSpan records, unsigned shard) { staying.add(records, shard); });
+  Step step{site_.select(site_.shards.without(candidates, staying.finish()), [&](const Word* key) {
+    std::vector<ActionId> actions;
+    std::vector<Word> targets;
+    site_.packed.expand_labelled(key, actions, targets);
+    return !actions.empty();
+  })};
+  open_->accept(step.marked);
+  step.states = site_.team.sum(states_in(step.marked));
+  open_states_ -= step.states;
   return step;
 }
 
@@ -127,10 +169,11 @@ Flood::Step Flood::sweep_layer() {
   // No ending is open, so one that is no goal would pass for marked.
   const EdgeFilter may_lead_to_a_goal = [&](const EdgeView& edge) {
     const Ending* ending = site_.packed.ending_of(site_.packed.page(edge.to), edge.to);
-    return ending == nullptr || goals_ >= (ending->won ? Endings::won : Endings::all);
+    return ending == nullptr ||
+           (is_goal_ ? is_goal_(edge.to) : goals_ >= (ending->won ? Endings::won : Endings::all));
   };
-  send_sources(site_, waiting, may_lead_to_a_goal, *open_, false, open_->receiver());
-  Step step = settle();
+  if (!needs_every_move_) send_sources(site_, waiting, may_lead_to_a_goal, *open_, false, open_->receiver());
+  Step step = needs_every_move_ ? take_out_forced(waiting) : settle();
   has_sweep_marked_ = has_sweep_marked_ || step.states > 0;
   if (along + 1 == waiting_.size()) is_still_ = !std::exchange(has_sweep_marked_, false);
   return step;

@@ -30,6 +30,11 @@ class Flood {
 
   /// Adds to the goals: these `endings` of the layers, and `others`, which are in play or beyond the layers.
   void aim_at(Endings endings, const StateList& others);
+  /// Makes goals of the endings that `is_goal`, given a key, and of no others. It must be safe from any
+  /// thread.
+  void aim_at(const std::function<bool(const Word*)>& is_goal);
+  /// Once it is done with the wins: goes on to take out the states from which every play leads to a loss.
+  void aim_at_forced_losses();
   /// Takes out what an earlier run's steps did, from batch `first` up to `end`.
   void restore(std::span<JournalReader> parts, std::uint64_t first, std::uint64_t end, bool was_swept);
 
@@ -51,6 +56,8 @@ class Flood {
   [[nodiscard]] StateList undo_moves();
   void undo_through_cells(RecordView records, unsigned shard, Lane& lane, Outbox& outbox);
   [[nodiscard]] Step sweep_layer();
+  [[nodiscard]] StateList open_before_frontier();
+  [[nodiscard]] Step take_out_forced(const StateList& candidates);
 
   Site& site_;
   std::span<const Layer> layers_;
@@ -59,6 +66,8 @@ class Flood {
   StateList lost_;
   std::uint64_t open_states_ = 0;
   Endings goals_ = Endings::none;
+  std::function<bool(const Word*)> is_goal_;  ///< If there is one, it tells which endings are.
+  bool needs_every_move_ = false;
   bool is_still_ = false;
 
   const Inverse* inverse_ = nullptr;

@@ -111,6 +111,11 @@ class LeanSolution final : public Solution {
     return trace ? std::optional(Path{std::move(*trace)}) : std::nullopt;
   }
 
+  std::optional<Path> shortest_miss(const Condition& when, const std::vector<Condition>& unless) override {
+    std::optional<Trace> trace = crew_.ask<&Share::shortest_miss>(when, unless);
+    return trace ? std::optional(Path{std::move(*trace)}) : std::nullopt;
+  }
+
   Audit audit(bool whole) override { return crew_.ask<&Share::audit>(whole); }
 
   std::optional<LeanCost> lean_cost() override {
@@ -160,7 +165,8 @@ class LeanSolution final : public Solution {
     finish_flood(tally, is_saved);
     if (is_complete_) counts_.doomed_states = tally.open;
     losing_will_do_ = requirement == Requirement::ending && lost_ > 0;
-    if (losing_will_do_) finish_flood(tally = crew_.ask<&Share::aim_at_losses>(), false);
+    if (requirement != Requirement::win && lost_ > 0)
+      finish_flood(tally = crew_.ask<&Share::aim_at_losses>(requirement == Requirement::win_or_loss), false);
     if (is_complete_) counts_.stuck_states = tally.open;
     stuck_ = tally.open;
   }

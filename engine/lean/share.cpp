@@ -75,9 +75,9 @@ FloodTally Share::step_flood(std::optional<std::uint64_t> batch) {
   return flood_tally(step.states);
 }
 
-FloodTally Share::aim_at_losses() {
+FloodTally Share::aim_at_losses(bool forced) {
   forget();
-  flood_.value().aim_at(Flood::Endings::all, {});
+  forced ? flood_.value().aim_at_forced_losses() : flood_.value().aim_at(Flood::Endings::all, {});
   return flood_tally(0);
 }
 
@@ -116,13 +116,29 @@ Trace Share::shortest_win(std::size_t depth) {
   return trace_from_start(site_, first_layers(depth + 1), layers_.at(depth).won);
 }
 
-std::optional<Trace> Share::shortest_ending(const Condition& when, const std::vector<Condition>& unless) {
-  const Panel filter = panel_for(site_.packed.layout(), when);
-  const auto fits = [&](const Word* key) {
+std::function<bool(const Word*)> Share::test_for(const Condition& when,
+                                                 const std::vector<Condition>& unless) const {
+  return [this, filter = panel_for(site_.packed.layout(), when), &unless](const Word* key) {
     return filter.holding(key) != 0 && std::ranges::none_of(unless, [&](const Condition& other) {
              return holds(other, site_.packed.layout().unpack(key));
            });
   };
+}
+
+std::optional<Trace> Share::shortest_miss(const Condition& when, const std::vector<Condition>& unless) {
+  Flood back(site_, layers_, nullptr);
+  back.aim_at(test_for(when, unless));
+  while (!back.is_done()) (void)back.step();
+  for (std::size_t depth = 0; depth < layers_.size() && back.open_states() > 0; ++depth) {
+    StateList targets = back.open().members_of(layers_[depth].states);
+    if (site_.team.sum(states_in(targets)) > 0)
+      return trace_from_start(site_, first_layers(depth + 1), std::move(targets));
+  }
+  return std::nullopt;
+}
+
+std::optional<Trace> Share::shortest_ending(const Condition& when, const std::vector<Condition>& unless) {
+  const auto fits = test_for(when, unless);
   for (std::size_t depth = 0; depth < layers_.size(); ++depth) {
     const std::array found{site_.select(layers_[depth].won, fits), site_.select(layers_[depth].lost, fits)};
     StateList targets = site_.shards.all_of(found);

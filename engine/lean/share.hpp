@@ -50,13 +50,16 @@ class Share {
   [[nodiscard]] FloodTally restore_flood(std::uint64_t steps, bool was_swept);
   /// What it marks is saved as `batch`, if there is one.
   [[nodiscard]] FloodTally step_flood(std::optional<std::uint64_t> batch);
-  [[nodiscard]] FloodTally aim_at_losses();
+  /// With `forced`, it takes out only the states from which every play ends in one.
+  [[nodiscard]] FloodTally aim_at_losses(bool forced);
   /// Drops what was worked out from the flood. It is made again when it is needed.
   void forget();
 
   [[nodiscard]] Trace shortest_win(std::size_t depth);
   [[nodiscard]] std::optional<Trace> shortest_ending(const Condition& when,
                                                      const std::vector<Condition>& unless);
+  [[nodiscard]] std::optional<Trace> shortest_miss(const Condition& when,
+                                                   const std::vector<Condition>& unless);
   [[nodiscard]] Trace trace_to(const std::vector<Word>& key, std::size_t depth);
   [[nodiscard]] Audit audit(bool whole);
   [[nodiscard]] std::uint64_t quiescent_states();
@@ -85,6 +88,9 @@ class Share {
   [[nodiscard]] std::span<const Layer> first_layers(std::size_t count) const {
     return std::span(layers_).first(std::min(count, layers_.size()));
   }
+  /// Tells of a key whether its state meets `when` and none of `unless`, which must outlive it.
+  [[nodiscard]] std::function<bool(const Word*)> test_for(const Condition& when,
+                                                          const std::vector<Condition>& unless) const;
   [[nodiscard]] FloodTally flood_tally(std::uint64_t marked) const;
   [[nodiscard]] const Sides& sides();
   [[nodiscard]] const Crossings& fatal();

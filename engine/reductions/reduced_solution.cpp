@@ -6,6 +6,7 @@
 
 #include "engine/reductions/lifting.hpp"
 #include "engine/reductions/near_start.hpp"
+#include "engine/reductions/stuttering.hpp"
 #include "engine/way_out.hpp"
 
 namespace clew {
@@ -18,6 +19,7 @@ class ReducedSolution final : public Solution {
       : world_(world),
         reduction_(reduction),
         flat_(reduction.flat),
+        budget_(budget),
         model_(reduction.as_model(world)),
         inner_(solve(model_)),
         near_start_(world, budget) {
@@ -29,7 +31,11 @@ class ReducedSolution final : public Solution {
   [[nodiscard]] Extent extent() const override { return inner_->extent(); }
   [[nodiscard]] std::optional<DiagramCost> diagram_cost() override { return inner_->diagram_cost(); }
 
-  [[nodiscard]] Counts counts() const override { return inner_->counts().of_zeros(); }
+  [[nodiscard]] Counts counts() const override {
+    Counts known = inner_->counts().of_zeros();
+    if (!knows_stuck_) known.stuck_states.reset();
+    return known;
+  }
 
   std::optional<Path> shortest_win() override {
     auto path = inner_->shortest_win();
@@ -55,6 +61,13 @@ class ReducedSolution final : public Solution {
     Lifted real = lift(world_, reduction_, world_.start, path->trace);
     if (!fits(real.before_last, {}, real.end)) return std::nullopt;
     return Path{std::move(real.trace), path->is_shortest && keeps_lengths()};
+  }
+
+  std::optional<Path> shortest_miss(const Condition& when, const std::vector<Condition>& unless) override {
+    auto path = inner_->shortest_miss(when, unless);
+    if (!path || path->trace.empty()) return path;
+    return Path{lift(world_, reduction_, world_.start, path->trace).trace,
+                path->is_shortest && keeps_lengths()};
   }
 
   Audit audit(bool whole) override { return inner_->audit(whole); }
@@ -85,9 +98,18 @@ class ReducedSolution final : public Solution {
   }
 
   void find_stuck(Requirement requirement) override {
+    knows_stuck_ = false;
     inner_->find_stuck(requirement);
+    if (requirement == Requirement::win_or_loss && inner_->has_doomed_but_safe() &&
+        may_stutter_before_a_loss()) {
+      budget_.stop(Stop::capacity);
+      throw OutOfBudget{};
+    }
+    knows_stuck_ = true;
     losing_will_do_ = requirement == Requirement::ending && inner_->counts().loss_states > 0U;
   }
+
+  [[nodiscard]] bool has_doomed_but_safe() const override { return inner_->has_doomed_but_safe(); }
 
   bool is_stuck(const State& state) override { return inner_->is_stuck(reduction_.reduce(state)); }
 
@@ -196,6 +218,23 @@ class ReducedSolution final : public Solution {
   [[nodiscard]] bool keeps_lengths() const { return reduction_.undoable.empty(); }
   [[nodiscard]] const Rule& rule_of(ActionId inner) const { return flat_.rules[index_of(inner)]; }
 
+  /// Whether a move was left out in some state from which the reduced model must lose. Play might loop there.
+  bool may_stutter_before_a_loss() {
+    Effort effort(budget_);
+    const std::vector<Condition> places = where_moves_may_stutter(world_, reduction_, effort);
+    const auto stuck_there = [&](Requirement requirement) {
+      inner_->find_stuck(requirement);
+      const Quotient quotient = inner_->quotient(places, false).value();
+      std::map<std::size_t, Count> by_place;
+      for (const Quotient::Part& part : quotient.parts) {
+        if (part.fate == Fate::stuck && part.group < places.size()) by_place[part.group] = part.states;
+      }
+      return by_place;
+    };
+    const auto doomed = stuck_there(Requirement::win);
+    return stuck_there(Requirement::win_or_loss) != doomed;
+  }
+
   std::optional<Lifted> nearest(const NearStart::Wanted& wanted) {
     return keeps_lengths() ? std::nullopt : near_start_.nearest(wanted);
   }
@@ -283,9 +322,11 @@ class ReducedSolution final : public Solution {
   const Model& world_;
   const Reduction& reduction_;
   const FlatModel& flat_;
+  Budget& budget_;
   Model model_;
   std::unique_ptr<Solution> inner_;
   NearStart near_start_;
+  bool knows_stuck_ = false;
   bool losing_will_do_ = false;
   std::map<ActionId, std::vector<ActionId>> fatal_rules_;
   std::map<ActionId, First> firsts_;

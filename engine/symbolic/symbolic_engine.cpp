@@ -73,11 +73,11 @@ class SymbolicSolution final : public Solution {
   }
 
   std::optional<Path> shortest_ending(const Condition& when, const std::vector<Condition>& unless) override {
-    Node target = where(forest_.unite(won_, lost_), when);
-    for (const Condition& other : unless) target = forest_.subtract(target, where(target, other));
-    if (!is_reached(target)) return std::nullopt;
-    Route route = find_route(target, ShortestRoutes::Pick::earliest_actions);
-    return Path{std::move(route.trace), route.is_shortest};
+    return path_to(endings_where(when, unless));
+  }
+
+  std::optional<Path> shortest_miss(const Condition& when, const std::vector<Condition>& unless) override {
+    return path_to(forest_.subtract(playing_, reaching(endings_where(when, unless))));
   }
 
   std::optional<Count> quiescent_states() override {
@@ -127,14 +127,18 @@ class SymbolicSolution final : public Solution {
 
   void find_stuck(Requirement requirement) override {
     losing_will_do_ = requirement == Requirement::ending && lost_ != kEmpty;
-    if (backward_) {
-      stuck_ = forest_.subtract(playing_, reaching(losing_will_do_ ? forest_.unite(won_, lost_) : won_));
-      if (!is_reached(stuck_)) stuck_ = kEmpty;
-    } else {
-      stuck_ = forest_.subtract(playing_, reaching(won_));
-      counts_.doomed_states = count(stuck_);
-      if (losing_will_do_ && stuck_ != kEmpty) stuck_ = forest_.subtract(stuck_, reaching(lost_));
+    const bool aims_at_any_ending = backward_ && losing_will_do_;
+    stuck_ = forest_.subtract(playing_, reaching(aims_at_any_ending ? forest_.unite(won_, lost_) : won_));
+    if (!backward_) counts_.doomed_states = count(stuck_);
+    if (requirement != Requirement::win && !aims_at_any_ending && lost_ != kEmpty && stuck_ != kEmpty) {
+      const Node doomed = stuck_;
+      stuck_ = forest_.subtract(doomed, reaching(lost_));
+      if (requirement == Requirement::win_or_loss) {
+        stuck_ = space_.reaching(stuck_, doomed);
+        stuck_ = forest_.unite(stuck_, can_loop_within(forest_.subtract(doomed, stuck_)));
+      }
     }
+    if (!is_reached(stuck_)) stuck_ = kEmpty;
     safe_ = forest_.subtract(playing_, stuck_);
     counts_.stuck_states = count(stuck_);
   }
@@ -259,6 +263,35 @@ class SymbolicSolution final : public Solution {
     return space_.where_any(set, flat_.cubes_of(condition));
   }
 
+  Node endings_where(const Condition& when, const std::vector<Condition>& unless) {
+    Node found = where(forest_.unite(won_, lost_), when);
+    for (const Condition& other : unless) found = forest_.subtract(found, where(found, other));
+    return found;
+  }
+
+  std::optional<Path> path_to(Node target) {
+    if (!is_reached(target)) return std::nullopt;
+    Route route = find_route(target, ShortestRoutes::Pick::earliest_actions);
+    return Path{std::move(route.trace), route.is_shortest};
+  }
+
+  /// The states of `set`, which has no ending, from which play can stay in it for ever: CTL's EG.
+  Node can_loop_within(Node set) {
+    // Space::previous() may take a rule that changes nothing for a move, so where one applies, each is tried.
+    Node idle = kEmpty;
+    for (const Rule& rule : flat_.rules) {
+      if (const auto part = idle_part(rule)) idle = forest_.unite(idle, space_.where(set, *part));
+    }
+    for (Node before = kEmpty; set != before;) {
+      before = set;
+      idle = forest_.intersect(idle, before);
+      set = space_.previous(before, forest_.subtract(before, idle));
+      for (std::size_t i = 0; i < flat_.rules.size() && idle != kEmpty; ++i)
+        set = forest_.unite(set, sources_of_edges(flat_.rules[i], before, idle));
+    }
+    return set;
+  }
+
   Node reaching(Node set) { return backward_ ? backward_->reaching(set) : space_.reaching(set, reachable_); }
   /// An envelope holds states that are not.
   bool is_reached(Node set) { return backward_ ? backward_->is_reached(set) : set != kEmpty; }
@@ -340,6 +373,13 @@ class SymbolicSolution final : public Solution {
     return space_.backward<false>(space_.chains().make(rule.guard, rule.writes), targets, within);
   }
 
+  /// The same, less the states that `rule` leaves as they are.
+  Node sources_of_edges(const Rule& rule, Node targets, Node within) {
+    const Node sources = sources_of(rule, targets, within);
+    const auto idle = idle_part(rule);
+    return idle ? forest_.subtract(sources, space_.where(sources, *idle)) : sources;
+  }
+
   /// `within` holds no ending, and no state of `targets`.
   Node sources_of(ActionId action, Node targets, Node within) {
     Node sources = kEmpty;
@@ -362,12 +402,8 @@ class SymbolicSolution final : public Solution {
   Node harmless_sources(ActionId action) {
     const Node not_stuck = forest_.subtract(reachable_, stuck_);
     Node all = kEmpty;
-    for (const Rule& rule : rules_of(action)) {
-      Node sources = sources_of(rule, not_stuck, safe_);
-      if (const auto idle = idle_part(rule))
-        sources = forest_.subtract(sources, space_.where(sources, *idle));
-      all = forest_.unite(all, sources);
-    }
+    for (const Rule& rule : rules_of(action))
+      all = forest_.unite(all, sources_of_edges(rule, not_stuck, safe_));
     return all;
   }
 

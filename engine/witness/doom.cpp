@@ -13,7 +13,7 @@ constexpr std::size_t kMostWideningsTried = 48;
 DoomFinder::DoomFinder(const Circuit& circuit, Requirement requirement)
     : circuit_(circuit),
       requirement_(requirement),
-      goal_(requirement == Requirement::win ? circuit.win : circuit.any_ending),
+      goal_(requirement == Requirement::ending ? circuit.any_ending : circuit.win),
       horizon_(circuit) {}
 
 State DoomFinder::settled(State state) const {
@@ -22,7 +22,7 @@ State DoomFinder::settled(State state) const {
     std::vector<Move> moves = moves_from(model, state);
     std::erase_if(moves, [&](const Move& move) {
       const Ending* ending = ending_of(model, move.next);
-      return ending != nullptr && !ending->won && requirement_ == Requirement::win;
+      return ending != nullptr && !ending->won && requirement_ != Requirement::ending;
     });
     // A walk down a dead end is forced too, but hides nothing.
     if (moves.size() != 1 || !model.actions[moves[0].action].is_answer ||

@@ -25,7 +25,7 @@ Aim aim_for(const Circuit& circuit, Requirement requirement) {
     const Ending* ending = ending_of(model, state);
     return ending != nullptr && (ending->won || requirement == Requirement::ending);
   };
-  return {{requirement == Requirement::win ? circuit.win : circuit.any_ending}, is_met};
+  return {{requirement == Requirement::ending ? circuit.any_ending : circuit.win}, is_met};
 }
 
 std::size_t states_within(const Circuit& circuit, std::size_t wires) {
@@ -121,7 +121,7 @@ Plan Planner::finish(const State& from, Requirement requirement, Nerve nerve, st
   if (aim.is_met(from)) return {Plan::Kind::found};
   if (!kit_.horizon.may_reach(from, aim.gates.front())) return {Plan::Kind::impossible};
   std::size_t states = 0;
-  const bool has_parts = requirement == Requirement::win && kit_.circuit.parts_of_win.size() > 1;
+  const bool has_parts = requirement != Requirement::ending && kit_.circuit.parts_of_win.size() > 1;
   for (seed_ = 0; has_parts && seed_ < kOrdersTried && states < most_states / 2; ++seed_) {
     Plan plan = gather(from, kit_.circuit.parts_of_win, nerve, most_states / 2 - states);
     plan.states = states += plan.states;

@@ -6,7 +6,7 @@
 
 namespace clew {
 
-/// A win or, for the other requirement, any ending.
+/// A win or, for Requirement::ending, any ending.
 [[nodiscard]] Aim aim_for(const Circuit& circuit, Requirement requirement);
 
 /// How many states can be estimated for the price of reading so many wires, and kept in memory.

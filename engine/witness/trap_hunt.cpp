@@ -8,6 +8,7 @@
 
 #include "engine/witness/doom.hpp"
 #include "engine/witness/shortening.hpp"
+#include "worlds/plain_search.hpp"
 
 namespace clew {
 namespace {
@@ -77,7 +78,7 @@ class Hunter {
     const std::vector<Move> moves = moves_from(model_, from);
     for (std::size_t i = 0; i < moves.size(); ++i) {
       auto doomed = doom.doom_of(from, moves[i].next);
-      if (!doomed) continue;
+      if (!doomed || !is_shown_stuck(model_, requirement_, moves[i].next, budget_)) continue;
       leads.push_back({{way.begin(), way.end()}, from, moves[i].next, std::move(*doomed)});
       leads.back().trace.push_back(choice_among(moves, i));
     }

@@ -1,7 +1,8 @@
 #pragma once
 
 // Looks for fatal moves in a world that is too large to search whole. Each that it gives is certain: a route
-// wins from the state before it, and the circuit rules out any from the state after.
+// wins from the state before it, and the circuit rules out any from the state after. For win-or-loss, a play
+// that never ends is found there too.
 
 #include <cstddef>
 #include <optional>

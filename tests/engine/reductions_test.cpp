@@ -38,7 +38,16 @@ std::map<std::string, int> compare_reductions(std::uint64_t models,
     int number = 0;
     for (const Method& method : every_reduced_method()) {
       SCOPED_TRACE("seed " + std::to_string(seed) + ", method " + std::to_string(number++));
-      expect_same_answers(model, report = check_by(model, method), oracle);
+      report = check_by(model, method);
+      // A reduction declines if what it left out may let a doomed player put off the loss for ever.
+      if (report.stopped_by && model.requirement == Requirement::win_or_loss &&
+          oracle.counts.doomed_states != 0U && oracle.counts.loss_states != 0U &&
+          !report.reductions.empty()) {
+        EXPECT_EQ(report.counts.stuck_states, std::nullopt);
+        EXPECT_TRUE(report.verdict == Verdict::inconclusive || report.verdict == oracle.verdict);
+        continue;
+      }
+      expect_same_answers(model, report, oracle);
     }
     for (const std::string& pass : report.reductions)
       uses[pass] += oracle.verdict == Verdict::softlock ? 1 : 0;
@@ -61,7 +70,9 @@ TEST(Reductions, SlicingTheStepsOfAModelKeepsItsAnswers) {
   std::uint64_t sliced_softlocks = 0;
   for (std::uint64_t seed = 1; seed <= scaled(1500); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Model model = random_model(seed, {.variables = 6, .actions = 5, .echoes = 1});
+    Model model = random_model(seed, {.variables = 6, .actions = 5, .echoes = 1});
+    // A slice keeps no loops. requirements_test.cpp tests what the checker does about that.
+    if (model.requirement == Requirement::win_or_loss) model.requirement = Requirement::win;
     const std::optional<Model> sliced = slice_steps(model);
     if (!sliced) continue;
     const Oracle whole(model);

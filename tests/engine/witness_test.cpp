@@ -66,7 +66,10 @@ TEST(Witness, TheCircuitRulesOutNoValueThatAMoveGives) {
 
 TEST(Witness, ACauseHoldsOnlyInStuckStates) {
   std::size_t causes = 0;
-  for_random_worlds(700, [&](const Model& model, const Oracle& oracle) {
+  for_random_worlds(700, [&](Model model, const Oracle& /*oracle*/) {
+    // A cause says what cannot be reached. That play can go on for ever is shown apart.
+    if (model.requirement == Requirement::win_or_loss) model.requirement = Requirement::win;
+    const Oracle oracle(model);
     Budget budget;
     const Circuit circuit = circuit_of(model, budget);
     DoomFinder doom(circuit, model.requirement);

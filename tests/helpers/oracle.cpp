@@ -37,6 +37,20 @@ bool is_met(const Feature& feature, const PlainSpace& space, const std::vector<b
   return false;
 }
 
+/// The states from which some play never ends.
+std::vector<bool> endless_states(const PlainSpace& space, const std::vector<bool>& is_ending) {
+  std::vector<bool> is_endless = is_ending;
+  is_endless.flip();
+  for (std::vector<bool> before; before != is_endless;) {
+    before = is_endless;
+    for (const PlainSpace::Edge& edge : space.edges) is_endless[edge.from] = false;
+    for (const PlainSpace::Edge& edge : space.edges) {
+      if (before[edge.to]) is_endless[edge.from] = true;
+    }
+  }
+  return is_endless;
+}
+
 }  // namespace
 
 Oracle::Oracle(const Model& model) : space(plain_search(model, model.start, 1'000'000).value()) {
@@ -48,10 +62,13 @@ Oracle::Oracle(const Model& model) : space(plain_search(model, model.start, 1'00
   }
   const std::vector<bool> can_win = space.reaching(won);
   const std::vector<bool> can_end = space.reaching(is_ending);
+  const std::vector<bool> is_endless = model.requirement == Requirement::win_or_loss
+                                           ? endless_states(space, is_ending)
+                                           : std::vector<bool>(won.size(), true);
   std::vector<bool> doomed;
   for (std::size_t i = 0; i < space.states.size(); ++i) {
     doomed.push_back(!is_ending[i] && !can_win[i]);
-    is_stuck.push_back(model.requirement == Requirement::win ? bool{doomed[i]} : !can_end[i]);
+    is_stuck.push_back(model.requirement == Requirement::ending ? !can_end[i] : doomed[i] && is_endless[i]);
   }
   counts = {space.states.size(),           space.edges.size(), count(won),
             count(is_ending) - count(won), count(is_stuck),    count(doomed)};

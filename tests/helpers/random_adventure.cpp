@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "tests/helpers/random_model.hpp"
+
 namespace clew::testing {
 namespace {
 
@@ -28,7 +30,7 @@ class Builder {
     model_.endings.push_back(
         {"win", true, chance(90) ? Condition{{won, {1}}} : Condition{in_room(below(rooms_)), test()}});
     if (chance(30)) model_.endings.push_back({"dead", false, guard(1 + below(2))});
-    model_.requirement = chance(30) ? Requirement::ending : Requirement::win;
+    model_.requirement = requirement_for(below(100));
     return std::move(model_);
   }
 

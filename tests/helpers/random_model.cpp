@@ -25,7 +25,7 @@ class Maker {
       model_.endings.push_back({fmt::format("end{}", i), i == 0 || chance(30), condition(2 + below(3))});
     }
     std::shuffle(model_.endings.begin(), model_.endings.end(), random_);
-    model_.requirement = chance(30) ? Requirement::ending : Requirement::win;
+    model_.requirement = requirement_for(below(100));
     return std::move(model_);
   }
 

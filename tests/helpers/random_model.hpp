@@ -15,6 +15,12 @@ struct ModelShape {
   bool everything = true;
 };
 
+/// The requirement for a random number below 100.
+inline Requirement requirement_for(unsigned percentile) {
+  if (percentile < 30) return Requirement::ending;
+  return percentile < 65 ? Requirement::win_or_loss : Requirement::win;
+}
+
 /// The same seed gives the same model.
 Model random_model(std::uint64_t seed, ModelShape shape);
 
