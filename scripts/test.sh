@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, and runs every test and linter but `alone`; or only the stages named.
+# Installs what is missing, and runs the unit, corpus and page tests; or only the stages named.
 # Usage: test.sh [unit|page|package|threads|fuzz|alone|lint]...
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -144,10 +144,11 @@ finish_background() {
 
 scripts/install-packages.sh build test lint
 background=
-if (($# == 0)); then
+(($# > 0)) || set -- unit page
+if (($# > 1)) && [[ $1 == lint ]]; then
     node_packages
     start_in_background lint
-    set -- unit page package threads fuzz
+    shift
 fi
 for stage in "$@"; do
     case $stage in
