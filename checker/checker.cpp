@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "checker/endings.hpp"
 #include "checker/findings.hpp"
 #include "checker/five_checks.hpp"
 #include "checker/fixes.hpp"
@@ -12,6 +13,7 @@
 #include "checker/profiler.hpp"
 #include "checker/questions.hpp"
 #include "checker/race.hpp"
+#include "checker/ruins.hpp"
 #include "checker/warnings.hpp"
 #include "checker/witness/inquest.hpp"
 #include "checker/witness/prizes.hpp"
@@ -85,7 +87,8 @@ class Job {
 
   Report run(const Model& world) && {
     if (!has_limits(world)) return examine(world, request_);
-    const PlainChecker plain{[&](const Model& model, const Request& request, bool by_envelope) {
+    const PlainChecker plain{[&](const Model& model, Request request, bool by_envelope) {
+                               request.thorough = false;
                                return examine(model, request, by_envelope);
                              },
                              [&](const Model& model) {
@@ -93,6 +96,8 @@ class Job {
                                return is_quick_to_count(model, workers_, trial);
                              }};
     Report report = check_with_limits_aside(world, request_, until_, plain);
+    // Running out of life or of rounds is how such a game is meant to be lost.
+    report.can_be_ruined = false;
     for (Finding& finding : report.findings) {
       if (request_.narrate) narrate(world, finding);
       if (request_.fixes == Fixes::always) finding.no_fix = "clew does not edit a file of this format";
@@ -109,8 +114,17 @@ class Job {
       if (witnesses == Witnesses::only || !has_given_up) return report;
     }
     Report opening = opening_;
-    const std::optional<Model> sliced = slice_if_large(world, request, opening.reductions);
-    const Model& model = sliced ? *sliced : world;
+    if (const std::optional<Model> sliced = slice_if_large(world, request, opening.reductions)) {
+      if (auto report = search(world, &*sliced, request, std::move(opening), by_envelope))
+        return std::move(*report);
+    }
+    return search(world, nullptr, request, opening_, by_envelope).value();
+  }
+
+  /// Searches `sliced` if there is one. Gives nothing if its answer may not be that of `world`.
+  std::optional<Report> search(const Model& world, const Model* sliced, const Request& request,
+                               Report opening, bool by_envelope) {
+    const Model& model = sliced != nullptr ? *sliced : world;
     opening.title = model.about.title;
     const Brief brief{model,
                       request,
@@ -119,10 +133,14 @@ class Job {
                       std::move(opening),
                       start_of_game_,
                       precedents_,
-                      sliced ? &world : nullptr,
+                      sliced != nullptr ? &world : nullptr,
                       by_envelope};
     const std::unique_ptr<Inspection> answer = race(brief);
     Report& report = answer->report();
+    const Requirement requirement = request.requirement.value_or(model.requirement);
+    // Where the slice must lose, the world may loop by moves that were sliced away.
+    if (sliced != nullptr && requirement == Requirement::win_or_loss && report.can_be_ruined)
+      return std::nullopt;
     const bool goes_on =
         until_ == Until::exhausted && report.verdict != Verdict::inconclusive && !report.stopped_by;
     std::vector<Remedies> remedies;
@@ -142,6 +160,14 @@ class Job {
     }
     if (goes_on && !request.maps.empty())
       answer->add_phase("maps", [&] { draw_maps(model, request, *answer); });
+    if (goes_on && request.thorough && report.endings && report.judges_each_ending())
+      answer->add_phase("misses", [&] { judge_endings(brief, *answer->solution(), *report.endings); });
+    if (goes_on && request.thorough && requirement == Requirement::ending && report.win_path) {
+      report.ruins.emplace();
+      if (report.can_be_ruined)
+        answer->add_phase("ruins",
+                          [&] { list_ruins(brief, *answer->solution(), answer->effort().budget(), report); });
+    }
     for (std::size_t i = 0; request.narrate && i < report.findings.size(); ++i)
       narrate(model, report.findings[i]);
     stop_clock(report.profile);

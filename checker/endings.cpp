@@ -6,6 +6,7 @@
 
 #include "checker/findings.hpp"
 #include "checker/needs.hpp"
+#include "engine/reductions/step_slicing.hpp"
 #include "support/text.hpp"
 #include "worlds/phrasing.hpp"
 
@@ -53,6 +54,7 @@ void survey_endings(const Model& model, Solution& solution, Report& report) {
   std::vector<Condition> earlier;
   for (const Ending& ending : model.endings) {
     EndingRoute& route = routes.emplace_back(EndingRoute{ending.id, ending.won, model.locate(ending.source)});
+    route.is_switched_off = !ending.why_never.empty();
     if (const auto path = solution.shortest_ending(ending.when, earlier)) {
       if (ending_of(model, replay(model, model.start, path->trace)) != &ending)
         throw std::logic_error("a trace does not lead to its ending");
@@ -67,6 +69,24 @@ void survey_endings(const Model& model, Solution& solution, Report& report) {
   }
   report.endings = std::move(routes);
   report.diagnostics.insert(report.diagnostics.end(), warnings.begin(), warnings.end());
+}
+
+void judge_endings(const Brief& brief, Solution& solution, std::vector<EndingRoute>& routes) {
+  const Model& model = brief.model;
+  std::vector<Condition> earlier;
+  for (std::size_t i = 0; i < routes.size(); earlier.push_back(model.endings[i++].when)) {
+    EndingRoute& route = routes[i];
+    if (!route.won || route.can_be_missed) continue;
+    const auto path = route.path ? solution.shortest_miss(model.endings[i].when, earlier) : Path();
+    if (path && !path->trace.empty()) {
+      if (ending_of(model, replay(model, model.start, path->trace)) != nullptr)
+        throw std::logic_error("the game does not go on after an ending is missed");
+      if (brief.unsliced != nullptr) require_real(*brief.unsliced, model, path->trace);
+      route.miss = {labels_of(model, path->trace), path->is_shortest,
+                    model.locate(model.actions[path->trace.back().action].source)};
+    }
+    route.can_be_missed = path.has_value();
+  }
 }
 
 }  // namespace clew

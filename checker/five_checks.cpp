@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "reports/text.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -55,9 +56,7 @@ Check reachable_map(const Report& report) {
 Check no_softlock(const Report& report) {
   const char* const name = "no-softlock";
   if (report.counts.stuck_states == 0U) {
-    return {name, true,
-            fmt::format("{} can be reached from every state",
-                        report.requirement == "win" ? "the win" : "an ending")};
+    return {name, true, what_every_state_can_do(report)};
   }
   if (report.shortest_softlock == 0U) {
     return {name, false, report.after ? "the player is already stuck" : "the player is stuck from the start"};
@@ -69,6 +68,18 @@ Check no_softlock(const Report& report) {
       std::ranges::any_of(report.findings, [](const Finding& finding) { return !finding.fatal.empty(); });
   if (is_trap || report.verdict == Verdict::softlock) return {name, false, "the player can be stranded"};
   return undecided(name, report);
+}
+
+Check every_ending(const Report& report) {
+  const char* const name = "endings";
+  if (!report.endings) return undecided(name, report);
+  std::vector<std::string> dead;
+  for (const EndingRoute& route : *report.endings) {
+    if (route.won && !route.path && !route.is_switched_off) dead.push_back(route.id);
+  }
+  if (dead.empty()) return {name, true, "every ending can be reached"};
+  if (report.is_of_a_part()) return {name, true, "out of reach: " + some_of(dead, kMostRoomsNamed)};
+  return {name, false, "no play reaches " + some_of(dead, kMostRoomsNamed)};
 }
 
 Check determinism(const Report& report, const std::optional<Audit>& audit) {
@@ -97,8 +108,10 @@ std::vector<Check> five_checks(const Report& report, const std::optional<Audit>&
   if (report.growth) return {};
   if (report.has_quiescence && report.verdict == Verdict::explored) return {determinism(report, audit)};
   if (report.has_quiescence) return {winnable(report), no_softlock(report), determinism(report, audit)};
-  return {winnable(report), reachable_map(report), no_softlock(report), determinism(report, audit),
-          effects_total(report)};
+  std::vector checks{winnable(report), reachable_map(report), no_softlock(report), determinism(report, audit),
+                     effects_total(report)};
+  if (report.judges_each_ending()) checks.push_back(every_ending(report));
+  return checks;
 }
 
 }  // namespace clew

@@ -10,6 +10,7 @@ namespace clew {
 namespace {
 
 Result run(Request request, const Options& options) {
+  request.thorough = true;
   request.limits.seconds = options.time_limit_seconds;
   request.limits.bytes = options.memory_bytes;
   request.resources.steps_down = true;

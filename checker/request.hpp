@@ -36,6 +36,9 @@ struct Request {
   Fixes fixes = Fixes::if_small;
   /// One line of a world may be fatal for hundreds of reasons, and nobody reads past the first few.
   std::size_t most_causes_of_an_action = 3;
+  /// Whether to find what fails no check, but an author should know: the moves that ruin a game which may be
+  /// lost, and how each ending can be missed.
+  bool thorough = false;
   bool needs = false;
   bool no_return = false;
   /// Whether to say what each move of a finding's trace does.

@@ -206,7 +206,9 @@ Json ending_json(const EndingRoute& route) {
   return place_json({{"id", route.id},
                      {"won", route.won},
                      {"path", or_null(route.path)},
-                     {"shadowed_by", route.shadowed_by}},
+                     {"shadowed_by", route.shadowed_by},
+                     {"can_be_missed", or_null(route.can_be_missed)},
+                     {"missed_by", route.can_be_missed == true ? Json(route.miss.trace) : Json()}},
                     route.location);
 }
 
@@ -248,6 +250,7 @@ Json report_json(const Report& report) {
           {"shortest_to_ending", report.endings ? ending_lengths_json(*report.endings) : Json()},
           {"checks", list(report.checks, check_entry)},
           {"findings", list(report.findings, finding_json)},
+          {"ruins", report.ruins ? list(*report.ruins, finding_json) : Json()},
           {"scope", scope_json(report.scope)},
           {"lost", lost_json(report.lost)},
           {"perhaps_lost", report.lost ? ids_json(report.perhaps_lost) : Json()},

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
+#include <utility>
 
 #include "reports/terminal.hpp"
 #include "support/text.hpp"
@@ -22,9 +24,10 @@ constexpr std::size_t kMostOtherMoves = 8;
 constexpr std::size_t kMostRemarks = 16;
 constexpr std::size_t kBodyColumn = 15;
 
+bool is_ruinous(const Report& report) { return report.can_be_ruined && report.requirement == "ending"; }
+
 Tone tone_of(const Report& report) {
-  if (report.verdict == Verdict::inconclusive) return Tone::wary;
-  if (report.verdict == Verdict::proved && exit_code(report) != 0) return Tone::wary;
+  if (exit_code(report) == 3 || (exit_code(report) == 0 && is_ruinous(report))) return Tone::wary;
   return exit_code(report) == 0 ? Tone::good : Tone::bad;
 }
 
@@ -35,7 +38,7 @@ std::string stop_words(const std::string& reason) {
 }
 
 void add_headline(Terminal& out, const Report& report) {
-  out.add(report.world + ": ", Tone::strong).add(name_of(report.verdict), tone_of(report));
+  out.add(report.world + ": ", Tone::strong).add(label_of(report), tone_of(report));
   if (report.after) out.add(" after " + counted(report.after->size(), "move"));
   out.add(": " + meaning_of(report)).end_line();
   for (const std::string& note : notes_on(report)) out.pad(2).wrap(note).end_line();
@@ -50,6 +53,8 @@ std::string figures_of(const Report& report) {
       figures += fmt::format("; {} won", with_commas(*counts.win_states));
     if (counts.loss_states > 0U) figures += fmt::format(", {} lost", with_commas(*counts.loss_states));
     if (counts.stuck_states) figures += fmt::format(", {} stuck", with_commas(*counts.stuck_states));
+    if (report.can_be_ruined && !is_ruinous(report) && counts.stuck_states == 0U && counts.doomed_states)
+      figures += fmt::format(", {} bound to lose", with_commas(*counts.doomed_states));
     if (report.quiescent_states)
       figures += fmt::format("{} {} quiescent",
                              report.verdict == Verdict::explored && counts.loss_states == 0U ? ";" : ",",
@@ -113,12 +118,14 @@ Terminal& heading(Terminal& out, std::string_view label) {
   return out.pad(2).add(label, Tone::strong).pad(kBodyColumn);
 }
 
+std::string with_place(const Remark& remark) {
+  return remark.text +
+         (remark.location.line == 0 ? "" : fmt::format(" ({})", file_and_line(remark.location)));
+}
+
 void add_remarks(Terminal& out, std::string_view label, const std::vector<Remark>& remarks) {
   const auto add = [&](std::size_t i) {
-    const Remark& remark = remarks[i];
-    const std::string place =
-        remark.location.line == 0 ? "" : fmt::format(" ({})", file_and_line(remark.location));
-    heading(out, i == 0 ? label : "").add("- ").wrap(remark.text + place).end_line();
+    heading(out, i == 0 ? label : "").add("- ").wrap(with_place(remarks[i])).end_line();
   };
   abridged(remarks.size(), kMostRemarks, add, [&](std::size_t count) {
     out.pad(kBodyColumn)
@@ -173,7 +180,7 @@ void add_losses(Terminal& out, const Finding& finding) {
     heading(out, "Lost").wrap(names_of(*finding.lost), Tone::bad).end_line();
 }
 
-void add_finding(Terminal& out, const Finding& finding, std::size_t number) {
+void add_finding(Terminal& out, const Finding& finding, std::size_t number, bool is_ruin) {
   out.end_line();
   if (finding.fatal.empty()) {
     out.add("Root cause", Tone::bad).pad(kBodyColumn).wrap(finding.cause).end_line();
@@ -182,7 +189,9 @@ void add_finding(Terminal& out, const Finding& finding, std::size_t number) {
     return;
   }
   const Finding::Fatal& move = finding.fatal.front();
-  out.add(fmt::format("Finding {}: ", number), Tone::bad).add(headline_of(finding), Tone::strong).end_line();
+  out.add(fmt::format("{} {}: ", is_ruin ? "Ruin" : "Finding", number), is_ruin ? Tone::wary : Tone::bad)
+      .add(is_ruin ? headline_of(finding, kRuinHarm) : headline_of(finding), Tone::strong)
+      .end_line();
   out.pad(2).add(file_and_line(move.location, true)).end_line().quote(move.location, 0, Tone::bad);
   add_trace(out, finding.trace);
   heading(out, "Cause").wrap(finding.cause).end_line();
@@ -202,16 +211,17 @@ void add_finding(Terminal& out, const Finding& finding, std::size_t number) {
   if (finding.no_fix) heading(out, "No fix").wrap(*finding.no_fix).end_line();
 }
 
-void add_findings(Terminal& out, const std::vector<Finding>& findings) {
+void add_findings(Terminal& out, const std::vector<Finding>& findings, bool are_ruins = false) {
   std::size_t number = 0;
   // Each of many prizes has a finding or two.
   const std::size_t most = !findings.empty() && findings.back().lost ? 2 * kMostFindings : kMostFindings;
   for (const Finding& finding : std::span(findings).first(std::min(findings.size(), most))) {
-    add_finding(out, finding, finding.fatal.empty() ? 0 : ++number);
+    add_finding(out, finding, finding.fatal.empty() ? 0 : ++number, are_ruins);
   }
   if (findings.size() > most) {
     out.end_line()
-        .add(fmt::format("--json lists {}.", counted(findings.size() - most, "more finding")))
+        .add(fmt::format("--json lists {}.",
+                         counted(findings.size() - most, are_ruins ? "more ruin" : "more finding")))
         .end_line();
   }
 }
@@ -247,18 +257,12 @@ void add_scope(Terminal& out, const Report& report) {
   for (const std::string& part : parts) out.pad(2).add("- ").wrap(part).end_line();
 }
 
-void add_endings(Terminal& out, const std::vector<EndingRoute>& routes) {
+void add_endings(Terminal& out, const Report& report) {
   out.end_line().add("Endings", Tone::strong).end_line();
-  for (const EndingRoute& route : routes) {
-    std::string how = route.shadowed_by.empty()
-                          ? "never fires"
-                          : "never fires: it is shadowed by " + listed(route.shadowed_by);
-    if (route.path) {
-      how =
-          fmt::format("in {}{}{}{}", route.is_shortest ? "" : "at most ", counted(route.path->size(), "move"),
-                      route.path->empty() ? "" : ": ", in_a_row(*route.path, kMostMovesToAnEnding, "--json"));
-    }
-    heading(out, route.id + ' ').wrap(fmt::format("a {}, {}", route.won ? "win" : "loss", how)).end_line();
+  for (const EndingRoute& route : report.endings.value()) {
+    std::string label = route.id + ' ';
+    for (const Remark& remark : remarks_on(route, report.judges_each_ending()))
+      heading(out, std::exchange(label, "")).wrap(with_place(remark)).end_line();
   }
 }
 
@@ -320,18 +324,63 @@ void add_prose(Terminal& out, std::string_view prose, std::size_t indent) {
   }
 }
 
+std::string ruin_words(const Report& report) {
+  const auto& doomed = report.counts.doomed_states;
+  return fmt::format("it can be ruined: {} can only lose",
+                     doomed ? counted(*doomed, "state") : "some states");
+}
+
+/// Of a world with a win, and no state that is stuck.
+std::string meaning_of_a_proof(const Report& report) {
+  for (const std::optional<bool> outcome : {std::optional(false), std::optional<bool>()}) {
+    const auto check = std::ranges::find(report.checks, outcome, &Check::passed);
+    if (check != report.checks.end()) return fmt::format("{}: {}", check->name, check->detail);
+  }
+  if (is_ruinous(report)) return "it can be won, and can always end; but " + ruin_words(report);
+  if (!report.judges_each_ending()) {
+    const std::string always = what_every_state_can_do(report);
+    return always.starts_with("the win") ? always : "it can be won, and " + always;
+  }
+  std::vector<std::string> missable;
+  for (const EndingRoute& route : report.endings.value_or(std::vector<EndingRoute>())) {
+    if (route.path && route.can_be_missed == true) missable.push_back(in_quotes(route.id));
+  }
+  return what_every_state_can_do(report) +
+         (missable.empty() ? "" : fmt::format("; but {} can be missed", some_of(missable, kMostOtherMoves)));
+}
+
 }  // namespace
+
+std::string what_every_state_can_do(const Report& report) {
+  if (report.requirement == "win-or-loss" && report.can_be_ruined)
+    return "every play that can no longer win ends in a loss";
+  const bool is_any = report.requirement == "ending" || report.judges_each_ending();
+  return fmt::format("{} can be reached from every state", is_any ? "an ending" : "the win");
+}
+
+std::vector<Remark> remarks_on(const EndingRoute& route, bool is_judged_by_itself) {
+  const auto moves = [](const std::vector<std::string>& path, bool is_shortest) {
+    return fmt::format("in {}{}{}{}", is_shortest ? "" : "at most ", counted(path.size(), "move"),
+                       path.empty() ? "" : ": ", in_a_row(path, kMostMovesToAnEnding, "--json"));
+  };
+  std::string how = route.path ? moves(*route.path, route.is_shortest) : "never fires";
+  if (!route.shadowed_by.empty()) how += ": it is shadowed by " + listed(route.shadowed_by);
+  const char* const kind = !route.won             ? "a loss, "
+                           : !is_judged_by_itself ? "a win, "
+                           : route.path           ? "reached "
+                                                  : "";
+  std::vector<Remark> remarks{{kind + how}};
+  if (route.path && route.can_be_missed == false)
+    remarks.push_back({"cannot be missed while the game goes on"});
+  if (route.path && route.can_be_missed == true)
+    remarks.push_back(
+        {"can be missed " + moves(route.miss.trace, route.miss.is_shortest), route.miss.location});
+  return remarks;
+}
 
 std::string meaning_of(const Report& report) {
   switch (report.verdict) {
-    case Verdict::proved:
-      if (exit_code(report) != 0) {
-        return report.requirement == "win"
-                   ? "the player can never be stranded, but another check fails"
-                   : "an ending can be reached from every state, but another check fails";
-      }
-      return report.requirement == "win" ? "the win can be reached from every state"
-                                         : "it can be won, and an ending can be reached from every state";
+    case Verdict::proved: return meaning_of_a_proof(report);
     case Verdict::softlock: return "it can be won, but the player can be stranded";
     case Verdict::unwinnable: return report.after ? "it can no longer be won" : "it cannot be won";
     case Verdict::explored: return "it names no win";
@@ -352,6 +401,10 @@ std::vector<std::string> notes_on(const Report& report) {
   if (!report.lose.empty()) notes.push_back("losing means " + listed(report.lose, "or"));
   for (const std::string& assumption : report.assumptions) notes.push_back("assuming: " + assumption);
   if (std::string figures = figures_of(report); !figures.empty()) notes.push_back(std::move(figures));
+  if (is_ruinous(report) && report.win_path) {
+    notes.push_back(fmt::format("{}--require win fails such a game, and shows how to fix it.",
+                                exit_code(report) == 0 ? "" : "Also, " + ruin_words(report) + ". "));
+  }
   if (report.stopped_by && report.verdict != Verdict::inconclusive) {
     notes.push_back(
         fmt::format("The verdict is certain, but {} cut the rest short, so there may be more to find.",
@@ -404,13 +457,13 @@ std::vector<std::string> scope_of(const Report& report) {
   return parts;
 }
 
-std::string headline_of(const Finding& finding) {
+std::string headline_of(const Finding& finding, std::string_view harm) {
   const Finding::Fatal& move = finding.fatal.front();
   const std::string where =
       move.rooms.empty() || !finding.names_room ? "" : " in " + in_quotes(move.rooms.front());
   return fmt::format(
       "{}, {}{} from the start",
-      finding.headline.value_or(fmt::format("{}{} can strand the player", in_quotes(move.action), where)),
+      finding.headline.value_or(fmt::format("{}{} can {}", in_quotes(move.action), where, harm)),
       finding.trace_is_shortest ? "" : "at most ", counted(finding.trace.size(), "move"));
 }
 
@@ -438,11 +491,12 @@ std::string report_text(const Report& report, bool colour) {
   if (report.verdict == Verdict::invalid) return out.text();
 
   report.growth ? add_growth(out, *report.growth) : add_checks(out, report);
-  if (report.endings) add_endings(out, *report.endings);
+  if (report.endings) add_endings(out, report);
   if (report.win_path && !report.endings) add_win(out, *report.win_path, report.win_is_shortest);
   add_answers(out, report);
   add_findings(out, report.findings);
   add_overview(out, report.traps());
+  if (report.ruins) add_findings(out, *report.ruins, true);
   add_scope(out, report);
   add_warnings(out, report.diagnostics);
   return out.text();
@@ -456,11 +510,12 @@ std::string verdict_text(const Report& report, bool colour) {
 }
 
 std::string summary_text(std::span<const Report> reports, bool colour) {
-  std::map<Verdict, std::size_t> tally;
-  for (const Report& report : reports) ++tally[report.verdict];
+  std::map<std::tuple<Verdict, int, std::string_view>, std::size_t> tally;
+  for (const Report& report : reports) ++tally[{report.verdict, exit_code(report), label_of(report)}];
   std::vector<std::string> parts;
   parts.reserve(tally.size());
-  for (const auto& [verdict, count] : tally) parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
+  for (const auto& [kind, count] : tally)
+    parts.push_back(fmt::format("{} {}", count, std::get<std::string_view>(kind)));
   const auto passed =
       std::ranges::count_if(reports, [](const Report& report) { return exit_code(report) == 0; });
   const std::string line = fmt::format("{} of {} passed every check: {}", passed,

@@ -43,6 +43,7 @@ clew_test(clew_tests
   checker/findings_test.cpp
   checker/limits_aside_test.cpp
   checker/questions_test.cpp
+  checker/requirements_test.cpp
   checker/statistics_test.cpp
   engine/cell_rules_test.cpp
   engine/lean_store_test.cpp

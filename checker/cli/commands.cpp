@@ -302,6 +302,7 @@ class Commands {
         .engine = engine_of(arguments_),
         .reduce = !arguments_.no_reduce,
         .fixes = fixes_of(arguments_),
+        .thorough = arguments_.command == Arguments::Command::check,
         .needs = arguments_.needs,
         .no_return = arguments_.no_return,
         .narrate = arguments_.html || arguments_.sarif,

@@ -43,14 +43,20 @@ std::string row(std::string_view term, const std::string& html, std::string_view
   return fmt::format(R"(<dt>{}</dt><dd class="{}">{}</dd>)", term, style, html);
 }
 
+std::string remarks_html(const std::vector<Remark>& remarks) {
+  return "<ul>" +
+         items(remarks, [](const Remark& one) { return xml_text(one.text) + place_html(one.location); }) +
+         "</ul>";
+}
+
 /// One world's part of the page. Every id in it starts with `id`.
 class Article {
  public:
   Article(const Report& report, std::string id) : report_(report), id_(std::move(id)) {}
 
   [[nodiscard]] std::string html() const {
-    return fmt::format(R"(<article id="{}">{}{}{}{}{}{}</article>)", id_, summary(), findings(), answers(),
-                       maps(), diagnostics(), profile_html(report_.profile));
+    return fmt::format(R"(<article id="{}">{}{}{}{}{}{}{}</article>)", id_, summary(), endings(), findings(),
+                       answers(), maps(), diagnostics(), profile_html(report_.profile));
   }
 
  private:
@@ -63,7 +69,7 @@ class Article {
                     code == 0   ? "good"
                     : code == 3 ? "wary"
                                 : "bad",
-                    name_of(report_.verdict), xml_text(meaning_of(report_)));
+                    label_of(report_), xml_text(meaning_of(report_)));
     for (const std::string& note : notes_on(report_)) out += "<p>" + xml_text(note) + "</p>";
     out += R"(</header><ul class="checks">)" +
            items(report_.checks,
@@ -83,13 +89,28 @@ class Article {
                        counted(report_.win_path->size(), "move"), items(*report_.win_path, xml_text));
   }
 
-  [[nodiscard]] std::string findings() const {
+  [[nodiscard]] std::string endings() const {
+    if (!report_.endings) return "";
+    std::string rows;
+    for (const EndingRoute& route : *report_.endings)
+      rows += row(xml_text(route.id), remarks_html(remarks_on(route, report_.judges_each_ending())));
+    return "<section><h2>Endings</h2><dl>" + rows + "</dl></section>";
+  }
+
+  [[nodiscard]] std::string findings_html(const std::vector<Finding>& findings, bool are_ruins) const {
     std::string out;
-    for (std::size_t i = 0; i < std::min(report_.findings.size(), kMostOnPage); ++i)
-      out += finding_html(report_.findings[i], i + 1 - report_.root_causes());
-    if (report_.findings.size() > kMostOnPage)
+    std::size_t number = 0;
+    for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kMostOnPage)))
+      out += finding_html(finding, finding.fatal.empty() ? 0 : ++number, are_ruins);
+    if (findings.size() > kMostOnPage)
       out += fmt::format("<p>--json lists {}.</p>",
-                         counted(report_.findings.size() - kMostOnPage, "more finding"));
+                         counted(findings.size() - kMostOnPage, are_ruins ? "more ruin" : "more finding"));
+    return out;
+  }
+
+  [[nodiscard]] std::string findings() const {
+    std::string out = findings_html(report_.findings, false);
+    if (report_.ruins) out += findings_html(*report_.ruins, true);
     if (const std::vector<std::string> parts = scope_of(report_); !parts.empty())
       out += fmt::format("<section><h2>What is proved, and what is open</h2><ul>{}</ul></section>",
                          items(parts, xml_text));
@@ -109,13 +130,10 @@ class Article {
     return out;
   }
 
-  [[nodiscard]] std::string finding_html(const Finding& finding, std::size_t number) const {
+  [[nodiscard]] std::string finding_html(const Finding& finding, std::size_t number, bool is_ruin) const {
     std::string rows = row("Cause", xml_text(finding.cause));
     if (finding.lost && !finding.lost->empty()) rows += row("Lost", xml_text(names_of(*finding.lost)));
-    if (!finding.why.empty())
-      rows += row("Why", "<ul>" + items(finding.why, [](const Remark& why) {
-                           return xml_text(why.text) + place_html(why.location);
-                         }) + "</ul>");
+    if (!finding.why.empty()) rows += row("Why", remarks_html(finding.why));
     if (finding.safe_move) rows += row("Safe instead", "<code>" + xml_text(*finding.safe_move) + "</code>");
     if (finding.fatal.size() > 1) {
       const auto other = [](const Finding::Fatal& move) {
@@ -129,9 +147,10 @@ class Article {
     if (finding.fatal.empty())
       return fmt::format(R"(<section class="finding"><h2>Why it cannot be won</h2><dl>{}</dl></section>)",
                          rows);
-    return fmt::format(R"(<section class="finding"><h2>Finding {}: {}</h2>{}<dl>{}</dl>{}</section>)", number,
-                       xml_text(headline_of(finding)), source_html(finding.fatal.front().location), rows,
-                       stepper(finding));
+    return fmt::format(R"(<section class="finding"><h2>{} {}: {}</h2>{}<dl>{}</dl>{}</section>)",
+                       is_ruin ? "Ruin" : "Finding", number,
+                       xml_text(is_ruin ? headline_of(finding, kRuinHarm) : headline_of(finding)),
+                       source_html(finding.fatal.front().location), rows, stepper(finding));
   }
 
   /// The id of the box that holds `room` in the map of rooms.
@@ -229,11 +248,11 @@ std::string as_html(std::span<const Report> reports) {
   std::string articles;
   for (std::size_t i = 0; i < reports.size(); ++i) {
     links += fmt::format(R"(<li><a href="#w{}">{}</a>: {}</li>)", i, xml_text(reports[i].world),
-                         name_of(reports[i].verdict));
+                         label_of(reports[i]));
     articles += Article(reports[i], fmt::format("w{}", i)).html() + '\n';
   }
   const std::string title = reports.size() == 1
-                                ? fmt::format("{}: {}", reports[0].world, name_of(reports[0].verdict))
+                                ? fmt::format("{}: {}", reports[0].world, label_of(reports[0]))
                                 : counted(reports.size(), "world");
   return whole_page(title, (reports.size() > 1 ? "<nav><ul>" + links + "</ul></nav>\n" : "") + articles, "",
                     kReportScript);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "checker/endings.hpp"
 #include "checker/inspection.hpp"
 #include "checker/questions.hpp"
 #include "engine/explicit_engine.hpp"
@@ -108,10 +109,11 @@ Report check_by(const Model& model, const Method& method) {
   Report& report = inspection.report();
   for (const Diagnostic& diagnostic : report.diagnostics)
     EXPECT_NE(diagnostic.severity, Severity::error) << diagnostic.message;
-  if (report.verdict == Verdict::inconclusive) return report;
-  report.no_return = points_of_no_return(model, *inspection.solution(), inspection.effort());
   for (std::size_t i = 0; reduction && i < reduction->notes.size(); ++i)
     report.reductions.push_back(reduction->notes[i].pass);
+  if (report.verdict == Verdict::inconclusive || report.stopped_by) return report;
+  report.no_return = points_of_no_return(model, *inspection.solution(), inspection.effort());
+  if (report.endings) judge_endings(brief, *inspection.solution(), *report.endings);
   return report;
 }
 

@@ -56,7 +56,7 @@ std::optional<Model> read(Dialect dialect, SourceFile file, const ReadOptions& o
     model.script = std::move(script);
   };
   if (!with_program(dialect, file, options, diagnostics, use)) return std::nullopt;
-  model.requirement = Requirement::ending;
+  model.requirement = Requirement::win_or_loss;
   model.has_goals_applied = model.has_quiescence = true;
   model.sources.push_back(std::move(file));
   return model;
