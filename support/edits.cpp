@@ -133,4 +133,18 @@ std::string unified_diff(const SourceFile& file, std::vector<Edit> edits) {
                      Diff(mark + std::string(file.text()), std::move(edits)).hunks());
 }
 
+std::vector<FileDiff> files_of_diff(std::string_view diff) {
+  const auto line_before = [&](std::size_t start) { return diff.rfind('\n', start - 2) + 1; };
+  std::vector<FileDiff> files;
+  // A changed line can look like a header, but a hunk that follows another follows a line of context.
+  for (std::size_t at = 0; (at = diff.find("\n@@ ", at)) != std::string_view::npos;) {
+    const std::size_t new_name = line_before(++at);
+    if (diff[new_name] != '+') continue;
+    const std::size_t old_name = line_before(new_name);
+    if (!files.empty()) files.back().hunks.remove_suffix(diff.size() - old_name);
+    files.push_back({diff.substr(old_name, at - old_name), diff.substr(at)});
+  }
+  return files;
+}
+
 }  // namespace clew
