@@ -17,7 +17,11 @@ find_package(Threads REQUIRED)
 find_package(TBB 2021 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(Eigen3 3.4 REQUIRED CONFIG)
+# Eigen 5 refuses a request for 3.4, and Eigen 3.4 refuses a range that takes in 5.
+find_package(Eigen3 REQUIRED CONFIG)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "clew needs Eigen 3.4 or later, but ${Eigen3_DIR} has ${Eigen3_VERSION}")
+endif()
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
@@ -53,17 +57,15 @@ set_target_properties(clew_library PROPERTIES OUTPUT_NAME clew EXPORT_NAME clew 
 target_compile_features(clew_library PUBLIC cxx_std_20)
 target_include_directories(clew_library PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
-target_link_libraries(clew_library PRIVATE TBB::tbb fmt::fmt Threads::Threads
+target_link_libraries(clew_library PRIVATE TBB::tbb fmt::fmt Threads::Threads $<BUILD_INTERFACE:Eigen3::Eigen>
   # The target was renamed in yaml-cpp 0.8.
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 clew_internal(clew_library)
 if(CMAKE_UNITY_BUILD)
   clew_divide_library()
-  clew_unit_options("-isystem;${EIGEN3_INCLUDE_DIR}" algebra)
   # A file with definitions of its own would be left out of its unit.
   target_compile_definitions(clew_library PRIVATE CLEW_VERSION="${PROJECT_VERSION}")
 else()
-  set_source_files_properties(graph/algebra/sparse_system.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${EIGEN3_INCLUDE_DIR}")
   set_source_files_properties(checker/library.cpp PROPERTIES COMPILE_DEFINITIONS CLEW_VERSION="${PROJECT_VERSION}")
   # Parsing these is a third of the time that a file takes to compile.
   target_precompile_headers(clew_library PRIVATE

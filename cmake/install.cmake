@@ -23,7 +23,10 @@ install(DIRECTORY docs TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC)
 install(EXPORT clew_targets NAMESPACE clew:: FILE clewTargets.cmake DESTINATION ${clew_config_dir})
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/clewConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/clewConfig.cmake ${PROJECT_BINARY_DIR}/clewConfigVersion.cmake DESTINATION ${clew_config_dir})
+math(EXPR clew_next_fmt "${fmt_VERSION_MAJOR} + 1")
+configure_file(cmake/clewConfig.cmake.in package/clewConfig.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/package/clewConfig.cmake ${PROJECT_BINARY_DIR}/clewConfigVersion.cmake
+  DESTINATION ${clew_config_dir})
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The clew contributors")
