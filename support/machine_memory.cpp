@@ -8,9 +8,11 @@
 #include <algorithm>
 #include <fstream>
 #include <limits>
-#include <optional>
 #include <sstream>
 #include <string>
+
+#include "support/cgroup.hpp"
+#include "support/kernel_files.hpp"
 
 namespace clew {
 namespace {
@@ -18,48 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint64_t kUnlimited = std::numeric_limits<std::uint64_t>::max();
-
-std::optional<std::uint64_t> number_in(const fs::path& file) {
-  std::uint64_t number = 0;
-  if (std::ifstream(file) >> number) return number;
-  return std::nullopt;
-}
-
-std::optional<std::uint64_t> number_after(const std::string& label, const fs::path& file) {
-  std::ifstream in(file);
-  std::uint64_t number = 0;
-  for (std::string word; in >> word;) {
-    if (word == label && in >> number) return number;
-  }
-  return std::nullopt;
-}
-
-struct CgroupFiles {
-  const char* mount;
-  const char* limit;
-  const char* usage;
-  const char* idle_cache;
-  const char* busy_cache;
-};
-constexpr CgroupFiles kVersion1{"sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes",
-                                "total_inactive_file", "total_active_file"};
-constexpr CgroupFiles kVersion2{"sys/fs/cgroup", "memory.max", "memory.current", "inactive_file",
-                                "active_file"};
-
-// A limit on any ancestor binds too, and inside a container only the topmost folder may exist.
-std::uint64_t free_in_cgroup(const fs::path& root, const CgroupFiles& files, fs::path group) {
-  std::uint64_t least = kUnlimited;
-  for (;; group = group.parent_path()) {
-    const fs::path folder = root / files.mount / group;
-    if (const auto limit = number_in(folder / files.limit)) {
-      const std::uint64_t usage = number_in(folder / files.usage).value_or(0);
-      const std::uint64_t cache = number_after(files.idle_cache, folder / "memory.stat").value_or(0) +
-                                  number_after(files.busy_cache, folder / "memory.stat").value_or(0);
-      least = std::min(least, *limit - std::min(*limit, usage - std::min(usage, cache)));
-    }
-    if (group.empty()) return least;
-  }
-}
 
 }  // namespace
 
@@ -108,16 +68,7 @@ std::uint64_t free_address_space() {
 
 std::uint64_t free_bytes(const fs::path& root) {
   const auto kibibytes = number_after("MemAvailable:", root / "proc/meminfo");
-  std::uint64_t least = kibibytes ? *kibibytes * 1024 : kUnlimited;
-  std::ifstream groups(root / "proc/self/cgroup");
-  for (std::string id, controllers, group; std::getline(groups, id, ':') &&
-                                           std::getline(groups, controllers, ':') &&
-                                           std::getline(groups, group);) {
-    if (!controllers.empty() && controllers.find("memory") == std::string::npos) continue;
-    const CgroupFiles& files = controllers.empty() ? kVersion2 : kVersion1;
-    least = std::min(least, free_in_cgroup(root, files, fs::path(group).relative_path()));
-  }
-  return least;
+  return std::min(kibibytes ? *kibibytes * 1024 : kUnlimited, free_bytes_in_cgroups(root));
 }
 
 }  // namespace clew

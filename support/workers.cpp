@@ -8,7 +8,10 @@
 #include <exception>
 #include <optional>
 #include <thread>
+#include <utility>
 #include <vector>
+
+#include "support/cgroup.hpp"
 
 #ifdef CLEW_THREAD_SANITIZER
 #include <sanitizer/tsan_interface.h>
@@ -48,7 +51,7 @@ struct Workers::Arena {
   char join = 0;
 };
 
-Workers::Workers(unsigned count) : count_(count == 0 ? usable_cores() : count) {}
+Workers::Workers(unsigned count) : count_(count == 0 ? cores_within_quota(usable_cores()) : count) {}
 
 Workers::~Workers() = default;
 

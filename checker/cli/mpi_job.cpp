@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <thread>
@@ -12,6 +13,7 @@
 #include "checker/cli/console.hpp"
 #include "clew/clew.hpp"
 #include "engine/lean/ranks.hpp"
+#include "support/cgroup.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 
@@ -74,7 +76,8 @@ void MpiJob::serve() {
 
 unsigned threads_for_a_rank(const Network* network) {
   if (network == nullptr) return 0;
-  const unsigned fair_share = std::max(std::thread::hardware_concurrency() / network->ranks_on_machine(), 1U);
+  const unsigned cores = cores_within_quota(std::thread::hardware_concurrency());
+  const unsigned fair_share = std::max(cores / network->ranks_on_machine(), 1U);
   return std::min(Workers(0).count(), fair_share);
 }
 

@@ -5,6 +5,8 @@
 #include <fstream>
 
 #include "support/budget.hpp"
+#include "support/cgroup.hpp"
+#include "support/edits.hpp"
 #include "support/machine_memory.hpp"
 #include "support/pages.hpp"
 #include "support/text.hpp"
@@ -71,6 +73,7 @@ class FreeBytes : public ::testing::Test {
     std::ofstream(root_ / path) << text;
   }
   [[nodiscard]] std::uint64_t measured() const { return free_bytes(root_); }
+  [[nodiscard]] unsigned threads_on(unsigned cores) const { return cores_within_quota(cores, root_); }
 
  private:
   fs::path root_ = fs::temp_directory_path() / ("clew-test-" + std::to_string(getpid()));
@@ -95,6 +98,54 @@ TEST_F(FreeBytes, ReadsAVersion1CgroupFromInsideAContainer) {
   write("proc/self/cgroup", "5:cpu:/box\n4:memory:/box\n");
   write("sys/fs/cgroup/memory/memory.limit_in_bytes", "700000\n");
   EXPECT_EQ(measured(), 700'000U);
+}
+
+TEST_F(FreeBytes, StaysBelowThePointAtWhichAnyAncestorThrottles) {
+  write("proc/self/cgroup", "0::/team/job\n");
+  write("sys/fs/cgroup/team/job/memory.max", "5000000\n");
+  write("sys/fs/cgroup/team/job/memory.high", "max\n");
+  write("sys/fs/cgroup/team/memory.max", "max\n");
+  write("sys/fs/cgroup/team/memory.high", "3000000\n");
+  write("sys/fs/cgroup/team/memory.current", "1000000\n");
+  EXPECT_EQ(measured(), 2'000'000U);
+  write("sys/fs/cgroup/team/memory.current", "3000001\n");
+  EXPECT_EQ(measured(), 0U);
+}
+
+using CpuQuota = FreeBytes;
+
+TEST_F(CpuQuota, IsTheLeastOfAnyAncestorRoundedUp) {
+  write("proc/self/cgroup", "0::/team/job\n");
+  write("sys/fs/cgroup/team/job/cpu.max", "max 100000\n");
+  EXPECT_EQ(threads_on(64), 64U);
+  write("sys/fs/cgroup/cpu.max", "800000 100000\n");
+  EXPECT_EQ(threads_on(64), 8U);
+  write("sys/fs/cgroup/team/cpu.max", "125000 50000\n");
+  EXPECT_EQ(threads_on(64), 3U);
+  EXPECT_EQ(threads_on(2), 2U);
+  write("sys/fs/cgroup/team/job/cpu.max", "1000 100000\n");
+  EXPECT_EQ(threads_on(64), 1U);
+}
+
+TEST_F(CpuQuota, ReadsAVersion1Cgroup) {
+  write("proc/self/cgroup", "6:cpuset:/other\n5:cpu,cpuacct:/box\n");
+  write("sys/fs/cgroup/cpu/other/cpu.cfs_quota_us", "100000\n");
+  for (const std::string group : {"other", "box", "."})
+    write("sys/fs/cgroup/cpu/" + group + "/cpu.cfs_period_us", "100000\n");
+  write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+  EXPECT_EQ(threads_on(64), 64U);
+  write("sys/fs/cgroup/cpu/box/cpu.cfs_quota_us", "400000\n");
+  EXPECT_EQ(threads_on(64), 4U);
+}
+
+TEST(FilesOfDiff, IsNotMisledByAChangeThatLooksLikeAHeader) {
+  const std::string hunks = "@@ -1,2 +1,2 @@\n-a\n+b\n c\n@@ -9,1 +9,1 @@\n--- a/x\n+++ b/x\n";
+  const std::string diff = "--- a/one\n+++ b/one\n" + hunks + "--- a/two\n+++ b/two\n" + hunks;
+  const std::vector<FileDiff> files = files_of_diff(diff);
+  ASSERT_EQ(files.size(), 2U);
+  EXPECT_EQ(files[1].header, "--- a/two\n+++ b/two\n");
+  EXPECT_EQ(files[0].hunks, hunks);
+  EXPECT_EQ(files[1].hunks, hunks);
 }
 
 }  // namespace
