@@ -8,8 +8,8 @@
 
 namespace clew {
 
-/// SARIF 2.1.0: a result for each finding and diagnostic, with fatal moves as locations and traces as code
-/// flows.
+/// SARIF 2.1.0, within the limits past which GitHub refuses an upload. A world whose exit code is not 0
+/// always has a result that is an error. docs/reports.md says what is written.
 [[nodiscard]] std::string as_sarif(std::span<const Report> reports, std::string_view version);
 
 }  // namespace clew

@@ -1,5 +1,6 @@
-"""JUnit, --watch, the man page, completion, and the README."""
+"""JUnit, --watch, the man page, completion, installing packages, and the README."""
 
+import json
 import os
 import pty
 import re
@@ -20,6 +21,34 @@ class Tooling(Case):
                          [("0", "0"), ("2", "0"), ("0", "1"), ("0", "1")])
         self.assertEqual(int(suites.get("tests")), len(suites.findall(".//testcase")))
         self.assertIn("'go down<script>alert(1)</script>", suites.find(".//failure").text)
+
+    def test_a_junit_class_names_its_world_after_the_last_dot(self):
+        (self.folder / "tales").mkdir()
+        names = ("tales/v1.2.js", "tales/v1_2.js", "./post.js")
+        for name in names:
+            self.write(name, PROVED.read_bytes())
+        suites = ElementTree.fromstring(clew("check", *names, "--junit", "-", cwd=self.folder).stdout)
+        self.assertEqual([{(case.get("classname"), case.get("file")) for case in suite} for suite in suites],
+                         [{pair} for pair in zip(("clew.tales.v1_2_js", "clew.tales.v1_2_js (2)", "clew.post_js"), names)])
+
+    def test_junit_does_not_call_a_world_proved_that_fails_a_check(self):
+        world = self.write("tale.json", json.dumps({"start": "a", "win": {"flag": "w"}, "rooms": {
+            "a": {"exits": {"out": {"to": "b"}}}, "b": {"onEnter": {"do": [{"win": True}]}}, "attic": {}}}))
+        verdict, check = ElementTree.fromstring(clew("check", world, "--junit", "-").stdout).findall(".//failure")
+        self.assertRegex(verdict.get("message"), "^failed: ")
+        self.assertEqual(check.text, "never reached: attic\n")
+
+    def test_packages_that_a_release_lacks_are_left_out(self):
+        programs = {"dpkg-query": '[ "$3" = spin ] || [ "$3" = open-adventure ] || [ "$3" = chromium ] || printf installed', "npm": "",
+                    "apt-cache": 'echo "  Candidate: $CANDIDATE"', "apt-get": 'echo "$*" >> "$LOG"', "sudo": 'exec "$@"'}
+        for name, body in programs.items():
+            self.write(name, f"#!/bin/sh\n{body}\n").chmod(0o755)
+        for candidate, installed in (("(none)", {"spin"}), ("1.12-1", {"spin", "open-adventure", "chromium"})):
+            log = self.write("log", "")
+            variables = {"PATH": f"{self.folder}:{os.environ['PATH']}", "LOG": log, "CANDIDATE": candidate, "CHROMIUM": "no-such-browser"}
+            run = subprocess.run([ROOT / "scripts" / "install-packages.sh", "build", "test"], env=variables, capture_output=True, text=True)
+            self.assertEqual((run.returncode, "no open-adventure" in run.stderr), (0, candidate == "(none)"))
+            self.assertEqual(set(log.read_text().split("--no-install-recommends")[1].split()), installed)
 
     def test_two_outputs_cannot_share_a_place(self):
         for place in ("-", self.folder / "out"):
