@@ -304,7 +304,7 @@ int run_play(const Arguments& arguments, Request request, Workers& workers) {
   Diagnostics diagnostics;
   const std::optional<Model> model = read_model(request, diagnostics);
   tell_play_errors(diagnostics);
-  if (!model) return kRefused;
+  if (!model) return std::ranges::count(diagnostics, "stopped", &Diagnostic::code) > 0 ? kNoAnswer : kRefused;
   request.after = std::move(after);
   request.limits.interrupts = &play_interrupts();
   release_interrupts();

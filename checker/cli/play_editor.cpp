@@ -52,7 +52,8 @@ struct LineEditor::Handles {
 
 LineEditor::LineEditor(std::function<std::vector<std::string>()> completions, bool prompts_on_stderr) {
   constexpr int kLinesRemembered = 1000;
-  (void)std::setlocale(LC_CTYPE, "");  // NOLINT(concurrency-mt-unsafe): no worker is at work.
+  // Worlds are UTF-8 in any locale, and libedit drops each byte that is not a character of the one it has.
+  (void)std::setlocale(LC_CTYPE, "C.UTF-8");  // NOLINT(concurrency-mt-unsafe): no worker is at work.
   handles_ = std::make_unique<Handles>(Handles{std::move(completions), prompts_on_stderr ? stderr : stdout});
   EditLine* editor = handles_->editor.get();
   if (editor == nullptr || !handles_->past) throw std::runtime_error("cannot set up the terminal");

@@ -259,3 +259,21 @@ class Keyboard(PlayCase):
             press(b"quit\n", None)
             self.assertEqual(process.wait(), 0)
         self.assertEqual(actions(json.loads((self.folder / "score.json").read_text())), ["go up", "go down", "go up", "take oil"])
+
+    def test_accents_can_be_typed_and_completed_in_any_locale(self):
+        world = self.write("tale.json", json.dumps({"start": "a", "win": {"flag": "won"}, "rooms": {
+            "a": {"exits": {"café": {"to": "b"}}}, "b": {"exits": {"forêt": {"to": "c"}}}, "c": {"onEnter": {"do": [{"win": True}]}}}}))
+        signal.alarm(60)
+        self.addCleanup(signal.alarm, 0)
+        for locale in ({"LANG": "C"}, {"LC_ALL": "POSIX"}, {"LANG": "xx_XX.UTF-8"}):
+            terminal, far_end = pty.openpty()
+            self.addCleanup(os.close, terminal)
+            with subprocess.Popen([CLEW, "play", world, "--json", self.folder / "score.json"], stdin=far_end, stdout=far_end, stderr=far_end,
+                                  env={"TERM": "xterm", "NO_COLOR": "1", "HOME": str(self.folder)} | locale, start_new_session=True) as process:
+                self.addCleanup(process.kill)
+                os.close(far_end)
+                for keys in ("go caféé\x7f\n", "go f\t\n", "quit\n"):
+                    read_terminal(terminal, b"\n> ")
+                    os.write(terminal, keys.encode())
+                read_terminal(terminal)
+            self.assertEqual(actions(json.loads((self.folder / "score.json").read_text())), ["go café", "go forêt"], locale)
