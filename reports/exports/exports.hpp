@@ -17,7 +17,8 @@ namespace clew {
 /// action, and the declarations come with it. `what` is for a comment.
 [[nodiscard]] std::string as_celf_script(const Model& model, const Trace& trace, std::string_view what);
 
-/// These three have the world's states, one for one. `flat` must be of `model`.
+/// These three have the world's states, one for one, and say how far they check its requirement. Under
+/// win-or-loss the Murphi adds a search for loops. `flat` must be of `model`.
 [[nodiscard]] std::string as_promela(const Model& model, const FlatModel& flat);
 [[nodiscard]] std::string as_murphi(const Model& model, const FlatModel& flat);
 [[nodiscard]] std::string as_smv(const Model& model, const FlatModel& flat);

@@ -138,14 +138,56 @@ std::vector<Cube> leading_into(const Rule& rule, const std::vector<Cube>& cubes)
   return before;
 }
 
+/// Rumur's liveness asks that every state can reach a goal, and cannot speak of loops. But a state is stuck
+/// under win-or-loss just if it leads to a dead end, or to a loop from which there is no win. So these rules
+/// mark any state, notice when play comes back to it, and only then ask for a win. From then on play may
+/// return to the mark at will, so that nothing is asked of the states that follow it.
+std::string murphi_loop_search(const Writer& writer, const FlatModel& flat) {
+  std::vector<std::string> is_at_mark;
+  std::string mark;
+  std::string go_back;
+  for (const VariableId id : writer.variables) {
+    is_at_mark.push_back(fmt::format("{0} = mark_{0}", writer.name(id)));
+    mark += fmt::format("mark_{0} := {0}; ", writer.name(id));
+    go_back += fmt::format("{0} := mark_{0}; ", writer.name(id));
+  }
+  std::string out = "\nfunction can_move(): boolean; begin\n";
+  for (const Rule& rule : flat.rules)
+    out += fmt::format("  if {} then return true; end;\n", writer.guard(rule));
+  return out + fmt::format(R"(  return false;
+end;
+function is_at_mark(): boolean; begin return {}; end;
+
+rule "mark this state" search = unmarked & can_move() ==> begin {}search := marked; end;
+rule "it was left" search = marked & !is_at_mark() ==> begin search := left; end;
+rule "it is on a loop" search = left & is_at_mark() ==> begin search := looped; end;
+rule "go back to it" search = looped ==> begin {}end;
+
+cover "states of the world" search = unmarked;)",
+                           fmt::join(is_at_mark, " & "), mark, go_back);
+}
+
+/// What holds just if no state is stuck.
+const char* ctl_of(Requirement requirement) {
+  switch (requirement) {
+    case Requirement::win: return "AG (lost | EF won)";
+    case Requirement::ending: return "AG EF (won | lost)";
+    case Requirement::win_or_loss: break;
+  }
+  return "AG (EF won | AF lost)";
+}
+
 }  // namespace
 
 std::string as_promela(const Model& model, const FlatModel& flat) {
   const Writer writer(model, flat, kPromela);
-  std::string out =
-      writer.header({"Count its states:  spin -run -m10000000 world.pml",
-                     "Find a win, as a failed assertion:  spin -DFIND_WIN -run world.pml",
-                     "Spin cannot ask whether a win stays reachable; the Murphi and SMV exports do."});
+  std::string out = writer.header(
+      {"Count its states:  spin -run -m10000000 world.pml",
+       "Find a win, as a failed assertion:  spin -DFIND_WIN -run -m10000000 world.pml",
+       "If Spin says that the search depth is too small, it has missed states: raise -m.",
+       fmt::format("This file does not check --require {}: Spin cannot ask whether a win stays reachable.",
+                   name_of(model.requirement)),
+       "The Murphi and SMV exports do."});
   for (const VariableId id : writer.variables) {
     const char* type = writer.most(id) == 1 ? "bit" : writer.most(id) <= UINT8_MAX ? "byte" : "int";
     out += fmt::format("{} {} = {};  {}\n", type, writer.name(id), flat.start[id], writer.legend(id));
@@ -165,16 +207,28 @@ std::string as_murphi(const Model& model, const FlatModel& flat) {
   const Writer writer(model, flat, kMurphi);
   // `liveness` asks it of every state, and cannot excuse a lost one without excusing what leads there.
   const bool hides_losses = model.requirement == Requirement::win && !flat.lost.empty();
-  std::string out = writer.header(
-      {"rumur --deadlock-detection off --output world.c world.m && cc -O2 -mcx16 world.c -lpthread && "
-       "./a.out",
-       "The cover property fails if it cannot be won, and the liveness property if a state is stuck."});
+  const bool finds_loops = model.requirement == Requirement::win_or_loss;
+  std::string out =
+      writer.header({"rumur-run --deadlock-detection off world.m",
+                     fmt::format("The cover property \"winnable\" fails if it cannot be won, and the "
+                                 "liveness property if a state is stuck under --require {}.",
+                                 name_of(model.requirement))});
   if (hides_losses)
     out += writer.comment("Moves that lose are left out, so lost states are not counted.") + "\n\n";
+  if (finds_loops) {
+    out += writer.comment(
+               "To find loops, Rumur visits pairs of states. The cover property \"states of the world\" "
+               "counts the world's own.") +
+           "\n\n";
+  }
   out += "var\n";
-  for (const VariableId id : writer.variables)
-    out += fmt::format("  {}: 0..{};  {}\n", writer.name(id), writer.most(id), writer.legend(id));
+  for (const VariableId id : writer.variables) {
+    out += fmt::format("  {0}{1}: 0..{2};  {3}\n", writer.name(id),
+                       finds_loops ? ", mark_" + writer.name(id) : "", writer.most(id), writer.legend(id));
+  }
+  if (finds_loops) out += "  search: enum { unmarked, marked, left, looped };\n";
   out += "\nstartstate begin\n";
+  if (finds_loops) out += "  search := unmarked;\n";
   for (const VariableId id : writer.variables)
     out += fmt::format("  {} := {};\n", writer.name(id), flat.start[id]);
   out += "end;\n\n";
@@ -185,16 +239,21 @@ std::string as_murphi(const Model& model, const FlatModel& flat) {
                        writer.assignments(rule), writer.comment(model.actions[rule.action].label));
   }
   const std::string won = writer.any_of(flat.won);
-  return out +
-         fmt::format("\ncover \"winnable\" {};\nliveness \"no softlock\" {};\n", won,
-                     model.requirement == Requirement::win ? won : won + " | " + writer.any_of(flat.lost));
+  std::string goal = won;
+  if (model.requirement == Requirement::ending) goal += " | " + writer.any_of(flat.lost);
+  if (finds_loops) {
+    out += murphi_loop_search(writer, flat);
+    goal += fmt::format(" | (search != looped & ({} | can_move()))", writer.any_of(flat.lost));
+  }
+  return out + fmt::format("\ncover \"winnable\" {};\nliveness \"no softlock\" {};\n", won, goal);
 }
 
 std::string as_smv(const Model& model, const FlatModel& flat) {
   const Writer writer(model, flat, kSmv);
   std::string out =
-      writer.header({"NuSMV -r world.smv",
-                     "The first property fails if it cannot be won, and the second if a state is stuck."});
+      writer.header({"NuSMV -r world.smv", fmt::format("The first property fails if it cannot be won, and "
+                                                       "the second if a state is stuck under --require {}.",
+                                                       name_of(model.requirement))});
   // Where the rule that is chosen does not apply, nothing changes, so every state has a successor.
   out +=
       fmt::format("MODULE main\nIVAR\n  choice : 0..{};\nVAR\n", std::max<std::size_t>(flat.rules.size(), 1));
@@ -215,8 +274,18 @@ std::string as_smv(const Model& model, const FlatModel& flat) {
     out += fmt::format("  init({0}) := {1};\n  next({0}) := case\n{2}    TRUE : {0};\n  esac;\n",
                        writer.name(id), flat.start[id], cases[id]);
   }
-  return out + fmt::format("CTLSPEC EF won\nCTLSPEC AG {}\n",
-                           model.requirement == Requirement::win ? "(lost | EF won)" : "EF (won | lost)");
+  if (model.requirement == Requirement::win_or_loss) {
+    // Otherwise play could idle for ever in any state, and none would be sure to end.
+    std::string moves = "FALSE";
+    std::string can_move = "FALSE";
+    for (std::size_t number = 0; number < flat.rules.size(); ++number) {
+      moves += fmt::format(" | rule{}", number);
+      can_move += "\n    | " + writer.guard(flat.rules[number]);
+    }
+    out += fmt::format("{}\nTRANS\n  {}\n  | !({})\n",
+                       writer.comment("Play stands still only where there is no move."), moves, can_move);
+  }
+  return out + fmt::format("CTLSPEC EF won\nCTLSPEC {}\n", ctl_of(model.requirement));
 }
 
 }  // namespace clew

@@ -103,7 +103,7 @@ Json model_json(const Model& model) {
   };
   return {{"schema", kSchema},
           {"title", model.about.title},
-          {"require", model.requirement == Requirement::win ? "win" : "ending"},
+          {"require", name_of(model.requirement)},
           {"domains", list(model.domains, domain_json)},
           {"variables", list(model.variables, variable_json)},
           {"start", std::vector<Value>(model.start.begin(), model.start.end())},
