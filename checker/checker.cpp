@@ -14,11 +14,11 @@
 #include "checker/questions.hpp"
 #include "checker/race.hpp"
 #include "checker/ruins.hpp"
+#include "checker/slices.hpp"
 #include "checker/warnings.hpp"
 #include "checker/witness/inquest.hpp"
 #include "checker/witness/prizes.hpp"
 #include "engine/lean/checkpoint.hpp"
-#include "engine/reductions/copies.hpp"
 #include "engine/reductions/step_slicing.hpp"
 #include "support/machine_memory.hpp"
 #include "support/text.hpp"
@@ -113,11 +113,15 @@ class Job {
       const bool has_given_up = report.stopped_by == name_of(Stop::capacity);
       if (witnesses == Witnesses::only || !has_given_up) return report;
     }
-    Report opening = opening_;
-    if (const std::optional<Model> sliced = slice_if_large(world, request, opening.reductions)) {
-      if (auto report = search(world, &*sliced, request, std::move(opening), by_envelope))
-        return std::move(*report);
-    }
+    const SliceCheck check = [&](const Model& whole, const Model& smaller, const Request& asked,
+                                 std::vector<std::string> passes) {
+      Report opening = opening_;
+      opening.reductions = std::move(passes);
+      return search(whole, &smaller, asked, std::move(opening), by_envelope);
+    };
+    if (auto report =
+            is_worth_slicing(world, request) ? check_by_slices(world, request, check) : std::nullopt)
+      return std::move(*report);
     return search(world, nullptr, request, opening_, by_envelope).value();
   }
 
@@ -260,23 +264,9 @@ class Job {
   }
 
   /// Steps with conditions are slow in both engines, so a world that has them is counted only if it is small.
-  std::optional<Model> slice_if_large(const Model& world, const Request& request,
-                                      std::vector<std::string>& passes) {
-    if (!request.reduce || !has_conditional_steps(world)) return std::nullopt;
-    std::vector<VariableId> projected;
-    for (const VariableId variable : world.variables.ids()) {
-      const auto shows = [&](const MapRequest& map) {
-        return std::ranges::count(map.project, world.variables[variable].id) > 0;
-      };
-      if (std::ranges::any_of(request.maps, shows)) projected.push_back(variable);
-    }
+  bool is_worth_slicing(const Model& world, const Request& request) {
     Budget trial(request.limits);
-    if (is_quick_to_count(world, workers_, trial)) return std::nullopt;
-    std::optional<Model> smaller = slice_steps(world, projected);
-    if (smaller) passes.emplace_back("slicing");
-    if (fold_copies(smaller ? *smaller : smaller.emplace(world), projected) > 0)
-      passes.emplace_back("folding copies");
-    return passes.empty() ? std::nullopt : std::move(smaller);
+    return request.reduce && has_conditional_steps(world) && !is_quick_to_count(world, workers_, trial);
   }
 
   static void draw_maps(const Model& model, const Request& request, Inspection& answer) {

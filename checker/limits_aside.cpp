@@ -3,19 +3,68 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <string_view>
 
 #include "checker/findings.hpp"
 #include "checker/five_checks.hpp"
+#include "checker/open_checks.hpp"
 #include "checker/own_checks.hpp"
 #include "checker/playouts.hpp"
 #include "checker/wearing_down.hpp"
 #include "engine/reductions/step_slicing.hpp"
+#include "engine/symbolic/symbolic_engine.hpp"
+#include "support/effort.hpp"
 #include "support/text.hpp"
 
 namespace clew {
 namespace {
 
 constexpr const char* kSettingLimitsAside = "setting limits aside";
+constexpr const char* kSearchingBackward = "searching backward";
+// For all the questions that a check leaves open, unless a time limit is given. It is a few seconds' work.
+constexpr std::uint64_t kStepsForOpenChecks = 100'000'000;
+constexpr std::uint64_t kRouteStepsForOpenChecks = 4'000'000;
+constexpr std::size_t kMostValuesOfACheapLimit = 32;
+
+bool is_by_envelope(const Report& report) {
+  return std::ranges::count(report.reductions, std::string_view(kSearchingBackward)) > 0;
+}
+
+/// Whether rounds are counted up to an ending. Each round is over after a bounded number of moves, so no play
+/// can then loop.
+bool has_last_round(const Model& world) {
+  const auto counts_to_an_ending = [&](const Step& step) {
+    return step.kind == Step::Kind::add && step.amount > 0 && step.when.empty() &&
+           std::ranges::any_of(world.endings, [&](const Ending& ending) {
+             return ending.is_limit && mentions(ending.when, step.variable);
+           });
+  };
+  return std::ranges::any_of(world.actions, [&](const Action& action) {
+    return action.starts_round &&
+           std::ranges::any_of(action.cases.front().outcomes.front().steps, counts_to_an_ending);
+  });
+}
+
+/// A report of nothing but a win, or that there is none.
+Report win_by_envelope(const Model& model, Effort& effort) {
+  Report report{.verdict = Verdict::inconclusive};
+  try {
+    const SymbolicOptions options{
+        .always_shortest_up_to = 0, .route_steps = kRouteStepsForOpenChecks, .by_envelope = true};
+    if (const auto path = solve_symbolically(model, options, effort)->shortest_win()) {
+      report.win_path = labels_of(model, path->trace);
+      report.win_choices = choices_of(path->trace);
+    } else {
+      report.verdict = Verdict::unwinnable;
+    }
+  } catch (const Outpaced&) {
+    report.stopped_by = kStoppedByWork;
+  } catch (const OutOfBudget&) {
+    report.stopped_by = name_of(effort.budget().reason());
+  }
+  return report;
+}
 
 class Ladder {
  public:
@@ -33,7 +82,7 @@ class Ladder {
     std::vector<Map> maps = std::move(first.maps);
     for (Map& map : maps) map.folded.emplace_back("Limits such as life and rounds are set aside.");
     request_.maps.clear();
-    Evidence evidence = until_ == Until::exhausted ? find_locks(first) : Evidence();
+    if (until_ == Until::exhausted) find_locks(first);
     const bool can_win_without_limits = first.win_path.has_value();
 
     Report report = climb(std::move(first));
@@ -43,23 +92,59 @@ class Ladder {
         warning.follows = warning.follows || warning.code == "dead-gate";
     }
     if (until_ == Until::exhausted && report.verdict != Verdict::invalid) {
-      evidence.witnessed = witness(report);
+      settle(report);
       restate_checks(report);
-      add_own_checks(world_, std::move(evidence), report);
+      add_own_checks(world_, std::move(evidence_), report);
     }
-    for (Map& map : maps) map.figures = name_of(report.verdict);
+    if (!aside_.empty() && report.needs)
+      warn("--needs is answered with limits such as life set aside", report);
+    if ((!aside_.empty() || is_by_envelope(report)) && report.no_return)
+      warn("--no-return lists only the moves that were quick to reach, and may have set limits aside",
+           report);
+    for (Map& map : maps) map.figures = label_of(report);
     report.maps = std::move(maps);
     report.profile.phases = std::move(phases_);
     return report;
   }
 
  private:
+  void warn(const char* message, Report& report) const {
+    report.diagnostics.push_back({Severity::warning,
+                                  "limits-aside",
+                                  message,
+                                  {request_.world},
+                                  "--no-reduce answers for the whole game, if that can be counted"});
+  }
+
+  [[nodiscard]] Requirement requirement() const { return request_.requirement.value_or(world_.requirement); }
+
+  // With limits aside, all that can be shown is that every game can end. Where no play loops and none stalls,
+  // every game also must, which is enough for `win-or-loss`. Anything else takes the whole world.
   Report climb(Report rung) {
-    const bool wants_whole = !request_.reduce || request_.requirement == Requirement::win;
-    if (!rung.stopped_by && (wants_whole || plain_.is_small(world_))) {
+    const bool may_be_enough = requirement() == Requirement::ending ||
+                               (requirement() == Requirement::win_or_loss && has_last_round(world_));
+    if (!rung.stopped_by && (!request_.reduce || !may_be_enough || plain_.is_small(world_))) {
       aside_.clear();
       return check_rung();
     }
+    rung = take_up_limits(std::move(rung));
+    if (aside_.empty() || requirement() == Requirement::ending ||
+        (may_be_enough && rung.counts.stuck_states == 0U))
+      return rung;
+    // What is stuck here is stuck by any requirement, but more may be, and sooner.
+    if (rung.verdict == Verdict::proved) rung.verdict = Verdict::inconclusive;
+    rung.counts.stuck_states.reset();
+    rung.shortest_softlock.reset();
+    for (Finding& finding : rung.findings) finding.trace_is_shortest = finding.trace.empty();
+    if (rung.stopped_by) return rung;
+    Report whole = check(world_, request_);
+    rung.stopped_by = whole.stopped_by;
+    if (whole.verdict == Verdict::inconclusive) return rung;
+    aside_.clear();
+    return whole;
+  }
+
+  Report take_up_limits(Report rung) {
     while (!aside_.empty()) {
       const bool has_only_locks = !has_stall(rung);
       const Ending* wanted = nullptr;
@@ -108,7 +193,7 @@ class Ladder {
     request.requirement = Requirement::ending;
     Report report = check(slice_steps(model).value_or(model), request);
     report.reductions.insert(report.reductions.begin(), kSettingLimitsAside);
-    if (request_.requirement == Requirement::win) report.requirement = "win";
+    report.requirement = name_of(requirement());
     return report;
   }
 
@@ -126,7 +211,7 @@ class Ladder {
       request.reduce = false;
     }
     Report report = plain_.check(model, request, by_envelope);
-    if (by_envelope) report.reductions.emplace_back("searching backward");
+    if (by_envelope) report.reductions.emplace_back(kSearchingBackward);
     const auto is_new = [&](const Profile::Phase& phase) { return phases_.empty() || phase.name != "read"; };
     std::vector<Profile::Phase> phases;
     std::ranges::copy_if(report.profile.phases, std::back_inserter(phases), is_new);
@@ -149,31 +234,39 @@ class Ladder {
     }
   }
 
-  /// The world with one ending, the win beyond its last gate, and in which play never stops at a stall.
+  /// The world in which play never stops at a stall, and ends only in the win beyond its last gate, or in
+  /// those that were asked for.
   [[nodiscard]] Model gates_alone() const {
     Model model = world_;
-    model.endings = {*std::ranges::find(world_.endings, true, &Ending::won)};
+    std::erase_if(model.endings, [](const Ending& ending) { return !ending.won; });
+    if (request_.win.empty()) model.endings.resize(1);
     for (const OwnCheck& check : world_.own_checks) {
       for (const Stall& stall : check.stalls) model.actions[stall.action].cases.clear();
     }
     return slice_steps(model).value_or(model);
   }
 
-  Evidence find_locks(const Report& first) {
+  void find_locks(const Report& first) {
     // Another ending would hide a lock, and so might a stall, since not every fatal move is listed.
     const bool is_enough = (aside_.size() + 1 == world_.endings.size() && !has_stall(first)) ||
                            first.verdict == Verdict::unwinnable || first.stopped_by;
     const Report report = is_enough ? first : check(gates_alone(), plain_request());
     const bool is_winnable = report.verdict == Verdict::proved || report.verdict == Verdict::softlock;
-    Evidence evidence{.locks_are_known = is_winnable && !report.stopped_by};
+    evidence_.is_locked_from_the_start = report.verdict == Verdict::unwinnable;
+    evidence_.locks_are_known = evidence_.is_locked_from_the_start || (is_winnable && !report.stopped_by);
     for (const Finding& finding : report.traps()) {
       if (stall_of(world_, finding) != nullptr) continue;
       std::optional<Finding> real;
       if (is_real(trace_of(finding.choices))) real = finding;
       if (!real) (void)budget_.attempt([&] { real = lock_by_luck(world_, finding, budget_); });
-      real ? evidence.locks.push_back(std::move(*real)) : evidence.late_locks.push_back(finding);
+      real ? evidence_.locks.push_back(std::move(*real)) : evidence_.late_locks.push_back(finding);
     }
-    return evidence;
+    if (!evidence_.locks.empty() && (is_by_envelope(report) || !evidence_.late_locks.empty())) {
+      evidence_.locks.back().why.push_back(
+          {"a lock that is harder to reach may not be listed, so check again once this one is mended", {}});
+    }
+    if (report.verdict == Verdict::softlock && evidence_.locks.empty() && evidence_.late_locks.empty())
+      evidence_.locks_are_known = false;
   }
 
   /// Whether the game goes on to the end of `trace`, and beyond.
@@ -273,19 +366,69 @@ class Ladder {
     }
   }
 
-  /// The features that are surely met.
-  FeaturesMet witness(Report& report) {
-    FeaturesMet met(world_.features.size());
-    if (!report.features_met) return met;
-    for (const FeatureId id : met.ids()) met[id] = (*report.features_met)[index_of(id)];
-    if (report.reductions.empty()) return met;
-    for (const FeatureId id : met.ids())
-      met[id] = met[id] && world_.features[id].kind != Feature::Kind::stall;
-    FeaturesMet seen(met.size());
-    (void)budget_.attempt(
-        [&] { seen = features_witnessed(world_, met, trace_of(report.win_choices), budget_); });
-    if (rooms_unmet(world_, seen) != report.unreachable_rooms) report.unreachable_rooms.reset();
-    return seen;
+  /// Decides the checks of `report` that it leaves open.
+  void settle(Report& report) {
+    evidence_.witnessed = FeaturesMet(world_.features.size());
+    if (!report.features_met) return;
+    const bool is_counted = report.reductions.empty();
+    Effort effort(budget_, [&](const Effort& spent) {
+      return request_.limits.seconds || spent.work() < kStepsForOpenChecks;
+    });
+    const WinSearch search = [&](const Model& model) {
+      const Report found = is_counted ? check(model, plain_request()) : search_for_win(model, effort);
+      if (found.win_path) return WinAnswer{trace_of(found.win_choices), true};
+      if (found.verdict != Verdict::unwinnable) evidence_.stopped_by = found.stopped_by;
+      return WinAnswer{.is_known = found.verdict == Verdict::unwinnable};
+    };
+    try {
+      witness(report, is_counted);
+      settle_stalls(world_, search, evidence_, report);
+      if (evidence_.locks.empty() && !evidence_.late_locks.empty()) {
+        const auto check_free = [&](const Model& model) { return check(model, plain_request()); };
+        settle_locks(world_, gates_alone(), search, check_free, evidence_, budget_);
+      }
+      settle_features(world_, search, evidence_, report);
+    } catch (const OutOfBudget&) {
+      evidence_.stopped_by = name_of(budget_.reason());
+    }
+    if (!report.stopped_by && evidence_.stopped_by != kStoppedByWork)
+      report.stopped_by = evidence_.stopped_by;
+
+    FeaturesMet perhaps_met;
+    for (const bool is_met : *report.features_met) perhaps_met.push_back(is_met);
+    report.unreachable_rooms = rooms_unmet(world_, perhaps_met);
+    if (rooms_unmet(world_, evidence_.witnessed) != report.unreachable_rooms)
+      report.unreachable_rooms.reset();
+  }
+
+  /// Notes the features that are surely met.
+  void witness(const Report& report, bool is_counted) {
+    std::vector<FeatureId> unseen;
+    for (const FeatureId id : world_.features.ids()) {
+      if (!(*report.features_met)[index_of(id)]) continue;
+      if (is_counted && actions_showing(world_, id).empty()) {
+        evidence_.witnessed[id] = true;
+      } else if (world_.features[id].kind != Feature::Kind::stall) {
+        unseen.push_back(id);
+      }
+    }
+    note_features_along(world_, trace_of(report.win_choices), unseen, evidence_.witnessed);
+    note_features_by_luck(world_, unseen, evidence_.witnessed, budget_);
+  }
+
+  Report search_for_win(Model model, Effort& effort) {
+    // Random games have failed, so a limit is most likely in the way. Life, which is first, is dear to count.
+    const auto life = std::ranges::find(model.endings, true, &Ending::is_limit);
+    for (auto ending = life; ending != model.endings.end(); ++ending) {
+      if (ending != life && ending->is_limit)
+        ending->is_limit = model.domain(ending->when.front().variable).size() > kMostValuesOfACheapLimit;
+    }
+    const PlainChecker quick{[&](const Model& rung, const Request& request, bool by_envelope) {
+                               return by_envelope ? win_by_envelope(rung, effort)
+                                                  : plain_.check(rung, request, false);
+                             },
+                             [](const Model& /*rung*/) { return false; }};
+    return Ladder(model, plain_request(), Until::first_win, quick).run();
   }
 
   /// The audit of the last rung stands.
@@ -303,6 +446,7 @@ class Ladder {
   const PlainChecker& plain_;
   Budget budget_;
   std::vector<const Ending*> aside_;
+  Evidence evidence_;
   std::vector<Profile::Phase> phases_;
   std::optional<Trace> win_;             ///< The shortest real one so far.
   std::size_t fewest_moves_to_win_ = 0;  ///< A lower bound.

@@ -11,6 +11,7 @@
 // run again with that limit.
 //
 // The first check also finds locks: moves after which even a player who never met a limit could not win.
+// open_checks.hpp decides what is left of the format's own checks.
 
 #include <functional>
 

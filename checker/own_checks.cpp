@@ -31,15 +31,21 @@ void word_stall(const Model& world, const Stall& stall, Finding& finding) {
   const Action& culprit = world.actions[approach[approach.size() - 2].action];
   approach.resize(approach.size() - 2);
   const State before = replay(world, world.start, approach);
+  // Another stall of the same move would keep this one's step from running.
+  const VariableId status = world.actions[stall.action].offered.front().variable;
+  Outcome outcome = case_taken(culprit, before)->outcomes.front();
+  std::erase_if(outcome.steps, [&](const Step& step) {
+    return step.kind == Step::Kind::set && step.variable == status && !comes_to(world, stall, step);
+  });
   std::vector<const Step*> ran;
-  (void)state_after(world, case_taken(culprit, before)->outcomes.front(), before, &ran);
-  const Test& is_reached = world.actions[stall.action].offered.front();
+  (void)state_after(world, outcome, before, &ran);
   for (const Step* step : ran) {
-    if (step->kind == Step::Kind::set && step->variable == is_reached.variable &&
-        step->value == is_reached.values.front())
+    if (comes_to(world, stall, *step))
       finding.why = {
           {fmt::format("{} comes to this point", in_quotes(culprit.label)), world.locate(step->source)}};
   }
+  if (finding.choices.back().first != index_of(stall.action))
+    finding.why.push_back({"the trace names the stall that the same move comes to first", {}});
 }
 
 /// A gate that can never be passed, and the marker that sticks, if that is why.
@@ -106,6 +112,13 @@ void add_locks(std::vector<Finding> locks, Report& report) {
   std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) { return finding.trace.size(); });
 }
 
+std::string words_for_stop(const Evidence& evidence) {
+  if (!evidence.stopped_by) return "";
+  if (*evidence.stopped_by == kStoppedByWork)
+    return "; the search came to its work limit, which --time-limit replaces";
+  return "; the search was stopped by: " + *evidence.stopped_by;
+}
+
 Check judge(const Model& world, const OwnCheck& check, const Evidence& evidence, const Report& report) {
   const auto may_be_met = [&](FeatureId id) {
     return !report.features_met || (*report.features_met)[index_of(id)];
@@ -130,22 +143,28 @@ Check judge(const Model& world, const OwnCheck& check, const Evidence& evidence,
       unmet.push_back(in_quotes(feature.id));
     }
   }
+  const char* const noun = check.covers_locks ? "gate" : "card";
   const char* const done = check.covers_locks ? "passed" : "cast";
-  if (!unmet.empty()) faults.push_back(fmt::format("never {}: {}", done, some_of(unmet, kMostFeaturesNamed)));
+  if (!unmet.empty()) {
+    faults.push_back(fmt::format("the {}{} {} can never be {}", noun, unmet.size() > 1 ? "s" : "",
+                                 some_of(unmet, kMostFeaturesNamed), done));
+  }
   if (!unseen.empty())
-    doubts.push_back(fmt::format("{} can be {} before a limit", some_of(unseen, kMostFeaturesNamed), done));
+    doubts.push_back(fmt::format("{} can be {}", some_of(unseen, kMostFeaturesNamed), done));
   if (check.covers_locks && !evidence.locks.empty())
-    faults.emplace_back("one can be locked for good, so that the win is lost");
-  if (check.covers_locks && !evidence.late_locks.empty())
-    doubts.emplace_back("one can be locked for good before a limit");
+    faults.emplace_back("a gate can be locked for good, so that the win is lost");
+  if (check.covers_locks && evidence.is_locked_from_the_start && report.is_of_a_part())
+    faults.emplace_back("the win is out of reach, however long the Party lasts");
+  if (check.covers_locks && (!evidence.late_locks.empty() || !evidence.locks_are_known))
+    doubts.emplace_back("a gate can be locked for good");
 
   if (!faults.empty()) return {check.name, false, fmt::format("{}", fmt::join(faults, "; "))};
-  if (report.is_of_a_part() && !check.features.empty())
-    return {check.name, std::nullopt, "not asked of a part of the game"};
-  if (!report.features_met || (check.covers_locks && !evidence.locks_are_known))
-    return {check.name, std::nullopt, "not known"};
+  if (!report.features_met) return {check.name, std::nullopt, "not known"};
   if (!doubts.empty())
-    return {check.name, std::nullopt, fmt::format("not known: whether {}", listed(doubts, "or"))};
+    return {check.name, std::nullopt,
+            fmt::format("not known: whether {}{}", listed(doubts, "or"), words_for_stop(evidence))};
+  if (report.is_of_a_part() && check.covers_locks)
+    return {check.name, true, "no gate can be locked for good"};
   return {check.name, true, check.if_passed};
 }
 
@@ -159,6 +178,20 @@ const Stall* stall_of(const Model& world, const Finding& finding) {
     }
   }
   return nullptr;
+}
+
+bool comes_to(const Model& world, const Stall& stall, const Step& step) {
+  const Test& is_reached = world.actions[stall.action].offered.front();
+  return step.kind == Step::Kind::set && step.variable == is_reached.variable &&
+         step.value == is_reached.values.front();
+}
+
+std::vector<Condition> causes_of(const Finding& finding) {
+  std::vector<Condition> causes;
+  for (const Finding::Fatal& move : finding.fatal) {
+    for (const Bounds& cause : move.cause_bounds) causes.push_back(condition_of(cause));
+  }
+  return causes;
 }
 
 void word_own_findings(const Model& world, Report& report) {
@@ -182,12 +215,16 @@ void word_own_findings(const Model& world, Report& report) {
 }
 
 void add_own_checks(const Model& world, Evidence evidence, Report& report) {
+  extend(report.findings, evidence.stalls);
   // A stall may have been given another trace since it was worded.
   for (Finding& finding : report.findings) {
     if (const Stall* stall = stall_of(world, finding)) word_stall(world, *stall, finding);
   }
-  for (const OwnCheck& check : world.own_checks)
+  for (const OwnCheck& check : world.own_checks) {
+    // In a part of the game, much is rightly never met.
+    if (report.is_of_a_part() && !check.features.empty() && !check.covers_locks) continue;
     report.checks.push_back(judge(world, check, evidence, report));
+  }
   for (const Finding& lock : evidence.late_locks) {
     report.diagnostics.push_back(
         {Severity::warning, "late-lock",

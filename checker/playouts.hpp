@@ -20,8 +20,17 @@ namespace clew {
 /// `lock` again, with a trace from the shortest game that meets one of its causes.
 [[nodiscard]] std::optional<Finding> lock_by_luck(const Model& world, const Finding& lock, Budget& budget);
 
-/// Those of `wanted` that are met along `trace`, or in some hundreds of games.
-[[nodiscard]] FeaturesMet features_witnessed(const Model& world, const FeaturesMet& wanted,
-                                             const Trace& trace, Budget& budget);
+/// `lock` again, with `trace`, which ends in one of its causes.
+[[nodiscard]] Finding lock_along(const Model& world, const Finding& lock, const Trace& trace, Budget& budget);
+
+/// If there are any, `feature` is met only where one of them takes a case that shows it.
+[[nodiscard]] std::vector<ActionId> actions_showing(const Model& world, FeatureId feature);
+
+/// Adds to `met` those of `wanted` that are met along `trace`.
+void note_features_along(const Model& world, const Trace& trace, const std::vector<FeatureId>& wanted,
+                         FeaturesMet& met);
+/// The same for some hundreds of games.
+void note_features_by_luck(const Model& world, const std::vector<FeatureId>& wanted, FeaturesMet& met,
+                           Budget& budget);
 
 }  // namespace clew

@@ -44,6 +44,7 @@ clew_test(clew_tests
   checker/limits_aside_test.cpp
   checker/questions_test.cpp
   checker/requirements_test.cpp
+  checker/slices_test.cpp
   checker/statistics_test.cpp
   engine/cell_rules_test.cpp
   engine/lean_store_test.cpp

@@ -12,7 +12,7 @@ class Folder {
   explicit Folder(Model& model)
       : model_(model), is_folded_(model.variables.size()), is_moved_(model.variables.size()) {}
 
-  std::size_t run(const std::vector<VariableId>& kept) && {
+  std::vector<VariableId> run(const std::vector<VariableId>& kept) && {
     IdVector<VariableId, Value> copies(model_.variables.size());
     for (const VariableId id : model_.variables.ids()) {
       // A floor's value above 1 is an endless supply.
@@ -24,9 +24,12 @@ class Folder {
     for (const Ending& ending : model_.endings) refuse(ending.when);
     for (const Step& step : model_.after_move) refuse(step);
     for (const Action& action : model_.actions) inspect(action);
-    for (const VariableId id : model_.variables.ids()) is_folded_[id] = is_folded_[id] && is_moved_[id];
-    const auto folded = static_cast<std::size_t>(std::count(is_folded_.begin(), is_folded_.end(), true));
-    if (folded > 0) rewrite();
+    std::vector<VariableId> folded;
+    for (const VariableId id : model_.variables.ids()) {
+      is_folded_[id] = is_folded_[id] && is_moved_[id];
+      if (is_folded_[id]) folded.push_back(id);
+    }
+    if (!folded.empty()) rewrite();
     return folded;
   }
 
@@ -179,6 +182,39 @@ class Folder {
 
 }  // namespace
 
-std::size_t fold_copies(Model& model, const std::vector<VariableId>& kept) { return Folder(model).run(kept); }
+std::vector<VariableId> fold_copies(Model& model, const std::vector<VariableId>& kept) {
+  return Folder(model).run(kept);
+}
+
+Model with_spare_copies(Model folded, const std::vector<VariableId>& things) {
+  folded.features.clear();
+  folded.endings_are_neutral = false;
+  // After "carried" come the values "carried, with a copy in this room".
+  const VariableId room = *folded.room_variable();
+  const auto carried = static_cast<Value>(folded.domain(room).size());
+  const DomainId places = folded.domains.add(joined(folded.domain(things.front()), folded.domain(room)));
+  for (Action& action : folded.actions) {
+    for (Case& option : action.cases) {
+      option.shows.clear();
+      option.event.reset();
+      for (Test& test : option.when) {
+        if (std::ranges::count(things, test.variable) == 0 || test.values != std::vector{carried}) continue;
+        for (Value where = 0; where < carried; ++where) test.values.push_back(carried + 1 + where);
+      }
+    }
+  }
+  for (const VariableId thing : things) {
+    folded.variables[thing].domain = places;
+    Action leave{.label = kSpareCopy, .offered = {equals(thing, carried, {})}};
+    Action lose{.label = kSpareCopy};
+    for (Value where = 0; where < carried; ++where) {
+      leave.cases.push_back(certain({equals(room, where, {})}, {assign(thing, carried + 1 + where, {})}, {}));
+      lose.cases.push_back(certain({equals(thing, carried + 1 + where, {})}, {assign(thing, where, {})}, {}));
+    }
+    folded.actions.add(std::move(leave));
+    folded.actions.add(std::move(lose));
+  }
+  return folded;
+}
 
 }  // namespace clew

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <set>
 
 #include "checker/checker.hpp"
 #include "checker/findings.hpp"
@@ -18,13 +19,13 @@
 namespace clew::testing {
 namespace {
 
-Report check_as_if_large(const Model& world) {
+Report check_as_if_large(const Model& world, const Request& asked = {}) {
   Workers workers(1);
   const auto check = [&](const Model& model, const Request& request, bool by_envelope) {
     return race({.model = model, .request = request, .workers = workers, .by_envelope = by_envelope})
         ->report();
   };
-  return check_with_limits_aside(world, {}, Until::exhausted,
+  return check_with_limits_aside(world, asked, Until::exhausted,
                                  {check, [](const Model& /*model*/) { return false; }});
 }
 
@@ -82,7 +83,13 @@ bool can_be_locked(const Model& world, const Oracle& oracle) {
 }
 
 void expect_true_checks(const Model& world, const Report& report, const Oracle& oracle) {
+  std::set<std::string> moves_made;
+  for (const State& state : oracle.space.states) {
+    for (const Move& move : moves_from(world, state)) moves_made.insert(world.actions[move.action].label);
+  }
   const auto is_met = [&](FeatureId id) {
+    if (world.features[id].kind == Feature::Kind::card)
+      return moves_made.contains("cast " + world.features[id].id);
     return std::ranges::any_of(oracle.space.states, [&](const State& state) {
       return ending_of(world, state) == nullptr &&
              std::ranges::any_of(world.features[id].ways,
@@ -90,18 +97,18 @@ void expect_true_checks(const Model& world, const Report& report, const Oracle& 
     });
   };
   for (const OwnCheck& check : world.own_checks) {
-    const std::optional<bool> passed = std::ranges::find(report.checks, check.name, &Check::name)->passed;
+    const Check& result = *std::ranges::find(report.checks, check.name, &Check::name);
     const bool truth = std::ranges::all_of(check.features, is_met) &&
                        std::ranges::none_of(check.stalls, is_met, &Stall::feature) &&
                        !(check.covers_locks && can_be_locked(world, oracle));
-    EXPECT_EQ(passed.value_or(truth), truth) << check.name;
+    EXPECT_EQ(result.passed, truth) << check.name << ": " << result.detail;
   }
 }
 
 TEST(LimitsAside, EveryClaimIsTrueOfTheWholeScenario) {
   std::map<std::string, int> seen;
   Workers workers(1);
-  for (std::uint64_t seed = 1; seed <= scaled(60) && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = getenv("S") ? std::stoul(getenv("S")) : 1; seed <= scaled(60) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const Model world = random_scenario(seed);
     if (!plain_search(world, world.start, 8'000)) continue;
@@ -111,7 +118,8 @@ TEST(LimitsAside, EveryClaimIsTrueOfTheWholeScenario) {
     for (const Report& report : {counted, check_as_if_large(world)}) {
       expect_true_claims(world, report, oracle);
       expect_true_checks(world, report, oracle);
-      EXPECT_EQ(report.unreachable_rooms.value_or(oracle.unreachable_rooms), oracle.unreachable_rooms);
+if (HasFailure()) { std::cout << bytes_of(report); break; }
+      EXPECT_EQ(report.unreachable_rooms, oracle.unreachable_rooms);
       ++seen[std::string(name_of(report.verdict))];
       for (const Finding& finding : report.findings) ++seen[finding.code.value_or("")];
       for (const Finding& finding : report.traps()) {
@@ -124,6 +132,44 @@ TEST(LimitsAside, EveryClaimIsTrueOfTheWholeScenario) {
                            "reserve-starves", "tracker-out-of-range", "tracker-sticks"}) {
     EXPECT_GT(seen[kind], 0) << kind;
   }
+}
+
+/// Whether no play can loop, or run out of moves before an ending.
+bool must_end(const Model& world, const Oracle& oracle) {
+  std::set<State> ends;
+  for (std::size_t before = 1; std::exchange(before, ends.size()) != ends.size() || ends.empty();) {
+    for (auto state = oracle.space.states.rbegin(); state != oracle.space.states.rend(); ++state) {
+      if (ends.contains(*state)) continue;
+      const std::vector<Move> moves = moves_from(world, *state);
+      if (moves.empty() && ending_of(world, *state) == nullptr) return false;
+      if (std::ranges::all_of(moves, [&](const Move& move) { return ends.contains(move.next); }))
+        ends.insert(*state);
+    }
+    if (ends.empty()) return false;
+  }
+  return ends.size() == oracle.space.states.size();
+}
+
+TEST(LimitsAside, AStrongerRequirementIsProvedWithLimitsAsideOnlyIfEveryPlayEnds) {
+  int shortcuts = 0;
+  int wholes = 0;
+  for (std::uint64_t seed = 1; seed <= scaled(60) && !HasFailure(); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    const Model world = random_scenario(seed);
+    if (!plain_search(world, world.start, 2'000)) continue;
+    const Report report = check_as_if_large(world, {.requirement = Requirement::win_or_loss});
+    if (std::ranges::count(report.reductions, "setting limits aside") == 0) {
+      ++wholes;
+      continue;
+    }
+    const Oracle oracle(world);
+    EXPECT_EQ(report.requirement, "win-or-loss");
+    EXPECT_EQ(report.verdict, oracle.verdict);
+    EXPECT_TRUE(must_end(world, oracle));
+    ++shortcuts;
+  }
+  EXPECT_GT(shortcuts, 0);
+  EXPECT_GT(wholes, 0);
 }
 
 }  // namespace

@@ -36,13 +36,17 @@ Action& Agenda::offer(const Deed& deed, const Slot& slot, const Condition& when,
   if (!std::ranges::binary_search(slots, slot.value))
     slots.insert(std::ranges::upper_bound(slots, slot.value), slot.value);
 
-  for (const Condition& bar : unless) action.cases.push_back(certain(joined(at(slot), bar), {}, deed.source));
+  const auto add_case = [&](const Condition& condition, std::vector<Step> done) {
+    action.cases.push_back(certain(joined(at(slot), condition), std::move(done), deed.source));
+    table_.size.add(bytes_of(action.cases.back().when), deed.source);
+  };
+  for (const Condition& bar : unless) add_case(bar, {});
   std::vector<Step> all = steps;
   const auto jumps = [&](const Step& step) {
     return step.kind == Step::Kind::set && step.variable == table_.step && step.when.empty();
   };
   if (std::ranges::none_of(steps, jumps)) all.insert(all.begin(), go_to(slot.value + 1, slot.source));
-  action.cases.push_back(certain(joined(at(slot), when), std::move(all), deed.source));
+  add_case(when, std::move(all));
   return action;
 }
 

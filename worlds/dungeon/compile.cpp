@@ -106,13 +106,13 @@ void add_scenario_checks(Tabletop& table, RoundParts round) {
     round.gates[i].needs = {rooms.back()};
     gates.features.push_back(model.features.add(std::move(round.gates[i])));
   }
-  OwnCheck cards{.name = "cards", .if_passed = "every card can be cast"};
+  OwnCheck cards{.name = "cards", .if_passed = "every card can be cast", .features = round.cards};
   for (std::size_t i = 0; i < scenario.cards.size(); ++i) {
     const auto opener = std::ranges::find_if(
         scenario.sites, [&](const Site& site) { return site.chapter >= scenario.cards[i].chapter; });
     if (opener != scenario.sites.end())
-      round.cards[i].needs = {rooms[static_cast<std::size_t>(opener - scenario.sites.begin())]};
-    cards.features.push_back(model.features.add(std::move(round.cards[i])));
+      model.features[round.cards[i]].needs = {
+          rooms[static_cast<std::size_t>(opener - scenario.sites.begin())]};
   }
   model.own_checks = {
       std::move(gates),
@@ -123,12 +123,12 @@ void add_scenario_checks(Tabletop& table, RoundParts round) {
 
 }  // namespace
 
-Model compile(const Scenario& scenario) {
+Model compile(const Scenario& scenario, Complaints* complaints) {
   Model model;
   model.about = {.id = scenario.id, .title = scenario.title, .intro = scenario.intro};
   model.requirement = Requirement::ending;
   model.assumptions = assumptions_of(scenario);
-  Tabletop table(scenario, model);
+  Tabletop table(scenario, model, SizeLimit(complaints));
   RoundParts round = add_round(table);
   add_scenario_endings(table, round.is_over);
   add_scenario_checks(table, std::move(round));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "worlds/complaints.hpp"
 #include "worlds/dungeon/scenario.hpp"
 #include "worlds/model.hpp"
 
@@ -7,6 +8,7 @@ namespace clew::dungeon {
 
 /// The abstraction that docs/dungeon.md discloses. Each result of a roll or a reveal is an action of its own,
 /// with a weight, so that a trace names it and can be replayed.
-[[nodiscard]] Model compile(const Scenario& scenario);
+/// With `complaints`, it throws as SizeLimit::add() does.
+[[nodiscard]] Model compile(const Scenario& scenario, Complaints* complaints = nullptr);
 
 }  // namespace clew::dungeon

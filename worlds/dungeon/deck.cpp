@@ -10,20 +10,6 @@
 namespace clew::dungeon {
 namespace {
 
-constexpr std::size_t kMostWaysToCast = 256;
-
-/// The parts of `ways` in which `bar` does not hold; or all of them, if those would be too many.
-Either apart_from(const Model& model, const Either& ways, const Condition& bar) {
-  Either failing;
-  for (const Test& test : bar) {
-    Test& opposite = failing.emplace_back().emplace_back(among(test.variable, {}, test.source));
-    for (Value value = 0; value < model.domain(test.variable).size(); ++value) {
-      if (!std::ranges::binary_search(test.values, value)) opposite.values.push_back(value);
-    }
-  }
-  return ways.size() * failing.size() > kMostWaysToCast ? ways : both(ways, failing);
-}
-
 Gap gap_in_reserve(const Scenario& scenario, bool is_clogged) {
   return {.id = is_clogged ? "clogged Reserve" : "empty Reserve",
           .check = "reserve",
@@ -45,11 +31,14 @@ Gap gap_in_reserve(const Scenario& scenario, bool is_clogged) {
 }  // namespace
 
 Deck::Deck(Tabletop& table, Agenda& agenda)
-    : table_(table),
-      agenda_(agenda),
-      scenario_(table.scenario),
-      cast_order_(scenario_.cards.size()),
-      cast_when_(cast_order_.size()) {
+    : table_(table), agenda_(agenda), scenario_(table.scenario), cast_order_(scenario_.cards.size()) {
+  for (const Card& card : scenario_.cards) {
+    features_.push_back(
+        table_.model.features.add({.kind = Feature::Kind::card,
+                                   .id = card.id,
+                                   .description = fmt::format("the card {}", in_quotes(card.id)),
+                                   .source = card.source}));
+  }
   std::iota(cast_order_.begin(), cast_order_.end(), 0);
   const int sign = scenario_.cast_order == Scenario::CastOrder::highest_mana_value ? -1 : 1;
   std::ranges::stable_sort(cast_order_, {},
@@ -133,18 +122,17 @@ void Deck::offer_casts(const Slot& slot, int dungeon_turn, bool is_last) {
     const VariableId copies = table_.in_reserve[i];
     const Condition needs = joined({table_.at_least(copies, 1, card.source)}, table_.condition(card.needs));
     const Condition first_in_line = is_ranked ? none_held : Condition();
-    const Either outranked = is_ranked ? castable : Either();
-    agenda_.offer({fmt::format("cast {}", card.id), card.source, needs, Die::cast, 1, copies}, slot,
-                  first_in_line,
-                  joined({shift(copies, -1, slot.source), shift(table_.held, -1, slot.source)},
-                         table_.steps(card.rules)),
-                  outranked);
+    Action& cast = agenda_.offer({fmt::format("cast {}", card.id), card.source, needs, Die::cast, 1, copies},
+                                 slot, first_in_line,
+                                 joined({shift(copies, -1, slot.source), shift(table_.held, -1, slot.source)},
+                                        table_.steps(card.rules)),
+                                 is_ranked ? castable : Either());
+    cast.cases.back().shows = {features_[i]};
 
+    // That none of `castable` goes first is left to the case: as ways, it would double with each of them.
     const Condition in_turn =
         joined(agenda_.at(slot), {equals(table_.status, Tabletop::kInPlay, slot.source)});
-    Either ways{joined(joined(needs, in_turn), first_in_line)};
-    for (const Condition& bar : outranked) ways = apart_from(table_.model, ways, bar);
-    extend(cast_when_[i], ways);
+    table_.model.features[features_[i]].ways.push_back(joined(joined(needs, in_turn), first_in_line));
     card.needs.empty() ? none_held.push_back(equals(copies, 0, card.source)) : castable.push_back(needs);
   }
   offer_pass(slot, none_held, castable, is_last);
@@ -162,17 +150,11 @@ void Deck::offer_pass(const Slot& slot, const Condition& none_held, const Either
   agenda_.offer({"cast nothing", at}, slot, none_held, steps, castable);
 }
 
-std::vector<Feature> Deck::features() const {
+std::vector<FeatureId> Deck::finish_features() {
   const bool ever_casts = std::ranges::count(scenario_.round, TurnStep::Kind::cast, &TurnStep::kind) > 0;
-  std::vector<Feature> cards;
   for (std::size_t i = 0; i < scenario_.cards.size(); ++i) {
     const Card& card = scenario_.cards[i];
-    Feature& feature =
-        cards.emplace_back(Feature{.kind = Feature::Kind::card,
-                                   .id = card.id,
-                                   .description = fmt::format("the card {}", in_quotes(card.id)),
-                                   .ways = cast_when_[i],
-                                   .source = card.source});
+    Feature& feature = table_.model.features[features_[i]];
     if (card.chapter > scenario_.sites.back().chapter) {
       feature.ways.clear();
       feature.why_wayless = fmt::format("no Room or boss phase opens chapter {}", card.chapter);
@@ -185,7 +167,7 @@ std::vector<Feature> Deck::features() const {
               : "another card is always cast before it";
     }
   }
-  return cards;
+  return features_;
 }
 
 }  // namespace clew::dungeon

@@ -16,8 +16,9 @@ class Deck {
   /// `is_last` says that no other cast step follows in the round.
   void offer_casts(const Slot& slot, int dungeon_turn, bool is_last);
 
-  /// One for each card, met where it can be cast. After all the offers.
-  [[nodiscard]] std::vector<Feature> features() const;
+  /// One for each card, shown by the cases that cast it. Its ways also hold where another card goes first.
+  /// After all the offers.
+  [[nodiscard]] std::vector<FeatureId> finish_features();
 
  private:
   /// No card of a chapter after `chapter` is in the library.
@@ -29,7 +30,7 @@ class Deck {
   Agenda& agenda_;
   const Scenario& scenario_;
   std::vector<std::size_t> cast_order_;
-  std::vector<Either> cast_when_;
+  std::vector<FeatureId> features_;
 };
 
 }  // namespace clew::dungeon

@@ -126,6 +126,7 @@ class TreeBuilder {
   }
 
   Node& add(Node::Kind kind, Span span) {
+    complaints_.heed_limits();
     if (++values_ > kMostValues)
       complaints_.give_up(span, "too-large",
                           fmt::format("the file holds more than {}", counted(kMostValues, "value")));
@@ -179,6 +180,7 @@ void parse_document(Complaints& complaints, Node& root) { TreeBuilder(complaints
 void refuse_repeated_keys(const Node& node, Complaints& complaints) {
   std::unordered_map<std::string_view, Span> firsts;
   for (const Node& child : node.children) {
+    complaints.heed_limits();
     refuse_repeated_keys(child, complaints);
     if (node.kind != Node::Kind::object) continue;
     if (const auto [first, is_new] = firsts.try_emplace(child.key, child.key_span); !is_new) {

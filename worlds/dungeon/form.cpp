@@ -31,6 +31,7 @@ void IdIndex::add(const Named& named, std::size_t position) {
 }
 
 const Node* Form::member(const Node* object, std::string_view key) {
+  complaints_.heed_limits();
   const Node* found = object != nullptr ? object->find(key) : nullptr;
   if (found != nullptr) known_.insert(found);
   return found;
@@ -180,7 +181,9 @@ std::optional<std::size_t> Form::resolve(const Node* reference, const IdIndex& i
     return found->second;
   if (!index.is_whole) return std::nullopt;
   std::vector<std::string_view> ids;
-  for (const auto& entry : index.positions) ids.push_back(entry.first);
+  if (dangling_.size() < Complaints::kMaxErrors) {
+    for (const auto& entry : index.positions) ids.push_back(entry.first);
+  }
   dangling_.push_back({reference, index.noun, index.code, complaints_.suggest(reference->text, ids)});
   return std::nullopt;
 }
@@ -219,6 +222,7 @@ void Form::report(const Absence& absence) {
   std::vector<const Node*> strangers;
   std::vector<std::string_view> keys;
   for (const Node& child : absence.object->children) {
+    complaints_.heed_limits();
     // Every short word is near every other.
     if (known_.contains(&child) || child.key.size() < 3) continue;
     strangers.push_back(&child);
@@ -243,12 +247,11 @@ void Form::report(const Absence& absence) {
 }
 
 void Form::finish() {
-  const std::vector<std::string> meant = judge_ids();
+  std::vector<std::string> meant = judge_ids();
+  std::ranges::sort(meant);
   for (const Dangling& dangling : dangling_) {
     const std::string& id = dangling.reference->text;
-    if (std::ranges::any_of(meant,
-                            [&](const std::string& other) { return other == id || other == "the-" + id; }))
-      continue;
+    if (std::ranges::binary_search(meant, id) || std::ranges::binary_search(meant, "the-" + id)) continue;
     error(*dangling.reference, dangling.code, fmt::format("there is no {} {}", dangling.noun, in_quotes(id)),
           dangling.hint);
   }

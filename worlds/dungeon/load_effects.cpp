@@ -71,6 +71,7 @@ std::optional<Requisite> load_requisite(Loading& loading, const Node* condition)
     const int number = scale.minimum + static_cast<int>(mark) * scale.step;
     if (number >= least && number <= most && only.value_or(mark) == mark) requisite.marks.push_back(mark);
   }
+  loading.size.add(requisite.marks.size() * sizeof(std::uint32_t), requisite.source);
   return requisite;
 }
 

@@ -101,14 +101,20 @@ StepList load_steps(Loading& loading, const Node* node, bool is_of_round) {
   return list;
 }
 
-void add_dungeon_turn(const ListedStep& whole, int number, const StepList& parts,
-                      std::vector<TurnStep>& round) {
+void add_to_round(Loading& loading, const TurnStep& step) {
+  loading.size.add(step.id.size() + step.name.size() + bytes_of(step.only_if) + bytes_of(step.rules),
+                   step.source);
+  loading.scenario.round.push_back(step);
+}
+
+void add_dungeon_turn(Loading& loading, const ListedStep& whole, int number, const StepList& parts) {
   for (const ListedStep& part : parts.steps) {
-    if ((part.only_on != 0 && part.only_on != number) || round.size() > kLongestRound) continue;
+    if (loading.scenario.round.size() > kLongestRound) return;
+    if (part.count == 0 || (part.only_on != 0 && part.only_on != number)) continue;
     TurnStep step = part.step;
     step.dungeon_turn = number;
     for (const Requisite& requisite : whole.step.only_if) add_requisite(step.only_if, requisite);
-    round.insert(round.end(), static_cast<std::size_t>(part.count), step);
+    for (int i = 0; i < part.count; ++i) add_to_round(loading, step);
   }
 }
 
@@ -119,12 +125,12 @@ void load_turns(Loading& loading, const Node* turns) {
   const Node* round_node = form.need(turns, "round");
   const StepList outline = load_steps(loading, round_node, true);
   const StepList dungeon_turn = load_steps(loading, form.need(turns, "dungeon_turn"), false);
-  std::vector<TurnStep>& round = loading.scenario.round;
+  const std::vector<TurnStep>& round = loading.scenario.round;
   int dungeon_turns = 0;
   for (const ListedStep& listed : outline.steps) {
     for (int i = 0; i < listed.count && round.size() <= kLongestRound; ++i) {
-      if (listed.is_dungeon_turn) add_dungeon_turn(listed, ++dungeon_turns, dungeon_turn, round);
-      if (!listed.is_dungeon_turn) round.push_back(listed.step);
+      if (listed.is_dungeon_turn) add_dungeon_turn(loading, listed, ++dungeon_turns, dungeon_turn);
+      if (!listed.is_dungeon_turn) add_to_round(loading, listed.step);
     }
   }
   const auto party_turns =

@@ -9,6 +9,7 @@
 
 #include "worlds/dungeon/form.hpp"
 #include "worlds/dungeon/loader.hpp"
+#include "worlds/dungeon/size_limit.hpp"
 
 namespace clew::dungeon {
 
@@ -26,9 +27,10 @@ struct Loading : Loaded {
     bool is_roombound = false;
   };
 
-  explicit Loading(Complaints& complaints) : form(complaints) {}
+  explicit Loading(Complaints& complaints) : form(complaints), size(&complaints) {}
 
   Form form;
+  SizeLimit size;
   IdIndex tracker_ids{"tracker", "unknown-tracker"};
   IdIndex protocol_ids{"target protocol", "unknown-protocol"};
   IdIndex spawnable_ids{"Encounter card or token", "unknown-spawn"};

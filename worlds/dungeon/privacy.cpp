@@ -42,6 +42,7 @@ bool ends_in_private_field(const Node& node) {
 
 void PrivateFields::refuse(Node& node, Complaints& complaints) {
   for (Node& child : node.children) {
+    complaints.heed_limits();
     const auto subject = private_subject(child.key);
     if (!subject) {
       refuse(child, complaints);

@@ -70,12 +70,14 @@ std::optional<Model> read(SourceFile file, const ReadOptions& options, Diagnosti
   Complaints complaints(file, options.budget);
   PrivateFields private_fields;
   std::optional<Loaded> loaded;
+  std::optional<Model> model;
   try {
     parse_document(complaints, document);
     complaints.point_with([&](Span at) { return pointer_at(document, at); });
     private_fields.refuse(document, complaints);
     refuse_repeated_keys(document, complaints);
     if (apply_settings(options, file, document, diagnostics)) loaded = load(document, complaints);
+    if (loaded) model = compile(loaded->scenario, &complaints);
   } catch (const Complaints::GaveUp&) {
     loaded.reset();
   }
@@ -85,9 +87,8 @@ std::optional<Model> read(SourceFile file, const ReadOptions& options, Diagnosti
     private_fields.conceal(diagnostics[i], file, document);
   if (!loaded) return std::nullopt;
 
-  Model model = compile(loaded->scenario);
-  model.invariants = std::move(loaded->invariants);
-  model.sources.push_back(std::move(file));
+  model->invariants = std::move(loaded->invariants);
+  model->sources.push_back(std::move(file));
   return model;
 }
 

@@ -33,7 +33,7 @@ class RoundBuilder {
                  {agenda_.go_to(before.value + 1, at), shift(table_.rounds, 1, at)})
           .starts_round = true;
     }
-    return {agenda_.at(after), gate_features(), deck_.features()};
+    return {agenda_.at(after), gate_features(), deck_.finish_features()};
   }
 
  private:

@@ -9,7 +9,7 @@ namespace clew::dungeon {
 struct RoundParts {
   Condition is_over;           ///< Holds between two rounds.
   std::vector<Feature> gates;  ///< One for each site.
-  std::vector<Feature> cards;
+  std::vector<FeatureId> cards;
 };
 
 /// Adds the actions of the setup and of a round to the table's model.

@@ -41,7 +41,8 @@ Gap gap_past(const Tracker& tracker, bool is_above) {
 
 }  // namespace
 
-Tabletop::Tabletop(const Scenario& written, Model& target) : scenario(written), model(target) {
+Tabletop::Tabletop(const Scenario& written, Model& target, SizeLimit limit)
+    : scenario(written), model(target), size(limit) {
   status = add({"status", "play", Role::choice}, {{"in-play", "under way"}});
   cleared = add({"last-gate-passed", "last-gate-passed"}, domain_of({"0", "1"}));
   step = add({"step", "the next step", Role::choice}, {});
@@ -66,6 +67,7 @@ Tabletop::Tabletop(const Scenario& written, Model& target) : scenario(written), 
 
   std::size_t most_marks = 1;
   for (const Tracker& tracker : scenario.trackers) {
+    size.add(0, tracker.source);
     trackers.push_back(add({.id = fmt::format("tracker:{}", tracker.id),
                             .name = fmt::format("the tracker {}", in_quotes(tracker.id)),
                             .role = Role::choice,
@@ -121,9 +123,15 @@ Condition Tabletop::condition(const Requisites& requisites) const {
 
 std::vector<Step> Tabletop::steps(const Passage& passage) {
   std::vector<Step> out;
+  size.add(passage.text.size(), passage.source);
   if (!passage.text.empty()) out.push_back(say(model.prose.add({passage.text}), passage.source));
   for (const Effect& effect : passage.effects) add_effect(effect, out);
   return out;
+}
+
+void Tabletop::add_step(std::vector<Step>& out, Step one) {
+  size.add(bytes_of(one), one.source);
+  out.push_back(std::move(one));
 }
 
 void Tabletop::add_effect(const Effect& effect, std::vector<Step>& out) {
@@ -131,31 +139,31 @@ void Tabletop::add_effect(const Effect& effect, std::vector<Step>& out) {
   const Span at = effect.source;
   const int amount = effect.amount;
   switch (effect.kind) {
-    case Effect::Kind::party_damage: return out.push_back(shift(life, -amount, at, when));
+    case Effect::Kind::party_damage: return add_step(out, shift(life, -amount, at, when));
     // Healing must not undo a death earlier in the same move.
     case Effect::Kind::party_heal:
-      return out.push_back(shift(life, amount, at, joined(when, {at_least(life, 1, at)})));
-    case Effect::Kind::dungeon_damage: return out.push_back(shift(vitality, -amount, at, when));
+      return add_step(out, shift(life, amount, at, joined(when, {at_least(life, 1, at)})));
+    case Effect::Kind::dungeon_damage: return add_step(out, shift(vitality, -amount, at, when));
     case Effect::Kind::dungeon_heal:
-      out.push_back(shift(vitality, amount, at, when));
+      add_step(out, shift(vitality, amount, at, when));
       for (Value site = 0; site < scenario.sites.size(); ++site) {
         const int most = scenario.sites[site].ceiling - scenario.sites[site].floor;
         if (const Test is_over = at_least(vitality, most + 1, at); !is_over.values.empty())
-          out.push_back(assign(vitality, static_cast<Value>(most), at, {equals(room, site, at), is_over}));
+          add_step(out, assign(vitality, static_cast<Value>(most), at, {equals(room, site, at), is_over}));
       }
       return;
     case Effect::Kind::removal:
       for (int lasting = 0; lasting < amount && lasting <= scenario.pressure_cap; ++lasting) {
-        out.push_back(shift(roombound_pressure, lasting - amount, at,
+        add_step(out, shift(roombound_pressure, lasting - amount, at,
                             joined(when, {equals(lasting_pressure, static_cast<Value>(lasting), at)})));
       }
-      return out.push_back(shift(lasting_pressure, -amount, at, when));
+      return add_step(out, shift(lasting_pressure, -amount, at, when));
     case Effect::Kind::spawn:
-      return out.push_back(
-          shift(effect.is_roombound ? roombound_pressure : lasting_pressure, amount, at, when));
+      return add_step(out,
+                      shift(effect.is_roombound ? roombound_pressure : lasting_pressure, amount, at, when));
     case Effect::Kind::move_tracker: return move_tracker(effect, out);
     case Effect::Kind::set_tracker:
-      return out.push_back(assign(trackers[effect.tracker], static_cast<Value>(amount), at, when));
+      return add_step(out, assign(trackers[effect.tracker], static_cast<Value>(amount), at, when));
   }
 }
 
@@ -175,25 +183,25 @@ void Tabletop::move_tracker(const Effect& effect, std::vector<Step>& out) {
     const std::vector<Value> too_near = rises ? values_between(marks - effect.amount, marks)
                                               : values_between(0, std::min(-effect.amount, marks));
     if (const auto overshoots = both(when, {among(marker, too_near, effect.source)}))
-      out.push_back(reach(gap_past(tracker, rises), effect.source, *overshoots));
+      add_step(out, reach(gap_past(tracker, rises), effect.source, *overshoots));
   }
-  out.push_back(shift(marker, effect.amount, effect.source, when));
+  add_step(out, shift(marker, effect.amount, effect.source, when));
 }
 
 // Steps run in order, so the two that move the marker must both ask where it was before either.
-void Tabletop::wrap_tracker(const Effect& effect, std::vector<Step>& out) const {
+void Tabletop::wrap_tracker(const Effect& effect, std::vector<Step>& out) {
   const VariableId marker = trackers[effect.tracker];
   const Span at = effect.source;
   const int marks = static_cast<int>(model.domain(marker).size());
   const int onward = (effect.amount % marks + marks) % marks;
   Condition when = condition(effect.only_if);
   for (Test& test : when) test.variable = test.variable == marker ? former_mark_ : test.variable;
-  out.push_back({.kind = Step::Kind::copy, .variable = former_mark_, .from = marker, .source = at});
-  out.push_back(
-      shift(marker, onward, at, joined(when, {among(former_mark_, values_between(0, marks - onward), at)})));
-  out.push_back(shift(marker, onward - marks, at,
+  add_step(out, {.kind = Step::Kind::copy, .variable = former_mark_, .from = marker, .source = at});
+  add_step(out, shift(marker, onward, at,
+                      joined(when, {among(former_mark_, values_between(0, marks - onward), at)})));
+  add_step(out, shift(marker, onward - marks, at,
                       joined(when, {among(former_mark_, values_between(marks - onward, marks), at)})));
-  out.push_back(assign(former_mark_, 0, at));
+  add_step(out, assign(former_mark_, 0, at));
 }
 
 // One step for each binary digit of a pressure. Conditions on steps, and not cases, so that a check which
@@ -229,18 +237,19 @@ std::vector<Step> Tabletop::enter(std::size_t site) {
 }
 
 Step Tabletop::reach(Gap gap, Span at, Condition when) {
-  auto known = std::ranges::find(gaps, gap.id, &Gap::id);
-  if (known == gaps.end()) {
+  const auto [known, is_new] = gap_positions_.try_emplace(gap.id, gaps.size());
+  if (is_new) {
     Domain& statuses = model.domains[model.variables[status].domain];
     gap.reached = static_cast<Value>(statuses.size());
     gap.halted = gap.reached + 1;
     statuses.push_back(
         {fmt::format("unruled {}", gap.id), fmt::format("without a rule for {}", in_quotes(gap.id))});
     statuses.push_back({fmt::format("stalled {}", gap.id), fmt::format("stalled by {}", in_quotes(gap.id))});
-    known = gaps.insert(gaps.end(), std::move(gap));
+    gaps.push_back(std::move(gap));
   }
   // Of two in one move, play stops at the first.
-  return assign(status, known->reached, at, joined(std::move(when), {equals(status, kInPlay, at)}));
+  return assign(status, gaps[known->second].reached, at,
+                joined(std::move(when), {equals(status, kInPlay, at)}));
 }
 
 }  // namespace clew::dungeon

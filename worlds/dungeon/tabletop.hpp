@@ -5,12 +5,14 @@
 // A shuffle is put off until it shows: the library is a count of each card, and a reveal picks from the
 // topmost chapter that has any left. Nobody looks at the library, so the odds are those of a real shuffle.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "worlds/building.hpp"
 #include "worlds/dungeon/scenario.hpp"
+#include "worlds/dungeon/size_limit.hpp"
 
 namespace clew::dungeon {
 
@@ -29,7 +31,7 @@ class Tabletop {
   static constexpr Value kInPlay = 0;
 
   /// Adds the variables to `target`. The domain of `step` is left for the round to fill.
-  Tabletop(const Scenario& written, Model& target);
+  Tabletop(const Scenario& written, Model& target, SizeLimit limit);
 
   [[nodiscard]] Test at_least(VariableId counter, int least, Span at) const;
   [[nodiscard]] Condition condition(const Requisites& requisites) const;
@@ -43,6 +45,7 @@ class Tabletop {
 
   const Scenario& scenario;
   Model& model;
+  SizeLimit size;
   VariableId status{};
   VariableId cleared{};
   VariableId step{};
@@ -63,10 +66,12 @@ class Tabletop {
  private:
   VariableId add(Variable variable, Domain domain, Value start = 0);
   VariableId add_counter(std::string id, std::string name, int most, Span at, int start = 0);
+  void add_step(std::vector<Step>& out, Step one);
   void add_effect(const Effect& effect, std::vector<Step>& out);
   void move_tracker(const Effect& effect, std::vector<Step>& out);
-  void wrap_tracker(const Effect& effect, std::vector<Step>& out) const;
+  void wrap_tracker(const Effect& effect, std::vector<Step>& out);
 
+  std::map<std::string, std::size_t> gap_positions_;
   VariableId former_mark_{};  ///< Is 0 between moves.
 };
 
