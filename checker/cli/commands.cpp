@@ -14,6 +14,7 @@
 #include "checker/cli/mpi_job.hpp"
 #include "checker/cli/new.hpp"
 #include "checker/cli/outputs.hpp"
+#include "checker/cli/patch_series.hpp"
 #include "checker/cli/play.hpp"
 #include "checker/cli/simulate.hpp"
 #include "checker/cli/watch.hpp"
@@ -103,12 +104,13 @@ class Commands {
       arguments_.fix && !claims_standard_output(arguments_) ? tell(text) : print(text);
     };
     std::vector<Report> reports;
+    PatchSeries patches;
     int code = 0;
     for (const std::string& world : arguments_.worlds) {
       const Report& report = reports.emplace_back(search(world, check_world));
       show((reports.size() > 1 ? "\n" : "") + report_text(report, colour) +
            (arguments_.profile ? profile_text(report.profile, colour) : ""));
-      if (arguments_.fix && report.patch) print(diff_to_show(*report.patch));
+      if (arguments_.fix && report.patch) print(diff_to_show(patches.add(world, *report.patch)));
       code = worse(code, exit_code(report));
     }
     if (reports.size() > 1) show("\n" + summary_text(reports, colour));
