@@ -14,17 +14,26 @@ constexpr std::size_t kMostBlockers = 4'000'000;
 
 class Compiler {
  public:
-  Compiler(const Program& program, const Net& net)
-      : program_(program), net_(net), packing_(program, net, model_), by_rule_(program.rules.size()) {
+  Compiler(const Program& program, const Net& net, Budget& budget)
+      : program_(program),
+        net_(net),
+        budget_(budget),
+        packing_(program, net, model_, budget),
+        by_rule_(program.rules.size()) {
     for (const Instance& instance : net.grounder.instances()) by_rule_[instance.rule].push_back(&instance);
     for (std::vector<const Instance*>& instances : by_rule_)
       std::ranges::stable_sort(instances, {}, &Instance::values);
   }
 
   Model run() && {
+    std::set<TermId> linked;
+    for (const Rule& rule : program_.rules) {
+      if (rule.is_link) linked.insert(*rule.stage);
+    }
     for (std::size_t rule = 0; rule < by_rule_.size(); ++rule) {
       const Rule& written = program_.rules[rule];
-      if (written.stage && !written.is_link) extend(enabling_[*written.stage], enabling(rule));
+      if (written.stage && !written.is_link && linked.contains(*written.stage))
+        extend(enabling_[*written.stage], enabling(rule));
     }
     for (std::size_t rule = 0; rule < by_rule_.size(); ++rule) {
       program_.rules[rule].kind == Rule::Kind::forward ? add_actions(rule) : add_endings(rule);
@@ -50,6 +59,7 @@ class Compiler {
     };
     Either ways;
     for (const Tally& needs : instance.needs) {
+      budget_.require();
       if (auto way = packing_.having(needs, place_of)) ways.push_back(std::move(*way));
     }
     return ways;
@@ -87,7 +97,7 @@ class Compiler {
       Action action{.label = net_.grounder.label(*instance),
                     .automatic = written.is_automatic,
                     .source = written.source};
-      // A premise that is there both as a linear and as a persistent fact can be met in two ways.
+      // The same premises may be met by other facts, or by other copies of them, with another effect.
       if (const int count = ++labels[action.label]; count > 1) action.label += fmt::format(" ~{}", count);
       if (instance->script_entry)
         action.script_entry = program_.terms.spelt(*instance->script_entry, true, false);
@@ -111,9 +121,12 @@ class Compiler {
   /// A link does nothing while a rule of its stage is enabled.
   void add_blockers(const Rule& link, Action& action) {
     for (Condition way : enabling_[*link.stage]) {
+      budget_.require();
       if (++blockers_ > kMostBlockers)
-        throw Refusal{link.source, "too-large",
-                      "this link and the rules of its stage have too many instances"};
+        throw Refusal{
+            link.source, "too-large",
+            fmt::format("the links and the rules of their stages make more than {} pairs of instances",
+                        with_commas(kMostBlockers))};
       if (!both(action.offered, way)) continue;
       std::erase_if(way, [&](const Test& test) { return implies(action.offered, {test}); });
       action.cases.push_back(certain(std::move(way), {}, link.source));
@@ -122,6 +135,7 @@ class Compiler {
 
   const Program& program_;
   const Net& net_;
+  Budget& budget_;
   Model model_;
   Packing packing_;
   std::vector<std::vector<const Instance*>> by_rule_;
@@ -131,6 +145,8 @@ class Compiler {
 
 }  // namespace
 
-Model compile(const Program& program, const Net& net) { return Compiler(program, net).run(); }
+Model compile(const Program& program, const Net& net, Budget& budget) {
+  return Compiler(program, net, budget).run();
+}
 
 }  // namespace clew::linear

@@ -6,6 +6,6 @@
 namespace clew::linear {
 
 /// One action for each instance of a rule, and one ending for each instance of a goal.
-[[nodiscard]] Model compile(const Program& program, const Net& net);
+[[nodiscard]] Model compile(const Program& program, const Net& net, Budget& budget);
 
 }  // namespace clew::linear

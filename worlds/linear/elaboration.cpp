@@ -3,9 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "support/text.hpp"
+#include "worlds/building.hpp"
 #include "worlds/linear/rule_maker.hpp"
+#include "worlds/linear/stages.hpp"
+#include "worlds/linear/tables.hpp"
 
 namespace clew::linear {
 namespace {
@@ -14,21 +18,29 @@ constexpr Span kOutsideTheFile{.file = UINT32_MAX};
 
 class Elaborator {
  public:
-  Elaborator(Dialect dialect, std::vector<Statement> statements, Complaints& complaints)
+  Elaborator(Dialect dialect, std::vector<Statement> statements, bool is_query, Complaints& complaints)
       : program_{dialect},
+        is_query_(is_query),
         statements_(std::move(statements)),
         complaints_(complaints),
         signature_(statements_, program_, complaints),
         unfolder_(dialect, statements_, signature_, complaints),
-        maker_(program_, signature_) {
+        maker_(program_, signature_, is_query),
+        run_(dialect == Dialect::ceptre ? staged_run(statements_, complaints) : StagedRun()),
+        trace_(run_.trace) {
     for (const Statement& one : statements_) {
-      if (one.head.name == "#interactive" && one.body.size() == 1)
-        maker_.interactive.insert(signature_.stage_fact(one.body[0], complaints));
+      if (one.head.name == "#interactive" && one.body.size() == 1) {
+        const TermId stage = signature_.stage_fact(one.body[0], complaints);
+        if (run_.trace == nullptr || &one < run_.trace) maker_.interactive.insert(stage);
+      }
     }
   }
 
   void read_statements() {
     for (const Statement& one : statements_) {
+      // Celf answers a query from what stands above it.
+      if (is_query_ && query_ != nullptr) break;
+      const std::size_t first = program_.rules.size();
       if (one.kind == Statement::Kind::declaration) declaration(one, std::nullopt);
       if (one.kind == Statement::Kind::directive) directive(one);
       for (const Statement& rule : one.rules) {
@@ -37,7 +49,10 @@ class Elaborator {
         if (rule.kind == Statement::Kind::declaration)
           declaration(rule, signature_.stage_fact(one.head, complaints_));
       }
+      if (run_.trace != nullptr && program_.rules.size() > first && !is_run(one))
+        program_.rules.resize(first);
     }
+    if (!is_query_ && program_.dialect == Dialect::celf) judge_rules();
     find_start();
     unfolder_.check_the_unused();
     signature_.close();
@@ -66,9 +81,25 @@ class Elaborator {
     }
   }
 
-  Program take() && { return std::move(program_); }
+  Program take() && {
+    signature_.prove_sorts();
+    if (const auto count = maker_.name_count()) program_.start.push_back(*count);
+    return std::move(program_);
+  }
 
  private:
+  /// Whether Ceptre runs a stage, or a link that has just been added.
+  bool is_run(const Statement& statement) {
+    if (statement.kind == Statement::Kind::stage) return run_.stages.contains(statement.head.name);
+    const Rule& link = program_.rules.back();
+    const std::vector<TermId>& from = program_.terms[*link.stage].arguments;
+    if (&statement < run_.trace) return !from.empty() && run_.stages.contains(program_.terms.spelt(from[0]));
+    complaints_.warn(link.source, "dead-rule",
+                     fmt::format("the rule {} can never fire", in_quotes(link.name)),
+                     "Ceptre runs only what stands above its '#trace'");
+    return false;
+  }
+
   [[nodiscard]] Span first_use_of(TermId fact) const {
     for (const Rule& rule : program_.rules) {
       for (const Atom& atom : rule.conclusions) {
@@ -92,12 +123,6 @@ class Elaborator {
     own.hand_over(found);
   }
 
-  [[nodiscard]] bool is_forward(const Tree& tree) const {
-    if (program_.dialect == Dialect::ceptre) return tree.kind == Form::lolli;
-    return tree.kind == Form::braces ||
-           ((tree.is_implication() || tree.kind == Form::with) && is_forward(tree.parts.back()));
-  }
-
   void declaration(const Statement& statement, std::optional<TermId> stage) {
     const Formula& body = statement.body[0];
     const bool is_named = !statement.head.name.empty() && statement.head.name != "-";
@@ -111,34 +136,51 @@ class Elaborator {
         is_named ? statement.head.name : fmt::format("rule-{}", complaints_.file().line_of(at));
     Draft draft{{.name = name, .source = at, .stage = stage}};
     const Tree tree = unfolder_.expand(body, draft.scope, complaints_);
-    if (is_forward(tree)) return maker_.add_rules(tree, std::move(draft), complaints_);
-    stage ? complaints_.error(at, "syntax", "a stage holds only rules, which have '-o'")
-          : clause(tree, std::move(draft));
-  }
-
-  void clause(const Tree& tree, Draft draft) {
-    std::vector<const Tree*> body;
-    const Tree* head = &tree;
-    for (; head->kind == Form::arrow; head = &head->parts[1]) body.insert(body.begin(), head->parts.data());
-    if (!head->atom) {
-      return complaints_.error(
-          head->span, "outside-subset", "linear backward chaining is outside what clew checks",
-          head->kind == Form::lolli ? "a forward rule has its conclusion in braces: a -o {b}"
-                                    : "a clause has one atom as its head");
+    const std::size_t clauses = program_.clauses.size();
+    maker_.add_rules(tree, std::move(draft), complaints_);
+    for (const Tree* part = &tree; program_.dialect == Dialect::ceptre && part->kind == Form::arrow;
+         part = &part->parts[1]) {
+      const Tree& premise = part->parts[0];
+      if ((premise.kind != Form::tensor && premise.kind != Form::one) || program_.clauses.size() == clauses)
+        continue;
+      program_.clauses.pop_back();
+      complaints_.warn(premise.span, "dead-rule",
+                       "Ceptre ignores a backward rule with '*' or '()' in a premise",
+                       "give each premise its own arrow: head <- a <- b");
     }
-    draft.rule.kind = Rule::Kind::query;
-    for (const Tree* premise : body)
-      maker_.add_premises(*premise, Atom::Mode::persistent, draft, complaints_);
-    Clause clause{*head->atom, {}, static_cast<std::uint32_t>(draft.scope.names.size())};
-    for (const Atom& atom : draft.rule.premises) clause.body.push_back(atom.term);
-    program_.tables[program_.terms[clause.head].symbol()].push_back(std::move(clause));
   }
 
-  std::vector<Atom> facts_of(const Formula& formula, Atom::Mode mode = Atom::Mode::linear) {
+  std::vector<Atom> facts_of(const Tree& tree, Draft draft, Atom::Mode mode, bool is_outermost,
+                             Complaints& complaints) {
+    draft.is_start = true;
+    maker_.add_conclusions(tree, mode, draft, complaints, is_outermost);
+    return std::move(draft.rule.conclusions);
+  }
+
+  std::vector<Atom> facts_of(const Formula& formula) {
     Draft draft{{.name = formula.kind == Form::name ? formula.name : "start"}};
     const Tree tree = unfolder_.expand(formula, draft.scope, complaints_, true);
-    maker_.add_conclusions(tree, mode, draft, complaints_);
-    return std::move(draft.rule.conclusions);
+    return facts_of(tree, std::move(draft), Atom::Mode::linear, true, complaints_);
+  }
+
+  void judge_rules() {
+    for (const Clause& clause : program_.clauses) {
+      const auto linear = std::ranges::find(clause.body, Atom::Mode::linear, &Atom::mode);
+      if (!program_.rules.empty() || linear == clause.body.end()) continue;
+      return complaints_.error(linear->source, "outside-subset",
+                               "this program has only backward rules, and so no moves to check",
+                               "a forward rule has its conclusion in braces: a -o {b}");
+    }
+    const Statement* const run = trace_ != nullptr ? trace_ : query_;
+    const auto late = std::ranges::find_if(program_.rules, [&](const Rule& rule) {
+      return run != nullptr && rule.source.offset > run->head.span.offset;
+    });
+    if (late == program_.rules.end()) return;
+    complaints_.warn(
+        late->source, "late-rule",
+        fmt::format("clew checks the rules from here on too, but Celf runs the '{}' on line {} without them",
+                    run->head.name, complaints_.file().line_of(run->head.span)),
+        "move that line to the end of the file");
   }
 
   void directive(const Statement& statement) {
@@ -158,25 +200,49 @@ class Elaborator {
     if (!runs && query_ == nullptr) query_ = &statement;
   }
 
-  /// Returns whether it has a left side.
-  bool read_query() {
-    const Formula* asked = &query_->body.back();
-    for (; asked->kind == Form::lolli || asked->kind == Form::arrow; asked = &asked->parts[1]) {
-      for (const Atom& atom : facts_of(
-               asked->parts[0], asked->kind == Form::arrow ? Atom::Mode::persistent : Atom::Mode::linear))
-        program_.query_start.push_back(atom);
-    }
+  /// The facts on its left side, if it has one. What is wrong with them counts only if they are `needed`.
+  std::optional<std::vector<Atom>> read_query(bool needed) {
     Draft draft{{.name = "#query", .source = query_->head.span, .kind = Rule::Kind::query}};
-    const Tree wanted = unfolder_.expand(*asked, draft.scope, complaints_);
-    maker_.add_premises(wanted, Atom::Mode::kept, draft, complaints_);
-    program_.query = maker_.finished(std::move(draft));
-    return asked != &query_->body.back();
+    const Tree whole = unfolder_.expand(query_->body.back(), draft.scope, complaints_, true);
+    const std::string& steps = query_->body[0].name;
+    if (!steps.empty()) {
+      std::int32_t most = -1;
+      if (std::from_chars(steps.data(), steps.data() + steps.size(), most).ptr !=
+              steps.data() + steps.size() ||
+          most < 0)
+        complaints_.error(query_->body[0].span, "syntax",
+                          "the bound of a query is '*', or a number below 2,147,483,648");
+      program_.query_steps = most;
+    }
+    const Tree* asked = &whole;
+    while (asked->is_implication()) asked = &asked->parts[1];
+    // Without braces, a query is for backward rules alone.
+    if (asked->kind != Form::braces) program_.query_steps = 0;
+    Complaints ignored(complaints_.file());
+    std::vector<Atom> facts;
+    for (const Tree* part = &whole; part != asked; part = &part->parts[1]) {
+      const Tree& left = part->parts[0];
+      const std::string name = !left.definition.empty() ? left.definition : "start";
+      // To open the braces of `init` is a step, which shows only where steps are counted.
+      const bool opens = part->kind != Form::arrow && !(is_query_ && program_.query_steps);
+      extend(facts, facts_of(left, {{.name = name}, draft.scope},
+                             part->kind == Form::arrow ? Atom::Mode::persistent : Atom::Mode::linear, opens,
+                             needed ? complaints_ : ignored));
+    }
+    if (is_query_) {
+      maker_.add_premises(asked->kind == Form::braces ? asked->parts[0] : *asked, Atom::Mode::linear, draft,
+                          complaints_);
+      program_.query = maker_.finished(std::move(draft));
+    }
+    return asked != &whole ? std::optional(std::move(facts)) : std::nullopt;
   }
 
   void find_start() {
-    const bool asks_from_a_start = query_ != nullptr && read_query();
+    const auto left_side = query_ != nullptr ? read_query(is_query_ || trace_ == nullptr) : std::nullopt;
     Scope unused;
-    if (trace_ != nullptr) {
+    if (is_query_) {
+      program_.start = left_side.value_or(std::vector<Atom>());
+    } else if (trace_ != nullptr) {
       program_.start = facts_of(trace_->body.back());
       if (std::ranges::any_of(program_.start,
                               [&](const Atom& atom) { return signature_.is_stage_fact(atom.term); }))
@@ -184,8 +250,8 @@ class Elaborator {
       if (program_.dialect == Dialect::ceptre)
         program_.start.push_back(
             {signature_.stage_fact(trace_->body[1], complaints_), Atom::Mode::linear, trace_->head.span});
-    } else if (asks_from_a_start) {
-      program_.start = program_.query_start;
+    } else if (left_side) {
+      program_.start = *left_side;
     } else if (program_.dialect == Dialect::celf &&
                (unfolder_.defines("init") || signature_.any_fact("init", unused))) {
       program_.start = facts_of({Form::name, "init"});
@@ -197,12 +263,14 @@ class Elaborator {
   }
 
   Program program_;
+  bool is_query_;
   std::vector<Statement> statements_;
   Complaints& complaints_;
   Signature signature_;
   Unfolder unfolder_;
   RuleMaker maker_;
-  const Statement* trace_ = nullptr;
+  StagedRun run_;
+  const Statement* trace_;
   const Statement* query_ = nullptr;
 };
 
@@ -216,19 +284,61 @@ void number_namesakes(std::vector<Rule>& rules) {
   }
 }
 
+/// Only a query or an `@` premise can tell an affine fact from a linear one. Where none does, they are one
+/// fact.
+void merge_modes(Program& program, bool is_query, const Complaints& complaints) {
+  std::vector<Atom*> made;
+  std::vector<Symbol> asked_as_affine;
+  const auto note = [&](const std::vector<Atom>& premises) {
+    for (const Atom& atom : premises) {
+      if (atom.mode == Atom::Mode::affine) asked_as_affine.push_back(program.terms[atom.term].symbol());
+    }
+  };
+  for (Atom& atom : program.start) made.push_back(&atom);
+  for (Rule& rule : program.rules) {
+    for (Atom& atom : rule.conclusions) made.push_back(&atom);
+    note(rule.premises);
+  }
+  for (const Clause& clause : program.clauses) note(clause.body);
+  for (const Atom* atom : made) program.made_as[program.terms[atom->term].symbol()].insert(atom->mode);
+  // In Ceptre, `$A` gives back a linear fact even for a persistent one.
+  for (const Rule& rule : program.rules) {
+    for (const Atom& atom : rule.premises) {
+      const auto modes = program.made_as.find(program.terms[atom.term].symbol());
+      if (program.dialect == Dialect::ceptre && rule.kind == Rule::Kind::forward &&
+          atom.mode == Atom::Mode::kept && modes != program.made_as.end())
+        modes->second.insert(Atom::Mode::linear);
+    }
+  }
+  const auto told_apart = asked_as_affine.empty()
+                              ? Tables::Predicates()
+                              : Tables(program, [&] { complaints.heed_limits(); }).beneath(asked_as_affine);
+  for (Atom* atom : made) {
+    const Symbol predicate = program.terms[atom->term].symbol();
+    if (atom->mode != Atom::Mode::affine || !program.made_as[predicate].contains(Atom::Mode::linear))
+      continue;
+    if (is_query || told_apart.contains(predicate)) {
+      program.of_two_modes.insert(predicate);
+    } else {
+      atom->mode = Atom::Mode::linear;
+    }
+  }
+}
+
 }  // namespace
 
 Program elaborate(Dialect dialect, const Goals& goals, Complaints& complaints, Diagnostics& goal_errors) {
   std::vector<Statement> statements = parse(dialect, complaints);
   // What a broken statement declared is unknown, so every later error might be false.
   if (complaints.failed()) return {};
-  Elaborator elaborator(dialect, std::move(statements), complaints);
+  Elaborator elaborator(dialect, std::move(statements), goals.is_query, complaints);
   elaborator.read_statements();
   if (complaints.failed()) return {};
   elaborator.add_goals(goals.lose, Rule::Kind::lose, goal_errors);
   elaborator.add_goals(goals.win, Rule::Kind::win, goal_errors);
   Program program = std::move(elaborator).take();
   number_namesakes(program.rules);
+  merge_modes(program, goals.is_query, complaints);
   return program;
 }
 

@@ -7,6 +7,8 @@ namespace clew::linear {
 struct Goals {
   std::vector<std::string> win;
   std::vector<std::string> lose;
+  /// The program is for answering its first `#query`, in which more can be told apart than in a game.
+  bool is_query = false;
 };
 
 /// The program in the file of `complaints`, with a rule for each goal. It means nothing if there were errors.

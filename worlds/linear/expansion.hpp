@@ -10,14 +10,16 @@ using Form = Formula::Kind;
 
 struct Tree {
   Form kind = Form::one;
-  /// Of the kind `name`. It is missing for Ceptre's `qui`.
+  /// Of the kind `name`. It is missing for Ceptre's `qui`. Of a binder, it is the variable.
   std::optional<TermId> atom;
   /// A tensor holds no tensor, and a choice no choice.
   std::vector<Tree> parts;
   Span span;
   std::string definition;  ///< The name that stood here, if one did.
+  std::string arrow;       ///< Of an implication, as it is written.
 
   [[nodiscard]] bool is_implication() const { return kind == Form::lolli || kind == Form::arrow; }
+  [[nodiscard]] bool is_atom() const { return kind == Form::name && atom; }
 };
 
 class Unfolder {
@@ -34,6 +36,8 @@ class Unfolder {
   void check_the_unused();
 
  private:
+  Tree expand_binder(const Formula& binder, Scope& scope, Complaints& complaints, bool is_start);
+
   Dialect dialect_;
   Signature& signature_;
   Complaints& complaints_;

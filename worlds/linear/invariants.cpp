@@ -10,8 +10,7 @@ namespace {
 // In moves looked at.
 constexpr std::size_t kLeastWorkForASet = 20'000;
 constexpr std::size_t kMostWork = 40'000'000;
-// The search recurses once for each.
-constexpr std::size_t kMostFactsInASet = 4000;
+constexpr std::size_t kWorkBetweenChecks = 1 << 14;
 
 /// Grows a set from one fact. A move that raises its total must use up something, and one of those things
 /// joins.
@@ -23,8 +22,9 @@ class InvariantSearch {
         budget_(budget),
         start_(start.begin(), start.end()),
         work_for_a_set_(kLeastWorkForASet + 8 * changes.size()),
-        is_member_(2 * terms.size()) {
+        is_member_(4 * terms.size()) {
     for (const Tally* change : changes) {
+      budget.require();
       for (const auto& [fact, amount] : *change) {
         if (!is_persistent(fact)) (amount > 0 ? makers_ : users_)[fact].push_back(change);
       }
@@ -70,13 +70,27 @@ class InvariantSearch {
     return {(one.head == other.head) == likes_kin_, shared};
   }
 
-  /// Adds `fact`, and whatever else it takes to balance every move. If that fails, nothing has changed.
-  bool add(FactId fact, Cursors cursors) {
-    if (total_ + std::int64_t{at_start(fact)} > most_ || work_ > deadline_ ||
-        members_.size() == kMostFactsInASet)
-      return false;
-    Cursors sizes{};
-    for (std::size_t i = 0; i < sizes.size(); ++i) sizes.at(i) = queues_.at(i).size();
+  /// A member, with the facts that might balance the next move that raises the total.
+  struct Choice {
+    Cursors sizes{};  ///< Of the queues, before it joined.
+    Cursors cursors{};
+    std::vector<FactId> options;
+    std::size_t tried = 0;
+  };
+
+  void heed_limits() {
+    if (work_ < next_check_) return;
+    next_check_ = work_ + kWorkBetweenChecks;
+    budget_.require();
+  }
+
+  /// Returns whether `fact` may join, and if so pushes its choice.
+  bool join(FactId fact, const Cursors& cursors) {
+    heed_limits();
+    if (total_ + std::int64_t{at_start(fact)} > most_ || work_ > deadline_) return false;
+    Choice choice{.cursors = cursors};
+    for (std::size_t i = 0; i < queues_.size(); ++i) choice.sizes.at(i) = queues_.at(i).size();
+    choices_.push_back(std::move(choice));
     is_member_[index_of(members_.emplace_back(fact))] = true;
     total_ += at_start(fact);
     if (const auto makers = makers_.find(fact); makers != makers_.end()) {
@@ -87,31 +101,51 @@ class InvariantSearch {
       }
       work_ += makers->second.size();
     }
-    if (balance(cursors)) return true;
-    for (std::size_t i = 0; i < sizes.size(); ++i) queues_.at(i).resize(sizes.at(i));
-    is_member_[index_of(fact)] = false;
-    members_.pop_back();
-    total_ -= at_start(fact);
-    return false;
+    return true;
   }
 
-  bool balance(Cursors cursors) {
+  void leave() {
+    for (std::size_t i = 0; i < queues_.size(); ++i) queues_.at(i).resize(choices_.back().sizes.at(i));
+    is_member_[index_of(members_.back())] = false;
+    total_ -= at_start(members_.back());
+    members_.pop_back();
+    choices_.pop_back();
+  }
+
+  /// Returns whether no move raises the total. Else `choice` has the options for the first that does.
+  bool is_balanced(Choice& choice) {
     for (std::size_t i = 0; i < queues_.size(); ++i) {
-      for (std::size_t& next = cursors.at(i); next < queues_.at(i).size(); ++next, ++work_) {
+      for (std::size_t& next = choice.cursors.at(i); next < queues_.at(i).size(); ++next, ++work_) {
         const Tally& change = *queues_.at(i)[next].first;
         const FactId made = queues_.at(i)[next].second;
         if (net(change) <= 0) continue;
-        std::vector<FactId> options;
         for (const auto& [fact, amount] : change) {
-          if (amount < 0 && !is_member_[index_of(fact)]) options.push_back(fact);
+          if (amount < 0 && !is_member_[index_of(fact)]) choice.options.push_back(fact);
         }
-        std::ranges::stable_sort(options, std::greater(),
+        std::ranges::stable_sort(choice.options, std::greater(),
                                  [&](FactId option) { return likeness(option, made); });
-        return std::ranges::any_of(options,
-                                   [&](FactId option) { return ++work_ > 0 && add(option, cursors); });
+        return false;
       }
     }
     return true;
+  }
+
+  /// Adds `fact`, and whatever else it takes to balance every move. If that fails, nothing has changed.
+  /// The depth-first search keeps its own stack, since a set may have as many facts as the world has rooms.
+  bool add(FactId fact) {
+    choices_.clear();
+    for (bool is_new = join(fact, {}); !choices_.empty();) {
+      Choice& last = choices_.back();
+      if (is_new && is_balanced(last)) return true;
+      is_new = false;
+      if (last.tried == last.options.size()) {
+        leave();
+      } else {
+        ++work_;
+        is_new = join(last.options[last.tried++], last.cursors);
+      }
+    }
+    return false;
   }
 
   /// Follows the moves that lower the total, to the facts that they lead to. Returns whether none is left.
@@ -130,10 +164,11 @@ class InvariantSearch {
         for (const FactId option : options) {
           if (net(change) >= 0 || is_member_[index_of(option)]) continue;
           for (auto& queue : queues_) queue.clear();
-          add(option, {});
+          add(option);
         }
         is_exact = is_exact && net(change) == 0;
         ++work_;
+        heed_limits();
       }
     }
     return is_exact;
@@ -147,7 +182,7 @@ class InvariantSearch {
     deadline_ = work_ + work_for_a_set_;
     total_ = 0;
     for (auto& queue : queues_) queue.clear();
-    if (!add(seed, {})) return;
+    if (!add(seed)) return;
     deadline_ = work_ + work_for_a_set_;
     const bool is_exact = most == 1 && extend();
     for (const FactId fact : members_) is_member_[index_of(fact)] = false;
@@ -164,6 +199,7 @@ class InvariantSearch {
   std::map<FactId, std::vector<const Tally*>> users_;
   std::size_t work_for_a_set_;
   std::size_t work_ = 0;
+  std::size_t next_check_ = 0;
   std::size_t deadline_ = 0;
   std::int32_t most_ = 1;
   bool likes_kin_ = true;
@@ -171,6 +207,7 @@ class InvariantSearch {
   std::vector<bool> is_member_;
   std::int32_t total_ = 0;
   Queues queues_;
+  std::vector<Choice> choices_;
   std::set<FactId> covered_;
   std::set<std::vector<FactId>> known_;
   std::vector<Invariant> found_;

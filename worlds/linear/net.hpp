@@ -6,6 +6,7 @@ namespace clew::linear {
 
 /// A program grounded and bounded: a Petri net.
 struct Net {
+  std::shared_ptr<const CopyLimits> limits;
   /// Its instances are all that can ever be enabled, and perhaps more.
   Grounder grounder;
   Tally start;

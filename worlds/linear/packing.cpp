@@ -21,10 +21,11 @@ std::vector<Value> values_from(Value first, Value end) {
 
 }  // namespace
 
-Packing::Packing(const Program& program, const Net& net, Model& model)
-    : program_(program), net_(net), start_(net.start.begin(), net.start.end()) {
+Packing::Packing(const Program& program, const Net& net, Model& model, Budget& budget)
+    : program_(program), net_(net), budget_(budget), start_(net.start.begin(), net.start.end()) {
   std::map<FactId, std::size_t> changes;
   for (const Instance& instance : net.grounder.instances()) {
+    budget.require();
     for (const auto& [fact, amount] : instance.change) {
       if (!instance.is_beyond_bound) ++changes[fact];
       sources_.try_emplace(fact, program.rules[instance.rule].source);
@@ -42,6 +43,7 @@ Packing::Packing(const Program& program, const Net& net, Model& model)
   const bool has_many_cells =
       static_cast<std::size_t>(std::ranges::count_if(exclusive, is_like_a_cell)) >= kFewestImplied;
   for (const Invariant* invariant : exclusive) {
+    budget.require();
     std::vector<FactId> free = invariant->facts;
     std::erase_if(free, [&](FactId fact) { return homes_.contains(fact) || implied_.contains(fact); });
     const bool is_whole = free.size() == invariant->facts.size();
@@ -67,7 +69,13 @@ Packing::Packing(const Program& program, const Net& net, Model& model)
 }
 
 std::string Packing::spelt(FactId fact) const {
-  return fmt::format("{}{}", is_persistent(fact) ? "!" : "", program_.terms.spelt(atom_of(fact)));
+  const bool is_marked = mode_of(fact) == Atom::Mode::affine &&
+                         program_.of_two_modes.contains(program_.terms[atom_of(fact)].symbol());
+  return fmt::format("{}{}",
+                     is_persistent(fact) ? "!"
+                     : is_marked         ? "@"
+                                         : "",
+                     program_.terms.spelt(atom_of(fact)));
 }
 
 void Packing::add_rivals(const std::vector<FactId>& facts, bool is_exact, Model& model) {
@@ -76,6 +84,7 @@ void Packing::add_rivals(const std::vector<FactId>& facts, bool is_exact, Model&
   Domain domain;
   Value start = none.value_or(0);
   for (const FactId fact : facts) {
+    budget_.require();
     if (start_.contains(fact)) start = static_cast<Value>(domain.size());
     homes_[fact] = {variable, static_cast<Value>(domain.size()), none};
     domain.push_back({spelt(fact), in_quotes(spelt(fact))});
@@ -85,9 +94,8 @@ void Packing::add_rivals(const std::vector<FactId>& facts, bool is_exact, Model&
   for (const DomainValue& value : domain) {
     while (!(value.id + ' ').starts_with(id)) id.resize(id.find_last_of(' ', id.size() - 2) + 1);
   }
-  id = id.empty() || std::ranges::count(model.variables, id + '_', &Variable::id) > 0
-           ? domain.front().id + " or others"
-           : id + '_';
+  id = id.empty() || ids_.contains(id + '_') ? domain.front().id + " or others" : id + '_';
+  ids_.insert(id);
   if (none) domain.push_back({"none", "none of its rivals", DomainValue::Kind::gone});
   sizes_.add(static_cast<Value>(domain.size()));
   model.variables.add(
@@ -97,6 +105,8 @@ void Packing::add_rivals(const std::vector<FactId>& facts, bool is_exact, Model&
 
 void Packing::add_count(FactId fact, Model& model) {
   const auto most = net_.most.find(fact);
+  budget_.require(most != net_.most.end() ? 2 * sizeof(DomainValue) * static_cast<std::size_t>(most->second)
+                                          : 0);
   Domain domain;
   for (std::int32_t count = 0; count <= std::max(1, most != net_.most.end() ? most->second : 0); ++count)
     domain.push_back({std::to_string(count), std::to_string(count)});
@@ -174,8 +184,9 @@ std::vector<Case> Packing::changing(const Tally& change, Span at) const {
     } else if (size == 2) {
       settings[home.variable] = amount > 0 ? 1 : 0;
     } else {
-      // The sum always fits. Saying so lets the explicit engine add without looking.
-      if (amount > 0)
+      // The sum always fits, and saying so lets the explicit engine add without looking. Only the copies of a
+      // persistent fact stop at their limit.
+      if (amount > 0 && !is_persistent(fact))
         effect.when.push_back(
             among(home.variable, values_from(0, size - std::min(size, static_cast<Value>(amount))), at));
       steps.push_back({.kind = Step::Kind::add, .variable = home.variable, .amount = amount, .source = at});

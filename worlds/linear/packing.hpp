@@ -9,8 +9,8 @@ namespace clew::linear {
 
 class Packing {
  public:
-  /// Adds the variables and the start to `model`. `program` and `net` must outlive this.
-  Packing(const Program& program, const Net& net, Model& model);
+  /// Adds the variables and the start to `model`. `program`, `net` and `budget` must outlive this.
+  Packing(const Program& program, const Net& net, Model& model, Budget& budget);
 
   /// Where all of `needs` is there; nothing if that is nowhere. `at` gives each fact its place in the file.
   [[nodiscard]] std::optional<Condition> having(const Tally& needs,
@@ -34,6 +34,8 @@ class Packing {
 
   const Program& program_;
   const Net& net_;
+  Budget& budget_;
+  std::set<std::string> ids_;  ///< Of the variables.
   std::map<FactId, std::int32_t> start_;
   std::map<FactId, Span> sources_;
   std::map<FactId, Home> homes_;

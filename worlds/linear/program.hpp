@@ -16,7 +16,8 @@ inline constexpr std::uint32_t kDeepestTerm = 2000;
 struct Atom {
   enum class Mode {
     linear,
-    kept,  ///< A premise that is not used up.
+    kept,    ///< A premise that is given back.
+    affine,  ///< A fact that a query may leave over, or a premise that no linear fact meets.
     persistent,
   };
 
@@ -42,26 +43,35 @@ struct Rule {
   bool is_automatic = false;
   /// What it puts in a script of the player's actions, if it reads one.
   std::optional<TermId> script_entry;
-  /// As written: the premises, if it has any, and what its conclusion's braces hold.
+  /// As written: its last premises, if it has any; its conclusion; and what the braces of that hold.
   std::optional<Span> written_premises;
+  Span written_tail;
   Span written_conclusion;
+  /// Those stand in the rule itself, on the two sides of a `-o`, so that more can be put beside them.
+  bool can_be_extended = true;
 };
 
 struct Clause {
   TermId head{};
-  std::vector<TermId> body;
+  std::vector<Atom> body;
   std::uint32_t variables = 0;
 };
 
 struct Program {
   Dialect dialect = Dialect::celf;
   Terms terms;
+  bool has_literals = false;  ///< Its own engine reads numbers in digits.
   std::vector<Rule> rules;
-  std::map<Symbol, std::vector<Clause>> tables;
+  std::vector<Clause> clauses;
   std::vector<Atom> start;
-  /// Of the first `#query`: its right side as premises, and its left side.
+  /// The right side of the first `#query`, as premises, if that was asked for.
   std::optional<Rule> query;
-  std::vector<Atom> query_start;
+  /// The most rules that may fire before it is tried.
+  std::optional<std::int32_t> query_steps;
+  /// How each predicate's facts are made, at the start or by rules, as it is written.
+  std::map<Symbol, std::set<Atom::Mode>> made_as;
+  /// Those whose affine facts are kept apart from their linear ones.
+  std::set<Symbol> of_two_modes;
   /// The sorts of each predicate's arguments, and of each constructor's. Empty without declarations.
   std::map<Symbol, std::vector<std::string>> argument_sorts;
   std::map<std::string, std::vector<Symbol>> constructors;

@@ -1,5 +1,11 @@
 #include "worlds/linear/prover.hpp"
+
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <utility>
+
+#include "support/text.hpp"
 
 namespace clew::linear {
 namespace {
@@ -8,11 +14,44 @@ namespace {
 constexpr std::size_t kDeepestProof = 2 * kDeepestTerm + 500;
 // Since the last premise of the rule was taken up. About a second.
 constexpr std::uint64_t kMostStepsInAProof = 60'000'000;
-constexpr std::uint64_t kStepsBetweenChecks = 1 << 16;
+constexpr std::uint64_t kStepsBetweenChecks = 1 << 12;
 // A table that goes round in a circle, such as a symmetric one, is back at its goal in a few steps.
 constexpr int kLongestCircle = 256;
 
 }  // namespace
+
+KnownFacts::KnownFacts(const Terms& terms, const Tally& state) : is_one_state_(true) {
+  for (const auto& [fact, count] : state) add(terms, fact, count);
+}
+
+bool KnownFacts::add(const Terms& terms, FactId fact, std::int32_t copies) {
+  if (!copies_.try_emplace(fact, copies).second) return false;
+  index_.add(terms, atom_of(fact), static_cast<std::uint32_t>(facts_.size()));
+  facts_.push_back(fact);
+  return true;
+}
+
+std::int32_t KnownFacts::copies(FactId fact) const {
+  const auto found = copies_.find(fact);
+  return found != copies_.end() ? found->second : 0;
+}
+
+std::vector<FactId> KnownFacts::candidates(const Terms& terms, TermId atom) const {
+  std::vector<FactId> found;
+  if (terms[atom].is_ground) {
+    for (const Atom::Mode mode : kModesOfFacts) {
+      if (copies_.contains(fact_of(atom, mode))) found.push_back(fact_of(atom, mode));
+    }
+  } else {
+    for (const std::uint32_t position : index_.candidates(terms, atom)) found.push_back(facts_[position]);
+  }
+  return found;
+}
+
+std::string Prover::limits() {
+  return fmt::format("a proof may have {} goals and take {} steps to find", with_commas(kDeepestProof),
+                     with_commas(kMostStepsInAProof));
+}
 
 void Prover::step(std::size_t depth) {
   if (++steps_ % kStepsBetweenChecks == 0) budget_.require();
@@ -73,39 +112,71 @@ TermId Prover::resolve(Closure closure, std::size_t depth) {
   return terms_.make(terms_[closure.term].symbol(), std::move(arguments));
 }
 
-// A proof of a ground goal that needs that very goal again can do without the circle.
-bool Prover::repeats(const Goal& goal) {
+// A proof of a ground goal that needs that very goal again can do without the circle, unless that uses facts
+// up.
+bool Prover::is_circle(const Goal& goal) const {
+  const Symbol predicate = terms_[goal.atom.term].symbol();
+  const bool uses_up = tables_.uses_up(predicate) &&
+                       (program_.dialect == Dialect::ceptre || goal.mode != Atom::Mode::persistent);
+  if (uses_up ? known_.is_one_state() : !terms_[goal.atom.term].is_ground) return false;
   int looked = 0;
   for (const Goal* above = goal.parent; above != nullptr && ++looked < kLongestCircle;
        above = above->parent) {
-    if (above->atom.term == goal.atom.term && terms_[goal.atom.term].is_ground) return true;
+    if (uses_up && terms_[above->atom.term].symbol() == predicate) throw NeedsOneState{};
+    if (above->atom.term == goal.atom.term) return true;
   }
   return false;
 }
 
+bool Prover::may_reach_pivot(const Goal* goal) const {
+  return goal != nullptr &&
+         (goal->has_pivot_ahead || pivot_->resting_on_it->contains(terms_[goal->atom.term].symbol()));
+}
+
+void Prover::chain(std::span<Goal> goals, const Goal* next) const {
+  for (auto goal = goals.rbegin(); goal != goals.rend(); next = &*goal++) {
+    goal->next = next;
+    goal->has_pivot_ahead = pivot_ && may_reach_pivot(next);
+  }
+}
+
 void Prover::try_fact(const Goal& goal, FactId fact, std::size_t depth) {
-  if (goal.mode == Atom::Mode::persistent && !is_persistent(fact)) return;
+  if (program_.dialect == Dialect::celf && !is_persistent(fact)) {
+    if (goal.mode >= Atom::Mode::affine && mode_of(fact) < goal.mode) return;
+    if (known_.is_one_state() && std::ranges::count(uses_, fact, &Use::fact) >= known_.copies(fact)) return;
+  }
   const std::size_t trail_size = trail_.size();
   if (unify(goal.atom, {atom_of(fact)}, 0)) {
-    uses_.push_back({fact, goal.mode == Atom::Mode::linear && !is_persistent(fact)});
+    const std::optional<Pivot> pivot = pivot_;
+    if (pivot && pivot->fact == fact) pivot_.reset();
+    uses_.push_back({fact, goal.mode, goal.premise,
+                     goal.parent != nullptr
+                         ? std::optional(static_cast<std::uint32_t>(uses_.size() - goal.first_use))
+                         : std::nullopt});
     solve(goal.next, depth + 1);
     uses_.pop_back();
+    pivot_ = pivot;
   }
   undo(trail_size);
 }
 
-void Prover::try_clauses(const Goal& goal, const std::vector<Clause>& clauses, std::size_t depth) {
+void Prover::try_clauses(const Goal& goal, TermId filled_goal, std::size_t depth) {
   const std::size_t trail_size = trail_.size();
   const auto frame = static_cast<std::uint32_t>(values_.size());
-  for (const Clause& clause : clauses) {
+  for (const std::uint32_t position : tables_.clauses_for(filled_goal)) {
+    const Clause& clause = program_.clauses[position];
     values_.resize(frame + clause.variables);
     if (unify(goal.atom, {clause.head, frame}, 0)) {
-      std::vector<Goal> body(clause.body.size());
-      for (std::size_t i = 0; i < body.size(); ++i)
-        body[i] = {{clause.body[i], frame},
-                   Atom::Mode::persistent,
-                   i + 1 < body.size() ? &body[i + 1] : goal.next,
-                   &goal};
+      std::vector<Goal> body;
+      // In Celf, all that proves `!A` must be persistent, and all that proves `@A` at least affine.
+      for (const Atom& atom : clause.body) {
+        body.push_back({{atom.term, frame},
+                        program_.dialect == Dialect::celf ? std::max(goal.mode, atom.mode) : atom.mode,
+                        goal.premise,
+                        &goal,
+                        uses_.size()});
+      }
+      chain(body, goal.next);
       solve(body.empty() ? goal.next : body.data(), depth + 1);
     }
     undo(trail_size);
@@ -114,41 +185,38 @@ void Prover::try_clauses(const Goal& goal, const std::vector<Clause>& clauses, s
 }
 
 void Prover::solve(const Goal* goal, std::size_t depth) {
+  if (pivot_ && !may_reach_pivot(goal)) return;
   if (goal == nullptr) return (*on_match_)();
   step(depth);
   Goal here = *goal;
-  if (const TermId atom = resolve(goal->atom, 0); terms_[atom].is_ground) here.atom = {atom};
-  const Symbol predicate = terms_[here.atom.term].symbol();
-  if (terms_[here.atom.term].is_ground) {
-    for (const bool persistent : {false, true}) {
-      if (known_.all.contains(fact_of(here.atom.term, persistent)))
-        try_fact(here, fact_of(here.atom.term, persistent), depth);
-    }
-  } else if (const auto facts = known_.by_predicate.find(predicate); facts != known_.by_predicate.end()) {
-    for (const FactId fact : facts->second) {
+  const TermId atom = resolve(goal->atom, 0);
+  if (terms_[atom].is_ground) here.atom = {atom};
+  if (pivot_ && !here.has_pivot_ahead) {
+    try_fact(here, pivot_->fact, depth);
+  } else {
+    for (const FactId fact : known_.candidates(terms_, atom)) {
       // There are only so many facts, so going through them is no sign of a proof without end.
       if (here.parent == nullptr) steps_in_proof_ = 0;
       try_fact(here, fact, depth);
     }
   }
-  if (const auto table = program_.tables.find(predicate); table != program_.tables.end() && !repeats(here))
-    try_clauses(here, table->second, depth);
+  if (tables_.has(terms_[atom].symbol()) && !is_circle(here)) try_clauses(here, atom, depth);
 }
 
-void Prover::match(const Rule& rule, const std::vector<std::size_t>& order, std::optional<FactId> first,
+void Prover::match(const Rule& rule, const std::vector<std::uint32_t>& order, std::optional<Pivot> pivot,
                    const std::function<void()>& on_match) {
   values_.assign(rule.variables.size(), std::nullopt);
   trail_.clear();
   uses_.clear();
   steps_in_proof_ = 0;
   on_match_ = &on_match;
-  std::vector<Goal> goals(order.size());
-  for (std::size_t i = 0; i < goals.size(); ++i)
-    goals[i] = {{rule.premises[order[i]].term},
-                rule.premises[order[i]].mode,
-                i + 1 < goals.size() ? &goals[i + 1] : nullptr,
-                nullptr};
-  first ? try_fact(goals.front(), *first, 0) : solve(goals.empty() ? nullptr : goals.data(), 0);
+  const bool is_first = pivot && pivot->resting_on_it == nullptr;
+  pivot_ = is_first ? std::nullopt : pivot;
+  std::vector<Goal> goals;
+  for (const std::uint32_t premise : order)
+    goals.push_back({{rule.premises[premise].term}, rule.premises[premise].mode, premise});
+  chain(goals, nullptr);
+  is_first ? try_fact(goals.front(), pivot->fact, 0) : solve(goals.empty() ? nullptr : goals.data(), 0);
 }
 
 }  // namespace clew::linear

@@ -1,51 +1,73 @@
 #pragma once
 
-// Matches premises against the facts known so far, and proves them from the tables, by unification.
+// Matches premises against facts, and proves them from the tables, by unification.
 
 #include <functional>
-#include <unordered_set>
+#include <span>
 
 #include "support/budget.hpp"
-#include "worlds/linear/program.hpp"
+#include "worlds/linear/facts.hpp"
+#include "worlds/linear/tables.hpp"
 
 namespace clew::linear {
 
-/// A ground atom, linear or persistent.
-enum class FactId : std::uint32_t {};
+class KnownFacts {
+ public:
+  /// For facts from many states, as if there were no end of copies of each.
+  KnownFacts() = default;
+  /// Those of one state.
+  KnownFacts(const Terms& terms, const Tally& state);
 
-[[nodiscard]] inline FactId fact_of(TermId atom, bool is_persistent) {
-  return static_cast<FactId>(index_of(atom) << 1 | (is_persistent ? 1 : 0));
-}
-[[nodiscard]] inline TermId atom_of(FactId fact) { return static_cast<TermId>(index_of(fact) >> 1); }
-[[nodiscard]] inline bool is_persistent(FactId fact) { return (index_of(fact) & 1) != 0; }
+  /// Returns whether it is new.
+  bool add(const Terms& terms, FactId fact, std::int32_t copies = INT32_MAX);
+  [[nodiscard]] std::int32_t copies(FactId fact) const;
+  /// In the order that they were added. Those that unify with `atom` are among them.
+  [[nodiscard]] std::vector<FactId> candidates(const Terms& terms, TermId atom) const;
+  [[nodiscard]] bool is_one_state() const { return is_one_state_; }
 
-struct KnownFacts {
-  std::unordered_set<FactId> all;
-  std::map<Symbol, std::vector<FactId>> by_predicate;
+ private:
+  std::unordered_map<FactId, std::int32_t> copies_;
+  std::vector<FactId> facts_;
+  AtomIndex index_;
+  bool is_one_state_ = false;
 };
 
 class Prover {
  public:
   /// A proof that goes too deep, or a search for one that does not end.
   struct Diverged {};
+  /// A table calls itself and uses facts up, so only the facts of one state tell where it ends.
+  struct NeedsOneState {};
+
   /// A fact that a match rests on.
   struct Use {
     FactId fact;
-    bool is_consumed;
+    Atom::Mode mode;        ///< Of the premise that it meets.
+    std::uint32_t premise;  ///< Of the rule: the one that it meets, or helps to prove.
+    /// If it meets a premise of a clause, how many of the uses just before it are for that clause too.
+    std::optional<std::uint32_t> earlier_in_clause;
+  };
+  /// A new fact, which each match must rest on.
+  struct Pivot {
+    FactId fact;
+    /// It may meet any premise, or help to prove one of these. If this is null, it meets the first.
+    const Tables::Predicates* resting_on_it = nullptr;
   };
 
   /// All of these must outlive it.
-  Prover(Program& program, const KnownFacts& known, Budget& budget)
-      : program_(program), terms_(program.terms), known_(known), budget_(budget) {}
+  Prover(Program& program, const Tables& tables, const KnownFacts& known, Budget& budget)
+      : program_(program), terms_(program.terms), tables_(tables), known_(known), budget_(budget) {}
 
-  /// Calls `on_match` for each way to meet the premises of `rule`, in the order `order`. With `first`, the
-  /// first of them is met by that fact.
-  void match(const Rule& rule, const std::vector<std::size_t>& order, std::optional<FactId> first,
+  /// Calls `on_match` for each way to meet the premises of `rule`, in the order `order`.
+  void match(const Rule& rule, const std::vector<std::uint32_t>& order, std::optional<Pivot> pivot,
              const std::function<void()>& on_match);
 
   /// During `on_match`: a term of the rule with its variables filled in, and the facts used.
   [[nodiscard]] TermId filled(TermId term) { return resolve({term, 0}, 0); }
   [[nodiscard]] const std::vector<Use>& uses() const { return uses_; }
+
+  /// Says what the limits are, past which it throws Diverged.
+  [[nodiscard]] static std::string limits();
 
  private:
   /// A term, and where the values of its variables begin.
@@ -55,15 +77,20 @@ class Prover {
   };
   struct Goal {
     Closure atom;
-    Atom::Mode mode;
-    const Goal* next;
-    const Goal* parent;  ///< The goal whose clause this is of.
+    Atom::Mode mode = Atom::Mode::linear;
+    std::uint32_t premise = 0;
+    const Goal* parent = nullptr;  ///< The goal whose clause this is of.
+    std::size_t first_use = 0;     ///< Of that clause.
+    const Goal* next = nullptr;
+    bool has_pivot_ahead = false;  ///< A goal after this one may rest on the pivot.
   };
 
+  void chain(std::span<Goal> goals, const Goal* next) const;
+  [[nodiscard]] bool may_reach_pivot(const Goal* goal) const;
   void solve(const Goal* goal, std::size_t depth);
   void try_fact(const Goal& goal, FactId fact, std::size_t depth);
-  void try_clauses(const Goal& goal, const std::vector<Clause>& clauses, std::size_t depth);
-  [[nodiscard]] bool repeats(const Goal& goal);
+  void try_clauses(const Goal& goal, TermId filled_goal, std::size_t depth);
+  [[nodiscard]] bool is_circle(const Goal& goal) const;
   [[nodiscard]] Closure followed(Closure closure) const;
   [[nodiscard]] bool occurs(std::uint32_t slot, Closure closure, std::size_t depth);
   bool unify(Closure a, Closure b, std::size_t depth);
@@ -73,11 +100,13 @@ class Prover {
 
   Program& program_;
   Terms& terms_;
+  const Tables& tables_;
   const KnownFacts& known_;
   Budget& budget_;
   std::vector<std::optional<Closure>> values_;
   std::vector<std::uint32_t> trail_;
   std::vector<Use> uses_;
+  std::optional<Pivot> pivot_;  ///< Until it is used.
   const std::function<void()>* on_match_ = nullptr;
   std::uint64_t steps_ = 0;
   std::uint64_t steps_in_proof_ = 0;

@@ -3,7 +3,7 @@
 #include "support/text.hpp"
 #include "worlds/linear/compile.hpp"
 #include "worlds/linear/elaboration.hpp"
-#include "worlds/linear/scout.hpp"
+#include "worlds/linear/query.hpp"
 #include "worlds/linear/scripts.hpp"
 
 namespace clew::linear {
@@ -11,16 +11,16 @@ namespace {
 
 /// Calls `use(program, script, budget)` unless the file has errors. Returns whether all went well.
 template <class Use>
-bool with_program(Dialect dialect, const SourceFile& file, const ReadOptions& options,
+bool with_program(Dialect dialect, const SourceFile& file, const ReadOptions& options, bool is_query,
                   Diagnostics& diagnostics, const Use& use) {
   Complaints complaints(file, options.budget);
   Diagnostics of_options;
   Budget unlimited;
+  Budget& budget = options.budget != nullptr ? *options.budget : unlimited;
   try {
-    Program program = elaborate(dialect, {options.win, options.lose}, complaints, of_options);
+    Program program = elaborate(dialect, {options.win, options.lose, is_query}, complaints, of_options);
     if (!complaints.failed() && of_options.empty())
-      use(program, find_script(program, options.player_input),
-          options.budget != nullptr ? *options.budget : unlimited);
+      use(program, find_script(program, options.player_input, budget), budget);
   } catch (const Complaints::GaveUp&) {
     of_options.clear();
   } catch (const Refusal& refusal) {
@@ -52,10 +52,10 @@ std::optional<Model> read(Dialect dialect, SourceFile file, const ReadOptions& o
                           Diagnostics& diagnostics) {
   Model model;
   const auto use = [&](Program& program, std::optional<Script> script, Budget& budget) {
-    if (!options.only_validates) model = compile(program, ground(program, options.bound, budget));
+    if (!options.only_validates) model = compile(program, ground(program, options.bound, budget), budget);
     model.script = std::move(script);
   };
-  if (!with_program(dialect, file, options, diagnostics, use)) return std::nullopt;
+  if (!with_program(dialect, file, options, false, diagnostics, use)) return std::nullopt;
   model.requirement = Requirement::win_or_loss;
   model.has_goals_applied = model.has_quiescence = true;
   model.sources.push_back(std::move(file));
@@ -67,22 +67,10 @@ std::optional<QueryAnswer> answer_query(Dialect dialect, const SourceFile& file,
   QueryAnswer answer;
   const auto use = [&](Program& program, const std::optional<Script>& /*script*/, Budget& budget) {
     if (!program.query) throw Refusal{{.file = UINT32_MAX}, "no-query", "--query: this file has no '#query'"};
-    std::erase_if(program.rules, [](const Rule& rule) { return rule.kind != Rule::Kind::forward; });
-    program.rules.push_back(*program.query);
-    Scout scout(program, tally_of(program.query_start), options.bound, budget);
-    auto found = scout.answer_query();
-    if (!found) return;
-    answer.moves = std::move(found->moves);
-    for (std::size_t i = 0; i < program.query->variables.size(); ++i) {
-      const TermId value = found->match->values[i];
-      const auto number = program.terms.number(value);
-      if (program.query->variables[i] != "_")
-        answer.bindings.emplace_back(program.query->variables[i], number ? Datum{static_cast<double>(*number)}
-                                                                         : Datum{program.terms.spelt(value)});
-    }
+    answer = answer_of(program, options.bound, budget);
   };
-  return with_program(dialect, file, options, diagnostics, use) ? std::optional(std::move(answer))
-                                                                : std::nullopt;
+  return with_program(dialect, file, options, true, diagnostics, use) ? std::optional(std::move(answer))
+                                                                      : std::nullopt;
 }
 
 }  // namespace clew::linear

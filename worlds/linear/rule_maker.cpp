@@ -16,6 +16,13 @@ constexpr std::size_t kMostPremises = 1000;
 
 std::string without_prefix(const std::string& variable) { return variable.substr(variable.find(':') + 1); }
 
+/// Whether an atom, without braces, is a branch of `choice`.
+bool has_bare_branch(const Tree& choice) {
+  if (choice.kind == Form::with || choice.kind == Form::pi)
+    return std::ranges::any_of(choice.parts, has_bare_branch);
+  return choice.is_atom();
+}
+
 }  // namespace
 
 void RuleMaker::note_variables(TermId term, std::vector<TermId>& variables) const {
@@ -51,27 +58,86 @@ Rule RuleMaker::finished(Draft draft) {
   return std::move(rule);
 }
 
+// Ceptre reads a value for these from the keyboard, whatever the program says of them.
+void RuleMaker::refuse_sensors(const Tree& premise, const Draft& draft, Complaints& complaints) const {
+  const Terms::Term& atom = terms_[*premise.atom];
+  const std::string& name = terms_.name(atom.symbol());
+  if (name != "input" && name != "inputCmd" && name != "inputTerm") return;
+  std::vector<TermId> variables = bound_by(draft.rule);
+  const std::size_t bound = variables.size();
+  if (!atom.arguments.empty()) note_variables(atom.arguments[0], variables);
+  if (atom.arguments.empty() || variables.size() > bound) {
+    complaints.error(
+        premise.span, "outside-subset",
+        fmt::format("Ceptre reads {} from the keyboard, which is outside what clew checks", in_quotes(name)),
+        "for an ordinary fact, choose another name");
+  }
+}
+
 void RuleMaker::add_premises(const Tree& tree, Mode mode, Draft& draft, Complaints& complaints) {
-  if (tree.kind == Form::with || tree.is_implication())
+  const bool is_celf = program_.dialect == Dialect::celf;
+  const bool is_goal = draft.rule.kind == Rule::Kind::win || draft.rule.kind == Rule::Kind::lose;
+  // Where nothing is used up, to prove a choice is to prove each branch.
+  if ((tree.kind == Form::with && (mode != Mode::persistent || !is_celf)) || tree.is_implication() ||
+      tree.kind == Form::pi || (tree.kind == Form::braces && is_celf && !is_goal))
     return complaints.error(tree.span, "outside-subset",
                             "a rule or a choice as a premise is outside what clew checks");
   if (draft.rule.premises.size() > kMostPremises)
-    complaints.give_up(tree.span, "too-large", "this rule has too many premises");
-  if (tree.atom) draft.rule.premises.push_back({*tree.atom, mode, tree.span});
-  if (tree.kind == Form::name && !tree.atom) {
-    draft.has_qui = true;
+    complaints.give_up(tree.span, "too-large",
+                       fmt::format("this rule has more than {} premises", with_commas(kMostPremises)));
+  if (tree.is_atom()) {
+    if (!is_celf && !is_goal) refuse_sensors(tree, draft, complaints);
+    draft.rule.premises.push_back({*tree.atom, mode, tree.span});
+  } else if (tree.kind == Form::name) {
     if (draft.rule.kind != Rule::Kind::forward)
       complaints.error(tree.span, "syntax", "only a rule may have 'qui' as a premise");
+    if (++draft.quis == 2)
+      complaints.error(tree.span, "outside-subset", "a rule with 'qui' twice is outside what clew checks");
   }
-  if (mode != Mode::persistent)
-    mode = tree.kind == Form::bang ? Mode::persistent : tree.kind == Form::keep ? Mode::kept : mode;
+  if (tree.kind == Form::bang) mode = Mode::persistent;
+  if (tree.kind == Form::affine) mode = std::max(mode, Mode::affine);
+  if (tree.kind == Form::keep) mode = std::max(mode, Mode::kept);
   for (const Tree& part : tree.parts) add_premises(part, mode, draft, complaints);
+}
+
+std::optional<Atom> RuleMaker::name_count() const {
+  if (!terms_.fresh_names) return std::nullopt;
+  return Atom{terms_.make(name_counter_, {names_at_start_}), Mode::affine};
+}
+
+// The state counts the names that are taken, and each new one is the next number.
+TermId RuleMaker::fresh_name(Draft& draft, Span at) {
+  if (!terms_.fresh_names) {
+    terms_.fresh_names = {terms_.add_symbol("#0"), terms_.add_symbol("#")};
+    name_counter_ = terms_.add_symbol("(names made)");
+    names_at_start_ = terms_.make(terms_.fresh_names->zero);
+  }
+  const Symbol successor = terms_.fresh_names->successor;
+  if (draft.is_start) return names_at_start_ = terms_.make(successor, {names_at_start_});
+  Rule& rule = draft.rule;
+  if (!draft.name_count) {
+    const TermId taken = terms_.variable(static_cast<std::uint32_t>(draft.scope.names.size()));
+    draft.scope.names.emplace_back();
+    draft.name_count = rule.conclusions.size();
+    rule.conclusions.push_back(
+        rule.premises.emplace_back(Atom{terms_.make(name_counter_, {taken}), Mode::affine, at}));
+  }
+  TermId& count = rule.conclusions[*draft.name_count].term;
+  const TermId name = terms_.make(successor, terms_[count].arguments);
+  count = terms_.make(name_counter_, {name});
+  return name;
+}
+
+void RuleMaker::replace(Tree& tree, TermId variable, TermId value) {
+  if (tree.is_atom()) tree.atom = terms_.replaced(*tree.atom, variable, value);
+  for (Tree& part : tree.parts) replace(part, variable, value);
 }
 
 void RuleMaker::add_conclusions(const Tree& tree, Mode mode, Draft& draft, Complaints& complaints,
                                 bool is_outermost) {
+  complaints.heed_limits();
   const bool is_celf = program_.dialect == Dialect::celf;
-  if (tree.kind == Form::with || tree.is_implication() ||
+  if (tree.kind == Form::with || tree.is_implication() || tree.kind == Form::pi ||
       (tree.kind == Form::braces && !is_outermost && is_celf))
     return is_celf ? add_choice(tree, mode, draft, complaints)
                    : complaints.error(tree.span, "syntax", "Ceptre has no choices or nested rules");
@@ -79,20 +145,28 @@ void RuleMaker::add_conclusions(const Tree& tree, Mode mode, Draft& draft, Compl
     return complaints.error(tree.span, "syntax",
                             tree.kind == Form::keep ? "'$' marks a premise, and has no meaning here"
                                                     : "'qui' can only be a premise");
-  for (const Tree& part : tree.parts)
-    add_conclusions(part, tree.kind == Form::bang ? Mode::persistent : mode, draft, complaints, false);
+  if (tree.kind == Form::exists) {
+    Tree body = tree.parts[0];
+    replace(body, *tree.atom, fresh_name(draft, tree.span));
+    return add_conclusions(body, mode, draft, complaints, false);
+  }
+  if (tree.kind == Form::bang) mode = Mode::persistent;
+  if (tree.kind == Form::affine) mode = std::max(mode, Mode::affine);
+  for (const Tree& part : tree.parts) add_conclusions(part, mode, draft, complaints, false);
   if (!tree.atom) return;
-  std::vector<TermId> variables = bound_by(draft.rule);
+  std::vector<TermId> variables = terms_[*tree.atom].is_ground ? std::vector<TermId>() : bound_by(draft.rule);
   const std::size_t bound = variables.size();
   note_variables(*tree.atom, variables);
   if (variables.size() > bound) {
-    complaints.error(tree.span, "unbound-variable",
-                     fmt::format("no premise gives {} a value",
-                                 in_quotes(without_prefix(draft.scope.names[terms_[variables[bound]].head]))),
-                     "a name with a capital is a variable, unless it is declared");
+    const std::string name = without_prefix(draft.scope.names[terms_[variables[bound]].head]);
+    complaints.error(
+        tree.span, "unbound-variable", fmt::format("no premise gives {} a value", in_quotes(name)),
+        ascii_lower(name[0]) != name[0] ? "a name with a capital is a variable, even if it is declared"
+                                        : "a fact that holds a variable is outside what clew checks");
   }
-  draft.rule.conclusions.push_back(
-      {*tree.atom, signature_.is_table(*tree.atom) ? Mode::persistent : mode, tree.span});
+  // Ceptre allows a fact of a table only within the braces of a `#trace`, where it is like any other.
+  const bool is_row = signature_.is_table(*tree.atom) && !draft.is_start;
+  draft.rule.conclusions.push_back({*tree.atom, is_row ? Mode::persistent : mode, tree.span});
 }
 
 TermId RuleMaker::generalise(TermId term, const std::vector<TermId>& bound, Scope& scope, Pattern& pattern) {
@@ -123,18 +197,25 @@ void RuleMaker::generalise(Tree& tree, const std::vector<TermId>& bound, Scope& 
     const char* between;
     const char* after;
   };
-  constexpr std::array<Marks, 9> kMarks{{{"", "", ""},
-                                         {"1", "", ""},
-                                         {"(", " * ", ")"},
-                                         {"(", " & ", ")"},
-                                         {"(", " -o ", ")"},
-                                         {"(", " -> ", ")"},
-                                         {"{", "", "}"},
-                                         {"!", "", ""},
-                                         {"$", "", ""}}};
+  constexpr std::array<Marks, 12> kMarks{{{"", "", ""},
+                                          {"1", "", ""},
+                                          {"(", " * ", ")"},
+                                          {"(", " & ", ")"},
+                                          {"(", " -o ", ")"},
+                                          {"(", " -> ", ")"},
+                                          {"{", "", "}"},
+                                          {"!", "", ""},
+                                          {"$", "", ""},
+                                          {"", "", ""},
+                                          {"(Pi", "", ")"},
+                                          {"(Exists", "", ")"}}};
   const Marks& marks = kMarks.at(index_of(tree.kind));
   pattern.text += marks.before;
-  if (tree.atom) {
+  if (tree.kind == Form::affine) pattern.affine += fmt::format("@{}", pattern.text.size());
+  if (tree.kind == Form::pi || tree.kind == Form::exists) {
+    (void)generalise(pattern.binders.emplace_back(*tree.atom), bound, scope, pattern);
+    pattern.text += ". ";
+  } else if (tree.atom) {
     pattern.text += terms_.name(terms_[*tree.atom].symbol());
     std::vector<TermId> arguments = terms_[*tree.atom].arguments;
     for (TermId& argument : arguments) argument = generalise(argument, bound, scope, pattern);
@@ -147,6 +228,25 @@ void RuleMaker::generalise(Tree& tree, const std::vector<TermId>& bound, Scope& 
   pattern.text += marks.after;
 }
 
+// In Celf a variable belongs to the whole rule. If no premise gives it a value, it keeps the one that it
+// first gets, which no choice can do but a lone one that is taken once.
+void RuleMaker::check_locals(const Tree& tree, const Pattern& pattern, Mode mode, Draft& draft,
+                             Complaints& complaints) const {
+  for (const TermId local : pattern.locals) {
+    const std::string& name = draft.scope.names[terms_[local].head];
+    const bool is_of_definition = name.find(':') != std::string::npos && name[0] != ':';
+    if (is_of_definition || std::ranges::count(pattern.binders, local) > 0) continue;
+    if (mode == Mode::persistent || std::ranges::count(draft.lent, local) > 0 ||
+        (draft.is_start && is_for_query_)) {
+      complaints.error(
+          tree.span, "unbound-variable",
+          fmt::format("no premise gives {} a value", in_quotes(without_prefix(name))),
+          fmt::format("to let it take a new value at each use, write (Pi {}. ...)", without_prefix(name)));
+    }
+    draft.lent.push_back(local);
+  }
+}
+
 // Every term whose value is known when the choice is made becomes an argument of its fact. So two choices are
 // the same fact just if they are the same formula, however each was written.
 void RuleMaker::add_choice(const Tree& tree, Mode mode, Draft& draft, Complaints& complaints) {
@@ -154,8 +254,12 @@ void RuleMaker::add_choice(const Tree& tree, Mode mode, Draft& draft, Complaints
   Tree general = tree;
   Pattern pattern;
   generalise(general, bound_by(draft.rule), stem.scope, pattern);
-  const auto [known, is_new] = choices_.try_emplace(pattern.text);
-  if (is_new) known->second = terms_.add_symbol(pattern.text);
+  check_locals(tree, pattern, mode, draft, complaints);
+  stem.choice = has_bare_branch(tree) ? mode : Mode::linear;
+  auto& namesakes = choices_[pattern.text];
+  const auto [known, is_new] =
+      namesakes.try_emplace(fmt::format("{}{}", index_of(*stem.choice), pattern.affine));
+  if (is_new) known->second = terms_.add_symbol(pattern.text + std::string(namesakes.size() - 1, '\''));
   draft.rule.conclusions.push_back({terms_.make(known->second, pattern.arguments), mode, tree.span});
   if (!is_new) return;
   stem.rule.premises = {{terms_.make(known->second, pattern.parameters), Mode::linear, tree.span}};
@@ -164,30 +268,72 @@ void RuleMaker::add_choice(const Tree& tree, Mode mode, Draft& draft, Complaints
 
 // The first atom that a branch brings about.
 std::string RuleMaker::gist_of(const Tree& tree) const {
-  if (tree.parts.empty()) return tree.atom ? terms_.name(terms_[*tree.atom].symbol()) : "1";
+  if (tree.parts.empty()) return tree.is_atom() ? terms_.name(terms_[*tree.atom].symbol()) : "1";
   return gist_of(tree.parts[tree.is_implication() ? 1 : 0]);
 }
 
+void RuleMaker::add_clause(const Tree& head, Draft draft, Complaints& complaints) {
+  if (draft.quis > 0)
+    complaints.error(draft.rule.source, "syntax", "only a rule may have 'qui' as a premise");
+  std::vector<Atom>& premises = draft.rule.premises;
+  const auto at = [&](std::size_t position) {
+    return premises.begin() + static_cast<std::ptrdiff_t>(position);
+  };
+  Clause clause{*head.atom, {}, static_cast<std::uint32_t>(draft.scope.names.size())};
+  // Its choice comes first, and then the premises from the nearest to the head outwards.
+  clause.body.assign(premises.begin(), at(draft.choice ? 1 : 0));
+  for (std::size_t end = premises.size(); !draft.groups.empty(); draft.groups.pop_back()) {
+    clause.body.insert(clause.body.end(), at(draft.groups.back()), at(end));
+    end = draft.groups.back();
+  }
+  for (Atom& atom : clause.body) {
+    if (atom.mode == Mode::kept && program_.dialect == Dialect::ceptre) atom.mode = Mode::linear;
+  }
+  program_.clauses.push_back(std::move(clause));
+}
+
 void RuleMaker::add_rules(const Tree& tree, Draft draft, Complaints& complaints, bool needs_name) {
+  complaints.heed_limits();
   Rule& rule = draft.rule;
   const bool is_celf = program_.dialect == Dialect::celf;
   if (needs_name && !tree.definition.empty()) rule.name = tree.definition;
-  if (tree.kind == Form::with && is_celf) {
-    for (const Tree& part : tree.parts) add_rules(part, draft, complaints, true);
+  if ((tree.kind == Form::with && is_celf) || tree.kind == Form::pi) {
+    for (const Tree& part : tree.parts)
+      add_rules(part, draft, complaints, tree.kind == Form::with || needs_name);
     return;
   }
   if (needs_name && tree.definition.empty()) rule.name += '/' + gist_of(tree);
   if (needs_name) rule.source = tree.span;
   if (tree.is_implication()) {
-    add_premises(tree.parts[0], tree.kind == Form::arrow ? Mode::persistent : Mode::linear, draft,
+    draft.groups.push_back(rule.premises.size());
+    add_premises(tree.parts[0], tree.kind == Form::arrow && is_celf ? Mode::persistent : Mode::linear, draft,
                  complaints);
     rule.written_premises = tree.parts[0].span;
+    rule.can_be_extended = (tree.arrow == "-o" || tree.arrow == "o-") && tree.parts[0].definition.empty() &&
+                           tree.parts[0].kind != Form::exists && tree.parts[1].definition.empty();
+    draft.is_backward = draft.groups.size() == 1 ? tree.kind == Form::arrow : draft.is_backward;
     return add_rules(tree.parts[1], std::move(draft), complaints);
   }
+  const bool is_move =
+      draft.choice && draft.groups.empty() && draft.choice != Mode::persistent && !is_for_query_;
+  const bool is_forward = is_celf
+                              ? tree.kind == Form::braces || (draft.choice && (is_move || !tree.is_atom()))
+                              : !draft.groups.empty() && !draft.is_backward;
+  if (!is_forward) {
+    if (rule.stage)
+      return complaints.error(rule.source, "syntax", "a stage holds only rules, which have '-o'");
+    if (tree.is_atom()) return add_clause(tree, std::move(draft), complaints);
+    return complaints.error(tree.span, "syntax", "a backward rule has one atom as its head",
+                            is_celf ? "a forward rule has its conclusion in braces: a -o {b * c}" : "");
+  }
+  if ((is_move && draft.choice == Mode::affine) ||
+      (tree.kind == Form::braces && !tree.parts[0].definition.empty()))
+    rule.can_be_extended = false;
+  rule.written_tail = tree.span;
   rule.written_conclusion = tree.kind == Form::braces ? tree.parts[0].span : tree.span;
   // Its branches come after it.
   const std::ptrdiff_t position = std::ssize(program_.rules);
-  add_conclusions(tree, Mode::linear, draft, complaints);
+  add_conclusions(tree, is_move && tree.is_atom() ? *draft.choice : Mode::linear, draft, complaints);
   if (is_celf || place_in_stage(draft, complaints))
     program_.rules.insert(program_.rules.begin() + position, finished(std::move(draft)));
 }
@@ -201,7 +347,7 @@ bool RuleMaker::place_in_stage(Draft& draft, Complaints& complaints) {
                     return is_stage(atom) && atom.mode == Mode::kept;
                   });
   if (rule.stage) {
-    if (from + to > 0 || draft.has_qui)
+    if (from + to > 0 || draft.quis > 0)
       complaints.error(rule.source, "syntax", "only a rule outside the stages may name 'stage' or 'qui'");
     rule.premises.push_back({*rule.stage, Mode::kept, rule.source});
     rule.is_automatic = !interactive.contains(*rule.stage);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 
 #include "support/text.hpp"
@@ -10,49 +11,95 @@
 namespace clew::linear {
 namespace {
 
+constexpr std::size_t kFactsBetweenChecks = 1 << 14;
 constexpr std::size_t kLongestLoop = 400;
 constexpr std::size_t kMostLoopsTried = 2000;
 constexpr std::int32_t kMostCopies = 100'000;
 // A query of an endless world may still have an answer near the start.
 constexpr std::size_t kStatesBeforeAQueryGivesUp = 200'000;
 
-std::int32_t count_in(const Tally& state, FactId fact) {
-  const auto found = std::ranges::lower_bound(state, fact, {}, &Tally::value_type::first);
-  return found != state.end() && found->first == fact ? found->second : 0;
-}
-
-bool covers(const Tally& state, const Tally& needs) {
-  return std::ranges::all_of(needs,
-                             [&](const auto& need) { return count_in(state, need.first) >= need.second; });
+/// The predicates whose facts some rule may make or use up.
+Tables::Predicates changing_predicates(const Program& program, const Tables& tables) {
+  Tables::Predicates changing;
+  const auto is_only = [&](Symbol predicate, Atom::Mode mode) {
+    const auto modes = program.made_as.find(predicate);
+    return modes == program.made_as.end() || modes->second == std::set{mode};
+  };
+  for (const Rule& rule : program.rules) {
+    std::map<TermId, int> balance;
+    for (const Atom& atom : rule.conclusions) {
+      const Symbol predicate = program.terms[atom.term].symbol();
+      if (atom.mode != Atom::Mode::linear || !is_only(predicate, Atom::Mode::linear) || tables.has(predicate))
+        changing.insert(predicate);
+      ++balance[atom.term];
+    }
+    for (const Atom& atom : rule.premises) {
+      const Symbol predicate = program.terms[atom.term].symbol();
+      const bool is_kept = atom.mode == Atom::Mode::kept;
+      if (is_only(predicate, Atom::Mode::persistent) && !is_kept) continue;
+      if (!is_only(predicate, Atom::Mode::linear) || atom.mode > Atom::Mode::kept) changing.insert(predicate);
+      if (!is_kept) --balance[atom.term];
+    }
+    for (const auto& [atom, amount] : balance) {
+      if (amount != 0) changing.insert(program.terms[atom].symbol());
+    }
+  }
+  for (const auto& [predicate, modes] : program.made_as) {
+    if (tables.reads(predicate, Atom::Mode::linear) && !is_only(predicate, Atom::Mode::persistent))
+      changing.insert(predicate);
+  }
+  return changing;
 }
 
 }  // namespace
 
-Scout::Scout(Program& program, const Tally& start, std::optional<std::uint32_t> bound, Budget& budget)
+Scout::Scout(Program& program, const Tally& start, const CopyLimits& limits,
+             std::optional<std::uint32_t> bound, Budget& budget)
     : program_(program),
+      limits_(limits),
       bound_(bound),
       budget_(budget),
-      grounder_(program, bound, budget),
-      seen_{start},
-      arrivals_{{&*seen_.begin(), 0, 0}},
-      most_(start.begin(), start.end()) {}
+      grounder_(program, limits, bound, budget),
+      most_(start.begin(), start.end()) {
+  const Tables::Predicates changing = changing_predicates(program, grounder_.tables());
+  Tally first;
+  for (const auto& entry : start)
+    (changing.contains(program.terms[atom_of(entry.first)].symbol()) ? first : fixed_).push_back(entry);
+  arrivals_.push_back({&*seen_.insert(std::move(first)).first, 0, 0});
+  for (const Rule& rule : program.rules)
+    most_copies_needed_ = std::max(most_copies_needed_, rule.premises.size());
+  for (const auto& [fact, count] : start) grounder_.learn(fact);
+}
 
-std::vector<std::size_t> Scout::enabled(const Tally& state) {
-  for (const auto& [fact, count] : state) grounder_.learn(fact);
-  const std::deque<Instance>& instances = grounder_.instances();
-  const auto needs_of = [&](std::size_t way) -> const Tally& {
-    return instances[grounder_.ways()[way].first].needs[grounder_.ways()[way].second];
-  };
-  for (; ways_indexed_ < grounder_.ways().size(); ++ways_indexed_) {
-    const Tally& needs = needs_of(ways_indexed_);
+Tally Scout::whole(const Tally& state) const {
+  Tally all;
+  std::ranges::merge(state, fixed_, std::back_inserter(all));
+  return all;
+}
+
+void Scout::index_ways() {
+  for (std::size_t way = needs_.size(); way < grounder_.ways().size(); ++way) {
+    const auto [instance, position] = grounder_.ways()[way];
+    Tally& needs = needs_.emplace_back(grounder_.instances()[instance].needs[position]);
+    std::erase_if(needs, [&](const auto& need) { return count_in(fixed_, need.first) >= need.second; });
+    for (const auto& [fact, count] : needs)
+      most_copies_needed_ = std::max(most_copies_needed_, static_cast<std::size_t>(count));
     const auto least_busy =
         std::ranges::min_element(needs, {}, [&](const auto& need) { return waiting_[need.first].size(); });
-    (needs.empty() ? unconditional_ : waiting_[least_busy->first]).push_back(ways_indexed_);
+    (needs.empty() ? unconditional_ : waiting_[least_busy->first]).push_back(way);
   }
+}
+
+std::vector<std::size_t> Scout::enabled(const Tally& state) {
+  budget_.require();
+  for (const auto& [fact, count] : state) grounder_.learn(fact);
+  if (grounder_.needs_states()) grounder_.match_in(whole(state));
+  index_ways();
+  const std::deque<Instance>& instances = grounder_.instances();
   std::vector<std::size_t> found;
   const auto consider = [&](const std::vector<std::size_t>& ways) {
     for (const std::size_t way : ways) {
-      if (covers(state, needs_of(way))) found.push_back(grounder_.ways()[way].first);
+      if (covers(state, needs_[way])) found.push_back(grounder_.ways()[way].first);
     }
   };
   consider(unconditional_);
@@ -76,20 +123,28 @@ std::optional<Tally> Scout::after(const Tally& state, std::size_t instance) cons
   const Instance& move = grounder_.instances()[instance];
   Tally next = state;
   next.insert(next.end(), move.change.begin(), move.change.end());
-  next = tallied(std::move(next));
+  next = tallied(std::move(next), &limits_);
   const auto overflows = [&](const auto& change) {
-    return change.second > 0 && std::cmp_greater(count_in(next, change.first), *bound_);
+    return change.second > 0 && !is_persistent(change.first) &&
+           std::cmp_greater(count_in(next, change.first), *bound_);
   };
   return move.is_beyond_bound || (bound_ && std::ranges::any_of(move.change, overflows))
              ? std::nullopt
              : std::optional(std::move(next));
 }
 
-void Scout::expand_next(bool looks_for_growth) {
+void Scout::count_work(const Tally& state) {
+  if ((work_ += state.size() + 1) < kFactsBetweenChecks) return;
+  work_ = 0;
+  budget_.require();
+}
+
+void Scout::expand_next(const std::vector<std::size_t>& moves, bool looks_for_growth) {
   budget_.count_states(arrivals_.size());
-  if (expanded_ % 64 == 0) budget_.require();
   const Tally& state = *arrivals_[expanded_].state;
-  for (const std::size_t instance : enabled(state)) {
+  for (const std::size_t instance : moves) {
+    // One state may have a great many moves, each to a state as large.
+    count_work(state);
     std::optional<Tally> next = after(state, instance);
     if (!next) continue;
     fired_.resize(grounder_.instances().size());
@@ -111,19 +166,18 @@ void Scout::expand_next(bool looks_for_growth) {
 }
 
 bool Scout::explore(std::size_t states) {
-  while (expanded_ < std::min(states, arrivals_.size())) expand_next(!bound_);
-  return expanded_ == arrivals_.size();
+  while (expanded_ < std::min(states, arrivals_.size()))
+    expand_next(enabled(*arrivals_[expanded_].state), !bound_);
+  return is_done();
 }
 
-std::optional<Scout::Answer> Scout::answer_query() {
+std::optional<std::vector<std::string>> Scout::nearest_at_rest(
+    const std::function<bool(const Tally&)>& is_wanted) {
   while (expanded_ < arrivals_.size()) {
-    const std::vector<std::size_t> found = enabled(*arrivals_[expanded_].state);
-    const auto is_query = [&](std::size_t instance) {
-      return program_.rules[grounder_.instances()[instance].rule].kind == Rule::Kind::query;
-    };
-    if (!found.empty() && std::ranges::all_of(found, is_query))
-      return Answer{labels(moves_between(0, expanded_)), &grounder_.instances()[found.front()]};
-    expand_next(!bound_ && expanded_ > kStatesBeforeAQueryGivesUp);
+    const Tally& state = *arrivals_[expanded_].state;
+    const std::vector<std::size_t> moves = enabled(state);
+    if (moves.empty() && is_wanted(whole(state))) return labels(moves_between(0, expanded_));
+    expand_next(moves, !bound_ && expanded_ > kStatesBeforeAQueryGivesUp);
   }
   return std::nullopt;
 }
@@ -145,9 +199,7 @@ std::vector<std::string> Scout::labels(const std::vector<std::size_t>& instances
 // A fact that `later` has more of, if it has each fact of `earlier` or a deeper one of its kind.
 std::optional<FactId> Scout::outgrows(const Tally& earlier, const Tally& later) const {
   const Terms& terms = program_.terms;
-  Tally gained;
-  std::ranges::copy_if(later, std::back_inserter(gained),
-                       [&](const auto& entry) { return entry.second > count_in(earlier, entry.first); });
+  const auto is_gained = [&](const auto& entry) { return entry.second > count_in(earlier, entry.first); };
   const auto size_of = [&](FactId fact) {
     std::size_t sum = 0;
     for (const TermId argument : terms[atom_of(fact)].arguments) sum += terms[argument].depth;
@@ -156,11 +208,13 @@ std::optional<FactId> Scout::outgrows(const Tally& earlier, const Tally& later) 
   for (const auto& entry : earlier) {
     const auto succeeds_it = [&](const auto& other) {
       return terms[atom_of(other.first)].symbol() == terms[atom_of(entry.first)].symbol() &&
-             size_of(other.first) > size_of(entry.first);
+             size_of(other.first) > size_of(entry.first) && is_gained(other);
     };
-    if (count_in(later, entry.first) < entry.second && std::ranges::none_of(gained, succeeds_it))
+    if (count_in(later, entry.first) < entry.second && std::ranges::none_of(later, succeeds_it))
       return std::nullopt;
   }
+  Tally gained;
+  std::ranges::copy_if(later, std::back_inserter(gained), is_gained);
   if (gained.empty()) return std::nullopt;
   return std::ranges::max(gained, {},
                           [&](const auto& entry) { return std::pair(size_of(entry.first), entry.second); })
@@ -174,7 +228,7 @@ std::optional<Tally> Scout::once_more(Tally state, std::vector<std::size_t>& loo
     std::vector<std::size_t> options = enabled(state);
     std::erase_if(options, [&](std::size_t other) {
       const auto is_there = [&](const auto& change) {
-        return is_persistent(change.first) && count_in(state, change.first) > 0;
+        return is_persistent(change.first) && count_in(state, change.first) >= limits_.of(change.first);
       };
       return instances[other].rule != instances[move].rule ||
              std::ranges::all_of(instances[other].change, is_there);
@@ -193,13 +247,10 @@ std::optional<Tally> Scout::once_more(Tally state, std::vector<std::size_t>& loo
 }
 
 void Scout::look_for_growth(std::size_t arrival) {
-  // Past the most premises that any rule has, more copies enable nothing new, and so block nothing either.
-  std::size_t rounds_to_be_sure = 2;
-  for (const Rule& rule : program_.rules)
-    rounds_to_be_sure = std::max(rounds_to_be_sure, rule.premises.size() + 2);
   for (std::size_t first = arrival, length = 0;
        first != 0 && length < kLongestLoop && failed_loops_.size() < kMostLoopsTried; ++length) {
     first = arrivals_[first].parent;
+    count_work(*arrivals_[arrival].state);
     if (!outgrows(*arrivals_[first].state, *arrivals_[arrival].state)) continue;
     std::vector<std::size_t> loop = moves_between(first, arrival);
     std::vector<std::size_t> rules;
@@ -214,7 +265,8 @@ void Scout::look_for_growth(std::size_t arrival) {
       const auto grown = outgrows(state, *next);
       if (!grown) break;
       same_rounds = is_same && covers(*next, state) ? same_rounds + 1 : 0;
-      const bool is_endless = same_rounds > rounds_to_be_sure;
+      // Past the most that any rule needs, more copies enable nothing new, and so block nothing either.
+      const bool is_endless = same_rounds > most_copies_needed_ + 2;
       if (is_endless || program_.terms[atom_of(*grown)].depth > kDeepestTerm)
         throw growth_of(*grown, first, arrival, is_endless);
       state = std::move(*next);

@@ -22,10 +22,12 @@ struct Feeder {
 
 class ScriptFinder {
  public:
-  explicit ScriptFinder(Program& program) : program_(program), terms_(program.terms) {}
+  ScriptFinder(Program& program, Budget& budget)
+      : program_(program), terms_(program.terms), budget_(budget) {}
 
   [[nodiscard]] std::optional<Feeder> feeder_of(const Rule& rule,
                                                 const std::optional<std::string>& input) const {
+    budget_.require();
     const auto position = [](const std::vector<Atom>& atoms, const auto& fits) {
       return static_cast<std::size_t>(std::ranges::find_if(atoms, fits) - atoms.begin());
     };
@@ -98,7 +100,12 @@ class ScriptFinder {
         }
       }
     }
-    return false;
+    return std::ranges::any_of(program_.clauses, [&](const Clause& clause) {
+      return std::ranges::any_of(clause.body, [&](const Atom& atom) {
+        const auto carrier = carriers.lower_bound({terms_[atom.term].symbol(), 0});
+        return carrier != carriers.end() && carrier->first == terms_[atom.term].symbol();
+      });
+    });
   }
 
   /// Unless something reads it, the counter stays as it is: a player who walks in circles would never come
@@ -113,24 +120,19 @@ class ScriptFinder {
     for (const TermId variable : row) rule.variables[terms_[variable].head].clear();
     std::vector<Rule> rules;
     for (const TermId chosen : actions) {
+      budget_.require();
       Rule& one = rules.emplace_back(rule);
       one.name += ' ' + terms_.spelt(chosen, true);
       one.script_entry = chosen;
       for (std::vector<Atom>* atoms : {&one.premises, &one.conclusions}) {
-        for (Atom& atom : *atoms) atom.term = replaced(atom.term, action, chosen);
+        for (Atom& atom : *atoms) atom.term = terms_.replaced(atom.term, action, chosen);
       }
     }
     return rules;
   }
 
  private:
-  [[nodiscard]] bool is_ever_made(Symbol predicate) const {
-    const auto makes = [&](const std::vector<Atom>& atoms) {
-      return std::ranges::any_of(atoms,
-                                 [&](const Atom& atom) { return terms_[atom.term].symbol() == predicate; });
-    };
-    return makes(program_.start) || std::ranges::any_of(program_.rules, makes, &Rule::conclusions);
-  }
+  [[nodiscard]] bool is_ever_made(Symbol predicate) const { return program_.made_as.contains(predicate); }
 
   [[nodiscard]] std::size_t occurrences(TermId variable, TermId term) const {
     std::size_t count = term == variable ? 1 : 0;
@@ -139,15 +141,8 @@ class ScriptFinder {
     return count;
   }
 
-  TermId replaced(TermId term, TermId variable, TermId value) {
-    if (term == variable) return value;
-    if (terms_[term].is_ground || terms_[term].is_variable) return term;
-    std::vector<TermId> arguments = terms_[term].arguments;
-    for (TermId& argument : arguments) argument = replaced(argument, variable, value);
-    return terms_.make(terms_[term].symbol(), std::move(arguments));
-  }
-
   std::vector<TermId> terms_of(const std::string& sort, std::vector<std::string> within, Span at) {
+    budget_.require();
     std::vector<TermId> all;
     const bool is_endless = std::ranges::count(within, sort) > 0;
     within.push_back(sort);
@@ -166,9 +161,9 @@ class ScriptFinder {
         all.push_back(terms_.make(constructor, std::move(arguments)));
     }
     if (is_endless || all.size() > kMostActionsToChoose)
-      throw Refusal{
-          at, "bad-player-input",
-          fmt::format("--player-input: the type {} has too many terms to choose from", in_quotes(sort))};
+      throw Refusal{at, "bad-player-input",
+                    fmt::format("--player-input: the type {} has too many terms to choose from: more than {}",
+                                in_quotes(sort), with_commas(kMostActionsToChoose))};
     return all;
   }
 
@@ -196,12 +191,14 @@ class ScriptFinder {
 
   Program& program_;
   Terms& terms_;
+  Budget& budget_;
 };
 
 }  // namespace
 
-std::optional<Script> find_script(Program& program, const std::optional<std::string>& player_input) {
-  ScriptFinder finder(program);
+std::optional<Script> find_script(Program& program, const std::optional<std::string>& player_input,
+                                  Budget& budget) {
+  ScriptFinder finder(program, budget);
   std::optional<Script> script;
   std::vector<Rule> rules;
   std::string other_input;

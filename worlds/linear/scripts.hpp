@@ -4,6 +4,7 @@
 //
 //     next : tick * cur N * nth_act N A -o {cur_act A * cur (s N)}.
 
+#include "support/budget.hpp"
 #include "worlds/linear/program.hpp"
 #include "worlds/model.hpp"
 
@@ -13,6 +14,7 @@ namespace clew::linear {
 ///
 /// With `player_input`, only rules that make that predicate count. Each is replaced by one rule for each
 /// action that there is, which reads no table. Throws Refusal if that cannot be done.
-std::optional<Script> find_script(Program& program, const std::optional<std::string>& player_input);
+std::optional<Script> find_script(Program& program, const std::optional<std::string>& player_input,
+                                  Budget& budget);
 
 }  // namespace clew::linear

@@ -6,20 +6,40 @@
 #include <charconv>
 
 #include "support/text.hpp"
+#include "worlds/building.hpp"
 
 namespace clew::linear {
 namespace {
 
-/// `a -> b -> c`
+/// `a -> b -> c`, or the same with `-o` or `Pi`.
 struct Arrows {
   explicit Arrows(const Formula& whole) : result(&whole) {
-    for (; result->kind == Formula::Kind::arrow; result = &result->parts[1])
-      sorts.push_back(result->parts.data());
+    using Kind = Formula::Kind;
+    while (result->kind == Kind::arrow || result->kind == Kind::lolli ||
+           (result->kind == Kind::pi && result->parts.size() == 2)) {
+      const bool is_binder = result->kind == Kind::pi;
+      const Formula* sort = &result->parts[is_binder ? 1 : 0];
+      sorts.push_back(sort->kind == Kind::bang || sort->kind == Kind::affine ? sort->parts.data() : sort);
+      result = &result->parts[is_binder ? 0 : 1];
+    }
   }
 
   std::vector<const Formula*> sorts;
   const Formula* result;
 };
+
+/// Of `name`, with the arguments that it is written with.
+Spine spine_of(const Formula& name) {
+  Spine spine{{&name}, {}, name.span};
+  for (const Formula& part : name.parts) spine.arguments.push_back({&part});
+  return spine;
+}
+
+/// Both engines go by the spelling alone, whatever is declared.
+bool is_capitalised(const std::string& name) {
+  const std::size_t first = name.find_first_not_of('_');
+  return first != std::string::npos && ascii_lower(name[first]) != name[first];
+}
 
 bool is_a_word(const Formula& formula) {
   return formula.kind == Formula::Kind::name && formula.parts.empty();
@@ -32,7 +52,10 @@ bool is_a_declaration(const Statement& statement) {
 }  // namespace
 
 Signature::Signature(std::vector<Statement>& statements, Program& program, Complaints& complaints)
-    : program_(program), terms_(program.terms), stage_(terms_.add_symbol("stage")) {
+    : program_(program),
+      terms_(program.terms),
+      reducer_(statements, complaints),
+      stage_(terms_.add_symbol("stage")) {
   program.dialect == Dialect::celf ? declare_celf(statements, complaints)
                                    : declare_ceptre(statements, complaints);
   is_open_ = sorts_.empty() && predicates_.empty();
@@ -41,12 +64,15 @@ Signature::Signature(std::vector<Statement>& statements, Program& program, Compl
 
 void Signature::declare(Names& names, const Formula& name, const std::vector<const Formula*>& sorts,
                         const std::string& sort, Complaints& complaints) {
+  complaints.heed_limits();
   Entry entry{terms_.add_symbol(name.name), {}, sort};
   for (const Formula* one : sorts) {
-    entry.sorts.push_back(is_a_word(*one) && sorts_.contains(one->name) ? one->name : "");
+    entry.sorts.push_back(sorts_.contains(sort_named(*one)) ? sort_named(*one) : "");
     if (!is_a_word(*one)) {
-      complaints.error(one->span, "outside-subset",
-                       "higher-order terms and dependent types are outside what clew checks");
+      complaints.error(
+          one->span, "outside-subset",
+          fmt::format("{} are outside what clew checks",
+                      one->kind == Formula::Kind::name ? "dependent types" : "higher-order terms"));
     } else if (entry.sorts.back().empty()) {
       complaints.error(one->span, "undeclared",
                        fmt::format("the type {} is not declared", in_quotes(one->name)),
@@ -58,38 +84,66 @@ void Signature::declare(Names& names, const Formula& name, const std::vector<con
     complaints.error(name.span, "duplicate-id",
                      in_quotes(name.name) + " is already declared as something else");
   if (!is_new) return;
+  if (!sort.empty() && reducer_.defines(name.name))
+    complaints.error(name.span, "duplicate-id", in_quotes(name.name) + " is both declared and defined");
+  if (!sort.empty() && is_capitalised(name.name)) {
+    complaints.warn(
+        name.span, "capital-constant",
+        in_quotes(name.name) + " is a variable wherever it is used, since it begins with a capital",
+        "spell a constant with a small letter");
+  }
   program_.argument_sorts[entry.symbol] = entry.sorts;
   if (!sort.empty()) program_.constructors[sort].push_back(entry.symbol);
+}
+
+std::string Signature::sort_named(const Formula& formula) const {
+  if (!is_a_word(formula)) return "";
+  const auto synonym = synonyms_.find(formula.name);
+  return synonym != synonyms_.end() ? synonym->second : formula.name;
 }
 
 // Celf has one kind of declaration for all. A family is a sort if something takes it as an argument.
 void Signature::declare_celf(std::vector<Statement>& statements, Complaints& complaints) {
   std::set<std::string> families;
+  std::map<std::string, std::vector<const Formula*>> taken_by;
   for (const Statement& one : statements) {
-    if (is_a_declaration(one) && one.body[0].is("type")) families.insert(one.head.name);
+    complaints.heed_limits();
+    if (one.kind == Statement::Kind::definition && is_a_word(one.body[0]))
+      synonyms_.try_emplace(one.head.name, sort_named(one.body[0]));
+    if (!is_a_declaration(one)) continue;
+    if (one.body[0].is("type")) families.insert(one.head.name);
+    const Arrows type(one.body[0]);
+    if (is_a_word(*type.result)) extend(taken_by[sort_named(*type.result)], type.sorts);
   }
-  for (std::size_t before = SIZE_MAX; std::exchange(before, sorts_.size()) != sorts_.size();) {
-    for (const Statement& one : statements) {
-      if (!is_a_declaration(one)) continue;
-      const Arrows type(one.body[0]);
-      if (!is_a_word(*type.result) || (!type.result->is("type") && !sorts_.contains(type.result->name)))
-        continue;
-      for (const Formula* sort : type.sorts) {
-        if (families.contains(sort->name)) sorts_.insert(sort->name);
-      }
-    }
+  for (std::vector<const Formula*> pending = taken_by["type"]; !pending.empty();) {
+    const std::string sort = sort_named(*pending.back());
+    pending.pop_back();
+    if (families.contains(sort) && sorts_.insert(sort).second) extend(pending, taken_by[sort]);
   }
   std::erase_if(statements, [&](const Statement& one) {
     if (!is_a_declaration(one)) return false;
     const Arrows type(one.body[0]);
     const bool is_family = type.result->is("type");
-    if (!is_family && !(is_a_word(*type.result) && sorts_.contains(type.result->name))) return false;
+    if (type.result->kind == Formula::Kind::pi && Arrows(type.result->parts[0]).result->is("type"))
+      complaints.give_up(type.result->span, "outside-subset", "dependent types are outside what clew checks");
+    if (!is_family && !sorts_.contains(sort_named(*type.result))) return false;
     if (!one.head.parts.empty())
       complaints.error(one.head.span, "syntax", "only one name may stand before ':'");
-    declare(is_family ? predicates_ : constants_, one.head, type.sorts, is_family ? "" : type.result->name,
-            complaints);
+    declare(is_family ? predicates_ : constants_, one.head, type.sorts,
+            is_family ? "" : sort_named(*type.result), complaints);
     return true;
   });
+}
+
+void Signature::prove_sorts() {
+  if (!has_sort_as_atom_) return;
+  const auto atom_for = [&](const std::string& sort) { return terms_.make(predicates_.at(sort).symbol); };
+  for (const auto& [name, constant] : constants_) {
+    Clause clause{atom_for(constant.sort)};
+    for (const std::string& sort : constant.sorts)
+      clause.body.push_back({atom_for(sort), Atom::Mode::persistent});
+    program_.clauses.push_back(std::move(clause));
+  }
 }
 
 void Signature::declare_ceptre(std::vector<Statement>& statements, Complaints& complaints) {
@@ -136,7 +190,9 @@ void Signature::find_numerals(const std::vector<Statement>& statements, Complain
       Formula used = what.parts[0];
       used.parts.assign(what.name == "NAT_SUCC" ? 1 : 0, {Formula::Kind::name, "_", {}, used.span});
       Scope scope;
-      built_in[what.name] = terms_[applied(constants_, used, "", scope, complaints)].symbol();
+      built_in[what.name] = terms_[applied(constants_, spine_of(used), "", scope, complaints)].symbol();
+    } else {
+      program_.has_literals = true;
     }
   }
   if (built_in.size() == 2) terms_.numerals = {built_in["NAT_ZERO"], built_in["NAT_SUCC"]};
@@ -148,78 +204,125 @@ void Signature::find_numerals(const std::vector<Statement>& statements, Complain
         terms_.numerals = {symbols[zero], symbols[1 - zero]};
     }
   }
+  if (program_.has_literals && !terms_.numerals)
+    terms_.numerals = {terms_.add_symbol("0"), terms_.add_symbol("1+")};
 }
 
-TermId Signature::applied(Names& names, const Formula& formula, const std::string& sort, Scope& scope,
+TermId Signature::applied(Names& names, const Spine& spine, const std::string& sort, Scope& scope,
                           Complaints& complaints) {
-  const std::string name = in_quotes(formula.name);
-  if (is_open_ && !names.contains(formula.name))
-    names[formula.name] = {terms_.add_symbol(formula.name), std::vector<std::string>(formula.parts.size())};
-  const auto found = names.find(formula.name);
+  const std::string& word = spine.head.formula->name;
+  const std::size_t given = spine.arguments.size();
+  if (is_open_ && !names.contains(word))
+    names[word] = {terms_.add_symbol(word), std::vector<std::string>(given)};
+  const auto found = names.find(word);
   if (found == names.end()) {
+    complaints.heed_limits();
     std::vector<std::string_view> known;
     for (const auto& [other, entry] : names) known.emplace_back(other);
     const bool is_fact = &names == &predicates_;
-    const bool is_other_kind = (is_fact ? constants_ : predicates_).contains(formula.name);
-    complaints.error(formula.span, "undeclared",
-                     is_other_kind ? fmt::format("{} is a {}", name,
+    const bool is_other_kind =
+        is_fact ? constants_.contains(word) || reducer_.defines(word) : predicates_.contains(word);
+    complaints.error(spine.source, "undeclared",
+                     is_other_kind ? fmt::format("{} is a {}", in_quotes(word),
                                                  is_fact ? "term, not a predicate" : "predicate, not a term")
-                                   : name + " is not declared",
-                     is_other_kind ? "" : complaints.suggest(formula.name, known));
-    return terms_.make(terms_.add_symbol(formula.name));
+                                   : in_quotes(word) + " is not declared",
+                     is_other_kind ? "" : complaints.suggest(word, known));
+    return terms_.make(terms_.add_symbol(word));
   }
   const Entry& entry = found->second;
-  if (entry.sorts.size() != formula.parts.size()) {
-    complaints.error(formula.span, "wrong-type",
-                     fmt::format("{} takes {}, not {}", name, counted(entry.sorts.size(), "argument"),
-                                 formula.parts.size()));
+  if (entry.sorts.size() != given) {
+    complaints.error(
+        spine.source, "wrong-type",
+        fmt::format("{} takes {}, not {}", in_quotes(word), counted(entry.sorts.size(), "argument"), given));
   } else if (!sort.empty() && entry.sort != sort) {
-    complaints.error(formula.span, "wrong-type",
-                     fmt::format("{} is of the type {}, but {} is wanted here", name, in_quotes(entry.sort),
-                                 in_quotes(sort)));
+    complaints.error(spine.source, "wrong-type",
+                     fmt::format("{} is of the type {}, but {} is wanted here", in_quotes(word),
+                                 in_quotes(entry.sort), in_quotes(sort)));
   }
   std::vector<TermId> arguments;
-  for (const Formula& part : formula.parts) {
-    const TermId argument = arguments.emplace_back(term(
-        part, arguments.size() < entry.sorts.size() ? entry.sorts[arguments.size()] : "", scope, complaints));
+  for (const Suspension& part : spine.arguments) {
+    const TermId argument = arguments.emplace_back(
+        term(part, arguments.size() < entry.sorts.size() ? entry.sorts[arguments.size()] : "",
+             part.is_in_definition ? spine.source : part.formula->span, scope, complaints));
     if (&names == &predicates_ && terms_[argument].is_ground) program_.written.insert(argument);
   }
   return terms_.make(entry.symbol, std::move(arguments));
 }
 
-TermId Signature::numeral(const Formula& formula, Complaints& complaints) {
+TermId Signature::numeral(const Spine& spine, Complaints& complaints) {
+  const std::string& digits = spine.head.formula->name;
   std::uint32_t value = UINT32_MAX;
-  std::from_chars(formula.name.data(), formula.name.data() + formula.name.size(), value);
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
   if (value > kDeepestTerm)
-    complaints.error(formula.span, "too-large", "a number may be at most " + with_commas(kDeepestTerm));
-  TermId number = terms_.make(terms_.numerals->zero);
-  for (std::uint32_t i = 0; i < value && value <= kDeepestTerm; ++i)
-    number = terms_.make(terms_.numerals->successor, {number});
-  return number;
+    complaints.error(spine.source, "too-large", "a number may be at most " + with_commas(kDeepestTerm));
+  if (numbers_.empty()) numbers_.push_back(terms_.make(terms_.numerals->zero));
+  while (value <= kDeepestTerm && numbers_.size() <= value)
+    numbers_.push_back(terms_.make(terms_.numerals->successor, {numbers_.back()}));
+  return numbers_[value <= kDeepestTerm ? value : 0];
 }
 
-TermId Signature::term(const Formula& formula, const std::string& sort, Scope& scope,
-                       Complaints& complaints) {
-  const std::string& name = formula.name;
-  const bool is_declared = constants_.contains(name);
-  if (!is_declared && terms_.numerals && formula.parts.empty() &&
-      name.find_first_not_of("0123456789") == std::string::npos)
-    return numeral(formula, complaints);
-  if (is_declared || (name[0] != '_' && ascii_lower(name[0]) == name[0]))
-    return applied(constants_, formula, sort, scope, complaints);
-  if (!formula.parts.empty())
-    complaints.error(formula.span, "outside-subset",
+TermId Signature::variable(const Spine& spine, Scope& scope, Complaints& complaints) {
+  const std::string& name = spine.head.formula->name;
+  if (!spine.arguments.empty())
+    complaints.error(spine.source, "outside-subset",
                      "higher-order terms (a variable with arguments) are outside what clew checks");
-  const auto number = name == "_" ? std::ssize(scope.names)
-                                  : std::ranges::find(scope.names, scope.prefix + name) - scope.names.begin();
-  if (number == std::ssize(scope.names)) scope.names.push_back(scope.prefix + name);
-  return terms_.variable(static_cast<std::uint32_t>(number));
+  if (spine.head.is_in_definition)
+    complaints.error(
+        spine.source, "unbound-variable",
+        fmt::format("the definition of this term has the variable {}, which has no value", in_quotes(name)));
+  const auto added = [&](std::string spelling) {
+    complaints.heed_limits();
+    scope.names.push_back(std::move(spelling));
+    return terms_.variable(static_cast<std::uint32_t>(scope.names.size() - 1));
+  };
+  if (const Substitution* binder = find_substitution(scope.binders, name)) {
+    if (!scope.bound.contains(binder)) scope.bound[binder] = added(':' + name);
+    return scope.bound[binder];
+  }
+  const auto known = name == "_" ? scope.names.end() : std::ranges::find(scope.names, scope.prefix + name);
+  return known == scope.names.end()
+             ? added(scope.prefix + name)
+             : terms_.variable(static_cast<std::uint32_t>(known - scope.names.begin()));
+}
+
+TermId Signature::term(Suspension written, const std::string& sort, Span source, Scope& scope,
+                       Complaints& complaints) {
+  // Definitions that each use the one before twice would else take exponential time.
+  const bool is_closed = reducer_.is_closed(written, scope.binders);
+  if (const auto known = is_closed ? defined_.find({written.formula->name, sort}) : defined_.end();
+      known != defined_.end())
+    return known->second;
+  const Spine spine = reducer_.reduced(written, scope.binders, source, complaints);
+  const Formula& head = *spine.head.formula;
+  if (head.kind != Formula::Kind::name) {
+    complaints.give_up(
+        source, "outside-subset",
+        fmt::format("{} are outside what clew checks",
+                    head.kind == Formula::Kind::lambda ? "higher-order terms" : "proofs as terms"));
+  }
+  const bool is_declared = constants_.contains(head.name);
+  if (is_capitalised(head.name) || (head.name[0] == '_' && !is_declared) ||
+      (!spine.head.is_in_definition && find_substitution(scope.binders, head.name) != nullptr))
+    return variable(spine, scope, complaints);
+  if (!is_declared && terms_.numerals && spine.arguments.empty() &&
+      head.name.find_first_not_of("0123456789") == std::string::npos)
+    return numeral(spine, complaints);
+  const bool is_too_deep = depth_++ > kDeepestTerm;
+  const TermId made = is_too_deep ? TermId{} : applied(constants_, spine, sort, scope, complaints);
+  if (is_too_deep || terms_[made].depth > kDeepestTerm)
+    complaints.give_up(source, "too-large",
+                       fmt::format("a term may be at most {} deep", with_commas(kDeepestTerm)),
+                       is_too_deep ? "is a term defined in terms of itself?" : "");
+  --depth_;
+  if (is_closed) defined_[{written.formula->name, sort}] = made;
+  return made;
 }
 
 TermId Signature::stage_fact(const Formula& name, Complaints& complaints) {
   const auto found = stages_.find(name.name);
   if (found != stages_.end() && is_a_word(name))
     return terms_.make(stage_, {terms_.make(found->second.symbol)});
+  complaints.heed_limits();
   std::vector<std::string_view> known;
   for (const auto& [other, entry] : stages_) known.emplace_back(other);
   complaints.error(name.span, "undeclared", "there is no stage " + in_quotes(name.name),
@@ -231,10 +334,14 @@ TermId Signature::atom(const Formula& formula, Scope& scope, Complaints& complai
   if (program_.dialect == Dialect::ceptre && formula.name == "stage" && formula.parts.size() == 1)
     return stage_fact(formula.parts[0], complaints);
   if (!predicates_.contains(formula.name) && is_open_ &&
-      (formula.name[0] == '_' || ascii_lower(formula.name[0]) != formula.name[0]))
+      (formula.name[0] == '_' || is_capitalised(formula.name)))
     complaints.error(formula.span, "outside-subset",
                      "higher-order terms (a variable as a fact) are outside what clew checks");
-  return applied(predicates_, formula, "", scope, complaints);
+  has_sort_as_atom_ =
+      has_sort_as_atom_ || (program_.dialect == Dialect::celf && sorts_.contains(formula.name));
+  reducer_.reset();
+  depth_ = 0;
+  return applied(predicates_, spine_of(formula), "", scope, complaints);
 }
 
 std::optional<TermId> Signature::any_fact(const std::string& name, Scope& scope) {

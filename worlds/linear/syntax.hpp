@@ -5,15 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "worlds/complaints.hpp"
+#include "worlds/linear/lexer.hpp"
 
 namespace clew::linear {
 
-enum class Dialect { celf, ceptre };
-
 struct Formula {
   enum class Kind {
-    name,    ///< Applied to its parts, which are names too.
+    name,    ///< Applied to its parts, which are terms.
     one,     ///< `1` or `()`
     tensor,  ///< `A * B`, or a context's `A, B`
     with,    ///< `A & B`
@@ -22,6 +20,13 @@ struct Formula {
     braces,  ///< `{A}`
     bang,    ///< `!A`
     keep,    ///< `$A`
+    affine,  ///< `@A`
+    pi,      ///< `Pi x : T. A`. The name is `x`, and the parts are `A` and, if it is given, `T`.
+    exists,  ///< `Exists x : T. A`, likewise.
+    // The rest are terms.
+    lambda,       ///< `\x. M`, likewise.
+    application,  ///< Of the first part, which is no name, to the others.
+    proof,        ///< One with pairs or `let`, which is not read.
   };
 
   Kind kind = Kind::name;
@@ -35,7 +40,7 @@ struct Formula {
 };
 
 struct Statement {
-  enum class Kind { declaration, definition, stage, context, directive };
+  enum class Kind { declaration, definition, term_definition, stage, context, directive };
 
   Kind kind = Kind::declaration;
   /// What stands before the colon, if anything does; or the name of the stage, the context or the directive.

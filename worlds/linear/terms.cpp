@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace clew::linear {
+namespace {
+
+// A term that doubles at each move is small here, and endless in print.
+constexpr std::size_t kLongestSpelling = 20'000;
+
+}  // namespace
 
 TermId Terms::intern(Term term) {
   const auto [entry, is_new] =
@@ -16,6 +22,14 @@ TermId Terms::intern(Term term) {
   return terms_.add(std::move(term));
 }
 
+TermId Terms::replaced(TermId term, TermId variable, TermId value) {
+  if (term == variable) return value;
+  if (terms_[term].is_ground || terms_[term].is_variable) return term;
+  std::vector<TermId> arguments = terms_[term].arguments;
+  for (TermId& argument : arguments) argument = replaced(argument, variable, value);
+  return make(terms_[term].symbol(), std::move(arguments));
+}
+
 std::optional<std::uint32_t> Terms::number(TermId id) const {
   const std::uint32_t depth = terms_[id].depth;
   if (!numerals || !terms_[id].is_ground) return std::nullopt;
@@ -26,11 +40,11 @@ std::optional<std::uint32_t> Terms::number(TermId id) const {
 }
 
 void Terms::spell(TermId id, bool as_argument, bool with_digits, std::string& text) const {
-  // A term that doubles at each move is small here, and endless in print.
-  constexpr std::size_t kLongestSpelling = 20'000;
   const Term& term = terms_[id];
   if (text.size() > kLongestSpelling) return;
   if (term.is_variable) return text.push_back('_');
+  if (fresh_names && term.symbol() == fresh_names->successor)
+    return void(text += '#' + std::to_string(term.depth));
   if (const auto value = with_digits ? number(id) : std::nullopt) return void(text += std::to_string(*value));
   const bool is_bracketed = as_argument && !term.arguments.empty();
   text += (is_bracketed ? "(" : "") + names_[term.symbol()];
@@ -41,7 +55,8 @@ void Terms::spell(TermId id, bool as_argument, bool with_digits, std::string& te
 std::string Terms::spelt(TermId id, bool as_argument, bool with_digits) const {
   std::string text;
   spell(id, as_argument, with_digits, text);
-  return text;
+  // Its number keeps two such terms apart.
+  return text.size() > kLongestSpelling ? text + "..." + std::to_string(index_of(id)) : text;
 }
 
 }  // namespace clew::linear

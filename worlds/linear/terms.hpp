@@ -45,10 +45,16 @@ class Terms {
   [[nodiscard]] const Term& operator[](TermId id) const { return terms_[id]; }
   [[nodiscard]] std::size_t size() const { return terms_.size(); }
 
+  /// `term`, with `value` in place of `variable`.
+  TermId replaced(TermId term, TermId variable, TermId value);
+
   std::optional<Numerals> numerals;
+  /// The names that Celf's `Exists` makes are counted with these, and spelt `#1`, `#2`.
+  std::optional<Numerals> fresh_names;
   [[nodiscard]] std::optional<std::uint32_t> number(TermId id) const;
 
-  /// As it could be typed. With `as_argument`, it is in brackets if it needs them.
+  /// As it could be typed. With `as_argument`, it is in brackets if it needs them. A vast one is
+  /// cut short with "...".
   [[nodiscard]] std::string spelt(TermId id, bool as_argument = false, bool with_digits = true) const;
 
  private:
