@@ -2,15 +2,19 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <utf8.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <system_error>
 #include <utility>
 
+#include "support/budget.hpp"
+#include "support/descriptor.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -24,15 +28,22 @@ Diagnostic too_large(const std::string& path) {
 }
 
 // Reads at most one byte too many, so that an endless stream is refused too. Returns an errno.
-int read_bytes(int descriptor, std::string& bytes) {
-  constexpr std::size_t kChunk = 1 << 16;
+int read_bytes(int descriptor, std::string& bytes, Budget* budget) {
+  constexpr int kWaitMilliseconds = 20;
+  std::array<char, 1 << 16> chunk;
   while (bytes.size() <= kMaxFileBytes) {
-    const std::size_t size = bytes.size();
-    bytes.resize(size + kChunk);
-    const ssize_t got = ::read(descriptor, bytes.data() + size, kChunk);
-    if (got < 0) return errno;
-    bytes.resize(size + static_cast<std::size_t>(got));
+    const bool may_move = bytes.size() + chunk.size() > bytes.capacity();
+    if (budget != nullptr) budget->require(may_move ? bytes.size() : 0);
+    pollfd input{descriptor, POLLIN, 0};
+    const int ready = poll(&input, 1, kWaitMilliseconds);
+    if (ready == 0) continue;
+    const ssize_t got = ready < 0 ? -1 : ::read(descriptor, chunk.data(), chunk.size());
     if (got == 0) break;
+    if (got > 0) {
+      bytes.append(chunk.data(), static_cast<std::size_t>(got));
+    } else if (errno != EAGAIN && (errno != EINTR || budget == nullptr)) {
+      return errno;
+    }
   }
   return 0;
 }
@@ -85,15 +96,25 @@ std::optional<SourceFile> SourceFile::from_bytes(std::string path, std::string b
 }
 
 std::optional<SourceFile> SourceFile::read(const std::string& path, Diagnostics& diagnostics) {
-  const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  int failure = descriptor < 0 ? errno : 0;
+  return read(path, diagnostics, nullptr);
+}
+
+std::optional<SourceFile> SourceFile::read(const std::string& path, Diagnostics& diagnostics,
+                                           Budget* budget) {
+  // Without O_NONBLOCK, opening a FIFO would wait for its writer, out of the budget's sight.
+  const Descriptor descriptor(path == "-" ? dup(STDIN_FILENO)
+                                          : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  int failure = descriptor.is_open() ? 0 : errno;
   std::string bytes;
-  if (descriptor >= 0) {
+  if (descriptor.is_open()) {
     struct stat status {};
-    const bool oversize = fstat(descriptor, &status) == 0 && std::cmp_greater(status.st_size, kMaxFileBytes);
-    failure = oversize ? EFBIG : read_bytes(descriptor, bytes);
-    close(descriptor);
+    const bool oversize =
+        fstat(descriptor.number(), &status) == 0 && std::cmp_greater(status.st_size, kMaxFileBytes);
+    failure = oversize ? EFBIG : read_bytes(descriptor.number(), bytes, budget);
   }
+  // The table of lines may be several times the size of the text.
+  if (budget != nullptr && bytes.size() <= kMaxFileBytes)
+    budget->require(static_cast<std::size_t>(std::ranges::count(bytes, '\n')) * 2 * sizeof(std::uint32_t));
   if (failure == 0) return from_bytes(path, std::move(bytes), diagnostics);
   diagnostics.push_back(
       failure == EFBIG ? too_large(path)

@@ -11,6 +11,8 @@
 
 namespace clew {
 
+class Budget;
+
 inline constexpr std::size_t kMaxFileBytes = std::size_t{32} << 20;
 
 /// Bytes of a source file. `file` counts among the files of one world.
@@ -28,6 +30,9 @@ class SourceFile {
                                                             Diagnostics& diagnostics);
   /// The same for a file on disk; "-" is standard input.
   [[nodiscard]] static std::optional<SourceFile> read(const std::string& path, Diagnostics& diagnostics);
+  /// With a budget it throws OutOfBudget, also while it waits for a pipe that has nothing to say.
+  [[nodiscard]] static std::optional<SourceFile> read(const std::string& path, Diagnostics& diagnostics,
+                                                      Budget* budget);
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool had_byte_order_mark() const { return had_byte_order_mark_; }

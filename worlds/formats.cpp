@@ -63,10 +63,11 @@ const Format* choose(const SourceFile& file, std::string_view name) {
   return nullptr;
 }
 
-std::optional<SourceFile> source_at(const std::string& path, const Texts& texts, Diagnostics& diagnostics) {
-  const auto text = texts.find(path);
-  return text != texts.end() ? SourceFile::from_bytes(path, text->second, diagnostics)
-                             : SourceFile::read(path, diagnostics);
+std::optional<SourceFile> source_at(const std::string& path, const ReadOptions& options,
+                                    Diagnostics& diagnostics) {
+  const auto text = options.texts.find(path);
+  return text != options.texts.end() ? SourceFile::from_bytes(path, text->second, diagnostics)
+                                     : SourceFile::read(path, diagnostics, options.budget);
 }
 
 std::string within(const std::string& folder, const std::string& place) {
@@ -84,10 +85,13 @@ std::optional<Model> read_vault(const std::string& folder, const ReadOptions& op
     diagnostics.back().hint = "name a Halfstreet vault, or the files of other worlds";
     return std::nullopt;
   }
-  if (texts.empty()) places = halfstreet::files_in(folder);
+  if (texts.empty()) {
+    places = halfstreet::files_in(folder, options.budget);
+    if (!halfstreet::can_be_read(folder, places, diagnostics)) return std::nullopt;
+  }
   std::vector<SourceFile> files;
   for (const std::string& place : places) {
-    if (auto file = source_at(within(folder, place), texts, diagnostics)) files.push_back(std::move(*file));
+    if (auto file = source_at(within(folder, place), options, diagnostics)) files.push_back(std::move(*file));
   }
   auto model = files.size() == places.size()
                    ? halfstreet::read(std::move(files), places, options, diagnostics)
@@ -133,7 +137,7 @@ std::optional<Model> read_world(const std::string& path, const ReadOptions& opti
   std::optional<Model> model;
   if (folder && texts.size() != 1 && (options.format.empty() || options.format == kVault)) {
     model = read_vault(*folder, options, diagnostics);
-  } else if (auto file = source_at(path, texts, diagnostics)) {
+  } else if (auto file = source_at(path, options, diagnostics)) {
     model = read_file(std::move(*file), options, diagnostics);
   }
   if (model && model->format != kScenario && !options.settings.empty()) {
@@ -152,7 +156,7 @@ std::optional<Model> read_world(const std::string& path, const ReadOptions& opti
 
 std::optional<QueryAnswer> answer_query(const std::string& path, const ReadOptions& options,
                                         Diagnostics& diagnostics) {
-  const auto file = source_at(path, options.texts, diagnostics);
+  const auto file = source_at(path, options, diagnostics);
   const Format* format = file ? choose(*file, options.format) : nullptr;
   if (format != nullptr && format->dialect)
     return linear::answer_query(*format->dialect, *file, options, diagnostics);

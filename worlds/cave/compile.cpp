@@ -68,9 +68,9 @@ void add_answers(Workshop& shop) {
 
 void add_pirate(Workshop& shop) {
   shop.cite("CHEST");
-  const std::optional<Value> den = shop.room("LOC_DEADEND12");
+  const std::optional<Value> den = shop.room(shop.database.pirate_den());
   const When roams = shop.is_where([&](LocationId id, const Site& site) {
-    return shop.database.is_deep(id) && !site.bars_pirate && shop.layout.rooms[id] != den;
+    return site.is_deep && !site.bars_pirate && shop.layout.rooms[id] != den;
   });
   if (!den || roams.any.empty() || shop.object("CHEST") == nullptr || shop.home_of("CHEST")) return;
   shop.game.hide_chest = shop.add_action(
@@ -94,13 +94,13 @@ void add_seeing(Workshop& shop) {
   }
 }
 
-void add_endings(Workshop& shop, Complaints& complaints) {
+void add_endings(Workshop& shop) {
   Model& model = shop.model;
   Ending win{.id = "home", .won = true, .title = "Every treasure is in the building."};
   for (const ObjectId id : shop.database.objects.ids()) {
     const Object& object = shop.database.objects[id];
     if (object.is_treasure && object.inventory.empty()) {
-      complaints.warn(
+      shop.complaints.warn(
           object.source, "unused-field",
           fmt::format("{} has no inventory text, so it does not count as a treasure", in_quotes(object.id)));
     }
@@ -128,7 +128,7 @@ void add_endings(Workshop& shop, Complaints& complaints) {
 
 void add_assumptions(Workshop& shop) {
   std::vector<std::string>& said = shop.model.assumptions;
-  if (shop.database.site("LOC_MISTHALL")) {
+  if (shop.database.site("LOC_MISTHALL") || shop.database.marks_depth) {
     said.emplace_back(
         "dwarves never block or kill the player, and bring no axe (errs towards winnable, and "
         "leaves out what a death at their hands can lose)");
@@ -177,7 +177,7 @@ Model compile(Game& game, Complaints& complaints) {
   add_answers(shop);
   add_pirate(shop);
   add_seeing(shop);
-  add_endings(shop, complaints);
+  add_endings(shop);
   add_assumptions(shop);
   add_features(shop);
   return std::move(shop.model);

@@ -30,6 +30,7 @@ inline constexpr std::size_t kLettersRead = 5;
 struct Motion {
   std::string id;
   std::vector<std::string> words;  ///< In lower case.
+  Span source;
 };
 
 /// An entry of `actions`.
@@ -71,6 +72,8 @@ struct Site {
   bool is_oily = false;
   bool is_above = false;
   bool is_forest = false;
+  /// Dwarves and the pirate roam here.
+  bool is_deep = false;
   bool bars_pirate = false;  ///< NOARRR
   bool bars_back = false;    ///< NOBACK
   std::string sound;         ///< A key of `messages`, or empty.
@@ -122,8 +125,8 @@ struct Threshold {
   std::string message;
 };
 
-/// It has LOC_NOWHERE first, and LOC_START and LOC_BUILDING, which are not forced. Any other location,
-/// object, verb or message that the rules name may be missing: the rule is then left out, or is silent.
+/// It has LOC_NOWHERE first, and LOC_START and LOC_BUILDING, which are not forced. What else the rules name
+/// may be missing only where check_built_ins() allows: the rule is then left out, or is silent.
 struct Database {
   IdVector<MotionId, Motion> motions;
   IdVector<VerbId, Verb> verbs;
@@ -134,6 +137,11 @@ struct Database {
   std::vector<Obituary> obituaries;  ///< One for each life.
   std::vector<Threshold> classes;
   std::vector<Threshold> turn_thresholds;
+  std::vector<LocationId> dwarf_homes;  ///< `dwarflocs`, which only later releases have.
+  /// Release 1.10 renamed the pirate's den, and mended the rules of the rug and the clam.
+  bool is_since_1_10 = false;
+  /// The condition DEEP says which rooms are deep, and not their place after LOC_MISTHALL.
+  bool marks_depth = false;
 
   [[nodiscard]] std::optional<MotionId> motion(std::string_view id) const { return find(motions, id); }
   [[nodiscard]] std::optional<VerbId> verb(std::string_view id) const { return find(verbs, id); }
@@ -143,10 +151,8 @@ struct Database {
     const auto found = messages.find(key);
     return found == messages.end() ? "" : found->second;
   }
-  /// In the Hall of Mists or beyond, where dwarves and the pirate roam.
-  [[nodiscard]] bool is_deep(LocationId location) const {
-    const auto first = site("LOC_MISTHALL");
-    return first && location >= *first && !sites[location].is_outside();
+  [[nodiscard]] std::string_view pirate_den() const {
+    return is_since_1_10 ? "LOC_MAZEEND12" : "LOC_DEADEND12";
   }
 
  private:

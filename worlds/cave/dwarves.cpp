@@ -6,13 +6,15 @@ namespace clew::cave {
 namespace {
 
 constexpr std::array kDwarfHomes{"LOC_KINGHALL", "LOC_WESTBANK", "LOC_Y2", "LOC_ALIKE3", "LOC_COMPLEX"};
-constexpr std::string_view kPirateLair = "LOC_DEADEND12";
 constexpr std::size_t kMostWaysWeighed = 19;
 
 }  // namespace
 
-Dwarves::Dwarves(Playthrough& play) : play_(play), pirate_{play.site_named(kPirateLair)} {
-  for (std::size_t i = 0; i < dwarves_.size(); ++i) dwarves_[i].place = play.site_named(kDwarfHomes[i]);
+Dwarves::Dwarves(Playthrough& play) : play_(play), pirate_{play.site_named(play.database.pirate_den())} {
+  const std::vector<LocationId>& homes = play.database.dwarf_homes;
+  for (std::size_t i = 0; i < dwarves_.size(); ++i)
+    dwarves_[i].place = i < homes.size() ? homes[i] : play.site_named(kDwarfHomes[i]);
+  if (homes.size() > dwarves_.size()) pirate_.place = homes[dwarves_.size()];
 }
 
 bool Dwarves::take_turn() {
@@ -78,7 +80,7 @@ bool Dwarves::walk(Walker& walker) {
     if (row.then != Row::Then::go || row.when == Row::When::no_dwarves) continue;
     const LocationId to = row.destination;
     const Site& site = database.sites[to];
-    if (!database.is_deep(to) || site.is_forced() || (&walker == &pirate_ && site.bars_pirate)) continue;
+    if (!site.is_deep || site.is_forced() || (&walker == &pirate_ && site.bars_pirate)) continue;
     // Only neighbouring rows count as one way, so a room that is listed again later is the likelier.
     if (to == walker.place || to == walker.came_from || (!ways.empty() && to == ways.back())) continue;
     if (ways.size() < kMostWaysWeighed) ways.push_back(to);
@@ -93,7 +95,7 @@ bool Dwarves::walk(Walker& walker) {
 }
 
 void Dwarves::meet_pirate() {
-  const LocationId lair = play_.site_named(kPirateLair);
+  const LocationId lair = play_.site_named(play_.database.pirate_den());
   if (play_.location() == lair || !play_.is_unseen("CHEST")) return;
   const bool spares_pyramid = play_.is_home_of("PYRAMID") || play_.is_home_of("EMERALD");
   std::vector<std::string_view> in_sight;

@@ -6,72 +6,12 @@
 #include <array>
 
 #include "support/text.hpp"
+#include "worlds/cave/built_ins.hpp"
 #include "worlds/cave/regions.hpp"
 #include "worlds/cave/workshop.hpp"
 
 namespace clew::cave {
 namespace {
-
-struct KnownState {
-  std::string_view object;
-  std::string_view label;
-  std::string_view words;
-};
-
-/// Each state that a rule tests or brings about. An object's are together.
-constexpr auto kKnownStates = std::to_array<KnownState>({
-    {"LAMP", "LAMP_DARK", "off"},
-    {"LAMP", "LAMP_BRIGHT", "on"},
-    {"GRATE", "GRATE_CLOSED", "locked"},
-    {"GRATE", "GRATE_OPEN", "open"},
-    {"BIRD", "BIRD_UNCAGED", "uncaged"},
-    {"BIRD", "BIRD_CAGED", "caged"},
-    {"BIRD", "BIRD_FOREST_UNCAGED", "free in the forest"},
-    {"DOOR", "DOOR_RUSTED", "rusted shut"},
-    {"DOOR", "DOOR_UNRUSTED", "oiled"},
-    {"SNAKE", "SNAKE_BLOCKS", "in the way"},
-    {"SNAKE", "SNAKE_CHASED", "chased off"},
-    {"FISSURE", "UNBRIDGED", "unbridged"},
-    {"FISSURE", "BRIDGED", "bridged"},
-    {"BOTTLE", "WATER_BOTTLE", "full of water"},
-    {"BOTTLE", "EMPTY_BOTTLE", "empty"},
-    {"BOTTLE", "OIL_BOTTLE", "full of oil"},
-    {"PLANT", "PLANT_THIRSTY", "tiny"},
-    {"PLANT", "PLANT_BELLOWING", "half grown"},
-    {"PLANT", "PLANT_GROWN", "full grown"},
-    {"AXE", "AXE_HERE", "free to take"},
-    {"AXE", "AXE_LOST", "beside the bear"},
-    {"DRAGON", "DRAGON_BARS", "alive"},
-    {"DRAGON", "DRAGON_DEAD", "dead"},
-    {"DRAGON", "DRAGON_BLOODLESS", "dead and dry"},
-    {"CHASM", "TROLL_BRIDGE", "bridged"},
-    {"CHASM", "BRIDGE_WRECKED", "without its bridge"},
-    {"TROLL", "TROLL_UNPAID", "waiting for a crossing"},
-    {"TROLL", "TROLL_PAIDONCE", "owed a new toll"},
-    {"TROLL", "TROLL_GONE", "gone for good"},
-    {"BEAR", "UNTAMED_BEAR", "fierce"},
-    {"BEAR", "SITTING_BEAR", "fed"},
-    {"BEAR", "CONTENTED_BEAR", "unchained"},
-    {"BEAR", "BEAR_DEAD", "dead"},
-    {"VEND", "VEND_BLOCKS", "against the wall"},
-    {"VEND", "VEND_UNBLOCKS", "swung aside"},
-    {"URN", "URN_EMPTY", "empty"},
-    {"URN", "URN_DARK", "full of oil"},
-    {"URN", "URN_LIT", "lit"},
-    {"CAVITY", "CAVITY_FULL", "full"},
-    {"CAVITY", "CAVITY_EMPTY", "empty"},
-    {"RESER", "WATERS_UNPARTED", "unparted"},
-    {"RESER", "WATERS_PARTED", "parted"},
-    {"VASE", "VASE_WHOLE", "whole"},
-    {"VASE", "VASE_DROPPED", "in shards"},
-    {"VASE", "VASE_BROKEN", "smashed"},
-    {"RUG", "RUG_FLOOR", "free to take"},
-    {"RUG", "RUG_DRAGON", "under the dragon"},
-    {"RUG", "RUG_HOVER", "hovering"},
-    {"CHAIN", "CHAIN_HEAP", "unlocked"},
-    {"CHAIN", "CHAINING_BEAR", "on the bear"},
-    {"CHAIN", "CHAIN_FIXED", "locked to the wall"},
-});
 
 /// The one state in which each of these can be taken.
 constexpr auto kLooseStates = std::to_array<KnownState>({{"AXE", "AXE_HERE"},
@@ -101,12 +41,16 @@ bool is_portable(const Object& object) {
 
 }  // namespace
 
-Workshop::Workshop(Game& made, Complaints& complaints)
-    : game(made), database(made.database), layout(made.layout), namer(made.database) {
+Workshop::Workshop(Game& made, Complaints& found)
+    : game(made),
+      database(made.database),
+      layout(made.layout),
+      complaints(found),
+      namer(made.database, found) {
   add_rooms();
   layout.things.resize(database.objects.size());
   for (const ObjectId id : database.objects.ids()) add_place(id);
-  add_states(complaints);
+  add_states();
   add_bookkeeping();
   for (const ObjectId id : database.objects.ids()) locate(id);
 }
@@ -125,6 +69,7 @@ void Workshop::add_rooms() {
   for (const LocationId id : database.sites.ids()) {
     const Site& site = database.sites[id];
     if (id == kLimbo || site.is_forced()) continue;
+    complaints.heed_limits();
     layout.rooms[id] = static_cast<Value>(rooms.size());
     layout.sites.push_back(id);
     rooms.push_back({site.id, namer.name_of(id)});
@@ -151,7 +96,7 @@ void Workshop::add_place(ObjectId id) {
   made.loose = Condition();
 }
 
-void Workshop::add_states(Complaints& complaints) {
+void Workshop::add_states() {
   for (const ObjectId id : database.objects.ids()) {
     const Object& one = database.objects[id];
     Layout::Thing& made = layout.things[id];

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "support/text.hpp"
+#include "worlds/cave/built_ins.hpp"
 #include "worlds/cave/routes.hpp"
 #include "worlds/cave/shapes.hpp"
 #include "worlds/yaml.hpp"
@@ -72,10 +73,26 @@ class DatabaseLoader {
     for (const LocationId id : database_.sites.ids())
       garbled[id] = !fill_site(database_.sites[id], *sites[index_of(id)]);
     if (locations != nullptr) check_routes(database_, garbled, locations->key_span, complaints_);
+    for (const Node& home : shapes_.list(root.find("dwarflocs")))
+      database_.dwarf_homes.push_back(LocationId{look_up(locations_, &home).value_or(0)});
+    settle_release();
+    if (!complaints_.failed()) check_built_ins(database_, root, complaints_);
     return std::move(database_);
   }
 
  private:
+  void settle_release() {
+    // The den's id counts only where a rule needs it, so that it cannot be renamed without an error.
+    const auto chest = database_.object("CHEST");
+    database_.is_since_1_10 = chest && database_.objects[*chest].place == kLimbo &&
+                              database_.site("LOC_MAZEEND12") && !database_.site("LOC_DEADEND12");
+    database_.marks_depth = database_.is_since_1_10 && std::ranges::any_of(database_.sites, &Site::is_deep);
+    if (database_.marks_depth) return;
+    const auto hall = database_.site("LOC_MISTHALL");
+    for (const LocationId id : database_.sites.ids())
+      database_.sites[id].is_deep = hall && id >= *hall && !database_.sites[id].is_outside();
+  }
+
   std::optional<std::uint32_t> look_up(const Roster& roster, const Node* node) {
     return shapes_.name(node) != nullptr ? look_up(roster, *node, node->text) : std::nullopt;
   }
@@ -106,7 +123,7 @@ class DatabaseLoader {
 
   void add_motion(const Node& entry) {
     const Node* list = shapes_.record(&entry, {}, {"words", "oldstyle"}).find("words");
-    const MotionId id = database_.motions.add({entry.key, words(list)});
+    const MotionId id = database_.motions.add({entry.key, words(list), entry.key_span});
     if (list == nullptr) return;
     for (const Node& word : list->children) {
       if (word.kind == Node::Kind::string && !motion_words_.add(in_capitals(word.text), index_of(id)))
@@ -240,10 +257,13 @@ class DatabaseLoader {
   }
 
   void set_flags(Site& site, const Node* conditions) {
-    // The last three are known to the game, but bear on nothing that is checked.
+    // The last two are known to the game, but bear on nothing that is checked. It does not build with
+    // another.
     const Node& flags = shapes_.record(
         conditions, {},
-        {"LIT", "FLUID", "OILY", "ABOVE", "FOREST", "NOARRR", "NOBACK", "DEEP", "ALLALIKE", "ALLDIFFERENT"});
+        {"LIT", "FLUID", "OILY", "ABOVE", "FOREST", "NOARRR", "NOBACK", "DEEP", "ALLALIKE", "ALLDIFFERENT"},
+        Severity::error);
+    site.is_deep = shapes_.truth(flags.find("DEEP"));
     site.is_lit = shapes_.truth(flags.find("LIT"));
     site.has_fluid = shapes_.truth(flags.find("FLUID"));
     site.is_oily = shapes_.truth(flags.find("OILY"));
@@ -371,7 +391,8 @@ class DatabaseLoader {
 }  // namespace
 
 std::optional<Database> load(Complaints& complaints) {
-  const Node root = read_yaml({0, static_cast<std::uint32_t>(complaints.file().text().size())}, complaints);
+  const Node root = read_yaml({0, static_cast<std::uint32_t>(complaints.file().text().size())},
+                              YamlDialect::pyyaml, complaints);
   if (root.kind == Node::Kind::broken) return std::nullopt;
   if (root.find("locations") == nullptr && root.find("motions") == nullptr) {
     complaints.error({}, "unknown-format", "this is YAML, but not an Open Adventure database",

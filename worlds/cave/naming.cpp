@@ -12,15 +12,10 @@ namespace clew::cave {
 namespace {
 
 constexpr std::size_t kShortestHalf = 4;
+constexpr std::size_t kLongestIdCut = 64;
 constexpr std::size_t kMostWordsOfAName = 4;
 constexpr std::array<std::string_view, 8> kUsualMotions{"north", "south", "east", "west",
                                                         "up",    "down",  "in",   "out"};
-
-bool has_stem(const std::vector<std::string>& words, std::string_view word) {
-  return std::ranges::any_of(words, [&](std::string_view one) {
-    return one.substr(0, kLettersRead) == word.substr(0, kLettersRead);
-  });
-}
 
 std::vector<std::string> words_in(std::string_view text) {
   std::string letters = as_typed(text);
@@ -61,15 +56,21 @@ std::string place_phrase(const Site& site) {
 
 }  // namespace
 
-Namer::Namer(const Database& database) : database_(database) {
+Namer::Namer(const Database& database, const Complaints& complaints)
+    : database_(database), vocabulary_(database) {
   for (const Site& site : database.sites) {
+    complaints.heed_limits();
     count_words(site.long_text);
     count_words(site.short_text);
     if (site.is_forced()) continue;
     ++rooms_described_[place_phrase(site)];
     if (site.id.find_last_not_of("0123456789") + 1 == site.id.size()) ++unnumbered_[place_phrase(site)];
   }
-  for (const auto& [key, message] : database.messages) count_words(message);
+  for (const auto& [key, message] : database.messages) {
+    complaints.heed_limits();
+    count_words(message);
+  }
+  for (const MotionId motion : database.motions.ids()) motion_words_.push_back(best_word(motion));
 }
 
 void Namer::count_words(std::string_view text) {
@@ -89,16 +90,13 @@ std::string Namer::in_full(const std::string& stem, std::string_view context) co
   return best.empty() ? stem : best;
 }
 
-bool Namer::is_motion(std::string_view word) const {
-  return std::ranges::any_of(database_.motions,
-                             [&](const Motion& motion) { return has_stem(motion.words, word); });
+bool Namer::means(std::string_view word, TypedWord::Kind kind, std::string_view id) const {
+  return !word.empty() && vocabulary_.look_up(std::string(word)).is(kind, id);
 }
 
-std::string Namer::word_for(MotionId motion) const {
+std::string Namer::best_word(MotionId motion) const {
   const auto is_own = [&](std::string_view word) {
-    const auto first =
-        std::ranges::find_if(database_.motions, [&](const Motion& one) { return has_stem(one.words, word); });
-    return first != database_.motions.end() && &*first == &database_.motions[motion];
+    return means(word, TypedWord::Kind::motion, database_.motions[motion].id);
   };
   for (const std::string_view word : kUsualMotions) {
     if (is_own(word)) return std::string(word);
@@ -111,9 +109,7 @@ std::string Namer::word_for(MotionId motion) const {
 std::string Namer::word_for(ObjectId id) const {
   const Object& object = database_.objects[id];
   for (const std::string& word : object.words) {
-    const auto first =
-        std::ranges::find_if(database_.objects, [&](const Object& one) { return has_stem(one.words, word); });
-    if (&*first == &object && !is_motion(word))
+    if (means(word, TypedWord::Kind::object, object.id))
       return in_full(word, fmt::format("{} {}", object.inventory, fmt::join(object.descriptions, " ")));
   }
   return "";
@@ -121,20 +117,15 @@ std::string Namer::word_for(ObjectId id) const {
 
 std::string Namer::word_for(VerbId id, std::string_view preferred) const {
   const Verb& verb = database_.verbs[id];
-  const auto is_own = [&](std::string_view word) {
-    const auto first =
-        std::ranges::find_if(database_.verbs, [&](const Verb& one) { return has_stem(one.words, word); });
-    return first != database_.verbs.end() && &*first == &verb && !is_motion(word) &&
-           std::ranges::none_of(database_.objects,
-                                [&](const Object& one) { return has_stem(one.words, word); });
-  };
+  const auto is_own = [&](std::string_view word) { return means(word, TypedWord::Kind::verb, verb.id); };
   if (is_own(preferred)) return std::string(preferred);
   const auto word = std::ranges::find_if(verb.words, is_own);
   return word == verb.words.end() ? "" : in_full(*word);
 }
 
 std::string Namer::in_two_words(const std::string& stem) const {
-  for (std::size_t cut = kShortestHalf; !uses_.contains(stem) && cut + 2 <= stem.size(); ++cut) {
+  for (std::size_t cut = kShortestHalf;
+       !uses_.contains(stem) && cut + 2 <= std::min(stem.size(), kLongestIdCut); ++cut) {
     if (uses_.contains(stem.substr(0, cut)) && uses_.contains(stem.substr(cut)))
       return fmt::format("{} {}", stem.substr(0, cut), stem.substr(cut));
   }

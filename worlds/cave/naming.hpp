@@ -8,16 +8,18 @@
 #include <vector>
 
 #include "worlds/cave/database.hpp"
+#include "worlds/cave/vocabulary.hpp"
+#include "worlds/complaints.hpp"
 
 namespace clew::cave {
 
 class Namer {
  public:
   /// `database` must outlive this.
-  explicit Namer(const Database& database);
+  Namer(const Database& database, const Complaints& complaints);
 
   /// What to type. Each is empty if the parser would take all of its words for something else.
-  [[nodiscard]] std::string word_for(MotionId motion) const;
+  [[nodiscard]] const std::string& word_for(MotionId motion) const { return motion_words_[motion]; }
   [[nodiscard]] std::string word_for(ObjectId id) const;
   /// `preferred` is used if it is one of the verb's words.
   [[nodiscard]] std::string word_for(VerbId id, std::string_view preferred) const;
@@ -31,9 +33,13 @@ class Namer {
   void count_words(std::string_view text);
   [[nodiscard]] std::string in_full(const std::string& stem, std::string_view context = {}) const;
   [[nodiscard]] std::string in_two_words(const std::string& stem) const;
-  [[nodiscard]] bool is_motion(std::string_view word) const;
+  [[nodiscard]] std::string best_word(MotionId motion) const;
+  /// Whether the parser takes `word` for this entry.
+  [[nodiscard]] bool means(std::string_view word, TypedWord::Kind kind, std::string_view id) const;
 
   const Database& database_;
+  Vocabulary vocabulary_;
+  IdVector<MotionId, std::string> motion_words_;
   std::map<std::string, std::size_t> uses_;
   /// By phrase: how many rooms have it, and how many of those have no number in their id to tell them apart.
   std::map<std::string, std::size_t> rooms_described_;

@@ -33,7 +33,7 @@ class Playthrough {
   }
   [[nodiscard]] bool is_in(std::string_view site_id) const { return site().id == site_id; }
   [[nodiscard]] bool is_home_of(std::string_view object) const;
-  [[nodiscard]] bool is_deep() const { return database.is_deep(location()); }
+  [[nodiscard]] bool is_deep() const { return site().is_deep; }
   [[nodiscard]] bool is_dark() const;
   /// "WATER", "OIL" or nothing.
   [[nodiscard]] std::string_view liquid_here() const;

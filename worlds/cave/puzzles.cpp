@@ -76,7 +76,8 @@ class Puzzles {
 
     shop_.cite("CLAM");
     on("UNLOCK", "open", "CLAM",
-       {{shop_.carried("TRIDENT"), shop_.remove("CLAM") + shop_.put_here("OYSTER") +
+       {{shop_.database.is_since_1_10 ? shop_.carried("CLAM") : When(), shop_.speak("DROP_CLAM")},
+        {shop_.carried("TRIDENT"), shop_.remove("CLAM") + shop_.put_here("OYSTER") +
                                        shop_.put("PEARL", shop_.room("LOC_CULDESAC")) +
                                        shop_.speak("PEARL_FALLS")},
         {always_, shop_.speak("CLAM_OPENER")}});
@@ -249,7 +250,6 @@ class Puzzles {
                        {always_, shop_.speak("NOTHING_HAPPENS")}});
   }
 
-  /// As in release 1.7, it flies out only while the sapphire has not been seen.
   void rug() {
     shop_.cite("RUG");
     const auto to = [&](std::optional<Value> room) {
@@ -257,6 +257,15 @@ class Puzzles {
     };
     const When hovers = shop_.is("RUG", "RUG_HOVER");
     const When is_at_cliff = shop_.is_in(shop_.room("LOC_CLIFF"));
+    if (shop_.database.is_since_1_10) {
+      const std::optional<Value> ledge = shop_.room("LOC_LEDGE");
+      return on("FLY", "fly", "RUG",
+                {{hovers & is_at_cliff, to(ledge) + shop_.speak("RUG_GOES")},
+                 {hovers & shop_.is_in(ledge), to(shop_.room("LOC_CLIFF")) + shop_.speak("RUG_RETURNS")},
+                 {hovers, shop_.speak("NOTHING_HAPPENS")},
+                 {always_, shop_.speak("RUG_NOTHING1")}});
+    }
+    // It flies out only while the sapphire has not been seen.
     on("FLY", "fly", "RUG",
        {{hovers & shop_.gem_is("SAPPH", kGemUnseen), to(shop_.home_of("SAPPH")) + shop_.speak("RUG_GOES")},
         {hovers & is_at_cliff, shop_.speak("RUG_RETURNS")},

@@ -12,7 +12,8 @@ std::string_view motion_to_grate(const Playthrough& play) {
     return std::ranges::count(sites, play.site().id) > 0;
   };
   if (is_in_any({"LOC_START", "LOC_VALLEY", "LOC_SLIT"})) return "DEPRESSION";
-  if (is_in_any({"LOC_COBBLE", "LOC_DEBRIS", "LOC_AWKWARD", "LOC_BIRD", "LOC_PITTOP"})) return "ENTRANCE";
+  if (is_in_any({"LOC_COBBLE", "LOC_DEBRIS", "LOC_AWKWARD", "LOC_BIRD", "LOC_BIRDCHAMBER", "LOC_PITTOP"}))
+    return "ENTRANCE";
   return "ENTER";
 }
 

@@ -28,7 +28,7 @@ bool Shapes::is(const Node* node, Node::Kind kind, std::string_view expected) {
   return node->kind == kind;
 }
 
-const Node& Shapes::record(const Node* node, const Keys& needed, const Keys& optional) {
+const Node& Shapes::record(const Node* node, const Keys& needed, const Keys& optional, Severity of_others) {
   static const Node empty_record{.kind = Node::Kind::object};
   if (node == nullptr || (node->kind == Node::Kind::null && needed.empty())) return empty_record;
   if (node->kind != Node::Kind::object) {
@@ -41,11 +41,15 @@ const Node& Shapes::record(const Node* node, const Keys& needed, const Keys& opt
   std::ranges::copy_if(known, std::back_inserter(absent),
                        [&](std::string_view key) { return node->find(key) == nullptr; });
   for (const Node& member : node->children) {
+    complaints_.heed_limits();
     if (std::ranges::find(known, member.key) != known.end()) continue;
     const std::string message = fmt::format("{} is not a field that belongs here", in_quotes(member.key));
     if (const auto meant = closest(member.key, absent)) {
       member.meant = absent[*meant];
       complaints_.error(member.key_span, "unknown-key", message, did_you_mean(member.key, absent));
+    } else if (of_others == Severity::error) {
+      complaints_.error(member.key_span, "unknown-key", message,
+                        "it can be " + listed({known.begin(), known.end()}, "or"));
     } else {
       complaints_.warn(member.key_span, "unknown-key", fmt::format("{}, and is ignored", message));
     }
@@ -97,6 +101,7 @@ std::vector<const Node*> Shapes::entries(const Node* node, std::size_t most) {
 }
 
 const Node* Shapes::name(const Node* node) {
+  complaints_.heed_limits();
   if (node == nullptr || (node->kind == Node::Kind::string && !node->text.empty())) return node;
   if (node->kind == Node::Kind::string) {
     complaints_.error(node->span, "wrong-type", fmt::format("{} must not be empty", field_or_this(*node)));

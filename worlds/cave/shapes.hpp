@@ -20,8 +20,9 @@ class Shapes {
   explicit Shapes(Complaints& complaints) : complaints_(complaints) {}
 
   /// `node`, if it is a map, or else an empty one. A key that seems a slip for one that is `needed` or
-  /// `optional` is an error, and is then found under that name. Any other strange key draws a warning.
-  const Node& record(const Node* node, const Keys& needed, const Keys& optional = {});
+  /// `optional` is an error, and is then found under that name. `of_others` is for any other strange key.
+  const Node& record(const Node* node, const Keys& needed, const Keys& optional = {},
+                     Severity of_others = Severity::warning);
   std::span<const Node> list(const Node* node);
   /// The members of an `!!omap`, or of a plain map, with no key twice.
   std::vector<const Node*> entries(const Node* node, std::size_t most);

@@ -1,13 +1,18 @@
 // The travel table as actions: one for each room and each row that a motion can start at.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
+#include "support/text.hpp"
 #include "worlds/cave/workshop.hpp"
 
 namespace clew::cave {
 namespace {
 
+// Chance and conditions multiply: each case of a motion has an outcome for each way that the dice can fall.
+constexpr std::size_t kMostOutcomesOfAMotion = 20'000;
 constexpr double kWholeWeight = 1'000'000;
 constexpr std::array<std::string_view, 10> kCompassMotions{"NORTH", "SOUTH", "EAST", "WEST", "NE",
                                                            "SE",    "SW",    "NW",   "UP",   "DOWN"};
@@ -33,6 +38,7 @@ class Router {
 
   void add(ActionId id, std::size_t row) {
     action_ = id;
+    source_ = sites_[from_].travel[row].source;
     follow({{.before = from_, .at = from_, .row = row}}, When::always());
   }
 
@@ -122,7 +128,17 @@ class Router {
     extend(trip.steps, shop_.tell(sites_[to].long_text));
   }
 
+  void refuse_over_limit(std::size_t outcomes) const {
+    if (outcomes <= kMostOutcomesOfAMotion) return;
+    shop_.complaints.give_up(
+        source_, "too-large",
+        fmt::format("one motion may have at most {} outcomes, over all its conditions and chances",
+                    with_commas(kMostOutcomesOfAMotion)));
+  }
+
   void follow(std::vector<Trip> trips, const When& known) {
+    shop_.complaints.heed_limits();
+    refuse_over_limit(outcomes_ + trips.size() * known.any.size());
     for (std::size_t i = 0; i < trips.size(); ++i) {
       while (trips[i].stage == Stage::choosing || trips[i].stage == Stage::taking) {
         const Row& row = sites_[trips[i].at].travel[trips[i].row];
@@ -235,6 +251,7 @@ class Router {
 
   void add_cases(const std::vector<Trip>& trips, const When& known, bool is_dark) {
     Action& action = shop_.model.actions[action_];
+    refuse_over_limit(outcomes_ += trips.size() * known.any.size());
     Case option{.source = shop_.source()};
     std::vector<Journey> journeys;
     const auto add = [&](const Trip& trip, double share, bool falls) {
@@ -266,6 +283,8 @@ class Router {
   const IdVector<LocationId, Site>& sites_;
   LocationId from_;
   ActionId action_{};
+  Span source_;
+  std::size_t outcomes_ = 0;
 };
 
 /// These never reach the table as they are.

@@ -210,6 +210,7 @@ void Workshop::cite(std::string_view object_id) {
 }
 
 ActionId Workshop::add_action(std::string label, const When& offered, const std::vector<Clause>& clauses) {
+  complaints.heed_limits();
   Action action{.label = std::move(label), .source = source_};
   const bool is_simple = offered.any.size() == 1;
   if (is_simple) action.offered = offered.any.front();

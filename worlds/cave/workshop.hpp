@@ -1,7 +1,8 @@
 #pragma once
 
 // The words in which the cave's rules are written. Objects and rooms go by their ids in the file. A test of
-// one that is missing never holds and a change to it is no step, so its rules fall away by themselves.
+// one that is missing never holds and a change to it is no step, so the rules of a puzzle that is left out
+// fall away by themselves.
 
 #include <initializer_list>
 #include <optional>
@@ -46,11 +47,12 @@ struct Clause {
 class Workshop {
  public:
   /// Makes the variables, and fills in `game.layout`.
-  Workshop(Game& made, Complaints& complaints);
+  Workshop(Game& made, Complaints& found);
 
   Game& game;
   const Database& database;
   Layout& layout;
+  Complaints& complaints;
   const Namer namer;
   Model model;
 
@@ -128,7 +130,7 @@ class Workshop {
  private:
   void add_rooms();
   void add_place(ObjectId id);
-  void add_states(Complaints& complaints);
+  void add_states();
   void add_bookkeeping();
   void locate(ObjectId id);
   VariableId add_variable(Variable variable, Domain domain, Value start = 0);

@@ -39,8 +39,22 @@ Cases without_idle_tail(Cases cases) {
 
 class ActionMaker {
  public:
-  ActionMaker(const Layout& layout, const Naming& naming, Model& model)
-      : layout_(layout), vault_(layout.vault), naming_(naming), rules_(layout), model_(model) {}
+  ActionMaker(const Layout& layout, const Naming& naming, Model& model, const Complaints& limits)
+      : layout_(layout),
+        vault_(layout.vault),
+        naming_(naming),
+        rules_(layout, &limits),
+        model_(model),
+        limits_(limits) {
+    for (std::size_t direction = 0; direction < kDirections.size(); ++direction)
+      directions_.push_back(naming.wording(direction));
+    for (std::size_t index = 0; index < vault_.encounters.size(); ++index) {
+      for (const Phase& phase : vault_.encounters[index].phases) {
+        for (const Transition& one : phase.transitions)
+          takers_[one.verb.id][one.target ? one.target->id : ""].insert(index);
+      }
+    }
+  }
 
   Pending run() && {
     add_rooms_and_items();
@@ -80,7 +94,7 @@ class ActionMaker {
     }
     for (std::size_t item = 0; item < vault_.items.size(); ++item) {
       const Name& name = vault_.items[item].name;
-      if (has_id(vault_.inventory, name.id)) continue;
+      if (layout_.items[item].starts_held) continue;
       Feature feature{.kind = Feature::Kind::thing,
                       .id = name.id,
                       .description = "the item " + in_quotes(name.id),
@@ -95,13 +109,14 @@ class ActionMaker {
   }
 
   void add_exits(Value room) {
+    limits_.heed_limits();
     for (std::size_t direction = 0; direction < kDirections.size(); ++direction) {
       const std::optional<Exit>& exit = vault_.rooms[room].exits.at(direction);
       const Span at = exit ? exit->to.at : vault_.rooms[room].name.at;
       Action action{
           .offered = {equals(layout_.room, room, at)}, .cases = rules_.move(room, direction), .source = at};
       if (std::ranges::none_of(action.cases, has_effect)) continue;
-      const auto line = naming_.wording(direction);
+      const std::optional<std::string>& line = directions_[direction];
       if (exit) {
         Feature feature{.kind = Feature::Kind::exit,
                         .id = kDirections.at(direction),
@@ -153,16 +168,19 @@ class ActionMaker {
     for (const auto& [verb, spellings] : vault_.grammar.verbs) {
       std::vector<std::string> targets;
       std::vector<std::string> required;
+      std::set<std::string> known_targets;
+      std::set<std::string> known_items;
       bool takes_any = false;
       for (const Transition& one : phase.transitions) {
         if (one.verb.id != verb) continue;
-        if (one.target) targets.push_back(one.target->id);
-        if (one.item) required.push_back(one.item->id);
+        if (one.target && known_targets.insert(one.target->id).second) targets.push_back(one.target->id);
+        if (one.item && known_items.insert(one.item->id).second) required.push_back(one.item->id);
         takes_any = takes_any || !one.target;
       }
       targets.push_back(id);
       if (takes_any && naming_.it) extend(targets, naming_.nouns);
       for (const std::string& target : targets) {
+        limits_.heed_limits(commands.size() * sizeof(Command));
         commands.push_back({verb, target});
         // A second noun passes over the transitions that require something else. It also names without a
         // question.
@@ -202,11 +220,12 @@ class ActionMaker {
                                 equals(layout.phase, phase, written.name.at)};
         bool can_blunder = false;
         for (const Command& command : encounter_commands(index, written)) {
+          limits_.heed_limits();
           Offer offer = rules_.offer(command, index, phase);
           // One wrong verb that is always at hand does all that the others do.
           if (can_blunder) offer.wrong_verb.clear();
           if (offer.chosen.empty() && offer.wrong_verb.empty()) continue;
-          const std::vector<Wording> wordings = naming_.wordings(command);
+          const std::vector<Wording> wordings = naming_.wordings(command, limits_);
           for (const Offer::Chosen& one : offer.chosen)
             note_ways(features[one.transition], only_where({one.cases.back()}, {offered}), wordings);
           add({command, offered, {}, only_where(offer.cases(), {offered}), layout.phase}, wordings);
@@ -225,21 +244,33 @@ class ActionMaker {
   }
 
   void note_ways(FeatureId id, const Cases& cases, const std::vector<Wording>& wordings) {
-    std::vector<Condition>& ways = model_.features[id].ways;
+    Ways& known = noted_ways_.try_emplace(id, layout_.room, Either(), &limits_).first->second;
+    Either conditions;
+    for (const Case& option : cases) conditions.push_back(option.when);
     for (const Wording& wording : wordings) {
-      for (Case& option : only_where(cases, wording.when)) {
-        if (!always_holds(ways, option.when)) ways.push_back(std::move(option.when));
+      for (Condition& when : ways_of(wording).joined_to(conditions)) {
+        if (known.covers(when)) continue;
+        known.add(when);
+        model_.features[id].ways.push_back(std::move(when));
       }
     }
   }
 
-  [[nodiscard]] bool is_verb_of_an_encounter(const std::string& verb) const {
-    return std::ranges::any_of(vault_.encounters, [&](const Encounter& encounter) {
-      return std::ranges::any_of(encounter.phases, [&](const Phase& phase) {
-        return std::ranges::any_of(phase.transitions,
-                                   [&](const Transition& one) { return one.verb.id == verb; });
-      });
-    });
+  [[nodiscard]] Ways ways_of(const Wording& wording) const { return {layout_.room, wording.when, &limits_}; }
+
+  /// In order, the encounters that may consume `command`.
+  [[nodiscard]] std::set<std::size_t> takers_of(const Command& command) const {
+    std::set<std::size_t> found;
+    for (std::size_t index = 0; command.target.empty() && index < vault_.encounters.size(); ++index)
+      found.insert(index);
+    if (const auto named = vault_.encounters.find(command.target)) found.insert(*named);
+    const auto targets = takers_.find(command.verb);
+    if (targets == takers_.end()) return found;
+    for (const std::string& target : {command.target, std::string()}) {
+      if (const auto takers = targets->second.find(target); takers != targets->second.end())
+        found.insert(takers->second.begin(), takers->second.end());
+    }
+    return found;
   }
 
   [[nodiscard]] std::vector<Command> ordinary_commands() const {
@@ -254,10 +285,11 @@ class ActionMaker {
       std::set<std::string> required;
       for (const Name& item : recipe.required()) required.insert(item.id);
       if (required.empty() || required.size() > 2) continue;
+      limits_.heed_limits(commands.size() * sizeof(Command));
       use_together(*required.begin(), *required.rbegin());
       // Any second noun will do, and may get past an encounter that would consume the first.
       const bool may_be_consumed =
-          naming_.it || is_verb_of_an_encounter("use") || find_id(vault_.encounters, *required.begin());
+          naming_.it || takers_.contains("use") || vault_.encounters.find(*required.begin());
       for (std::size_t i = 0; required.size() == 1 && may_be_consumed && i < naming_.nouns.size(); ++i)
         use_together(*required.begin(), naming_.nouns[i]);
     }
@@ -280,9 +312,8 @@ class ActionMaker {
     const auto is_idle = [&](const std::string& verb) {
       return !has_word(std::array{"take", "drop", "light", "extinguish", "drink", "use", "attack", "go"},
                        verb) &&
-             !is_verb_of_an_encounter(verb) &&
-             std::ranges::any_of(naming_.nouns, [&](const std::string& noun) {
-               return !naming_.wordings({verb, noun}).empty();
+             !takers_.contains(verb) && std::ranges::any_of(naming_.nouns, [&](const std::string& noun) {
+               return !naming_.wordings({verb, noun}, limits_).empty();
              });
     };
     if (const auto idle = has_word(verbs, "examine") && is_idle("examine")
@@ -299,19 +330,21 @@ class ActionMaker {
   }
 
   void add_ordinary(const Command& command) {
+    limits_.heed_limits();
     Draft draft{.command = command, .cases = rules_.ordinary(command)};
     if (!naming_.it && std::ranges::none_of(draft.cases, has_effect)) return;
-    if (const auto item = find_id(vault_.items, command.target)) draft.object = layout_.items[*item].hand;
-    for (std::size_t index = 0; index < vault_.encounters.size(); ++index) {
+    if (const auto item = vault_.items.find(command.target)) draft.object = layout_.items[*item].hand;
+    for (const std::size_t index : takers_of(command)) {
       const EncounterLayout& layout = layout_.encounters[index];
       const Span at = vault_.encounters[index].name.at;
       for (Value phase = 1; phase < layout.phases.size(); ++phase) {
+        limits_.heed_limits();
         const Either here{{among(layout_.room, layout.rooms, at), equals(layout.phase, phase, at)}};
         for (Condition& when : both(here, rules_.offer(command, index, phase).consumed))
           draft.blockers.push_back(certain(std::move(when), {}, at));
       }
     }
-    const std::vector<Wording> wordings = naming_.wordings(command);
+    const std::vector<Wording> wordings = naming_.wordings(command, limits_);
     if (const auto feature = recipe_features_.find(rules_.recipe_for(command));
         feature != recipe_features_.end())
       note_ways(feature->second, without_idle_tail(draft.cases), wordings);
@@ -331,7 +364,7 @@ class ActionMaker {
     std::optional<Value> confirmation;
     for (Wording wording : wordings) {
       const bool is_attack = command.verb == "attack" && !command.target.empty();
-      const Cases reached = without_idle_tail(only_where(draft.cases, wording.when));
+      const Cases reached = without_idle_tail(ways_of(wording).narrow(draft.cases));
       const std::string lines = fmt::format("{}{}", is_attack, wording.answer.empty());
       if (reached.empty() ||
           !known_.insert(lines + signature_of(draft.offered, joined(draft.blockers, reached))).second)
@@ -345,7 +378,7 @@ class ActionMaker {
         wording = {wording.answer, {{equals(*pending_.variable, asked, at)}}};
       }
       if (!is_attack) {
-        emit(draft, wording.line, joined(draft.blockers, only_where(draft.cases, wording.when)), at)
+        emit(draft, wording.line, joined(draft.blockers, ways_of(wording).narrow(draft.cases)), at)
             .is_answer = is_asked;
         continue;
       }
@@ -400,6 +433,11 @@ class ActionMaker {
   const Naming& naming_;
   Rules rules_;
   Model& model_;
+  const Complaints& limits_;
+  std::vector<std::optional<std::string>> directions_;  ///< The line for each.
+  /// The encounters that have a transition for a verb and a target, which is empty for any.
+  std::map<std::string, std::map<std::string, std::set<std::size_t>>> takers_;
+  std::map<FeatureId, Ways> noted_ways_;
   Pending pending_;
   std::unordered_set<std::string> known_;
   std::map<const Recipe*, FeatureId> recipe_features_;
@@ -407,8 +445,8 @@ class ActionMaker {
 
 }  // namespace
 
-Pending add_actions(const Layout& layout, const Naming& naming, Model& model) {
-  return ActionMaker(layout, naming, model).run();
+Pending add_actions(const Layout& layout, const Naming& naming, Model& model, const Complaints& limits) {
+  return ActionMaker(layout, naming, model, limits).run();
 }
 
 }  // namespace clew::halfstreet

@@ -19,6 +19,7 @@ struct Pending {
 
 /// Gives `model` an action for each line that can change the state, unless another does the same, and the
 /// features that they should meet.
-[[nodiscard]] Pending add_actions(const Layout& layout, const Naming& naming, Model& model);
+[[nodiscard]] Pending add_actions(const Layout& layout, const Naming& naming, Model& model,
+                                  const Complaints& limits);
 
 }  // namespace clew::halfstreet

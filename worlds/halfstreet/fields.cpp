@@ -3,12 +3,17 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <climits>
 #include <cmath>
 
 #include "support/text.hpp"
 
 namespace clew::halfstreet {
 namespace {
+
+constexpr std::size_t kMostChoicesListed = 30;
+// JavaScript's Number.MAX_SAFE_INTEGER.
+constexpr double kLargestWhole = 9'007'199'254'740'991;
 
 double number_in(const Node& node) {
   double number = 0;
@@ -30,6 +35,7 @@ std::string hint_for_string(const Node& node) {
 
 bool Fields::is(const Node* node, Node::Kind kind, std::string_view expected) {
   if (node == nullptr || node->kind == Node::Kind::broken) return false;
+  complaints_.heed_limits();
   if (node->kind == kind) return true;
   complaints_.error(node->span, "wrong-type",
                     fmt::format("{} must be {}, not {}", subject_of(*node), expected, kind_name(*node)),
@@ -55,6 +61,10 @@ const Node* Fields::needed(const Node* object, std::string_view key) {
 }
 
 const Node* Fields::object(const Node* node) {
+  if (node != nullptr && node->has_gaps) {
+    complaints_.error(node->span, "wrong-type", subject_of(*node) + " must be a map of fields, with no tag");
+    return nullptr;
+  }
   return is(node, Node::Kind::object, "a map of fields") ? node : nullptr;
 }
 
@@ -77,8 +87,29 @@ std::optional<Name> Fields::name(const Node* node) {
   return std::nullopt;
 }
 
-std::optional<Name> Fields::name_or_null(const Node* node) {
-  return node != nullptr && node->kind == Node::Kind::null ? std::nullopt : name(node);
+std::optional<Name> Fields::any_string(const Node* node) {
+  return is(node, Node::Kind::string, "a string") ? std::optional(Name{node->text, node->span})
+                                                  : std::nullopt;
+}
+
+std::optional<Name> Fields::word(const Node* node) {
+  auto found = name(node);
+  if (!found) return std::nullopt;
+  found->id = std::string(without_spaces(found->id));
+  if (!found->id.empty()) return found;
+  complaints_.error(node->span, "wrong-type", subject_of(*node) + " must not be blank");
+  return std::nullopt;
+}
+
+void Fields::refuse_reserved(const Name& name) {
+  // Every object of JavaScript has these, so the game would find one in any table of things or flags.
+  constexpr std::array kInherited{
+      "constructor",      "hasOwnProperty",   "isPrototypeOf",    "propertyIsEnumerable",
+      "toLocaleString",   "toString",         "valueOf",          "__proto__",
+      "__defineGetter__", "__defineSetter__", "__lookupGetter__", "__lookupSetter__"};
+  if (!has_word(kInherited, name.id)) return;
+  complaints_.error(name.at, "reserved-name", in_quotes(name.id) + " has a meaning of its own in JavaScript",
+                    "choose another name");
 }
 
 std::vector<Name> Fields::names(const Node* node, bool may_be_empty) {
@@ -97,7 +128,8 @@ std::optional<Value> Fields::one_of(const std::optional<Name>& word, const Words
   if (const auto found = std::ranges::find(allowed, word->id); found != allowed.end())
     return static_cast<Value>(found - allowed.begin());
   std::string hint = did_you_mean(word->id, allowed);
-  if (hint.empty() && !allowed.empty()) hint = "it can be " + listed({allowed.begin(), allowed.end()}, "or");
+  if (hint.empty() && !allowed.empty() && allowed.size() <= kMostChoicesListed)
+    hint = "it can be " + listed({allowed.begin(), allowed.end()}, "or");
   complaints_.error(word->at, "unknown-word", fmt::format("{} is not {}", in_quotes(word->id), noun), hint);
   return std::nullopt;
 }
@@ -109,23 +141,30 @@ bool Fields::truth(const Node* node, bool otherwise) {
 int Fields::whole(const Node* node, int least, int most, int otherwise) {
   if (!is(node, Node::Kind::number, "a number")) return otherwise;
   const double number = number_in(*node);
-  if (number == std::floor(number) && number >= least && number <= most) return static_cast<int>(number);
-  complaints_.error(node->span, "out-of-range",
-                    fmt::format("{} must be a whole number from {} to {}", subject_of(*node), least, most));
+  const double limit = most == INT_MAX ? kLargestWhole : most;
+  if (number == std::floor(number) && number >= least && number <= limit)
+    return static_cast<int>(std::min<double>(number, most));
+  complaints_.error(
+      node->span, "out-of-range",
+      fmt::format("{} must be a whole number from {} to {:.0f}", subject_of(*node), least, limit));
   return otherwise;
 }
 
 Settings Fields::settings(const Node* node, bool allows_lists) {
   Settings found;
   for (const Node& member : members(node)) {
+    complaints_.heed_limits();
+    refuse_reserved({member.key, member.key_span});
     Datum value;
     if (member.kind == Node::Kind::boolean) {
       value = {member.truth};
     } else if (member.kind == Node::Kind::number) {
       value = {number_in(member)};
+      if (!std::isfinite(number_in(member)))
+        complaints_.error(member.span, "out-of-range", subject_of(member) + " must be a finite number");
     } else if (member.kind == Node::Kind::array && allows_lists) {
       Datum::List strings;
-      for (Name& one : names(&member)) strings.push_back({std::move(one.id)});
+      for (const Node& one : member.children) strings.push_back({any_string(&one).value_or(Name{}).id});
       value = {std::move(strings)};
     } else if (is(&member, Node::Kind::string, "a string, a number, true or false")) {
       value = {member.text};

@@ -8,12 +8,12 @@ namespace clew::halfstreet {
 /// A vault, and how it lies in its model.
 class Game final : public FrontEnd {
  public:
-  /// Gives `model` its variables and actions.
-  Game(Vault source, Model& model)
+  /// Gives `model` its variables and actions. Throws OutOfBudget.
+  Game(Vault source, Model& model, const Complaints& limits)
       : vault(std::move(source)),
-        layout(vault, model),
-        naming(layout, model),
-        pending(add_actions(layout, naming, model)) {}
+        layout(vault, model, limits),
+        naming(layout, model, limits),
+        pending(add_actions(layout, naming, model, limits)) {}
 
   [[nodiscard]] std::unique_ptr<Session> begin(const Model& model) const override;
 

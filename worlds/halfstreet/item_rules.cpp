@@ -123,7 +123,7 @@ Cases Rules::light(std::size_t item, const std::string& instrument) const {
   extend(cases, {refusal("need-carrying", {layout_.held(item, at, false)}),
                  refusal("already-lit", {lit.is({true}, at)})});
   if (instrument.empty()) return joined(std::move(cases), {refusal("no-lighter")});
-  const auto named = find_id(vault_.items, instrument);
+  const auto named = vault_.items.find(instrument);
   if (!named || !vault_.items[*named].lighter) return joined(std::move(cases), {refusal("not-helpful")});
   return joined(std::move(cases),
                 {refusal("need-carrying", {layout_.held(*named, at, false)}), refusal("spent")});
@@ -141,25 +141,23 @@ Cases Rules::extinguish(std::size_t item) const {
 
 const Recipe* Rules::recipe_for(const Command& command) const {
   if (command.verb != "use" || command.instrument.empty()) return nullptr;
-  for (const Recipe& recipe : vault_.recipes) {
-    const std::vector<Name> required = recipe.required();
-    const auto is_named = [&](const Name& item) {
-      return item.id == command.target || item.id == command.instrument;
-    };
-    if (has_word(recipe.verbs, "use") && !required.empty() && std::ranges::all_of(required, is_named))
-      return &recipe;
+  const auto [a, b] = std::minmax(command.target, command.instrument);
+  const Recipe* first = nullptr;
+  for (const auto& nouns : {std::pair(a, a), std::pair(a, b), std::pair(b, b)}) {
+    const auto found = recipes_.find(nouns);
+    if (found != recipes_.end() && (first == nullptr || found->second < first)) first = found->second;
   }
-  return nullptr;
+  return first;
 }
 
 Cases Rules::follow(const Recipe& recipe) const {
-  const auto index_of_item = [&](const Name& item) { return *find_id(vault_.items, item.id); };
+  const auto index_of_item = [&](const Name& item) { return *vault_.items.find(item.id); };
   const Span at = recipe.name.at;
   Either present{{}};
   for (const Name& item : recipe.held)
     present = both(present, {{layout_.held(index_of_item(item), item.at)}});
   for (const Name& item : recipe.visible)
-    present = both(present, layout_.within_reach(index_of_item(item), item.at));
+    present = ways(layout_.within_reach(index_of_item(item), item.at)).joined_to(present);
   Either ready = present;
   Cases spent;
   Steps steps{reply("nothing-happens", text_of(recipe, "success"))};
@@ -175,14 +173,14 @@ Cases Rules::follow(const Recipe& recipe) const {
     for (const auto& [room, floor] : layout_.items[index_of_item(name)].floor)
       steps.push_back(assign(floor, kAbsent, name.at, {equals(layout_.room, room, name.at)}));
   }
-  return joined(joined(only_where(set_flags(certain({}, std::move(steps), at), recipe.flags), ready), spent),
+  return joined(joined(ways(ready).narrow(set_flags(certain({}, std::move(steps), at), recipe.flags)), spent),
                 {certain({}, {reply("dont-see-here", text_of(recipe, "missingRequired"))}, at)});
 }
 
 Cases Rules::use(const Command& command) const {
   if (const Recipe* recipe = recipe_for(command)) return follow(*recipe);
-  const auto x = find_id(vault_.items, command.target);
-  const auto y = find_id(vault_.items, command.instrument);
+  const auto x = vault_.items.find(command.target);
+  const auto y = vault_.items.find(command.instrument);
   if (x && y && vault_.items[*x].lighter && vault_.items[*y].lightable) return light(*y, command.target);
   if (x && y && vault_.items[*y].lighter && vault_.items[*x].lightable) return light(*x, command.instrument);
   return {refusal("use-unknown")};
@@ -196,11 +194,11 @@ Cases Rules::drink(const std::string& noun) const {
   const Span at = recipe->maze->destination.at;
   Condition when;
   for (const Name& item : recipe->held.empty() ? named : recipe->held)
-    when = *both(when, {layout_.held(*find_id(vault_.items, item.id), item.at)});
+    when = *both(when, {layout_.held(*vault_.items.find(item.id), item.at)});
   Steps steps;
   if (const auto text = text_of(*recipe, "success")) steps.push_back(say(*text, at));
   for (const Name& item : recipe->consumes.value_or(std::vector<Name>{{noun, at}}))
-    extend(steps, release(*find_id(vault_.items, item.id), item.at));
+    extend(steps, release(*vault_.items.find(item.id), item.at));
   extend(steps, {assign(layout_.room, layout_.room_of(recipe->maze->destination.id), at),
                  layout_.flag("drunk").set({true}, at), layout_.flag("drunkMoves").set({0.0}, at),
                  layout_.flag("drunkSecretFound").set({false}, at)});
@@ -220,7 +218,7 @@ Cases Rules::verb(const Command& command) const {
     return {refusal(name == "listen" ? "listen" : "malformed")};
   }
   if (name == "use") return use(command);
-  const auto item = find_id(vault_.items, command.target);
+  const auto item = vault_.items.find(command.target);
   if (!item) return {refusal("nothing-happens")};
   if (name == "light" && (command.instrument.empty() || command.preposition == "with"))
     return light(*item, command.instrument);

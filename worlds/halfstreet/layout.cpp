@@ -27,8 +27,12 @@ void add_slot(Model& model, Slot& slot, Variable variable, const Datum& start) {
   slot.variable = add_variable(model, std::move(variable), std::move(domain), slot.index(start));
 }
 
-void allow_countdown(Slot& slot) {
+void allow_countdown(Slot& slot, const Complaints& limits) {
+  std::optional<double> last;
   for (const Datum& value : std::vector(slot.values)) {
+    // If it is one more than the last, it counts down through that.
+    if (const auto lower = std::exchange(last, number_of(value)); lower && *lower == *last - 1) continue;
+    limits.heed_limits();
     std::vector<double> lower;
     for (double left = number_of(value).value_or(0); left > 0;) lower.push_back(--left);
     std::for_each(lower.rbegin(), lower.rend(), [&](double left) { slot.allow({left}); });
@@ -44,7 +48,61 @@ std::string plain_title(std::string_view title) {
 
 }  // namespace
 
-Layout::Layout(const Vault& source, Model& model) : vault(source) {
+/// What the rest of the vault says of each encounter and item, from one pass over it.
+struct Layout::Survey {
+  struct OfItem {
+    std::set<Value> homes;
+    bool starts_held = false;
+    std::vector<const Setting*> wanted;  ///< By transitions.
+    std::vector<std::string> counted;    ///< The keys that actions count down.
+  };
+
+  std::vector<OfItem> items;
+  std::vector<std::vector<Value>> encounter_rooms;
+  std::set<std::string> assigned_flags;
+  std::vector<std::vector<Value>> exits;
+  /// Where the start, a drink or waking puts the player.
+  std::vector<Value> entries;
+  std::vector<std::optional<Value>> retreats;  ///< By room.
+  std::set<Value> retreat_rooms;
+};
+
+Layout::Survey Layout::survey() const {
+  Survey found{.items = std::vector<Survey::OfItem>(vault.items.size()),
+               .encounter_rooms = std::vector<std::vector<Value>>(vault.encounters.size()),
+               .entries = {room_of(vault.start.id)}};
+  if (drink != nullptr)
+    extend(found.entries, {room_of(drink->maze->destination.id), room_of(drink->maze->wake.id)});
+  for (Value where = 0; where < vault.rooms.size(); ++where) {
+    for (const Name& item : vault.rooms[where].items)
+      found.items[*vault.items.find(item.id)].homes.insert(where);
+    found.exits.emplace_back();
+    for (const auto& exit : vault.rooms[where].exits) {
+      if (exit) found.exits.back().push_back(room_of(exit->to.id));
+    }
+    found.retreats.emplace_back();
+    const auto encounter = encounter_in(where);
+    if (!encounter) continue;
+    found.encounter_rooms[*encounter].push_back(where);
+    if (const auto& retreat = vault.encounters[*encounter].retreat)
+      found.retreat_rooms.insert(found.retreats.back().emplace(room_of(retreat->id)));
+  }
+  for (const Name& item : vault.inventory) found.items[*vault.items.find(item.id)].starts_held = true;
+  for_each_transition(vault, [&](const Transition& one) {
+    const auto item = one.item ? vault.items.find(one.item->id) : std::nullopt;
+    for (const Setting& wanted : one.state) {
+      if (item) found.items[*item].wanted.push_back(&wanted);
+    }
+  });
+  for (const Recipe& recipe : vault.recipes) {
+    if (recipe.counted_item)
+      found.items[*vault.items.find(recipe.counted_item->id)].counted.push_back(recipe.counted_key);
+  }
+  for_each_assignment(vault, [&](const Setting& flag) { found.assigned_flags.insert(flag.key); });
+  return found;
+}
+
+Layout::Layout(const Vault& source, Model& model, const Complaints& limits) : vault(source) {
   for (const Recipe& recipe : vault.recipes) {
     if (recipe.maze) drink = &recipe;
   }
@@ -57,9 +115,13 @@ Layout::Layout(const Vault& source, Model& model) : vault(source) {
       begun = add_variable(model, {"first command", "the first command", Role::mark, {}, finale.name.at},
                            yes_or_no());
   }
-  add_flags(model);
-  for (std::size_t i = 0; i < vault.encounters.size(); ++i) add_encounter(i, model);
-  for (std::size_t i = 0; i < vault.items.size(); ++i) add_item(i, model);
+  add_flags(model, limits);
+  const Survey surveyed = survey();
+  for (std::size_t i = 0; i < vault.encounters.size(); ++i) {
+    limits.heed_limits();
+    add_encounter(i, surveyed, model);
+  }
+  for (std::size_t i = 0; i < vault.items.size(); ++i) add_item(i, surveyed, model, limits);
   add_lighters(model);
 }
 
@@ -71,15 +133,16 @@ void Layout::add_rooms(Model& model) {
     const std::string title = plain_title(one.title);
     rooms.push_back({one.name.id, titles[title] > 1 ? fmt::format("{} ({})", title, one.name.id) : title});
     model.rooms.push_back({.description = one.description});
-    encounter_in_.push_back(one.encounter ? find_id(vault.encounters, one.encounter->id) : std::nullopt);
+    encounter_in_.push_back(one.encounter ? vault.encounters.find(one.encounter->id) : std::nullopt);
   }
   room = add_variable(model, {"room", "room", Role::room, {}, vault.start.at}, std::move(rooms),
                       room_of(vault.start.id));
 }
 
-void Layout::add_flags(Model& model) {
+void Layout::add_flags(Model& model, const Complaints& limits) {
   std::map<std::string, Span> places;
   const auto allow = [&](const Setting& setting) {
+    limits.heed_limits();
     places.try_emplace(setting.key, setting.at);
     flags[setting.key].allow({});
     flags[setting.key].allow(setting.value);
@@ -93,6 +156,7 @@ void Layout::add_flags(Model& model) {
     }
     allow({"drunkMoves", {0.0}, drink->name.at});
     for (const Datum& value : std::vector(flags["drunkMoves"].values)) {
+      limits.heed_limits();
       for (double moves = number_of(value).value_or(0); ++moves < drink->maze->max_moves;)
         flags["drunkMoves"].allow({moves});
     }
@@ -104,6 +168,7 @@ void Layout::add_flags(Model& model) {
     }
   }
   for (auto& [name, slot] : flags) {
+    limits.heed_limits();
     const bool is_plain = slot.values == std::vector<Datum>{{}, {true}};
     add_slot(
         model, slot,
@@ -113,10 +178,12 @@ void Layout::add_flags(Model& model) {
 }
 
 // Whether the player can be in one of its rooms without ever having walked into one, whatever the locks.
-bool Layout::is_only_walked_into(std::size_t encounter) const {
-  std::vector<Value> pending{room_of(vault.start.id)};
-  if (drink != nullptr)
-    extend(pending, {room_of(drink->maze->destination.id), room_of(drink->maze->wake.id)});
+bool Layout::is_only_walked_into(std::size_t encounter, const Survey& survey) const {
+  const auto is_put_in = [&](Value where) {
+    return survey.retreat_rooms.contains(where) || std::ranges::count(survey.entries, where) > 0;
+  };
+  if (std::ranges::none_of(survey.encounter_rooms[encounter], is_put_in)) return true;
+  std::vector<Value> pending = survey.entries;
   std::vector<bool> seen(vault.rooms.size());
   while (!pending.empty()) {
     const Value here = pending.back();
@@ -124,39 +191,35 @@ bool Layout::is_only_walked_into(std::size_t encounter) const {
     if (encounter_in(here) == encounter) return false;
     if (seen[here]) continue;
     seen[here] = true;
-    for (const auto& exit : vault.rooms[here].exits) {
-      if (exit && encounter_in(room_of(exit->to.id)) != encounter) pending.push_back(room_of(exit->to.id));
+    for (const Value next : survey.exits[here]) {
+      if (encounter_in(next) != encounter) pending.push_back(next);
     }
-    if (const auto other = encounter_in(here); other && vault.encounters[*other].retreat)
-      pending.push_back(room_of(vault.encounters[*other].retreat->id));
+    if (const auto retreat = survey.retreats[here]) pending.push_back(*retreat);
   }
   return true;
 }
 
-void Layout::add_encounter(std::size_t index, Model& model) {
+void Layout::add_encounter(std::size_t index, const Survey& survey, Model& model) {
   const Encounter& encounter = vault.encounters[index];
-  EncounterLayout layout{.phases = {""}};
-  for (Value where = 0; where < vault.rooms.size(); ++where) {
-    if (encounter_in(where) == index) layout.rooms.push_back(where);
-  }
-  for (const Phase& phase : encounter.phases) layout.phases.push_back(phase.name.id);
-  bool can_restart = false;
+  EncounterLayout layout{.phases = {""}, .rooms = survey.encounter_rooms[index]};
+  const auto add_phase = [&](const std::string& id) {
+    if (layout.phase_values.try_emplace(id, static_cast<Value>(layout.phases.size())).second)
+      layout.phases.push_back(id);
+  };
+  for (const Phase& phase : encounter.phases) add_phase(phase.name.id);
+  bool can_restart = survey.assigned_flags.contains(encounter.name.id + ".resolved");
   for (const Phase& phase : encounter.phases) {
     for (const Transition& one : phase.transitions) {
       can_restart = can_restart || (one.to.id == "failed" && encounter.retreat);
-      if (one.to.id != "resolved" && one.to.id != "failed" && !has_word(layout.phases, one.to.id))
-        layout.phases.push_back(one.to.id);
+      if (one.to.id != "resolved" && one.to.id != "failed") add_phase(one.to.id);
     }
   }
-  for_each_assignment(vault, [&](const Setting& one) {
-    can_restart = can_restart || one.key == encounter.name.id + ".resolved";
-  });
-  layout.is_waiting = !can_restart && is_only_walked_into(index);
+  layout.is_waiting = !can_restart && is_only_walked_into(index, survey);
 
   Domain domain{layout.is_waiting ? DomainValue{"resolved", "resolved"} : DomainValue{"none", "not active"}};
   for (std::size_t i = 1; i < layout.phases.size(); ++i)
     domain.push_back({layout.phases[i], "in its phase " + in_quotes(layout.phases[i])});
-  const Value first = static_cast<Value>(*find_id(encounter.phases, encounter.initial.id)) + 1;
+  const Value first = static_cast<Value>(*encounter.phases.find(encounter.initial.id)) + 1;
   layout.phase = add_variable(model,
                               {encounter.name.id + ".phase",
                                "the encounter " + in_quotes(encounter.name.id),
@@ -167,19 +230,19 @@ void Layout::add_encounter(std::size_t index, Model& model) {
   encounters.push_back(std::move(layout));
 }
 
-void Layout::add_item(std::size_t index, Model& model) {
+void Layout::add_item(std::size_t index, const Survey& survey, Model& model, const Complaints& limits) {
+  limits.heed_limits();
+  const Survey::OfItem& said = survey.items[index];
   const Item& item = vault.items[index];
   const std::string& id = item.name.id;
   const std::string name = in_quotes(id);
-  const bool starts_held = has_id(vault.inventory, id);
-  ItemLayout layout;
+  ItemLayout layout{.homes = said.homes, .starts_held = said.starts_held};
   layout.hand = add_variable(model, {id, name, Role::hand, {}, item.name.at},
                              {{"away", "not carried"}, {"inv", "carried", DomainValue::Kind::carried}},
-                             starts_held ? 1 : 0);
+                             said.starts_held ? 1 : 0);
   for (Value where = 0; where < vault.rooms.size(); ++where) {
-    const bool is_home = has_id(vault.rooms[where].items, id);
-    if (is_home) layout.homes.insert(where);
-    if (!is_home && !item.takeable && !starts_held) continue;
+    const bool is_home = said.homes.contains(where);
+    if (!is_home && !item.takeable && !said.starts_held) continue;
     Domain domain = yes_or_no();
     if (is_home) domain.push_back({"endless", "in endless supply"});
     layout.floor[where] = add_variable(model,
@@ -203,23 +266,16 @@ void Layout::add_item(std::size_t index, Model& model) {
     for (const bool lit : {false, true}) slot(vault.light.lit).allow({lit});
     slot(vault.light.burn).allow({0.0});
     slot(vault.light.burn).allow({static_cast<double>(vault.light.max_turns)});
-    allow_countdown(slot(vault.light.burn));
+    allow_countdown(slot(vault.light.burn), limits);
   }
-  for_each_transition(vault, [&](const Transition& one) {
-    for (const Setting& wanted : one.state) {
-      if (one.item->id == id) slot(wanted.key);
-    }
-  });
-  if (item.lighter && layout.keys.contains("uses")) allow_countdown(slot("uses"));
-  for (const Recipe& recipe : vault.recipes) {
-    if (recipe.counted_item && recipe.counted_item->id == id) allow_countdown(slot(recipe.counted_key));
-  }
+  for (const Setting* wanted : said.wanted) slot(wanted->key);
+  if (item.lighter && layout.keys.contains("uses")) allow_countdown(slot("uses"), limits);
+  for (const std::string& key : said.counted) allow_countdown(slot(key), limits);
   // A state that is only ever asked for gets a value too, so that a finding can name it.
-  for_each_transition(vault, [&](const Transition& one) {
-    for (const Setting& wanted : one.state) {
-      if (one.item->id == id && !number_of(wanted.value)) slot(wanted.key).allow(wanted.value);
-    }
-  });
+  for (const Setting* wanted : said.wanted) {
+    limits.heed_limits();
+    if (!number_of(wanted->value)) slot(wanted->key).allow(wanted->value);
+  }
   for (auto& [key, values] : layout.keys) {
     add_slot(model, values,
              {fmt::format("{}.{}", id, key),

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "worlds/complaints.hpp"
 #include "worlds/halfstreet/slot.hpp"
 #include "worlds/halfstreet/vault.hpp"
 
@@ -20,6 +21,7 @@ struct ItemLayout {
   VariableId hand{};
   std::map<Value, VariableId> floor;  ///< By each room in which it can ever lie.
   std::set<Value> homes;
+  bool starts_held = false;
   /// While the item is not held, each is at its initial value.
   std::map<std::string, Slot, std::less<>> keys;
   std::map<std::string, Datum, std::less<>> initial;
@@ -33,6 +35,7 @@ struct ItemLayout {
 struct EncounterLayout {
   VariableId phase{};
   std::vector<std::string> phases;  ///< By value. After the first come those of the file, in its order.
+  std::map<std::string, Value> phase_values;  ///< The other way round.
   std::vector<Value> rooms;
   /// The player can only ever meet it by walking in, so it is in its first phase from the start.
   bool is_waiting = false;
@@ -41,7 +44,7 @@ struct EncounterLayout {
 class Layout {
  public:
   /// Adds the variables and the start to `model`. `vault` must outlive this.
-  Layout(const Vault& source, Model& model);
+  Layout(const Vault& source, Model& model, const Complaints& limits);
 
   const Vault& vault;
   VariableId room{};
@@ -59,7 +62,7 @@ class Layout {
   const Recipe* drink = nullptr;
 
   [[nodiscard]] Value room_of(std::string_view id) const {
-    return static_cast<Value>(find_id(vault.rooms, id).value());
+    return static_cast<Value>(vault.rooms.find(id).value());
   }
   [[nodiscard]] std::optional<std::size_t> encounter_in(Value where) const { return encounter_in_[where]; }
   [[nodiscard]] const Slot& flag(std::string_view name) const { return flags.find(name)->second; }
@@ -74,12 +77,15 @@ class Layout {
   [[nodiscard]] Test active(std::size_t encounter, Span at) const;
 
  private:
+  struct Survey;
+
   void add_rooms(Model& model);
-  void add_flags(Model& model);
-  void add_item(std::size_t index, Model& model);
+  void add_flags(Model& model, const Complaints& limits);
+  void add_item(std::size_t index, const Survey& survey, Model& model, const Complaints& limits);
   void add_lighters(Model& model);
-  void add_encounter(std::size_t index, Model& model);
-  [[nodiscard]] bool is_only_walked_into(std::size_t encounter) const;
+  void add_encounter(std::size_t index, const Survey& survey, Model& model);
+  [[nodiscard]] Survey survey() const;
+  [[nodiscard]] bool is_only_walked_into(std::size_t encounter, const Survey& survey) const;
 
   std::vector<std::optional<std::size_t>> encounter_in_;
 };

@@ -1,12 +1,14 @@
 #include "worlds/halfstreet/loader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <climits>
 
 #include "support/text.hpp"
 #include "worlds/halfstreet/fields.hpp"
 #include "worlds/halfstreet/replies.hpp"
+#include "worlds/halfstreet/ui_fields.hpp"
 
 namespace clew::halfstreet {
 namespace {
@@ -16,6 +18,16 @@ const Words& all_verbs() {
                             "read", "light", "extinguish", "attack", "inventory", "wait", "hold", "push",
                             "pull", "cut",   "play",       "listen", "pour",      "drink"};
   return kVerbs;
+}
+
+/// JavaScript's String() of a value.
+std::string stringified(const Node& node) {
+  if (node.kind == Node::Kind::object) return "[object Object]";
+  if (node.kind != Node::Kind::array) return node.text;
+  std::vector<std::string> items;
+  for (const Node& item : node.children)
+    items.push_back(item.kind == Node::Kind::null ? "" : stringified(item));
+  return fmt::format("{}", fmt::join(items, ","));
 }
 
 /// Reads one note into the vault.
@@ -42,6 +54,9 @@ class Loader {
     const Node* directions = fields_.object(needed("directions"));
     for (std::size_t i = 0; i < kDirections.size(); ++i)
       grammar.directions.at(i) = words(fields_.needed(directions, kDirections.at(i)), false);
+    for (const Node& direction : fields_.members(directions))
+      fields_.one_of(Name{direction.key, direction.key_span}, {kDirections.begin(), kDirections.end()},
+                     "a direction");
     grammar.prepositions = words(needed("prepositions"), false);
     grammar.stop_words = words(optional("stopWords"), true);
     for (std::string& verb : chosen(optional("noTargetVerbs"), all_verbs(), "a verb", true))
@@ -52,16 +67,17 @@ class Loader {
       grammar.meta_verbs.insert(std::move(verb));
     for (const Node& verb : fields_.members(needed("verbs"))) {
       fields_.one_of(Name{verb.key, verb.key_span}, all_verbs(), "a verb");
-      grammar.verbs.emplace_back(verb.key, words(&verb, true));
+      grammar.verbs.emplace_back(verb.key, words(&verb, false));
     }
   }
 
   void room() {
-    Room room{needed_name(top_, "id"), fields_.text(needed("title"))};
+    Room room{own_id(), fields_.text(needed("title"))};
     for (std::size_t i = 0; i < kDirections.size(); ++i)
       room.exits.at(i) = exit(fmt::format("exit{}", "NSEWUD"[i]));
     room.items = fields_.names(optional("items"));
-    room.encounter = fields_.name_or_null(optional("encounter"));
+    room.encounter = fields_.any_string(Fields::unless_null(optional("encounter")));
+    if (room.encounter && room.encounter->id.empty()) room.encounter.reset();
     room.safe = fields_.truth(optional("safe"));
     std::string first = needed_section("first-visit");
     room.description = vault_.prose.add({std::move(first), needed_section("revisit")});
@@ -70,7 +86,7 @@ class Loader {
   }
 
   void item() {
-    Item item{needed_name(top_, "id"), fields_.text(needed("short"))};
+    Item item{own_id(), fields_.text(needed("short"))};
     for (Name& phrase : fields_.names(needed("names"), false)) item.phrases.push_back(std::move(phrase.id));
     const Node* takeable = needed("takeable");
     item.takeable = fields_.truth(takeable);
@@ -90,7 +106,7 @@ class Loader {
                          "an item needs a description before its first section");
     only_sections({"read", "lit", "extinguished", "lighter-empty"});
     item.description = vault_.prose.add({note_.preamble});
-    if (fields_.truth(optional("readable"))) item.read = vault_.prose.add({needed_section("read")});
+    if (fields_.truth(optional("readable"))) item.read = vault_.prose.add({needed_prose("read")});
     item.lit = section("lit");
     item.extinguished = section("extinguished");
     item.empty = section("lighter-empty");
@@ -98,7 +114,7 @@ class Loader {
   }
 
   void encounter() {
-    Encounter encounter{needed_name(top_, "id")};
+    Encounter encounter{own_id()};
     std::string spaced = encounter.name.id;
     std::ranges::replace(spaced, '-', ' ');
     encounter.phrases = {spaced, encounter.name.id};
@@ -108,10 +124,13 @@ class Loader {
     Words known;
     for (const Node& node : fields_.members(phases)) {
       known.emplace_back(node.key);
-      Phase& phase = encounter.phases.emplace_back(Phase{{node.key, node.key_span}});
+      Phase phase{{node.key, node.key_span}};
+      fields_.refuse_reserved(phase.name);
+      if (node.key.empty()) complaints().error(node.key_span, "wrong-type", "a phase needs a name");
       phase.description = narration(fields_.needed(fields_.object(&node), "description"));
       for (const Node& one : fields_.list(node.find("transitions")))
         phase.transitions.push_back(transition(fields_.object(&one)));
+      encounter.phases.push_back(std::move(phase));
     }
     encounter.initial = needed_name(top_, "initialPhase");
     if (phases != nullptr && !encounter.initial.id.empty())
@@ -119,7 +138,14 @@ class Loader {
     const Node* resolved = fields_.object(optional("onResolved"));
     encounter.flags = fields_.settings(Fields::optional(resolved, "setFlags"), false);
     const Node* unlocks = Fields::optional(resolved, "unlockExits");
-    if (!fields_.list(unlocks).empty()) {
+    const std::span<const Node> unlocked = fields_.list(unlocks);
+    for (const Node& one : unlocked) {
+      const Node* exit = fields_.object(&one);
+      needed_name(exit, "room");
+      fields_.one_of(fields_.name(fields_.needed(exit, "direction")),
+                     {kDirections.begin(), kDirections.end()}, "a direction");
+    }
+    if (!unlocked.empty()) {
       complaints().warn(unlocks->key_span, "unused-field", "the game never reads 'unlockExits'",
                         "set a flag here, and name it in the exit's lock");
     }
@@ -132,14 +158,23 @@ class Loader {
   }
 
   void finale() {
-    const Node* id = needed("id");
-    const bool is_bare = id != nullptr && (id->kind == Node::Kind::boolean || id->kind == Node::Kind::number);
-    vault_.finales.push_back({is_bare ? Name{id->text, id->span} : fields_.name(id).value_or(Name{}),
-                              fields_.settings(optional("whenFlags"), true), note_.preamble});
+    const Node* id = optional("id");
+    Name name{is_sound() ? "undefined" : "", note_.start};
+    if (id != nullptr) {
+      name = {stringified(*id), id->span};
+      if (id->has_gaps) fields_.name(id);
+      fields_.refuse_reserved(name);
+      if (name.id.empty()) complaints().error(id->span, "wrong-type", "'id' must not be empty");
+    } else if (is_sound()) {
+      complaints().warn(note_.start, "missing-key",
+                        "the field 'id' is missing, so the game calls this ending 'undefined'");
+    }
+    vault_.finales.push_back(
+        {std::move(name), fields_.settings(optional("whenFlags"), true), note_.preamble});
   }
 
   void recipe() {
-    Recipe recipe{needed_name(top_, "id"), chosen(needed("verbs"), all_verbs(), "a verb", false)};
+    Recipe recipe{own_id(), chosen(needed("verbs"), all_verbs(), "a verb", false)};
     const Node* needs = fields_.object(optional("requires"));
     recipe.held = fields_.names(Fields::optional(needs, "allHeld"), false);
     recipe.visible = fields_.names(Fields::optional(needs, "allVisibleOrHeld"), false);
@@ -152,14 +187,14 @@ class Loader {
     recipe.flags = fields_.settings(optional("setsFlags"), true);
     only_sections(
         {"success", "spent", "missingRequired", "secretFoundPassOut", "tooManyMovesPassOut", "reset"});
-    needed_section("success");
+    needed_prose("success");
     if (const Node* handler = optional("handler")) {
       fields_.one_of(fields_.name(handler), {"drunk-transition"}, "a handler");
       const Node* maze = fields_.object(needed("drunkTransition"));
       recipe.maze = Maze{needed_name(maze, "destinationRoom"), needed_name(maze, "wakeRoom"),
                          needed_name(maze, "resetRoom"),
                          fields_.whole(fields_.needed(maze, "maxMoves"), 1, kLongestCount, 1)};
-      for (const char* name : {"secretFoundPassOut", "tooManyMovesPassOut", "reset"}) needed_section(name);
+      for (const char* name : {"secretFoundPassOut", "tooManyMovesPassOut", "reset"}) needed_prose(name);
     } else if (const Node* maze = optional("drunkTransition")) {
       complaints().error(maze->key_span, "missing-key",
                          "'drunkTransition' needs 'handler: drunk-transition'");
@@ -171,6 +206,10 @@ class Loader {
   void light() {
     Light& light = vault_.light;
     light.enabled = fields_.truth(optional("enabled"), true);
+    fields_.one_of(fields_.name(optional("handler")), {"light"}, "the handler of light");
+    const Node* ui = fields_.object(optional("ui"));
+    fields_.truth(Fields::optional(ui, "meter"));
+    fields_.word(Fields::optional(ui, "icon"));
     light.max_turns = fields_.whole(optional("maxTurns"), 1, kLongestCount, light.max_turns);
     if (const Node* node = optional("burnOn")) {
       const std::vector<std::string> events =
@@ -179,17 +218,19 @@ class Loader {
       light.burns_on_wait = has_word(events, "wait");
     }
     const Node* keys = fields_.object(optional("stateKeys"));
-    if (const auto lit = fields_.name(Fields::optional(keys, "lit"))) light.lit = lit->id;
-    if (const auto burn = fields_.name(Fields::optional(keys, "burn"))) light.burn = burn->id;
+    if (const auto lit = fields_.word(Fields::optional(keys, "lit"))) light.lit = lit->id;
+    if (const auto burn = fields_.word(Fields::optional(keys, "burn"))) light.burn = burn->id;
     if (light.lit == light.burn)
       complaints().error(keys->key_span, "duplicate-id", "'lit' and 'burn' need keys of their own");
-    messages();
+    only_sections(light_sections());
+    take_replies();
   }
 
   void resolve() {
     Resolve& resolve = vault_.resolve;
     const Words levels(kLevels.begin(), kLevels.end());
     resolve.enabled = fields_.truth(optional("enabled"), true);
+    fields_.one_of(fields_.name(optional("handler")), {"resolve"}, "the handler of resolve");
     if (optional("ladder") != nullptr) resolve.ladder.clear();
     for (const Name& rung : fields_.names(optional("ladder"), false)) {
       const auto level = fields_.one_of(rung, levels, "a level of resolve");
@@ -213,13 +254,20 @@ class Loader {
   }
 
   void messages() {
+    only_sections(message_sections());
+    take_replies();
+  }
+
+  void ui() { check_ui_fields(note_.fields, fields_); }
+
+ private:
+  void take_replies() {
     for (const auto& [name, section] : note_.sections) {
       if (const auto reply = vault_.replies.find(reply_name(name)); reply != vault_.replies.end())
         vault_.prose[reply->second].first = section.text;
     }
   }
 
- private:
   Complaints& complaints() { return fields_.complaints(); }
   [[nodiscard]] bool is_sound() const { return top_->kind == Node::Kind::object; }
   const Node* needed(std::string_view key) { return fields_.needed(top_, key); }
@@ -228,9 +276,17 @@ class Loader {
     return fields_.name(fields_.needed(object, key)).value_or(Name{"", note_.start});
   }
 
+  Name own_id() {
+    Name id = needed_name(top_, "id");
+    fields_.refuse_reserved(id);
+    return id;
+  }
+
   std::vector<std::string> words(const Node* node, bool may_be_empty) {
     std::vector<std::string> found;
-    for (const Name& word : fields_.names(node, may_be_empty)) found.push_back(as_typed(word.id));
+    for (const Node& one : fields_.list(node, may_be_empty)) {
+      if (const auto word = fields_.word(&one)) found.push_back(as_typed(word->id));
+    }
     return found;
   }
 
@@ -249,6 +305,14 @@ class Loader {
     if (is_sound())
       complaints().error(note_.start, "missing-section", fmt::format("the section '## {}' is missing", name));
     return "";
+  }
+
+  std::string needed_prose(std::string_view name) {
+    if (const auto found = note_.sections.find(name);
+        found != note_.sections.end() && found->second.text.empty())
+      complaints().error(found->second.heading, "missing-section",
+                         fmt::format("the section '## {}' must not be empty", name));
+    return needed_section(name);
   }
 
   std::optional<ProseId> section(std::string_view name) {
@@ -276,21 +340,29 @@ class Loader {
   }
 
   std::optional<Exit> exit(const std::string& key) {
-    const auto to = fields_.name_or_null(needed(key));
-    if (!to) return std::nullopt;
+    const Node* field = needed(key);
+    const auto to = fields_.name(Fields::unless_null(field));
     const Node* lock = optional(key + "Requires");
     const Node* text = optional(key + "LockedText");
+    auto locked_text = fields_.any_string(text);
+    if (!to) {
+      fields_.any_string(lock);
+      return std::nullopt;
+    }
     if ((lock == nullptr) != (text == nullptr)) {
       complaints().error((lock != nullptr ? lock : text)->key_span, "missing-key",
                          fmt::format("a lock needs both '{0}Requires' and '{0}LockedText'", key));
     }
     Exit exit{*to, fields_.name(lock)};
-    if (text != nullptr) exit.locked_text = vault_.prose.add({fields_.text(text)});
+    if (locked_text) exit.locked_text = vault_.prose.add({std::move(locked_text->id)});
+    if (!note_.is_flow) exit.key = field->key_span;
     return exit;
   }
 
   Transition transition(const Node* node) {
     Transition one{needed_name(node, "verb"), fields_.name(Fields::optional(node, "target"))};
+    if (!one.verb.id.empty() && !fields_.one_of(one.verb, all_verbs(), "a verb")) one.verb.id.clear();
+    for (const char* chip : {"chipLabel", "chipCommand"}) fields_.name(Fields::optional(node, chip));
     if (one.target && one.target->id == "*") one.target.reset();
     if (const Node* needs = fields_.object(Fields::optional(node, "requires"))) {
       one.item = needed_name(needs, "item");
@@ -316,25 +388,38 @@ struct NoteKind {
 };
 
 // The replies of light.md come after those of messages.md, and so win.
-constexpr std::array kNoteKinds{NoteKind{"game.md", &Loader::game},
-                                NoteKind{"parser.md", &Loader::parser, {.has_sections = false}},
-                                NoteKind{"messages.md", &Loader::messages},
-                                NoteKind{"mechanics/light.md", &Loader::light},
-                                NoteKind{"mechanics/resolve.md", &Loader::resolve, {.has_sections = false}},
-                                NoteKind{"rooms/", &Loader::room},
-                                NoteKind{"items/", &Loader::item},
-                                NoteKind{"encounters/", &Loader::encounter},
-                                NoteKind{"endings/", &Loader::finale, {false, false}},
-                                NoteKind{"actions/", &Loader::recipe}};
+constexpr std::array kNoteKinds{
+    NoteKind{"game.md", &Loader::game},
+    NoteKind{"parser.md", &Loader::parser, {.has_sections = false}},
+    NoteKind{"ui.md", &Loader::ui, {.has_sections = false}},
+    NoteKind{"messages.md", &Loader::messages, {.ignores_list = true}},
+    NoteKind{"mechanics/light.md", &Loader::light},
+    NoteKind{"mechanics/resolve.md", &Loader::resolve, {.has_sections = false}},
+    NoteKind{"rooms/", &Loader::room},
+    NoteKind{"items/", &Loader::item, {.has_description = true}},
+    NoteKind{"encounters/", &Loader::encounter},
+    NoteKind{
+        "endings/", &Loader::finale, {.has_sections = false, .unwraps_links = false, .ignores_list = true}},
+    NoteKind{"actions/", &Loader::recipe}};
+
+bool needs_no_fields(std::string_view place) {
+  return place.starts_with("mechanics/") || place == "messages.md";
+}
 
 }  // namespace
 
 Vault load_vault(const std::vector<std::string>& places, Complaints& complaints) {
   Vault vault;
   add_stock_replies(vault);
-  for (const NoteKind& kind : kNoteKinds) {
+  // The game refuses a vault with a byte-order mark, unless it is only on files that need no fields.
+  bool is_refused = false;
+  for (std::uint32_t file = 0; file < places.size(); ++file)
+    is_refused |= complaints.file({.file = file}).had_byte_order_mark() && !needs_no_fields(places[file]);
+  for (NoteKind kind : kNoteKinds) {
+    kind.style.heeds_mark = !is_refused;
     for (std::uint32_t file = 0; file < places.size(); ++file) {
       if (!places[file].starts_with(kind.prefix)) continue;
+      complaints.heed_limits();
       Loader loader(vault, read_note(file, kind.style, complaints), complaints);
       (loader.*kind.read)();
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "support/text.hpp"
+#include "worlds/halfstreet/ways.hpp"
 
 namespace clew::halfstreet {
 namespace {
@@ -14,7 +15,8 @@ bool any_contains(const std::vector<std::string>& phrases, const std::string& wo
 
 }  // namespace
 
-Naming::Naming(const Layout& layout, Model& model) : layout_(layout), vault_(layout.vault) {
+Naming::Naming(const Layout& layout, Model& model, const Complaints& limits)
+    : layout_(layout), vault_(layout.vault) {
   for (std::size_t i = 0; i < vault_.items.size(); ++i) {
     Bearer& bearer = bearers_.emplace_back(Bearer{vault_.items[i].name, &vault_.items[i].phrases, i});
     for (const auto& [room, floor] : layout.items[i].floor) bearer.rooms.push_back(room);
@@ -23,25 +25,36 @@ Naming::Naming(const Layout& layout, Model& model) : layout_(layout), vault_(lay
     bearers_.push_back({vault_.encounters[i].name, &vault_.encounters[i].phrases, std::nullopt, i,
                         layout.encounters[i].rooms});
   for (const Bearer& bearer : bearers_) {
-    if (!has_word(nouns, bearer.name.id)) nouns.push_back(bearer.name.id);
+    if (!by_noun_.contains(bearer.name.id)) nouns.push_back(bearer.name.id);
+    by_noun_[bearer.name.id].push_back(&bearer);
     for (const std::string& phrase : std::set(bearer.phrases->begin(), bearer.phrases->end()))
       owners_[phrase].push_back(&bearer);
   }
+  for (const Bearer& bearer : bearers_) {
+    limits.heed_limits();
+    if (std::ranges::any_of(*bearer.phrases,
+                            [&](const std::string& phrase) { return !rivals_of(bearer, phrase).empty(); }))
+      contested_.push_back(&bearer);
+  }
+  note_remote_nouns();
 
   bool any_may_matter = false;
   for (std::size_t i = 0; i < vault_.encounters.size(); ++i) {
     for (const Phase& phase : vault_.encounters[i].phases) {
-      for (const Transition& one : phase.transitions)
-        any_may_matter = any_may_matter || needs_other_targets(i, phase, one.verb.id);
+      limits.heed_limits();
+      std::set<std::string> verbs;
+      for (const Transition& one : phase.transitions) verbs.insert(one.verb.id);
+      for (const std::string& verb : verbs)
+        any_may_matter = any_may_matter || needs_other_targets(i, phase, verb);
     }
   }
   for (const Bearer& bearer : bearers_) {
-    if (bearer.rooms.empty() || (!any_may_matter && has_own_phrase(bearer) && !can_be_remote(bearer)))
+    limits.heed_limits();
+    if (bearer.rooms.empty() || (!any_may_matter && has_own_phrase(bearer) && !remote_.contains(&bearer)))
       continue;
-    if (!has_word(remembered, bearer.name.id)) remembered.push_back(bearer.name.id);
-    if (std::ranges::any_of(*bearer.phrases,
-                            [&](const std::string& phrase) { return !rivals_of(bearer, phrase).empty(); }))
-      doubtful.push_back(bearer.name);
+    if (it_values_.try_emplace(bearer.name.id, static_cast<Value>(remembered.size() + 1)).second)
+      remembered.push_back(bearer.name.id);
+    if (std::ranges::binary_search(contested_, &bearer)) doubtful.push_back(bearer.name);
   }
   for (const std::string& verb : vault_.grammar.bare_verbs) {
     if (const auto line = line_for({Sentence::Kind::command, verb});
@@ -57,8 +70,8 @@ Naming::Naming(const Layout& layout, Model& model) : layout_(layout), vault_(lay
 }
 
 Value Naming::it_value(std::string_view noun) const {
-  const auto found = std::ranges::find(remembered, noun);
-  return found == remembered.end() ? 0 : static_cast<Value>(found - remembered.begin()) + 1;
+  const auto found = it_values_.find(noun);
+  return found == it_values_.end() ? 0 : found->second;
 }
 
 Naming::Rivals Naming::rivals_of(const Bearer& bearer, const std::string& phrase) const {
@@ -92,30 +105,37 @@ bool Naming::has_own_phrase(const Bearer& bearer) const {
   });
 }
 
-// Whether a command on it can have an effect while it is out of scope.
-bool Naming::can_be_remote(const Bearer& bearer) const {
-  const std::string& id = bearer.name.id;
-  const Recipe* drink = layout_.drink;
-  const auto is_consumed = [&](const Recipe& recipe) {
-    return recipe.consumes && has_id(*recipe.consumes, id);
+void Naming::note_remote_nouns() {
+  const auto bearers_of = [&](const std::string& id) {
+    const auto found = by_noun_.find(id);
+    return found != by_noun_.end() ? found->second : Rivals();
   };
-  if (drink != nullptr && !drink->held.empty() && !has_id(drink->held, id) &&
-      (has_id(drink->visible, id) || is_consumed(*drink)))
-    return true;
-  const bool is_fixed = bearer.item && !vault_.items[*bearer.item].takeable &&
-                        std::ranges::none_of(vault_.recipes, is_consumed);
+  std::set<std::string> consumed;
+  for (const Recipe& recipe : vault_.recipes) {
+    for (const Name& item : recipe.consumes.value_or(std::vector<Name>())) consumed.insert(item.id);
+  }
+  if (const Recipe* drink = layout_.drink; drink != nullptr && !drink->held.empty()) {
+    for (const Name& item : joined(drink->visible, drink->consumes.value_or(std::vector<Name>()))) {
+      for (const Bearer* bearer : has_id(drink->held, item.id) ? Rivals() : bearers_of(item.id))
+        remote_.insert(bearer);
+    }
+  }
   for (std::size_t i = 0; i < vault_.encounters.size(); ++i) {
-    const Encounter& encounter = vault_.encounters[i];
-    if (encounter.name.id == id ||
-        (is_fixed && std::ranges::includes(layout_.items[*bearer.item].homes, layout_.encounters[i].rooms)))
-      continue;
-    for (const Phase& phase : encounter.phases) {
+    const auto is_always_there = [&](const Bearer& bearer) {
+      return bearer.item && !vault_.items[*bearer.item].takeable && !consumed.contains(bearer.name.id) &&
+             std::ranges::includes(layout_.items[*bearer.item].homes, layout_.encounters[i].rooms);
+    };
+    for (const Phase& phase : vault_.encounters[i].phases) {
       for (const Transition& one : phase.transitions) {
-        if (one.target && one.target->id == id && (!one.item || one.item->id != id)) return true;
+        if (!one.target || one.target->id == vault_.encounters[i].name.id ||
+            (one.item && one.item->id == one.target->id))
+          continue;
+        for (const Bearer* bearer : bearers_of(one.target->id)) {
+          if (!is_always_there(*bearer)) remote_.insert(bearer);
+        }
       }
     }
   }
-  return false;
 }
 
 bool Naming::needs_other_targets(std::size_t encounter, const Phase& phase, const std::string& verb) const {
@@ -131,11 +151,8 @@ bool Naming::needs_other_targets(std::size_t encounter, const Phase& phase, cons
 }
 
 bool Naming::is_capturable(const std::string& word) const {
-  return word.find(' ') == std::string::npos && std::ranges::any_of(bearers_, [&](const Bearer& bearer) {
-           return (any_contains(*bearer.phrases, word) || any_contains({bearer.name.id}, word)) &&
-                  std::ranges::any_of(*bearer.phrases, [&](const std::string& phrase) {
-                    return !rivals_of(bearer, phrase).empty();
-                  });
+  return word.find(' ') == std::string::npos && std::ranges::any_of(contested_, [&](const Bearer* bearer) {
+           return any_contains(*bearer->phrases, word) || any_contains({bearer->name.id}, word);
          });
 }
 
@@ -198,7 +215,9 @@ std::optional<Naming::Mention> Naming::by_question(const Bearer& bearer, const s
   if (!best || rivals.empty()) return std::nullopt;
   Either contested;
   for (const Bearer* rival : rivals) extend(contested, in_scope(*rival));
-  return Mention{phrase, both(unrivalled(bearer, best->second, true), contested), best->first};
+  return Mention{phrase,
+                 Ways(layout_.room, contested, nullptr).joined_to(unrivalled(bearer, best->second, true)),
+                 best->first};
 }
 
 std::vector<Naming::Mention> Naming::mentions_of(const std::string& noun, bool alone,
@@ -206,11 +225,13 @@ std::vector<Naming::Mention> Naming::mentions_of(const std::string& noun, bool a
   std::vector<Mention> mentions;
   const auto add = [&](const std::string& phrase, const Either& when) {
     const auto known = std::ranges::find_if(
-        mentions, [&](const Mention& one) { return one.phrase == phrase && one.answer.empty(); });
+        mentions, [&](const Mention& other) { return other.phrase == phrase && other.answer.empty(); });
     known != mentions.end() ? extend(known->when, when) : mentions.push_back({phrase, when});
   };
-  for (const Bearer& bearer : bearers_) {
-    if (bearer.name.id != noun) continue;
+  const auto bearers = by_noun_.find(noun);
+  if (bearers == by_noun_.end()) return mentions;
+  for (const Bearer* one : bearers->second) {
+    const Bearer& bearer = *one;
     std::vector<std::string> phrases = *bearer.phrases;
     std::erase_if(phrases, [&](const std::string& phrase) { return phrase == "it" || !fits(phrase); });
     const auto own = std::ranges::find_if(
@@ -252,8 +273,9 @@ std::optional<std::string> Naming::line_for(const Sentence& wanted) const {
   return risky;
 }
 
-std::vector<Wording> Naming::wordings(const Command& command) const {
+std::vector<Wording> Naming::wordings(const Command& command, const Complaints& limits) const {
   const auto line = [&](const std::string& target, const std::string& instrument) {
+    limits.heed_limits();
     return line_for({Sentence::Kind::command, command.verb, target, command.preposition, instrument});
   };
   std::vector<Wording> found;
@@ -272,7 +294,8 @@ std::vector<Wording> Naming::wordings(const Command& command) const {
       return line(target.phrase, phrase).has_value();
     };
     for (const Mention& instrument : mentions_of(command.instrument, false, fits_second))
-      found.push_back({*line(target.phrase, instrument.phrase), both(target.when, instrument.when)});
+      found.push_back({*line(target.phrase, instrument.phrase),
+                       Ways(layout_.room, instrument.when, &limits).joined_to(target.when)});
   }
   return found;
 }

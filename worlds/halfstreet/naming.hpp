@@ -21,7 +21,7 @@ struct Wording {
 class Naming {
  public:
   /// Adds the variable for `it` to `model`, if that can matter. `layout` must outlive this.
-  Naming(const Layout& layout, Model& model);
+  Naming(const Layout& layout, Model& model, const Complaints& limits);
 
   /// The ids of the items, then of the other encounters.
   std::vector<std::string> nouns;
@@ -34,7 +34,7 @@ class Naming {
   std::vector<std::string> capturable;
 
   [[nodiscard]] Value it_value(std::string_view noun) const;
-  [[nodiscard]] std::vector<Wording> wordings(const Command& command) const;
+  [[nodiscard]] std::vector<Wording> wordings(const Command& command, const Complaints& limits) const;
   [[nodiscard]] std::optional<std::string> wording(std::size_t direction) const;
   /// Whether a transition for any target may be out of reach with the encounter as the target.
   [[nodiscard]] bool needs_other_targets(std::size_t encounter, const Phase& phase,
@@ -59,7 +59,6 @@ class Naming {
   [[nodiscard]] Rivals rivals_of(const Bearer& bearer, const std::string& phrase) const;
   [[nodiscard]] bool is_plain(const std::string& phrase) const;
   [[nodiscard]] bool has_own_phrase(const Bearer& bearer) const;
-  [[nodiscard]] bool can_be_remote(const Bearer& bearer) const;
   [[nodiscard]] bool is_capturable(const std::string& word) const;
   [[nodiscard]] Either in_scope(const Bearer& bearer) const;
   [[nodiscard]] Condition absent(const Bearer& rival, Value room) const;
@@ -68,12 +67,18 @@ class Naming {
   [[nodiscard]] std::optional<Mention> by_question(const Bearer& bearer, const std::string& phrase) const;
   [[nodiscard]] std::vector<Mention> mentions_of(const std::string& noun, bool alone,
                                                  const std::function<bool(const std::string&)>& fits) const;
+  void note_remote_nouns();
   [[nodiscard]] std::optional<std::string> line_for(const Sentence& wanted) const;
 
   const Layout& layout_;
   const Vault& vault_;
   std::vector<Bearer> bearers_;
   std::map<std::string, Rivals, std::less<>> owners_;  ///< By phrase.
+  std::map<std::string, Rivals, std::less<>> by_noun_;
+  std::map<std::string, Value, std::less<>> it_values_;
+  /// Those on which a command can have an effect while they are out of scope.
+  std::set<const Bearer*> remote_;
+  Rivals contested_;  ///< Those with a phrase that a rival has too.
 };
 
 }  // namespace clew::halfstreet

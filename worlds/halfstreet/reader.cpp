@@ -17,13 +17,18 @@ namespace fs = std::filesystem;
 // Each item can lie in each room, and that is a variable.
 constexpr std::size_t kMostFloors = 250'000;
 constexpr std::size_t kMostLighters = 32;
+constexpr std::size_t kMostVaultFiles = 20'000;
+constexpr std::uint64_t kMostVaultBytes = std::uint64_t{64} << 20;
 
 void add_endings(const Game& game, Model& model) {
   const Vault& vault = game.vault;
   std::vector<const Finale*> finales;
   for (const Finale& finale : vault.finales) finales.push_back(&finale);
+  std::map<std::string_view, std::size_t> ranks;
+  for (const Name& name : vault.priority) ranks.try_emplace(name.id, ranks.size());
   std::ranges::stable_sort(finales, {}, [&](const Finale* finale) {
-    return std::ranges::find(vault.priority, finale->name.id, &Name::id);
+    const auto rank = ranks.find(finale->name.id);
+    return rank != ranks.end() ? rank->second : ranks.size();
   });
   for (const Finale* finale : finales) {
     Ending ending{.id = finale->name.id, .won = true, .text = finale->text, .source = finale->name.at};
@@ -32,7 +37,7 @@ void add_endings(const Game& game, Model& model) {
       if (std::holds_alternative<Datum::List>(flag.value.value))
         ending.why_never = "it wants " + in_quotes(flag.key) + " to be a list, which equals nothing";
     }
-    if (!has_id(vault.priority, ending.id)) ending.why_never = "it is not in the 'endingPriority' of game.md";
+    if (!ranks.contains(ending.id)) ending.why_never = "it is not in the 'endingPriority' of game.md";
     if (!ending.why_never.empty()) ending.when = {among(game.layout.room, {}, ending.source)};
     if (ending.when.empty()) ending.when = {equals(*game.layout.begun, 1, ending.source)};
     model.endings.push_back(std::move(ending));
@@ -81,17 +86,19 @@ std::optional<std::string> folder_of(const std::string& path) {
   return file.has_parent_path() ? file.parent_path().string() : ".";
 }
 
-std::vector<std::string> files_in(const std::string& folder) {
+std::vector<std::string> files_in(const std::string& folder, Budget* budget) {
   std::vector<std::string> places{"game.md", "parser.md"};
   std::error_code ignored;
-  for (const char* place : {"messages.md", "mechanics/light.md", "mechanics/resolve.md"}) {
+  for (const char* place : {"ui.md", "messages.md", "mechanics/light.md", "mechanics/resolve.md"}) {
     if (fs::exists(fs::symlink_status(fs::path(folder) / place, ignored))) places.emplace_back(place);
   }
   for (const std::string kind : {"rooms", "items", "encounters", "endings", "actions"}) {
     std::vector<std::string> found;
     std::error_code failure;
     for (fs::directory_iterator entry(fs::path(folder) / kind, failure);
-         !failure && entry != fs::directory_iterator(); entry.increment(failure)) {
+         !failure && entry != fs::directory_iterator() && places.size() + found.size() <= kMostVaultFiles;
+         entry.increment(failure)) {
+      if (budget != nullptr) budget->require();
       const std::string name = entry->path().filename();
       if (name.ends_with(".md") && !name.starts_with('.') && !entry->is_directory(ignored))
         found.push_back(kind + '/' + name);
@@ -105,6 +112,31 @@ std::vector<std::string> files_in(const std::string& folder) {
   return places;
 }
 
+bool can_be_read(const std::string& folder, const std::vector<std::string>& places,
+                 Diagnostics& diagnostics) {
+  const auto refuse = [&](const std::string& path, const char* code, std::string message) {
+    diagnostics.push_back(file_error(path, code, std::move(message)));
+    return false;
+  };
+  if (places.size() > kMostVaultFiles)
+    return refuse(folder, "too-large",
+                  fmt::format("a vault may have at most {} files", with_commas(kMostVaultFiles)));
+  std::uint64_t bytes = 0;
+  for (const std::string& place : places) {
+    // What is missing or forbidden draws its error when it is read.
+    std::error_code failure;
+    const fs::path path = folder == "." ? fs::path(place) : fs::path(folder) / place;
+    if (fs::is_other(path, failure))
+      return refuse(path, "unreadable", "this is a pipe, a device or a socket, and not a file");
+    const std::uint64_t size = fs::file_size(path, failure);
+    if (!failure) bytes += size;
+    if (bytes > kMostVaultBytes)
+      return refuse(folder, "too-large",
+                    fmt::format("the files of a vault may add up to at most {}", as_size(kMostVaultBytes)));
+  }
+  return true;
+}
+
 std::optional<Model> read(std::vector<SourceFile> files, const std::vector<std::string>& places,
                           const ReadOptions& options, Diagnostics& diagnostics) {
   Complaints complaints(files, options.budget);
@@ -116,7 +148,7 @@ std::optional<Model> read(std::vector<SourceFile> files, const std::vector<std::
     if (!complaints.failed()) {
       fill_gaps(vault);
       model = Model{.prose = vault.prose, .about = vault.about};
-      const auto game = std::make_shared<const Game>(std::move(vault), *model);
+      const auto game = std::make_shared<const Game>(std::move(vault), *model, complaints);
       add_endings(*game, *model);
       add_assumptions(game->naming, *model, complaints);
       model->front_end = game;

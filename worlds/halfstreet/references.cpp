@@ -10,10 +10,10 @@ namespace {
 /// The ids of one kind of thing.
 class Register {
  public:
-  template <class Thing>
-  Register(const std::vector<Thing>& things, const char* noun, Complaints& complaints)
+  template <class List>
+  Register(const List& things, const char* noun, Complaints& complaints)
       : noun_(noun), complaints_(complaints) {
-    for (const Thing& thing : things) {
+    for (const auto& thing : things) {
       const Name& name = thing.name;
       // A file that did not give its id may be the one that a name means.
       has_gaps_ = has_gaps_ || name.id.empty();
@@ -35,6 +35,7 @@ class Register {
     if (!may_have(name)) complaints_.error(name.at, fmt::format("unknown-{}", noun_), lack(name), hint(name));
   }
   void expect(const Name& name, std::string_view result) const {
+    complaints_.heed_limits();
     if (!may_have(name))
       complaints_.warn(name.at, fmt::format("unknown-{}", noun_),
                        fmt::format("{}, so {}", lack(name), result), hint(name));
@@ -61,14 +62,13 @@ class References {
         rooms_(vault.rooms, "room", complaints),
         items_(vault.items, "item", complaints),
         encounters_(vault.encounters, "encounter", complaints),
-        finales_(vault.finales, "ending", complaints) {
+        finales_(vault.finales, "ending", complaints),
+        flags_(lock_flags(vault)),
+        counted_{"uses", "drunkMoves", vault.light.burn} {
     const Register recipes(vault.recipes, "action", complaints);
-    const auto note = [&](const Settings& flags) {
-      for (const Setting& flag : flags) flags_.insert(flag.key);
-    };
-    for (const Encounter& encounter : vault.encounters) note(encounter.flags);
-    for (const Recipe& recipe : vault.recipes) note(recipe.flags);
-    for (const Finale& finale : vault.finales) note(finale.flags);
+    for (const Recipe& recipe : vault.recipes) {
+      if (recipe.counted_item) counted_.insert(recipe.counted_key);
+    }
   }
 
   void check() {
@@ -131,7 +131,7 @@ class References {
             std::ranges::none_of(vault_.grammar.verbs, spells_it))
           complaints_.warn(one.verb.at, "untypable",
                            fmt::format("parser.md gives no spelling of the verb {}", in_quotes(one.verb.id)));
-        if (const auto item = one.target ? find_id(vault_.items, one.target->id) : std::nullopt;
+        if (const auto item = one.target ? vault_.items.find(one.target->id) : std::nullopt;
             item && vault_.items[*item].takeable && one.target->id != encounter.name.id &&
             (!one.item || one.item->id != one.target->id)) {
           complaints_.warn(
@@ -143,7 +143,7 @@ class References {
         if (one.target && !encounters_.may_have(*one.target))
           items_.expect(*one.target, "this transition can never fire");
         const std::string& to = one.to.id;
-        if (!to.empty() && to != "resolved" && to != "failed" && !find_id(encounter.phases, to)) {
+        if (!to.empty() && to != "resolved" && to != "failed" && !encounter.phases.find(to)) {
           complaints_.warn(one.to.at, "unknown-phase",
                            fmt::format("there is no phase {}, so the encounter can never resolve after this",
                                        in_quotes(to)));
@@ -169,10 +169,8 @@ class References {
   void check_counts(const Settings& settings) {
     for (const Setting& setting : settings) {
       const double* number = std::get_if<double>(&setting.value.value);
-      const bool is_counted = setting.key == "uses" || setting.key == "drunkMoves" ||
-                              setting.key == vault_.light.burn ||
-                              std::ranges::count(vault_.recipes, setting.key, &Recipe::counted_key) > 0;
-      if (number != nullptr && is_counted && (*number > kLongestCount || *number < -kLongestCount)) {
+      if (number != nullptr && counted_.contains(setting.key) &&
+          (*number > kLongestCount || *number < -kLongestCount)) {
         complaints_.error(
             setting.at, "too-large",
             fmt::format("clew counts {} only up to {}", in_quotes(setting.key), with_commas(kLongestCount)));
@@ -187,6 +185,7 @@ class References {
   Register encounters_;
   Register finales_;
   std::set<std::string> flags_;
+  std::set<std::string> counted_;
 };
 
 bool anything_sets_drunk(const Vault& vault) {
@@ -197,11 +196,22 @@ bool anything_sets_drunk(const Vault& vault) {
 
 }  // namespace
 
+std::set<std::string> lock_flags(const Vault& vault) {
+  std::set<std::string> names;
+  const auto note = [&](const Settings& flags) {
+    for (const Setting& flag : flags) names.insert(flag.key);
+  };
+  for (const Encounter& encounter : vault.encounters) note(encounter.flags);
+  for (const Recipe& recipe : vault.recipes) note(recipe.flags);
+  for (const Finale& finale : vault.finales) note(finale.flags);
+  return names;
+}
+
 void check_references(const Vault& vault, Complaints& complaints) { References(vault, complaints).check(); }
 
 void fill_gaps(Vault& vault) {
   const auto ensure = [&](const Name& room) {
-    if (!find_id(vault.rooms, room.id))
+    if (!vault.rooms.find(room.id))
       vault.rooms.push_back({.name = room, .title = room.id, .is_phantom = true});
   };
   for (const Encounter& encounter : vault.encounters) {
@@ -210,7 +220,7 @@ void fill_gaps(Vault& vault) {
   if (std::ranges::any_of(vault.recipes, [](const Recipe& recipe) { return recipe.maze.has_value(); }))
     return;
   // The game's engine has these names built in.
-  const auto bottle = find_id(vault.items, "whiskey");
+  const auto bottle = vault.items.find("whiskey");
   if (!bottle && !anything_sets_drunk(vault)) return;
   const Span at = bottle ? vault.items[*bottle].name.at : vault.start.at;
   Recipe drink{.name = {"drink", at},

@@ -5,6 +5,9 @@
 
 namespace clew::halfstreet {
 
+/// The flags that the game's loader lets a lock name.
+[[nodiscard]] std::set<std::string> lock_flags(const Vault& vault);
+
 /// Refuses the names that the game's loader refuses, and warns of those that it lets through unchecked.
 void check_references(const Vault& vault, Complaints& complaints);
 

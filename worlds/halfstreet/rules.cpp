@@ -17,6 +17,24 @@ Cases Offer::cases() const {
   return joined(std::move(all), wrong_verb);
 }
 
+Rules::Rules(const Layout& layout, const Complaints* limits)
+    : layout_(layout), vault_(layout.vault), limits_(limits) {
+  for (const Recipe& recipe : vault_.recipes) {
+    std::set<std::string> required;
+    for (const Name& item : recipe.required()) required.insert(item.id);
+    if (has_word(recipe.verbs, "use") && !required.empty() && required.size() <= 2)
+      recipes_.try_emplace({*required.begin(), *required.rbegin()}, &recipe);
+  }
+  for (const Encounter& encounter : vault_.encounters) {
+    auto& positions = transitions_.emplace_back();
+    for (Value phase = 1; phase <= encounter.phases.size(); ++phase) {
+      std::size_t position = 0;
+      for (const Transition& one : encounter.phases[phase - 1].transitions)
+        positions[{phase, one.verb.id, one.target ? one.target->id : ""}].push_back(position++);
+    }
+  }
+}
+
 Step Rules::reply(std::string_view name, std::optional<ProseId> own, Condition when) const {
   return say(own ? *own : vault_.replies.find(name)->second, {}, std::move(when));
 }
@@ -52,10 +70,10 @@ Case Rules::passing_out(Case option, std::string_view why) const {
          {assign(layout_.room, layout_.room_of(maze.wake.id), at), layout_.flag("drunk").set({false}, at),
           layout_.flag("drunkMoves").set({0.0}, at), layout_.flag("drunkSecretFound").set({false}, at)});
   const bool names_bottle = drink.consumes && !drink.consumes->empty();
-  if (const auto bottle = find_id(vault_.items, names_bottle ? drink.consumes->front().id : "whiskey")) {
+  if (const auto bottle = vault_.items.find(names_bottle ? drink.consumes->front().id : "whiskey")) {
     extend(steps, release(*bottle, at));
     const ItemLayout& item = layout_.items[*bottle];
-    const auto reset = find_id(vault_.rooms, maze.reset.id);
+    const auto reset = vault_.rooms.find(maze.reset.id);
     const auto floor = reset ? item.floor.find(static_cast<Value>(*reset)) : item.floor.end();
     if (floor != item.floor.end() && maze.reset.id != maze.wake.id)
       steps.push_back(
@@ -118,14 +136,14 @@ Cases Rules::move(Value from, std::size_t direction) const {
     const Span placed = vault_.rooms[to].encounter->at;
     const Test unresolved =
         layout_.flag(encounter.name.id + ".resolved").where(std::not_fn(is_truthy), placed);
-    steps.push_back(assign(phase, static_cast<Value>(*find_id(encounter.phases, encounter.initial.id)) + 1,
+    steps.push_back(assign(phase, static_cast<Value>(*encounter.phases.find(encounter.initial.id)) + 1,
                            placed, {equals(phase, kNoPhase, placed), unresolved}));
   }
   cases.push_back(certain({}, std::move(steps), at));
   if (!exit->lock) return then_test_endings(std::move(cases));
 
   Either keys;
-  if (const auto item = find_id(vault_.items, exit->lock->id))
+  if (const auto item = vault_.items.find(exit->lock->id))
     keys.push_back({layout_.held(*item, exit->lock->at)});
   if (layout_.flags.contains(exit->lock->id))
     keys.push_back({layout_.flag(exit->lock->id).where(is_truthy, exit->lock->at)});
@@ -164,8 +182,7 @@ Cases Rules::transit(const Transition& transition, const Condition& when, std::s
     flags =
         joined(joined({{encounter.name.id + ".resolved", {true}, at}}, transition.flags), encounter.flags);
   } else if (transition.to.id != "failed") {
-    const auto phase = std::ranges::find(layout.phases, transition.to.id) - layout.phases.begin();
-    steps_of(option).push_back(assign(layout.phase, static_cast<Value>(phase), at));
+    steps_of(option).push_back(assign(layout.phase, layout.phase_values.at(transition.to.id), at));
   } else if (encounter.retreat) {
     extend(steps_of(option), joined(retreat(encounter), {assign(layout.phase, kNoPhase, at)}));
     option.detour = kRetreat;
@@ -179,19 +196,25 @@ Offer Rules::offer(const Command& command, std::size_t index, Value phase) const
   if (phase == kNoPhase || phase > encounter.phases.size() ||
       (command.verb == "inventory" && command.target.empty()))
     return offer;
-  for (const Transition& transition : encounter.phases[phase - 1].transitions) {
-    if (transition.verb.id != command.verb || (transition.target && transition.target->id != command.target))
-      continue;
+  std::set<std::size_t> fitting;
+  for (const std::string& target : {command.target, std::string()}) {
+    if (const auto found = transitions_[index].find({phase, command.verb, target});
+        found != transitions_[index].end())
+      fitting.insert(found->second.begin(), found->second.end());
+  }
+  for (const std::size_t position : fitting) {
+    const Transition& transition = encounter.phases[phase - 1].transitions[position];
     Condition when;
     if (transition.item) {
       const std::string& id = transition.item->id;
-      const auto item = find_id(vault_.items, id);
+      const auto item = vault_.items.find(id);
       if (!item || (!command.instrument.empty() && id != command.instrument && id != command.target))
         continue;
       when.push_back(layout_.held(*item, transition.item->at));
       for (const Setting& wanted : transition.state)
         when.push_back(layout_.items[*item].key(wanted.key)->is(wanted.value, wanted.at));
     }
+    if (limits_ != nullptr) limits_->heed_limits();
     if (!both({}, when) ||
         std::ranges::any_of(offer.consumed, [&](const Condition& earlier) { return implies(when, earlier); }))
       continue;

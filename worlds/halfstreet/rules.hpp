@@ -3,8 +3,12 @@
 // What each command does, as cases of the model. The checker's actions and a session's moves both come from
 // here. Whether a command can be typed is not asked.
 
+#include <map>
+#include <tuple>
+
 #include "worlds/halfstreet/layout.hpp"
 #include "worlds/halfstreet/sentence.hpp"
+#include "worlds/halfstreet/ways.hpp"
 
 namespace clew::halfstreet {
 
@@ -27,8 +31,8 @@ struct Offer {
 
 class Rules {
  public:
-  /// `layout` must outlive this.
-  explicit Rules(const Layout& layout) : layout_(layout), vault_(layout.vault) {}
+  /// `layout` must outlive this. With `limits`, long work throws OutOfBudget.
+  explicit Rules(const Layout& layout, const Complaints* limits = nullptr);
 
   [[nodiscard]] Cases move(Value from, std::size_t direction) const;
   [[nodiscard]] Offer offer(const Command& command, std::size_t index, Value phase) const;
@@ -68,8 +72,15 @@ class Rules {
     return certain(std::move(when), {reply(name)}, {});
   }
 
+  [[nodiscard]] Ways ways(const Either& any) const { return {layout_.room, any, limits_}; }
+
   const Layout& layout_;
   const Vault& vault_;
+  const Complaints* limits_;
+  /// The first action of `use` for each one or two items that it requires, in the order of their ids.
+  std::map<std::pair<std::string, std::string>, const Recipe*> recipes_;
+  /// For each encounter, by phase, verb and target, which is empty for any: positions among the phase's.
+  std::vector<std::map<std::tuple<Value, std::string, std::string>, std::vector<std::size_t>>> transitions_;
 };
 
 }  // namespace clew::halfstreet

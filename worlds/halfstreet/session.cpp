@@ -141,7 +141,7 @@ class TypedSession final : public Session {
     for (const Noun& noun : scope()) {
       if (has_word(*noun.phrases, phrase) && !has_word(ids, *noun.id)) ids.push_back(*noun.id);
     }
-    const auto item = find_id(vault_.items, phrase);
+    const auto item = vault_.items.find(phrase);
     if (ids.empty() && item && std::ranges::count(now_.inventory, *item) > 0) ids.push_back(phrase);
     return ids;
   }
@@ -165,10 +165,10 @@ class TypedSession final : public Session {
             .untouched = Floors(rooms),
             .dropped = Floors(rooms),
             .visited = std::vector<bool>(rooms)};
-    for (const Name& item : vault_.inventory) now_.inventory.push_back(*find_id(vault_.items, item.id));
+    for (const Name& item : vault_.inventory) now_.inventory.push_back(*vault_.items.find(item.id));
     for (std::size_t where = 0; where < rooms; ++where) {
       for (const Name& item : vault_.rooms[where].items)
-        now_.untouched[where].push_back(*find_id(vault_.items, item.id));
+        now_.untouched[where].push_back(*vault_.items.find(item.id));
     }
     before_.reset();
   }
@@ -217,9 +217,9 @@ class TypedSession final : public Session {
     now_.candidates = targets;
     Ids briefs;
     for (const std::string& id : targets) {
-      const auto item = find_id(vault_.items, id);
+      const auto item = vault_.items.find(id);
       briefs.push_back(item ? vault_.items[*item].brief
-                            : vault_.encounters[*find_id(vault_.encounters, id)].phrases.front());
+                            : vault_.encounters[*vault_.encounters.find(id)].phrases.front());
     }
     if (briefs.size() > 2) briefs[briefs.size() - 2] += ',';
     tell(fmt::format("Which {} — {}?", sentence.target, listed(briefs, "or")));
@@ -290,7 +290,7 @@ class TypedSession final : public Session {
     std::erase(dropped, item);
     std::vector<std::size_t> home;
     for (const Name& name : vault_.rooms[variable.room].items) {
-      const std::size_t other = *find_id(vault_.items, name.id);
+      const std::size_t other = *vault_.items.find(name.id);
       if (other == item ? is_restored : std::ranges::count(untouched, other) > 0) home.push_back(other);
     }
     untouched = std::move(home);

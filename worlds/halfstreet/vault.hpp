@@ -34,10 +34,34 @@ struct Setting {
 };
 using Settings = std::vector<Setting>;
 
+/// Things in the order of their files, which can be found by id. An id must not change once it is added.
+template <class Thing>
+class Things {
+ public:
+  void push_back(Thing thing) {
+    positions_.try_emplace(thing.name.id, list_.size());
+    list_.push_back(std::move(thing));
+  }
+
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view id) const {
+    const auto found = positions_.find(id);
+    return found != positions_.end() ? std::optional(found->second) : std::nullopt;
+  }
+  [[nodiscard]] const Thing& operator[](std::size_t position) const { return list_[position]; }
+  [[nodiscard]] std::size_t size() const { return list_.size(); }
+  [[nodiscard]] auto begin() const { return list_.begin(); }
+  [[nodiscard]] auto end() const { return list_.end(); }
+
+ private:
+  std::vector<Thing> list_;
+  std::map<std::string, std::size_t, std::less<>> positions_;
+};
+
 struct Exit {
   Name to;
   std::optional<Name> lock;
   std::optional<ProseId> locked_text;
+  std::optional<Span> key;  ///< Of its field, unless the fields are between braces.
 };
 
 struct Room {
@@ -90,7 +114,7 @@ struct Encounter {
   Name name;
   std::vector<std::string> phrases;
   Name initial;
-  std::vector<Phase> phases;
+  Things<Phase> phases;
   Settings flags;  ///< Set when it resolves.
   std::optional<Name> retreat;
   std::optional<ProseId> retreat_text;
@@ -170,10 +194,10 @@ struct Vault {
   Grammar grammar;
   Light light;
   Resolve resolve;
-  std::vector<Room> rooms;
-  std::vector<Item> items;
-  std::vector<Encounter> encounters;
-  std::vector<Finale> finales;
+  Things<Room> rooms;
+  Things<Item> items;
+  Things<Encounter> encounters;
+  Things<Finale> finales;
   std::vector<Recipe> recipes;
   /// The stock replies, by their names in messages.md.
   std::map<std::string, ProseId, std::less<>> replies;
@@ -193,15 +217,6 @@ void for_each_assignment(const Vault& vault, const Visit& visit) {
   for (const Encounter& encounter : vault.encounters) std::ranges::for_each(encounter.flags, visit);
   for_each_transition(vault, [&](const Transition& one) { std::ranges::for_each(one.flags, visit); });
   for (const Recipe& recipe : vault.recipes) std::ranges::for_each(recipe.flags, visit);
-}
-
-/// The position of the one with this id.
-template <class Thing>
-[[nodiscard]] std::optional<std::size_t> find_id(const std::vector<Thing>& things, std::string_view id) {
-  for (std::size_t i = 0; i < things.size(); ++i) {
-    if (things[i].name.id == id) return i;
-  }
-  return std::nullopt;
 }
 
 [[nodiscard]] inline bool has_id(const std::vector<Name>& names, std::string_view id) {
