@@ -5,6 +5,16 @@ def many(value):
     return value if isinstance(value, list) else [value]
 
 
+def without_nulls(value):
+    return {key: without_nulls(item) for key, item in value.items() if item is not None} if isinstance(value, dict) else value
+
+
+def places_for(verb, where, room):
+    """Where a thing must be for its verb to be on offer."""
+    places = {"room": {room}, "inv": {"inv"}, "either": {room, "inv"}}["either" if verb == "look" else where]
+    return places - {"inv"} if verb == "take" else places
+
+
 class Game:
     def __init__(self, world, room, places, flags):
         self.world, self.room, self.places, self.flags = world, room, dict(places), set(flags)
@@ -37,7 +47,8 @@ class Game:
             return self
         if handler.get("once") and handler.get("do"):
             self.flags.add(id(handler))
-        for [(kind, value)] in map(dict.items, handler.get("do", [])):
+        for effect in many(handler.get("do", [])):
+            kind, value = next(iter(effect.items()))
             if kind in ("take", "drop", "gone"):
                 self.places[value] = {"take": "inv", "drop": self.room, "gone": "_gone"}[kind]
             elif kind == "move":
@@ -51,23 +62,23 @@ class Game:
         return self
 
     def moves(self):
-        for direction, way in self.world["rooms"][self.room]["exits"].items():
+        for direction, way in self.world["rooms"][self.room].get("exits", {}).items():
             if self.passes(way.get("if", {})):
                 after = Game(self.world, way["to"], self.places, self.flags)
                 yield f"go {direction}", after.fire(self.world["rooms"][way["to"]].get("onEnter", ""))
-        reach = {"room": [self.room], "inv": ["inv"], "either": [self.room, "inv"]}
         for name, thing in self.world["things"].items():
-            for verb, handler in thing["verbs"].items():
+            for verb, handler in thing.get("verbs", {}).items():
                 where = "either" if isinstance(handler, str) else handler.get("where", "either")
-                if self.places[name] in reach["room" if verb == "take" else where]:
+                if self.places[name] in places_for(verb, where, self.room):
                     yield f"{verb} {name}", self.copy().fire(handler)
-            for target, handler in thing["useOn"].items():
-                if self.places[name] == "inv" and self.places[target] in reach["either"]:
+            for target, handler in thing.get("useOn", {}).items():
+                if self.places[name] == "inv" and self.places[target] in (self.room, "inv"):
                     yield f"use {name} on {target}", self.copy().fire(handler)
 
 
 def solve(world):
     """The figures that `clew check` must give, and the fatal moves as (action, room)."""
+    world = without_nulls(world)
     games, depths, edges = [Game.start(world)], [0], []
     numbers = {games[0].key(): 0}
     for number, game in enumerate(games):

@@ -22,6 +22,13 @@ class Corpus(Case):
                 self.assert_figures(report, figures)
                 self.assertEqual(code, 0 if figures["verdict"] == "proved" and not figures["unreachable_rooms"] else 1)
 
+    def test_tales_on_which_lanterns_own_engine_was_run(self):
+        tales = [(path, figures) for path, figures in entries("faults") if path.parent.name == "lantern"]
+        self.assertEqual({path for path, _ in tales}, set((CORPUS / "faults" / "lantern").iterdir()))
+        for path, figures in tales:
+            with self.subTest(path.name):
+                self.assert_figures(clew_json("check", path)[1], figures)
+
     def test_invalid_files(self):
         for path, error in entries("lantern/invalid"):
             with self.subTest(path.name):

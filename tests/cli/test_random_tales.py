@@ -46,9 +46,46 @@ def random_tale(seed):
             "rooms": {name: room() for name in rooms}, "things": {name: thing(name) for name in things} | {"x": setter}}
 
 
+def respelt_tale(seed):
+    """A random tale in the other spellings that Lantern takes, and with keys that it ignores."""
+    rng, world = random.Random(f"spelling {seed}"), random_tale(seed)
+
+    def vary(part, optional):
+        if rng.random() < 0.1:
+            part[rng.choice(["note", "id", "tags", "_if", "$comment", "sound"])] = rng.choice(["Words.", 1e-7, ["a"], {"x": 1}])
+        for key in optional:
+            if not part.get(key) and rng.random() < 0.3:
+                part.pop(key, None)
+                part.update(rng.choice([{}, {key: None}]))
+        for key in part.keys() & {"once", "portable", "allowSoftlock"}:
+            part[key] = int(part[key]) if part[key] is not None and rng.random() < 0.3 else part[key]
+        if part.get("if") and rng.random() < 0.3:
+            part["if"].setdefault(rng.choice(["has", "lacks", "flag", "noflag", "at", "thingAt"]), None)
+        for effect in part.get("do") or []:
+            effect.update({"note": "Why."} if rng.random() < 0.1 else {})
+        if len(part.get("do") or []) == 1 and rng.random() < 0.5:
+            [part["do"]] = part["do"]
+
+    for room in world["rooms"].values():
+        for way in room["exits"].values():
+            vary(way, ["if", "blocked"])
+        vary(room.get("onEnter", {}), ["if", "do", "once", "say"])
+        vary(room, ["onEnter", "desc", "name"])
+    for thing in world["things"].values():
+        for handler in [*thing["verbs"].values(), *thing["useOn"].values()]:
+            if isinstance(handler, dict):
+                handler.update({"where": rng.choice(["room", "inv", "either"])} if rng.random() < 0.4 else {})
+                vary(handler, ["if", "do", "once", "where", "else", "then"])
+        thing["portable"] = rng.random() < 0.5
+        thing["verbs"].setdefault(rng.choice(["look", "take", "poke"]), rng.choice([None, "", {}]))
+        vary(thing, ["useOn", "portable"])
+    vary(world, ["allowSoftlock", "meta"])
+    return world
+
+
 class RandomTales(Case):
     def test_every_figure_and_fatal_move_agrees(self):
-        worlds = [random_tale(seed) for seed in range(1500)]
+        worlds = [(respelt_tale if seed % 3 else random_tale)(seed) for seed in range(1500)]
         _, reports = clew_json("check", *(self.write(f"{i}.json", json.dumps(world)) for i, world in enumerate(worlds)))
         self.assertEqual({report["verdict"] for report in reports}, {"proved", "softlock", "unwinnable"})
         for seed, (world, report) in enumerate(zip(worlds, reports, strict=True)):

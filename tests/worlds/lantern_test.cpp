@@ -80,10 +80,10 @@ TEST(LanternSyntax, RefusesToAddToAFrozenWorld) {
 }
 
 TEST(LanternErrors, OneSlipHidesNoOther) {
-  EXPECT_THAT(problems(tale("rooms: { a: {\nexit: { n: { to: 'x' } },\ndesc: 'The sailors' "
-                            "boots.',\nonEnter: { do: { take: 'y' } } } } }")),
-              ElementsAre("2:1 unknown-key", "2:18 unknown-room", "3:19 syntax", "4:16 wrong-type",
-                          "4:24 unknown-thing", "5:1 syntax"));
+  EXPECT_THAT(
+      problems(tale("rooms: { a: {\nexit: { n: { to: 'x' } },\ndesc: 'The sailors' "
+                    "boots.',\nonEnter: { do: { take: 'y' } } } } }")),
+      ElementsAre("2:1 unknown-key", "2:18 unknown-room", "3:19 syntax", "4:24 unknown-thing", "5:1 syntax"));
 }
 
 TEST(LanternErrors, QuoteTheLineAndOfferTheLikelyWord) {
@@ -106,7 +106,7 @@ things: { key: { at: 'a', verbs: {
   roll: (s) => { s.flag('rolled') },
   turn: { if: { flag: 'rolled', hass: 'key' }, do: [{ flg: 'open' }, { take: 'kee' }] },
   push: { if: { flag: ['open', 'shut'] }, say: 'it's stuck' } } } })")),
-              ElementsAre("2:33 unknown-room", "2:40 syntax", "2:56 duplicate-key", "3:8 unknown-key",
+              ElementsAre("2:33 unknown-room", "2:40 syntax", "2:56 duplicate-key", "3:8 ignored-key",
                           "3:26 wrong-type", "5:9 not-data", "6:33 unknown-guard-clause",
                           "6:55 unknown-effect", "6:78 unknown-thing", "7:32 flag-never-set", "7:51 syntax"));
 }
@@ -130,7 +130,7 @@ TEST(LanternErrors, SayWhatIsWrongWithCommonSlips) {
   EXPECT_THAT(room(R"(name: '\uD83C')"), HasSubstr("does not spell a character"));
   EXPECT_THAT(room("onEnter: { do: [{ win: false }] }"), HasSubstr("'win' must be true, not false"));
   EXPECT_THAT(room("onEnter: { do: [{ win: true, goto: 'a' }] }"), HasSubstr("exactly one key"));
-  EXPECT_THAT(room("onEnter: { do: { win: true } }"), HasSubstr("must be a list"));
+  EXPECT_THAT(room("onEnter: { do: 'win' }"), HasSubstr("must be a list"));
   EXPECT_THAT(room("onEnter: { once: True }"), HasSubstr("did you mean 'true'?"));
   EXPECT_THAT(only_error(tale("rooms: { a: {}, inv: {} }")), HasSubstr("cannot name a room"));
 }

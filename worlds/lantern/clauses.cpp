@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <span>
 
 #include "support/text.hpp"
@@ -14,19 +15,31 @@ std::span<const Node> one_or_many(const Node& node) {
                                         : std::span<const Node>(&node, 1);
 }
 
+/// Any other key in an effect may be meant as one.
+bool is_remark(std::string_view key) {
+  return key == "say" || key == "note" || key == "comment" || is_private_key(key);
+}
+
 }  // namespace
 
 Condition Clauses::guard(const Node* node, const std::string& owner) {
   Condition tests;
   if (!shape_.is(node, Node::Kind::object, "a guard such as { has: 'key' }")) return tests;
-  shape_.only(*node, {"has", "lacks", "flag", "noflag", "at", "thingAt"}, owner, "guard clause");
-  for (const Node& clause : node->children) add_tests(clause, tests);
+  const Keys keys{"has", "lacks", "flag", "noflag", "at", "thingAt"};
+  for (const Node& clause : node->children) {
+    if (std::ranges::find(keys, clause.key) == keys.end()) {
+      shape_.refuse(clause, *node, keys, owner, "guard clause");
+    } else if (clause.kind != Node::Kind::null) {
+      add_tests(clause, tests);
+    }
+  }
   return tests;
 }
 
 void Clauses::add_tests(const Node& clause, Condition& tests) {
   if (clause.key == "has" || clause.key == "lacks") {
     for (const Node& id : one_or_many(clause)) {
+      heed_growth(tests, shape_.complaints());
       if (const auto thing = names_.find_thing(&id)) {
         tests.emplace_back(equals(*thing, names_.carried(), id.span)).negated = clause.key == "lacks";
       }
@@ -34,6 +47,7 @@ void Clauses::add_tests(const Node& clause, Condition& tests) {
   } else if (clause.key == "flag" || clause.key == "noflag") {
     const bool needed = clause.key == "flag";
     for (const Node& id : one_or_many(clause)) {
+      heed_growth(tests, shape_.complaints());
       if (!shape_.is(&id, Node::Kind::string, "a flag's name")) continue;
       const VariableId flag =
           names_.flag(id.text, id.span, needed ? Names::FlagUse::needed : Names::FlagUse::other);
@@ -64,23 +78,40 @@ std::optional<Clauses::Placement> Clauses::placement(const Node& pair) {
 
 std::vector<Step> Clauses::effects(const Node* node, const std::string& owner) {
   std::vector<Step> steps;
-  // One effect without its brackets is an error, but is read on for others.
-  const bool is_list = shape_.is(node, Node::Kind::array, "a list of effects such as [{ take: 'key' }]");
-  if (!is_list && (node == nullptr || node->kind != Node::Kind::object)) return steps;
+  if (node == nullptr) return steps;
+  if (node->kind != Node::Kind::array && node->kind != Node::Kind::object) {
+    shape_.wrong_type(*node, "a list of effects such as [{ take: 'key' }]");
+    return steps;
+  }
   for (const Node& item : one_or_many(*node)) {
-    if (!shape_.is(&item, Node::Kind::object, "an effect such as { take: 'key' }")) continue;
-    shape_.only(item, {"take", "drop", "move", "gone", "flag", "unflag", "goto", "win"}, owner, "effect");
-    if (item.children.size() != 1) {
-      // The format gives the keys of one object no order, and the order of effects can change a verdict.
-      shape_.complaints().error(
-          item.span, "wrong-type", "an effect must have exactly one key",
-          item.children.empty() ? "" : "give each its own braces, in the order that they apply");
-    }
-    for (const Node& clause : item.children) {
-      if (auto step = effect(clause)) steps.push_back(std::move(*step));
-    }
+    if (shape_.is(&item, Node::Kind::object, "an effect such as { take: 'key' }"))
+      add_steps(item, owner, steps);
   }
   return steps;
+}
+
+void Clauses::add_steps(const Node& item, const std::string& owner, std::vector<Step>& steps) {
+  const Keys keys{"take", "drop", "move", "gone", "flag", "unflag", "goto", "win"};
+  std::size_t effects = 0;
+  for (const Node& clause : item.children) {
+    if (std::ranges::find(keys, clause.key) != keys.end()) {
+      ++effects;
+      heed_growth(steps, shape_.complaints());
+      if (auto step = effect(clause)) steps.push_back(std::move(*step));
+    } else if (effects > 0 && is_remark(clause.key)) {
+      // Lantern's validation looks only at the first key.
+      shape_.ignore(clause, owner, clause.key == "say" ? "'say' goes beside 'do', not in it" : "");
+    } else {
+      shape_.refuse(clause, item, keys, owner, "effect");
+    }
+  }
+  if (effects > 1 || item.children.empty()) {
+    shape_.complaints().error(
+        item.span, "wrong-type", "an effect must have exactly one key",
+        effects > 1
+            ? "Lantern would apply only one of these; give each its own braces, in the order that they apply"
+            : "");
+  }
 }
 
 std::optional<Step> Clauses::effect(const Node& clause) {
@@ -104,7 +135,8 @@ std::optional<Step> Clauses::effect(const Node& clause) {
     return assign(names_.flag(clause.text, clause.span, sets ? Names::FlagUse::set : Names::FlagUse::other),
                   sets ? 1 : 0, at);
   } else if (key == "win") {
-    if (clause.kind != Node::Kind::boolean || !clause.truth) shape_.wrong_type(clause, "true");
+    if (!clause.truth && (clause.kind != Node::Kind::number || clause.text != "1"))
+      shape_.wrong_type(clause, "true", "Lantern ends the game whatever the value is");
     return assign(names_.flag(win_flag_, at, Names::FlagUse::set), 1, at);
   }
   return std::nullopt;

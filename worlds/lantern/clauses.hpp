@@ -26,6 +26,7 @@ class Clauses {
   };
 
   void add_tests(const Node& clause, Condition& tests);
+  void add_steps(const Node& item, const std::string& owner, std::vector<Step>& steps);
   [[nodiscard]] std::optional<Step> effect(const Node& clause);
   [[nodiscard]] std::optional<Placement> placement(const Node& pair);
 

@@ -37,6 +37,11 @@ Lexer::Lexer(std::string_view text) : text_(text) {
   if (text.starts_with("#!")) at_ = std::min(text.find_first_of("\r\n"), text.size());
 }
 
+Lexer::Lexer(const Complaints& complaints, std::size_t offset) : Lexer(complaints.file().text()) {
+  at_ = std::max(at_, offset);
+  complaints_ = &complaints;
+}
+
 char32_t Lexer::peek() const {
   if (at_ >= text_.size()) return kNothing;
   const auto byte = static_cast<unsigned char>(text_[at_]);
@@ -44,6 +49,12 @@ char32_t Lexer::peek() const {
 }
 
 char32_t Lexer::take() {
+  // Here and not once a token, since one string or comment may be the whole file.
+  constexpr std::size_t kBytesBetweenLooks = 4096;
+  if (at_ - heeded_at_ >= kBytesBetweenLooks && complaints_ != nullptr) {
+    heeded_at_ = at_;
+    complaints_->heed_limits();
+  }
   const char32_t c = peek();
   if (c != kNothing) at_ += 1U + (c >= 0x80 ? 1U : 0U) + (c >= 0x800 ? 1U : 0U) + (c >= 0x10000 ? 1U : 0U);
   return c;
@@ -70,9 +81,13 @@ Token Lexer::next() {
   const char32_t first = peek();
   if (first == '\'' || first == '"' || first == '`' || is_curly_quote(first)) {
     read_string(token);
+  } else if (is_digit(first) || (first == '.' && at_ + 1 < text_.size() &&
+                                 is_digit(static_cast<unsigned char>(text_[at_ + 1])))) {
+    token.kind = Token::Kind::number;
+    read_number();
   } else if (is_word_part(first)) {
-    token.kind = is_digit(first) ? Token::Kind::number : Token::Kind::word;
-    while (is_word_part(peek()) || (is_digit(first) && peek() == '.')) take();
+    token.kind = Token::Kind::word;
+    while (is_word_part(peek())) take();
   } else if (first != kNothing) {
     token.kind = Token::Kind::symbol;
     if (!take_if("=>") && !take_if("...")) {
@@ -104,6 +119,13 @@ void Lexer::skip_blanks(Token& token) {
     } else {
       return;
     }
+  }
+}
+
+void Lexer::read_number() {
+  for (char32_t last = take();; last = take()) {
+    const bool signs_exponent = (last == 'e' || last == 'E') && (peek() == '-' || peek() == '+');
+    if (!is_word_part(peek()) && peek() != '.' && !signs_exponent) return;
   }
 }
 

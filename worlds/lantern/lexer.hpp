@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "support/source_file.hpp"
+#include "worlds/complaints.hpp"
 
 namespace clew::lantern {
 
@@ -33,6 +34,8 @@ struct Token {
 class Lexer {
  public:
   explicit Lexer(std::string_view text);
+  /// Reads the file from `offset` on, within the run's limits. Throws OutOfBudget.
+  Lexer(const Complaints& complaints, std::size_t offset);
   [[nodiscard]] Token next();
 
  private:
@@ -43,6 +46,7 @@ class Lexer {
   void flag(Token& token, std::size_t begin, std::string message, std::string hint = "");
 
   void skip_blanks(Token& token);
+  void read_number();
   void read_string(Token& token);
   [[nodiscard]] bool is_apostrophe(std::size_t quote) const;
   void read_escape(Token& token);
@@ -52,6 +56,8 @@ class Lexer {
 
   std::string_view text_;
   std::size_t at_ = 0;
+  const Complaints* complaints_ = nullptr;
+  std::size_t heeded_at_ = 0;
 };
 
 }  // namespace clew::lantern

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdint>
 #include <unordered_map>
 
 #include "support/text.hpp"
@@ -18,14 +21,27 @@ bool ends_value(const Token& token) {
   return token.kind == Kind::end || is_closer(token) || token.is(",") || token.is(";");
 }
 
+bool spells_number(std::string text) {
+  std::erase(text, '_');
+  const char* const end = text.data() + text.size();
+  const std::size_t prefix =
+      text.size() > 2 && text[0] == '0' ? std::string_view("box").find(ascii_lower(text[1])) : 3;
+  constexpr std::array kBases{2, 8, 16};
+  std::uint64_t whole = 0;
+  double real = 0;
+  return (prefix < kBases.size() ? std::from_chars(text.data() + 2, end, whole, kBases[prefix])
+                                 : std::from_chars(text.data(), end, real))
+             .ptr == end;
+}
+
 std::string shown(const Token& token) {
   return token.kind == Kind::end ? "the end of the file" : in_quotes(token.text);
 }
 
 }  // namespace
 
-LiteralParser::LiteralParser(Complaints& complaints, Unread& unread)
-    : complaints_(complaints), unread_(unread), lexer_(complaints.file().text()) {}
+LiteralParser::LiteralParser(Complaints& complaints, Unread& unread, std::size_t offset)
+    : complaints_(complaints), unread_(unread), lexer_(complaints, offset) {}
 
 const Token& LiteralParser::peek(std::size_t ahead) {
   while (ahead_.size() <= ahead) ahead_.push_back(lexer_.next());
@@ -107,10 +123,15 @@ Node LiteralParser::operand(std::string_view owner) {
     node.text = take().text;
   } else if (next.kind == Kind::number || (next.is("-") && peek(1).kind == Kind::number)) {
     take_if("-");
-    node.kind = Node::Kind::number;
     node.text = take().text;
-  } else if (next.is("true") || next.is("false") || next.is("null")) {
-    node.kind = next.is("null") ? Node::Kind::null : Node::Kind::boolean;
+    if (spells_number(node.text)) {
+      node.kind = Node::Kind::number;
+    } else {
+      complaints_.error(last_, "syntax", fmt::format("{} is not a number", in_quotes(node.text)),
+                        "put text in quotes");
+    }
+  } else if (next.is("true") || next.is("false") || next.is("null") || next.is("undefined")) {
+    node.kind = next.is("true") || next.is("false") ? Node::Kind::boolean : Node::Kind::null;
     node.truth = take().is("true");
   } else if (take_if("Object . freeze (") ||
              ((peek(1).kind == Kind::string || peek(1).is("{")) && take_if("("))) {
@@ -165,6 +186,9 @@ Node LiteralParser::container(std::string_view owner) {
       continue;
     }
     node.has_gaps = node.has_gaps || peek().is("...") || (is_object && peek().is("["));
+    // Growing copies the whole list at once.
+    if (node.children.size() == node.children.capacity())
+      complaints_.heed_limits(node.children.size() * sizeof(Node));
     if (auto child = is_object ? member() : value(owner)) node.children.push_back(std::move(*child));
     separator(closer);
   }
@@ -293,6 +317,7 @@ void LiteralParser::refuse_duplicates(Node& object) {
   std::unordered_map<std::string_view, Span> firsts;
   std::vector<bool> repeats;
   for (const Node& child : object.children) {
+    if (repeats.size() % 1024 == 1023) complaints_.heed_limits();
     const auto [first, is_new] = firsts.try_emplace(child.key, child.key_span);
     repeats.push_back(!is_new);
     if (is_new) continue;
@@ -303,11 +328,9 @@ void LiteralParser::refuse_duplicates(Node& object) {
                                   complaints_.file().line_of(first->second)));
   }
   if (firsts.size() == repeats.size()) return;
-  std::vector<Node> kept;
-  for (std::size_t i = 0; i < repeats.size(); ++i) {
-    if (!repeats[i]) kept.push_back(std::move(object.children[i]));
-  }
-  object.children = std::move(kept);
+  std::erase_if(object.children, [&](const Node& child) {
+    return repeats[static_cast<std::size_t>(&child - object.children.data())];
+  });
 }
 
 }  // namespace clew::lantern

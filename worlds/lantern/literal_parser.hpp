@@ -19,10 +19,13 @@ inline constexpr std::size_t kMaxValues = 4'000'000;
 /// It is written by hand because no packaged parser gives positions and recovers without running code.
 class LiteralParser {
  public:
-  LiteralParser(Complaints& complaints, Unread& unread);
+  /// Starts at `offset` in the file. Any call may throw OutOfBudget.
+  LiteralParser(Complaints& complaints, Unread& unread, std::size_t offset = 0);
 
   /// Parses one value. `owner` is the key that it belongs to, for messages.
   [[nodiscard]] Node value(std::string_view owner);
+  /// Parses `key: value`, or gives nothing after an error.
+  [[nodiscard]] std::optional<Node> member();
   /// Removes, with an error, each member of `object` whose key came before.
   void refuse_duplicates(Node& object);
 
@@ -38,7 +41,6 @@ class LiteralParser {
   Node operand(std::string_view owner);
   Node container(std::string_view owner);
   Node refuse_code(std::string_view owner);
-  std::optional<Node> member();
   std::optional<std::string> key();
   bool closes(const Token& opener, std::string_view closer);
   void separator(std::string_view closer);

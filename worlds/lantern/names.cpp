@@ -41,7 +41,8 @@ std::vector<std::string> Names::display_names(std::span<const Node> nodes) {
   std::vector<std::string> names;
   std::unordered_map<std::string, std::size_t> bearers;
   for (const Node& node : nodes) {
-    const std::string name = shape_.text(node.find("name")).value_or("");
+    shape_.complaints().heed_limits();
+    const std::string name = shape_.text(given(node, "name")).value_or("");
     ++bearers[names.emplace_back(name.empty() ? node.key : name)];
   }
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -53,6 +54,7 @@ std::vector<std::string> Names::display_names(std::span<const Node> nodes) {
 void Names::declare_rooms(std::span<const Node> rooms) {
   Domain domain;
   for (std::string& name : display_names(rooms)) {
+    shape_.complaints().heed_limits();
     const Node& room = rooms[domain.size()];
     if (room.key == "inv" || room.key == "_gone") {
       shape_.complaints().error(room.key_span, "reserved-id",
@@ -62,6 +64,7 @@ void Names::declare_rooms(std::span<const Node> rooms) {
     rooms_.add(room.key);
     domain.push_back({room.key, std::move(name)});
   }
+  shape_.complaints().heed_limits(2 * domain.size() * sizeof(DomainValue));
   room_count_ = static_cast<Value>(rooms.size());
   room_ = declare({"room", "the room", Role::room, model_.domains.add(domain)});
   domain.push_back({"inv", "carried", DomainValue::Kind::carried});
@@ -78,6 +81,7 @@ void Names::declare_things(std::span<const Node> things) {
 }
 
 VariableId Names::declare(Variable variable) {
+  heed_growth(model_.variables, shape_.complaints());
   model_.start.push_back(0);
   return model_.variables.add(std::move(variable));
 }
@@ -148,6 +152,7 @@ void Names::report_unset_flags() {
   for (const Use& use : uses_) {
     const std::string& id = model_.variables[use.flag].id;
     if (is_set[use.flag] || shape_.unread().strings.contains(id)) continue;
+    complaints.heed_limits();
     std::string hint = complaints.suggest(id, set_ids);
     if (!hint.empty()) {
       hint.insert(hint.size() - 1,
