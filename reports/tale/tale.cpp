@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <filesystem>
 
@@ -19,6 +20,8 @@ constexpr const char* kDefaultAccent = "#e8b45a";
 /// A page checks a world again if that takes a second or so: states, and states times actions and variables.
 constexpr std::uint64_t kMostStates = 50'000;
 constexpr std::uint64_t kMostWork = 10'000'000;
+constexpr std::array kChecksOfPage{"winnable", "reachable-map", "no-softlock", "determinism",
+                                   "effects-total"};
 
 /// Fills in what the world leaves out. The accent holds only what a colour can.
 About about_of(const Model& model, const Report& check) {
@@ -65,7 +68,8 @@ std::string inert(const Json& json) {
   return out;
 }
 
-/// FNV-1a of the rules alone, so that a save outlives a change of wording.
+/// What saves of version 1 hold, so it must not change. It is FNV-1a of the rules and the numbers of their
+/// prose.
 std::string fingerprint_of(const Json& rules) {
   std::uint64_t hash = 0xcbf29ce484222325;
   const auto add = [&](const Json& part) {
@@ -92,16 +96,25 @@ std::string kind_of(const Model& model) {
   return kind;
 }
 
+/// Nothing if that is not known. A scenario, where bad luck dooms a party in the course of play, has its own
+/// checks.
+std::optional<bool> can_be_ruined(const Model& model, const Report& check) {
+  if (model.requirement != Requirement::ending || !model.own_checks.empty() || !check.win_path) return false;
+  if (!check.counts.doomed_states) return std::nullopt;
+  return *check.counts.doomed_states > 0U;
+}
+
 Json stamp_of(const Model& model, const Report& check) {
   const auto check_json = [](const Check& one) {
     return Json{{"name", one.name}, {"passed", or_null(one.passed)}, {"detail", one.detail}};
   };
   return {{"version", std::string(version())},
           {"kind", kind_of(model)},
-          {"verdict", std::string(name_of(check.verdict))},
+          {"verdict", std::string(label_of(check))},
           {"is_forced", exit_code(check) != 0},
           {"is_small", is_small(model, check)},
           {"is_of_a_part", check.is_of_a_part()},
+          {"can_be_ruined", or_null(can_be_ruined(model, check))},
           {"states", count(check.counts.states)},
           {"edges", count(check.counts.edges)},
           {"checks", list(check.checks, check_json)},
@@ -114,12 +127,17 @@ std::string chip_of(const Model& model, const Report& check) {
   const auto has_passed = [](const Check& one) { return one.passed.value_or(false); };
   const auto passed = static_cast<std::size_t>(std::ranges::count_if(check.checks, has_passed));
   const bool is_green = exit_code(check) == 0 && passed > 0 && passed == check.checks.size();
-  if (!is_green) return fmt::format("Not verified — {}/{}", passed, check.checks.size());
+  const std::optional<bool> is_ruinable = can_be_ruined(model, check);
+  const char* const ruin = !is_ruinable ? " · might be ruined" : *is_ruinable ? " · can be ruined" : "";
+  if (!is_green) return fmt::format("Not verified — {}/{}{}", passed, check.checks.size(), ruin);
   const char* const done = check.verdict == Verdict::explored ? "explored" : "verified";
-  const bool runs_in_page = is_small(model, check) && model.own_checks.empty();
-  return fmt::format("{} — {}/{} ✓{}",
-                     runs_in_page ? fmt::format("{} {}", kind_of(model), done) : "Stamped by clew", passed,
-                     passed, check.win_path ? fmt::format(" · solved in {}", check.win_path->size()) : "");
+  const auto is_known_to_page = [](const Check& one) {
+    return std::ranges::count(kChecksOfPage, one.name) > 0;
+  };
+  const bool runs_in_page = is_small(model, check) && std::ranges::all_of(check.checks, is_known_to_page);
+  return fmt::format(
+      "{} — {}/{} ✓{}{}", runs_in_page ? fmt::format("{} {}", kind_of(model), done) : "Stamped by clew",
+      passed, passed, check.win_path ? fmt::format(" · solved in {}", check.win_path->size()) : "", ruin);
 }
 
 std::string back_link_of(const TaleOptions& options) {

@@ -3,14 +3,12 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const http = require('node:http');
 const path = require('node:path');
 const { after, before, test } = require('node:test');
-const { pathToFileURL } = require('node:url');
-const { chromium } = require('playwright-core');
 const { PROVED, SCENARIO, SOFTLOCK } = require('./paths');
+const { asFile, clickOn, clickThrough, controlsFor, launch, startOver, stateOf, stored } = require('./tale_player');
 const { FOLDER, clew, dataOf, example, forge, scratch } = require('./tales');
 
 const TALE = forge(PROVED, '--back-link', 'index.html', '--back-label', 'the shelf');
@@ -27,8 +25,7 @@ const server = http.createServer((request, response) =>
   response.writeHead(200, { 'content-type': 'text/html' }).end(fs.readFileSync(path.join(FOLDER, path.basename(request.url)))),
 );
 before(async () => {
-  const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
-  browser = await chromium.launch({ executablePath });
+  browser = await launch();
   tab = await browser.newPage({ reducedMotion: 'reduce' });
   tab.on('console', (message) => trouble.push(message.text()));
   tab.on('pageerror', (error) => trouble.push(error.message));
@@ -48,7 +45,6 @@ after(async () => {
   await browser.close();
   server.close();
 });
-const asFile = (file) => pathToFileURL(file).href;
 const served = (file) => `http://127.0.0.1:${server.address().port}/${path.basename(file)}`;
 
 /** Runs `use` on a page with empty storage, whose timers stand still. It must log nothing and ask for nothing. */
@@ -64,23 +60,8 @@ async function withPage(url, use, viewport = { width: 800, height: 600 }) {
   }
 }
 
-const stateOf = (page) => page.evaluate(() => window.clew.state());
-const stored = (page, key) => page.evaluate((name) => localStorage.getItem(name), key);
 const phaseIs = (page, phase) => page.waitForSelector(`#auto[data-phase=${phase}]`, { state: 'attached' });
 const chipOf = async (page) => [await page.innerText('#chip:enabled'), await page.getAttribute('#chip', 'class')];
-
-/** The controls to press for an action: its thing, unless that is chosen already, and then its own. */
-async function controlsFor(page, label) {
-  const control = `[data-action="${label}"]`;
-  return (await page.locator(control).count()) ? [control] : [`[data-thing="${label.split(' ').at(-1)}"]`, control];
-}
-
-/** A real click, without Playwright's wait for two still frames. */
-const clickOn = (page, selector) => page.click(selector, { force: true });
-
-async function clickThrough(page, labels) {
-  for (const label of labels) for (const control of await controlsFor(page, label)) await clickOn(page, control);
-}
 
 async function pressThrough(page, labels) {
   for (const label of labels) {
@@ -183,6 +164,35 @@ test('a forced world has no green chip, gives the reason for a barred exit, and 
     await phaseIs(page, 'idle');
   }));
 
+const cliff = (rooms) => ({
+  start: 'top',
+  win: { flag: 'won' },
+  rooms: { top: { exits: { on: { to: 'home' } } }, home: { onEnter: { do: { win: true } } }, ...rooms },
+});
+
+test('the chip does not say "proved" of a world that fails a check', () =>
+  withPage(asFile(forge(scratch('attic.json', JSON.stringify(cliff({ attic: {} }))), '--force')), async (page) => {
+    assert.deepEqual(await chipOf(page), ['Not verified — 4/5', 'amber']);
+    await clickOn(page, '#chip');
+    assert.match(await page.innerText('#proof'), /verdict: failed/);
+    assert.doesNotMatch(await page.innerText('body'), /proved/);
+  }));
+
+test('the chip says when a game that may be lost can also be ruined', async () => {
+  const top = (to) => ({ exits: { on: { to: 'home' }, jump: { to } } });
+  const sea = { onEnter: { do: { flag: 'dead' } } };
+  for (const [rooms, words] of [
+    [{ top: top('sea'), sea }, ''],
+    [{ top: top('ledge'), ledge: { exits: { down: { to: 'sea' } } }, sea }, ' · can be ruined'],
+  ]) {
+    await withPage(asFile(forge(scratch('cliff.json', JSON.stringify({ ...cliff(rooms), allowSoftlock: true })))), async (page) => {
+      const chip = `Lantern verified — 5/5 ✓ · solved in 1${words}`;
+      assert.deepEqual([(await chipOf(page))[0], await page.getAttribute('[name=clew-chip]', 'content')], [chip, chip]);
+      assert.equal(/no way left to win/.test(await page.textContent('#proof')), words !== '');
+    });
+  }
+});
+
 test("an author's markup stays text, and fits a phone", () => {
   const odd = `</script><!--<script><img src=x onerror=alert(1)>"'&amp;\u2028{title}$&${'w'.repeat(80)}`;
   const world = {
@@ -215,8 +225,9 @@ test('a corrupt or foreign save is set aside with a word', () =>
     await clickThrough(page, WIN.slice(0, 1));
     const good = JSON.parse(await stored(page, SAVE));
     const saves = [
-      { ...good, fingerprint: 'another' },
-      { ...good, version: 2 },
+      { version: 1, fingerprint: 'another', progress: { ...good.progress, history: undefined, state: [0] } },
+      { ...good, version: 3 },
+      { ...good, progress: { ...good.progress, history: [7] } },
       { ...good, progress: { ...good.progress, state: good.progress.state.map(() => 99) } },
       { ...good, progress: { ...good.progress, lines: [null] } },
       { room: 'cellar', flags: [] },
@@ -231,9 +242,10 @@ test('a corrupt or foreign save is set aside with a word', () =>
     await clickOn(page, '#begin');
     await clickThrough(page, WIN.slice(0, 1));
     assert.deepEqual(await stateOf(page), good.progress.state);
-    await clickOn(page, '#restart');
+    await startOver(page);
     await clickOn(page, '#resume');
-    assert.deepEqual(JSON.parse(await stored(page, SAVE)).progress.state, good.progress.state);
+    await page.reload();
+    assert.deepEqual([await stateOf(page), await stored(page, SAVE)], [good.progress.state, 'null']);
   }));
 
 test('a tale plays with storage switched off, and has its interface for bots', () => {
@@ -289,6 +301,6 @@ test('a scenario shows its gauges and trackers, and a reload does not change its
     };
     const unbroken = await playTwice(() => {});
     assert.match(await page.innerText('#gauges'), /life\s+\d+[^]*flood\s+\d/);
-    await clickOn(page, '#restart');
+    await startOver(page);
     assert.deepEqual(await playTwice(() => page.reload()), unbroken);
   }));

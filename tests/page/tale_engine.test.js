@@ -10,7 +10,7 @@ const { CORPUS, EXAMPLES, clew, dataOf, example, forge, run, scratch } = require
 
 const page = {};
 before(async () => {
-  for (const name of ['interpreter', 'space', 'checks', 'solver', 'layout', 'game', 'wording', 'art']) {
+  for (const name of ['interpreter', 'space', 'checks', 'solver', 'layout', 'game', 'edition', 'restore', 'wording', 'art']) {
     Object.assign(page, await import(`../../reports/tale/script/${name}.mjs`));
   }
 });
@@ -26,6 +26,7 @@ function modelOf(world, ...options) {
   if (!models.has(key)) models.set(key, JSON.parse(clew('export', world, '--as', 'model', ...options)));
   return models.get(key);
 }
+const withoutPlaces = (key, value) => (['say', 'file', 'line'].includes(key) ? undefined : value);
 const actionNamed = (model, state, label) =>
   model.actions.findIndex((action, id) => action.label === label && page.apply(model, state, id) !== state);
 const after = (model, labels) => labels.reduce((state, label) => page.apply(model, state, actionNamed(model, state, label)), model.start);
@@ -172,22 +173,69 @@ testOnAllWorlds("the chip's counts are the command line's", (worlds) => {
 });
 
 test('a page holds the exported model, less its places in the source, and is the same from any folder', () => {
-  const bare = JSON.parse(JSON.stringify(modelOf(PROVED), (key, value) => (['say', 'file', 'line'].includes(key) ? undefined : value)));
+  const bare = JSON.parse(JSON.stringify(modelOf(PROVED), withoutPlaces));
   const forged = forge(PROVED);
   assert.deepEqual(dataOf(forged).model, bare);
   const source = fs.readFileSync(PROVED, 'utf8');
   assert.equal(fs.readFileSync(forge(scratch('night-post.js', `\n\n${source}`)), 'utf8'), fs.readFileSync(forged, 'utf8'));
 });
 
-test('the fingerprint follows the rules and not the wording', () => {
-  const world = (
-    desc,
-    to,
-  ) => `const WORLD = { start: 'a', win: { flag: 'w' }, rooms: { a: { desc: '${desc}', exits: { on: { to: '${to}' } } },
-    b: { onEnter: { do: [{ flag: 'w' }] } } } };`;
-  const fingerprint = (...words) => dataOf(forge(scratch('edited.js', world(...words)), '--force')).fingerprint;
-  assert.equal(fingerprint('Dark.', 'b'), fingerprint('Light.', 'b'));
-  assert.notEqual(fingerprint('Dark.', 'b'), fingerprint('Dark.', 'a'));
+test("an edition's rules do not change with prose that is reworded, added or removed", () => {
+  const edition = ({ room = '', way = '', verbs = '', pull = '', to = 'b' }) => {
+    const world = `const WORLD = { start: 'a', win: { flag: 'w' }, rooms: { a: { exits: { on: { to: '${to}', if: { noflag: 'w' }, ${way} } } },
+      b: { ${room} } }, things: { bell: { at: 'b', verbs: { ${verbs} pull: { do: { win: true }, once: true, ${pull} } } } } };`;
+    return page.editionOf(JSON.parse(clew('export', scratch('edited.js', world), '--as', 'model'), withoutPlaces));
+  };
+  const plain = edition({});
+  for (const prose of [
+    { room: "name: 'Belfry', desc: ['Dark.', 'Still dark.']" },
+    { room: "onEnter: { if: { lacks: 'bell' }, say: 'Bats!', once: true }" },
+    { way: "blocked: 'No.'" },
+    { verbs: "look: { if: { flag: 'w' }, say: 'Swinging.', else: 'Still.' }, read: 'Cast in 1703.'," },
+    { pull: "say: 'Dong.', then: 'Again?', else: 'Stuck.'" },
+  ]) {
+    const { rules, text } = edition(prose);
+    assert.deepEqual([rules === plain.rules, text === plain.text], [true, false], JSON.stringify(prose));
+  }
+  for (const rule of [{ to: 'a' }, { pull: "if: { has: 'bell' }" }, { room: "onEnter: { do: { gone: 'bell' } }" }])
+    assert.notEqual(edition(rule).rules, plain.rules, JSON.stringify(rule));
+});
+
+testOnAllWorlds('a history leads to the same game again, with its luck', (worlds) => {
+  for (const { world, options } of worlds) {
+    const model = modelOf(world, ...options);
+    const game = page.Game.begin(model, 3);
+    for (let turn = 1; turn <= 12 && !page.endingOf(model, game.state); ++turn) {
+      const legal = page.legalActions(model, game.state).filter((id) => !model.actions[id].automatic);
+      game.turn(legal[(turn * 7) % legal.length] ?? null);
+    }
+    const save = JSON.parse(JSON.stringify({ edition: { rules: 'r', text: 'before' }, progress: game.progress }));
+    const { progress, rules, obstacle } = page.restore({ model, edition: { rules: 'r', text: 'after' } }, save);
+    assert.deepEqual([{ ...progress, lines: [] }, rules, obstacle], [{ ...game.progress, lines: [] }, 'same', undefined], world);
+  }
+  return `${worlds.length} worlds`;
+});
+
+test('with win-or-loss, a doomed state is stuck only if some play from it never ends', () => {
+  const stuckStates = (require, ledge) => {
+    const rooms = {
+      top: { exits: { on: { to: 'home' }, jump: { to: 'slope' }, wait: { to: 'bench' } } },
+      bench: { exits: { back: { to: 'top' } } },
+      home: { onEnter: { do: { win: true } } },
+      slope: { exits: { slide: { to: 'ledge' }, roll: { to: 'ledge' }, dive: { to: 'sea' } } },
+      ledge: { exits: ledge },
+      sea: { onEnter: { do: { flag: 'dead' } } },
+    };
+    const world = scratch('cliff.json', JSON.stringify({ start: 'top', win: { flag: 'won' }, allowSoftlock: true, rooms }));
+    const { model, stamp } = dataOf(forge(world, '--force'));
+    const { passed, detail } = page.atOnce(page.audit({ ...model, require }, stamp)).checks.find(({ name }) => name === 'no-softlock');
+    return passed ? 0 : Number(/(\d+) state/.exec(detail)[1]);
+  };
+  const fall = { down: { to: 'sea' } };
+  const stuck = (require) => [fall, { ...fall, stay: { to: 'ledge' } }, { ...fall, up: { to: 'slope' } }, {}].map((way) => stuckStates(require, way));
+  assert.deepEqual(stuck('win-or-loss'), [0, 0, 2, 2]);
+  assert.deepEqual(stuck('win'), [2, 2, 2, 2]);
+  assert.deepEqual(stuck('ending'), [0, 0, 0, 1]);
 });
 
 test('the chip is not green if the page no longer finds what was stamped, or a check is undecided', () => {

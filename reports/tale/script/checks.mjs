@@ -9,10 +9,11 @@ import { explore } from './space.mjs';
  * @typedef {object} Stamp What clew found when it forged the page.
  * @property {string} version
  * @property {string} kind
- * @property {string} verdict
+ * @property {string} verdict Or "failed" or "undecided", where a check keeps a world from being called proved.
  * @property {boolean} is_forced
  * @property {boolean} is_small
  * @property {boolean} is_of_a_part
+ * @property {boolean | null} can_be_ruined Whether the author allows states with no win left, and there are some.
  * @property {number | string | null} states
  * @property {number | string | null} edges
  * @property {Check[]} checks
@@ -50,14 +51,37 @@ function usesOnlyWhatIsImplemented(model) {
   );
 }
 
+/** The states from which some play leads into `goals`. @param {number[]} goals @param {number[][]} sources */
+function statesReaching(goals, sources) {
+  const found = new Set(goals);
+  for (const id of found) for (const source of sources[id]) found.add(source);
+  return found;
+}
+
+/** The states from which every play leads into `goals`. @param {number[]} goals @param {number[][]} sources */
+function statesBoundFor(goals, sources) {
+  const movesLeft = sources.map(() => 0);
+  for (const list of sources) for (const source of list) ++movesLeft[source];
+  const found = new Set(goals);
+  for (const id of found) for (const source of sources[id]) if (--movesLeft[source] === 0) found.add(source);
+  return found;
+}
+
 /** @param {Model} model @param {Space} space @param {number[][]} sources */
-function countStuck(model, space, sources) {
-  const safe = new Set();
-  space.states.forEach((state, id) => {
-    if (model.require === 'win' ? isWin(model, state) : endingOf(model, state)) safe.add(id);
-  });
-  for (const id of safe) for (const source of sources[id]) safe.add(source);
-  return space.states.length - safe.size;
+function countStuck(model, { states }, sources) {
+  const endings = [...states.keys()].filter((id) => endingOf(model, states[id]));
+  if (model.require === 'ending') return states.length - statesReaching(endings, sources).size;
+  const wins = endings.filter((id) => isWin(model, states[id]));
+  const excused = model.require === 'win-or-loss' ? statesBoundFor(endings, sources) : endings;
+  return states.length - new Set([...statesReaching(wins, sources), ...excused]).size;
+}
+
+/** @param {Model} model @param {number} stuck */
+function softlockDetail({ require }, stuck) {
+  if (require === 'win-or-loss')
+    return stuck ? `in ${counted(stuck, 'state')} no win is left, and play may never end` : 'every state can be won, or is sure to end';
+  const goal = require === 'win' ? 'the win' : 'an ending';
+  return stuck ? `${goal} is out of reach in ${counted(stuck, 'state')}` : `${goal} can be reached from every state`;
 }
 
 /** @param {Model} model @param {Space} space */
@@ -94,7 +118,6 @@ export function* audit(model, stamp) {
   const winMoves = win < 0 ? null : space.pathTo(win).length;
   const stuck = countStuck(model, space, sources);
   const unreached = roomsUnreached(model, space);
-  const goal = model.require === 'win' ? 'the win' : 'an ending';
   const isSteady = yield* repeats(model, space, sources);
   const isTotal = usesOnlyWhatIsImplemented(model);
   /** @type {Record<string, [boolean, string] | undefined>} */
@@ -103,10 +126,7 @@ export function* audit(model, stamp) {
     'reachable-map': unreached.length
       ? [stamp.is_of_a_part, `never reached: ${unreached.join(', ')}`]
       : [true, 'every room can be reached'],
-    'no-softlock': [
-      stuck === 0,
-      stuck ? `${goal} is out of reach in ${counted(stuck, 'state')}` : `${goal} can be reached from every state`,
-    ],
+    'no-softlock': [stuck === 0, softlockDetail(model, stuck)],
     determinism: [isSteady, `the same moves, run again, gave ${isSteady ? 'the same' : 'other'} results`],
     'effects-total': [isTotal, `${isTotal ? 'every' : 'not every'} guard and effect is one that this page implements`],
   };
@@ -131,6 +151,7 @@ export function summaryOf({ checks, winMoves, agrees }, stamp) {
   const head = isGreen ? greenHead : 'Not verified';
   const parts = [`${head} — ${passed}/${checks.length}${isGreen ? ' ✓' : ''}`];
   if (isGreen && winMoves !== null) parts.push(`solved in ${winMoves}`);
+  if (stamp.can_be_ruined !== false) parts.push(stamp.can_be_ruined ? 'can be ruined' : 'might be ruined');
   if (!isGreen && !ranHere) parts.push('stamped by clew');
   return { text: parts.join(' · '), isGreen };
 }

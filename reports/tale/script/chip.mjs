@@ -1,6 +1,6 @@
 // The chip, and the details behind it.
 import { audit, counted, summaryOf } from './checks.mjs';
-import { byId, element } from './dom.mjs';
+import { byId, dialogOf, element } from './dom.mjs';
 import { inSlices } from './space.mjs';
 
 /** @import { Audit, Check, Stamp } from './checks.mjs' */
@@ -27,6 +27,10 @@ function provenance({ checks, states, edges, agrees }, stamp) {
     : [`These checks were not run in this page. They are what clew ${stamp.version} found when it forged it${size && `, over ${size}`}.`];
   if (!agrees) sentences.push('This page does not find what clew did, so it may have been changed since it was forged.');
   if (stamp.is_forced) sentences.push(`The world did not pass (clew's verdict: ${stamp.verdict}), and was forged anyway.`);
+  if (stamp.can_be_ruined !== false) {
+    const can = stamp.can_be_ruined ? 'can' : 'might';
+    sentences.push(`Its author asks only that some ending stays in reach: a game ${can} be ruined, and go on with no way left to win.`);
+  }
   return sentences.join(' ');
 }
 
@@ -49,6 +53,6 @@ export async function showChip(model, stamp) {
     element('ul', {}, ...result.checks.map(checkRow)),
     model.assumptions.length ? assumptions : '',
   );
-  chip.onclick = () => /** @type {HTMLDialogElement} */ (byId('proof')).showModal();
+  chip.onclick = () => dialogOf('proof').showModal();
   return result;
 }

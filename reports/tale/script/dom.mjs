@@ -3,6 +3,9 @@
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** @param {string} id */
+export const dialogOf = (id) => /** @type {HTMLDialogElement} */ (byId(id));
+
 /** @param {string} tag @param {Record<string, string>} attributes @param {(Node | string)[]} children */
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
@@ -14,3 +17,28 @@ export function element(tag, attributes = {}, ...children) {
 /** A blank line parts paragraphs. @param {string} text */
 export const paragraphs = (text, className = '') =>
   text.split(/\n\s*\n/).flatMap((part) => (part.trim() ? [element('p', { class: className }, part)] : []));
+
+/** A second click that is slower than this is meant, though the system may still call the pair a double click. */
+const DOUBLE_CLICK_MILLISECONDS = 300;
+
+/**
+ * The first click of a pair puts another control under the pointer, and the second would press that. Keys are not
+ * clicks of a pair, and nor are the later clicks of a quick run.
+ */
+export function ignoreDoubleClicks() {
+  let pressed = -Infinity;
+  let isSecond = false;
+  /** @param {MouseEvent} event */
+  const onDown = (event) => {
+    isSecond = event.detail === 2 && event.timeStamp - pressed < DOUBLE_CLICK_MILLISECONDS;
+    // It would take the focus from where the first click put it.
+    if (isSecond) event.preventDefault();
+  };
+  /** @param {MouseEvent} event */
+  const onClick = (event) => {
+    if (isSecond && event.detail === 2) event.stopPropagation();
+    pressed = event.target instanceof Element && event.target.closest('button') ? event.timeStamp : -Infinity;
+  };
+  addEventListener('mousedown', onDown, { capture: true });
+  addEventListener('click', onClick, { capture: true });
+}

@@ -1,13 +1,18 @@
 // One game: the state, the dice, and what has been told. It knows nothing of a page.
 import { pick } from './dice.mjs';
-import { isSameState, outcomesOf, stateAfter } from './interpreter.mjs';
+import { holds, isSameState, outcomesOf, stateAfter } from './interpreter.mjs';
 import { gamesActions } from './layout.mjs';
 import { actionPhrase, factsIn, plainName, roomVariable, thingsIn } from './wording.mjs';
 
 /** @import { Model, State, Step } from './interpreter.mjs' */
 /**
  * @typedef {{kind: string, text: string}} Line Its kind is 'yours' or 'games' for a move, 'said' for prose, or 'note'.
- * @typedef {object} Progress Plain data, which is all that a save holds.
+ * @typedef {object} Played A move by its name, which outlives an edit to the tale. A number that is 0 is left out.
+ * @property {string} label
+ * @property {boolean} changed
+ * @property {number} [namesake] Which of the actions on offer that have this label.
+ * @property {number} [outcome] Which of those that could happen.
+ * @typedef {object} Progress Plain data, for a save.
  * @property {State} state
  * @property {number} dice The random generator's state.
  * @property {number} moves The player's, that changed something.
@@ -15,10 +20,15 @@ import { actionPhrase, factsIn, plainName, roomVariable, thingsIn } from './word
  * @property {number[]} visited Rooms.
  * @property {string} description Of the room, as it was told on the way in.
  * @property {Line[]} lines What the latest turn brought.
+ * @property {Played[] | null} history Every move from the start, the game's own too. Null if they are not known.
  */
 
 /** The game's own moves may go on for ever, so it then waits to be told to go on. */
 const MOST_MOVES_IN_A_ROW = 40;
+
+/** The actions on offer that have this label. @param {Model} model @param {State} state @param {string} label */
+export const namesakes = (model, state, label) =>
+  [...model.actions.keys()].filter((id) => model.actions[id].label === label && holds(model.actions[id].offered, state));
 
 export class Game {
   /** @param {Model} model @param {Progress} progress */
@@ -31,7 +41,8 @@ export class Game {
 
   /** A new game, before anyone has moved. @param {Model} model @param {number} seed */
   static begin(model, seed) {
-    const game = new Game(model, { state: model.start, dice: seed >>> 0, moves: 0, told: [], visited: [], description: '', lines: [] });
+    const untold = { told: [], visited: [], description: '', lines: [] };
+    const game = new Game(model, { state: model.start, dice: seed >>> 0, moves: 0, history: [], ...untold });
     game.#enterRoom();
     return game;
   }
@@ -60,18 +71,24 @@ export class Game {
     }
   }
 
-  /** Takes one action, with the dice for its outcome, and tells of it. Gives whether the state changed. @param {number} id */
-  move(id) {
+  /**
+   * Takes one action, and tells of it. Gives whether the state changed.
+   * @param {number} id @param {number} [fixed] Its outcome, if that is not up to the dice.
+   */
+  move(id, fixed) {
     const { model, progress } = this;
     const action = model.actions[id];
     const before = this.state;
     const outcomes = outcomesOf(action, before);
     /** @type {Step[]} */
     const ran = [];
-    if (outcomes.length) progress.state = stateAfter(model, outcomes[pick(progress, outcomes, before)], before, ran);
+    const outcome = fixed ?? (outcomes.length ? pick(progress, outcomes, before) : 0);
+    if (outcome in outcomes) progress.state = stateAfter(model, outcomes[outcome], before, ran);
 
     const hasMoved = before[this.room] !== this.state[this.room];
     const hasChanged = !isSameState(before, this.state);
+    const namesake = namesakes(model, before, action.label).indexOf(id);
+    progress.history?.push({ label: action.label, changed: hasChanged, ...(namesake > 0 && { namesake }), ...(outcome > 0 && { outcome }) });
     if (hasMoved) this.#enterRoom();
     const said = ran.flatMap(({ prose }) => (prose === undefined ? [] : [this.#tell(prose)])).filter(Boolean);
     progress.lines.push({ kind: action.automatic ? 'games' : 'yours', text: actionPhrase(model, id) });

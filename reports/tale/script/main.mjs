@@ -1,10 +1,12 @@
 // Starts the page, and joins the game to its view, its save and its ghost.
 import { showChip } from './chip.mjs';
-import { byId, paragraphs } from './dom.mjs';
+import { byId, dialogOf, ignoreDoubleClicks, paragraphs } from './dom.mjs';
+import { editionOf } from './edition.mjs';
 import { Game } from './game.mjs';
 import { Ghost } from './ghost.mjs';
 import { apply, endingOf, isWin, legalActions } from './interpreter.mjs';
 import { Keeper } from './save.mjs';
+import { savedGameRow, welcomeBack } from './saved_games.mjs';
 import { search } from './solver.mjs';
 import { atOnce } from './space.mjs';
 import { View } from './view.mjs';
@@ -13,6 +15,7 @@ import { describeForAgent } from './wording.mjs';
 /** @import { Stamp } from './checks.mjs' */
 /** @import { Progress } from './game.mjs' */
 /** @import { Model, State } from './interpreter.mjs' */
+/** @import { SavedGame } from './save.mjs' */
 /** @typedef {{about: Record<'id' | 'title' | 'accent' | 'intro', string>, fingerprint: string, stamp: Stamp, model: Model}} Tale */
 
 /** Uses the accent if it is a colour, made paler if it would not show on the dark page. @param {string} accent */
@@ -36,27 +39,39 @@ const newSeed = () => Number(/^#seed=(\d+)$/.exec(location.hash)?.[1] ?? crypto.
 
 /** @param {Tale} tale */
 function startPage({ about, fingerprint, stamp, model }) {
-  const keeper = new Keeper(model, about.id, fingerprint);
+  const path = location.pathname.replace(/\/index\.html$/, '/');
+  const keeper = new Keeper({ model, fingerprint, edition: editionOf(model) }, { id: about.id, title: about.title, path });
   const game = Game.begin(model, 0);
   const view = new View(model, about.title, game, { onTurn: takeTurn, onTouch: () => ghost.stop() });
   const ghost = new Ghost(view, stamp, takeTurn);
   let hasWarnedOfStorage = false;
 
-  function showAndKeep() {
+  function showGame() {
     view.show();
     view.remark('');
     byId('auto').hidden = endingOf(model, game.state) !== undefined;
     if (isWin(model, game.state)) keeper.markWon();
-    if (keeper.save(game.progress) || hasWarnedOfStorage) return;
-    hasWarnedOfStorage = true;
-    view.remark('This browser is not saving the game.');
+  }
+
+  function listOtherGames() {
+    const others = keeper.others(byId('game').hidden && byId('resume').hidden ? null : game.progress);
+    byId('saves').hidden = byId('games').hidden = others.length === 0;
+    byId('saves').lastElementChild?.replaceChildren(...others.map((other) => savedGameRow(model, other, () => takeUp(other))));
+  }
+
+  function keep() {
+    const isKept = keeper.save(game.progress);
+    listOtherGames();
+    if (!isKept && !hasWarnedOfStorage) view.remark('This browser is not saving the game.');
+    hasWarnedOfStorage = !isKept;
   }
 
   /** @param {number | null} action */
   function takeTurn(action) {
     const room = byId('place').textContent;
     game.turn(action);
-    showAndKeep();
+    showGame();
+    keep();
     if (endingOf(model, game.state)) byId('ending').focus();
     else byId(room === byId('place').textContent ? 'events' : 'scene').scrollIntoView({ block: 'nearest' });
   }
@@ -65,14 +80,16 @@ function startPage({ about, fingerprint, stamp, model }) {
   function showCard(isShown) {
     byId('card').hidden = !isShown;
     byId('game').hidden = byId('tools').hidden = isShown;
+    listOtherGames();
     scrollTo(0, 0);
+    if (isShown) byId('begin').focus({ preventScroll: true });
   }
 
   /** @param {Progress} progress */
   function enter(progress) {
     game.progress = progress;
     showCard(false);
-    showAndKeep();
+    showGame();
     byId('place').focus({ preventScroll: true });
   }
 
@@ -80,38 +97,68 @@ function startPage({ about, fingerprint, stamp, model }) {
     const fresh = Game.begin(model, newSeed());
     if (fresh.hasPlayer) fresh.turn(null);
     enter(fresh.progress);
+    keep();
+  }
+
+  function resume() {
+    enter(game.progress);
+    keep();
+  }
+
+  /** @param {SavedGame} saved */
+  function takeUp(saved) {
+    enter(keeper.takeUp(saved));
+    view.remark(welcomeBack(model, saved));
+  }
+
+  /** @param {boolean} canReturn */
+  function leave(canReturn) {
+    ghost.stop();
+    byId('resume').hidden = !canReturn;
+    byId('trouble').textContent = '';
+    showCard(true);
   }
 
   // The game that was left can be had back until another begins.
   function startOver() {
-    ghost.stop();
+    dialogOf('ask').close();
     keeper.forget();
-    byId('resume').hidden = endingOf(model, game.state) !== undefined;
-    byId('trouble').textContent = '';
-    showCard(true);
-    byId('begin').focus({ preventScroll: true });
+    leave(endingOf(model, game.state) === undefined);
+  }
+
+  function askToStartOver() {
+    ghost.stop();
+    if (endingOf(model, game.state)) startOver();
+    else dialogOf('ask').showModal();
+  }
+
+  /** @param {StorageEvent} event */
+  function onOtherTabSaving({ key }) {
+    // Without a key, the player has cleared the site's data.
+    if (key !== null && keeper.rescue()) view.remark('This game is open in another tab too. From here on, each tab saves its own.');
+    listOtherGames();
   }
 
   useAccent(about.accent);
   byId('card-art').innerHTML = view.sceneOf(model.start);
   byId('intro').replaceChildren(...paragraphs(about.intro));
   byId('begin').onclick = begin;
-  byId('resume').onclick = () => enter(game.progress);
-  byId('restart').onclick = byId('again').onclick = startOver;
+  byId('resume').onclick = resume;
+  byId('games').onclick = () => leave(true);
+  byId('restart').onclick = askToStartOver;
+  byId('ask-yes').onclick = byId('again').onclick = startOver;
+  byId('ask-no').onclick = () => dialogOf('ask').close();
   byId('auto').onclick = () => ghost.toggle();
-  byId('close').onclick = () => /** @type {HTMLDialogElement} */ (byId('proof')).close();
+  byId('close').onclick = () => dialogOf('proof').close();
   addEventListener('keydown', (event) => event.key === 'Escape' && ghost.stop());
+  addEventListener('storage', onOtherTabSaving);
+  ignoreDoubleClicks();
 
   keeper.markSeen();
-  const { progress, trouble = '' } = keeper.load();
+  const { game: saved, trouble = '' } = keeper.load();
   byId('trouble').textContent = trouble;
-  if (progress) {
-    enter(progress);
-    if (!endingOf(model, game.state)) view.remark('You are back where you left off.');
-  } else {
-    showCard(true);
-    byId('begin').focus({ preventScroll: true });
-  }
+  if (saved) takeUp(saved);
+  else showCard(true);
 
   // docs/forge.md promises these.
   return Object.freeze({

@@ -1,0 +1,133 @@
+// Brings a saved game into this edition of the tale. It knows nothing of a page. A save may hold anything at all.
+import { Game, namesakes } from './game.mjs';
+import { domainOf, endingOf, isSameState, movesFrom, outcomesOf, stateAfter } from './interpreter.mjs';
+import { Space } from './space.mjs';
+import { actionPhrase, roomVariable } from './wording.mjs';
+
+/** @import { Edition } from './edition.mjs' */
+/** @import { Played, Progress } from './game.mjs' */
+/** @import { Model, Move, State } from './interpreter.mjs' */
+/**
+ * @typedef {{model: Model, fingerprint: string, edition: Edition}} Target
+ * @typedef {object} Save Of version 2. One of version 1 has only `fingerprint` and `progress`, without a history.
+ * @property {number} version
+ * @property {string} [fingerprint]
+ * @property {{id: string, title: string, path: string}} [tale]
+ * @property {Edition} [edition]
+ * @property {number} [time] Of the last move.
+ * @property {Progress | null} progress Null after "Start over".
+ * @typedef {object} Restored
+ * @property {Progress} progress
+ * @property {'same' | 'changed' | 'unknown'} rules
+ * @property {string} [obstacle] The first move that does not play, if there is one.
+ */
+
+/** For the search for a saved state: states times actions and variables. It takes a second or so. */
+const MOST_WORK_TO_RETRACE = 10_000_000;
+
+/** @param {any} number @param {number} end */
+const isBelow = (number, end) => Number.isInteger(number) && number >= 0 && number < end;
+/** @param {any} list @param {(item: any) => boolean} isItem */
+const isListOf = (list, isItem) => Array.isArray(list) && list.every(isItem);
+
+/** Whether it is the progress of some game, of whatever tale. @param {any} progress @returns {progress is Progress} */
+export const isProgress = (progress) =>
+  [progress?.state, progress?.told, progress?.visited].every((list) => isListOf(list, (number) => isBelow(number, Infinity))) &&
+  isBelow(progress.dice, 2 ** 32) &&
+  isBelow(progress.moves, 2 ** 32) &&
+  typeof progress.description === 'string' &&
+  isListOf(progress.lines, (line) => ['yours', 'games', 'said', 'note'].includes(line?.kind) && typeof line.text === 'string') &&
+  isListOf(
+    progress.history ?? [],
+    (played) => typeof played?.label === 'string' && [played.namesake, played.outcome].every((number) => isBelow(number ?? 0, Infinity)),
+  );
+
+/** @param {Model} model @param {State} state */
+const isStateOf = (model, state) =>
+  state.length === model.variables.length && state.every((value, variable) => value < domainOf(model, variable).length);
+
+/**
+ * Plays `history` up to the first move that is not offered or no longer changes anything. The dice fall as they did.
+ * @param {Model} model @param {Played[]} history @param {number} dice
+ */
+function replay(model, history, dice) {
+  const game = Game.begin(model, dice);
+  const { progress } = game;
+  for (const { label, changed, namesake = 0, outcome = 0 } of history) {
+    const id = endingOf(model, game.state) ? undefined : namesakes(model, game.state, label)[namesake];
+    const result = id === undefined ? undefined : outcomesOf(model.actions[id], game.state)[outcome];
+    const changes = result !== undefined && !isSameState(stateAfter(model, result, game.state), game.state);
+    if (changed && !changes) return { progress, obstacle: label };
+    // A look that has gained an effect is not a move that the player made.
+    if (id === undefined || (changes && !changed)) continue;
+    const isPlayers = !model.actions[id].automatic;
+    if (isPlayers || !game.hasPlayer) progress.lines = [];
+    if (game.move(id, outcome) && isPlayers) ++progress.moves;
+  }
+  return { progress };
+}
+
+/** A shortest way from the start: null if there is none, and undefined if the search gives up. @param {Model} model @param {State} goal */
+function wayTo(model, goal) {
+  const space = new Space(model.start);
+  const most = MOST_WORK_TO_RETRACE / (model.actions.length + model.variables.length);
+  for (let from = 0; from < space.states.length; ++from) {
+    if (isSameState(space.states[from], goal)) return space.pathTo(from);
+    if (space.states.length > most) return undefined;
+    for (const move of movesFrom(model, space.states[from])) space.add(from, move);
+  }
+  return null;
+}
+
+/** @param {Model} model @param {Move[]} way */
+function walk(model, way) {
+  const game = Game.begin(model, 0);
+  for (const { action, next } of way) {
+    const leadsThere = outcomesOf(model.actions[action], game.state).map((one) => isSameState(stateAfter(model, one, game.state), next));
+    game.move(action, leadsThere.indexOf(true));
+  }
+  return game.progress;
+}
+
+/**
+ * For a save that has a state but no history. It gets one if a way there is found, so that it outlives the next edit.
+ * @param {Target} target @param {Save} save @param {Progress} old @returns {Restored | null}
+ */
+function retrace({ model, fingerprint, edition }, save, old) {
+  if (!isStateOf(model, old.state)) return null;
+  // The fingerprint of version 1 also changes when a line of prose is added or removed.
+  const isNumberedAlike = save.fingerprint === fingerprint;
+  const known = save.edition ? 'changed' : 'unknown';
+  const rules = isNumberedAlike || save.edition?.rules === edition.rules ? 'same' : known;
+  const way = wayTo(model, old.state);
+  if (!way && rules !== 'same' && (way === null || rules === 'changed')) return null;
+
+  const walked = way && walk(model, way);
+  const seen = old.visited.flatMap((room) => model.rooms[room]?.description ?? []);
+  const told = isNumberedAlike ? old.told.filter((id) => id < model.prose.length) : [...new Set([...seen, ...(walked?.told ?? [])])];
+  const prose = model.prose[model.rooms[old.state[roomVariable(model)]]?.description ?? -1];
+  const description = old.description === prose?.later ? old.description : (prose?.first ?? '');
+  return { progress: { ...old, told, description, history: walked?.history ?? null }, rules };
+}
+
+/** Null if none of it can be played here. @param {Target} target @param {Save} save @returns {Restored | null} */
+export function restore(target, save) {
+  const { model, edition } = target;
+  const old = save.progress;
+  if (!old) return null;
+  if (save.edition?.text === edition.text) return isStateOf(model, old.state) ? { progress: old, rules: 'same' } : null;
+  if (!old.history) return retrace(target, save, old);
+  const { progress, obstacle } = replay(model, old.history, old.dice);
+  // A history that was retraced is shorter than the game.
+  if (obstacle === undefined) progress.moves = old.moves;
+  return { progress, obstacle, rules: save.edition?.rules === edition.rules ? 'same' : 'changed' };
+}
+
+/** Whether any words of a save's last turn are this tale's. Version 1 has no other sign of its tale. @param {Model} model @param {Progress} progress */
+export function quotesTale(model, { description, lines }) {
+  const texts = new Set([description, ...lines.map(({ text }) => text)].filter(Boolean));
+  return (
+    model.prose.some(({ first, later }) => texts.has(first) || texts.has(later ?? first)) ||
+    model.actions.some(({ label }, id) => texts.has(label) || texts.has(actionPhrase(model, id)))
+  );
+}
