@@ -30,19 +30,6 @@ int write_all(int descriptor, std::string_view bytes) {
   return 0;
 }
 
-fs::path resolved(const std::string& path) {
-  std::error_code error;
-  const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? fs::path(path) : target;
-}
-
-// The name of an open descriptor may lead to a plain file, which the shell holds open: that must stay.
-bool is_stream(const std::string& path) {
-  struct stat status {};
-  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
-         (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
-}
-
 int write_stream(const std::string& path, std::string_view bytes) {
   const int descriptor = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   if (descriptor < 0) return errno;
@@ -66,9 +53,28 @@ int replace_file(const fs::path& target, std::string_view bytes) {
 
 }  // namespace
 
+// The name of an open descriptor may lead to a plain file, which the shell holds open: that must stay.
+bool is_stream(const std::string& path) {
+  struct stat status {};
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/") ||
+         (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+std::string resolved_path(const std::string& path) {
+  constexpr int kMostLinks = 40;
+  std::error_code error;
+  fs::path target = fs::absolute(path, error);
+  // The library would stop at a link to a file that is not there yet.
+  for (int links = 0; links < kMostLinks && fs::is_symlink(target, error); ++links)
+    target = target.parent_path() / fs::read_symlink(target, error);
+  target = fs::weakly_canonical(target, error);
+  return error ? path : target.string();
+}
+
 void require_writable(const std::string& path) {
   if (path == "-" || is_stream(path)) return;
-  const fs::path target = resolved(path);
+  const fs::path target = resolved_path(path);
   std::error_code ignored;
   if (fs::is_directory(target, ignored)) fail(path, EISDIR);
   if (access(target.parent_path().c_str(), W_OK | X_OK) != 0) fail(path, errno);
@@ -78,7 +84,7 @@ void require_writable(const std::string& path) {
 void write_whole(const std::string& path, std::string_view bytes) {
   const int error = path == "-"       ? write_all(STDOUT_FILENO, bytes)
                     : is_stream(path) ? write_stream(path, bytes)
-                                      : replace_file(resolved(path), bytes);
+                                      : replace_file(resolved_path(path), bytes);
   if (error != 0) fail(path, error);
 }
 

@@ -12,6 +12,12 @@ class OutputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Whether `path` is a pipe, a device or an open descriptor, which writing adds to and does not replace.
+[[nodiscard]] bool is_stream(const std::string& path);
+
+/// The file that writing `path` would make or replace, with every symbolic link followed.
+[[nodiscard]] std::string resolved_path(const std::string& path);
+
 /// Throws OutputError if writing `path` is bound to fail, so that a long run is not wasted.
 void require_writable(const std::string& path);
 

@@ -252,22 +252,27 @@ class Parser {
     app.add_option("--after", arguments_.moves, "Start after these moves, one a line")->type_name("FILE");
   }
 
-  void add_search_options(CLI::App& app) {
-    add_start(app);
-    choice(app, "--engine", arguments_.engine, {"auto", "explicit", "symbolic", "witness"},
-           "Which engine searches (default: auto, the one that is faster)");
-    app.add_flag("--no-reduce", arguments_.no_reduce, "Search only the world as written, however large");
-    app.add_option("--threads", arguments_.threads, "Threads to use (default: all cores)")
-        ->check(CLI::Range(1U, kMostThreads).description(""))
-        ->type_name("N");
+  void add_limits(CLI::App& app) {
     app.add_option_function<std::string>(
            "--time-limit", [this](const std::string& text) { arguments_.seconds = parse_seconds(text); },
-           "Stop searching a world after this long")
+           "Stop work on a world after this long")
         ->type_name("SECONDS");
     app.add_option_function<std::string>(
            "--memory", [this](const std::string& text) { arguments_.bytes = parse_size(text, "--memory"); },
            "Such as 512M or 4G (default: what the machine or cgroup has)")
         ->type_name("SIZE");
+  }
+
+  void add_search_options(CLI::App& app) {
+    add_start(app);
+    choice(app, "--engine", arguments_.engine, {"auto", "explicit", "symbolic", "witness"},
+           "Which engine searches (default: auto, the one that is faster)");
+    app.add_flag("--no-reduce", arguments_.no_reduce, "Search only the world as written, however large");
+    app.add_option("--threads", arguments_.threads,
+                   "Threads to use (default: all cores, within a cgroup's CPU quota)")
+        ->check(CLI::Range(1U, kMostThreads).description(""))
+        ->type_name("N");
+    add_limits(app);
     const auto is_writable_folder = [](const std::string& path) {
       const bool is_fit = access((path + "/.").c_str(), W_OK | X_OK) == 0 && !path.empty();
       return is_fit ? "" : in_quotes(path) + " is not a folder that can be written to";
@@ -329,8 +334,8 @@ class Parser {
   }
 
   void add_validate() {
-    command(Command::validate, "validate", "Report a world's errors without searching it",
-            "  clew validate tales/*.js");
+    add_limits(command(Command::validate, "validate", "Report a world's errors without searching it",
+                       "  clew validate tales/*.js"));
   }
 
   void add_solve() {
@@ -352,6 +357,7 @@ class Parser {
         ->required()
         ->type_name("");
     add_goals(app);
+    add_limits(app);
   }
 
   void add_play() {
@@ -513,6 +519,7 @@ class Parser {
         ->type_name("N");
     add_require(app);
     add_start(app);
+    add_limits(app);
   }
 
   void add_forge() {

@@ -10,15 +10,30 @@
 
 namespace clew::cli {
 
+namespace {
+
+std::string folder_of_checkpoint(const Arguments& arguments, std::size_t number, const std::string& world) {
+  const std::filesystem::path folder = arguments.checkpoint.value();
+  if (arguments.worlds.size() == 1) return folder;
+  return folder / fmt::format("{}-{}", number, std::filesystem::path(world).filename().string());
+}
+
+}  // namespace
+
+std::vector<std::string> checkpoint_folders(const Arguments& arguments) {
+  if (!arguments.checkpoint) return {};
+  std::vector<std::string> folders{*arguments.checkpoint};
+  for (const std::string& world : arguments.worlds)
+    folders.push_back(folder_of_checkpoint(arguments, folders.size(), world));
+  return folders;
+}
+
 Checkpoint* Checkpoints::begin(const std::string& world) {
   if (!arguments_.checkpoint) return nullptr;
-  std::filesystem::path folder = *arguments_.checkpoint;
-  if (arguments_.worlds.size() > 1) {
-    std::error_code ignored;
-    if (all_.empty()) makes_folder_ = !std::filesystem::exists(folder, ignored);
-    folder /= fmt::format("{}-{}", all_.size() + 1, std::filesystem::path(world).filename().string());
-  }
-  return &all_.emplace_back(folder.string(), arguments_.checkpoint_seconds);
+  if (std::error_code ignored; all_.empty() && arguments_.worlds.size() > 1)
+    makes_folder_ = !std::filesystem::exists(*arguments_.checkpoint, ignored);
+  return &all_.emplace_back(folder_of_checkpoint(arguments_, all_.size() + 1, world),
+                            arguments_.checkpoint_seconds);
 }
 
 void Checkpoints::end(const Report& report) {

@@ -2,12 +2,16 @@
 
 #include <deque>
 #include <string>
+#include <vector>
 
 #include "checker/cli/arguments.hpp"
 #include "engine/lean/checkpoint.hpp"
 #include "reports/report.hpp"
 
 namespace clew::cli {
+
+/// The folder that --checkpoint names, and that of each world.
+[[nodiscard]] std::vector<std::string> checkpoint_folders(const Arguments& arguments);
 
 /// What --checkpoint asks for, for each world of a command in turn.
 class Checkpoints {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -15,6 +16,7 @@
 #include "checker/forge/cards.hpp"
 #include "checker/forge/inliner.hpp"
 #include "checker/forge/pages.hpp"
+#include "checker/forge/seen_audit.hpp"
 #include "reports/tale/tale.hpp"
 #include "reports/terminal.hpp"
 #include "reports/text.hpp"
@@ -44,8 +46,20 @@ class Forge {
       : arguments_(arguments), options_(arguments.forge), request_(request), workers_(workers) {}
 
   int run() {
+    if (options_.audits_seen) {
+      int code = 0;
+      for (const std::string& root : inputs_or(forge::git_root()))
+        code = worse(code, within_limits(root + " was not audited",
+                                         [&](Budget& budget) { return audit(root, budget); }));
+      return code;
+    }
     Diagnostics diagnostics;
-    const std::vector<Order> orders = take_orders(diagnostics);
+    std::vector<Order> orders;
+    const auto list = [&](Budget& budget) {
+      orders = take_orders(diagnostics, budget);
+      return 0;
+    };
+    if (within_limits("nothing was forged", list) != 0) return kNoAnswer;
     show(diagnostics);
     int code = has_errors(diagnostics) ? kRefused : 0;
     if (orders.empty() && code != 0) return code;
@@ -66,7 +80,43 @@ class Forge {
   }
 
  private:
-  std::vector<Order> take_orders(Diagnostics& diagnostics) const {
+  [[nodiscard]] std::vector<std::string> inputs_or(const std::string& folder) const {
+    return arguments_.worlds.empty() ? std::vector{folder} : arguments_.worlds;
+  }
+
+  /// The exit code of `work`, which has the limits to itself. `loss` says what a stop costs.
+  int within_limits(const std::string& loss, const std::function<int(Budget&)>& work) const {
+    Limits limits = request_.limits;
+    limits.allows_grace = false;
+    Budget budget(std::move(limits));
+    try {
+      return work(budget);
+    } catch (const OutOfBudget&) {
+      tell(fmt::format("clew: error: {}, since the run was stopped by: {}\n", printable(loss),
+                       name_of(budget.reason())));
+      return kNoAnswer;
+    }
+  }
+
+  int audit(const std::string& root, Budget& budget) const {
+    Diagnostics diagnostics;
+    const std::vector<forge::AuditedPlace> places = forge::audit_seen(root, diagnostics, budget);
+    for (const forge::AuditedPlace& place : places) {
+      if (place.fault.empty()) {
+        say(fmt::format("{}: sets ws:seen:{}", place.page, place.id));
+      } else {
+        diagnostics.push_back({options_.is_strict ? Severity::error : Severity::warning, "visit-not-recorded",
+                               place.fault, place.location});
+      }
+    }
+    show(diagnostics);
+    if (places.empty()) return kRefused;
+    say(fmt::format("{} of {} record a visit.", places.size() - diagnostics.size(),
+                    counted(places.size(), "page")));
+    return has_errors(diagnostics) ? 1 : 0;
+  }
+
+  std::vector<Order> take_orders(Diagnostics& diagnostics, Budget& budget) const {
     std::vector<Order> orders;
     std::map<fs::path, std::string> inputs_by_page;
     const auto add = [&](PageKind kind, const std::string& input, const std::string& page) {
@@ -80,19 +130,19 @@ class Forge {
                                       in_quotes(old->second), in_quotes(input)));
       }
     };
-    for (const std::string& input : arguments_.worlds) {
+    for (const std::string& input : inputs_or(forge::git_root())) {
       if (!options_.all && !options_.shelf) {
         add(forge::is_source(input) ? PageKind::inlined : PageKind::tale, input, forge::page_path_of(input));
       } else if (std::error_code ignored; !fs::is_directory(input, ignored)) {
         throw OutputError(fmt::format("{} takes a folder, and {} is not one",
                                       options_.all ? "--all" : "--shelf", in_quotes(input)));
       } else if (options_.all) {
-        for (const std::string& source : forge::sources_under(input, diagnostics))
+        for (const std::string& source : forge::sources_under(input, diagnostics, budget))
           add(PageKind::inlined, source, forge::page_path_of(source));
       }
     }
     // Last, so that a shelf shows the pages of this run.
-    for (const std::string& folder : arguments_.worlds) {
+    for (const std::string& folder : inputs_or(".")) {
       if (options_.shelf) add(PageKind::shelf, folder, forge::path_in(folder, "index.html"));
     }
     return orders;
@@ -100,7 +150,8 @@ class Forge {
 
   void require_sense(const std::vector<Order>& orders) const {
     if (orders.empty())
-      throw OutputError(fmt::format("there is no .src.html under {}", in_quotes(arguments_.worlds.front())));
+      throw OutputError(
+          fmt::format("there is no .src.html under {}", in_quotes(inputs_or(forge::git_root()).front())));
     if (arguments_.output && orders.size() > 1)
       throw OutputError(fmt::format("-o names one page, but there are {} to make", orders.size()));
     if (options_.only_compares && arguments_.output == "-")
@@ -132,9 +183,10 @@ class Forge {
     try {
       if (order.kind == PageKind::tale) require_world(order.input);
       if (!options_.only_compares) require_replaceable(order);
-      return order.kind == PageKind::tale      ? forge_world(order)
-             : order.kind == PageKind::inlined ? forge_source(order)
-                                               : forge_shelf(order);
+      if (order.kind == PageKind::tale) return forge_world(order);
+      return within_limits(order.output + " was not forged", [&](Budget& budget) {
+        return order.kind == PageKind::inlined ? forge_source(order, budget) : forge_shelf(order, budget);
+      });
     } catch (const OutputError& error) {
       tell(fmt::format("clew: error: {}\n", printable(error.what())));
       return kRefused;
@@ -161,17 +213,13 @@ class Forge {
       throw OutputError(fmt::format("will not overwrite {}, which {}", in_quotes(path), why));
     };
     if (forge::is_source(path)) refuse("is the name of a source");
-    if (forge::is_source(fs::weakly_canonical(path, ignored).string())) refuse("leads to a source");
+    if (forge::is_source(resolved_path(path))) refuse("leads to a source");
     // That the input is missing is the better complaint.
     if (order.input != "-" && !fs::exists(order.input, ignored)) return;
-    require_safe_output(path, arguments_);
-    const std::string old = forge::read_page(path).value_or("");
-    if (options_.force || trimmed(old).empty()) return;
-    const PageKind kind = forge::kind_of_page(old);
-    // As with other commands, -o may name a file that is no page at all.
-    if (kind == PageKind::hand_written && (!arguments_.output || trimmed(old).starts_with('<')))
-      refuse("no forge made; --force replaces it");
-    if (arguments_.output || order.kind == PageKind::inlined || order.kind == kind) return;
+    require_safe_output(path, OutputKind::forged_page, arguments_);
+    if (options_.force || arguments_.output || order.kind == PageKind::inlined) return;
+    const PageKind kind = forge::kind_of_page(forge::read_page(path).value_or(""));
+    if (kind == order.kind || kind == PageKind::hand_written) return;  // The second can only be empty by now.
     refuse(fmt::format("was made from {}; -o names another file, and --force replaces it",
                        kind == PageKind::inlined ? "a .src.html"
                        : kind == PageKind::tale  ? "a world"
@@ -189,6 +237,7 @@ class Forge {
       say(order.output + ": current");
       return 0;
     }
+    require_replaceable(order);  // The check may have taken a long time.
     write_whole(order.output, page);
     say(fmt::format("{}: {} ({})", order.output, summary, as_size(page.size())));
     return 0;
@@ -208,7 +257,9 @@ class Forge {
     tell(errors_text(report.diagnostics, colour_));
     const int code = exit_code(report);
     if (code == kRefused) return code;
-    const char* fault = code == kNoAnswer ? "its check did not finish" : "it fails its checks";
+    const char* fault = code != kNoAnswer                   ? "it fails its checks"
+                        : report.verdict == Verdict::proved ? "one of its checks is undecided"
+                                                            : "its check did not finish";
     if (!model || is_interrupted() || (code != 0 && !options_.force)) {
       tell(report_text(report, colour_) + fmt::format("\nclew: error: {} was not forged, since {}\n",
                                                       printable(order.input),
@@ -228,14 +279,15 @@ class Forge {
       model->assumptions.push_back(fmt::format("the tale begins{}, and is checked only from there", after));
     const std::string win = report.win_path ? ", won in " + counted(report.win_path->size(), "move") : "";
     return deliver(order, as_tale(*model, report, {options_.back_link, options_.back_label}),
-                   fmt::format("forged from {}, {}{}{}", order.input, name_of(report.verdict), after, win));
+                   fmt::format("forged from {}, {}{}{}", order.input, label_of(report), after, win));
   }
 
   /// Only a warning: the page runs its own engine, whose rules may not be clew's.
-  void warn_if_faulty(const std::string& path) {
+  void warn_if_faulty(const std::string& path, const Budget& budget) {
     if (!checked_.insert(path).second || !seems_a_world(path)) return;
     Request request{.world = path, .fixes = Fixes::never, .limits = request_.limits};
-    request.limits.seconds = request.limits.seconds.value_or(kSecondsForIncludedWorld);
+    request.limits.seconds =
+        request.limits.seconds ? *request.limits.seconds - budget.seconds() : kSecondsForIncludedWorld;
     std::optional<Model> model;
     const Report report = check(std::move(request), model);
     if (exit_code(report) != 1) return;
@@ -248,16 +300,19 @@ class Forge {
            fmt::format("'clew check {}' shows why", path)}});
   }
 
-  int forge_source(const Order& order) {
+  int forge_source(const Order& order, Budget& budget) {
     Diagnostics diagnostics;
-    const auto inlined = forge::inline_source(order.input, diagnostics);
+    const auto inlined = forge::inline_source(order.input, options_.is_strict, diagnostics, budget);
     show(diagnostics);
-    if (!inlined) return kRefused;
+    const auto is_fatal = [](const Diagnostic& one) {
+      return one.severity == Severity::error && one.code != "large-asset";
+    };
+    if (!inlined) return std::ranges::any_of(diagnostics, is_fatal) ? kRefused : 1;
     for (const std::string& path : inlined->includes) {
       if (std::error_code ignored; fs::equivalent(path, order.output, ignored))
         throw OutputError(fmt::format("will not overwrite {}, which {} includes", in_quotes(order.output),
                                       in_quotes(order.input)));
-      if (!options_.only_compares) warn_if_faulty(path);
+      if (!options_.only_compares && !is_interrupted() && !budget.exhausted()) warn_if_faulty(path, budget);
     }
     if (is_interrupted()) return kNoAnswer;
     return deliver(order, inlined->page,
@@ -265,10 +320,10 @@ class Forge {
                                counted(inlined->includes.size(), "included file")));
   }
 
-  int forge_shelf(const Order& order) const {
+  int forge_shelf(const Order& order, Budget& budget) const {
     Diagnostics diagnostics;
     const std::string place = order.output == "-" ? forge::path_in(order.input, "index.html") : order.output;
-    const std::vector<Card> cards = forge::cards_of(order.input, place, diagnostics);
+    const std::vector<Card> cards = forge::cards_of(order.input, place, diagnostics, budget);
     if (cards.empty() && !has_errors(diagnostics)) {
       diagnostics.push_back(file_error(order.input, "empty-shelf", "this folder holds no forged page"));
       diagnostics.back().hint = "forge its tales first: clew forge WORLD...";

@@ -16,6 +16,8 @@ struct ForgeOptions {
   bool shelf = false;
   std::string shelf_title = "The Shelf";
   bool only_compares = false;
+  bool audits_seen = false;
+  bool is_strict = false;
   bool force = false;
   std::optional<std::string> back_link;
   std::string back_label;

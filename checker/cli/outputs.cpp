@@ -5,14 +5,11 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <set>
 
+#include "checker/cli/checkpoints.hpp"
 #include "checker/cli/console.hpp"
-#include "checker/cli/play_screen.hpp"
-#include "checker/play/save.hpp"
 #include "reports/graphviz.hpp"
-#include "reports/simulation/writers.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 #include "worlds/formats.hpp"
@@ -20,22 +17,51 @@
 namespace clew::cli {
 namespace {
 
-std::vector<std::string> outputs_of(const Arguments& arguments) {
-  std::vector<std::string> paths;
-  for (const auto* path : {&arguments.json, &arguments.html, &arguments.sarif, &arguments.junit,
-                           &arguments.csv, &arguments.markdown, &arguments.trace, &arguments.output,
-                           &arguments.play.transcript, &arguments.play.save}) {
-    if (*path) paths.push_back(**path);
-  }
-  return paths;
+struct Output {
+  std::string path;
+  OutputKind kind;
+};
+
+std::vector<Output> outputs_of(const Arguments& arguments) {
+  using Command = Arguments::Command;
+  std::vector<Output> outputs;
+  const auto add = [&](const std::optional<std::string>& path, OutputKind kind) {
+    if (path) outputs.push_back({*path, kind});
+  };
+  add(arguments.json, OutputKind::json_report);
+  add(arguments.html, OutputKind::report_page);
+  add(arguments.sarif, OutputKind::sarif);
+  add(arguments.junit, OutputKind::junit);
+  add(arguments.csv, OutputKind::csv);
+  add(arguments.markdown, OutputKind::markdown);
+  add(arguments.trace, OutputKind::trace);
+  add(arguments.output, arguments.command == Command::map     ? OutputKind::map
+                        : arguments.command == Command::forge ? OutputKind::forged_page
+                                                              : OutputKind::exported_world);
+  add(arguments.play.transcript, OutputKind::transcript);
+  add(arguments.play.save, OutputKind::save);
+  return outputs;
 }
 
-bool holds_an_output(const std::string& path) {
-  std::string line;
-  std::getline(std::ifstream(path), line);
-  return line.starts_with(simulation::kCsvOpening) || line.starts_with(simulation::kMarkdownOpening) ||
-         line.starts_with(simulation::kTraceOpening) || line.starts_with(kTranscriptOpening) ||
-         play::seems_a_save(path);
+/// The same for any name of one file, whether that is there yet or not.
+std::filesystem::path place_of_output(const std::string& path) {
+  if (path == "-" || path == "/dev/stdout" || path == "/dev/fd/1") return {};
+  return is_stream(path) ? path : resolved_path(path);
+}
+
+/// A checkpoint replaces and removes its own files, so no output may take one of their names.
+void require_clear_of_checkpoint(const std::string& path, const Arguments& arguments) {
+  const std::filesystem::path place = place_of_output(path);
+  for (const std::string& folder : checkpoint_folders(arguments)) {
+    const std::filesystem::path real = place_of_output(folder + "/name").parent_path();
+    if (place == real || (place.parent_path() == real && Checkpoint::uses_name(place.filename()))) {
+      throw OutputError(
+          fmt::format("cannot write {}, since the checkpoint needs that name", in_quotes(path)));
+    }
+    // The run would make the folder anyway, and a report may go there.
+    if (std::error_code ignored; place.parent_path() == real)
+      std::filesystem::create_directories(real, ignored);
+  }
 }
 
 }  // namespace
@@ -46,37 +72,48 @@ bool is_same_file(const std::string& one, const std::string& other) {
 }
 
 // `clew check --json a.json b.json` is an easy slip, and would destroy a.json.
-void require_safe_output(const std::string& path, const Arguments& arguments) {
+void require_safe_output(const std::string& path, OutputKind kind, const Arguments& arguments) {
   if (path == "-") return;
+  const auto refuse = [&](const std::string& what) {
+    throw OutputError(fmt::format("will not overwrite {}, which is {}", in_quotes(path), what));
+  };
   const auto is_same = [&](const std::string& input) { return is_same_file(path, input); };
   const auto is_of_world = [&](const std::string& world) {
     return std::ranges::any_of(files_of_world(world), is_same);
   };
+  const OutputKind old = kind_of_output(path);
   if (std::ranges::any_of(arguments.worlds, is_of_world) || (arguments.moves && is_same(*arguments.moves)) ||
-      (seems_a_world(path) && !holds_an_output(path))) {
-    throw OutputError(
-        fmt::format("will not overwrite {}, which is a world or an input of this run", in_quotes(path)));
+      (old == OutputKind::foreign && seems_a_world(path))) {
+    refuse("a world or an input of this run");
   }
-  if (path != arguments.play.save && play::seems_a_save(path))
-    throw OutputError(fmt::format("will not overwrite {}, which is a saved game", in_quotes(path)));
+  if (old == OutputKind::save && kind != old) refuse(name_of(old));
+  if (old != OutputKind::none && old != kind && !arguments.forge.force) {
+    const std::string what = old == OutputKind::foreign
+                                 ? name_of(old)
+                                 : fmt::format("{}, and not {}", name_of(old), name_of(kind));
+    refuse(kind != OutputKind::forged_page
+               ? what + "; remove it, or name another file"
+               : fmt::format("{} that no forge made; --force replaces it",
+                             old == OutputKind::foreign ? "a file" : name_of(old)));
+  }
+  require_clear_of_checkpoint(path, arguments);
   require_writable(path);
 }
 
 void require_safe_outputs(const Arguments& arguments) {
   std::set<std::filesystem::path> taken;
-  for (const std::string& path : outputs_of(arguments)) {
-    require_safe_output(path, arguments);
-    std::error_code ignored;
-    const auto place =
-        path == "-" ? std::filesystem::path() : std::filesystem::absolute(path, ignored).lexically_normal();
+  for (const auto& [path, kind] : outputs_of(arguments)) {
+    // `forge --check` only reads its page.
+    if (!arguments.forge.only_compares) require_safe_output(path, kind, arguments);
+    const std::filesystem::path place = place_of_output(path);
     if (path == "/dev/null" || taken.insert(place).second) continue;
     throw OutputError(
-        fmt::format("two outputs cannot both go to {}", path == "-" ? "standard output" : in_quotes(path)));
+        fmt::format("two outputs cannot both go to {}", place.empty() ? "standard output" : in_quotes(path)));
   }
 }
 
 bool claims_standard_output(const Arguments& arguments) {
-  return std::ranges::count(outputs_of(arguments), "-") > 0;
+  return std::ranges::count(outputs_of(arguments), "-", &Output::path) > 0;
 }
 
 std::string map_format(const std::string& path) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "checker/cli/arguments.hpp"
+#include "checker/cli/output_kinds.hpp"
 #include "reports/maps/map.hpp"
 
 namespace clew::cli {
@@ -13,10 +14,10 @@ namespace clew::cli {
 [[nodiscard]] bool is_same_file(const std::string& one, const std::string& other);
 
 /// Throws OutputError unless every file that `arguments` names can be written without harm, so that a long
-/// run is not wasted.
+/// run is not wasted. An output replaces only an empty file, or one of its own kind that is no input.
 void require_safe_outputs(const Arguments& arguments);
 /// The same for one file.
-void require_safe_output(const std::string& path, const Arguments& arguments);
+void require_safe_output(const std::string& path, OutputKind kind, const Arguments& arguments);
 
 /// Whether one of those is standard output, which must then hold nothing else.
 [[nodiscard]] bool claims_standard_output(const Arguments& arguments);

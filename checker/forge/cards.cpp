@@ -23,8 +23,8 @@ std::string on_one_line(std::string_view text) {
 }
 
 /// What the first sound Lantern world in `code` says of itself.
-std::optional<About> about_world_in(std::string_view code) {
-  const ScannedScript script = scan_script(code);
+std::optional<About> about_world_in(std::string_view code, Budget& budget) {
+  const ScannedScript script = scan_script(code, budget);
   for (std::size_t at = 0; at < script.tokens.size(); ++at) {
     if (!script[at].is("WORLD") || !script[at + 1].is("=")) continue;
     const std::size_t value = script[at + 2].is("Object") ? at + 6 : at + 2;  // Object.freeze(
@@ -39,13 +39,13 @@ std::optional<About> about_world_in(std::string_view code) {
   return std::nullopt;
 }
 
-Card card_of(std::string_view page, PageKind kind) {
+Card card_of(std::string_view page, PageKind kind, Budget& budget) {
   Card card;
   std::optional<About> about;
   for (HtmlScanner scanner(page); const auto piece = scanner.next();) {
     if (piece->is_inside("title") && card.title.empty()) card.title = on_one_line(piece->text);
     if (piece->is_inside("script") && kind == PageKind::inlined && !about)
-      about = about_world_in(piece->text);
+      about = about_world_in(piece->text, budget);
     if (!piece->opens("meta")) continue;
     const std::string_view name = piece->attribute("name");
     std::string* field = name == "clew-id"       ? &card.id
@@ -71,8 +71,8 @@ Card card_of(std::string_view page, PageKind kind) {
 
 }  // namespace
 
-std::vector<Card> cards_of(const std::string& folder, const std::string& shelf_path,
-                           Diagnostics& diagnostics) {
+std::vector<Card> cards_of(const std::string& folder, const std::string& shelf_path, Diagnostics& diagnostics,
+                           Budget& budget) {
   namespace fs = std::filesystem;
   std::error_code ignored;
   const fs::path way = fs::relative(folder, fs::absolute(shelf_path, ignored).parent_path(), ignored);
@@ -82,6 +82,7 @@ std::vector<Card> cards_of(const std::string& folder, const std::string& shelf_p
     const bool is_page =
         (ends_with_any_case(name, ".html") || ends_with_any_case(name, ".htm")) && !is_source(name);
     if (!is_page || name.starts_with('.') || fs::equivalent(path, shelf_path, ignored)) continue;
+    budget.require();
     const auto page = read_page(path);
     if (!page) {
       diagnostics.push_back(file_error(path, "unreadable", "this cannot be read, so it is not on the shelf"));
@@ -89,7 +90,7 @@ std::vector<Card> cards_of(const std::string& folder, const std::string& shelf_p
     }
     const PageKind kind = page ? kind_of_page(*page) : PageKind::hand_written;
     if (kind != PageKind::tale && kind != PageKind::inlined) continue;
-    Card& card = cards.emplace_back(card_of(*page, kind));
+    Card& card = cards.emplace_back(card_of(*page, kind, budget));
     card.path = path_in(way, name);
     const std::string stem = xml_text(fs::path(name).stem().string());
     if (card.id.empty()) card.id = stem;

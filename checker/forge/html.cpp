@@ -63,6 +63,11 @@ bool ends_with_any_case(std::string_view text, std::string_view lower) {
   return text.size() >= lower.size() && equals_in_any_case(text.substr(text.size() - lower.size()), lower);
 }
 
+bool has_ending(std::string_view text, std::initializer_list<std::string_view> endings) {
+  return std::ranges::any_of(endings,
+                             [&](std::string_view ending) { return ends_with_any_case(text, ending); });
+}
+
 std::size_t find_tag(std::string_view text, std::string_view opening, std::size_t from) {
   for (; (from = text.find('<', from)) != std::string_view::npos; ++from) {
     if (starts_with_any_case(text.substr(from), opening) &&

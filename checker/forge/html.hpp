@@ -3,6 +3,7 @@
 // Cuts HTML where a browser would: enough to know what is a tag, a comment or the inside of a script.
 
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <string_view>
 
@@ -16,6 +17,7 @@ inline constexpr std::string_view kBlanks = " \t\n\f\r";
 /// `lower` must be in lower case.
 [[nodiscard]] bool starts_with_any_case(std::string_view text, std::string_view lower);
 [[nodiscard]] bool ends_with_any_case(std::string_view text, std::string_view lower);
+[[nodiscard]] bool has_ending(std::string_view text, std::initializer_list<std::string_view> endings);
 [[nodiscard]] bool equals_in_any_case(std::string_view text, std::string_view lower);
 
 /// Where the next `opening`, such as "</script", is followed by what ends a tag's name; or npos.
@@ -33,6 +35,9 @@ struct Piece {
   [[nodiscard]] bool is_of(std::string_view name) const;
   [[nodiscard]] bool opens(std::string_view name) const { return kind == Kind::start_tag && is_of(name); }
   [[nodiscard]] bool is_inside(std::string_view name) const { return kind == Kind::raw_text && is_of(name); }
+  [[nodiscard]] bool is_visible_text() const {
+    return kind == Kind::text && text.find_first_not_of(kBlanks) != std::string_view::npos;
+  }
   /// As written, with its character references; empty if `tag` has none of that name.
   [[nodiscard]] std::string_view attribute(std::string_view name) const;
 };

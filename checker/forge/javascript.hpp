@@ -3,15 +3,20 @@
 // Cuts any JavaScript into tokens, so that code can be told from strings and comments. Lantern's lexer is for
 // data, and knows no regular expressions or nested templates.
 
+#include <algorithm>
 #include <cstddef>
+#include <initializer_list>
 #include <string_view>
 #include <vector>
+
+#include "support/budget.hpp"
 
 namespace clew::forge {
 
 struct ScriptToken {
-  /// A `literal` is a string, a regular expression or a piece of a template. A symbol is one character.
-  enum class Kind { end, word, literal, symbol };
+  /// A `literal` is a string, a regular expression or a piece of a template. A `value` is a number, or a
+  /// `forge:json` directive. What is `unclosed` is a literal or a comment.
+  enum class Kind { end, word, literal, value, symbol, unclosed };
 
   Kind kind = Kind::end;
   std::string_view text;
@@ -21,6 +26,16 @@ struct ScriptToken {
   std::size_t partner = 0;
 
   [[nodiscard]] bool is(std::string_view typed) const { return text == typed; }
+  [[nodiscard]] bool is_one_of(std::initializer_list<std::string_view> all) const {
+    return std::ranges::find(all, text) != all.end();
+  }
+  [[nodiscard]] bool is_string() const {
+    return kind == Kind::literal && (text[0] == '"' || text[0] == '\'');
+  }
+  /// A string's text between its quotes, with its escapes as written; any other token's whole text.
+  [[nodiscard]] std::string_view unquoted() const {
+    return is_string() ? text.substr(1, text.size() - 2) : text;
+  }
   [[nodiscard]] std::size_t end() const { return offset + text.size(); }
 };
 
@@ -37,9 +52,14 @@ struct ScannedScript {
   [[nodiscard]] std::size_t after(std::size_t at) const {
     return ((*this)[at].partner > at ? tokens[at].partner : at) + 1;
   }
+  /// The token that holds the byte at `offset`; null in a comment or between tokens.
+  [[nodiscard]] const ScriptToken* token_at(std::size_t offset) const;
 };
 
-/// Never fails: what is not closed ends with its line, or with the text. Lines must end in LF.
-[[nodiscard]] ScannedScript scan_script(std::string_view text);
+/// What is not closed ends with its line, or with the text. Lines must end in LF. Throws OutOfBudget.
+[[nodiscard]] ScannedScript scan_script(std::string_view text, Budget& budget);
+
+/// Whether `word` cannot name a variable.
+[[nodiscard]] bool is_reserved_word(std::string_view word);
 
 }  // namespace clew::forge

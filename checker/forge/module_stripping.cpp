@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
+#include "checker/forge/draft.hpp"
 #include "worlds/lantern/reader.hpp"
 
 namespace clew::forge {
@@ -11,21 +13,23 @@ namespace {
 /// Positions are those of tokens. Each `strip_` function gives the position from which to read on.
 class Stripper {
  public:
-  Stripper(const SourceFile& file, const ScannedScript& script, Diagnostics& diagnostics)
-      : file_(file), script_(script), diagnostics_(diagnostics) {}
+  Stripper(const SourceFile& file, const ScannedScript& script, std::string default_name,
+           Diagnostics& diagnostics)
+      : file_(file), script_(script), default_name_(std::move(default_name)), diagnostics_(diagnostics) {}
 
-  std::vector<Edit> run() && {
+  StrippedModule run() && {
     if (file_.text().starts_with("#!")) cut(0, file_.line(1).length);
     std::size_t top = 0;  // The next token that is in no bracket.
-    for (std::size_t at = 0; script_[at].kind != Kind::end;) {
+    for (std::size_t at = 0; script_[at].kind != Kind::end && !has_failed_;) {
       while (top < at) top = script_.after(top);
-      const bool is_property = at > 0 && script_[at - 1].is(".");
+      const bool is_property = at > 0 && script_[at - 1].is_one_of({".", "?."});
       at = is_property            ? at + 1
            : script_[at].is("if") ? strip_guard(at)
            : at == top            ? strip_statement(at)
                                   : at + 1;
     }
-    return std::move(edits_);
+    std::ranges::stable_sort(module_.edits, {}, [](const Edit& edit) { return edit.span.offset; });
+    return std::move(module_);
   }
 
  private:
@@ -50,8 +54,8 @@ class Stripper {
 
   [[nodiscard]] std::size_t past_semicolon(std::size_t at) const { return script_[at].is(";") ? at + 1 : at; }
 
-  void replace(std::size_t begin, std::size_t end, const char* text) {
-    edits_.push_back({{static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end - begin)}, text});
+  void replace(std::size_t begin, std::size_t end, std::string text) {
+    module_.edits.push_back({span_between(begin, end), std::move(text)});
   }
 
   /// Removes those bytes, and their line if nothing else is on it.
@@ -108,8 +112,8 @@ class Stripper {
     const std::size_t closing = script_[opening].partner;
     std::size_t end_of_first = closing;
     for (std::size_t at = opening + 1; at < closing; at = script_.after(at)) {
-      if (script_[at].is("|") || script_[at].is("?") || script_[at].is(",")) return false;
-      if (script_[at].is("&")) end_of_first = std::min(end_of_first, at);
+      if (script_[at].is_one_of({"|", "||", "?", "??", ","})) return false;
+      if (script_[at].is("&&")) end_of_first = std::min(end_of_first, at);
     }
     return tests_for_module(opening + 1, end_of_first);
   }
@@ -135,72 +139,146 @@ class Stripper {
     return script_[*end].is("else") ? remove_words(at, *end + 1) : remove_statement(at, *end);
   }
 
-  std::size_t complain(Severity severity, std::size_t at, const char* code, const char* message,
-                       const char* hint) {
-    const Span span{static_cast<std::uint32_t>(script_[at].offset),
-                    static_cast<std::uint32_t>(script_[at].text.size())};
-    diagnostics_.push_back({severity, code, message, file_.locate(span), hint});
+  [[nodiscard]] Span span_of(std::size_t at) const {
+    return span_between(script_[at].offset, script_[at].end());
+  }
+
+  std::size_t refuse_statement(std::size_t at) {
+    has_failed_ = true;
+    diagnostics_.push_back({Severity::error, "bad-script",
+                            "this statement is not complete, or not JavaScript", file_.locate(span_of(at))});
     return at + 1;
   }
 
-  std::size_t warn_of_import(std::size_t at) {
-    return complain(Severity::warning, at, "import-left",
-                    "this needs another file, which will not be in the page",
-                    "include that file too, and remove this line");
+  void add_export(std::string name, std::string local, std::size_t at) {
+    module_.exports.push_back({std::move(name), std::move(local), "", span_of(at)});
   }
 
   /// A Lantern world may be exported without a name, but a page's engine looks for it as WORLD.
   bool name_world(std::size_t at, std::size_t value) {
-    if (holds(0, script_.tokens.size(), "WORLD") || !lantern::claims_text(file_.text())) return false;
+    if (std::exchange(has_sought_world_, true) || holds(0, script_.tokens.size(), "WORLD") ||
+        !lantern::claims_text(file_.text()))
+      return false;
     replace(script_[at].offset, script_[value].offset, "const WORLD = ");
+    add_export("default", "WORLD", at);
     return true;
   }
 
   std::size_t strip_default(std::size_t at) {
+    if (std::ranges::count(module_.exports, "default", &Binding::name) > 0) return refuse_statement(at);
     const std::size_t value = at + 2;
     std::size_t name = script_[value].is("async") ? value + 1 : value;
-    if (script_[name].is("function") || script_[name].is("class")) {
+    if (script_[name].is_one_of({"function", "class"})) {
       name += script_[name + 1].is("*") ? 2U : 1U;
-      if (script_[name].kind == Kind::word && !script_[name].is("extends")) return remove_words(at, value);
-    } else if (script_[value].kind == Kind::word && ends_statement(value + 1)) {
+      if (script_[name].kind == Kind::word && !script_[name].is("extends")) {
+        add_export("default", std::string(script_[name].text), at);
+        return remove_words(at, value);
+      }
+      while (script_[name].kind != Kind::end && !script_[name].is("{")) name = script_.after(name);
+      const std::size_t end = script_[script_.after(name) - 1].end();
+      replace(end, end, ";");
+    } else if (script_[value].kind == Kind::word && !is_reserved_word(script_[value].text) &&
+               ends_statement(value + 1)) {
+      add_export("default", std::string(script_[value].text), at);
       return remove_statement(at, past_semicolon(value + 1));
     } else if (name_world(at, value)) {
       return value;
     }
-    return complain(Severity::error, at, "nameless-export",
-                    "this has no name, so nothing in the page could reach it",
-                    "give it one, as in 'export const NAME = ...'");
+    module_.has_nameless_default = true;
+    add_export("default", default_name_, at);
+    replace(script_[at].offset, script_[value].offset, "const " + default_name_ + " = ");
+    return value;
+  }
+
+  /// Reads `a`, `a as b`, `*` or `* as b`, and gives whether it is one of them.
+  bool read_binding(std::size_t& at, std::vector<Binding>& bindings) const {
+    const auto is_name = [](const ScriptToken& token) {
+      return token.kind == Kind::word || token.is_string();
+    };
+    const ScriptToken& original = script_[at];
+    if (script_[at + 1].is("as")) at += 2;
+    bindings.push_back(
+        {std::string(script_[at].unquoted()), std::string(original.unquoted()), "", span_of(at)});
+    const ScriptToken& name = script_[at++];
+    return (is_name(original) || original.is("*")) && (is_name(name) || &name == &original);
+  }
+
+  /// Reads `{ a, b as c }`, `*` or `* as b`.
+  bool read_bindings(std::size_t& at, std::vector<Binding>& bindings) const {
+    if (!script_[at].is("{")) return script_[at].is("*") && read_binding(at, bindings);
+    for (++at; !script_[at].is("}"); at += script_[at].is(",") ? 1U : 0U) {
+      if (!read_binding(at, bindings) || !script_[at].is_one_of({",", "}"})) return false;
+    }
+    ++at;
+    return true;
+  }
+
+  /// Ends the statement at `first`, whose `bindings` are of the file that is named at `path`.
+  std::size_t take_from(std::size_t first, std::size_t path, std::vector<Binding> bindings,
+                        std::vector<Binding>& into) {
+    if (!script_[path].is_string() || script_[path].unquoted().empty()) return refuse_statement(first);
+    for (Binding& binding : bindings) {
+      binding.file = script_[path].unquoted();
+      into.push_back(std::move(binding));
+    }
+    const bool has_attributes = script_[path + 1].is_one_of({"with", "assert"}) && script_[path + 2].is("{");
+    return remove_statement(first, past_semicolon(has_attributes ? script_.after(path + 2) : path + 1));
+  }
+
+  std::size_t strip_import(std::size_t first) {
+    std::size_t at = first + 1;
+    if (script_[at].is_string()) return take_from(first, at, {{.span = span_of(at)}}, module_.imports);
+    std::vector<Binding> bindings;
+    bool has_more = true;
+    if (script_[at].kind == Kind::word) {
+      bindings.push_back({std::string(script_[at].text), "default", "", span_of(at)});
+      has_more = script_[++at].is(",");
+      at += has_more ? 1U : 0U;
+    }
+    if ((has_more && !read_bindings(at, bindings)) || !script_[at].is("from")) return refuse_statement(first);
+    return take_from(first, at + 1, std::move(bindings), module_.imports);
+  }
+
+  std::size_t strip_export(std::size_t first) {
+    std::size_t at = first + 1;
+    if (script_[at].is("default")) return strip_default(first);
+    if (script_[at].kind == Kind::word) {
+      module_.exported_statements.insert(script_[at].offset);
+      return remove_words(first, at);
+    }
+    std::vector<Binding> bindings;
+    if (!read_bindings(at, bindings)) return refuse_statement(first);
+    if (script_[at].is("from")) return take_from(first, at + 1, std::move(bindings), module_.exports);
+    if (script_[first + 1].is("*")) return refuse_statement(first);
+    module_.exports.insert(module_.exports.end(), bindings.begin(), bindings.end());
+    return remove_statement(first, past_semicolon(at));
   }
 
   std::size_t strip_statement(std::size_t at) {
-    const ScriptToken& next = script_[at + 1];
-    if (script_[at].is("import") && !next.is("(") && !next.is(".")) return warn_of_import(at);
-    if (spells(at, {"module", ".", "exports", "="}) &&
-        (at == 0 || ends_statement(at) || script_[at - 1].is(";"))) {
-      if (name_world(at, at + 4)) return at + 4;
-      return complain(Severity::warning, at, "unguarded-export",
-                      "a browser has no 'module', so this will throw",
-                      "guard it with: if (typeof module !== 'undefined')");
-    }
-    if (!script_[at].is("export")) return at + 1;
-    if (next.is("default")) return strip_default(at);
-    if (next.kind == Kind::word) return remove_words(at, at + 1);
-    const std::size_t end = script_.after(at + 1);
-    if (next.is("*") || script_[end].is("from")) return warn_of_import(at);
-    return next.is("{") && script_[end - 1].is("}") ? remove_statement(at, past_semicolon(end)) : at + 1;
+    if (script_[at].is("import") && !script_[at + 1].is_one_of({"(", "."})) return strip_import(at);
+    if (script_[at].is("export")) return strip_export(at);
+    const bool is_export =
+        spells(at, {"module", ".", "exports"}) && (at == 0 || ends_statement(at) || script_[at - 1].is(";"));
+    if (!is_export) return at + 1;
+    if (script_[at + 3].is("=") && name_world(at, at + 4)) return at + 4;
+    module_.unguarded_exports.insert(script_[at].offset);
+    return at + 1;
   }
 
   const SourceFile& file_;
   const ScannedScript& script_;
+  std::string default_name_;
   Diagnostics& diagnostics_;
-  std::vector<Edit> edits_;
+  StrippedModule module_;
+  bool has_sought_world_ = false;
+  bool has_failed_ = false;
 };
 
 }  // namespace
 
-std::vector<Edit> module_stripping(const SourceFile& file, const ScannedScript& script,
-                                   Diagnostics& diagnostics) {
-  return Stripper(file, script, diagnostics).run();
+StrippedModule strip_module(const SourceFile& file, const ScannedScript& script, std::string default_name,
+                            Diagnostics& diagnostics) {
+  return Stripper(file, script, std::move(default_name), diagnostics).run();
 }
 
 }  // namespace clew::forge

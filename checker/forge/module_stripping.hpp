@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "checker/forge/javascript.hpp"
@@ -8,9 +11,28 @@
 
 namespace clew::forge {
 
-/// The edits, in order, that make a module fit to be part of a page's script: they remove `export`, and any
-/// `module.exports` guard whose loss a browser could not notice. What would still fail there is diagnosed.
-[[nodiscard]] std::vector<Edit> module_stripping(const SourceFile& file, const ScannedScript& script,
-                                                 Diagnostics& diagnostics);
+/// One name that a module imports or exports: `original as name`, from `file`.
+struct Binding {
+  std::string name;      ///< "*" for all that `file` exports; empty for a file that is only to be run.
+  std::string original;  ///< "*" for `file` as a whole.
+  std::string file;      ///< As written; empty for the module itself.
+  Span span;
+};
+
+struct StrippedModule {
+  std::vector<Edit> edits;  ///< In order.
+  std::vector<Binding> imports;
+  std::vector<Binding> exports;
+  /// Where the declarations begin that had `export` before them. Their names are not among `exports`.
+  std::set<std::size_t> exported_statements;
+  bool has_nameless_default = false;
+  std::set<std::size_t> unguarded_exports;  ///< Where a statement that will run begins with `module.exports`.
+};
+
+/// Makes a module fit to be part of a page's script. The edits remove `import` and `export`, and any
+/// `module.exports` guard whose loss a browser could not notice. A default export that has no name is given
+/// `default_name`.
+[[nodiscard]] StrippedModule strip_module(const SourceFile& file, const ScannedScript& script,
+                                          std::string default_name, Diagnostics& diagnostics);
 
 }  // namespace clew::forge

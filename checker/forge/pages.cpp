@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 
 #include "checker/forge/html.hpp"
 #include "support/source_file.hpp"
@@ -33,6 +32,31 @@ std::string excerpt_at(std::string_view text, std::size_t offset) {
                      end < text.size() && text[end] != '\n' ? "..." : "");
 }
 
+/// A worktree's `.git` is a file. Such a folder may be on another branch, and its pages are not this run's.
+bool is_checkout(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(folder / ".git", ignored) ||
+         std::filesystem::exists(folder / ".git/HEAD", ignored);
+}
+
+/// The banner, if the page opens with one. Lantern's own tool begins its banner with the same words.
+std::string_view banner_of(std::string_view page) {
+  for (HtmlScanner scanner(page); const auto piece = scanner.next();) {
+    if (piece->kind == Piece::Kind::comment && piece->text.starts_with(kBannerOpening)) return piece->text;
+    if (piece->kind == Piece::Kind::start_tag || piece->is_visible_text()) break;
+  }
+  return {};
+}
+
+/// `fresh`, but with the banner of `page` if Lantern's tool wrote that, so that only the rest is compared.
+std::string comparable_with(std::string_view page, std::string fresh) {
+  const std::string_view theirs = banner_of(page);
+  const std::string_view ours = banner_of(fresh);
+  if (!theirs.empty() && !ours.empty() && !theirs.substr(kBannerOpening.size()).starts_with(" (clew "))
+    fresh.replace(static_cast<std::size_t>(ours.data() - fresh.data()), ours.size(), theirs);
+  return fresh;
+}
+
 }  // namespace
 
 bool is_source(std::string_view path) { return ends_with_any_case(path, kSourceEnding); }
@@ -51,17 +75,29 @@ std::string page_path_of(const std::string& input) {
   return folder.string() + ".html";
 }
 
-std::vector<std::string> sources_under(const std::string& root, Diagnostics& diagnostics) {
+std::string git_root() {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const fs::path here = fs::current_path(ignored);
+  for (fs::path folder = here;; folder = folder.parent_path()) {
+    if (fs::exists(folder / ".git", ignored)) return folder.lexically_relative(here);
+    if (!folder.has_relative_path()) return ".";
+  }
+}
+
+std::vector<std::string> sources_under(const std::string& root, Diagnostics& diagnostics, Budget& budget) {
   std::vector<std::string> sources;
   for (const std::string& name : names_in(root, diagnostics)) {
+    budget.require();
     std::string path = path_in(root, name);
     std::error_code ignored;
     if (!std::filesystem::is_directory(std::filesystem::symlink_status(path, ignored))) {
       // The others are what editors and archivers leave about, such as ".#tale.src.html".
       if (is_source(name) && !name.starts_with('.') && std::filesystem::is_regular_file(path, ignored))
         sources.push_back(std::move(path));
-    } else if (name != "node_modules" && name != ".git") {
-      for (std::string& source : sources_under(path, diagnostics)) sources.push_back(std::move(source));
+    } else if (name != "node_modules" && name != ".git" && !is_checkout(path)) {
+      for (std::string& source : sources_under(path, diagnostics, budget))
+        sources.push_back(std::move(source));
     }
   }
   std::ranges::sort(sources);
@@ -93,22 +129,26 @@ std::string with_plain_lines(std::string_view text) {
   return plain.append(text);
 }
 
+std::optional<std::string> read_bytes_of(const std::string& path, std::size_t most) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) return std::nullopt;
+  std::string bytes(std::min<std::uintmax_t>(size, most), ' ');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) return std::nullopt;
+  return bytes;
+}
+
 std::optional<std::string> read_page(const std::string& path) {
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) return std::nullopt;
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return with_plain_lines(bytes.str());
+  constexpr std::size_t kLargestPage = std::size_t{1} << 30;
+  const auto bytes = read_bytes_of(path, kLargestPage);
+  return bytes ? std::optional(with_plain_lines(*bytes)) : std::nullopt;
 }
 
 PageKind kind_of_page(std::string_view page) {
+  if (!banner_of(page).empty()) return PageKind::inlined;
   bool is_by_clew = false;
   for (HtmlScanner scanner(page); const auto piece = scanner.next();) {
-    // Lantern's own tool opens its banner with the same words.
-    if (piece->kind == Piece::Kind::comment && piece->text.starts_with(kBannerOpening))
-      return PageKind::inlined;
-    if (piece->opens("body")) break;
+    if (piece->opens("body") || piece->is_visible_text()) break;
     if (!piece->opens("meta")) continue;
     const std::string_view name = piece->attribute("name");
     is_by_clew |= name == "generator" && piece->attribute("content").starts_with("clew ");
@@ -127,7 +167,7 @@ std::optional<Diagnostic> drift_of(const std::string& path, std::string_view fre
         std::filesystem::exists(path, ignored) ? "the page cannot be read" : "the page is missing");
   }
   // Git may have changed the line endings, which changes nothing for a browser.
-  const std::string wanted = with_plain_lines(fresh);
+  const std::string wanted = comparable_with(*page, with_plain_lines(fresh));
   if (*page == wanted) return std::nullopt;
   const auto offset = static_cast<std::size_t>(std::ranges::mismatch(wanted, *page).in1 - wanted.begin());
   Diagnostic drift = file_error(path, "stale-page", "the page is stale: it first differs here");

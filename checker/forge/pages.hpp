@@ -2,11 +2,13 @@
 
 // Forged pages on disk: what they are called, who made them, and whether they are current.
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "support/budget.hpp"
 #include "support/diagnostic.hpp"
 
 namespace clew::forge {
@@ -17,8 +19,13 @@ namespace clew::forge {
 /// NAME.html, beside a source, a world or a vault's folder.
 [[nodiscard]] std::string page_path_of(const std::string& input);
 
-/// Every source under `root`, sorted. It skips node_modules, .git and links to folders.
-[[nodiscard]] std::vector<std::string> sources_under(const std::string& root, Diagnostics& diagnostics);
+/// Every source under `root`, sorted. It skips node_modules, .git, other checkouts and links to folders.
+/// Throws OutOfBudget.
+[[nodiscard]] std::vector<std::string> sources_under(const std::string& root, Diagnostics& diagnostics,
+                                                     Budget& budget);
+
+/// The way from the current folder up to the nearest that has a `.git`; or ".", if none has.
+[[nodiscard]] std::string git_root();
 
 /// The names in `folder`, sorted.
 [[nodiscard]] std::vector<std::string> names_in(const std::string& folder, Diagnostics& diagnostics);
@@ -28,6 +35,9 @@ namespace clew::forge {
 
 /// With LF for every line ending, and no byte-order mark.
 [[nodiscard]] std::string with_plain_lines(std::string_view text);
+
+/// The first bytes of a regular file; nothing if it cannot be read.
+[[nodiscard]] std::optional<std::string> read_bytes_of(const std::string& path, std::size_t most);
 
 /// The text of a regular file, with plain lines; nothing if it cannot be read.
 [[nodiscard]] std::optional<std::string> read_page(const std::string& path);

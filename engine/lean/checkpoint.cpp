@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <optional>
 #include <thread>
 
 #include "engine/key_layout.hpp"
@@ -26,6 +27,38 @@ constexpr std::size_t kHeadBytes = kMagic.size() + sizeof kFormatVersion;
 constexpr off_t kLargestManifest = off_t{1} << 30;
 constexpr std::string_view kPartPrefix = "states-";
 constexpr std::string_view kSuffix = ".clew";
+constexpr std::string_view kManifestName = "manifest.clew";
+constexpr std::string_view kDraftSuffix = ".draft";
+
+bool is_name_of_part(std::string_view name) {
+  return name.starts_with(kPartPrefix) && name.ends_with(kSuffix) &&
+         name.find_first_not_of("0123456789-", kPartPrefix.size()) == name.size() - kSuffix.size();
+}
+
+/// Its first 16 bytes, or all if it is shorter; nothing if it is no plain file.
+std::optional<std::string> head_of_file(const std::string& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  std::string head(kMagic.size(), '\0');
+  const ssize_t count = pread(file.number(), head.data(), head.size(), 0);
+  if (count < 0) return std::nullopt;
+  return head.substr(0, static_cast<std::size_t>(count));
+}
+
+// A name is not enough to say who made a file. A crash may leave one of ours empty, or filled with zeros.
+
+bool seems_a_part(const std::string& path) {
+  const std::optional<std::string> head = head_of_file(path);
+  // It opens with two numbers of eight bytes, and neither needs more than four.
+  const std::string zeros(4, '\0');
+  return head &&
+         (head->empty() || (head->size() == 16 && head->substr(4, 4) == zeros && head->ends_with(zeros)));
+}
+
+bool is_free_for_manifest(const std::string& path) {
+  const std::optional<std::string> head = head_of_file(path);
+  if (!head) return access(path.c_str(), F_OK) != 0;
+  return kMagic.starts_with(*head) || head->find_first_not_of('\0') == std::string::npos;
+}
 
 std::string words_for(int error) { return std::generic_category().message(error); }
 
@@ -60,7 +93,23 @@ std::string SavedPart::path_in(const std::string& folder) const {
 }
 
 std::string Checkpoint::manifest_path() const {
-  return (std::filesystem::path(folder_) / "manifest.clew").string();
+  return (std::filesystem::path(folder_) / kManifestName).string();
+}
+
+bool Checkpoint::uses_name(const std::string& name) {
+  return name == kManifestName || name == fmt::format("{}{}", kManifestName, kDraftSuffix) ||
+         is_name_of_part(name);
+}
+
+std::uint32_t Checkpoint::new_run() {
+  const std::vector<std::string> others = parts_in_folder(false);
+  const auto is_of_run = [&](const std::filesystem::path& path) {
+    return path.filename().string().starts_with(fmt::format("{}{}-", kPartPrefix, last_run_));
+  };
+  do {
+    ++last_run_;
+  } while (std::ranges::any_of(others, is_of_run));
+  return last_run_;
 }
 
 void Checkpoint::open(const Model& world, const std::string& path) {
@@ -72,6 +121,8 @@ void Checkpoint::open(const Model& world, const std::string& path) {
                         "this cannot be a checkpoint's folder: " + words_for(error ? error.value() : errno));
   }
   if (is_held_by_another(lock_)) throw BadCheckpoint(folder_, "another run of clew is using this checkpoint");
+  if (const std::string draft = manifest_path().append(kDraftSuffix); !is_free_for_manifest(draft))
+    throw BadCheckpoint(draft, "this is not clew's, but the checkpoint needs its name");
 
   const std::string fingerprint = fingerprint_of(world);
   if (const Descriptor file(::open(manifest_path().c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
@@ -86,7 +137,7 @@ void Checkpoint::open(const Model& world, const std::string& path) {
     }
   } else if (errno != ENOENT) {
     throw BadCheckpoint::unreadable(manifest_path(), errno);
-  } else if (!parts_in_folder().empty()) {
+  } else if (!parts_in_folder(true).empty()) {
     throw BadCheckpoint(manifest_path(), "this checkpoint is damaged: the file is missing");
   } else {
     world_fingerprint_ = fingerprint;
@@ -133,7 +184,8 @@ int Checkpoint::write_manifest() {
   lean::store_word(&bytes[text.size()], lean::checksum_of({bytes.data(), text.size()}));
 
   // The draft has one name, so that crashes do not leave a heap of them.
-  const std::string draft = manifest_path() + ".draft";
+  const std::string draft = manifest_path().append(kDraftSuffix);
+  if (!is_free_for_manifest(draft) || !is_free_for_manifest(manifest_path())) return EEXIST;
   const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
   int error = file.is_open() ? file.write_at(0, bytes) : errno;
   // The folder is synced first too, so that the names of new parts are on the disk before what refers to
@@ -174,16 +226,13 @@ int Checkpoint::save(const SavedSearch& search) {
   return error;
 }
 
-std::vector<std::string> Checkpoint::parts_in_folder() const {
+std::vector<std::string> Checkpoint::parts_in_folder(bool are_own) const {
   std::vector<std::string> paths;
   std::error_code error;
   for (std::filesystem::directory_iterator entry(folder_, error), end; !error && entry != end;
        entry.increment(error)) {
-    const std::string name = entry->path().filename().string();
-    if (name.starts_with(kPartPrefix) && name.ends_with(kSuffix) &&
-        name.find_first_not_of("0123456789-", kPartPrefix.size()) == name.size() - kSuffix.size()) {
+    if (is_name_of_part(entry->path().filename().string()) && seems_a_part(entry->path()) == are_own)
       paths.push_back(entry->path().string());
-    }
   }
   return paths;
 }
@@ -193,10 +242,13 @@ void Checkpoint::discard() {
   // In this order, a crash leaves nothing that would be refused.
   const bool names_parts = has_searches();
   searches_.clear();
-  if (names_parts && write_manifest() != 0) (void)unlink(manifest_path().c_str());
-  for (const std::string& path : parts_in_folder()) (void)unlink(path.c_str());
-  (void)unlink((manifest_path() + ".draft").c_str());
-  (void)unlink(manifest_path().c_str());
+  const auto remove_manifest = [](const std::string& path) {
+    if (is_free_for_manifest(path)) (void)unlink(path.c_str());
+  };
+  if (names_parts && write_manifest() != 0) remove_manifest(manifest_path());
+  for (const std::string& path : parts_in_folder(true)) (void)unlink(path.c_str());
+  remove_manifest(manifest_path().append(kDraftSuffix));
+  remove_manifest(manifest_path());
   if (has_made_folder_) (void)rmdir(folder_.c_str());
 }
 

@@ -80,6 +80,9 @@ class Checkpoint {
   Checkpoint(std::string folder, double seconds_between_saves)
       : folder_(std::move(folder)), seconds_between_saves_(seconds_between_saves) {}
 
+  /// Whether a checkpoint may write a file of this name in its folder.
+  [[nodiscard]] static bool uses_name(const std::string& name);
+
   /// Makes the folder, or checks that it is whole and of `world`, read from `path`. Throws BadCheckpoint.
   void open(const Model& world, const std::string& path);
 
@@ -90,20 +93,21 @@ class Checkpoint {
   [[nodiscard]] bool has_searches() const { return !searches_.empty(); }
   /// Whether an earlier run had saved any.
   [[nodiscard]] bool is_inherited() const { return is_inherited_; }
-  /// A number for parts that no other has.
-  [[nodiscard]] std::uint32_t new_run() { return ++last_run_; }
+  /// A number for parts that no other file has.
+  [[nodiscard]] std::uint32_t new_run();
 
   [[nodiscard]] bool is_due() const;
   /// Its parts must be on the disk by now. Returns an errno, or 0.
   [[nodiscard]] int save(const SavedSearch& search);
-  /// Removes all that it wrote, once the answer is safe elsewhere.
+  /// Removes all that it wrote and nothing else, once the answer is safe elsewhere.
   void discard();
 
  private:
   [[nodiscard]] std::string manifest_path() const;
   void read_manifest(const Descriptor& file);
   [[nodiscard]] int write_manifest();
-  [[nodiscard]] std::vector<std::string> parts_in_folder() const;
+  /// The files that are named like parts: those that a run wrote, or else the others.
+  [[nodiscard]] std::vector<std::string> parts_in_folder(bool are_own) const;
 
   std::string folder_;
   double seconds_between_saves_;

@@ -42,7 +42,8 @@ std::string link_to(std::string_view path) {
 
 /// Hills, stars and one lit house, the same for the same `name`.
 std::string vignette_of(const std::string& name) {
-  std::seed_seq seed(name.begin(), name.end());
+  const std::vector<unsigned char> bytes(name.begin(), name.end());  // The same where `char` is unsigned.
+  std::seed_seq seed(bytes.begin(), bytes.end());
   std::minstd_rand dice(seed);
   const auto roll = [&](int least, int most) {
     return least + static_cast<int>(dice() % static_cast<unsigned>(most - least + 1));

@@ -154,6 +154,24 @@ class Checkpoints(ScaleCase):
         self.assertEqual(self.resume(PROVED)[0], 0)
         self.assertEqual(contents(self.saved), {"states-of-mind.clew": b"mine"})
 
+    def test_files_that_are_only_named_like_its_own_stay(self):
+        mine = {f"states-{run}-0.clew": b"notes of my own, on one line" for run in (1, 2, 9)}
+        self.saved.mkdir()
+        for name, text in mine.items():
+            (self.saved / name).write_bytes(text)
+        self.assertEqual(self.resume(self.generate("tangle", 12), "--checkpoint-every", "0", "--spill", self.saved)[0], 0)
+        self.assertEqual(contents(self.saved), mine)
+        (self.saved / "manifest.clew.draft").write_text("mine")
+        self.assert_refused(PROVED, self.saved / "manifest.clew.draft", "not clew's")
+
+    def test_a_report_in_the_folder_stays_unless_its_name_is_refused(self):
+        for worlds, folder in (([PROVED], self.saved), ([PROVED, PROVED], self.saved / "2-night-post.js")):
+            self.assertEqual(clew("check", *worlds, "--checkpoint", self.saved, "--json", folder / "r.json").returncode, 0)
+            for path in (folder / "manifest.clew", folder / "manifest.clew.draft", folder / "states-1-0.clew", folder):
+                run = clew("check", *worlds, "--checkpoint", self.saved, "--json", path)
+                self.assertEqual((run.returncode, run.stdout, "the checkpoint needs that name" in run.stderr), (2, "", True))
+            self.assertEqual(list(contents(folder)), ["r.json"])
+
     def test_each_of_several_worlds_has_its_own(self):
         worlds = (SOFTLOCK, self.generate("tangle", 27))
         clew("check", *worlds, *EXPLICIT, "--checkpoint", self.saved, "--time-limit", "0.2")

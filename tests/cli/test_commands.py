@@ -50,7 +50,7 @@ class Refusals(Case):
             ([], "Usage"), (["chek", PROVED], "did you mean 'check'?"), ([PROVED], "clew check"), (["check"], "WORLD"),
             (["check", PROVED, "--thread", "2"], "did you mean '--threads'?"), (["check", PROVED, "--threads", "0"], "--threads"),
             (["check", PROVED, "--memory", "lots"], "512M"), (["check", PROVED, "--time-limit", "nan"], "seconds"),
-            (["check", PROVED, "--require", "luck"], "win or ending"), (["check", self.folder], "folder"),
+            (["check", PROVED, "--require", "luck"], "win, win-or-loss or ending"), (["check", self.folder], "folder"),
             (["check", PROVED, "--after", self.folder / "absent"], "cannot read"), (["check", "/dev/zero"], "larger than"),
             (["check", PROVED, "--json", self.folder / "no" / "r.json"], "cannot write"),
             (["check", self.write("notes.txt", "Dear diary")], "does not look like a world"),

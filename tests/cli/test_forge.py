@@ -1,9 +1,13 @@
 """`clew forge`: worlds, the inliner and the shelf, as files. tests/page/inliner.test.js runs what they make."""
 
+import base64
+import json
 import os
 import re
+import signal
+import subprocess
 
-from harness import PROVED, SOFTLOCK, Case, clew
+from harness import CLEW, PROVED, SOFTLOCK, Case, clew
 
 GUARD = "if (typeof module !== 'undefined' && module.exports) { module.exports = { a }; }\n"
 
@@ -47,6 +51,13 @@ class Worlds(Forging):
         self.assertEqual(self.read("tale.html"), old)
         self.assertIn("warning", self.forge(SOFTLOCK, "-o", "tale.html", "--force").stderr)
         self.assertNotIn("✓", re.search('clew-chip" content="(.*)"', self.read("tale.html"))[1])
+
+    def test_a_world_that_fails_one_check_is_nowhere_called_proved(self):
+        self.write("t.json", json.dumps({"start": "a", "win": {}, "rooms": {"a": {"name": "a"}, "attic": {"name": "attic"}}, "things": {
+            "bell": {"name": "bell", "at": "a", "verbs": {"ring": {"do": [{"win": True}]}}}}}))
+        self.assertIn("t.html: forged from t.json, failed, won in 1 move", self.forge("t.json", "--force").stdout)
+        self.forge("--shelf")
+        self.assertNotRegex(self.read("index.html"), "proved|✓|chip green")
 
     def test_goals_and_the_back_link_reach_the_page(self):
         self.assertIn("won in 2 moves", self.forge(PROVED, "-o", "a.html", "--win", "at:hut", "--back-link", "../x.html").stdout)
@@ -149,6 +160,8 @@ class Inliner(Forging):
         self.write("bytes.js", b"\n\xff")
         self.write("nameless.js", "export default () => 1;")
         self.write("end.txt", "</script>")
+        self.write("bad.json", "[1,\n2,]")
+        os.mkfifo(self.folder / "pipe.png")
         for depth in range(30):
             self.write(f"{depth}.txt", f"<!-- forge:include {depth + 1}.txt -->\n" * 2 * (depth < 29))
         for text, said in (("<!-- forge:include -->", ":1:6: error: this directive names no file"),
@@ -156,24 +169,125 @@ class Inliner(Forging):
                            (source("/a.js"), "not a relative path"), (source("t.src.html"), "circular"), (source("0.txt"), "too much"),
                            ("\n", "the file is empty"),
                            (source("bytes.js"), "bytes.js:2:1: error"), (source("nameless.js"), "nameless.js:1:1: error"),
-                           (source("end.txt").replace("<script", "<script type=text/plain"), "would end this element")):
+                           (source("end.txt").replace("<script", "<script type=text/plain"), "would end this element"),
+                           ("\n<!-- forge:inlcude a.js -->", ":2:6: error: 'forge:inlcude' is no directive"),
+                           ('<img src="<!-- forge:aset a.png -->">', "did you mean 'forge:asset'?"),
+                           ("<script>f('<!-- forge:jsn a.json -->')</script>", "did you mean 'forge:json'?"),
+                           ('<img src="<!-- forge:include end.txt -->">', "needs a line to itself"),
+                           ('<img src="<!-- forge:asset gone.png -->">', ":1:11: error: cannot include 'gone.png'"),
+                           ('<img src="<!-- forge:asset end.txt -->">', "an asset ends in .gif"),
+                           ('<img src="<!-- forge:asset -->">', "names no file"),
+                           ('<img src="<!-- forge:asset pipe.png -->">', "it is not a file"),
+                           ("<script>f(<!-- forge:json bad.json -->)</script>", "bad.json:2:3: error: this is not JSON")):
             self.write("t.src.html", text)
             self.assertIn(said, self.forge("t.src.html", code=2).stderr)
         self.assertFalse((self.folder / "t.html").exists())
 
     def test_what_may_not_work_in_the_page_is_a_warning(self):
         self.write("tide.js", SOFTLOCK.read_bytes())
-        self.write("uses.js", "import { a } from './a.js';\nmodule.exports = a;\n")
-        self.write("t.src.html", source("tide.js", "uses.js") + "<!-- forge:inlcude a.js -->\n")
-        self.assertEqual(re.findall(r"(?m)^(\S+): warning", self.forge("t.src.html").stderr),
-                         ["uses.js:1:1", "uses.js:2:1", "t.src.html:7:6", "tide.js"])
+        self.write("empty.css", "")
+        self.write("text.js", "let a;\n")
+        self.write("t.src.html", source("tide.js") + "<!-- forge:include text.js -->\n<style><!-- forge:include empty.css --></style>")
+        self.assertEqual(re.findall(r"(?m)^(\S+): warning", self.forge("t.src.html").stderr), ["t.src.html:6:1", "empty.css", "tide.js"])
+
+    def test_assets_and_json_go_anywhere_by_their_path_from_the_source(self):
+        sound = bytes(range(256))
+        self.write("v.MP3", sound)
+        self.write("d.json", '\ufeff{\r\n  "a": [1.0, "<!-- forge:asset no.png -->"]\r\n}\r\n')
+        self.write("js/a.js", "export const d = <!-- forge:json d.json -->, v = new Audio('<!--forge:asset v.MP3-->');\n")
+        self.write("css/a.css", "/*\n<!-- forge:include a.css -->\n*/ p { top: url(<!-- forge:asset v.MP3 -->) }\n")
+        self.write("t.src.html", source("js/a.js") + "<style>\n<!-- forge:include css/a.css -->\n</style>\n"
+                                 '<audio src="<!-- forge:asset v.MP3 -->" title=<!-- forge:asset v.MP3 -->>\n\n\n')
+        self.forge("t.src.html")
+        self.assertEqual(self.read("t.html").partition("<script>\n")[2].replace(base64.b64encode(sound).decode(), "B"),
+                         'const d = {\n  "a": [1.0, "<!-- forge:asset no.png -->"]\n}, v = new Audio(\'data:audio/mpeg;base64,B\');\n'
+                         "</script>\n<style>\n/*\n<!-- forge:include a.css -->\n*/ p { top: url(data:audio/mpeg;base64,B) }\n</style>\n"
+                         '<audio src="data:audio/mpeg;base64,B" title=data:audio/mpeg;base64,B>\n')
+        self.write("t.src.html", "<!-- forge:asset v.MP3 -->")
+        for length in range(5):
+            self.write("v.MP3", sound[256 - length:])
+            self.forge("t.src.html", "--check", code=1)
+            self.forge("t.src.html")
+            self.assertEqual(self.read("t.html").split("base64,")[1], base64.b64encode(sound[256 - length:]).decode() + "\n")
+
+    def test_a_large_asset_is_a_warning_that_strict_makes_a_failure(self):
+        self.write("t.src.html", '<audio src="<!-- forge:asset v.wav -->">')
+        self.write("v.wav", bytes(3 << 20))
+        self.assertEqual(self.forge("t.src.html", "--strict").stderr, "")
+        old = self.read("t.html")
+        self.write("v.wav", bytes((3 << 20) + 1))
+        self.assertIn("t.src.html:1:13: error: 'v.wav' takes", self.forge("t.src.html", "--strict", code=1).stderr)
+        self.assertTrue(self.read("t.html") == old)
+        self.assertIn("t.src.html:1:13: warning", self.forge("t.src.html").stderr)
+        self.forge("--check", "t.src.html")
+        self.forge("--check", "--strict", "t.src.html", code=1)
+        os.truncate(self.folder / "v.wav", 1 << 32)
+        self.assertIn("over 24", self.forge("t.src.html", code=2).stderr)
+
+    def test_limits_and_an_interrupt_stop_it_and_keep_the_page(self):
+        self.write("a.js", "a;" * 4_000_000)
+        self.write("t.src.html", source(*["a.js"] * 15))
+        old = "<!-- GENERATED BY forge -->\n"
+        self.write("t.html", old)
+        self.assertIn("stopped by: time", self.forge("t.src.html", "--time-limit", 0.01, code=3).stderr)
+        self.assertIn("stopped by: memory", self.forge("t.src.html", "--memory", "100M", code=3).stderr)
+        self.write("first.src.html", "<p>")
+        command = [CLEW, "forge", "first.src.html", "t.src.html"]
+        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
+            run.stdout.readline()
+            run.send_signal(signal.SIGINT)
+            self.assertEqual(run.wait(), 3)
+        self.assertEqual(self.read("t.html"), old)
+
+    def test_with_no_folder_the_search_starts_at_the_git_root(self):
+        for name in ("repo/a", "repo/here/b", "repo/clone/c", "repo/worktree/d", "outside"):
+            self.write(f"{name}.src.html", "<p>")
+        for name in ("repo/.git/HEAD", "repo/clone/.git/HEAD", "repo/worktree/.git"):
+            self.write(name, "")
+        here = self.folder / "repo/here"
+        self.assertEqual([clew("forge", flag, cwd=here).returncode for flag in ("--check", "--all", "--check")], [1, 0, 0])
+        self.assertEqual(sorted(path.name for path in self.folder.rglob("?.html")), ["a.html", "b.html"])
+        self.assertEqual(clew("forge", "--check", "--all", ".", cwd=here).stdout, "b.html: current\n")
+
+    def test_a_page_of_lanterns_own_tool_is_current_whatever_its_banner(self):
+        self.write("a.js", "export let a;\n")
+        self.write("t.src.html", source("a.js"))
+        page = "<!doctype html>\n<!-- GENERATED BY forge — and so on -->\n<title>T</title>\n<script>\nlet a;\n</script>\n"
+        self.write("t.html", page)
+        self.forge("--check", "t.src.html")
+        for stale in (page.replace("let a", "let b"), page.replace("— and so on", "(clew 0.0.1)")):
+            self.write("t.html", stale)
+            self.forge("--check", "t.src.html", code=1)
+            self.forge("t.src.html")
+
+    def test_audit_seen_names_each_place_that_records_no_visit(self):
+        self.assertIn("index.src.html: error", self.forge("--audit-seen", ".", code=2).stderr)
+        self.write("index.src.html", "<script>const PLACES = [];</script>")
+        self.assertIn("lists any place", self.forge("--audit-seen", ".", code=2).stderr)
+        self.write("index.src.html", """<script>const PLACES = [
+  { id: "cove", grid: "a", href: "cove/index.html#top" }, { href: 'cave/', id: 'cave' },
+  { id: 'gone', href: 'gone.html' }, { id: 'far', href: 'https://example.org/' }, { id: 'night-post', href: 'post.html' },
+];
+draw({ id: 'sky', href: 'sky.html' });</script>""")
+        self.write("cove/index.html", "<script>localStorage['ws:seen:cove'] = 1</script>")
+        self.write("cave/index.html", "<script>localStorage['ws:seen:cavern'] = 1</script>")
+        self.forge(PROVED, "-o", "post.html")
+        run = self.forge("--audit-seen", ".")
+        self.assertEqual(re.findall(r"(?m)^index.src.html:(\d).*warning: (.*)", run.stderr),
+                         [("2", "this page never sets 'ws:seen:cave'"), ("3", "the page of 'gone' is missing")])
+        self.assertIn("2 of 4 pages", run.stdout)
+        self.forge("--audit-seen", ".", "--strict", code=1)
+        self.write("cave/index.html", "ws:seen:cave")
+        self.write("gone.html", "'ws:seen:gone'")
+        self.write(".git/HEAD", "")
+        self.assertEqual(clew("forge", "--audit-seen", "--strict", cwd=self.folder / "cove").returncode, 0)
 
     def test_all_is_sorted_and_check_says_where_a_page_has_drifted(self):
         for name in ("z", "a/deep/t", "node_modules/p/t", "a/.git/t"):
             self.write(f"site/{name}.src.html", "<!doctype html>\n<p>one\n<p>two\n")
         (self.folder / "site/loop").symlink_to(".")
         self.assertEqual(re.findall(r"(?m)^(\S+):", self.forge("--all", "site").stdout), ["site/a/deep/t.html", "site/z.html"])
-        self.assertIn("2 of 2 pages are current", self.forge("--check", "--all").stdout)
+        self.assertIn("2 of 2 pages are current", self.forge("--check", "--all", ".").stdout)
         (self.folder / "site/a/deep/t.html").unlink()
         self.write("site/z.src.html", "<!doctype html>\n<p>one\n<p>three\n")
         said = self.forge("--all", "--check", code=1).stderr

@@ -77,6 +77,94 @@ test('an inlined script runs whole in a browser, in standards mode', () =>
     assert.deepEqual(await page.evaluate('[sample(), document.compatMode, document.body.innerText]'), [SAMPLE, 'CSS1Compat', 'after']);
   }));
 
+/** Forges a page from `files`, and gives what it logs and the widths of its pictures. */
+async function run(files) {
+  const place = fs.mkdtempSync(path.join(folder, 'page-'));
+  for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(place, name), text);
+  forge(path.join(place, 'page.src.html'));
+  for (const name of Object.keys(files)) fs.rmSync(path.join(place, name));
+  let result;
+  await visit(path.join(path.basename(place), 'page.html'), async (page) => {
+    result = await page.evaluate('({ logged, widths: [...document.images].map((image) => image.naturalWidth) })');
+  }, 'window.logged = []; console.log = (...values) => logged.push(...values)');
+  return result;
+}
+
+const includes = (...names) => names.map((name) => `<!-- forge:include ${name} -->\n`).join('');
+const DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>';
+const PICTURE = '<!doctype html>\n<img src="<!-- forge:asset dot.svg -->">\n';
+
+test('a page shows its asset and has its JSON', async () => {
+  assert.deepEqual(await run({ 'page.src.html': PICTURE, 'dot.svg': DOT }), { logged: [], widths: [7] });
+  assert.deepEqual(await run({
+    'page.src.html': `${PICTURE}<script>\nconst SIZES = <!-- forge:json sizes.json -->;\nconsole.log(SIZES);\n</script>`,
+    'dot.svg': DOT,
+    'sizes.json': '[1, 2]\n',
+  }), { logged: [[1, 2]], widths: [7] });
+});
+
+test('JSON stays data wherever it is put', async () => {
+  const data = { text: `${MARKUP} --> */ ' \` \${alert(1)} \\ \n </textarea></style> é \u2028` };
+  const json = '<!-- forge:json data.json -->';
+  const { logged, widths } = await run({
+    'data.json': JSON.stringify(data, null, 2),
+    'page.src.html': `<!doctype html><meta charset="utf-8"><!-- not ${json} -->
+<p data-a="${json}" data-b='${json}' data-c=${json}>${json}</p><textarea>${json}</textarea>
+<script type="application/json">${json}</script><script type="text/plain">${json}</script>
+<script>
+const [p, ...others] = document.querySelectorAll('p, textarea, script[type]'); /* ${json} */ // ${json}
+const texts = [...Object.values(p.dataset), ...[p, ...others].map((element) => element.textContent)];
+console.log(${json}, ...[...texts, '${json}', \`${json}\`, String.raw\`${json}\`].map((text) => JSON.parse(text)));
+</script>`,
+  });
+  assert.deepEqual([logged, widths], [Array(11).fill(data), []]);
+});
+
+test('a module uses what it imports from another', async () => {
+  const { logged } = await run({
+    'a.mjs': 'export const add = (x, y) => x + y;\n',
+    'b.mjs': "import { add } from './a.mjs';\nexport const twice = x => add(x, x);\n",
+    'page.src.html': `<!doctype html>\n<script>\n${includes('a.mjs', 'b.mjs')}console.log(twice(2));\n</script>`,
+  });
+  assert.deepEqual(logged, [4]);
+});
+
+test('a page calls an export by its outer name', async () => {
+  const { logged } = await run({
+    'lib.js': 'function start() { return 42; }\nexport { start as boot };\n',
+    'page.src.html': `<!doctype html>\n<script>\n${includes('lib.js')}console.log(boot());\n</script>`,
+  });
+  assert.deepEqual(logged, [42]);
+});
+
+test('a script goes on past an export that is meant for Node', async () => {
+  const { logged } = await run({
+    'lib.js': 'const a = 1\nmodule.exports = { a }\nmodule.exports.b = 2\n',
+    'page.src.html': `<!doctype html>\n<script>\n${includes('lib.js')}console.log(a);\n</script>`,
+  });
+  assert.deepEqual(logged, [1]);
+});
+
+for (const opening of ['<script>', '<script type="module">']) {
+  test(`renamed, default, whole and passed-on imports work in ${opening}`, async () => {
+    const files = {
+      'early.js': "import { one as first } from './count.js';\nexport const late = () => first;",
+      'count.js': 'export let count = 0;\nexport const { one, more: [two] } = { one: 1, more: [2] };\n' +
+        'export { step as bump };\nconst step = () => ++count\nexport default function () { return 5 }',
+      'list.js': 'export default [6]',
+      'all.js': "export * from './count.js';\nexport { default as list } from './list.js';",
+      'main.js': `import five, { count as total, bump } from './count.js';
+import * as All from './all.js';
+import { list as six, two as pair } from './all.js';
+import { late } from './early.js';
+bump(); All.bump();
+console.log(late(), pair, total, All.count, five(), six, Object.keys(All));`,
+    };
+    const { logged } = await run({ ...files, 'page.src.html': `<!doctype html>${opening}\n${includes(...Object.keys(files))}</script>` });
+    assert.deepEqual(logged, [1, 2, 2, 2, 5, [6], ['bump', 'count', 'list', 'one', 'two']]);
+  });
+}
+
 test('the shelf shows text as text, fits a phone, and opens a tale by keyboard', () =>
   visit('index.html', async (page) => {
     assert.equal(await page.innerText('h1'), MARKUP);
