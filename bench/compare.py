@@ -15,6 +15,7 @@ from chart import chart
 from engines import Engines
 from figures import Target, medians, table
 from formats import Formats
+from growth import growth
 from measure import measure
 from scale import Scale
 from walks import walks
@@ -25,7 +26,7 @@ SMALL_TALE = ROOT / "worlds" / "examples" / "night-post.js"
 # A peer this much slower than the fastest in the warm-up cannot be the faster peer, and is not run again.
 HOPELESS = 1.5
 OTHER_SEEDS = (2, 3)
-PARTS = ("peers", "explicit", "engines", "formats", "walks", "vast", "budgets", "checkpoints", "ranks")
+PARTS = ("peers", "explicit", "engines", "formats", "growth", "walks", "vast", "budgets", "checkpoints", "ranks")
 
 
 class Bench:
@@ -136,6 +137,8 @@ def main() -> int:
     if "formats" in parts:
         formats = Formats(bench.clew, bench.cache, args.rounds)
         targets += formats.sokoban() + formats.halfstreet() + formats.cave()
+    if "growth" in parts:
+        targets += growth(bench.clew, bench.cache, args.rounds + 2)
     if "walks" in parts:
         targets += walks(bench.build / "bench" / "clew_walk_speed", bench.cache, args.rounds + 2)
     scale = Scale(bench.clew, bench.cache, args.rounds)

@@ -15,7 +15,6 @@ namespace {
 
 constexpr double kWorthSaying = 1.4;
 constexpr std::size_t kMostVerbsWeighed = 40;
-constexpr std::size_t kMostVerbsSearched = 3;
 constexpr std::size_t kMostNamed = 4;
 constexpr std::uint64_t kThinLayer = 400;
 constexpr std::uint64_t kSmall = 1000;
@@ -48,7 +47,7 @@ class Adviser {
     if (complete_ && seen_.states < kSmall) {
       return {{"This world is small, and nothing in it needs to change for speed."}};
     }
-    for (const Verb& verb : costly_verbs()) weigh(verb, limits, workers);
+    for (const Verb& verb : costly_verbs(limits)) weigh(verb, limits, workers);
     weigh_variables();
     if (seen_.depth >= kDeep && seen_.states / seen_.depth < kThinLayer) {
       advice_.push_back({fmt::format(
@@ -88,9 +87,13 @@ class Adviser {
     return verbs;
   }
 
-  std::vector<Verb> costly_verbs() {
+  std::vector<Verb> costly_verbs(const Limits& limits) {
+    Budget budget(limits);
     std::vector<Verb> costly;
+    std::size_t weighed = 0;
     for (Verb& verb : verbs_by_use()) {
+      // The busiest are always weighed, so that a run which a limit stopped gets its advice.
+      if (++weighed > kMostVerbsSearched && budget.exhausted()) break;
       const ValueSets left = without(
           verb, [](const Model& model) { return possible_values(model, sets_of(model, model.start)); });
       if (!may_meet(model_, Requirement::win, left)) continue;
@@ -102,7 +105,7 @@ class Adviser {
       if (verb.estimate >= kWorthSaying) costly.push_back(std::move(verb));
     }
     std::ranges::stable_sort(costly, std::greater(), &Verb::estimate);
-    costly.resize(std::min(costly.size(), kMostVerbsSearched));
+    costly.resize(std::min<std::size_t>(costly.size(), kMostVerbsSearched));
     return costly;
   }
 

@@ -9,6 +9,8 @@
 
 namespace clew {
 
+inline constexpr int kMostVerbsSearched = 3;
+
 /// What makes a world large, and what to change, each with a line of the file.
 ///
 /// For a verb that the win does not need, it searches the world again without that verb, under `limits`,

@@ -1,14 +1,22 @@
 #include "checker/cause.hpp"
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
-#include <tuple>
 
 #include "worlds/interpreter.hpp"
 #include "worlds/phrasing.hpp"
 
 namespace clew {
 namespace {
+
+constexpr Value kAnyValue = UINT32_MAX;
+
+Condition facts_of(const State& state, const std::vector<VariableId>& variables) {
+  Condition facts;
+  for (const VariableId variable : variables) facts.push_back({variable, {state[variable]}});
+  return facts;
+}
 
 Condition without(Condition condition, std::size_t position) {
   condition.erase(condition.begin() + static_cast<std::ptrdiff_t>(position));
@@ -38,15 +46,12 @@ Condition fewest_facts(const Condition& facts, const std::vector<State>& example
   return kept;
 }
 
-/// All of `kept`, and the fewest of `facts` with which it holds in no safe state. `examples` are safe states
-/// that meet `kept`.
-Condition narrowed(const Condition& kept, const Condition& facts, std::vector<State> examples,
-                   Solution& solution) {
+/// The fewest of `facts`, which are of `move.to`, that hold in no safe state.
+Condition narrowed(const Condition& facts, const FatalMove& move, Solution& solution) {
   // A pass over all states for each fact would be slow. So facts are dropped against a few safe states, and
   // one pass either confirms the result or finds more. Which it finds has no effect on the result.
-  for (;;) {
+  for (std::vector<State> examples{move.from};;) {
     Condition cause = fewest_facts(facts, examples);
-    cause.insert(cause.end(), kept.begin(), kept.end());
     const std::vector<State> more = solution.safe_examples(cause);
     if (more.empty()) return cause;
     if (holds(facts, more.front())) throw std::logic_error("a safe state is held to be hopeless");
@@ -60,8 +65,10 @@ CauseFinder::CauseFinder(const Model& model, Requirement requirement, Budget& bu
     : model_(model),
       requirement_(requirement),
       budget_(budget),
-      possible_(possible_values(model, sets_of(model, model.start))),
+      spread_(model),
       is_read_(model.variables.size()) {
+  possible_ = possible_after(model.start);
+  for (const ValueSet& values : possible_) possible_lists_.push_back(values_in(values));
   const auto note = [&](const Condition& condition) {
     for (const Test& test : condition) is_read_[test.variable] = true;
   };
@@ -71,49 +78,71 @@ CauseFinder::CauseFinder(const Model& model, Requirement requirement, Budget& bu
   }
 }
 
+const ValueSets& CauseFinder::possible_after(const State& state) const {
+  spread_.start_from(state);
+  spread_.spread();
+  return spread_.sets();
+}
+
+Needs CauseFinder::needs_within(const ValueSets& can_be) const {
+  if (!needs_) needs_.emplace(model_, ValueSets());
+  return needs_->within(can_be);
+}
+
 bool CauseFinder::is_hopeless(const State& state) const {
-  return ending_of(model_, state) == nullptr &&
-         !may_meet(model_, requirement_, possible_values(model_, sets_of(model_, state)));
+  if (ending_of(model_, state) != nullptr) return false;
+  spread_.start_from(state);
+  return !spread_.spread_until(requirement_);
 }
 
-Condition CauseFinder::facts_of(const FatalMove& move) const {
-  Condition facts;
+std::vector<VariableId> CauseFinder::ranked_variables(const FatalMove& move) const {
+  std::array<std::vector<VariableId>, 64> by_rank;
   for (const VariableId variable : model_.variables.ids()) {
-    if (possible_[variable].count() > 1) {
-      facts.push_back({.variable = variable, .values = {move.to[variable]}});
+    if (possible_lists_[variable].size() < 2) continue;
+    // A fact that holds explains more than one that does not. So does what the move changed, and where a
+    // thing is says more than a flag does.
+    const Role role = model_.variables[variable].role;
+    std::size_t rank = 0;
+    for (const bool merit : {role != Role::fact || move.to[variable] != 0, bool{is_read_[variable]},
+                             move.from[variable] != move.to[variable],
+                             role == Role::place || role == Role::hand || role == Role::floor,
+                             role == Role::room, role != Role::mark}) {
+      rank = 2 * rank + (merit ? 1 : 0);
     }
+    by_rank.at(rank).push_back(variable);
   }
-  // A fact that holds explains more than one that does not. So does what the move changed, and where a thing
-  // is says more than a flag does.
-  std::ranges::stable_sort(facts, {}, [&](const Test& fact) {
-    const Role role = model_.variables[fact.variable].role;
-    const bool is_there = role != Role::fact || fact.values.front() != 0;
-    return std::tuple(is_there, bool{is_read_[fact.variable]},
-                      move.from[fact.variable] != move.to[fact.variable],
-                      role == Role::place || role == Role::hand || role == Role::floor, role == Role::room,
-                      role != Role::mark);
-  });
-  return facts;
+  std::vector<VariableId> variables;
+  for (const std::vector<VariableId>& some : by_rank)
+    variables.insert(variables.end(), some.begin(), some.end());
+  return variables;
 }
 
-// Halving finds the few facts that matter among hundreds in a few dozen trials.
-void CauseFinder::drop_harmless(ValueSets& sets, std::span<const Test> facts, const State& state,
-                                Condition& kept) const {
-  budget_.require();
-  for (const Test& fact : facts) sets[fact.variable] = possible_[fact.variable];
-  if (!may_meet(model_, requirement_, possible_values(model_, sets))) return;
-  for (const Test& fact : facts) sets[fact.variable].reset().set(state[fact.variable]);
-  if (facts.size() == 1) return kept.push_back(facts.front());
-  drop_harmless(sets, facts.first(facts.size() / 2), state, kept);
-  drop_harmless(sets, facts.subspan(facts.size() / 2), state, kept);
+bool CauseFinder::try_to_free(VariableId variable, State& pattern) const {
+  const Value own = std::exchange(pattern[variable], kAnyValue);
+  // Freeing the room sets the whole world going, and a thousand pits all ask the same of it.
+  const bool is_worth_keeping = possible_lists_[variable].size() > pattern.size();
+  if (!is_worth_keeping || !hopeful_.contains(pattern)) {
+    const PossibleValues::Mark before = spread_.mark();
+    for (const Value value : possible_lists_[variable]) spread_.add(variable, value);
+    if (!spread_.spread_until(requirement_)) return true;
+    spread_.undo(before);
+    budget_.require();
+    if (is_worth_keeping) hopeful_.insert(pattern);
+  }
+  pattern[variable] = own;
+  return false;
 }
 
+// Each fixpoint carries on from the last, so all the facts that do not matter cost one pass together.
 std::optional<Condition> CauseFinder::dooming_facts(const FatalMove& move) const {
+  budget_.require();
   if (!is_hopeless(move.to)) return std::nullopt;
-  ValueSets sets = sets_of(model_, move.to);
-  Condition kept;
-  drop_harmless(sets, facts_of(move), move.to, kept);
-  return kept;
+  State pattern = move.to;
+  std::vector<VariableId> kept;
+  for (const VariableId variable : ranked_variables(move)) {
+    if (!try_to_free(variable, pattern)) kept.push_back(variable);
+  }
+  return facts_of(move.to, kept);
 }
 
 std::optional<Condition> CauseFinder::evident_cause(const FatalMove& move) const {
@@ -121,7 +150,7 @@ std::optional<Condition> CauseFinder::evident_cause(const FatalMove& move) const
   if (!facts) return std::nullopt;
   // "The game is not over" goes without saying.
   std::erase_if(*facts, [&](const Test& fact) {
-    return possible_[fact.variable].count() == 2 &&
+    return possible_lists_[fact.variable].size() == 2 &&
            std::ranges::any_of(model_.endings, [&](const Ending& ending) {
              const Condition& when = ending.when;
              return when.size() == 1 && when[0].variable == fact.variable && !when[0].same_as &&
@@ -133,19 +162,20 @@ std::optional<Condition> CauseFinder::evident_cause(const FatalMove& move) const
 
 Condition CauseFinder::minimal_cause(const FatalMove& move, Solution& solution) const {
   const auto evident = evident_cause(move);
-  if (!evident) return narrowed({}, facts_of(move), {move.from}, solution);
   // A player who cannot win, but must soon lose, is then not stuck.
   const bool may_be_safe =
       requirement_ == Requirement::win_or_loss && !std::ranges::all_of(model_.endings, &Ending::won);
-  if (may_be_safe) {
-    Condition others = facts_of(move);
-    std::erase_if(others, [&](const Test& fact) { return mentions(*evident, fact.variable); });
-    std::vector<State> examples = solution.safe_examples(*evident);
-    if (!examples.empty()) return narrowed(*evident, others, std::move(examples), solution);
-    // Such a state may be among those not seen. Only this very one is known to be stuck.
-    if (!solution.is_complete()) return facts_of(move);
+  if (evident && (!may_be_safe || (solution.is_complete() && solution.safe_examples(*evident).empty()))) {
+    const bool is_plainly_least = evident->size() == 1 && !holds(*evident, move.from);
+    return solution.is_complete() && !is_plainly_least ? narrowed(*evident, move, solution) : *evident;
   }
-  return solution.is_complete() ? narrowed({}, *evident, {move.from}, solution) : *evident;
+  Condition facts = facts_of(move.to, ranked_variables(move));
+  if (!evident) return narrowed(facts, move, solution);
+  // The safe states that share the evident facts may all be unseen. Only this very one is known to be stuck.
+  if (!solution.is_complete() && solution.safe_examples(*evident).empty()) return facts;
+  std::stable_partition(facts.begin(), facts.end(),
+                        [&](const Test& fact) { return !mentions(*evident, fact.variable); });
+  return narrowed(facts, move, solution);
 }
 
 void CauseFinder::widen(Condition& cause, ActionId action, Solution& solution) const {

@@ -163,7 +163,7 @@ class Job {
       });
     }
     if (goes_on && !request.maps.empty())
-      answer->add_phase("maps", [&] { draw_maps(model, request, *answer); });
+      answer->add_phase("maps", [&] { draw_maps(model, request.maps, *answer); });
     if (goes_on && request.thorough && report.endings && report.judges_each_ending())
       answer->add_phase("misses", [&] { judge_endings(brief, *answer->solution(), *report.endings); });
     if (goes_on && request.thorough && requirement == Requirement::ending && report.win_path) {
@@ -172,8 +172,7 @@ class Job {
         answer->add_phase("ruins",
                           [&] { list_ruins(brief, *answer->solution(), answer->effort().budget(), report); });
     }
-    for (std::size_t i = 0; request.narrate && i < report.findings.size(); ++i)
-      narrate(model, report.findings[i]);
+    if (request.narrate) narrate(model, report.findings, budget_);
     stop_clock(report.profile);
     // After the clock has stopped, so that the profile does not measure itself.
     if (request.profile && report.engine) add_detail(brief, *answer);
@@ -212,9 +211,8 @@ class Job {
     Report& report = answer->report();
     const bool has_run_its_course = !report.stopped_by || report.stopped_by == name_of(Stop::capacity);
     if (has_run_its_course && !request.maps.empty())
-      answer->add_phase("maps", [&] { draw_maps(model, request, *answer); });
-    for (std::size_t i = 0; request.narrate && i < report.findings.size(); ++i)
-      narrate(model, report.findings[i]);
+      answer->add_phase("maps", [&] { draw_maps(model, request.maps, *answer); });
+    if (request.narrate) narrate(model, report.findings, budget_);
     stop_clock(report.profile);
     return std::move(report);
   }
@@ -249,7 +247,7 @@ class Job {
     // The moves are played by the world's own rules: they may pass through a goal.
     if (request_.after) {
       auto& labels = opening_.after.emplace();
-      auto played = play_opening(*model, *request_.after, diagnostics);
+      auto played = play_opening(*model, *request_.after, diagnostics, budget_);
       if (!played) return std::nullopt;
       precedents_ = std::move(*played);
       for (const Precedent& move : precedents_) labels.push_back(move.label);
@@ -267,15 +265,6 @@ class Job {
   bool is_worth_slicing(const Model& world, const Request& request) {
     Budget trial(request.limits);
     return request.reduce && has_conditional_steps(world) && !is_quick_to_count(world, workers_, trial);
-  }
-
-  static void draw_maps(const Model& model, const Request& request, Inspection& answer) {
-    const Scene scene(model, answer);
-    std::vector<Map> maps;
-    for (const MapRequest& wanted : request.maps) {
-      if (auto map = draw(scene, wanted, answer.report().diagnostics)) maps.push_back(std::move(*map));
-    }
-    answer.report().maps = std::move(maps);
   }
 
   void stop_clock(Profile& profile) const {

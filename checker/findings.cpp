@@ -13,6 +13,9 @@
 namespace clew {
 namespace {
 
+// Traces can be most of a report, and there must be memory left to write it.
+constexpr std::uint64_t kBytesToWriteAMove = 96;
+
 /// An action that is sometimes fatal.
 struct Culprit {
   FatalMove first;
@@ -42,7 +45,7 @@ class Grouping {
     // One whose causes were all known adds nothing to compare, and a pit may have thousands of ways in.
     if (kin.size() < culprit.causes.size()) {
       find_kin(culprit, kin);
-      pioneers_.push_back(culprits_.size());
+      add_pioneer(culprit);
     }
     for (const std::size_t other : kin) groups_.union_set(other, culprits_.size());
     culprits_.push_back(std::move(culprit));
@@ -61,34 +64,64 @@ class Grouping {
   }
 
  private:
-  void find_kin(Culprit& culprit, std::vector<std::size_t>& kin) const {
-    if (room_ && mentions(culprit.causes.front(), *room_)) {
-      culprit.rooms_after = possible_values(model_, sets_of(model_, culprit.first.to))[*room_];
+  /// A culprit's position, and that of one of its causes.
+  using Known = std::pair<std::size_t, std::size_t>;
+
+  void add_pioneer(const Culprit& culprit) {
+    const std::size_t position = culprits_.size();
+    if (const auto object = model_.actions[culprit.first.choice.action].object)
+      by_object_[*object].push_back(position);
+    if (!culprit.rooms_after.empty()) by_room_[culprit.first.to[*room_]].push_back(position);
+    for (std::size_t i = 0; i < culprit.causes.size(); ++i) {
+      if (culprit.causes[i].empty()) {
+        without_facts_.emplace_back(position, i);
+        continue;
+      }
+      // The last fact explains most, so few other causes share it.
+      const Test& fact = culprit.causes[i].back();
+      for (const Value value : fact.values) by_fact_[fact.variable][value].emplace_back(position, i);
     }
-    for (const std::size_t position : pioneers_) {
-      const Culprit& other = culprits_[position];
-      if (are_twins(culprit, other) || (falls_in_with(culprit, other) && falls_in_with(other, culprit))) {
-        kin.push_back(position);
+  }
+
+  void find_kin(Culprit& culprit, std::vector<std::size_t>& kin) {
+    if (const auto object = model_.actions[culprit.first.choice.action].object) {
+      for (const std::size_t other : by_object_[*object]) {
+        if (are_twins(culprit, culprits_[other])) kin.push_back(other);
+      }
+    }
+    if (!room_ || !mentions(culprit.causes.front(), *room_)) return;
+    culprit.rooms_after = causes_.possible_after(culprit.first.to)[*room_];
+    for (const Value room : values_in(culprit.rooms_after)) {
+      for (const std::size_t other : by_room_[room]) {
+        if (falls_in_with(culprit, culprits_[other]) && falls_in_with(culprits_[other], culprit))
+          kin.push_back(other);
       }
     }
   }
 
+  /// The first cause of a pioneer that fits, or else a new one.
   Condition cause_of(const FatalMove& move, std::vector<std::size_t>& kin) const {
-    for (const std::size_t other : pioneers_) {
-      for (const Condition& cause : culprits_[other].causes) {
-        if (!holds(cause, move.to)) continue;
-        kin.push_back(other);
-        return cause;
-      }
+    std::optional<Known> first;
+    const auto consider = [&](const std::vector<Known>& candidates) {
+      const auto fits = std::ranges::find_if(candidates, [&](const Known& known) {
+        return holds(culprits_[known.first].causes[known.second], move.to);
+      });
+      if (fits != candidates.end() && (!first || *fits < *first)) first = *fits;
+    };
+    consider(without_facts_);
+    for (const auto& [variable, by_value] : by_fact_) {
+      if (const auto found = by_value.find(move.to[variable]); found != by_value.end())
+        consider(found->second);
     }
-    return causes_.minimal_cause(move, solution_);
+    if (!first) return causes_.minimal_cause(move, solution_);
+    kin.push_back(first->first);
+    return culprits_[first->first].causes[first->second];
   }
 
+  /// Of two that are done to one thing.
   [[nodiscard]] bool are_twins(const Culprit& one, const Culprit& other) const {
     const FatalMove& a = one.first;
     const FatalMove& b = other.first;
-    const auto object = model_.actions[a.choice.action].object;
-    if (!object || object != model_.actions[b.choice.action].object) return false;
     const auto is_shared = [&](const Test& fact) {
       return fact.variable != room_ && mentions(other.causes.front(), fact.variable);
     };
@@ -102,8 +135,7 @@ class Grouping {
 
   /// Whether the cause of `a` fits `b` too, but for a room that `a` can walk to.
   [[nodiscard]] bool falls_in_with(const Culprit& a, const Culprit& b) const {
-    return !a.rooms_after.empty() && a.rooms_after[b.first.to[*room_]] &&
-           std::ranges::all_of(a.causes.front(), [&](const Test& fact) {
+    return a.rooms_after[b.first.to[*room_]] && std::ranges::all_of(a.causes.front(), [&](const Test& fact) {
              return fact.variable == room_ || holds(fact, b.first.to);
            });
   }
@@ -113,7 +145,11 @@ class Grouping {
   const CauseFinder& causes_;
   std::optional<VariableId> room_;
   std::vector<Culprit> culprits_;
-  std::vector<std::size_t> pioneers_;  ///< The culprits that brought a new cause.
+  // The pioneers, which are the culprits that brought a new cause.
+  std::map<VariableId, std::vector<std::size_t>> by_object_;
+  std::map<Value, std::vector<std::size_t>> by_room_;
+  std::map<VariableId, std::map<Value, std::vector<Known>>> by_fact_;
+  std::vector<Known> without_facts_;
   boost::disjoint_sets_with_storage<> groups_;
 };
 
@@ -166,7 +202,7 @@ Finding finding_of(const Model& model, const std::vector<const Culprit*>& group,
 Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace, const Condition& cause,
                     const CauseFinder& causes, std::size_t rank) {
   Finding finding = unexplained_finding(model, move, trace, cause, causes.words_for(cause));
-  finding.why = explain_losses(model, move, cause, rank);
+  finding.why = explain_losses(model, move, cause, causes, rank);
   return finding;
 }
 
@@ -226,6 +262,20 @@ void narrate(const Model& model, Finding& finding) {
   }
 }
 
+void narrate(const Model& model, std::vector<Finding>& findings, Budget& budget) {
+  constexpr std::size_t kFindingsOnAPage = 50;
+  constexpr std::size_t kFewSteps = 20'000;
+  constexpr std::size_t kBytesForAStep = 2048;
+  std::size_t steps = 0;
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    steps += findings[i].choices.size();
+    if (steps > kFewSteps &&
+        (i >= kFindingsOnAPage || budget.exhausted() || !budget.affords(steps * kBytesForAStep)))
+      return;
+    narrate(model, findings[i]);
+  }
+}
+
 bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, std::size_t most_causes,
                    Budget& budget, std::vector<Finding>& findings) {
   std::vector<ActionId> actions;
@@ -244,9 +294,11 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
       break;
     }
   }
+  std::uint64_t moves = 0;
   for (const auto& group : grouping.groups()) {
+    moves += group.front()->first.depth.moves;
     if (!budget.attempt([&] {
-          budget.require();
+          budget.require(findings.empty() ? 0 : moves * kBytesToWriteAMove);
           findings.push_back(finding_of(model, group, solution, causes, findings.size()));
         })) {
       return false;

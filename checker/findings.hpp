@@ -34,5 +34,7 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
 [[nodiscard]] Choices choices_of(const Trace& trace);
 /// Fills in its steps.
 void narrate(const Model& model, Finding& finding);
+/// Those of the findings that a page shows, while `budget` lasts, and of later ones while the steps are few.
+void narrate(const Model& model, std::vector<Finding>& findings, Budget& budget);
 
 }  // namespace clew

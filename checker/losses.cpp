@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 #include "checker/needs.hpp"
@@ -23,13 +24,11 @@ struct Lack {
   std::string needed_by;
 };
 
-// Where the quick argument cannot show that the win is gone, a small stuck region is searched instead.
-ValueSets values_after(const Model& model, const State& state, std::size_t most_actions) {
-  ValueSets possible = possible_values(model, sets_of(model, state));
-  if (!may_meet(model, Requirement::win, possible)) return possible;
-  const auto region =
-      plain_search(model, state, most_actions / (model.actions.size() + model.variables.size()));
-  if (!region) return possible;
+/// Nothing if the region after `state` is too large to search.
+std::optional<ValueSets> values_in_region(const Model& model, const State& state, std::size_t most_actions) {
+  const std::size_t most_states = most_actions / (model.actions.size() + model.variables.size());
+  const auto region = most_states > 0 ? plain_search(model, state, most_states) : std::nullopt;
+  if (!region) return std::nullopt;
   ValueSets reached = sets_of(model, state);
   for (const State& later : region->states) {
     for (const VariableId variable : model.variables.ids()) reached[variable].set(later[variable]);
@@ -37,21 +36,56 @@ ValueSets values_after(const Model& model, const State& state, std::size_t most_
   return reached;
 }
 
-/// Those nearest to the win first.
-std::vector<Lack> all_losses(const Model& model, const Needs& needs) {
-  std::vector<Lack> losses;
-  for (const Ending& ending : model.endings) {
-    if (!ending.won) continue;
-    for (Test& need : needs.unmet(ending.when)) losses.push_back({std::move(need), "the win"});
-  }
-  std::set<const Case*> followed;
-  for (std::size_t next = 0; next < std::min(losses.size(), kMostNeedsFollowed); ++next) {
-    for (const Way& way : needs.approach(losses[next].need).ways) {
-      if (!followed.insert(way.option).second) continue;
-      for (Test& need : needs.unmet(way)) losses.push_back({std::move(need), needs.name(way)});
+/// The needs that can no longer be met, those nearest to the win first. They are followed only as far as they
+/// are asked for, since that may take a pass over the model.
+class Lacks {
+ public:
+  Lacks(const Model& model, const Needs& needs) : needs_(needs) {
+    for (const Ending& ending : model.endings) {
+      if (!ending.won) continue;
+      for (Test& need : needs.unmet(ending.when)) found_.push_back({std::move(need), "the win"});
     }
   }
-  return losses;
+
+  /// Null past the last.
+  const Lack* at(std::size_t position) {
+    for (; position >= found_.size() && next_ < std::min(found_.size(), kMostNeedsFollowed); ++next_) {
+      for (const Way& way : needs_.approach(found_[next_].need).ways) {
+        if (!followed_.insert(way.option).second) continue;
+        for (Test& need : needs_.unmet(way)) found_.push_back({std::move(need), needs_.name(way)});
+      }
+    }
+    return position < found_.size() ? &found_[position] : nullptr;
+  }
+
+  const Lack* last() {
+    (void)at(SIZE_MAX);
+    return found_.empty() ? nullptr : &found_.back();
+  }
+
+ private:
+  const Needs& needs_;
+  std::deque<Lack> found_;
+  std::size_t next_ = 0;
+  std::set<const Case*> followed_;
+};
+
+/// The first lack of each variable of `cause` that is, or is not, the room.
+std::vector<const Lack*> lacks_of(const Model& model, const Condition& cause, bool rooms, Lacks& lacks) {
+  std::set<VariableId> unexplained;
+  for (const Test& fact : cause) {
+    if ((model.variables[fact.variable].role == Role::room) == rooms) unexplained.insert(fact.variable);
+  }
+  std::vector<const Lack*> chosen;
+  for (std::size_t next = 0; !unexplained.empty() && chosen.size() < kMostLosses; ++next) {
+    const Lack* lack = lacks.at(next);
+    if (lack == nullptr) break;
+    if (unexplained.erase(lack->need.variable) == 0) continue;
+    chosen.push_back(lack);
+    // Not having the thing says it all.
+    std::erase_if(unexplained, [&](VariableId one) { return model.variables[one].role == Role::floor; });
+  }
+  return chosen;
 }
 
 void add_distant_effect(const Model& model, const FatalMove& move, const Condition& cause,
@@ -79,25 +113,21 @@ void add_distant_effect(const Model& model, const FatalMove& move, const Conditi
 }  // namespace
 
 std::vector<Remark> explain_losses(const Model& model, const FatalMove& move, const Condition& cause,
-                                   std::size_t rank) {
+                                   const CauseFinder& causes, std::size_t rank) {
   std::vector<Remark> remarks;
   add_distant_effect(model, move, cause, remarks);
 
-  const Needs needs(model, values_after(model, move.to, kMostActionsTried / (rank + 1)));
-  const std::vector<Lack> losses = all_losses(model, needs);
-  std::vector<const Lack*> chosen;
-  std::set<VariableId> explained;
-  for (const bool rooms : {false, true}) {
-    for (const Lack& loss : losses) {
-      const VariableId variable = loss.need.variable;
-      if ((model.variables[variable].role == Role::room) != rooms || !mentions(cause, variable)) continue;
-      // Not having the thing says it all.
-      if (model.variables[variable].role == Role::floor && !chosen.empty()) continue;
-      if (chosen.size() < kMostLosses && explained.insert(variable).second) chosen.push_back(&loss);
-    }
-    if (!chosen.empty()) break;
-  }
-  if (chosen.empty() && !losses.empty()) chosen.push_back(&losses.back());
+  const ValueSets& possible = causes.possible_after(move.to);
+  // Where the quick argument cannot show that the win is gone, a small stuck region is searched instead.
+  const std::optional<ValueSets> reached =
+      may_meet(model, Requirement::win, possible)
+          ? values_in_region(model, move.to, kMostActionsTried / (rank + 1))
+          : std::nullopt;
+  const Needs needs = causes.needs_within(reached ? *reached : possible);
+  Lacks lacks(model, needs);
+  std::vector<const Lack*> chosen = lacks_of(model, cause, false, lacks);
+  if (chosen.empty()) chosen = lacks_of(model, cause, true, lacks);
+  if (chosen.empty() && lacks.last() != nullptr) chosen.push_back(lacks.last());
   for (const Lack* loss : chosen) {
     remarks.push_back({fmt::format("{} needs that {}, which can no longer be so", loss->needed_by,
                                    phrase(model, loss->need)),

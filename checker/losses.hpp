@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "checker/cause.hpp"
 #include "engine/solution.hpp"
 #include "reports/report.hpp"
 #include "worlds/model.hpp"
@@ -12,6 +13,7 @@ namespace clew {
 /// If the harm is done on another line than the action's own, that line is named too.
 /// The more findings come before it (`rank`), the less is searched, so that many cost little more than a few.
 [[nodiscard]] std::vector<Remark> explain_losses(const Model& model, const FatalMove& move,
-                                                 const Condition& cause, std::size_t rank);
+                                                 const Condition& cause, const CauseFinder& causes,
+                                                 std::size_t rank);
 
 }  // namespace clew

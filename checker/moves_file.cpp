@@ -146,10 +146,11 @@ void type_lines(Session& session, const SourceFile& moves, Diagnostics& diagnost
 }
 
 std::optional<std::vector<Precedent>> play_opening(const Model& model, const SourceFile& moves,
-                                                   Diagnostics& diagnostics) {
+                                                   Diagnostics& diagnostics, Budget& budget) {
   std::vector<Precedent> played;
   if (!model.front_end) {
     const auto note = [&](const Played& move) {
+      budget.require();
       played.push_back({move.action.label, move.line, move.after});
     };
     return play_moves(model, model.start, moves, diagnostics, note) ? std::optional(std::move(played))
@@ -157,6 +158,7 @@ std::optional<std::vector<Precedent>> play_opening(const Model& model, const Sou
   }
   const std::unique_ptr<Session> session = begin_session(model, moves);
   type_lines(*session, moves, diagnostics, [&](Span line, const Session::Reply& reply) {
+    budget.require();
     played.push_back({as_typed(moves.text(line)), line, session->state()});
     if (reply.is_puzzled) {
       diagnostics.push_back({Severity::warning, "unknown-move", "the game does not understand this line here",

@@ -44,8 +44,8 @@ struct Precedent {
 };
 
 /// By play_moves() or, if the world has a front end, by type_lines(). A line that it does not understand
-/// draws a warning.
+/// draws a warning. Throws OutOfBudget.
 [[nodiscard]] std::optional<std::vector<Precedent>> play_opening(const Model& model, const SourceFile& moves,
-                                                                 Diagnostics& diagnostics);
+                                                                 Diagnostics& diagnostics, Budget& budget);
 
 }  // namespace clew

@@ -3,7 +3,7 @@
 // Why something can never happen: what it needs, what would bring that about, what that needs in turn.
 
 #include <cstdint>
-#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -17,12 +17,15 @@ struct Way {
   const Action* action;
   const Case* option;
   const Step* step;
+  std::size_t number;  ///< Of the case, among all of the model.
 };
 
 class Needs {
  public:
   /// `can_be` holds every value that each variable can still take.
   Needs(const Model& model, ValueSets can_be);
+  /// The same for other values, which must outlive the result. It does not read the model again.
+  [[nodiscard]] Needs within(const ValueSets& can_be) const;
 
   /// The tests of `condition` that can never hold. One that compares a thing's place with the room
   /// is put plainly: as being in the thing's room, or as the thing being in play.
@@ -44,17 +47,21 @@ class Needs {
   /// "'go west' from The Yard", or "'take key'".
   [[nodiscard]] std::string name(const Way& way) const;
 
-  [[nodiscard]] const ValueSets& can_be() const { return can_be_; }
+  [[nodiscard]] const ValueSets& can_be() const { return *can_be_; }
 
  private:
+  struct Index;
+
   [[nodiscard]] std::string name(const Action& action) const;
   [[nodiscard]] Test plainly(const Test& test) const;
   [[nodiscard]] std::vector<Value> values_meeting(const Test& need) const;
+  /// The first of unmet(way) that is about `variable`. It may be kept in `scratch`.
+  [[nodiscard]] const Test* unmet_about(const Way& way, VariableId variable, Test& scratch) const;
 
   const Model& model_;
-  ValueSets can_be_;
-  std::map<std::pair<VariableId, Value>, std::vector<Way>> setters_;
-  IdVector<VariableId, std::vector<Way>> movers_;  ///< Those that copy or add.
+  std::shared_ptr<const Index> index_;
+  std::shared_ptr<const ValueSets> own_values_;
+  const ValueSets* can_be_;
 };
 
 }  // namespace clew

@@ -91,12 +91,34 @@ class Narrator {
   IdVector<ProseId, bool> told_;
 };
 
-void type_into(Transcript& transcript, const Model& model, const SourceFile& moves) {
+/// It keeps room to write the steps, which takes more memory than they do.
+void heed_limits(const Transcript& transcript, Budget& budget) {
+  constexpr std::size_t kStepsBetweenReadings = 256;
+  constexpr std::size_t kBytesToWriteAnItem = 160;
+  constexpr std::size_t kItemsOfAnyStep = 12;
+  const std::vector<Transcript::Step>& steps = transcript.steps;
+  if (steps.size() % kStepsBetweenReadings != 1) return budget.require();
+  const Transcript::Step& last = steps.back();
+  budget.require(steps.size() * kBytesToWriteAnItem *
+                 (kItemsOfAnyStep + last.places.size() + last.flags.size() + last.facts.size()));
+}
+
+void play_into(Transcript& transcript, const Model& model, const SourceFile& moves, Budget& budget) {
+  Narrator narrator(model);
+  transcript.opening = narrator.opening();
+  play_moves(model, model.start, moves, transcript.diagnostics, [&](const Played& played) {
+    heed_limits(transcript, budget);
+    transcript.steps.push_back(narrator.step(played));
+  });
+}
+
+void type_into(Transcript& transcript, const Model& model, const SourceFile& moves, Budget& budget) {
   const std::unique_ptr<Session> session = begin_session(model, moves);
   transcript.opening = session->opening();
   State before = session->state();
   State after = before;
   type_lines(*session, moves, transcript.diagnostics, [&](Span line, const Session::Reply& reply) {
+    heed_limits(transcript, budget);
     const std::string typed(trimmed(moves.text(line)));
     if (reply.is_answer && transcript.steps.empty()) {
       transcript.opening.push_back(fmt::format("> {}", typed));
@@ -130,14 +152,16 @@ Transcript replay_world(const Request& request, const std::string& moves_path) {
   const auto model = read_model(request, transcript.diagnostics);
   const auto moves = SourceFile::read(moves_path, transcript.diagnostics);
   if (!model || !moves) return transcript;
-  if (model->front_end) {
-    type_into(transcript, *model, *moves);
-    return transcript;
+  Budget budget(request.limits);
+  try {
+    (model->front_end ? type_into : play_into)(transcript, *model, *moves, budget);
+  } catch (const OutOfBudget&) {
+    transcript.diagnostics.push_back(
+        file_error(moves_path, "stopped",
+                   fmt::format("the replay was stopped by: {}, after {}", name_of(budget.reason()),
+                               counted(transcript.steps.size(), "move"))));
+    transcript.steps.clear();
   }
-  Narrator narrator(*model);
-  transcript.opening = narrator.opening();
-  play_moves(*model, model->start, *moves, transcript.diagnostics,
-             [&](const Played& played) { transcript.steps.push_back(narrator.step(played)); });
   return transcript;
 }
 

@@ -1,8 +1,18 @@
 #include "engine/coverage.hpp"
 
+#include <algorithm>
+
 #include "worlds/interpreter.hpp"
 
 namespace clew {
+
+bool holds_in_key(const Condition& condition, const KeyLayout& layout, const Word* key) {
+  return std::ranges::all_of(condition, [&](const Test& test) {
+    const Value value = layout.field(test.variable).value_in(key);
+    return (std::ranges::binary_search(test.values, value) ||
+            (test.same_as && value == layout.field(*test.same_as).value_in(key))) != test.negated;
+  });
+}
 
 Questionnaire::Questionnaire(const PackedModel& packed, const std::vector<Question>& questions)
     : packed_(packed),
@@ -37,7 +47,7 @@ bool Questionnaire::confirm(std::uint32_t question, const Word* key) {
   if (held_[question].load(std::memory_order_relaxed)) return true;
   if (!questions_[question].endings_count && packed_.ending_of(packed_.page(key), key) != nullptr)
     return false;
-  if (!holds(questions_[question].condition, packed_.layout().unpack(key))) return false;
+  if (!holds_in_key(questions_[question].condition, packed_.layout(), key)) return false;
   if (!held_[question].exchange(true, std::memory_order_relaxed))
     open_.fetch_sub(1, std::memory_order_relaxed);
   return true;

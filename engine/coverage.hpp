@@ -13,6 +13,9 @@
 
 namespace clew {
 
+/// As the interpreter's holds(), but it reads only the variables that `condition` tests.
+[[nodiscard]] bool holds_in_key(const Condition& condition, const KeyLayout& layout, const Word* key);
+
 struct Question {
   Condition condition;
   bool endings_count = false;

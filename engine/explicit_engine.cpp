@@ -12,7 +12,7 @@
 #include "engine/fatal_edges.hpp"
 #include "engine/nearby.hpp"
 #include "engine/quotient.hpp"
-#include "engine/way_out.hpp"
+#include "engine/route_cache.hpp"
 #include "graph/paths.hpp"
 #include "graph/reverse_reach.hpp"
 #include "worlds/interpreter.hpp"
@@ -236,24 +236,18 @@ class ExplicitSolution final : public Solution {
   }
 
   Trace trace_through(const FatalMove& move) override {
-    StateSet source = sweeper_.new_set(graph());
-    source.insert(source_of(move));
-    Trace trace = trace_of(path_from_start(graph(), source, move.depth.moves, sweeper_));
-    trace.push_back(move.choice);
-    return trace;
+    std::optional<Trace> trace = routes_.trace_to(source_of(move));
+    if (!trace) {
+      StateSet source = sweeper_.new_set(graph());
+      source.insert(source_of(move));
+      trace = trace_of(path_from_start(graph(), source, move.depth.moves, sweeper_));
+    }
+    trace->push_back(move.choice);
+    return std::move(*trace);
   }
 
   WayOut way_out(const FatalMove& move) override {
-    Neighbours neighbours(packed_, space_);
-    const auto steps_from = [&](StateId id) {
-      std::vector<NearbyStep<StateId>> steps;
-      for (const Neighbours::Edge& edge : neighbours.of(id)) {
-        if (edge.to && not_stuck_.contains(*edge.to)) steps.push_back({edge.choice, *edge.to});
-      }
-      return steps;
-    };
-    const auto is_in = [&](bool lost, StateId id) { return (lost ? space_.lost : space_.won).contains(id); };
-    WayOut way = way_out_nearby(source_of(move), steps_from, is_in, losing_will_do_);
+    WayOut way = routes_.way_out(source_of(move), not_stuck_, losing_will_do_);
     // In a graph that was cut short, only reaching an ending shows that a move is safe.
     if (!space_.complete && !std::exchange(way.is_whole, false)) return {};
     return way;
@@ -353,7 +347,8 @@ class ExplicitSolution final : public Solution {
     std::erase_if(offered, [](const Test& test) { return test.same_as.has_value(); });
     PerWorker<std::vector<StateId>> found(workers());
     std::vector<Neighbours> neighbours(workers(), Neighbours(packed_, space_));
-    for_each_playing(not_stuck_, offered, [&](StateId id, const Word* /*key*/, unsigned worker) {
+    for_each_playing(not_stuck_, offered, [&](StateId id, const Word* key, unsigned worker) {
+      if (!holds_in_key(packed_.model().actions[action].offered, packed_.layout(), key)) return true;
       const auto is_harmless = [&](const Neighbours::Edge& edge) {
         return edge.choice.action == action && edge.to && not_stuck_.contains(*edge.to);
       };
@@ -411,6 +406,7 @@ class ExplicitSolution final : public Solution {
   mutable KeyReader other_key_{space_.cells};
   std::vector<Hop> win_path_;
   Sweeper sweeper_;
+  RouteCache routes_{packed_, space_, sweeper_.budget()};
   decltype(SearchOptions::keep) keep_;
   Counts counts_;
   std::optional<Requirement> requirement_;

@@ -1,6 +1,7 @@
 #include "engine/packed_model.hpp"
 
 #include <map>
+#include <numeric>
 #include <optional>
 
 #include "worlds/interpreter.hpp"
@@ -27,11 +28,13 @@ class Drafter {
       : packed_(packed), effects_(effects), code_(code) {}
 
   /// The cases of `action` that matter here, in order. Empty if it can change nothing.
-  [[nodiscard]] std::vector<Draft> drafts(const Action& action, std::vector<const Case*>& untracked) const {
+  [[nodiscard]] std::vector<Draft> drafts(const Action& action, const std::vector<std::uint32_t>& candidates,
+                                          std::vector<const Case*>& untracked) const {
     PackedCondition offered;
     if (!packed_.pivot().narrow(action.offered, code_, offered)) return {};
     std::vector<Draft> cases;
-    for (const Case& option : action.cases) {
+    for (const std::uint32_t candidate : candidates) {
+      const Case& option = action.cases[candidate];
       Draft draft{.guard = offered, .option = &option};
       if (!packed_.pivot().narrow(option.when, code_, draft.guard)) continue;
       // An inexact guard cannot say which case comes first, so the interpreter takes the whole action.
@@ -237,8 +240,14 @@ PackedModel::PackedModel(const Model& model, ValueSets possible, std::optional<L
       actions_(pivot_),
       pages_(pivot_),
       effect_maker_(model, layout_, pivot_) {
-  for (const Action& action : model.actions) {
+  for (const ActionId id : model.actions.ids()) {
+    const Action& action = model.actions[id];
     actions_.add(action.offered);
+    // An index has a list for each code, so it pays only where the cases are about as many.
+    if (action.cases.size() > Panel::kWidth && 16 * action.cases.size() > pivot_.field().values.size()) {
+      PivotIndex& index = cases_.try_emplace(id, pivot_).first->second;
+      for (const Case& option : action.cases) index.add(option.when);
+    }
     for (const Case& option : action.cases) most_results_ = std::max(most_results_, option.outcomes.size());
   }
 }
@@ -257,9 +266,16 @@ std::unique_ptr<PackedModel::Page> PackedModel::compile(Code code) const {
 
   const Drafter drafter(*this, effect_maker_, code);
   BankFiller filler(*page, panel_maker_);
+  std::vector<std::uint32_t> candidates;
   for (const std::uint32_t candidate : actions_.candidates(code)) {
     const auto action = static_cast<ActionId>(candidate);
-    std::vector<Draft> cases = drafter.drafts(model_.actions[action], page->untracked);
+    if (const auto index = cases_.find(action); index != cases_.end()) {
+      candidates = index->second.candidates(code);
+    } else {
+      candidates.resize(model_.actions[action].cases.size());
+      std::iota(candidates.begin(), candidates.end(), 0U);
+    }
+    std::vector<Draft> cases = drafter.drafts(model_.actions[action], candidates, page->untracked);
     if (cases.empty()) continue;
     filler.add(action, std::move(cases));
     page->most_moves += most_results_;

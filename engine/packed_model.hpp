@@ -12,6 +12,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -169,6 +170,8 @@ class PackedModel {
   KeyLayout layout_;
   Pivot pivot_;
   PivotIndex actions_;
+  /// Of the actions that have many, such as one for each room.
+  std::map<ActionId, PivotIndex> cases_;
   std::size_t most_results_ = 1;  ///< Of one action in one state.
   PerPivot<Page> pages_;
   // Used only while pages_ holds its lock.

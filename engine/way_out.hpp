@@ -5,6 +5,7 @@
 
 #include <boost/container_hash/hash.hpp>
 
+#include <memory_resource>
 #include <optional>
 #include <unordered_set>
 #include <vector>
@@ -35,7 +36,9 @@ template <class Place, class StepsFrom, class IsGoal>
 [[nodiscard]] std::optional<Trace> trace_nearby(const Place& from, const StepsFrom& steps_from,
                                                 const IsGoal& is_goal) {
   constexpr std::size_t kNearbyStates = 20'000;
-  std::unordered_set<Place, boost::hash<Place>> seen{from};
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::unordered_set<Place, boost::hash<Place>> seen(&memory);
+  seen.insert(from);
   std::vector<Visit<Place>> visits{{&*seen.begin(), 0, {}}};
   for (std::size_t next = 0; next < visits.size() && visits.size() < kNearbyStates; ++next) {
     for (NearbyStep<Place>& step : steps_from(*visits[next].place)) {

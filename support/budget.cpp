@@ -4,6 +4,7 @@
 #include <new>
 #include <utility>
 
+#include "support/grace.hpp"
 #include "support/machine_memory.hpp"
 
 namespace clew {
@@ -111,7 +112,7 @@ bool Budget::grant_grace() {
   if (reason() == Stop::none || !limits_.allows_grace || std::exchange(in_grace_, true)) return false;
   if (reason() == Stop::time || reason() == Stop::interrupt) {
     const double now = seconds();
-    limits_.seconds = now + std::clamp(now / 4, 0.5, reason() == Stop::time ? 30.0 : 3.0);
+    limits_.seconds = now + grace_after(now, reason());
     late_at_ = (now + *limits_.seconds) / 2;
   }
   exhausted_.store(false, std::memory_order_relaxed);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <span>
 
 #include "worlds/value_sets.hpp"
@@ -179,15 +180,37 @@ class Flattener {
     while (cases > 0 && !may_write(action.cases[cases - 1])) --cases;
     if (cases == 0) return;
     Branches open = splitter_.meeting({Rule{id}}, action.offered, nullptr);
-    for (std::size_t i = 0; i < cases; ++i) {
-      Branches rest;
-      const Case& option = action.cases[i];
-      for (const Rule& taken :
-           splitter_.meeting(std::move(open), option.when, i + 1 < cases ? &rest : nullptr)) {
-        add_outcomes(taken, option);
-      }
-      open = std::move(rest);
+    const std::size_t shared = cases - cases_by_room(std::span(action.cases).first(cases));
+    for (std::size_t i = 0; i < shared; ++i) add_case(action.cases[i], open, i + 1 < cases);
+    // Each of these would else be put to the branches of all the other rooms.
+    std::map<Value, Branches> by_room;
+    for (std::size_t i = shared; i < cases; ++i) {
+      const Test& where = action.cases[i].when.front();
+      const auto [entry, is_new] = by_room.try_emplace(where.values.front());
+      if (is_new) entry->second = splitter_.meeting(open, {where}, nullptr);
+      add_case(action.cases[i], entry->second, i + 1 < cases);
     }
+  }
+
+  /// How many at the end of `cases` each begin by asking for one room, if those are many.
+  [[nodiscard]] std::size_t cases_by_room(std::span<const Case> cases) const {
+    constexpr std::size_t kMany = 64;
+    const auto asks_for_a_room = [&](const Case& option) {
+      if (option.when.empty()) return false;
+      const Test& test = option.when.front();
+      return test.variable == flat_.room && test.values.size() == 1 && !test.negated && !test.same_as;
+    };
+    const auto count = static_cast<std::size_t>(
+        std::find_if_not(cases.rbegin(), cases.rend(), asks_for_a_room) - cases.rbegin());
+    return count > kMany ? count : 0;
+  }
+
+  /// Leaves in `open` the branches that do not take the case.
+  void add_case(const Case& option, Branches& open, bool has_next) {
+    Branches rest;
+    for (const Rule& taken : splitter_.meeting(std::move(open), option.when, has_next ? &rest : nullptr))
+      add_outcomes(taken, option);
+    open = std::move(rest);
   }
 
   void add_outcomes(const Rule& taken, const Case& option) {

@@ -23,6 +23,10 @@ void run(const Model& model, const std::vector<Step>& steps, State& state, std::
   }
 }
 
+bool only_says(const std::vector<Step>& steps) {
+  return std::ranges::all_of(steps, [](const Step& step) { return step.kind == Step::Kind::say; });
+}
+
 }  // namespace
 
 bool holds(const Test& test, const State& state) {
@@ -69,7 +73,7 @@ void append_moves(const Model& model, ActionId action, const State& state, std::
   if (taken == nullptr) return;
   const auto first = static_cast<std::ptrdiff_t>(moves.size());
   for (const Outcome& outcome : taken->outcomes) {
-    if (!can_happen(outcome, state)) continue;
+    if (!can_happen(outcome, state) || (only_says(outcome.steps) && only_says(model.after_move))) continue;
     Move move{action, state_after(model, outcome, state)};
     if (move.next != state && std::find(moves.begin() + first, moves.end(), move) == moves.end()) {
       moves.push_back(std::move(move));

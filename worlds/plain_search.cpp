@@ -25,10 +25,12 @@ std::vector<bool> PlainSpace::reaching(std::vector<bool> goals) const {
   return goals;
 }
 
-std::optional<PlainSpace> plain_search(const Model& model, const State& start, std::size_t max_states) {
+std::optional<PlainSpace> plain_search(const Model& model, const State& start, std::size_t max_states,
+                                       Budget* budget) {
   PlainSpace space{{start}, {0}, {}};
   std::map<State, std::size_t> positions{{start, 0}};
   for (std::size_t from = 0; from < space.states.size(); ++from) {
+    if (budget != nullptr) budget->require();
     for (Move& move : moves_from(model, space.states[from])) {
       const auto [entry, is_new] = positions.try_emplace(move.next, space.states.size());
       if (is_new) {

@@ -27,7 +27,7 @@ struct PlainSpace {
 
 /// Everything reachable from `start`, by the interpreter alone; nothing if that is over `max_states`.
 [[nodiscard]] std::optional<PlainSpace> plain_search(const Model& model, const State& start,
-                                                     std::size_t max_states);
+                                                     std::size_t max_states, Budget* budget = nullptr);
 
 /// For a state from which what `requirement` asks for cannot be reached: whether it is certainly stuck. Where
 /// that takes a play that never ends, one is sought among a few thousand states.

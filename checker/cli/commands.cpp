@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <set>
 
 #include "checker/checker.hpp"
@@ -24,12 +25,14 @@
 #include "clew/clew.hpp"
 #include "engine/lean/ranks.hpp"
 #include "reports/exports/exports.hpp"
+#include "reports/graphviz.hpp"
 #include "reports/json.hpp"
 #include "reports/junit.hpp"
 #include "reports/page/page.hpp"
 #include "reports/profile_text.hpp"
 #include "reports/sarif.hpp"
 #include "reports/text.hpp"
+#include "support/grace.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 
@@ -38,6 +41,19 @@ namespace {
 
 void tell_errors(const Diagnostics& diagnostics) {
   tell(errors_text(diagnostics, wants_colour(STDERR_FILENO)));
+}
+
+/// For diagnostics that may end a command which searches nothing.
+int code_of(const Diagnostics& diagnostics) {
+  if (std::ranges::count(diagnostics, "stopped", &Diagnostic::code) > 0) return kNoAnswer;
+  return has_errors(diagnostics) ? kRefused : 0;
+}
+
+std::string map_bytes(const Map& map, const std::string& format, Budget& budget) {
+  if (format == "graphml") return as_graphml(map);
+  if (format == "json") return as_json(map);
+  const std::string source = as_dot(map, budget);
+  return format == "dot" ? source : render_with_graphviz(source, format, budget);
 }
 
 std::optional<Requirement> requirement_of(const Arguments& arguments) {
@@ -104,20 +120,27 @@ class Commands {
       arguments_.fix && !claims_standard_output(arguments_) ? tell(text) : print(text);
     };
     std::vector<Report> reports;
+    std::vector<Pictures> pictures;
     PatchSeries patches;
     int code = 0;
     for (const std::string& world : arguments_.worlds) {
-      const Report& report = reports.emplace_back(search(world, check_world));
+      Report& report = reports.emplace_back(search(world, check_world));
+      if (arguments_.html) {
+        Budget budget(with_grace_spent(limits()));
+        pictures.push_back(pictures_of(report, pictures.size(), maps_of(arguments_).size(), budget));
+      }
       show((reports.size() > 1 ? "\n" : "") + report_text(report, colour) +
            (arguments_.profile ? profile_text(report.profile, colour) : ""));
       if (arguments_.fix && report.patch) print(diff_to_show(patches.add(world, *report.patch)));
       code = worse(code, exit_code(report));
     }
     if (reports.size() > 1) show("\n" + summary_text(reports, colour));
+    // The user may have made a file of one of these names meanwhile.
+    require_safe_outputs(arguments_);
     if (arguments_.json) write_whole(*arguments_.json, check_json(reports));
     if (arguments_.sarif) write_whole(*arguments_.sarif, as_sarif(reports, version()));
     if (arguments_.junit) write_whole(*arguments_.junit, as_junit(reports));
-    if (arguments_.html) write_whole(*arguments_.html, as_html(reports));
+    if (arguments_.html) write_whole(*arguments_.html, as_html(reports, pictures));
     return code;
   }
 
@@ -140,11 +163,18 @@ class Commands {
   }
 
   int profile() {
-    Report report = search(arguments_.worlds.front(), check_world);
+    Report report = search(arguments_.worlds.front(), [&](Request request, Workers& workers) {
+      // A world that never finishes must leave time for the other runs.
+      if (arguments_.scaling && request.limits.seconds) *request.limits.seconds /= 2;
+      return check_world(request, workers);
+    });
     if (arguments_.scaling && report.profile.detail) {
-      report.profile.scaling = measure_scaling(request_for(report.world), workers_.count());
+      Request request = request_for(report.world);
+      request.limits = limits();
+      report.profile.scaling = measure_scaling(std::move(request), workers_.count(), report);
     }
     print(verdict_text(report, colour_) + profile_text(report.profile, colour_));
+    require_safe_outputs(arguments_);
     if (arguments_.json) write_whole(*arguments_.json, check_json(std::span(&report, 1)));
     if (arguments_.trace && report.profile.detail) {
       write_whole(*arguments_.trace, trace_events_json(report.profile));
@@ -152,14 +182,27 @@ class Commands {
     return exit_code(report);
   }
 
+  Validation validate(const std::string& world) {
+    start_clock();
+    Budget budget(limits());
+    try {
+      return validate_world(world, {.format = arguments_.format, .budget = &budget});
+    } catch (const OutOfBudget&) {
+      return {
+          .world = world,
+          .diagnostics = {file_error(
+              world, "stopped", fmt::format("the reading was stopped by: {}", name_of(budget.reason())))}};
+    }
+  }
+
   int validate() {
     std::vector<Validation> validations;
     int code = 0;
     for (const std::string& world : arguments_.worlds) {
-      const Validation& validation = validations.emplace_back(validate_world(world, {arguments_.format}));
+      const Validation& validation = validations.emplace_back(validate(world));
       tell_errors(validation.diagnostics);
       print(validate_text(validation, colour_));
-      if (has_errors(validation.diagnostics)) code = kRefused;
+      code = worse(code, code_of(validation.diagnostics));
     }
     if (arguments_.json) write_whole(*arguments_.json, validate_json(validations));
     return code;
@@ -178,16 +221,17 @@ class Commands {
                              report.win_is_shortest ? "" : "; a shorter one may exist"));
     }
     print(solve_text(report, colour_));
+    require_safe_outputs(arguments_);
     if (arguments_.json) write_whole(*arguments_.json, solve_json(report));
     return report.win_path ? 0 : exit_code(report);
   }
 
   int replay() {
-    const Transcript transcript = replay_world(request_for(arguments_.worlds.front()), *arguments_.moves);
+    const Transcript transcript = replay_world(timed_request(arguments_.worlds.front()), *arguments_.moves);
     print(replay_text(transcript, colour_));
     tell_errors(transcript.diagnostics);
     if (arguments_.json) write_whole(*arguments_.json, replay_json(transcript));
-    return has_errors(transcript.diagnostics) ? kRefused : 0;
+    return code_of(transcript.diagnostics);
   }
 
   int play() {
@@ -202,18 +246,28 @@ class Commands {
     return kRefused;
   }
 
+  static int draw_no_map(const Report& report, const std::optional<std::string>& stopped_by) {
+    tell(verdict_text(report, wants_colour(STDERR_FILENO)) + "No map was drawn: " +
+         (stopped_by ? "the work was stopped by: " + *stopped_by : "it needs a check that has finished") +
+         ".\n");
+    return kNoAnswer;
+  }
+
   int map() {
     const std::string& path = *arguments_.output;
     const std::string format = map_format(path);
     const Report report = search(arguments_.worlds.front(), check_world);
     if (report.maps.empty()) {
       if (has_errors(report.diagnostics) && report.verdict != Verdict::inconclusive) return kRefused;
-      tell(verdict_text(report, wants_colour(STDERR_FILENO)) +
-           "No map was drawn: it needs a check that has finished.\n");
-      return kNoAnswer;
+      return draw_no_map(report, report.verdict != Verdict::inconclusive ? report.stopped_by : std::nullopt);
     }
     const Map& map = report.maps.front();
-    write_whole(path, map_bytes(map, format));
+    Budget budget(with_grace_spent(limits()));
+    std::string bytes;
+    if (!budget.attempt([&] { bytes = map_bytes(map, format, budget); }))
+      return draw_no_map(report, name_of(budget.reason()));
+    require_safe_outputs(arguments_);
+    write_whole(path, bytes);
     print(fmt::format("{}: {} ({})\n", printable(path), printable(map.subtitle), map.figures));
     for (const std::string& note : map.folded) print("  " + printable(note) + "\n");
     return 0;
@@ -241,6 +295,7 @@ class Commands {
              : report.verdict == Verdict::unwinnable ? 1
                                                      : kRefused;
     }
+    require_safe_outputs(arguments_);
     write_whole(arguments_.output.value_or("-"),
                 number == 0
                     ? as_celf_script(*model, trace_of(report.win_choices),
@@ -254,12 +309,12 @@ class Commands {
     if (arguments_.finding) throw OutputError("--finding is for '--as celf'");
     Diagnostics diagnostics;
     const auto model =
-        read_moves() ? read_model(request_for(arguments_.worlds.front()), diagnostics) : std::nullopt;
+        read_moves() ? read_model(timed_request(arguments_.worlds.front()), diagnostics) : std::nullopt;
     tell_errors(after_errors_);
     tell_errors(diagnostics);
-    if (!model) return kRefused;
+    if (!model) return code_of(diagnostics) == kNoAnswer ? kNoAnswer : kRefused;
     const std::string& language = arguments_.language;
-    Budget budget({.interrupts = &count_interrupts(), .allows_grace = false});
+    Budget budget(limits());
     Effort effort(budget);
     const auto write = language == "promela" ? as_promela : language == "murphi" ? as_murphi : as_smv;
     std::string text;
@@ -272,6 +327,7 @@ class Commands {
                : fmt::format("clew: error: the export was stopped by: {}\n", name_of(budget.reason())));
       return kNoAnswer;
     }
+    require_safe_outputs(arguments_);
     write_whole(arguments_.output.value_or("-"), text);
     return 0;
   }
@@ -315,6 +371,25 @@ class Commands {
         .resources = resources()};
   }
 
+  /// From now on, the time limit runs for one more world.
+  void start_clock() { began_ = std::chrono::steady_clock::now(); }
+
+  /// For work on that world outside its search.
+  [[nodiscard]] Limits limits() const {
+    return {.seconds = arguments_.seconds,
+            .bytes = arguments_.bytes,
+            .interrupts = &count_interrupts(),
+            .began = began_,
+            .allows_grace = false};
+  }
+
+  [[nodiscard]] Request timed_request(const std::string& world) {
+    start_clock();
+    Request request = request_for(world);
+    request.limits.began = began_;
+    return request;
+  }
+
   /// Reads them once, since they may be on standard input. Returns whether all is well.
   bool read_moves() {
     if (arguments_.moves && !after_ && after_errors_.empty())
@@ -327,7 +402,7 @@ class Commands {
     Report report{.world = world, .diagnostics = after_errors_};
     if (has_moves) {
       ProgressLine progress;
-      Request request = request_for(world);
+      Request request = timed_request(world);
       request.limits.on_progress = [&](const Progress& now) { progress.update(now); };
       request.resources.checkpoint = checkpoints_.begin(world);
       request.resources.network = network_;
@@ -344,6 +419,7 @@ class Commands {
   Workers workers_;
   Checkpoints checkpoints_{arguments_};
   bool colour_ = wants_colour(STDOUT_FILENO);
+  std::optional<std::chrono::steady_clock::time_point> began_;
   std::optional<SourceFile> after_;
   Diagnostics after_errors_;
 };

@@ -9,7 +9,6 @@
 
 #include "checker/cli/checkpoints.hpp"
 #include "checker/cli/console.hpp"
-#include "reports/graphviz.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 #include "worlds/formats.hpp"
@@ -124,12 +123,6 @@ std::string map_format(const std::string& path) {
   if (std::ranges::count(known, extension) > 0) return extension.substr(1);
   throw OutputError(fmt::format("cannot tell what to write to {}: end its name in {}", in_quotes(path),
                                 listed(known, "or")));
-}
-
-std::string map_bytes(const Map& map, const std::string& format) {
-  if (format == "graphml") return as_graphml(map);
-  if (format == "json") return as_json(map);
-  return format == "dot" ? as_dot(map) : render_with_graphviz(as_dot(map), format);
 }
 
 std::string diff_to_show(std::string_view diff) {

@@ -6,7 +6,6 @@
 
 #include "checker/cli/arguments.hpp"
 #include "checker/cli/output_kinds.hpp"
-#include "reports/maps/map.hpp"
 
 namespace clew::cli {
 
@@ -24,7 +23,6 @@ void require_safe_output(const std::string& path, OutputKind kind, const Argumen
 
 /// "dot", "svg", "png", "pdf", "graphml" or "json", by the end of `path`. Throws OutputError.
 [[nodiscard]] std::string map_format(const std::string& path);
-[[nodiscard]] std::string map_bytes(const Map& map, const std::string& format);
 
 /// A pipe gets the diff's own bytes, but a terminal must not obey what a world's lines hold.
 [[nodiscard]] std::string diff_to_show(std::string_view diff);

@@ -47,6 +47,7 @@ int run_simulation(const Arguments& arguments, Request request, Workers& workers
     write_whole("-", simulation::to_text(result, wants_colour(STDOUT_FILENO)));
   if (has_run && claims_standard_output(arguments))
     tell(simulation::cautions_text(result, wants_colour(STDERR_FILENO)));
+  require_safe_outputs(arguments);
   if (arguments.json) write_whole(*arguments.json, simulation::to_json(result));
   if (!has_run) return simulation::exit_code_of(result);
 

@@ -14,11 +14,16 @@ namespace {
 
 class Layout {
  public:
-  Layout(std::size_t rooms, const std::vector<Passage>& passages) : passages_(passages), cells_(rooms) {}
+  Layout(std::size_t rooms, const std::vector<Passage>& passages, Budget& budget)
+      : budget_(budget), cells_(rooms), passages_at_(rooms) {
+    for (const Passage& passage : passages) {
+      for (const std::size_t room : {passage.from, passage.to}) passages_at_[room].push_back(&passage);
+    }
+  }
 
   std::vector<Cell> run(std::size_t first) && {
     place(first, {});
-    for (std::size_t placed = 1; placed < cells_.size(); ++placed) {
+    for (std::size_t placed = 1, unplaced = 0; placed < cells_.size(); ++placed) {
       if (const Passage* next = surest()) {
         const bool is_forward = cells_[next->from].has_value();
         const Cell step = next->bearing ? next->bearing->step : Cell{};
@@ -26,8 +31,8 @@ class Layout {
                                                             is_forward ? step : Cell{-step.x, -step.y}));
       } else {
         // What no passage leads to starts afresh, east of all else.
-        place(static_cast<std::size_t>(std::ranges::find(cells_, std::optional<Cell>()) - cells_.begin()),
-              {taken_.rbegin()->x + 1, 0});
+        while (cells_[unplaced]) ++unplaced;
+        place(unplaced, {taken_.rbegin()->x + 1, 0});
       }
     }
     std::vector<Cell> cells;
@@ -36,24 +41,25 @@ class Layout {
   }
 
  private:
-  void place(std::size_t room, Cell cell) { taken_.insert(*(cells_[room] = cell)); }
+  void place(std::size_t room, Cell cell) {
+    taken_.insert(*(cells_[room] = cell));
+    for (const Passage* passage : passages_at_[room])
+      open_.emplace(!passage->bearing ? 2 : passage->bearing->is_exact ? 0 : 1, passage);
+  }
 
   /// Of the passages with one end placed, one whose bearing is most certain, so that it gets first pick.
-  [[nodiscard]] const Passage* surest() const {
-    const auto certainty = [](const Passage& passage) {
-      return !passage.bearing ? 0 : passage.bearing->is_exact ? 2 : 1;
-    };
-    const Passage* best = nullptr;
-    for (const Passage& passage : passages_) {
-      if (cells_[passage.from].has_value() == cells_[passage.to].has_value()) continue;
-      if (best == nullptr || certainty(passage) > certainty(*best)) best = &passage;
+  const Passage* surest() {
+    for (; !open_.empty(); open_.erase(open_.begin())) {
+      const Passage* passage = open_.begin()->second;
+      if (!cells_[passage->from] || !cells_[passage->to]) return passage;
     }
-    return best;
+    return nullptr;
   }
 
   [[nodiscard]] Cell best_cell(Cell from, Cell step) const {
     constexpr double kCostOfTurning = 5;
     for (int reach = 2;; ++reach) {
+      budget_.require();
       std::optional<std::pair<double, Cell>> best;
       for (int y = reach; y >= -reach; --y) {
         for (int x = reach; x >= -reach; --x) {
@@ -72,8 +78,11 @@ class Layout {
     }
   }
 
-  const std::vector<Passage>& passages_;
+  Budget& budget_;
   std::vector<std::optional<Cell>> cells_;
+  std::vector<std::vector<const Passage*>> passages_at_;
+  /// Those with an end placed, by their doubt and then in order.
+  std::set<std::pair<int, const Passage*>> open_;
   std::set<Cell> taken_;
 };
 
@@ -103,8 +112,9 @@ std::string short_word(std::string_view word) {
   return bearing->is_exact ? compass_letters(bearing->step) : bearing->step.y > 0 ? "U" : "D";
 }
 
-std::vector<Cell> lay_out(std::size_t rooms, const std::vector<Passage>& passages, std::size_t first) {
-  return Layout(rooms, passages).run(first);
+std::vector<Cell> lay_out(std::size_t rooms, const std::vector<Passage>& passages, std::size_t first,
+                          Budget& budget) {
+  return Layout(rooms, passages, budget).run(first);
 }
 
 }  // namespace clew

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reports/maps/map.hpp"
+#include "support/budget.hpp"
 
 namespace clew {
 
@@ -30,6 +31,6 @@ struct Passage {
 /// A cell of its own for each room, with `first` at the origin. A passage keeps its bearing where the cell is
 /// free, and otherwise takes the nearest that is.
 [[nodiscard]] std::vector<Cell> lay_out(std::size_t rooms, const std::vector<Passage>& passages,
-                                        std::size_t first);
+                                        std::size_t first, Budget& budget);
 
 }  // namespace clew

@@ -9,11 +9,11 @@
 
 namespace clew {
 
-Gazetteer::Gazetteer(const Model& world)
+Gazetteer::Gazetteer(const Model& world, Budget& budget)
     : model(world),
       names(world.domain(*world.room_variable())),
-      ways(ways_of(world)),
-      mazes(mazes_of(world, ways)),
+      ways(ways_of(world, budget)),
+      mazes(mazes_of(world, ways, budget)),
       contents(contents_of(world)) {}
 
 const Maze* Gazetteer::maze_of(Value room) const {

@@ -8,7 +8,7 @@ namespace clew {
 /// A world's rooms and ways, and what a wall map calls them.
 struct Gazetteer {
   /// `world` must have rooms, and outlive this.
-  explicit Gazetteer(const Model& world);
+  Gazetteer(const Model& world, Budget& budget);
 
   const Model& model;
   const Domain& names;

@@ -58,6 +58,7 @@ class Itinerary {
 
   /// The move after which `condition` holds to the end, unless it always does or fails at the end.
   [[nodiscard]] std::optional<std::size_t> move_that_settles(const Condition& condition) const {
+    scene_.effort.budget().require();
     std::size_t since = along_.size();
     while (since > 0 && holds(condition, along_[since - 1])) --since;
     return since == 0 || since == along_.size() ? std::nullopt : std::optional(since - 1);

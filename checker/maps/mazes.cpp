@@ -67,13 +67,14 @@ void number_rooms(Maze& maze, const Domain& names) {
 
 }  // namespace
 
-std::vector<Maze> mazes_of(const Model& model, const std::vector<RoomWay>& ways) {
+std::vector<Maze> mazes_of(const Model& model, const std::vector<RoomWay>& ways, Budget& budget) {
   const VariableId here = *model.room_variable();
   std::map<std::string, std::set<Value>> regions;
   for (Value room = 0; room < model.rooms.size(); ++room) regions[model.rooms[room].region].insert(room);
   std::vector<Maze> mazes;
   std::set<Value> outside;
   for (const auto& [region, rooms] : regions) {
+    budget.require();
     if (region.empty() || !look_alike(rooms, model.domain(here)) || !is_twisty(rooms, ways)) {
       outside.insert(rooms.begin(), rooms.end());
     } else {
@@ -83,6 +84,7 @@ std::vector<Maze> mazes_of(const Model& model, const std::vector<RoomWay>& ways)
   for (Maze& maze : mazes) {
     for (const char letter : kKeyLetters) {
       const auto next = std::ranges::find_if(outside, [&](Value room) {
+        budget.require();
         return room != model.start[here] && model.rooms[room].region.empty() &&
                lies_among(room, maze.rooms, ways);
       });

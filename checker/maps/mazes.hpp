@@ -18,6 +18,7 @@ struct Maze {
 };
 
 /// No room is in two.
-[[nodiscard]] std::vector<Maze> mazes_of(const Model& model, const std::vector<RoomWay>& ways);
+[[nodiscard]] std::vector<Maze> mazes_of(const Model& model, const std::vector<RoomWay>& ways,
+                                         Budget& budget);
 
 }  // namespace clew

@@ -6,12 +6,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <map>
 #include <memory>
 #include <random>
 #include <set>
 #include <utility>
 
 #include "checker/maps/corridors.hpp"
+#include "graph/components.hpp"
 
 namespace clew {
 namespace {
@@ -45,10 +47,11 @@ constexpr double kMostUntangled = 6;
 
 class Plotter {
  public:
-  Plotter(const std::vector<std::size_t>& regions, const std::vector<Passage>& passages, unsigned seed)
+  Plotter(const std::vector<std::size_t>& regions, const std::vector<Corridor>& corridors,
+          std::vector<Cell> cells, unsigned seed)
       : regions_(regions),
-        corridors_(corridors_of(passages)),
-        cells_(lay_out(regions.size(), passages, 0)),
+        corridors_(corridors),
+        cells_(std::move(cells)),
         corridors_at_(regions.size()),
         is_moving_(regions.size()),
         random_(seed) {
@@ -61,16 +64,18 @@ class Plotter {
   Plotter& operator=(const Plotter&) = delete;
 
   /// Gives what the result costs.
-  double anneal(const Cooling& cooling) {
+  double anneal(const Cooling& cooling, Budget& budget) {
     const std::size_t moves = cooling.moves_for_a_room * std::min(cells_.size(), kMostRoomsPaidFor);
     for (std::size_t move = 0; move < moves; ++move) {
       const double done = static_cast<double>(move) / static_cast<double>(moves);
+      if (move % 16 == 0) budget.require();
       if (move % kMovesBetweenCentrings == 0) centre();
       price_of_sharing_ = kFirstPriceOfSharing + (kLastPriceOfSharing - kFirstPriceOfSharing) * done * done;
       try_move(cooling.first_heat + (cooling.last_heat - cooling.first_heat) * done);
     }
     double cost = 0;
     for (std::size_t room = 0; room < cells_.size(); ++room) {
+      budget.require();
       take_up(room);
       cost += cost_of_lines() + cost_of_clashes();
       put_down();
@@ -237,7 +242,7 @@ class Plotter {
   };
 
   const std::vector<std::size_t>& regions_;
-  std::vector<Corridor> corridors_;
+  const std::vector<Corridor>& corridors_;
   std::vector<Cell> cells_;
   std::vector<std::vector<const Corridor*>> corridors_at_;
   std::vector<std::size_t> moving_;
@@ -249,23 +254,45 @@ class Plotter {
 
 /// Closes up rows and columns that hold no room.
 void close_gaps(std::vector<Cell>& cells, int Cell::*axis) {
-  std::set<int> used;
-  for (const Cell& cell : cells) used.insert(cell.*axis);
-  for (Cell& cell : cells) cell.*axis = static_cast<int>(std::distance(used.begin(), used.find(cell.*axis)));
+  std::map<int, int> ranks;
+  for (const Cell& cell : cells) ranks[cell.*axis] = 0;
+  int next = 0;
+  for (auto& [place, rank] : ranks) rank = next++;
+  for (Cell& cell : cells) cell.*axis = ranks[cell.*axis];
+}
+
+/// Whether all the rooms hang together, and each corridor is one step by its bearings that crosses no other.
+bool is_flawless(const std::vector<Cell>& cells, const std::vector<Corridor>& corridors) {
+  Links links;
+  std::set<Cell> doubled_middles;
+  for (const Corridor& corridor : corridors) {
+    const Cell line = cells[corridor.b] - cells[corridor.a];
+    if (dot(line, line) > 2 || corridor.bearings.empty() ||
+        std::ranges::any_of(corridor.bearings,
+                            [&](const Bearing& bearing) { return bearing.step != line; }) ||
+        !doubled_middles.insert(cells[corridor.a] + cells[corridor.b]).second)
+      return false;
+    links.insert(links.end(), {{corridor.a, corridor.b}, {corridor.b, corridor.a}});
+  }
+  return std::ranges::max(components(cells.size(), links)) == 0;
 }
 
 }  // namespace
 
-std::vector<Cell> plotted(const std::vector<std::size_t>& regions, const std::vector<Passage>& passages) {
+std::vector<Cell> plotted(const std::vector<std::size_t>& regions, const std::vector<Passage>& passages,
+                          Budget& budget) {
+  const std::vector<Corridor> corridors = corridors_of(passages);
+  std::vector<Cell> cells = lay_out(regions.size(), passages, 0, budget);
+  if (is_flawless(cells, corridors)) return cells;
   std::vector<std::pair<double, std::unique_ptr<Plotter>>> tries;
   for (unsigned seed = 0; seed < kMelts; ++seed) {
-    auto plotter = std::make_unique<Plotter>(regions, passages, kFirstSeed + seed);
-    const double cost = plotter->anneal(kMelt);
+    auto plotter = std::make_unique<Plotter>(regions, corridors, cells, kFirstSeed + seed);
+    const double cost = plotter->anneal(kMelt, budget);
     tries.emplace_back(cost, std::move(plotter));
   }
   Plotter& best = *std::ranges::min_element(tries, {}, [](const auto& one) { return one.first; })->second;
-  best.anneal(kPolish);
-  std::vector<Cell> cells = std::move(best).finish();
+  best.anneal(kPolish, budget);
+  cells = std::move(best).finish();
   close_gaps(cells, &Cell::x);
   close_gaps(cells, &Cell::y);
   const Cell origin = cells.front();

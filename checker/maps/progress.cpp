@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "checker/maps/views.hpp"
 #include "graph/components.hpp"
@@ -23,16 +24,24 @@ class Stages {
   Stages(const Scene& scene, PlainSpace space)
       : scene_(scene), space_(std::move(space)), map_(blank_progress(scene)) {}
 
-  Map draw() && {
+  /// Nothing if it would have more than `most` nodes or edges. Arrows make a web of it sooner than boxes do.
+  std::optional<Map> draw(std::size_t most) && {
     Links links;
     for (const PlainSpace::Edge& edge : space_.edges) links.emplace_back(edge.from, edge.to);
     component_ = components(space_.states.size(), links);
-    for (const State& state : space_.states) fates_.push_back(scene_.fate_of(state));
+    for (const State& state : space_.states) {
+      scene_.effort.spend(1);
+      fates_.push_back(scene_.fate_of(state));
+    }
     // If the player is stuck from the start, the stuck stages are all that there is to show.
     shows_stuck_ = fates_.front() == Fate::stuck;
     for (std::size_t state = 0; state < fates_.size(); ++state) {
       if (fates_[state] != Fate::stuck || shows_stuck_) members_[node_of(state)].push_back(state);
+      if (map_.nodes.size() > most) return std::nullopt;
     }
+    first_sources_.assign(space_.states.size(), 0);
+    for (auto edge = space_.edges.rbegin(); edge != space_.edges.rend(); ++edge)
+      first_sources_[edge->to] = edge->from;
     for (const auto& [node, states] : members_) describe(map_.nodes[node], states);
     add_win();
     for (const PlainSpace::Edge& edge : space_.edges)
@@ -40,6 +49,7 @@ class Stages {
     for (const auto& [ends, actions] : actions_) label(map_.edges[edge_between_.at(ends)], actions);
     if (!scene_.report.win_path && !scene_.report.findings.empty())
       map_.nodes.push_back(scene_.finding_node(0));
+    if (map_.nodes.size() > most || map_.edges.size() > most) return std::nullopt;
     mark_unavoidable();
     size_by_states(map_);
     if (!finding_nodes_.empty())
@@ -66,17 +76,18 @@ class Stages {
       const State& first = space_.states[states.front()];
       IdVector<VariableId, bool> is_fixed(first.size(), true);
       std::vector<Value> rooms;
+      std::set<Value> seen;
       for (const std::size_t state : states) {
+        scene_.effort.spend(1);
         const State& other = space_.states[state];
         for (const VariableId variable : first.ids())
           is_fixed[variable] = is_fixed[variable] && other[variable] == first[variable];
-        if (scene_.room && std::ranges::count(rooms, other[*scene_.room]) == 0)
-          rooms.push_back(other[*scene_.room]);
+        if (scene_.room && seen.insert(other[*scene_.room]).second) rooms.push_back(other[*scene_.room]);
       }
       // It is named by what the first way into it achieves, and lists all that has been.
-      const auto way_in = std::ranges::find(space_.edges, states.front(), &PlainSpace::Edge::to);
-      const auto news = states.front() == 0 ? std::vector<std::string>()
-                                            : scene_.differences(space_.states[way_in->from], first);
+      const auto news = states.front() == 0
+                            ? std::vector<std::string>()
+                            : scene_.differences(space_.states[first_sources_[states.front()]], first);
       node.lines = scene_.differences(scene_.model.start, first, is_fixed);
       node.heading = news.empty() ? scene_.name_rooms(rooms) : "now " + news.front();
       const auto same_kind = std::ranges::find_if(node.lines, [&](const std::string& line) {
@@ -95,15 +106,15 @@ class Stages {
 
   void add_win() {
     const std::vector<State> along = scene_.states_along(scene_.win);
-    const auto position = [&](const State& state) {
-      return static_cast<std::size_t>(std::ranges::find(space_.states, state) - space_.states.begin());
-    };
-    for (std::size_t move = 0; move < scene_.win.size(); ++move) {
-      add_edge(position(along[move]), position(along[move + 1]), scene_.win[move].action, Edge::Kind::win);
+    for (std::size_t move = 0, from = 0; move < scene_.win.size(); ++move) {
+      auto edge = std::ranges::lower_bound(space_.edges, from, {}, &PlainSpace::Edge::from);
+      while (space_.states[edge->to] != along[move + 1]) ++edge;
+      add_edge(std::exchange(from, edge->to), edge->to, scene_.win[move].action, Edge::Kind::win);
     }
   }
 
   void add_edge(std::size_t from, std::size_t to, ActionId action, Edge::Kind kind) {
+    scene_.effort.spend(1);
     if (component_[from] == component_[to] || (fates_[from] == Fate::stuck && !shows_stuck_)) return;
     const bool is_fatal = fates_[to] == Fate::stuck && !shows_stuck_;
     const Ends ends{node_of(from), is_fatal ? finding_node(scene_.finding_of(action).value()) : node_of(to)};
@@ -143,6 +154,7 @@ class Stages {
   Map map_;
   std::vector<std::size_t> component_;
   std::vector<Fate> fates_;
+  std::vector<std::size_t> first_sources_;  ///< By state: where its first edge comes from.
   bool shows_stuck_ = false;
   std::map<std::pair<Fate, std::size_t>, std::size_t> nodes_;
   std::map<std::size_t, std::vector<std::size_t>> members_;
@@ -175,9 +187,8 @@ Map progress_view(const Scene& scene, std::size_t max_nodes) {
   const Model& model = scene.model;
   const std::size_t most_states = kWorkForStages / (model.actions.size() + model.variables.size());
   if (scene.report.counts.states && *scene.report.counts.states <= most_states) {
-    Map map = Stages(scene, plain_search(model, model.start, most_states).value()).draw();
-    // Arrows make a web of it sooner than boxes do.
-    if (map.nodes.size() <= max_nodes && map.edges.size() <= max_nodes) return map;
+    PlainSpace space = plain_search(model, model.start, most_states, &scene.effort.budget()).value();
+    if (auto map = Stages(scene, std::move(space)).draw(max_nodes)) return std::move(*map);
   }
   return progress_along_win(scene, max_nodes);
 }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "checker/maps/views.hpp"
+#include "graph/components.hpp"
 #include "support/text.hpp"
 #include "worlds/value_sets.hpp"
 
@@ -20,36 +20,71 @@ constexpr std::size_t kMostMilestones = 24;
 /// A move of the win after which some variable can never have its old value again, whatever the guards.
 struct Milestone {
   std::size_t move;
-  Test before;  ///< Holds just where it has not been passed.
+  VariableId variable;
 };
 
-std::vector<Milestone> milestones_of(const Scene& scene, const std::vector<State>& along) {
-  const FlatModel& flat = *scene.flat;
-  IdVector<VariableId, std::map<Value, std::set<Value>>> onward(flat.possible.size());
-  for (const Rule& rule : flat.rules) {
-    for (const Write& one : rule.writes) {
-      for (const Value from : flat.allowed(rule.guard, one.variable))
-        onward[one.variable][from].insert(one.value);
+/// How the rules change each variable, whatever else they need.
+class Transitions {
+ public:
+  explicit Transitions(const Scene& scene) : model_(scene.model), links_(model_.variables.size()) {
+    const FlatModel& flat = *scene.flat;
+    for (const VariableId variable : model_.variables.ids()) {
+      for (const Value value : flat.possible[variable])
+        links_[variable].emplace_back(value, any_value(variable));
+    }
+    for (const Rule& rule : flat.rules) {
+      for (const Write& one : rule.writes) {
+        scene.effort.spend(1);
+        const Values& sources = flat.allowed(rule.guard, one.variable);
+        if (sources.size() == flat.possible[one.variable].size()) {
+          links_[one.variable].emplace_back(any_value(one.variable), one.value);
+          continue;
+        }
+        for (const Value from : sources) links_[one.variable].emplace_back(from, one.value);
+      }
     }
   }
-  std::map<std::pair<VariableId, Value>, ValueSet> known;
-  const auto later_values = [&](VariableId variable, Value from) -> const ValueSet& {
-    const auto [entry, is_new] = known.try_emplace({variable, from}, scene.model.domain(variable).size());
-    for (std::vector<Value> pending(is_new ? 1 : 0, from); !pending.empty();) {
-      const Value value = pending.back();
+
+  /// Whether `variable`, which a move takes from `from` to `to`, may come back.
+  bool may_undo(VariableId variable, Value from, Value to) {
+    const auto [entry, is_new] = components_.try_emplace(variable);
+    if (is_new) entry->second = components(any_value(variable) + 1, links_[variable]);
+    return entry->second[from] == entry->second[to];
+  }
+
+  /// `from`, and the values that may follow it.
+  [[nodiscard]] Values later_values(VariableId variable, Value from) const {
+    std::vector<std::vector<std::size_t>> onward(any_value(variable) + 1);
+    for (const auto& [source, target] : links_[variable]) onward[source].push_back(target);
+    ValueSet later(onward.size());
+    for (std::vector<std::size_t> pending{from}; !pending.empty();) {
+      const std::size_t value = pending.back();
       pending.pop_back();
-      if (!entry->second.test_set(value))
-        pending.insert(pending.end(), onward[variable][value].begin(), onward[variable][value].end());
+      if (!later.test_set(value)) pending.insert(pending.end(), onward[value].begin(), onward[value].end());
     }
-    return entry->second;
-  };
+    later.pop_back();
+    return values_in(later);
+  }
+
+ private:
+  /// A node that every value leads to, so that a rule which applies at all of them is one link.
+  [[nodiscard]] std::size_t any_value(VariableId variable) const { return model_.domain(variable).size(); }
+
+  const Model& model_;
+  IdVector<VariableId, Links> links_;
+  std::map<VariableId, std::vector<std::size_t>> components_;
+};
+
+std::vector<Milestone> milestones_of(const Scene& scene, const std::vector<State>& along,
+                                     Transitions& transitions) {
   std::vector<Milestone> milestones;
   for (std::size_t move = 0; move + 2 < along.size(); ++move) {
-    for (const VariableId variable : flat.possible.ids()) {
-      if (along[move][variable] == along[move + 1][variable] || !scene.is_telling[variable]) continue;
-      const ValueSet& later = later_values(variable, along[move + 1][variable]);
-      if (later[along[move][variable]]) continue;
-      milestones.push_back({move, {variable, values_in(later), true}});
+    scene.effort.budget().require();
+    for (const VariableId variable : scene.model.variables.ids()) {
+      const Value from = along[move][variable];
+      const Value to = along[move + 1][variable];
+      if (from == to || !scene.is_telling[variable] || transitions.may_undo(variable, from, to)) continue;
+      milestones.push_back({move, variable});
       break;
     }
   }
@@ -70,10 +105,14 @@ class Chain {
           side_endings_.size() < (max_nodes - 3) / 4)
         side_endings_.push_back(&route);
     }
-    const std::vector<Milestone> all = milestones_of(scene, along_);
+    Transitions transitions(scene);
+    const std::vector<Milestone> all = milestones_of(scene, along_, transitions);
     const std::size_t kept =
         std::min({all.size(), kMostMilestones, max_nodes - 3 - findings_ - side_endings_.size()});
-    for (std::size_t i = 1; i <= kept; ++i) milestones_.push_back(all[i * all.size() / kept - 1]);
+    for (std::size_t i = 1; i <= kept; ++i) {
+      const auto [move, variable] = milestones_.emplace_back(all[i * all.size() / kept - 1]);
+      groups_.push_back({{variable, transitions.later_values(variable, along_[move + 1][variable]), true}});
+    }
     map_.key.node = "the states that have come so far. More states make a larger box.";
     map_.folded.push_back(
         fmt::format("Folded: the stages are too many to draw, so states are grouped by the first of {} "
@@ -89,7 +128,6 @@ class Chain {
   }
 
   Map draw() && {
-    for (const Milestone& milestone : milestones_) groups_.push_back({milestone.before});
     const std::optional<Quotient> quotient = scene_.solution->quotient(groups_, false);
     for (std::size_t stage = 0; stage <= milestones_.size(); ++stage) add_stage(stage, quotient);
     if (scene_.report.win_path && !scene_.win.empty())
@@ -126,7 +164,7 @@ class Chain {
       node.lines = scene_.differences(along_[entry_of(stage) - 1], entry, scene_.is_telling);
     }
     if (const auto room = scene_.room;
-        room && (node.lines.empty() || (stage > 0 && milestones_[stage - 1].before.variable == room))) {
+        room && (node.lines.empty() || (stage > 0 && milestones_[stage - 1].variable == room))) {
       const std::vector<std::string> place = box_lines("in " + scene_.name_rooms({entry[*room]}));
       node.lines.insert(node.lines.begin(), place.begin(), place.end());
     }
@@ -185,6 +223,7 @@ class Chain {
   }
 
   void add_finding(std::size_t number) {
+    scene_.effort.budget().require();
     const Finding& finding = scene_.report.findings[number];
     if (!finding.fatal.empty()) {
       const Finding::Fatal& move = finding.fatal.front();
@@ -205,7 +244,7 @@ class Chain {
   std::size_t findings_;
   std::vector<const EndingRoute*> side_endings_;
   std::vector<Milestone> milestones_;
-  std::vector<Condition> groups_;
+  std::vector<Condition> groups_;  ///< Each holds just where its milestone has not been passed.
 };
 
 }  // namespace

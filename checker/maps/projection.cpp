@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "checker/maps/views.hpp"
 #include "support/text.hpp"
@@ -85,8 +86,9 @@ std::optional<Map> projected_view(const Scene& scene, const std::vector<Variable
   std::vector<std::size_t> depths(map.nodes.size(), SIZE_MAX);
   depths[order.front()] = 0;
   for (std::size_t next = 0; next < order.size(); ++next) {
-    for (const Quotient::Link& link : quotient.links) {
-      if (link.from != order[next]) continue;
+    const auto first = std::ranges::lower_bound(quotient.links, order[next], {}, &Quotient::Link::from);
+    const auto last = std::ranges::upper_bound(quotient.links, order[next], {}, &Quotient::Link::from);
+    for (const Quotient::Link& link : std::span(first, last)) {
       if (depths[link.to] == SIZE_MAX) depths[order.emplace_back(link.to)] = depths[link.from] + 1;
       const bool is_fatal =
           quotient.parts[link.from].fate == Fate::safe && quotient.parts[link.to].fate == Fate::stuck;

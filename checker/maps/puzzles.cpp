@@ -55,13 +55,16 @@ class PuzzlesView {
   static std::optional<PlainSpace> small_space(const Scene& scene) {
     const std::size_t most = kWorkForExactness / (scene.model.actions.size() + scene.model.variables.size());
     const std::optional<Count>& states = scene.report.counts.states;
-    return states && *states <= most ? plain_search(scene.model, scene.model.start, most) : std::nullopt;
+    return states && *states <= most
+               ? plain_search(scene.model, scene.model.start, most, &scene.effort.budget())
+               : std::nullopt;
   }
 
   void find_puzzles(std::size_t most) {
     ValueSets seen = sets_of(model_, model_.start);
     std::vector<std::pair<std::size_t, std::vector<Write>>> candidates;
     for (std::size_t move = 0; move + 1 < scene_.win.size(); ++move) {
+      scene_.effort.spend(1 + along_[move].size() / 16);
       const Action& action = model_.actions[scene_.win[move].action];
       std::vector<Write> facts;
       for (const VariableId variable : model_.variables.ids()) {

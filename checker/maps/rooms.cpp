@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "checker/maps/compass.hpp"
 #include "checker/maps/shares.hpp"
@@ -36,6 +37,8 @@ struct Exit {
 class RoomsView {
  public:
   RoomsView(const Scene& scene, VariableId room) : scene_(scene), model_(scene.model), room_(room) {
+    for (Value value = 0; value < model_.domain(room).size(); ++value)
+      by_id_.try_emplace(id_of(value), value);
     if (scene.solution != nullptr) met_ = scene.solution->features_met();
     map_ = scene.blank("rooms", "The rooms and their exits");
     map_.key = {
@@ -53,6 +56,7 @@ class RoomsView {
   Map draw(std::size_t max_nodes) && {
     find_exits();
     group(max_nodes);
+    find_contents();
     for (const std::vector<Value>& rooms : groups_) map_.nodes.push_back(node_for(rooms));
     add_shares(scene_, groups_, map_);
     add_edges();
@@ -88,6 +92,7 @@ class RoomsView {
   void find_exits() {
     std::map<std::pair<std::string, Value>, std::map<Value, Exit>> detours;
     for (const ActionId id : model_.actions.ids()) {
+      scene_.effort.budget().require();
       // The last case that leads to a room has its plain lock; earlier ones add what else happens there.
       std::map<Value, const Case*> targets;
       for (const Case& option : model_.actions[id].cases) {
@@ -114,6 +119,7 @@ class RoomsView {
         for (const Value from : sources) exits_.push_back({id, from, to, option});
       }
     }
+    for (const Exit& exit : exits_) note_if_open(exit);
     for (const auto& [kind, by_source] : detours) {
       if (by_source.size() > kMostSourcesDrawn) {
         arrivals_.emplace(kind.second, kind.first);
@@ -125,10 +131,11 @@ class RoomsView {
 
   /// One that only goes where an exit does would be clutter.
   void add_detour(const Exit& detour) {
-    const auto is_parallel = [&](const Exit& exit) {
-      return exit.from == detour.from && exit.to == detour.to && exit.option->when.empty();
-    };
-    if (std::ranges::none_of(exits_, is_parallel)) exits_.push_back(detour);
+    if (!open_exits_.contains({detour.from, detour.to})) note_if_open(exits_.emplace_back(detour));
+  }
+
+  void note_if_open(const Exit& exit) {
+    if (exit.option->when.empty()) open_exits_.emplace(exit.from, exit.to);
   }
 
   /// Rooms in the order that a walk from the start meets them, and how many exits away each is.
@@ -191,28 +198,37 @@ class RoomsView {
     }
   }
 
+  void find_contents() {
+    things_.resize(group_of_.size());
+    events_.resize(group_of_.size());
+    for (const VariableId id : model_.variables.ids()) {
+      const Variable& variable = model_.variables[id];
+      if (variable.role == Role::place && model_.start[id] < things_.size())
+        things_[model_.start[id]].push_back(variable.id);
+      if (variable.role == Role::floor && model_.start[id] != 0)
+        things_[variable.room].push_back(model_.variables[variable.thing].id);
+    }
+    for (const Feature& feature : model_.features) {
+      if (feature.kind != Feature::Kind::event) continue;
+      for (const FeatureId need : feature.needs) {
+        const auto room = by_id_.find(model_.features[need].id);
+        // An event that only has its room's name says nothing.
+        if (room == by_id_.end() || room->first == feature.id) continue;
+        std::vector<const Feature*>& events = events_[room->second];
+        if (events.empty() || events.back() != &feature) events.push_back(&feature);
+      }
+    }
+  }
+
   [[nodiscard]] Node node_for(const std::vector<Value>& rooms) const {
     Node node{is_unreached(rooms.front()) ? Node::Kind::unreached : Node::Kind::plain,
               scene_.name_rooms(rooms)};
     node.is_start = rooms.front() == model_.start[room_];
     for (const Value room : rooms) node.rooms.push_back(id_of(room));
-    std::vector<std::string> things;
-    for (const VariableId id : model_.variables.ids()) {
-      if (rooms.size() == 1 && model_.variables[id].role == Role::place && model_.start[id] == rooms.front())
-        things.push_back(model_.variables[id].id);
-      const Variable& floor = model_.variables[id];
-      if (rooms.size() == 1 && floor.role == Role::floor && floor.room == rooms.front() &&
-          model_.start[id] != 0)
-        things.push_back(model_.variables[floor.thing].id);
-    }
-    if (!things.empty()) node.lines = wrapped(some_of(things, kMostThingsNamed), kRoomWidth);
-    for (const Feature& feature : model_.features) {
-      // An event that only has its room's name says nothing.
-      if (feature.kind == Feature::Kind::event && rooms.size() == 1 && feature.id != id_of(rooms.front()) &&
-          std::ranges::any_of(feature.needs, [&](FeatureId need) {
-            return model_.features[need].id == id_of(rooms.front());
-          }))
-        node.lines.push_back("◆ " + feature.id);
+    if (rooms.size() == 1) {
+      const Value room = rooms.front();
+      if (!things_[room].empty()) node.lines = wrapped(some_of(things_[room], kMostThingsNamed), kRoomWidth);
+      for (const Feature* event : events_[room]) node.lines.push_back("◆ " + event->id);
     }
     if (const auto arrival = arrivals_.find(rooms.front()); arrival != arrivals_.end()) {
       for (std::string& line : wrapped(arrival->second + " leads here", kRoomWidth))
@@ -297,6 +313,7 @@ class RoomsView {
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> between;
     std::vector<Passage> passages;
     for (const Exit& exit : exits_) {
+      scene_.effort.spend(16);
       Edge edge = edge_for(exit);
       if (edge.from == edge.to) {
         if (groups_[edge.from].size() == 1)
@@ -325,7 +342,8 @@ class RoomsView {
     const auto bearings = static_cast<std::size_t>(std::ranges::count_if(
         passages, [](const Passage& one) { return one.bearing && one.bearing->is_exact; }));
     if (bearings == 0 || 4 * bearings < passages.size() || !map_.folded.empty()) return;
-    const std::vector<Cell> cells = tidied(lay_out(groups_.size(), passages, 0), passages);
+    Budget& budget = scene_.effort.budget();
+    const std::vector<Cell> cells = tidied(lay_out(groups_.size(), passages, 0, budget), passages, budget);
     for (std::size_t i = 0; i < cells.size(); ++i) map_.nodes[i].cell = cells[i];
     bool all_fit = true;
     for (std::size_t i = 0; i < passages.size(); ++i) {
@@ -352,10 +370,7 @@ class RoomsView {
         if (&move != &finding.fatal.front() &&
             drawn_fatal_.contains({static_cast<ActionId>(move.action_index), move.rooms.front()}))
           continue;
-        const Domain& rooms = model_.domain(room_);
-        const auto room = static_cast<std::size_t>(
-            std::ranges::find(rooms, move.rooms.front(), &DomainValue::id) - rooms.begin());
-        actions[group_of_[room]].push_back(in_quotes(move.action));
+        actions[group_of_[by_id_.at(move.rooms.front())]].push_back(in_quotes(move.action));
       }
     }
     for (const auto& [node, labels] : actions) {
@@ -371,7 +386,11 @@ class RoomsView {
   Map map_;
   std::set<std::pair<ActionId, std::string>> fatal_;
   std::set<std::pair<ActionId, std::string>> drawn_fatal_;
+  std::unordered_map<std::string_view, Value> by_id_;
   std::vector<Exit> exits_;
+  std::set<std::pair<Value, Value>> open_exits_;
+  std::vector<std::vector<std::string>> things_;
+  std::vector<std::vector<const Feature*>> events_;
   std::map<Value, std::string> arrivals_;
   std::vector<std::size_t> depths_;
   std::vector<std::vector<Value>> groups_;

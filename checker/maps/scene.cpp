@@ -56,6 +56,7 @@ Fate Scene::fate_of(const State& state) const {
 }
 
 std::vector<State> Scene::states_along(const Trace& trace) const {
+  effort.budget().require(trace.size() * model.start.size() * sizeof(Value));
   std::vector<State> states{model.start};
   for (const Choice& choice : trace) states.push_back(replay(model, states.back(), {choice}));
   return states;
@@ -71,7 +72,7 @@ Map Scene::blank(const std::string& view, const std::string& what) const {
   if (!report.counts.states && !report.reductions.empty())
     figures = "; states are those of the reduced model";
   return {view, model.about.title.empty() ? report.world : model.about.title, what,
-          fmt::format("{}{}", name_of(report.verdict), figures)};
+          fmt::format("{}{}", label_of(report), figures)};
 }
 
 Map::Node Scene::finding_node(std::size_t number) const {

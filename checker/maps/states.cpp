@@ -86,6 +86,7 @@ class Excerpt {
     std::set<std::size_t> seen{centre};
     for (std::size_t distance = 0; distance < radius && !layer.empty(); ++distance) {
       for (const std::size_t from : std::exchange(layer, {})) {
+        scene_.effort.budget().require();
         const State state = visits_[from].state;
         for (const Move& move : index_.moves_from(state)) {
           if (visits_.size() == max_nodes_ && !numbers_.contains(move.next)) return false;
@@ -110,6 +111,7 @@ class Excerpt {
 
   Map finish(bool is_whole) {
     const auto describe = [&](const Visit& visit, bool from_start) {
+      scene_.effort.budget().require();
       return scene_.differences(from_start ? scene_.model.start : visit.parent, visit.state);
     };
     const bool from_start = std::ranges::all_of(visits_, [&](const Visit& visit) {
@@ -148,6 +150,7 @@ class Excerpt {
         winning[found->second] = {scene_.win[move].action, along[move + 1]};
     }
     for (std::size_t from = 0; from < visits_.size(); ++from) {
+      scene_.effort.budget().require();
       std::size_t hidden = 0;
       for (const Move& move : index_.moves_from(visits_[from].state)) {
         const auto found = numbers_.find(move.next);

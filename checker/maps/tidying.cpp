@@ -35,7 +35,7 @@ class Annealer {
     }
   }
 
-  void run() {
+  void run(Budget& budget) {
     const auto is_perfect = [&](const Corridor& corridor) { return own_cost(corridor) < 1.5; };
     if (std::ranges::all_of(corridors_, is_perfect)) return;
     const auto tries = static_cast<double>(kTriesForARoom * rooms_.size());
@@ -43,6 +43,7 @@ class Annealer {
       const double done =
           std::max(static_cast<double>(tried) / tries, static_cast<double>(comparisons_) / kMostComparisons);
       if (done >= 1) return;
+      if (tried % 16 == 0) budget.require();
       try_move(kFirstHeat * std::pow(kLastHeat / kFirstHeat, done));
     }
   }
@@ -132,13 +133,14 @@ class Annealer {
 class Packer {
  public:
   void place(std::vector<Cell>& cells, const std::vector<std::size_t>& rooms,
-             const std::vector<Corridor>& corridors) {
+             const std::vector<Corridor>& corridors, Budget& budget) {
     Hull own;
     for (const std::size_t room : rooms) own.add(cells[room]);
     const Cell step =
-        used_.empty() ? Cell{} - cells[rooms.front()] : best_corner(own.most - own.least) - own.least;
+        used_.empty() ? Cell{} - cells[rooms.front()] : best_corner(own.most - own.least, budget) - own.least;
     for (const std::size_t room : rooms) use(cells[room] = cells[room] + step);
     for (const Corridor& corridor : corridors) {
+      budget.require();
       Hull span;
       span.add(cells[corridor.a]);
       span.add(cells[corridor.b]);
@@ -154,9 +156,10 @@ class Packer {
     whole_.add(cell);
   }
 
-  [[nodiscard]] Cell best_corner(Cell size) const {
+  [[nodiscard]] Cell best_corner(Cell size, Budget& budget) const {
     std::optional<std::pair<int, Cell>> best;
     for (int x = whole_.most.x + 1; x >= whole_.least.x; --x) {
+      budget.require();
       for (int y = whole_.least.y - size.y - 1; y <= whole_.most.y; ++y) {
         Hull grown = whole_;
         grown.add({x, y});
@@ -178,7 +181,7 @@ class Packer {
 
 }  // namespace
 
-std::vector<Cell> tidied(std::vector<Cell> cells, const std::vector<Passage>& passages) {
+std::vector<Cell> tidied(std::vector<Cell> cells, const std::vector<Passage>& passages, Budget& budget) {
   const std::vector<Corridor> all = corridors_of(passages);
   Links links;
   for (const Corridor& corridor : all)
@@ -196,11 +199,11 @@ std::vector<Cell> tidied(std::vector<Cell> cells, const std::vector<Passage>& pa
     for (const Corridor& corridor : all) {
       if (parts[corridor.a] == part) corridors.push_back(corridor);
     }
-    Annealer(cells, rooms, corridors).run();
+    Annealer(cells, rooms, corridors).run(budget);
     // A maze needs room for its labels.
     for (std::size_t i = 0; corridors.size() >= 2 * rooms.size() && i < rooms.size(); ++i)
       cells[rooms[i]] = cells[rooms[i]] + cells[rooms[i]];
-    packer.place(cells, rooms, corridors);
+    packer.place(cells, rooms, corridors, budget);
   }
   return cells;
 }

@@ -54,4 +54,14 @@ std::optional<Map> draw(const Scene& scene, const MapRequest& request, Diagnosti
   return refuse("--project needs every state, and this world has too many to count", "the other views work");
 }
 
+void draw_maps(const Model& model, const std::vector<MapRequest>& requests, Inspection& answer) {
+  const Scene scene(model, answer);
+  Report& report = answer.report();
+  for (const MapRequest& request : requests) {
+    if (std::ranges::count(report.maps, request.view, &Map::view) > 0) continue;
+    scene.effort.budget().require();
+    if (auto map = draw(scene, request, report.diagnostics)) report.maps.push_back(std::move(*map));
+  }
+}
+
 }  // namespace clew

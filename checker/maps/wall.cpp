@@ -2,6 +2,7 @@
 // in the table of a maze.
 
 #include <fmt/format.h>
+#include <boost/pending/disjoint_sets.hpp>
 
 #include <algorithm>
 #include <map>
@@ -47,7 +48,8 @@ class Wall {
   explicit Wall(const Scene& scene)
       : scene_(scene),
         model_(scene.model),
-        places_(model_),
+        budget_(scene.effort.budget()),
+        places_(model_, budget_),
         map_(scene.blank("rooms", fmt::format("Its {} and their exits; north is up",
                                               counted(places_.names.size(), "room")))) {
     map_.is_for_wall = true;
@@ -63,10 +65,7 @@ class Wall {
       if (const auto bearing = bearing_of(way.word); bearing && bearing->is_exact)
         by_compass.emplace(*way.from, *way.to);
     }
-    const bool has_regions =
-        std::ranges::any_of(model_.rooms, [](const RoomProse& room) { return !room.region.empty(); });
-    return groups_.size() <= max_nodes && !by_compass.empty() && 4 * by_compass.size() >= all.size() &&
-           (has_regions || places_.names.size() >= kFewestRoomsForAWall);
+    return groups_.size() <= max_nodes && !by_compass.empty() && 4 * by_compass.size() >= all.size();
   }
 
   Map draw() && {
@@ -76,7 +75,7 @@ class Wall {
     choose_lines();
     add_edges();
     add_notes();
-    add_maze_tables(places_, map_);
+    add_maze_tables(places_, map_, budget_);
     add_findings_table(scene_.report, places_, map_);
     place();
     return std::move(map_);
@@ -153,12 +152,11 @@ class Wall {
       return !bearing_of(way->word) ? 2 : is_chute || is_spider(from) || is_spider(to) ? 1 : 0;
     };
     std::ranges::stable_sort(candidates, {}, doubt_of);
-    std::vector<std::size_t> parts(groups_.size());
-    std::iota(parts.begin(), parts.end(), std::size_t{0});
+    boost::disjoint_sets_with_storage<> parts(groups_.size());
     for (const RoomWay* way : candidates) {
       const auto [from, to] = boxes_of(*way);
-      if (doubt_of(way) > 0 && parts[from] == parts[to]) continue;
-      std::ranges::replace(parts, std::size_t{parts[from]}, std::size_t{parts[to]});
+      if (doubt_of(way) > 0 && parts.find_set(from) == parts.find_set(to)) continue;
+      parts.union_set(from, to);
       lines_.insert({{from, to}, {to, from}});
     }
   }
@@ -222,6 +220,7 @@ class Wall {
       if (joins_boxes(way) && lines_.contains(boxes_of(way))) between[boxes_of(way)].push_back(&way);
     }
     for (const auto& [boxes, ways] : between) {
+      budget_.require();
       const std::vector<const RoomWay*> named = worth_naming(ways);
       Edge& edge = map_.edges.emplace_back(edge_for(boxes, named));
       if (edge.kind == Edge::Kind::one_way && between.contains({edge.to, edge.from}))
@@ -233,24 +232,31 @@ class Wall {
     }
   }
 
-  [[nodiscard]] bool is_shortcut(const RoomWay& way) const {
-    const auto is_easier = [&](const RoomWay& other) {
-      return other.from == way.from && other.to == way.to && places_.terms_of(other).empty() &&
-             !places_.terms_of(way).empty();
-    };
-    return joins_boxes(way) && !lines_.contains(boxes_of(way)) && !is_spider(box_of_[*way.from]) &&
-           std::ranges::none_of(places_.ways, is_easier);
+  /// The ways between boxes that have no line, and no easier way beside them.
+  [[nodiscard]] std::set<const RoomWay*> find_shortcuts() const {
+    std::set<std::pair<Value, Value>> open;
+    for (const RoomWay& way : places_.ways) {
+      if (joins_boxes(way) && places_.terms_of(way).empty()) open.emplace(*way.from, *way.to);
+    }
+    std::set<const RoomWay*> shortcuts;
+    for (const RoomWay& way : places_.ways) {
+      if (joins_boxes(way) && !lines_.contains(boxes_of(way)) && !is_spider(box_of_[*way.from]) &&
+          (places_.terms_of(way).empty() || !open.contains({*way.from, *way.to})))
+        shortcuts.insert(&way);
+    }
+    return shortcuts;
   }
 
-  /// Whether the word of a shortcut leads to one room from several. That room then says so, once for all.
-  [[nodiscard]] bool is_call(const RoomWay& way) const {
-    std::size_t uses = 0;
-    for (const RoomWay& other : places_.ways) {
-      if (other.word != way.word || !is_shortcut(other)) continue;
-      if (other.to != way.to) return false;
-      ++uses;
+  /// The words of shortcuts that lead to one room from several. That room then says so, once for all.
+  static std::set<std::string> calls_among(const std::set<const RoomWay*>& shortcuts) {
+    std::map<std::string, std::vector<Value>> targets;
+    for (const RoomWay* way : shortcuts) targets[way->word].push_back(*way->to);
+    std::set<std::string> words;
+    for (const auto& [word, rooms] : targets) {
+      if (rooms.size() > 1 && std::ranges::min(rooms) == std::ranges::max(rooms) && !bearing_of(word))
+        words.insert(word);
     }
-    return uses > 1 && !bearing_of(way.word);
+    return words;
   }
 
   void add_notes() {
@@ -261,7 +267,10 @@ class Wall {
     std::map<std::size_t, std::vector<std::string>> calls;
     std::map<std::size_t, std::vector<std::string>> arrivals;
     std::vector<std::string> detours;
+    const std::set<const RoomWay*> unlined = find_shortcuts();
+    const std::set<std::string> call_words = calls_among(unlined);
     for (const RoomWay& way : places_.ways) {
+      budget_.require();
       const std::string terms = places_.terms_of(way);
       const std::string proviso = terms.empty() ? "" : fmt::format("({})", terms);
       if (way.from && !way.to) {
@@ -269,10 +278,10 @@ class Wall {
         add_once(detours, way.detour);
       } else if (!way.from && way.to) {
         add_once(arrivals[box_of_[*way.to]], way.detour.empty() ? way.word : way.detour);
-      } else if (is_shortcut(way) && is_call(way)) {
+      } else if (unlined.contains(&way) && call_words.contains(way.word)) {
         add_once(calls[box_of_[*way.from]], spaced({way.word, proviso}));
         add_once(arrivals[box_of_[*way.to]], way.word);
-      } else if (is_shortcut(way)) {
+      } else if (unlined.contains(&way)) {
         // One word may lead to several rooms of a maze, which is named once.
         std::string& targets =
             targets_of[{box_of_[*way.from], spaced({short_word(way.word), places_.source_of(way)})}];
@@ -302,12 +311,13 @@ class Wall {
     std::vector<std::size_t> regions;
     for (const Node& node : map_.nodes)
       regions.push_back(numbers.emplace(node.region, numbers.size()).first->second);
-    const std::vector<Cell> cells = plotted(regions, passages_);
+    const std::vector<Cell> cells = plotted(regions, passages_, budget_);
     for (std::size_t i = 0; i < cells.size(); ++i) map_.nodes[i].cell = cells[i];
   }
 
   const Scene& scene_;
   const Model& model_;
+  Budget& budget_;
   Gazetteer places_;
   Map map_;
   std::vector<std::vector<Value>> groups_;
@@ -321,6 +331,11 @@ class Wall {
 }  // namespace
 
 std::optional<Map> wall_view(const Scene& scene, std::size_t max_nodes) {
+  const std::size_t rooms = scene.model.domain(*scene.room).size();
+  // Without regions there is no maze, so each room would be a box.
+  if (std::ranges::all_of(scene.model.rooms, [](const RoomProse& room) { return room.region.empty(); }) &&
+      (rooms < kFewestRoomsForAWall || rooms > max_nodes))
+    return std::nullopt;
   Wall wall(scene);
   return wall.suits(max_nodes) ? std::optional(std::move(wall).draw()) : std::nullopt;
 }

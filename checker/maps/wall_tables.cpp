@@ -54,7 +54,7 @@ std::vector<std::string> row_for(const Gazetteer& places, const Maze& maze, Valu
   return row;
 }
 
-Map::Inset table_for(const Gazetteer& places, const Maze& maze) {
+Map::Inset table_for(const Gazetteer& places, const Maze& maze, Budget& budget) {
   Map::Inset table{as_heading(maze.region), maze.region, {""}};
   for (const char* word : {"N", "NE", "E", "SE", "S", "SW", "W", "NW", "U", "D"}) {
     const auto is_used = [&](const RoomWay& way) {
@@ -62,16 +62,19 @@ Map::Inset table_for(const Gazetteer& places, const Maze& maze) {
     };
     if (std::ranges::any_of(places.ways, is_used)) table.columns.emplace_back(word);
   }
-  for (const Value room : maze.rooms) table.rows.push_back(row_for(places, maze, room, table.columns));
+  for (const Value room : maze.rooms) {
+    budget.require();
+    table.rows.push_back(row_for(places, maze, room, table.columns));
+  }
   table.columns.emplace_back();
   return table;
 }
 
 }  // namespace
 
-void add_maze_tables(const Gazetteer& places, Map& map) {
+void add_maze_tables(const Gazetteer& places, Map& map, Budget& budget) {
   if (places.mazes.empty()) return;
-  for (const Maze& maze : places.mazes) map.insets.push_back(table_for(places, maze));
+  for (const Maze& maze : places.mazes) map.insets.push_back(table_for(places, maze, budget));
   std::vector<std::string> titles;
   for (const Maze& one : places.mazes)
     titles.push_back(fmt::format("{} ({})", in_quotes(one.region), counted(one.rooms.size(), "room")));

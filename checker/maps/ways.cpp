@@ -62,9 +62,22 @@ bool stays_put(const Model& model, VariableId thing) {
   return stays;
 }
 
+/// Those of the first test that lists some, or else all.
+Values rooms_named(const Model& model, VariableId room, const Action& action, const Case& option) {
+  for (const Condition* condition : {&action.offered, &option.when}) {
+    for (const Test& test : *condition) {
+      if (test.variable == room && !test.negated && !test.same_as) return test.values;
+    }
+  }
+  Values rooms(model.domain(room).size());
+  std::iota(rooms.begin(), rooms.end(), Value{0});
+  return rooms;
+}
+
 class WayFinder {
  public:
-  WayFinder(const Model& model, ActionId id) : model_(model), room_(*model.room_variable()), id_(id) {}
+  WayFinder(const Model& model, ActionId id, Budget& budget)
+      : model_(model), room_(*model.room_variable()), id_(id), budget_(budget) {}
 
   std::vector<RoomWay> find() && {
     for (const Case& option : model_.actions[id_].cases) add(option);
@@ -115,6 +128,7 @@ class WayFinder {
     auto targets = targets_of(option);
     if (option.detour.empty()) targets.erase(std::nullopt);
     if (targets.empty() || contradicts_itself(option.when)) return;
+    budget_.require();
     const Values rooms = rooms_where(model_, model_.actions[id_], option);
     std::vector<std::optional<Value>> sources(1);
     if (rooms.size() <= kMostRoomsOfAWay) sources.assign(rooms.begin(), rooms.end());
@@ -165,15 +179,16 @@ class WayFinder {
   const Model& model_;
   VariableId room_;
   ActionId id_;
+  Budget& budget_;
   std::vector<RoomWay> ways_;
 };
 
 }  // namespace
 
-std::vector<RoomWay> ways_of(const Model& model) {
+std::vector<RoomWay> ways_of(const Model& model, Budget& budget) {
   std::vector<RoomWay> ways;
   for (const ActionId id : model.actions.ids()) {
-    for (RoomWay& way : WayFinder(model, id).find()) ways.push_back(std::move(way));
+    for (RoomWay& way : WayFinder(model, id, budget).find()) ways.push_back(std::move(way));
   }
   return ways;
 }
@@ -186,20 +201,23 @@ std::vector<bool> rooms_led_to(const Model& model, const std::vector<RoomWay>& w
     can_go_anywhere = can_go_anywhere || (moves(step) && step.kind != Step::Kind::set);
   });
   std::vector<bool> is_led_to(model.domain(room).size(), can_go_anywhere);
-  is_led_to[model.start[room]] = true;
-  for (bool has_grown = true; std::exchange(has_grown, false);) {
-    for (const RoomWay& way : ways) {
-      if (way.to && !is_led_to[*way.to] && (!way.from || is_led_to[*way.from]))
-        is_led_to[*way.to] = has_grown = true;
-    }
+  std::vector<Values> onward(is_led_to.size());
+  Values pending{model.start[room]};
+  for (const RoomWay& way : ways) {
+    if (way.to) (way.from ? onward[*way.from] : pending).push_back(*way.to);
+  }
+  while (!pending.empty()) {
+    const Value next = pending.back();
+    pending.pop_back();
+    if (!is_led_to[next]) pending.insert(pending.end(), onward[next].begin(), onward[next].end());
+    is_led_to[next] = true;
   }
   return is_led_to;
 }
 
 Values rooms_where(const Model& model, const Action& action, const Case& option) {
   const VariableId room = *model.room_variable();
-  Values rooms(model.domain(room).size());
-  std::iota(rooms.begin(), rooms.end(), Value{0});
+  Values rooms = rooms_named(model, room, action, option);
   for (const Condition* condition : {&action.offered, &option.when}) {
     for (const Test& test : *condition) {
       if (test.variable == room) std::erase_if(rooms, [&](Value one) { return !admits(test, one); });

@@ -25,7 +25,7 @@ struct RoomWay {
 };
 
 /// In the order of the actions. A move that leaves the player in the room is none, unless it is a detour.
-[[nodiscard]] std::vector<RoomWay> ways_of(const Model& model);
+[[nodiscard]] std::vector<RoomWay> ways_of(const Model& model, Budget& budget);
 
 /// By room: false if no chain of `ways` or other steps leads there from the start, whatever they need.
 [[nodiscard]] std::vector<bool> rooms_led_to(const Model& model, const std::vector<RoomWay>& ways);

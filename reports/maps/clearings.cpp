@@ -71,7 +71,7 @@ Clearings::Spot Clearings::spot_beside(const Polyline& line, double along, Point
   return best;
 }
 
-Point Clearings::place_panel(Point size, Point wish) {
+Point Clearings::place_panel(Point size, Point wish, Budget& budget) {
   const Rect whole = extent();
   const Point margin = size * 0.5 + Point{kPanelGap + 1, kPanelGap + 1};
   const auto places = [&](double Point::*axis) {
@@ -83,6 +83,7 @@ Point Clearings::place_panel(Point size, Point wish) {
   };
   Spot best;
   for (const double x : places(&Point::x)) {
+    budget.require();
     for (const double y : places(&Point::y)) {
       const Rect panel = Rect::around({x, y}, size);
       const Point sheet = whole.joined(panel).size();

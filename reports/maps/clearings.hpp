@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "reports/maps/geometry.hpp"
+#include "support/budget.hpp"
 
 namespace clew {
 
@@ -31,7 +32,7 @@ class Clearings {
   /// A place for a label beside `line`, as near as it can to the point `along` it.
   [[nodiscard]] Spot spot_beside(const Polyline& line, double along, Point size) const;
   /// Takes a place for a panel that leaves the sheet small and of a paper's shape, and is near to `wish`.
-  Point place_panel(Point size, Point wish);
+  Point place_panel(Point size, Point wish, Budget& budget);
 
  private:
   std::vector<Rect> taken_;

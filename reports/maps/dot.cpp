@@ -201,8 +201,8 @@ class Drawing {
 
 }  // namespace
 
-std::string as_dot(const Map& map, std::string_view id) {
-  return map.is_for_wall ? wall_dot(map, id) : Drawing(map, id).source();
+std::string as_dot(const Map& map, Budget& budget, std::string_view id) {
+  return map.is_for_wall ? wall_dot(map, id, budget) : Drawing(map, id).source();
 }
 
 }  // namespace clew

@@ -12,6 +12,8 @@
 
 namespace clew {
 
+class Budget;
+
 struct Map {
   struct Node {
     enum class Kind { plain, won, lost, stuck, unreached };
@@ -87,7 +89,8 @@ struct Map {
 
 /// Graphviz source. Shape, line style and words repeat what colour says, so that it reads in grey too.
 /// Every id in an SVG that is made from it starts with `id`, and a node's is `id`, "-n" and its number.
-[[nodiscard]] std::string as_dot(const Map& map, std::string_view id = "map");
+/// Throws OutOfBudget.
+[[nodiscard]] std::string as_dot(const Map& map, Budget& budget, std::string_view id = "map");
 [[nodiscard]] std::string as_graphml(const Map& map);
 [[nodiscard]] std::string as_json(const Map& map);
 

@@ -38,12 +38,16 @@ double steps_between(Knot a, Knot b) {
 /// A* over a knot and the heading that it was reached by, one line after another.
 class TrackLayer {
  public:
-  explicit TrackLayer(const WallSheet& sheet)
+  TrackLayer(const WallSheet& sheet, Budget& budget)
       : sheet_(sheet),
-        size_{(sheet.cells.x - 1) * WallSheet::kFineness + 1, (sheet.cells.y - 1) * WallSheet::kFineness + 1},
-        owners_(number_of(Knot{0, size_.y}), kNoBox),
-        is_grazing_(owners_.size()),
-        laid_(4 * owners_.size()) {
+        budget_(budget),
+        size_{(sheet.cells.x - 1) * WallSheet::kFineness + 1,
+              (sheet.cells.y - 1) * WallSheet::kFineness + 1} {
+    const std::size_t knots = number_of(Knot{0, size_.y});
+    budget.require(knots * (sizeof(std::size_t) + 5));
+    owners_.assign(knots, kNoBox);
+    is_grazing_.resize(knots);
+    laid_.resize(4 * knots);
     for (std::size_t box = 0; box < sheet.boxes.size(); ++box) {
       for (const Knot knot : knots_near(box)) {
         const Rect& frame = sheet.boxes[box].frame;
@@ -158,7 +162,8 @@ class TrackLayer {
         step({knot, heading}, heading, toll_at(track.first, knot, kHeadings[heading]));
     }
     std::vector<Arrival> path;
-    while (path.empty()) {
+    for (std::size_t taken = 0; path.empty(); ++taken) {
+      if (taken % 256 == 0) budget_.require();
       const Arrival here{std::get<1>(open.top()), std::get<2>(open.top())};
       open.pop();
       if (owner_of(here) == track.last.node) path.push_back(here);
@@ -174,6 +179,7 @@ class TrackLayer {
   }
 
   const WallSheet& sheet_;
+  Budget& budget_;
   Knot size_;
   std::vector<std::size_t> owners_;
   std::vector<bool> is_grazing_;
@@ -182,7 +188,7 @@ class TrackLayer {
 
 }  // namespace
 
-std::vector<Track> tracks_of(const Map& map, const WallSheet& sheet) {
+std::vector<Track> tracks_of(const Map& map, const WallSheet& sheet, Budget& budget) {
   std::vector<Track> tracks;
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> numbers;
   for (const Map::Edge& edge : map.edges) {
@@ -194,7 +200,7 @@ std::vector<Track> tracks_of(const Map& map, const WallSheet& sheet) {
   std::ranges::stable_sort(tracks, {}, [&](const Track& track) {
     return steps_between(sheet.boxes[track.first.node].cell, sheet.boxes[track.last.node].cell);
   });
-  TrackLayer layer(sheet);
+  TrackLayer layer(sheet, budget);
   for (Track& track : tracks) layer.lay(track);
   return tracks;
 }

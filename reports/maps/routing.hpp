@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "reports/maps/sheet.hpp"
+#include "support/budget.hpp"
 
 namespace clew {
 
@@ -22,6 +23,6 @@ struct Track {
 /// Lines that run at multiples of 45 degrees on the sheet's lattice, around the boxes. They keep apart, bend
 /// and cross seldom, and leave a box by their exit's bearing where that costs little. `map` must outlive
 /// them.
-[[nodiscard]] std::vector<Track> tracks_of(const Map& map, const WallSheet& sheet);
+[[nodiscard]] std::vector<Track> tracks_of(const Map& map, const WallSheet& sheet, Budget& budget);
 
 }  // namespace clew

@@ -1,6 +1,7 @@
 #include "reports/maps/sheet.hpp"
 
 #include <climits>
+#include <map>
 
 namespace clew {
 namespace {
@@ -44,14 +45,15 @@ WallSheet::WallSheet(const Map& map) {
   }
   // Each row is as near the last as their boxes allow.
   std::vector<double> pitches(static_cast<std::size_t>(cells.y), kLeastRowPitch);
+  std::map<Cell, const Box*> by_cell;
+  for (const Box& box : boxes) by_cell[box.cell] = &box;
   for (const Box& low : boxes) {
     const auto row = static_cast<std::size_t>(low.cell.y);
     for (const std::size_t side : {row - 1, row})
       pitches[side] = std::max(pitches[side], low.frame.most.y + 4 * kBoxPadding);
-    for (const Box& high : boxes) {
-      if (high.cell == Cell{low.cell.x, low.cell.y + 1})
-        pitches[row] =
-            std::max(pitches[row], (low.frame.most.y + high.frame.most.y) / 2 + kLeastGapBetweenRows);
+    if (const auto high = by_cell.find({low.cell.x, low.cell.y + 1}); high != by_cell.end()) {
+      pitches[row] =
+          std::max(pitches[row], (low.frame.most.y + high->second->frame.most.y) / 2 + kLeastGapBetweenRows);
     }
   }
   rows_.push_back(0);

@@ -56,7 +56,7 @@ class Survey {
   }
 
   /// In the region if there is space, and otherwise in a cell that is added to it.
-  Point place_title(const std::string& region, Point size, Clearings& clearings) {
+  Point place_title(const std::string& region, Point size, Clearings& clearings, Budget& budget) {
     const std::set<Plot> own = plots_of(region);
     Point middle;
     for (const Plot plot : own)
@@ -65,6 +65,7 @@ class Survey {
     Point best_place;
     for (const Plot plot : with_rim(own)) {
       if (owners_.contains(plot) && !own.contains(plot)) continue;
+      budget.require();
       const auto touching =
           std::ranges::count_if(kSides, [&](Plot side) { return own.contains(beside(plot, side)); });
       const Rect area = sheet_.area_of(plot).grown(-2 * kGutter);
@@ -174,15 +175,19 @@ std::size_t hue_for(const std::set<std::string>& neighbours, const std::map<std:
 }  // namespace
 
 std::vector<Tint> tints_of(const Map& map, const WallSheet& sheet, const std::vector<Track>& tracks,
-                           Clearings& clearings) {
+                           Clearings& clearings, Budget& budget) {
   Survey survey(map, sheet);
   std::vector<Tint> tints;
   for (const Map::Node& node : map.nodes) {
     if (!node.region.empty() && std::ranges::count(tints, node.region, &Tint::region) == 0)
       tints.push_back({node.region});
   }
-  for (const Tint& tint : tints) survey.fill_in(tint.region);
+  for (const Tint& tint : tints) {
+    budget.require();
+    survey.fill_in(tint.region);
+  }
   for (const Track& track : tracks) {
+    budget.require();
     const std::string& region = map.nodes[track.first.node].region;
     if (region != map.nodes[track.last.node].region) continue;
     for (int step = 0; step * 20 < length_of(track.points); ++step) {
@@ -194,6 +199,7 @@ std::vector<Tint> tints_of(const Map& map, const WallSheet& sheet, const std::ve
   }
   std::map<std::string, std::size_t> hues;
   for (Tint& tint : tints) {
+    budget.require();
     survey.fill_in(tint.region);
     const std::size_t number = hue_for(survey.neighbours_of(tint.region), hues);
     const Hue& hue = kHues.at(hues[tint.region] = number);
@@ -203,11 +209,15 @@ std::vector<Tint> tints_of(const Map& map, const WallSheet& sheet, const std::ve
     std::string title = tint.region;
     title[0] = ascii_upper(title[0]);
     tint.title.add(title, {18, hue.title, true, true}, kTitleWidth);
-    tint.title_at = survey.place_title(tint.region, tint.title.size(), clearings);
+    tint.title_at = survey.place_title(tint.region, tint.title.size(), clearings, budget);
   }
-  for (Tint& tint : tints) tint.outlines = survey.outlines_of(tint.region);
-  std::ranges::stable_sort(tints, std::greater(),
-                           [&](const Tint& tint) { return survey.plots_of(tint.region).size(); });
+  std::map<std::string, std::size_t> sizes;
+  for (Tint& tint : tints) {
+    budget.require();
+    tint.outlines = survey.outlines_of(tint.region);
+    sizes[tint.region] = survey.plots_of(tint.region).size();
+  }
+  std::ranges::stable_sort(tints, std::greater(), [&](const Tint& tint) { return sizes.at(tint.region); });
   return tints;
 }
 

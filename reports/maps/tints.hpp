@@ -20,6 +20,7 @@ struct Tint {
 
 /// The largest first, since one may lie within another. Takes places for the titles.
 [[nodiscard]] std::vector<Tint> tints_of(const Map& map, const WallSheet& sheet,
-                                         const std::vector<Track>& tracks, Clearings& clearings);
+                                         const std::vector<Track>& tracks, Clearings& clearings,
+                                         Budget& budget);
 
 }  // namespace clew

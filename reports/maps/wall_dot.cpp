@@ -49,17 +49,23 @@ Polyline corners_of(const Rect& rect) {
 
 class WallDrawing {
  public:
-  WallDrawing(const Map& map, std::string_view id)
-      : map_(map), id_(id), sheet_(map), tracks_(tracks_of(map, sheet_)) {}
+  WallDrawing(const Map& map, std::string_view id, Budget& budget)
+      : map_(map), id_(id), budget_(budget), sheet_(map), tracks_(tracks_of(map, sheet_, budget)) {}
 
   std::string source() && {
     for (const WallSheet::Box& box : sheet_.boxes) clearings_.take(box.frame.grown(1));
     for (const Track& track : tracks_) take_space_for(track);
     for (std::size_t number = 0; number < map_.nodes.size(); ++number) add_room(number);
-    for (const Track& track : tracks_) add_track(track);
-    tints_ = tints_of(map_, sheet_, tracks_, clearings_);
+    for (const Track& track : tracks_) {
+      budget_.require();
+      add_track(track);
+    }
+    tints_ = tints_of(map_, sheet_, tracks_, clearings_, budget_);
     for (const Tint& tint : tints_) add_tint(tint);
-    for (const Track& track : tracks_) add_bars(track);
+    for (const Track& track : tracks_) {
+      budget_.require();
+      add_bars(track);
+    }
     add_panels();
     add_heading();
     add_frame();
@@ -251,7 +257,7 @@ class WallDrawing {
                              [](const Pending& one) { return one.panel.size.x * one.panel.size.y; });
     for (const auto& [panel, wish, border] : panels) {
       add_node(fmt::format("panel{}", extras_++),
-               Rect::around(clearings_.place_panel(panel.size, wish), panel.size), panel.markup,
+               Rect::around(clearings_.place_panel(panel.size, wish, budget_), panel.size), panel.markup,
                fmt::format(R"(style=filled, fillcolor=white, color="{}", penwidth=1.5)", border));
     }
   }
@@ -296,6 +302,7 @@ class WallDrawing {
 
   const Map& map_;
   std::string_view id_;
+  Budget& budget_;
   WallSheet sheet_;
   std::vector<Track> tracks_;
   Clearings clearings_;
@@ -307,6 +314,8 @@ class WallDrawing {
 
 }  // namespace
 
-std::string wall_dot(const Map& map, std::string_view id) { return WallDrawing(map, id).source(); }
+std::string wall_dot(const Map& map, std::string_view id, Budget& budget) {
+  return WallDrawing(map, id, budget).source();
+}
 
 }  // namespace clew

@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
 
-#include "reports/graphviz.hpp"
 #include "reports/markup.hpp"
 #include "reports/page/assets.hpp"
 #include "reports/terminal.hpp"
 #include "reports/text.hpp"
-#include "support/output_file.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -52,7 +51,13 @@ std::string remarks_html(const std::vector<Remark>& remarks) {
 /// One world's part of the page. Every id in it starts with `id`.
 class Article {
  public:
-  Article(const Report& report, std::string id) : report_(report), id_(std::move(id)) {}
+  Article(const Report& report, const Pictures& pictures, std::string id)
+      : report_(report), pictures_(pictures), id_(std::move(id)) {
+    const auto map = std::ranges::find(report.maps, "rooms", &Map::view);
+    for (std::size_t i = 0; map != report.maps.end() && i < map->nodes.size(); ++i) {
+      for (const std::string& room : map->nodes[i].rooms) boxes_.try_emplace(room, i);
+    }
+  }
 
   [[nodiscard]] std::string html() const {
     return fmt::format(R"(<article id="{}">{}{}{}{}{}{}{}</article>)", id_, summary(), endings(), findings(),
@@ -155,14 +160,12 @@ class Article {
 
   /// The id of the box that holds `room` in the map of rooms.
   [[nodiscard]] std::string box_of(const std::string& room) const {
-    const auto map = std::ranges::find(report_.maps, "rooms", &Map::view);
-    for (std::size_t i = 0; map != report_.maps.end() && i < map->nodes.size(); ++i) {
-      if (std::ranges::count(map->nodes[i].rooms, room) > 0) return fmt::format("{}-rooms-map-n{}", id_, i);
-    }
-    return "";
+    const auto box = boxes_.find(room);
+    return box != boxes_.end() ? fmt::format("{}-rooms-map-n{}", id_, box->second) : "";
   }
 
   [[nodiscard]] std::string stepper(const Finding& finding) const {
+    if (finding.steps.empty()) return "<p>--json gives its trace.</p>";
     std::string steps;
     for (std::size_t i = 0; i < finding.steps.size(); ++i) {
       const Finding::Step& step = finding.steps[i];
@@ -199,22 +202,18 @@ class Article {
   }
 
   [[nodiscard]] std::string maps() const {
-    if (report_.maps.empty()) return "";
+    const std::string note = pictures_.note.empty() ? "" : "<p>" + xml_text(pictures_.note) + "</p>";
+    if (pictures_.svgs.empty()) return note.empty() ? "" : "<section><h2>Maps</h2>" + note + "</section>";
     std::string tabs;
     std::string panels;
-    try {
-      for (const Map& map : report_.maps) {
-        const std::string id = id_ + "-" + map.view;
-        const std::string svg = render_with_graphviz(as_dot(map, id + "-map"), "svg");
-        tabs += fmt::format(R"(<button role="tab" aria-controls="{}">{}</button>)", id, map.view);
-        panels += fmt::format(R"(<div role="tabpanel" id="{}" aria-label="The {} map">{}</div>)", id,
-                              map.view, svg.substr(svg.find("<svg")));
-      }
-    } catch (const OutputError& error) {
-      return "<section><h2>Maps</h2><p>There are none: " + xml_text(error.what()) + ".</p></section>";
+    for (std::size_t i = 0; i < pictures_.svgs.size(); ++i) {
+      const std::string& view = report_.maps[i].view;
+      tabs += fmt::format(R"(<button role="tab" aria-controls="{0}-{1}">{1}</button>)", id_, view);
+      panels += fmt::format(R"(<div role="tabpanel" id="{0}-{1}" aria-label="The {1} map">{2}</div>)", id_,
+                            view, pictures_.svgs[i]);
     }
-    return fmt::format(R"(<section class="maps"><h2>Maps</h2><div role="tablist">{}</div>{}</section>)", tabs,
-                       panels);
+    return fmt::format(R"(<section class="maps"><h2>Maps</h2>{}<div role="tablist">{}</div>{}</section>)",
+                       note, tabs, panels);
   }
 
   [[nodiscard]] std::string diagnostics() const {
@@ -238,18 +237,20 @@ class Article {
   }
 
   const Report& report_;
+  const Pictures& pictures_;
   std::string id_;
+  std::unordered_map<std::string_view, std::size_t> boxes_;
 };
 
 }  // namespace
 
-std::string as_html(std::span<const Report> reports) {
+std::string as_html(std::span<const Report> reports, std::span<const Pictures> pictures) {
   std::string links;
   std::string articles;
   for (std::size_t i = 0; i < reports.size(); ++i) {
     links += fmt::format(R"(<li><a href="#w{}">{}</a>: {}</li>)", i, xml_text(reports[i].world),
                          label_of(reports[i]));
-    articles += Article(reports[i], fmt::format("w{}", i)).html() + '\n';
+    articles += Article(reports[i], pictures[i], fmt::format("w{}", i)).html() + '\n';
   }
   const std::string title = reports.size() == 1
                                 ? fmt::format("{}: {}", reports[0].world, label_of(reports[0]))

@@ -4,13 +4,13 @@
 #include <string>
 #include <string_view>
 
+#include "reports/page/pictures.hpp"
 #include "reports/report.hpp"
 
 namespace clew {
 
-/// One HTML page that needs no other file and no network. It runs Graphviz for the maps, and without that
-/// says what to install in their place.
-[[nodiscard]] std::string as_html(std::span<const Report> reports);
+/// One HTML page that needs no other file and no network. `pictures` are those of each report.
+[[nodiscard]] std::string as_html(std::span<const Report> reports, std::span<const Pictures> pictures);
 
 /// A page in that style, which may ask for nothing. `title` is text; the rest is taken as it is.
 [[nodiscard]] std::string whole_page(std::string_view title, std::string_view body,

@@ -31,7 +31,8 @@ TEST(Dot, NamesStayTextThroughTheRealGraphviz) {
                 {{Map::Node::Kind::stuck, name, {name, ""}}, {}},
                 {{0, 1, Map::Edge::Kind::fatal, {name}}}};
 
-  const std::string svg = render_with_graphviz(as_dot(map), "svg");
+  Budget budget;
+  const std::string svg = render_with_graphviz(as_dot(map, budget), "svg", budget);
   EXPECT_THAT(svg, HasSubstr("STUCK: &lt;script&gt;&quot;&amp;\\N]]&gt;\\n\\x1b🏮"));
   EXPECT_THAT(svg, Not(HasSubstr("<script>")));
 }
