@@ -24,10 +24,11 @@ if(Eigen3_VERSION VERSION_LESS 3.4)
 endif()
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
-find_package(yaml-cpp 0.7 REQUIRED)
 find_path(CLEW_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(CLEW_CEREAL_INCLUDE_DIR cereal/cereal.hpp REQUIRED)
 find_path(CLEW_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(CLEW_YAML_INCLUDE_DIR yaml.h REQUIRED)
+find_library(CLEW_YAML_LIBRARY yaml REQUIRED)
 find_path(CLEW_EDIT_INCLUDE_DIR histedit.h REQUIRED)
 find_library(CLEW_EDIT_LIBRARY edit REQUIRED)
 
@@ -58,8 +59,8 @@ target_compile_features(clew_library PUBLIC cxx_std_20)
 target_include_directories(clew_library PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(clew_library PRIVATE TBB::tbb fmt::fmt Threads::Threads $<BUILD_INTERFACE:Eigen3::Eigen>
-  # The target was renamed in yaml-cpp 0.8.
-  $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+  $<BUILD_INTERFACE:${CLEW_YAML_LIBRARY}> $<INSTALL_INTERFACE:clew::yaml>)
+target_include_directories(clew_library SYSTEM PRIVATE ${CLEW_YAML_INCLUDE_DIR})
 clew_internal(clew_library)
 if(CMAKE_UNITY_BUILD)
   clew_divide_library()
