@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "reports/text.hpp"
+#include "reports/wording.hpp"
 #include "support/text.hpp"
 
 namespace clew {

@@ -104,8 +104,7 @@ void run_dot(std::FILE* input, std::FILE* output, const std::string& format, Bud
   if (WIFEXITED(*status) && WEXITSTATUS(*status) == DotProcess::kCannotRun) {
     throw OutputError(
         "cannot run Graphviz's 'dot'. Install it (apt install graphviz); only .dot, .graphml and .json maps "
-        "can "
-        "be made without it");
+        "can be made without it");
   }
   if (*status != 0) throw OutputError("Graphviz's 'dot' failed");
 }
@@ -127,12 +126,9 @@ std::string render_with_graphviz(std::string_view dot_source, const std::string&
   for (std::size_t got = 0; (got = std::fread(buffer.data(), 1, buffer.size(), output.get())) > 0;) {
     rendered.append(buffer.data(), got);
   }
-  // A later run replaces only a picture that it can tell for clew's. The PNG chunk goes after the header.
-  using namespace std::string_view_literals;
-  if (format == "png" && rendered.size() > 33)
-    rendered.insert(33, "\0\0\0\x0dtEXtSoftware\0clew\x84\x1a\xb6\x5f"sv);
+  if (format == "png" && rendered.size() > kEndOfPngHeader) rendered.insert(kEndOfPngHeader, kPngSignature);
   if (const auto end = rendered.rfind("startxref"); format == "pdf" && end != std::string::npos)
-    rendered.insert(end, "%Drawn by clew\n");
+    rendered.insert(end, kPdfSignature);
   return rendered;
 }
 

@@ -8,6 +8,7 @@
 
 #include "reports/markup.hpp"
 #include "reports/text.hpp"
+#include "reports/wording.hpp"
 #include "support/text.hpp"
 
 namespace clew {

@@ -14,7 +14,7 @@
 
 #include "reports/json_values.hpp"
 #include "reports/sarif_rules.hpp"
-#include "reports/text.hpp"
+#include "reports/wording.hpp"
 #include "support/text.hpp"
 #include "worlds/formats.hpp"
 

@@ -55,7 +55,8 @@ clew_test(clew_tests
   reports/escaping_test.cpp
   support/support_test.cpp
   worlds/dungeon_settings_test.cpp
-  worlds/lantern_test.cpp)
+  worlds/lantern_test.cpp
+  worlds/possible_values_test.cpp)
 
 if(CLEW_SANITIZE STREQUAL "thread")
   add_executable(clew_race_canary engine/race_canary.cpp)

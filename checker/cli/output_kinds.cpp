@@ -8,13 +8,12 @@
 #include "checker/cli/play_screen.hpp"
 #include "checker/forge/pages.hpp"
 #include "checker/play/save.hpp"
+#include "reports/graphviz.hpp"
 #include "reports/simulation/writers.hpp"
 #include "support/output_file.hpp"
 
 namespace clew::cli {
 namespace {
-
-using namespace std::string_view_literals;
 
 constexpr std::size_t kHeadOfOutput = std::size_t{1} << 20;
 constexpr std::size_t kLargestMapFile = std::size_t{256} << 20;
@@ -62,21 +61,11 @@ std::string_view first_lines(std::string_view text, std::size_t lines) {
   return text.substr(0, end);
 }
 
-/// clew signs these, but 0.1.0 did not. Its pictures are told by what Graphviz's cairo puts in them, and
-/// cameras and editors do not: a PNG's only extra chunk is its background, and a PDF names no creator.
+/// render_with_graphviz() signs these, since nothing else tells them from the user's own pictures.
 bool is_drawn_map(const std::string& path, std::string_view head) {
-  constexpr std::size_t kSecondChunk = 37;
-  constexpr std::size_t kThirdChunk = 55;
-  if (head.starts_with("\x89PNG") && head.size() > kThirdChunk) {
-    const std::string_view second = head.substr(kSecondChunk);
-    return second.starts_with("tEXtSoftware\0clew"sv) ||
-           (second.starts_with("bKGD") && head.substr(kThirdChunk).starts_with("IDAT"));
-  }
-  if (!head.starts_with("%PDF-")) return false;
-  const std::string whole = forge::read_bytes_of(path, kLargestMapFile).value_or("");
-  const auto has = [&](std::string_view part) { return whole.find(part) != std::string::npos; };
-  return has("\n%Drawn by clew\nstartxref") ||
-         (has("/Producer (cairo ") && !has("/Creator") && !has("/Prev "));
+  if (head.starts_with("\x89PNG")) return head.find(kPngSignature) == kEndOfPngHeader;
+  return head.starts_with("%PDF-") &&
+         forge::read_bytes_of(path, kLargestMapFile).value_or("").find(kPdfSignature) != std::string::npos;
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include "checker/findings.hpp"
 #include "checker/own_checks.hpp"
-#include "reports/text.hpp"
+#include "reports/wording.hpp"
 #include "worlds/value_sets.hpp"
 
 namespace clew::simulation {

@@ -4,6 +4,7 @@ import os
 import shutil
 import struct
 import subprocess
+import subprocess
 import unittest
 import zlib
 
@@ -30,10 +31,10 @@ KINDS = {
 }
 
 
-def png(*chunks):
+def png():
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-        for chunk in (b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 2, 0, 0, 0), *chunks, b"IDAT" + zlib.compress(bytes(4)), b"IEND"))
+        for chunk in (b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 2, 0, 0, 0), b"IDAT" + zlib.compress(bytes(4)), b"IEND"))
 
 
 class Outputs(Case):
@@ -77,12 +78,13 @@ class Outputs(Case):
             self.assert_kept(KINDS[kind][0], name, content)
 
     @unittest.skipUnless(shutil.which("dot"), "needs Graphviz")
-    def test_a_map_replaces_one_of_any_format_or_release(self):
+    def test_a_map_replaces_one_of_any_format_but_no_other_drawing(self):
         for ending in ("dot", "graphml", "svg", "png", "pdf"):
             for view in ("progress", "rooms"):
                 self.assert_written(("map", PROVED, "--view", view, "-o"), self.folder / f"map.{ending}")
-        self.assert_written(KINDS["map"][0], self.write("old.png", png(b"bKGD" + b"\0\xff" * 3)))
-        self.assert_written(KINDS["map"][0], self.write("old.pdf", "%PDF-1.5\n<< /Producer (cairo 1.16.0 (https://cairographics.org)) >>"))
+        for ending in ("png", "pdf"):
+            own_drawing = subprocess.run(["dot", f"-T{ending}"], input=b"digraph { a }", capture_output=True, check=True).stdout
+            self.assert_kept(KINDS["map"][0], f"mine.{ending}", own_drawing)
 
     def test_force_lets_forge_replace_notes_but_no_save(self):
         self.assert_written(("forge", PROVED, "--force", "-o"), self.write("notes.txt", "mine"))
