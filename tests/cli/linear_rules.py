@@ -75,7 +75,7 @@ def enabled(program, state, most_copies=1):
     return moves(program, rules, state, most_copies) or moves(program, links, state, most_copies)
 
 
-def figures(program, most_states, bound=None, most_copies=1, require="ending"):
+def figures(program, most_states, bound=None, most_copies=1):
     """None if there are too many states. Up to `most_copies` of a persistent fact are counted."""
     start = frozen(Counter(program["start"]), most_copies)
     depths, sources, targets, queue = {start: 0}, {start: []}, {}, deque([start])
@@ -113,7 +113,7 @@ def figures(program, most_states, bound=None, most_copies=1, require="ending"):
     doomed, sure_to_lose = set(targets) - reaching(won), set(lost)
     while more := {key for key in doomed - sure_to_lose if targets[key] and targets[key] <= sure_to_lose}:
         sure_to_lose |= more
-    stuck = len({"win": doomed, "win-or-loss": doomed - sure_to_lose, "ending": doomed - reaching(lost)}[require])
+    stuck = len(doomed - sure_to_lose)
     return {"states": len(depths), "edges": edges, "quiescent_states": quiescent, "win_states": len(won), "loss_states": len(lost),
             "stuck_states": stuck, "doomed_states": len(doomed), "shortest_win": min((depths[key] for key in won), default=None),
             "verdict": "unwinnable" if not won else "softlock" if stuck else "proved"}
@@ -181,6 +181,19 @@ def random_program(seed, facts=5):
     return {"is_ceptre": is_ceptre, "rules": rules, "clauses": clauses, "start": start}
 
 
+def random_query(seed):
+    """A Celf program, a goal and a bound. The goal is some state within the bound, more or less, so that many have answers."""
+    rng, program = random.Random(seed), random_program(seed, facts=3)
+    steps, state = rng.randint(0, 3), Counter(program["start"])
+    for _ in range(steps - rng.choice([0, 0, 0, 1])):
+        if found := sorted((sorted(after, key=repr) for _, _, after in enabled(program, state)), key=repr):
+            state = Counter(dict(rng.choice(found)))
+    hidden = rng.choice(CONSTANTS)
+    goal = [(rng.choice([mark] * 8 + ["", "@"]), filled(atom, {hidden: "X"})) for mark, atom in state.elements()
+            if mark != "&" and rng.random() < (0.5 if mark else 0.9)]
+    return program, goal, steps
+
+
 def spelt(parts, joint=" * ", empty="1"):
     def branch(premises, conclusions):
         return f"({spelt(premises)} -o {{{spelt(conclusions)}}})" if premises else f"{{{spelt(conclusions)}}}"
@@ -197,7 +210,7 @@ def as_celf(program, goal=None, steps="*"):
               for head, body in program["clauses"]]
     lines += [f"{name} : {spelt(premises)} -o {{{spelt(conclusions)}}}." for name, _, premises, conclusions in program["rules"]]
     start = spelt(program["start"])
-    return "\n".join([*lines, f"#query {steps} * * 1 {start} -o {{{spelt(goal)}}}.\n" if goal else f"#trace * {start}.\n"])
+    return "\n".join([*lines, f"#query {steps} * * 1 {start} -o {{{spelt(goal)}}}.\n" if goal is not None else f"#trace * {start}.\n"])
 
 
 def as_ceptre(program):

@@ -19,13 +19,31 @@ class RandomPrograms(Case):
         verdicts = set()
         for seed in range(int(90 * SCALE)):
             program, bound = linear_rules.random_program(seed), [None, None, 1, None, 2][seed % 5]
-            wanted = linear_rules.figures(program, int(400 * SCALE), bound)
+            fewest, most = (linear_rules.figures(program, int(400 * SCALE), bound, copies) for copies in (1, 4 if seed % 2 else 1))
+            if not fewest or not most:
+                continue
+            # clew counts only those copies of a persistent fact that some move needs.
+            wanted = most if most == fewest else {name: most[name] for name in ("verdict", "shortest_win")}
             path = self.write(*(("p.cep", linear_rules.as_ceptre(program)) if seed % 2 else ("p.clf", linear_rules.as_celf(program))))
-            for engine in ("explicit", "symbolic") if wanted else ():
+            for engine in ("explicit", "symbolic"):
                 with self.subTest(seed=seed, engine=engine):
-                    self.assert_figures(clew_json("check", path, "--engine", engine, *["--bound", bound] * bool(bound))[1], wanted)
+                    report = clew_json("check", path, "--engine", engine, *["--bound", bound] * bool(bound))[1]
+                    self.assert_figures(report, wanted)
+                    self.assertTrue(fewest["states"] <= report["states"] <= most["states"])
                     verdicts.add(wanted["verdict"])
         self.assertEqual(verdicts, {"proved", "softlock", "unwinnable"})
+
+    def test_a_query_has_an_answer_just_if_the_matcher_finds_one(self):
+        outcomes = set()
+        for seed in range(0, int(160 * SCALE), 2):
+            program, goal, steps = linear_rules.random_query(seed)
+            wanted = linear_rules.answers(program, goal, steps)
+            code, report = clew_json("solve", self.write("q.clf", linear_rules.as_celf(program, goal, steps)), "--query")
+            with self.subTest(seed=seed):
+                self.assertEqual(code, 0 if wanted else 1)
+                self.assertTrue(not wanted or report["bindings"].get("X") in wanted)
+            outcomes.add(code)
+        self.assertEqual(outcomes, {0, 1})
 
 
 class Sokoban(Case):
@@ -75,11 +93,11 @@ class Programs(Case):
         unscripted = re.sub(r"act\d : .*\n", "", FERRY.read_text())
         for options, verdict in ((["--finding", "1"], "unwinnable"), ([], "proved")):
             table = clew("export", FERRY, "--as", "celf", "--player-input", "cur_act", *options).stdout
-            self.assertEqual(clew_json("check", self.write("again.clf", unscripted + table))[1]["verdict"], verdict)
+            self.assertEqual(clew_json("check", self.write("again.clf", unscripted.replace("#query", table + "#query")))[1]["verdict"], verdict)
         self.assertIn("did you mean 'cur_act'?", clew("check", FERRY, "--player-input", "cur").stderr)
 
     def test_a_freed_script_counts_its_steps_if_a_rule_reads_them(self):
-        path = self.write("late.clf", FERRY.read_text() + "doze : cur (s z) * tick * oar -o {1}.\n")
+        path = self.write("late.clf", FERRY.read_text().replace("#query", "doze : cur (s z) * tick * oar -o {1}.\n#query"))
         report = clew_json("check", path, "--player-input", "cur_act")[1]
         self.assertIn("doze", [move["action"] for finding in report["findings"] for move in finding["fatal"]])
 
@@ -120,9 +138,10 @@ class Programs(Case):
         self.assert_figures(clew_json("check", path, "--win", "coin * coin")[1], {"verdict": "proved", "shortest_win": 4})
 
     def test_a_number_that_grows_far_but_stops_is_counted_and_one_that_does_not_is_named(self):
-        clock = NATURALS + "at : nat -> type. lt : nat -> nat -> type.\n- : lt z (s N).\n- : lt (s N) (s M) <- lt N M.\n#trace * at z.\n"
-        self.assertEqual(clew_json("check", self.write("c.clf", clock + "tick : at N * lt N 300 -o {at (s N)}."))[1]["states"], 301)
-        endless = self.write("c.clf", clock + "tick : at N -o {at (s N)}.")
+        clock = NATURALS + "at : nat -> type. lt : nat -> nat -> type.\n- : lt z (s N).\n- : lt (s N) (s M) <- lt N M.\n"
+        clock += "tick : at N%s -o {at (s N)}.\n#trace * at z.\n"
+        self.assertEqual(clew_json("check", self.write("c.clf", clock % " * lt N 300"))[1]["states"], 301)
+        endless = self.write("c.clf", clock % "")
         self.assertEqual(clew_json("check", endless)[1]["growth"]["fact"], "at")
         self.assertEqual(clew_json("check", endless, "--bound", "9")[1]["states"], 10)
         self.assertEqual(clew_json("check", self.write("p.clf", "r : !n X -o {!n (s X)}.\n#trace * !n z."))[1]["growth"]["fact"], "n")
@@ -163,7 +182,7 @@ class Programs(Case):
                 self.assertIn(word, message)
 
     def test_errors_come_all_in_one_run(self):
-        text = NATURALS + "at : nat -> type.\nr1 : att z -o {at z}.\nr2 : at -o {at z}.\nr3 : at z -o {at N}.\n#trace * at z.\n"
+        text = NATURALS + "at : nat -> type.\nr1 : att z -o {at z}.\nr2 : at -o {at z}.\nr3 : at z -o {!at N}.\n#trace * at z.\n"
         errors = self.errors("x.clf", text)
         self.assertEqual([error[:2] for error in errors], [(3, "undeclared"), (4, "wrong-type"), (5, "unbound-variable")])
         self.assertIn("did you mean 'at'?", errors[0][2])

@@ -38,11 +38,18 @@ class Elaborator {
 
   void read_statements() {
     for (const Statement& one : statements_) {
-      // Celf answers a query from what stands above it.
-      if (is_query_ && query_ != nullptr) break;
-      const std::size_t first = program_.rules.size();
-      if (one.kind == Statement::Kind::declaration) declaration(one, std::nullopt);
       if (one.kind == Statement::Kind::directive) directive(one);
+    }
+    const Statement* const run = is_query_ || trace_ == nullptr ? query_ : trace_;
+    for (const Statement& one : statements_) {
+      const std::size_t first = program_.rules.size();
+      if (one.kind == Statement::Kind::declaration) {
+        if (program_.dialect == Dialect::celf && run != nullptr && &one > run) {
+          warn_of_late_rules(one, *run);
+          break;
+        }
+        declaration(one, std::nullopt);
+      }
       for (const Statement& rule : one.rules) {
         if (rule.kind != Statement::Kind::declaration)
           complaints_.error(rule.head.span, "syntax", "a stage holds only rules");
@@ -52,7 +59,7 @@ class Elaborator {
       if (run_.trace != nullptr && program_.rules.size() > first && !is_run(one))
         program_.rules.resize(first);
     }
-    if (!is_query_ && program_.dialect == Dialect::celf) judge_rules();
+    if (!is_query_ && program_.dialect == Dialect::celf) require_moves();
     find_start();
     unfolder_.check_the_unused();
     signature_.close();
@@ -83,11 +90,29 @@ class Elaborator {
 
   Program take() && {
     signature_.prove_sorts();
+    refuse_unread_clauses();
     if (const auto count = maker_.name_count()) program_.start.push_back(*count);
     return std::move(program_);
   }
 
  private:
+  /// A backward rule that clew cannot read does no harm unless a premise rests on it, or it is the whole
+  /// program.
+  void refuse_unread_clauses() {
+    if (maker_.unread_clauses().empty()) return;
+    std::vector<Symbol> asked;
+    const auto note = [&](const Rule& rule) {
+      for (const Atom& atom : rule.premises) asked.push_back(program_.terms[atom.term].symbol());
+    };
+    std::ranges::for_each(program_.rules, note);
+    if (program_.query) note(*program_.query);
+    const auto needed = Tables(program_, [&] { complaints_.heed_limits(); }).beneath(asked);
+    for (const auto& [head, premise] : maker_.unread_clauses()) {
+      if (needed.contains(head) || (!is_query_ && program_.rules.empty()))
+        refuse_nested_rule(premise, complaints_);
+    }
+  }
+
   /// Whether Ceptre runs a stage, or a link that has just been added.
   bool is_run(const Statement& statement) {
     if (statement.kind == Statement::Kind::stage) return run_.stages.contains(statement.head.name);
@@ -150,37 +175,43 @@ class Elaborator {
     }
   }
 
-  std::vector<Atom> facts_of(const Tree& tree, Draft draft, Atom::Mode mode, bool is_outermost,
-                             Complaints& complaints) {
+  std::vector<Atom> facts_of(const Tree& tree, Draft draft, Atom::Mode mode, bool is_outermost) {
     draft.is_start = true;
-    maker_.add_conclusions(tree, mode, draft, complaints, is_outermost);
+    maker_.add_conclusions(tree, mode, draft, complaints_, is_outermost);
     return std::move(draft.rule.conclusions);
   }
 
   std::vector<Atom> facts_of(const Formula& formula) {
     Draft draft{{.name = formula.kind == Form::name ? formula.name : "start"}};
     const Tree tree = unfolder_.expand(formula, draft.scope, complaints_, true);
-    return facts_of(tree, std::move(draft), Atom::Mode::linear, true, complaints_);
+    return facts_of(tree, std::move(draft), Atom::Mode::linear, true);
   }
 
-  void judge_rules() {
+  void require_moves() {
     for (const Clause& clause : program_.clauses) {
-      const auto linear = std::ranges::find(clause.body, Atom::Mode::linear, &Atom::mode);
-      if (!program_.rules.empty() || linear == clause.body.end()) continue;
-      return complaints_.error(linear->source, "outside-subset",
+      const auto used = std::ranges::find_if(
+          clause.body, [](const Atom& atom) { return atom.mode != Atom::Mode::persistent; });
+      if (!program_.rules.empty() || used == clause.body.end()) continue;
+      return complaints_.error(used->source, "outside-subset",
                                "this program has only backward rules, and so no moves to check",
                                "a forward rule has its conclusion in braces: a -o {b}");
     }
-    const Statement* const run = trace_ != nullptr ? trace_ : query_;
-    const auto late = std::ranges::find_if(program_.rules, [&](const Rule& rule) {
-      return run != nullptr && rule.source.offset > run->head.span.offset;
-    });
-    if (late == program_.rules.end()) return;
-    complaints_.warn(
-        late->source, "late-rule",
-        fmt::format("clew checks the rules from here on too, but Celf runs the '{}' on line {} without them",
-                    run->head.name, complaints_.file().line_of(run->head.span)),
-        "move that line to the end of the file");
+  }
+
+  void warn_of_late_rules(const Statement& first, const Statement& run) {
+    complaints_.warn(first.head.span, "dead-rule",
+                     fmt::format("Celf runs the {} on line {} without the rules from here on",
+                                 in_quotes(run.head.name), complaints_.file().line_of(run.head.span)),
+                     "to check them too, move that line to the end of the file");
+  }
+
+  [[nodiscard]] bool is_atom(const Formula& formula) const {
+    return formula.kind == Form::name && !unfolder_.defines(formula.name);
+  }
+  /// A query that ends in an atom is for backward rules alone.
+  [[nodiscard]] bool runs_forward(const Formula& query) const {
+    if (query.kind == Form::lolli || query.kind == Form::arrow) return runs_forward(query.parts[1]);
+    return query.kind == Form::pi ? runs_forward(query.parts[0]) : !is_atom(query);
   }
 
   void directive(const Statement& statement) {
@@ -197,13 +228,17 @@ class Elaborator {
     if (statement.body.size() != (!runs ? 5 : program_.dialect == Dialect::celf ? 2 : 3))
       return complaints_.error(statement.head.span, "syntax", in_quotes(name) + " does not say what to run");
     if (runs && trace_ == nullptr) trace_ = &statement;
-    if (!runs && query_ == nullptr) query_ = &statement;
+    // A game starts from the first query that plays it. Those before it may only try out a table.
+    if (runs || (!is_query_ && is_atom(statement.body.back()))) return;
+    if (query_ == nullptr ||
+        (!is_query_ && !runs_forward(query_->body.back()) && runs_forward(statement.body.back())))
+      query_ = &statement;
   }
 
-  /// The facts on its left side, if it has one. What is wrong with them counts only if they are `needed`.
-  std::optional<std::vector<Atom>> read_query(bool needed) {
+  /// The facts on its left side, if it has one.
+  std::optional<std::vector<Atom>> read_query() {
     Draft draft{{.name = "#query", .source = query_->head.span, .kind = Rule::Kind::query}};
-    const Tree whole = unfolder_.expand(query_->body.back(), draft.scope, complaints_, true);
+    Tree whole = unfolder_.expand(query_->body.back(), draft.scope, complaints_, true);
     const std::string& steps = query_->body[0].name;
     if (!steps.empty()) {
       std::int32_t most = -1;
@@ -214,20 +249,21 @@ class Elaborator {
                           "the bound of a query is '*', or a number below 2,147,483,648");
       program_.query_steps = most;
     }
-    const Tree* asked = &whole;
-    while (asked->is_implication()) asked = &asked->parts[1];
+    Tree* asked = &whole;
+    for (; asked->is_implication() || asked->kind == Form::pi; asked = &asked->parts.back()) {
+      if (asked->kind == Form::pi) maker_.name_at_start(*asked, draft.scope);
+    }
     // Without braces, a query is for backward rules alone.
     if (asked->kind != Form::braces) program_.query_steps = 0;
-    Complaints ignored(complaints_.file());
     std::vector<Atom> facts;
-    for (const Tree* part = &whole; part != asked; part = &part->parts[1]) {
+    for (const Tree* part = &whole; part != asked; part = &part->parts.back()) {
+      if (part->kind == Form::pi) continue;
       const Tree& left = part->parts[0];
       const std::string name = !left.definition.empty() ? left.definition : "start";
       // To open the braces of `init` is a step, which shows only where steps are counted.
       const bool opens = part->kind != Form::arrow && !(is_query_ && program_.query_steps);
       extend(facts, facts_of(left, {{.name = name}, draft.scope},
-                             part->kind == Form::arrow ? Atom::Mode::persistent : Atom::Mode::linear, opens,
-                             needed ? complaints_ : ignored));
+                             part->kind == Form::arrow ? Atom::Mode::persistent : Atom::Mode::linear, opens));
     }
     if (is_query_) {
       maker_.add_premises(asked->kind == Form::braces ? asked->parts[0] : *asked, Atom::Mode::linear, draft,
@@ -238,7 +274,8 @@ class Elaborator {
   }
 
   void find_start() {
-    const auto left_side = query_ != nullptr ? read_query(is_query_ || trace_ == nullptr) : std::nullopt;
+    const auto left_side =
+        query_ != nullptr && (is_query_ || trace_ == nullptr) ? read_query() : std::nullopt;
     Scope unused;
     if (is_query_) {
       program_.start = left_side.value_or(std::vector<Atom>());

@@ -127,7 +127,7 @@ void Grounder::record(std::size_t rule, Prover& prover) {
       throw Unbound{{atom.source, "unbound-variable",
                      fmt::format("the rule {} would make {}, in which a variable has no value",
                                  in_quotes(written.name), in_quotes(terms.spelt(made))),
-                     "a table proves its premise for any value; let a fact supply one"}};
+                     "its premises hold for any value of it; add one that gives it a value"}};
     }
     instance.change.emplace_back(fact_of(made, atom.mode), 1);
   }

@@ -101,7 +101,7 @@ class PremisePatcher final : public Patcher {
     const std::string atom = fact.substr(fact.starts_with('!') ? 1 : 0);
     const std::vector<std::string> words = split(atom, ' ');
     const auto cannot_be_typed = [&](const std::string& word) {
-      return word.find("...") != std::string::npos ||
+      return word.find("...") != std::string::npos || word.find(':') != std::string::npos ||
              word.find_first_not_of(program_.has_literals ? "" : "#0123456789()") == std::string::npos;
     };
     // A fact that is held in two ways would be given back in the wrong one, and a second premise for one fact

@@ -17,6 +17,8 @@ constexpr std::uint64_t kMostStepsInAProof = 60'000'000;
 constexpr std::uint64_t kStepsBetweenChecks = 1 << 12;
 // A table that goes round in a circle, such as a symmetric one, is back at its goal in a few steps.
 constexpr int kLongestCircle = 256;
+// Goals with variables are slower to compare.
+constexpr int kLongestOpenCircle = 8;
 
 }  // namespace
 
@@ -112,18 +114,32 @@ TermId Prover::resolve(Closure closure, std::size_t depth) {
   return terms_.make(terms_[closure.term].symbol(), std::move(arguments));
 }
 
-// A proof of a ground goal that needs that very goal again can do without the circle, unless that uses facts
-// up.
-bool Prover::is_circle(const Goal& goal) const {
+bool Prover::is_same(Closure a, Closure b, std::size_t depth) {
+  a = followed(a);
+  b = followed(b);
+  const Terms::Term& left = terms_[a.term];
+  const Terms::Term& right = terms_[b.term];
+  if (left.is_ground && right.is_ground) return a.term == b.term;
+  if (left.is_variable || right.is_variable)
+    return left.is_variable && right.is_variable && a.frame + left.head == b.frame + right.head;
+  step(depth);
+  return left.head == right.head &&
+         std::ranges::equal(left.arguments, right.arguments, [&](TermId one, TermId other) {
+           return is_same({one, a.frame}, {other, b.frame}, depth + 1);
+         });
+}
+
+// A proof of a goal that needs that very goal again can do without the circle, unless that uses facts up.
+bool Prover::is_circle(const Goal& goal) {
   const Symbol predicate = terms_[goal.atom.term].symbol();
   const bool uses_up = tables_.uses_up(predicate) &&
                        (program_.dialect == Dialect::ceptre || goal.mode != Atom::Mode::persistent);
-  if (uses_up ? known_.is_one_state() : !terms_[goal.atom.term].is_ground) return false;
-  int looked = 0;
-  for (const Goal* above = goal.parent; above != nullptr && ++looked < kLongestCircle;
-       above = above->parent) {
+  if (uses_up && known_.is_one_state()) return false;
+  const bool is_open = !uses_up && !terms_[goal.atom.term].is_ground;
+  int left = is_open ? kLongestOpenCircle : kLongestCircle;
+  for (const Goal* above = goal.parent; above != nullptr && left-- > 0; above = above->parent) {
     if (uses_up && terms_[above->atom.term].symbol() == predicate) throw NeedsOneState{};
-    if (above->atom.term == goal.atom.term) return true;
+    if (is_open ? is_same(above->atom, goal.atom, 0) : above->atom.term == goal.atom.term) return true;
   }
   return false;
 }

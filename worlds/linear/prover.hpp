@@ -90,7 +90,9 @@ class Prover {
   void solve(const Goal* goal, std::size_t depth);
   void try_fact(const Goal& goal, FactId fact, std::size_t depth);
   void try_clauses(const Goal& goal, TermId filled_goal, std::size_t depth);
-  [[nodiscard]] bool is_circle(const Goal& goal) const;
+  [[nodiscard]] bool is_circle(const Goal& goal);
+  /// Equal as they stand, without giving any variable a value.
+  [[nodiscard]] bool is_same(Closure a, Closure b, std::size_t depth);
   [[nodiscard]] Closure followed(Closure closure) const;
   [[nodiscard]] bool occurs(std::uint32_t slot, Closure closure, std::size_t depth);
   bool unify(Closure a, Closure b, std::size_t depth);

@@ -16,6 +16,10 @@ constexpr std::size_t kMostPremises = 1000;
 
 std::string without_prefix(const std::string& variable) { return variable.substr(variable.find(':') + 1); }
 
+bool is_of_definition(const std::string& variable) {
+  return variable.find(':') != std::string::npos && variable[0] != ':';
+}
+
 /// Whether an atom, without braces, is a branch of `choice`.
 bool has_bare_branch(const Tree& choice) {
   if (choice.kind == Form::with || choice.kind == Form::pi)
@@ -24,6 +28,10 @@ bool has_bare_branch(const Tree& choice) {
 }
 
 }  // namespace
+
+void refuse_nested_rule(Span premise, Complaints& complaints) {
+  complaints.error(premise, "outside-subset", "a rule or a choice as a premise is outside what clew checks");
+}
 
 void RuleMaker::note_variables(TermId term, std::vector<TermId>& variables) const {
   if (terms_[term].is_variable && std::ranges::count(variables, term) == 0) variables.push_back(term);
@@ -35,6 +43,14 @@ std::vector<TermId> RuleMaker::bound_by(const Rule& rule) const {
   std::vector<TermId> variables;
   for (const Atom& premise : rule.premises) note_variables(premise.term, variables);
   return variables;
+}
+
+std::vector<TermId> RuleMaker::unbound_in(TermId term, const Rule& rule) const {
+  if (terms_[term].is_ground) return {};
+  std::vector<TermId> variables = bound_by(rule);
+  const std::ptrdiff_t bound = std::ssize(variables);
+  note_variables(term, variables);
+  return {variables.begin() + bound, variables.end()};
 }
 
 TermId RuleMaker::renumbered(TermId term, const std::vector<TermId>& variables) {
@@ -63,10 +79,7 @@ void RuleMaker::refuse_sensors(const Tree& premise, const Draft& draft, Complain
   const Terms::Term& atom = terms_[*premise.atom];
   const std::string& name = terms_.name(atom.symbol());
   if (name != "input" && name != "inputCmd" && name != "inputTerm") return;
-  std::vector<TermId> variables = bound_by(draft.rule);
-  const std::size_t bound = variables.size();
-  if (!atom.arguments.empty()) note_variables(atom.arguments[0], variables);
-  if (atom.arguments.empty() || variables.size() > bound) {
+  if (atom.arguments.empty() || !unbound_in(atom.arguments[0], draft.rule).empty()) {
     complaints.error(
         premise.span, "outside-subset",
         fmt::format("Ceptre reads {} from the keyboard, which is outside what clew checks", in_quotes(name)),
@@ -79,9 +92,11 @@ void RuleMaker::add_premises(const Tree& tree, Mode mode, Draft& draft, Complain
   const bool is_goal = draft.rule.kind == Rule::Kind::win || draft.rule.kind == Rule::Kind::lose;
   // Where nothing is used up, to prove a choice is to prove each branch.
   if ((tree.kind == Form::with && (mode != Mode::persistent || !is_celf)) || tree.is_implication() ||
-      tree.kind == Form::pi || (tree.kind == Form::braces && is_celf && !is_goal))
-    return complaints.error(tree.span, "outside-subset",
-                            "a rule or a choice as a premise is outside what clew checks");
+      tree.kind == Form::pi || (tree.kind == Form::braces && is_celf && !is_goal)) {
+    if (!is_celf || draft.rule.kind != Rule::Kind::forward) return refuse_nested_rule(tree.span, complaints);
+    draft.nested_rule = tree.span;
+    return;
+  }
   if (draft.rule.premises.size() > kMostPremises)
     complaints.give_up(tree.span, "too-large",
                        fmt::format("this rule has more than {} premises", with_commas(kMostPremises)));
@@ -102,7 +117,7 @@ void RuleMaker::add_premises(const Tree& tree, Mode mode, Draft& draft, Complain
 
 std::optional<Atom> RuleMaker::name_count() const {
   if (!terms_.fresh_names) return std::nullopt;
-  return Atom{terms_.make(name_counter_, {names_at_start_}), Mode::affine};
+  return Atom{terms_.make(name_counter_, {terms_.make(terms_.fresh_names->zero)}), Mode::affine};
 }
 
 // The state counts the names that are taken, and each new one is the next number.
@@ -110,10 +125,8 @@ TermId RuleMaker::fresh_name(Draft& draft, Span at) {
   if (!terms_.fresh_names) {
     terms_.fresh_names = {terms_.add_symbol("#0"), terms_.add_symbol("#")};
     name_counter_ = terms_.add_symbol("(names made)");
-    names_at_start_ = terms_.make(terms_.fresh_names->zero);
   }
   const Symbol successor = terms_.fresh_names->successor;
-  if (draft.is_start) return names_at_start_ = terms_.make(successor, {names_at_start_});
   Rule& rule = draft.rule;
   if (!draft.name_count) {
     const TermId taken = terms_.variable(static_cast<std::uint32_t>(draft.scope.names.size()));
@@ -133,6 +146,30 @@ void RuleMaker::replace(Tree& tree, TermId variable, TermId value) {
   for (Tree& part : tree.parts) replace(part, variable, value);
 }
 
+// No declared name has a colon, and the number tells two binders of one name apart.
+void RuleMaker::name_at_start(Tree& binder, const Scope& scope) {
+  const TermId variable = *binder.atom;
+  const std::string name = without_prefix(scope.names[terms_[variable].head]);
+  replace(binder, variable, terms_.make(terms_.add_symbol(fmt::format("{}:{}", name, ++names_at_start_))));
+}
+
+// Celf leaves such a variable open until a premise asks for the fact, which is what it does with `Pi x. p x`.
+void RuleMaker::add_open_fact(const Tree& atom, const std::vector<TermId>& unbound, Mode mode, Draft& draft,
+                              Complaints& complaints) {
+  const auto name_of = [&](TermId variable) { return draft.scope.names[terms_[variable].head]; };
+  const std::string name = name_of(unbound.front());
+  const std::string message = fmt::format("no premise gives {} a value", in_quotes(without_prefix(name)));
+  if (program_.dialect != Dialect::celf || !signature_.has_declarations() ||
+      std::ranges::any_of(unbound, is_of_definition, name_of))
+    return complaints.error(atom.span, "unbound-variable", message,
+                            "a name with a capital is a variable, even if it is declared");
+  if (name[0] != ':' && name != "_" && mode != Mode::persistent &&
+      std::ranges::count(draft.lent, unbound.front()) == 0)
+    complaints.warn(atom.span, "unbound-variable", message,
+                    "the fact will meet a premise that asks for any value");
+  add_choice(atom, mode, draft, complaints);
+}
+
 void RuleMaker::add_conclusions(const Tree& tree, Mode mode, Draft& draft, Complaints& complaints,
                                 bool is_outermost) {
   complaints.heed_limits();
@@ -146,24 +183,17 @@ void RuleMaker::add_conclusions(const Tree& tree, Mode mode, Draft& draft, Compl
                             tree.kind == Form::keep ? "'$' marks a premise, and has no meaning here"
                                                     : "'qui' can only be a premise");
   if (tree.kind == Form::exists) {
-    Tree body = tree.parts[0];
-    replace(body, *tree.atom, fresh_name(draft, tree.span));
-    return add_conclusions(body, mode, draft, complaints, false);
+    Tree named = tree;
+    draft.is_start ? name_at_start(named, draft.scope)
+                   : replace(named, *tree.atom, fresh_name(draft, tree.span));
+    return add_conclusions(named.parts[0], mode, draft, complaints, false);
   }
   if (tree.kind == Form::bang) mode = Mode::persistent;
   if (tree.kind == Form::affine) mode = std::max(mode, Mode::affine);
   for (const Tree& part : tree.parts) add_conclusions(part, mode, draft, complaints, false);
   if (!tree.atom) return;
-  std::vector<TermId> variables = terms_[*tree.atom].is_ground ? std::vector<TermId>() : bound_by(draft.rule);
-  const std::size_t bound = variables.size();
-  note_variables(*tree.atom, variables);
-  if (variables.size() > bound) {
-    const std::string name = without_prefix(draft.scope.names[terms_[variables[bound]].head]);
-    complaints.error(
-        tree.span, "unbound-variable", fmt::format("no premise gives {} a value", in_quotes(name)),
-        ascii_lower(name[0]) != name[0] ? "a name with a capital is a variable, even if it is declared"
-                                        : "a fact that holds a variable is outside what clew checks");
-  }
+  if (const std::vector<TermId> unbound = unbound_in(*tree.atom, draft.rule); !unbound.empty())
+    return add_open_fact(tree, unbound, mode, draft, complaints);
   // Ceptre allows a fact of a table only within the braces of a `#trace`, where it is like any other.
   const bool is_row = signature_.is_table(*tree.atom) && !draft.is_start;
   draft.rule.conclusions.push_back({*tree.atom, is_row ? Mode::persistent : mode, tree.span});
@@ -234,8 +264,7 @@ void RuleMaker::check_locals(const Tree& tree, const Pattern& pattern, Mode mode
                              Complaints& complaints) const {
   for (const TermId local : pattern.locals) {
     const std::string& name = draft.scope.names[terms_[local].head];
-    const bool is_of_definition = name.find(':') != std::string::npos && name[0] != ':';
-    if (is_of_definition || std::ranges::count(pattern.binders, local) > 0) continue;
+    if (is_of_definition(name) || std::ranges::count(pattern.binders, local) > 0) continue;
     if (mode == Mode::persistent || std::ranges::count(draft.lent, local) > 0 ||
         (draft.is_start && is_for_query_)) {
       complaints.error(
@@ -275,6 +304,8 @@ std::string RuleMaker::gist_of(const Tree& tree) const {
 void RuleMaker::add_clause(const Tree& head, Draft draft, Complaints& complaints) {
   if (draft.quis > 0)
     complaints.error(draft.rule.source, "syntax", "only a rule may have 'qui' as a premise");
+  if (draft.nested_rule)
+    return void(unread_clauses_.emplace_back(terms_[*head.atom].symbol(), *draft.nested_rule));
   std::vector<Atom>& premises = draft.rule.premises;
   const auto at = [&](std::size_t position) {
     return premises.begin() + static_cast<std::ptrdiff_t>(position);
@@ -314,8 +345,8 @@ void RuleMaker::add_rules(const Tree& tree, Draft draft, Complaints& complaints,
     draft.is_backward = draft.groups.size() == 1 ? tree.kind == Form::arrow : draft.is_backward;
     return add_rules(tree.parts[1], std::move(draft), complaints);
   }
-  const bool is_move =
-      draft.choice && draft.groups.empty() && draft.choice != Mode::persistent && !is_for_query_;
+  const bool is_move = draft.choice && draft.groups.empty() && draft.choice != Mode::persistent &&
+                       !is_for_query_ && (!tree.is_atom() || unbound_in(*tree.atom, rule).empty());
   const bool is_forward = is_celf
                               ? tree.kind == Form::braces || (draft.choice && (is_move || !tree.is_atom()))
                               : !draft.groups.empty() && !draft.is_backward;
@@ -326,6 +357,7 @@ void RuleMaker::add_rules(const Tree& tree, Draft draft, Complaints& complaints,
     return complaints.error(tree.span, "syntax", "a backward rule has one atom as its head",
                             is_celf ? "a forward rule has its conclusion in braces: a -o {b * c}" : "");
   }
+  if (draft.nested_rule) return refuse_nested_rule(*draft.nested_rule, complaints);
   if ((is_move && draft.choice == Mode::affine) ||
       (tree.kind == Form::braces && !tree.parts[0].definition.empty()))
     rule.can_be_extended = false;

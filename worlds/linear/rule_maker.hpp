@@ -20,9 +20,13 @@ struct Draft {
   std::vector<TermId> lent;
   /// Among the conclusions, the count of the names that `Exists` has made.
   std::optional<std::size_t> name_count;
+  /// A premise that is itself a rule or a choice.
+  std::optional<Span> nested_rule;
   bool is_start = false;
   bool is_backward = false;  ///< Its outermost arrow is `<-` or `->`.
 };
+
+void refuse_nested_rule(Span premise, Complaints& complaints);
 
 class RuleMaker {
  public:
@@ -42,6 +46,10 @@ class RuleMaker {
                        bool is_outermost = true);
   /// With only the variables of its premises, numbered in their order.
   [[nodiscard]] Rule finished(Draft draft);
+  /// Puts a new constant in place of the variable of `binder`.
+  void name_at_start(Tree& binder, const Scope& scope);
+  /// The clauses that are left out for a nested rule: the predicate of each, and that premise.
+  [[nodiscard]] const std::vector<std::pair<Symbol, Span>>& unread_clauses() const { return unread_clauses_; }
   /// What the start must hold too, if some `Exists` makes names.
   [[nodiscard]] std::optional<Atom> name_count() const;
 
@@ -59,6 +67,8 @@ class RuleMaker {
   void add_clause(const Tree& head, Draft draft, Complaints& complaints);
   void refuse_sensors(const Tree& premise, const Draft& draft, Complaints& complaints) const;
   TermId fresh_name(Draft& draft, Span at);
+  void add_open_fact(const Tree& atom, const std::vector<TermId>& unbound, Atom::Mode mode, Draft& draft,
+                     Complaints& complaints);
   void replace(Tree& tree, TermId variable, TermId value);
   void check_locals(const Tree& tree, const Pattern& pattern, Atom::Mode mode, Draft& draft,
                     Complaints& complaints) const;
@@ -68,6 +78,8 @@ class RuleMaker {
   bool place_in_stage(Draft& draft, Complaints& complaints);
   void note_variables(TermId term, std::vector<TermId>& variables) const;
   [[nodiscard]] std::vector<TermId> bound_by(const Rule& rule) const;
+  /// The variables of `term` to which no premise of `rule` gives a value.
+  [[nodiscard]] std::vector<TermId> unbound_in(TermId term, const Rule& rule) const;
   [[nodiscard]] std::string gist_of(const Tree& tree) const;
   TermId renumbered(TermId term, const std::vector<TermId>& variables);
 
@@ -78,7 +90,8 @@ class RuleMaker {
   /// By their text, and then by what else tells them apart.
   std::map<std::string, std::map<std::string, Symbol>> choices_;
   Symbol name_counter_{};
-  TermId names_at_start_{};
+  std::size_t names_at_start_ = 0;
+  std::vector<std::pair<Symbol, Span>> unread_clauses_;
 };
 
 }  // namespace clew::linear
