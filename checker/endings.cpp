@@ -54,7 +54,6 @@ void survey_endings(const Model& model, Solution& solution, Report& report) {
   std::vector<Condition> earlier;
   for (const Ending& ending : model.endings) {
     EndingRoute& route = routes.emplace_back(EndingRoute{ending.id, ending.won, model.locate(ending.source)});
-    route.is_switched_off = !ending.why_never.empty();
     if (const auto path = solution.shortest_ending(ending.when, earlier)) {
       if (ending_of(model, replay(model, model.start, path->trace)) != &ending)
         throw std::logic_error("a trace does not lead to its ending");

@@ -75,7 +75,7 @@ Check every_ending(const Report& report) {
   if (!report.endings) return undecided(name, report);
   std::vector<std::string> dead;
   for (const EndingRoute& route : *report.endings) {
-    if (route.won && !route.path && !route.is_switched_off) dead.push_back(route.id);
+    if (route.won && !route.path) dead.push_back(route.id);
   }
   if (dead.empty()) return {name, true, "every ending can be reached"};
   if (report.is_of_a_part()) return {name, true, "out of reach: " + some_of(dead, kMostRoomsNamed)};

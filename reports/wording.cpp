@@ -55,6 +55,14 @@ std::string ruin_words(const Report& report) {
                      doomed ? counted(*doomed, "state") : "some states");
 }
 
+std::vector<std::string> missable_endings(const Report& report) {
+  std::vector<std::string> ids;
+  for (const EndingRoute& route : report.endings.value_or(std::vector<EndingRoute>())) {
+    if (route.path && route.can_be_missed == true) ids.push_back(in_quotes(route.id));
+  }
+  return ids;
+}
+
 /// Of a world with a win, and no state that is stuck.
 std::string meaning_of_a_proof(const Report& report) {
   for (const std::optional<bool> outcome : {std::optional(false), std::optional<bool>()}) {
@@ -66,10 +74,7 @@ std::string meaning_of_a_proof(const Report& report) {
     const std::string always = what_every_state_can_do(report);
     return always.starts_with("the win") ? always : "it can be won, and " + always;
   }
-  std::vector<std::string> missable;
-  for (const EndingRoute& route : report.endings.value_or(std::vector<EndingRoute>())) {
-    if (route.path && route.can_be_missed == true) missable.push_back(in_quotes(route.id));
-  }
+  const std::vector<std::string> missable = missable_endings(report);
   return what_every_state_can_do(report) +
          (missable.empty() ? ""
                            : fmt::format("; but {} can be missed", some_of(missable, kMostEndingsNamed)));
@@ -143,6 +148,8 @@ std::vector<std::string> notes_on(const Report& report) {
     notes.push_back(fmt::format("{}--require win fails such a game, and shows how to fix it.",
                                 exit_code(report) == 0 ? "" : "Also, " + ruin_words(report) + ". "));
   }
+  if (!missable_endings(report).empty())
+    notes.emplace_back("--win ENDING fails a game in which that one can be missed, and shows why.");
   if (report.stopped_by && report.verdict != Verdict::inconclusive) {
     notes.push_back(
         fmt::format("The verdict is certain, but {} cut the rest short, so there may be more to find.",

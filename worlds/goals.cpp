@@ -153,9 +153,8 @@ bool set_goals(Model& model, const std::vector<std::string>& win, const std::vec
   endings.insert(endings.end(), losses.begin(), losses.end());
   model.endings = std::move(endings);
   if (model.endings_are_neutral && win.empty()) {
-    model.assumptions.push_back(fmt::format(
-        "every {}ending is a win, since no --win names those that are; so each is also judged by itself",
-        lose.empty() ? "" : "other "));
+    model.assumptions.push_back(fmt::format("every {}ending is a win, since no --win names those that are",
+                                            lose.empty() ? "" : "other "));
   }
   return !has_errors(diagnostics);
 }

@@ -10,8 +10,7 @@ enum class YamlDialect {
   /// `<<` merges maps, and a line that goes on inside quotes or brackets need not be indented.
   pyyaml,
   /// The npm package `yaml`, which keeps to YAML 1.2. Keys are JavaScript's. A `!!set`, `!!omap`, `!!binary`
-  /// or `!!timestamp` is an
-  /// empty object that `has_gaps`.
+  /// or `!!timestamp` is an empty object that `has_gaps`.
   javascript,
 };
 

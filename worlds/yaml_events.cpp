@@ -8,6 +8,7 @@
 #include <yaml.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdint>
 #include <exception>
@@ -73,6 +74,24 @@ std::vector<std::uint32_t> separating_tabs(std::string_view text) {
     }
   }
   return tabs;
+}
+
+/// libyaml words the commonest slips in the terms of its parser.
+std::string reworded(std::string message) {
+  constexpr auto kCauses = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"found unexpected end of stream while scanning a quoted scalar", "this quote is not closed"},
+      {"mapping values are not allowed",
+       "text with ': ' in it needs quotes, or this line is indented too far"},
+      {"found character that cannot start any token",
+       "a tab cannot indent, and text that begins with '@', '`' or '%' needs quotes"},
+      {"could not find expected ':'", "a field needs ': ' after its name"},
+      {"did not find expected key",
+       "this is not indented like the fields above, or follows a closing quote or bracket"},
+  });
+  for (const auto& [opening, cause] : kCauses) {
+    if (message.starts_with(opening)) return std::string(cause);
+  }
+  return message;
 }
 
 class EventReader {
@@ -227,7 +246,7 @@ class EventReader {
     const std::size_t problem = offset_of(parser_.problem_mark);
     const bool is_far = !context.empty() && (problem == text_.size() || context.ends_with("simple key"));
     throw YamlError{is_far ? offset_of(parser_.context_mark) : problem,
-                    fmt::format("{}{}{}", parser_.problem, context.empty() ? "" : " ", context)};
+                    reworded(fmt::format("{}{}{}", parser_.problem, context.empty() ? "" : " ", context))};
   }
 
   std::string_view text_;
@@ -256,9 +275,11 @@ std::vector<std::uint32_t> outside_scalars(std::string_view text, const std::vec
     if (event.kind == YamlEvent::Kind::list || event.kind == YamlEvent::Kind::map) ++depth;
     if (event.kind == YamlEvent::Kind::end) --depth;
     if (depth > kDeepestYaml) throw YamlError{};
-    if (event.kind != YamlEvent::Kind::scalar || event.style == YamlEvent::Style::plain) return;
-    for (; tab != tabs.end() && *tab < event.end; ++tab) {
-      if (*tab < event.begin) outside.push_back(*tab);
+    if (event.kind != YamlEvent::Kind::scalar) return;
+    for (std::size_t next = 0; tab != tabs.end() && *tab < event.end; ++tab) {
+      if (next <= *tab) next = std::min(text.find_first_not_of(" \t", *tab), text.size() - 1);
+      const bool is_trailing = event.style == YamlEvent::Style::plain && is_one_of(text[next], "\r\n");
+      if (*tab < event.begin || is_trailing) outside.push_back(*tab);
     }
   };
   try {

@@ -1,7 +1,7 @@
 #include "worlds/yaml_spacing.hpp"
 
 #include <algorithm>
-#include <cstdint>
+#include <string>
 
 namespace clew {
 
@@ -16,11 +16,11 @@ void YamlSpacing::check(const YamlEvent& event) {
   if (event.kind == Kind::list || event.kind == Kind::map) open(event);
 }
 
-std::optional<std::size_t> YamlSpacing::indent_before(std::size_t offset) const {
+bool YamlSpacing::is_low(std::size_t offset) const {
   std::size_t line = offset;
   while (line > 0 && is_one_of(text_[line - 1], " \t")) --line;
-  if (line > 0 && text_[line - 1] != '\n') return std::nullopt;
-  return std::min(text_.find_first_not_of(' ', line), offset) - line;
+  if (line > 0 && text_[line - 1] != '\n') return false;
+  return std::min(text_.find_first_not_of(' ', line), offset) - line < levels_.back().least_indent;
 }
 
 void YamlSpacing::pass_gap(std::size_t end) {
@@ -28,8 +28,7 @@ void YamlSpacing::pass_gap(std::size_t end) {
     if (text_[done_] == '#') {
       if (done_ > 0 && !is_one_of(text_[done_ - 1], " \t\n"))
         throw YamlError{done_, "a comment needs a space before it"};
-      if (const auto indent = indent_before(done_); indent && *indent < levels_.back().least_indent)
-        low_comment_ = done_;
+      if (is_low(done_) && !is_one_of(at(done_ + 1), " \t\r\n")) low_comment_ = done_;
       done_ = std::min(text_.find('\n', done_), text_.size());
     }
     if (at(done_) == '\n' && is_in_flow()) require_indent(done_ + 1, levels_.back().begin, true);
@@ -40,6 +39,8 @@ void YamlSpacing::pass_properties(const YamlEvent& event) {
   const int count = (event.anchor.empty() ? 0 : 1) + (event.tag.empty() ? 0 : 1);
   for (int i = 0; i < count; ++i) {
     if (at(done_) == '!') {
+      if (event.tag.find('!', 1) != std::string::npos)
+        throw YamlError{done_, "text that begins with '!' needs quotes"};
       done_ = text_.find_first_of(at(done_ + 1) == '<' ? " \t\r\n" : " \t\r\n,[]{}", done_);
       done_ = std::min(done_, text_.size());
     } else {
@@ -56,11 +57,12 @@ void YamlSpacing::pass_properties(const YamlEvent& event) {
 
 void YamlSpacing::pass_scalar(const YamlEvent& event) {
   const std::size_t begin = done_;
-  const bool is_low = indent_before(begin).value_or(SIZE_MAX) < levels_.back().least_indent;
-  if (is_low && event.style == YamlEvent::Style::block) throw YamlError{begin, "this line must be indented"};
+  if (event.style == YamlEvent::Style::block && is_low(begin))
+    throw YamlError{begin, "this line must be indented"};
   // The npm package then takes the fields that follow for more of the value.
-  if (low_comment_ && !is_low && !is_in_flow() && begin < event.end)
-    throw YamlError{*low_comment_, "a comment between a key and its value must be indented like the value"};
+  if (low_comment_ && event.style == YamlEvent::Style::plain && !is_in_flow() && begin < event.end &&
+      !is_low(begin))
+    throw YamlError{*low_comment_, "a comment between a key and its value needs a space after its '#'"};
   if (event.style == YamlEvent::Style::block) {
     const std::size_t after = text_.find_first_not_of("+-0123456789", begin + 1);
     if (at(after) == '#') throw YamlError{after, "a comment needs a space before it"};

@@ -27,8 +27,8 @@ class YamlSpacing {
 
   [[nodiscard]] char at(std::size_t offset) const { return offset < text_.size() ? text_[offset] : '\n'; }
   [[nodiscard]] bool is_in_flow() const { return levels_.back().is_flow; }
-  /// Nothing unless `offset` is the first thing on its line.
-  [[nodiscard]] std::optional<std::size_t> indent_before(std::size_t offset) const;
+  /// Whether `offset` begins a line that is not indented enough to be inside the open collection.
+  [[nodiscard]] bool is_low(std::size_t offset) const;
   void pass_gap(std::size_t end);
   void pass_properties(const YamlEvent& event);
   void pass_scalar(const YamlEvent& event);
@@ -38,7 +38,7 @@ class YamlSpacing {
 
   std::string_view text_;
   std::size_t done_ = 0;
-  std::optional<std::size_t> low_comment_;  ///< One since the last event that is not indented.
+  std::optional<std::size_t> low_comment_;  ///< A low one like `#text`, since the last event.
   std::vector<Level> levels_{{0, 0, false}};
 };
 

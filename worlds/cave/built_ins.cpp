@@ -96,8 +96,8 @@ constexpr auto kBuiltInMotions = std::to_array<BuiltIn>(
 
 constexpr std::string_view kBuiltInVerbs =
     "CARRY DROP SAY UNLOCK NOTHING LOCK LIGHT EXTINGUISH WAVE TAME GO ATTACK POUR EAT DRINK RUB THROW QUIT "
-    "FIND "
-    "INVENTORY FEED FILL BLAST SCORE FEE FIE FOE FOO FUM BRIEF READ BREAK WAKE SAVE RESUME FLY LISTEN PART";
+    "FIND INVENTORY FEED FILL BLAST SCORE FEE FIE FOE FOO FUM BRIEF READ BREAK WAKE SAVE RESUME FLY LISTEN "
+    "PART";
 /// Not every release has these.
 constexpr std::string_view kMinorVerbs = "SEED WASTE";
 
@@ -238,7 +238,13 @@ class BuiltInChecker {
     for (const BuiltIn& known : kBuiltInRooms) require_room(known.id, first_of(known.needed_by));
     const Object* chest = first_of("^CHEST");
     const Object* flier = first_of("CAVITY ^CAVITY") != nullptr ? first_of("RUG") : nullptr;
-    require_room(database_.pirate_den(), chest);
+    if (database_.site(database_.pirate_den())) {
+      require_room(database_.pirate_den(), chest);
+    } else if (chest != nullptr || is_whole_game_) {
+      complaints_.error(chest != nullptr ? chest->source : section("locations"), "missing-room",
+                        "there is no LOC_MAZEEND12, where the pirate hides his CHEST",
+                        "if it was renamed, give it that id again; before release 1.10 it is LOC_DEADEND12");
+    }
     require_room("LOC_CLIFF", flier);
     if (database_.is_since_1_10) require_room("LOC_LEDGE", flier);
     if (!is_whole_game_ && !database_.marks_depth) require_room("LOC_MISTHALL", chest);

@@ -82,10 +82,7 @@ class DatabaseLoader {
 
  private:
   void settle_release() {
-    // The den's id counts only where a rule needs it, so that it cannot be renamed without an error.
-    const auto chest = database_.object("CHEST");
-    database_.is_since_1_10 = chest && database_.objects[*chest].place == kLimbo &&
-                              database_.site("LOC_MAZEEND12") && !database_.site("LOC_DEADEND12");
+    database_.is_since_1_10 = database_.site("LOC_MAZEEND12").has_value();
     database_.marks_depth = database_.is_since_1_10 && std::ranges::any_of(database_.sites, &Site::is_deep);
     if (database_.marks_depth) return;
     const auto hall = database_.site("LOC_MISTHALL");
@@ -257,8 +254,7 @@ class DatabaseLoader {
   }
 
   void set_flags(Site& site, const Node* conditions) {
-    // The last two are known to the game, but bear on nothing that is checked. It does not build with
-    // another.
+    // The last two bear on nothing that is checked. The game does not build with any other.
     const Node& flags = shapes_.record(
         conditions, {},
         {"LIT", "FLUID", "OILY", "ABOVE", "FOREST", "NOARRR", "NOBACK", "DEEP", "ALLALIKE", "ALLDIFFERENT"},
