@@ -150,10 +150,10 @@ void type_into(Transcript& transcript, const Model& model, const SourceFile& mov
 Transcript replay_world(const Request& request, const std::string& moves_path) {
   Transcript transcript{.world = request.world};
   const auto model = read_model(request, transcript.diagnostics);
-  const auto moves = SourceFile::read(moves_path, transcript.diagnostics);
-  if (!model || !moves) return transcript;
   Budget budget(request.limits);
   try {
+    const auto moves = SourceFile::read(moves_path, transcript.diagnostics, &budget);
+    if (!model || !moves) return transcript;
     (model->front_end ? type_into : play_into)(transcript, *model, *moves, budget);
   } catch (const OutOfBudget&) {
     transcript.diagnostics.push_back(

@@ -82,6 +82,10 @@ std::vector<MapRequest> maps_of(const Arguments& arguments) {
   return maps;
 }
 
+Diagnostic stopped_reading(const std::string& path, const Budget& budget) {
+  return file_error(path, "stopped", fmt::format("the reading was stopped by: {}", name_of(budget.reason())));
+}
+
 class Commands {
  public:
   Commands(const Arguments& arguments, Network* network)
@@ -188,10 +192,7 @@ class Commands {
     try {
       return validate_world(world, {.format = arguments_.format, .budget = &budget});
     } catch (const OutOfBudget&) {
-      return {
-          .world = world,
-          .diagnostics = {file_error(
-              world, "stopped", fmt::format("the reading was stopped by: {}", name_of(budget.reason())))}};
+      return {.world = world, .diagnostics = {stopped_reading(world, budget)}};
     }
   }
 
@@ -237,13 +238,13 @@ class Commands {
   int play() {
     if (read_moves()) return run_play(arguments_, request_for(arguments_.worlds.front()), workers_);
     tell_errors(after_errors_);
-    return kRefused;
+    return code_of(after_errors_);
   }
 
   int simulate() {
     if (read_moves()) return run_simulation(arguments_, request_for(arguments_.worlds.front()), workers_);
     tell_errors(after_errors_);
-    return kRefused;
+    return code_of(after_errors_);
   }
 
   static int draw_no_map(const Report& report, const std::optional<std::string>& stopped_by) {
@@ -276,7 +277,7 @@ class Commands {
   int forge() {
     if (read_moves()) return run_forge(arguments_, request_for(""), workers_);
     tell_errors(after_errors_);
-    return kRefused;
+    return code_of(after_errors_);
   }
 
   int export_script() {
@@ -307,10 +308,10 @@ class Commands {
   int export_world() {
     if (arguments_.language == "celf") return export_script();
     if (arguments_.finding) throw OutputError("--finding is for '--as celf'");
-    Diagnostics diagnostics;
+    const bool has_moves = read_moves();
+    Diagnostics diagnostics = after_errors_;
     const auto model =
-        read_moves() ? read_model(timed_request(arguments_.worlds.front()), diagnostics) : std::nullopt;
-    tell_errors(after_errors_);
+        has_moves ? read_model(timed_request(arguments_.worlds.front()), diagnostics) : std::nullopt;
     tell_errors(diagnostics);
     if (!model) return code_of(diagnostics) == kNoAnswer ? kNoAnswer : kRefused;
     const std::string& language = arguments_.language;
@@ -392,8 +393,15 @@ class Commands {
 
   /// Reads them once, since they may be on standard input. Returns whether all is well.
   bool read_moves() {
-    if (arguments_.moves && !after_ && after_errors_.empty())
-      after_ = SourceFile::read(*arguments_.moves, after_errors_);
+    if (!arguments_.moves || after_ || !after_errors_.empty()) return after_errors_.empty();
+    start_clock();
+    Budget budget(limits());
+    try {
+      after_ = SourceFile::read(*arguments_.moves, after_errors_, &budget);
+    } catch (const OutOfBudget&) {
+      after_errors_.push_back(stopped_reading(*arguments_.moves, budget));
+      after_stop_ = name_of(budget.reason());
+    }
     return after_errors_.empty();
   }
 
@@ -409,6 +417,9 @@ class Commands {
       report = how(request, workers_);
       if (network_ != nullptr) lean::call_roll(*network_);
       checkpoints_.end(report);
+    } else if (code_of(after_errors_) == kNoAnswer) {
+      report.verdict = Verdict::inconclusive;
+      report.stopped_by = after_stop_;
     }
     tell_errors(report.diagnostics);
     return report;
@@ -422,6 +433,7 @@ class Commands {
   std::optional<std::chrono::steady_clock::time_point> began_;
   std::optional<SourceFile> after_;
   Diagnostics after_errors_;
+  std::optional<std::string> after_stop_;
 };
 
 }  // namespace
