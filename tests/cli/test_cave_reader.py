@@ -46,6 +46,7 @@ MISTAKES = [
     ("locations: !!omap", "locations: !!omap\n- LOC_FIRST: {}", "missing-room", "locations: !!omap", ""),
     (TEXT[TEXT.index("obituaries:"):TEXT.index("actions:")], "obituaries: []\n", "no-obituaries", None, ""),
     ("hints: [*gate]", "hints: [*door]", "bad-yaml", None, ""),
+    ("{NOARRR: true}", "{WINDY: true}", "unknown-key", None, "it can be LIT"),
 ]
 
 

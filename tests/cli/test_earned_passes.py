@@ -103,6 +103,13 @@ class Endings(Case):
         self.assertEqual((run.returncode, headline(run)), (1, "failed: endings: no play reaches glory"))
         self.assertEqual(clew("check", self.vault, "--win", "keeper", "--win", "thaw").returncode, 0)
 
+    def test_nor_for_one_that_the_game_never_tests(self):
+        game = self.vault / "game.md"
+        game.write_text(game.read_text().replace("  - thaw\n", ""))
+        run = clew("check", self.vault)
+        self.assertEqual((run.returncode, "endingPriority" in run.stdout), (1, True))
+        self.assertIn("no play reaches thaw", run.stdout)
+
 
 class Headlines(Case):
     def test_none_says_proved_of_a_world_that_fails_a_check(self):

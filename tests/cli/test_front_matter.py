@@ -128,9 +128,9 @@ class FrontMatter(Case):
 
     def test_common_slips_are_named_on_their_line(self):
         line = NOTE[:NOTE.index("tallyBroken")].count("\n") + 1
-        for text, below, cause in [("'Tis", 0, "this quote is not closed"), ("Beware: ice", 0, "needs quotes"), ("@home", 0, "needs quotes"),
-                                   ("1\n  y:2\n  z: 3", 1, "needs ': '"), ("1\n y: 2", 1, "not indented like"),
-                                   ('"So" he said', 0, "follows a closing quote")]:
+        for text, below, cause in [("'Tis", 0, "this quote is not closed"), ("Beware: ice", 0, "needs quotes"),
+                                   ("@home", 0, "needs quotes"), ("'a'\n  y:2\n  z: 3", 1, "needs ': '"),
+                                   ("1\n y: 2", 1, "not indented like"), ('"So" he said', 0, "follows a closing quote")]:
             with self.subTest(text):
                 [error] = self.replay(note_with(text))[1]["diagnostics"]
                 self.assertEqual((error["code"], error["line"]), ("bad-yaml", line + below))

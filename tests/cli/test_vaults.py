@@ -1,8 +1,11 @@
 """The example vault, as an author uses it, breaks it and saves it."""
 
 import json
+import re
 import shutil
 import subprocess
+import textwrap
+from pathlib import Path
 
 from harness import ROOT, Case, clew, clew_json
 
@@ -41,6 +44,25 @@ class Vaults(Case):
         subprocess.run(["git", "apply"], input=patch, text=True, cwd=self.folder, check=True)
         self.assertEqual(self.check()["verdict"], "proved")
 
+    def test_the_sentence_of_a_fix_can_be_followed_by_hand_however_the_exit_is_written(self):
+        self.edit("encounters/cutter.md", "          state:\n            lit: true\n", "")
+        self.edit("encounters/cutter.md", '"[[lantern]]"', '"[[ice-hook]]"')
+        _, fields, body = (self.vault / "rooms" / "porch.md").read_text().split("---\n")
+        ways = [fields.replace('exitD: "[[pit]]"', way) for way in (
+            '"exitD": pit # down', 'exitD:\n  "[[pit]]"', "exitD: >-\n  pit", "exitD:\n# the chute\n  pit", "exitD: pit\n\nsafe: false")]
+        for way in [fields, textwrap.indent(fields, "  "), *ways]:
+            with self.subTest(way):
+                lines = self.write("vault/rooms/porch.md", f"---\n{way}---\n{body}").read_text().splitlines()
+                sentence = self.check()["findings"][0]["fix"]
+                lock, text, side, indented, number, path = re.fullmatch(
+                    r"add the lines `(.+)` and `(.+)` (above|below) `exitD`( and indented like it)?, line (\d+) of (.+)", sentence).groups()
+                at, indent = int(number) - (side == "above"), "  " if indented else ""
+                Path(path).write_text("\n".join([*lines[:at], indent + lock, indent + text, *lines[at:]]))
+                self.assertEqual(self.check()["verdict"], "proved")
+        for way in fields + "exitDRequires: flint\nexitDLockedText: No.\n", "{%s}\n" % ", ".join(fields.splitlines()):
+            self.write("vault/rooms/porch.md", f"---\n{way}---\n{body}")
+            self.assertEqual(self.check()["findings"][0]["fix"], None)
+
     def test_without_a_named_win_every_ending_is_one_and_the_output_says_so(self):
         code, report = clew_json("check", self.vault)
         self.assertEqual((code, report["verdict"], report["shortest_win"]), (0, "proved", 5))
@@ -56,7 +78,7 @@ class Vaults(Case):
                          {"echo": ["thaw"], "lost": []})
         self.assertEqual([(one["code"], one["line"]) for one in report["diagnostics"]], [("shadowed-ending", 2), ("dead-ending", 2)])
 
-    def test_clutter_crlf_and_a_byte_order_mark_change_nothing(self):
+    def test_clutter_and_crlf_change_nothing_and_a_byte_order_mark_only_draws_warnings(self):
         clean, lines = self.check(), ["e", "take lantern", "read slate", "look"]
         played = self.play(*lines)
         self.edit("rooms/lawn.md", '"[[shed]]"', '"[[shed|the shed]]"')
@@ -67,8 +89,28 @@ class Vaults(Case):
                       "rooms/map.canvas", "Untitled.md"):
             (self.vault / place).parent.mkdir(exist_ok=True)
             (self.vault / place).write_bytes(b"---\n{{title}}\x00")
-        self.assertEqual({**self.check(), "profile": 0}, {**clean, "profile": 0})
-        self.assertEqual(self.play(*lines), played)
+        report = self.check()
+        self.assertEqual({**report, "profile": 0, "diagnostics": []}, {**clean, "profile": 0})
+        self.assertEqual({**self.play(*lines), "diagnostics": []}, played)
+        self.assertEqual([(one["severity"], one["code"]) for one in report["diagnostics"]],
+                         [("warning", "byte-order-mark")] * len(list(EXAMPLE.rglob("*.md"))))
+
+    def test_a_byte_order_mark_that_the_game_lets_through_hides_the_fields_as_it_does_there(self):
+        (self.vault / "mechanics").mkdir()
+        for mark, turns, codes in ("", 2, []), ("\ufeff", 6, ["byte-order-mark"]):
+            self.write("vault/mechanics/light.md", f"{mark}---\nmaxTurns: 2\n---\n")
+            played = self.play("e", "take lantern", "light lantern")
+            self.assertEqual((played["steps"][-1]["lit"], [one["code"] for one in played["diagnostics"]]), ({"lantern": turns}, codes))
+
+    def test_an_empty_encounter_is_none(self):
+        self.edit("rooms/lawn.md", "safe: true\n", 'encounter: ""\n')
+        self.assert_figures(self.check(), {"verdict": "softlock", "diagnostics": []})
+
+    def test_what_the_game_refuses_in_the_settings_of_its_page_is_an_error(self):
+        page = "---\npageTitle: Ice\ndescription: Cold.\nfooter: {copyright: Nobody, links: [{label: Home, href: '%s'}]}\n---\n"
+        for address, verdict in ("https://example.org", "softlock"), ("example.org", "invalid"):
+            self.write("vault/ui.md", page % address)
+            self.assertEqual(self.check()["verdict"], verdict)
 
     def test_errors_name_the_file_the_line_and_the_cause_all_in_one_run(self):
         self.edit("rooms/lawn.md", '"[[shed]]"', '"[[shde]]"')
