@@ -278,8 +278,10 @@ class Forge {
     if (report.after)
       model->assumptions.push_back(fmt::format("the tale begins{}, and is checked only from there", after));
     const std::string win = report.win_path ? ", won in " + counted(report.win_path->size(), "move") : "";
+    const std::string_view ruin = ruin_warning(*model, report);
     return deliver(order, as_tale(*model, report, {options_.back_link, options_.back_label}),
-                   fmt::format("forged from {}, {}{}{}", order.input, label_of(report), after, win));
+                   fmt::format("forged from {}, {}{}{}{}{}", order.input, label_of(report), after, win,
+                               ruin.empty() ? "" : ", but it ", ruin));
   }
 
   /// Only a warning: the page runs its own engine, whose rules may not be clew's.

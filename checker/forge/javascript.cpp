@@ -213,6 +213,53 @@ const ScriptToken* ScannedScript::token_at(std::size_t offset) const {
   return next != tokens.begin() && offset < std::prev(next)->end() ? &*std::prev(next) : nullptr;
 }
 
+bool ScannedScript::ends_statement(std::size_t at) const {
+  using Kind = ScriptToken::Kind;
+  const ScriptToken& token = (*this)[at];
+  if (token.kind == Kind::end || token.is_one_of({";", "}"})) return true;
+  const ScriptToken& before = (*this)[at - 1];
+  return token.starts_line && token.kind == Kind::word && !token.is_one_of({"in", "instanceof"}) &&
+         (before.kind != Kind::symbol || before.is_one_of({")", "]", "}", "++", "--"}));
+}
+
+bool ScannedScript::ends_expression(std::size_t at) const {
+  return (*this)[at].is(",") || (*this)[at].closes() || ends_statement(at);
+}
+
+std::size_t ScannedScript::end_of_expression(std::size_t at) const {
+  while (!ends_expression(at)) at = after(at);
+  return at;
+}
+
+std::vector<std::size_t> ScannedScript::names_bound_by(std::size_t pattern) const {
+  std::vector<std::size_t> names;
+  for (std::vector<std::size_t> pending{pattern}; !pending.empty();) {
+    const std::size_t at = pending.back();
+    pending.pop_back();
+    const ScriptToken& token = (*this)[at];
+    if (token.kind == ScriptToken::Kind::word && !is_reserved_word(token.text)) names.push_back(at);
+    for (std::size_t item = at + 1; item < token.partner; ++item) {
+      const bool has_key = token.is("{") && (*this)[after(item)].is(":");
+      pending.push_back(has_key ? after(item) + 1 : item + (tokens[item].is("...") ? 1 : 0));
+      while (item < token.partner && !tokens[item].is(",")) item = after(item);
+    }
+  }
+  return names;
+}
+
+std::vector<std::size_t> ScannedScript::names_declared_by(std::size_t keyword) const {
+  std::size_t at = keyword + ((*this)[keyword + 1].is("*") ? 2 : 1);
+  if (!(*this)[keyword].is_one_of({"const", "let", "var"}))
+    return (*this)[at].kind == ScriptToken::Kind::word ? names_bound_by(at) : std::vector<std::size_t>{};
+  std::vector<std::size_t> names;
+  for (; (*this)[at].kind == ScriptToken::Kind::word || (*this)[at].is_one_of({"{", "["}); ++at) {
+    for (const std::size_t name : names_bound_by(at)) names.push_back(name);
+    at = end_of_expression(after(at));
+    if (!(*this)[at].is(",")) break;
+  }
+  return names;
+}
+
 ScannedScript scan_script(std::string_view text, Budget& budget) { return ScriptScanner(text, budget).run(); }
 
 bool is_reserved_word(std::string_view word) {

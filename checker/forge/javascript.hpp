@@ -29,6 +29,8 @@ struct ScriptToken {
   [[nodiscard]] bool is_one_of(std::initializer_list<std::string_view> all) const {
     return std::ranges::find(all, text) != all.end();
   }
+  /// A piece of a template may close one bracket and open the next.
+  [[nodiscard]] bool closes() const { return is_one_of({")", "]"}) || text.starts_with('}'); }
   [[nodiscard]] bool is_string() const {
     return kind == Kind::literal && (text[0] == '"' || text[0] == '\'');
   }
@@ -44,14 +46,24 @@ struct ScannedScript {
   /// Where `<!--` stands in code, as the opening of a comment.
   std::vector<std::size_t> markup_comments;
 
-  /// Past the last token, it gives the end again.
+  /// Past the last token, or before the first, it gives the end.
   [[nodiscard]] const ScriptToken& operator[](std::size_t at) const {
     return at < tokens.size() ? tokens[at] : tokens.back();
   }
   /// The position after the token at `at`, or after all that it brackets.
   [[nodiscard]] std::size_t after(std::size_t at) const {
-    return ((*this)[at].partner > at ? tokens[at].partner : at) + 1;
+    while ((*this)[at].partner > at) at = tokens[at].partner;
+    return at + 1;
   }
+  /// Whether what comes before the token at `at` is over, by a semicolon, a brace or a line break.
+  [[nodiscard]] bool ends_statement(std::size_t at) const;
+  /// The same, or by a comma or any closing bracket.
+  [[nodiscard]] bool ends_expression(std::size_t at) const;
+  [[nodiscard]] std::size_t end_of_expression(std::size_t at) const;
+  /// The positions of the names that a name, a destructuring pattern or a list of parameters binds.
+  [[nodiscard]] std::vector<std::size_t> names_bound_by(std::size_t pattern) const;
+  /// The same for a `const`, `let`, `var`, `function` or `class`.
+  [[nodiscard]] std::vector<std::size_t> names_declared_by(std::size_t keyword) const;
   /// The token that holds the byte at `offset`; null in a comment or between tokens.
   [[nodiscard]] const ScriptToken* token_at(std::size_t offset) const;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 // The included modules of a page share its scopes, so an import needs no code where its name is there
-// already. The linker declares the names that are not, and refuses a page whose scripts would not run.
+// already. The linker declares the names that are not, and refuses a page that would lack one.
 
 #include <cstddef>
 #include <vector>

@@ -44,14 +44,6 @@ class Stripper {
     return first < end;
   }
 
-  [[nodiscard]] bool ends_statement(std::size_t at) const {
-    const ScriptToken& token = script_[at];
-    if (token.kind == Kind::end || token.is(";") || token.is("}")) return true;
-    const ScriptToken& before = script_[at - 1];
-    return token.starts_line && token.kind == Kind::word &&
-           (before.kind != Kind::symbol || before.is(")") || before.is("]") || before.is("}"));
-  }
-
   [[nodiscard]] std::size_t past_semicolon(std::size_t at) const { return script_[at].is(";") ? at + 1 : at; }
 
   void replace(std::size_t begin, std::size_t end, std::string text) {
@@ -125,7 +117,7 @@ class Stripper {
     if (!script_[body].is("module") && !script_[body].is("exports") && !script_[body].is("Object"))
       return std::nullopt;
     std::size_t end = body + 1;
-    while (!ends_statement(end)) end = script_.after(end);
+    while (!script_.ends_statement(end)) end = script_.after(end);
     return past_semicolon(end);
   }
 
@@ -167,6 +159,7 @@ class Stripper {
   std::size_t strip_default(std::size_t at) {
     if (std::ranges::count(module_.exports, "default", &Binding::name) > 0) return refuse_statement(at);
     const std::size_t value = at + 2;
+    std::size_t end = script_.end_of_expression(script_.after(value));
     std::size_t name = script_[value].is("async") ? value + 1 : value;
     if (script_[name].is_one_of({"function", "class"})) {
       name += script_[name + 1].is("*") ? 2U : 1U;
@@ -175,18 +168,19 @@ class Stripper {
         return remove_words(at, value);
       }
       while (script_[name].kind != Kind::end && !script_[name].is("{")) name = script_.after(name);
-      const std::size_t end = script_[script_.after(name) - 1].end();
-      replace(end, end, ";");
+      end = script_.after(name);
     } else if (script_[value].kind == Kind::word && !is_reserved_word(script_[value].text) &&
-               ends_statement(value + 1)) {
+               script_.ends_statement(value + 1)) {
       add_export("default", std::string(script_[value].text), at);
       return remove_statement(at, past_semicolon(value + 1));
     } else if (name_world(at, value)) {
       return value;
     }
-    module_.has_nameless_default = true;
     add_export("default", default_name_, at);
+    module_.is_only_a_default = at == 0 && script_[past_semicolon(end)].kind == Kind::end;
+    module_.has_nameless_default = true;
     replace(script_[at].offset, script_[value].offset, "const " + default_name_ + " = ");
+    if (!script_[end].is(";")) replace(script_[end - 1].end(), script_[end - 1].end(), ";");
     return value;
   }
 
@@ -243,7 +237,8 @@ class Stripper {
     std::size_t at = first + 1;
     if (script_[at].is("default")) return strip_default(first);
     if (script_[at].kind == Kind::word) {
-      module_.exported_statements.insert(script_[at].offset);
+      for (const std::size_t name : script_.names_declared_by(script_[at].is("async") ? at + 1 : at))
+        add_export(std::string(script_[name].text), std::string(script_[name].text), name);
       return remove_words(first, at);
     }
     std::vector<Binding> bindings;
@@ -257,11 +252,18 @@ class Stripper {
   std::size_t strip_statement(std::size_t at) {
     if (script_[at].is("import") && !script_[at + 1].is_one_of({"(", "."})) return strip_import(at);
     if (script_[at].is("export")) return strip_export(at);
-    const bool is_export =
-        spells(at, {"module", ".", "exports"}) && (at == 0 || ends_statement(at) || script_[at - 1].is(";"));
+    const bool is_export = spells(at, {"module", ".", "exports"}) &&
+                           (at == 0 || script_.ends_statement(at) || script_[at - 1].is(";"));
     if (!is_export) return at + 1;
     if (script_[at + 3].is("=") && name_world(at, at + 4)) return at + 4;
-    module_.unguarded_exports.insert(script_[at].offset);
+    // Without a `module`, the script would stop here.
+    replace(script_[at].offset, script_[at].offset, "typeof module === 'undefined' ? 0 : ");
+    if (!std::exchange(has_warned_, true)) {
+      diagnostics_.push_back({Severity::warning, "unguarded-export",
+                              "a browser has no 'module', so the page gets nothing from this",
+                              file_.locate(span_of(at)),
+                              "guard it with: if (typeof module !== 'undefined')"});
+    }
     return at + 1;
   }
 
@@ -271,6 +273,7 @@ class Stripper {
   Diagnostics& diagnostics_;
   StrippedModule module_;
   bool has_sought_world_ = false;
+  bool has_warned_ = false;
   bool has_failed_ = false;
 };
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -23,10 +21,8 @@ struct StrippedModule {
   std::vector<Edit> edits;  ///< In order.
   std::vector<Binding> imports;
   std::vector<Binding> exports;
-  /// Where the declarations begin that had `export` before them. Their names are not among `exports`.
-  std::set<std::size_t> exported_statements;
-  bool has_nameless_default = false;
-  std::set<std::size_t> unguarded_exports;  ///< Where a statement that will run begins with `module.exports`.
+  bool has_nameless_default = false;  ///< It becomes `const NAME = ...;`.
+  bool is_only_a_default = false;
 };
 
 /// Makes a module fit to be part of a page's script. The edits remove `import` and `export`, and any

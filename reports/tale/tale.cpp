@@ -20,8 +20,8 @@ constexpr const char* kDefaultAccent = "#e8b45a";
 /// A page checks a world again if that takes a second or so: states, and states times actions and variables.
 constexpr std::uint64_t kMostStates = 50'000;
 constexpr std::uint64_t kMostWork = 10'000'000;
-constexpr std::array kChecksOfPage{"winnable", "reachable-map", "no-softlock", "determinism",
-                                   "effects-total"};
+constexpr std::array kChecksOfPage{"winnable",    "reachable-map", "no-softlock",
+                                   "determinism", "effects-total", "endings"};
 
 /// Fills in what the world leaves out. The accent holds only what a colour can.
 About about_of(const Model& model, const Report& check) {
@@ -100,8 +100,18 @@ std::string kind_of(const Model& model) {
 /// checks.
 std::optional<bool> can_be_ruined(const Model& model, const Report& check) {
   if (model.requirement != Requirement::ending || !model.own_checks.empty() || !check.win_path) return false;
-  if (!check.counts.doomed_states) return std::nullopt;
-  return *check.counts.doomed_states > 0U;
+  if (!check.can_be_ruined && !check.counts.doomed_states) return std::nullopt;
+  return check.can_be_ruined;
+}
+
+/// The ids of those that the check `endings` asks for.
+Json endings_to_reach(const Report& check) {
+  Json ids = Json::array();
+  if (!check.endings) return ids;
+  for (const EndingRoute& route : *check.endings) {
+    if (route.won && !route.is_switched_off) ids.push_back(route.id);
+  }
+  return ids;
 }
 
 Json stamp_of(const Model& model, const Report& check) {
@@ -118,6 +128,7 @@ Json stamp_of(const Model& model, const Report& check) {
           {"states", count(check.counts.states)},
           {"edges", count(check.counts.edges)},
           {"checks", list(check.checks, check_json)},
+          {"endings", endings_to_reach(check)},
           {"route", check.win_path ? Json(check.win_choices) : Json()},
           {"route_is_shortest", check.win_is_shortest}};
 }
@@ -127,8 +138,8 @@ std::string chip_of(const Model& model, const Report& check) {
   const auto has_passed = [](const Check& one) { return one.passed.value_or(false); };
   const auto passed = static_cast<std::size_t>(std::ranges::count_if(check.checks, has_passed));
   const bool is_green = exit_code(check) == 0 && passed > 0 && passed == check.checks.size();
-  const std::optional<bool> is_ruinable = can_be_ruined(model, check);
-  const char* const ruin = !is_ruinable ? " · might be ruined" : *is_ruinable ? " · can be ruined" : "";
+  const std::string_view warning = ruin_warning(model, check);
+  const std::string ruin = warning.empty() ? "" : fmt::format(" · {}", warning);
   if (!is_green) return fmt::format("Not verified — {}/{}{}", passed, check.checks.size(), ruin);
   const char* const done = check.verdict == Verdict::explored ? "explored" : "verified";
   const auto is_known_to_page = [](const Check& one) {
@@ -159,6 +170,11 @@ bool is_safe_link(std::string_view link) {
   std::string scheme(link.substr(0, end));
   for (char& c : scheme) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return scheme == "http" || scheme == "https" || scheme == "file";
+}
+
+std::string_view ruin_warning(const Model& model, const Report& check) {
+  const std::optional<bool> is_ruinable = tale_page::can_be_ruined(model, check);
+  return !is_ruinable ? "might be ruined" : *is_ruinable ? "can be ruined" : "";
 }
 
 std::string as_tale(const Model& model, const Report& check, const TaleOptions& options) {

@@ -19,6 +19,10 @@ struct TaleOptions {
 /// Whether `link` is relative, or of the scheme http, https or file, so that following it runs no script.
 [[nodiscard]] bool is_safe_link(std::string_view link);
 
+/// "can be ruined" if any ending will do and some state can only lose; "might be ruined" if that is not
+/// known.
+[[nodiscard]] std::string_view ruin_warning(const Model& model, const Report& check);
+
 /// `check` is the report on `model`. The same arguments always give the same bytes.
 [[nodiscard]] std::string as_tale(const Model& model, const Report& check, const TaleOptions& options);
 

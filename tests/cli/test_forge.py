@@ -53,11 +53,19 @@ class Worlds(Forging):
         self.assertNotIn("✓", re.search('clew-chip" content="(.*)"', self.read("tale.html"))[1])
 
     def test_a_world_that_fails_one_check_is_nowhere_called_proved(self):
-        self.write("t.json", json.dumps({"start": "a", "win": {}, "rooms": {"a": {"name": "a"}, "attic": {"name": "attic"}}, "things": {
+        self.write("t.json", json.dumps({"start": "a", "win": {"flag": "won"}, "rooms": {"a": {"name": "a"}, "attic": {"name": "attic"}}, "things": {
             "bell": {"name": "bell", "at": "a", "verbs": {"ring": {"do": [{"win": True}]}}}}}))
         self.assertIn("t.html: forged from t.json, failed, won in 1 move", self.forge("t.json", "--force").stdout)
         self.forge("--shelf")
         self.assertNotRegex(self.read("index.html"), "proved|✓|chip green")
+
+    def test_a_world_that_can_be_ruined_says_so_on_the_line_and_on_the_shelf(self):
+        self.write("t.json", json.dumps({"start": "a", "win": {"flag": "won"}, "allowSoftlock": True, "rooms": {
+            "a": {"exits": {"on": {"to": "home"}, "jump": {"to": "ledge"}}}, "ledge": {"exits": {"down": {"to": "sea"}}},
+            "home": {"onEnter": {"do": {"win": True}}}, "sea": {"onEnter": {"do": {"flag": "dead"}}}}}))
+        self.assertIn("proved, won in 1 move, but it can be ruined", self.forge("t.json").stdout)
+        self.forge("--shelf")
+        self.assertIn("solved in 1 · can be ruined", self.read("index.html"))
 
     def test_goals_and_the_back_link_reach_the_page(self):
         self.assertIn("won in 2 moves", self.forge(PROVED, "-o", "a.html", "--win", "at:hut", "--back-link", "../x.html").stdout)
@@ -295,13 +303,15 @@ draw({ id: 'sky', href: 'sky.html' });</script>""")
         self.assertRegex(said, r"(?s)site/z.html:4:5: error: the page is stale.*<p>two.*<p>three")
         self.assertEqual(("two" in self.read("site/z.html"), os.listdir(self.folder / "site/a/deep")), (True, ["t.src.html"]))
 
-    def test_a_hand_written_page_is_replaced_only_by_force(self):
+    def test_a_hand_written_page_is_replaced_only_by_force_and_never_through_o(self):
         self.write("t.src.html", source())
         self.write("t.js", PROVED.read_bytes())
         self.write("t.html", "<p>mine")
-        for arguments in (["t.src.html"], ["t.js"], ["t.js", "-o", "t.html"]):
+        self.write("notes.txt", "mine")
+        for arguments in (["t.src.html"], ["t.js"], ["t.js", "-o", "t.html"], ["t.js", "-o", "notes.txt"],
+                          ["t.js", "-o", "notes.txt", "--force"], ["t.src.html", "-o", "notes.txt", "--force"]):
             self.assertIn("no forge made", self.forge(*arguments, code=2).stderr)
-        self.assertEqual(self.read("t.html"), "<p>mine")
+        self.assertEqual((self.read("t.html"), self.read("notes.txt")), ("<p>mine", "mine"))
         self.forge("t.src.html", "--force")
         self.assertIn("made from a .src.html", self.forge("t.js", code=2).stderr)
 

@@ -48,6 +48,17 @@ class Linking(Forging):
         self.page({**files, "c.js": "import { test } from './a.js';\ntest();\n"})
         self.assert_refused("c.js:1:10: error: in the page, 'test' already means something else, from b.js:1")
 
+    def test_a_function_may_replace_one_that_only_node_calls(self):
+        for test, is_for_node in (("!== 'undefined'", True), ("=== 'undefined'", False)):
+            self.page({f"{name}.js": f"export function test() {{ {name} }}\nif (typeof process {test}) {{ test(); }}\n" for name in "ab"})
+            self.forge("t.src.html", code=0 if is_for_node else 2)
+
+    def test_the_pages_own_import_stands_in_for_a_file_that_is_not_included(self):
+        self.write("a.js", "import * as Tide from '../tide.js';\nimport { x as y } from '../x.js';\nTide.turn(y);\n")
+        own = "import * as Tide from '../tide.js';\nimport { x as y } from '../x.js';\n"
+        self.write("t.src.html", f"<script type=module>\n{own}<!-- forge:include a.js -->\n</script>")
+        self.assertEqual(self.script(), own + "Tide.turn(y);\n")
+
     def test_a_default_that_nothing_imports_is_not_run(self):
         self.page({"a.js": ADD + "export default {\n  add,\n  data: <!-- forge:json d.json -->,\n};\n"})
         self.write("d.json", "1")
@@ -88,13 +99,11 @@ class Linking(Forging):
         self.page({"a.js": "export * from './b.js';", "b.js": "export * from './a.js';\nimport { x } from './a.js';\nx();"})
         self.assert_refused("gives the page no export 'x'")
 
-    def test_a_script_that_a_browser_could_not_read_is_refused(self):
+    def test_a_script_that_is_cut_short_is_refused(self):
         for text, words in (("} from './x.js';", "1:1: error: '}' cannot stand here"), ("f(1,\n2", "1:2: error: this is never closed"),
                             ("let s = 'a\n';", "1:9: error: this is never closed"), ("\n/* a", "2:1: error: this is never closed"),
-                            ("let t = `a${b}", "1:14: error: this is never closed"), ("let a = 1 +", "1:11: error: the script ends"),
-                            ("<!-- a remark\n  on two lines -->", "2:6: error: 'two' cannot stand here"),
-                            ("return;", "1:1: error: 'return' is outside"), ("{ export let a; }", "1:3: error: 'export' can stand only"),
-                            ("[" * 100_000, "1:500: error: this is nested more than")):
+                            ("let t = `a${b}", "1:14: error: this is never closed"), ("f([1)]", "1:5: error: ')' cannot stand here"),
+                            ("[" * 100_000, "1:1: error: this is never closed")):
             self.page({"a.js": text})
             self.assert_refused("a.js:" + words)
 

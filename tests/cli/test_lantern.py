@@ -40,6 +40,10 @@ class Lantern(Case):
         self.assert_outcome(tale(world="allowSoftlock: 0", meta="title: null", room="exits: null, onEnter: undefined", thing="useOn: null",
                                  way="if: { has: null, at: undefined }", handler="if: null, once: 1, where: null"), "proved")
 
+    def test_a_desc_may_be_any_list_of_texts(self):
+        self.assert_outcome(tale(room="desc: ['First.', null]"), "proved")
+        self.assert_outcome(tale(room="desc: ['First.', 'Again.', 'Never.']"), "proved", "ignored-text")
+
     def test_a_key_that_cannot_be_a_rule_is_a_warning(self):
         extras = {"world": ["version: 1e-3", "hints: ['Pull.']", "credits: { art: 'me' }"], "meta": ["author: 'me'", "rooms: 0x2"],
                   "room": ["descr: 'Dark.'", "music: { volume: .5 }"], "way": ["id: 'on'", "label: 'On'", "say: 'Off you go.'"],

@@ -83,8 +83,9 @@ test('a page that is moved or retitled keeps its game', async () => {
   assert.deepEqual(await stateOf(tab), state);
 });
 
-test('after an edit to the rules that stops no move, the game goes on, and says so', async () => {
+test('after an edit to the rules that stops no move, the game goes on, says so, and keeps the old save', async () => {
   await play(publish(), MOVES);
+  const old = await stored(tab, SAVE);
   await tab.goto(
     publish((world) => {
       world.rooms = { pond: { exits: { up: { to: 'lane' } } }, ...world.rooms };
@@ -92,6 +93,8 @@ test('after an edit to the rules that stops no move, the game goes on, and says 
     }),
   );
   assert.match((await textsOf(tab, '#place', '#carried', '#remark')).join(), /Loft[^]*sack[^]*has changed.*All of your moves/);
+  await clickThrough(tab, ['go west']);
+  assert.deepEqual([await placeAfterReload(tab), await stored(tab, SAVE)], ['Floor', old]);
 });
 
 test('after an edit that stops a move, those before it are kept, and the old save can be had again', async () => {
@@ -214,7 +217,7 @@ test('a double click makes one move, and repeats that are meant make one each', 
     }
     return (await moves()) - before;
   };
-  assert.deepEqual([await movesAfter(1, 0.15), await movesAfter(1, 0.4, 0.2, 0.2)], [1, 4]);
+  assert.deepEqual([await movesAfter(1, 0.15), await movesAfter(1, 0.45), await movesAfter(1, 0.2, 0.2, 0.2)], [1, 1, 3]);
   const { moves } = JSON.parse(await stored(tab, SAVE)).progress;
   for (let i = 0; i < 3; ++i) await tab.keyboard.press('Enter');
   assert.equal(JSON.parse(await stored(tab, SAVE)).progress.moves, moves + 3);

@@ -165,11 +165,15 @@ class Tale {
   std::optional<ProseId> description(const Node* desc) {
     if (desc == nullptr || desc->kind != Node::Kind::array) return prose(desc);
     const std::vector<Node>& texts = desc->children;
-    if (texts.size() == 1) return prose(&texts.front());
-    if (texts.size() == 2) return prose(&texts.front(), shape_.text(&texts.back()));
-    shape_.complaints().error(desc->span, "wrong-type",
-                              "'desc' must be a string, or a pair: [first visit, later visits]");
-    return std::nullopt;
+    if (texts.size() > 2) {
+      shape_.complaints().warn(texts[2].span, "ignored-text",
+                               "Lantern shows only the first two texts of a 'desc'",
+                               "they are for the first visit and for later visits");
+    }
+    const auto text_at = [&](std::size_t at) {
+      return at < texts.size() && texts[at].kind != Node::Kind::null ? &texts[at] : nullptr;
+    };
+    return prose(text_at(0), shape_.text(text_at(1)));
   }
 
   // Read at the first mention, which may be an exit of an earlier room.

@@ -17,6 +17,7 @@ import { explore } from './space.mjs';
  * @property {number | string | null} states
  * @property {number | string | null} edges
  * @property {Check[]} checks
+ * @property {string[]} endings Those that must be in reach, where each is judged by itself.
  * @property {[action: number, result: number][] | null} route
  * @property {boolean} route_is_shortest
  * @typedef {object} Audit
@@ -118,6 +119,8 @@ export function* audit(model, stamp) {
   const winMoves = win < 0 ? null : space.pathTo(win).length;
   const stuck = countStuck(model, space, sources);
   const unreached = roomsUnreached(model, space);
+  const met = new Set(space.states.map((state) => endingOf(model, state)?.id));
+  const unmet = stamp.endings.filter((id) => !met.has(id));
   const isSteady = yield* repeats(model, space, sources);
   const isTotal = usesOnlyWhatIsImplemented(model);
   /** @type {Record<string, [boolean, string] | undefined>} */
@@ -129,6 +132,7 @@ export function* audit(model, stamp) {
     'no-softlock': [stuck === 0, softlockDetail(model, stuck)],
     determinism: [isSteady, `the same moves, run again, gave ${isSteady ? 'the same' : 'other'} results`],
     'effects-total': [isTotal, `${isTotal ? 'every' : 'not every'} guard and effect is one that this page implements`],
+    endings: unmet.length ? [stamp.is_of_a_part, `no play reaches ${unmet.join(', ')}`] : [true, 'every ending can be reached'],
   };
   const checks = stamp.checks.map((check) => {
     const result = results[check.name];

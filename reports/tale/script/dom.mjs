@@ -18,26 +18,23 @@ export function element(tag, attributes = {}, ...children) {
 export const paragraphs = (text, className = '') =>
   text.split(/\n\s*\n/).flatMap((part) => (part.trim() ? [element('p', { class: className }, part)] : []));
 
-/** A second click that is slower than this is meant, though the system may still call the pair a double click. */
-const DOUBLE_CLICK_MILLISECONDS = 300;
-
 /**
- * The first click of a pair puts another control under the pointer, and the second would press that. Keys are not
- * clicks of a pair, and nor are the later clicks of a quick run.
+ * The first click of a pair puts another control under the pointer, and the second would press that. The player's system
+ * says what a pair is. Keys are not clicks of a pair, and nor are the later clicks of a quick run.
  */
 export function ignoreDoubleClicks() {
-  let pressed = -Infinity;
+  let wasButton = false;
   let isSecond = false;
   /** @param {MouseEvent} event */
   const onDown = (event) => {
-    isSecond = event.detail === 2 && event.timeStamp - pressed < DOUBLE_CLICK_MILLISECONDS;
+    isSecond = event.detail === 2 && wasButton;
     // It would take the focus from where the first click put it.
     if (isSecond) event.preventDefault();
   };
   /** @param {MouseEvent} event */
   const onClick = (event) => {
     if (isSecond && event.detail === 2) event.stopPropagation();
-    pressed = event.target instanceof Element && event.target.closest('button') ? event.timeStamp : -Infinity;
+    wasButton = event.target instanceof Element && event.target.closest('button') !== null;
   };
   addEventListener('mousedown', onDown, { capture: true });
   addEventListener('click', onClick, { capture: true });

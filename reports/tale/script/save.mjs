@@ -94,11 +94,11 @@ export class Keeper {
     });
   }
 
-  /** Makes a saved game this tab's. One that may hold more than could be restored is never replaced. @param {SavedGame} game */
+  /** Makes a saved game this tab's. One that was made under other rules is never replaced. @param {SavedGame} game */
   takeUp(game) {
     const { key, save, kinship, restored } = game;
     const progress = structuredClone(restored.progress);
-    const isReplaceable = kinship === 'own' && restored.obstacle === undefined && restored.rules !== 'unknown';
+    const isReplaceable = kinship === 'own' && restored.obstacle === undefined && restored.rules === 'same';
     this.#slot = isReplaceable ? game : null;
     this.#save = this.#saveOf(progress, save.time ?? 0);
     withStorage(() => sessionStorage.setItem(this.tabKey, key));

@@ -12,11 +12,12 @@ export function welcomeBack(model, { save, restored: { progress, rules, obstacle
   if (obstacle !== undefined) {
     const action = model.actions.findIndex(({ label }) => label === obstacle);
     return (
-      `The tale has changed since you saved. ${progress.moves} of your ${counted(save.progress.moves, 'move')} could be played again, ` +
-      `up to “${action < 0 ? obstacle : actionPhrase(model, action)}”. The old save is kept, for a version in which it plays.`
+      `The tale has changed since you saved. ${progress.moves} of your ${counted(save.progress.moves, 'move')} could be played again: ` +
+      `the next, “${action < 0 ? obstacle : actionPhrase(model, action)}”, no longer works. The old save is kept.`
     );
   }
-  if (rules === 'changed') return 'The tale has changed since you saved. All of your moves could be played again.';
+  if (rules === 'changed') return 'The tale has changed since you saved. All of your moves could be played again. The old save is kept.';
+  if (rules === 'unknown') return 'The tale has changed since you saved, but your game goes on. The old save is kept.';
   return endingOf(model, progress.state) ? '' : 'You are back where you left off.';
 }
 
