@@ -90,7 +90,7 @@ void require_safe_output(const std::string& path, OutputKind kind, const Argumen
   const bool can_be_forced = kind == OutputKind::forged_page && !arguments.output;
   if (old != OutputKind::none && old != kind && !(can_be_forced && arguments.forge.force)) {
     const std::string what = old == OutputKind::foreign
-                                 ? name_of(old)
+                                 ? fmt::format("not {} that clew made", name_of(kind))
                                  : fmt::format("{}, and not {}", name_of(old), name_of(kind));
     refuse(kind != OutputKind::forged_page
                ? what + "; remove it, or name another file"

@@ -17,6 +17,7 @@
 #include "checker/play/players.hpp"
 #include "checker/play/save.hpp"
 #include "reports/text.hpp"
+#include "support/grace.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 #include "worlds/building.hpp"
@@ -302,7 +303,10 @@ int run_play(const Arguments& arguments, Request request, Workers& workers) {
   // Here the moves of --after are played as any others are, and can be undone.
   std::optional<SourceFile> after = std::exchange(request.after, std::nullopt);
   Diagnostics diagnostics;
-  const std::optional<Model> model = read_model(request, diagnostics);
+  // Authors set a tiny limit to get quick hints, and that must not keep the game from starting.
+  Request reading = request;
+  reading.limits = with_grace_spent(request.limits);
+  const std::optional<Model> model = read_model(reading, diagnostics);
   tell_play_errors(diagnostics);
   if (!model) return std::ranges::count(diagnostics, "stopped", &Diagnostic::code) > 0 ? kNoAnswer : kRefused;
   request.after = std::move(after);
