@@ -118,10 +118,10 @@ class Linker {
       module_files_.insert(module.file);
   }
 
-  [[nodiscard]] std::string without_spaces(const Declaration& declaration) const {
-    std::string text(text_of(declaration.offset, declaration.end));
-    std::erase_if(text, [](char c) { return c == ' ' || c == '\t' || c == '\n'; });
-    return text;
+  [[nodiscard]] bool are_copies(const Declaration& one, const Declaration& other) const {
+    return std::ranges::equal(scan_script(text_of(one.offset, one.end), budget_).tokens,
+                              scan_script(text_of(other.offset, other.end), budget_).tokens, {},
+                              &ScriptToken::text, &ScriptToken::text);
   }
 
   /// JavaScript lets a function or a `var` replace another, but a module counts on keeping what it uses.
@@ -131,7 +131,7 @@ class Linker {
     const Declaration& first = *meant;
     if (first.may_repeat && second.may_repeat) {
       if (file_of(first) == file_of(second) || !module_files_.contains(file_of(first)) ||
-          !module_files_.contains(file_of(second)) || without_spaces(first) == without_spaces(second))
+          !module_files_.contains(file_of(second)) || are_copies(first, second))
         return;
       const auto is_at_home = [&](const Use& use) {
         return use.offset != first.offset && !scopes_.all[use.scope].is_for_node &&

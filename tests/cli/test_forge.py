@@ -53,7 +53,7 @@ class Worlds(Forging):
         self.assertNotIn("✓", re.search('clew-chip" content="(.*)"', self.read("tale.html"))[1])
 
     def test_a_world_that_fails_one_check_is_nowhere_called_proved(self):
-        self.write("t.json", json.dumps({"start": "a", "win": {"flag": "won"}, "rooms": {"a": {"name": "a"}, "attic": {"name": "attic"}}, "things": {
+        self.write("t.json", json.dumps({"start": "a", "win": {"flag": "won"}, "rooms": {"a": {}, "attic": {}}, "things": {
             "bell": {"name": "bell", "at": "a", "verbs": {"ring": {"do": [{"win": True}]}}}}}))
         self.assertIn("t.html: forged from t.json, failed, won in 1 move", self.forge("t.json", "--force").stdout)
         self.forge("--shelf")
@@ -205,7 +205,7 @@ class Inliner(Forging):
         self.write("js/a.js", "export const d = <!-- forge:json d.json -->, v = new Audio('<!--forge:asset v.MP3-->');\n")
         self.write("css/a.css", "/*\n<!-- forge:include a.css -->\n*/ p { top: url(<!-- forge:asset v.MP3 -->) }\n")
         self.write("t.src.html", source("js/a.js") + "<style>\n<!-- forge:include css/a.css -->\n</style>\n"
-                                 '<audio src="<!-- forge:asset v.MP3 -->" title=<!-- forge:asset v.MP3 -->>\n\n\n')
+                   '<audio src="<!-- forge:asset v.MP3 -->" title=<!-- forge:asset v.MP3 -->>\n\n\n')
         self.forge("t.src.html")
         self.assertEqual(self.read("t.html").partition("<script>\n")[2].replace(base64.b64encode(sound).decode(), "B"),
                          'const d = {\n  "a": [1.0, "<!-- forge:asset no.png -->"]\n}, v = new Audio(\'data:audio/mpeg;base64,B\');\n'

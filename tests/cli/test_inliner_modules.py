@@ -42,7 +42,7 @@ class Linking(Forging):
 
     def test_a_function_may_replace_a_copy_or_one_that_nothing_uses(self):
         files = {"a.js": "export function test() { 1 }\nexport function same() { same() }\n",
-                 "b.js": "export function test() { 2 }\nexport function same() {\n  same()\n}\n"}
+                 "b.js": "export function test() { 2 }\nexport function same() {\n  same() // Again.\n}\n"}
         self.page({**files, "c.js": "import { test, same } from './b.js';\ntest(same);\n"})
         self.assertTrue(self.script().endswith("}\ntest(same);\n"))
         self.page({**files, "c.js": "import { test } from './a.js';\ntest();\n"})

@@ -98,7 +98,8 @@ class LimitsWhileReading(Case):
         self.assert_stops(json.dumps({"start": "a", "win": {"flag": "won"}, "rooms": {"a": room}}), "memory", "--memory", "64M")
 
     def test_an_interrupt_holds(self):
-        with subprocess.Popen([CLEW, "check", "-", "--format", "lantern", "--json", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
+        command = [CLEW, "check", "-", "--format", "lantern", "--json", "-"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
             # The pipe holds far less than this, so clew has started by the time that it is written.
             run.stdin.write(self.crowd.encode())
             run.stdin.close()
