@@ -69,11 +69,11 @@ Remedies remedies_of(const Model& model, const Finding& finding, Solution& solut
       }
     }
     if (options.empty())
-      return {
-          {},
-          fmt::format(
-              "no short guard that this format can write tells the fatal uses of {} from the harmless ones",
-              in_quotes(move.action))};
+      return {{},
+              fmt::format("no short guard was found that this format can write, and that tells the fatal "
+                          "uses of {} from the "
+                          "harmless ones",
+                          in_quotes(move.action))};
   }
   return combine(by_action);
 }

@@ -38,13 +38,13 @@ std::vector<Remark> why_unmet(const Model& model, const Test& room, const Test& 
     return {{fmt::format("no value of {} meets it", variable.name), model.locate(variable.source)}};
   std::vector<Remark> why{
       {fmt::format("there, {}", phrase(model, need.variable, seen)), model.locate(variable.source)}};
+  std::size_t helpers = 0;
   for (const Action& action : model.actions) {
     const Step* step = step_toward(action, need, seen);
     const auto is_elsewhere = [&](const Test& test) {
       return test.variable == room.variable && test.values != room.values;
     };
-    if (step == nullptr || std::ranges::any_of(action.offered, is_elsewhere) ||
-        why.size() > kMostHelpersNamed)
+    if (step == nullptr || std::ranges::any_of(action.offered, is_elsewhere) || ++helpers > kMostHelpersNamed)
       continue;
     auto bar = std::ranges::find(action.offered, need.variable, &Test::variable);
     const auto never = std::ranges::find_if(action.offered, [&](const Test& test) {
@@ -58,7 +58,10 @@ std::vector<Remark> why_unmet(const Model& model, const Test& room, const Test& 
     why.push_back({fmt::format("{} would help, but {}", in_quotes(action.label), but),
                    model.locate(bar == action.offered.end() ? step->source : bar->source)});
   }
-  if (why.size() == 1) why.push_back({"nothing that can happen there would help", {}});
+  if (helpers > kMostHelpersNamed)
+    why.push_back(
+        {fmt::format("and {} that would help", counted(helpers - kMostHelpersNamed, "more move")), {}});
+  if (helpers == 0) why.push_back({"nothing that can happen there would help", {}});
   return why;
 }
 

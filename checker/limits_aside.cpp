@@ -118,28 +118,24 @@ class Ladder {
 
   [[nodiscard]] Requirement requirement() const { return request_.requirement.value_or(world_.requirement); }
 
-  // With limits aside, all that can be shown is that every game can end. Where no play loops and none stalls,
-  // every game also must, which is enough for `win-or-loss`. Anything else takes the whole world.
+  // With limits aside, all that can be asked is whether every game can end. Where no play loops, only a stall
+  // can keep one from ending, so that answers `win-or-loss` too. Anything else takes the whole world.
   Report climb(Report rung) {
-    const bool may_be_enough = requirement() == Requirement::ending ||
-                               (requirement() == Requirement::win_or_loss && has_last_round(world_));
-    if (!rung.stopped_by && (!request_.reduce || !may_be_enough || plain_.is_small(world_))) {
+    if (!rung.stopped_by && (!request_.reduce || plain_.is_small(world_))) {
       aside_.clear();
       return check_rung();
     }
     rung = take_up_limits(std::move(rung));
-    if (aside_.empty() || requirement() == Requirement::ending ||
-        (may_be_enough && rung.counts.stuck_states == 0U))
-      return rung;
-    // What is stuck here is stuck by any requirement, but more may be, and sooner.
+    if (aside_.empty() || requirement() == Requirement::ending) return rung;
+    // What is stuck here is stuck by any requirement, but so may be a state before it.
+    rung.shortest_softlock.reset();
+    if (requirement() == Requirement::win_or_loss && has_last_round(world_)) return rung;
     if (rung.verdict == Verdict::proved) rung.verdict = Verdict::inconclusive;
     rung.counts.stuck_states.reset();
-    rung.shortest_softlock.reset();
-    for (Finding& finding : rung.findings) finding.trace_is_shortest = finding.trace.empty();
     if (rung.stopped_by) return rung;
     Report whole = check(world_, request_);
     rung.stopped_by = whole.stopped_by;
-    if (whole.verdict == Verdict::inconclusive) return rung;
+    if (whole.stopped_by && whole.verdict == Verdict::inconclusive) return rung;
     aside_.clear();
     return whole;
   }

@@ -60,9 +60,11 @@ void strike_out(const Model& world, const std::vector<FeatureId>& never_met, Rep
     (*report.features_met)[index_of(id)] = others[id] = false;
     Feature& feature = reworded.features[id];
     feature.ways.clear();
-    feature.why_wayless = feature.kind == Feature::Kind::card
-                              ? "in every game, other cards go before it or the end comes first"
-                              : "in every game, the end comes first";
+    // Where the states were counted, a card is here only if its turn does come.
+    feature.why_wayless = feature.kind != Feature::Kind::card ? "in every game, the end comes first"
+                          : report.reductions.empty()
+                              ? "whenever it could be cast, another card goes first"
+                              : "in every game, another card goes first or the end comes too soon";
   }
   warn_of_unmet(reworded, others, report.diagnostics);
 }

@@ -142,6 +142,11 @@ class Inquiry {
                          never),
              way.action->source);
     for (const Test& test : all) note_what_undoes(test);
+    if (const std::size_t most = chain_.size() + kMostInRootCause + 1; finding_.why.size() > most + 1) {
+      const std::size_t rest = finding_.why.size() - most;
+      finding_.why.resize(most);
+      finding_.why.push_back({fmt::format("and {} more such moves", with_commas(rest)), {}});
+    }
   }
 
   // The usual reason: one of the needs is spent, or shut out, in getting another.
@@ -158,7 +163,7 @@ class Inquiry {
         for (const Test& test : way.option->when) {
           costs.insert(costs.begin(), "it needs that " + phrase(model_, test));
         }
-        if (costs.empty() || finding_.why.size() > chain_.size() + kMostInRootCause) continue;
+        if (costs.empty()) continue;
         note(fmt::format("{} brings it about that {}, but {}", needs_.name(way), phrase(model_, need),
                          listed(costs)),
              way.step->source);

@@ -13,27 +13,32 @@
 namespace clew {
 namespace {
 
-std::vector<Finding*> mistakes_of(Report& report) {
-  std::vector<Finding*> mistakes;
-  for (Finding& finding : report.findings) {
-    if (!finding.fatal.empty()) mistakes.push_back(&finding);
-  }
+/// The findings that have a fatal move, and then the ruins.
+std::vector<const Finding*> mistakes_of(const Report& report) {
+  std::vector<const Finding*> mistakes;
+  for (const Finding& finding : report.traps()) mistakes.push_back(&finding);
+  for (std::size_t i = 0; report.ruins && i < report.ruins->size(); ++i)
+    mistakes.push_back(&(*report.ruins)[i]);
   return mistakes;
 }
 
-/// An action, a room that it is taken in, and a room that it cuts off; or "" for that, if it is fatal.
-using Harms = std::set<std::tuple<std::string, std::string, std::string>>;
+enum class Damage { strands, ruins, cuts_off };
+/// An action, a room that it is taken in, what it does there, and the room that it cuts off, if any.
+using Harms = std::set<std::tuple<std::string, std::string, Damage, std::string>>;
 
-Harms harms_of(Report& report) {
+Harms harms_of(const Report& report) {
   Harms harms;
-  for (const Finding* mistake : mistakes_of(report)) {
-    for (const Finding::Fatal& move : mistake->fatal) {
-      for (const std::string& room : move.rooms) harms.emplace(move.action, room, "");
+  const std::vector<const Finding*> mistakes = mistakes_of(report);
+  for (std::size_t i = 0; i < mistakes.size(); ++i) {
+    const Damage damage = i < report.traps().size() ? Damage::strands : Damage::ruins;
+    for (const Finding::Fatal& move : mistakes[i]->fatal) {
+      for (const std::string& room : move.rooms) harms.emplace(move.action, room, damage, "");
     }
   }
   for (const NoReturn& move : report.no_return.value_or(std::vector<NoReturn>())) {
     for (const std::string& room : move.from) {
-      for (const std::string& lost : move.rooms_lost) harms.emplace(move.action, room, lost);
+      for (const std::string& lost : move.rooms_lost)
+        harms.emplace(move.action, room, Damage::cuts_off, lost);
     }
   }
   return harms;
@@ -98,9 +103,9 @@ class Slicer {
 
   /// An action was dropped if others do the same, so it may do harm wherever they do. Returns whether any
   /// may.
-  bool restore_detours(Report& report) {
+  bool restore_detours(const Report& report) {
     std::map<std::string, std::set<std::string>> harmful;
-    for (const auto& [action, room, lost] : harms_of(report)) harmful[action].insert(room);
+    for (const auto& [action, room, damage, lost] : harms_of(report)) harmful[action].insert(room);
     const auto does_harm = [&](const Action& action) {
       const auto rooms = harmful.find(action.label);
       return rooms != harmful.end() && std::ranges::any_of(rooms_of(action), [&](const std::string& room) {
@@ -166,7 +171,9 @@ class Slicer {
       return std::ranges::any_of(mistake->fatal,
                                  [&](const Finding::Fatal& move) { return !things_in(move).empty(); });
     };
-    if (folded_.empty() || (!report.no_return && std::ranges::none_of(mistakes_of(report), turns_on_things)))
+    // A ruin is left out, causes and all, if its moves also strand the player.
+    const bool lacks_causes = report.no_return || (report.ruins && report.can_be_ruined);
+    if (folded_.empty() || (!lacks_causes && std::ranges::none_of(mistakes_of(report), turns_on_things)))
       return false;
 
     Request request = request_;
@@ -185,7 +192,8 @@ class Slicer {
     std::vector<VariableId> suspects = folded_;
     if (bound && bound->verdict == report.verdict) {
       suspects = things_behind_new_harms(report, *bound);
-      doubt_lengths(report, *bound);
+      doubt_lengths(report.findings, bound->findings, report.shortest_softlock);
+      if (report.ruins && bound->ruins) doubt_lengths(*report.ruins, *bound->ruins, std::nullopt);
     }
     for (const VariableId id : world_.variables.ids()) {
       const Variable& variable = world_.variables[id];
@@ -195,7 +203,8 @@ class Slicer {
     return !suspects.empty();
   }
 
-  [[nodiscard]] std::vector<VariableId> things_behind_new_harms(Report& report, Report& bound) const {
+  [[nodiscard]] std::vector<VariableId> things_behind_new_harms(const Report& report,
+                                                                const Report& bound) const {
     const Harms known = harms_of(report);
     std::set<std::string> new_actions;
     for (const auto& harm : harms_of(bound)) {
@@ -212,20 +221,20 @@ class Slicer {
     return things.empty() ? folded_ : things;
   }
 
-  /// The soonest mistake is as soon with copies. A later one is known to be only if it is so in `bound`.
-  static void doubt_lengths(Report& report, Report& bound) {
+  /// The `soonest` mistake is as soon with copies. Any other is known to be only if it is so in `bound`.
+  static void doubt_lengths(std::vector<Finding>& mistakes, const std::vector<Finding>& bound,
+                            std::optional<std::size_t> soonest) {
     std::map<std::size_t, std::size_t> fewest_moves;
-    for (const Finding* mistake : mistakes_of(bound)) {
-      for (const Finding::Fatal& move : mistake->fatal)
-        fewest_moves[move.action_index] = mistake->trace_is_shortest ? mistake->trace.size() : 0;
+    for (const Finding& mistake : bound) {
+      for (const Finding::Fatal& move : mistake.fatal)
+        fewest_moves[move.action_index] = mistake.trace_is_shortest ? mistake.trace.size() : 0;
     }
-    for (Finding* mistake : mistakes_of(report)) {
+    for (Finding& mistake : mistakes) {
       const auto may_come_sooner = [&](const Finding::Fatal& move) {
-        return fewest_moves[move.action_index] < mistake->trace.size();
+        return fewest_moves[move.action_index] < mistake.trace.size();
       };
-      if (mistake->trace.size() != report.shortest_softlock &&
-          std::ranges::any_of(mistake->fatal, may_come_sooner))
-        mistake->trace_is_shortest = false;
+      if (mistake.trace.size() != soonest && std::ranges::any_of(mistake.fatal, may_come_sooner))
+        mistake.trace_is_shortest = false;
     }
   }
 

@@ -19,8 +19,8 @@ namespace clew {
 using SliceCheck = std::function<std::optional<Report>(
     const Model& world, const Model& smaller, const Request& request, std::vector<std::string> passes)>;
 
-/// Nothing if the world must be checked as it is written. If a limit comes before the fatal moves and the
-/// points of no return are known to be all, the report has `stopped_by`.
+/// Nothing if the world must be checked as it is written. If a limit comes before the fatal moves, the ruins
+/// and the points of no return are known to be all, the report has `stopped_by`.
 [[nodiscard]] std::optional<Report> check_by_slices(const Model& world, const Request& request,
                                                     const SliceCheck& check);
 

@@ -101,10 +101,11 @@ class Chain {
     for (std::size_t i = 0; scene.report.endings && i < scene.report.endings->size(); ++i) {
       const EndingRoute& route = (*scene.report.endings)[i];
       if (route.path && !route.path->empty() &&
-          &scene.model.endings[i] != ending_of(scene.model, along_.back()) &&
-          side_endings_.size() < (max_nodes - 3) / 4)
+          &scene.model.endings[i] != ending_of(scene.model, along_.back()))
         side_endings_.push_back(&route);
     }
+    const std::size_t other_endings = side_endings_.size();
+    side_endings_.resize(std::min(other_endings, (max_nodes - 3) / 4));
     Transitions transitions(scene);
     const std::vector<Milestone> all = milestones_of(scene, along_, transitions);
     const std::size_t kept =
@@ -121,6 +122,8 @@ class Chain {
                                        : fmt::format("{} of the {} lasting moves", kept, all.size())));
     if (all.empty())
       map_.folded = {"Folded: no move of a win is plainly lasting, so all safe states are drawn as one."};
+    if (side_endings_.size() < other_endings)
+      map_.folded.push_back(counted(other_endings - side_endings_.size(), "other ending") + " left out.");
     if (findings_ < scene.report.findings.size()) {
       map_.folded.push_back(
           fmt::format("{} left out.", counted(scene.report.findings.size() - findings_, "later finding")));

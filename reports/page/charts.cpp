@@ -28,6 +28,8 @@ std::string bar_chart(std::string_view caption, std::span<const Bar> bars) {
         fmt::format(R"(<tr><th scope="row">{}</th><td><i style="width:{:.1f}%"></i></td><td>{}</td></tr>)",
                     xml_text(bar.name), 100 * bar.amount / most, bar.figure);
   }
+  if (bars.size() > kMostBars)
+    rows += fmt::format(R"(<tr><td colspan="3">and {} more</td></tr>)", with_commas(bars.size() - kMostBars));
   return fmt::format(R"(<figure><figcaption>{}</figcaption><table class="bars">{}</table></figure>)", caption,
                      rows);
 }

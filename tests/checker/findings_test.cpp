@@ -209,6 +209,19 @@ TEST(Unwinnable, NamesTheNeedsThatNeverMeet) {
               HasSubstr("it needs that you have cake, and 'fed' is set, and these are never so together"));
 }
 
+TEST(Unwinnable, SaysHowManyMoreMovesSpendWhatIsNeeded) {
+  std::string verbs;
+  for (int i = 0; i < 12; ++i)
+    verbs += "eat" + std::to_string(i) + ": { do: [{ gone: 'cake' }, { flag: 'fed' }] }, ";
+  const Report report = check_tale("rooms: { a: {} }, things: { cake: { at: 'inv', verbs: {" + verbs + R"(} },
+    door: { at: 'a', verbs: { open: { if: { has: 'cake', flag: 'fed' }, do: [{ win: true }] } } } })");
+
+  const std::vector<Remark>& why = report.findings.at(0).why;
+  const auto is_of_eating = [](const Remark& remark) { return remark.text.starts_with("'eat"); };
+  EXPECT_EQ(why.back().text,
+            "and " + std::to_string(12 - std::ranges::count_if(why, is_of_eating)) + " more such moves");
+}
+
 TEST(Unwinnable, NamesTheRoomThatNothingLeadsTo) {
   const Report report = check_tale(
       "rooms: { a: {}, b: {} }, things: { bell: { at: 'b', verbs: { ring: { do: [{ win: true }] } } } }");

@@ -108,7 +108,7 @@ void expect_true_checks(const Model& world, const Report& report, const Oracle& 
 TEST(LimitsAside, EveryClaimIsTrueOfTheWholeScenario) {
   std::map<std::string, int> seen;
   Workers workers(1);
-  for (std::uint64_t seed = getenv("S") ? std::stoul(getenv("S")) : 1; seed <= scaled(60) && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 1; seed <= scaled(60) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const Model world = random_scenario(seed);
     if (!plain_search(world, world.start, 8'000)) continue;
@@ -118,7 +118,6 @@ TEST(LimitsAside, EveryClaimIsTrueOfTheWholeScenario) {
     for (const Report& report : {counted, check_as_if_large(world)}) {
       expect_true_claims(world, report, oracle);
       expect_true_checks(world, report, oracle);
-if (HasFailure()) { std::cout << bytes_of(report); break; }
       EXPECT_EQ(report.unreachable_rooms, oracle.unreachable_rooms);
       ++seen[std::string(name_of(report.verdict))];
       for (const Finding& finding : report.findings) ++seen[finding.code.value_or("")];
@@ -134,42 +133,49 @@ if (HasFailure()) { std::cout << bytes_of(report); break; }
   }
 }
 
-/// Whether no play can loop, or run out of moves before an ending.
-bool must_end(const Model& world, const Oracle& oracle) {
-  std::set<State> ends;
-  for (std::size_t before = 1; std::exchange(before, ends.size()) != ends.size() || ends.empty();) {
-    for (auto state = oracle.space.states.rbegin(); state != oracle.space.states.rend(); ++state) {
-      if (ends.contains(*state)) continue;
-      const std::vector<Move> moves = moves_from(world, *state);
-      if (moves.empty() && ending_of(world, *state) == nullptr) return false;
-      if (std::ranges::all_of(moves, [&](const Move& move) { return ends.contains(move.next); }))
-        ends.insert(*state);
-    }
-    if (ends.empty()) return false;
-  }
-  return ends.size() == oracle.space.states.size();
-}
-
-TEST(LimitsAside, AStrongerRequirementIsProvedWithLimitsAsideOnlyIfEveryPlayEnds) {
-  int shortcuts = 0;
-  int wholes = 0;
+TEST(LimitsAside, AStrongerRequirementGetsTheVerdictOfTheWholeScenario) {
+  std::map<std::string, int> seen;
   for (std::uint64_t seed = 1; seed <= scaled(60) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Model world = random_scenario(seed);
-    if (!plain_search(world, world.start, 2'000)) continue;
-    const Report report = check_as_if_large(world, {.requirement = Requirement::win_or_loss});
-    if (std::ranges::count(report.reductions, "setting limits aside") == 0) {
-      ++wholes;
-      continue;
-    }
+    Model world = random_scenario(seed);
+    if (!plain_search(world, world.start, 3'000)) continue;
+    const Requirement asked = seed % 4 == 0 ? Requirement::win : Requirement::win_or_loss;
+    const Report report = check_as_if_large(world, {.requirement = asked});
+    world.requirement = asked;
     const Oracle oracle(world);
-    EXPECT_EQ(report.requirement, "win-or-loss");
-    EXPECT_EQ(report.verdict, oracle.verdict);
-    EXPECT_TRUE(must_end(world, oracle));
-    ++shortcuts;
+    EXPECT_EQ(report.requirement, name_of(asked));
+    expect_true_claims(world, report, oracle);
+    expect_true_checks(world, report, oracle);
+    for (const Finding& finding : report.traps())
+      EXPECT_TRUE(is_stuck_after(world, oracle, trace_of(finding.choices)) ||
+                  stall_of(world, finding) == nullptr);
+    const bool has_limits_aside = std::ranges::count(report.reductions, "setting limits aside") > 0;
+    ++seen[std::string(name_of(report.verdict)) + (has_limits_aside ? ", limits aside" : "")];
   }
-  EXPECT_GT(shortcuts, 0);
-  EXPECT_GT(wholes, 0);
+  for (const char* kind : {"proved", "softlock", "proved, limits aside", "softlock, limits aside"})
+    EXPECT_GT(seen[kind], 0) << kind;
+}
+
+TEST(OwnChecks, ACardThatIsNeitherSeenNorRuledOutLeavesTheRunUndecided) {
+  const Model world = random_scenario(1);
+  Report report{.verdict = Verdict::proved, .features_met = std::vector(world.features.size(), true)};
+  Evidence evidence{.locks_are_known = true,
+                    .witnessed = FeaturesMet(world.features.size(), true),
+                    .stopped_by = kStoppedByWork};
+  for (const OwnCheck& check : world.own_checks) {
+    for (const Stall& stall : check.stalls)
+      (*report.features_met)[index_of(stall.feature)] = evidence.witnessed[stall.feature] = false;
+  }
+  const FeatureId card = world.own_checks.back().features.front();
+  evidence.witnessed[card] = false;
+
+  add_own_checks(world, evidence, report);
+
+  EXPECT_EQ(report.checks.back().detail,
+            "not known: whether '" + world.features[card].id +
+                "' can be cast; the search came to its work limit, which --time-limit replaces");
+  EXPECT_EQ(label_of(report), "undecided");
+  EXPECT_EQ(exit_code(report), 3);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 
 #include "checker/questions.hpp"
 #include "checker/race.hpp"
+#include "checker/ruins.hpp"
 #include "engine/reductions/copies.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/oracle.hpp"
@@ -117,12 +118,24 @@ std::optional<Report> check_slice(const Model& world, const Model& smaller, cons
   const std::unique_ptr<Inspection> answer = race(brief);
   if (request.no_return)
     answer->report().no_return = points_of_no_return(smaller, *answer->solution(), answer->effort());
+  if (request.thorough && answer->report().win_path)
+    list_ruins(brief, *answer->solution(), answer->effort().budget(), answer->report());
   return answer->report();
 }
 
-std::set<std::pair<std::string, std::string>> fatal_moves_of(const Report& report) {
+/// The player can always give up, so what was fatal only ruins the game.
+Model with_a_way_to_lose(Model world) {
+  const VariableId lost = world.variables.add({"lost", "lost", Role::flag, world.variables.back().domain});
+  world.start.push_back(0);
+  world.actions.add({.label = "give up", .cases = {certain({}, {assign(lost, 1, {})}, {})}});
+  world.endings.push_back({"lost", false, {equals(lost, 1, {})}});
+  world.requirement = Requirement::ending;
+  return world;
+}
+
+std::set<std::pair<std::string, std::string>> fatal_moves_of(const std::vector<Finding>& findings) {
   std::set<std::pair<std::string, std::string>> moves;
-  for (const Finding& finding : report.findings) {
+  for (const Finding& finding : findings) {
     for (const Finding::Fatal& move : finding.fatal) {
       for (const std::string& room : move.rooms) moves.emplace(move.action, room);
     }
@@ -143,7 +156,7 @@ TEST(Slices, KeepTheVerdictTheFatalMovesAndTheLengths) {
     EXPECT_EQ(report->shortest_softlock, oracle.shortest_softlock);
     EXPECT_EQ(report->win_path.value_or(std::vector<std::string>()).size(),
               oracle.win_path.value_or(std::vector<std::string>()).size());
-    EXPECT_EQ(fatal_moves_of(*report), oracle.fatal);
+    EXPECT_EQ(fatal_moves_of(report->findings), oracle.fatal);
     for (const Finding& finding : report->traps()) {
       EXPECT_TRUE(!finding.trace_is_shortest ||
                   finding.trace.size() == oracle.soonest_fatal.at(finding.trace.back()));
@@ -162,7 +175,24 @@ TEST(Slices, KeepTheVerdictTheFatalMovesAndTheLengths) {
   for (const char* kind :
        {"proved", "softlock", "unwinnable", "folded", "a fatal retreat", "hidden by folding"})
     EXPECT_GT(seen[kind], 0) << kind;
-  for (const auto& [kind, count] : seen) RecordProperty(kind, count);
+}
+
+TEST(Slices, KeepTheRuins) {
+  int hidden = 0;
+  for (std::uint64_t seed = 1; seed <= scaled(300) && !HasFailure(); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Model world = CopyWorldMaker(seed).run();
+    const Oracle oracle(world);
+    const Request request{.engine = EngineChoice::explicit_only, .thorough = true};
+    const std::optional<Report> report = check_by_slices(with_a_way_to_lose(world), request, check_slice);
+    if (!report || !oracle.win_path) continue;
+    EXPECT_EQ(fatal_moves_of(report->ruins.value()), oracle.fatal);
+    for (const Finding& ruin : *report->ruins)
+      EXPECT_TRUE(!ruin.trace_is_shortest || ruin.trace.size() == oracle.soonest_fatal.at(ruin.trace.back()));
+    (void)fold_copies(world);
+    hidden += Oracle(world).fatal != oracle.fatal ? 1 : 0;
+  }
+  EXPECT_GT(hidden, 0);
 }
 
 }  // namespace

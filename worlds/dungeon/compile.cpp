@@ -133,6 +133,7 @@ Model compile(const Scenario& scenario, Complaints* complaints) {
   add_scenario_endings(table, round.is_over);
   add_scenario_checks(table, std::move(round));
   add_stalls(table);
+  table.size.require_room_to_work();
   return model;
 }
 

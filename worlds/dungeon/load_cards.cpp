@@ -42,7 +42,10 @@ int check_body(Form& form, const Node* creature) {
   const std::string power = form.text(form.need(creature, "power")).value_or("");
   form.text(form.need(creature, "toughness"));
   int pressure = 1;
-  std::from_chars(power.data(), power.data() + power.size(), pressure);
+  // No `pressure_cap` is above kLargest, so a greater power would do no more.
+  if (std::from_chars(power.data(), power.data() + power.size(), pressure).ec ==
+      std::errc::result_out_of_range)
+    return power.starts_with('-') ? 0 : kLargest;
   return std::clamp(pressure, 0, kLargest);
 }
 

@@ -5,8 +5,9 @@
 namespace clew::dungeon {
 namespace {
 
-constexpr std::size_t kMostMebibytesWrittenOut = 256;
+constexpr std::size_t kMostMebibytesWrittenOut = 64;
 constexpr std::size_t kBytesOfAPart = 64;
+constexpr std::size_t kTimesNeededToWork = 10;
 
 }  // namespace
 
@@ -39,6 +40,10 @@ void SizeLimit::add(std::size_t bytes, Span at) {
                          "use fewer effects or steps, or trackers with fewer marks");
   }
   complaints_->heed_limits(bytes);
+}
+
+void SizeLimit::require_room_to_work() const {
+  if (complaints_ != nullptr) complaints_->heed_limits(kTimesNeededToWork * bytes_);
 }
 
 }  // namespace clew::dungeon

@@ -4,7 +4,6 @@
 // each pressure, and each of them is written out again for every step of the round.
 
 #include <cstddef>
-#include <vector>
 
 #include "worlds/complaints.hpp"
 #include "worlds/dungeon/scenario.hpp"
@@ -26,6 +25,9 @@ class SizeLimit {
   /// Counts `bytes` for what is written at `at`. Throws Complaints::GaveUp if that makes too many, and
   /// OutOfBudget if the run must stop.
   void add(std::size_t bytes, Span at);
+  /// A model is copied and indexed in steps that cannot stop half way. Throws OutOfBudget unless the memory
+  /// for that is there.
+  void require_room_to_work() const;
 
  private:
   Complaints* complaints_;
