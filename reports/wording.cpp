@@ -95,7 +95,8 @@ std::string in_a_row(const std::vector<std::string>& path, std::size_t most, std
 }
 
 std::string what_every_state_can_do(const Report& report) {
-  if (report.requirement == "win-or-loss" && report.can_be_ruined)
+  // A reduction may leave it unknown whether any state is doomed.
+  if (report.requirement == "win-or-loss" && report.counts.doomed_states != 0U)
     return "every play that can no longer win ends in a loss";
   const bool is_any = report.requirement == "ending" || report.judges_each_ending();
   return fmt::format("{} can be reached from every state", is_any ? "an ending" : "the win");

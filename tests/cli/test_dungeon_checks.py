@@ -129,7 +129,7 @@ class Scenarios(Case):
                 report, failed = self.check({}, outranked(switches))
                 self.assertEqual(failed, {"cards"})
                 self.assertEqual([warning["message"] for warning in report["diagnostics"] if warning["code"] == "dead-card"],
-                                 ["the card 'pawn' can never be cast"])
+                                 ["the card 'pawn' can never be cast; whenever it could be cast, another card goes first"])
 
     def test_a_card_that_comes_due_only_after_the_last_round(self):
         rounds = example()["mode"]["loss"]["round_limit"]
@@ -145,8 +145,8 @@ class Scenarios(Case):
         self.assertRegex(run.stdout.splitlines()[0], "failed: .*a gate can be locked for good")
         self.assertNotIn("proved", run.stdout)
         self.assertNotRegex(page.read_text(), r">[^<{]*\bproved\b")
-        figures = json.loads(clew("map", world, "--view", "rooms", "-o", "-", "--as", "json").stdout)["figures"]
-        self.assertEqual(figures, "failed")
+        clew("map", world, "--view", "rooms", "-o", self.folder / "map.json")
+        self.assertEqual(json.loads((self.folder / "map.json").read_text())["figures"], "failed")
 
     def test_win_or_loss_is_proved_and_promises_no_win_from_every_state(self):
         for world in (EXAMPLE, self.write("starter.json", as_text(STARTER))):
@@ -197,4 +197,4 @@ class Limits(Case):
     def test_reading_stops_at_a_limit(self):
         for reason, limit in (("time", ("--time-limit", 0.001)), ("memory", ("--memory", "200M"))):
             code, report = clew_json("check", self.vast(20), *limit)
-            self.assertEqual((code, report["stopped_by"], [phase["name"] for phase in report["profile"]["phases"]]), (3, reason, ["read"]))
+            self.assertEqual((code, report["stopped_by"], len(report["checks"])), (3, reason, 5), "the scenario's own checks need its model")
