@@ -172,7 +172,7 @@ class Slicer {
                                  [&](const Finding::Fatal& move) { return !things_in(move).empty(); });
     };
     // A ruin is left out, causes and all, if its moves also strand the player.
-    const bool lacks_causes = report.no_return || (report.ruins && report.can_be_ruined);
+    const bool lacks_causes = report.no_return || (report.ruins && !report.traps().empty());
     if (folded_.empty() || (!lacks_causes && std::ranges::none_of(mistakes_of(report), turns_on_things)))
       return false;
 

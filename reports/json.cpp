@@ -146,15 +146,19 @@ Json profile_json(const Profile& profile) {
                 {"outcome", turn.outcome},
                 {"seconds", turn.time.end - turn.time.begin}};
   };
+  // Diagrams can hold more than these counters do.
+  const auto unless_full = [](std::uint64_t count, const Json& figure) {
+    return count == UINT64_MAX ? Json() : figure;
+  };
   Json json{{"seconds", profile.seconds},
             {"phase_seconds", std::move(phases)},
             {"threads", profile.threads},
             {"peak_memory_bytes", profile.peak_bytes},
-            {"states_seen", profile.seen.states},
-            {"edges_seen", profile.seen.edges},
+            {"states_seen", unless_full(profile.seen.states, profile.seen.states)},
+            {"edges_seen", unless_full(profile.seen.edges, profile.seen.edges)},
             {"depth_reached", profile.seen.depth},
-            {"states_per_second", rate(profile.seen.states)},
-            {"edges_per_second", rate(profile.seen.edges)},
+            {"states_per_second", unless_full(profile.seen.states, rate(profile.seen.states))},
+            {"edges_per_second", unless_full(profile.seen.edges, rate(profile.seen.edges))},
             {"turns", list(profile.turns, turn_json)}};
   if (const auto& cost = profile.diagrams)
     json["diagrams"] = {{"levels", cost->levels}, {"nodes", cost->nodes}, {"nodes_made", cost->nodes_made}};

@@ -45,6 +45,7 @@ std::string figures_of(const Report& report) {
     return "the states were not all seen; each claim rests on a route or a proof of its own";
   const Extent& seen = report.profile.seen;
   if (seen.states == 0) return "";
+  if (seen.states == UINT64_MAX) return "seen so far: over 10^19 states";
   return fmt::format("seen so far: {} and {}, up to {} from the start", counted(seen.states, "state"),
                      counted(seen.edges, "edge"), counted(seen.depth, "move"));
 }

@@ -28,6 +28,11 @@ class HugeWorlds(Case):
                     self.assertEqual(report["shortest_softlock"], len(report["findings"][0]["trace"]))
                     self.assertEqual(clew_json("solve", world, "--after", trace)[1]["verdict"], "unwinnable")
 
+    def test_the_profile_gives_no_count_that_its_counter_cannot_hold(self):
+        _, report = clew_json("check", self.generate("levers", 70))
+        self.assertGreater(int(report["states"]), 2**64)
+        self.assert_figures(report["profile"], {"states_seen": None, "states_per_second": None})
+
     def test_the_report_does_not_depend_on_the_engine_nor_the_engine_on_the_threads(self):
         for family, size in (("manor", 17), ("levers", 18), ("saga", 4), ("tangle", 12)):
             with self.subTest(family):

@@ -181,6 +181,10 @@ class Vaults(Case):
         self.assertEqual(clew("check", self.vault, "--json", self.vault / "rooms" / "pit.md").returncode, 2)
         self.assertEqual((self.vault / "rooms" / "pit.md").read_text(), (EXAMPLE / "rooms" / "pit.md").read_text())
 
+    def test_a_small_map_says_that_it_leaves_an_ending_out(self):
+        drawn = clew("map", self.vault, "--win", "thaw", "--view", "progress", "--max-nodes", 6, "-o", "-").stdout
+        self.assertIn("1 other ending left out.", drawn)
+
     def test_maps_show_every_room_and_each_ending(self):
         for view, words in (("rooms", ["Tool Shed", "ice-hook", "cutter"]), ("progress", ["thaw", "keeper", "finding 1"])):
             drawn = clew("map", self.vault, "--win", "thaw", "--view", view, "-o", "-").stdout
