@@ -117,7 +117,8 @@ void settle_features(const Model& world, const WinSearch& search, Evidence& evid
     if (world.features[id].kind == Feature::Kind::room) open.push_back(id);
   }
   for (const OwnCheck& check : world.own_checks) {
-    if (!report.is_of_a_part() && std::ranges::all_of(check.features, may_be_met))
+    // A gate that is never passed is no fault until it is known to be the first such.
+    if (!report.is_of_a_part() && (check.covers_locks || std::ranges::all_of(check.features, may_be_met)))
       extend(open, check.features);
   }
   const auto is_decided = [&](FeatureId id) { return evidence.witnessed[id] || !may_be_met(id); };

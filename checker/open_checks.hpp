@@ -21,7 +21,7 @@ struct WinAnswer {
 /// Looks for a win of a model, with all its limits in force.
 using WinSearch = std::function<WinAnswer(const Model& model)>;
 
-/// Decides the rooms, and the features of each check that has not failed yet, as far as `search` can. Those
+/// Decides the rooms, the gates, and the cards unless one has failed already, as far as `search` can. Those
 /// that are never met are taken out of `report.features_met`, with a warning.
 void settle_features(const Model& world, const WinSearch& search, Evidence& evidence, Report& report);
 
