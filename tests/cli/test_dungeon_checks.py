@@ -197,4 +197,5 @@ class Limits(Case):
     def test_reading_stops_at_a_limit(self):
         for reason, limit in (("time", ("--time-limit", 0.001)), ("memory", ("--memory", "200M"))):
             code, report = clew_json("check", self.vast(20), *limit)
-            self.assertEqual((code, report["stopped_by"], len(report["checks"])), (3, reason, 5), "the scenario's own checks need its model")
+            # With a model, there would be the scenario's own checks too.
+            self.assertEqual((code, report["stopped_by"], len(report["checks"])), (3, reason, 5))

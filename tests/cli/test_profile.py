@@ -57,3 +57,8 @@ class Profile(Case):
             text = clew("profile", world).stdout
             for part in ("Phase", "Thread", "Memory", "States by depth", "█", "Advice"):
                 self.assertIn(part, text)
+
+    def test_a_chart_says_how_many_bars_it_leaves_out(self):
+        world, page = self.generate("levers", 14), self.folder / "report.html"
+        _, report = clew_json("check", world, "--profile", "--html", page)
+        self.assertIn(f">and {len(report['profile']['variables']) - 12} more<", page.read_text())
