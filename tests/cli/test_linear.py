@@ -93,7 +93,8 @@ class Programs(Case):
         unscripted = re.sub(r"act\d : .*\n", "", FERRY.read_text())
         for options, verdict in ((["--finding", "1"], "unwinnable"), ([], "proved")):
             table = clew("export", FERRY, "--as", "celf", "--player-input", "cur_act", *options).stdout
-            self.assertEqual(clew_json("check", self.write("again.clf", unscripted.replace("#query", table + "#query")))[1]["verdict"], verdict)
+            again = self.write("again.clf", unscripted.replace("#query", table + "#query"))
+            self.assertEqual(clew_json("check", again)[1]["verdict"], verdict)
         self.assertIn("did you mean 'cur_act'?", clew("check", FERRY, "--player-input", "cur").stderr)
 
     def test_a_freed_script_counts_its_steps_if_a_rule_reads_them(self):
@@ -162,6 +163,23 @@ class Programs(Case):
             subprocess.run(["git", "apply"], input=clew("check", name, "--fix", cwd=self.folder).stdout, text=True, cwd=self.folder,
                            check=True)
             self.assertEqual(clew_json("check", self.folder / name)[1]["verdict"], "proved")
+
+    def test_the_sentence_of_a_fix_can_be_followed_by_hand(self):
+        rest = "get : hall * floor -o {hall * %s}.\nclimb : pit * rope -o {win}.\n#trace * hall * floor.\n"
+        for conclusion, made in (("pit", "rope"), ("pit", "!rope"), ("pit", "@rope"), ("{pit} & {pit * mud}", "rope")):
+            with self.subTest(conclusion, made=made):
+                text = f"dive : hall -o {{{conclusion}}}.\n" + rest % made
+                sentence = clew_json("check", self.write("f.clf", text))[1]["findings"][0]["fix"]
+                needed, *returned = re.findall("`(.*?)`", sentence)
+                self.assertIn("before the premises of the rule 'dive', line 1", sentence)
+                inside = " ".join([*returned, f"({conclusion})" if "in brackets" in sentence else conclusion])
+                fixed = self.write("f.clf", f"dive : {needed} hall -o {{{inside}}}.\n" + rest % made)
+                self.assertEqual(clew_json("check", fixed)[1]["verdict"], "proved")
+
+    def test_the_fix_of_a_rule_with_two_arrows_says_which_it_means(self):
+        text = ("dive : lit ->\n hall -o {pit}.\nget : hall * floor -o {hall * rope}.\nclimb : pit * rope -o {win}.\n"
+                "#trace * hall * floor * !lit.\n")
+        self.assertIn("put `rope *` before `hall` on line 2", clew_json("check", self.write("f.clf", text))[1]["findings"][0]["fix"])
 
     def test_rules_that_never_fire_are_named(self):
         text = "stage m = {\nlive : a -o b.\ndead : c -o a.\n}\nstray : b -o a.\n#trace _ m {a}.\n"

@@ -17,6 +17,12 @@ class LinearCorpus(Case):
                 with self.subTest(path.name, options=options, engine=engine):
                     self.assert_figures(clew_json("check", path, *options, "--engine", engine)[1], wanted)
 
+    def test_queries_have_the_answers_that_celf_gives(self):
+        folder = CORPUS / "faults" / "celf"
+        for name in ("query-leftover.clf", "affine-premise.clf"):
+            self.assertEqual(clew("solve", folder / name, "--query").returncode, 1)
+        self.assertEqual(clew_json("solve", folder / "query-bound.clf", "--query")[1]["bindings"], {"X": "b"})
+
     def test_the_posts_game_commits_the_player_at_the_door(self):
         [finding] = clew_json("check", LINEAR / "files" / "post-bare.clf", "--require", "win")[1]["findings"]
         self.assertEqual(finding["trace"][-1], "cellar_to_den_or_door/opendoor")

@@ -132,7 +132,8 @@ class Queries(Case):
 
     def test_the_rules_stop_at_the_bound_or_at_rest(self):
         for bound, steps_left in (("0", 3), ("2", 1), ("7", 0), ("*", 0)):
-            self.assertEqual(self.answer(f"r : at (s N) -o {{at N}}. #query {bound} * * 1 at (s (s (s z))) -o {{at N}}."), {"N": steps_left})
+            text = f"r : at (s N) -o {{at N}}. #query {bound} * * 1 at (s (s (s z))) -o {{at N}}."
+            self.assertEqual(self.answer(text), {"N": steps_left})
 
     def test_a_choice_of_atoms_is_no_step(self):
         self.assertEqual(self.answer("r : a -o {p x & p y}. #query 1 * * 1 a * q y -o {q X * p X}."), {"X": "y"})

@@ -53,7 +53,7 @@ Grounder::Grounder(Program& program, const CopyLimits& limits, std::optional<std
     for (std::uint32_t i = 0; i < premises.size(); ++i) {
       readers_.add(program.terms, premises[i].term, static_cast<std::uint32_t>(premises_.size()));
       premises_.emplace_back(rule, i);
-      rules_reading_[program.terms[premises[i].term].symbol()].push_back(rule);
+      premises_of_[program.terms[premises[i].term].symbol()].emplace_back(rule, i);
     }
     match(rule, known_, std::nullopt, std::nullopt);
   }
@@ -63,8 +63,12 @@ const Grounder::Dependents& Grounder::dependents_of(Symbol predicate) {
   const auto [entry, is_new] = dependents_.try_emplace(predicate);
   if (!is_new) return entry->second;
   entry->second.predicates = tables_->resting_on(predicate);
-  for (const Symbol above : entry->second.predicates)
-    entry->second.rules.insert(rules_reading_[above].begin(), rules_reading_[above].end());
+  for (const Symbol above : entry->second.predicates) {
+    for (const auto& [rule, premise] : premises_of_[above]) {
+      const auto [first, is_only] = entry->second.rules.try_emplace(rule, premise);
+      if (!is_only || !tables_->is_finite(above)) first->second.reset();
+    }
+  }
   return entry->second;
 }
 
@@ -74,8 +78,8 @@ void Grounder::learn(FactId fact) {
   const Symbol predicate = program_->terms[atom_of(fact)].symbol();
   if (tables_->reads(predicate, mode_of(fact))) {
     const Dependents& dependents = dependents_of(predicate);
-    for (const std::size_t rule : dependents.rules)
-      match(rule, known_, Prover::Pivot{fact, &dependents.predicates}, std::nullopt);
+    for (const auto& [rule, first] : dependents.rules)
+      match(rule, known_, Prover::Pivot{fact, &dependents.predicates}, first);
   } else {
     for (const std::uint32_t reader : readers_.candidates(program_->terms, atom_of(fact)))
       match(premises_[reader].first, known_, Prover::Pivot{fact}, premises_[reader].second);

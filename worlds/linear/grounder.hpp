@@ -66,7 +66,8 @@ class Grounder {
   /// The rules that may rest on a predicate which tables read.
   struct Dependents {
     Tables::Predicates predicates;
-    std::set<std::size_t> rules;
+    /// Each with the premise to take first, if only one can rest on it and that one has an end of answers.
+    std::map<std::size_t, std::optional<std::uint32_t>> rules;
   };
 
   const Dependents& dependents_of(Symbol predicate);
@@ -84,7 +85,7 @@ class Grounder {
   std::shared_ptr<const Tables> tables_;
   std::vector<std::pair<std::size_t, std::uint32_t>> premises_;  ///< Rule and position.
   AtomIndex readers_;                                            ///< Of `premises_`.
-  std::unordered_map<Symbol, std::vector<std::size_t>> rules_reading_;
+  std::unordered_map<Symbol, std::vector<std::pair<std::size_t, std::uint32_t>>> premises_of_;
   std::unordered_map<Symbol, Dependents> dependents_;
   std::set<std::size_t> matched_by_state_;
   std::vector<bool> proves_last_;  ///< By rule.

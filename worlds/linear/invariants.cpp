@@ -10,6 +10,8 @@ namespace {
 // In moves looked at.
 constexpr std::size_t kLeastWorkForASet = 20'000;
 constexpr std::size_t kMostWork = 40'000'000;
+// Such a move counts once for each of its facts.
+constexpr std::size_t kFactsOfAWideMove = 64;
 constexpr std::size_t kWorkBetweenChecks = 1 << 14;
 
 /// Grows a set from one fact. A move that raises its total must use up something, and one of those things
@@ -155,19 +157,20 @@ class InvariantSearch {
       const auto users = users_.find(members_[next]);
       for (std::size_t i = 0; users != users_.end() && i < users->second.size(); ++i) {
         const Tally& change = *users->second[i];
+        std::int32_t gain = net(change);
         std::vector<FactId> options;
         for (const auto& [fact, amount] : change) {
-          if (amount > 0 && !is_persistent(fact)) options.push_back(fact);
+          if (gain < 0 && amount > 0 && !is_persistent(fact)) options.push_back(fact);
         }
         std::ranges::stable_sort(options, std::greater(),
                                  [&](FactId option) { return likeness(option, members_[next]); });
         for (const FactId option : options) {
-          if (net(change) >= 0 || is_member_[index_of(option)]) continue;
+          if (gain >= 0 || is_member_[index_of(option)]) continue;
           for (auto& queue : queues_) queue.clear();
-          add(option);
+          if (add(option)) gain = net(change);
         }
-        is_exact = is_exact && net(change) == 0;
-        ++work_;
+        is_exact = is_exact && gain == 0;
+        work_ += change.size() > kFactsOfAWideMove ? change.size() : 1;
         heed_limits();
       }
     }

@@ -71,7 +71,13 @@ class PremisePatcher final : public Patcher {
                                as_one_line(file_.text(rule.written_tail)), as_one_line(whole)),
                    {{rule.written_tail, whole}}};
     }
-    Patch patch{fmt::format("put `{}` before the premises of {}", shown(needed), where),
+    // Before another arrow, the guard could be persistent or affine.
+    const std::string place =
+        rule.is_curried
+            ? fmt::format("`{}` on line {}, in the rule {}", as_one_line(file_.text(*rule.written_premises)),
+                          file_.line_of(*rule.written_premises), in_quotes(rule.name))
+            : "the premises of " + where;
+    Patch patch{fmt::format("put `{}` before {}", shown(needed), place),
                 {{{rule.written_premises->offset, 0}, needed}}};
     if (returned.empty()) return patch;
     patch.description += fmt::format(", and `{}` just inside the braces of its conclusion{}", shown(returned),

@@ -49,6 +49,7 @@ struct Rule {
   Span written_conclusion;
   /// Those stand in the rule itself, on the two sides of a `-o`, so that more can be put beside them.
   bool can_be_extended = true;
+  bool is_curried = false;  ///< It has more arrows than one.
 };
 
 struct Clause {

@@ -340,6 +340,7 @@ void RuleMaker::add_rules(const Tree& tree, Draft draft, Complaints& complaints,
     add_premises(tree.parts[0], tree.kind == Form::arrow && is_celf ? Mode::persistent : Mode::linear, draft,
                  complaints);
     rule.written_premises = tree.parts[0].span;
+    rule.is_curried = draft.groups.size() > 1;
     rule.can_be_extended = (tree.arrow == "-o" || tree.arrow == "o-") && tree.parts[0].definition.empty() &&
                            tree.parts[0].kind != Form::exists && tree.parts[1].definition.empty();
     draft.is_backward = draft.groups.size() == 1 ? tree.kind == Form::arrow : draft.is_backward;

@@ -18,6 +18,12 @@ constexpr std::int32_t kMostCopies = 100'000;
 // A query of an endless world may still have an answer near the start.
 constexpr std::size_t kStatesBeforeAQueryGivesUp = 200'000;
 
+std::size_t size_of(const Terms& terms, FactId fact) {
+  std::size_t sum = 0;
+  for (const TermId argument : terms[atom_of(fact)].arguments) sum += terms[argument].depth;
+  return sum;
+}
+
 /// The predicates whose facts some rule may make or use up.
 Tables::Predicates changing_predicates(const Program& program, const Tables& tables) {
   Tables::Predicates changing;
@@ -152,12 +158,15 @@ void Scout::expand_next(const std::vector<std::size_t>& moves, bool looks_for_gr
     const auto [stored, is_new] = seen_.insert(std::move(*next));
     if (!is_new) continue;
     arrivals_.push_back({&*stored, expanded_, instance});
-    // An endless world breaks records for ever, so the other states need no look.
+    // An endless world breaks records for ever, of copies or of size, so the other states need no look.
     for (const auto& [fact, change] : grounder_.instances()[instance].change) {
       const std::int32_t count = count_in(*stored, fact);
       if (change < 0 || count <= most_[fact]) continue;
       most_[fact] = count;
-      if (looks_for_growth) look_for_growth(arrivals_.size() - 1);
+      const std::size_t size = size_of(program_.terms, fact);
+      std::size_t& largest = largest_[program_.terms[atom_of(fact)].symbol()];
+      if (looks_for_growth && (count > 1 || size > largest)) look_for_growth(arrivals_.size() - 1);
+      largest = std::max(largest, size);
       if (count > kMostCopies || program_.terms[atom_of(fact)].depth > kDeepestTerm + 1)
         throw growth_of(fact, arrivals_.size() - 1, arrivals_.size() - 1, count > kMostCopies);
     }
@@ -200,15 +209,10 @@ std::vector<std::string> Scout::labels(const std::vector<std::size_t>& instances
 std::optional<FactId> Scout::outgrows(const Tally& earlier, const Tally& later) const {
   const Terms& terms = program_.terms;
   const auto is_gained = [&](const auto& entry) { return entry.second > count_in(earlier, entry.first); };
-  const auto size_of = [&](FactId fact) {
-    std::size_t sum = 0;
-    for (const TermId argument : terms[atom_of(fact)].arguments) sum += terms[argument].depth;
-    return sum;
-  };
   for (const auto& entry : earlier) {
     const auto succeeds_it = [&](const auto& other) {
       return terms[atom_of(other.first)].symbol() == terms[atom_of(entry.first)].symbol() &&
-             size_of(other.first) > size_of(entry.first) && is_gained(other);
+             size_of(terms, other.first) > size_of(terms, entry.first) && is_gained(other);
     };
     if (count_in(later, entry.first) < entry.second && std::ranges::none_of(later, succeeds_it))
       return std::nullopt;
@@ -216,8 +220,9 @@ std::optional<FactId> Scout::outgrows(const Tally& earlier, const Tally& later) 
   Tally gained;
   std::ranges::copy_if(later, std::back_inserter(gained), is_gained);
   if (gained.empty()) return std::nullopt;
-  return std::ranges::max(gained, {},
-                          [&](const auto& entry) { return std::pair(size_of(entry.first), entry.second); })
+  return std::ranges::max(
+             gained, {},
+             [&](const auto& entry) { return std::pair(size_of(terms, entry.first), entry.second); })
       .first;
 }
 

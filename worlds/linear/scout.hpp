@@ -64,6 +64,7 @@ class Scout {
   std::size_t expanded_ = 0;
   std::size_t work_ = 0;
   std::map<FactId, std::int32_t> most_;
+  std::unordered_map<Symbol, std::size_t> largest_;  ///< The size of each predicate's largest fact so far.
   std::vector<bool> fired_;
   std::vector<Tally> needs_;  ///< Of each of the grounder's ways, but for the fixed facts.
   /// Each of the grounder's ways, under one fact that it needs, or under none.

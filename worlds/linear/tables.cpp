@@ -1,5 +1,6 @@
 #include "worlds/linear/tables.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "worlds/building.hpp"
@@ -29,6 +30,25 @@ Tables::Tables(const Program& program, const std::function<void()>& heed_limits)
       extend(users, callers->second);
   }
   using_up_ = closure(std::move(users), linear_callers_);
+  find_finite();
+}
+
+// Kahn's algorithm: a table is finite once all those that it calls are.
+void Tables::find_finite() {
+  std::unordered_map<Symbol, std::ptrdiff_t> open_calls;
+  std::vector<Symbol> pending;
+  for (const Symbol head : heads_) {
+    open_calls[head] = std::ranges::count_if(callees_[head], [&](Symbol callee) { return has(callee); });
+    if (open_calls[head] == 0) pending.push_back(head);
+  }
+  while (!pending.empty()) {
+    const auto callers = callers_.find(*finite_.insert(pending.back()).first);
+    pending.pop_back();
+    if (callers == callers_.end()) continue;
+    for (const Symbol caller : callers->second) {
+      if (--open_calls[caller] == 0) pending.push_back(caller);
+    }
+  }
 }
 
 Tables::Predicates Tables::closure(std::vector<Symbol> pending, const Edges& edges) {

@@ -32,10 +32,16 @@ class Tables {
   [[nodiscard]] Predicates resting_on(Symbol predicate) const;
   /// `predicates`, and those on which their proofs may rest.
   [[nodiscard]] Predicates beneath(const std::vector<Symbol>& predicates) const;
+  /// Whether no proof of `predicate` goes through a table that calls itself, so that it has an end of
+  /// answers.
+  [[nodiscard]] bool is_finite(Symbol predicate) const {
+    return !heads_.contains(predicate) || finite_.contains(predicate);
+  }
 
  private:
   using Edges = std::unordered_map<Symbol, std::vector<Symbol>>;
   [[nodiscard]] static Predicates closure(std::vector<Symbol> pending, const Edges& edges);
+  void find_finite();
 
   const Program& program_;
   AtomIndex index_;
@@ -44,6 +50,7 @@ class Tables {
   Edges callers_;
   Edges linear_callers_;
   Predicates using_up_;
+  Predicates finite_;
 };
 
 }  // namespace clew::linear
