@@ -240,7 +240,7 @@ std::vector<std::size_t> ScannedScript::names_bound_by(std::size_t pattern) cons
     if (token.kind == ScriptToken::Kind::word && !is_reserved_word(token.text)) names.push_back(at);
     for (std::size_t item = at + 1; item < token.partner; ++item) {
       const bool has_key = token.is("{") && (*this)[after(item)].is(":");
-      pending.push_back(has_key ? after(item) + 1 : item + (tokens[item].is("...") ? 1 : 0));
+      pending.push_back(has_key ? after(item) + 1 : item + (tokens[item].is("...") ? 1U : 0U));
       while (item < token.partner && !tokens[item].is(",")) item = after(item);
     }
   }
@@ -248,7 +248,7 @@ std::vector<std::size_t> ScannedScript::names_bound_by(std::size_t pattern) cons
 }
 
 std::vector<std::size_t> ScannedScript::names_declared_by(std::size_t keyword) const {
-  std::size_t at = keyword + ((*this)[keyword + 1].is("*") ? 2 : 1);
+  std::size_t at = keyword + ((*this)[keyword + 1].is("*") ? 2U : 1U);
   if (!(*this)[keyword].is_one_of({"const", "let", "var"}))
     return (*this)[at].kind == ScriptToken::Kind::word ? names_bound_by(at) : std::vector<std::size_t>{};
   std::vector<std::size_t> names;

@@ -413,7 +413,7 @@ class Linker {
         (before.empty() || before.ends_with('\n')) && text_of(end, module.end).starts_with('\n');
     const bool ends_cleanly = trimmed(before).ends_with(';') || last + 2 >= rest.tokens.size();
     edits_.push_back(
-        {span_between(begin, end + (is_alone && ends_cleanly ? 1 : 0)), ends_cleanly ? "" : ";"});
+        {span_between(begin, end + (is_alone && ends_cleanly ? 1U : 0U)), ends_cleanly ? "" : ";"});
   }
 
   const Draft& draft_;
