@@ -126,6 +126,11 @@ class FrontMatter(Case):
                 else:
                     self.assert_refused(note)
 
+    def test_a_fence_that_the_game_does_not_see_is_one_error(self):
+        for opening, line in ("--- \n", 1), ("\n\n---\n", 3):
+            errors = self.replay(f"{opening}{FIELDS}---\n{BODY}")[1]["diagnostics"]
+            self.assertEqual([(error["code"], error["line"]) for error in errors], [("bad-fence", line)])
+
     def test_common_slips_are_named_on_their_line(self):
         line = NOTE[:NOTE.index("tallyBroken")].count("\n") + 1
         for text, below, cause in [("'Tis", 0, "this quote is not closed"), ("Beware: ice", 0, "needs quotes"),

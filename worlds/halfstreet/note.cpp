@@ -2,6 +2,7 @@
 
 #include <utf8.h>
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 
@@ -72,10 +73,13 @@ class NoteReader {
   /// Gives where the body begins, unless that cannot be told.
   std::optional<std::size_t> read_front_matter() {
     const bool is_fenced = text_.starts_with("---\n") || text_.starts_with("---\r\n");
-    if (!is_fenced && trimmed(source_.text(note_.start)) == "---" && source_.line_count() > 1) {
-      complaints_.error(note_.start, "bad-fence",
-                        "the game finds front matter only after a line of just '---'",
-                        "remove any spaces on this line, and end lines with LF or CRLF");
+    const std::size_t first = std::min(text_.find_first_not_of(" \t\r\n"), text_.size());
+    const Span opening = source_.line(source_.line_of(span(first, first)));
+    if (!is_fenced && trimmed(source_.text(opening)) == "---" && source_.line_count() > 1) {
+      complaints_.error(
+          {opening.offset, opening.length, file_}, "bad-fence",
+          "the game finds front matter only after a first line of just '---'",
+          "remove any spaces on this line and any lines above it, and end lines with LF or CRLF");
       return std::nullopt;
     }
     if (!is_fenced) return 0;
