@@ -182,6 +182,12 @@ class Saves(PlayCase):
         self.assertNotIn("changed", self.shown(SOFTLOCK, options=["--restore", FIRST_SAVE]))
         self.assert_figures(self.score(SOFTLOCK, options=["--restore", FIRST_SAVE, "--player", "solver"]), {"outcome": "won", "moves": 3})
 
+    def test_a_vault_and_a_cave_keep_the_fingerprints_that_version_1_files_hold(self):
+        for world, fingerprint in (VAULT, "5b821133436e3a3e"), (CAVE, "577ad8dda9120466"):
+            self.play(world, "west", "save game.save")
+            self.assertEqual(json.loads((self.folder / "game.save").read_text())["world"]["fingerprint"], fingerprint)
+            (self.folder / "game.save").unlink()
+
     def test_new_prose_is_no_new_world(self):
         world = self.write("renamed.js", "\n\n" + SOFTLOCK.read_text().replace("Tar, cork", "Pitch"))
         self.assertNotIn("changed", self.shown(world, options=["--restore", FIRST_SAVE]))
