@@ -147,9 +147,11 @@ class Maps(Case):
             self.assertTrue((self.folder / name).read_bytes().startswith(magic))
 
     def test_without_graphviz_dot_works_and_svg_says_what_to_install(self):
-        old, bare = self.write("m.svg", "old"), {"PATH": str(self.folder)}
+        old, bare = self.folder / "m.svg", {"PATH": str(self.folder)}
+        clew("map", SOFTLOCK, "--view", "rooms", "-o", old)
+        before = old.read_text()
         run = clew("map", SOFTLOCK, "-o", old, env=bare)
-        self.assertEqual((run.returncode, old.read_text()), (2, "old"))
+        self.assertEqual((run.returncode, old.read_text()), (2, before))
         self.assertIn("apt install graphviz", run.stderr)
         self.assertTrue(clew("map", SOFTLOCK, "-o", "-", env=bare).stdout.startswith("digraph"))
         self.assertIn("apt install graphviz", clew("check", SOFTLOCK, "--html", "-", env=bare).stdout)

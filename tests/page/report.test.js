@@ -37,7 +37,7 @@ async function withReport(command, options, use) {
 test('a trace can be stepped through by keyboard, with its changes, line and room', () =>
   withReport(['check', SOFTLOCK], {}, async (page) => {
     assert.match(await page.innerText('.verdict'), /^softlock/);
-    assert.match(await page.innerText('.fix'), /has: 'oil'/);
+    assert.match(await page.innerText('.fix'), /has: \['boots', 'oil'\]/);
     assert.match(await page.innerText('.now'), /you are in the island yard[^]*low-tide\.js:20/);
     assert.match(await page.textContent('.stepper .here'), /the island yard/);
     await page.focus('.stepper input');
