@@ -109,7 +109,7 @@ Json endings_to_reach(const Report& check) {
   Json ids = Json::array();
   if (!check.endings) return ids;
   for (const EndingRoute& route : *check.endings) {
-    if (route.won && !route.is_switched_off) ids.push_back(route.id);
+    if (route.won) ids.push_back(route.id);
   }
   return ids;
 }
