@@ -41,7 +41,7 @@ constexpr const char* kOverview = R"(Examples:
   clew check --help                           the options of one command
 
 Exit codes: 0 all is well, 1 the world has a fault, 2 the input was refused,
-3 a limit or an interrupt came before an answer.)";
+3 a limit or an interrupt came before an answer, or a check was not decided.)";
 
 /// A positive number, and whatever follows it.
 std::optional<std::pair<double, std::string_view>> split_number(std::string_view text) {

@@ -37,7 +37,7 @@ void add_forge_options(CLI::App& app, Arguments& arguments) {
       ->excludes(all, shelf, check, output);
   app.add_flag("--strict", options.is_strict, "Fail on an asset over 4 MiB, or on a warning of --audit-seen");
   app.add_flag("--force", options.force,
-               "Forge a world that fails its checks, or, without -o, replace a page that no forge made");
+               "Forge a world that fails its checks, or replace a file that no forge made");
   CLI::Option* link =
       app.add_option("--back-link", options.back_link, "Link a world's page back to this address")
           ->type_name("URL");

@@ -39,7 +39,7 @@ The world has a fault.
 The input or the command line was refused.
 .TP
 3
-A limit or an interrupt came before an answer.
+A limit or an interrupt came before an answer, or a check was not decided.
 .SH ENVIRONMENT
 .TP
 .B NO_COLOR

@@ -106,7 +106,7 @@ const char* name_of(OutputKind kind) {
     case OutputKind::none:
     case OutputKind::foreign: break;
   }
-  return "a file that clew did not make";
+  return "a file";
 }
 
 }  // namespace clew::cli

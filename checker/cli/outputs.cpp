@@ -86,17 +86,13 @@ void require_safe_output(const std::string& path, OutputKind kind, const Argumen
     refuse("a world or an input of this run");
   }
   if (old == OutputKind::save && kind != old) refuse(name_of(old));
-  // --force is also for a world that fails, so it must not turn a slip after -o into a loss.
-  const bool can_be_forced = kind == OutputKind::forged_page && !arguments.output;
-  if (old != OutputKind::none && old != kind && !(can_be_forced && arguments.forge.force)) {
-    const std::string what = old == OutputKind::foreign
-                                 ? fmt::format("not {} that clew made", name_of(kind))
-                                 : fmt::format("{}, and not {}", name_of(old), name_of(kind));
-    refuse(kind != OutputKind::forged_page
-               ? what + "; remove it, or name another file"
-               : fmt::format("{} that no forge made; {}",
-                             old == OutputKind::foreign ? "a file" : name_of(old),
-                             can_be_forced ? "--force replaces it" : "remove it, or name another file"));
+  if (old != OutputKind::none && old != kind && !arguments.forge.force) {
+    if (kind == OutputKind::forged_page)
+      refuse(fmt::format("{} that no forge made; --force replaces it", name_of(old)));
+    refuse(fmt::format("{}; remove it, or name another file",
+                       old == OutputKind::foreign
+                           ? fmt::format("not {} that clew made", name_of(kind))
+                           : fmt::format("{}, and not {}", name_of(old), name_of(kind))));
   }
   require_clear_of_checkpoint(path, arguments);
   require_writable(path);

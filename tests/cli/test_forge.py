@@ -303,13 +303,13 @@ draw({ id: 'sky', href: 'sky.html' });</script>""")
         self.assertRegex(said, r"(?s)site/z.html:4:5: error: the page is stale.*<p>two.*<p>three")
         self.assertEqual(("two" in self.read("site/z.html"), os.listdir(self.folder / "site/a/deep")), (True, ["t.src.html"]))
 
-    def test_a_hand_written_page_is_replaced_only_by_force_and_never_through_o(self):
+    def test_a_hand_written_page_is_replaced_only_by_force(self):
         self.write("t.src.html", source())
         self.write("t.js", PROVED.read_bytes())
         self.write("t.html", "<p>mine")
         self.write("notes.txt", "mine")
         for arguments in (["t.src.html"], ["t.js"], ["t.js", "-o", "t.html"], ["t.js", "-o", "notes.txt"],
-                          ["t.js", "-o", "notes.txt", "--force"], ["t.src.html", "-o", "notes.txt", "--force"]):
+                          ["t.src.html", "-o", "notes.txt"]):
             self.assertIn("no forge made", self.forge(*arguments, code=2).stderr)
         self.assertEqual((self.read("t.html"), self.read("notes.txt")), ("<p>mine", "mine"))
         self.forge("t.src.html", "--force")
