@@ -22,8 +22,8 @@ namespace {
 
 constexpr const char* kSettingLimitsAside = "setting limits aside";
 constexpr const char* kSearchingBackward = "searching backward";
-// For all the questions that a check leaves open, unless a time limit is given. It is a few seconds' work.
-constexpr std::uint64_t kStepsForOpenChecks = 100'000'000;
+// For all the questions that a check leaves open, unless a time limit is given. It is some seconds' work.
+constexpr std::uint64_t kStepsForOpenChecks = 40'000'000;
 constexpr std::uint64_t kRouteStepsForOpenChecks = 4'000'000;
 constexpr std::size_t kMostValuesOfACheapLimit = 32;
 

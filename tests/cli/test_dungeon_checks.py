@@ -1,9 +1,10 @@
 """The example scenario is proved, and each sabotaged copy gives its finding."""
 
 import json
+import unittest
 
 from dungeon_copies import EXAMPLE, GONE, altered, as_text, example, line_of, pointer_of
-from harness import ROOT, Case, clew, clew_json
+from harness import CORPUS, ROOT, Case, clew, clew_json
 
 
 def entry(name):
@@ -199,3 +200,14 @@ class Limits(Case):
             code, report = clew_json("check", self.vast(20), *limit)
             # With a model, there would be the scenario's own checks too.
             self.assertEqual((code, report["stopped_by"], len(report["checks"])), (3, reason, 5))
+
+
+@unittest.skipUnless(CORPUS.is_dir(), "the corpus is not beside the repository")
+class Corpus(Case):
+    def test_each_faulty_scenario_fails_and_its_headline_says_why(self):
+        for name, why in (("pawn-few", "'pawn' can never be cast"), ("pawn-many", "'pawn' can never be cast"),
+                          ("late-card", "'turn-the-screw' can never be cast"), ("stuck-tracker", "a gate can be locked for good")):
+            with self.subTest(name):
+                run = clew("check", CORPUS / "faults" / "dungeon" / f"{name}.json")
+                self.assertEqual(run.returncode, 1)
+                self.assertRegex(run.stdout.splitlines()[0], f"json: failed: .*{why}")
