@@ -44,10 +44,6 @@ Harms harms_of(const Report& report) {
   return harms;
 }
 
-bool has_detour(const Action& action) {
-  return std::ranges::any_of(action.cases, [](const Case& option) { return !option.detour.empty(); });
-}
-
 class Slicer {
  public:
   Slicer(const Model& world, Request request, const SliceCheck& check)

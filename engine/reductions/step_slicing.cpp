@@ -74,10 +74,6 @@ class Relevance {
   }
 
  private:
-  static bool has_detour(const Action& action) {
-    return std::ranges::any_of(action.cases, [](const Case& option) { return !option.detour.empty(); });
-  }
-
   static bool follows(const Condition& given, const Condition& wanted) {
     const auto is_plain = [](const Test& test) { return !test.negated && !test.same_as; };
     return std::ranges::all_of(given, is_plain) && std::ranges::all_of(wanted, is_plain) &&
@@ -125,6 +121,10 @@ class Relevance {
 };
 
 }  // namespace
+
+bool has_detour(const Action& action) {
+  return std::ranges::any_of(action.cases, [](const Case& option) { return !option.detour.empty(); });
+}
 
 bool has_conditional_steps(const Model& model) {
   bool found = false;

@@ -11,6 +11,8 @@
 
 namespace clew {
 
+[[nodiscard]] bool has_detour(const Action& action);
+
 /// Whether some step that writes has a condition.
 [[nodiscard]] bool has_conditional_steps(const Model& model);
 
