@@ -71,7 +71,7 @@ Scout::Scout(Program& program, const Tally& start, const CopyLimits& limits,
   Tally first;
   for (const auto& entry : start)
     (changing.contains(program.terms[atom_of(entry.first)].symbol()) ? first : fixed_).push_back(entry);
-  arrivals_.push_back({&*seen_.insert(std::move(first)).first, 0, 0});
+  arrivals_.push_back({seen_.add(first).value(), 0, 0});
   for (const Rule& rule : program.rules)
     most_copies_needed_ = std::max(most_copies_needed_, rule.premises.size());
   for (const auto& [fact, count] : start) grounder_.learn(fact);
@@ -147,20 +147,20 @@ void Scout::count_work(const Tally& state) {
 
 void Scout::expand_next(const std::vector<std::size_t>& moves, bool looks_for_growth) {
   budget_.count_states(arrivals_.size());
-  const Tally& state = *arrivals_[expanded_].state;
+  const Tally state = state_of(expanded_);
   for (const std::size_t instance : moves) {
     // One state may have a great many moves, each to a state as large.
     count_work(state);
-    std::optional<Tally> next = after(state, instance);
+    const std::optional<Tally> next = after(state, instance);
     if (!next) continue;
     fired_.resize(grounder_.instances().size());
     fired_[instance] = true;
-    const auto [stored, is_new] = seen_.insert(std::move(*next));
-    if (!is_new) continue;
-    arrivals_.push_back({&*stored, expanded_, instance});
+    const std::optional<TallySet::Entry> stored = seen_.add(*next);
+    if (!stored) continue;
+    arrivals_.push_back({*stored, expanded_, instance});
     // An endless world breaks records for ever, of copies or of size, so the other states need no look.
     for (const auto& [fact, change] : grounder_.instances()[instance].change) {
-      const std::int32_t count = count_in(*stored, fact);
+      const std::int32_t count = count_in(*next, fact);
       if (change < 0 || count <= most_[fact]) continue;
       most_[fact] = count;
       const std::size_t size = size_of(program_.terms, fact);
@@ -175,15 +175,14 @@ void Scout::expand_next(const std::vector<std::size_t>& moves, bool looks_for_gr
 }
 
 bool Scout::explore(std::size_t states) {
-  while (expanded_ < std::min(states, arrivals_.size()))
-    expand_next(enabled(*arrivals_[expanded_].state), !bound_);
+  while (expanded_ < std::min(states, arrivals_.size())) expand_next(enabled(state_of(expanded_)), !bound_);
   return is_done();
 }
 
 std::optional<std::vector<std::string>> Scout::nearest_at_rest(
     const std::function<bool(const Tally&)>& is_wanted) {
   while (expanded_ < arrivals_.size()) {
-    const Tally& state = *arrivals_[expanded_].state;
+    const Tally state = state_of(expanded_);
     const std::vector<std::size_t> moves = enabled(state);
     if (moves.empty() && is_wanted(whole(state))) return labels(moves_between(0, expanded_));
     expand_next(moves, !bound_ && expanded_ > kStatesBeforeAQueryGivesUp);
@@ -252,16 +251,17 @@ std::optional<Tally> Scout::once_more(Tally state, std::vector<std::size_t>& loo
 }
 
 void Scout::look_for_growth(std::size_t arrival) {
+  const Tally last = state_of(arrival);
   for (std::size_t first = arrival, length = 0;
        first != 0 && length < kLongestLoop && failed_loops_.size() < kMostLoopsTried; ++length) {
     first = arrivals_[first].parent;
-    count_work(*arrivals_[arrival].state);
-    if (!outgrows(*arrivals_[first].state, *arrivals_[arrival].state)) continue;
+    count_work(last);
+    if (!outgrows(state_of(first), last)) continue;
     std::vector<std::size_t> loop = moves_between(first, arrival);
     std::vector<std::size_t> rules;
     for (const std::size_t instance : loop) rules.push_back(grounder_.instances()[instance].rule);
     if (!failed_loops_.insert(rules).second) continue;
-    Tally state = *arrivals_[arrival].state;
+    Tally state = last;
     for (std::size_t same_rounds = 0, round = 0; round < 2 * kDeepestTerm; ++round) {
       budget_.require();
       bool is_same = true;

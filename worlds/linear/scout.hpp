@@ -4,6 +4,7 @@
 // invariant gives, and the loops that make a world endless. It is far slower than the engines.
 
 #include "worlds/linear/grounder.hpp"
+#include "worlds/linear/tally_set.hpp"
 #include "worlds/reading.hpp"
 
 namespace clew::linear {
@@ -32,11 +33,14 @@ class Scout {
 
  private:
   struct Arrival {
-    const Tally* state;
+    TallySet::Entry state;
     std::size_t parent;
     std::size_t instance;
   };
 
+  [[nodiscard]] Tally state_of(std::size_t arrival) const {
+    return {arrivals_[arrival].state.begin(), arrivals_[arrival].state.end()};
+  }
   /// The instances that are enabled, in order. An ending has none.
   std::vector<std::size_t> enabled(const Tally& state);
   [[nodiscard]] std::optional<Tally> after(const Tally& state, std::size_t instance) const;
@@ -59,7 +63,7 @@ class Scout {
   /// The facts that no rule changes. The states leave them out.
   Tally fixed_;
   std::size_t most_copies_needed_ = 0;
-  std::unordered_set<Tally, boost::hash<Tally>> seen_;
+  TallySet seen_;
   std::vector<Arrival> arrivals_;
   std::size_t expanded_ = 0;
   std::size_t work_ = 0;
