@@ -320,7 +320,7 @@ std::string validate_json(std::span<const Validation> validations) {
     const bool ok = !has_errors(validation.diagnostics);
     return Json{{"schema", kSchema},
                 {"world", validation.world},
-                {"verdict", ok ? "valid" : "invalid"},
+                {"verdict", label_of(validation)},
                 {"ok", ok},
                 {"invariants", list(validation.invariants, invariant_json)},
                 {"diagnostics", list(validation.diagnostics, diagnostic_json)}};

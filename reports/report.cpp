@@ -40,4 +40,14 @@ std::string_view label_of(const Report& report) {
   return has_check(report, false) ? "failed" : "undecided";
 }
 
+std::string_view label_of(const Validation& validation) {
+  const int code = exit_code(validation.diagnostics);
+  return code == 0 ? "valid" : name_of(code == 2 ? Verdict::invalid : Verdict::inconclusive);
+}
+
+int exit_code(const Diagnostics& diagnostics) {
+  if (std::ranges::count(diagnostics, "stopped", &Diagnostic::code) > 0) return 3;
+  return has_errors(diagnostics) ? 2 : 0;
+}
+
 }  // namespace clew

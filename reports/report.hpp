@@ -112,7 +112,6 @@ struct EndingRoute {
   /// Missing unless it was judged by itself. One that can never fire is missed with no move.
   std::optional<bool> can_be_missed;
   Miss miss;
-  bool is_switched_off = false;  ///< The format itself keeps it from firing.
 };
 
 struct WinNeeds {
@@ -287,6 +286,12 @@ struct Validation {
   Diagnostics diagnostics;
   std::vector<Invariant> invariants;
 };
+
+/// "valid", "invalid" or "inconclusive".
+[[nodiscard]] std::string_view label_of(const Validation& validation);
+
+/// For a command that searches nothing: 0, or 2 after an error, or 3 if that error is a limit.
+[[nodiscard]] int exit_code(const Diagnostics& diagnostics);
 
 /// The state after each move of a replay.
 struct Transcript {

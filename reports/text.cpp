@@ -326,7 +326,7 @@ std::string validate_text(const Validation& validation, bool colour) {
   Terminal out(colour);
   const bool ok = !has_errors(validation.diagnostics);
   out.add(validation.world + ": ", Tone::strong)
-      .add(ok ? "valid" : "invalid", ok ? Tone::good : Tone::bad)
+      .add(label_of(validation), ok ? Tone::good : Tone::bad)
       .end_line();
   for (const Invariant& invariant : validation.invariants) {
     out.pad(2).add("- ").wrap(fmt::format("{}: {}", invariant.name, invariant.detail)).end_line();

@@ -43,12 +43,6 @@ void tell_errors(const Diagnostics& diagnostics) {
   tell(errors_text(diagnostics, wants_colour(STDERR_FILENO)));
 }
 
-/// For diagnostics that may end a command which searches nothing.
-int code_of(const Diagnostics& diagnostics) {
-  if (std::ranges::count(diagnostics, "stopped", &Diagnostic::code) > 0) return kNoAnswer;
-  return has_errors(diagnostics) ? kRefused : 0;
-}
-
 std::string map_bytes(const Map& map, const std::string& format, Budget& budget) {
   if (format == "graphml") return as_graphml(map);
   if (format == "json") return as_json(map);
@@ -203,7 +197,7 @@ class Commands {
       const Validation& validation = validations.emplace_back(validate(world));
       tell_errors(validation.diagnostics);
       print(validate_text(validation, colour_));
-      code = worse(code, code_of(validation.diagnostics));
+      code = worse(code, exit_code(validation.diagnostics));
     }
     if (arguments_.json) write_whole(*arguments_.json, validate_json(validations));
     return code;
@@ -232,19 +226,19 @@ class Commands {
     print(replay_text(transcript, colour_));
     tell_errors(transcript.diagnostics);
     if (arguments_.json) write_whole(*arguments_.json, replay_json(transcript));
-    return code_of(transcript.diagnostics);
+    return exit_code(transcript.diagnostics);
   }
 
   int play() {
     if (read_moves()) return run_play(arguments_, request_for(arguments_.worlds.front()), workers_);
     tell_errors(after_errors_);
-    return code_of(after_errors_);
+    return exit_code(after_errors_);
   }
 
   int simulate() {
     if (read_moves()) return run_simulation(arguments_, request_for(arguments_.worlds.front()), workers_);
     tell_errors(after_errors_);
-    return code_of(after_errors_);
+    return exit_code(after_errors_);
   }
 
   static int draw_no_map(const Report& report, const std::optional<std::string>& stopped_by) {
@@ -277,7 +271,7 @@ class Commands {
   int forge() {
     if (read_moves()) return run_forge(arguments_, request_for(""), workers_);
     tell_errors(after_errors_);
-    return code_of(after_errors_);
+    return exit_code(after_errors_);
   }
 
   int export_script() {
@@ -313,7 +307,7 @@ class Commands {
     const auto model =
         has_moves ? read_model(timed_request(arguments_.worlds.front()), diagnostics) : std::nullopt;
     tell_errors(diagnostics);
-    if (!model) return code_of(diagnostics) == kNoAnswer ? kNoAnswer : kRefused;
+    if (!model) return std::max(exit_code(diagnostics), kRefused);
     const std::string& language = arguments_.language;
     Budget budget(limits());
     Effort effort(budget);
@@ -417,7 +411,7 @@ class Commands {
       report = how(request, workers_);
       if (network_ != nullptr) lean::call_roll(*network_);
       checkpoints_.end(report);
-    } else if (code_of(after_errors_) == kNoAnswer) {
+    } else if (exit_code(after_errors_) == kNoAnswer) {
       report.verdict = Verdict::inconclusive;
       report.stopped_by = after_stop_;
     }

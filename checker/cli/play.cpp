@@ -308,7 +308,7 @@ int run_play(const Arguments& arguments, Request request, Workers& workers) {
   reading.limits = with_grace_spent(request.limits);
   const std::optional<Model> model = read_model(reading, diagnostics);
   tell_play_errors(diagnostics);
-  if (!model) return std::ranges::count(diagnostics, "stopped", &Diagnostic::code) > 0 ? kNoAnswer : kRefused;
+  if (!model) return exit_code(diagnostics);
   request.after = std::move(after);
   request.limits.interrupts = &play_interrupts();
   release_interrupts();

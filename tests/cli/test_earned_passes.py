@@ -57,7 +57,8 @@ class WinOrLoss(Case):
     def test_a_tale_can_ask_for_it(self):
         tale = self.write("cliff.js", CLIFF % "")
         self.assertEqual(clew_json("check", tale, "--require", "win-or-loss")[1]["verdict"], "proved")
-        tale.write_text(tale.read_text().replace("exits: {} }", "exits: { n: { to: 'end' } } }, end: { name: 'End', exits: { s: { to: 'top' } } }"))
+        corridor = "exits: { n: { to: 'end' } } }, end: { name: 'End', exits: { s: { to: 'top' } } }"
+        tale.write_text(tale.read_text().replace("exits: {} }", corridor))
         report = clew_json("check", tale, "--require", "win-or-loss")[1]
         self.assertEqual((report["verdict"], fatal_moves(report)), ("softlock", {("soak flare", "top")}))
 

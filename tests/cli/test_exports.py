@@ -125,7 +125,8 @@ class Exports(Case):
         steps = [f"a{n} -o a{n + 1}" for n in digits[:-1]] + [f"a29 * b{n} -o a0 * b{n + 1}" for n in digits[:-1]]
         steps += [f"a29 * b29 * c{n} -o a0 * b0 * c{n + 1}" for n in digits[:-1]] + ["a29 * b29 * c29 -o win"]
         world = self.write("deep.cep", "".join(f"{letter}{n} : pred. " for letter in "abc" for n in digits) + "win : pred. stage s = {"
-                           + "".join(f"r{i} : {step}. " for i, step in enumerate(steps)) + "} context start = { a0, b0, c0 }. #trace _ s start.")
+                           + "".join(f"r{i} : {step}. " for i, step in enumerate(steps))
+                           + "} context start = { a0, b0, c0 }. #trace _ s start.")
         counted, searched = self.run_as_printed(world, "promela", "world.pml")
         self.assertRegex(counted, r"errors: 0\n\s*27001 states, stored")
         self.assertIn("assertion violated", searched)

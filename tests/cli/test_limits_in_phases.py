@@ -103,3 +103,4 @@ class LimitsInPhases(Case):
             run = clew(*command, "--time-limit", "0.001")
             self.assertEqual((run.returncode, out.exists()), (3, False))
             self.assertIn("stopped by: time", run.stderr)
+        self.assertEqual(clew_json("validate", world, "--time-limit", "0.001")[1]["verdict"], "inconclusive")

@@ -4,7 +4,6 @@ import os
 import shutil
 import struct
 import subprocess
-import subprocess
 import unittest
 import zlib
 

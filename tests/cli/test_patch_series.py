@@ -25,7 +25,8 @@ class PatchSeries(Case):
         """One in which the fix is to lock the porch's chute with the item `needed`."""
         vault = shutil.copytree(ROOT / "worlds" / "examples" / "ice-house", self.folder / name)
         for note, item in ((vault / "encounters" / "cutter.md", "lantern"), (vault / "rooms" / "pit.md", "ice-hook")):
-            note.write_text(note.read_text().replace("          state:\n            lit: true\n", "").replace(f"[[{item}]]", f"[[{needed}]]"))
+            unlit = note.read_text().replace("          state:\n            lit: true\n", "")
+            note.write_text(unlit.replace(f"[[{item}]]", f"[[{needed}]]"))
 
     def test_a_vault_is_patched_once_under_any_of_its_names(self):
         self.make_vault("vault", "ice-hook")

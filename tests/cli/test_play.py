@@ -274,8 +274,9 @@ class Keyboard(PlayCase):
         for locale in ({"LANG": "C"}, {"LC_ALL": "POSIX"}, {"LANG": "xx_XX.UTF-8"}):
             terminal, far_end = pty.openpty()
             self.addCleanup(os.close, terminal)
-            with subprocess.Popen([CLEW, "play", world, "--json", self.folder / "score.json"], stdin=far_end, stdout=far_end, stderr=far_end,
-                                  env={"TERM": "xterm", "NO_COLOR": "1", "HOME": str(self.folder)} | locale, start_new_session=True) as process:
+            env = {"TERM": "xterm", "NO_COLOR": "1", "HOME": str(self.folder)} | locale
+            with subprocess.Popen([CLEW, "play", world, "--json", self.folder / "score.json"], stdin=far_end, stdout=far_end,
+                                  stderr=far_end, env=env, start_new_session=True) as process:
                 self.addCleanup(process.kill)
                 os.close(far_end)
                 for keys in ("go caféé\x7f\n", "go f\t\n", "quit\n"):
