@@ -22,7 +22,6 @@ struct Output {
 };
 
 std::vector<Output> outputs_of(const Arguments& arguments) {
-  using Command = Arguments::Command;
   std::vector<Output> outputs;
   const auto add = [&](const std::optional<std::string>& path, OutputKind kind) {
     if (path) outputs.push_back({*path, kind});
@@ -34,9 +33,9 @@ std::vector<Output> outputs_of(const Arguments& arguments) {
   add(arguments.csv, OutputKind::csv);
   add(arguments.markdown, OutputKind::markdown);
   add(arguments.trace, OutputKind::trace);
-  add(arguments.output, arguments.command == Command::map     ? OutputKind::map
-                        : arguments.command == Command::forge ? OutputKind::forged_page
-                                                              : OutputKind::exported_world);
+  add(arguments.output, arguments.command == Arguments::Command::map     ? OutputKind::map
+                        : arguments.command == Arguments::Command::forge ? OutputKind::forged_page
+                                                                         : OutputKind::exported_world);
   add(arguments.play.transcript, OutputKind::transcript);
   add(arguments.play.save, OutputKind::save);
   return outputs;
