@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "checker/bound.hpp"
 #include "checker/endings.hpp"
 #include "checker/findings.hpp"
 #include "checker/five_checks.hpp"
@@ -86,7 +87,8 @@ class Job {
   }
 
   Report run(const Model& world) && {
-    if (!has_limits(world)) return examine(world, request_);
+    if (!has_limits(world))
+      return check_up_to_bound(world, [&](const Model& model) { return examine(model, request_); });
     const PlainChecker plain{[&](const Model& model, Request request, bool by_envelope) {
                                request.thorough = false;
                                return examine(model, request, by_envelope);

@@ -78,7 +78,7 @@ Check every_ending(const Report& report) {
     if (route.won && !route.path) dead.push_back(route.id);
   }
   if (dead.empty()) return {name, true, "every ending can be reached"};
-  if (report.is_of_a_part()) return {name, true, "out of reach: " + some_of(dead, kMostRoomsNamed)};
+  if (report.after) return {name, true, "out of reach from here: " + some_of(dead, kMostRoomsNamed)};
   return {name, false, "no play reaches " + some_of(dead, kMostRoomsNamed)};
 }
 
@@ -106,7 +106,10 @@ Check effects_total(const Report& report) {
 
 std::vector<Check> five_checks(const Report& report, const std::optional<Audit>& audit) {
   if (report.growth) return {};
-  if (report.has_quiescence && report.verdict == Verdict::explored) return {determinism(report, audit)};
+  if (report.verdict == Verdict::explored) {
+    if (report.has_quiescence) return {determinism(report, audit)};
+    return {reachable_map(report), determinism(report, audit), effects_total(report)};
+  }
   if (report.has_quiescence) return {winnable(report), no_softlock(report), determinism(report, audit)};
   std::vector checks{winnable(report), reachable_map(report), no_softlock(report), determinism(report, audit),
                      effects_total(report)};

@@ -133,6 +133,7 @@ void Inspection::find_win() {
   report_.win_is_shortest = path->is_shortest;
   const Ending* ending = ending_of(model_, replay(model_, model_.start, win_));
   if (ending == nullptr || !ending->won) throw std::logic_error("a winning trace does not win");
+  report_.win_ending = ending->id;
   report_.win_path = labels_of(model_, win_);
   report_.win_choices = choices_of(win_);
 }

@@ -25,8 +25,8 @@ std::string_view name_of(Verdict verdict) {
 
 int exit_code(const Report& report) {
   switch (report.verdict) {
-    case Verdict::proved: return has_check(report, false) ? 1 : has_check(report, std::nullopt) ? 3 : 0;
-    case Verdict::explored: return 0;
+    case Verdict::proved:
+    case Verdict::explored: return has_check(report, false) ? 1 : has_check(report, std::nullopt) ? 3 : 0;
     case Verdict::softlock:
     case Verdict::unwinnable: return 1;
     case Verdict::invalid: return 2;
@@ -36,7 +36,8 @@ int exit_code(const Report& report) {
 }
 
 std::string_view label_of(const Report& report) {
-  if (report.verdict != Verdict::proved || exit_code(report) == 0) return name_of(report.verdict);
+  const bool has_no_fault = report.verdict == Verdict::proved || report.verdict == Verdict::explored;
+  if (!has_no_fault || exit_code(report) == 0) return name_of(report.verdict);
   return has_check(report, false) ? "failed" : "undecided";
 }
 

@@ -238,6 +238,7 @@ struct Report {
   Counts counts;
   std::optional<std::vector<std::string>> win_path;
   bool win_is_shortest = true;
+  std::string win_ending;  ///< The id of the ending that `win_path` leads to, if that is known.
   std::optional<std::size_t> shortest_softlock;
   std::optional<std::vector<std::string>> unreachable_rooms;
   std::optional<std::vector<bool>> features_met;  ///< In the model's order.
@@ -276,8 +277,8 @@ struct Report {
 /// 0: all is well. 1: the world has a fault. 2: the input was refused. 3: no answer.
 [[nodiscard]] int exit_code(const Report& report);
 
-/// The word for a headline, an index or a badge. It is the verdict's name, but a `proved` world that fails a
-/// check is "failed", and one with a check that is not decided is "undecided".
+/// The word for a headline, an index or a badge. It is the verdict's name, but a `proved` or `explored` world
+/// that fails a check is "failed", and one with a check that is not decided is "undecided".
 [[nodiscard]] std::string_view label_of(const Report& report);
 
 /// What `validate` found.

@@ -101,7 +101,8 @@ class Log {
  public:
   explicit Log(std::span<const Report> reports) {
     std::size_t findings = 1;
-    for (const Report& report : reports) findings += report.findings.size();
+    for (const Report& report : reports)
+      findings += report.findings.size() + (report.ruins ? report.ruins->size() : 0);
     most_steps_ = std::clamp<std::size_t>(kMostStepsInAll / findings, 2, kMostSteps);
     std::set<std::filesystem::path> worlds;
     for (const Report& report : reports) {
@@ -136,6 +137,9 @@ class Log {
     const Report& report = *report_;
     explained_checks_.clear();
     for (const Finding& finding : report.findings) add(finding);
+    if (report.ruins) {
+      for (const Finding& ruin : *report.ruins) add(ruin, true);
+    }
     for (const Diagnostic& diagnostic : report.diagnostics) {
       if (!diagnostic.follows) add(diagnostic);
     }
@@ -178,16 +182,21 @@ class Log {
     if (diagnostic.code == "internal-error") add_failure(diagnostic.message);
   }
 
-  void add(const Finding& finding) {
+  void add(const Finding& finding, bool is_ruin = false) {
     const bool is_root = finding.fatal.empty();
-    const std::string text = is_root ? "The world cannot be won: " + finding.cause + "."
-                                     : fmt::format("{}. Afterwards {}.", headline_of(finding), finding.cause);
+    const std::string text =
+        is_root
+            ? "The world cannot be won: " + finding.cause + "."
+            : fmt::format("{}. Afterwards {}.",
+                          is_ruin ? headline_of(finding, kRuinHarm) : headline_of(finding), finding.cause);
     const Location place = !is_root              ? finding.fatal.front().location
                            : finding.why.empty() ? Location{}
                                                  : finding.why.back().location;
-    Json& result =
-        add_result(finding.code.value_or(is_root ? "unwinnable" : "softlock"),
-                   exit_code(*report_) == 0 ? "warning" : "error", text, place, identity_of(finding));
+    Json& result = add_result(finding.code.value_or(is_root   ? "unwinnable"
+                                                    : is_ruin ? "ruin"
+                                                              : "softlock"),
+                              is_ruin || exit_code(*report_) == 0 ? "warning" : "error", text, place,
+                              identity_of(finding));
     if (finding.fix) extend_message(result, " Fix: " + message_text(*finding.fix, kLongestSentence) + ".");
     const std::vector<Remark> others = other_fatal_moves(finding);
     for (std::size_t i = 0; i < std::min(others.size(), kMostLocations - 1); ++i)

@@ -66,10 +66,6 @@ std::vector<std::string> missable_endings(const Report& report) {
 
 /// Of a world with a win, and no state that is stuck.
 std::string meaning_of_a_proof(const Report& report) {
-  for (const std::optional<bool> outcome : {std::optional(false), std::optional<bool>()}) {
-    const auto check = std::ranges::find(report.checks, outcome, &Check::passed);
-    if (check != report.checks.end()) return fmt::format("{}: {}", check->name, check->detail);
-  }
   if (is_ruinous(report)) return "it can be won, and can always end; but " + ruin_words(report);
   if (!report.judges_each_ending()) {
     const std::string always = what_every_state_can_do(report);
@@ -124,6 +120,12 @@ std::vector<Remark> remarks_on(const EndingRoute& route, bool is_judged_by_itsel
 }
 
 std::string meaning_of(const Report& report) {
+  if (label_of(report) != name_of(report.verdict)) {
+    auto check = std::ranges::find(report.checks, std::optional(false), &Check::passed);
+    if (check == report.checks.end())
+      check = std::ranges::find(report.checks, std::optional<bool>(), &Check::passed);
+    return fmt::format("{}: {}", check->name, check->detail);
+  }
   switch (report.verdict) {
     case Verdict::proved: return meaning_of_a_proof(report);
     case Verdict::softlock: return "it can be won, but the player can be stranded";

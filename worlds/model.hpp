@@ -128,6 +128,8 @@ struct Case {
   std::optional<FeatureId> event;
   /// What takes the player somewhere that they did not ask to go, such as "passing out". Usually empty.
   std::string detour;
+  /// It does nothing only because a bound leaves the move out. In the world as written, play goes on.
+  bool is_beyond_bound = false;
 };
 
 struct Action {

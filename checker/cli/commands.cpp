@@ -80,6 +80,19 @@ Diagnostic stopped_reading(const std::string& path, const Budget& budget) {
   return file_error(path, "stopped", fmt::format("the reading was stopped by: {}", name_of(budget.reason())));
 }
 
+std::string length_of_win(const Report& report) {
+  if (report.win_path->empty()) return "It is already won.\n";
+  const bool is_any_ending = report.judges_each_ending();
+  return fmt::format("{} {}{} takes {}{}.\n{}", report.win_is_shortest ? "The shortest" : "This",
+                     is_any_ending ? "way to an ending" : "win", report.after ? " from there" : "",
+                     counted(report.win_path->size(), "move"),
+                     report.win_is_shortest ? "" : "; a shorter one may exist",
+                     is_any_ending && !report.win_ending.empty()
+                         ? fmt::format("It leads to {}, good or bad; --win names the ending that you want.\n",
+                                       in_quotes(report.win_ending))
+                         : "");
+}
+
 class Commands {
  public:
   Commands(const Arguments& arguments, Network* network)
@@ -208,13 +221,7 @@ class Commands {
     // A slip in the moves would otherwise go unseen.
     if (report.after && arguments_.json != "-")
       tell(warnings_text(report.diagnostics, wants_colour(STDERR_FILENO)));
-    if (report.win_path && arguments_.json != "-" && !arguments_.query) {
-      tell(report.win_path->empty()
-               ? "It is already won.\n"
-               : fmt::format("{} win{} takes {}{}.\n", report.win_is_shortest ? "The shortest" : "This",
-                             report.after ? " from there" : "", counted(report.win_path->size(), "move"),
-                             report.win_is_shortest ? "" : "; a shorter one may exist"));
-    }
+    if (report.win_path && arguments_.json != "-" && !arguments_.query) tell(length_of_win(report));
     print(solve_text(report, colour_));
     require_safe_outputs(arguments_);
     if (arguments_.json) write_whole(*arguments_.json, solve_json(report));

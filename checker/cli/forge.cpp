@@ -257,9 +257,9 @@ class Forge {
     tell(errors_text(report.diagnostics, colour_));
     const int code = exit_code(report);
     if (code == kRefused) return code;
-    const char* fault = code != kNoAnswer                   ? "it fails its checks"
-                        : report.verdict == Verdict::proved ? "one of its checks is undecided"
-                                                            : "its check did not finish";
+    const char* fault = code != kNoAnswer                             ? "it fails its checks"
+                        : label_of(report) != name_of(report.verdict) ? "one of its checks is undecided"
+                                                                      : "its check did not finish";
     if (!model || is_interrupted() || (code != 0 && !options_.force)) {
       tell(report_text(report, colour_) + fmt::format("\nclew: error: {} was not forged, since {}\n",
                                                       printable(order.input),
@@ -277,7 +277,10 @@ class Forge {
         report.after ? fmt::format(" after {}", counted(report.after->size(), "move")) : "";
     if (report.after)
       model->assumptions.push_back(fmt::format("the tale begins{}, and is checked only from there", after));
-    const std::string win = report.win_path ? ", won in " + counted(report.win_path->size(), "move") : "";
+    const std::string win = report.win_path
+                                ? fmt::format(", {} in {}", report.judges_each_ending() ? "an ending" : "won",
+                                              counted(report.win_path->size(), "move"))
+                                : "";
     const std::string_view ruin = ruin_warning(*model, report);
     return deliver(order, as_tale(*model, report, {options_.back_link, options_.back_label}),
                    fmt::format("forged from {}, {}{}{}{}{}", order.input, label_of(report), after, win,

@@ -22,7 +22,7 @@ constexpr std::size_t kLargestMapFile = std::size_t{256} << 20;
 struct Signature {
   OutputKind kind;
   std::string_view opening;
-  std::string_view mark = "";
+  std::string_view mark;
   std::size_t lines = 0;
 };
 
@@ -81,6 +81,8 @@ OutputKind kind_of_output(const std::string& path) {
   const std::string packed = without_blanks(head);
   if (packed.empty() && bytes->size() < kHeadOfOutput) return OutputKind::none;
   if (forge::kind_of_page(head) != forge::PageKind::hand_written) return OutputKind::forged_page;
+  // A script is meant to be pasted into its game, and has no braces until then.
+  if (head.starts_with('%') && head.find('{') != std::string::npos) return OutputKind::foreign;
   for (const Signature& one : kSignatures) {
     if (packed.starts_with(without_blanks(one.opening)) &&
         without_blanks(first_lines(head, one.lines)).find(without_blanks(one.mark)) != std::string::npos)

@@ -7,6 +7,7 @@
 #include <array>
 #include <map>
 
+#include "reports/wording.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -71,6 +72,8 @@ Map Scene::blank(const std::string& view, const std::string& what) const {
     figures += ", " + counted_briefly(*report.counts.stuck_states, "stuck state");
   if (!report.counts.states && !report.reductions.empty())
     figures = "; states are those of the reduced model";
+  if (is_ruinous(report)) figures += "; it can be ruined";
+  if (report.judges_each_ending()) figures += "; every ending is drawn as won";
   return {view, model.about.title.empty() ? report.world : model.about.title, what,
           fmt::format("{}{}", label_of(report), figures)};
 }

@@ -34,9 +34,13 @@ class CopyWorldMaker {
       add_exit(from, (from + 1) % rooms_);
       if (below(3) == 0) add_exit(from, below(rooms_));
     }
-    for (int i = 0; i < 3; ++i)
-      add_action("pull", {here(below(rooms_))}, lock(),
-                 {assign(flags_[below(2)], below(3) == 0 ? 0 : 1, {})});
+    for (int i = 0; i < 3; ++i) {
+      // One roll a statement, since compilers differ on the order of arguments.
+      const Value room = below(rooms_);
+      const Condition needs = lock();
+      const VariableId flag = flags_[below(2)];
+      add_action("pull", {here(room)}, needs, {assign(flag, below(3) == 0 ? 0 : 1, {})});
+    }
     add_action("win", {here(below(rooms_))}, {equals(things_.front(), 1, {})}, {assign(flags_[2], 1, {})});
     model_.endings = {{"won", true, {equals(flags_[2], 1, {})}}};
     return std::move(model_);

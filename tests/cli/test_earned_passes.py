@@ -1,5 +1,6 @@
 """No headline, exit code or index claims more than was shown."""
 
+import json
 import shutil
 
 from harness import PROVED, ROOT, Case, clew, clew_json, fatal_moves
@@ -13,6 +14,18 @@ drown : pit -o {lose}.
 %s
 init : type = {ledge}.
 #query * * * 1 init -o {win}.
+"""
+BEACH = """
+nat : type. z : nat. s nat : nat.
+flare : pred. alive : pred. day nat : pred. shell : pred. win : pred. lose : pred.
+stage main = {
+  fire : alive * flare -o win.
+  soak : $alive * flare -o ().
+  jump : alive -o lose.
+  %s
+}
+#interactive main.
+#trace _ main {alive, flare, day z}.
 """
 CLIFF = """const WORLD = {
   meta: { id: 'cliff', title: 'The Cliff' }, allowSoftlock: true, start: 'top', win: { flag: 'won' },
@@ -54,6 +67,20 @@ class WinOrLoss(Case):
         for engine in ENGINES:
             self.assertEqual(self.check("pace : pit -o {pit}.", "--engine", engine)[1]["verdict"], "proved")
 
+    def test_a_bound_does_not_make_a_loss_look_forced(self):
+        for growth in ("sleep : $alive * day N -o day (s N).", "gather : $alive -o shell."):
+            for engine in ENGINES:
+                with self.subTest(growth, engine=engine):
+                    beach = self.write("beach.cep", BEACH % growth)
+                    code, report = clew_json("check", beach, "--bound", 5, "--engine", engine)
+                    self.assertEqual((code, report["verdict"], report["findings"][0]["trace"]), (1, "softlock", ["soak"]))
+                    lenient = clew_json("check", beach, "--bound", 5, "--require", "ending")[1]
+                    self.assert_figures(report, {key: lenient[key] for key in ("states", "edges", "doomed_states", "shortest_win")})
+
+    def test_a_loss_that_is_forced_within_the_bound_is_excused(self):
+        beach = self.write("beach.cep", BEACH % "sleep : $flare * $alive * day N -o day (s N).")
+        self.assert_figures(clew_json("check", beach, "--bound", 5)[1], {"verdict": "proved", "doomed_states": 6, "stuck_states": 0})
+
     def test_a_tale_can_ask_for_it(self):
         tale = self.write("cliff.js", CLIFF % "")
         self.assertEqual(clew_json("check", tale, "--require", "win-or-loss")[1]["verdict"], "proved")
@@ -75,6 +102,9 @@ class Ruins(Case):
         report = clew_json("check", tale)[1]
         self.assertEqual(report["findings"], [])
         self.assertEqual([(ruin["trace"], ruin["fatal"][0]["line"]) for ruin in report["ruins"]], [(["soak flare"], 7)])
+        self.assertIn("it can be ruined", clew("map", tale, "-o", "-").stdout)
+        results = json.loads(clew("check", tale, "--sarif", "-").stdout)["runs"][0]["results"]
+        self.assertEqual([(result["ruleId"], result["level"]) for result in results], [("ruin", "warning")])
 
     def test_one_that_cannot_be_says_no_such_thing(self):
         tale = self.write("cliff.js", CLIFF % "if: { flag: 'won' },")
@@ -104,6 +134,15 @@ class Endings(Case):
         self.assertEqual((run.returncode, headline(run)), (1, "failed: endings: no play reaches glory"))
         self.assertEqual(clew("check", self.vault, "--win", "keeper", "--win", "thaw").returncode, 0)
 
+    def test_a_goal_that_cuts_an_ending_off_does_not_excuse_it(self):
+        self.assertEqual(headline(clew("check", self.vault, "--lose", "at:shed")), "failed: endings: no play reaches thaw")
+
+    def test_other_commands_do_not_call_any_ending_a_win(self):
+        self.assertRegex(clew("solve", self.vault).stderr, "way to an ending takes 5 moves.\nIt leads to 'keeper'")
+        self.assertEqual(clew("solve", self.vault, "--win", "thaw").stderr, "The shortest win takes 9 moves.\n")
+        self.assertIn("an ending in 5 moves", clew("forge", self.vault, "-o", self.folder / "page.html").stdout)
+        self.assertIn("every ending is drawn as won", clew("map", self.vault, "-o", "-").stdout)
+
     def test_nor_for_one_that_the_game_never_tests(self):
         game = self.vault / "game.md"
         game.write_text(game.read_text().replace("  - thaw\n", ""))
@@ -127,3 +166,10 @@ class Headlines(Case):
         run = clew("check", tale, PROVED, "--html", page)
         self.assertIn("1 of 2 worlds passed every check: 1 proved, 1 failed", run.stdout)
         self.assertIn("attic.js</a>: failed", page.read_text())
+
+    def test_a_world_with_no_win_answers_for_the_checks_that_it_has(self):
+        code, report = clew_json("check", self.write("cliff.js", CLIFF % ""), "--lose", "win")
+        self.assertEqual((code, report["verdict"], [check["passed"] for check in report["checks"]]), (0, "explored", [True] * 3))
+        attic = self.write("attic.js", (CLIFF % "").replace("rooms: {", "rooms: { attic: { name: 'Attic', exits: {} },"))
+        run = clew("check", attic, "--lose", "win")
+        self.assertEqual((run.returncode, headline(run)), (1, "failed: reachable-map: never reached: attic"))

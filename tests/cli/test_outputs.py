@@ -85,6 +85,12 @@ class Outputs(Case):
             own_drawing = subprocess.run(["dot", f"-T{ending}"], input=b"digraph { a }", capture_output=True, check=True).stdout
             self.assert_kept(KINDS["map"][0], f"mine.{ending}", own_drawing)
 
+    def test_an_exported_script_that_has_become_a_game_stays(self):
+        ferry = ROOT / "worlds" / "examples" / "ferry.clf"
+        script = clew("export", ferry, "--as", "celf").stdout
+        self.assert_written(("export", ferry, "--as", "celf", "-o"), self.write("script.clf", script))
+        self.assert_kept(("export", ferry, "--as", "celf", "-o"), "game.clf", script + ferry.read_text())
+
     def test_force_lets_forge_replace_notes_but_no_save(self):
         self.assert_written(("forge", PROVED, "--force", "-o"), self.write("notes.txt", "mine"))
         self.assert_written(KINDS["save"][0], self.folder / "a.save")

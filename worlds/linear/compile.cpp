@@ -108,6 +108,7 @@ class Compiler {
                                     : packing_.changing(instance->change, written.source);
       // Wherever it is enabled some case holds, even if that does nothing: such a state is not quiescent.
       if (cases.empty() || !cases.back().when.empty()) cases.push_back(certain({}, {}, written.source));
+      cases.back().is_beyond_bound = instance->is_beyond_bound;
       for (Case& option : cases) {
         if (has_effect(option)) option.shows = {id};
       }

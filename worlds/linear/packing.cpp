@@ -171,7 +171,7 @@ std::vector<Case> Packing::changing(const Tally& change, Span at) const {
       const std::int32_t too_many = static_cast<std::int32_t>(*net_.bound) - amount + 1;
       const auto is_full =
           too_many > 0 ? having({{fact, too_many}}, [&](FactId /*fact*/) { return at; }) : Condition();
-      if (is_full) refusals.push_back(certain(*is_full, {}, at));
+      if (is_full) refusals.emplace_back(certain(*is_full, {}, at)).is_beyond_bound = true;
     }
     const auto found = homes_.find(fact);
     if (found == homes_.end()) continue;

@@ -110,13 +110,19 @@ class PremisePatcher final : public Patcher {
       return word.find("...") != std::string::npos || word.find(':') != std::string::npos ||
              word.find_first_not_of(program_.has_literals ? "" : "#0123456789()") == std::string::npos;
     };
+    // clew would read a name that is declared further down, but the engines do not.
+    const auto is_declared_later = [&](std::string word) {
+      std::erase_if(word, [](char c) { return c == '(' || c == ')'; });
+      const auto declared = program_.declared_at.find(word);
+      return declared != program_.declared_at.end() && declared->second > rule.source.offset;
+    };
     // A fact that is held in two ways would be given back in the wrong one, and a second premise for one fact
     // would need a second copy.
     const auto modes = modes_.find(words.front());
     const auto is_it = [&](const Atom& premise) { return program_.terms.spelt(premise.term) == atom; };
     if (modes == modes_.end() || modes->second.size() > 1 || atom.find_first_of("({") == 0 ||
         atom.starts_with("stage ") || std::ranges::any_of(words, cannot_be_typed) ||
-        std::ranges::any_of(rule.premises, is_it))
+        std::ranges::any_of(words, is_declared_later) || std::ranges::any_of(rule.premises, is_it))
       return std::nullopt;
     return modes->second.contains(Atom::Mode::affine) ? '@' + fact : fact;
   }

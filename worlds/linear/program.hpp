@@ -76,6 +76,8 @@ struct Program {
   /// The sorts of each predicate's arguments, and of each constructor's. Empty without declarations.
   std::map<Symbol, std::vector<std::string>> argument_sorts;
   std::map<std::string, std::vector<Symbol>> constructors;
+  /// The offset at which each predicate and constant is declared.
+  std::map<std::string, std::uint32_t> declared_at;
   /// The numbers and other ground terms that the file itself spells out.
   std::set<TermId> written;
 };

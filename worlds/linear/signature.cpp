@@ -93,6 +93,7 @@ void Signature::declare(Names& names, const Formula& name, const std::vector<con
         "spell a constant with a small letter");
   }
   program_.argument_sorts[entry.symbol] = entry.sorts;
+  program_.declared_at[name.name] = name.span.offset;
   if (!sort.empty()) program_.constructors[sort].push_back(entry.symbol);
 }
 
