@@ -64,6 +64,9 @@ Report check_up_to_bound(const Model& world, const std::function<Report(const Mo
   looped.counts = report.counts;
   looped.counts.stuck_states.reset();
   looped.quiescent_states = report.quiescent_states;
+  const auto audit = std::ranges::find(looped.checks, "determinism", &Check::name);
+  if (audit != looped.checks.end() && audit->passed == true)
+    *audit = *std::ranges::find(report.checks, audit->name, &Check::name);
   for (Map& map : looped.maps) map.figures = label_of(looped);
   return looped;
 }

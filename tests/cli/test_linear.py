@@ -181,6 +181,13 @@ class Programs(Case):
                 "#trace * hall * floor * !lit.\n")
         self.assertIn("put `rope *` before `hall` on line 2", clew_json("check", self.write("f.clf", text))[1]["findings"][0]["fix"])
 
+    def test_a_fix_uses_no_name_that_is_declared_below_its_rule(self):
+        dive, rope = "dive : hall -o {pit}.\n", "rope : type.\n"
+        rest = "get : hall * floor -o {hall * rope}.\nclimb : pit * rope -o {win}.\n#trace * hall * floor.\n"
+        for middle, has_fix in ((rope + dive, True), (dive + rope, False)):
+            text = "hall : type. pit : type. floor : type. win : type.\n" + middle + rest
+            self.assertEqual(clew_json("check", self.write("f.clf", text))[1]["findings"][0]["fix"] is not None, has_fix)
+
     def test_rules_that_never_fire_are_named(self):
         text = "stage m = {\nlive : a -o b.\ndead : c -o a.\n}\nstray : b -o a.\n#trace _ m {a}.\n"
         report = clew_json("check", self.write("d.cep", text))[1]
