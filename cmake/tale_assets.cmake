@@ -1,6 +1,6 @@
 # A forged page's frame, style and script go into the program. The script's modules are joined into one, each after
 # those that it imports, so their top-level names must differ.
-set(clew_tale_modules interpreter dice space checks hope playouts solver wording layout game edition restore save
+set(clew_tale_modules interpreter dice space checks hope playouts solver wording layout game edition retrace restore save
     dom saved_games art chip view ghost main)
 
 set(CLEW_TALE_SCRIPT "")

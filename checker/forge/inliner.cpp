@@ -73,6 +73,7 @@ class Inliner {
   std::optional<Inlined> run(const std::string& path) && {
     const SourceFile* source = files_.enter_source(path);
     if (source == nullptr) return std::nullopt;
+    code_.folder = std::filesystem::path(path).parent_path();
     expand_markup(*source, source->text().size());
     if (has_errors(diagnostics_)) return std::nullopt;
     for (Edit& edit : link_page(draft_, code_, diagnostics_, budget_)) edits_.push_back(std::move(edit));
@@ -101,7 +102,7 @@ class Inliner {
     cursor.done = std::max(cursor.done, end);
   }
 
-  /// Whether `directive` is to be followed. It refuses one that would be left in the page by mistake.
+  /// Whether `directive` is to be followed. It tells of one that may be left in the page by mistake.
   bool counts(const Directive& directive, Spot::Kind spot, Context context, Role role) {
     const bool is_include = directive.name == kIncludeDirective;
     const bool is_known = is_include || directive.name == kAssetDirective || directive.name == kJsonDirective;
@@ -115,27 +116,33 @@ class Inliner {
         (!is_include || (is_meant && (context != Context::tag || has_own_line))))
       return true;
     const auto name_at = static_cast<std::size_t>(directive.name.data() - files_.current().text().data());
-    const auto refuse = [&](const char* code, std::string message, std::string hint) {
-      files_.complain(Severity::error, span_between(name_at, name_at + directive.name.size()), code,
+    const auto complain = [&](Severity severity, const char* code, std::string message, std::string hint) {
+      files_.complain(severity, span_between(name_at, name_at + directive.name.size()), code,
                       std::move(message), std::move(hint));
     };
-    const std::string guess =
-        did_you_mean(directive.name, {kIncludeDirective, kAssetDirective, kJsonDirective});
-    if (!is_meant && (spot == Spot::Kind::comment || is_include || (!is_known && guess.empty())))
-      return false;
     if (!is_known) {
-      refuse("unknown-directive", fmt::format("{} is no directive", in_quotes(directive.name)),
-             !guess.empty() ? guess
-                            : fmt::format("the directives are {}, {} and {}", kIncludeDirective,
-                                          kAssetDirective, kJsonDirective));
-    } else if (directive.is_complete()) {
-      refuse("bad-directive", "inside a tag, an include needs a line to itself",
-             fmt::format("for a picture or a sound, use {}", kAssetDirective));
-    } else {
-      refuse("bad-directive",
-             directive.target.empty() ? "this directive names no file"
-                                      : "this directive is not closed on its line",
-             fmt::format("write <!-- {} PATH -->", directive.name));
+      const bool has_path =
+          directive.is_complete() && std::filesystem::path(directive.target).extension().string().size() > 1;
+      // The prefix would make any short word look near.
+      const std::string_view word = directive.name.substr(directive.name.find(':') + 1);
+      const bool is_misspelt = word.empty() || closest(word, {"include", "asset", "json"}).has_value();
+      const std::string guess =
+          is_misspelt ? did_you_mean(directive.name, {kIncludeDirective, kAssetDirective, kJsonDirective})
+                      : "";
+      if (!has_path || (!is_meant && (spot == Spot::Kind::comment || !is_misspelt))) return false;
+      complain(is_misspelt ? Severity::error : Severity::warning, "unknown-directive",
+               fmt::format("{} is no directive", in_quotes(directive.name)),
+               !guess.empty() ? guess
+                              : fmt::format("the directives are {}, {} and {}", kIncludeDirective,
+                                            kAssetDirective, kJsonDirective));
+    } else if (is_meant && directive.is_complete()) {
+      complain(Severity::warning, "bad-directive", "inside a tag, an include needs a line to itself",
+               fmt::format("for a picture or a sound, use {}", kAssetDirective));
+    } else if (is_meant) {
+      complain(Severity::warning, "bad-directive",
+               directive.target.empty() ? "this directive names no file"
+                                        : "this directive is not closed on its line",
+               fmt::format("it stays in the page as it is; write <!-- {} PATH -->", directive.name));
     }
     return false;
   }
@@ -246,7 +253,8 @@ class Inliner {
     copy_to(cursor, span.offset + span.length);
     if (std::exchange(is_in_code_, false))
       code_.scripts.push_back({begin, draft_.size(), equals_in_any_case(type_of(piece), "module")});
-    code_.has_import_map |= context == Context::script && equals_in_any_case(type_of(piece), "importmap");
+    if (context == Context::script && equals_in_any_case(type_of(piece), "importmap"))
+      code_.import_map += draft_.text().substr(begin);
     if (directives_ != directives)
       elements_.push_back({begin, draft_.size(), piece, &cursor.file,
                            span_between(span.offset - piece.tag.size(), span.offset)});
@@ -259,6 +267,7 @@ class Inliner {
       const Span span = span_between(at, at + piece->text.size());
       at += piece->text.size();
       budget_.require();
+      code_.fetches_scripts |= piece->opens("script") && !piece->attribute("src").empty();
       if (piece->kind == Piece::Kind::raw_text) {
         expand_element(cursor, *piece, span);
       } else {

@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostLinkErrors = 20;
+constexpr std::size_t kMostOfASeverity = 20;
 
 struct Unit;
 
@@ -62,7 +62,8 @@ class Linker {
     for (const PageScript& script : code_.scripts) {
       if (auto error =
               scopes_.add_script(text_of(script.begin, script.end), script.begin, script.is_module, budget_))
-        refuse(draft_.locate(error->offset, error->length), "bad-script", error->message, error->hint);
+        complain(Severity::error, draft_.locate(error->offset, error->length), "bad-script", error->message,
+                 error->hint);
     }
     if (errors_ > 0) return {};
     for (const PageModule& module : code_.modules) add_unit(module);
@@ -81,15 +82,15 @@ class Linker {
   }
 
  private:
-  void refuse(Location location, const char* code, std::string message, std::string hint) {
-    if (++errors_ <= kMostLinkErrors)
-      diagnostics_.push_back(
-          {Severity::error, code, std::move(message), std::move(location), std::move(hint)});
+  void complain(Severity severity, Location location, const char* code, std::string message,
+                std::string hint) {
+    if (++(severity == Severity::error ? errors_ : warnings_) <= kMostOfASeverity)
+      diagnostics_.push_back({severity, code, std::move(message), std::move(location), std::move(hint)});
   }
 
-  void refuse(const Unit& unit, const Binding& binding, const char* code, std::string message,
-              std::string hint) {
-    refuse(unit.module->file->locate(binding.span), code, std::move(message), std::move(hint));
+  void complain(Severity severity, const Unit& unit, const Binding& binding, const char* code,
+                std::string message, std::string hint) {
+    complain(severity, unit.module->file->locate(binding.span), code, std::move(message), std::move(hint));
   }
 
   [[nodiscard]] std::string_view text_of(std::size_t begin, std::size_t end) const {
@@ -124,28 +125,17 @@ class Linker {
                               &ScriptToken::text, &ScriptToken::text);
   }
 
-  /// JavaScript lets a function or a `var` replace another, but a module counts on keeping what it uses.
+  /// JavaScript lets a function or a `var` replace another, but a module may count on keeping its own.
   void check_repetition(std::size_t scope, const Declaration& second) {
     budget_.require();
-    const Declaration*& meant = scopes_.by_scope.at({scope, second.name});
-    const Declaration& first = *meant;
-    if (first.may_repeat && second.may_repeat) {
-      if (file_of(first) == file_of(second) || !module_files_.contains(file_of(first)) ||
-          !module_files_.contains(file_of(second)) || are_copies(first, second))
-        return;
-      const auto is_at_home = [&](const Use& use) {
-        return use.offset != first.offset && !scopes_.all[use.scope].is_for_node &&
-               draft_.origin_of(use.offset).file == file_of(first);
-      };
-      if (std::ranges::none_of(uses_of(first.name, scope, 0, draft_.size()), is_at_home)) {
-        replaced_.emplace(std::pair(file_of(first), first.name), &first);
-        meant = &second;
-        return;
-      }
-    }
-    refuse(
-        draft_.locate(second.offset, second.name.size()), "name-clash",
-        fmt::format("{} is already declared, at {}", in_quotes(second.name), place_of(first)),
+    const Declaration& first = *scopes_.by_scope.at({scope, second.name});
+    const bool is_allowed = first.may_repeat && second.may_repeat;
+    if (is_allowed && (file_of(first) == file_of(second) || !module_files_.contains(file_of(first)) ||
+                       !module_files_.contains(file_of(second)) || are_copies(first, second)))
+      return;
+    complain(
+        is_allowed ? Severity::warning : Severity::error, draft_.locate(second.offset, second.name.size()),
+        "name-clash", fmt::format("{} is already declared, at {}", in_quotes(second.name), place_of(first)),
         file_of(first) == file_of(second) && place_of(first) == place_of(second)
             ? "include this file only once"
             : "the included files share the page's names: rename one, or include its file inside a function");
@@ -178,9 +168,7 @@ class Linker {
     budget_.require();
     const Binding& binding = origin_of(unit, named);
     if (binding.file.empty()) {
-      const auto replaced = replaced_.find({unit.module->file, binding.original});
-      const Declaration* declaration =
-          replaced != replaced_.end() ? replaced->second : scopes_.find(unit.scope, binding.original);
+      const Declaration* declaration = scopes_.find(unit.scope, binding.original);
       return declaration != nullptr ? Target{&unit, declaration} : Target{};
     }
     const Unit* source = source_of(unit, binding);
@@ -257,93 +245,154 @@ class Linker {
     edits_.push_back({span_between(at, at), std::move(line) + "\n"});
   }
 
-  /// Declares `name` at `at`, if `target` can be reached from there.
-  bool add_alias(const Unit& unit, std::string_view name, const Target& target, std::size_t at) {
+  /// Whether the page gives `name` a value without declaring it.
+  [[nodiscard]] bool is_set_by_page(std::string_view name) {
+    const auto [known, is_new] = set_by_page_.try_emplace(name);
+    if (is_new) {
+      known->second =
+          scopes_.global_properties.contains(name) ||
+          std::ranges::any_of(uses_of(name, Scopes::kGlobal, 0, draft_.size()), &Use::is_assigned);
+    }
+    return known->second;
+  }
+
+  /// A constant could not follow a variable, nor take a value that is not there yet.
+  [[nodiscard]] static bool is_fixed(const Target& target, std::size_t at) {
+    return target.declaration == nullptr ||
+           (target.declaration->offset < at && !target.declaration->is_variable);
+  }
+
+  /// Declares `name` at `at`, if `target` can be reached from there. A global that the page sets goes before
+  /// it, and so does one that is there already, if `gives_way`.
+  bool add_alias(const Unit& unit, std::string_view name, const Target& target, std::size_t at,
+                 bool gives_way) {
     if (!target) return false;
-    const Declaration* original = target.declaration;
     const auto value =
-        original != nullptr ? reach(target, unit.scope) : namespace_of(*target.unit, unit.scope);
+        target.declaration != nullptr ? reach(target, unit.scope) : namespace_of(*target.unit, unit.scope);
     if (!value) return false;
-    // A constant could not follow a variable, nor take a value that is not there yet.
-    const bool is_fixed = original == nullptr || (original->offset < at && !original->is_variable);
-    insert(at, is_fixed ? fmt::format("const {} = {};", name, *value)
-                        : fmt::format("Object.defineProperty(globalThis, '{}', {{ get: () => {} }});", name,
-                                      *value));
-    aliases_.emplace(scopes_.declare(is_fixed ? unit.scope : Scopes::kGlobal, {name, at}), target);
+    const bool is_constant = !gives_way && is_fixed(target, at);
+    insert(at, is_constant
+                   ? fmt::format("const {} = {};", name, *value)
+                   : fmt::format(
+                         "{2}Object.defineProperty(globalThis, '{0}', {{ configurable: true, get: () => {1}, "
+                         "set(value) {{ delete globalThis.{0}; globalThis.{0} = value; }} }});",
+                         name, *value, gives_way ? fmt::format("'{}' in globalThis || ", name) : ""));
+    aliases_.emplace(scopes_.declare(is_constant ? unit.scope : Scopes::kGlobal, {name, at}), target);
     return true;
   }
 
-  /// An import that the browser can fetch for itself stays one.
-  bool keep_import(const Unit& unit, const Binding& binding) {
+  /// An import that the browser can fetch for itself stays one. That of a file does only if `takes_file`,
+  /// since a page that is opened from disk cannot fetch it.
+  bool keep_import(const Unit& unit, const Binding& binding, bool takes_file) {
     const PageScript& script = script_of(unit);
-    const bool is_address = binding.file.starts_with("https://") || binding.file.starts_with("http://") ||
-                            (code_.has_import_map && !binding.file.empty() && !binding.file.starts_with('.'));
-    if (!is_address || !script.is_module || unit.scope != scopes_.at(script.begin)) return false;
+    const std::string& file = binding.file;
+    if (file.empty() || !script.is_module || unit.scope != scopes_.at(script.begin)) return false;
+    const auto is_mapped = [&](const std::string& key) {
+      return code_.import_map.find('"' + key + '"') != std::string::npos;
+    };
+    std::error_code ignored;
+    const bool can_fetch =
+        file.starts_with('.')
+            ? takes_file && fs::exists(code_.folder / file.substr(0, file.find('?')), ignored)
+        : file.starts_with('/') ? takes_file
+                                : file.starts_with("https://") || file.starts_with("http://") ||
+                                      is_mapped(file) || is_mapped(file.substr(0, file.find('/') + 1)) ||
+                                      is_mapped(file.substr(0, file.rfind('/') + 1));
+    if (!can_fetch) return false;
     insert(unit.module->begin,
-           fmt::format("import {}\"{}\";",
+           fmt::format("import {}\"{}\"{};",
                        binding.name.empty() ? ""
                        : binding.original == "*"
                            ? fmt::format("* as {} from ", binding.name)
                            : fmt::format("{{ {} as {} }} from ", binding.original, binding.name),
-                       binding.file));
+                       file, binding.attributes));
     if (!binding.name.empty())
       aliases_.emplace(scopes_.declare(unit.scope, {binding.name, unit.module->begin}), Target{});
-    diagnostics_.push_back({Severity::warning, "import-left", "the page will fetch this when it is opened",
-                            unit.module->file->locate(binding.span),
-                            "to do without a network, include a copy"});
+    complain(Severity::warning, unit, binding, "import-left", "the page will fetch this when it is opened",
+             "to do without a network, include a copy");
     return true;
   }
 
-  void refuse_clash(const Unit& unit, const Binding& binding, const Declaration& other) {
+  void warn_of_clash(const Unit& unit, const Binding& binding, const Declaration& other) {
     const auto alias = aliases_.find(&other);
     const bool names_file = alias != aliases_.end() && alias->second;
-    refuse(unit, binding, "name-clash",
-           fmt::format("in the page, {} already means something else, from {}", in_quotes(binding.name),
-                       names_file ? alias->second.unit->module->file->path() : place_of(other)),
-           "the included files share the page's names: rename one");
+    complain(Severity::warning, unit, binding, "name-clash",
+             fmt::format("in the page, {} already means something else, from {}", in_quotes(binding.name),
+                         names_file ? alias->second.unit->module->file->path() : place_of(other)),
+             "the included files share the page's names: rename one");
   }
 
-  /// For a name that is needed, and that the page neither declares nor can be given.
-  void fetch_or_refuse(const Unit& unit, const Binding& binding) {
-    const auto& globals = scopes_.global_properties;
-    if ((!binding.name.empty() && (globals.contains(binding.name) || globals.contains("*"))) ||
-        keep_import(unit, binding))
-      return;
+  /// Whether one of `uses` is certain to be read as the page loads.
+  [[nodiscard]] bool is_read_at_once(const Unit& unit, const std::vector<Use>& uses) const {
+    // A default that nothing imports will be dropped.
+    const Declaration* value = nameless_default_of(unit);
+    return std::ranges::any_of(uses, [&](const Use& use) {
+      return use.is_certain &&
+             (value == nullptr || use.offset < value->offset || use.offset >= unit.module->end);
+    });
+  }
+
+  /// For a `name` that the page neither declares nor can be given. It was to come by `binding`.
+  void do_without(const Unit& unit, const Binding& binding, std::string_view name, bool is_read) {
+    if (scopes_.global_properties.contains(name)) return;
+    // A package, or a module of Node's, may export what a browser has too, such as `performance`.
+    const bool is_package = !binding.file.empty() && !binding.file.starts_with('.');
+    const bool fails = is_read && !is_package && !code_.fetches_scripts && !scopes_.hands_on_global &&
+                       !scopes_.properties.contains(name) && !is_set_by_page(name);
+    if (keep_import(unit, binding, fails) || (!is_read && binding.file.starts_with("node:"))) return;
+    const auto say = [&](const char* code, std::string message, std::string hint) {
+      complain(fails ? Severity::error : Severity::warning, unit, binding, code, std::move(message),
+               std::move(hint));
+    };
     const std::string file = in_quotes(binding.file);
     if (binding.file.empty()) {
-      refuse(unit, binding, "bad-export",
-             fmt::format("nothing in the page declares {}", in_quotes(binding.original)), "");
+      say("bad-export", fmt::format("nothing in the page declares {}", in_quotes(binding.original)), "");
     } else if (source_of(unit, binding) == nullptr) {
-      refuse(unit, binding, "bad-import", fmt::format("this needs {}, which is not in the page", file),
-             binding.file.starts_with('.') ? fmt::format("include {} in the page, before this file",
-                                                         path_of(unit, binding).lexically_normal().string())
-                                           : "a page can include only files, and can import an address only "
-                                             "in a <script type=\"module\">");
+      say("bad-import", fmt::format("this needs {}, which is not in the page", file),
+          is_package
+              ? "a page can include only files, and can import an address only in a <script type=\"module\">"
+              : fmt::format("include {} in the page, before this file",
+                            path_of(unit, binding).lexically_normal().string()));
     } else if (!resolve(unit, binding)) {
-      refuse(unit, binding, "bad-import",
-             fmt::format("{} gives the page no export {}", file, in_quotes(binding.original)), "");
+      say("bad-import", fmt::format("{} gives the page no export {}", file, in_quotes(binding.original)), "");
     } else {
-      refuse(unit, binding, "bad-import",
-             fmt::format("this needs what {} exports, which is out of reach here", file),
-             "include it, and the files that it exports from, in the same script and function as this file");
+      say("bad-import", fmt::format("this needs what {} exports, which is out of reach here", file),
+          "include it, and the files that it exports from, in the same script and function as this file");
     }
   }
 
   /// The page's own code may call an export by its outer name.
   void link_export(const Unit& unit, const Binding& binding) {
     const PageModule& module = *unit.module;
-    if (!module.is_code || !is_identifier(binding.name, budget_)) return;
-    const auto is_used_outside = [&] {
-      return !uses_of(binding.name, unit.scope, 0, module.begin).empty() ||
-             !uses_of(binding.name, unit.scope, module.end, draft_.size()).empty();
-    };
+    const std::string& name = binding.name;
+    if (!module.is_code || !is_identifier(name, budget_)) return;
     const Target target = resolve(unit, binding);
-    if (const Declaration* found = scopes_.find(unit.scope, binding.name)) {
+    const Declaration* found = scopes_.find(unit.scope, name);
+    if (found != nullptr) {
       const bool is_rival = aliases_.contains(found) || file_of(*found) == module.file;
-      if (target && is_rival && !stands_for(*found, target) && is_used_outside())
-        refuse_clash(unit, binding, *found);
-    } else if (!add_alias(unit, binding.name, target, module.end) && is_used_outside()) {
-      fetch_or_refuse(unit, origin_of(unit, binding));
+      if (!target || !is_rival || stands_for(*found, target)) return;
+    }
+    std::vector<Use> uses = uses_of(name, unit.scope, 0, draft_.size());
+    // To the file itself the name means something else, as when it exports a wrapper of `fetch` as `fetch`.
+    const bool is_used_inside = std::erase_if(uses, [&](const Use& use) {
+                                  return use.offset >= module.begin && use.offset < module.end;
+                                }) > 0;
+    if (found != nullptr) {
+      if (!uses.empty()) warn_of_clash(unit, binding, *found);
+      return;
+    }
+    const bool gives_way = is_used_inside || scopes_.properties.contains(name) || is_set_by_page(name);
+    if (uses.empty()) {
+      // An `onclick` may call it, and a constant that no script mentions is in nobody's way.
+      if (!gives_way && !code_.fetches_scripts && is_fixed(target, module.end))
+        add_alias(unit, name, target, module.end, false);
+    } else if (!add_alias(unit, name, target, module.end, gives_way)) {
+      do_without(unit, origin_of(unit, binding), name, is_read_at_once(unit, uses));
+    } else if (gives_way && !scopes_.global_properties.contains(name)) {
+      complain(
+          Severity::warning, unit, binding, "name-clash",
+          fmt::format("if the page or the browser has a global {} too, the page gets that", in_quotes(name)),
+          "export it by another name");
     }
   }
 
@@ -357,51 +406,59 @@ class Linker {
 
   void link_import(const Unit& unit, const Binding& binding) {
     const PageModule& module = *unit.module;
+    const std::string& name = binding.name;
     if (!module.is_code) {
-      if (binding.name != binding.original && binding.original != "default")
-        refuse(unit, binding, "bad-import",
-               "outside a script's code, an import cannot have a name of its own", "");
+      if (name != binding.original && binding.original != "default")
+        complain(Severity::warning, unit, binding, "bad-import",
+                 "outside a script's code, an import cannot have a name of its own", "");
       return;
     }
-    if (binding.name.empty()) {
-      if (source_of(unit, binding) == nullptr) fetch_or_refuse(unit, binding);
+    const bool is_in_page = source_of(unit, binding) != nullptr;
+    const Declaration* found = scopes_.find(unit.scope, name);
+    if (binding.spans_lines && !is_in_page && found == nullptr && keep_import(unit, binding, true)) return;
+    if (name.empty()) {
+      if (!is_in_page) do_without(unit, binding, name, false);
       return;
     }
-    const std::vector<Use> uses = uses_of(binding.name, unit.scope, module.begin, module.end);
-    const bool is_used_at_once = std::ranges::any_of(uses, [&](const Use& use) {
-      return scopes_.all[use.scope].function == scopes_.all[unit.scope].function;
-    });
-    // A file that also runs under Node keeps Node's modules for the part that only Node reaches.
-    const bool is_for_node =
-        binding.file.starts_with("node:") &&
-        (!is_used_at_once || !uses_of("process", unit.scope, module.begin, module.end).empty());
-    if (uses.empty() || is_for_node) return;
+    const std::vector<Use> uses = uses_of(name, unit.scope, module.begin, module.end);
+    if (uses.empty()) return;
     const Target target = resolve(unit, binding);
-    const Declaration* found = scopes_.find(unit.scope, binding.name);
-    if (is_used_at_once && target.declaration != nullptr && is_too_late(*target.declaration, unit)) {
-      refuse(unit, binding, "bad-import",
-             fmt::format("{} is used before {} has run", in_quotes(binding.name), in_quotes(binding.file)),
-             "include that file before this one");
-    } else if (found != nullptr) {
+    const Declaration* original = target.declaration;
+    const bool is_read = is_read_at_once(unit, uses);
+    const auto is_at_top = [&](const Use& use) {
+      return scopes_.all[use.scope].function == scopes_.all[unit.scope].function;
+    };
+    if (original != nullptr && is_too_late(*original, unit) && std::ranges::any_of(uses, is_at_top)) {
+      // A `var` is only undefined until then.
+      const bool fails = is_read && !original->may_repeat && (found == nullptr || found == original);
+      complain(fails ? Severity::error : Severity::warning, unit, binding, "bad-import",
+               fmt::format("{} is used before {} has run", in_quotes(name), in_quotes(binding.file)),
+               "include that file before this one");
+    }
+    if (found != nullptr) {
       // What the linker named is known, so it cannot be the page's stand-in for a file that is not there.
       const auto alias = aliases_.find(found);
       if (target ? !stands_for(*found, target) : alias != aliases_.end() && alias->second)
-        refuse_clash(unit, binding, *found);
-    } else if (!add_alias(unit, binding.name, target, module.begin)) {
-      fetch_or_refuse(unit, binding);
+        warn_of_clash(unit, binding, *found);
+    } else if (!add_alias(unit, name, target, module.begin, is_set_by_page(name)) &&
+               !(binding.spans_lines && keep_import(unit, binding, true))) {
+      do_without(unit, binding, name, is_read);
     }
+  }
+
+  [[nodiscard]] static const Declaration* nameless_default_of(const Unit& unit) {
+    return unit.module->stripped.has_nameless_default ? unit.exports.at("default").declaration : nullptr;
   }
 
   /// Lantern's own tool drops it too, so a page may count on its not being run.
   void drop_unused_default(const Unit& unit) {
     const PageModule& module = *unit.module;
-    if (!module.is_code || !module.stripped.has_nameless_default) return;
-    const Declaration* value = unit.exports.at("default").declaration;
+    const Declaration* value = module.is_code ? nameless_default_of(unit) : nullptr;
     if (value == nullptr || value->offset < module.begin || reached_.contains(value)) return;
     if (module.stripped.is_only_a_default) {
-      refuse(unit, module.stripped.exports.front(), "nameless-export",
-             "this has no name, so nothing in the page could reach it",
-             "give it one, as in 'export const NAME = ...', or import it");
+      complain(Severity::warning, unit, module.stripped.exports.front(), "nameless-export",
+               "this has no name, so nothing in the page could reach it",
+               "give it one, as in 'export const NAME = ...', or import it");
     }
     const std::size_t begin = value->offset - std::string_view("const ").size();
     const ScannedScript rest = scan_script(text_of(begin, module.end), budget_);
@@ -427,9 +484,10 @@ class Linker {
   std::set<const SourceFile*> module_files_;      ///< Those that import or export.
   std::map<const Declaration*, Target> aliases_;  ///< What each name that the linker declared stands for.
   std::set<const Declaration*> reached_;          ///< Those that an alias names.
-  std::map<std::pair<const SourceFile*, std::string_view>, const Declaration*> replaced_;
+  std::map<std::string_view, bool> set_by_page_;
   std::vector<Edit> edits_;
   std::size_t errors_ = 0;
+  std::size_t warnings_ = 0;
 };
 
 }  // namespace

@@ -1,9 +1,12 @@
 #pragma once
 
 // The included modules of a page share its scopes, so an import needs no code where its name is there
-// already. The linker declares the names that are not, and refuses a page that would lack one.
+// already. The linker declares the names that are not, and warns of those that it cannot. It refuses only
+// a page that is certain to fail as it loads.
 
 #include <cstddef>
+#include <filesystem>
+#include <string>
 #include <vector>
 
 #include "checker/forge/draft.hpp"
@@ -31,7 +34,9 @@ struct PageModule {
 struct PageCode {
   std::vector<PageScript> scripts;  ///< In order.
   std::vector<PageModule> modules;
-  bool has_import_map = false;
+  std::filesystem::path folder;  ///< Of the source.
+  std::string import_map;
+  bool fetches_scripts = false;  ///< By `<script src>`.
 };
 
 /// The edits that `draft` needs. They mean nothing if `diagnostics` gains an error. Throws OutOfBudget.

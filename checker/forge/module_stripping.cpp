@@ -211,12 +211,17 @@ class Stripper {
   std::size_t take_from(std::size_t first, std::size_t path, std::vector<Binding> bindings,
                         std::vector<Binding>& into) {
     if (!script_[path].is_string() || script_[path].unquoted().empty()) return refuse_statement(first);
+    const bool has_attributes = script_[path + 1].is_one_of({"with", "assert"}) && script_[path + 2].is("{");
+    const std::size_t end = has_attributes ? script_.after(path + 2) : path + 1;
+    const std::string_view head = file_.text(span_between(script_[first].offset, script_[path].end()));
+    const bool spans_lines = script_[first].is("import") && head.find('\n') != std::string_view::npos;
     for (Binding& binding : bindings) {
       binding.file = script_[path].unquoted();
+      binding.attributes = file_.text(span_between(script_[path].end(), script_[end - 1].end()));
+      binding.spans_lines = spans_lines;
       into.push_back(std::move(binding));
     }
-    const bool has_attributes = script_[path + 1].is_one_of({"with", "assert"}) && script_[path + 2].is("{");
-    return remove_statement(first, past_semicolon(has_attributes ? script_.after(path + 2) : path + 1));
+    return remove_statement(first, past_semicolon(end));
   }
 
   std::size_t strip_import(std::size_t first) {

@@ -15,6 +15,8 @@ struct Binding {
   std::string original;  ///< "*" for `file` as a whole.
   std::string file;      ///< As written; empty for the module itself.
   Span span;
+  std::string attributes;    ///< As written: `with { type: 'json' }`.
+  bool spans_lines = false;  ///< Of an import's statement. Lantern's own tool leaves such a one in the page.
 };
 
 struct StrippedModule {

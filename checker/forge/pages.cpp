@@ -32,13 +32,6 @@ std::string excerpt_at(std::string_view text, std::size_t offset) {
                      end < text.size() && text[end] != '\n' ? "..." : "");
 }
 
-/// A worktree's `.git` is a file. Such a folder may be on another branch, and its pages are not this run's.
-bool is_checkout(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(folder / ".git", ignored) ||
-         std::filesystem::exists(folder / ".git/HEAD", ignored);
-}
-
 /// The banner, if the page opens with one. Lantern's own tool begins its banner with the same words.
 std::string_view banner_of(std::string_view page) {
   for (HtmlScanner scanner(page); const auto piece = scanner.next();) {
@@ -95,7 +88,7 @@ std::vector<std::string> sources_under(const std::string& root, Diagnostics& dia
       // The others are what editors and archivers leave about, such as ".#tale.src.html".
       if (is_source(name) && !name.starts_with('.') && std::filesystem::is_regular_file(path, ignored))
         sources.push_back(std::move(path));
-    } else if (name != "node_modules" && name != ".git" && !is_checkout(path)) {
+    } else if (name != "node_modules" && name != ".git") {
       for (std::string& source : sources_under(path, diagnostics, budget))
         sources.push_back(std::move(source));
     }

@@ -19,7 +19,7 @@ namespace clew::forge {
 /// NAME.html, beside a source, a world or a vault's folder.
 [[nodiscard]] std::string page_path_of(const std::string& input);
 
-/// Every source under `root`, sorted. It skips node_modules, .git, other checkouts and links to folders.
+/// Every source under `root`, sorted. It skips node_modules, .git and links to folders.
 /// Throws OutOfBudget.
 [[nodiscard]] std::vector<std::string> sources_under(const std::string& root, Diagnostics& diagnostics,
                                                      Budget& budget);

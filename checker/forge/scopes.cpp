@@ -30,6 +30,7 @@ class ScopeFinder {
       // The body of an arrow function that has no braces ends with its expression.
       while (open_.size() > outermost && open_.back().bracket == kNoBracket && script_.ends_expression(at))
         leave(script_[at - 1].end());
+      note_conditions(at, open_.size() == outermost);
       script_[at].kind == Kind::word ? read_word(at) : read_punctuation(at);
     }
     for (const Open& one : open_) {
@@ -60,8 +61,7 @@ class ScopeFinder {
 
   void enter(std::size_t offset, std::size_t bracket, bool is_function) {
     const std::size_t fresh = scopes_.all.size();
-    scopes_.all.push_back(
-        {scope(), is_function ? fresh : scopes_.all[scope()].function, scopes_.all[scope()].is_for_node});
+    scopes_.all.push_back({scope(), is_function ? fresh : scopes_.all[scope()].function});
     open_.push_back({fresh, bracket});
     scopes_.entries.push_back({offset, fresh});
   }
@@ -97,9 +97,16 @@ class ScopeFinder {
     }
   }
 
-  [[nodiscard]] bool tests_for_node(std::size_t opening) const {
-    return script_[opening + 1].is("typeof") && script_[opening + 2].is("process") &&
-           script_[opening + 3].text.starts_with('!') == (script_[opening + 4].unquoted() == "undefined");
+  /// Once a statement has a branch, a block or a function, the rest of it may not run.
+  void note_conditions(std::size_t at, bool is_outermost) {
+    const ScriptToken& token = script_[at];
+    const bool follows_block = script_[at - 1].is("}") && token.kind == Kind::word && token.starts_line;
+    if (is_outermost && (script_[at - 1].is(";") || follows_block || token.is_one_of({"const", "let"})))
+      may_not_run_ = false;
+    may_not_run_ |=
+        token.is_one_of({"if", "else", "for", "while", "do", "catch", "function", "class", "typeof", "{"}) ||
+        token.text.starts_with('?') || token.text.starts_with("&&") || token.text.starts_with("||") ||
+        script_[token.is("(") ? script_.after(at) : at + 1].is("=>");
   }
 
   void read_punctuation(std::size_t at) {
@@ -127,7 +134,6 @@ class ScopeFinder {
       enter_function(at, at, follows_parameters ? at - 1 : at - 2);
     } else if (token.partner > at) {
       enter(offset_ + token.end(), at, false);
-      scopes_.all.back().is_for_node |= token.is("{") && before.is(")") && tests_for_node(last_closed_);
     }
   }
 
@@ -140,10 +146,10 @@ class ScopeFinder {
     const ScriptToken& word = script_[at];
     const ScriptToken& next = script_[at + 1];
     if (script_[at - 1].is_one_of({".", "?."})) {
-      if (script_[at - 2].is_one_of({"window", "globalThis", "self"}) && next.is("="))
+      if (!next.is("=")) return;
+      scopes_.properties.insert(word.text);
+      if (script_[at - 2].is_one_of({"window", "globalThis", "self"}))
         scopes_.global_properties.insert(word.text);
-      if (word.is("assign") && script_[at + 2].is_one_of({"window", "globalThis", "self"}))
-        scopes_.global_properties.insert("*");
     } else if (word.is_one_of({"const", "let", "var"})) {
       declare(word.is("var") ? scopes_.all[scope()].function : scope(), script_.names_declared_by(at),
               {.is_variable = !word.is("const"), .may_repeat = word.is("var")});
@@ -160,7 +166,10 @@ class ScopeFinder {
       if (scopes_.all[scope()].function == Scopes::kGlobal && next.kind == Kind::word && !next.starts_line)
         fail(at, "'await' is outside an async function", kModuleHint);
     } else if (!next.is(":") || !script_[at - 1].is_one_of({"{", ","})) {
-      scopes_.uses[word.text].push_back({offset_ + word.offset, scope()});
+      scopes_.uses[word.text].push_back({offset_ + word.offset, scope(), !may_not_run_, next.is("=")});
+      const bool is_global = word.is_one_of({"window", "globalThis", "self"}) ||
+                             (word.is("this") && scopes_.all[scope()].function == Scopes::kGlobal);
+      scopes_.hands_on_global |= is_global && !next.is_one_of({".", "?."}) && !script_[at - 1].is("typeof");
     }
   }
 
@@ -185,6 +194,7 @@ class ScopeFinder {
   std::vector<Open> open_;
   std::size_t last_closed_ = 0;  ///< Its opening bracket.
   bool awaits_class_body_ = false;
+  bool may_not_run_ = false;
   std::optional<SyntaxError> error_;
 };
 

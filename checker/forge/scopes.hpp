@@ -22,7 +22,6 @@ namespace clew::forge {
 struct Scope {
   std::size_t parent = 0;
   std::size_t function = 0;  ///< The scope that gets its `var`s, which may be itself.
-  bool is_for_node = false;  ///< It is in an `if` that tests `typeof process`.
 };
 
 struct Declaration {
@@ -37,6 +36,8 @@ struct Declaration {
 struct Use {
   std::size_t offset = 0;
   std::size_t scope = 0;
+  bool is_certain = false;  ///< It is read as its script loads, on no condition.
+  bool is_assigned = false;
 };
 
 struct SyntaxError {
@@ -57,8 +58,9 @@ struct Scopes {
   /// Each declaration of a name that its scope already has, whether JavaScript allows that or not.
   std::vector<std::pair<std::size_t, const Declaration*>> repeated;
   std::unordered_map<std::string_view, std::vector<Use>> uses;  ///< In the order of the page.
-  /// As `window.NAME = ...` sets them. "*" stands for those of an `Object.assign(window, ...)`.
-  std::set<std::string_view> global_properties;
+  std::set<std::string_view> global_properties;                 ///< As `window.NAME = ...` sets them.
+  std::set<std::string_view> properties;  ///< Those set on any object, which may be the global one.
+  bool hands_on_global = false;  ///< As in `Object.assign(window, ...)`, after which any name may be there.
 
   /// Adds the script that is at `offset` in its page. `text` must outlive this. Throws OutOfBudget.
   [[nodiscard]] std::optional<SyntaxError> add_script(std::string_view text, std::size_t offset,

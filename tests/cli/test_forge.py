@@ -166,30 +166,43 @@ class Inliner(Forging):
 
     def test_other_mistakes_have_a_line_and_a_cause(self):
         self.write("bytes.js", b"\n\xff")
-        self.write("nameless.js", "export default () => 1;")
         self.write("end.txt", "</script>")
         self.write("bad.json", "[1,\n2,]")
         os.mkfifo(self.folder / "pipe.png")
         for depth in range(30):
             self.write(f"{depth}.txt", f"<!-- forge:include {depth + 1}.txt -->\n" * 2 * (depth < 29))
-        for text, said in (("<!-- forge:include -->", ":1:6: error: this directive names no file"),
-                           ("<!-- forge:include a.js\n<p><!-- -->", "not closed on its line"), (source("."), "it is not a file"),
+        for text, said in ((source("."), "it is not a file"),
                            (source("/a.js"), "not a relative path"), (source("t.src.html"), "circular"), (source("0.txt"), "too much"),
                            ("\n", "the file is empty"),
-                           (source("bytes.js"), "bytes.js:2:1: error"), (source("nameless.js"), "nameless.js:1:1: error"),
+                           (source("bytes.js"), "bytes.js:2:1: error"),
                            (source("end.txt").replace("<script", "<script type=text/plain"), "would end this element"),
                            ("\n<!-- forge:inlcude a.js -->", ":2:6: error: 'forge:inlcude' is no directive"),
                            ('<img src="<!-- forge:aset a.png -->">', "did you mean 'forge:asset'?"),
                            ("<script>f('<!-- forge:jsn a.json -->')</script>", "did you mean 'forge:json'?"),
-                           ('<img src="<!-- forge:include end.txt -->">', "needs a line to itself"),
                            ('<img src="<!-- forge:asset gone.png -->">', ":1:11: error: cannot include 'gone.png'"),
                            ('<img src="<!-- forge:asset end.txt -->">', "an asset ends in .gif"),
-                           ('<img src="<!-- forge:asset -->">', "names no file"),
                            ('<img src="<!-- forge:asset pipe.png -->">', "it is not a file"),
                            ("<script>f(<!-- forge:json bad.json -->)</script>", "bad.json:2:3: error: this is not JSON")):
             self.write("t.src.html", text)
             self.assertIn(said, self.forge("t.src.html", code=2).stderr)
         self.assertFalse((self.folder / "t.html").exists())
+
+    def test_what_only_looks_like_a_directive_stays_in_the_page(self):
+        for text, said in (("<!-- forge:include -->", ":1:6: warning: this directive names no file"),
+                           ("<!-- forge:include puts the core below;\n  edit it -->", "warning: this directive is not closed on its line"),
+                           ('<img src="<!-- forge:include a.txt -->">', "warning: inside a tag, an include needs a line to itself"),
+                           ('<img src="<!-- forge:asset -->">', "warning: this directive names no file"),
+                           ("<!-- forge:css a.css -->", "warning: 'forge:css' is no directive"),
+                           ("<!-- forge:begin -->\n<!-- forge:includes go below -->", None),
+                           ("<script>f('<!-- forge:asset');\nf('<!-- forge:json');\n</script>", None)):
+            self.write("t.src.html", text)
+            run = self.forge("t.src.html", "-o", "-")
+            self.assertIn(text, run.stdout)
+            self.assertIn(said, run.stderr) if said else self.assertNotIn("warning", run.stderr)
+        data = '{"k":"use <!-- forge:include x -->"}\n{"k":"<!-- forge:json"}\n'
+        self.write("log.jsonl", data)
+        self.write("t.src.html", source("log.jsonl").replace("<script", "<script type=text/plain"))
+        self.assertIn(data, self.forge("t.src.html", "-o", "-").stdout)
 
     def test_what_may_not_work_in_the_page_is_a_warning(self):
         self.write("tide.js", SOFTLOCK.read_bytes())
@@ -247,14 +260,16 @@ class Inliner(Forging):
             self.assertEqual(run.wait(), 3)
         self.assertEqual(self.read("t.html"), old)
 
-    def test_with_no_folder_the_search_starts_at_the_git_root(self):
+    def test_with_no_folder_the_search_starts_at_the_git_root_and_enters_submodules(self):
         for name in ("repo/a", "repo/here/b", "repo/clone/c", "repo/worktree/d", "outside"):
             self.write(f"{name}.src.html", "<p>")
         for name in ("repo/.git/HEAD", "repo/clone/.git/HEAD", "repo/worktree/.git"):
             self.write(name, "")
         here = self.folder / "repo/here"
         self.assertEqual([clew("forge", flag, cwd=here).returncode for flag in ("--check", "--all", "--check")], [1, 0, 0])
-        self.assertEqual(sorted(path.name for path in self.folder.rglob("?.html")), ["a.html", "b.html"])
+        self.assertEqual(sorted(path.name for path in self.folder.rglob("?.html")), ["a.html", "b.html", "c.html", "d.html"])
+        self.write("repo/worktree/d.src.html", "<p>new")
+        self.assertIn("d.html:2:4: error: the page is stale", self.forge("--all", "repo", "--check", code=1).stderr)
         self.assertEqual(clew("forge", "--check", "--all", ".", cwd=here).stdout, "b.html: current\n")
 
     def test_a_page_of_lanterns_own_tool_is_current_whatever_its_banner(self):

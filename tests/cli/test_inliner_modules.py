@@ -21,6 +21,9 @@ class Linking(Forging):
         self.assertIn(words, self.forge("t.src.html", code=2).stderr)
         self.assertEqual((self.folder / "t.html").read_bytes(), old)
 
+    def assert_warned(self, words):
+        self.assertRegex(self.forge("t.src.html").stderr, "warning: .*" + re.escape(words))
+
     def test_an_import_whose_names_are_there_leaves_nothing(self):
         for statement in ("import { add } from './a.js';", 'import {\n  add,\n  unused,\n} from "./a.js"', "import './a.js';",
                           "import{add}from'../x/../a.js'", "import unused, * as also from './gone{a}-from-b.js';",
@@ -40,18 +43,55 @@ class Linking(Forging):
         self.page({"a.js": "import fs from 'node:fs';\n" + test})
         self.assertEqual(self.script(), test)
 
-    def test_a_function_may_replace_a_copy_or_one_that_nothing_uses(self):
-        files = {"a.js": "export function test() { 1 }\nexport function same() { same() }\n",
-                 "b.js": "export function test() { 2 }\nexport function same() {\n  same() // Again.\n}\n"}
-        self.page({**files, "c.js": "import { test, same } from './b.js';\ntest(same);\n"})
-        self.assertTrue(self.script().endswith("}\ntest(same);\n"))
-        self.page({**files, "c.js": "import { test } from './a.js';\ntest();\n"})
-        self.assert_refused("c.js:1:10: error: in the page, 'test' already means something else, from b.js:1")
+    def test_a_function_that_replaces_another_is_a_warning_unless_it_is_a_copy(self):
+        self.page({"a.js": "export function same() { same() }\n", "b.js": "export function same() {\n  same() // Again.\n}\n"})
+        self.assertEqual(self.forge("t.src.html").stderr, "")
+        files = {f"{name}.js": f"function clamp({name}) {{ return {name}; }}\nexport const {name} = clamp(1);\n" for name in "ab"}
+        self.page(files)
+        self.assert_warned("'clamp' is already declared, at a.js:1")
+        self.page(files, opening="<script type=module>")
+        self.assert_refused("b.js:1:10: error: 'clamp' is already declared, at a.js:1")
 
-    def test_a_function_may_replace_one_that_only_node_calls(self):
-        for test, is_for_node in (("!== 'undefined'", True), ("=== 'undefined'", False)):
-            self.page({f"{name}.js": f"export function test() {{ {name} }}\nif (typeof process {test}) {{ test(); }}\n" for name in "ab"})
-            self.forge("t.src.html", code=0 if is_for_node else 2)
+    def test_an_import_that_the_page_may_do_without_is_dropped_with_a_warning(self):
+        self.write("o.js", "export function o() {}\n")
+        for use in ("function check() { return o(); }", "const f = (a = o()) => o;", "const f = o => 1;", "if (globalThis.test)\no();",
+                    "if (1) {}\nelse o();", "const a = typeof process === 'object' && o();", "const a = typeof o;", "try { o(); } catch {}",
+                    "class A { a = o(); }", "const a = 1 ? 2 : o();"):
+            for opening in ("<script>", "<script type=module>"):
+                self.page({"a.js": f"import {{ o }} from './o.js';\n{use}\n"}, opening=opening)
+                self.assertEqual(self.script(), use + "\n")
+                self.assert_warned("this needs './o.js', which is not in the page")
+
+    def test_an_import_may_be_of_a_global(self):
+        self.write("a.js", "import Hours from './h.js';\nHours.go();\n")
+        for before in ("<script src=h.js></script>", "<script>(function (root) { root.Hours = {}; })(globalThis.top);</script>",
+                       "<script>Object.assign(window, api);</script>", "<script>Hours = {};</script>"):
+            self.write("t.src.html", source("a.js").replace("<script>", before + "<script>"))
+            self.assert_warned("this needs './h.js'")
+        self.write("a.js", "import { URL } from 'url';\nnew URL(location);\n")
+        self.write("t.src.html", '<script type=importmap>{"imports": {"three": "./t.js"}}</script>\n'
+                                 "<script type=module>\n<!-- forge:include a.js -->\n</script>")
+        self.assertNotIn("import {", self.forge("t.src.html", "-o", "-").stdout)
+
+    def test_a_module_script_keeps_the_import_of_a_file_if_it_has_several_lines_or_is_needed_at_once(self):
+        self.write("o.json", "1")
+        for statement, use in (("import\n  o from", "const f = () => o;\n"), ("import o from", "alert(o);\n")):
+            self.page({"a.js": f"{statement} './o.json' with {{ type: 'json' }};\n{use}"}, opening="<script type=module>")
+            self.assertEqual(self.script(), "import { default as o } from \"./o.json\" with { type: 'json' };\n" + use)
+            self.assert_warned("the page will fetch this")
+
+    def test_what_may_leave_a_working_page_is_a_warning(self):
+        for second, words in (("import './c.js';", "this needs './c.js'"), ("import fs from 'node:fs';\nfs.rm();", "this needs 'node:fs'"),
+                              ("import { add as own } from './a.js';\nown();", "in the page, 'own' already means something else"),
+                              ("function used() {}\nexport { add as used };", "in the page, 'used' already means"),
+                              ("export { gone as used };", "nothing in the page declares 'gone'"),
+                              ("export default () => 1;", "this has no name")):
+            self.page({"a.js": ADD + "function own() { return 1; }\n", "b.js": second}, "onclick = () => used();\n")
+            self.assert_warned(words)
+
+    def test_an_outer_name_of_a_variable_that_nothing_uses_leaves_nothing(self):
+        self.page({"a.js": "let n = 1;\nexport { n as count };\n"}, "window.count = 5;\n")
+        self.assertEqual(self.script(), "let n = 1;\nwindow.count = 5;\n")
 
     def test_the_pages_own_import_stands_in_for_a_file_that_is_not_included(self):
         self.write("a.js", "import * as Tide from '../tide.js';\nimport { x as y } from '../x.js';\nTide.turn(y);\n")
@@ -72,16 +112,12 @@ class Linking(Forging):
     def test_what_would_leave_a_broken_page_is_refused(self):
         for second, words in (
                 ("import { sub } from './c.js';\nsub();", "b.js:1:10: error: this needs './c.js', which is not in the page"),
-                ("\nimport './c.js';", "b.js:2:8: error: this needs './c.js'"),
-                ("import fs from 'node:fs';\nfs.rm();", "b.js:1:8: error: this needs 'node:fs'"),
                 ("import { sub } from './a.js';\nsub();", "b.js:1:10: error: './a.js' gives the page no export 'sub'"),
-                ("import { add as own } from './a.js';\nown();", "b.js:1:17: error: in the page, 'own' already means something else"),
                 ("import {\n  never,\n  closed\n", "b.js:1:1: error: this statement is not complete"),
                 ("export { gone as used };", "b.js:1:18: error: nothing in the page declares 'gone'"),
                 ("export { used } from './c.js';", "b.js:1:10: error: this needs './c.js'"),
-                ("function used() {}\nexport { add as used };", "b.js:2:17: error: in the page, 'used' already means"),
                 ("\nconst add = 1;", "b.js:2:7: error: 'add' is already declared, at a.js:1"),
-                ("export function own() { return 2; }", "b.js:1:17: error: 'own' is already declared, at a.js:2"),
+                ("import { sub } from './c.js';\nfunction f() {}\nsub(f);", "b.js:1:10: error: this needs './c.js'"),
                 ("export const here = import.meta.url;", "b.js:1:21: error: only a module has 'import.meta'"),
                 ("export const x = await add();", "b.js:1:18: error: 'await' is outside an async function")):
             self.page({"a.js": ADD + "function own() { return 1; }\nown();\n", "b.js": second}, "used();\n")

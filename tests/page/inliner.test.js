@@ -137,6 +137,24 @@ test('a page calls an export by its outer name', async () => {
   assert.deepEqual(logged, [42]);
 });
 
+test("an export's outer name gives way to a global of the page's", async () => {
+  const files = {
+    'count.js': 'let n = 1;\nexport { n as count };\n',
+    'fixed.js': 'const m = 1;\nexport { m as count };\n',
+    'wrap.js': "const encode = (text) => `(${btoa(text)})`;\nexport { encode as btoa };\n",
+  };
+  for (const [script, expected] of [
+    [`(() => {\n${includes('count.js')}})();\n(() => {\n${includes('count.js')}})();\nwindow.count = 5; console.log(window.count);`, [5]],
+    [`${includes('count.js')}console.log(count); ++n; console.log(count); window.count = 5; console.log(count, n);`, [1, 2, 5, 2]],
+    [`window.count = 5;\n${includes('fixed.js')}console.log(count);`, [5]],
+    [`${includes('fixed.js')}count = 5; console.log(count);`, [5]],
+    [`${includes('wrap.js')}console.log(encode('a'));`, ['(YQ==)']],
+  ]) {
+    const { logged } = await run({ ...files, 'page.src.html': `<!doctype html>\n<script>\n${script}\n</script>` });
+    assert.deepEqual(logged, expected, script);
+  }
+});
+
 test('a script goes on past an export that is meant for Node', async () => {
   const { logged } = await run({
     'lib.js': 'const a = 1\nmodule.exports = { a }\nmodule.exports.b = 2\n',

@@ -54,9 +54,9 @@ async function play(url, moves, page = tab) {
   await clickThrough(page, moves);
   return stateOf(page);
 }
-async function openWithVersion1(url) {
+async function openWithVersion1(url, save = VERSION_1) {
   await tab.goto(url);
-  await tab.evaluate(([key, text]) => localStorage.setItem(key, text), [SAVE, VERSION_1]);
+  await tab.evaluate(([key, text]) => localStorage.setItem(key, text), [SAVE, save]);
   await tab.reload();
 }
 const textsOf = (page, ...parts) => Promise.all(parts.map((part) => page.innerText(part)));
@@ -125,13 +125,77 @@ test('a save of version 1 opens whole, and then outlives an edit to the rules', 
   await openWithVersion1(publish());
   const { progress } = JSON.parse(VERSION_1);
   assert.deepEqual(await stateOf(tab), progress.state);
-  assert.deepEqual({ ...JSON.parse(await stored(tab, SAVE)).progress, history: 0 }, { ...progress, history: 0 });
+  assert.deepEqual({ ...JSON.parse(await stored(tab, `${SAVE}#2`)).progress, history: 0 }, { ...progress, history: 0 });
   await tab.goto(publish(lockLoft));
   assert.match((await textsOf(tab, '#place', '#remark')).join(), /^Floor,.*2 of your 4 moves/);
 });
 
-test('a save of version 1 opens whole in a tale whose prose has been edited since', async () => {
+test('a copy of a tale leaves its save of version 1 for it', async () => {
+  const copy = publish(({ meta }) => (meta.title = 'The Crypt'), 'crypt.html');
+  await openWithVersion1(copy);
+  await clickThrough(tab, ['go west']);
+  await startOver(tab);
+  assert.equal(await stored(tab, SAVE), VERSION_1);
+  await tab.goto(publish());
+  assert.deepEqual(await stateOf(tab), JSON.parse(VERSION_1).progress.state);
+});
+
+test('a save of version 1 does not open again after "Start over", a win or further moves', async () => {
+  await openWithVersion1(publish());
+  await clickThrough(tab, ['go west']);
+  await tab.evaluate(() => sessionStorage.clear());
+  assert.equal(await placeAfterReload(tab), 'Floor');
+  await startOver(tab);
+  await tab.reload();
+  await clickOn(tab, '#saves button');
+  await clickThrough(tab, ['go west', 'use sack on stone']);
+  await tab.reload();
+  assert.match(await tab.innerText('#ending-count'), /won after 6 moves/i);
+  await clickOn(tab, '#again');
+  await tab.evaluate(() => sessionStorage.clear());
+  await tab.reload();
+  assert.deepEqual([await tab.isVisible('#begin'), await stored(tab, SAVE)], [true, VERSION_1]);
+});
+
+const addShed = ({ rooms }) => {
+  rooms.lane.exits.north = { to: 'shed' };
+  rooms.shed = { name: 'Shed', exits: { south: { to: 'lane' } } };
+};
+const RENUMBERINGS = {
+  'its rooms are reordered': (world) => (world.rooms = { loft: world.rooms.loft, ...world.rooms }),
+  'a room is added last': addShed,
+  'a room is added first': (world) => {
+    addShed(world);
+    world.rooms = { shed: world.rooms.shed, ...world.rooms };
+  },
+  'scenery is added': ({ things }) => (things.sign = { name: 'the sign', at: 'lane', verbs: { look: 'MILL' } }),
+  'a thing with a flag is added first': (world) =>
+    (world.things = { bell: { name: 'the bell', at: 'floor', verbs: { ring: { do: [{ flag: 'rung' }] } } }, ...world.things }),
+};
+for (const [name, edit] of Object.entries(RENUMBERINGS)) {
+  test(`a save of version 1 opens after ${name}`, async () => {
+    const url = publish(edit);
+    const state = await play(url, MOVES);
+    await tab.evaluate(() => localStorage.clear());
+    await openWithVersion1(url);
+    assert.deepEqual([await stateOf(tab), await stored(tab, SAVE)], [state, VERSION_1]);
+    await clickThrough(tab, ['go west', 'use sack on stone']);
+    assert.match(await tab.innerText('#ending-count'), /won after 6 moves/i);
+  });
+}
+
+test('a save of version 1 that fits two states is kept, and not played', async () => {
+  const addBag = (world) => (world.things = { bag: { name: 'the bag', at: 'lane', verbs: { take: { do: [{ take: 'bag' }] } } }, ...world.things });
+  await openWithVersion1(publish(addBag));
+  assert.match(await tab.innerText('#trouble'), /another version/);
+  assert.equal(await stored(tab, SAVE), VERSION_1);
+});
+
+test('a save of version 1 that shares only the name of a move with the tale is offered, and then opens whole', async () => {
   await openWithVersion1(publish(addProse));
+  assert.match(await tab.innerText('#saves'), /4 moves · Loft[^]*perhaps of another tale/);
+  assert.deepEqual([await tab.isVisible('#begin'), await stored(tab, `${SAVE}#2`)], [true, null]);
+  await clickOn(tab, '#saves button');
   assert.deepEqual([await stateOf(tab), await tab.innerText('#description')], [JSON.parse(VERSION_1).progress.state, 'Beams, and new words.']);
   await clickThrough(tab, ['go west']);
   assert.equal(await tab.innerText('#description'), 'The stone again.');

@@ -1,8 +1,8 @@
 // Brings a saved game into this edition of the tale. It knows nothing of a page. A save may hold anything at all.
 import { Game, namesakes } from './game.mjs';
-import { domainOf, endingOf, isSameState, movesFrom, outcomesOf, stateAfter } from './interpreter.mjs';
-import { Space } from './space.mjs';
-import { actionPhrase, roomVariable } from './wording.mjs';
+import { domainOf, endingOf, isSameState, outcomesOf, stateAfter } from './interpreter.mjs';
+import { wayTo, wayToRenumbered } from './retrace.mjs';
+import { roomVariable } from './wording.mjs';
 
 /** @import { Edition } from './edition.mjs' */
 /** @import { Played, Progress } from './game.mjs' */
@@ -21,9 +21,6 @@ import { actionPhrase, roomVariable } from './wording.mjs';
  * @property {'same' | 'changed' | 'unknown'} rules
  * @property {string} [obstacle] The first move that does not play, if there is one.
  */
-
-/** For the search for a saved state: states times actions and variables. It takes a second or so. */
-const MOST_WORK_TO_RETRACE = 10_000_000;
 
 /** @param {any} number @param {number} end */
 const isBelow = (number, end) => Number.isInteger(number) && number >= 0 && number < end;
@@ -67,18 +64,6 @@ function replay(model, history, dice) {
   return { progress };
 }
 
-/** A shortest way from the start: null if there is none, and undefined if the search gives up. @param {Model} model @param {State} goal */
-function wayTo(model, goal) {
-  const space = new Space(model.start);
-  const most = MOST_WORK_TO_RETRACE / (model.actions.length + model.variables.length);
-  for (let from = 0; from < space.states.length; ++from) {
-    if (isSameState(space.states[from], goal)) return space.pathTo(from);
-    if (space.states.length > most) return undefined;
-    for (const move of movesFrom(model, space.states[from])) space.add(from, move);
-  }
-  return null;
-}
-
 /** @param {Model} model @param {Move[]} way */
 function walk(model, way) {
   const game = Game.begin(model, 0);
@@ -94,20 +79,22 @@ function walk(model, way) {
  * @param {Target} target @param {Save} save @param {Progress} old @returns {Restored | null}
  */
 function retrace({ model, fingerprint, edition }, save, old) {
-  if (!isStateOf(model, old.state)) return null;
   // The fingerprint of version 1 also changes when a line of prose is added or removed.
   const isNumberedAlike = save.fingerprint === fingerprint;
   const known = save.edition ? 'changed' : 'unknown';
   const rules = isNumberedAlike || save.edition?.rules === edition.rules ? 'same' : known;
-  const way = wayTo(model, old.state);
-  if (!way && rules !== 'same' && (way === null || rules === 'changed')) return null;
+  if (rules === 'same' && !isStateOf(model, old.state)) return null;
+  const way = rules === 'same' ? wayTo(model, old.state) : wayToRenumbered(model, old);
+  if (!way && rules !== 'same' && (way === null || rules === 'changed' || !isStateOf(model, old.state))) return null;
 
   const walked = way && walk(model, way);
-  const seen = old.visited.flatMap((room) => model.rooms[room]?.description ?? []);
+  const isAsSaved = !walked || (walked.state.length === old.state.length && isSameState(walked.state, old.state));
+  const { state, visited } = isAsSaved ? old : walked;
+  const seen = visited.flatMap((room) => model.rooms[room]?.description ?? []);
   const told = isNumberedAlike ? old.told.filter((id) => id < model.prose.length) : [...new Set([...seen, ...(walked?.told ?? [])])];
-  const prose = model.prose[model.rooms[old.state[roomVariable(model)]]?.description ?? -1];
+  const prose = model.prose[model.rooms[state[roomVariable(model)]]?.description ?? -1];
   const description = old.description === prose?.later ? old.description : (prose?.first ?? '');
-  return { progress: { ...old, told, description, history: walked?.history ?? null }, rules };
+  return { progress: { ...old, state, visited, told, description, history: walked?.history ?? null }, rules };
 }
 
 /** Null if none of it can be played here. @param {Target} target @param {Save} save @returns {Restored | null} */
@@ -121,13 +108,4 @@ export function restore(target, save) {
   // A history that was retraced is shorter than the game.
   if (obstacle === undefined) progress.moves = old.moves;
   return { progress, obstacle, rules: save.edition?.rules === edition.rules ? 'same' : 'changed' };
-}
-
-/** Whether any words of a save's last turn are this tale's. Version 1 has no other sign of its tale. @param {Model} model @param {Progress} progress */
-export function quotesTale(model, { description, lines }) {
-  const texts = new Set([description, ...lines.map(({ text }) => text)].filter(Boolean));
-  return (
-    model.prose.some(({ first, later }) => texts.has(first) || texts.has(later ?? first)) ||
-    model.actions.some(({ label }, id) => texts.has(label) || texts.has(actionPhrase(model, id)))
-  );
 }

@@ -1,6 +1,7 @@
 // The autosaves and the crumbs. Storage may be switched off, full, or hold anything at all, and other tabs and other
 // tales of the same id use it too. So each game has a key of its own, and a tab only replaces what it last read or wrote.
-import { isProgress, quotesTale, restore } from './restore.mjs';
+import { isProgress, restore } from './restore.mjs';
+import { roomsDescribed } from './retrace.mjs';
 
 /** @import { Played, Progress } from './game.mjs' */
 /** @import { Restored, Save, Target } from './restore.mjs' */
@@ -94,16 +95,17 @@ export class Keeper {
     });
   }
 
-  /** Makes a saved game this tab's. One that was made under other rules is never replaced. @param {SavedGame} game */
+  /** Makes a saved game this tab's. One that was made under other rules, or may be another tale's, is never replaced. @param {SavedGame} game */
   takeUp(game) {
     const { key, save, kinship, restored } = game;
     const progress = structuredClone(restored.progress);
-    const isReplaceable = kinship === 'own' && restored.obstacle === undefined && restored.rules === 'same';
+    // Version 1 does not name its tale, and two tales may have the same rules.
+    const isOld = save.version === 1;
+    const isReplaceable = !isOld && kinship === 'own' && restored.obstacle === undefined && restored.rules === 'same';
     this.#slot = isReplaceable ? game : null;
-    this.#save = this.#saveOf(progress, save.time ?? 0);
+    this.#save = this.#saveOf(progress, save.time ?? Date.now());
     withStorage(() => sessionStorage.setItem(this.tabKey, key));
-    // Only now is it certain which tale a save of version 1 belongs to.
-    if (isReplaceable && save.version === 1) this.#write();
+    if (isOld) this.#write();
     return progress;
   }
 
@@ -195,7 +197,7 @@ export class Keeper {
   /** An author may move a page, retitle it or change its rules. If two of those differ, it may be another tale. @param {Save} save @returns {Stored['kinship']} */
   #kinshipOf({ tale, edition, fingerprint, progress }) {
     const { model } = this.target;
-    if (!tale) return fingerprint === this.target.fingerprint || (progress && quotesTale(model, progress)) ? 'own' : 'perhaps';
+    if (!tale) return fingerprint === this.target.fingerprint || (progress && roomsDescribed(model, progress).length > 0) ? 'own' : 'perhaps';
     const names = Number(tale.path === this.tale.path) + Number(tale.title === this.tale.title);
     if (tale.id !== this.tale.id || names === 0) return 'other';
     return names === 2 || edition?.rules === this.target.edition.rules ? 'own' : 'perhaps';

@@ -17,7 +17,7 @@ export function welcomeBack(model, { save, restored: { progress, rules, obstacle
     );
   }
   if (rules === 'changed') return 'The tale has changed since you saved. All of your moves could be played again. The old save is kept.';
-  if (rules === 'unknown') return 'The tale has changed since you saved, but your game goes on. The old save is kept.';
+  if (rules === 'unknown') return 'The tale has changed since you saved. Your game goes on from the point that fits your save. The old save is kept.';
   return endingOf(model, progress.state) ? '' : 'You are back where you left off.';
 }
 
