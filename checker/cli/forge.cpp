@@ -282,9 +282,12 @@ class Forge {
                                               counted(report.win_path->size(), "move"))
                                 : "";
     const std::string_view ruin = ruin_warning(*model, report);
-    return deliver(order, as_tale(*model, report, {options_.back_link, options_.back_label}),
-                   fmt::format("forged from {}, {}{}{}{}{}", order.input, label_of(report), after, win,
-                               ruin.empty() ? "" : ", but it ", ruin));
+    return within_limits(order.output + " was not forged", [&](Budget& budget) {
+      budget.require(bytes_to_forge(*model));
+      return deliver(order, as_tale(*model, report, {options_.back_link, options_.back_label}),
+                     fmt::format("forged from {}, {}{}{}{}{}", order.input, label_of(report), after, win,
+                                 ruin.empty() ? "" : ", but it ", ruin));
+    });
   }
 
   /// Only a warning: the page runs its own engine, whose rules may not be clew's.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "reports/simulation/numbers.hpp"
 #include "reports/terminal.hpp"
@@ -186,8 +187,10 @@ class Tabulator {
     if (has_runs_) table.headings = {"Reached", fmt::format("Mean {}", unit), kIntervalHeading};
     if (is_solved_) table.headings.push_back(has_runs_ ? "Exact" : fmt::format("Exact mean {}", unit));
     if (variant_.rounds) table.headings.emplace_back("Mean moves");
+    std::map<std::string_view, int> uses;
+    for (const Place& place : all) ++uses[place.name];
     for (const Place& place : all) {
-      const bool has_namesake = std::ranges::count(all, place.name, &Place::name) > 1;
+      const bool has_namesake = uses[place.name] > 1;
       Row& row =
           table.rows.emplace_back(Row{.label = has_namesake || place.name.empty() ? place.id : place.name,
                                       .bar = {{longest > 0 ? time_in(place) / longest : 0}}});

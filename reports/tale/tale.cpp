@@ -177,6 +177,21 @@ std::string_view ruin_warning(const Model& model, const Report& check) {
   return !is_ruinable ? "might be ruined" : *is_ruinable ? "can be ruined" : "";
 }
 
+std::uint64_t bytes_to_forge(const Model& model) {
+  // Each part is a JSON object until the page is written.
+  constexpr std::uint64_t kBytesForAPart = 800;
+  std::uint64_t parts = model.variables.size() + model.prose.size();
+  for (const Domain& domain : model.domains) parts += domain.size();
+  for (const Action& action : model.actions) {
+    parts += 1 + action.offered.size();
+    for (const Case& option : action.cases) {
+      parts += 1 + option.when.size();
+      for (const Outcome& outcome : option.outcomes) parts += outcome.steps.size();
+    }
+  }
+  return parts * kBytesForAPart;
+}
+
 std::string as_tale(const Model& model, const Report& check, const TaleOptions& options) {
   const About about = tale_page::about_of(model, check);
   Json rules = tale_page::rules_of(model);

@@ -26,4 +26,7 @@ struct TaleOptions {
 /// `check` is the report on `model`. The same arguments always give the same bytes.
 [[nodiscard]] std::string as_tale(const Model& model, const Report& check, const TaleOptions& options);
 
+/// About how much memory as_tale() takes.
+[[nodiscard]] std::uint64_t bytes_to_forge(const Model& model);
+
 }  // namespace clew

@@ -97,6 +97,12 @@ class LimitsInPhases(Case):
         code, transcript = clew_json("replay", self.switches(), moves, "--memory", "100M")
         self.assertEqual((code, transcript["steps"], transcript["diagnostics"][0]["code"]), (3, [], "stopped"))
 
+    def test_a_page_that_would_not_fit_in_memory_is_not_forged(self):
+        page = self.folder / "tangle.html"
+        run = clew("forge", self.tangle(20_000), "-o", page, "--force", "--memory", "250M")
+        self.assertEqual((run.returncode, page.exists()), (3, False))
+        self.assertIn("memory", run.stderr)
+
     def test_export_and_validate_stop_at_the_time_limit(self):
         world, out = self.tangle(20_000), self.folder / "tangle.pml"
         for command in (("export", world, "--as", "promela", "-o", out), ("validate", world)):
