@@ -52,7 +52,7 @@ void Shape::refuse(const Node& member, const Node& object, Keys keys, std::strin
     unread_.add(member);
   }
   std::string hint = did_you_mean(member.key, keys);
-  if (hint.empty()) hint = fmt::format("the {}s are: {}", what, fmt::join(keys, ", "));
+  if (hint.empty()) hint = fmt::format("the {}s are: {}", what, fmt::join(keys.begin(), keys.end(), ", "));
   std::string code = fmt::format("unknown-{}", what);
   std::ranges::replace(code, ' ', '-');
   complaints_.error(member.key_span, std::move(code),
