@@ -27,6 +27,7 @@ Check winnable(const Report& report) {
   if (report.win_path) {
     if (report.win_path->empty()) return {name, true, "it is already won"};
     const std::string moves = counted(report.win_path->size(), "move");
+    if (report.judges_each_ending()) return {name, true, "an ending can be reached in " + moves};
     return {name, true,
             report.win_is_shortest ? "the shortest win takes " + moves
                                    : "it can be won in " + moves + ", and perhaps in fewer"};

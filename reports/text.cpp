@@ -23,11 +23,6 @@ constexpr std::size_t kMostOtherMoves = 8;
 constexpr std::size_t kMostRemarks = 16;
 constexpr std::size_t kBodyColumn = 15;
 
-Tone tone_of(const Report& report) {
-  if (exit_code(report) == 3 || (exit_code(report) == 0 && is_ruinous(report))) return Tone::wary;
-  return exit_code(report) == 0 ? Tone::good : Tone::bad;
-}
-
 void add_headline(Terminal& out, const Report& report) {
   out.add(report.world + ": ", Tone::strong).add(label_of(report), tone_of(report));
   if (report.after) out.add(" after " + counted(report.after->size(), "move"));

@@ -81,6 +81,11 @@ std::string meaning_of_a_proof(const Report& report) {
 
 bool is_ruinous(const Report& report) { return report.can_be_ruined && report.requirement == "ending"; }
 
+Tone tone_of(const Report& report) {
+  if (exit_code(report) == 3 || (exit_code(report) == 0 && is_ruinous(report))) return Tone::wary;
+  return exit_code(report) == 0 ? Tone::good : Tone::bad;
+}
+
 std::string in_a_row(const std::vector<std::string>& path, std::size_t most, std::string_view rest_is_in) {
   std::vector<std::string> moves;
   abridged(

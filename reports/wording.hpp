@@ -7,12 +7,15 @@
 #include <vector>
 
 #include "reports/report.hpp"
+#include "reports/terminal.hpp"
 
 namespace clew {
 
 /// Whether it can be ruined, though the requirement does not ask about that.
 [[nodiscard]] bool is_ruinous(const Report& report);
 
+/// Of the headline: good, wary or bad.
+[[nodiscard]] Tone tone_of(const Report& report);
 /// What follows the label in a headline.
 [[nodiscard]] std::string meaning_of(const Report& report);
 /// The goals and figures that go under it.

@@ -66,14 +66,14 @@ class Article {
 
  private:
   [[nodiscard]] std::string summary() const {
-    const int code = exit_code(report_);
+    const Tone tone = tone_of(report_);
     std::string out =
         fmt::format(R"(<header><h1>{}</h1>{}<p class="verdict {}"><strong>{}</strong> {}</p>)",
                     xml_text(report_.title.empty() ? report_.world : report_.title),
                     report_.title.empty() ? "" : R"(<p class="place">)" + xml_text(report_.world) + "</p>",
-                    code == 0   ? "good"
-                    : code == 3 ? "wary"
-                                : "bad",
+                    tone == Tone::good   ? "good"
+                    : tone == Tone::wary ? "wary"
+                                         : "bad",
                     label_of(report_), xml_text(meaning_of(report_)));
     for (const std::string& note : notes_on(report_)) out += "<p>" + xml_text(note) + "</p>";
     out += R"(</header><ul class="checks">)" +
@@ -86,7 +86,7 @@ class Article {
                                       check.name, xml_text(check.detail));
                  }) +
            "</ul>";
-    if (!report_.win_path || report_.win_path->empty()) return out;
+    if (!report_.win_path || report_.win_path->empty() || report_.judges_each_ending()) return out;
     return out +
            fmt::format(R"(<details{}><summary>{}: {}</summary><ol class="win">{}</ol></details>)",
                        report_.findings.empty() && report_.win_path->size() <= kMostMovesShown ? " open" : "",

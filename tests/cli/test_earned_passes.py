@@ -99,6 +99,7 @@ class Ruins(Case):
         self.assertIn("--require win", run.stdout)
         for text in (run.stdout, page.read_text()):
             self.assertRegex(text, "Ruin 1: .+soak flare.+ can ruin the game")
+        self.assertIn('class="verdict wary"', page.read_text())
         report = clew_json("check", tale)[1]
         self.assertEqual(report["findings"], [])
         self.assertEqual([(ruin["trace"], ruin["fatal"][0]["line"]) for ruin in report["ruins"]], [(["soak flare"], 7)])
@@ -141,6 +142,7 @@ class Endings(Case):
         self.assertRegex(clew("solve", self.vault).stderr, "way to an ending takes 5 moves.\nIt leads to 'keeper'")
         self.assertEqual(clew("solve", self.vault, "--win", "thaw").stderr, "The shortest win takes 9 moves.\n")
         self.assertIn("an ending in 5 moves", clew("forge", self.vault, "-o", self.folder / "page.html").stdout)
+        self.assertNotIn("shortest win takes", clew("check", self.vault).stdout)
         self.assertIn("every ending is drawn as won", clew("map", self.vault, "-o", "-").stdout)
 
     def test_nor_for_one_that_the_game_never_tests(self):
