@@ -109,18 +109,19 @@ class Family(NamedTuple):
     write: Callable[[Path, int], Path]
     size: int  # The smaller of the two.
     verdict: str
-    view: str | None = None  # If there is one, this map is timed in place of the check.
+    timed: tuple[str, ...] = ("check", "--json", "-")
 
 
 FAMILIES = (
-    Family("Entries in a YAML list", yaml_list, 10_000, "softlock"),
+    Family("Entries in a YAML list", yaml_list, 100_000, "softlock", ("validate",)),
     Family("Findings: keys that can be eaten", edible_keys, 30, "softlock"),
     Family("Findings: pits", pits, 100, "softlock"),
     Family("Rules: rooms in Ceptre", ceptre_corridor, 500, "proved"),
     Family("Inert things", inert_things, 2_000, "proved"),
     Family("Rooms in a vault", vault, 200, "proved"),
-    *(Family(f"Rooms in a corridor, `{view}` map", corridor, 1_000, "proved", view) for view in ("progress", "rooms", "puzzles", "states")),
-    Family("Locked rooms, `rooms` map", locked_corridor, 10, "proved", "rooms"),
+    *(Family(f"Rooms in a corridor, `{view}` map", corridor, 1_000, "proved", ("map", "--view", view, "-o", "-"))
+      for view in ("progress", "rooms", "puzzles", "states")),
+    Family("Locked rooms, `rooms` map", locked_corridor, 10, "proved", ("map", "--view", "rooms", "-o", "-")),
 )
 
 
@@ -133,8 +134,7 @@ def timer(clew: Path, cache: Path, family: Family, size: int) -> Callable[[], fl
     check = [str(clew), "check", world, "--json", "-"]
     if (verdict := json.loads(measure(check).output)["verdict"]) != family.verdict:
         raise SystemExit(f"{family.name}: clew gave {verdict}, but {family.verdict} is right")
-    command = [str(clew), "map", world, "--view", family.view, "-o", "-"] if family.view else check
-    return lambda: measure(command).seconds
+    return lambda: measure([str(clew), *family.timed, world]).seconds
 
 
 def growth(clew: Path, cache: Path, rounds: int) -> list[Target]:

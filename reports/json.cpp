@@ -44,6 +44,17 @@ Json invariant_json(const Invariant& invariant) {
       {"name", invariant.name}, {"detail", invariant.detail}, {"groups", list(invariant.groups, group_json)}};
 }
 
+/// For large members. With braces alone, the object copies all that it holds each time that it grows.
+Json object_of(Json::initializer_list_t members) {
+  Json::object_t object;
+  object.reserve(members.size());
+  for (const auto& member : members) {
+    Json pair = member.moved_or_copied();
+    object.emplace(pair[0].get<std::string>(), std::move(pair[1]));
+  }
+  return object;
+}
+
 Json finding_json(const Finding& finding) {
   Json fatal = Json::array();
   for (const Finding::Fatal& move : finding.fatal) {
@@ -58,19 +69,19 @@ Json finding_json(const Finding& finding) {
   const auto fact_json = [](const Finding::Fact& fact) {
     return Json{{"variable", fact.variable}, {"values", fact.values}};
   };
-  return {{"fatal", std::move(fatal)},
-          {"trace", finding.trace},
-          {"cause", finding.cause},
-          {"lost", lost_json(finding.lost)},
-          {"fix", or_null(finding.fix)},
-          {"no_fix", or_null(finding.no_fix)},
-          {"code", or_null(finding.code)},
-          {"advice", or_null(finding.advice)},
-          {"trace_is_shortest", finding.trace_is_shortest},
-          {"facts", list(finding.facts, fact_json)},
-          {"why", list(finding.why, remark_json)},
-          {"circle", finding.circle},
-          {"safe_move", or_null(finding.safe_move)}};
+  return object_of({{"fatal", std::move(fatal)},
+                    {"trace", finding.trace},
+                    {"cause", finding.cause},
+                    {"lost", lost_json(finding.lost)},
+                    {"fix", or_null(finding.fix)},
+                    {"no_fix", or_null(finding.no_fix)},
+                    {"code", or_null(finding.code)},
+                    {"advice", or_null(finding.advice)},
+                    {"trace_is_shortest", finding.trace_is_shortest},
+                    {"facts", list(finding.facts, fact_json)},
+                    {"why", list(finding.why, remark_json)},
+                    {"circle", finding.circle},
+                    {"safe_move", or_null(finding.safe_move)}});
 }
 
 Json table_json(const SearchCost& cost) {
@@ -227,43 +238,43 @@ Json report_json(const Report& report) {
   const auto check_entry = [](const Check& check) {
     return Json{{"name", check.name}, {"passed", or_null(check.passed)}, {"detail", check.detail}};
   };
-  return {{"schema", kSchema},
-          {"world", report.world},
-          {"verdict", name_of(report.verdict)},
-          {"ok", exit_code(report) == 0},
-          {"engine", or_null(report.engine)},
-          {"reductions", report.reductions},
-          {"require", report.requirement},
-          {"win", report.win},
-          {"lose", report.lose},
-          {"after", or_null(report.after)},
-          {"stopped_by", or_null(report.stopped_by)},
-          {"states", count(report.counts.states)},
-          {"edges", count(report.counts.edges)},
-          {"win_states", count(report.counts.win_states)},
-          {"loss_states", count(report.counts.loss_states)},
-          {"stuck_states", count(report.counts.stuck_states)},
-          {"doomed_states", count(report.counts.doomed_states)},
-          {"quiescent_states", count(report.quiescent_states)},
-          {"growth", growth_json(report.growth)},
-          {"shortest_win", shortest_win(report)},
-          {"win_path", or_null(report.win_path)},
-          {"shortest_softlock", or_null(report.shortest_softlock)},
-          {"unreachable_rooms", or_null(report.unreachable_rooms)},
-          {"endings", report.endings ? list(*report.endings, ending_json) : Json()},
-          {"shortest_to_ending", report.endings ? ending_lengths_json(*report.endings) : Json()},
-          {"checks", list(report.checks, check_entry)},
-          {"findings", list(report.findings, finding_json)},
-          {"ruins", report.ruins ? list(*report.ruins, finding_json) : Json()},
-          {"scope", scope_json(report.scope)},
-          {"lost", lost_json(report.lost)},
-          {"perhaps_lost", report.lost ? ids_json(report.perhaps_lost) : Json()},
-          {"patch", or_null(report.patch)},
-          {"needs", needs_json(report.needs)},
-          {"no_return", report.no_return ? list(*report.no_return, no_return_json) : Json()},
-          {"diagnostics", list(report.diagnostics, diagnostic_json)},
-          {"assumptions", report.assumptions},
-          {"profile", profile_json(report.profile)}};
+  return object_of({{"schema", kSchema},
+                    {"world", report.world},
+                    {"verdict", name_of(report.verdict)},
+                    {"ok", exit_code(report) == 0},
+                    {"engine", or_null(report.engine)},
+                    {"reductions", report.reductions},
+                    {"require", report.requirement},
+                    {"win", report.win},
+                    {"lose", report.lose},
+                    {"after", or_null(report.after)},
+                    {"stopped_by", or_null(report.stopped_by)},
+                    {"states", count(report.counts.states)},
+                    {"edges", count(report.counts.edges)},
+                    {"win_states", count(report.counts.win_states)},
+                    {"loss_states", count(report.counts.loss_states)},
+                    {"stuck_states", count(report.counts.stuck_states)},
+                    {"doomed_states", count(report.counts.doomed_states)},
+                    {"quiescent_states", count(report.quiescent_states)},
+                    {"growth", growth_json(report.growth)},
+                    {"shortest_win", shortest_win(report)},
+                    {"win_path", or_null(report.win_path)},
+                    {"shortest_softlock", or_null(report.shortest_softlock)},
+                    {"unreachable_rooms", or_null(report.unreachable_rooms)},
+                    {"endings", report.endings ? list(*report.endings, ending_json) : Json()},
+                    {"shortest_to_ending", report.endings ? ending_lengths_json(*report.endings) : Json()},
+                    {"checks", list(report.checks, check_entry)},
+                    {"findings", list(report.findings, finding_json)},
+                    {"ruins", report.ruins ? list(*report.ruins, finding_json) : Json()},
+                    {"scope", scope_json(report.scope)},
+                    {"lost", lost_json(report.lost)},
+                    {"perhaps_lost", report.lost ? ids_json(report.perhaps_lost) : Json()},
+                    {"patch", or_null(report.patch)},
+                    {"needs", needs_json(report.needs)},
+                    {"no_return", report.no_return ? list(*report.no_return, no_return_json) : Json()},
+                    {"diagnostics", list(report.diagnostics, diagnostic_json)},
+                    {"assumptions", report.assumptions},
+                    {"profile", profile_json(report.profile)}});
 }
 
 Json typed_step_json(const Transcript::Step& step, const Datum& snapshot) {
