@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(clew VERSION 0.1.0 DESCRIPTION "Proves that a game world can always be won" LANGUAGES CXX)
+project(clew VERSION 0.2.0 DESCRIPTION "Proves that a game world can always be won" LANGUAGES CXX)
 
 option(CLEW_TESTS "Build the tests and benchmarks, if their libraries are installed" ${PROJECT_IS_TOP_LEVEL})
 option(CLEW_INSTALL "Give clew install and package rules" ${PROJECT_IS_TOP_LEVEL})
