@@ -72,7 +72,7 @@ std::string suite_for(const Report& report, const std::string& class_name, Tally
       add(check.name, nullptr, "");
     } else if (check.passed == false) {
       add(check.name, &Tally::failures, trouble("failure", check.detail, detail));
-    } else if (label_of(report) != name_of(report.verdict)) {
+    } else if (blocking_check(report) != nullptr) {
       // A CI counts a skipped case as no trouble, but this one keeps the world from passing.
       add(check.name, &Tally::errors, trouble("error", check.detail, detail));
     } else {

@@ -81,6 +81,15 @@ std::string meaning_of_a_proof(const Report& report) {
 
 bool is_ruinous(const Report& report) { return report.can_be_ruined && report.requirement == "ending"; }
 
+const Check* blocking_check(const Report& report) {
+  if (report.verdict != Verdict::proved && report.verdict != Verdict::explored) return nullptr;
+  for (const std::optional<bool> outcome : {std::optional(false), std::optional<bool>()}) {
+    const auto check = std::ranges::find(report.checks, outcome, &Check::passed);
+    if (check != report.checks.end()) return &*check;
+  }
+  return nullptr;
+}
+
 Tone tone_of(const Report& report) {
   if (exit_code(report) == 3 || (exit_code(report) == 0 && is_ruinous(report))) return Tone::wary;
   return exit_code(report) == 0 ? Tone::good : Tone::bad;
@@ -125,12 +134,7 @@ std::vector<Remark> remarks_on(const EndingRoute& route, bool is_judged_by_itsel
 }
 
 std::string meaning_of(const Report& report) {
-  if (label_of(report) != name_of(report.verdict)) {
-    auto check = std::ranges::find(report.checks, std::optional(false), &Check::passed);
-    if (check == report.checks.end())
-      check = std::ranges::find(report.checks, std::optional<bool>(), &Check::passed);
-    return fmt::format("{}: {}", check->name, check->detail);
-  }
+  if (const Check* check = blocking_check(report)) return fmt::format("{}: {}", check->name, check->detail);
   switch (report.verdict) {
     case Verdict::proved: return meaning_of_a_proof(report);
     case Verdict::softlock: return "it can be won, but the player can be stranded";

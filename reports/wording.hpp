@@ -14,6 +14,8 @@ namespace clew {
 /// Whether it can be ruined, though the requirement does not ask about that.
 [[nodiscard]] bool is_ruinous(const Report& report);
 
+/// The check that keeps a `proved` or `explored` world from passing: a failed one before an undecided one.
+[[nodiscard]] const Check* blocking_check(const Report& report);
 /// Of the headline: good, wary or bad.
 [[nodiscard]] Tone tone_of(const Report& report);
 /// What follows the label in a headline.

@@ -20,6 +20,7 @@
 #include "reports/tale/tale.hpp"
 #include "reports/terminal.hpp"
 #include "reports/text.hpp"
+#include "reports/wording.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 
@@ -257,9 +258,9 @@ class Forge {
     tell(errors_text(report.diagnostics, colour_));
     const int code = exit_code(report);
     if (code == kRefused) return code;
-    const char* fault = code != kNoAnswer                             ? "it fails its checks"
-                        : label_of(report) != name_of(report.verdict) ? "one of its checks is undecided"
-                                                                      : "its check did not finish";
+    const char* fault = code != kNoAnswer                   ? "it fails its checks"
+                        : blocking_check(report) != nullptr ? "one of its checks is undecided"
+                                                            : "its check did not finish";
     if (!model || is_interrupted() || (code != 0 && !options_.force)) {
       tell(report_text(report, colour_) + fmt::format("\nclew: error: {} was not forged, since {}\n",
                                                       printable(order.input),
