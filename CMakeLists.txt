@@ -45,8 +45,8 @@ configure_file(reports/page/assets.cpp.in report_assets.cpp @ONLY)
 include(cmake/tale_assets.cmake)
 
 file(GLOB_RECURSE clew_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
-  support/*.cpp worlds/*.cpp graph/*.cpp engine/*.cpp checker/*.cpp reports/*.cpp)
-list(FILTER clew_sources EXCLUDE REGEX "^(checker/cli|support/mpi)/")
+  support/*.cpp worlds/*.cpp graph/*.cpp engine/*.cpp checker/*.cpp reports/*.cpp apps/*.cpp)
+list(FILTER clew_sources EXCLUDE REGEX "^(apps/cli|support/mpi)/")
 add_library(clew_library STATIC
   ${clew_sources}
   ${PROJECT_BINARY_DIR}/tale_assets.cpp
@@ -67,14 +67,14 @@ if(CMAKE_UNITY_BUILD)
   # A file with definitions of its own would be left out of its unit.
   target_compile_definitions(clew_library PRIVATE CLEW_VERSION="${PROJECT_VERSION}")
 else()
-  set_source_files_properties(checker/library.cpp PROPERTIES COMPILE_DEFINITIONS CLEW_VERSION="${PROJECT_VERSION}")
+  set_source_files_properties(apps/library/check.cpp PROPERTIES COMPILE_DEFINITIONS CLEW_VERSION="${PROJECT_VERSION}")
   # Parsing these is a third of the time that a file takes to compile.
   target_precompile_headers(clew_library PRIVATE
     <algorithm> <atomic> <chrono> <functional> <map> <memory> <mutex> <optional> <set> <span> <string>
     <unordered_map> <unordered_set> <variant> <vector> <boost/dynamic_bitset.hpp> <fmt/format.h>)
 endif()
 
-file(GLOB clew_cli_sources CONFIGURE_DEPENDS checker/cli/*.cpp)
+file(GLOB_RECURSE clew_cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
 add_executable(clew ${clew_cli_sources})
 target_link_libraries(clew PRIVATE clew::clew fmt::fmt CLI11::CLI11 ${CLEW_EDIT_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(clew SYSTEM PRIVATE ${CLEW_EDIT_INCLUDE_DIR})

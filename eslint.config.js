@@ -7,7 +7,7 @@ module.exports = [
   // The others are worlds, which are data, and build products.
   { ignores: ['build*/', 'worlds/', 'tests/fuzz/', 'tests/cli/checkpoint.v1/'] },
   js.configs.recommended,
-  { files: ['reports/**'], languageOptions: { sourceType: 'script', globals: globals.browser } },
-  { files: ['reports/**/*.mjs'], languageOptions: { sourceType: 'module' } },
+  { files: ['reports/**', 'apps/**'], languageOptions: { sourceType: 'script', globals: globals.browser } },
+  { files: ['apps/**/*.mjs'], languageOptions: { sourceType: 'module' } },
   { files: ['tests/**', '*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
 ];

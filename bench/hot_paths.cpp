@@ -3,9 +3,9 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "engine/explorer.hpp"
+#include "engine/explicit/explorer.hpp"
 #include "graph/reverse_reach.hpp"
-#include "worlds/formats.hpp"
+#include "worlds/formats/formats.hpp"
 
 namespace clew {
 namespace {

@@ -9,9 +9,9 @@
 #include <ctime>
 #include <string>
 
-#include "engine/chance/wanderer.hpp"
+#include "engine/random/wanderer.hpp"
 #include "support/workers.hpp"
-#include "worlds/formats.hpp"
+#include "worlds/formats/formats.hpp"
 
 namespace clew {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <string>
 
+#include "checker/report.hpp"
 #include "checker/request.hpp"
-#include "reports/report.hpp"
 #include "support/workers.hpp"
-#include "worlds/model.hpp"
+#include "worlds/model/model.hpp"
 
 namespace clew {
 

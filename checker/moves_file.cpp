@@ -6,9 +6,9 @@
 #include <unordered_map>
 
 #include "support/text.hpp"
-#include "worlds/complaints.hpp"
-#include "worlds/interpreter.hpp"
-#include "worlds/phrasing.hpp"
+#include "worlds/model/interpreter.hpp"
+#include "worlds/model/phrasing.hpp"
+#include "worlds/source/complaints.hpp"
 
 namespace clew {
 namespace {

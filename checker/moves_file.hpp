@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "support/diagnostic.hpp"
-#include "support/source_file.hpp"
 #include "worlds/front_end.hpp"
-#include "worlds/model.hpp"
+#include "worlds/model/model.hpp"
+#include "worlds/source/source_file.hpp"
 
 namespace clew {
 

@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "checker/maps/request.hpp"
 #include "engine/resources.hpp"
+#include "reports/maps/views/request.hpp"
 #include "support/budget.hpp"
-#include "support/source_file.hpp"
-#include "worlds/formats.hpp"
-#include "worlds/model.hpp"
+#include "worlds/formats/formats.hpp"
+#include "worlds/model/model.hpp"
+#include "worlds/source/source_file.hpp"
 
 namespace clew {
 
@@ -23,7 +23,7 @@ struct Request {
   Texts texts;
   std::string format;
   std::optional<Requirement> requirement;
-  /// Goals in the world's own terms. See worlds/goals.hpp.
+  /// Goals in the world's own terms. See worlds/model/goals.hpp.
   std::vector<std::string> win;
   std::vector<std::string> lose;
   std::optional<std::uint32_t> bound;

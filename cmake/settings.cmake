@@ -1,16 +1,18 @@
 # With CMAKE_UNITY_BUILD, the library is these units, and any other target is one. A small unit spends most of its
 # time on the same headers and templates as the next. So private names in one namespace must differ within a unit.
 # A folder that is not listed is a unit by itself.
-set(clew_folders_of_base support worlds)
-set(clew_folders_of_readers worlds/cave worlds/dungeon worlds/halfstreet worlds/lantern worlds/linear)
-set(clew_folders_of_explicit engine engine/chance graph)
-set(clew_folders_of_lean engine/lean)
+set(clew_folders_of_base support worlds/model worlds/source worlds/formats)
+set(clew_folders_of_readers worlds/formats/cave worlds/formats/dungeon worlds/formats/halfstreet worlds/formats/lantern
+  worlds/formats/linear)
+set(clew_folders_of_explicit engine engine/analysis engine/successor engine/explicit engine/random graph)
+set(clew_folders_of_lean engine/explicit/external)
 set(clew_folders_of_algebra graph/algebra)
-set(clew_folders_of_engines engine/reductions engine/symbolic engine/witness)
-set(clew_folders_of_checker checker checker/witness)
-set(clew_folders_of_players checker/forge checker/play checker/simulation)
-set(clew_folders_of_reports reports reports/exports reports/page reports/shelf reports/simulation reports/tale ${PROJECT_BINARY_DIR})
-set(clew_folders_of_maps checker/maps reports/maps)
+set(clew_folders_of_engines engine/transform engine/symbolic engine/heuristic)
+set(clew_folders_of_checker checker checker/portfolio checker/verdict checker/explain)
+set(clew_folders_of_players apps/forge apps/library apps/play apps/simulate)
+set(clew_folders_of_reports reports reports/exports reports/page reports/simulation apps/forge/shelf apps/forge/tale
+  ${PROJECT_BINARY_DIR})
+set(clew_folders_of_maps reports/maps reports/maps/views)
 set(clew_units base readers explicit lean algebra engines checker players reports maps)
 
 # clew_internal(TARGET): lets a target see clew's private headers, and gives it clew's warnings.

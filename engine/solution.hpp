@@ -13,9 +13,9 @@
 
 #include "support/counts.hpp"
 #include "support/profile.hpp"
-#include "worlds/model.hpp"
-#include "worlds/trace.hpp"
-#include "worlds/value_sets.hpp"
+#include "worlds/model/model.hpp"
+#include "worlds/model/trace.hpp"
+#include "worlds/model/value_sets.hpp"
 
 namespace clew {
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "engine/solution.hpp"
-#include "worlds/visits.hpp"
+#include "engine/visits.hpp"
 
 namespace clew {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "reports/report.hpp"
+#include "checker/report.hpp"
 
 namespace clew {
 

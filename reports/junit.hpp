@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "reports/report.hpp"
+#include "checker/report.hpp"
 
 namespace clew {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "reports/report.hpp"
+#include "checker/report.hpp"
 
 namespace clew {
 

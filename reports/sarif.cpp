@@ -16,7 +16,7 @@
 #include "reports/sarif_rules.hpp"
 #include "reports/wording.hpp"
 #include "support/text.hpp"
-#include "worlds/formats.hpp"
+#include "worlds/formats/formats.hpp"
 
 namespace clew {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/report.hpp"
+#include "checker/report.hpp"
 #include "reports/terminal.hpp"
 
 namespace clew {

@@ -3,7 +3,7 @@
 # Usage: lint.sh BUILD_FOLDER, where that holds compile_commands.json.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-folders=(include support worlds graph engine checker reports bench tests scripts)
+folders=(include support worlds graph engine checker reports apps bench tests scripts)
 
 find "${folders[@]}" \( -name '*.cpp' -o -name '*.hpp' \) -print0 | xargs -0 clang-format --dry-run --Werror
 find "${folders[@]}" -name '*.sh' -print0 | xargs -0 shellcheck .ci/run
@@ -11,7 +11,7 @@ find "${folders[@]}" -name '*.sh' -print0 | xargs -0 shellcheck .ci/run
 /usr/bin/mypy --strict --cache-dir "$1/mypy" bench scripts worlds/examples/*.py
 node_modules/.bin/eslint --max-warnings 0 .
 node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2022 --lib es2022,dom,dom.iterable --module nodenext \
-    reports/page/report.js reports/shelf/shelf.js reports/tale/script/main.mjs
+    reports/page/report.js apps/forge/shelf/shelf.js apps/forge/tale/script/main.mjs
 # A char is unsigned on Arm, where `c < 0` is never true.
 as_on_arm=(--extra-arg=-funsigned-char --extra-arg=-Wtautological-unsigned-char-zero-compare)
 # Every unit of the build, and the files that only the sanitizers' builds and the package test compile.

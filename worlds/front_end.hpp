@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "support/datum.hpp"
-#include "worlds/model.hpp"
+#include "worlds/model/datum.hpp"
+#include "worlds/model/model.hpp"
 
 namespace clew {
 

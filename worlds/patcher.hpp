@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "support/edits.hpp"
-#include "worlds/model.hpp"
+#include "worlds/model/model.hpp"
+#include "worlds/source/edits.hpp"
 
 namespace clew {
 

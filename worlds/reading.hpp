@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "support/budget.hpp"
-#include "support/datum.hpp"
-#include "support/source_file.hpp"
+#include "worlds/model/datum.hpp"
+#include "worlds/source/source_file.hpp"
 
 namespace clew {
 

@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "engine/analysis/flat_model.hpp"
 #include "engine/symbolic/forest.hpp"
-#include "worlds/flat_model.hpp"
 
 namespace clew::symbolic {
 

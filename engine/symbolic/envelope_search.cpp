@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "engine/symbolic/envelope.hpp"
-#include "worlds/visits.hpp"
+#include "engine/visits.hpp"
 
 namespace clew::symbolic {
 namespace {

@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-#include "support/effort.hpp"
+#include "engine/effort.hpp"
 #include "support/pages.hpp"
 
 namespace clew::symbolic {

@@ -3,8 +3,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "engine/reductions/slicing.hpp"
 #include "engine/symbolic/survey.hpp"
+#include "engine/transform/slicing.hpp"
 
 namespace clew::symbolic {
 namespace {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "engine/symbolic/space.hpp"
-#include "worlds/trace.hpp"
+#include "worlds/model/trace.hpp"
 
 namespace clew::symbolic {
 

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "engine/reductions/merging.hpp"
+#include "engine/transform/merging.hpp"
 
 namespace clew::symbolic {
 namespace {

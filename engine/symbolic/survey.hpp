@@ -7,7 +7,7 @@
 
 #include "engine/symbolic/space.hpp"
 #include "support/counts.hpp"
-#include "worlds/value_sets.hpp"
+#include "worlds/model/value_sets.hpp"
 
 namespace clew::symbolic {
 

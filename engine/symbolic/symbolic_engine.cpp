@@ -4,14 +4,14 @@
 #include <map>
 #include <stdexcept>
 
-#include "engine/audit.hpp"
+#include "engine/explicit/audit.hpp"
 
-#include "engine/reductions/merging.hpp"
 #include "engine/symbolic/any_route.hpp"
 #include "engine/symbolic/envelope.hpp"
 #include "engine/symbolic/envelope_search.hpp"
 #include "engine/symbolic/survey.hpp"
 #include "engine/symbolic/variable_order.hpp"
+#include "engine/transform/merging.hpp"
 #include "engine/way_out.hpp"
 
 namespace clew {

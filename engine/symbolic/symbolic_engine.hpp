@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
+#include "engine/effort.hpp"
 #include "engine/solution.hpp"
-#include "support/effort.hpp"
 
 namespace clew {
 

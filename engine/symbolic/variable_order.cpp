@@ -8,8 +8,8 @@
 #include <set>
 #include <span>
 
-#include "engine/reductions/merging.hpp"
-#include "worlds/relaxed_game.hpp"
+#include "engine/analysis/relaxed_game.hpp"
+#include "engine/transform/merging.hpp"
 
 namespace clew::symbolic {
 namespace {

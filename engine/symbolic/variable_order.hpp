@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "worlds/flat_model.hpp"
+#include "engine/analysis/flat_model.hpp"
 
 namespace clew::symbolic {
 

@@ -4,9 +4,9 @@
 
 #include <string>
 
-#include "worlds/flat_model.hpp"
-#include "worlds/model.hpp"
-#include "worlds/trace.hpp"
+#include "engine/analysis/flat_model.hpp"
+#include "worlds/model/model.hpp"
+#include "worlds/model/trace.hpp"
 
 namespace clew {
 

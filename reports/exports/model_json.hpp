@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reports/json_values.hpp"
-#include "worlds/model.hpp"
+#include "worlds/model/model.hpp"
 
 namespace clew {
 

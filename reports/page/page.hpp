@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "checker/report.hpp"
 #include "reports/page/pictures.hpp"
-#include "reports/report.hpp"
 
 namespace clew {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/report.hpp"
+#include "checker/report.hpp"
 #include "support/budget.hpp"
 
 namespace clew {

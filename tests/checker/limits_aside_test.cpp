@@ -1,6 +1,6 @@
 // Setting limits aside, and the search inside an envelope, against the interpreter on the whole world.
 
-#include "checker/limits_aside.hpp"
+#include "checker/portfolio/limits_aside.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,9 +8,9 @@
 #include <set>
 
 #include "checker/checker.hpp"
-#include "checker/findings.hpp"
-#include "checker/own_checks.hpp"
-#include "checker/race.hpp"
+#include "checker/explain/findings.hpp"
+#include "checker/portfolio/race.hpp"
+#include "checker/verdict/own_checks.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/oracle.hpp"
 #include "tests/helpers/random_model.hpp"

@@ -6,7 +6,7 @@
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/random_adventure.hpp"
 #include "tests/helpers/tales.hpp"
-#include "worlds/interpreter.hpp"
+#include "worlds/model/interpreter.hpp"
 
 namespace clew::testing {
 namespace {

@@ -10,7 +10,7 @@
 #include "tests/helpers/local_job.hpp"
 #include "tests/helpers/random_adventure.hpp"
 #include "tests/helpers/random_model.hpp"
-#include "worlds/interpreter.hpp"
+#include "worlds/model/interpreter.hpp"
 
 namespace clew::testing {
 namespace {

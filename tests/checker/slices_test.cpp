@@ -1,6 +1,6 @@
 // Slicing and folding copies, against the interpreter on the world as written.
 
-#include "checker/slices.hpp"
+#include "checker/portfolio/slices.hpp"
 
 #include <gtest/gtest.h>
 
@@ -10,13 +10,13 @@
 #include <set>
 #include <string>
 
-#include "checker/questions.hpp"
-#include "checker/race.hpp"
-#include "checker/ruins.hpp"
-#include "engine/reductions/copies.hpp"
+#include "checker/explain/questions.hpp"
+#include "checker/explain/ruins.hpp"
+#include "checker/portfolio/race.hpp"
+#include "engine/transform/copies.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/oracle.hpp"
-#include "worlds/building.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew::testing {
 namespace {

@@ -1,8 +1,8 @@
-#include "checker/simulation/statistics.hpp"
+#include "apps/simulate/statistics.hpp"
 
 #include <gmock/gmock.h>
 
-#include "checker/simulation/distribution.hpp"
+#include "apps/simulate/distribution.hpp"
 
 namespace clew::simulation {
 namespace {

@@ -10,8 +10,8 @@
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/oracle.hpp"
 #include "tests/helpers/random_model.hpp"
-#include "worlds/interpreter.hpp"
-#include "worlds/value_sets.hpp"
+#include "worlds/model/interpreter.hpp"
+#include "worlds/model/value_sets.hpp"
 
 namespace clew::testing {
 namespace {

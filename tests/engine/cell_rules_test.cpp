@@ -5,9 +5,9 @@
 #include <random>
 #include <set>
 
-#include "engine/lean/cell_spreader.hpp"
+#include "engine/explicit/external/cell_spreader.hpp"
 #include "tests/helpers/agreement.hpp"
-#include "worlds/interpreter.hpp"
+#include "worlds/model/interpreter.hpp"
 
 namespace clew::testing {
 namespace {

@@ -9,12 +9,12 @@
 #include <numeric>
 #include <random>
 
-#include "engine/chance/convoy.hpp"
-#include "engine/chance/odds.hpp"
-#include "engine/chance/wanderer.hpp"
+#include "engine/random/convoy.hpp"
+#include "engine/random/odds.hpp"
+#include "engine/random/wanderer.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/random_model.hpp"
-#include "worlds/interpreter.hpp"
+#include "worlds/model/interpreter.hpp"
 
 namespace clew::testing {
 namespace {

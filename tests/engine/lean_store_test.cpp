@@ -5,7 +5,7 @@
 #include <map>
 #include <random>
 
-#include "engine/lean/ledger.hpp"
+#include "engine/explicit/external/ledger.hpp"
 
 namespace clew::testing {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "engine/backward_search.hpp"
-#include "engine/reductions/step_slicing.hpp"
+#include "engine/explicit/backward_search.hpp"
+#include "engine/transform/step_slicing.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/random_adventure.hpp"
 #include "tests/helpers/random_model.hpp"

@@ -4,9 +4,9 @@
 #include <random>
 #include <set>
 
-#include "engine/key_table.hpp"
-#include "engine/panel.hpp"
-#include "worlds/interpreter.hpp"
+#include "engine/explicit/key_table.hpp"
+#include "engine/successor/panel.hpp"
+#include "worlds/model/interpreter.hpp"
 
 namespace clew {
 namespace {

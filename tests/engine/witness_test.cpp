@@ -8,9 +8,9 @@
 #include <map>
 
 #include "checker/checker.hpp"
-#include "checker/findings.hpp"
-#include "engine/witness/doom.hpp"
-#include "engine/witness/undoing.hpp"
+#include "checker/explain/findings.hpp"
+#include "engine/heuristic/doom.hpp"
+#include "engine/heuristic/undoing.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/random_adventure.hpp"
 #include "tests/helpers/random_model.hpp"

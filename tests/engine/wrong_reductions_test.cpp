@@ -7,7 +7,7 @@
 
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/tales.hpp"
-#include "worlds/interpreter.hpp"
+#include "worlds/model/interpreter.hpp"
 
 namespace clew::testing {
 namespace {

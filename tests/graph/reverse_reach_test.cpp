@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <random>
 
-#include "worlds/plain_search.hpp"
+#include "engine/plain_search.hpp"
 
 namespace clew {
 namespace {

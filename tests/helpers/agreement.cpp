@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "checker/endings.hpp"
-#include "checker/inspection.hpp"
-#include "checker/questions.hpp"
-#include "engine/explicit_engine.hpp"
-#include "engine/reductions/reduced_solution.hpp"
+#include "checker/explain/questions.hpp"
+#include "checker/portfolio/inspection.hpp"
+#include "checker/verdict/endings.hpp"
+#include "engine/explicit/explicit_engine.hpp"
+#include "engine/transform/reduced_solution.hpp"
 #include "reports/json.hpp"
-#include "worlds/interpreter.hpp"
+#include "worlds/model/interpreter.hpp"
 
 namespace clew::testing {
 namespace {

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/reductions/reduction.hpp"
+#include "checker/report.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
-#include "reports/report.hpp"
+#include "engine/transform/reduction.hpp"
 #include "tests/helpers/oracle.hpp"
 
 namespace clew::testing {

@@ -4,7 +4,7 @@
 #include <deque>
 #include <mutex>
 
-#include "engine/lean/ranks.hpp"
+#include "engine/explicit/external/ranks.hpp"
 
 namespace clew::testing {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "worlds/interpreter.hpp"
+#include "worlds/model/interpreter.hpp"
 
 namespace clew::testing {
 namespace {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "clew/verdict.hpp"
+#include "engine/plain_search.hpp"
 #include "support/counts.hpp"
-#include "worlds/plain_search.hpp"
 
 namespace clew::testing {
 

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "worlds/dungeon/compile.hpp"
+#include "worlds/formats/dungeon/compile.hpp"
 
 namespace clew::testing {
 namespace {

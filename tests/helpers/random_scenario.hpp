@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "worlds/model.hpp"
+#include "worlds/model/model.hpp"
 
 namespace clew::testing {
 

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "reports/text.hpp"
-#include "worlds/formats.hpp"
+#include "worlds/formats/formats.hpp"
 
 namespace clew::testing {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "checker/checker.hpp"
-#include "worlds/model.hpp"
+#include "worlds/model/model.hpp"
 
 namespace clew::testing {
 

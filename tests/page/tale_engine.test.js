@@ -11,7 +11,7 @@ const { CORPUS, EXAMPLES, clew, dataOf, example, forge, run, scratch } = require
 const page = {};
 before(async () => {
   for (const name of ['interpreter', 'space', 'checks', 'solver', 'layout', 'game', 'edition', 'restore', 'wording', 'art']) {
-    Object.assign(page, await import(`../../reports/tale/script/${name}.mjs`));
+    Object.assign(page, await import(`../../apps/forge/tale/script/${name}.mjs`));
   }
 });
 

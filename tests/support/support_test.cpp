@@ -6,11 +6,11 @@
 
 #include "support/budget.hpp"
 #include "support/cgroup.hpp"
-#include "support/edits.hpp"
 #include "support/machine_memory.hpp"
 #include "support/pages.hpp"
 #include "support/text.hpp"
 #include "support/workers.hpp"
+#include "worlds/source/edits.hpp"
 
 namespace clew {
 namespace {

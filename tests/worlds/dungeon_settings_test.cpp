@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "worlds/dungeon/document.hpp"
-#include "worlds/dungeon/settings.hpp"
-#include "worlds/formats.hpp"
+#include "worlds/formats/dungeon/document.hpp"
+#include "worlds/formats/dungeon/settings.hpp"
+#include "worlds/formats/formats.hpp"
 
 namespace clew::dungeon {
 namespace {

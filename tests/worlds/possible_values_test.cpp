@@ -1,4 +1,4 @@
-#include "worlds/possible_values.hpp"
+#include "engine/analysis/possible_values.hpp"
 
 #include <gtest/gtest.h>
 

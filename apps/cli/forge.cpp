@@ -1,0 +1,361 @@
+#include "apps/cli/forge.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <set>
+
+#include "checker/checker.hpp"
+#include "apps/cli/commands.hpp"
+#include "apps/cli/console.hpp"
+#include "apps/cli/outputs.hpp"
+#include "apps/forge/cards.hpp"
+#include "apps/forge/inliner.hpp"
+#include "apps/forge/pages.hpp"
+#include "apps/forge/seen_audit.hpp"
+#include "apps/forge/tale/tale.hpp"
+#include "reports/terminal.hpp"
+#include "reports/text.hpp"
+#include "reports/wording.hpp"
+#include "support/output_file.hpp"
+#include "support/text.hpp"
+
+namespace clew::cli {
+namespace forging {
+namespace {
+
+namespace fs = std::filesystem;
+using forge::PageKind;
+
+/// Nobody asked for the check of an included world, so it must not keep them waiting.
+constexpr double kSecondsForIncludedWorld = 5;
+
+/// One page to make, from a world, a source or a folder.
+struct Order {
+  PageKind kind;
+  std::string input;
+  std::string output;
+};
+
+class Forge {
+ public:
+  Forge(const Arguments& arguments, const Request& request, Workers& workers)
+      : arguments_(arguments), options_(arguments.forge), request_(request), workers_(workers) {}
+
+  int run() {
+    if (options_.audits_seen) {
+      int code = 0;
+      for (const std::string& root : inputs_or(forge::git_root()))
+        code = worse(code, within_limits(root + " was not audited",
+                                         [&](Budget& budget) { return audit(root, budget); }));
+      return code;
+    }
+    Diagnostics diagnostics;
+    std::vector<Order> orders;
+    const auto list = [&](Budget& budget) {
+      orders = take_orders(diagnostics, budget);
+      return 0;
+    };
+    if (within_limits("nothing was forged", list) != 0) return kNoAnswer;
+    show(diagnostics);
+    int code = has_errors(diagnostics) ? kRefused : 0;
+    if (orders.empty() && code != 0) return code;
+    require_sense(orders);
+    std::size_t done = 0;
+    for (const Order& order : orders) {
+      const int result = is_interrupted() ? kNoAnswer : attempt(order);
+      done += result == 0 ? 1 : 0;
+      code = worse(code, result);
+    }
+    if (orders.size() > 1) {
+      say(fmt::format("{} of {} {}.", done, counted(orders.size(), "page"),
+                      !options_.only_compares ? "forged"
+                      : done == 1             ? "is current"
+                                              : "are current"));
+    }
+    return code;
+  }
+
+ private:
+  [[nodiscard]] std::vector<std::string> inputs_or(const std::string& folder) const {
+    return arguments_.worlds.empty() ? std::vector{folder} : arguments_.worlds;
+  }
+
+  /// The exit code of `work`, which has the limits to itself. `loss` says what a stop costs.
+  int within_limits(const std::string& loss, const std::function<int(Budget&)>& work) const {
+    Limits limits = request_.limits;
+    limits.allows_grace = false;
+    Budget budget(std::move(limits));
+    try {
+      return work(budget);
+    } catch (const OutOfBudget&) {
+      tell(fmt::format("clew: error: {}, since the run was stopped by: {}\n", printable(loss),
+                       name_of(budget.reason())));
+      return kNoAnswer;
+    }
+  }
+
+  int audit(const std::string& root, Budget& budget) const {
+    Diagnostics diagnostics;
+    const std::vector<forge::AuditedPlace> places = forge::audit_seen(root, diagnostics, budget);
+    for (const forge::AuditedPlace& place : places) {
+      if (place.fault.empty()) {
+        say(fmt::format("{}: sets ws:seen:{}", place.page, place.id));
+      } else {
+        diagnostics.push_back({options_.is_strict ? Severity::error : Severity::warning, "visit-not-recorded",
+                               place.fault, place.location});
+      }
+    }
+    show(diagnostics);
+    if (places.empty()) return kRefused;
+    say(fmt::format("{} of {} record a visit.", places.size() - diagnostics.size(),
+                    counted(places.size(), "page")));
+    return has_errors(diagnostics) ? 1 : 0;
+  }
+
+  std::vector<Order> take_orders(Diagnostics& diagnostics, Budget& budget) const {
+    std::vector<Order> orders;
+    std::map<fs::path, std::string> inputs_by_page;
+    const auto add = [&](PageKind kind, const std::string& input, const std::string& page) {
+      std::error_code ignored;
+      const auto [old, is_new] =
+          inputs_by_page.emplace(fs::absolute(page, ignored).lexically_normal(), input);
+      if (is_new) {
+        orders.push_back({kind, input, arguments_.output.value_or(page)});
+      } else if (old->second != input && !fs::equivalent(old->second, input, ignored)) {
+        throw OutputError(fmt::format("{} would be made from both {} and {}", in_quotes(page),
+                                      in_quotes(old->second), in_quotes(input)));
+      }
+    };
+    for (const std::string& input : inputs_or(forge::git_root())) {
+      if (!options_.all && !options_.shelf) {
+        add(forge::is_source(input) ? PageKind::inlined : PageKind::tale, input, forge::page_path_of(input));
+      } else if (std::error_code ignored; !fs::is_directory(input, ignored)) {
+        throw OutputError(fmt::format("{} takes a folder, and {} is not one",
+                                      options_.all ? "--all" : "--shelf", in_quotes(input)));
+      } else if (options_.all) {
+        for (const std::string& source : forge::sources_under(input, diagnostics, budget))
+          add(PageKind::inlined, source, forge::page_path_of(source));
+      }
+    }
+    // Last, so that a shelf shows the pages of this run.
+    for (const std::string& folder : inputs_or(".")) {
+      if (options_.shelf) add(PageKind::shelf, folder, forge::path_in(folder, "index.html"));
+    }
+    return orders;
+  }
+
+  void require_sense(const std::vector<Order>& orders) const {
+    if (orders.empty())
+      throw OutputError(
+          fmt::format("there is no .src.html under {}", in_quotes(inputs_or(forge::git_root()).front())));
+    if (arguments_.output && orders.size() > 1)
+      throw OutputError(fmt::format("-o names one page, but there are {} to make", orders.size()));
+    if (options_.only_compares && arguments_.output == "-")
+      throw OutputError("--check needs a file to compare with");
+    if (options_.back_link && !is_safe_link(*options_.back_link))
+      throw OutputError("--back-link must be a relative address, or one of http, https or file");
+    const bool has_world = std::ranges::count(orders, PageKind::tale, &Order::kind) > 0;
+    const bool speaks_of_worlds = options_.back_link || !request_.format.empty() || !request_.win.empty() ||
+                                  !request_.lose.empty() || request_.after;
+    if (speaks_of_worlds && !has_world)
+      throw OutputError(
+          "--back-link, --format, --win, --lose and --after are for a world, not a source or a shelf");
+  }
+
+  [[nodiscard]] bool is_interrupted() const { return request_.limits.interrupts->load() > 0; }
+
+  void say(const std::string& line) const {
+    if (!claims_standard_output(arguments_)) write_whole("-", printable(line) + "\n");
+  }
+
+  void show(const Diagnostics& diagnostics) const {
+    Terminal out(colour_);
+    for (const Diagnostic& diagnostic : diagnostics) out.add(diagnostic);
+    tell(out.text());
+  }
+
+  /// A page that cannot be made does not stop the others.
+  int attempt(const Order& order) {
+    try {
+      if (order.kind == PageKind::tale) require_world(order.input);
+      if (!options_.only_compares) require_replaceable(order);
+      if (order.kind == PageKind::tale) return forge_world(order);
+      return within_limits(order.output + " was not forged", [&](Budget& budget) {
+        return order.kind == PageKind::inlined ? forge_source(order, budget) : forge_shelf(order, budget);
+      });
+    } catch (const OutputError& error) {
+      tell(fmt::format("clew: error: {}\n", printable(error.what())));
+      return kRefused;
+    }
+  }
+
+  void require_world(const std::string& input) const {
+    if (input == "-" && !arguments_.output) throw OutputError("a world on standard input needs -o");
+    if (input.ends_with(".html"))
+      throw OutputError(
+          fmt::format("{} is a page: name a world, or a source that ends in .src.html", in_quotes(input)));
+    if (std::error_code ignored;
+        fs::is_directory(input, ignored) && !fs::exists(files_of_world(input).front(), ignored))
+      throw OutputError(
+          fmt::format("{} is a folder, but no vault: use --all for its sources, or --shelf for its pages",
+                      in_quotes(input)));
+  }
+
+  void require_replaceable(const Order& order) const {
+    const std::string& path = order.output;
+    if (path == "-") return;
+    std::error_code ignored;
+    const auto refuse = [&](const std::string& why) {
+      throw OutputError(fmt::format("will not overwrite {}, which {}", in_quotes(path), why));
+    };
+    if (forge::is_source(path)) refuse("is the name of a source");
+    if (forge::is_source(resolved_path(path))) refuse("leads to a source");
+    // That the input is missing is the better complaint.
+    if (order.input != "-" && !fs::exists(order.input, ignored)) return;
+    require_safe_output(path, OutputKind::forged_page, arguments_);
+    if (options_.force || arguments_.output || order.kind == PageKind::inlined) return;
+    const PageKind kind = forge::kind_of_page(forge::read_page(path).value_or(""));
+    if (kind == order.kind || kind == PageKind::hand_written) return;  // The second can only be empty by now.
+    refuse(fmt::format("was made from {}; -o names another file, and --force replaces it",
+                       kind == PageKind::inlined ? "a .src.html"
+                       : kind == PageKind::tale  ? "a world"
+                                                 : "a folder of tales"));
+  }
+
+  int deliver(const Order& order, const std::string& page, const std::string& summary) const {
+    if (options_.only_compares) {
+      if (auto drift = forge::drift_of(order.output, page)) {
+        drift->message +=
+            fmt::format("; forge {} again", order.kind == PageKind::shelf ? "the shelf" : order.input);
+        show({*drift});
+        return 1;
+      }
+      say(order.output + ": current");
+      return 0;
+    }
+    require_replaceable(order);  // The check may have taken a long time.
+    write_whole(order.output, page);
+    say(fmt::format("{}: {} ({})", order.output, summary, as_size(page.size())));
+    return 0;
+  }
+
+  Report check(Request request, std::optional<Model>& model) const {
+    ProgressLine progress;
+    request.limits.on_progress = [&](const Progress& now) { progress.update(now); };
+    return check_keeping_model(request, workers_, model);
+  }
+
+  int forge_world(const Order& order) const {
+    Request request = request_;
+    request.world = order.input;
+    std::optional<Model> model;
+    const Report report = check(std::move(request), model);
+    tell(errors_text(report.diagnostics, colour_));
+    const int code = exit_code(report);
+    if (code == kRefused) return code;
+    const char* fault = code != kNoAnswer                   ? "it fails its checks"
+                        : blocking_check(report) != nullptr ? "one of its checks is undecided"
+                                                            : "its check did not finish";
+    if (!model || is_interrupted() || (code != 0 && !options_.force)) {
+      tell(report_text(report, colour_) + fmt::format("\nclew: error: {} was not forged, since {}\n",
+                                                      printable(order.input),
+                                                      is_interrupted() ? "the run was interrupted" : fault));
+      if (model && !is_interrupted())
+        tell("note: --force forges it all the same, with a chip that is not green\n");
+      return code == 0 ? kNoAnswer : code;
+    }
+    tell(warnings_text(report.diagnostics, colour_));
+    if (code != 0)
+      tell(fmt::format("clew: warning: {} is forged by force: {}, so its chip is not green\n",
+                       printable(order.input), fault));
+    model->requirement = request_.requirement.value_or(model->requirement);
+    const std::string after =
+        report.after ? fmt::format(" after {}", counted(report.after->size(), "move")) : "";
+    if (report.after)
+      model->assumptions.push_back(fmt::format("the tale begins{}, and is checked only from there", after));
+    const std::string win = report.win_path
+                                ? fmt::format(", {} in {}", report.judges_each_ending() ? "an ending" : "won",
+                                              counted(report.win_path->size(), "move"))
+                                : "";
+    const std::string_view ruin = ruin_warning(*model, report);
+    return within_limits(order.output + " was not forged", [&](Budget& budget) {
+      budget.require(bytes_to_forge(*model));
+      return deliver(order, as_tale(*model, report, {options_.back_link, options_.back_label}),
+                     fmt::format("forged from {}, {}{}{}{}{}", order.input, label_of(report), after, win,
+                                 ruin.empty() ? "" : ", but it ", ruin));
+    });
+  }
+
+  /// Only a warning: the page runs its own engine, whose rules may not be clew's.
+  void warn_if_faulty(const std::string& path, const Budget& budget) {
+    if (!checked_.insert(path).second || !seems_a_world(path)) return;
+    Request request{.world = path, .fixes = Fixes::never, .limits = request_.limits};
+    request.limits.seconds =
+        request.limits.seconds ? *request.limits.seconds - budget.seconds() : kSecondsForIncludedWorld;
+    std::optional<Model> model;
+    const Report report = check(std::move(request), model);
+    if (exit_code(report) != 1) return;
+    const std::string why =
+        report.verdict == Verdict::proved ? "" : fmt::format(" ({})", name_of(report.verdict));
+    show({{Severity::warning,
+           "faulty-world",
+           fmt::format("this included world fails its checks{}", why),
+           {path},
+           fmt::format("'clew check {}' shows why", path)}});
+  }
+
+  int forge_source(const Order& order, Budget& budget) {
+    Diagnostics diagnostics;
+    const auto inlined = forge::inline_source(order.input, options_.is_strict, diagnostics, budget);
+    show(diagnostics);
+    const auto is_fatal = [](const Diagnostic& one) {
+      return one.severity == Severity::error && one.code != "large-asset";
+    };
+    if (!inlined) return std::ranges::any_of(diagnostics, is_fatal) ? kRefused : 1;
+    for (const std::string& path : inlined->includes) {
+      if (std::error_code ignored; fs::equivalent(path, order.output, ignored))
+        throw OutputError(fmt::format("will not overwrite {}, which {} includes", in_quotes(order.output),
+                                      in_quotes(order.input)));
+      if (!options_.only_compares && !is_interrupted() && !budget.exhausted()) warn_if_faulty(path, budget);
+    }
+    if (is_interrupted()) return kNoAnswer;
+    return deliver(order, inlined->page,
+                   fmt::format("forged from {} and {}", order.input,
+                               counted(inlined->includes.size(), "included file")));
+  }
+
+  int forge_shelf(const Order& order, Budget& budget) const {
+    Diagnostics diagnostics;
+    const std::string place = order.output == "-" ? forge::path_in(order.input, "index.html") : order.output;
+    const std::vector<Card> cards = forge::cards_of(order.input, place, diagnostics, budget);
+    if (cards.empty() && !has_errors(diagnostics)) {
+      diagnostics.push_back(file_error(order.input, "empty-shelf", "this folder holds no forged page"));
+      diagnostics.back().hint = "forge its tales first: clew forge WORLD...";
+    }
+    show(diagnostics);
+    if (has_errors(diagnostics)) return kRefused;
+    return deliver(order, as_shelf(options_.shelf_title, cards),
+                   "a shelf of " + counted(cards.size(), "tale"));
+  }
+
+  const Arguments& arguments_;
+  const ForgeOptions& options_;
+  const Request& request_;
+  Workers& workers_;
+  bool colour_ = wants_colour(STDERR_FILENO);
+  std::set<std::string> checked_;
+};
+
+}  // namespace
+}  // namespace forging
+
+int run_forge(const Arguments& arguments, const Request& request, Workers& workers) {
+  return forging::Forge(arguments, request, workers).run();
+}
+
+}  // namespace clew::cli

@@ -1,0 +1,273 @@
+#include "apps/cli/play/host.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <utility>
+
+#include "apps/play/digest.hpp"
+#include "apps/play/players.hpp"
+#include "apps/play/save.hpp"
+#include "support/text.hpp"
+
+namespace clew::cli {
+
+using play::Outlook;
+
+struct PlayHost::Command {
+  std::string_view word;
+  std::string_view operand;
+  Refusal (PlayHost::*run)(const std::string&);
+  std::string_view help;
+  /// A front end has its own word for it.
+  bool yields = false;
+};
+
+const std::vector<PlayHost::Command>& PlayHost::commands() {
+  static const std::vector<Command> all{
+      {"moves", "", &PlayHost::list_moves, "List the moves, with their numbers"},
+      {"look", "", &PlayHost::look, "Describe where you are", true},
+      {"inventory", "", &PlayHost::inventory, "List what you carry", true},
+      {"state", "", &PlayHost::state, "Show the state, as a bot sees it"},
+      {"hint", "", &PlayHost::hint, "Give the next move of a shortest win"},
+      {"undo", "", &PlayHost::undo, "Take back a move, as often as you like"},
+      {"restart", "[SEED]", &PlayHost::restart, "Begin again"},
+      {"save", "[FILE]", &PlayHost::save, "Save the game"},
+      {"restore", "[FILE]", &PlayHost::restore, "Go back to a saved game"},
+      {"help", "", &PlayHost::help, "Show this"},
+      {"quit", "", &PlayHost::quit, "Leave; so does Ctrl-D"}};
+  return all;
+}
+
+PlayHost::PlayHost(std::string world, play::Game game, play::Oracle& oracle, PlayScreen& screen, bool warns)
+    : world_(std::move(world)), game_(std::move(game)), oracle_(oracle), screen_(screen), warns_(warns) {
+  for (const Action& action : game_.model().actions) labels_.insert(as_typed(printable(action.label)));
+}
+
+void PlayHost::open() {
+  screen_.begin_transcript(game_);
+  record_entries();
+  const play::Passages opening = game_.take_told();
+  relay(opening.empty() ? game_.look() : opening);
+}
+
+bool PlayHost::is_comment(std::string_view line) const {
+  const std::string words = as_typed(line);
+  return words.empty() || (words.starts_with('#') && !labels_.contains(words));
+}
+
+PlayHost::Refusal PlayHost::obey(std::string_view line) {
+  if (is_comment(line)) return std::nullopt;
+  std::string whole(trimmed(line));
+  std::ranges::replace(whole, '\t', ' ');
+  if (labels_.contains(as_typed(whole))) return move(whole);
+  if (whole.find_first_not_of("0123456789") == std::string::npos) return choose(whole);
+  const bool is_marked = whole.starts_with('/');
+  const std::string_view text = std::string_view(whole).substr(is_marked ? 1 : 0);
+  const std::size_t space = std::min(text.find(' '), text.size());
+  const std::string word = as_typed(text.substr(0, space));
+  const std::string operand(trimmed(text.substr(space)));
+  for (const Command& command : commands()) {
+    const bool is_named = word == command.word || (command.yields && word == command.word.substr(0, 1));
+    if (!is_named || (!operand.empty() && command.operand.empty())) continue;
+    if (is_marked || !command.yields || !game_.model().front_end) return (this->*command.run)(operand);
+  }
+  if (is_marked) return fmt::format("there is no command {}; 'help' lists them", in_quotes(whole));
+  // A bare "north" is what people type for "go north".
+  const std::string walk = fmt::format("go {}", whole);
+  return move(!game_.model().front_end && labels_.contains(as_typed(walk)) ? walk : whole);
+}
+
+PlayHost::Refusal PlayHost::choose(const std::string& digits) {
+  const std::vector<std::string> offered = choices();
+  std::size_t number = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  if (number == 0 || number > offered.size())
+    return fmt::format("there is no move {} here, of {}", in_quotes(digits), offered.size());
+  screen_.say(fmt::format("({})", offered[number - 1]), Tone::faint);
+  return move(offered[number - 1]);
+}
+
+PlayHost::Refusal PlayHost::move(const std::string& line) {
+  if (Refusal refusal = game_.enter(line)) return refusal;
+  screen_.record(line);
+  relay(game_.take_told());
+  for (const std::string& doubt : game_.doubts()) {
+    if (doubts_told_.insert(doubt).second) screen_.say(fmt::format("Note: {}.", doubt), Tone::wary);
+  }
+  return std::nullopt;
+}
+
+void PlayHost::warn() {
+  if (!warns_ || warned_at_ || game_.ending() != nullptr) return;
+  if (!oracle_.has_a_win_to_look_for()) {
+    warns_ = false;
+    screen_.say("This world names no win, so there is nothing to warn of. Name one with --win.", Tone::wary);
+  } else if (const auto doom = play::find_doom(game_, oracle_)) {
+    warned_at_ = doom->move;
+    screen_.say(fmt::format("Warning: {}", play::doom_text(game_, *doom)), Tone::bad);
+  } else {
+    const Outlook outlook = oracle_.any_from(game_.state());
+    const bool cannot_tell = outlook.kind == Outlook::Kind::unknown;
+    if (cannot_tell && !has_said_it_cannot_tell_) {
+      screen_.say(
+          fmt::format("clew cannot tell whether the game can still be won: the search was stopped by {}.",
+                      outlook.stopped_by),
+          Tone::wary);
+    }
+    has_said_it_cannot_tell_ = cannot_tell;
+  }
+}
+
+play::Passages PlayHost::take_news() { return std::exchange(news_, {}); }
+
+std::vector<std::string> PlayHost::choices() const { return play::choices_at(game_.model(), game_.state()); }
+
+std::vector<std::string> PlayHost::completions() const {
+  std::vector<std::string> lines = choices();
+  for (const Command& command : commands()) lines.emplace_back(command.word);
+  return lines;
+}
+
+void PlayHost::relay(const play::Passages& told) {
+  screen_.show(told);
+  news_.insert(news_.end(), told.begin(), told.end());
+}
+
+void PlayHost::record_entries() {
+  for (const play::Entry& entry : game_.entries()) screen_.record(entry.line);
+}
+
+std::string PlayHost::save_path(const std::string& operand) const {
+  const char* const home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing here sets any.
+  if (operand.starts_with("~/") && home != nullptr) return fmt::format("{}{}", home, operand.substr(1));
+  const bool is_quoted = operand.size() > 2 && operand.front() == operand.back() &&
+                         (operand.front() == '"' || operand.front() == '\'');
+  if (!operand.empty()) return is_quoted ? operand.substr(1, operand.size() - 2) : operand;
+  return last_save_.empty() ? fmt::format("{}.save", play::stem_of(world_)) : last_save_;
+}
+
+PlayHost::Refusal PlayHost::undo(const std::string& /*operand*/) {
+  const auto line = game_.undo();
+  screen_.record("/undo");
+  screen_.say(line ? fmt::format("Took back {}.", in_quotes(*line)) : "There is nothing to undo.",
+              Tone::faint);
+  if (line) relay(game_.look());
+  if (warned_at_ > game_.moves().size()) warned_at_.reset();
+  return std::nullopt;
+}
+
+PlayHost::Refusal PlayHost::restart(const std::string& operand) {
+  const auto beginning = operand.empty() ? play::Beginning{game_.beginning().seed} : read_beginning(operand);
+  if (!beginning) return fmt::format("{} is not a seed, which is a whole number", in_quotes(operand));
+  game_ = play::Game(game_.model(), *beginning);
+  warned_at_.reset();
+  screen_.record(fmt::format("/restart {}", beginning_text(*beginning)));
+  relay(game_.take_told());
+  return std::nullopt;
+}
+
+PlayHost::Refusal PlayHost::save(const std::string& operand) {
+  const std::string path = save_path(operand);
+  try {
+    play::save_game(game_, world_, path);
+  } catch (const std::runtime_error& error) {
+    return error.what();
+  }
+  last_save_ = path;
+  screen_.say(fmt::format("Saved to {}.", path), Tone::faint);
+  return std::nullopt;
+}
+
+PlayHost::Refusal PlayHost::restore(const std::string& operand) {
+  const std::string path = save_path(operand);
+  std::string notice;
+  try {
+    play::Restored restored = play::restore_game(game_.model(), world_, path);
+    game_ = std::move(restored.game);
+    notice = std::move(restored.notice);
+  } catch (const play::SaveError& error) {
+    return error.what();
+  }
+  last_save_ = path;
+  warned_at_.reset();
+  // The transcript must replay without the file.
+  screen_.record(fmt::format("/restart {}", beginning_text(game_.beginning())));
+  record_entries();
+  screen_.say(fmt::format("Restored {}.", path), Tone::faint);
+  screen_.say(notice, Tone::wary);
+  relay(game_.look());
+  return std::nullopt;
+}
+
+PlayHost::Refusal PlayHost::hint(const std::string& /*operand*/) {
+  const Model& model = game_.model();
+  Outlook outlook = oracle_.best_from(game_.state());
+  // A patched route is apt to begin by taking back the player's last moves.
+  if (outlook.is_patched && !outlook.is_shortest) outlook = oracle_.benchmark_from(game_.state());
+  std::string text;
+  if (game_.ending() != nullptr) {
+    text = "The game has ended.";
+  } else if (!oracle_.has_a_win_to_look_for()) {
+    text = "This world names no win. Name one with --win.";
+  } else if (outlook.kind == Outlook::Kind::unknown) {
+    text = fmt::format("No win was found before the search was stopped by {}. There may still be one.",
+                       outlook.stopped_by);
+  } else if (const auto doom = play::find_doom(game_, oracle_)) {
+    text = fmt::format("No win is left. {}", play::doom_text(game_, *doom));
+  } else {
+    const bool needs_luck = std::ranges::any_of(
+        outlook.route, [&](const Choice& choice) { return model.actions[choice.action].automatic; });
+    text =
+        fmt::format("Hint: {}\n{} win from here takes {}{}{}.", play::first_choice_of(model, outlook.route),
+                    outlook.is_shortest ? "The shortest" : "One", counted(outlook.route.size(), "move"),
+                    needs_luck ? ", if the game's own go your way" : "",
+                    outlook.is_shortest ? "" : "; a shorter one may exist");
+  }
+  screen_.say(text);
+  return std::nullopt;
+}
+
+PlayHost::Refusal PlayHost::look(const std::string& /*operand*/) {
+  screen_.show(game_.look());
+  return std::nullopt;
+}
+
+PlayHost::Refusal PlayHost::inventory(const std::string& /*operand*/) {
+  const std::vector<std::string> things = play::things_carried(game_.model(), game_.state());
+  screen_.say(fmt::format("You carry {}.", things.empty() ? "nothing" : listed(things)));
+  return std::nullopt;
+}
+
+PlayHost::Refusal PlayHost::state(const std::string& /*operand*/) {
+  for (const std::string& line : play::digest_lines(game_.model(), game_.state())) screen_.say(line);
+  return std::nullopt;
+}
+
+PlayHost::Refusal PlayHost::list_moves(const std::string& /*operand*/) {
+  const std::vector<std::string> offered = choices();
+  offered.empty() ? screen_.say("There are no moves.") : screen_.list(offered);
+  return std::nullopt;
+}
+
+PlayHost::Refusal PlayHost::help(const std::string& /*operand*/) {
+  // On a copy, since a front end may count it as a turn.
+  if (play::Game aside(game_.model(), {}); game_.model().front_end) {
+    (void)aside.take_told();
+    if (!aside.enter("help") && aside.entries().back().is_understood) screen_.show(aside.take_told());
+  }
+  screen_.say("Type a move or its number; Tab completes. These are clew's own:");
+  for (const Command& command : commands())
+    screen_.say(fmt::format("  {:<16}{}", fmt::format("{} {}", command.word, command.operand), command.help));
+  screen_.say("If the world has a move of the same name, put / before clew's.");
+  return std::nullopt;
+}
+
+PlayHost::Refusal PlayHost::quit(const std::string& /*operand*/) {
+  has_quit_ = true;
+  return std::nullopt;
+}
+
+}  // namespace clew::cli

@@ -1,0 +1,75 @@
+#pragma once
+
+// Runs a game for whoever plays it: moves, clew's own commands, and the warnings.
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "apps/cli/play/screen.hpp"
+#include "apps/play/game.hpp"
+#include "apps/play/oracle.hpp"
+
+namespace clew::cli {
+
+class PlayHost {
+ public:
+  /// Why a line was not obeyed.
+  using Refusal = std::optional<std::string>;
+
+  /// `world` is the path that the game's model was read from.
+  PlayHost(std::string world, play::Game game, play::Oracle& oracle, PlayScreen& screen, bool warns);
+
+  /// Shows the opening, or where a restored game stands.
+  void open();
+  /// A move, its number or a command. A comment does nothing.
+  [[nodiscard]] Refusal obey(std::string_view line);
+  [[nodiscard]] Refusal move(const std::string& line);
+  /// With `--warn`, says what there is to say of the moves so far, unless that has been said.
+  void warn();
+
+  [[nodiscard]] bool is_comment(std::string_view line) const;
+  [[nodiscard]] bool has_quit() const { return has_quit_; }
+  [[nodiscard]] const play::Game& game() const { return game_; }
+  /// What the game has told since the last call.
+  [[nodiscard]] play::Passages take_news();
+  [[nodiscard]] std::vector<std::string> choices() const;
+  [[nodiscard]] std::vector<std::string> completions() const;
+
+ private:
+  struct Command;
+  [[nodiscard]] static const std::vector<Command>& commands();
+
+  Refusal undo(const std::string& operand);
+  Refusal restart(const std::string& operand);
+  Refusal save(const std::string& operand);
+  Refusal restore(const std::string& operand);
+  Refusal hint(const std::string& operand);
+  Refusal look(const std::string& operand);
+  Refusal inventory(const std::string& operand);
+  Refusal state(const std::string& operand);
+  Refusal list_moves(const std::string& operand);
+  Refusal help(const std::string& operand);
+  Refusal quit(const std::string& operand);
+
+  Refusal choose(const std::string& digits);
+  void relay(const play::Passages& told);
+  void record_entries();
+  [[nodiscard]] std::string save_path(const std::string& operand) const;
+
+  std::string world_;
+  play::Game game_;
+  play::Oracle& oracle_;
+  PlayScreen& screen_;
+  bool warns_;
+  std::set<std::string> labels_;  ///< As typed.
+  play::Passages news_;
+  std::string last_save_;
+  std::optional<std::size_t> warned_at_;  ///< The move that was called fatal.
+  bool has_said_it_cannot_tell_ = false;
+  std::set<std::string> doubts_told_;
+  bool has_quit_ = false;
+};
+
+}  // namespace clew::cli

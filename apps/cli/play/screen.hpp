@@ -1,0 +1,55 @@
+#pragma once
+
+// What play prints, and the transcript of it. A transcript is a script: all but its moves are comments.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "apps/play/game.hpp"
+#include "reports/terminal.hpp"
+
+namespace clew::cli {
+
+inline constexpr std::string_view kTranscriptOpening = "# clew transcript ";
+
+/// "7", or "7 paused".
+[[nodiscard]] std::string beginning_text(play::Beginning beginning);
+[[nodiscard]] std::optional<play::Beginning> read_beginning(std::string_view text);
+
+struct TranscriptHead {
+  std::string fingerprint;
+  play::Beginning beginning;
+};
+
+/// Nothing if `script` is no transcript. Throws OutputError if it is a damaged one, or of a later version.
+[[nodiscard]] std::optional<TranscriptHead> read_transcript_head(const SourceFile& script);
+
+class PlayScreen {
+ public:
+  /// Without a descriptor, only the transcript is kept.
+  explicit PlayScreen(std::optional<int> descriptor);
+
+  void begin_transcript(const play::Game& game);
+  /// Adds a line that a replay will obey.
+  void record(std::string_view line);
+  [[nodiscard]] const std::string& transcript() const { return transcript_; }
+
+  /// Shows a line as if it had been typed.
+  void echo(std::string_view line);
+  void show(const play::Passages& told);
+  void say(std::string_view text, Tone tone = Tone::plain);
+  void list(const std::vector<std::string>& choices);
+  void skip_line();
+
+ private:
+  void print(std::string_view text) const;
+  void add(std::string_view text, Tone tone, std::size_t indent);
+
+  std::optional<int> descriptor_;
+  bool colour_;
+  std::string transcript_;
+};
+
+}  // namespace clew::cli

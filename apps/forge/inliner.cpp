@@ -1,0 +1,339 @@
+#include "apps/forge/inliner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <span>
+#include <utility>
+
+#include "apps/forge/contexts.hpp"
+#include "apps/forge/draft.hpp"
+#include "apps/forge/escapes.hpp"
+#include "apps/forge/html.hpp"
+#include "apps/forge/linker.hpp"
+#include "apps/forge/page_files.hpp"
+#include "clew/clew.hpp"
+#include "support/text.hpp"
+
+namespace clew::forge {
+namespace inlining {
+namespace {
+
+constexpr std::size_t kNone = std::string_view::npos;
+
+/// What is safe in a comment, and the same in any encoding.
+std::string for_banner(std::string_view text) {
+  constexpr std::size_t kLongest = 100;
+  std::string plain(text.substr(0, kLongest));
+  std::ranges::replace_if(
+      plain, [](char c) { return c < ' ' || c > '~' || c == '<' || c == '>'; }, '?');
+  return plain;
+}
+
+/// After the doctype, since what comes before that may put a browser in quirks mode.
+void stamp(std::string& page, const std::string& banner) {
+  std::size_t at = 0;
+  for (HtmlScanner scanner(page); const auto piece = scanner.next();) {
+    at += piece->text.size();
+    if (starts_with_any_case(piece->text, "<!doctype")) {
+      page.insert(at, fmt::format("\n{}{}", banner, page[at] == '\n' ? "" : "\n"));
+      return;
+    }
+    if (piece->kind == Piece::Kind::start_tag || piece->is_visible_text()) break;
+  }
+  page.insert(0, banner + "\n");
+}
+
+/// How far a file has been copied to the draft.
+struct Cursor {
+  const SourceFile& file;
+  std::span<const Edit> edits = {};  ///< Those still to make, in order.
+  std::size_t done = 0;
+};
+
+/// What a file is to the page, which decides where a `forge:include` counts in it.
+enum class Role { markup, script, other };
+
+/// The inside of a script, a style or the like, into which something was put.
+struct Element {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  Piece piece;
+  const SourceFile* file = nullptr;
+  Span tag;
+};
+
+class Inliner {
+ public:
+  Inliner(bool is_strict, Diagnostics& diagnostics, Budget& budget)
+      : diagnostics_(diagnostics), budget_(budget), files_(is_strict, diagnostics, budget) {}
+
+  std::optional<Inlined> run(const std::string& path) && {
+    const SourceFile* source = files_.enter_source(path);
+    if (source == nullptr) return std::nullopt;
+    code_.folder = std::filesystem::path(path).parent_path();
+    expand_markup(*source, source->text().size());
+    if (has_errors(diagnostics_)) return std::nullopt;
+    for (Edit& edit : link_page(draft_, code_, diagnostics_, budget_)) edits_.push_back(std::move(edit));
+    std::string page = finished_page();
+    if (has_errors(diagnostics_)) return std::nullopt;
+    page.erase(page.find_last_not_of('\n') + 1) += '\n';
+    stamp(page,
+          fmt::format(
+              "{} (clew {}{}). Do not edit this page: edit {} or what it includes, and forge it again. -->",
+              kBannerOpening, version(), engine_.empty() ? "" : ", engine: lantern v" + for_banner(engine_),
+              for_banner(std::filesystem::path(path).filename().string())));
+    return Inlined{std::move(page), files_.paths()};
+  }
+
+ private:
+  /// An edit that begins before `end` is made whole.
+  void copy_to(Cursor& cursor, std::size_t end) {
+    for (; !cursor.edits.empty() && cursor.edits.front().span.offset <= end;
+         cursor.edits = cursor.edits.subspan(1)) {
+      const Edit& edit = cursor.edits.front();
+      draft_.copy(cursor.file, cursor.done, edit.span.offset);
+      draft_.write(edit.text, {&cursor.file, edit.span.offset});
+      cursor.done = std::max<std::size_t>(cursor.done, edit.span.offset + edit.span.length);
+    }
+    draft_.copy(cursor.file, cursor.done, end);
+    cursor.done = std::max(cursor.done, end);
+  }
+
+  /// Whether `directive` is to be followed. It tells of one that may be left in the page by mistake.
+  bool counts(const Directive& directive, Spot::Kind spot, Context context, Role role) {
+    const bool is_include = directive.name == kIncludeDirective;
+    const bool is_known = is_include || directive.name == kAssetDirective || directive.name == kJsonDirective;
+    // An included file's comments often show how it is included.
+    const bool has_own_line =
+        directive.line && role != Role::script &&
+        (spot != Spot::Kind::comment || files_.is_in_source() || context == Context::script);
+    const bool is_meant =
+        has_own_line || (spot == Spot::Kind::open && role != Role::other) || context == Context::tag;
+    if (is_known && directive.is_complete() &&
+        (!is_include || (is_meant && (context != Context::tag || has_own_line))))
+      return true;
+    const auto name_at = static_cast<std::size_t>(directive.name.data() - files_.current().text().data());
+    const auto complain = [&](Severity severity, const char* code, std::string message, std::string hint) {
+      files_.complain(severity, span_between(name_at, name_at + directive.name.size()), code,
+                      std::move(message), std::move(hint));
+    };
+    if (!is_known) {
+      const bool has_path =
+          directive.is_complete() && std::filesystem::path(directive.target).extension().string().size() > 1;
+      // The prefix would make any short word look near.
+      const std::string_view word = directive.name.substr(directive.name.find(':') + 1);
+      const bool is_misspelt = word.empty() || closest(word, {"include", "asset", "json"}).has_value();
+      const std::string guess =
+          is_misspelt ? did_you_mean(directive.name, {kIncludeDirective, kAssetDirective, kJsonDirective})
+                      : "";
+      if (!has_path || (!is_meant && (spot == Spot::Kind::comment || !is_misspelt))) return false;
+      complain(is_misspelt ? Severity::error : Severity::warning, "unknown-directive",
+               fmt::format("{} is no directive", in_quotes(directive.name)),
+               !guess.empty() ? guess
+                              : fmt::format("the directives are {}, {} and {}", kIncludeDirective,
+                                            kAssetDirective, kJsonDirective));
+    } else if (is_meant && directive.is_complete()) {
+      complain(Severity::warning, "bad-directive", "inside a tag, an include needs a line to itself",
+               fmt::format("for a picture or a sound, use {}", kAssetDirective));
+    } else if (is_meant) {
+      complain(Severity::warning, "bad-directive",
+               directive.target.empty() ? "this directive names no file"
+                                        : "this directive is not closed on its line",
+               fmt::format("it stays in the page as it is; write <!-- {} PATH -->", directive.name));
+    }
+    return false;
+  }
+
+  /// Follows the directives in `span`, and copies the file up to the last of them.
+  void expand(Cursor& cursor, Span span, Context context, Role role, const ScannedScript* script) {
+    const std::string_view text = cursor.file.text(span);
+    Spots spots(text, context, script);
+    for (std::size_t at = 0; (at = text.find("<!--", at)) != kNone && !files_.has_given_up(); ++at) {
+      budget_.require();
+      const auto directive =
+          span.offset + at < cursor.done ? std::nullopt : directive_at(cursor.file.text(), span.offset + at);
+      if (!directive) continue;
+      const Spot spot = spots.at(at);
+      if (!counts(*directive, spot.kind, context, role)) continue;
+      const bool is_include = directive->name == kIncludeDirective;
+      const Span whole =
+          is_include && directive->line ? *directive->line : span_between(directive->begin, directive->end);
+      copy_to(cursor, whole.offset);
+      if (cursor.done > directive->begin) continue;  // It was in a guard that is gone.
+      cursor.done = whole.offset + whole.length;
+      ++directives_;
+      const Draft::Origin origin{&cursor.file, directive->begin};
+      if (is_include) {
+        include(*directive, origin,
+                context == Context::comment && spot.kind == Spot::Kind::open ? Context::markup : context,
+                spot.kind);
+      } else if (directive->name == kAssetDirective) {
+        draft_.write(files_.asset(*directive).value_or(""), origin);
+      } else if (const auto json = files_.json(*directive)) {
+        add_json(*json, origin, spot, context);
+      }
+    }
+  }
+
+  void add_json(std::string_view json, Draft::Origin origin, Spot spot, Context context) {
+    if (context != Context::script || spot.kind == Spot::Kind::string)
+      return draft_.write(json_for(spot.place, json), origin);
+    // The linker need not read it again. In a comment it would do nothing, but might end the comment.
+    const std::size_t begin = draft_.size();
+    draft_.write("null", origin);
+    if (spot.kind == Spot::Kind::open)
+      edits_.push_back({span_between(begin, draft_.size()), std::string(json)});
+  }
+
+  void include(const Directive& directive, Draft::Origin origin, Context context, Spot::Kind spot) {
+    const bool is_script = has_ending(directive.target, {".js", ".mjs", ".cjs"});
+    if (is_script && context == Context::markup) {
+      files_.complain(
+          Severity::warning, span_between(directive.begin, directive.end), "script-as-text",
+          fmt::format("{} is not inside <script>, so it will not run", in_quotes(directive.target)));
+    }
+    const SourceFile* file = files_.enter(directive);
+    if (file == nullptr) return;
+    const std::size_t begin = draft_.size();
+    const std::size_t end = file->text().size() - (file->text().ends_with('\n') ? 1 : 0);
+    const bool was_in_code = is_in_code_;
+    is_in_code_ = was_in_code && spot == Spot::Kind::open;
+    if (is_script) {
+      expand_script(*file, origin, context);
+    } else if (context == Context::markup) {
+      expand_markup(*file, end);
+    } else {
+      Cursor cursor{*file};
+      expand(cursor, span_between(0, end), context, Role::other, nullptr);
+      copy_to(cursor, end);
+    }
+    is_in_code_ = was_in_code;
+    files_.leave();
+    if (directive.line && !is_script &&
+        (draft_.size() == begin || !draft_.text().ends_with('\n') || file->text().ends_with("\n\n")))
+      draft_.write("\n", origin);
+  }
+
+  void expand_script(const SourceFile& file, Draft::Origin origin, Context context) {
+    const ScannedScript script = scan_script(file.text(), budget_);
+    for (std::size_t at = 0; engine_.empty() && at < script.tokens.size(); ++at) {
+      const ScriptToken& value = script[at + 2];
+      if (script[at].is("LANTERN_VERSION") && script[at + 1].is("=") &&
+          value.kind == ScriptToken::Kind::literal)
+        engine_ = value.text.substr(1, value.text.size() - 2);
+    }
+    Diagnostics found;
+    const std::size_t number = script_numbers_.emplace(&file, script_numbers_.size() + 1).first->second;
+    PageModule module{&file, strip_module(file, script, fmt::format("forgedDefault{}", number), found),
+                      draft_.size(), 0, is_in_code_};
+    for (Diagnostic& one : found) files_.add(std::move(one));
+    Cursor cursor{file, module.stripped.edits};
+    expand(cursor, span_between(0, file.text().size()), context, Role::script, &script);
+    copy_to(cursor, file.text().size());
+    // Its last line may be a comment, which must not swallow what follows.
+    if (draft_.size() == module.begin || !draft_.text().ends_with('\n')) draft_.write("\n", origin);
+    module.end = draft_.size();
+    code_.modules.push_back(std::move(module));
+  }
+
+  void expand_element(Cursor& cursor, const Piece& piece, Span span) {
+    copy_to(cursor, span.offset);
+    const std::size_t begin = draft_.size();
+    const std::size_t directives = directives_;
+    const Context context = context_of(piece);
+    // In SVG a script may be wrapped in CDATA, which is not JavaScript.
+    is_in_code_ = context == Context::script && is_javascript(piece) && piece.attribute("src").empty() &&
+                  !trimmed(piece.text).starts_with("<![CDATA[");
+    const bool needs_scan = context == Context::script && piece.text.find("<!--") != kNone;
+    const ScannedScript script = scan_script(needs_scan ? piece.text : "", budget_);
+    expand(cursor, span, context, Role::markup, needs_scan ? &script : nullptr);
+    copy_to(cursor, span.offset + span.length);
+    if (std::exchange(is_in_code_, false))
+      code_.scripts.push_back({begin, draft_.size(), equals_in_any_case(type_of(piece), "module")});
+    if (context == Context::script && equals_in_any_case(type_of(piece), "importmap"))
+      code_.import_map += draft_.text().substr(begin);
+    if (directives_ != directives)
+      elements_.push_back({begin, draft_.size(), piece, &cursor.file,
+                           span_between(span.offset - piece.tag.size(), span.offset)});
+  }
+
+  void expand_markup(const SourceFile& file, std::size_t end) {
+    Cursor cursor{file};
+    std::size_t at = 0;
+    for (HtmlScanner scanner(file.text().substr(0, end)); const auto piece = scanner.next();) {
+      const Span span = span_between(at, at + piece->text.size());
+      at += piece->text.size();
+      budget_.require();
+      code_.fetches_scripts |= piece->opens("script") && !piece->attribute("src").empty();
+      if (piece->kind == Piece::Kind::raw_text) {
+        expand_element(cursor, *piece, span);
+      } else {
+        expand(cursor, span, context_of(*piece), Role::markup, nullptr);
+      }
+    }
+    copy_to(cursor, end);
+  }
+
+  std::string escaped(const Element& element, std::string text) {
+    const Context context = context_of(element.piece);
+    if (context == Context::script) return safe_in_script(text, budget_);
+    if (context == Context::style) return safe_in_style(text);
+    for (const std::string_view end_tag : {"</script", "</title", "</textarea"}) {
+      if (!element.piece.is_of(end_tag.substr(2)) || find_tag(text, end_tag) == kNone) continue;
+      files_.add(
+          {Severity::error, "ends-element",
+           fmt::format("a file that is included here holds '{}>', which would end this element", end_tag),
+           element.file->locate(element.tag), "only JavaScript, JSON and CSS have an escape for that"});
+    }
+    return text;
+  }
+
+  /// The draft with its edits, all of which are in `elements_`.
+  std::string finished_page() {
+    std::ranges::stable_sort(
+        edits_, {}, [](const Edit& edit) { return std::pair(edit.span.offset, edit.span.length > 0); });
+    const std::string_view draft = draft_.text();
+    std::string page;
+    std::size_t done = 0;
+    auto edit = edits_.begin();
+    for (const Element& element : elements_) {
+      budget_.require(2 * (element.end - element.begin));
+      page += draft.substr(done, element.begin - done);
+      std::string text;
+      for (done = element.begin; edit != edits_.end() && edit->span.offset <= element.end; ++edit) {
+        if (edit->span.offset < done) continue;  // It is in a statement that is gone.
+        text.append(draft.substr(done, edit->span.offset - done)).append(edit->text);
+        done = edit->span.offset + edit->span.length;
+      }
+      text += draft.substr(done, element.end - done);
+      page += escaped(element, std::move(text));
+      done = element.end;
+    }
+    return page.append(draft.substr(done));
+  }
+
+  Diagnostics& diagnostics_;
+  Budget& budget_;
+  PageFiles files_;
+  Draft draft_;
+  std::vector<Edit> edits_;  ///< Of the draft.
+  std::vector<Element> elements_;
+  PageCode code_;
+  std::map<const SourceFile*, std::size_t> script_numbers_;
+  std::string engine_;  ///< Its version.
+  std::size_t directives_ = 0;
+  bool is_in_code_ = false;
+};
+
+}  // namespace
+}  // namespace inlining
+
+std::optional<Inlined> inline_source(const std::string& path, bool is_strict, Diagnostics& diagnostics,
+                                     Budget& budget) {
+  return inlining::Inliner(is_strict, diagnostics, budget).run(path);
+}
+
+}  // namespace clew::forge

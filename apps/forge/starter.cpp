@@ -1,0 +1,135 @@
+#include "apps/forge/starter.hpp"
+
+#include <fmt/format.h>
+#include <utf8.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "apps/forge/html.hpp"
+#include "support/output_file.hpp"
+#include "support/text.hpp"
+
+namespace clew::forge {
+namespace starting {
+namespace {
+
+// What the starters have in the places of these.
+constexpr std::string_view kId = "starter-id";
+constexpr std::string_view kTitle = "Starter Title";
+
+struct Extension {
+  std::string_view text;
+  std::string_view format;
+};
+
+/// The first of a format is its own. A vault is a folder.
+constexpr std::array kExtensions{
+    Extension{".js", "lantern"}, Extension{".mjs", "lantern"},  Extension{".cjs", "lantern"},
+    Extension{".clf", "celf"},   Extension{".cep", "ceptre"},   Extension{".yaml", "cave"},
+    Extension{".yml", "cave"},   Extension{".json", "dungeon"}, Extension{"/", "halfstreet"}};
+
+bool is_ascii_alnum(char32_t c) {
+  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/// Leaves out spaces, controls and marks of direction, which some format or terminal would act on.
+bool is_foreign_letter(char32_t c) {
+  return c >= 0xC0 && (c < 0x2000 || c > 0x206F) && c != 0x61C && c != 0x1680 && c != 0x3000 && c != 0xFEFF &&
+         (c < 0xFFF0 || c > 0xFFFF);
+}
+
+std::vector<std::u32string> words_of(const std::string& stem) {
+  std::vector<std::u32string> words(1);
+  for (const char32_t c : utf8::utf8to32(utf8::replace_invalid(stem))) {
+    if (is_ascii_alnum(c) || is_foreign_letter(c)) {
+      words.back() += c;
+    } else if (!words.back().empty()) {
+      c == '\'' || c == U'’' ? words.back().push_back(U'’') : words.push_back({});
+    }
+  }
+  if (words.back().empty()) words.pop_back();
+  return words;
+}
+
+std::string title_of(std::vector<std::u32string> words) {
+  std::string title;
+  for (std::u32string& word : words) {
+    const char32_t first = word.front();
+    if ((first >= 'a' && first <= 'z') || (first >= U'à' && first <= U'þ' && first != U'÷'))
+      word.front() -= 'a' - 'A';
+    title += fmt::format("{}{}", title.empty() ? "" : " ", utf8::utf32to8(word));
+  }
+  return title.empty() ? "Untitled" : title;
+}
+
+/// In lower-case ASCII with hyphens, which every format takes.
+std::string id_of(const std::vector<std::u32string>& words) {
+  constexpr std::string_view kFromAGrave = "aaaaaaaceeeeiiiidnoooooxouuuuytsaaaaaaaceeeeiiiidnooooo-ouuuuyty";
+  std::string id;
+  std::uint32_t others = 0;
+  for (const std::u32string& word : words) {
+    if (!id.empty() && !id.ends_with('-')) id += '-';
+    for (const char32_t c : word) {
+      if (is_ascii_alnum(c)) {
+        id += ascii_lower(static_cast<char>(c));
+      } else if (c <= U'ÿ' && c != U'÷') {
+        id += kFromAGrave[c - U'À'];
+      } else if (c != U'’') {
+        others = others * 31 + c;
+      }
+    }
+  }
+  if (id.ends_with('-')) id.pop_back();
+  if (id.empty()) id = "tale";
+  // An id names a save, so two names in another alphabet must not share one.
+  return others == 0 ? id : fmt::format("{}-{:x}", id, others);
+}
+
+std::string replaced(std::string_view text, std::string_view old, std::string_view fresh) {
+  std::string out;
+  for (std::size_t at = 0; (at = text.find(old)) != std::string_view::npos;
+       text.remove_prefix(at + old.size()))
+    out.append(text.substr(0, at)).append(fresh);
+  return out.append(text);
+}
+
+}  // namespace
+}  // namespace starting
+
+Starter starter_for(const std::string& name, const std::string& format) {
+  using starting::Extension;
+  using starting::kExtensions;
+  const auto* given = std::ranges::find_if(
+      kExtensions, [&](const Extension& one) { return ends_with_any_case(name, one.text); });
+  const bool is_given = given != kExtensions.end();
+  Starter starter{!format.empty() ? format : std::string(is_given ? given->format : "lantern")};
+  const Extension& own = *std::ranges::find(kExtensions, starter.format, &Extension::format);
+  const bool is_folder = own.text == "/";
+  if (is_given && given->format != starter.format) {
+    throw OutputError(fmt::format("a name that ends in {} is for --format {}, not {}", in_quotes(given->text),
+                                  given->format, starter.format));
+  }
+  std::string base = name.substr(0, name.size() - (is_given ? given->text.size() : 0));
+  while (is_folder && base.ends_with('/')) base.pop_back();
+  const std::string stem = std::filesystem::path(base).filename();
+  if (stem.find_first_not_of(". ") == std::string::npos || name == "-")
+    throw OutputError(fmt::format("{} is no name for a world; try 'clew new my-tale'", in_quotes(name)));
+  starter.path = is_folder ? base : is_given ? name : base.append(own.text);
+
+  const std::vector<std::u32string> words = starting::words_of(stem);
+  starter.title = starting::title_of(words);
+  for (NewFile& file : starter_files()) {
+    if (!file.place.starts_with(starter.format + std::string(own.text))) continue;
+    std::string id = starting::id_of(words);
+    // In a scenario, nothing else may have the id of the whole.
+    if (file.text.find(fmt::format(R"("id": "{}")", id)) != std::string::npos) id += "-tale";
+    starter.files.push_back({is_folder ? file.place.substr(starter.format.size() + 1) : "",
+                             starting::replaced(starting::replaced(file.text, starting::kId, id),
+                                                starting::kTitle, starter.title)});
+  }
+  return starter;
+}
+
+}  // namespace clew::forge

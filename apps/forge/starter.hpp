@@ -1,0 +1,26 @@
+#pragma once
+
+// The worlds that `clew new` writes.
+
+#include <string>
+#include <vector>
+
+#include "apps/forge/new_files.hpp"
+
+namespace clew::forge {
+
+/// The files of worlds/starters, where FORMAT.EXTENSION or the folder FORMAT is the starter of that format.
+[[nodiscard]] std::vector<NewFile> starter_files();
+
+struct Starter {
+  std::string format;
+  std::string path;  ///< Of its file or its folder.
+  std::string title;
+  std::vector<NewFile> files;
+};
+
+/// With an id and a title made from `name`. If `format` is empty, the end of `name` tells it, or it is
+/// Lantern. Throws OutputError if `name` is no name, or is at odds with `format`.
+[[nodiscard]] Starter starter_for(const std::string& name, const std::string& format);
+
+}  // namespace clew::forge

@@ -1,0 +1,217 @@
+#include "apps/forge/tale/tale.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <filesystem>
+
+#include "clew/clew.hpp"
+#include "reports/exports/model_json.hpp"
+#include "reports/markup.hpp"
+#include "apps/forge/tale/assets.hpp"
+
+namespace clew {
+namespace tale_page {
+namespace {
+
+constexpr const char* kDefaultAccent = "#e8b45a";
+/// A page checks a world again if that takes a second or so: states, and states times actions and variables.
+constexpr std::uint64_t kMostStates = 50'000;
+constexpr std::uint64_t kMostWork = 10'000'000;
+constexpr std::array kChecksOfPage{"winnable",    "reachable-map", "no-softlock",
+                                   "determinism", "effects-total", "endings"};
+
+/// Fills in what the world leaves out. The accent holds only what a colour can.
+About about_of(const Model& model, const Report& check) {
+  About about = model.about;
+  if (about.id.empty()) about.id = std::filesystem::path(check.world).stem().string();
+  if (about.id.empty()) about.id = "tale";
+  if (about.title.empty()) about.title = about.id;
+  const auto is_of_a_colour = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("#(),.% ").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (about.accent.empty() || !std::ranges::all_of(about.accent, is_of_a_colour))
+    about.accent = kDefaultAccent;
+  return about;
+}
+
+/// Without the places in the source, which would tie the page to one machine, and with each text only once.
+Json rules_of(const Model& model) {
+  Json rules = model_json(model);
+  const auto drop_texts = [](Json& steps) {
+    for (Json& step : steps) step.erase("say");
+  };
+  drop_texts(rules["after_move"]);
+  for (Json& action : rules["actions"]) {
+    action.erase("file");
+    action.erase("line");
+    for (Json& option : action["cases"]) {
+      for (Json& outcome : option["outcomes"]) drop_texts(outcome["steps"]);
+    }
+  }
+  return rules;
+}
+
+/// ASCII on one line, in which nothing can end a script element or open a comment.
+std::string inert(const Json& json) {
+  std::string out;
+  for (const char c : json.dump(-1, ' ', true, Json::error_handler_t::replace)) {
+    if (c == '<') {
+      out += "\\u003c";
+    } else {
+      out += c;
+    }
+  }
+  return out;
+}
+
+/// What saves of version 1 hold, so it must not change. It is FNV-1a of the rules and the numbers of their
+/// prose.
+std::string fingerprint_of(const Json& rules) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  const auto add = [&](const Json& part) {
+    for (const char c : inert(part)) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  };
+  for (const Json& domain : rules["domains"]) {
+    for (const Json& value : domain) add(value["id"]);
+  }
+  for (const Json& variable : rules["variables"]) add(variable["id"]);
+  for (const Json& ending : rules["endings"]) add(ending["when"]);
+  for (const char* part : {"start", "actions", "after_move"}) add(rules[part]);
+  return fmt::format("{:016x}", hash);
+}
+
+bool is_small(const Model& model, const Report& check) {
+  if (!check.counts.states || *check.counts.states > kMostStates) return false;
+  return check.counts.states->at_most() * (model.actions.size() + model.variables.size()) <= kMostWork;
+}
+
+/// "Lantern".
+std::string kind_of(const Model& model) {
+  std::string kind = model.format.empty() ? "world" : model.format;
+  kind.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(kind.front())));
+  return kind;
+}
+
+/// Nothing if that is not known. A scenario, where bad luck dooms a party in the course of play, has its own
+/// checks.
+std::optional<bool> can_be_ruined(const Model& model, const Report& check) {
+  if (model.requirement != Requirement::ending || !model.own_checks.empty() || !check.win_path) return false;
+  if (!check.can_be_ruined && !check.counts.doomed_states) return std::nullopt;
+  return check.can_be_ruined;
+}
+
+/// The ids of those that the check `endings` asks for.
+Json endings_to_reach(const Report& check) {
+  Json ids = Json::array();
+  if (!check.endings) return ids;
+  for (const EndingRoute& route : *check.endings) {
+    if (route.won) ids.push_back(route.id);
+  }
+  return ids;
+}
+
+Json stamp_of(const Model& model, const Report& check) {
+  const auto check_json = [](const Check& one) {
+    return Json{{"name", one.name}, {"passed", or_null(one.passed)}, {"detail", one.detail}};
+  };
+  return {{"version", std::string(version())},
+          {"kind", kind_of(model)},
+          {"verdict", std::string(label_of(check))},
+          {"is_forced", exit_code(check) != 0},
+          {"is_small", is_small(model, check)},
+          {"is_of_a_part", check.is_of_a_part()},
+          {"can_be_ruined", or_null(can_be_ruined(model, check))},
+          {"states", count(check.counts.states)},
+          {"edges", count(check.counts.edges)},
+          {"checks", list(check.checks, check_json)},
+          {"endings", endings_to_reach(check)},
+          {"route", check.win_path ? Json(check.win_choices) : Json()},
+          {"route_is_shortest", check.win_is_shortest}};
+}
+
+/// What the chip will say, for a shelf.
+std::string chip_of(const Model& model, const Report& check) {
+  const auto has_passed = [](const Check& one) { return one.passed.value_or(false); };
+  const auto passed = static_cast<std::size_t>(std::ranges::count_if(check.checks, has_passed));
+  const bool is_green = exit_code(check) == 0 && passed > 0 && passed == check.checks.size();
+  const std::string_view warning = ruin_warning(model, check);
+  const std::string ruin = warning.empty() ? "" : fmt::format(" · {}", warning);
+  if (!is_green) return fmt::format("Not verified — {}/{}{}", passed, check.checks.size(), ruin);
+  const char* const done = check.verdict == Verdict::explored ? "explored" : "verified";
+  const auto is_known_to_page = [](const Check& one) {
+    return std::ranges::count(kChecksOfPage, one.name) > 0;
+  };
+  const bool runs_in_page = is_small(model, check) && std::ranges::all_of(check.checks, is_known_to_page);
+  return fmt::format(
+      "{} — {}/{} ✓{}{}", runs_in_page ? fmt::format("{} {}", kind_of(model), done) : "Stamped by clew",
+      passed, passed, check.win_path ? fmt::format(" · solved in {}", check.win_path->size()) : "", ruin);
+}
+
+std::string back_link_of(const TaleOptions& options) {
+  if (!options.back_link || !is_safe_link(*options.back_link)) return "";
+  const std::string label = options.back_label.empty() ? "back" : options.back_label;
+  return fmt::format(R"(<a id="back" href="{}">{}{}</a>)", xml_text(*options.back_link),
+                     label.starts_with("←") ? "" : "← ", xml_text(label));
+}
+
+}  // namespace
+}  // namespace tale_page
+
+bool is_safe_link(std::string_view link) {
+  // A browser drops controls and leading spaces before it looks for the scheme.
+  const auto is_control = [](unsigned char c) { return c < ' '; };
+  if (link.empty() || link.front() == ' ' || std::ranges::any_of(link, is_control)) return false;
+  const std::size_t end = link.find_first_of(":/?#");
+  if (end == std::string_view::npos || link[end] != ':') return true;
+  std::string scheme(link.substr(0, end));
+  for (char& c : scheme) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return scheme == "http" || scheme == "https" || scheme == "file";
+}
+
+std::string_view ruin_warning(const Model& model, const Report& check) {
+  const std::optional<bool> is_ruinable = tale_page::can_be_ruined(model, check);
+  return !is_ruinable ? "might be ruined" : *is_ruinable ? "can be ruined" : "";
+}
+
+std::uint64_t bytes_to_forge(const Model& model) {
+  // Each part is a JSON object until the page is written.
+  constexpr std::uint64_t kBytesForAPart = 800;
+  std::uint64_t parts = model.variables.size() + model.prose.size();
+  for (const Domain& domain : model.domains) parts += domain.size();
+  for (const Action& action : model.actions) {
+    parts += 1 + action.offered.size();
+    for (const Case& option : action.cases) {
+      parts += 1 + option.when.size();
+      for (const Outcome& outcome : option.outcomes) parts += outcome.steps.size();
+    }
+  }
+  return parts * kBytesForAPart;
+}
+
+std::string as_tale(const Model& model, const Report& check, const TaleOptions& options) {
+  const About about = tale_page::about_of(model, check);
+  Json rules = tale_page::rules_of(model);
+  std::string fingerprint = tale_page::fingerprint_of(rules);
+  const Json data{{"about",
+                   {{"id", about.id},
+                    {"title", about.title},
+                    {"byline", about.byline},
+                    {"accent", about.accent},
+                    {"intro", about.intro}}},
+                  {"fingerprint", std::move(fingerprint)},
+                  {"stamp", tale_page::stamp_of(model, check)},
+                  {"model", std::move(rules)}};
+  return fmt::format(fmt::runtime(kTaleFrame), fmt::arg("version", version()),
+                     fmt::arg("id", xml_text(about.id)), fmt::arg("title", xml_text(about.title)),
+                     fmt::arg("byline", xml_text(about.byline)), fmt::arg("accent", xml_text(about.accent)),
+                     fmt::arg("intro", xml_text(about.intro)),
+                     fmt::arg("chip", xml_text(tale_page::chip_of(model, check))),
+                     fmt::arg("back_link", tale_page::back_link_of(options)), fmt::arg("style", kTaleStyle),
+                     fmt::arg("data", tale_page::inert(data)), fmt::arg("script", kTaleScript));
+}
+
+}  // namespace clew

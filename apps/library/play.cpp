@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "checker/checker.hpp"
+#include "apps/play/digest.hpp"
+#include "apps/play/oracle.hpp"
+#include "apps/play/referee.hpp"
+#include "clew/play.hpp"
+#include "reports/text.hpp"
+#include "support/text.hpp"
+
+namespace clew {
+
+struct GameState::Data {
+  std::shared_ptr<const Model> model;
+  play::Referee referee;
+  State state;
+
+  void take(ActionId action) {
+    if (const Outcome* outcome = referee.outcome_of(action, state))
+      state = state_after(*model, *outcome, state);
+  }
+
+  [[nodiscard]] GameState once_game_has_moved(bool is_awaited) && {
+    referee.let_game_move(state, is_awaited, [this](ActionId action) {
+      take(action);
+      return true;
+    });
+    return GameState(std::make_shared<const Data>(std::move(*this)));
+  }
+
+  [[nodiscard]] static GameState start(Request request, const GameOptions& options) {
+    request.win = options.win;
+    request.lose = options.lose;
+    request.bound = options.bound;
+    request.player_input = options.player_input;
+    Diagnostics diagnostics;
+    std::optional<Model> read = read_model(request, diagnostics);
+    if (!read) throw WorldError(errors_text(diagnostics, false));
+    const auto world = std::make_shared<const Model>(std::move(*read));
+    return Data{world, play::Referee(*world, options.seed), world->start}.once_game_has_moved(false);
+  }
+};
+
+GameState::GameState(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
+
+const GameState::Data& GameState::data() const { return *data_; }
+
+bool GameState::operator==(const GameState& other) const {
+  return data_->model == other.data_->model && data_->state == other.data_->state;
+}
+
+GameState start_file(const std::string& path, const GameOptions& options) {
+  return GameState::Data::start({.world = path}, options);
+}
+
+GameState start_text(std::string_view text, const std::string& name, const GameOptions& options) {
+  return GameState::Data::start({.world = name, .texts = {{name, std::string(text)}}}, options);
+}
+
+std::vector<std::string> legal_actions(const GameState& state) {
+  return play::choices_at(*state.data().model, state.data().state);
+}
+
+GameState apply(const GameState& state, std::string_view action) {
+  const std::vector<std::string> legal = legal_actions(state);
+  if (std::ranges::count(legal, action) == 0)
+    throw std::invalid_argument(fmt::format("{} is not a legal action here", in_quotes(action)));
+  GameState::Data next = state.data();
+  const auto named = play::action_named(*next.model, next.state, action);
+  if (named) next.take(*named);
+  return std::move(next).once_game_has_moved(!named);
+}
+
+bool is_win(const GameState& state) {
+  const Ending* ending = ending_of(*state.data().model, state.data().state);
+  return ending != nullptr && ending->won;
+}
+
+bool is_over(const GameState& state) { return ending_of(*state.data().model, state.data().state) != nullptr; }
+
+WinSearch solve(const GameState& state, const Options& options) {
+  const Model& model = *state.data().model;
+  Workers workers(options.threads);
+  play::Oracle oracle(model, {.limits = {options.time_limit_seconds, options.memory_bytes}}, workers);
+  const play::Outlook outlook = oracle.best_from(state.data().state);
+  if (outlook.kind == play::Outlook::Kind::unknown) return {};
+  WinSearch search{outlook.kind == play::Outlook::Kind::winnable, {}, outlook.is_shortest};
+  for (const Choice& choice : outlook.route) {
+    if (!model.actions[choice.action].automatic) {
+      search.actions.push_back(play::label_of(model, choice.action));
+    } else if (&choice == outlook.route.data()) {
+      search.actions.emplace_back(play::kWait);
+    }
+  }
+  return search;
+}
+
+std::string describe_for_agent(const GameState& state) {
+  return play::digest_of(*state.data().model, state.data().state);
+}
+
+}  // namespace clew

@@ -1,0 +1,173 @@
+#include "apps/play/game.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "support/text.hpp"
+#include "worlds/model/interpreter.hpp"
+
+namespace clew::play {
+namespace {
+
+void add_prose(std::vector<std::string> said, Passages& told) {
+  for (std::string& text : said) {
+    if (!text.empty()) told.push_back({Passage::Kind::prose, std::move(text)});
+  }
+}
+
+bool names_only_games_moves(const Model& model, const std::string& line) {
+  const std::string words = as_typed(line);
+  const auto is_named = [&](const Action& action) { return as_typed(printable(action.label)) == words; };
+  return std::ranges::any_of(model.actions, [&](const Action& a) { return a.automatic && is_named(a); }) &&
+         std::ranges::none_of(model.actions, [&](const Action& a) { return !a.automatic && is_named(a); });
+}
+
+}  // namespace
+
+Game::Game(const Model& model, Beginning beginning)
+    : model_(&model),
+      beginning_(beginning),
+      referee_(model, beginning.seed),
+      narrator_(model),
+      session_(model.front_end ? model.front_end->begin(model) : nullptr),
+      state_(model.start) {
+  if (session_) {
+    session_->foresee({});  // What the first line means must not hang on those that follow.
+    add_prose(session_->opening(), told_);
+    state_ = session_->state();
+  } else {
+    narrator_.open(told_);
+  }
+  if (!beginning.is_paused) let_game_move(false);
+}
+
+std::optional<std::string> Game::enter(const std::string& line) {
+  Entry entry{.line = std::string(trimmed(line))};
+  const State before = state_;
+  if (auto refusal = obey(entry)) return refusal;
+  entry.changed = state_ != before;
+  entries_.push_back(std::move(entry));
+  return std::nullopt;
+}
+
+std::optional<std::string> Game::obey(Entry& entry) {
+  const std::string& line = entry.line;
+  // A route from `solve` names the game's moves too. Here the dice decide those, so such a line only waits.
+  if (as_typed(line) == kWait || names_only_games_moves(*model_, line)) {
+    const std::size_t made = moves_.size();
+    let_game_move(true);
+    entry.is_understood = moves_.size() > made;
+    if (!entry.is_understood)
+      told_.push_back({Passage::Kind::aside, "The game makes its own moves, and has none now."});
+    return std::nullopt;
+  }
+  if (ending() != nullptr) return "the game has ended";
+  const auto action = action_named(*model_, state_, line);
+  if (!action && line.starts_with(kForce)) {
+    const auto forced = action_named(*model_, state_, line.substr(1));
+    if (!forced) return why_not(line.substr(1));
+    take(*forced);
+    return std::nullopt;
+  }
+  if (session_) {
+    entry.is_understood = type(line);
+  } else if (action && !is_only_for_checks(model_->actions[*action])) {
+    take(*action);
+  } else {
+    return why_not(line);
+  }
+  if (entry.is_understood) let_game_move(false);
+  return std::nullopt;
+}
+
+std::string Game::why_not(const std::string& line) const {
+  const std::string words = as_typed(line);
+  const bool is_known = std::ranges::any_of(
+      model_->actions, [&](const Action& action) { return as_typed(printable(action.label)) == words; });
+  if (is_known) return fmt::format("{} is not on offer here", in_quotes(words));
+  const std::vector<std::string> choices = choices_at(*model_, state_);
+  const std::string guess = did_you_mean(words, {choices.begin(), choices.end()});
+  return fmt::format("this world has no move {}{}{}", in_quotes(words), guess.empty() ? "" : "; ", guess);
+}
+
+bool Game::type(const std::string& line) {
+  Session::Reply reply = session_->enter(as_typed(line));
+  add_prose(std::move(reply.said), told_);
+  if (!reply.is_puzzled || session_->state() != state_) moves_.push_back({line, false, session_->state()});
+  state_ = session_->state();
+  return !reply.is_puzzled;
+}
+
+bool Game::take(ActionId id) {
+  const Action& action = model_->actions[id];
+  State after = state_;
+  Passages told;
+  if (session_) {
+    add_prose(session_->enter(as_typed(action.label)).said, told);
+    after = session_->state();
+    // A front end with dice of its own makes such moves in its own time.
+    if (action.automatic && after == state_) return false;
+  } else {
+    std::vector<const Step*> ran;
+    if (const Outcome* outcome = referee_.outcome_of(id, state_))
+      after = clew::state_after(*model_, *outcome, state_, &ran);
+    narrator_.tell_move(action, state_, after, ran, told);
+  }
+  if (action.automatic) told_.push_back({Passage::Kind::event, action.label});
+  told_.insert(told_.end(), told.begin(), told.end());
+  state_ = after;
+  moves_.push_back({label_of(*model_, id), action.automatic, std::move(after)});
+  return true;
+}
+
+void Game::let_game_move(bool is_awaited) {
+  referee_.let_game_move(state_, is_awaited, [this](ActionId action) { return take(action); });
+}
+
+Game Game::replayed(std::size_t entries) const {
+  Game game(*model_, beginning_);
+  for (std::size_t i = 0; i < entries; ++i) (void)game.enter(entries_[i].line);
+  game.told_.clear();
+  return game;
+}
+
+std::optional<std::string> Game::undo() {
+  std::size_t kept = entries_.size();
+  while (kept > 0 && !entries_[kept - 1].is_understood) --kept;
+  if (kept == 0) return std::nullopt;
+  std::string line = entries_[kept - 1].line;
+  *this = replayed(kept - 1);
+  return line;
+}
+
+Passages Game::take_told() { return std::exchange(told_, {}); }
+
+Passages Game::look() const {
+  Passages told;
+  if (session_) {
+    // On a copy, since a front end may count a look as a turn.
+    add_prose(replayed(entries_.size()).session_->enter("look").said, told);
+  } else {
+    narrator_.look(state_, told);
+  }
+  return told;
+}
+
+const State& Game::state_after(std::size_t moves) const {
+  return moves == 0 ? model_->start : moves_[moves - 1].after;
+}
+
+const Ending* Game::ending() const { return ending_of(*model_, state_); }
+
+bool Game::is_at_a_standstill() const {
+  const Turn turn = turn_at(*model_, state_);
+  return ending() == nullptr && turn.players.empty() && turn.games.empty();
+}
+
+std::vector<std::string> Game::doubts() const {
+  return session_ ? session_->doubts() : std::vector<std::string>();
+}
+
+}  // namespace clew::play

@@ -1,0 +1,90 @@
+#pragma once
+
+// One game in progress. It is a function of its beginning and its lines, so undo, saves and transcripts all
+// work by playing the lines again.
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "apps/play/narrator.hpp"
+#include "apps/play/referee.hpp"
+#include "worlds/front_end.hpp"
+#include "worlds/model/model.hpp"
+
+namespace clew::play {
+
+/// Before a label, it takes that action whoever's it is, and the game makes no move after it.
+inline constexpr char kForce = '!';
+
+struct Beginning {
+  std::uint64_t seed = 1;
+  /// The game makes no move before the first line.
+  bool is_paused = false;
+};
+
+/// A line that was played.
+struct Entry {
+  std::string line;
+  bool changed = false;
+  bool is_understood = true;
+};
+
+/// A move, the player's or the game's.
+struct Taken {
+  std::string label;
+  bool is_games = false;
+  State after;
+};
+
+class Game {
+ public:
+  /// `model` must outlive it.
+  Game(const Model& model, Beginning beginning);
+
+  /// Plays a line: a label, kWait, or anything at all if the world has a front end. If the line is refused,
+  /// nothing has changed, and the result says why.
+  [[nodiscard]] std::optional<std::string> enter(const std::string& line);
+  /// Takes back the last line that was understood, and the game's moves after it. Gives that line.
+  std::optional<std::string> undo();
+
+  /// What has been told since the last call.
+  [[nodiscard]] Passages take_told();
+  /// Where the player is. It is no move.
+  [[nodiscard]] Passages look() const;
+
+  [[nodiscard]] const Model& model() const { return *model_; }
+  [[nodiscard]] Beginning beginning() const { return beginning_; }
+  [[nodiscard]] const State& state() const { return state_; }
+  /// The state after `moves` of moves().
+  [[nodiscard]] const State& state_after(std::size_t moves) const;
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] const std::vector<Taken>& moves() const { return moves_; }
+  [[nodiscard]] const Ending* ending() const;
+  /// It has not ended, and yet no move changes anything.
+  [[nodiscard]] bool is_at_a_standstill() const;
+  /// See Session::doubts().
+  [[nodiscard]] std::vector<std::string> doubts() const;
+
+ private:
+  [[nodiscard]] std::optional<std::string> obey(Entry& entry);
+  [[nodiscard]] std::string why_not(const std::string& line) const;
+  bool type(const std::string& line);
+  bool take(ActionId id);
+  void let_game_move(bool is_awaited);
+  [[nodiscard]] Game replayed(std::size_t entries) const;
+
+  const Model* model_;
+  Beginning beginning_;
+  Referee referee_;
+  Narrator narrator_;
+  std::unique_ptr<Session> session_;
+  State state_;
+  std::vector<Entry> entries_;
+  std::vector<Taken> moves_;
+  Passages told_;
+};
+
+}  // namespace clew::play

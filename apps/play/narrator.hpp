@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "worlds/model/model.hpp"
+
+namespace clew::play {
+
+struct Passage {
+  enum class Kind {
+    prose,    ///< The world's own.
+    heading,  ///< The name of the world, a room or an ending.
+    aside,    ///< What lies here or has changed, in clew's words.
+    event,    ///< The label of a move that the game has made.
+  };
+
+  Kind kind = Kind::prose;
+  std::string text;
+};
+
+using Passages = std::vector<Passage>;
+
+/// Tells a world that has no front end, and remembers what it has told.
+class Narrator {
+ public:
+  explicit Narrator(const Model& model);
+
+  void open(Passages& told);
+  /// The room as on a first visit, or the state if the world has no prose for it.
+  void look(const State& state, Passages& told) const;
+  void tell_move(const Action& action, const State& before, const State& after,
+                 const std::vector<const Step*>& ran, Passages& told);
+
+ private:
+  void tell(ProseId id, Passages& told);
+  void enter_room(const State& state, Passages& told);
+  [[nodiscard]] std::optional<ProseId> description_at(const State& state) const;
+
+  const Model* model_;
+  std::optional<VariableId> room_;
+  bool has_things_;
+  IdVector<ProseId, bool> is_told_;
+};
+
+}  // namespace clew::play

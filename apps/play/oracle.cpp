@@ -1,0 +1,130 @@
+#include "apps/play/oracle.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "checker/checker.hpp"
+#include "checker/explain/findings.hpp"
+#include "apps/play/referee.hpp"
+
+namespace clew::play {
+namespace {
+
+/// Enough to take back a stray move or two.
+constexpr std::size_t kStatesLookedAround = 24;
+
+}  // namespace
+
+Oracle::Oracle(Model model, Request request, Workers& workers)
+    : model_(std::move(model)), request_(std::move(request)), workers_(workers) {
+  request_.fixes = Fixes::never;
+  request_.after.reset();
+  for (Action& action : model_.actions) {
+    if (is_only_for_checks(action)) action.cases.clear();
+  }
+}
+
+Outlook Oracle::best_from(const State& state) { return ask(state, proves_shortest_); }
+
+Outlook Oracle::benchmark_from(const State& state) { return ask(state, !searched_.contains(state)); }
+
+Outlook Oracle::any_from(const State& state) { return ask(state, false); }
+
+bool Oracle::knows_a_win_from(const State& state) const {
+  const auto known = known_.find(state);
+  return known != known_.end() && known->second.kind == Outlook::Kind::winnable;
+}
+
+bool Oracle::has_a_win_to_look_for() const { return std::ranges::any_of(model_.endings, &Ending::won); }
+
+Outlook Oracle::ask(const State& state, bool wants_shortest) {
+  if (const Ending* ending = ending_of(model_, state))
+    return {.kind = ending->won ? Outlook::Kind::winnable : Outlook::Kind::unwinnable,
+            .is_shortest = ending->won};
+  if (!has_a_win_to_look_for()) return {.kind = Outlook::Kind::unwinnable};
+  if (!wants_shortest && !known_.contains(state)) {
+    std::optional<Trace> route = adapt_last_route(state);
+    if (!route) route = rejoin_a_route(state);
+    if (route) learn(state, std::move(*route), {.kind = Outlook::Kind::winnable, .is_patched = true});
+  }
+  if (!known_.contains(state) || (wants_shortest && knows_a_win_from(state) && !known_[state].is_shortest))
+    search(state);
+  Outlook outlook = known_[state];
+  if (outlook.kind == Outlook::Kind::winnable) last_route_ = outlook.route;
+  // Another limit would only run out again, but an interrupt need not come twice.
+  if (outlook.stopped_by == name_of(Stop::interrupt)) known_.erase(state);
+  return outlook;
+}
+
+void Oracle::search(const State& state) {
+  model_.start = state;
+  const Report report = solve_model(model_, request_, workers_);
+  if (report.stopped_by != name_of(Stop::interrupt)) searched_.insert(state);
+  if (report.win_path) {
+    if (!report.win_is_shortest && report.stopped_by != name_of(Stop::interrupt)) proves_shortest_ = false;
+    learn(state, trace_of(report.win_choices),
+          {.kind = Outlook::Kind::winnable, .is_shortest = report.win_is_shortest});
+  } else if (report.verdict == Verdict::unwinnable) {
+    known_[state] = {.kind = Outlook::Kind::unwinnable};
+  } else {
+    known_.try_emplace(state, Outlook{.stopped_by = report.stopped_by.value_or(name_of(Stop::capacity))});
+  }
+}
+
+/// The same moves often still win, but for those that have been made meanwhile.
+std::optional<Trace> Oracle::adapt_last_route(const State& state) const {
+  for (const std::size_t skipped : {1U, 0U}) {
+    if (last_route_.size() <= skipped) continue;
+    Trace route;
+    State now = state;
+    for (const Choice& choice : last_route_.subspan(skipped)) {
+      std::vector<Move> moves;
+      append_moves(model_, choice.action, now, moves);
+      if (choice.result >= moves.size()) continue;
+      now = std::move(moves[choice.result].next);
+      route.push_back(choice);
+      const Ending* ending = ending_of(model_, now);
+      if (ending != nullptr && ending->won) return route;
+      if (ending != nullptr) break;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Trace> Oracle::rejoin_a_route(const State& state) const {
+  if (routes_.empty()) return std::nullopt;
+  std::vector<std::pair<State, Trace>> queue{{state, {}}};
+  std::set<State> seen{state};
+  for (std::size_t head = 0; head < std::min(queue.size(), kStatesLookedAround); ++head) {
+    const std::vector<Move> moves = moves_from(model_, queue[head].first);
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+      if (!seen.insert(moves[i].next).second) continue;
+      Trace route = queue[head].second;
+      route.push_back(choice_among(moves, i));
+      if (knows_a_win_from(moves[i].next)) {
+        const std::span<const Choice> rest = known_.at(moves[i].next).route;
+        route.insert(route.end(), rest.begin(), rest.end());
+        return route;
+      }
+      queue.emplace_back(moves[i].next, std::move(route));
+    }
+  }
+  return std::nullopt;
+}
+
+// What is left of a shortest win is a shortest win. A state's route is only ever replaced by one that is no
+// longer, so a player who follows them cannot go round in circles.
+void Oracle::learn(State state, Trace route, Outlook outlook) {
+  for (std::span<const Choice> rest = routes_.emplace_back(std::move(route)); !rest.empty();
+       rest = rest.subspan(1)) {
+    Outlook& known = known_[state];
+    outlook.route = rest;
+    outlook.is_shortest = outlook.is_shortest || rest.size() == 1;
+    if (known.kind != Outlook::Kind::winnable || outlook.is_shortest || rest.size() < known.route.size())
+      known = outlook;
+    state = replay(model_, std::move(state), {rest.front()});
+  }
+}
+
+}  // namespace clew::play

@@ -1,0 +1,61 @@
+#pragma once
+
+// Whose move it is, and the dice.
+//
+// The game moves for as long as the player has no move. Where both have one, a roll by their weights says who
+// goes, and the player may also wait. So every route of the model can come up, and "can be won" is true of
+// play if it is read as "with some rolls".
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "worlds/model/model.hpp"
+
+namespace clew::play {
+
+/// The choice that lets the game move.
+inline constexpr std::string_view kWait = "(wait)";
+
+/// The actions that can change a state. An ending has none.
+struct Turn {
+  std::vector<ActionId> players;
+  std::vector<ActionId> games;
+};
+
+[[nodiscard]] Turn turn_at(const Model& model, const State& state);
+
+/// Whether no play ever takes `action`, though a check does.
+[[nodiscard]] bool is_only_for_checks(const Action& action);
+
+/// The label of `action`, as it is printed and typed.
+[[nodiscard]] std::string label_of(const Model& model, ActionId action);
+
+/// What a player is offered: the moves that change something or only have something to tell, then kWait.
+[[nodiscard]] std::vector<std::string> choices_at(const Model& model, const State& state);
+
+/// The action on offer that `line` names. Case and spacing are free.
+[[nodiscard]] std::optional<ActionId> action_named(const Model& model, const State& state,
+                                                   std::string_view line);
+
+/// The luck of one game. It depends on the seed and the moves alone. A copy rolls the same.
+class Referee {
+ public:
+  Referee(const Model& model, std::uint64_t seed);
+
+  /// How `action` turns out; null if it does nothing.
+  [[nodiscard]] const Outcome* outcome_of(ActionId action, const State& state);
+
+  /// Calls `take` for each move of the game's, until the player is to be asked. `take` brings `state` up to
+  /// date, and returns whether to go on. If `is_awaited`, the first move is the game's for certain.
+  void let_game_move(const State& state, bool is_awaited, const std::function<bool(ActionId)>& take);
+
+ private:
+  const Model* model_;
+  std::vector<std::uint64_t> counters_;
+};
+
+}  // namespace clew::play

@@ -1,0 +1,183 @@
+#include "apps/play/save.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+
+#include "support/output_file.hpp"
+#include "support/text.hpp"
+
+namespace clew::play {
+namespace {
+
+using Document = nlohmann::ordered_json;
+
+constexpr const char* kSaveKey = "clew_save";
+constexpr std::uint64_t kSaveVersion = 1;
+constexpr int kDeepestSave = 16;
+
+struct Save {
+  std::string fingerprint;
+  std::string id;
+  std::string title;
+  std::string file;
+  Beginning beginning;
+  std::vector<Entry> entries;
+};
+
+class SaveReader {
+ public:
+  explicit SaveReader(const std::string& path) : path_(path) {}
+
+  [[nodiscard]] Save read() const {
+    const Document save = parse();
+    if (!save.is_object() || !save.contains(kSaveKey)) refuse("it is not a save of clew's");
+    const auto version = field(save, kSaveKey, Document::value_t::number_unsigned).get<std::uint64_t>();
+    if (version > kSaveVersion)
+      refuse(fmt::format("it is a save of version {}, from a later clew; this one reads version {}", version,
+                         kSaveVersion));
+    if (version == 0) refuse("the save is damaged: there is no version 0");
+    const Document& world = field(save, "world", Document::value_t::object);
+    Save result{text(world, "fingerprint"),
+                text(world, "id"),
+                text(world, "title"),
+                text(world, "file"),
+                {seed_of(text(save, "seed")), truth(save, "paused")},
+                {}};
+    for (const Document& move : field(save, "moves", Document::value_t::array))
+      result.entries.push_back({text(move, "line"), truth(move, "changed")});
+    return result;
+  }
+
+  [[noreturn]] void refuse(std::string_view why) const { throw SaveError(fmt::format("{}: {}", path_, why)); }
+
+ private:
+  [[nodiscard]] Document parse() const {
+    Diagnostics diagnostics;
+    if (path_ == "-") refuse("a save must be a file");
+    const auto file = SourceFile::read(path_, diagnostics);
+    if (!file) refuse(diagnostics.front().message);
+    try {
+      return Document::parse(file->text(), [this](int depth, Document::parse_event_t, Document&) {
+        if (depth > kDeepestSave) refuse("it is not a save of clew's");
+        return true;
+      });
+    } catch (const Document::parse_error& error) {
+      if (!seems_a_save(path_)) refuse("it is not a save of clew's");
+      const std::size_t offset = std::min(error.byte, file->text().size()) - 1;
+      throw SaveError(fmt::format("{}:{}: the save is damaged: its JSON breaks off here", path_,
+                                  file->line_of({static_cast<std::uint32_t>(offset)})));
+    } catch (const Document::exception&) {
+      refuse("the save is damaged: a number is out of range");
+    }
+  }
+
+  const Document& field(const Document& object, const char* key, Document::value_t type) const {
+    if (!object.is_object() || !object.contains(key) || object[key].type() != type)
+      refuse(fmt::format("the save is damaged: '{}' is missing or of the wrong type", key));
+    return object[key];
+  }
+  std::string text(const Document& object, const char* key) const {
+    return field(object, key, Document::value_t::string).get<std::string>();
+  }
+  bool truth(const Document& object, const char* key) const {
+    return field(object, key, Document::value_t::boolean).get<bool>();
+  }
+  [[nodiscard]] std::uint64_t seed_of(const std::string& digits) const {
+    std::uint64_t seed = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), seed);
+    if (error != std::errc() || end != digits.data() + digits.size())
+      refuse("the save is damaged: 'seed' is not a whole number");
+    return seed;
+  }
+
+  const std::string& path_;
+};
+
+bool is_an_edition_of(const Save& save, const Model& model, const std::string& world) {
+  if (!save.id.empty() && !model.about.id.empty()) return save.id == model.about.id;
+  return (!save.title.empty() && save.title == model.about.title) || save.file == stem_of(world);
+}
+
+}  // namespace
+
+std::string stem_of(const std::string& path) {
+  std::error_code ignored;
+  const std::filesystem::path whole = std::filesystem::absolute(path, ignored).lexically_normal();
+  return (whole.has_filename() ? whole : whole.parent_path()).stem();
+}
+
+Restored restore_game(const Model& model, const std::string& world, const std::string& path) {
+  const SaveReader reader(path);
+  const Save save = reader.read();
+  const bool is_edited = save.fingerprint != fingerprint_of(model);
+  if (is_edited && !is_an_edition_of(save, model, world))
+    reader.refuse(fmt::format("it is a save of another world, {}",
+                              in_quotes(save.title.empty() ? save.file : save.title)));
+  Restored restored{Game(model, save.beginning), "", true};
+  std::size_t played = 0;
+  std::optional<std::string> obstacle;
+  for (; played < save.entries.size(); ++played) {
+    const Entry& entry = save.entries[played];
+    obstacle = restored.game.enter(entry.line);
+    if (obstacle) break;
+    if (!entry.changed || restored.game.entries().back().changed) continue;
+    obstacle = fmt::format("{} no longer does anything", in_quotes(entry.line));
+    if (restored.game.entries().back().is_understood) restored.game.undo();
+    break;
+  }
+  (void)restored.game.take_told();
+  restored.is_whole = !obstacle;
+  if (obstacle && !is_edited)
+    reader.refuse(fmt::format("the save is damaged: at move {}, {}", played + 1, *obstacle));
+  if (is_edited) {
+    restored.notice = "The world or its goals have changed since this save. ";
+    restored.notice += obstacle ? fmt::format("Only {} of its {} could be played: {}.", played,
+                                              counted(save.entries.size(), "move"), *obstacle)
+                                : "All of its moves could still be played.";
+  }
+  return restored;
+}
+
+void require_replaceable(const Model& model, const std::string& world, const std::string& path) {
+  if (path == "-") throw SaveError("a save must be a file");
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_empty(path, ignored)) return;
+  try {
+    if (!restore_game(model, world, path).is_whole)
+      throw SaveError(fmt::format("{}: it holds moves that this edition of the world cannot play", path));
+  } catch (const SaveError& error) {
+    throw SaveError(fmt::format("will not overwrite {}", error.what()));
+  }
+}
+
+void save_game(const Game& game, const std::string& world, const std::string& path) {
+  const Model& model = game.model();
+  require_replaceable(model, world, path);
+  Document moves = Document::array();
+  for (const Entry& entry : game.entries())
+    moves.push_back(Document{{"line", entry.line}, {"changed", entry.changed}});
+  const Document save{{kSaveKey, kSaveVersion},
+                      {"world",
+                       {{"fingerprint", fingerprint_of(model)},
+                        {"id", model.about.id},
+                        {"title", model.about.title},
+                        {"file", stem_of(world)}}},
+                      {"seed", std::to_string(game.beginning().seed)},
+                      {"paused", game.beginning().is_paused},
+                      {"moves", moves}};
+  write_whole(path, save.dump(2, ' ', false, Document::error_handler_t::replace) + '\n');
+}
+
+bool seems_a_save(const std::string& path) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
+  Diagnostics ignored;
+  const auto file = SourceFile::read(path, ignored);
+  return file && trimmed(file->text()).starts_with('{') &&
+         file->text().find(fmt::format("\"{}\"", kSaveKey)) != std::string_view::npos;
+}
+
+}  // namespace clew::play

@@ -1,0 +1,41 @@
+#pragma once
+
+// Saved games. docs/play.md gives the format.
+
+#include <stdexcept>
+#include <string>
+
+#include "apps/play/game.hpp"
+#include "worlds/model/fingerprint.hpp"
+
+namespace clew::play {
+
+/// A save cannot be read or must not be replaced. The message is for the user, and names the file.
+class SaveError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The name of the world at `path`, without folders or extension.
+[[nodiscard]] std::string stem_of(const std::string& path);
+
+struct Restored {
+  Game game;
+  std::string notice;  ///< A sentence, if the world has changed since.
+  bool is_whole = true;
+};
+
+/// Plays the save at `path` in `model`, which was read from `world`, for as long as its moves do what they
+/// did. Throws SaveError if it is damaged, of another world or of a later version.
+[[nodiscard]] Restored restore_game(const Model& model, const std::string& world, const std::string& path);
+
+/// Throws SaveError if `path` holds anything but a save that restores whole.
+void require_replaceable(const Model& model, const std::string& world, const std::string& path);
+
+/// Throws as require_replaceable() does, and OutputError.
+void save_game(const Game& game, const std::string& world, const std::string& path);
+
+/// Whether `path` is a file that seems to be a save, sound or not.
+[[nodiscard]] bool seems_a_save(const std::string& path);
+
+}  // namespace clew::play

@@ -1,0 +1,168 @@
+#include "apps/play/transcript.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checker/checker.hpp"
+#include "checker/moves_file.hpp"
+#include "support/text.hpp"
+#include "worlds/model/building.hpp"
+#include "worlds/model/interpreter.hpp"
+#include "worlds/model/phrasing.hpp"
+
+namespace clew {
+namespace {
+
+void note_state(const Model& model, const State& state, Transcript::Step& step) {
+  if (const Ending* ending = ending_of(model, state)) step.ending = ending->id;
+  const bool has_rounds = std::ranges::any_of(model.actions, &Action::starts_round);
+  for (const VariableId id : model.variables.ids()) {
+    const Variable& variable = model.variables[id];
+    const DomainValue& value = model.domain(id)[state[id]];
+    if (variable.role == Role::room) step.room = value.id;
+    if (variable.role == Role::place) step.places.emplace_back(variable.id, value.id);
+    if (value.kind == DomainValue::Kind::carried) step.inventory.push_back(variable.id);
+    if (variable.role == Role::flag && state[id] != 0) step.flags.push_back(variable.id);
+    if (variable.role == Role::fact) step.facts.insert(step.facts.end(), state[id], variable.id);
+    if (model.has_quiescence && (variable.role == Role::rivals || variable.role == Role::room) &&
+        value.kind == DomainValue::Kind::plain)
+      step.facts.push_back(value.id);
+    const bool is_on_show =
+        variable.role == Role::choice || (variable.role == Role::counter && state[id] != 0);
+    if (has_rounds && is_on_show) step.facts.push_back(fmt::format("{} = {}", variable.id, value.id));
+    if (variable.role == Role::mark && state[id] != 0) step.used_up.push_back(variable.id);
+  }
+  std::ranges::sort(step.inventory);
+  std::ranges::sort(step.flags);
+  std::ranges::sort(step.facts);
+}
+
+class Narrator {
+ public:
+  explicit Narrator(const Model& model)
+      : model_(model), room_(model.room_variable()), told_(model.prose.size()) {}
+
+  std::vector<std::string> opening() {
+    std::vector<std::string> said;
+    say(model_.about.title, said);
+    say(model_.about.intro, said);
+    describe_room(model_.start, said);
+    return said;
+  }
+
+  Transcript::Step step(const Played& played) {
+    Transcript::Step step{.action = played.action.label,
+                          .changed = played.before != played.after,
+                          .changes = phrase_changes(model_, played.before, played.after)};
+    // Walking in is told before what happens there; a verb is told before where it leads.
+    const bool moved = room_ && played.before[*room_] != played.after[*room_];
+    if (moved && !played.action.object) describe_room(played.after, step.said);
+    for (const Step* ran : played.ran) {
+      if (ran->kind == Step::Kind::say) tell(ran->prose, step.said);
+    }
+    if (moved && played.action.object) describe_room(played.after, step.said);
+    if (const Ending* ending = ending_of(model_, played.after)) {
+      say(ending->title, step.said);
+      say(ending->text, step.said);
+    }
+    note_state(model_, played.after, step);
+    return step;
+  }
+
+ private:
+  static void say(const std::string& text, std::vector<std::string>& said) {
+    if (!text.empty()) said.push_back(text);
+  }
+
+  void tell(ProseId id, std::vector<std::string>& said) {
+    const Prose& prose = model_.prose[id];
+    say(told_[id] && prose.later ? *prose.later : prose.first, said);
+    told_[id] = true;
+  }
+
+  void describe_room(const State& state, std::vector<std::string>& said) {
+    if (!room_ || state[*room_] >= model_.rooms.size()) return;
+    if (const auto description = model_.rooms[state[*room_]].description) tell(*description, said);
+  }
+
+  const Model& model_;
+  std::optional<VariableId> room_;
+  IdVector<ProseId, bool> told_;
+};
+
+/// It keeps room to write the steps, which takes more memory than they do.
+void heed_limits(const Transcript& transcript, Budget& budget) {
+  constexpr std::size_t kStepsBetweenReadings = 256;
+  constexpr std::size_t kBytesToWriteAnItem = 160;
+  constexpr std::size_t kItemsOfAnyStep = 12;
+  const std::vector<Transcript::Step>& steps = transcript.steps;
+  if (steps.size() % kStepsBetweenReadings != 1) return budget.require();
+  const Transcript::Step& last = steps.back();
+  budget.require(steps.size() * kBytesToWriteAnItem *
+                 (kItemsOfAnyStep + last.places.size() + last.flags.size() + last.facts.size()));
+}
+
+void play_into(Transcript& transcript, const Model& model, const SourceFile& moves, Budget& budget) {
+  Narrator narrator(model);
+  transcript.opening = narrator.opening();
+  play_moves(model, model.start, moves, transcript.diagnostics, [&](const Played& played) {
+    heed_limits(transcript, budget);
+    transcript.steps.push_back(narrator.step(played));
+  });
+}
+
+void type_into(Transcript& transcript, const Model& model, const SourceFile& moves, Budget& budget) {
+  const std::unique_ptr<Session> session = begin_session(model, moves);
+  transcript.opening = session->opening();
+  State before = session->state();
+  State after = before;
+  type_lines(*session, moves, transcript.diagnostics, [&](Span line, const Session::Reply& reply) {
+    heed_limits(transcript, budget);
+    const std::string typed(trimmed(moves.text(line)));
+    if (reply.is_answer && transcript.steps.empty()) {
+      transcript.opening.push_back(fmt::format("> {}", typed));
+      return extend(transcript.opening, reply.said);
+    }
+    Transcript::Step step{.action = typed};
+    if (reply.is_answer) {
+      Transcript::Step& asked = transcript.steps.back();
+      step = {.action = asked.action, .said = asked.said, .answers = joined(asked.answers, {typed})};
+      step.said.push_back(fmt::format("> {}", typed));
+      transcript.steps.pop_back();
+    } else {
+      before = after;
+    }
+    after = session->state();
+    extend(step.said, reply.said);
+    step.changed = before != after;
+    step.changes = phrase_changes(model, before, after);
+    note_state(model, after, step);
+    if (auto carried = session->carried()) step.inventory = std::move(*carried);
+    step.snapshot = session->snapshot();
+    step.score = session->score();
+    transcript.steps.push_back(std::move(step));
+  });
+}
+
+}  // namespace
+
+Transcript replay_world(const Request& request, const std::string& moves_path) {
+  Transcript transcript{.world = request.world};
+  const auto model = read_model(request, transcript.diagnostics);
+  Budget budget(request.limits);
+  try {
+    const auto moves = SourceFile::read(moves_path, transcript.diagnostics, &budget);
+    if (!model || !moves) return transcript;
+    (model->front_end ? type_into : play_into)(transcript, *model, *moves, budget);
+  } catch (const OutOfBudget&) {
+    transcript.diagnostics.push_back(
+        file_error(moves_path, "stopped",
+                   fmt::format("the replay was stopped by: {}, after {}", name_of(budget.reason()),
+                               counted(transcript.steps.size(), "move"))));
+    transcript.steps.clear();
+  }
+  return transcript;
+}
+
+}  // namespace clew

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "checker/request.hpp"
+#include "checker/report.hpp"
+
+namespace clew {
+
+/// Plays a moves file through the interpreter, with the world's own prose. After a bad move, the steps
+/// before it are still there.
+[[nodiscard]] Transcript replay_world(const Request& request, const std::string& moves_path);
+
+}  // namespace clew

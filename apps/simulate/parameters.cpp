@@ -1,0 +1,150 @@
+#include "apps/simulate/parameters.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+#include <optional>
+
+#include "support/text.hpp"
+
+namespace clew::simulation {
+namespace {
+
+constexpr std::string_view kWeightPrefix = "weight:";
+constexpr std::string_view kStartPrefix = "start:";
+constexpr std::string_view kMaxMoves = "max-moves";
+constexpr std::uint64_t kPartsOfOne = 1000;
+constexpr std::uint64_t kMostWeight = 10'000;
+constexpr std::size_t kMostNamesInAHint = 8;
+
+template <class Number>
+std::optional<Number> number_in(const std::string& text) {
+  Number number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+/// A likely spelling of `word` among the `name` of each item, or else some of those.
+template <class Items, class Name>
+std::string hint_among(const std::string& word, const Items& items, Name name, std::string_view kind) {
+  std::vector<std::string_view> names;
+  std::vector<std::string> quoted;
+  for (const auto& item : items) {
+    names.emplace_back(item.*name);
+    if (quoted.empty() || quoted.back() != in_quotes(item.*name)) quoted.push_back(in_quotes(item.*name));
+  }
+  std::string hint = did_you_mean(word, names);
+  return !hint.empty() || names.empty()
+             ? hint
+             : fmt::format("its {} are {}", kind, some_of(quoted, kMostNamesInAHint));
+}
+
+std::uint32_t max_moves_of(const std::string& value) {
+  if (const auto moves = number_in<std::uint32_t>(value); moves && *moves > 0) return *moves;
+  throw BadParameter{fmt::format("{} must be a whole number from 1 to {}, not {}", kMaxMoves,
+                                 with_commas(UINT32_MAX), in_quotes(value))};
+}
+
+/// In thousandths.
+std::uint64_t weight_of(const std::string& value) {
+  const double parts = number_in<double>(value).value_or(-1) * kPartsOfOne;
+  if (parts >= 0 && parts <= kMostWeight * kPartsOfOne &&
+      std::abs(parts - std::round(parts)) <= parts * 1e-12)
+    return static_cast<std::uint64_t>(std::round(parts));
+  throw BadParameter{fmt::format("a weight is a number from 0 to {} with at most three decimals, not {}",
+                                 with_commas(kMostWeight), in_quotes(value))};
+}
+
+void set_start(const Setting& setting, Model& model) {
+  const auto variable = std::ranges::find(model.variables, setting.name, &Variable::id);
+  if (variable == model.variables.end()) {
+    throw BadParameter{fmt::format("this world has no variable {}", in_quotes(setting.name)),
+                       hint_among(setting.name, model.variables, &Variable::id, "variables")};
+  }
+  const Domain& domain = model.domains[variable->domain];
+  const auto value = std::ranges::find(domain, setting.value, &DomainValue::id);
+  if (value == domain.end()) {
+    throw BadParameter{fmt::format("{} has no value {}", in_quotes(setting.name), in_quotes(setting.value)),
+                       hint_among(setting.value, domain, &DomainValue::id, "values")};
+  }
+  model.start[static_cast<VariableId>(variable - model.variables.begin())] =
+      static_cast<Value>(value - domain.begin());
+}
+
+void set_weights(const std::vector<Setting>& settings, Model& model) {
+  IdVector<ActionId, std::uint64_t> parts;
+  for (const Action& action : model.actions) parts.push_back(action.weight * kPartsOfOne);
+  for (const Setting& setting : settings) {
+    const std::uint64_t weight = weight_of(setting.value);
+    bool has_matched = false;
+    for (const ActionId id : model.actions.ids()) {
+      Action& action = model.actions[id];
+      if (action.label != setting.name && fnmatch(setting.name.c_str(), action.label.c_str(), 0) != 0)
+        continue;
+      has_matched = true;
+      parts[id] = weight;
+      action.weight_from.reset();
+    }
+    if (has_matched) continue;
+    throw BadParameter{fmt::format("no action of this world matches {}", in_quotes(setting.name)),
+                       hint_among(setting.name, model.actions, &Action::label, "actions")};
+  }
+  // The model's weights are whole numbers, so a fraction scales them all. One that is a variable cannot be.
+  const std::uint64_t unit = std::accumulate(parts.begin(), parts.end(), kPartsOfOne,
+                                             [](std::uint64_t a, std::uint64_t b) { return std::gcd(a, b); });
+  for (const ActionId id : model.actions.ids()) {
+    Action& action = model.actions[id];
+    if (unit != kPartsOfOne && (action.weight_from || parts[id] / unit > UINT32_MAX)) {
+      throw BadParameter{"in this world a weight must be a whole number",
+                         fmt::format("the weight of {} cannot be scaled to match", in_quotes(action.label))};
+    }
+    action.weight = static_cast<std::uint32_t>(parts[id] / unit);
+  }
+}
+
+bool are_same(const std::vector<Setting>& some, const std::vector<Setting>& others) {
+  return std::ranges::equal(some, others, [](const Setting& a, const Setting& b) {
+    return a.name == b.name && a.value == b.value;
+  });
+}
+
+}  // namespace
+
+bool Changes::has_same_world_as(const Changes& other) const {
+  return are_same(of_reader, other.of_reader) && are_same(starts, other.starts);
+}
+
+Changes changes_of(const std::vector<Setting>& settings, const Model& model, std::uint32_t max_moves) {
+  // Only a format with rules of its own to check has numbers of its own to set.
+  const bool reader_has_settings = !model.own_checks.empty();
+  Changes changes{.max_moves = max_moves};
+  for (const auto& [name, value] : settings) {
+    if (name == kMaxMoves) {
+      changes.max_moves = max_moves_of(value);
+    } else if (name.starts_with(kWeightPrefix)) {
+      changes.weights.push_back({name.substr(kWeightPrefix.size()), value});
+    } else if (name.starts_with(kStartPrefix)) {
+      changes.starts.push_back({name.substr(kStartPrefix.size()), value});
+    } else if (reader_has_settings) {
+      changes.of_reader.push_back({name, value});
+    } else if (std::ranges::count(model.variables, name, &Variable::id) > 0) {
+      changes.starts.push_back({name, value});
+    } else {
+      throw BadParameter{fmt::format("this world has no parameter {}", in_quotes(name)),
+                         fmt::format("name weight:PATTERN, max-moves, or a variable to start otherwise; {}",
+                                     hint_among(name, model.variables, &Variable::id, "variables"))};
+    }
+  }
+  return changes;
+}
+
+void apply_changes(const Changes& changes, Model& model) {
+  for (const Setting& start : changes.starts) set_start(start, model);
+  set_weights(changes.weights, model);
+}
+
+}  // namespace clew::simulation

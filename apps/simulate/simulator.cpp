@@ -1,0 +1,260 @@
+#include "apps/simulate/simulator.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <new>
+
+#include "checker/checker.hpp"
+#include "apps/simulate/figures.hpp"
+#include "apps/simulate/parameters.hpp"
+#include "apps/simulate/traps.hpp"
+#include "support/machine_memory.hpp"
+
+namespace clew::simulation {
+namespace {
+
+constexpr std::size_t kMostCausesOfAnAction = 64;
+// Shares of the time limit: where the checks must stop, and what the runs get even if those overran.
+constexpr double kShareForChecks = 0.5;
+constexpr double kLeastShareForRuns = 0.25;
+
+/// A variant before it is played.
+struct Draft {
+  Changes changes;
+  Model model;
+  Hazards hazards;
+  std::optional<Count> live_states;  ///< At least this many are not stuck.
+};
+
+std::optional<Count> live_states_of(const Report& check) {
+  const Counts& counts = check.counts;
+  if (check.shortest_softlock == 0U) return std::nullopt;
+  if (counts.states && *counts.states < UINT64_MAX)
+    return counts.states->at_most() - counts.stuck_states.value_or(0).at_most();
+  // Some passes are used on a world of any size. The engines' own are kept for one that they cannot count.
+  const auto is_used_early = [](const std::string& pass) {
+    return pass == "slicing" || pass == "folding copies";
+  };
+  const bool is_of_the_whole = std::ranges::count(check.reductions, "setting limits aside") == 0;
+  const bool is_uncountable = counts.states || check.engine == "witness" ||
+                              (is_of_the_whole && !std::ranges::all_of(check.reductions, is_used_early));
+  return is_uncountable ? std::optional<Count>(kCountableStates) : std::nullopt;
+}
+
+class Simulator {
+ public:
+  Simulator(const Request& request, const Plan& plan, Workers& workers)
+      : request_(request), plan_(plan), workers_(workers) {
+    if (!request_.limits.began) request_.limits.began = std::chrono::steady_clock::now();
+    simulation_ = {.world = request.world,
+                   .win = request.win,
+                   .lose = request.lose,
+                   .settings = plan.settings,
+                   .is_paired = plan.is_paired,
+                   .max_states = plan.max_states.value_or(kUsualMaxStates),
+                   .runs_asked = plan.runs};
+    if (request.after) simulation_.after = request.after->path();
+    if (!plan.values.empty()) simulation_.parameter = plan.parameter;
+  }
+
+  Simulation run(RunLog* log) && {
+    Timings& timings = simulation_.timings;
+    if (read_variants() && check_variants()) {
+      timings.check_seconds = seconds();
+      play(log);
+    }
+    timings.threads = workers_.count();
+    timings.peak_bytes = peak_resident_bytes();
+    return std::move(simulation_);
+  }
+
+ private:
+  [[nodiscard]] double seconds() const { return Budget(request_.limits).seconds(); }
+
+  [[nodiscard]] Limits limits_for(std::string_view phase) const {
+    Limits limits = request_.limits;
+    if (!limits.on_progress) return limits;
+    limits.on_progress = [this, phase](Progress progress) {
+      progress.phase = phase;
+      request_.limits.on_progress(progress);
+    };
+    return limits;
+  }
+
+  std::optional<Model> read(const std::vector<Setting>& settings) {
+    request_.settings = settings;
+    Diagnostics& diagnostics = simulation_.diagnostics;
+    auto model = read_model(request_, diagnostics);
+    if (model && request_.world == "-") request_.texts = {{"-", std::string(model->sources.front().text())}};
+    if (Budget budget(request_.limits); !model && budget.exhausted())
+      simulation_.stopped_by = name_of(budget.reason());
+    return model;
+  }
+
+  /// All are read before any is checked, so that a slip in the last value wastes no time.
+  bool read_variants() {
+    const std::optional<Model> written = read({});
+    if (!written) return false;
+    simulation_.title = written->about.title;
+    simulation_.requirement = name_of(written->requirement);
+    try {
+      for (std::size_t i = 0; i < std::max<std::size_t>(plan_.values.size(), 1); ++i) {
+        std::vector<Setting> settings = plan_.settings;
+        if (!plan_.values.empty()) settings.push_back({plan_.parameter, plan_.values[i]});
+        Changes changes = changes_of(settings, *written, plan_.max_moves);
+        std::optional<Model> model = changes.of_reader.empty() ? written : read(changes.of_reader);
+        if (!model) return false;
+        apply_changes(changes, *model);
+        drafts_.push_back({std::move(changes), std::move(*model)});
+      }
+    } catch (const BadParameter& refusal) {
+      simulation_.diagnostics.push_back(file_error(request_.world, "bad-parameter", refusal.message));
+      simulation_.diagnostics.back().hint = refusal.hint;
+      return false;
+    }
+    return true;
+  }
+
+  bool check_variants() {
+    for (auto draft = drafts_.begin(); draft != drafts_.end(); ++draft) {
+      const auto twin = std::find_if(drafts_.begin(), draft, [&](const Draft& other) {
+        return other.changes.has_same_world_as(draft->changes);
+      });
+      if (twin != draft) {
+        draft->hazards = twin->hazards;
+        draft->live_states = twin->live_states;
+      } else if (!plan_.checks) {
+        draft->hazards = hazards_unchecked(draft->model);
+      } else if (!check(*draft)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool check(Draft& draft) {
+    Request request{.world = request_.world,
+                    .engine = request_.engine,
+                    .reduce = request_.reduce,
+                    .fixes = Fixes::never,
+                    .most_causes_of_an_action = kMostCausesOfAnAction,
+                    .limits = limits_for(kChecking),
+                    .resources = request_.resources};
+    if (request.limits.seconds) *request.limits.seconds *= kShareForChecks;
+    const Report report = check_model(draft.model, request, workers_);
+    for (const Diagnostic& diagnostic : report.diagnostics) {
+      if (diagnostic.severity == Severity::error) simulation_.diagnostics.push_back(diagnostic);
+    }
+    draft.hazards = hazards_of(draft.model, report);
+    draft.live_states = live_states_of(report);
+    return report.verdict != Verdict::invalid;
+  }
+
+  void play(RunLog* log) {
+    std::vector<Subject> subjects;
+    for (const Draft& draft : drafts_) {
+      const Hazards& hazards = draft.hazards;
+      subjects.push_back({{draft.model, hazards.traps, hazards.finding_of, draft.changes.max_moves},
+                          Outline(draft.model),
+                          hazards.findings.size(),
+                          plan_.seed + (plan_.is_paired ? 0 : subjects.size())});
+    }
+    if (auto& limit = request_.limits.seconds)
+      limit = std::max(*limit, seconds() + *limit * kLeastShareForRuns);
+    if (log != nullptr) {
+      Budget budget(limits_for(kLogging));
+      *log = log_runs(subjects, plan_.values, std::min(plan_.runs, plan_.logged_runs), budget);
+    }
+    const Sample sample = sample_of(subjects);
+    for (std::size_t i = 0; i < subjects.size(); ++i) {
+      Variant variant = variant_of(drafts_[i], subjects[i], sample.tallies[i]);
+      if (!plan_.values.empty()) variant.value = plan_.values[i];
+      if (i > 0) {
+        variant.differences = differences_of(variant, sample.tallies[i], simulation_.variants.front(),
+                                             sample.tallies.front(), plan_.is_paired);
+      }
+      simulation_.variants.push_back(std::move(variant));
+    }
+  }
+
+  Sample sample_of(const std::vector<Subject>& subjects) {
+    Limits limits = limits_for(kPlaying);
+    // Runs need no more memory as they go, and should not suffer for what the check has left behind.
+    limits.bytes.reset();
+    Budget budget(std::move(limits));
+    const double began = seconds();
+    Sample sample = take_sample(subjects, plan_.runs, workers_, budget);
+    simulation_.timings.run_seconds = seconds() - began;
+    for (const Tally& tally : sample.tallies) {
+      for (const Lengths& lengths : tally.moves.items)
+        simulation_.timings.moves += static_cast<std::uint64_t>(lengths.moments().sum);
+    }
+    simulation_.runs = sample.runs;
+    if (sample.runs < plan_.runs) simulation_.stopped_by = name_of(budget.reason());
+    return sample;
+  }
+
+  Variant variant_of(const Draft& draft, const Subject& subject, const Tally& tally) {
+    Variant variant{.seed = subject.seed,
+                    .max_moves = subject.rules.max_moves,
+                    .assumptions = draft.model.assumptions,
+                    .names_a_win = std::ranges::any_of(draft.model.endings, &Ending::won),
+                    .basis = draft.hazards.basis,
+                    .findings = draft.hazards.findings};
+    const auto odds = plan_.is_exact ? solve(draft, subject.rules, variant.solving.emplace()) : std::nullopt;
+    add_figures(variant, subject, tally, odds ? &*odds : nullptr);
+    return variant;
+  }
+
+  std::optional<Odds> solve(const Draft& draft, const WalkRules& rules, Solving& solving) {
+    const auto is_never_taken = [](const Action& action) {
+      return action.weight == 0 && !action.weight_from;
+    };
+    // A player who shuns some actions may see far fewer states than the check did.
+    if (!plan_.max_states && draft.live_states > Count(kUsualMaxStates) &&
+        std::ranges::none_of(draft.model.actions, is_never_taken)) {
+      solving.stopped_by = name_of(Stop::capacity);
+      return std::nullopt;
+    }
+    Limits limits = limits_for(kSolving);
+    limits.allows_grace = false;
+    Budget budget(std::move(limits));
+    const double began = seconds();
+    std::optional<Odds> odds;
+    if (budget.attempt([&] { odds = exact_odds(rules, simulation_.max_states, workers_, budget); })) {
+      solving = {odds->states, odds->edges};
+    } else {
+      solving.stopped_by = name_of(budget.reason());
+    }
+    simulation_.timings.exact_seconds += seconds() - began;
+    return odds;
+  }
+
+  Request request_;
+  const Plan& plan_;
+  Workers& workers_;
+  std::deque<Draft> drafts_;
+  Simulation simulation_;
+};
+
+}  // namespace
+
+Simulation simulate(const Request& request, const Plan& plan, Workers& workers, RunLog* log) {
+  return Simulator(request, plan, workers).run(log);
+}
+
+int exit_code_of(const Simulation& simulation) {
+  if (simulation.stopped_by) return 3;
+  if (simulation.variants.empty()) {
+    const auto is_a_limit = [](const Diagnostic& one) {
+      return one.code == "stopped" || one.code == "unbounded";
+    };
+    return std::ranges::any_of(simulation.diagnostics, is_a_limit) ? 3 : 2;
+  }
+  const auto is_cut_short = [](const Variant& variant) {
+    return variant.basis.stopped_by || (variant.solving && variant.solving->stopped_by);
+  };
+  return std::ranges::any_of(simulation.variants, is_cut_short) ? 3 : 0;
+}
+
+}  // namespace clew::simulation

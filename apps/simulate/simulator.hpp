@@ -1,0 +1,27 @@
+#pragma once
+
+// World in, simulation out: read each variant, check it, play it, and solve it exactly if that is asked.
+
+#include <string_view>
+
+#include "checker/request.hpp"
+#include "apps/simulate/plan.hpp"
+#include "apps/simulate/tracing.hpp"
+#include "reports/simulation/simulation.hpp"
+
+namespace clew::simulation {
+
+/// The phases that progress tells of. While playing, its `states` are runs.
+inline constexpr std::string_view kChecking = "check";
+inline constexpr std::string_view kLogging = "trace";
+inline constexpr std::string_view kPlaying = "simulate";
+inline constexpr std::string_view kSolving = "exact";
+
+/// Outside its timings, a simulation that no limit cut short is the same for any thread count.
+[[nodiscard]] Simulation simulate(const Request& request, const Plan& plan, Workers& workers,
+                                  RunLog* log = nullptr);
+
+/// 0: it ran, whatever it found. 2: the input was refused. 3: something that was asked for is missing.
+[[nodiscard]] int exit_code_of(const Simulation& simulation);
+
+}  // namespace clew::simulation

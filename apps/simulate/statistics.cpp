@@ -1,0 +1,120 @@
+#include "apps/simulate/statistics.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace clew::simulation {
+namespace {
+
+constexpr double kNormal = 1.959963984540054;
+constexpr int kHalvings = 80;
+
+double share_of(std::uint64_t hits, std::uint64_t runs) {
+  return static_cast<double>(hits) / static_cast<double>(runs);
+}
+
+/// The least change that the score test does not reject.
+double tango_limit(double gained, double dropped, double runs) {
+  const auto is_rejected = [&](double change) {
+    const double linear = (2 * runs - gained + dropped) * change - gained - dropped;
+    const double root =
+        std::sqrt(std::max(0.0, linear * linear + 8 * runs * dropped * change * (1 - change)));
+    const double likeliest_drop = (root - linear) / (4 * runs);
+    const double variance = runs * (2 * likeliest_drop + change * (1 - change));
+    return gained - dropped - runs * change > kNormal * std::sqrt(std::max(0.0, variance));
+  };
+  double outside = -1;
+  double inside = (gained - dropped) / runs;
+  for (int i = 0; i < kHalvings; ++i) {
+    const double middle = (outside + inside) / 2;
+    (is_rejected(middle) ? outside : inside) = middle;
+  }
+  return outside;
+}
+
+}  // namespace
+
+std::optional<double> Moments::variance() const {
+  if (count < 2) return std::nullopt;
+  // Taken about a whole number near the mean, so that nothing cancels in floating point.
+  const Wide centre = sum / count;
+  const Wide rest = sum - centre * count;
+  const auto about_centre = static_cast<double>(squares - centre * (sum + rest));
+  const auto n = static_cast<double>(count);
+  return std::max(0.0, about_centre - static_cast<double>(rest * rest) / n) / (n - 1);
+}
+
+double student_t(std::uint64_t degrees) {
+  constexpr std::array kFew{12.706205, 4.302653, 3.182446, 2.776445, 2.570582,
+                            2.446912,  2.364624, 2.306004, 2.262157, 2.228139};
+  if (degrees <= kFew.size()) return kFew.at(degrees - 1);
+  // Fisher's expansion, which is good to five places from here on.
+  const double z = kNormal;
+  const double s = z * z;
+  const auto n = static_cast<double>(degrees);
+  const double first = (s + 1) / 4;
+  const double second = ((5 * s + 16) * s + 3) / 96;
+  const double third = (((3 * s + 19) * s + 17) * s - 15) / 384;
+  const double fourth = ((((79 * s + 776) * s + 1482) * s - 1920) * s - 945) / 92160;
+  return z * (1 + (first + (second + (third + fourth / n) / n) / n) / n);
+}
+
+Range wilson_interval(std::uint64_t hits, std::uint64_t runs) {
+  const double share = share_of(hits, runs);
+  const double pull = kNormal * kNormal / static_cast<double>(runs);
+  const double centre = (share + pull / 2) / (1 + pull);
+  const double reach = std::sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull);
+  return {hits == 0 ? 0 : centre - reach, hits == runs ? 1 : centre + reach};
+}
+
+Range tango_interval(std::uint64_t gained, std::uint64_t dropped, std::uint64_t runs) {
+  const auto up = static_cast<double>(gained);
+  const auto down = static_cast<double>(dropped);
+  const auto all = static_cast<double>(runs);
+  return {tango_limit(up, down, all), -tango_limit(down, up, all)};
+}
+
+Range newcombe_interval(std::uint64_t first_hits, std::uint64_t second_hits, std::uint64_t runs) {
+  const double first = share_of(first_hits, runs);
+  const double second = share_of(second_hits, runs);
+  const Range of_first = wilson_interval(first_hits, runs);
+  const Range of_second = wilson_interval(second_hits, runs);
+  return {second - first - std::hypot(second - of_second.low, of_first.high - first),
+          second - first + std::hypot(of_second.high - second, first - of_first.low)};
+}
+
+std::optional<Range> welch_interval(const Moments& first, const Moments& second) {
+  const auto one = first.variance();
+  const auto other = second.variance();
+  if (!one || !other) return std::nullopt;
+  const auto runs = static_cast<double>(first.count);
+  const double change = static_cast<double>(second.sum - first.sum) / runs;
+  const double both = *one + *other;
+  if (both == 0) return Range{change, change};
+  const double degrees = (runs - 1) * std::max(1.0, both * both / (*one * *one + *other * *other));
+  const double reach = student_t(static_cast<std::uint64_t>(degrees)) * std::sqrt(both / runs);
+  return Range{change - reach, change + reach};
+}
+
+Rate rate_of(std::uint64_t hits, std::uint64_t runs) {
+  if (runs == 0) return {};
+  return {hits, {share_of(hits, runs), wilson_interval(hits, runs)}};
+}
+
+Figure mean_of(const Moments& moments) {
+  if (moments.count == 0) return {};
+  const auto count = static_cast<double>(moments.count);
+  const double mean = static_cast<double>(moments.sum) / count;
+  const auto variance = moments.variance();
+  if (!variance) return {mean};
+  const double reach = student_t(moments.count - 1) * std::sqrt(*variance / count);
+  return {mean, Range{mean - reach, mean + reach}};
+}
+
+Figure never_negative(Figure mean) {
+  if (mean.interval) mean.interval->low = std::max(mean.interval->low, 0.0);
+  return mean;
+}
+
+}  // namespace clew::simulation

@@ -1,0 +1,161 @@
+#include "apps/simulate/traps.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "checker/explain/findings.hpp"
+#include "checker/verdict/own_checks.hpp"
+#include "reports/wording.hpp"
+#include "worlds/model/value_sets.hpp"
+
+namespace clew::simulation {
+namespace {
+
+/// Whether `cause` dooms the player by the argument of possible_values(), which needs no search.
+bool is_evident(const Model& model, ValueSets sets, const Bounds& cause) {
+  const auto allow_only = [&](VariableId variable, const std::vector<Value>& values, bool negated) {
+    ValueSet allowed(sets[variable].size());
+    for (const Value value : values) allowed.set(value);
+    sets[variable] &= negated ? ~allowed : allowed;
+  };
+  for (const Test& fact : condition_of(cause)) allow_only(fact.variable, fact.values, false);
+  // A cause takes it for granted that the game is not over.
+  for (const Ending& ending : model.endings) {
+    if (ending.when.size() != 1 || ending.when[0].same_as) continue;
+    allow_only(ending.when[0].variable, ending.when[0].values, !ending.when[0].negated);
+  }
+  // That argument cannot tell a loop from a forced loss, unless it rules out every ending.
+  const Requirement shown = model.requirement == Requirement::win ? Requirement::win : Requirement::ending;
+  return std::ranges::any_of(sets, &ValueSet::none) ||
+         !may_meet(model, shown, possible_values(model, std::move(sets)));
+}
+
+bool is_about_copies(const Model& model, const Bounds& cause) {
+  return std::ranges::any_of(cause, [&](const auto& fact) {
+    const Role role = model.variables[static_cast<VariableId>(fact.first)].role;
+    return role == Role::hand || role == Role::floor;
+  });
+}
+
+/// `cause` names a place for each thing whose copies were folded. This says that every copy is in such a
+/// place.
+Bounds unfolded(const Model& model, const Bounds& cause) {
+  const auto carried = static_cast<Value>(model.domain(*model.room_variable()).size());
+  Bounds bounds;
+  for (const auto& fact : cause) {
+    const auto thing = static_cast<VariableId>(fact.first);
+    const bool is_hand = model.variables[thing].role == Role::hand;
+    if (!is_hand) bounds.push_back(fact);
+    for (const VariableId id : model.variables.ids()) {
+      const Variable& variable = model.variables[id];
+      const bool is_of_thing =
+          is_hand && (id == thing || (variable.role == Role::floor && variable.thing == thing));
+      if (is_of_thing && std::ranges::count(fact.second, id == thing ? carried : variable.room) == 0)
+        bounds.push_back({static_cast<std::uint32_t>(id), {0}});
+    }
+  }
+  return bounds;
+}
+
+/// The witness engine gives one cause for a whole finding, and by name.
+Bounds bounds_named(const Model& model, const std::vector<Finding::Fact>& facts) {
+  Bounds bounds;
+  for (const Finding::Fact& fact : facts) {
+    const auto variable = std::ranges::find(model.variables, fact.variable, &Variable::id);
+    const Domain& domain = model.domains[variable->domain];
+    bounds.push_back({static_cast<std::uint32_t>(variable - model.variables.begin()), {}});
+    for (Value value = 0; value < domain.size(); ++value) {
+      if (std::ranges::count(fact.values, domain[value].id) > 0) bounds.back().second.push_back(value);
+    }
+  }
+  return bounds;
+}
+
+class Trapper {
+ public:
+  Trapper(const Model& model, const Report& check)
+      : model_(model),
+        check_(check),
+        is_by_witnesses_(check.engine == "witness"),
+        is_folded_(std::ranges::count(check.reductions, "folding copies") > 0) {}
+
+  Hazards run() && {
+    Basis& basis = hazards_.basis;
+    basis.verdict = check_.verdict;
+    if (check_.stopped_by != name_of(Stop::capacity)) basis.stopped_by = check_.stopped_by;
+    for (const Finding& finding : check_.findings) {
+      if (!finding.fatal.empty()) add(finding);
+    }
+    if (check_.shortest_softlock == 0U) {
+      basis.stuck_from_start = check_.root_causes() > 0 ? check_.findings.front().cause : "";
+      // It always holds, and its number is that of no finding.
+      hazards_.traps = {KnownTrap{{}, static_cast<std::uint32_t>(hazards_.findings.size())}};
+    } else {
+      basis.lower_bound = gap();
+    }
+    return std::move(hazards_);
+  }
+
+ private:
+  void add(const Finding& finding) {
+    const auto number = static_cast<std::uint32_t>(hazards_.findings.size());
+    hazards_.findings.push_back({headline_of(finding), finding.fatal.front().location});
+    // There, one action may be in several findings, so only the cause tells them apart.
+    if (is_by_witnesses_) return add(bounds_named(model_, finding.facts), number);
+    hazards_.finding_of.resize(model_.actions.size());
+    for (const Finding::Fatal& move : finding.fatal) {
+      hazards_.finding_of[static_cast<ActionId>(move.action_index)] = number;
+      has_more_causes_ = has_more_causes_ || move.has_more_causes;
+      for (const Bounds& cause : move.cause_bounds) add(cause, number);
+    }
+  }
+
+  void add(const Bounds& cause, std::uint32_t finding) {
+    if (!seen_.insert(cause).second) return;
+    // A cause of the folded model, or of a search that was cut short, may be true only of the states that
+    // were seen. It is proved again, or left out.
+    const bool is_of_copies = is_folded_ && is_about_copies(model_, cause);
+    const Bounds trap = is_of_copies ? unfolded(model_, cause) : cause;
+    const bool may_be_wider =
+        is_by_witnesses_ ? model_.requirement == Requirement::win_or_loss : check_.stopped_by.has_value();
+    if (is_of_copies || may_be_wider) {
+      if (!possible_) possible_ = possible_values(model_, sets_of(model_, model_.start));
+      if (!is_evident(model_, *possible_, trap)) return;
+    }
+    hazards_.traps.push_back({condition_of(trap), finding});
+  }
+
+  [[nodiscard]] std::optional<std::string> gap() const {
+    if (std::ranges::none_of(model_.endings, &Ending::won)) return std::nullopt;
+    if (is_by_witnesses_) return "the world is too large for the check to see every state";
+    if (check_.stopped_by || check_.verdict == Verdict::inconclusive) return "the check did not finish";
+    if (is_folded_ && !hazards_.findings.empty()) return "the check took the copies of a thing for one";
+    const auto is_lock = [&](const Finding& finding) { return stall_of(model_, finding) == nullptr; };
+    if (!model_.own_checks.empty() && !check_.counts.states && std::ranges::any_of(check_.traps(), is_lock))
+      return "the check lists only the ways to lock a gate that were quick to reach";
+    if (has_more_causes_) return "some move is fatal for too many different reasons to list";
+    return std::nullopt;
+  }
+
+  const Model& model_;
+  const Report& check_;
+  bool is_by_witnesses_;
+  bool is_folded_;
+  std::optional<ValueSets> possible_;
+  bool has_more_causes_ = false;
+  std::set<Bounds> seen_;
+  Hazards hazards_;
+};
+
+}  // namespace
+
+Hazards hazards_of(const Model& model, const Report& check) { return Trapper(model, check).run(); }
+
+Hazards hazards_unchecked(const Model& model) {
+  Hazards hazards;
+  if (std::ranges::any_of(model.endings, &Ending::won))
+    hazards.basis.lower_bound = "the world was not checked";
+  return hazards;
+}
+
+}  // namespace clew::simulation

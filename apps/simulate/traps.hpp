@@ -1,0 +1,25 @@
+#pragma once
+
+// What a check of a world tells its runs: where they are stuck, and by which finding.
+
+#include <optional>
+#include <vector>
+
+#include "engine/random/walk.hpp"
+#include "checker/report.hpp"
+#include "reports/simulation/simulation.hpp"
+
+namespace clew::simulation {
+
+struct Hazards {
+  std::vector<KnownTrap> traps;  ///< Each is certain.
+  IdVector<ActionId, std::optional<std::uint32_t>> finding_of;
+  std::vector<FindingRate> findings;  ///< Without their rates.
+  Basis basis;
+};
+
+/// `check` is of `model`.
+[[nodiscard]] Hazards hazards_of(const Model& model, const Report& check);
+[[nodiscard]] Hazards hazards_unchecked(const Model& model);
+
+}  // namespace clew::simulation

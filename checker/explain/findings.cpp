@@ -1,0 +1,310 @@
+#include "checker/explain/findings.hpp"
+
+#include <boost/pending/disjoint_sets.hpp>
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+#include "checker/explain/losses.hpp"
+#include "worlds/model/interpreter.hpp"
+#include "worlds/model/phrasing.hpp"
+
+namespace clew {
+namespace {
+
+// Traces can be most of a report, and there must be memory left to write it.
+constexpr std::uint64_t kBytesToWriteAMove = 96;
+
+/// An action that is sometimes fatal.
+struct Culprit {
+  FatalMove first;
+  std::vector<Condition> causes;
+  bool has_more_causes = false;
+  /// The rooms that may be reached after `first`, if its cause is about the room.
+  ValueSet rooms_after;
+};
+
+class Grouping {
+ public:
+  Grouping(const Model& model, Solution& solution, const CauseFinder& causes, std::size_t actions)
+      : model_(model), solution_(solution), causes_(causes), room_(model.room_variable()), groups_(actions) {}
+
+  /// Adds nothing if it throws.
+  void add(ActionId action, std::size_t most_causes) {
+    std::optional<FatalMove> move = solution_.first_fatal(action);
+    Culprit culprit{.first = *move};
+    std::vector<std::size_t> kin;
+    for (; move && culprit.causes.size() < most_causes;
+         move = solution_.other_fatal(action, culprit.causes)) {
+      Condition cause = cause_of(*move, kin);
+      if (solution_.is_complete()) causes_.widen(cause, action, solution_);
+      culprit.causes.push_back(std::move(cause));
+    }
+    culprit.has_more_causes = move.has_value();
+    // One whose causes were all known adds nothing to compare, and a pit may have thousands of ways in.
+    if (kin.size() < culprit.causes.size()) {
+      find_kin(culprit, kin);
+      add_pioneer(culprit);
+    }
+    for (const std::size_t other : kin) groups_.union_set(other, culprits_.size());
+    culprits_.push_back(std::move(culprit));
+  }
+
+  /// In the order that their first members were added.
+  [[nodiscard]] std::vector<std::vector<const Culprit*>> groups() {
+    std::vector<std::vector<const Culprit*>> groups;
+    std::map<std::size_t, std::size_t> positions;
+    for (std::size_t i = 0; i < culprits_.size(); ++i) {
+      const auto [entry, is_new] = positions.try_emplace(groups_.find_set(i), groups.size());
+      if (is_new) groups.emplace_back();
+      groups[entry->second].push_back(&culprits_[i]);
+    }
+    return groups;
+  }
+
+ private:
+  /// A culprit's position, and that of one of its causes.
+  using Known = std::pair<std::size_t, std::size_t>;
+
+  void add_pioneer(const Culprit& culprit) {
+    const std::size_t position = culprits_.size();
+    if (const auto object = model_.actions[culprit.first.choice.action].object)
+      by_object_[*object].push_back(position);
+    if (!culprit.rooms_after.empty()) by_room_[culprit.first.to[*room_]].push_back(position);
+    for (std::size_t i = 0; i < culprit.causes.size(); ++i) {
+      if (culprit.causes[i].empty()) {
+        without_facts_.emplace_back(position, i);
+        continue;
+      }
+      // The last fact explains most, so few other causes share it.
+      const Test& fact = culprit.causes[i].back();
+      for (const Value value : fact.values) by_fact_[fact.variable][value].emplace_back(position, i);
+    }
+  }
+
+  void find_kin(Culprit& culprit, std::vector<std::size_t>& kin) {
+    if (const auto object = model_.actions[culprit.first.choice.action].object) {
+      for (const std::size_t other : by_object_[*object]) {
+        if (are_twins(culprit, culprits_[other])) kin.push_back(other);
+      }
+    }
+    if (!room_ || !mentions(culprit.causes.front(), *room_)) return;
+    culprit.rooms_after = causes_.possible_after(culprit.first.to)[*room_];
+    for (const Value room : values_in(culprit.rooms_after)) {
+      for (const std::size_t other : by_room_[room]) {
+        if (falls_in_with(culprit, culprits_[other]) && falls_in_with(culprits_[other], culprit))
+          kin.push_back(other);
+      }
+    }
+  }
+
+  /// The first cause of a pioneer that fits, or else a new one.
+  Condition cause_of(const FatalMove& move, std::vector<std::size_t>& kin) const {
+    std::optional<Known> first;
+    const auto consider = [&](const std::vector<Known>& candidates) {
+      const auto fits = std::ranges::find_if(candidates, [&](const Known& known) {
+        return holds(culprits_[known.first].causes[known.second], move.to);
+      });
+      if (fits != candidates.end() && (!first || *fits < *first)) first = *fits;
+    };
+    consider(without_facts_);
+    for (const auto& [variable, by_value] : by_fact_) {
+      if (const auto found = by_value.find(move.to[variable]); found != by_value.end())
+        consider(found->second);
+    }
+    if (!first) return causes_.minimal_cause(move, solution_);
+    kin.push_back(first->first);
+    return culprits_[first->first].causes[first->second];
+  }
+
+  /// Of two that are done to one thing.
+  [[nodiscard]] bool are_twins(const Culprit& one, const Culprit& other) const {
+    const FatalMove& a = one.first;
+    const FatalMove& b = other.first;
+    const auto is_shared = [&](const Test& fact) {
+      return fact.variable != room_ && mentions(other.causes.front(), fact.variable);
+    };
+    if (std::ranges::none_of(one.causes.front(), is_shared)) return false;
+    for (const VariableId variable : model_.variables.ids()) {
+      const bool both_change = a.from[variable] != a.to[variable] && b.from[variable] != b.to[variable];
+      if (variable != room_ && both_change && a.to[variable] == b.to[variable]) return true;
+    }
+    return false;
+  }
+
+  /// Whether the cause of `a` fits `b` too, but for a room that `a` can walk to.
+  [[nodiscard]] bool falls_in_with(const Culprit& a, const Culprit& b) const {
+    return a.rooms_after[b.first.to[*room_]] && std::ranges::all_of(a.causes.front(), [&](const Test& fact) {
+             return fact.variable == room_ || holds(fact, b.first.to);
+           });
+  }
+
+  const Model& model_;
+  Solution& solution_;
+  const CauseFinder& causes_;
+  std::optional<VariableId> room_;
+  std::vector<Culprit> culprits_;
+  // The pioneers, which are the culprits that brought a new cause.
+  std::map<VariableId, std::vector<std::size_t>> by_object_;
+  std::map<Value, std::vector<std::size_t>> by_room_;
+  std::map<VariableId, std::map<Value, std::vector<Known>>> by_fact_;
+  std::vector<Known> without_facts_;
+  boost::disjoint_sets_with_storage<> groups_;
+};
+
+Finding::Fatal fatal_entry(const Model& model, const FatalMove& move) {
+  const Action& action = model.actions[move.choice.action];
+  Finding::Fatal entry{.action = action.label,
+                       .location = model.locate(action.source),
+                       .action_index = index_of(move.choice.action)};
+  if (const auto room = model.room_variable()) entry.rooms = {model.domain(*room)[move.from[*room]].id};
+  return entry;
+}
+
+Finding::Fatal fatal_entry(const Model& model, const Culprit& culprit, Solution& solution,
+                           const CauseFinder& causes) {
+  Finding::Fatal entry = fatal_entry(model, culprit.first);
+  if (const auto room = model.room_variable()) {
+    ValueSet others = solution.fatal_origins(culprit.first.choice.action, *room);
+    for (const Value value : values_in(others.reset(culprit.first.from[*room]))) {
+      entry.rooms.push_back(model.domain(*room)[value].id);
+    }
+  }
+  for (const Condition& cause : culprit.causes) {
+    entry.causes.push_back(causes.words_for(cause));
+    entry.cause_bounds.push_back(bounds_of(cause));
+  }
+  entry.has_more_causes = culprit.has_more_causes;
+  return entry;
+}
+
+Finding finding_of(const Model& model, const std::vector<const Culprit*>& group, Solution& solution,
+                   const CauseFinder& causes, std::size_t rank) {
+  const FatalMove& move = group.front()->first;
+  Finding finding =
+      finding_for(model, move, solution.trace_through(move), group.front()->causes.front(), causes, rank);
+  finding.fatal.clear();
+  for (const Culprit* culprit : group) {
+    finding.fatal.push_back(fatal_entry(model, *culprit, solution, causes));
+  }
+  if (const WayOut way = solution.way_out(move); !way.moves.empty()) {
+    const Ending* ending = ending_of(model, replay(model, move.from, way.moves));
+    finding.safe_move = model.actions[way.moves.front().action].label;
+    if (way.is_whole) finding.safe_distance = way.moves.size();
+    finding.safe_move_wins = ending != nullptr && ending->won;
+  }
+  return finding;
+}
+
+}  // namespace
+
+Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace, const Condition& cause,
+                    const CauseFinder& causes, std::size_t rank) {
+  Finding finding = unexplained_finding(model, move, trace, cause, causes.words_for(cause));
+  finding.why = explain_losses(model, move, cause, causes, rank);
+  return finding;
+}
+
+Finding unexplained_finding(const Model& model, const FatalMove& move, const Trace& trace,
+                            const Condition& cause, std::string words) {
+  if (replay(model, model.start, trace) != move.to) {
+    throw std::logic_error("a trace does not lead to its stuck state");
+  }
+  Finding finding{.fatal = {fatal_entry(model, move)},
+                  .trace = labels_of(model, trace),
+                  .trace_is_shortest = move.depth.is_least,
+                  .names_room = !model.has_quiescence,
+                  .cause = std::move(words)};
+  finding.fatal.front().causes = {finding.cause};
+  finding.fatal.front().cause_bounds = {bounds_of(cause)};
+  finding.choices = choices_of(trace);
+  for (const Test& fact : cause) {
+    Finding::Fact& named = finding.facts.emplace_back(Finding::Fact{model.variables[fact.variable].id});
+    for (const Value value : fact.values) named.values.push_back(model.domain(fact.variable)[value].id);
+  }
+  return finding;
+}
+
+Bounds bounds_of(const Condition& cause) {
+  Bounds bounds;
+  for (const Test& fact : cause) bounds.emplace_back(index_of(fact.variable), fact.values);
+  return bounds;
+}
+
+Condition condition_of(const Bounds& bounds) {
+  Condition cause;
+  for (const auto& [variable, values] : bounds) cause.push_back({static_cast<VariableId>(variable), values});
+  return cause;
+}
+
+Choices choices_of(const Trace& trace) {
+  Choices choices;
+  for (const Choice& choice : trace) choices.emplace_back(index_of(choice.action), choice.result);
+  return choices;
+}
+
+Trace trace_of(const Choices& choices) {
+  Trace trace;
+  for (const auto& [action, result] : choices) trace.push_back({static_cast<ActionId>(action), result});
+  return trace;
+}
+
+void narrate(const Model& model, Finding& finding) {
+  const auto room = model.room_variable();
+  State state = model.start;
+  for (const Choice& choice : trace_of(finding.choices)) {
+    State next = replay(model, state, {choice});
+    finding.steps.push_back({model.locate(model.actions[choice.action].source),
+                             phrase_changes(model, state, next),
+                             room ? model.domain(*room)[next[*room]].id : ""});
+    state = std::move(next);
+  }
+}
+
+void narrate(const Model& model, std::vector<Finding>& findings, Budget& budget) {
+  constexpr std::size_t kFindingsOnAPage = 50;
+  constexpr std::size_t kFewSteps = 20'000;
+  constexpr std::size_t kBytesForAStep = 2048;
+  std::size_t steps = 0;
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    steps += findings[i].choices.size();
+    if (steps > kFewSteps &&
+        (i >= kFindingsOnAPage || budget.exhausted() || !budget.affords(steps * kBytesForAStep)))
+      return;
+    narrate(model, findings[i]);
+  }
+}
+
+bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, std::size_t most_causes,
+                   Budget& budget, std::vector<Finding>& findings) {
+  std::vector<ActionId> actions;
+  if (!budget.attempt([&] { actions = solution.fatal_actions(); })) return false;
+  Grouping grouping(model, solution, causes, actions.size());
+  bool whole = true;
+  for (const ActionId action : actions) {
+    whole = budget.attempt([&] {
+      budget.require();
+      grouping.add(action, most_causes);
+    });
+    // Once a limit has struck, the time that is left goes to explaining the first mistakes, not to finding
+    // more.
+    if (!whole || budget.is_late()) {
+      whole = whole && action == actions.back();
+      break;
+    }
+  }
+  std::uint64_t moves = 0;
+  for (const auto& group : grouping.groups()) {
+    moves += group.front()->first.depth.moves;
+    if (!budget.attempt([&] {
+          budget.require(findings.empty() ? 0 : moves * kBytesToWriteAMove);
+          findings.push_back(finding_of(model, group, solution, causes, findings.size()));
+        })) {
+      return false;
+    }
+  }
+  return whole;
+}
+
+}  // namespace clew

@@ -1,0 +1,38 @@
+#pragma once
+
+// A fix is a change to the world's own file. It is offered only after the changed text has been read and
+// checked again.
+
+#include <string>
+#include <vector>
+
+#include "checker/portfolio/inspection.hpp"
+#include "worlds/formats/formats.hpp"
+
+namespace clew {
+
+/// One way to mend a finding: a change for each of its fatal actions.
+struct Remedy {
+  std::vector<Patch> patches;
+  /// It forbids just the fatal moves, so whatever was safe stays so.
+  bool is_exact = true;
+};
+
+/// For one finding.
+struct Remedies {
+  std::vector<Remedy> options;  ///< The best first.
+  std::string obstacle;         ///< Why there is none.
+};
+
+/// Whether to look for fixes. If not, and that needs saying, the findings say why.
+[[nodiscard]] bool wants_fixes(const Request& request, const Model& model, Report& report);
+
+/// One entry for each finding. It asks `solution`, and checks nothing. Throws OutOfBudget.
+[[nodiscard]] std::vector<Remedies> remedies_for(const Model& model, const Report& report,
+                                                 Solution& solution);
+
+/// Gives each finding its fix or the reason for having none, and the report a diff of all the fixes.
+/// Throws OutOfBudget.
+void try_remedies(const Brief& brief, const std::vector<Remedies>& remedies, Report& report, Budget& budget);
+
+}  // namespace clew

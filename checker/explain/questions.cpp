@@ -1,0 +1,196 @@
+#include "checker/explain/questions.hpp"
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+#include "checker/portfolio/race.hpp"
+#include "engine/transform/merging.hpp"
+#include "worlds/model/interpreter.hpp"
+
+namespace clew {
+namespace {
+
+bool writes(const Step& step, VariableId variable) {
+  return step.kind != Step::Kind::say && step.variable == variable;
+}
+
+bool asks_for(const Condition& condition, VariableId thing) {
+  return std::ranges::any_of(condition,
+                             [&](const Test& test) { return test.variable == thing && !test.negated; });
+}
+
+/// Calls `forbids(action, case, outcome)` for every outcome, and erases those for which it is true. A case
+/// stays, so that it still hides the later ones.
+template <class Forbids>
+void forbid(Model& model, const Forbids& forbids) {
+  for (Action& action : model.actions) {
+    for (Case& option : action.cases) {
+      std::erase_if(option.outcomes,
+                    [&](const Outcome& outcome) { return forbids(action, option, outcome); });
+    }
+  }
+}
+
+Model without_thing(Model model, VariableId thing) {
+  const Value carried = carried_value(model, thing);
+  forbid(model, [&](const Action& action, const Case& option, const Outcome& outcome) {
+    return asks_for(action.offered, thing) || asks_for(option.when, thing) ||
+           std::ranges::any_of(outcome.steps, [&](const Step& step) {
+             return writes(step, thing) && step.kind == Step::Kind::set && step.value == carried;
+           });
+  });
+  for (Ending& ending : model.endings) ending.won = ending.won && !asks_for(ending.when, thing);
+  return model;
+}
+
+Model without_room(Model model, VariableId room, Value avoided) {
+  model.endings.insert(model.endings.begin(), Ending{"avoided", false, {{room, {avoided}}}});
+  const auto moves_player = [&](const Step& step) { return writes(step, room); };
+  if (std::ranges::any_of(model.after_move, moves_player)) return model;
+  // The ending alone is enough, but possible_values() sees only this.
+  forbid(model, [&](const Action& /*action*/, const Case& /*option*/, const Outcome& outcome) {
+    const auto last = std::find_if(outcome.steps.rbegin(), outcome.steps.rend(), moves_player);
+    return last != outcome.steps.rend() && last->kind == Step::Kind::set && last->when.empty() &&
+           last->value == avoided;
+  });
+  return model;
+}
+
+/// Only the rules, so that nothing is searched for but the win.
+Model without_features(const Model& world) {
+  Model bare{world.domains, world.variables, world.start, world.actions, world.after_move, world.endings};
+  for (Action& action : bare.actions) {
+    for (Case& option : action.cases) {
+      option.shows.clear();
+      option.event.reset();
+    }
+  }
+  return bare;
+}
+
+/// Says whether variants of one world can be won. A win that was found in one is tried on the next.
+class Trials {
+ public:
+  Trials(const Brief& brief, Budget& budget) : workers_(brief.workers), budget_(budget) {
+    request_.engine = brief.request.engine;
+    request_.reduce = brief.request.reduce;
+    request_.limits = brief.request.limits;
+    request_.resources = brief.request.resources;
+    request_.resources.checkpoint = nullptr;
+  }
+
+  bool can_win(const Model& variant) {
+    budget_.require();
+    if (std::ranges::any_of(wins_, [&](const std::vector<Move>& win) { return follows(variant, win); }))
+      return true;
+    if (!may_meet(variant, Requirement::win, possible_values(variant, sets_of(variant, variant.start))))
+      return false;
+    const Brief brief{variant, request_, workers_, Until::first_win};
+    const std::unique_ptr<Inspection> answer = race(brief);
+    if (answer->report().verdict == Verdict::unwinnable) return false;
+    if (!answer->report().win_path) {
+      const Stop reason = answer->effort().budget().reason();
+      if (reason == Stop::none) throw std::logic_error("the search for what a win needs went wrong");
+      budget_.stop(reason);
+      throw OutOfBudget{};
+    }
+    std::vector<Move>& win = wins_.emplace_back();
+    for (const Choice& choice : answer->win()) {
+      win.push_back(
+          {choice.action, replay(variant, win.empty() ? variant.start : win.back().next, {choice})});
+    }
+    return true;
+  }
+
+ private:
+  static bool follows(const Model& variant, const std::vector<Move>& win) {
+    const State* state = &variant.start;
+    for (const Move& move : win) {
+      std::vector<Move> moves;
+      if (ending_of(variant, *state) == nullptr) append_moves(variant, move.action, *state, moves);
+      if (std::ranges::count(moves, move) == 0) return false;
+      state = &move.next;
+    }
+    const Ending* ending = ending_of(variant, *state);
+    return ending != nullptr && ending->won;
+  }
+
+  Request request_;
+  Workers& workers_;
+  Budget& budget_;
+  std::vector<std::vector<Move>> wins_;
+};
+
+/// The facts of `variable` that do not hold at the start, and that every win brings about.
+void add_needed_facts(const Model& model, VariableId variable, Trials& trials,
+                      std::vector<std::string>& facts) {
+  const Domain& values = model.domain(variable);
+  const bool is_count = model.variables[variable].role == Role::fact;
+  for (Value value = is_count ? 1 : 0; value < (is_count ? 2 : values.size()); ++value) {
+    if ((is_count ? model.start[variable] > 0 : value == model.start[variable]) ||
+        values[value].kind != DomainValue::Kind::plain)
+      continue;
+    Model without = model;
+    without.endings.insert(without.endings.begin(),
+                           Ending{"avoided", false, {{variable, {is_count ? 0 : value}, is_count}}});
+    if (!trials.can_win(without)) facts.push_back(is_count ? model.variables[variable].id : values[value].id);
+  }
+}
+
+}  // namespace
+
+WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
+  const Model& world = brief.model;
+  const Model bare = without_features(world);
+  Trials trials(brief, budget);
+  trials.can_win(bare);
+  WinNeeds needs;
+  for (const VariableId variable : bare.variables.ids()) {
+    const Role role = bare.variables[variable].role;
+    if (world.has_quiescence) {
+      add_needed_facts(bare, variable, trials, needs.things);
+      continue;
+    }
+    if (bare.variables[variable].is_thing() && !trials.can_win(without_thing(bare, variable)))
+      needs.things.push_back(bare.variables[variable].id);
+    for (Value room = 0; role == Role::room && room < bare.domain(variable).size(); ++room) {
+      if (room == bare.start[variable] || !trials.can_win(without_room(bare, variable, room))) {
+        needs.rooms.push_back(bare.domain(variable)[room].id);
+      }
+    }
+  }
+  return needs;
+}
+
+std::vector<NoReturn> points_of_no_return(const Model& model, Solution& solution, Effort& effort) {
+  const auto room = model.room_variable();
+  if (!room) return {};
+  struct Cutoff {
+    ValueSet from;
+    ValueSet rooms;
+  };
+  const ValueSet none(model.domain(*room).size());
+  std::map<ActionId, Cutoff> losses;
+  // Rooms that the player can always walk between are lost together, so one search serves them all.
+  for (const Values& zone : zones_of(flatten(model, effort), effort)) {
+    for (const Departure& departure : solution.departures({{*room, zone}})) {
+      Cutoff& loss = losses.try_emplace(departure.action, Cutoff{none, none}).first->second;
+      loss.from |= departure.rooms;
+      for (const Value value : zone) loss.rooms.set(value);
+    }
+  }
+  const auto ids_of = [&](const ValueSet& rooms) {
+    std::vector<std::string> ids;
+    for (const Value value : values_in(rooms)) ids.push_back(model.domain(*room)[value].id);
+    return ids;
+  };
+  std::vector<NoReturn> moves;
+  for (const auto& [id, loss] : losses) {
+    const Action& action = model.actions[id];
+    moves.push_back({action.label, ids_of(loss.from), model.locate(action.source), ids_of(loss.rooms)});
+  }
+  return moves;
+}
+
+}  // namespace clew

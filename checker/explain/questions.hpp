@@ -1,0 +1,21 @@
+#pragma once
+
+// What an author may ask beside the verdict.
+
+#include <vector>
+
+#include "checker/portfolio/inspection.hpp"
+
+namespace clew {
+
+/// The rooms that every win enters, and the things that every win handles: acts on, picks up, or passes a
+/// guard with. The world must be winnable. Each that is in doubt costs a search of the world without it.
+/// Throws OutOfBudget.
+[[nodiscard]] WinNeeds needs_of_every_win(const Brief& brief, Budget& budget);
+
+/// The moves after which the game goes on, but some room that could be reached never can be again.
+/// In the order of the actions. Throws OutOfBudget.
+[[nodiscard]] std::vector<NoReturn> points_of_no_return(const Model& model, Solution& solution,
+                                                        Effort& effort);
+
+}  // namespace clew

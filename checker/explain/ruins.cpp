@@ -1,0 +1,35 @@
+#include "checker/explain/ruins.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "checker/explain/findings.hpp"
+#include "engine/transform/step_slicing.hpp"
+
+namespace clew {
+
+void list_ruins(const Brief& brief, Solution& solution, Budget& budget, Report& report) {
+  solution.find_stuck(Requirement::win);
+  std::vector<Finding> ruins;
+  const bool is_whole =
+      !solution.stuck_depth() ||
+      find_mistakes(brief.model, solution, CauseFinder(brief.model, Requirement::win, budget),
+                    brief.request.most_causes_of_an_action, budget, ruins);
+
+  std::set<std::size_t> stranding;
+  for (const Finding& finding : report.findings) {
+    for (const Finding::Fatal& move : finding.fatal) stranding.insert(move.action_index);
+  }
+  std::erase_if(ruins, [&](const Finding& ruin) {
+    return std::ranges::all_of(
+        ruin.fatal, [&](const Finding::Fatal& move) { return stranding.contains(move.action_index); });
+  });
+  for (Finding& ruin : ruins) {
+    if (brief.unsliced != nullptr) require_real(*brief.unsliced, brief.model, trace_of(ruin.choices));
+    if (brief.request.narrate) narrate(brief.model, ruin);
+  }
+  report.ruins = std::move(ruins);
+  if (!is_whole) throw OutOfBudget{};
+}
+
+}  // namespace clew

@@ -1,0 +1,239 @@
+#include "checker/portfolio/inspection.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "checker/explain/cause.hpp"
+#include "checker/verdict/endings.hpp"
+#include "checker/explain/findings.hpp"
+#include "checker/verdict/five_checks.hpp"
+#include "engine/heuristic/greedy_win.hpp"
+#include "checker/explain/impassable_gate.hpp"
+#include "checker/moves_file.hpp"
+#include "checker/verdict/own_checks.hpp"
+#include "checker/explain/root_cause.hpp"
+#include "checker/explain/shallow_trap.hpp"
+#include "checker/verdict/warnings.hpp"
+#include "engine/transform/step_slicing.hpp"
+#include "support/text.hpp"
+#include "worlds/model/interpreter.hpp"
+
+namespace clew {
+
+Inspection::Inspection(const Brief& brief, Limits limits, Solver solver,
+                       std::function<bool(const Effort&)> may_go_on)
+    : brief_(brief),
+      model_(brief.model),
+      requirement_(brief.request.requirement.value_or(model_.requirement)),
+      budget_(std::move(limits)),
+      effort_(budget_, std::move(may_go_on)),
+      solver_(std::move(solver)),
+      report_(brief.opening) {
+  report_.requirement = name_of(requirement_);
+  report_.has_neutral_endings = model_.endings_are_neutral;
+  report_.assumptions = model_.assumptions;
+  report_.has_quiescence = model_.has_quiescence;
+  report_.verdict = Verdict::inconclusive;
+}
+
+void Inspection::run() {
+  try {
+    phase("explore", [&] { solution_ = solver_(effort_); });
+    if (solution_) examine();
+    if (brief_.unsliced != nullptr) confirm_traces();
+    word_own_findings(model_, report_);
+  } catch (const std::logic_error& flaw) {
+    distrust(flaw.what());
+  }
+  effort_.dismiss_referee();
+  if (audit_ && !audit_->agreed) distrust("the engine and the interpreter disagree");
+  if (solution_) {
+    report_.engine = solution_->engine();
+    report_.profile.seen = solution_->extent();
+    report_.profile.diagrams = solution_->diagram_cost();
+    report_.profile.lean = solution_->lean_cost();
+  }
+  if (brief_.unsliced != nullptr) report_.counts = report_.counts.of_zeros();
+  note_stop();
+  report_.checks = five_checks(report_, audit_);
+}
+
+void Inspection::run_without_solver(const std::function<void(Trace& win)>& work) {
+  try {
+    work(win_);
+  } catch (const std::logic_error& flaw) {
+    distrust(flaw.what());
+  }
+  if (is_distrusted_) report_.verdict = Verdict::inconclusive;
+  report_.checks = five_checks(report_, audit_);
+}
+
+void Inspection::add_phase(const char* name, const std::function<void()>& work) {
+  try {
+    phase(name, work);
+  } catch (const std::logic_error& flaw) {
+    distrust(flaw.what());
+    report_.checks = five_checks(report_, audit_);
+  }
+}
+
+bool Inspection::phase(const char* name, const std::function<void()>& work) {
+  const double began = budget_.seconds();
+  budget_.enter(name);
+  const bool finished = budget_.attempt([&] {
+    // Before the grace is spent: whoever sent a signal may not wait that long.
+    if (solution_ && budget_.reason() != Stop::none) solution_->save();
+    work();
+  });
+  if (solution_ && budget_.reason() != Stop::none) solution_->save();
+  report_.profile.phases.push_back(
+      {name, began, budget_.seconds() - began, brief_.request.profile ? budget_.take_peak_bytes() : 0});
+  whole_ = whole_ && finished;
+  note_stop();
+  return finished;
+}
+
+void Inspection::release() {
+  if (solution_ && brief_.request.profile) census_ = solution_->census();
+  solution_.reset();
+}
+
+void Inspection::note_stop() {
+  if (!whole_ && budget_.reason() != Stop::none) report_.stopped_by = name_of(budget_.reason());
+}
+
+void Inspection::examine() {
+  Solution& solution = *solution_;
+  const bool names_a_win = std::ranges::any_of(model_.endings, &Ending::won);
+  report_.counts = solution.counts();
+  const bool win_is_settled = phase("trace", [&] { find_win(); });
+  if (brief_.until == Until::first_win && report_.win_path) return;
+  whole_ = whole_ && solution.is_complete();
+
+  const bool unwinnable = names_a_win && win_is_settled && !report_.win_path && explain_unwinnable();
+  if (brief_.until == Until::first_win) return;
+  const bool stuck = names_a_win && find_softlocks(unwinnable);
+  if (solution.is_complete()) phase("coverage", [&] { survey(); });
+  if (solution.is_complete() && model_.endings_are_neutral)
+    phase("endings", [&] { survey_endings(model_, solution, report_); });
+  phase("audit", [&] { audit_ = solution.audit(brief_.request.audit_whole); });
+
+  if (unwinnable) return;
+  if (stuck && (report_.win_path || report_.counts.win_states > 0U)) report_.verdict = Verdict::softlock;
+  if (whole_ && !stuck) report_.verdict = names_a_win ? Verdict::proved : Verdict::explored;
+}
+
+void Inspection::find_win() {
+  auto path = solution_->shortest_win();
+  if (!path && !solution_->is_complete()) {
+    if (auto trace = find_any_win(model_, budget_)) path = Path{std::move(*trace), false};
+  }
+  if (!path) return;
+  win_ = std::move(path->trace);
+  report_.win_is_shortest = path->is_shortest;
+  const Ending* ending = ending_of(model_, replay(model_, model_.start, win_));
+  if (ending == nullptr || !ending->won) throw std::logic_error("a winning trace does not win");
+  report_.win_ending = ending->id;
+  report_.win_path = labels_of(model_, win_);
+  report_.win_choices = choices_of(win_);
+}
+
+/// No win was seen. Returns whether there is certainly none.
+bool Inspection::explain_unwinnable() {
+  const bool complete = solution_->is_complete();
+  const ValueSets possible = possible_values(model_, sets_of(model_, model_.start));
+  if (!complete && may_meet(model_, Requirement::win, possible)) return false;
+  report_.verdict = Verdict::unwinnable;
+  if (requirement_ == Requirement::win && ending_of(model_, model_.start) == nullptr) {
+    report_.shortest_softlock = 0;
+  }
+  phase("root-cause", [&] {
+    const auto ever_holds = [&](const Condition& condition) {
+      return !complete || solution_->ever_holds(condition);
+    };
+    const std::optional<Finding> gate =
+        brief_.opening.has_new_goals ? std::nullopt : impassable_gate(model_, ever_holds);
+    Finding root =
+        gate ? *gate : root_cause(model_, complete ? solution_->values_reached() : possible, ever_holds);
+    if (brief_.request.after) blame_moves(root);
+    report_.findings.push_back(std::move(root));
+  });
+  return true;
+}
+
+void Inspection::blame_moves(Finding& root) {
+  const Model& world = brief_.unsliced != nullptr ? *brief_.unsliced : model_;
+  const auto may_win = [&](const State& state) {
+    budget_.require();
+    return may_meet(world, Requirement::win, possible_values(world, sets_of(world, state)));
+  };
+  if (!may_win(brief_.start_of_game)) return;
+  root.cause.insert(0, "from here on, ");
+  // The last, since `undo` and `restart` may have taken an earlier one back.
+  const std::vector<Precedent>& moves = brief_.precedents;
+  auto fatal = moves.end();
+  while (fatal != moves.begin() && !may_win(std::prev(fatal)->after)) --fatal;
+  if (fatal == moves.end()) return;
+  root.why.insert(root.why.begin(),
+                  {"the win was out of reach by the time of the move " + in_quotes(fatal->label),
+                   brief_.request.after->locate(fatal->line)});
+}
+
+/// Returns whether some state is certainly stuck.
+bool Inspection::find_softlocks(bool unwinnable) {
+  Solution& solution = *solution_;
+  std::optional<CauseFinder> causes;
+  std::optional<Finding> shallow;
+  // This goes first, since it is quick and the pass over a huge graph may not fit in the grace.
+  if (!solution.is_complete() && !unwinnable) {
+    causes.emplace(model_, requirement_, budget_);
+    phase("probe", [&] { shallow = find_shallow_trap(model_, requirement_, *causes, budget_); });
+  }
+  std::optional<Distance> depth;
+  phase("reverse", [&] {
+    solution.find_stuck(requirement_);
+    report_.can_be_ruined = solution.has_doomed_but_safe();
+    depth = solution.stuck_depth();
+  });
+  report_.counts = solution.counts();
+  if (depth && depth->is_least) report_.shortest_softlock = depth->moves;
+  if (depth && depth->moves > 0 && (!shallow || depth->moves <= shallow->trace.size())) {
+    if (!causes) causes.emplace(model_, requirement_, budget_);
+    phase("findings", [&] {
+      whole_ = find_mistakes(model_, solution, *causes, brief_.request.most_causes_of_an_action, budget_,
+                             report_.findings) &&
+               whole_;
+    });
+  }
+  if (shallow && report_.findings.empty()) report_.findings.push_back(std::move(*shallow));
+  return depth || shallow || report_.counts.stuck_states > 0U;
+}
+
+void Inspection::survey() {
+  const FeaturesMet met = solution_->features_met();
+  report_.unreachable_rooms = rooms_unmet(model_, met);
+  report_.features_met.emplace(met.begin(), met.end());
+  if (model_.has_quiescence) report_.quiescent_states = solution_->quiescent_states();
+  if (!report_.is_of_a_part()) warn_of_unmet(model_, met, report_.diagnostics);
+}
+
+void Inspection::confirm_traces() {
+  require_real(*brief_.unsliced, model_, win_);
+  for (const Finding& finding : report_.findings)
+    require_real(*brief_.unsliced, model_, trace_of(finding.choices));
+  for (const EndingRoute& route : report_.endings.value_or(std::vector<EndingRoute>()))
+    require_real(*brief_.unsliced, model_, trace_of(route.choices));
+}
+
+void Inspection::distrust(const std::string& flaw) {
+  is_distrusted_ = true;
+  report_.verdict = Verdict::inconclusive;
+  report_.counts = {};
+  report_.findings.clear();
+  report_.ruins.reset();
+  report_.shortest_softlock.reset();
+  report_.diagnostics.push_back(
+      file_error(report_.world, "internal-error", flaw + "; this is a bug in clew"));
+}
+
+}  // namespace clew

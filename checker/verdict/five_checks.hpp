@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/solution.hpp"
+#include "checker/report.hpp"
+
+namespace clew {
+
+/// Lantern's five checks, in its order, from the figures and diagnostics of `report`.
+[[nodiscard]] std::vector<Check> five_checks(const Report& report, const std::optional<Audit>& audit);
+
+}  // namespace clew

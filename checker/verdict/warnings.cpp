@@ -1,0 +1,80 @@
+#include "checker/verdict/warnings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checker/explain/needs.hpp"
+#include "worlds/model/phrasing.hpp"
+#include "worlds/model/value_sets.hpp"
+
+namespace clew {
+namespace {
+
+struct Wording {
+  const char* code;
+  const char* predicate;
+};
+
+Wording wording_for(Feature::Kind kind) {
+  switch (kind) {
+    case Feature::Kind::room: return {"unreachable-room", "can never be reached"};
+    case Feature::Kind::thing: return {"unreachable-thing", "is never within reach"};
+    case Feature::Kind::exit: return {"dead-exit", "can never be taken"};
+    case Feature::Kind::verb: return {"dead-verb", "can never fire"};
+    case Feature::Kind::gate: return {"dead-gate", "can never be passed"};
+    case Feature::Kind::card: return {"dead-card", "can never be cast"};
+    case Feature::Kind::stall:
+    case Feature::Kind::event: break;
+  }
+  return {"dead-event", "can never fire"};
+}
+
+std::string reason_for(const Model& model, const Feature& feature, const Needs& needs) {
+  if (feature.kind == Feature::Kind::room) return "";
+  if (feature.ways.empty()) return feature.why_wayless;
+  if (model.has_quiescence && feature.ways.size() > 1)
+    return "the premises of none of its instances are ever all there";
+  const Condition& way = feature.ways.front();
+  const std::vector<Test> unmet = needs.unmet(way);
+  if (!unmet.empty()) return fmt::format("it needs that {}, which is never so", phrase(model, unmet.front()));
+  return fmt::format("it needs that {}, {} while the game goes on", phrase(model, way),
+                     way.size() > 1 ? "and these are never so together" : "which is never so");
+}
+
+}  // namespace
+
+FeaturesMet features_possibly_met(const Model& model) {
+  const ValueSets possible = possible_values(model, sets_of(model, model.start));
+  FeaturesMet met;
+  for (const Feature& feature : model.features) {
+    met.push_back(
+        std::ranges::any_of(feature.ways, [&](const Condition& way) { return may_hold(way, possible); }));
+  }
+  return met;
+}
+
+void warn_of_unmet(const Model& model, const FeaturesMet& met, Diagnostics& diagnostics) {
+  if (std::find(met.begin(), met.end(), false) == met.end()) return;
+  const Needs needs(model, possible_values(model, sets_of(model, model.start)));
+  for (const FeatureId id : model.features.ids()) {
+    const Feature& feature = model.features[id];
+    if (met[id] || feature.kind == Feature::Kind::stall) continue;
+    const Wording wording = wording_for(feature.kind);
+    const bool follows = std::ranges::any_of(feature.needs, [&](FeatureId need) { return !met[need]; });
+    diagnostics.push_back({Severity::warning, wording.code,
+                           fmt::format("{} {}", feature.description, wording.predicate),
+                           model.locate(feature.source), reason_for(model, feature, needs), follows});
+  }
+}
+
+std::vector<std::string> rooms_unmet(const Model& model, const FeaturesMet& met) {
+  std::vector<std::string> rooms;
+  for (const FeatureId id : model.features.ids()) {
+    if (!met[id] && model.features[id].kind == Feature::Kind::room) rooms.push_back(model.features[id].id);
+  }
+  std::ranges::sort(rooms);
+  return rooms;
+}
+
+}  // namespace clew

@@ -1,0 +1,360 @@
+#include "engine/analysis/flat_model.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <span>
+
+#include "worlds/model/value_sets.hpp"
+
+namespace clew {
+namespace {
+
+template <class List>
+auto position_of(List& list, VariableId variable) {
+  return std::partition_point(list.begin(), list.end(),
+                              [&](const auto& entry) { return entry.variable < variable; });
+}
+
+bool has(const Values& values, Value value) { return std::ranges::binary_search(values, value); }
+
+Values both(const Values& a, const Values& b) {
+  const Values& few = a.size() <= b.size() ? a : b;
+  const Values& many = a.size() <= b.size() ? b : a;
+  Values values;
+  std::ranges::copy_if(few, std::back_inserter(values), [&](Value value) { return has(many, value); });
+  return values;
+}
+
+Values without(const Values& a, const Values& b) {
+  Values values;
+  std::ranges::set_difference(a, b, std::back_inserter(values));
+  return values;
+}
+
+void write(Rule& rule, VariableId variable, Value value) {
+  const auto at = position_of(rule.writes, variable);
+  if (at != rule.writes.end() && at->variable == variable) {
+    at->value = value;
+  } else {
+    rule.writes.insert(at, {variable, value});
+  }
+}
+
+/// Rules in the making: the states in which play has gone one way so far, and what it has written.
+using Branches = std::vector<Rule>;
+
+/// Runs conditions and steps on branches, splitting a branch wherever its states would part ways.
+class Splitter {
+ public:
+  Splitter(const FlatModel& flat, Effort* effort) : flat_(flat), effort_(effort) {}
+
+  /// The parts of `branches` that meet `condition`. The others are added to `rest`, unless it is null.
+  Branches meeting(Branches branches, const Condition& condition, Branches* rest) const {
+    for (const Test& test : condition) {
+      Branches passed;
+      for (const Rule& branch : branches) {
+        split(branch, test, test.negated ? rest : &passed, test.negated ? &passed : rest);
+      }
+      branches = std::move(passed);
+    }
+    return branches;
+  }
+
+  Branches after(Branches branches, const std::vector<Step>& steps, const Model& model) const {
+    for (const Step& step : steps) {
+      if (step.kind == Step::Kind::say) continue;
+      const std::size_t before = branches.size();
+      Branches next;
+      for (Rule& branch : meeting(std::move(branches), step.when, &next)) {
+        if (step.kind == Step::Kind::set) {
+          write(next.emplace_back(std::move(branch)), step.variable, step.value);
+          continue;
+        }
+        const VariableId read = step.kind == Step::Kind::copy ? step.from : step.variable;
+        const std::int64_t amount = step.kind == Step::Kind::add ? step.amount : 0;
+        const auto last = static_cast<std::int64_t>(model.domain(step.variable).size()) - 1;
+        for (const Value value : now(branch, read)) {
+          add(&next, branch, read, {value});
+          write(next.back(), step.variable,
+                static_cast<Value>(std::clamp<std::int64_t>(value + amount, 0, last)));
+        }
+      }
+      branches = std::move(next);
+      if (branches.size() >= 2 * before) refuse_runaway(before, {&step + 1, steps.data() + steps.size()});
+    }
+    return branches;
+  }
+
+ private:
+  /// Thousands of branches that still double with each step, and many steps to go, would only fill the
+  /// memory.
+  void refuse_runaway(std::size_t branches, std::span<const Step> to_come) const {
+    constexpr std::size_t kManyBranches = 4096;
+    constexpr std::ptrdiff_t kManySteps = 12;
+    const auto forks = [](const Step& step) { return step.kind != Step::Kind::say && !step.when.empty(); };
+    if (effort_ == nullptr || branches < kManyBranches || std::ranges::count_if(to_come, forks) < kManySteps)
+      return;
+    effort_->budget().stop(Stop::capacity);
+    throw OutOfBudget{};
+  }
+
+  [[nodiscard]] Values now(const Rule& branch, VariableId variable) const {
+    const auto value = written(branch, variable);
+    return value ? Values{*value} : flat_.allowed(branch.guard, variable);
+  }
+
+  /// `values` are some of those that the variable has now.
+  bool add(Branches* out, const Rule& branch, VariableId variable, const Values& values) const {
+    if (out == nullptr || values.empty()) return false;
+    if (effort_ != nullptr) effort_->spend(2 + branch.guard.size() + values.size() / 16);
+    narrow(out->emplace_back(branch), variable, values);
+    return true;
+  }
+
+  void narrow(Rule& branch, VariableId variable, const Values& values) const {
+    if (!written(branch, variable)) flat_.narrow(branch.guard, variable, values);
+  }
+
+  void split(const Rule& branch, const Test& test, Branches* matching, Branches* others) const {
+    Values pinned;
+    const auto view = [&](VariableId variable) -> const Values& {
+      const auto value = written(branch, variable);
+      return value ? pinned = {*value} : flat_.allowed(branch.guard, variable);
+    };
+    if (test.same_as == test.variable) return (void)add(matching, branch, test.variable, view(test.variable));
+    add(matching, branch, test.variable, both(view(test.variable), test.values));
+    if (!test.same_as && others == nullptr) return;
+    const Values unlisted = without(view(test.variable), test.values);
+    if (!test.same_as) return (void)add(others, branch, test.variable, unlisted);
+
+    const Values& partner = view(*test.same_as);
+    const Values shared = both(unlisted, partner);
+    add(others, branch, test.variable, without(unlisted, shared));
+    for (const Value value : shared) {
+      if (add(matching, branch, test.variable, {value})) narrow(matching->back(), *test.same_as, {value});
+      if (partner.size() > 1 && add(others, branch, test.variable, {value})) {
+        narrow(others->back(), *test.same_as, without(partner, {value}));
+      }
+    }
+  }
+
+  const FlatModel& flat_;
+  Effort* effort_;
+};
+
+class Flattener {
+ public:
+  Flattener(const Model& model, Effort& effort) : model_(model), splitter_(flat_, &effort) {}
+
+  FlatModel run() && {
+    for (const ValueSet& set : possible_values(model_, sets_of(model_, model_.start))) {
+      flat_.possible.push_back(values_in(set));
+    }
+    flat_.start = model_.start;
+    flat_.room = model_.room_variable();
+    Branches playing(1);
+    for (const Ending& ending : model_.endings) {
+      Branches rest;
+      for (Rule& over : splitter_.meeting(std::move(playing), ending.when, &rest)) {
+        (ending.won ? flat_.won : flat_.lost).push_back(std::move(over.guard));
+      }
+      playing = std::move(rest);
+    }
+    for (Rule& branch : playing) flat_.playing.push_back(std::move(branch.guard));
+    for (const ActionId action : model_.actions.ids()) add_action(action);
+    return std::move(flat_);
+  }
+
+ private:
+  [[nodiscard]] bool may_write(const Case& option) const {
+    const auto writes = [](const Step& step) { return step.kind != Step::Kind::say; };
+    return std::ranges::any_of(option.outcomes, [&](const Outcome& outcome) {
+      return std::ranges::any_of(outcome.steps, writes) || std::ranges::any_of(model_.after_move, writes);
+    });
+  }
+
+  void add_action(ActionId id) {
+    const Action& action = model_.actions[id];
+    std::size_t cases = action.cases.size();
+    while (cases > 0 && !may_write(action.cases[cases - 1])) --cases;
+    if (cases == 0) return;
+    Branches open = splitter_.meeting({Rule{id}}, action.offered, nullptr);
+    const std::size_t shared = cases - cases_by_room(std::span(action.cases).first(cases));
+    for (std::size_t i = 0; i < shared; ++i) add_case(action.cases[i], open, i + 1 < cases);
+    // Each of these would else be put to the branches of all the other rooms.
+    std::map<Value, Branches> by_room;
+    for (std::size_t i = shared; i < cases; ++i) {
+      const Test& where = action.cases[i].when.front();
+      const auto [entry, is_new] = by_room.try_emplace(where.values.front());
+      if (is_new) entry->second = splitter_.meeting(open, {where}, nullptr);
+      add_case(action.cases[i], entry->second, i + 1 < cases);
+    }
+  }
+
+  /// How many at the end of `cases` each begin by asking for one room, if those are many.
+  [[nodiscard]] std::size_t cases_by_room(std::span<const Case> cases) const {
+    constexpr std::size_t kMany = 64;
+    const auto asks_for_a_room = [&](const Case& option) {
+      if (option.when.empty()) return false;
+      const Test& test = option.when.front();
+      return test.variable == flat_.room && test.values.size() == 1 && !test.negated && !test.same_as;
+    };
+    const auto count = static_cast<std::size_t>(
+        std::find_if_not(cases.rbegin(), cases.rend(), asks_for_a_room) - cases.rbegin());
+    return count > kMany ? count : 0;
+  }
+
+  /// Leaves in `open` the branches that do not take the case.
+  void add_case(const Case& option, Branches& open, bool has_next) {
+    Branches rest;
+    for (const Rule& taken : splitter_.meeting(std::move(open), option.when, has_next ? &rest : nullptr))
+      add_outcomes(taken, option);
+    open = std::move(rest);
+  }
+
+  void add_outcomes(const Rule& taken, const Case& option) {
+    const std::size_t first = flat_.rules.size();
+    for (const Outcome& outcome : option.outcomes) {
+      if (!outcome.weight_from && outcome.weight == 0) continue;
+      Condition happens;
+      if (outcome.weight_from) happens = {{*outcome.weight_from, {0}, true}};
+      Branches ends = splitter_.after(splitter_.meeting({taken}, happens, nullptr), outcome.steps, model_);
+      ends = splitter_.after(std::move(ends), model_.after_move, model_);
+      for (std::size_t earlier = first; earlier < flat_.rules.size(); ++earlier) {
+        ends = unlike(std::move(ends), flat_.rules[earlier]);
+      }
+      for (Rule& rule : ends) {
+        if (flat_.trim(rule)) flat_.rules.push_back(std::move(rule));
+      }
+    }
+  }
+
+  /// The parts of `rules` that do not give the same result as `other`.
+  [[nodiscard]] Branches unlike(Branches rules, const Rule& other) const {
+    Branches kept;
+    for (Rule& rule : rules) {
+      Condition alike = as_condition(other.guard);
+      bool may_be_alike = true;
+      const auto compare = [&](const Rule& a, const Rule& b) {
+        for (const Write& one : a.writes) {
+          const auto value = written(b, one.variable);
+          if (!value) alike.push_back({one.variable, {one.value}});
+          may_be_alike = may_be_alike && (!value || value == one.value);
+        }
+      };
+      compare(rule, other);
+      compare(other, rule);
+      Branches parts;
+      // The condition is about the state before, so it is put to the guard alone.
+      if (!may_be_alike || splitter_.meeting({Rule{rule.action, rule.guard}}, alike, &parts).empty()) {
+        kept.push_back(std::move(rule));
+        continue;
+      }
+      for (Rule& part : parts) kept.push_back({rule.action, std::move(part.guard), rule.writes});
+    }
+    return kept;
+  }
+
+  const Model& model_;
+  FlatModel flat_;
+  Splitter splitter_;
+};
+
+}  // namespace
+
+const Values& FlatModel::allowed(const Cube& cube, VariableId variable) const {
+  const auto at = position_of(cube, variable);
+  return at != cube.end() && at->variable == variable ? at->values : possible[variable];
+}
+
+bool FlatModel::narrow(Cube& cube, VariableId variable, const Values& values) const {
+  Values left = both(allowed(cube, variable), values);
+  if (left.empty()) return false;
+  const auto at = position_of(cube, variable);
+  if (at != cube.end() && at->variable == variable) {
+    at->values = std::move(left);
+  } else if (left.size() < possible[variable].size()) {
+    cube.insert(at, {variable, std::move(left)});
+  }
+  return true;
+}
+
+bool FlatModel::trim(Rule& rule) const {
+  std::erase_if(rule.writes, [&](const Write& one) {
+    const Values& before = allowed(rule.guard, one.variable);
+    return before.size() == 1 && before.front() == one.value;
+  });
+  return !rule.writes.empty();
+}
+
+bool FlatModel::can_end(const Rule& rule) const {
+  const auto leads_into = [&](const Cube& ending) {
+    bool touches = false;
+    for (const Bound& bound : ending) {
+      const auto value = written(rule, bound.variable);
+      if (value && !std::ranges::binary_search(bound.values, *value)) return false;
+      touches = touches || value;
+    }
+    return touches;
+  };
+  return std::ranges::any_of(won, leads_into) || std::ranges::any_of(lost, leads_into);
+}
+
+std::vector<Cube> FlatModel::cubes_of(const Condition& condition) const {
+  std::vector<Cube> cubes;
+  for (Rule& branch : Splitter(*this, nullptr).meeting(Branches(1), condition, nullptr)) {
+    cubes.push_back(std::move(branch.guard));
+  }
+  return cubes;
+}
+
+FlatModel flatten(const Model& model, Effort& effort) { return Flattener(model, effort).run(); }
+
+bool holds(const Cube& cube, const State& state) {
+  return std::ranges::all_of(cube,
+                             [&](const Bound& bound) { return has(bound.values, state[bound.variable]); });
+}
+
+State state_after(const Rule& rule, State state) {
+  for (const Write& one : rule.writes) state[one.variable] = one.value;
+  return state;
+}
+
+std::optional<Value> written(const Rule& rule, VariableId variable) {
+  const auto at = position_of(rule.writes, variable);
+  return at != rule.writes.end() && at->variable == variable ? std::optional(at->value) : std::nullopt;
+}
+
+Condition as_condition(const Cube& cube) {
+  Condition condition;
+  for (const Bound& bound : cube) condition.push_back({bound.variable, bound.values});
+  return condition;
+}
+
+RuleIndex::RuleIndex(const FlatModel& flat)
+    : flat_(flat), by_room_(flat.room ? flat.possible[*flat.room].back() + 1 : 1) {
+  for (const Rule& rule : flat.rules) {
+    if (!flat.room || flat.allowed(rule.guard, *flat.room).size() > 1) {
+      anywhere_.push_back(&rule);
+    } else {
+      by_room_[flat.allowed(rule.guard, *flat.room).front()].push_back(&rule);
+    }
+  }
+}
+
+std::vector<Move> RuleIndex::moves_from(const State& state) const {
+  std::vector<Move> moves;
+  if (std::ranges::none_of(flat_.playing, [&](const Cube& cube) { return holds(cube, state); })) return moves;
+  std::vector<const Rule*> rules;
+  std::ranges::merge(by_room_[flat_.room ? state[*flat_.room] : 0], anywhere_, std::back_inserter(rules));
+  for (const Rule* rule : rules) {
+    const auto changes = [&](const Write& one) { return state[one.variable] != one.value; };
+    if (holds(rule->guard, state) && std::ranges::any_of(rule->writes, changes)) {
+      moves.push_back({rule->action, state_after(*rule, state)});
+    }
+  }
+  return moves;
+}
+
+}  // namespace clew

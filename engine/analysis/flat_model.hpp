@@ -1,0 +1,87 @@
+#pragma once
+
+// A model with its cases, chance, copies, counters and comparisons multiplied out into rules of one form:
+// "if these variables have one of these values, give those variables those values". The reductions and the
+// symbolic engine work on this.
+
+#include <optional>
+#include <vector>
+
+#include "engine/effort.hpp"
+#include "worlds/model/interpreter.hpp"
+#include "worlds/model/model.hpp"
+
+namespace clew {
+
+/// Sorted, and not empty.
+using Values = std::vector<Value>;
+
+struct Bound {
+  VariableId variable{};
+  Values values;
+
+  bool operator==(const Bound&) const = default;
+};
+
+/// Holds if each variable is within its bound. Sorted by variable.
+using Cube = std::vector<Bound>;
+
+struct Write {
+  VariableId variable{};
+  Value value = 0;
+};
+
+/// Where its guard holds, the game goes on, and the writes change something, it is an edge of `action`.
+/// No two rules of one action give the same edge.
+struct Rule {
+  ActionId action{};
+  Cube guard;
+  std::vector<Write> writes;  ///< Sorted by variable, and not empty.
+};
+
+struct FlatModel {
+  /// Every value that a variable can take, and perhaps more. The rest of this is true only within these.
+  IdVector<VariableId, Values> possible;
+  State start;
+  std::optional<VariableId> room;
+  std::vector<Rule> rules;  ///< In the order of the actions, and of their outcomes.
+  /// Each state is in exactly one of these cubes.
+  std::vector<Cube> won;
+  std::vector<Cube> lost;
+  std::vector<Cube> playing;
+
+  /// The values that `cube` allows to `variable`.
+  [[nodiscard]] const Values& allowed(const Cube& cube, VariableId variable) const;
+  /// Narrows `cube`, so that `variable` has one of `values`. Returns false if then it holds nowhere.
+  bool narrow(Cube& cube, VariableId variable, const Values& values) const;
+  /// Drops the writes that the guard shows to change nothing. Returns whether any is left.
+  bool trim(Rule& rule) const;
+  /// Whether `rule` may lead from a state in play to an ending.
+  [[nodiscard]] bool can_end(const Rule& rule) const;
+  /// Cubes that do not overlap, and hold just where `condition` does.
+  [[nodiscard]] std::vector<Cube> cubes_of(const Condition& condition) const;
+};
+
+[[nodiscard]] FlatModel flatten(const Model& model, Effort& effort);
+
+[[nodiscard]] bool holds(const Cube& cube, const State& state);
+[[nodiscard]] State state_after(const Rule& rule, State state);
+/// What `rule` writes to `variable`, if anything.
+[[nodiscard]] std::optional<Value> written(const Rule& rule, VariableId variable);
+[[nodiscard]] Condition as_condition(const Cube& cube);
+
+/// Gives the interpreter's moves, in its order, but tries only the rules of the room.
+class RuleIndex {
+ public:
+  /// `flat` must outlive this.
+  explicit RuleIndex(const FlatModel& flat);
+
+  [[nodiscard]] std::vector<Move> moves_from(const State& state) const;
+
+ private:
+  const FlatModel& flat_;
+  std::vector<std::vector<const Rule*>> by_room_;
+  std::vector<const Rule*> anywhere_;
+};
+
+}  // namespace clew

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/explicit/explorer.hpp"
+#include "engine/successor/packed_model.hpp"
+#include "engine/solution.hpp"
+#include "graph/action_graph.hpp"
+
+namespace clew {
+
+/// How many states an audit covers unless it is asked for all. It is the same for every engine.
+[[nodiscard]] std::uint64_t audit_sample_size(const Model& model, std::uint64_t states);
+
+/// Solution::audit for a state space: the interpreter must give the same moves twice running, and those
+/// must be the row that the graph holds, key for key.
+[[nodiscard]] Audit audit(const PackedModel& packed, const StateSpace& space, bool whole, Sweeper& sweeper);
+
+}  // namespace clew

@@ -1,0 +1,16 @@
+#pragma once
+
+// What the states that were seen have in common. None of this runs unless it is asked for.
+
+#include "engine/explicit/explorer.hpp"
+#include "engine/solution.hpp"
+
+namespace clew {
+
+/// Every value that a variable has in some state.
+[[nodiscard]] ValueSets values_in_states(const PackedModel& packed, const StateSpace& space,
+                                         Sweeper& sweeper);
+
+[[nodiscard]] Census take_census(const PackedModel& packed, const StateSpace& space, Workers& workers);
+
+}  // namespace clew

@@ -1,0 +1,68 @@
+#include "engine/explicit/route_cache.hpp"
+
+#include <algorithm>
+
+#include "engine/way_out.hpp"
+
+namespace clew {
+namespace {
+
+constexpr std::size_t kTracesWithoutTree = 32;
+constexpr std::uint32_t kNotInTree = UINT32_MAX;
+// Enough for all that one search for a way out reads; a few megabytes.
+constexpr std::size_t kMostEdgesKept = 1 << 18;
+
+}  // namespace
+
+std::optional<Trace> RouteCache::trace_to(StateId target) {
+  const ActionGraph& graph = space_.graph;
+  if (tree_.empty()) {
+    const std::uint64_t bytes = graph.id_limit() * sizeof(std::uint32_t) + graph.state_count() * sizeof(Node);
+    // In a graph that was cut short, the last layer lacks rows, and the tree would take other edges.
+    if (++traces_asked_ <= kTracesWithoutTree || !space_.complete || !budget_.affords(2 * bytes))
+      return std::nullopt;
+    positions_.assign(graph.id_limit(), kNotInTree);
+    tree_.reserve(graph.state_count());
+    positions_[index_of(tree_.emplace_back(Node{graph.state(0), 0, {}}).state)] = 0;
+  }
+  // States are met in the order of their earliest paths, so the first way into each is the one wanted.
+  for (; positions_[index_of(target)] == kNotInTree; ++expanded_) {
+    if (expanded_ % 256 == 0) budget_.require();
+    for (const Neighbours::Edge& edge : neighbours_.of(tree_.at(expanded_).state)) {
+      if (!edge.to || positions_[index_of(*edge.to)] != kNotInTree) continue;
+      positions_[index_of(*edge.to)] = static_cast<std::uint32_t>(tree_.size());
+      tree_.push_back({*edge.to, static_cast<std::uint32_t>(expanded_), edge.choice});
+    }
+  }
+  Trace trace;
+  for (std::uint32_t at = positions_[index_of(target)]; at != 0; at = tree_[at].parent)
+    trace.push_back(tree_[at].choice);
+  std::ranges::reverse(trace);
+  return trace;
+}
+
+const std::vector<Neighbours::Edge>& RouteCache::edges_of(StateId state) {
+  if (const auto known = edges_.find(state); known != edges_.end()) return known->second;
+  if (edges_kept_ > kMostEdgesKept) {
+    edges_.clear();
+    edges_kept_ = 0;
+  }
+  const std::vector<Neighbours::Edge>& edges = edges_[state] = neighbours_.of(state);
+  edges_kept_ += edges.size() + 4;
+  return edges;
+}
+
+WayOut RouteCache::way_out(StateId from, const StateSet& not_stuck, bool losing_will_do) {
+  std::vector<NearbyStep<StateId>> steps;
+  const auto steps_from = [&](StateId id) -> std::vector<NearbyStep<StateId>>& {
+    steps.clear();
+    for (const Neighbours::Edge& edge : edges_of(id)) {
+      if (edge.to && not_stuck.contains(*edge.to)) steps.push_back({edge.choice, *edge.to});
+    }
+    return steps;
+  };
+  const auto is_in = [&](bool lost, StateId id) { return (lost ? space_.lost : space_.won).contains(id); };
+  return way_out_nearby(from, steps_from, is_in, losing_will_do);
+}
+
+}  // namespace clew

@@ -1,0 +1,77 @@
+#include "engine/heuristic/doom.hpp"
+
+#include <algorithm>
+
+namespace clew {
+namespace {
+
+constexpr std::size_t kMostForcedMoves = 2;
+constexpr std::size_t kMostWideningsTried = 48;
+
+}  // namespace
+
+DoomFinder::DoomFinder(const Circuit& circuit, Requirement requirement)
+    : circuit_(circuit),
+      requirement_(requirement),
+      goal_(requirement == Requirement::ending ? circuit.any_ending : circuit.win),
+      horizon_(circuit) {}
+
+State DoomFinder::settled(State state) const {
+  const Model& model = circuit_.model;
+  for (std::size_t forced = 0; forced < kMostForcedMoves; ++forced) {
+    std::vector<Move> moves = moves_from(model, state);
+    std::erase_if(moves, [&](const Move& move) {
+      const Ending* ending = ending_of(model, move.next);
+      return ending != nullptr && !ending->won && requirement_ != Requirement::ending;
+    });
+    // A walk down a dead end is forced too, but hides nothing.
+    if (moves.size() != 1 || !model.actions[moves[0].action].is_answer ||
+        ending_of(model, moves[0].next) != nullptr)
+      break;
+    state = std::move(moves[0].next);
+  }
+  return state;
+}
+
+std::optional<State> DoomFinder::doom_of(const State& before, const State& after) {
+  if (ending_of(circuit_.model, after) != nullptr) return std::nullopt;
+  State last = settled(after);
+  return horizon_.may_still_reach(before, last, {&goal_, 1}) ? std::nullopt : std::optional(std::move(last));
+}
+
+Condition DoomFinder::cause_of(const State& before, const State& doomed) {
+  ValueSets sets = sets_of(circuit_.model, doomed);
+  const auto allow = [&](VariableId variable, ValueSet values) {
+    std::swap(sets[variable], values);
+    const bool is_still_hopeless = !horizon_.may_reach(sets, goal_);
+    if (!is_still_hopeless) sets[variable] = std::move(values);
+    return is_still_hopeless;
+  };
+  std::vector<VariableId> order;
+  for (const VariableId variable : doomed.ids()) order.push_back(variable);
+  std::stable_partition(order.begin(), order.end(),
+                        [&](VariableId id) { return before[id] == doomed[id] || id == circuit_.room; });
+  std::erase_if(order, [&](VariableId variable) { return allow(variable, circuit_.possible[variable]); });
+
+  // Values that can be had anyway change nothing.
+  (void)horizon_.may_reach(sets, goal_);
+  sets = horizon_.values();
+  std::ranges::sort(order);
+  Condition cause;
+  for (const VariableId variable : order) {
+    // By halves, since a thing is often hopeless in every place but one.
+    std::vector<Values> open{values_in(circuit_.possible[variable] - sets[variable])};
+    for (std::size_t next = 0; next < std::min(open.size(), kMostWideningsTried); ++next) {
+      const Values some = open[next];
+      ValueSet wider = sets[variable];
+      for (const Value value : some) wider.set(value);
+      if (some.empty() || allow(variable, std::move(wider)) || some.size() == 1) continue;
+      open.emplace_back(some.begin(), some.begin() + std::ssize(some) / 2);
+      open.emplace_back(some.begin() + std::ssize(some) / 2, some.end());
+    }
+    cause.push_back({variable, values_in(sets[variable])});
+  }
+  return cause;
+}
+
+}  // namespace clew

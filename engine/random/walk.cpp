@@ -1,0 +1,107 @@
+#include "engine/random/walk.hpp"
+
+#include <algorithm>
+
+#include "engine/random/dice.hpp"
+#include "engine/random/walk_end.hpp"
+#include "worlds/model/interpreter.hpp"
+
+namespace clew {
+namespace {
+
+template <class Weighted>
+std::uint64_t weight_in(const Weighted& option, const State& state) {
+  return option.weight_from ? state[*option.weight_from] : option.weight;
+}
+
+bool has_edge(const Model& model, const Action& action, const State& state) {
+  const Case* taken = case_taken(action, state);
+  return taken != nullptr && std::ranges::any_of(taken->outcomes, [&](const Outcome& outcome) {
+           return can_happen(outcome, state) && state_after(model, outcome, state) != state;
+         });
+}
+
+ActionId pick_action(const Model& model, const std::vector<ActionId>& open, const State& state, Roll roll) {
+  std::uint64_t total = 0;
+  for (const ActionId action : open) total += weight_in(model.actions[action], state);
+  auto action = open.begin();
+  for (std::uint64_t left = roll.pick(total); left >= weight_in(model.actions[*action], state); ++action) {
+    left -= weight_in(model.actions[*action], state);
+  }
+  return *action;
+}
+
+const Outcome& pick_outcome(const Case& taken, const State& state, Roll roll) {
+  std::uint64_t total = 0;
+  for (const Outcome& outcome : taken.outcomes) total += weight_in(outcome, state);
+  auto outcome = taken.outcomes.begin();
+  for (std::uint64_t left = roll.outcome(total); left >= weight_in(*outcome, state); ++outcome) {
+    left -= weight_in(*outcome, state);
+  }
+  return *outcome;
+}
+
+}  // namespace
+
+WalkEnd end_at(const WalkRules& rules, const State& state, bool can_move) {
+  if (const Ending* ending = ending_of(rules.model, state)) {
+    return {.end = ending->won ? Walk::End::won : Walk::End::lost,
+            .ending = static_cast<std::uint32_t>(ending - rules.model.endings.data())};
+  }
+  for (const KnownTrap& trap : rules.traps) {
+    if (holds(trap.when, state)) return {.end = Walk::End::stuck, .trap_finding = trap.finding};
+  }
+  return {.end = can_move ? Walk::End::unfinished : Walk::End::stuck};
+}
+
+Walk walk_at_start(const Model& model) {
+  const std::optional<VariableId> room = model.room_variable();
+  const std::vector<std::uint32_t> none(room ? model.domain(*room).size() : 0);
+  return {.moves_in = none, .rounds_in = none, .last = model.start};
+}
+
+std::size_t dice_of(const Model& model) {
+  std::size_t count = 1;
+  for (const Action& action : model.actions) count = std::max(count, std::size_t{action.die} + 1);
+  return count;
+}
+
+Walk walk_plainly(const WalkRules& rules, std::uint64_t seed, std::uint64_t run,
+                  const WalkListener& listener) {
+  const Model& model = rules.model;
+  const std::optional<VariableId> room = model.room_variable();
+  std::vector<std::uint64_t> counters(dice_of(model));
+  Dice dice(counters);
+  dice.start(seed, run);
+  Walk walk = walk_at_start(model);
+
+  State& state = walk.last;
+  std::vector<ActionId> open;
+  for (ActionId last_move{};;) {
+    open.clear();
+    for (const ActionId id : model.actions.ids()) {
+      const Action& action = model.actions[id];
+      if (has_edge(model, action, state) && weight_in(action, state) > 0) open.push_back(id);
+    }
+    const WalkEnd end = end_at(rules, state, !open.empty());
+    if (end.stops() || walk.moves == rules.max_moves) {
+      end.record(rules, walk.moves > 0 ? &last_move : nullptr, walk);
+      return walk;
+    }
+
+    const Roll roll = dice.roll(model.actions[open.front()].die);
+    last_move = pick_action(model, open, state, roll);
+    const Action& action = model.actions[last_move];
+    const Outcome& outcome = pick_outcome(*case_taken(action, state), state, roll);
+    State next = state_after(model, outcome, state);
+    if (listener) listener(last_move, outcome, state, next);
+
+    ++walk.moves;
+    if (action.starts_round) ++walk.rounds;
+    if (room) ++walk.moves_in[state[*room]];
+    if (room && action.starts_round) ++walk.rounds_in[state[*room]];
+    state = std::move(next);
+  }
+}
+
+}  // namespace clew

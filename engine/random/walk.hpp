@@ -1,0 +1,58 @@
+#pragma once
+
+// What it means for a wandering player to play a model once.
+//
+// Before each move, and at the start: an ending ends the walk; else a trap that holds, or having no action of
+// any weight with an edge, leaves it stuck; else it is unfinished if it has made `max_moves`. To move, it
+// picks among the actions that have an edge, by their weights, and then among the outcomes of the case taken,
+// by theirs. An outcome that changes nothing is a move too.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "worlds/model/model.hpp"
+
+namespace clew {
+
+/// A condition under which the player is known to be stuck.
+struct KnownTrap {
+  Condition when;
+  std::uint32_t finding = 0;
+};
+
+struct WalkRules {
+  const Model& model;
+  std::vector<KnownTrap> traps = {};
+  /// The finding that each action is in; empty if there are none. A stuck walk is put down to that of its
+  /// last move, or else to that of the first trap that holds.
+  IdVector<ActionId, std::optional<std::uint32_t>> finding_of = {};
+  std::uint32_t max_moves = 100'000;
+};
+
+struct Walk {
+  enum class End { won, lost, stuck, unfinished };
+
+  End end = End::unfinished;
+  std::optional<std::uint32_t> ending;  ///< Its position in the model.
+  std::optional<std::uint32_t> finding;
+  std::uint32_t moves = 0;
+  std::uint32_t rounds = 0;  ///< Moves whose action starts one.
+  /// By the room that a move is made in. Empty if the model has no rooms.
+  std::vector<std::uint32_t> moves_in;
+  std::vector<std::uint32_t> rounds_in;
+  State last;
+
+  bool operator==(const Walk&) const = default;
+};
+
+/// Hears each move of a walk.
+using WalkListener =
+    std::function<void(ActionId action, const Outcome& outcome, const State& before, const State& after)>;
+
+/// The reference, on the interpreter. The walk depends on `seed` and `run` alone.
+[[nodiscard]] Walk walk_plainly(const WalkRules& rules, std::uint64_t seed, std::uint64_t run,
+                                const WalkListener& listener = {});
+
+}  // namespace clew

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "worlds/model/model.hpp"
+#include "worlds/model/value_sets.hpp"
+
+namespace clew {
+
+/// A key is a state packed into words. Equal states have equal keys.
+using Word = std::uint64_t;
+/// A value's position among those that its variable can take.
+using Code = std::uint32_t;
+
+/// Where one variable lies in a key. It never straddles two words.
+struct Field {
+  std::uint32_t word = 0;
+  std::uint32_t shift = 0;
+  std::uint32_t bits = 0;     ///< 0 for a variable that never changes.
+  std::vector<Value> values;  ///< By code, and so sorted.
+
+  [[nodiscard]] Word mask() const { return (Word{1} << bits) - 1; }
+  [[nodiscard]] Code code_in(const Word* key) const { return static_cast<Code>(key[word] >> shift & mask()); }
+  [[nodiscard]] Value value_in(const Word* key) const { return values[code_in(key)]; }
+  /// Nothing for a value that the variable can never take.
+  [[nodiscard]] std::optional<Code> code_of(Value value) const;
+};
+
+/// Gives each variable just enough bits for the values that it can take: a thing that is only ever in its
+/// room, carried or gone takes two, however many rooms there are, and scenery takes none.
+class KeyLayout {
+ public:
+  /// `possible` must hold every reachable value. The variables of `lowest` take the low bits of word 0.
+  /// With `within_bytes`, a field that fits in a byte never straddles two.
+  explicit KeyLayout(const ValueSets& possible, const std::vector<VariableId>& lowest = {},
+                     bool within_bytes = false);
+
+  [[nodiscard]] std::size_t words() const { return words_; }
+  [[nodiscard]] std::size_t bits() const { return bits_; }
+  [[nodiscard]] const Field& field(VariableId variable) const { return fields_[variable]; }
+
+  /// Throws std::logic_error for a value that was held to be impossible: a wrong layout must never pass.
+  void pack(const State& state, Word* key) const;
+  [[nodiscard]] State unpack(const Word* key) const;
+  /// By the values of the variables in order, which does not depend on the layout.
+  [[nodiscard]] std::strong_ordering compare(const Word* one, const Word* other) const;
+
+ private:
+  IdVector<VariableId, Field> fields_;
+  std::size_t words_ = 1;
+  std::size_t bits_ = 0;
+};
+
+}  // namespace clew

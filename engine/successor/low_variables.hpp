@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "worlds/model/model.hpp"
+#include "worlds/model/value_sets.hpp"
+
+namespace clew {
+
+/// The variables for the low end of a key: those that moves change by themselves, to and fro, so that most
+/// of their combinations are likely to be states. The choice affects only speed.
+struct LowVariables {
+  /// The first is the pivot: the room, or else the variable that tells most actions apart.
+  std::vector<VariableId> variables;
+  /// How many low bits should tell the states of one cell apart.
+  unsigned bits = 0;
+};
+
+[[nodiscard]] LowVariables choose_low_variables(const Model& model, const ValueSets& possible);
+
+}  // namespace clew

@@ -1,0 +1,220 @@
+#include "engine/transform/copies.hpp"
+
+#include <algorithm>
+
+#include "worlds/model/building.hpp"
+
+namespace clew {
+namespace {
+
+class Folder {
+ public:
+  explicit Folder(Model& model)
+      : model_(model), is_folded_(model.variables.size()), is_moved_(model.variables.size()) {}
+
+  std::vector<VariableId> run(const std::vector<VariableId>& kept) && {
+    IdVector<VariableId, Value> copies(model_.variables.size());
+    for (const VariableId id : model_.variables.ids()) {
+      // A floor's value above 1 is an endless supply.
+      if (const auto thing = thing_of(id)) is_folded_[*thing] = (copies[*thing] += model_.start[id]) == 1;
+    }
+    for (const VariableId id : kept) {
+      if (is_floor(id)) refuse(id);
+    }
+    for (const Ending& ending : model_.endings) refuse(ending.when);
+    for (const Step& step : model_.after_move) refuse(step);
+    for (const Action& action : model_.actions) inspect(action);
+    std::vector<VariableId> folded;
+    for (const VariableId id : model_.variables.ids()) {
+      is_folded_[id] = is_folded_[id] && is_moved_[id];
+      if (is_folded_[id]) folded.push_back(id);
+    }
+    if (!folded.empty()) rewrite();
+    return folded;
+  }
+
+ private:
+  [[nodiscard]] bool is_floor(VariableId id) const { return model_.variables[id].role == Role::floor; }
+  [[nodiscard]] std::optional<VariableId> thing_of(VariableId id) const {
+    if (is_floor(id)) return model_.variables[id].thing;
+    return model_.variables[id].role == Role::hand ? std::optional(id) : std::nullopt;
+  }
+  [[nodiscard]] bool is_of_folded(VariableId id) const {
+    const auto thing = thing_of(id);
+    return thing && is_folded_[*thing];
+  }
+  static bool is_plain(const Test& test) { return !test.negated && !test.same_as && !test.values.empty(); }
+  static bool wants_carried(const Condition& condition, VariableId thing) {
+    return std::ranges::any_of(condition, [&](const Test& test) {
+      return test.variable == thing && is_plain(test) && test.values[0] == 1;
+    });
+  }
+
+  void refuse(VariableId id) {
+    if (const auto thing = thing_of(id)) is_folded_[*thing] = false;
+  }
+  void refuse(const Condition& condition) {
+    for (const Test& test : condition) {
+      refuse(test.variable);
+      if (test.same_as) refuse(*test.same_as);
+    }
+  }
+  void refuse(const Step& step) {
+    refuse(step.when);
+    if (step.kind != Step::Kind::say) refuse(step.variable);
+    if (step.kind == Step::Kind::copy) refuse(step.from);
+  }
+
+  /// The thing that `option` takes from one floor or drops on one, if it does nothing else.
+  [[nodiscard]] std::optional<VariableId> handled_by(const Case& option) const {
+    if (option.outcomes.size() != 1) return std::nullopt;
+    std::vector<Step> steps = option.outcomes[0].steps;
+    std::erase_if(steps, [](const Step& step) { return step.kind == Step::Kind::say || step.is_incidental; });
+    const auto is_simple = [&](const Step& step) {
+      return step.kind == Step::Kind::set && step.when.empty() &&
+             thing_of(step.variable) == steps[0].variable;
+    };
+    if (steps.empty() || steps.size() > 2 || !std::ranges::all_of(steps, is_simple)) return std::nullopt;
+    const VariableId thing = steps[0].variable;
+    Condition floors = option.when;
+    std::erase_if(floors, [&](const Test& test) {
+      return !is_floor(test.variable) || thing_of(test.variable) != thing;
+    });
+    const bool drops = steps[0].value == 0 && steps.size() == 2 && is_floor(steps[1].variable) &&
+                       steps[1].value != 0 && floors.empty() && wants_carried(option.when, thing);
+    const bool takes =
+        steps[0].value == 1 && floors.size() == 1 && is_plain(floors[0]) && floors[0].values[0] != 0 &&
+        (steps.size() == 1 || (steps[1].variable == floors[0].variable && steps[1].value == 0));
+    return drops || takes ? std::optional(thing) : std::nullopt;
+  }
+
+// GCC 12 warns falsely of comparing an empty optional, depending on what it inlines.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+  void inspect(const Action& action) {
+    const auto first = std::ranges::find_if(action.cases, has_effect);
+    std::optional<VariableId> handled = first != action.cases.end() ? handled_by(*first) : std::nullopt;
+    if (std::ranges::any_of(action.cases, [&](const Case& option) {
+          return has_effect(option) && handled_by(option) != handled;
+        }))
+      handled.reset();
+    if (handled) is_moved_[*handled] = true;
+    if (!action.cases.empty()) refuse(action.offered);
+    for (auto option = action.cases.begin(); option != action.cases.end(); ++option) {
+      for (const Test& test : option->when) {
+        const auto thing = thing_of(test.variable);
+        const bool is_own =
+            thing && thing == handled && is_plain(test) && (has_effect(*option) || !is_floor(test.variable));
+        const auto is_closed_without = [&](const Case& later) {
+          return !has_effect(later) || wants_carried(later.when, test.variable);
+        };
+        const bool only_helps = thing == test.variable && wants_carried({test}, *thing) &&
+                                std::all_of(option + 1, action.cases.end(), is_closed_without);
+        if (!is_own && !only_helps) refuse(Condition{test});
+      }
+      for (const Outcome& outcome : option->outcomes) {
+        if (outcome.weight_from) refuse(*outcome.weight_from);
+        for (const Step& step : outcome.steps) {
+          if (!handled) refuse(step);
+        }
+      }
+    }
+  }
+#pragma GCC diagnostic pop
+
+  void rewrite(Condition& condition) const {
+    for (Test& test : condition) {
+      if (!is_of_folded(test.variable)) continue;
+      const bool wants = test.values.empty() || test.values[0] != 0;
+      if (!test.values.empty())
+        test.values = {is_floor(test.variable) ? model_.variables[test.variable].room : carried_};
+      test.negated = test.negated == wants;
+      test.variable = *thing_of(test.variable);
+    }
+  }
+
+  void rewrite(std::vector<Step>& steps) const {
+    std::erase_if(steps, [&](const Step& step) {
+      return step.kind != Step::Kind::say && is_of_folded(step.variable) && step.value == 0;
+    });
+    for (Step& step : steps) {
+      if (step.kind == Step::Kind::say || !is_of_folded(step.variable)) continue;
+      step.value = is_floor(step.variable) ? model_.variables[step.variable].room : carried_;
+      step.variable = *thing_of(step.variable);
+    }
+  }
+
+  void rewrite() {
+    Domain places = model_.domain(*model_.room_variable());
+    carried_ = static_cast<Value>(places.size());
+    places.push_back({"inv", "carried", DomainValue::Kind::carried});
+    const DomainId domain = model_.domains.add(std::move(places));
+    for (Action& action : model_.actions) {
+      for (Case& option : action.cases) {
+        rewrite(option.when);
+        for (Outcome& outcome : option.outcomes) rewrite(outcome.steps);
+      }
+    }
+    for (Feature& feature : model_.features) {
+      for (Condition& way : feature.ways) rewrite(way);
+    }
+    State start = model_.start;
+    for (const VariableId id : model_.variables.ids()) {
+      if (!is_of_folded(id) || model_.start[id] == 0) continue;
+      start[id] = 0;
+      start[*thing_of(id)] = is_floor(id) ? model_.variables[id].room : carried_;
+    }
+    model_.start = std::move(start);
+    for (const VariableId id : model_.variables.ids()) {
+      if (!is_folded_[id]) continue;
+      model_.variables[id].role = Role::place;
+      model_.variables[id].domain = domain;
+    }
+  }
+
+  Model& model_;
+  IdVector<VariableId, bool> is_folded_;  ///< By hand.
+  IdVector<VariableId, bool> is_moved_;
+  Value carried_ = 0;
+};
+
+}  // namespace
+
+std::vector<VariableId> fold_copies(Model& model, const std::vector<VariableId>& kept) {
+  return Folder(model).run(kept);
+}
+
+Model with_spare_copies(Model folded, const std::vector<VariableId>& things) {
+  folded.features.clear();
+  folded.endings_are_neutral = false;
+  // After "carried" come the values "carried, with a copy in this room".
+  const VariableId room = *folded.room_variable();
+  const auto carried = static_cast<Value>(folded.domain(room).size());
+  const DomainId places = folded.domains.add(joined(folded.domain(things.front()), folded.domain(room)));
+  for (Action& action : folded.actions) {
+    for (Case& option : action.cases) {
+      option.shows.clear();
+      option.event.reset();
+      for (Test& test : option.when) {
+        if (std::ranges::count(things, test.variable) == 0 || test.values != std::vector{carried}) continue;
+        for (Value where = 0; where < carried; ++where) test.values.push_back(carried + 1 + where);
+      }
+    }
+  }
+  for (const VariableId thing : things) {
+    folded.variables[thing].domain = places;
+    Action leave{.label = kSpareCopy, .offered = {equals(thing, carried, {})}};
+    Action lose{.label = kSpareCopy};
+    for (Value where = 0; where < carried; ++where) {
+      leave.cases.push_back(certain({equals(room, where, {})}, {assign(thing, carried + 1 + where, {})}, {}));
+      lose.cases.push_back(certain({equals(thing, carried + 1 + where, {})}, {assign(thing, where, {})}, {}));
+    }
+    folded.actions.add(std::move(leave));
+    folded.actions.add(std::move(lose));
+  }
+  return folded;
+}
+
+}  // namespace clew

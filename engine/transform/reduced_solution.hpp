@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "engine/transform/reduction.hpp"
+#include "engine/solution.hpp"
+
+namespace clew {
+
+/// Answers questions about `world` from the solution of its reduced model, which `solve` gives.
+///
+/// Counts are unknown, unless they are 0. A state counts as reachable if its stand-in is, so causes stay
+/// true but may say more than they need to, and some features that are never met go unnoticed.
+/// `world`, `reduction` and `budget` must outlive the solution.
+[[nodiscard]] std::unique_ptr<Solution> solve_reduced(
+    const Model& world, const Reduction& reduction, Budget& budget,
+    const std::function<std::unique_ptr<Solution>(const Model&)>& solve);
+
+}  // namespace clew

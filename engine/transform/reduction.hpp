@@ -1,0 +1,66 @@
+#pragma once
+
+// A smaller model in which a state is stuck, won or lost just if the states that it stands for are.
+// Each pass takes one and gives one; docs/engines.md argues for what each keeps.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/effort.hpp"
+#include "engine/analysis/flat_model.hpp"
+#include "worlds/model/value_sets.hpp"
+
+namespace clew {
+
+/// Which passes to run. They run in this order.
+struct Passes {
+  bool slice = true;
+  bool forget = true;
+  bool merge = true;
+};
+
+struct Reduction {
+  /// What one pass did.
+  struct Note {
+    std::string pass;
+    std::string effect;
+  };
+
+  explicit Reduction(FlatModel whole)
+      : flat(std::move(whole)), forgotten_in(flat.possible.size()), stand_ins(flat.possible.size()) {}
+
+  /// Its rules name the world's actions. Their guards are still about the world's values: stand-ins take
+  /// over only in as_model().
+  FlatModel flat;
+  /// The rooms in which a variable is held at its first value. Empty if there is none.
+  IdVector<VariableId, ValueSet> forgotten_in;
+  /// For each value, the one that stands for it. Empty if each stands for itself.
+  IdVector<VariableId, std::vector<Value>> stand_ins;
+  /// The rules that move between values with one stand-in. If there is any, lengths are not kept.
+  std::vector<Rule> undoable;
+  std::vector<Note> notes;  ///< Of the passes that changed something.
+
+  /// A model without a room variable is taken to have one room, 0.
+  [[nodiscard]] std::size_t room_limit() const {
+    return flat.room ? flat.possible[*flat.room].back() + 1 : 1;
+  }
+  [[nodiscard]] const Values& rooms_of(const Cube& cube) const;
+  [[nodiscard]] bool is_forgotten(VariableId variable, Value room) const {
+    return room < forgotten_in[variable].size() && forgotten_in[variable][room];
+  }
+  [[nodiscard]] Value stand_in(VariableId variable, Value value) const {
+    return value < stand_ins[variable].size() ? stand_ins[variable][value] : value;
+  }
+  [[nodiscard]] Values stand_ins_of(VariableId variable, const std::vector<Value>& values) const;
+  /// The state that stands for `state`.
+  [[nodiscard]] State reduce(State state) const;
+  /// A condition that holds of the stand-in of every state that meets `condition`, and perhaps of more.
+  [[nodiscard]] Condition loosen(const Condition& condition) const;
+  /// With `world`'s variables and features, and one action for each rule.
+  [[nodiscard]] Model as_model(const Model& world) const;
+};
+
+[[nodiscard]] Reduction reduce(const Model& world, Passes passes, Effort& effort);
+
+}  // namespace clew

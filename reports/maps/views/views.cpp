@@ -1,0 +1,67 @@
+#include "reports/maps/views/views.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace clew {
+
+std::optional<Map> draw(const Scene& scene, const MapRequest& request, Diagnostics& diagnostics) {
+  const auto refuse = [&](std::string message, std::string hint) {
+    diagnostics.push_back(file_error(scene.report.world, "bad-view", std::move(message)));
+    diagnostics.back().hint = std::move(hint);
+    return std::nullopt;
+  };
+  if (request.view == "rooms") return rooms_view(scene, request.max_nodes);
+  if (scene.solution == nullptr) {
+    const bool has_win = !scene.win.empty();
+    if (request.view == "progress" && has_win) return itinerary_view(scene, request.max_nodes);
+    if (request.is_optional) return std::nullopt;
+    return refuse(fmt::format("the {} view needs {}", request.view,
+                              request.view == "progress"
+                                  ? "a win, and none was found"
+                                  : "every state, and this world was checked by its routes alone"),
+                  has_win ? "--view rooms and --view progress work" : "--view rooms works");
+  }
+  if (request.view == "progress") return progress_view(scene, request.max_nodes);
+  if (request.view == "puzzles") return puzzles_view(scene, request.max_nodes);
+
+  const std::size_t traced = scene.report.traps().size();
+  if (request.around > traced) {
+    return refuse(fmt::format("--around {}: the world has {} with a trace", *request.around,
+                              counted(traced, "finding")),
+                  "'clew check' numbers them");
+  }
+  if (request.project.empty()) return states_view(scene, request);
+
+  std::vector<std::string_view> ids;
+  for (const Variable& variable : scene.model.variables) ids.emplace_back(variable.id);
+  std::vector<VariableId> kept;
+  for (const std::string& id : request.project) {
+    if (std::ranges::count(ids, id) == 0) {
+      const std::string hint = did_you_mean(id, ids);
+      return refuse(fmt::format("--project: there is no variable {}", in_quotes(id)),
+                    hint.empty() ? "a variable is 'room', a thing or a flag" : hint);
+    }
+    // A thing and a flag may share an id.
+    for (const VariableId variable : scene.model.variables.ids()) {
+      if (ids[index_of(variable)] == id && std::ranges::count(kept, variable) == 0) kept.push_back(variable);
+    }
+  }
+  if (auto map = projected_view(scene, kept, request.max_nodes)) return map;
+  return refuse("--project needs every state, and this world has too many to count", "the other views work");
+}
+
+void draw_maps(const Model& model, const std::vector<MapRequest>& requests, Inspection& answer) {
+  const Scene scene(model, answer);
+  Report& report = answer.report();
+  for (const MapRequest& request : requests) {
+    if (std::ranges::count(report.maps, request.view, &Map::view) > 0) continue;
+    scene.effort.budget().require();
+    if (auto map = draw(scene, request, report.diagnostics)) report.maps.push_back(std::move(*map));
+  }
+}
+
+}  // namespace clew

@@ -1,0 +1,49 @@
+#pragma once
+
+// The vocabulary keeps five letters of each word, and rooms have no names. These make readable ones.
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "worlds/formats/cave/database.hpp"
+#include "worlds/formats/cave/vocabulary.hpp"
+#include "worlds/source/complaints.hpp"
+
+namespace clew::cave {
+
+class Namer {
+ public:
+  /// `database` must outlive this.
+  Namer(const Database& database, const Complaints& complaints);
+
+  /// What to type. Each is empty if the parser would take all of its words for something else.
+  [[nodiscard]] const std::string& word_for(MotionId motion) const { return motion_words_[motion]; }
+  [[nodiscard]] std::string word_for(ObjectId id) const;
+  /// `preferred` is used if it is one of the verb's words.
+  [[nodiscard]] std::string word_for(VerbId id, std::string_view preferred) const;
+
+  /// "the Hall of Mists"
+  [[nodiscard]] std::string name_of(LocationId location) const;
+  /// "the emerald"
+  [[nodiscard]] std::string name_of(ObjectId object) const;
+
+ private:
+  void count_words(std::string_view text);
+  [[nodiscard]] std::string in_full(const std::string& stem, std::string_view context = {}) const;
+  [[nodiscard]] std::string in_two_words(const std::string& stem) const;
+  [[nodiscard]] std::string best_word(MotionId motion) const;
+  /// Whether the parser takes `word` for this entry.
+  [[nodiscard]] bool means(std::string_view word, TypedWord::Kind kind, std::string_view id) const;
+
+  const Database& database_;
+  Vocabulary vocabulary_;
+  IdVector<MotionId, std::string> motion_words_;
+  std::map<std::string, std::size_t> uses_;
+  /// By phrase: how many rooms have it, and how many of those have no number in their id to tell them apart.
+  std::map<std::string, std::size_t> rooms_described_;
+  std::map<std::string, std::size_t> unnumbered_;
+};
+
+}  // namespace clew::cave

@@ -1,0 +1,55 @@
+#include "worlds/formats/cave/reader.hpp"
+
+#include "worlds/formats/cave/game.hpp"
+#include "worlds/formats/cave/invariants.hpp"
+#include "worlds/formats/cave/loader.hpp"
+
+namespace clew::cave {
+namespace {
+
+bool has_section(std::string_view text, std::string_view heading) {
+  for (std::size_t at = text.find(heading); at != std::string_view::npos; at = text.find(heading, at + 1)) {
+    if (at == 0 || text[at - 1] == '\n' || text[at - 1] == '\r') return true;
+  }
+  return false;
+}
+
+class IdlePatcher final : public Patcher {
+ public:
+  std::optional<Patch> guard(ActionId /*action*/, const Condition& /*tests*/) override {
+    return std::nullopt;
+  }
+  std::optional<Patch> disarm(ActionId /*action*/) override { return std::nullopt; }
+};
+
+}  // namespace
+
+bool claims_path(std::string_view path) { return path.ends_with(".yaml") || path.ends_with(".yml"); }
+
+bool claims_text(std::string_view text) {
+  return has_section(text, "motions:") && has_section(text, "locations:");
+}
+
+std::optional<Model> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
+  Complaints complaints(file, options.budget);
+  std::optional<Model> model;
+  try {
+    if (auto database = load(complaints)) {
+      const auto game = std::make_shared<Game>();
+      game->database = std::move(*database);
+      model = compile(*game, complaints);
+      model->invariants = invariants_of(game->database);
+      model->front_end = make_front_end(game);
+    }
+  } catch (const Complaints::GaveUp&) {
+    model.reset();
+  }
+  complaints.hand_over(diagnostics);
+  if (complaints.failed()) return std::nullopt;
+  if (model) model->sources.push_back(std::move(file));
+  return model;
+}
+
+std::unique_ptr<Patcher> make_patcher(const Model& /*model*/) { return std::make_unique<IdlePatcher>(); }
+
+}  // namespace clew::cave

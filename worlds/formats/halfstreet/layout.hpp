@@ -1,0 +1,96 @@
+#pragma once
+
+// A vault's state as the model's variables. docs/halfstreet.md argues for what is left out.
+
+#include <map>
+
+#include "worlds/source/complaints.hpp"
+#include "worlds/formats/halfstreet/slot.hpp"
+#include "worlds/formats/halfstreet/vault.hpp"
+
+namespace clew::halfstreet {
+
+/// The values of a floor variable. Only in a home room can an item be endless: dropped there, it is still
+/// there after it is taken.
+enum Lying : Value { kAbsent, kLying, kEndless };
+
+/// A phase variable's value when the encounter is not active.
+inline constexpr Value kNoPhase = 0;
+
+struct ItemLayout {
+  VariableId hand{};
+  std::map<Value, VariableId> floor;  ///< By each room in which it can ever lie.
+  std::set<Value> homes;
+  bool starts_held = false;
+  /// While the item is not held, each is at its initial value.
+  std::map<std::string, Slot, std::less<>> keys;
+  std::map<std::string, Datum, std::less<>> initial;
+
+  [[nodiscard]] const Slot* key(std::string_view name) const {
+    const auto found = keys.find(name);
+    return found != keys.end() ? &found->second : nullptr;
+  }
+};
+
+struct EncounterLayout {
+  VariableId phase{};
+  std::vector<std::string> phases;  ///< By value. After the first come those of the file, in its order.
+  std::map<std::string, Value> phase_values;  ///< The other way round.
+  std::vector<Value> rooms;
+  /// The player can only ever meet it by walking in, so it is in its first phase from the start.
+  bool is_waiting = false;
+};
+
+class Layout {
+ public:
+  /// Adds the variables and the start to `model`. `vault` must outlive this.
+  Layout(const Vault& source, Model& model, const Complaints& limits);
+
+  const Vault& vault;
+  VariableId room{};
+  VariableId resolve{};
+  /// Set by the first command. Only an ending without flags needs it.
+  std::optional<VariableId> begun;
+  std::map<std::string, Slot, std::less<>> flags;
+  std::vector<ItemLayout> items;
+  std::vector<EncounterLayout> encounters;
+  /// The items that can light something when first taken.
+  std::vector<std::size_t> lighters;
+  /// For two lighters: both are held, and the first is usable and comes earlier in the inventory. Empty if no
+  /// lighter can run out.
+  std::map<std::pair<std::size_t, std::size_t>, VariableId> ahead;
+  const Recipe* drink = nullptr;
+
+  [[nodiscard]] Value room_of(std::string_view id) const {
+    return static_cast<Value>(vault.rooms.find(id).value());
+  }
+  [[nodiscard]] std::optional<std::size_t> encounter_in(Value where) const { return encounter_in_[where]; }
+  [[nodiscard]] const Slot& flag(std::string_view name) const { return flags.find(name)->second; }
+
+  [[nodiscard]] Test held(std::size_t item, Span at, bool is_held = true) const {
+    return equals(items[item].hand, is_held ? 1 : 0, at);
+  }
+  /// Nothing if it can never lie there.
+  [[nodiscard]] std::optional<Test> lying(std::size_t item, Value where, Span at) const;
+  /// It is held, or lies where the player is.
+  [[nodiscard]] Either within_reach(std::size_t item, Span at) const;
+  [[nodiscard]] Test active(std::size_t encounter, Span at) const;
+
+ private:
+  struct Survey;
+
+  void add_rooms(Model& model);
+  void add_flags(Model& model, const Complaints& limits);
+  void add_item(std::size_t index, const Survey& survey, Model& model, const Complaints& limits);
+  void add_lighters(Model& model);
+  void add_encounter(std::size_t index, const Survey& survey, Model& model);
+  [[nodiscard]] Survey survey() const;
+  [[nodiscard]] bool is_only_walked_into(std::size_t encounter, const Survey& survey) const;
+
+  std::vector<std::optional<std::size_t>> encounter_in_;
+};
+
+/// Whether a count allows one more use.
+[[nodiscard]] inline bool has_uses(const Datum& count) { return number_of(count).value_or(1) > 0; }
+
+}  // namespace clew::halfstreet

@@ -1,0 +1,164 @@
+#include "worlds/formats/halfstreet/reader.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "support/text.hpp"
+#include "worlds/formats/halfstreet/game.hpp"
+#include "worlds/formats/halfstreet/loader.hpp"
+#include "worlds/formats/halfstreet/references.hpp"
+
+namespace clew::halfstreet {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Each item can lie in each room, and that is a variable.
+constexpr std::size_t kMostFloors = 250'000;
+constexpr std::size_t kMostLighters = 32;
+constexpr std::size_t kMostVaultFiles = 20'000;
+constexpr std::uint64_t kMostVaultBytes = std::uint64_t{64} << 20;
+
+void add_endings(const Game& game, Model& model) {
+  const Vault& vault = game.vault;
+  std::vector<const Finale*> finales;
+  for (const Finale& finale : vault.finales) finales.push_back(&finale);
+  std::map<std::string_view, std::size_t> ranks;
+  for (const Name& name : vault.priority) ranks.try_emplace(name.id, ranks.size());
+  std::ranges::stable_sort(finales, {}, [&](const Finale* finale) {
+    const auto rank = ranks.find(finale->name.id);
+    return rank != ranks.end() ? rank->second : ranks.size();
+  });
+  for (const Finale* finale : finales) {
+    Ending ending{.id = finale->name.id, .won = true, .text = finale->text, .source = finale->name.at};
+    for (const Setting& flag : finale->flags) {
+      ending.when.push_back(game.layout.flag(flag.key).is(flag.value, flag.at));
+      if (std::holds_alternative<Datum::List>(flag.value.value))
+        ending.why_never = "it wants " + in_quotes(flag.key) + " to be a list, which equals nothing";
+    }
+    if (!ranks.contains(ending.id)) ending.why_never = "it is not in the 'endingPriority' of game.md";
+    if (!ending.why_never.empty()) ending.when = {among(game.layout.room, {}, ending.source)};
+    if (ending.when.empty()) ending.when = {equals(*game.layout.begun, 1, ending.source)};
+    model.endings.push_back(std::move(ending));
+  }
+  model.endings_are_neutral = true;
+}
+
+void add_assumptions(const Naming& naming, Model& model, Complaints& complaints) {
+  std::vector<std::string> nouns;
+  for (const Name& noun : naming.doubtful) {
+    nouns.push_back(in_quotes(noun.id));
+    complaints.warn(
+        noun.at, "shared-name",
+        fmt::format("{} shares a name, so clew must assume how it is told apart", in_quotes(noun.id)),
+        "give it only names of its own");
+  }
+  if (!nouns.empty()) {
+    model.assumptions.push_back(
+        fmt::format("a question \"Which ...?\" about {} is answered at once, and no line relies on the order "
+                    "of dropped or held things with "
+                    "one name; a player may have moves that clew lacks",
+                    some_of(nouns, 5)));
+  }
+  if (!naming.capturable.empty()) {
+    model.assumptions.push_back(
+        fmt::format("no question \"Which ...?\" is left open, to take the word for {} as its answer",
+                    listed(naming.capturable, "or")));
+  }
+}
+
+void refuse_if_too_large(const Vault& vault, Complaints& complaints) {
+  if (vault.rooms.size() * vault.items.size() > kMostFloors)
+    complaints.give_up({}, "too-large",
+                       fmt::format("rooms times items may be at most {}", with_commas(kMostFloors)));
+  if (static_cast<std::size_t>(std::ranges::count_if(vault.items, &Item::lighter)) > kMostLighters)
+    complaints.give_up({}, "too-large", fmt::format("there may be at most {} lighters", kMostLighters));
+}
+
+}  // namespace
+
+std::optional<std::string> folder_of(const std::string& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) return path;
+  const fs::path file(path);
+  if (file.filename() != "game.md") return std::nullopt;
+  return file.has_parent_path() ? file.parent_path().string() : ".";
+}
+
+std::vector<std::string> files_in(const std::string& folder, Budget* budget) {
+  std::vector<std::string> places{"game.md", "parser.md"};
+  std::error_code ignored;
+  for (const char* place : {"ui.md", "messages.md", "mechanics/light.md", "mechanics/resolve.md"}) {
+    if (fs::exists(fs::symlink_status(fs::path(folder) / place, ignored))) places.emplace_back(place);
+  }
+  for (const std::string kind : {"rooms", "items", "encounters", "endings", "actions"}) {
+    std::vector<std::string> found;
+    std::error_code failure;
+    for (fs::directory_iterator entry(fs::path(folder) / kind, failure);
+         !failure && entry != fs::directory_iterator() && places.size() + found.size() <= kMostVaultFiles;
+         entry.increment(failure)) {
+      if (budget != nullptr) budget->require();
+      const std::string name = entry->path().filename();
+      if (name.ends_with(".md") && !name.starts_with('.') && !entry->is_directory(ignored))
+        found.push_back(kind + '/' + name);
+    }
+    // A folder that cannot be listed must not pass for an empty one: reading it as a file gives the error.
+    if (failure && failure != std::errc::no_such_file_or_directory && failure != std::errc::not_a_directory)
+      found = {kind};
+    std::ranges::sort(found);
+    extend(places, found);
+  }
+  return places;
+}
+
+bool can_be_read(const std::string& folder, const std::vector<std::string>& places,
+                 Diagnostics& diagnostics) {
+  const auto refuse = [&](const std::string& path, const char* code, std::string message) {
+    diagnostics.push_back(file_error(path, code, std::move(message)));
+    return false;
+  };
+  if (places.size() > kMostVaultFiles)
+    return refuse(folder, "too-large",
+                  fmt::format("a vault may have at most {} files", with_commas(kMostVaultFiles)));
+  std::uint64_t bytes = 0;
+  for (const std::string& place : places) {
+    // What is missing or forbidden draws its error when it is read.
+    std::error_code failure;
+    const fs::path path = folder == "." ? fs::path(place) : fs::path(folder) / place;
+    if (fs::is_other(path, failure))
+      return refuse(path, "unreadable", "this is a pipe, a device or a socket, and not a file");
+    const std::uint64_t size = fs::file_size(path, failure);
+    if (!failure) bytes += size;
+    if (bytes > kMostVaultBytes)
+      return refuse(folder, "too-large",
+                    fmt::format("the files of a vault may add up to at most {}", as_size(kMostVaultBytes)));
+  }
+  return true;
+}
+
+std::optional<Model> read(std::vector<SourceFile> files, const std::vector<std::string>& places,
+                          const ReadOptions& options, Diagnostics& diagnostics) {
+  Complaints complaints(files, options.budget);
+  std::optional<Model> model;
+  try {
+    Vault vault = load_vault(places, complaints);
+    refuse_if_too_large(vault, complaints);
+    check_references(vault, complaints);
+    if (!complaints.failed()) {
+      fill_gaps(vault);
+      model = Model{.prose = vault.prose, .about = vault.about};
+      const auto game = std::make_shared<const Game>(std::move(vault), *model, complaints);
+      add_endings(*game, *model);
+      add_assumptions(game->naming, *model, complaints);
+      model->front_end = game;
+    }
+  } catch (const Complaints::GaveUp&) {
+    model.reset();
+  }
+  complaints.hand_over(diagnostics);
+  if (model) model->sources = std::move(files);
+  return model;
+}
+
+}  // namespace clew::halfstreet

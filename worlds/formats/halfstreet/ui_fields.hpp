@@ -1,0 +1,10 @@
+#pragma once
+
+#include "worlds/formats/halfstreet/fields.hpp"
+
+namespace clew::halfstreet {
+
+/// Complains of what the game's loader refuses in ui.md. None of it bears on play.
+void check_ui_fields(const Node& top, Fields& fields);
+
+}  // namespace clew::halfstreet

@@ -1,0 +1,396 @@
+#include "worlds/formats/lantern/tale.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+#include "worlds/formats/lantern/clauses.hpp"
+#include "worlds/formats/lantern/names.hpp"
+
+namespace clew::lantern {
+namespace {
+
+// A room's onEnter is copied into each exit that leads there, so a small file could ask for a huge model.
+constexpr std::size_t kMaxCopiedClauses = 2'000'000;
+
+/// A verb, a use or an onEnter.
+struct Handler {
+  Condition guard;
+  std::vector<Step> effects;
+  std::optional<VariableId> mark;
+  std::optional<ProseId> say;
+  std::optional<ProseId> say_again;
+  std::optional<ProseId> refusal;
+  Span source;
+  bool is_once = false;
+};
+
+Case narrated(Condition when, std::vector<Step> steps, std::optional<ProseId> prose, Span source) {
+  if (prose) steps.push_back(say(*prose, source));
+  return certain(std::move(when), std::move(steps), source);
+}
+
+/// The case in which a handler's effects apply.
+Case firing(const Handler& handler) {
+  Condition when = handler.guard;
+  std::vector<Step> steps = handler.effects;
+  if (handler.mark) {
+    when.push_back(equals(*handler.mark, 0, handler.source));
+    steps.push_back(assign(*handler.mark, 1, handler.source));
+  }
+  return narrated(std::move(when), std::move(steps), handler.say, handler.source);
+}
+
+std::string win_flag_of(const Node& world) {
+  const Node* win = world.find("win");
+  const Node* flag = win != nullptr ? win->find("flag") : nullptr;
+  return flag != nullptr ? flag->text : "";
+}
+
+class Tale {
+ public:
+  Tale(const Node& world, Shape& shape, const Node* rooms)
+      : world_(world),
+        shape_(shape),
+        names_(model_, shape, rooms, given(world, "things")),
+        clauses_(shape, names_, win_flag_of(world)),
+        rooms_(children_of(rooms)),
+        things_(children_of(given(world, "things"))) {}
+
+  Model compile() && {
+    read_meta(given(world_, "meta"));
+    model_.start[names_.room()] = names_.find_room(shape_.required(world_, "start", "the world")).value_or(0);
+    read_endings();
+    // Rooms come first among the features, then things, so that an id finds its feature by position.
+    for (Value room = 0; room < rooms_.size(); ++room) read_room(room);
+    for (const Node& thing : things_) place_thing(thing);
+    for (Value room = 0; room < rooms_.size(); ++room) read_exits(room);
+    for (const Node& thing : things_) read_verbs(thing);
+    for (const auto& event : events_) {
+      if (event->effects.empty() || !model_.features[event->feature].ways.empty()) continue;
+      for (const Step& step : event->effects) model_.orphans.push_back({step, event->feature});
+    }
+    names_.report_unset_flags();
+    shape_.report_ignored();
+    return std::move(model_);
+  }
+
+ private:
+  /// A room's onEnter, with its guard put in terms of the state before the exit is taken.
+  struct Event {
+    std::optional<Case> firing;
+    std::vector<Step> effects;
+    FeatureId feature{};
+  };
+
+  static std::span<const Node> children_of(const Node* node) {
+    if (node == nullptr || node->kind != Node::Kind::object) return {};
+    return node->children;
+  }
+  static FeatureId feature_of_room(Value room) { return static_cast<FeatureId>(room); }
+  [[nodiscard]] FeatureId feature_of(VariableId thing) const {
+    return static_cast<FeatureId>(rooms_.size() + index_of(thing) - index_of(names_.room()) - 1);
+  }
+  VariableId variable_of(const Node& thing) { return *names_.find_thing(thing.key, thing.key_span); }
+
+  FeatureId add_feature(Feature feature) {
+    heed_growth(model_.features, shape_.complaints());
+    return model_.features.add(std::move(feature));
+  }
+  void add_action(Action action) {
+    heed_growth(model_.actions, shape_.complaints());
+    model_.actions.add(std::move(action));
+  }
+
+  std::string text(const Node& object, std::string_view key) {
+    return shape_.text(given(object, key)).value_or("");
+  }
+
+  std::optional<ProseId> prose(const Node* first, std::optional<std::string> later = std::nullopt) {
+    auto words = shape_.text(first);
+    if (!words && !later) return std::nullopt;
+    heed_growth(model_.prose, shape_.complaints());
+    return model_.prose.add({std::move(words).value_or(""), std::move(later)});
+  }
+
+  void read_meta(const Node* meta) {
+    if (!shape_.is(meta, Node::Kind::object, "an object")) return;
+    const Keys keys{"id", "title", "byline", "accent", "intro"};
+    for (const Node& member : meta->children) {
+      if (std::ranges::find(keys, member.key) == keys.end())
+        shape_.ignore(member, "'meta'", did_you_mean(member.key, keys));
+    }
+    model_.about = {text(*meta, "id"), text(*meta, "title"), text(*meta, "byline"), text(*meta, "accent"),
+                    text(*meta, "intro")};
+  }
+
+  void read_endings() {
+    const Node* win = shape_.required(world_, "win", "the world");
+    if (shape_.is(win, Node::Kind::object, "an object such as { flag: 'won' }")) {
+      shape_.only(*win, {"flag", "title", "text"}, "'win'");
+      const Node* named = shape_.required(*win, "flag", "'win'");
+      const std::string flag = shape_.text(named).value_or("");
+      if (named != nullptr && named->kind == Node::Kind::string) {
+        if (flag.empty()) shape_.complaints().error(named->span, "wrong-type", "the win flag needs a name");
+        names_.flag(flag, named->span, Names::FlagUse::wins);
+      }
+      const Span at = win->key_span;
+      model_.endings.push_back(
+          {"win", true, {equals(names_.flag(flag, at), 1, at)}, text(*win, "title"), text(*win, "text"), at});
+    }
+    if (const Node* allow = given(world_, "allowSoftlock"); shape_.truth(allow)) {
+      const Span at = allow->key_span;
+      model_.requirement = Requirement::ending;
+      model_.endings.push_back(
+          {.id = "dead", .won = false, .when = {equals(names_.flag("dead", at), 1, at)}, .source = at});
+    }
+  }
+
+  void read_room(Value room) {
+    const Node& node = rooms_[room];
+    const std::string owner = "the room " + in_quotes(node.key);
+    add_feature({Feature::Kind::room,
+                 node.key,
+                 owner,
+                 {{equals(names_.room(), room, node.key_span)}},
+                 {},
+                 node.key_span});
+    if (shape_.is(&node, Node::Kind::object, "an object")) {
+      shape_.only(node, {"name", "art", "desc", "onEnter", "exits"}, owner);
+    }
+    model_.rooms.push_back({text(node, "art"), description(given(node, "desc"))});
+  }
+
+  std::optional<ProseId> description(const Node* desc) {
+    if (desc == nullptr || desc->kind != Node::Kind::array) return prose(desc);
+    const std::vector<Node>& texts = desc->children;
+    if (texts.size() > 2) {
+      shape_.complaints().warn(texts[2].span, "ignored-text",
+                               "Lantern shows only the first two texts of a 'desc'",
+                               "they are for the first visit and for later visits");
+    }
+    const auto text_at = [&](std::size_t at) {
+      return at < texts.size() && texts[at].kind != Node::Kind::null ? &texts[at] : nullptr;
+    };
+    return prose(text_at(0), shape_.text(text_at(1)));
+  }
+
+  // Read at the first mention, which may be an exit of an earlier room.
+  const Event& event_of(Value room) {
+    if (events_.empty()) shape_.complaints().heed_limits(rooms_.size() * sizeof(events_.front()));
+    events_.resize(rooms_.size());
+    if (events_[room]) return *events_[room];
+    Event& event = events_[room].emplace();
+    const Node* node = given(rooms_[room], "onEnter");
+    if (!shape_.is(node, Node::Kind::object, "an object such as { say: '...' }")) return event;
+    const std::string owner = "the onEnter of " + in_quotes(rooms_[room].key);
+    shape_.only(*node, {"if", "do", "say", "once"}, owner);
+    Handler handler = read_handler(*node, "onEnter " + rooms_[room].key, owner);
+    // An onEnter has no 'then': after its one time it is silent.
+    if (!handler.mark && handler.say && handler.is_once) model_.prose[*handler.say].later = "";
+    event.feature = add_feature(
+        {Feature::Kind::event, rooms_[room].key, owner, {}, {feature_of_room(room)}, node->key_span, true});
+    model_.features[event.feature].why_wayless =
+        "no exit leads there with its guard able to hold; it does not fire at the start or after 'goto'";
+    event.effects = handler.effects;
+    const auto is_about_room = [&](const Test& test) { return test.variable == names_.room(); };
+    const auto is_elsewhere = [&](const Test& test) { return is_about_room(test) && test.values[0] != room; };
+    if (std::ranges::none_of(handler.guard, is_elsewhere)) {
+      std::erase_if(handler.guard, is_about_room);
+      event.firing = firing(handler);
+    }
+    return event;
+  }
+
+  void read_exits(Value room) {
+    event_of(room);
+    for (const Node& exit : shape_.members(given(rooms_[room], "exits"))) {
+      if (exit.kind == Node::Kind::object) {
+        read_exit(room, exit);
+      } else {
+        shape_.wrong_type(exit, "an object",
+                          exit.kind == Node::Kind::string
+                              ? fmt::format("did you mean {{ to: {} }}?", in_quotes(exit.text))
+                              : "");
+      }
+    }
+  }
+
+  void read_exit(Value room, const Node& exit) {
+    const std::string owner =
+        fmt::format("the exit {} of {}", in_quotes(exit.key), in_quotes(rooms_[room].key));
+    const Span at = exit.key_span;
+    shape_.only(exit, {"to", "if", "blocked"}, owner);
+    const Condition guard = clauses_.guard(given(exit, "if"), owner);
+    const auto blocked = prose(given(exit, "blocked"));
+    const auto to = names_.find_room(shape_.required(exit, "to", owner));
+    if (!to) return;
+
+    Action action{.label = "go " + exit.key, .offered = {equals(names_.room(), room, at)}, .source = at};
+    const Condition open = joined(action.offered, guard);
+    const std::vector<Step> walk{assign(names_.room(), *to, at)};
+    const FeatureId feature =
+        add_feature({Feature::Kind::exit, action.label, owner, {open}, {feature_of_room(room)}, at, true});
+    if (const Event& event = event_of(*to); event.firing) {
+      const std::vector<Step>& steps = event.firing->outcomes[0].steps;
+      copied_clauses_ += event.firing->when.size() + steps.size();
+      if (copied_clauses_ > kMaxCopiedClauses) {
+        shape_.complaints().give_up(
+            at, "too-large", "exits lead to more than " + counted(kMaxCopiedClauses, "onEnter clause"));
+      }
+      shape_.complaints().heed_limits(2 * event.firing->when.size() * sizeof(Test) +
+                                      steps.size() * sizeof(Step));
+      action.cases.push_back(certain(joined(guard, event.firing->when), joined(walk, steps), at));
+      action.cases.back().shows = {feature, feature_of_room(room), event.feature};
+      action.cases.back().event = event.feature;
+      model_.features[event.feature].ways.push_back(joined(open, event.firing->when));
+    }
+    action.cases.push_back(certain(guard, walk, at));
+    action.cases.back().shows = {feature, feature_of_room(room)};
+    if (blocked) action.cases.push_back(narrated({}, {}, blocked, at));
+    add_action(std::move(action));
+  }
+
+  Test in_reach(VariableId thing, Span at, std::string_view where = "either") const {
+    Test test{.variable = thing, .source = at};
+    if (where != "room") test.values = {names_.carried()};
+    if (where != "inv") test.same_as = names_.room();
+    return test;
+  }
+
+  void place_thing(const Node& node) {
+    const VariableId thing = variable_of(node);
+    const std::string owner = "the thing " + in_quotes(node.key);
+    Feature feature{Feature::Kind::thing, node.key, owner, {{in_reach(thing, node.key_span)}}, {},
+                    node.key_span};
+    if (shape_.is(&node, Node::Kind::object, "an object")) {
+      shape_.only(node, {"name", "at", "portable", "verbs", "useOn"}, owner);
+      shape_.truth(given(node, "portable"));
+      model_.start[thing] = names_.find_place(shape_.required(node, "at", owner)).value_or(names_.gone());
+      if (model_.start[thing] < names_.carried()) feature.needs = {feature_of_room(model_.start[thing])};
+    }
+    add_feature(std::move(feature));
+  }
+
+  void read_verbs(const Node& node) {
+    const VariableId thing = variable_of(node);
+    const Node* verbs = given(node, "verbs");
+    for (const Node& verb : shape_.members(verbs)) {
+      if (verb.kind == Node::Kind::null) continue;
+      std::string label = fmt::format("{} {}", verb.key, node.key);
+      Condition offered = offer_of(verb, thing, label);
+      read_action(verb, {.label = std::move(label), .offered = std::move(offered), .object = thing},
+                  {"if", "do", "say", "else", "once", "then", "where"});
+    }
+    for (const Node& use : shape_.members(given(node, "useOn"))) {
+      const VariableId target = names_.find_thing(use.key, use.key_span).value_or(thing);
+      if (use.kind == Node::Kind::null) continue;
+      read_action(use,
+                  {.label = fmt::format("use {} on {}", node.key, use.key),
+                   .offered = {in_reach(thing, use.key_span, "inv"), in_reach(target, use.key_span)},
+                   .object = target},
+                  {"if", "do", "say", "else", "once", "then"});
+    }
+    if (verbs == nullptr || given(*verbs, "look") == nullptr) {
+      if (!nothing_to_see_) nothing_to_see_ = model_.prose.add({"Nothing more to see."});
+      add_action({.label = "look " + node.key,
+                  .offered = {in_reach(thing, node.key_span)},
+                  .cases = {narrated({}, {}, nothing_to_see_, node.key_span)},
+                  .object = thing,
+                  .source = node.key_span});
+    }
+  }
+
+  Condition offer_of(const Node& verb, VariableId thing, const std::string& label) {
+    const Span at = verb.key_span;
+    const std::string where = where_of(verb);
+    // Where `where` withholds a look, Lantern offers the one that every thing has, and runs the same handler.
+    if (verb.key == "look" && where != "either") {
+      shape_.ignore(*given(verb, "where"), in_quotes(label),
+                    "a thing can always be looked at; use 'if' with 'has' or 'lacks'");
+      return {in_reach(thing, at)};
+    }
+    if (verb.key != "take") return {in_reach(thing, at, where)};
+    if (where != "inv") return {in_reach(thing, at, "room")};
+    const Span narrowed = given(verb, "where")->span;
+    shape_.complaints().warn(
+        narrowed, "never-offered", fmt::format("Lantern never offers {}", in_quotes(label)),
+        "'take' is only for a thing in the room; remove 'where', or give the verb another name");
+    return {in_reach(thing, at, "room"), in_reach(thing, narrowed, "inv")};
+  }
+
+  std::string where_of(const Node& verb) {
+    const Node* node = given(verb, "where");
+    std::string where = shape_.text(node).value_or("either");
+    if (where != "room" && where != "inv" && where != "either") {
+      shape_.complaints().error(
+          node->span, "wrong-type",
+          fmt::format("'where' must be 'room', 'inv' or 'either', not {}", in_quotes(where)),
+          did_you_mean(where, {"room", "inv", "either"}));
+    }
+    return where;
+  }
+
+  void read_action(const Node& node, Action action, Keys keys) {
+    const std::string owner = in_quotes(action.label);
+    action.source = node.key_span;
+    Handler handler{.source = node.key_span};
+    if (node.kind == Node::Kind::string) {
+      handler.say = prose(&node);
+    } else if (shape_.is(&node, Node::Kind::object,
+                         "a string, or an object such as { do: [...], say: '...' }")) {
+      shape_.only(node, keys, owner);
+      handler = read_handler(node, action.label, owner);
+    }
+    shape_.complaints().heed_limits(3 * handler.guard.size() * sizeof(Test) +
+                                    handler.effects.size() * sizeof(Step));
+    action.cases.push_back(firing(handler));
+    if (handler.mark) action.cases.push_back(narrated(handler.guard, {}, handler.say_again, action.source));
+    if (handler.refusal) action.cases.push_back(narrated({}, {}, handler.refusal, action.source));
+
+    Feature feature{Feature::Kind::verb, action.label, owner, {joined(action.offered, handler.guard)}, {},
+                    action.source,       true};
+    for (const Test& test : action.offered) feature.needs.push_back(feature_of(test.variable));
+    std::vector<FeatureId>& shows = action.cases.front().shows = feature.needs;
+    shows.push_back(add_feature(std::move(feature)));
+    add_action(std::move(action));
+  }
+
+  Handler read_handler(const Node& node, const std::string& label, const std::string& owner) {
+    Handler handler{.guard = clauses_.guard(given(node, "if"), owner),
+                    .effects = clauses_.effects(given(node, "do"), owner),
+                    .refusal = prose(given(node, "else")),
+                    .source = node.key_span};
+    handler.is_once = shape_.truth(given(node, "once"));
+    auto then = shape_.text(given(node, "then"));
+    if (handler.is_once && !handler.effects.empty()) {
+      handler.mark = names_.new_mark(label, node.key_span);
+      handler.say = prose(given(node, "say"));
+      handler.say_again = then ? model_.prose.add({std::move(*then)}) : handler.say;
+    } else {
+      handler.say = prose(given(node, "say"), handler.is_once ? std::move(then) : std::nullopt);
+    }
+    return handler;
+  }
+
+  const Node& world_;
+  Shape& shape_;
+  Model model_;
+  Names names_;
+  Clauses clauses_;
+  std::span<const Node> rooms_;
+  std::span<const Node> things_;
+  std::vector<std::optional<Event>> events_;
+  std::optional<ProseId> nothing_to_see_;
+  std::size_t copied_clauses_ = 0;
+};
+
+}  // namespace
+
+Model compile_tale(const Node& world, Shape& shape) {
+  shape.only(world, {"meta", "start", "win", "rooms", "things", "allowSoftlock"}, "the world");
+  return Tale(world, shape, shape.required(world, "rooms", "the world")).compile();
+}
+
+}  // namespace clew::lantern

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <unordered_set>
+
+#include "worlds/source/node.hpp"
+
+namespace clew::lantern {
+
+/// Names from parts of the file that drew an error and were not read. A flag may be set there, or a room
+/// declared, so "nothing sets this" or "there is no such room" would be a false second error.
+struct Unread {
+  std::unordered_set<std::string> strings;
+  std::unordered_set<std::string> keys;
+
+  void add(const Node& node) {
+    if (node.kind == Node::Kind::string) strings.insert(node.text);
+    if (node.kind == Node::Kind::object) keys.insert(node.key);
+    for (const Node& child : node.children) add(child);
+  }
+};
+
+}  // namespace clew::lantern

@@ -1,0 +1,56 @@
+#include "worlds/model/building.hpp"
+
+#include <algorithm>
+
+namespace clew {
+
+bool has_effect(const Case& option) {
+  return std::ranges::any_of(option.outcomes, [](const Outcome& outcome) {
+    return std::ranges::any_of(outcome.steps, [](const Step& step) { return step.kind != Step::Kind::say; });
+  });
+}
+
+std::optional<Condition> both(Condition a, const Condition& b) {
+  for (const Test& test : b) {
+    const auto twin = std::ranges::find(a, test.variable, &Test::variable);
+    if (twin == a.end()) {
+      a.push_back(test);
+    } else {
+      std::erase_if(twin->values,
+                    [&](Value value) { return !std::ranges::binary_search(test.values, value); });
+    }
+  }
+  if (std::ranges::any_of(a, [](const Test& test) { return test.values.empty(); })) return std::nullopt;
+  return a;
+}
+
+bool implies(const Condition& a, const Condition& b) {
+  return std::ranges::all_of(b, [&](const Test& wide) {
+    return std::ranges::any_of(a, [&](const Test& narrow) {
+      return narrow.variable == wide.variable && std::ranges::includes(wide.values, narrow.values);
+    });
+  });
+}
+
+Either both(const Either& a, const Either& b) {
+  Either result;
+  for (const Condition& one : a) {
+    const auto implied = std::ranges::find_if(b, [&](const Condition& other) { return implies(one, other); });
+    for (auto other = b.begin(); other != b.end(); ++other) {
+      if (implied != b.end() && other != implied) continue;
+      if (auto joint = both(one, *other)) result.push_back(std::move(*joint));
+    }
+  }
+  return result;
+}
+
+std::vector<Case> only_where(const std::vector<Case>& cases, const Either& allowed) {
+  std::vector<Case> narrowed;
+  for (const Case& option : cases) {
+    for (Condition& when : both(Either{option.when}, allowed))
+      narrowed.emplace_back(option).when = std::move(when);
+  }
+  return narrowed;
+}
+
+}  // namespace clew

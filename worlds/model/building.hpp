@@ -1,0 +1,65 @@
+#pragma once
+
+// Small words for putting a model together.
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "worlds/model/model.hpp"
+
+namespace clew {
+
+[[nodiscard]] inline Test equals(VariableId variable, Value value, Span at) {
+  return {.variable = variable, .values = {value}, .source = at};
+}
+
+/// `values` must be sorted.
+[[nodiscard]] inline Test among(VariableId variable, std::vector<Value> values, Span at) {
+  return {.variable = variable, .values = std::move(values), .source = at};
+}
+
+[[nodiscard]] inline Step assign(VariableId variable, Value value, Span at, Condition when = {}) {
+  return {
+      .kind = Step::Kind::set, .variable = variable, .value = value, .when = std::move(when), .source = at};
+}
+
+[[nodiscard]] inline Step say(ProseId prose, Span at, Condition when = {}) {
+  return {.kind = Step::Kind::say, .prose = prose, .when = std::move(when), .source = at};
+}
+
+/// A case with one outcome.
+[[nodiscard]] inline Case certain(Condition when, std::vector<Step> steps, Span source) {
+  Case result{.when = std::move(when), .source = source};
+  result.outcomes.push_back({std::move(steps)});
+  return result;
+}
+
+template <class T>
+void extend(std::vector<T>& list, const std::vector<T>& more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
+template <class T>
+[[nodiscard]] std::vector<T> joined(std::vector<T> first, const std::vector<T>& second) {
+  extend(first, second);
+  return first;
+}
+
+/// Whether some outcome of `option` does more than narrate.
+[[nodiscard]] bool has_effect(const Case& option);
+
+// What follows is for conditions whose tests are neither negated nor have `same_as`.
+
+/// Holds if any of its conditions does.
+using Either = std::vector<Condition>;
+
+/// With one test for each variable; nothing if it can never hold.
+[[nodiscard]] std::optional<Condition> both(Condition a, const Condition& b);
+[[nodiscard]] Either both(const Either& a, const Either& b);
+/// Whether `b` holds wherever `a` does, test by test.
+[[nodiscard]] bool implies(const Condition& a, const Condition& b);
+/// `cases`, each taken only where `allowed` holds too. They keep their order.
+[[nodiscard]] std::vector<Case> only_where(const std::vector<Case>& cases, const Either& allowed);
+
+}  // namespace clew

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "worlds/model/model.hpp"
+
+namespace clew {
+
+/// Sixteen hex digits that change with the rules, labels and goals, but not with the prose, layout or path.
+[[nodiscard]] std::string fingerprint_of(const Model& model);
+
+}  // namespace clew

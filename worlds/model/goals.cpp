@@ -1,0 +1,162 @@
+#include "worlds/model/goals.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "support/text.hpp"
+#include "worlds/model/building.hpp"
+
+namespace clew {
+namespace {
+
+constexpr Span kNowhere{.file = UINT32_MAX};
+
+/// What comes before the first `separator`. That and the separator are taken from `text`.
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view part = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return trimmed(part);
+}
+
+class GoalReader {
+ public:
+  GoalReader(const Model& model, Diagnostics& diagnostics) : model_(model), diagnostics_(diagnostics) {}
+
+  Ending read(const std::string& goal, bool won) {
+    option_ = fmt::format("--{} {}", won ? "win" : "lose", in_quotes(goal));
+    Ending ending{.id = goal, .won = won, .source = kNowhere};
+    std::string_view rest = goal;
+    do {
+      const std::string_view text = take_until(rest, ',');
+      if (std::string_view id = text; !model_.prizes.empty() && take_until(id, ':') == "home") {
+        bring_home(trimmed(id), ending.when);
+      } else if (auto test = term(text)) {
+        test->source = kNowhere;
+        ending.when.push_back(std::move(*test));
+      }
+    } while (!rest.empty());
+    return ending;
+  }
+
+ private:
+  void refuse(const std::string& message, std::string hint) {
+    const std::string path = model_.sources.empty() ? "" : model_.sources.front().path();
+    diagnostics_.push_back(file_error(path, "bad-goal", fmt::format("{}: {}", option_, message)));
+    diagnostics_.back().hint = std::move(hint);
+  }
+
+  void bring_home(std::string_view id, Condition& when) {
+    std::vector<std::string_view> ids;
+    for (const Prize& prize : model_.prizes) {
+      if (as_typed(ids.emplace_back(prize.id)) == as_typed(id) || prize.name == "the " + as_typed(id))
+        return extend(when, prize.home);
+    }
+    const std::string hint = did_you_mean(id, ids);
+    refuse(fmt::format("there is no treasure {}", in_quotes(id)),
+           hint.empty() ? fmt::format("the treasures are {}", listed({ids.begin(), ids.end()})) : hint);
+  }
+
+  std::optional<Test> term(std::string_view text) {
+    const std::string_view whole = text;
+    const std::string_view kind = take_until(text, ':');
+    if (kind == "flag" || kind == "noflag") {
+      const auto flag = variable(Role::flag, "flag", trimmed(text));
+      return flag ? std::optional(Test{*flag, {kind == "flag" ? 1U : 0U}}) : std::nullopt;
+    }
+    if (const auto room = model_.room_variable(); room && kind == "at")
+      return value(*room, "room", trimmed(text));
+    if (kind == "thingAt") {
+      const auto thing = variable(Role::place, "thing", take_until(text, ':'));
+      if (thing && model_.variables[*thing].role == Role::hand && trimmed(text) != "inv")
+        return copy_in(*thing, trimmed(text));
+      return thing ? value(*thing, "place", trimmed(text)) : std::nullopt;
+    }
+    if (kind == "has" || kind == "lacks") {
+      const auto thing = variable(Role::place, "thing", trimmed(text));
+      if (!thing) return std::nullopt;
+      return Test{*thing, {carried_value(model_, *thing)}, kind == "lacks"};
+    }
+    std::vector<std::string_view> known{"at", "has", "lacks", "flag", "noflag", "thingAt"};
+    if (!model_.prizes.empty()) known.emplace_back("home");
+    const auto kinds = std::ssize(known);
+    for (const Ending& ending : model_.endings) known.emplace_back(ending.id);
+    const std::string hint = did_you_mean(kind, known);
+    refuse(fmt::format("{} is {} a term of a goal", in_quotes(whole),
+                       model_.endings_are_neutral ? "neither an ending nor" : "not"),
+           !hint.empty()
+               ? hint
+               : fmt::format(
+                     "write {}at:ROOM, has:THING, lacks:THING, flag:FLAG, noflag:FLAG or thingAt:THING:PLACE",
+                     model_.endings_are_neutral
+                         ? fmt::format("an ending ({}), ", some_of({known.begin() + kinds, known.end()}, 8))
+                     : model_.prizes.empty() ? ""
+                                             : "home:TREASURE, "));
+    return std::nullopt;
+  }
+
+  std::optional<VariableId> variable(Role role, std::string_view noun, std::string_view id) {
+    std::vector<std::string_view> ids;
+    for (const VariableId found : model_.variables.ids()) {
+      const Variable& one = model_.variables[found];
+      if (role == Role::place ? !one.is_thing() : one.role != role) continue;
+      if (ids.emplace_back(model_.variables[found].id) == id) return found;
+    }
+    refuse(fmt::format("there is no {} {}", noun, in_quotes(id)), did_you_mean(id, ids));
+    return std::nullopt;
+  }
+
+  std::optional<Test> copy_in(VariableId thing, std::string_view room_id) {
+    const auto room = value(*model_.room_variable(), "room", room_id);
+    if (!room) return std::nullopt;
+    for (const VariableId id : model_.variables.ids()) {
+      const Variable& floor = model_.variables[id];
+      if (floor.role == Role::floor && floor.thing == thing && floor.room == room->values.front())
+        return Test{id, {0}, true};
+    }
+    return Test{thing, {}};
+  }
+
+  std::optional<Test> value(VariableId of, std::string_view noun, std::string_view id) {
+    std::vector<std::string_view> ids;
+    for (const DomainValue& value : model_.domain(of)) {
+      if (ids.emplace_back(value.id) == id) return Test{of, {static_cast<Value>(ids.size() - 1)}};
+    }
+    refuse(fmt::format("there is no {} {}", noun, in_quotes(id)), did_you_mean(id, ids));
+    return std::nullopt;
+  }
+
+  const Model& model_;
+  Diagnostics& diagnostics_;
+  std::string option_;
+};
+
+}  // namespace
+
+bool set_goals(Model& model, const std::vector<std::string>& win, const std::vector<std::string>& lose,
+               Diagnostics& diagnostics) {
+  GoalReader reader(model, diagnostics);
+  std::vector<Ending> endings;
+  std::vector<Ending> losses;
+  for (const bool won : {true, false}) {
+    for (const std::string& goal : won ? win : lose) {
+      if (std::ranges::count(model.endings, goal, &Ending::id) == 0)
+        (won ? endings : losses).push_back(reader.read(goal, won));
+    }
+  }
+  for (Ending& own : model.endings) {
+    own.won = std::ranges::count(win, own.id) > 0 ||
+              (own.won && win.empty() && std::ranges::count(lose, own.id) == 0);
+    endings.push_back(std::move(own));
+  }
+  endings.insert(endings.end(), losses.begin(), losses.end());
+  model.endings = std::move(endings);
+  if (model.endings_are_neutral && win.empty()) {
+    model.assumptions.push_back(fmt::format("every {}ending is a win, since no --win names those that are",
+                                            lose.empty() ? "" : "other "));
+  }
+  return !has_errors(diagnostics);
+}
+
+}  // namespace clew

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <boost/dynamic_bitset.hpp>
+
+#include <vector>
+
+#include "worlds/model/model.hpp"
+
+namespace clew {
+
+/// Some of one variable's values; as long as its domain.
+using ValueSet = boost::dynamic_bitset<>;
+
+/// Some values for each variable. It stands for every state that can be put together from them.
+using ValueSets = IdVector<VariableId, ValueSet>;
+
+/// Exactly `state`.
+[[nodiscard]] ValueSets sets_of(const Model& model, const State& state);
+
+[[nodiscard]] std::vector<Value> values_in(const ValueSet& set);
+
+/// Whether some state within `sets` passes `test`.
+[[nodiscard]] bool may_hold(const Test& test, const ValueSets& sets);
+/// Whether each test may hold, though perhaps not in the same state.
+[[nodiscard]] bool may_hold(const Condition& condition, const ValueSets& sets);
+
+/// Every value that a variable can take after starting within `sets`, and perhaps more.
+///
+/// It plays the game as if a variable kept its old values beside each new one. So what is missing from
+/// the result can never happen, and that is known without looking at a single state.
+[[nodiscard]] ValueSets possible_values(const Model& model, ValueSets sets);
+
+/// Whether the ending that `requirement` asks for may hold within `sets`.
+[[nodiscard]] bool may_meet(const Model& model, Requirement requirement, const ValueSets& sets);
+
+}  // namespace clew
