@@ -33,26 +33,18 @@ find_path(CLEW_EDIT_INCLUDE_DIR histedit.h REQUIRED)
 find_library(CLEW_EDIT_LIBRARY edit REQUIRED)
 
 include(cmake/settings.cmake)
-include(cmake/forge_assets.cmake)
 
-# The report's style and script go into the program, so that it needs no other file.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-  reports/page/report.css reports/page/report.js reports/page/simulation.css)
-file(READ reports/page/report.css CLEW_REPORT_STYLE)
-file(READ reports/page/report.js CLEW_REPORT_SCRIPT)
-file(READ reports/page/simulation.css CLEW_SIMULATION_STYLE)
-configure_file(reports/page/assets.cpp.in report_assets.cpp @ONLY)
-include(cmake/tale_assets.cmake)
+include(cmake/embed.cmake)
+add_custom_command(OUTPUT embedded_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${PROJECT_BINARY_DIR}/embedded_files.cpp -P cmake/embed.cmake
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DEPENDS cmake/embed.cmake ${clew_embedded})
 
 file(GLOB_RECURSE clew_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
   support/*.cpp worlds/*.cpp graph/*.cpp engine/*.cpp checker/*.cpp reports/*.cpp apps/*.cpp)
 list(FILTER clew_sources EXCLUDE REGEX "^(apps/cli|support/mpi)/")
 add_library(clew_library STATIC
   ${clew_sources}
-  ${PROJECT_BINARY_DIR}/tale_assets.cpp
-  ${PROJECT_BINARY_DIR}/shelf_assets.cpp
-  ${PROJECT_BINARY_DIR}/starter_files.cpp
-  ${PROJECT_BINARY_DIR}/report_assets.cpp)
+  ${PROJECT_BINARY_DIR}/embedded_files.cpp)
 add_library(clew::clew ALIAS clew_library)
 set_target_properties(clew_library PROPERTIES OUTPUT_NAME clew EXPORT_NAME clew POSITION_INDEPENDENT_CODE ON)
 target_compile_features(clew_library PUBLIC cxx_std_20)

@@ -14,9 +14,8 @@ if(NOT TARGET GTest::gmock OR NOT Python3_FOUND)
 endif()
 include(GoogleTest)
 
-add_library(clew_test_helpers STATIC
-  helpers/agreement.cpp helpers/local_job.cpp helpers/oracle.cpp helpers/random_adventure.cpp helpers/random_model.cpp
-  helpers/random_scenario.cpp helpers/tales.cpp)
+file(GLOB helpers CONFIGURE_DEPENDS helpers/*.cpp)
+add_library(clew_test_helpers STATIC ${helpers})
 target_link_libraries(clew_test_helpers PUBLIC clew::clew fmt::fmt GTest::gmock_main)
 clew_internal(clew_test_helpers)
 target_compile_options(clew_test_helpers PRIVATE -O1)
@@ -31,32 +30,11 @@ function(clew_test name)
 endfunction()
 
 # Everything that runs on several threads. This is the one that ThreadSanitizer runs too.
-clew_test(clew_engine_tests
-  engine/agreement_test.cpp
-  engine/audit_test.cpp
-  engine/chance_test.cpp
-  engine/lean_test.cpp
-  engine/table_test.cpp
-  graph/reverse_reach_test.cpp)
-
-clew_test(clew_tests
-  checker/findings_test.cpp
-  checker/limits_aside_test.cpp
-  checker/questions_test.cpp
-  checker/requirements_test.cpp
-  checker/slices_test.cpp
-  checker/statistics_test.cpp
-  engine/cell_rules_test.cpp
-  engine/lean_store_test.cpp
-  engine/reductions_test.cpp
-  engine/symbolic_test.cpp
-  engine/witness_test.cpp
-  engine/wrong_reductions_test.cpp
-  reports/escaping_test.cpp
-  support/support_test.cpp
-  worlds/dungeon_settings_test.cpp
-  worlds/lantern_test.cpp
-  worlds/possible_values_test.cpp)
+file(GLOB_RECURSE sequential CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB_RECURSE parallel CONFIGURE_DEPENDS engine/parallel/*_test.cpp graph/*_test.cpp)
+list(REMOVE_ITEM sequential ${parallel})
+clew_test(clew_engine_tests ${parallel})
+clew_test(clew_tests ${sequential})
 
 if(CLEW_SANITIZE STREQUAL "thread")
   add_executable(clew_race_canary engine/race_canary.cpp)

@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "apps/forge/html.hpp"
+#include "support/embedded.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 
@@ -120,14 +121,15 @@ Starter starter_for(const std::string& name, const std::string& format) {
 
   const std::vector<std::u32string> words = starting::words_of(stem);
   starter.title = starting::title_of(words);
-  for (NewFile& file : starter_files()) {
-    if (!file.place.starts_with(starter.format + std::string(own.text))) continue;
+  const std::string prefix = "worlds/starters/" + starter.format + std::string(own.text);
+  for (const auto& [path, text] : embedded_files()) {
+    if (!path.starts_with(prefix)) continue;
+    const NewFile file{std::string(path.substr(prefix.size())), std::string(text)};
     std::string id = starting::id_of(words);
     // In a scenario, nothing else may have the id of the whole.
     if (file.text.find(fmt::format(R"("id": "{}")", id)) != std::string::npos) id += "-tale";
-    starter.files.push_back({is_folder ? file.place.substr(starter.format.size() + 1) : "",
-                             starting::replaced(starting::replaced(file.text, starting::kId, id),
-                                                starting::kTitle, starter.title)});
+    starter.files.push_back({file.place, starting::replaced(starting::replaced(file.text, starting::kId, id),
+                                                            starting::kTitle, starter.title)});
   }
   return starter;
 }

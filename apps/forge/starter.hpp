@@ -9,9 +9,6 @@
 
 namespace clew::forge {
 
-/// The files of worlds/starters, where FORMAT.EXTENSION or the folder FORMAT is the starter of that format.
-[[nodiscard]] std::vector<NewFile> starter_files();
-
 struct Starter {
   std::string format;
   std::string path;  ///< Of its file or its folder.

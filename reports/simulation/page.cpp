@@ -5,12 +5,12 @@
 #include <cmath>
 
 #include "reports/markup.hpp"
-#include "reports/page/assets.hpp"
 #include "reports/page/page.hpp"
 #include "reports/simulation/digest.hpp"
 #include "reports/simulation/numbers.hpp"
 #include "reports/simulation/tables.hpp"
 #include "reports/simulation/writers.hpp"
+#include "support/embedded.hpp"
 
 namespace clew::simulation {
 namespace {
@@ -198,7 +198,8 @@ std::string to_html(const Simulation& simulation) {
   body += R"(<section><h2>What was played</h2><ul class="notes">)";
   for (const std::string& note : digest.notes) body += fmt::format("<li>{}</li>", xml_text(note));
   body += "</ul></section>\n";
-  return whole_page(fmt::format("{}: {}", simulation.world, digest.headline), body, kSimulationStyle, "");
+  return whole_page(fmt::format("{}: {}", simulation.world, digest.headline), body,
+                    embedded("reports/page/simulation.css"), "");
 }
 
 }  // namespace clew::simulation

@@ -8,7 +8,7 @@
 
 #include "clew/clew.hpp"
 #include "reports/markup.hpp"
-#include "apps/forge/shelf/assets.hpp"
+#include "support/embedded.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -103,10 +103,10 @@ std::string card_html(const Card& card) {
 std::string as_shelf(const std::string& title, const std::vector<Card>& cards) {
   std::string items;
   for (const Card& card : cards) items += shelf_page::card_html(card);
-  return fmt::format(fmt::runtime(kShelfFrame), fmt::arg("version", version()),
+  return fmt::format(fmt::runtime(embedded("apps/forge/shelf/shelf.html")), fmt::arg("version", version()),
                      fmt::arg("title", xml_text(title)), fmt::arg("count", counted(cards.size(), "tale")),
-                     fmt::arg("cards", items), fmt::arg("style", kShelfStyle),
-                     fmt::arg("script", kShelfScript));
+                     fmt::arg("cards", items), fmt::arg("style", embedded("apps/forge/shelf/shelf.css")),
+                     fmt::arg("script", embedded("apps/forge/shelf/shelf.js")));
 }
 
 }  // namespace clew

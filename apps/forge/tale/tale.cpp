@@ -10,7 +10,7 @@
 #include "clew/clew.hpp"
 #include "reports/exports/model_json.hpp"
 #include "reports/markup.hpp"
-#include "apps/forge/tale/assets.hpp"
+#include "support/embedded.hpp"
 
 namespace clew {
 namespace tale_page {
@@ -205,13 +205,14 @@ std::string as_tale(const Model& model, const Report& check, const TaleOptions& 
                   {"fingerprint", std::move(fingerprint)},
                   {"stamp", tale_page::stamp_of(model, check)},
                   {"model", std::move(rules)}};
-  return fmt::format(fmt::runtime(kTaleFrame), fmt::arg("version", version()),
-                     fmt::arg("id", xml_text(about.id)), fmt::arg("title", xml_text(about.title)),
-                     fmt::arg("byline", xml_text(about.byline)), fmt::arg("accent", xml_text(about.accent)),
-                     fmt::arg("intro", xml_text(about.intro)),
-                     fmt::arg("chip", xml_text(tale_page::chip_of(model, check))),
-                     fmt::arg("back_link", tale_page::back_link_of(options)), fmt::arg("style", kTaleStyle),
-                     fmt::arg("data", tale_page::inert(data)), fmt::arg("script", kTaleScript));
+  return fmt::format(
+      fmt::runtime(embedded("apps/forge/tale/frame.html")), fmt::arg("version", version()),
+      fmt::arg("id", xml_text(about.id)), fmt::arg("title", xml_text(about.title)),
+      fmt::arg("byline", xml_text(about.byline)), fmt::arg("accent", xml_text(about.accent)),
+      fmt::arg("intro", xml_text(about.intro)), fmt::arg("chip", xml_text(tale_page::chip_of(model, check))),
+      fmt::arg("back_link", tale_page::back_link_of(options)),
+      fmt::arg("style", embedded("apps/forge/tale/tale.css")), fmt::arg("data", tale_page::inert(data)),
+      fmt::arg("script", embedded("apps/forge/tale/script")));
 }
 
 }  // namespace clew
