@@ -28,7 +28,7 @@ std::string ring_tale(int rooms, int things) {
          "bell: { at: 'r1', verbs: { ring: { if: { has: ['t0', 't1'] }, do: [{ win: true }] } } } } };";
 }
 
-Model read_text(const std::string& text) {
+World read_text(const std::string& text) {
   Diagnostics ignored;
   return read_world("ring.js", {.texts = {{"ring.js", text}}}, ignored).value();
 }
@@ -37,7 +37,7 @@ Model read_text(const std::string& text) {
 struct Explored {
   explicit Explored(std::int64_t threads) : workers(static_cast<unsigned>(threads)) {}
 
-  Model model = read_text(ring_tale(10, 5));
+  World model = read_text(ring_tale(10, 5));
   PackedModel packed{model};
   Workers workers;
   Budget budget;

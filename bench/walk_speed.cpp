@@ -50,12 +50,12 @@ std::uint64_t count_to_time(const Work& walk) {
 
 int compare_speeds(const std::string& path, int rounds) {
   Diagnostics ignored;
-  const std::optional<Model> model = read_world(path, {}, ignored);
-  if (!model) {
+  const std::optional<World> world = read_world(path, {}, ignored);
+  if (!world) {
     fmt::print(stderr, "{} cannot be read\n", path);
     return 2;
   }
-  const WalkRules rules{.model = *model, .max_moves = kMostMoves};
+  const WalkRules rules{.task = *world, .max_moves = kMostMoves};
   const auto plainly = [&](std::uint64_t runs) {
     std::uint64_t moves = 0;
     for (std::uint64_t run = 0; run < runs; ++run) moves += walk_plainly(rules, kSeed, run).moves;

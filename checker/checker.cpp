@@ -45,7 +45,7 @@ class Job {
     if (request_.profile) (void)workers_.take_log();
   }
 
-  Report read_and_run(std::optional<Model>& model) && {
+  Report read_and_run(std::optional<World>& model) && {
     try_reading([&] { model = read(); });
     try {
       if (model && request_.resources.checkpoint != nullptr)
@@ -75,8 +75,8 @@ class Job {
     return std::move(opening_);
   }
 
-  std::optional<Model> read_only(Diagnostics& diagnostics) && {
-    std::optional<Model> model;
+  std::optional<World> read_only(Diagnostics& diagnostics) && {
+    std::optional<World> model;
     try_reading([&] { model = read(); });
     if (opening_.growth) opening_.diagnostics.back().severity = Severity::error;
     if (opening_.stopped_by)
@@ -86,14 +86,14 @@ class Job {
     return model;
   }
 
-  Report run(const Model& world) && {
+  Report run(const World& world) && {
     if (!has_limits(world))
-      return check_up_to_bound(world, [&](const Model& model) { return examine(model, request_); });
-    const PlainChecker plain{[&](const Model& model, Request request, bool by_envelope) {
+      return check_up_to_bound(world, [&](const World& model) { return examine(model, request_); });
+    const PlainChecker plain{[&](const World& model, Request request, bool by_envelope) {
                                request.thorough = false;
                                return examine(model, request, by_envelope);
                              },
-                             [&](const Model& model) {
+                             [&](const World& model) {
                                Budget trial(request_.limits);
                                return is_quick_to_count(model, workers_, trial);
                              }};
@@ -109,13 +109,13 @@ class Job {
   }
 
  private:
-  Report examine(const Model& world, const Request& request, bool by_envelope = false) {
+  Report examine(const World& world, const Request& request, bool by_envelope = false) {
     if (const Witnesses witnesses = witnesses_for(world, request); witnesses != Witnesses::none) {
       Report report = run_by_witnesses(world, request);
       const bool has_given_up = report.stopped_by == name_of(Stop::capacity);
       if (witnesses == Witnesses::only || !has_given_up) return report;
     }
-    const SliceCheck check = [&](const Model& whole, const Model& smaller, const Request& asked,
+    const SliceCheck check = [&](const World& whole, const World& smaller, const Request& asked,
                                  std::vector<std::string> passes) {
       Report opening = opening_;
       opening.reductions = std::move(passes);
@@ -128,9 +128,9 @@ class Job {
   }
 
   /// Searches `sliced` if there is one. Gives nothing if its answer may not be that of `world`.
-  std::optional<Report> search(const Model& world, const Model* sliced, const Request& request,
+  std::optional<Report> search(const World& world, const World* sliced, const Request& request,
                                Report opening, bool by_envelope) {
-    const Model& model = sliced != nullptr ? *sliced : world;
+    const World& model = sliced != nullptr ? *sliced : world;
     opening.title = model.about.title;
     const Brief brief{model,
                       request,
@@ -191,7 +191,7 @@ class Job {
     return std::move(report);
   }
 
-  Report run_by_witnesses(const Model& model, const Request& request) {
+  Report run_by_witnesses(const World& model, const Request& request) {
     Report opening = opening_;
     opening.title = model.about.title;
     if (std::ranges::none_of(model.endings, &Ending::won)) {
@@ -242,7 +242,7 @@ class Job {
         {"read", 0, budget_.seconds(), request_.profile ? budget_.take_peak_bytes() : 0});
   }
 
-  std::optional<Model> read() {
+  std::optional<World> read() {
     Diagnostics& diagnostics = opening_.diagnostics;
     auto model = read_world(request_.world, request_.read_options(budget_), diagnostics);
     if (!model) return std::nullopt;
@@ -264,7 +264,7 @@ class Job {
   }
 
   /// Steps with conditions are slow in both engines, so a world that has them is counted only if it is small.
-  bool is_worth_slicing(const Model& world, const Request& request) {
+  bool is_worth_slicing(const World& world, const Request& request) {
     Budget trial(request.limits);
     return request.reduce && has_conditional_steps(world) && !is_quick_to_count(world, workers_, trial);
   }
@@ -287,11 +287,11 @@ class Job {
 }  // namespace
 
 Report check_world(const Request& request, Workers& workers) {
-  std::optional<Model> model;
+  std::optional<World> model;
   return check_keeping_model(request, workers, model);
 }
 
-Report check_keeping_model(const Request& request, Workers& workers, std::optional<Model>& model) {
+Report check_keeping_model(const Request& request, Workers& workers, std::optional<World>& model) {
   return Job(request, workers, Until::exhausted).read_and_run(model);
 }
 
@@ -299,20 +299,20 @@ Report query_world(const Request& request, Workers& workers) {
   return Job(request, workers, Until::first_win).query();
 }
 
-Report check_model(const Model& model, const Request& request, Workers& workers) {
+Report check_model(const World& model, const Request& request, Workers& workers) {
   return Job(request, workers, Until::exhausted).run(model);
 }
 
 Report solve_world(const Request& request, Workers& workers) {
-  std::optional<Model> model;
+  std::optional<World> model;
   return Job(request, workers, Until::first_win).read_and_run(model);
 }
 
-Report solve_model(const Model& model, const Request& request, Workers& workers) {
+Report solve_model(const World& model, const Request& request, Workers& workers) {
   return Job(request, workers, Until::first_win).run(model);
 }
 
-std::optional<Model> read_model(const Request& request, Diagnostics& diagnostics) {
+std::optional<World> read_model(const Request& request, Diagnostics& diagnostics) {
   Workers workers(1);
   auto model = Job(request, workers, Until::exhausted).read_only(diagnostics);
   if (model) model->requirement = request.requirement.value_or(model->requirement);

@@ -17,10 +17,10 @@ constexpr std::size_t kMostMovesListed = 8;
 
 class Player {
  public:
-  Player(const Model& model, State start, Complaints& complaints)
-      : model_(model), complaints_(complaints), state_(std::move(start)) {
+  Player(const World& world, State start, Complaints& complaints)
+      : world_(world), complaints_(complaints), state_(std::move(start)) {
     // A label is matched as it is printed, so that even one with a line break in it can be typed.
-    for (const Action& action : model.actions) {
+    for (const Action& action : world.actions) {
       by_words_[as_typed(printable(action.label))].push_back(&action);
       labels_.push_back(action.label);
     }
@@ -39,7 +39,7 @@ class Player {
                                fmt::format("this world has no move {}", in_quotes(words)), hint);
     }
     if (complaints_.failed()) return;  // The state is no longer known.
-    if (ending_of(model_, state_) != nullptr) {
+    if (ending_of(world_, state_) != nullptr) {
       return complaints_.error(line, "move-after-ending", "the game has already ended");
     }
     const Action& action = *std::ranges::max(named->second, {}, [&](const Action* candidate) {
@@ -53,7 +53,7 @@ class Player {
     if (const Case* taken = case_taken(action, state_)) {
       const auto outcome =
           std::ranges::find_if(taken->outcomes, [&](const Outcome& o) { return can_happen(o, state_); });
-      if (outcome != taken->outcomes.end()) state_ = state_after(model_, *outcome, state_, &ran);
+      if (outcome != taken->outcomes.end()) state_ = state_after(world_, *outcome, state_, &ran);
     }
     on_move({line, action, before, state_, ran});
   }
@@ -63,14 +63,14 @@ class Player {
  private:
   [[nodiscard]] bool changes_state(const Action& action) const {
     std::vector<Move> moves;
-    append_moves(model_, static_cast<ActionId>(&action - model_.actions.data()), state_, moves);
+    append_moves(world_, static_cast<ActionId>(&action - world_.actions.data()), state_, moves);
     return !moves.empty();
   }
 
   [[nodiscard]] std::string moves_here() const {
     std::vector<std::string> labels;
-    for (const Move& move : moves_from(model_, state_)) {
-      labels.push_back(in_quotes(model_.actions[move.action].label));
+    for (const Move& move : moves_from(world_, state_)) {
+      labels.push_back(in_quotes(world_.actions[move.action].label));
     }
     if (labels.empty()) return "no move changes anything here";
     if (labels.size() > kMostMovesListed) {
@@ -83,16 +83,16 @@ class Player {
   void refuse(Span line, const Action& action, std::size_t namesakes) {
     const Test& failed =
         *std::ranges::find_if(action.offered, [&](const Test& test) { return !holds(test, state_); });
-    const auto room = model_.room_variable();
-    std::string reason = phrase(model_, failed.variable, {state_[failed.variable]});
+    const auto room = world_.room_variable();
+    std::string reason = phrase(world_, failed.variable, {state_[failed.variable]});
     if (room && failed.variable != room && namesakes == 1) {
-      reason += ", and " + phrase(model_, *room, {state_[*room]});
+      reason += ", and " + phrase(world_, *room, {state_[*room]});
     }
     complaints_.error(line, "move-not-offered",
                       fmt::format("{} is not on offer: {}", in_quotes(action.label), reason), moves_here());
   }
 
-  const Model& model_;
+  const World& world_;
   Complaints& complaints_;
   State state_;
   std::unordered_map<std::string, std::vector<const Action*>> by_words_;
@@ -106,10 +106,10 @@ bool is_move(const Session& session, std::string_view line) {
 
 }  // namespace
 
-std::optional<State> play_moves(const Model& model, const State& start, const SourceFile& moves,
+std::optional<State> play_moves(const World& world, const State& start, const SourceFile& moves,
                                 Diagnostics& diagnostics, const std::function<void(const Played&)>& on_move) {
   Complaints complaints(moves);
-  Player player(model, start, complaints);
+  Player player(world, start, complaints);
   std::optional<State> end;
   try {
     for (std::uint32_t line = 1; line <= moves.line_count(); ++line) player.play(moves.line(line), on_move);
@@ -121,8 +121,8 @@ std::optional<State> play_moves(const Model& model, const State& start, const So
   return end;
 }
 
-std::unique_ptr<Session> begin_session(const Model& model, const SourceFile& moves) {
-  std::unique_ptr<Session> session = model.front_end->begin(model);
+std::unique_ptr<Session> begin_session(const World& world, const SourceFile& moves) {
+  std::unique_ptr<Session> session = world.front_end->begin(world);
   std::vector<std::string> lines;
   for (std::uint32_t number = 1; number <= moves.line_count(); ++number) {
     const std::string_view line = moves.text(moves.line(number));
@@ -145,18 +145,18 @@ void type_lines(Session& session, const SourceFile& moves, Diagnostics& diagnost
     diagnostics.push_back({Severity::warning, "beyond-the-model", doubt, moves.locate(raised_at[doubt])});
 }
 
-std::optional<std::vector<Precedent>> play_opening(const Model& model, const SourceFile& moves,
+std::optional<std::vector<Precedent>> play_opening(const World& world, const SourceFile& moves,
                                                    Diagnostics& diagnostics, Budget& budget) {
   std::vector<Precedent> played;
-  if (!model.front_end) {
+  if (!world.front_end) {
     const auto note = [&](const Played& move) {
       budget.require();
       played.push_back({move.action.label, move.line, move.after});
     };
-    return play_moves(model, model.start, moves, diagnostics, note) ? std::optional(std::move(played))
+    return play_moves(world, world.start, moves, diagnostics, note) ? std::optional(std::move(played))
                                                                     : std::nullopt;
   }
-  const std::unique_ptr<Session> session = begin_session(model, moves);
+  const std::unique_ptr<Session> session = begin_session(world, moves);
   type_lines(*session, moves, diagnostics, [&](Span line, const Session::Reply& reply) {
     budget.require();
     played.push_back({as_typed(moves.text(line)), line, session->state()});

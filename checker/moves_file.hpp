@@ -6,7 +6,7 @@
 
 #include "support/diagnostic.hpp"
 #include "worlds/front_end.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 #include "worlds/source/source_file.hpp"
 
 namespace clew {
@@ -25,11 +25,11 @@ struct Played {
 /// Case and spacing are free; blank lines and lines that start with # are skipped. A move whose guard
 /// fails is played, and changes nothing. Gives nothing, with errors, for every line that names no action,
 /// and for the first that is not on offer or comes after an ending.
-std::optional<State> play_moves(const Model& model, const State& start, const SourceFile& moves,
+std::optional<State> play_moves(const World& world, const State& start, const SourceFile& moves,
                                 Diagnostics& diagnostics, const std::function<void(const Played&)>& on_move);
 
 /// A new game of a world that has a front end, into which `moves` will be typed.
-[[nodiscard]] std::unique_ptr<Session> begin_session(const Model& model, const SourceFile& moves);
+[[nodiscard]] std::unique_ptr<Session> begin_session(const World& world, const SourceFile& moves);
 
 /// Types each line of `moves` into `session`, but for blank ones and those that start with #. No line is an
 /// error. The doubts that the session is left with become warnings, each at the line that raised it.
@@ -45,7 +45,7 @@ struct Precedent {
 
 /// By play_moves() or, if the world has a front end, by type_lines(). A line that it does not understand
 /// draws a warning. Throws OutOfBudget.
-[[nodiscard]] std::optional<std::vector<Precedent>> play_opening(const Model& model, const SourceFile& moves,
+[[nodiscard]] std::optional<std::vector<Precedent>> play_opening(const World& world, const SourceFile& moves,
                                                                  Diagnostics& diagnostics, Budget& budget);
 
 }  // namespace clew

@@ -8,7 +8,7 @@
 #include "reports/maps/views/request.hpp"
 #include "support/budget.hpp"
 #include "worlds/formats/formats.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 #include "worlds/source/source_file.hpp"
 
 namespace clew {

@@ -25,13 +25,13 @@ std::vector<bool> PlainSpace::reaching(std::vector<bool> goals) const {
   return goals;
 }
 
-std::optional<PlainSpace> plain_search(const Model& model, const State& start, std::size_t max_states,
+std::optional<PlainSpace> plain_search(const Task& task, const State& start, std::size_t max_states,
                                        Budget* budget) {
   PlainSpace space{{start}, {0}, {}};
   std::map<State, std::size_t> positions{{start, 0}};
   for (std::size_t from = 0; from < space.states.size(); ++from) {
     if (budget != nullptr) budget->require();
-    for (Move& move : moves_from(model, space.states[from])) {
+    for (Move& move : moves_from(task, space.states[from])) {
       const auto [entry, is_new] = positions.try_emplace(move.next, space.states.size());
       if (is_new) {
         space.states.push_back(std::move(move.next));
@@ -44,9 +44,8 @@ std::optional<PlainSpace> plain_search(const Model& model, const State& start, s
   return space;
 }
 
-bool is_shown_stuck(const Model& model, Requirement requirement, const State& start, Budget& budget) {
-  if (requirement != Requirement::win_or_loss || std::ranges::all_of(model.endings, &Ending::won))
-    return true;
+bool is_shown_stuck(const Task& task, Requirement requirement, const State& start, Budget& budget) {
+  if (requirement != Requirement::win_or_loss || std::ranges::all_of(task.endings, &Ending::won)) return true;
   constexpr std::size_t kMostStates = 4000;
   struct Frame {
     bool* is_on_path;
@@ -55,11 +54,11 @@ bool is_shown_stuck(const Model& model, Requirement requirement, const State& st
   std::map<State, bool> is_on_path;
   std::vector<Frame> path;
   const auto shows_it = [&](const State& state) {
-    if (ending_of(model, state) != nullptr) return false;
+    if (ending_of(task, state) != nullptr) return false;
     const auto [entry, is_new] = is_on_path.try_emplace(state, true);
     if (!is_new) return entry->second;
     budget.require();
-    path.push_back({&entry->second, moves_from(model, state)});
+    path.push_back({&entry->second, moves_from(task, state)});
     // Most loops are a move and its undoing, and depth first alone may be long in trying the second.
     const auto leads_back = [&](const Move& move) {
       const auto known = is_on_path.find(move.next);

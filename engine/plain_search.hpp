@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "support/budget.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 
 namespace clew {
 
@@ -26,12 +26,12 @@ struct PlainSpace {
 };
 
 /// Everything reachable from `start`, by the interpreter alone; nothing if that is over `max_states`.
-[[nodiscard]] std::optional<PlainSpace> plain_search(const Model& model, const State& start,
+[[nodiscard]] std::optional<PlainSpace> plain_search(const Task& task, const State& start,
                                                      std::size_t max_states, Budget* budget = nullptr);
 
 /// For a state from which what `requirement` asks for cannot be reached: whether it is certainly stuck. Where
 /// that takes a play that never ends, one is sought among a few thousand states.
-[[nodiscard]] bool is_shown_stuck(const Model& model, Requirement requirement, const State& start,
+[[nodiscard]] bool is_shown_stuck(const Task& task, Requirement requirement, const State& start,
                                   Budget& budget);
 
 }  // namespace clew

@@ -13,7 +13,7 @@
 
 #include "support/counts.hpp"
 #include "support/profile.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 #include "worlds/model/trace.hpp"
 #include "worlds/model/value_sets.hpp"
 

@@ -129,22 +129,22 @@ class Sweeper {
  public:
   Sweeper(Workers& workers, Budget& budget) : workers_(workers), budget_(budget), visits_(workers.count()) {}
 
-  /// Calls `task(run, worker)` for each of `runs`. Throws OutOfBudget.
-  template <class Task>
-  void for_each(std::span<const Run> runs, const Task& task) {
+  /// Calls `work(run, worker)` for each of `runs`. Throws OutOfBudget.
+  template <class Work>
+  void for_each(std::span<const Run> runs, const Work& work) {
     std::size_t states = 0;
     for (std::size_t i = 0; i < runs.size() && states < kFewestStatesToShare; ++i) {
       states += runs[i].positions.size();
     }
-    for_each(runs, states, task);
+    for_each(runs, states, work);
   }
   /// The same, for a task that reads only so many `states` of them.
-  template <class Task>
-  void for_each(std::span<const Run> runs, std::size_t states, const Task& task) {
+  template <class Work>
+  void for_each(std::span<const Run> runs, std::size_t states, const Work& work) {
     workers_.for_each(runs.size(), states >= kFewestStatesToShare, [&](std::size_t item, unsigned worker) {
       // Reading the clock every time would cost more than some tasks do.
       if (++visits_[worker] % 64 == 0) budget_.require();
-      task(runs[item], worker);
+      work(runs[item], worker);
     });
   }
 

@@ -56,19 +56,19 @@ class Workers {
 
   [[nodiscard]] unsigned count() const { return count_; }
 
-  /// Calls `task(worker)` once for each worker, and returns when all are done.
+  /// Calls `work(worker)` once for each worker, and returns when all are done.
   ///
   /// The calls may run one after another, so none may wait for another. What was written before is
   /// visible to them, and what they write is visible after. An exception from one is thrown here.
-  void run(const std::function<void(unsigned worker)>& task);
+  void run(const std::function<void(unsigned worker)>& work);
 
-  /// Calls `task(item, worker)` for each item below `items`. Each worker starts on its own stretch of them,
+  /// Calls `work(item, worker)` for each item below `items`. Each worker starts on its own stretch of them,
   /// the same each time, and then helps with the others. With `share` false it all runs on this thread, which
   /// is faster for a few microseconds of work.
-  template <class Task>
-  void for_each(std::size_t items, bool share, const Task& task) {
+  template <class Work>
+  void for_each(std::size_t items, bool share, const Work& work) {
     if (!share || count_ == 1 || items < 2) {
-      for (std::size_t item = 0; item < items; ++item) task(item, 0U);
+      for (std::size_t item = 0; item < items; ++item) work(item, 0U);
       return;
     }
     const std::size_t grain = std::clamp<std::size_t>(items / (std::size_t{count_} * 16), 1, 64);
@@ -83,7 +83,7 @@ class Workers {
         const std::size_t end = items * (owner + 1) / count_;
         for (std::size_t first = 0;
              (first = begin + cursors[owner].taken.fetch_add(grain, std::memory_order_relaxed)) < end;) {
-          for (std::size_t item = first; item < std::min(first + grain, end); ++item) task(item, worker);
+          for (std::size_t item = first; item < std::min(first + grain, end); ++item) work(item, worker);
         }
       }
     });

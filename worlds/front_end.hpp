@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "worlds/model/datum.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -53,8 +53,8 @@ class FrontEnd {
   FrontEnd& operator=(const FrontEnd&) = delete;
   virtual ~FrontEnd() = default;
 
-  /// A new game. `model` is the one that has this front end, and must outlive the session.
-  [[nodiscard]] virtual std::unique_ptr<Session> begin(const Model& model) const = 0;
+  /// A new game. `world` is the one that has this front end, and must outlive the session.
+  [[nodiscard]] virtual std::unique_ptr<Session> begin(const World& world) const = 0;
 };
 
 }  // namespace clew

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 #include "worlds/source/edits.hpp"
 
 namespace clew {

@@ -8,7 +8,6 @@
 #include <chrono>
 #include <set>
 
-#include "checker/checker.hpp"
 #include "apps/cli/checkpoints.hpp"
 #include "apps/cli/console.hpp"
 #include "apps/cli/forge.hpp"
@@ -19,9 +18,10 @@
 #include "apps/cli/play/command.hpp"
 #include "apps/cli/simulate.hpp"
 #include "apps/cli/watch.hpp"
+#include "apps/play/transcript.hpp"
+#include "checker/checker.hpp"
 #include "checker/explain/findings.hpp"
 #include "checker/portfolio/profiler.hpp"
-#include "apps/play/transcript.hpp"
 #include "clew/clew.hpp"
 #include "engine/explicit/external/ranks.hpp"
 #include "reports/exports/exports.hpp"
@@ -282,7 +282,7 @@ class Commands {
   }
 
   int export_script() {
-    std::optional<Model> model;
+    std::optional<World> model;
     const Report report = search(arguments_.worlds.front(), [&](const Request& request, Workers& workers) {
       return check_keeping_model(request, workers, model);
     });

@@ -9,7 +9,6 @@
 #include <map>
 #include <set>
 
-#include "checker/checker.hpp"
 #include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
 #include "apps/cli/outputs.hpp"
@@ -18,6 +17,7 @@
 #include "apps/forge/pages.hpp"
 #include "apps/forge/seen_audit.hpp"
 #include "apps/forge/tale/tale.hpp"
+#include "checker/checker.hpp"
 #include "reports/terminal.hpp"
 #include "reports/text.hpp"
 #include "reports/wording.hpp"
@@ -244,28 +244,28 @@ class Forge {
     return 0;
   }
 
-  Report check(Request request, std::optional<Model>& model) const {
+  Report check(Request request, std::optional<World>& world) const {
     ProgressLine progress;
     request.limits.on_progress = [&](const Progress& now) { progress.update(now); };
-    return check_keeping_model(request, workers_, model);
+    return check_keeping_model(request, workers_, world);
   }
 
   int forge_world(const Order& order) const {
     Request request = request_;
     request.world = order.input;
-    std::optional<Model> model;
-    const Report report = check(std::move(request), model);
+    std::optional<World> world;
+    const Report report = check(std::move(request), world);
     tell(errors_text(report.diagnostics, colour_));
     const int code = exit_code(report);
     if (code == kRefused) return code;
     const char* fault = code != kNoAnswer                   ? "it fails its checks"
                         : blocking_check(report) != nullptr ? "one of its checks is undecided"
                                                             : "its check did not finish";
-    if (!model || is_interrupted() || (code != 0 && !options_.force)) {
+    if (!world || is_interrupted() || (code != 0 && !options_.force)) {
       tell(report_text(report, colour_) + fmt::format("\nclew: error: {} was not forged, since {}\n",
                                                       printable(order.input),
                                                       is_interrupted() ? "the run was interrupted" : fault));
-      if (model && !is_interrupted())
+      if (world && !is_interrupted())
         tell("note: --force forges it all the same, with a chip that is not green\n");
       return code == 0 ? kNoAnswer : code;
     }
@@ -273,19 +273,19 @@ class Forge {
     if (code != 0)
       tell(fmt::format("clew: warning: {} is forged by force: {}, so its chip is not green\n",
                        printable(order.input), fault));
-    model->requirement = request_.requirement.value_or(model->requirement);
+    world->requirement = request_.requirement.value_or(world->requirement);
     const std::string after =
         report.after ? fmt::format(" after {}", counted(report.after->size(), "move")) : "";
     if (report.after)
-      model->assumptions.push_back(fmt::format("the tale begins{}, and is checked only from there", after));
+      world->assumptions.push_back(fmt::format("the tale begins{}, and is checked only from there", after));
     const std::string win = report.win_path
                                 ? fmt::format(", {} in {}", report.judges_each_ending() ? "an ending" : "won",
                                               counted(report.win_path->size(), "move"))
                                 : "";
-    const std::string_view ruin = ruin_warning(*model, report);
+    const std::string_view ruin = ruin_warning(*world, report);
     return within_limits(order.output + " was not forged", [&](Budget& budget) {
-      budget.require(bytes_to_forge(*model));
-      return deliver(order, as_tale(*model, report, {options_.back_link, options_.back_label}),
+      budget.require(bytes_to_forge(*world));
+      return deliver(order, as_tale(*world, report, {options_.back_link, options_.back_label}),
                      fmt::format("forged from {}, {}{}{}{}{}", order.input, label_of(report), after, win,
                                  ruin.empty() ? "" : ", but it ", ruin));
     });
@@ -297,8 +297,8 @@ class Forge {
     Request request{.world = path, .fixes = Fixes::never, .limits = request_.limits};
     request.limits.seconds =
         request.limits.seconds ? *request.limits.seconds - budget.seconds() : kSecondsForIncludedWorld;
-    std::optional<Model> model;
-    const Report report = check(std::move(request), model);
+    std::optional<World> world;
+    const Report report = check(std::move(request), world);
     if (exit_code(report) != 1) return;
     const std::string why =
         report.verdict == Verdict::proved ? "" : fmt::format(" ({})", name_of(report.verdict));

@@ -32,9 +32,9 @@ std::optional<About> about_world_in(std::string_view code, Budget& budget) {
     const std::size_t begin = script[value].offset;
     const std::string literal(code.substr(begin, script[script[value].partner].end() - begin));
     Diagnostics ignored;
-    const auto model =
+    const auto world =
         read_world("world.js", {"lantern", {{"world.js", "const WORLD = " + literal}}}, ignored);
-    if (model) return model->about;
+    if (world) return world->about;
   }
   return std::nullopt;
 }

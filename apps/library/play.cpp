@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "checker/checker.hpp"
 #include "apps/play/digest.hpp"
 #include "apps/play/oracle.hpp"
 #include "apps/play/referee.hpp"
+#include "checker/checker.hpp"
 #include "clew/play.hpp"
 #include "reports/text.hpp"
 #include "support/text.hpp"
@@ -14,13 +14,13 @@
 namespace clew {
 
 struct GameState::Data {
-  std::shared_ptr<const Model> model;
+  std::shared_ptr<const World> world;
   play::Referee referee;
   State state;
 
   void take(ActionId action) {
     if (const Outcome* outcome = referee.outcome_of(action, state))
-      state = state_after(*model, *outcome, state);
+      state = state_after(*world, *outcome, state);
   }
 
   [[nodiscard]] GameState once_game_has_moved(bool is_awaited) && {
@@ -37,10 +37,10 @@ struct GameState::Data {
     request.bound = options.bound;
     request.player_input = options.player_input;
     Diagnostics diagnostics;
-    std::optional<Model> read = read_model(request, diagnostics);
+    std::optional<World> read = read_model(request, diagnostics);
     if (!read) throw WorldError(errors_text(diagnostics, false));
-    const auto world = std::make_shared<const Model>(std::move(*read));
-    return Data{world, play::Referee(*world, options.seed), world->start}.once_game_has_moved(false);
+    const auto made = std::make_shared<const World>(std::move(*read));
+    return Data{made, play::Referee(*made, options.seed), made->start}.once_game_has_moved(false);
   }
 };
 
@@ -49,7 +49,7 @@ GameState::GameState(std::shared_ptr<const Data> data) : data_(std::move(data)) 
 const GameState::Data& GameState::data() const { return *data_; }
 
 bool GameState::operator==(const GameState& other) const {
-  return data_->model == other.data_->model && data_->state == other.data_->state;
+  return data_->world == other.data_->world && data_->state == other.data_->state;
 }
 
 GameState start_file(const std::string& path, const GameOptions& options) {
@@ -61,7 +61,7 @@ GameState start_text(std::string_view text, const std::string& name, const GameO
 }
 
 std::vector<std::string> legal_actions(const GameState& state) {
-  return play::choices_at(*state.data().model, state.data().state);
+  return play::choices_at(*state.data().world, state.data().state);
 }
 
 GameState apply(const GameState& state, std::string_view action) {
@@ -69,20 +69,20 @@ GameState apply(const GameState& state, std::string_view action) {
   if (std::ranges::count(legal, action) == 0)
     throw std::invalid_argument(fmt::format("{} is not a legal action here", in_quotes(action)));
   GameState::Data next = state.data();
-  const auto named = play::action_named(*next.model, next.state, action);
+  const auto named = play::action_named(*next.world, next.state, action);
   if (named) next.take(*named);
   return std::move(next).once_game_has_moved(!named);
 }
 
 bool is_win(const GameState& state) {
-  const Ending* ending = ending_of(*state.data().model, state.data().state);
+  const Ending* ending = ending_of(*state.data().world, state.data().state);
   return ending != nullptr && ending->won;
 }
 
-bool is_over(const GameState& state) { return ending_of(*state.data().model, state.data().state) != nullptr; }
+bool is_over(const GameState& state) { return ending_of(*state.data().world, state.data().state) != nullptr; }
 
 WinSearch solve(const GameState& state, const Options& options) {
-  const Model& model = *state.data().model;
+  const World& model = *state.data().world;
   Workers workers(options.threads);
   play::Oracle oracle(model, {.limits = {options.time_limit_seconds, options.memory_bytes}}, workers);
   const play::Outlook outlook = oracle.best_from(state.data().state);
@@ -99,7 +99,7 @@ WinSearch solve(const GameState& state, const Options& options) {
 }
 
 std::string describe_for_agent(const GameState& state) {
-  return play::digest_of(*state.data().model, state.data().state);
+  return play::digest_of(*state.data().world, state.data().state);
 }
 
 }  // namespace clew

@@ -19,29 +19,29 @@ std::string on_one_line(std::string text) {
 
 }  // namespace
 
-std::vector<std::string> things_here(const Model& model, const State& state) {
+std::vector<std::string> things_here(const World& world, const State& state) {
   std::vector<std::string> names;
-  const auto room = model.room_variable();
+  const auto room = world.room_variable();
   if (!room) return names;
-  for (const VariableId id : model.variables.ids()) {
-    const Variable& variable = model.variables[id];
+  for (const VariableId id : world.variables.ids()) {
+    const Variable& variable = world.variables[id];
     if (variable.role == Role::place && state[id] == state[*room]) names.push_back(variable.name);
     if (variable.role == Role::floor && variable.room == state[*room] && state[id] != 0)
-      names.push_back(model.variables[variable.thing].name);
+      names.push_back(world.variables[variable.thing].name);
   }
   return names;
 }
 
-std::vector<std::string> things_carried(const Model& model, const State& state) {
+std::vector<std::string> things_carried(const World& world, const State& state) {
   std::vector<std::string> names;
-  for (const VariableId id : model.variables.ids()) {
-    if (model.variables[id].is_thing() && state[id] == carried_value(model, id))
-      names.push_back(model.variables[id].name);
+  for (const VariableId id : world.variables.ids()) {
+    if (world.variables[id].is_thing() && state[id] == carried_value(world, id))
+      names.push_back(world.variables[id].name);
   }
   return names;
 }
 
-std::vector<std::string> digest_lines(const Model& model, const State& state) {
+std::vector<std::string> digest_lines(const World& world, const State& state) {
   std::vector<std::string> lines;
   const auto add = [&](std::string_view heading, const std::vector<std::string>& items) {
     if (!items.empty()) lines.push_back(on_one_line(fmt::format("{}: {}", heading, fmt::join(items, "; "))));
@@ -49,15 +49,15 @@ std::vector<std::string> digest_lines(const Model& model, const State& state) {
   std::vector<std::string> flags;
   std::vector<std::string> facts;
   std::vector<std::string> values;
-  for (const VariableId id : model.variables.ids()) {
-    const Variable& variable = model.variables[id];
+  for (const VariableId id : world.variables.ids()) {
+    const Variable& variable = world.variables[id];
     const Value value = state[id];
-    const DomainValue& named = model.domain(id)[value];
-    const Role role = variable.role == Role::room && model.has_quiescence ? Role::rivals : variable.role;
+    const DomainValue& named = world.domain(id)[value];
+    const Role role = variable.role == Role::room && world.has_quiescence ? Role::rivals : variable.role;
     if (role == Role::room) {
       add("Room", {named.name});
-      const auto prose = value < model.rooms.size() ? model.rooms[value].description : std::nullopt;
-      if (prose && !model.prose[*prose].first.empty()) add("Description", {model.prose[*prose].first});
+      const auto prose = value < world.rooms.size() ? world.rooms[value].description : std::nullopt;
+      if (prose && !world.prose[*prose].first.empty()) add("Description", {world.prose[*prose].first});
     } else if (role == Role::flag && value != 0) {
       flags.push_back(variable.name);
     } else if (role == Role::fact && value != 0) {
@@ -65,24 +65,24 @@ std::vector<std::string> digest_lines(const Model& model, const State& state) {
     } else if (role == Role::rivals && named.kind == DomainValue::Kind::plain) {
       facts.push_back(named.id);
     } else if ((role == Role::counter || role == Role::choice) &&
-               (value != 0 || model.start[id] != 0 || variable.is_gauge)) {
+               (value != 0 || world.start[id] != 0 || variable.is_gauge)) {
       values.push_back(fmt::format("{} is {}", variable.name, named.name));
     }
   }
-  add("Here", things_here(model, state));
-  add("Carrying", things_carried(model, state));
+  add("Here", things_here(world, state));
+  add("Carrying", things_carried(world, state));
   add("Flags", flags);
   std::ranges::sort(facts);
   add("Facts", facts);
   add("Values", values);
-  if (const Ending* ending = ending_of(model, state)) add(ending->won ? "Won" : "Lost", {ending->id});
+  if (const Ending* ending = ending_of(world, state)) add(ending->won ? "Won" : "Lost", {ending->id});
   return lines;
 }
 
-std::string digest_of(const Model& model, const State& state) {
+std::string digest_of(const World& world, const State& state) {
   std::string text;
-  for (const std::string& line : digest_lines(model, state)) text += fmt::format("{}\n", line);
-  const std::vector<std::string> choices = choices_at(model, state);
+  for (const std::string& line : digest_lines(world, state)) text += fmt::format("{}\n", line);
+  const std::vector<std::string> choices = choices_at(world, state);
   if (!choices.empty()) text += "Actions:\n";
   for (const std::string& choice : choices) text += fmt::format("- {}\n", choice);
   return text;

@@ -17,22 +17,22 @@ void add_prose(std::vector<std::string> said, Passages& told) {
   }
 }
 
-bool names_only_games_moves(const Model& model, const std::string& line) {
+bool names_only_games_moves(const World& world, const std::string& line) {
   const std::string words = as_typed(line);
   const auto is_named = [&](const Action& action) { return as_typed(printable(action.label)) == words; };
-  return std::ranges::any_of(model.actions, [&](const Action& a) { return a.automatic && is_named(a); }) &&
-         std::ranges::none_of(model.actions, [&](const Action& a) { return !a.automatic && is_named(a); });
+  return std::ranges::any_of(world.actions, [&](const Action& a) { return a.automatic && is_named(a); }) &&
+         std::ranges::none_of(world.actions, [&](const Action& a) { return !a.automatic && is_named(a); });
 }
 
 }  // namespace
 
-Game::Game(const Model& model, Beginning beginning)
-    : model_(&model),
+Game::Game(const World& world, Beginning beginning)
+    : world_(&world),
       beginning_(beginning),
-      referee_(model, beginning.seed),
-      narrator_(model),
-      session_(model.front_end ? model.front_end->begin(model) : nullptr),
-      state_(model.start) {
+      referee_(world, beginning.seed),
+      narrator_(world),
+      session_(world.front_end ? world.front_end->begin(world) : nullptr),
+      state_(world.start) {
   if (session_) {
     session_->foresee({});  // What the first line means must not hang on those that follow.
     add_prose(session_->opening(), told_);
@@ -55,7 +55,7 @@ std::optional<std::string> Game::enter(const std::string& line) {
 std::optional<std::string> Game::obey(Entry& entry) {
   const std::string& line = entry.line;
   // A route from `solve` names the game's moves too. Here the dice decide those, so such a line only waits.
-  if (as_typed(line) == kWait || names_only_games_moves(*model_, line)) {
+  if (as_typed(line) == kWait || names_only_games_moves(*world_, line)) {
     const std::size_t made = moves_.size();
     let_game_move(true);
     entry.is_understood = moves_.size() > made;
@@ -64,16 +64,16 @@ std::optional<std::string> Game::obey(Entry& entry) {
     return std::nullopt;
   }
   if (ending() != nullptr) return "the game has ended";
-  const auto action = action_named(*model_, state_, line);
+  const auto action = action_named(*world_, state_, line);
   if (!action && line.starts_with(kForce)) {
-    const auto forced = action_named(*model_, state_, line.substr(1));
+    const auto forced = action_named(*world_, state_, line.substr(1));
     if (!forced) return why_not(line.substr(1));
     take(*forced);
     return std::nullopt;
   }
   if (session_) {
     entry.is_understood = type(line);
-  } else if (action && !is_only_for_checks(model_->actions[*action])) {
+  } else if (action && !is_only_for_checks(world_->actions[*action])) {
     take(*action);
   } else {
     return why_not(line);
@@ -85,9 +85,9 @@ std::optional<std::string> Game::obey(Entry& entry) {
 std::string Game::why_not(const std::string& line) const {
   const std::string words = as_typed(line);
   const bool is_known = std::ranges::any_of(
-      model_->actions, [&](const Action& action) { return as_typed(printable(action.label)) == words; });
+      world_->actions, [&](const Action& action) { return as_typed(printable(action.label)) == words; });
   if (is_known) return fmt::format("{} is not on offer here", in_quotes(words));
-  const std::vector<std::string> choices = choices_at(*model_, state_);
+  const std::vector<std::string> choices = choices_at(*world_, state_);
   const std::string guess = did_you_mean(words, {choices.begin(), choices.end()});
   return fmt::format("this world has no move {}{}{}", in_quotes(words), guess.empty() ? "" : "; ", guess);
 }
@@ -101,7 +101,7 @@ bool Game::type(const std::string& line) {
 }
 
 bool Game::take(ActionId id) {
-  const Action& action = model_->actions[id];
+  const Action& action = world_->actions[id];
   State after = state_;
   Passages told;
   if (session_) {
@@ -112,13 +112,13 @@ bool Game::take(ActionId id) {
   } else {
     std::vector<const Step*> ran;
     if (const Outcome* outcome = referee_.outcome_of(id, state_))
-      after = clew::state_after(*model_, *outcome, state_, &ran);
+      after = clew::state_after(*world_, *outcome, state_, &ran);
     narrator_.tell_move(action, state_, after, ran, told);
   }
   if (action.automatic) told_.push_back({Passage::Kind::event, action.label});
   told_.insert(told_.end(), told.begin(), told.end());
   state_ = after;
-  moves_.push_back({label_of(*model_, id), action.automatic, std::move(after)});
+  moves_.push_back({label_of(*world_, id), action.automatic, std::move(after)});
   return true;
 }
 
@@ -127,7 +127,7 @@ void Game::let_game_move(bool is_awaited) {
 }
 
 Game Game::replayed(std::size_t entries) const {
-  Game game(*model_, beginning_);
+  Game game(*world_, beginning_);
   for (std::size_t i = 0; i < entries; ++i) (void)game.enter(entries_[i].line);
   game.told_.clear();
   return game;
@@ -156,13 +156,13 @@ Passages Game::look() const {
 }
 
 const State& Game::state_after(std::size_t moves) const {
-  return moves == 0 ? model_->start : moves_[moves - 1].after;
+  return moves == 0 ? world_->start : moves_[moves - 1].after;
 }
 
-const Ending* Game::ending() const { return ending_of(*model_, state_); }
+const Ending* Game::ending() const { return ending_of(*world_, state_); }
 
 bool Game::is_at_a_standstill() const {
-  const Turn turn = turn_at(*model_, state_);
+  const Turn turn = turn_at(*world_, state_);
   return ending() == nullptr && turn.players.empty() && turn.games.empty();
 }
 

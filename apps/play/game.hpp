@@ -12,7 +12,7 @@
 #include "apps/play/narrator.hpp"
 #include "apps/play/referee.hpp"
 #include "worlds/front_end.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::play {
 
@@ -41,8 +41,8 @@ struct Taken {
 
 class Game {
  public:
-  /// `model` must outlive it.
-  Game(const Model& model, Beginning beginning);
+  /// `world` must outlive it.
+  Game(const World& world, Beginning beginning);
 
   /// Plays a line: a label, kWait, or anything at all if the world has a front end. If the line is refused,
   /// nothing has changed, and the result says why.
@@ -55,7 +55,7 @@ class Game {
   /// Where the player is. It is no move.
   [[nodiscard]] Passages look() const;
 
-  [[nodiscard]] const Model& model() const { return *model_; }
+  [[nodiscard]] const World& world() const { return *world_; }
   [[nodiscard]] Beginning beginning() const { return beginning_; }
   [[nodiscard]] const State& state() const { return state_; }
   /// The state after `moves` of moves().
@@ -76,7 +76,7 @@ class Game {
   void let_game_move(bool is_awaited);
   [[nodiscard]] Game replayed(std::size_t entries) const;
 
-  const Model* model_;
+  const World* world_;
   Beginning beginning_;
   Referee referee_;
   Narrator narrator_;

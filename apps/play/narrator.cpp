@@ -17,36 +17,36 @@ void add_passage(Passage::Kind kind, std::string text, Passages& told) {
   if (!text.empty()) told.push_back({kind, std::move(text)});
 }
 
-void list_things(const Model& model, const State& state, Passages& told) {
-  if (const std::vector<std::string> things = things_here(model, state); !things.empty())
+void list_things(const World& world, const State& state, Passages& told) {
+  if (const std::vector<std::string> things = things_here(world, state); !things.empty())
     told.push_back({Passage::Kind::aside, fmt::format("Here: {}.", listed(things))});
 }
 
 }  // namespace
 
-Narrator::Narrator(const Model& model)
-    : model_(&model),
-      room_(model.has_quiescence ? std::nullopt : model.room_variable()),
-      has_things_(std::ranges::any_of(model.variables, &Variable::is_thing)),
-      is_told_(model.prose.size()) {}
+Narrator::Narrator(const World& world)
+    : world_(&world),
+      room_(world.has_quiescence ? std::nullopt : world.room_variable()),
+      has_things_(std::ranges::any_of(world.variables, &Variable::is_thing)),
+      is_told_(world.prose.size()) {}
 
 void Narrator::open(Passages& told) {
-  add_passage(Passage::Kind::heading, model_->about.title, told);
-  add_passage(Passage::Kind::aside, model_->about.byline, told);
-  add_passage(Passage::Kind::prose, model_->about.intro, told);
-  room_ ? enter_room(model_->start, told) : look(model_->start, told);
+  add_passage(Passage::Kind::heading, world_->about.title, told);
+  add_passage(Passage::Kind::aside, world_->about.byline, told);
+  add_passage(Passage::Kind::prose, world_->about.intro, told);
+  room_ ? enter_room(world_->start, told) : look(world_->start, told);
 }
 
 void Narrator::look(const State& state, Passages& told) const {
   if (!room_ || !has_things_) {
-    for (std::string& line : digest_lines(*model_, state))
+    for (std::string& line : digest_lines(*world_, state))
       told.push_back({Passage::Kind::prose, std::move(line)});
     return;
   }
-  add_passage(Passage::Kind::heading, model_->domain(*room_)[state[*room_]].name, told);
+  add_passage(Passage::Kind::heading, world_->domain(*room_)[state[*room_]].name, told);
   if (const auto prose = description_at(state))
-    add_passage(Passage::Kind::prose, model_->prose[*prose].first, told);
-  list_things(*model_, state, told);
+    add_passage(Passage::Kind::prose, world_->prose[*prose].first, told);
+  list_things(*world_, state, told);
 }
 
 void Narrator::tell_move(const Action& action, const State& before, const State& after,
@@ -61,30 +61,30 @@ void Narrator::tell_move(const Action& action, const State& before, const State&
   if (has_moved && action.object) enter_room(after, told);
   // Where there are no things, the game is in its facts and numbers, which prose does not tell.
   if (told.size() == earlier || !has_things_) {
-    const std::vector<std::string> changes = phrase_changes(*model_, before, after);
+    const std::vector<std::string> changes = phrase_changes(*world_, before, after);
     told.push_back({Passage::Kind::aside,
                     changes.empty() ? "Nothing happens." : fmt::format("[{}]", fmt::join(changes, "; "))});
   }
-  if (const Ending* ending = ending_of(*model_, after)) {
+  if (const Ending* ending = ending_of(*world_, after)) {
     add_passage(Passage::Kind::heading, ending->title, told);
     add_passage(Passage::Kind::prose, ending->text, told);
   }
 }
 
 void Narrator::tell(ProseId id, Passages& told) {
-  const Prose& prose = model_->prose[id];
+  const Prose& prose = world_->prose[id];
   add_passage(Passage::Kind::prose, is_told_[id] && prose.later ? *prose.later : prose.first, told);
   is_told_[id] = true;
 }
 
 void Narrator::enter_room(const State& state, Passages& told) {
-  add_passage(Passage::Kind::heading, model_->domain(*room_)[state[*room_]].name, told);
+  add_passage(Passage::Kind::heading, world_->domain(*room_)[state[*room_]].name, told);
   if (const auto prose = description_at(state)) tell(*prose, told);
-  list_things(*model_, state, told);
+  list_things(*world_, state, told);
 }
 
 std::optional<ProseId> Narrator::description_at(const State& state) const {
-  return state[*room_] < model_->rooms.size() ? model_->rooms[state[*room_]].description : std::nullopt;
+  return state[*room_] < world_->rooms.size() ? world_->rooms[state[*room_]].description : std::nullopt;
 }
 
 }  // namespace clew::play

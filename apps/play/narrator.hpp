@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::play {
 
@@ -25,7 +25,7 @@ using Passages = std::vector<Passage>;
 /// Tells a world that has no front end, and remembers what it has told.
 class Narrator {
  public:
-  explicit Narrator(const Model& model);
+  explicit Narrator(const World& world);
 
   void open(Passages& told);
   /// The room as on a first visit, or the state if the world has no prose for it.
@@ -38,7 +38,7 @@ class Narrator {
   void enter_room(const State& state, Passages& told);
   [[nodiscard]] std::optional<ProseId> description_at(const State& state) const;
 
-  const Model* model_;
+  const World* world_;
   std::optional<VariableId> room_;
   bool has_things_;
   IdVector<ProseId, bool> is_told_;

@@ -4,9 +4,9 @@
 #include <set>
 #include <utility>
 
+#include "apps/play/referee.hpp"
 #include "checker/checker.hpp"
 #include "checker/explain/findings.hpp"
-#include "apps/play/referee.hpp"
 
 namespace clew::play {
 namespace {
@@ -16,11 +16,11 @@ constexpr std::size_t kStatesLookedAround = 24;
 
 }  // namespace
 
-Oracle::Oracle(Model model, Request request, Workers& workers)
-    : model_(std::move(model)), request_(std::move(request)), workers_(workers) {
+Oracle::Oracle(World world, Request request, Workers& workers)
+    : world_(std::move(world)), request_(std::move(request)), workers_(workers) {
   request_.fixes = Fixes::never;
   request_.after.reset();
-  for (Action& action : model_.actions) {
+  for (Action& action : world_.actions) {
     if (is_only_for_checks(action)) action.cases.clear();
   }
 }
@@ -36,10 +36,10 @@ bool Oracle::knows_a_win_from(const State& state) const {
   return known != known_.end() && known->second.kind == Outlook::Kind::winnable;
 }
 
-bool Oracle::has_a_win_to_look_for() const { return std::ranges::any_of(model_.endings, &Ending::won); }
+bool Oracle::has_a_win_to_look_for() const { return std::ranges::any_of(world_.endings, &Ending::won); }
 
 Outlook Oracle::ask(const State& state, bool wants_shortest) {
-  if (const Ending* ending = ending_of(model_, state))
+  if (const Ending* ending = ending_of(world_, state))
     return {.kind = ending->won ? Outlook::Kind::winnable : Outlook::Kind::unwinnable,
             .is_shortest = ending->won};
   if (!has_a_win_to_look_for()) return {.kind = Outlook::Kind::unwinnable};
@@ -58,8 +58,8 @@ Outlook Oracle::ask(const State& state, bool wants_shortest) {
 }
 
 void Oracle::search(const State& state) {
-  model_.start = state;
-  const Report report = solve_model(model_, request_, workers_);
+  world_.start = state;
+  const Report report = solve_model(world_, request_, workers_);
   if (report.stopped_by != name_of(Stop::interrupt)) searched_.insert(state);
   if (report.win_path) {
     if (!report.win_is_shortest && report.stopped_by != name_of(Stop::interrupt)) proves_shortest_ = false;
@@ -80,11 +80,11 @@ std::optional<Trace> Oracle::adapt_last_route(const State& state) const {
     State now = state;
     for (const Choice& choice : last_route_.subspan(skipped)) {
       std::vector<Move> moves;
-      append_moves(model_, choice.action, now, moves);
+      append_moves(world_, choice.action, now, moves);
       if (choice.result >= moves.size()) continue;
       now = std::move(moves[choice.result].next);
       route.push_back(choice);
-      const Ending* ending = ending_of(model_, now);
+      const Ending* ending = ending_of(world_, now);
       if (ending != nullptr && ending->won) return route;
       if (ending != nullptr) break;
     }
@@ -97,7 +97,7 @@ std::optional<Trace> Oracle::rejoin_a_route(const State& state) const {
   std::vector<std::pair<State, Trace>> queue{{state, {}}};
   std::set<State> seen{state};
   for (std::size_t head = 0; head < std::min(queue.size(), kStatesLookedAround); ++head) {
-    const std::vector<Move> moves = moves_from(model_, queue[head].first);
+    const std::vector<Move> moves = moves_from(world_, queue[head].first);
     for (std::size_t i = 0; i < moves.size(); ++i) {
       if (!seen.insert(moves[i].next).second) continue;
       Trace route = queue[head].second;
@@ -123,7 +123,7 @@ void Oracle::learn(State state, Trace route, Outlook outlook) {
     outlook.is_shortest = outlook.is_shortest || rest.size() == 1;
     if (known.kind != Outlook::Kind::winnable || outlook.is_shortest || rest.size() < known.route.size())
       known = outlook;
-    state = replay(model_, std::move(state), {rest.front()});
+    state = replay(world_, std::move(state), {rest.front()});
   }
 }
 

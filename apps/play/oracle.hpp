@@ -11,6 +11,7 @@
 #include "checker/request.hpp"
 #include "support/workers.hpp"
 #include "worlds/model/trace.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::play {
 
@@ -31,7 +32,7 @@ struct Outlook {
 class Oracle {
  public:
   /// The limits of `request` are for each search.
-  Oracle(Model model, Request request, Workers& workers);
+  Oracle(World world, Request request, Workers& workers);
 
   /// A shortest win, if the engines prove such things of this world; else any.
   [[nodiscard]] Outlook best_from(const State& state);
@@ -49,7 +50,7 @@ class Oracle {
   [[nodiscard]] std::optional<Trace> rejoin_a_route(const State& state) const;
   void learn(State state, Trace route, Outlook outlook);
 
-  Model model_;
+  World world_;
   Request request_;
   Workers& workers_;
   std::vector<Trace> routes_;

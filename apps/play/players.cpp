@@ -6,9 +6,9 @@
 
 namespace clew::play {
 
-std::string first_choice_of(const Model& model, std::span<const Choice> route) {
+std::string first_choice_of(const World& world, std::span<const Choice> route) {
   const ActionId action = route.front().action;
-  return model.actions[action].automatic ? std::string(kWait) : label_of(model, action);
+  return world.actions[action].automatic ? std::string(kWait) : label_of(world, action);
 }
 
 Player solver_player(Oracle& oracle) {
@@ -16,7 +16,7 @@ Player solver_player(Oracle& oracle) {
     if (!oracle.has_a_win_to_look_for())
       return Halt{Halt::Kind::resigned, "the world names no win; give the solver one with --win"};
     const Outlook outlook = oracle.best_from(game.state());
-    if (outlook.kind == Outlook::Kind::winnable) return first_choice_of(game.model(), outlook.route);
+    if (outlook.kind == Outlook::Kind::winnable) return first_choice_of(game.world(), outlook.route);
     if (outlook.kind == Outlook::Kind::unwinnable)
       return Halt{Halt::Kind::resigned, "no win is left, so the solver resigns"};
     return Halt{Halt::Kind::no_route,
@@ -29,10 +29,10 @@ Player random_player(std::uint64_t seed) {
   std::vector<std::uint64_t> counters(1);
   Dice(counters).start(seed, 1);
   return [counters](const Game& game, const Passages& /*told*/) mutable -> Decision {
-    const Turn turn = turn_at(game.model(), game.state());
+    const Turn turn = turn_at(game.world(), game.state());
     const std::uint64_t picked =
         Dice(counters).roll(0).pick(turn.players.size() + (turn.games.empty() ? 0 : 1));
-    return picked < turn.players.size() ? label_of(game.model(), turn.players[picked]) : std::string(kWait);
+    return picked < turn.players.size() ? label_of(game.world(), turn.players[picked]) : std::string(kWait);
   };
 }
 

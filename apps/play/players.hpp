@@ -8,6 +8,7 @@
 #include "apps/play/game.hpp"
 #include "apps/play/oracle.hpp"
 #include "apps/play/score.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::play {
 
@@ -18,7 +19,7 @@ using Decision = std::variant<std::string, Halt>;
 using Player = std::function<Decision(const Game& game, const Passages& told)>;
 
 /// The choice that begins a route, which must not be empty.
-[[nodiscard]] std::string first_choice_of(const Model& model, std::span<const Choice> route);
+[[nodiscard]] std::string first_choice_of(const World& world, std::span<const Choice> route);
 
 /// Follows the best win that is known, and looks for another whenever the dice lead off it. It hopes for the
 /// best rolls, and does not weigh the odds. `oracle` must outlive it.

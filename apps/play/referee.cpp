@@ -17,9 +17,9 @@ std::uint64_t weight_at(const Weighted& option, const State& state) {
   return option.weight_from ? state[*option.weight_from] : option.weight;
 }
 
-bool changes(const Model& model, ActionId action, const State& state) {
+bool changes(const World& world, ActionId action, const State& state) {
   std::vector<Move> moves;
-  append_moves(model, action, state, moves);
+  append_moves(world, action, state, moves);
   return !moves.empty();
 }
 
@@ -34,47 +34,47 @@ bool tells(const Action& action, const State& state) {
 
 bool is_only_for_checks(const Action& action) { return action.weight == 0 && !action.weight_from; }
 
-Turn turn_at(const Model& model, const State& state) {
+Turn turn_at(const World& world, const State& state) {
   Turn turn;
-  if (ending_of(model, state) != nullptr) return turn;
-  for (const ActionId id : model.actions.ids()) {
-    const Action& action = model.actions[id];
-    if (is_only_for_checks(action) || !changes(model, id, state)) continue;
+  if (ending_of(world, state) != nullptr) return turn;
+  for (const ActionId id : world.actions.ids()) {
+    const Action& action = world.actions[id];
+    if (is_only_for_checks(action) || !changes(world, id, state)) continue;
     if (!action.automatic) turn.players.push_back(id);
     if (action.automatic && weight_at(action, state) > 0) turn.games.push_back(id);
   }
   return turn;
 }
 
-std::string label_of(const Model& model, ActionId action) { return printable(model.actions[action].label); }
+std::string label_of(const World& world, ActionId action) { return printable(world.actions[action].label); }
 
-std::vector<std::string> choices_at(const Model& model, const State& state) {
+std::vector<std::string> choices_at(const World& world, const State& state) {
   std::vector<std::string> choices;
-  if (ending_of(model, state) != nullptr) return choices;
-  const Turn turn = turn_at(model, state);
+  if (ending_of(world, state) != nullptr) return choices;
+  const Turn turn = turn_at(world, state);
   // A parser has a reply to everything, and a world that has no things has nothing to look at.
-  const bool lists_talk = !model.front_end && std::ranges::any_of(model.variables, &Variable::is_thing);
-  for (const ActionId id : model.actions.ids()) {
-    const Action& action = model.actions[id];
+  const bool lists_talk = !world.front_end && std::ranges::any_of(world.variables, &Variable::is_thing);
+  for (const ActionId id : world.actions.ids()) {
+    const Action& action = world.actions[id];
     if (!std::ranges::binary_search(turn.players, id) &&
         !(lists_talk && !action.automatic && tells(action, state)))
       continue;
-    std::string label = label_of(model, id);
+    std::string label = label_of(world, id);
     if (std::ranges::count(choices, label) == 0) choices.push_back(std::move(label));
   }
   if (!turn.games.empty()) choices.emplace_back(kWait);
   return choices;
 }
 
-std::optional<ActionId> action_named(const Model& model, const State& state, std::string_view line) {
+std::optional<ActionId> action_named(const World& world, const State& state, std::string_view line) {
   const std::string words = as_typed(line);
   std::optional<ActionId> best;
   int best_fit = -1;
-  for (const ActionId id : model.actions.ids()) {
-    if (!holds(model.actions[id].offered, state)) continue;
-    const std::string label = label_of(model, id);
+  for (const ActionId id : world.actions.ids()) {
+    if (!holds(world.actions[id].offered, state)) continue;
+    const std::string label = label_of(world, id);
     if (as_typed(label) != words) continue;
-    const int fit = (trimmed(label) == trimmed(line) ? 2 : 0) + (changes(model, id, state) ? 1 : 0);
+    const int fit = (trimmed(label) == trimmed(line) ? 2 : 0) + (changes(world, id, state) ? 1 : 0);
     if (fit <= best_fit) continue;
     best = id;
     best_fit = fit;
@@ -82,19 +82,19 @@ std::optional<ActionId> action_named(const Model& model, const State& state, std
   return best;
 }
 
-Referee::Referee(const Model& model, std::uint64_t seed) : model_(&model), counters_(1) {
-  for (const Action& action : model.actions)
+Referee::Referee(const World& world, std::uint64_t seed) : world_(&world), counters_(1) {
+  for (const Action& action : world.actions)
     counters_.resize(std::max(counters_.size(), std::size_t{action.die} + 1));
   Dice(counters_).start(seed, 0);
 }
 
 const Outcome* Referee::outcome_of(ActionId action, const State& state) {
-  const Case* taken = case_taken(model_->actions[action], state);
+  const Case* taken = case_taken(world_->actions[action], state);
   if (taken == nullptr) return nullptr;
   std::uint64_t total = 0;
   for (const Outcome& outcome : taken->outcomes) total += weight_at(outcome, state);
   std::uint64_t left =
-      taken->outcomes.size() > 1 ? Dice(counters_).roll(model_->actions[action].die).outcome(total) : 0;
+      taken->outcomes.size() > 1 ? Dice(counters_).roll(world_->actions[action].die).outcome(total) : 0;
   for (const Outcome& outcome : taken->outcomes) {
     if (left < weight_at(outcome, state)) return &outcome;
     left -= weight_at(outcome, state);
@@ -103,12 +103,12 @@ const Outcome* Referee::outcome_of(ActionId action, const State& state) {
 }
 
 void Referee::let_game_move(const State& state, bool is_awaited, const std::function<bool(ActionId)>& take) {
-  const auto& actions = model_->actions;
+  const auto& actions = world_->actions;
   const auto may_move = [&](const Action& action) {
     return action.automatic && holds(action.offered, state);
   };
   for (int made = 0; made < kMostGameMovesInARow && std::ranges::any_of(actions, may_move); ++made) {
-    const Turn turn = turn_at(*model_, state);
+    const Turn turn = turn_at(*world_, state);
     if (turn.games.empty()) return;
     std::uint64_t total = 0;
     for (const ActionId id : turn.games) total += weight_at(actions[id], state);

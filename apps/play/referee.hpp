@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::play {
 
@@ -26,25 +26,25 @@ struct Turn {
   std::vector<ActionId> games;
 };
 
-[[nodiscard]] Turn turn_at(const Model& model, const State& state);
+[[nodiscard]] Turn turn_at(const World& world, const State& state);
 
 /// Whether no play ever takes `action`, though a check does.
 [[nodiscard]] bool is_only_for_checks(const Action& action);
 
 /// The label of `action`, as it is printed and typed.
-[[nodiscard]] std::string label_of(const Model& model, ActionId action);
+[[nodiscard]] std::string label_of(const World& world, ActionId action);
 
 /// What a player is offered: the moves that change something or only have something to tell, then kWait.
-[[nodiscard]] std::vector<std::string> choices_at(const Model& model, const State& state);
+[[nodiscard]] std::vector<std::string> choices_at(const World& world, const State& state);
 
 /// The action on offer that `line` names. Case and spacing are free.
-[[nodiscard]] std::optional<ActionId> action_named(const Model& model, const State& state,
+[[nodiscard]] std::optional<ActionId> action_named(const World& world, const State& state,
                                                    std::string_view line);
 
 /// The luck of one game. It depends on the seed and the moves alone. A copy rolls the same.
 class Referee {
  public:
-  Referee(const Model& model, std::uint64_t seed);
+  Referee(const World& world, std::uint64_t seed);
 
   /// How `action` turns out; null if it does nothing.
   [[nodiscard]] const Outcome* outcome_of(ActionId action, const State& state);
@@ -54,7 +54,7 @@ class Referee {
   void let_game_move(const State& state, bool is_awaited, const std::function<bool(ActionId)>& take);
 
  private:
-  const Model* model_;
+  const World* world_;
   std::vector<std::uint64_t> counters_;
 };
 

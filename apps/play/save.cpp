@@ -40,11 +40,11 @@ class SaveReader {
       refuse(fmt::format("it is a save of version {}, from a later clew; this one reads version {}", version,
                          kSaveVersion));
     if (version == 0) refuse("the save is damaged: there is no version 0");
-    const Document& world = field(save, "world", Document::value_t::object);
-    Save result{text(world, "fingerprint"),
-                text(world, "id"),
-                text(world, "title"),
-                text(world, "file"),
+    const Document& about = field(save, "world", Document::value_t::object);
+    Save result{text(about, "fingerprint"),
+                text(about, "id"),
+                text(about, "title"),
+                text(about, "file"),
                 {seed_of(text(save, "seed")), truth(save, "paused")},
                 {}};
     for (const Document& move : field(save, "moves", Document::value_t::array))
@@ -97,9 +97,9 @@ class SaveReader {
   const std::string& path_;
 };
 
-bool is_an_edition_of(const Save& save, const Model& model, const std::string& world) {
-  if (!save.id.empty() && !model.about.id.empty()) return save.id == model.about.id;
-  return (!save.title.empty() && save.title == model.about.title) || save.file == stem_of(world);
+bool is_an_edition_of(const Save& save, const World& world, const std::string& world_path) {
+  if (!save.id.empty() && !world.about.id.empty()) return save.id == world.about.id;
+  return (!save.title.empty() && save.title == world.about.title) || save.file == stem_of(world_path);
 }
 
 }  // namespace
@@ -110,14 +110,14 @@ std::string stem_of(const std::string& path) {
   return (whole.has_filename() ? whole : whole.parent_path()).stem();
 }
 
-Restored restore_game(const Model& model, const std::string& world, const std::string& path) {
+Restored restore_game(const World& world, const std::string& world_path, const std::string& path) {
   const SaveReader reader(path);
   const Save save = reader.read();
-  const bool is_edited = save.fingerprint != fingerprint_of(model);
-  if (is_edited && !is_an_edition_of(save, model, world))
+  const bool is_edited = save.fingerprint != fingerprint_of(world);
+  if (is_edited && !is_an_edition_of(save, world, world_path))
     reader.refuse(fmt::format("it is a save of another world, {}",
                               in_quotes(save.title.empty() ? save.file : save.title)));
-  Restored restored{Game(model, save.beginning), "", true};
+  Restored restored{Game(world, save.beginning), "", true};
   std::size_t played = 0;
   std::optional<std::string> obstacle;
   for (; played < save.entries.size(); ++played) {
@@ -142,30 +142,30 @@ Restored restore_game(const Model& model, const std::string& world, const std::s
   return restored;
 }
 
-void require_replaceable(const Model& model, const std::string& world, const std::string& path) {
+void require_replaceable(const World& world, const std::string& world_path, const std::string& path) {
   if (path == "-") throw SaveError("a save must be a file");
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_empty(path, ignored)) return;
   try {
-    if (!restore_game(model, world, path).is_whole)
+    if (!restore_game(world, world_path, path).is_whole)
       throw SaveError(fmt::format("{}: it holds moves that this edition of the world cannot play", path));
   } catch (const SaveError& error) {
     throw SaveError(fmt::format("will not overwrite {}", error.what()));
   }
 }
 
-void save_game(const Game& game, const std::string& world, const std::string& path) {
-  const Model& model = game.model();
-  require_replaceable(model, world, path);
+void save_game(const Game& game, const std::string& world_path, const std::string& path) {
+  const World& world = game.world();
+  require_replaceable(world, world_path, path);
   Document moves = Document::array();
   for (const Entry& entry : game.entries())
     moves.push_back(Document{{"line", entry.line}, {"changed", entry.changed}});
   const Document save{{kSaveKey, kSaveVersion},
                       {"world",
-                       {{"fingerprint", fingerprint_of(model)},
-                        {"id", model.about.id},
-                        {"title", model.about.title},
-                        {"file", stem_of(world)}}},
+                       {{"fingerprint", fingerprint_of(world)},
+                        {"id", world.about.id},
+                        {"title", world.about.title},
+                        {"file", stem_of(world_path)}}},
                       {"seed", std::to_string(game.beginning().seed)},
                       {"paused", game.beginning().is_paused},
                       {"moves", moves}};

@@ -7,6 +7,7 @@
 
 #include "apps/play/game.hpp"
 #include "worlds/model/fingerprint.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::play {
 
@@ -25,15 +26,16 @@ struct Restored {
   bool is_whole = true;
 };
 
-/// Plays the save at `path` in `model`, which was read from `world`, for as long as its moves do what they
-/// did. Throws SaveError if it is damaged, of another world or of a later version.
-[[nodiscard]] Restored restore_game(const Model& model, const std::string& world, const std::string& path);
+/// Plays the save at `path` in `world`, which was read from `world_path`, for as long as its moves do what
+/// they did. Throws SaveError if it is damaged, of another world or of a later version.
+[[nodiscard]] Restored restore_game(const World& world, const std::string& world_path,
+                                    const std::string& path);
 
 /// Throws SaveError if `path` holds anything but a save that restores whole.
-void require_replaceable(const Model& model, const std::string& world, const std::string& path);
+void require_replaceable(const World& world, const std::string& world_path, const std::string& path);
 
 /// Throws as require_replaceable() does, and OutputError.
-void save_game(const Game& game, const std::string& world, const std::string& path);
+void save_game(const Game& game, const std::string& world_path, const std::string& path);
 
 /// Whether `path` is a file that seems to be a save, sound or not.
 [[nodiscard]] bool seems_a_save(const std::string& path);

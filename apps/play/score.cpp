@@ -128,7 +128,7 @@ std::string score_json(const std::string& world, const Game& game, const Score& 
   const Object json{
       {"schema", 1},
       {"world", world},
-      {"fingerprint", fingerprint_of(game.model())},
+      {"fingerprint", fingerprint_of(game.world())},
       {"player", score.player},
       {"seed", std::to_string(game.beginning().seed)},
       {"outcome", outcome_of(game, score)},

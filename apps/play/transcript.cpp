@@ -14,18 +14,18 @@
 namespace clew {
 namespace {
 
-void note_state(const Model& model, const State& state, Transcript::Step& step) {
-  if (const Ending* ending = ending_of(model, state)) step.ending = ending->id;
-  const bool has_rounds = std::ranges::any_of(model.actions, &Action::starts_round);
-  for (const VariableId id : model.variables.ids()) {
-    const Variable& variable = model.variables[id];
-    const DomainValue& value = model.domain(id)[state[id]];
+void note_state(const World& world, const State& state, Transcript::Step& step) {
+  if (const Ending* ending = ending_of(world, state)) step.ending = ending->id;
+  const bool has_rounds = std::ranges::any_of(world.actions, &Action::starts_round);
+  for (const VariableId id : world.variables.ids()) {
+    const Variable& variable = world.variables[id];
+    const DomainValue& value = world.domain(id)[state[id]];
     if (variable.role == Role::room) step.room = value.id;
     if (variable.role == Role::place) step.places.emplace_back(variable.id, value.id);
     if (value.kind == DomainValue::Kind::carried) step.inventory.push_back(variable.id);
     if (variable.role == Role::flag && state[id] != 0) step.flags.push_back(variable.id);
     if (variable.role == Role::fact) step.facts.insert(step.facts.end(), state[id], variable.id);
-    if (model.has_quiescence && (variable.role == Role::rivals || variable.role == Role::room) &&
+    if (world.has_quiescence && (variable.role == Role::rivals || variable.role == Role::room) &&
         value.kind == DomainValue::Kind::plain)
       step.facts.push_back(value.id);
     const bool is_on_show =
@@ -40,21 +40,21 @@ void note_state(const Model& model, const State& state, Transcript::Step& step) 
 
 class Narrator {
  public:
-  explicit Narrator(const Model& model)
-      : model_(model), room_(model.room_variable()), told_(model.prose.size()) {}
+  explicit Narrator(const World& world)
+      : world_(world), room_(world.room_variable()), told_(world.prose.size()) {}
 
   std::vector<std::string> opening() {
     std::vector<std::string> said;
-    say(model_.about.title, said);
-    say(model_.about.intro, said);
-    describe_room(model_.start, said);
+    say(world_.about.title, said);
+    say(world_.about.intro, said);
+    describe_room(world_.start, said);
     return said;
   }
 
   Transcript::Step step(const Played& played) {
     Transcript::Step step{.action = played.action.label,
                           .changed = played.before != played.after,
-                          .changes = phrase_changes(model_, played.before, played.after)};
+                          .changes = phrase_changes(world_, played.before, played.after)};
     // Walking in is told before what happens there; a verb is told before where it leads.
     const bool moved = room_ && played.before[*room_] != played.after[*room_];
     if (moved && !played.action.object) describe_room(played.after, step.said);
@@ -62,11 +62,11 @@ class Narrator {
       if (ran->kind == Step::Kind::say) tell(ran->prose, step.said);
     }
     if (moved && played.action.object) describe_room(played.after, step.said);
-    if (const Ending* ending = ending_of(model_, played.after)) {
+    if (const Ending* ending = ending_of(world_, played.after)) {
       say(ending->title, step.said);
       say(ending->text, step.said);
     }
-    note_state(model_, played.after, step);
+    note_state(world_, played.after, step);
     return step;
   }
 
@@ -76,17 +76,17 @@ class Narrator {
   }
 
   void tell(ProseId id, std::vector<std::string>& said) {
-    const Prose& prose = model_.prose[id];
+    const Prose& prose = world_.prose[id];
     say(told_[id] && prose.later ? *prose.later : prose.first, said);
     told_[id] = true;
   }
 
   void describe_room(const State& state, std::vector<std::string>& said) {
-    if (!room_ || state[*room_] >= model_.rooms.size()) return;
-    if (const auto description = model_.rooms[state[*room_]].description) tell(*description, said);
+    if (!room_ || state[*room_] >= world_.rooms.size()) return;
+    if (const auto description = world_.rooms[state[*room_]].description) tell(*description, said);
   }
 
-  const Model& model_;
+  const World& world_;
   std::optional<VariableId> room_;
   IdVector<ProseId, bool> told_;
 };
@@ -103,17 +103,17 @@ void heed_limits(const Transcript& transcript, Budget& budget) {
                  (kItemsOfAnyStep + last.places.size() + last.flags.size() + last.facts.size()));
 }
 
-void play_into(Transcript& transcript, const Model& model, const SourceFile& moves, Budget& budget) {
-  Narrator narrator(model);
+void play_into(Transcript& transcript, const World& world, const SourceFile& moves, Budget& budget) {
+  Narrator narrator(world);
   transcript.opening = narrator.opening();
-  play_moves(model, model.start, moves, transcript.diagnostics, [&](const Played& played) {
+  play_moves(world, world.start, moves, transcript.diagnostics, [&](const Played& played) {
     heed_limits(transcript, budget);
     transcript.steps.push_back(narrator.step(played));
   });
 }
 
-void type_into(Transcript& transcript, const Model& model, const SourceFile& moves, Budget& budget) {
-  const std::unique_ptr<Session> session = begin_session(model, moves);
+void type_into(Transcript& transcript, const World& world, const SourceFile& moves, Budget& budget) {
+  const std::unique_ptr<Session> session = begin_session(world, moves);
   transcript.opening = session->opening();
   State before = session->state();
   State after = before;
@@ -136,8 +136,8 @@ void type_into(Transcript& transcript, const Model& model, const SourceFile& mov
     after = session->state();
     extend(step.said, reply.said);
     step.changed = before != after;
-    step.changes = phrase_changes(model, before, after);
-    note_state(model, after, step);
+    step.changes = phrase_changes(world, before, after);
+    note_state(world, after, step);
     if (auto carried = session->carried()) step.inventory = std::move(*carried);
     step.snapshot = session->snapshot();
     step.score = session->score();
@@ -149,12 +149,12 @@ void type_into(Transcript& transcript, const Model& model, const SourceFile& mov
 
 Transcript replay_world(const Request& request, const std::string& moves_path) {
   Transcript transcript{.world = request.world};
-  const auto model = read_model(request, transcript.diagnostics);
+  const auto world = read_model(request, transcript.diagnostics);
   Budget budget(request.limits);
   try {
     const auto moves = SourceFile::read(moves_path, transcript.diagnostics, &budget);
-    if (!model || !moves) return transcript;
-    (model->front_end ? type_into : play_into)(transcript, *model, *moves, budget);
+    if (!world || !moves) return transcript;
+    (world->front_end ? type_into : play_into)(transcript, *world, *moves, budget);
   } catch (const OutOfBudget&) {
     transcript.diagnostics.push_back(
         file_error(moves_path, "stopped",

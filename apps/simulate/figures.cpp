@@ -33,7 +33,7 @@ Measure length_of(const char* unit, const ByResult<Lengths>& lengths) {
 class Reckoner {
  public:
   Reckoner(const Subject& subject, const Tally& tally, const Odds* odds)
-      : model_(subject.rules.model),
+      : world_(subject.world),
         outline_(subject.outline),
         tally_(tally),
         odds_(odds),
@@ -47,8 +47,8 @@ class Reckoner {
     if (odds_ == nullptr) return;
     add_exact(variant.results[Result::won].share, {});
     add_exact(variant.results[Result::lost].share, {});
-    for (std::size_t i = 0; i < model_.endings.size(); ++i)
-      add_exact(variant.results[model_.endings[i].won ? Result::won : Result::lost].share, odds_->endings[i]);
+    for (std::size_t i = 0; i < world_.endings.size(); ++i)
+      add_exact(variant.results[world_.endings[i].won ? Result::won : Result::lost].share, odds_->endings[i]);
     add_exact(variant.results[Result::stuck].share, odds_->stuck);
     add_exact(variant.endless, odds_->endless);
     for (std::size_t i = 0; i < variant.findings.size(); ++i)
@@ -57,8 +57,8 @@ class Reckoner {
 
   /// The model has an ending once for each way to meet it.
   void add_endings(Variant& variant) const {
-    for (std::size_t i = 0; i < model_.endings.size(); ++i) {
-      const Ending& ending = model_.endings[i];
+    for (std::size_t i = 0; i < world_.endings.size(); ++i) {
+      const Ending& ending = world_.endings[i];
       auto same = std::ranges::find_if(variant.endings, [&](const EndingRate& other) {
         return other.id == ending.id && other.won == ending.won;
       });
@@ -83,7 +83,7 @@ class Reckoner {
     for (std::size_t i = 0; i < outline_.regions.size(); ++i)
       variant.regions.push_back(place(outline_.regions[i], outline_.regions[i], tally_.regions[i]));
     for (std::size_t i = 0; outline_.room && i < outline_.rooms; ++i) {
-      const DomainValue& room = model_.domain(*outline_.room)[i];
+      const DomainValue& room = world_.domain(*outline_.room)[i];
       add_time_in(i, variant.rooms.emplace_back(place(room.id, room.name, tally_.rooms[i])));
       if (const auto region = outline_.region_of[i]) add_time_in(i, variant.regions[*region]);
     }
@@ -106,7 +106,7 @@ class Reckoner {
   [[nodiscard]] Measure gauge(std::size_t position) const {
     const VariableId variable = outline_.gauges[position];
     std::vector<std::int64_t> numbers;
-    for (const DomainValue& value : model_.domain(variable))
+    for (const DomainValue& value : world_.domain(variable))
       std::from_chars(value.id.data(), value.id.data() + value.id.size(), numbers.emplace_back());
     ByResult<Frequencies> frequencies;
     for (const Result result : kResults) {
@@ -117,8 +117,8 @@ class Reckoner {
       }
     }
     Measure measure = measure_of(frequencies);
-    measure.id = model_.variables[variable].id;
-    measure.name = model_.variables[variable].name;
+    measure.id = world_.variables[variable].id;
+    measure.name = world_.variables[variable].name;
     // The odds give the mean position in the domain, which tells the mean number only if they rise evenly.
     const std::int64_t step = numbers.size() > 1 ? numbers[1] - numbers[0] : 0;
     const auto is_uneven = [&](std::int64_t one, std::int64_t next) { return next - one != step; };
@@ -128,7 +128,7 @@ class Reckoner {
     return measure;
   }
 
-  const Model& model_;
+  const World& world_;
   const Outline& outline_;
   const Tally& tally_;
   const Odds* odds_;

@@ -59,30 +59,30 @@ std::uint64_t weight_of(const std::string& value) {
                                  with_commas(kMostWeight), in_quotes(value))};
 }
 
-void set_start(const Setting& setting, Model& model) {
-  const auto variable = std::ranges::find(model.variables, setting.name, &Variable::id);
-  if (variable == model.variables.end()) {
+void set_start(const Setting& setting, World& world) {
+  const auto variable = std::ranges::find(world.variables, setting.name, &Variable::id);
+  if (variable == world.variables.end()) {
     throw BadParameter{fmt::format("this world has no variable {}", in_quotes(setting.name)),
-                       hint_among(setting.name, model.variables, &Variable::id, "variables")};
+                       hint_among(setting.name, world.variables, &Variable::id, "variables")};
   }
-  const Domain& domain = model.domains[variable->domain];
+  const Domain& domain = world.domains[variable->domain];
   const auto value = std::ranges::find(domain, setting.value, &DomainValue::id);
   if (value == domain.end()) {
     throw BadParameter{fmt::format("{} has no value {}", in_quotes(setting.name), in_quotes(setting.value)),
                        hint_among(setting.value, domain, &DomainValue::id, "values")};
   }
-  model.start[static_cast<VariableId>(variable - model.variables.begin())] =
+  world.start[static_cast<VariableId>(variable - world.variables.begin())] =
       static_cast<Value>(value - domain.begin());
 }
 
-void set_weights(const std::vector<Setting>& settings, Model& model) {
+void set_weights(const std::vector<Setting>& settings, World& world) {
   IdVector<ActionId, std::uint64_t> parts;
-  for (const Action& action : model.actions) parts.push_back(action.weight * kPartsOfOne);
+  for (const Action& action : world.actions) parts.push_back(action.weight * kPartsOfOne);
   for (const Setting& setting : settings) {
     const std::uint64_t weight = weight_of(setting.value);
     bool has_matched = false;
-    for (const ActionId id : model.actions.ids()) {
-      Action& action = model.actions[id];
+    for (const ActionId id : world.actions.ids()) {
+      Action& action = world.actions[id];
       if (action.label != setting.name && fnmatch(setting.name.c_str(), action.label.c_str(), 0) != 0)
         continue;
       has_matched = true;
@@ -91,13 +91,13 @@ void set_weights(const std::vector<Setting>& settings, Model& model) {
     }
     if (has_matched) continue;
     throw BadParameter{fmt::format("no action of this world matches {}", in_quotes(setting.name)),
-                       hint_among(setting.name, model.actions, &Action::label, "actions")};
+                       hint_among(setting.name, world.actions, &Action::label, "actions")};
   }
   // The model's weights are whole numbers, so a fraction scales them all. One that is a variable cannot be.
   const std::uint64_t unit = std::accumulate(parts.begin(), parts.end(), kPartsOfOne,
                                              [](std::uint64_t a, std::uint64_t b) { return std::gcd(a, b); });
-  for (const ActionId id : model.actions.ids()) {
-    Action& action = model.actions[id];
+  for (const ActionId id : world.actions.ids()) {
+    Action& action = world.actions[id];
     if (unit != kPartsOfOne && (action.weight_from || parts[id] / unit > UINT32_MAX)) {
       throw BadParameter{"in this world a weight must be a whole number",
                          fmt::format("the weight of {} cannot be scaled to match", in_quotes(action.label))};
@@ -118,9 +118,9 @@ bool Changes::has_same_world_as(const Changes& other) const {
   return are_same(of_reader, other.of_reader) && are_same(starts, other.starts);
 }
 
-Changes changes_of(const std::vector<Setting>& settings, const Model& model, std::uint32_t max_moves) {
+Changes changes_of(const std::vector<Setting>& settings, const World& world, std::uint32_t max_moves) {
   // Only a format with rules of its own to check has numbers of its own to set.
-  const bool reader_has_settings = !model.own_checks.empty();
+  const bool reader_has_settings = !world.own_checks.empty();
   Changes changes{.max_moves = max_moves};
   for (const auto& [name, value] : settings) {
     if (name == kMaxMoves) {
@@ -131,20 +131,20 @@ Changes changes_of(const std::vector<Setting>& settings, const Model& model, std
       changes.starts.push_back({name.substr(kStartPrefix.size()), value});
     } else if (reader_has_settings) {
       changes.of_reader.push_back({name, value});
-    } else if (std::ranges::count(model.variables, name, &Variable::id) > 0) {
+    } else if (std::ranges::count(world.variables, name, &Variable::id) > 0) {
       changes.starts.push_back({name, value});
     } else {
       throw BadParameter{fmt::format("this world has no parameter {}", in_quotes(name)),
                          fmt::format("name weight:PATTERN, max-moves, or a variable to start otherwise; {}",
-                                     hint_among(name, model.variables, &Variable::id, "variables"))};
+                                     hint_among(name, world.variables, &Variable::id, "variables"))};
     }
   }
   return changes;
 }
 
-void apply_changes(const Changes& changes, Model& model) {
-  for (const Setting& start : changes.starts) set_start(start, model);
-  set_weights(changes.weights, model);
+void apply_changes(const Changes& changes, World& world) {
+  for (const Setting& start : changes.starts) set_start(start, world);
+  set_weights(changes.weights, world);
 }
 
 }  // namespace clew::simulation

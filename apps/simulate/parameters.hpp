@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 #include "worlds/reading.hpp"
 
 namespace clew::simulation {
@@ -28,11 +28,11 @@ struct BadParameter {
   std::string hint;
 };
 
-/// `model` is the world as it is written.
-[[nodiscard]] Changes changes_of(const std::vector<Setting>& settings, const Model& model,
+/// `world` is the world as it is written.
+[[nodiscard]] Changes changes_of(const std::vector<Setting>& settings, const World& world,
                                  std::uint32_t max_moves);
 
 /// Changes the start and the weights.
-void apply_changes(const Changes& changes, Model& model);
+void apply_changes(const Changes& changes, World& world);
 
 }  // namespace clew::simulation

@@ -25,7 +25,7 @@ class Sampler {
   [[nodiscard]] Sample blank() const {
     Sample sample;
     for (const Subject& subject : subjects_)
-      sample.tallies.emplace_back(subject.rules.model, subject.outline, subject.findings);
+      sample.tallies.emplace_back(subject.world, subject.outline, subject.findings);
     return sample;
   }
 

@@ -11,6 +11,7 @@ namespace clew::simulation {
 
 /// One variant of a world, ready to be played.
 struct Subject {
+  const World& world;
   WalkRules rules;
   Outline outline;
   std::size_t findings = 0;

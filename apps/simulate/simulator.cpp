@@ -4,10 +4,10 @@
 #include <deque>
 #include <new>
 
-#include "checker/checker.hpp"
 #include "apps/simulate/figures.hpp"
 #include "apps/simulate/parameters.hpp"
 #include "apps/simulate/traps.hpp"
+#include "checker/checker.hpp"
 #include "support/machine_memory.hpp"
 
 namespace clew::simulation {
@@ -21,7 +21,7 @@ constexpr double kLeastShareForRuns = 0.25;
 /// A variant before it is played.
 struct Draft {
   Changes changes;
-  Model model;
+  World world;
   Hazards hazards;
   std::optional<Count> live_states;  ///< At least this many are not stuck.
 };
@@ -81,19 +81,19 @@ class Simulator {
     return limits;
   }
 
-  std::optional<Model> read(const std::vector<Setting>& settings) {
+  std::optional<World> read(const std::vector<Setting>& settings) {
     request_.settings = settings;
     Diagnostics& diagnostics = simulation_.diagnostics;
-    auto model = read_model(request_, diagnostics);
-    if (model && request_.world == "-") request_.texts = {{"-", std::string(model->sources.front().text())}};
-    if (Budget budget(request_.limits); !model && budget.exhausted())
+    auto world = read_model(request_, diagnostics);
+    if (world && request_.world == "-") request_.texts = {{"-", std::string(world->sources.front().text())}};
+    if (Budget budget(request_.limits); !world && budget.exhausted())
       simulation_.stopped_by = name_of(budget.reason());
-    return model;
+    return world;
   }
 
   /// All are read before any is checked, so that a slip in the last value wastes no time.
   bool read_variants() {
-    const std::optional<Model> written = read({});
+    const std::optional<World> written = read({});
     if (!written) return false;
     simulation_.title = written->about.title;
     simulation_.requirement = name_of(written->requirement);
@@ -102,10 +102,10 @@ class Simulator {
         std::vector<Setting> settings = plan_.settings;
         if (!plan_.values.empty()) settings.push_back({plan_.parameter, plan_.values[i]});
         Changes changes = changes_of(settings, *written, plan_.max_moves);
-        std::optional<Model> model = changes.of_reader.empty() ? written : read(changes.of_reader);
-        if (!model) return false;
-        apply_changes(changes, *model);
-        drafts_.push_back({std::move(changes), std::move(*model)});
+        std::optional<World> world = changes.of_reader.empty() ? written : read(changes.of_reader);
+        if (!world) return false;
+        apply_changes(changes, *world);
+        drafts_.push_back({std::move(changes), std::move(*world)});
       }
     } catch (const BadParameter& refusal) {
       simulation_.diagnostics.push_back(file_error(request_.world, "bad-parameter", refusal.message));
@@ -124,7 +124,7 @@ class Simulator {
         draft->hazards = twin->hazards;
         draft->live_states = twin->live_states;
       } else if (!plan_.checks) {
-        draft->hazards = hazards_unchecked(draft->model);
+        draft->hazards = hazards_unchecked(draft->world);
       } else if (!check(*draft)) {
         return false;
       }
@@ -141,11 +141,11 @@ class Simulator {
                     .limits = limits_for(kChecking),
                     .resources = request_.resources};
     if (request.limits.seconds) *request.limits.seconds *= kShareForChecks;
-    const Report report = check_model(draft.model, request, workers_);
+    const Report report = check_model(draft.world, request, workers_);
     for (const Diagnostic& diagnostic : report.diagnostics) {
       if (diagnostic.severity == Severity::error) simulation_.diagnostics.push_back(diagnostic);
     }
-    draft.hazards = hazards_of(draft.model, report);
+    draft.hazards = hazards_of(draft.world, report);
     draft.live_states = live_states_of(report);
     return report.verdict != Verdict::invalid;
   }
@@ -154,8 +154,9 @@ class Simulator {
     std::vector<Subject> subjects;
     for (const Draft& draft : drafts_) {
       const Hazards& hazards = draft.hazards;
-      subjects.push_back({{draft.model, hazards.traps, hazards.finding_of, draft.changes.max_moves},
-                          Outline(draft.model),
+      subjects.push_back({draft.world,
+                          {draft.world, hazards.traps, hazards.finding_of, draft.changes.max_moves},
+                          Outline(draft.world),
                           hazards.findings.size(),
                           plan_.seed + (plan_.is_paired ? 0 : subjects.size())});
     }
@@ -197,8 +198,8 @@ class Simulator {
   Variant variant_of(const Draft& draft, const Subject& subject, const Tally& tally) {
     Variant variant{.seed = subject.seed,
                     .max_moves = subject.rules.max_moves,
-                    .assumptions = draft.model.assumptions,
-                    .names_a_win = std::ranges::any_of(draft.model.endings, &Ending::won),
+                    .assumptions = draft.world.assumptions,
+                    .names_a_win = std::ranges::any_of(draft.world.endings, &Ending::won),
                     .basis = draft.hazards.basis,
                     .findings = draft.hazards.findings};
     const auto odds = plan_.is_exact ? solve(draft, subject.rules, variant.solving.emplace()) : std::nullopt;
@@ -212,7 +213,7 @@ class Simulator {
     };
     // A player who shuns some actions may see far fewer states than the check did.
     if (!plan_.max_states && draft.live_states > Count(kUsualMaxStates) &&
-        std::ranges::none_of(draft.model.actions, is_never_taken)) {
+        std::ranges::none_of(draft.world.actions, is_never_taken)) {
       solving.stopped_by = name_of(Stop::capacity);
       return std::nullopt;
     }

@@ -4,10 +4,11 @@
 
 #include <string_view>
 
-#include "checker/request.hpp"
 #include "apps/simulate/plan.hpp"
 #include "apps/simulate/tracing.hpp"
+#include "checker/request.hpp"
 #include "reports/simulation/simulation.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::simulation {
 

@@ -18,31 +18,31 @@ void add_each(std::vector<Stay>& totals, const std::vector<Stay>& more) {
 
 }  // namespace
 
-Outline::Outline(const Model& model)
-    : room(model.room_variable()),
-      rooms(room ? model.domain(*room).size() : 0),
+Outline::Outline(const World& world)
+    : room(world.room_variable()),
+      rooms(room ? world.domain(*room).size() : 0),
       region_of(rooms),
-      has_rounds(std::ranges::any_of(model.actions, &Action::starts_round)) {
-  for (std::size_t i = 0; i < std::min(rooms, model.rooms.size()); ++i) {
-    const std::string& region = model.rooms[i].region;
+      has_rounds(std::ranges::any_of(world.actions, &Action::starts_round)) {
+  for (std::size_t i = 0; i < std::min(rooms, world.rooms.size()); ++i) {
+    const std::string& region = world.rooms[i].region;
     if (region.empty()) continue;
     region_of[i] = static_cast<std::size_t>(std::ranges::find(regions, region) - regions.begin());
     if (region_of[i] == regions.size()) regions.push_back(region);
   }
-  for (const VariableId variable : model.variables.ids()) {
-    if (model.variables[variable].is_gauge) gauges.push_back(variable);
+  for (const VariableId variable : world.variables.ids()) {
+    if (world.variables[variable].is_gauge) gauges.push_back(variable);
   }
 }
 
-Tally::Tally(const Model& model, const Outline& outline, std::size_t finding_count)
-    : endings(model.endings.size()),
+Tally::Tally(const World& world, const Outline& outline, std::size_t finding_count)
+    : endings(world.endings.size()),
       findings(finding_count),
       rooms(outline.rooms),
       regions(outline.regions.size()),
       outline_(&outline),
       visits_(outline.regions.size()) {
   for (const VariableId gauge : outline.gauges)
-    gauges.emplace_back().items.fill(std::vector<std::uint64_t>(model.domain(gauge).size()));
+    gauges.emplace_back().items.fill(std::vector<std::uint64_t>(world.domain(gauge).size()));
 }
 
 void Tally::add(const Walk& walk) {

@@ -9,6 +9,7 @@
 
 #include "apps/simulate/distribution.hpp"
 #include "engine/random/walk.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::simulation {
 
@@ -24,7 +25,7 @@ namespace clew::simulation {
 
 /// The parts of a model that are reported on.
 struct Outline {
-  explicit Outline(const Model& model);
+  explicit Outline(const World& world);
 
   std::optional<VariableId> room;
   std::size_t rooms = 0;
@@ -50,7 +51,7 @@ struct Partner {
 class Tally {
  public:
   /// `outline` must outlive this.
-  Tally(const Model& model, const Outline& outline, std::size_t finding_count);
+  Tally(const World& world, const Outline& outline, std::size_t finding_count);
 
   void add(const Walk& walk);
   void compare(const Walk& walk, const Partner& partner);

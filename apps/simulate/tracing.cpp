@@ -8,29 +8,29 @@ namespace {
 
 /// `record` says which run it is.
 void log_run(const Subject& subject, TraceRecord record, Budget& budget, std::string& lines) {
-  const Model& model = subject.rules.model;
+  const World& world = subject.world;
   const auto write = [&](TraceRecord line, const State& state) {
-    if (const auto room = subject.outline.room) line.room = model.domain(*room)[state[*room]].id;
+    if (const auto room = subject.outline.room) line.room = world.domain(*room)[state[*room]].id;
     lines += to_json_line(line);
     if (lines.size() > kMostLogBytes || budget.exhausted()) throw OutOfBudget{};
   };
   const auto on_move = [&](ActionId id, const Outcome& outcome, const State& before, const State& after) {
-    const Action& action = model.actions[id];
+    const Action& action = world.actions[id];
     ++record.moves;
     record.rounds += action.starts_round ? 1 : 0;
     TraceRecord move = record;
     move.action = action.label;
     if (const std::vector<Outcome>& outcomes = case_taken(action, before)->outcomes; outcomes.size() > 1)
       move.outcome = static_cast<std::size_t>(&outcome - outcomes.data());
-    for (const VariableId variable : model.variables.ids()) {
+    for (const VariableId variable : world.variables.ids()) {
       if (before[variable] != after[variable])
-        move.changes.emplace_back(model.variables[variable].id, model.domain(variable)[after[variable]].id);
+        move.changes.emplace_back(world.variables[variable].id, world.domain(variable)[after[variable]].id);
     }
     write(std::move(move), before);
   };
   const Walk walk = walk_plainly(subject.rules, subject.seed, record.run, on_move);
   record.result = result_of(walk);
-  if (walk.ending) record.ending = model.endings[*walk.ending].id;
+  if (walk.ending) record.ending = world.endings[*walk.ending].id;
   if (walk.finding && *walk.finding < subject.findings) record.finding = *walk.finding + 1;
   write(record, walk.last);
 }

@@ -12,7 +12,7 @@ namespace clew::simulation {
 namespace {
 
 /// Whether `cause` dooms the player by the argument of possible_values(), which needs no search.
-bool is_evident(const Model& model, ValueSets sets, const Bounds& cause) {
+bool is_evident(const World& world, ValueSets sets, const Bounds& cause) {
   const auto allow_only = [&](VariableId variable, const std::vector<Value>& values, bool negated) {
     ValueSet allowed(sets[variable].size());
     for (const Value value : values) allowed.set(value);
@@ -20,34 +20,34 @@ bool is_evident(const Model& model, ValueSets sets, const Bounds& cause) {
   };
   for (const Test& fact : condition_of(cause)) allow_only(fact.variable, fact.values, false);
   // A cause takes it for granted that the game is not over.
-  for (const Ending& ending : model.endings) {
+  for (const Ending& ending : world.endings) {
     if (ending.when.size() != 1 || ending.when[0].same_as) continue;
     allow_only(ending.when[0].variable, ending.when[0].values, !ending.when[0].negated);
   }
   // That argument cannot tell a loop from a forced loss, unless it rules out every ending.
-  const Requirement shown = model.requirement == Requirement::win ? Requirement::win : Requirement::ending;
+  const Requirement shown = world.requirement == Requirement::win ? Requirement::win : Requirement::ending;
   return std::ranges::any_of(sets, &ValueSet::none) ||
-         !may_meet(model, shown, possible_values(model, std::move(sets)));
+         !may_meet(world, shown, possible_values(world, std::move(sets)));
 }
 
-bool is_about_copies(const Model& model, const Bounds& cause) {
+bool is_about_copies(const World& world, const Bounds& cause) {
   return std::ranges::any_of(cause, [&](const auto& fact) {
-    const Role role = model.variables[static_cast<VariableId>(fact.first)].role;
+    const Role role = world.variables[static_cast<VariableId>(fact.first)].role;
     return role == Role::hand || role == Role::floor;
   });
 }
 
 /// `cause` names a place for each thing whose copies were folded. This says that every copy is in such a
 /// place.
-Bounds unfolded(const Model& model, const Bounds& cause) {
-  const auto carried = static_cast<Value>(model.domain(*model.room_variable()).size());
+Bounds unfolded(const World& world, const Bounds& cause) {
+  const auto carried = static_cast<Value>(world.domain(*world.room_variable()).size());
   Bounds bounds;
   for (const auto& fact : cause) {
     const auto thing = static_cast<VariableId>(fact.first);
-    const bool is_hand = model.variables[thing].role == Role::hand;
+    const bool is_hand = world.variables[thing].role == Role::hand;
     if (!is_hand) bounds.push_back(fact);
-    for (const VariableId id : model.variables.ids()) {
-      const Variable& variable = model.variables[id];
+    for (const VariableId id : world.variables.ids()) {
+      const Variable& variable = world.variables[id];
       const bool is_of_thing =
           is_hand && (id == thing || (variable.role == Role::floor && variable.thing == thing));
       if (is_of_thing && std::ranges::count(fact.second, id == thing ? carried : variable.room) == 0)
@@ -58,12 +58,12 @@ Bounds unfolded(const Model& model, const Bounds& cause) {
 }
 
 /// The witness engine gives one cause for a whole finding, and by name.
-Bounds bounds_named(const Model& model, const std::vector<Finding::Fact>& facts) {
+Bounds bounds_named(const World& world, const std::vector<Finding::Fact>& facts) {
   Bounds bounds;
   for (const Finding::Fact& fact : facts) {
-    const auto variable = std::ranges::find(model.variables, fact.variable, &Variable::id);
-    const Domain& domain = model.domains[variable->domain];
-    bounds.push_back({static_cast<std::uint32_t>(variable - model.variables.begin()), {}});
+    const auto variable = std::ranges::find(world.variables, fact.variable, &Variable::id);
+    const Domain& domain = world.domains[variable->domain];
+    bounds.push_back({static_cast<std::uint32_t>(variable - world.variables.begin()), {}});
     for (Value value = 0; value < domain.size(); ++value) {
       if (std::ranges::count(fact.values, domain[value].id) > 0) bounds.back().second.push_back(value);
     }
@@ -73,8 +73,8 @@ Bounds bounds_named(const Model& model, const std::vector<Finding::Fact>& facts)
 
 class Trapper {
  public:
-  Trapper(const Model& model, const Report& check)
-      : model_(model),
+  Trapper(const World& world, const Report& check)
+      : world_(world),
         check_(check),
         is_by_witnesses_(check.engine == "witness"),
         is_folded_(std::ranges::count(check.reductions, "folding copies") > 0) {}
@@ -101,8 +101,8 @@ class Trapper {
     const auto number = static_cast<std::uint32_t>(hazards_.findings.size());
     hazards_.findings.push_back({headline_of(finding), finding.fatal.front().location});
     // There, one action may be in several findings, so only the cause tells them apart.
-    if (is_by_witnesses_) return add(bounds_named(model_, finding.facts), number);
-    hazards_.finding_of.resize(model_.actions.size());
+    if (is_by_witnesses_) return add(bounds_named(world_, finding.facts), number);
+    hazards_.finding_of.resize(world_.actions.size());
     for (const Finding::Fatal& move : finding.fatal) {
       hazards_.finding_of[static_cast<ActionId>(move.action_index)] = number;
       has_more_causes_ = has_more_causes_ || move.has_more_causes;
@@ -114,30 +114,30 @@ class Trapper {
     if (!seen_.insert(cause).second) return;
     // A cause of the folded model, or of a search that was cut short, may be true only of the states that
     // were seen. It is proved again, or left out.
-    const bool is_of_copies = is_folded_ && is_about_copies(model_, cause);
-    const Bounds trap = is_of_copies ? unfolded(model_, cause) : cause;
+    const bool is_of_copies = is_folded_ && is_about_copies(world_, cause);
+    const Bounds trap = is_of_copies ? unfolded(world_, cause) : cause;
     const bool may_be_wider =
-        is_by_witnesses_ ? model_.requirement == Requirement::win_or_loss : check_.stopped_by.has_value();
+        is_by_witnesses_ ? world_.requirement == Requirement::win_or_loss : check_.stopped_by.has_value();
     if (is_of_copies || may_be_wider) {
-      if (!possible_) possible_ = possible_values(model_, sets_of(model_, model_.start));
-      if (!is_evident(model_, *possible_, trap)) return;
+      if (!possible_) possible_ = possible_values(world_, sets_of(world_, world_.start));
+      if (!is_evident(world_, *possible_, trap)) return;
     }
     hazards_.traps.push_back({condition_of(trap), finding});
   }
 
   [[nodiscard]] std::optional<std::string> gap() const {
-    if (std::ranges::none_of(model_.endings, &Ending::won)) return std::nullopt;
+    if (std::ranges::none_of(world_.endings, &Ending::won)) return std::nullopt;
     if (is_by_witnesses_) return "the world is too large for the check to see every state";
     if (check_.stopped_by || check_.verdict == Verdict::inconclusive) return "the check did not finish";
     if (is_folded_ && !hazards_.findings.empty()) return "the check took the copies of a thing for one";
-    const auto is_lock = [&](const Finding& finding) { return stall_of(model_, finding) == nullptr; };
-    if (!model_.own_checks.empty() && !check_.counts.states && std::ranges::any_of(check_.traps(), is_lock))
+    const auto is_lock = [&](const Finding& finding) { return stall_of(world_, finding) == nullptr; };
+    if (!world_.own_checks.empty() && !check_.counts.states && std::ranges::any_of(check_.traps(), is_lock))
       return "the check lists only the ways to lock a gate that were quick to reach";
     if (has_more_causes_) return "some move is fatal for too many different reasons to list";
     return std::nullopt;
   }
 
-  const Model& model_;
+  const World& world_;
   const Report& check_;
   bool is_by_witnesses_;
   bool is_folded_;
@@ -149,11 +149,11 @@ class Trapper {
 
 }  // namespace
 
-Hazards hazards_of(const Model& model, const Report& check) { return Trapper(model, check).run(); }
+Hazards hazards_of(const World& world, const Report& check) { return Trapper(world, check).run(); }
 
-Hazards hazards_unchecked(const Model& model) {
+Hazards hazards_unchecked(const World& world) {
   Hazards hazards;
-  if (std::ranges::any_of(model.endings, &Ending::won))
+  if (std::ranges::any_of(world.endings, &Ending::won))
     hazards.basis.lower_bound = "the world was not checked";
   return hazards;
 }

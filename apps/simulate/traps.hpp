@@ -5,9 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "engine/random/walk.hpp"
 #include "checker/report.hpp"
+#include "engine/random/walk.hpp"
 #include "reports/simulation/simulation.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::simulation {
 
@@ -18,8 +19,8 @@ struct Hazards {
   Basis basis;
 };
 
-/// `check` is of `model`.
-[[nodiscard]] Hazards hazards_of(const Model& model, const Report& check);
-[[nodiscard]] Hazards hazards_unchecked(const Model& model);
+/// `check` is of `world`.
+[[nodiscard]] Hazards hazards_of(const World& world, const Report& check);
+[[nodiscard]] Hazards hazards_unchecked(const World& world);
 
 }  // namespace clew::simulation

@@ -40,8 +40,8 @@ struct Verb {
 
 class Adviser {
  public:
-  Adviser(const Model& model, const Census& census, Extent seen, bool complete)
-      : model_(model), census_(census), seen_(seen), complete_(complete), trial_(model) {}
+  Adviser(const World& world, const Census& census, Extent seen, bool complete)
+      : world_(world), census_(census), seen_(seen), complete_(complete), trial_(world) {}
 
   std::vector<Remark> run(const Limits& limits, Workers& workers) && {
     if (complete_ && seen_.states < kSmall) {
@@ -64,14 +64,14 @@ class Adviser {
   auto without(const Verb& verb, const Use& use) {
     for (const ActionId action : verb.actions) trial_.actions[action].cases.clear();
     auto result = use(trial_);
-    for (const ActionId action : verb.actions) trial_.actions[action].cases = model_.actions[action].cases;
+    for (const ActionId action : verb.actions) trial_.actions[action].cases = world_.actions[action].cases;
     return result;
   }
 
   std::vector<Verb> verbs_by_use() const {
     std::map<std::string, Verb> by_word;
-    for (const ActionId id : model_.actions.ids()) {
-      const Action& action = model_.actions[id];
+    for (const ActionId id : world_.actions.ids()) {
+      const Action& action = world_.actions[id];
       if (!action.object) continue;
       const std::string word = action.label.substr(0, action.label.find(' '));
       Verb& verb = by_word.try_emplace(word, Verb{word}).first->second;
@@ -95,9 +95,9 @@ class Adviser {
       // The busiest are always weighed, so that a run which a limit stopped gets its advice.
       if (++weighed > kMostVerbsSearched && budget.exhausted()) break;
       const ValueSets left = without(
-          verb, [](const Model& model) { return possible_values(model, sets_of(model, model.start)); });
-      if (!may_meet(model_, Requirement::win, left)) continue;
-      for (const VariableId variable : model_.variables.ids()) {
+          verb, [](const World& world) { return possible_values(world, sets_of(world, world.start)); });
+      if (!may_meet(world_, Requirement::win, left)) continue;
+      for (const VariableId variable : world_.variables.ids()) {
         if (census_.values[variable].is_subset_of(left[variable])) continue;
         verb.narrowed.push_back(variable);
         verb.estimate *= census_.multipliers[variable];
@@ -114,9 +114,9 @@ class Adviser {
       std::optional<std::uint64_t> states;
       bool can_win = false;
     };
-    const Trial trial = without(verb, [&](const Model& model) {
+    const Trial trial = without(verb, [&](const World& world) {
       Budget budget(limits);
-      const Counts counts = solve_explicitly(model, {}, workers, budget)->counts();
+      const Counts counts = solve_explicitly(world, {}, workers, budget)->counts();
       return Trial{counts.states ? std::optional(counts.states->at_most()) : std::nullopt,
                    counts.win_states > 0U};
     });
@@ -126,10 +126,10 @@ class Adviser {
     if (factor < kWorthSaying && complete_) return;
 
     std::set<VariableId> things;
-    for (const ActionId action : verb.actions) things.insert(*model_.actions[action].object);
+    for (const ActionId action : verb.actions) things.insert(*world_.actions[action].object);
     const std::string subject =
         fmt::format("{} on {}", in_quotes(verb.word),
-                    things.size() == 1 ? model_.variables[*things.begin()].name
+                    things.size() == 1 ? world_.variables[*things.begin()].name
                                        : fmt::format("these {} things", things.size()));
     std::string text = factor < kWorthSaying ? subject + " is what keeps the search from finishing."
                                              : fmt::format("{} multiplies the space by {} {}.", subject,
@@ -139,7 +139,7 @@ class Adviser {
                          : " The win does not seem to need it.";
     text += " Remove it, or guard it so that it works only where it matters.";
     if (things.size() > 1) text += fmt::format(" They are {}.", names_of({things.begin(), things.end()}));
-    advice_.push_back({std::move(text), model_.locate(model_.actions[verb.actions.front()].source)});
+    advice_.push_back({std::move(text), world_.locate(world_.actions[verb.actions.front()].source)});
     explained_.insert(verb.narrowed.begin(), verb.narrowed.end());
   }
 
@@ -150,7 +150,7 @@ class Adviser {
         names.push_back(fmt::format("{} more", variables.size() - kMostNamed));
         break;
       }
-      names.push_back(in_quotes(model_.variables[variable].id));
+      names.push_back(in_quotes(world_.variables[variable].id));
     }
     return listed(names);
   }
@@ -164,14 +164,14 @@ class Adviser {
     remark.text += fmt::format(
         " The busiest verb is {}, with about {} edges from {}. Guard them so that fewer are open at once.",
         in_quotes(verb.word), about(static_cast<double>(verb.edges)), counted(verb.actions.size(), "action"));
-    remark.location = model_.locate(model_.actions[verb.actions.front()].source);
+    remark.location = world_.locate(world_.actions[verb.actions.front()].source);
   }
 
   void weigh_variables() {
     std::vector<VariableId> free;
     double factor = 1;
-    for (const VariableId variable : model_.variables.ids()) {
-      if (model_.variables[variable].role == Role::room || explained_.contains(variable) ||
+    for (const VariableId variable : world_.variables.ids()) {
+      if (world_.variables[variable].role == Role::room || explained_.contains(variable) ||
           census_.multipliers[variable] < kWorthSaying) {
         continue;
       }
@@ -189,23 +189,23 @@ class Adviser {
                                    names_of(free), one ? "varies" : "each vary",
                                    one ? "multiplies" : "together multiply", complete_ ? "about" : "at least",
                                    about(std::min(factor, static_cast<double>(seen_.states)))),
-                       model_.locate(model_.variables[free.front()].source)});
+                       world_.locate(world_.variables[free.front()].source)});
   }
 
-  const Model& model_;
+  const World& world_;
   const Census& census_;
   Extent seen_;
   bool complete_;
-  Model trial_;
+  World trial_;
   std::set<VariableId> explained_;
   std::vector<Remark> advice_;
 };
 
 }  // namespace
 
-std::vector<Remark> advise(const Model& model, const Census& census, Extent seen, bool complete,
+std::vector<Remark> advise(const World& world, const Census& census, Extent seen, bool complete,
                            const Limits& limits, Workers& workers) {
-  return Adviser(model, census, seen, complete).run(limits, workers);
+  return Adviser(world, census, seen, complete).run(limits, workers);
 }
 
 }  // namespace clew

@@ -2,10 +2,11 @@
 
 #include <vector>
 
-#include "engine/solution.hpp"
 #include "checker/report.hpp"
+#include "engine/solution.hpp"
 #include "support/budget.hpp"
 #include "support/workers.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -15,7 +16,7 @@ inline constexpr int kMostVerbsSearched = 3;
 ///
 /// For a verb that the win does not need, it searches the world again without that verb, under `limits`,
 /// and so measures what the verb costs. `complete` says whether `seen` is the whole world.
-[[nodiscard]] std::vector<Remark> advise(const Model& model, const Census& census, Extent seen, bool complete,
+[[nodiscard]] std::vector<Remark> advise(const World& world, const Census& census, Extent seen, bool complete,
                                          const Limits& limits, Workers& workers);
 
 }  // namespace clew

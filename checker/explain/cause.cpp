@@ -61,18 +61,18 @@ Condition narrowed(const Condition& facts, const FatalMove& move, Solution& solu
 
 }  // namespace
 
-CauseFinder::CauseFinder(const Model& model, Requirement requirement, Budget& budget)
-    : model_(model),
+CauseFinder::CauseFinder(const World& world, Requirement requirement, Budget& budget)
+    : world_(world),
       requirement_(requirement),
       budget_(budget),
-      spread_(model),
-      is_read_(model.variables.size()) {
-  possible_ = possible_after(model.start);
+      spread_(world),
+      is_read_(world.variables.size()) {
+  possible_ = possible_after(world.start);
   for (const ValueSet& values : possible_) possible_lists_.push_back(values_in(values));
   const auto note = [&](const Condition& condition) {
     for (const Test& test : condition) is_read_[test.variable] = true;
   };
-  for (const Action& action : model.actions) {
+  for (const Action& action : world.actions) {
     note(action.offered);
     for (const Case& option : action.cases) note(option.when);
   }
@@ -85,23 +85,23 @@ const ValueSets& CauseFinder::possible_after(const State& state) const {
 }
 
 Needs CauseFinder::needs_within(const ValueSets& can_be) const {
-  if (!needs_) needs_.emplace(model_, ValueSets());
+  if (!needs_) needs_.emplace(world_, ValueSets());
   return needs_->within(can_be);
 }
 
 bool CauseFinder::is_hopeless(const State& state) const {
-  if (ending_of(model_, state) != nullptr) return false;
+  if (ending_of(world_, state) != nullptr) return false;
   spread_.start_from(state);
   return !spread_.spread_until(requirement_);
 }
 
 std::vector<VariableId> CauseFinder::ranked_variables(const FatalMove& move) const {
   std::array<std::vector<VariableId>, 64> by_rank;
-  for (const VariableId variable : model_.variables.ids()) {
+  for (const VariableId variable : world_.variables.ids()) {
     if (possible_lists_[variable].size() < 2) continue;
     // A fact that holds explains more than one that does not. So does what the move changed, and where a
     // thing is says more than a flag does.
-    const Role role = model_.variables[variable].role;
+    const Role role = world_.variables[variable].role;
     std::size_t rank = 0;
     for (const bool merit : {role != Role::fact || move.to[variable] != 0, bool{is_read_[variable]},
                              move.from[variable] != move.to[variable],
@@ -151,7 +151,7 @@ std::optional<Condition> CauseFinder::evident_cause(const FatalMove& move) const
   // "The game is not over" goes without saying.
   std::erase_if(*facts, [&](const Test& fact) {
     return possible_lists_[fact.variable].size() == 2 &&
-           std::ranges::any_of(model_.endings, [&](const Ending& ending) {
+           std::ranges::any_of(world_.endings, [&](const Ending& ending) {
              const Condition& when = ending.when;
              return when.size() == 1 && when[0].variable == fact.variable && !when[0].same_as &&
                     may_hold(when, possible_);
@@ -164,7 +164,7 @@ Condition CauseFinder::minimal_cause(const FatalMove& move, Solution& solution) 
   const auto evident = evident_cause(move);
   // A player who cannot win, but must soon lose, is then not stuck.
   const bool may_be_safe =
-      requirement_ == Requirement::win_or_loss && !std::ranges::all_of(model_.endings, &Ending::won);
+      requirement_ == Requirement::win_or_loss && !std::ranges::all_of(world_.endings, &Ending::won);
   if (evident && (!may_be_safe || (solution.is_complete() && solution.safe_examples(*evident).empty()))) {
     const bool is_plainly_least = evident->size() == 1 && !holds(*evident, move.from);
     return solution.is_complete() && !is_plainly_least ? narrowed(*evident, move, solution) : *evident;
@@ -197,12 +197,12 @@ void CauseFinder::widen(Condition& cause, ActionId action, Solution& solution) c
 }
 
 std::string CauseFinder::words_for(Condition cause) const {
-  return clew::words_for(model_, possible_, std::move(cause));
+  return clew::words_for(world_, possible_, std::move(cause));
 }
 
-std::string words_for(const Model& model, const ValueSets& possible, Condition cause) {
+std::string words_for(const World& world, const ValueSets& possible, Condition cause) {
   std::ranges::sort(cause, {}, [&](const Test& fact) {
-    return std::pair(model.variables[fact.variable].role == Role::room, fact.variable);
+    return std::pair(world.variables[fact.variable].role == Role::room, fact.variable);
   });
   for (Test& fact : cause) {
     ValueSet others = possible[fact.variable];
@@ -211,7 +211,7 @@ std::string words_for(const Model& model, const ValueSets& possible, Condition c
       fact = {.variable = fact.variable, .values = values_in(others), .negated = true};
     }
   }
-  return phrase(model, cause);
+  return phrase(world, cause);
 }
 
 }  // namespace clew

@@ -13,21 +13,21 @@
 #include <vector>
 
 #include "checker/explain/needs.hpp"
+#include "engine/analysis/possible_values.hpp"
 #include "engine/solution.hpp"
 #include "support/budget.hpp"
-#include "worlds/model/model.hpp"
-#include "engine/analysis/possible_values.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
 /// `cause` in the author's words, the room last. A fact is denied if that names fewer of the `possible`
 /// values.
-[[nodiscard]] std::string words_for(const Model& model, const ValueSets& possible, Condition cause);
+[[nodiscard]] std::string words_for(const World& world, const ValueSets& possible, Condition cause);
 
 /// For one thread.
 class CauseFinder {
  public:
-  CauseFinder(const Model& model, Requirement requirement, Budget& budget);
+  CauseFinder(const World& world, Requirement requirement, Budget& budget);
 
   /// Whether possible_values() alone shows that `state` is stuck; under `win_or_loss`, that it is doomed.
   [[nodiscard]] bool is_hopeless(const State& state) const;
@@ -53,7 +53,7 @@ class CauseFinder {
   /// Lets `variable` have any value, unless the requirement might then be met. Returns whether it did.
   bool try_to_free(VariableId variable, State& pattern) const;
 
-  const Model& model_;
+  const World& world_;
   Requirement requirement_;
   Budget& budget_;
   mutable PossibleValues spread_;

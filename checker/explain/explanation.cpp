@@ -17,8 +17,8 @@ constexpr std::size_t kMostLinks = 3;
 
 class Tracer {
  public:
-  Tracer(const Circuit& circuit, const State& before, const State& doomed)
-      : circuit_(circuit), model_(circuit.model), before_(before), estimator_(circuit), horizon_(circuit) {
+  Tracer(const World& world, const Circuit& circuit, const State& before, const State& doomed)
+      : circuit_(circuit), world_(world), before_(before), estimator_(circuit), horizon_(circuit) {
     horizon_.look_from(doomed);
   }
 
@@ -41,10 +41,10 @@ class Tracer {
     for (const Circuit::Rule* rule : chain)
       text += fmt::format("{} takes {}", rule == chain.front() ? "" : ", which", name_of(*rule));
     text += fmt::format("{} needs that {}, and that can never be so again", chain.empty() ? "" : ", which",
-                        phrase(model_, fact.variable, {fact.value}));
+                        phrase(world_, fact.variable, {fact.value}));
     return Remark{std::move(text),
-                  model_.locate(chain.empty() ? model_.variables[fact.variable].source
-                                              : model_.actions[chain.back()->action].source)};
+                  world_.locate(chain.empty() ? world_.variables[fact.variable].source
+                                              : world_.actions[chain.back()->action].source)};
   }
 
  private:
@@ -56,14 +56,14 @@ class Tracer {
   }
 
   [[nodiscard]] std::string name_of(const Circuit::Rule& rule) const {
-    std::string label = in_quotes(model_.actions[rule.action].label);
+    std::string label = in_quotes(world_.actions[rule.action].label);
     const auto rooms = std::ranges::find(rule.guard, circuit_.room, &Bound::variable);
-    if (model_.has_quiescence || rooms == rule.guard.end() || rooms->values.size() != 1) return label;
-    return fmt::format("{} in {}", label, model_.domain(*circuit_.room)[rooms->values.front()].name);
+    if (world_.has_quiescence || rooms == rule.guard.end() || rooms->values.size() != 1) return label;
+    return fmt::format("{} in {}", label, world_.domain(*circuit_.room)[rooms->values.front()].name);
   }
 
   const Circuit& circuit_;
-  const Model& model_;
+  const World& world_;
   const State& before_;
   Estimator estimator_;
   Horizon horizon_;
@@ -71,35 +71,35 @@ class Tracer {
 };
 
 /// The odds of the outcome, and its last words or else what it changes.
-Remark bad_luck_of(const Model& model, const Trap& trap) {
-  const Case& taken = *case_taken(model.actions[trap.trace.back().action], trap.from);
+Remark bad_luck_of(const World& world, const Trap& trap) {
+  const Case& taken = *case_taken(world.actions[trap.trace.back().action], trap.from);
   double fatal = 0;
   double all = 0;
-  std::string what = listed(phrase_changes(model, trap.from, trap.to));
+  std::string what = listed(phrase_changes(world, trap.from, trap.to));
   for (const Outcome& outcome : taken.outcomes) {
     const double weight = outcome.weight_from ? trap.from[*outcome.weight_from] : outcome.weight;
     all += weight;
     std::vector<const Step*> ran;
-    if (state_after(model, outcome, trap.from, &ran) != trap.to) continue;
+    if (state_after(world, outcome, trap.from, &ran) != trap.to) continue;
     fatal += weight;
     for (const Step* step : ran) {
-      if (step->kind == Step::Kind::say) what = in_quotes(model.prose[step->prose].first);
+      if (step->kind == Step::Kind::say) what = in_quotes(world.prose[step->prose].first);
     }
   }
   return {fmt::format("it is fatal by a chance of {:.0f}%: {}", 100 * fatal / all, what),
-          model.locate(taken.source)};
+          world.locate(taken.source)};
 }
 
 }  // namespace
 
-std::vector<Remark> why_hopeless(const Circuit& circuit, Requirement requirement, const State& before,
-                                 const State& doomed) {
-  Tracer tracer(circuit, before, doomed);
+std::vector<Remark> why_hopeless(const World& world, const Circuit& circuit, Requirement requirement,
+                                 const State& before, const State& doomed) {
+  Tracer tracer(world, circuit, before, doomed);
   std::vector<Remark> remarks;
-  for (const std::size_t i : prizes_wanted(circuit.model)) {
+  for (const std::size_t i : prizes_wanted(world)) {
     if (requirement == Requirement::ending || remarks.size() == kMostPartsExplained) break;
-    if (auto remark = tracer.explain(circuit.prizes[i].gate,
-                                     fmt::format("bringing {} home", circuit.model.prizes[i].name)))
+    if (auto remark =
+            tracer.explain(circuit.prizes[i].gate, fmt::format("bringing {} home", world.prizes[i].name)))
       remarks.push_back(std::move(*remark));
   }
   if (!remarks.empty()) return remarks;
@@ -110,12 +110,12 @@ std::vector<Remark> why_hopeless(const Circuit& circuit, Requirement requirement
   return remarks;
 }
 
-Finding finding_for(const Circuit& circuit, Requirement requirement, const Mistake& mistake) {
-  const Model& model = circuit.model;
+Finding finding_for(const World& world, const Circuit& circuit, Requirement requirement,
+                    const Mistake& mistake) {
   const Trap& first = mistake.traps.front();
   const FatalMove move{first.trace.back(), first.from, first.to, {first.trace.size() - 1, false}};
-  Finding finding = unexplained_finding(model, move, first.trace, mistake.cause,
-                                        words_for(model, circuit.possible, mistake.cause));
+  Finding finding = unexplained_finding(world, move, first.trace, mistake.cause,
+                                        words_for(world, circuit.possible, mistake.cause));
   if (first.to != first.doomed) finding.cause += " (once the game's question is answered)";
   finding.fatal.clear();
   for (const Trap& trap : mistake.traps) {
@@ -123,18 +123,18 @@ Finding finding_for(const Circuit& circuit, Requirement requirement, const Mista
     auto entry = std::ranges::find(finding.fatal, index_of(id), &Finding::Fatal::action_index);
     if (entry == finding.fatal.end()) {
       entry = finding.fatal.insert(
-          entry, {.action = model.actions[id].label,
-                  .location = model.locate(model.actions[id].source),
+          entry, {.action = world.actions[id].label,
+                  .location = world.locate(world.actions[id].source),
                   .causes = {finding.cause},
                   .action_index = index_of(id),
-                  .by_chance = case_taken(model.actions[id], trap.from)->outcomes.size() > 1});
+                  .by_chance = case_taken(world.actions[id], trap.from)->outcomes.size() > 1});
     }
-    if (circuit.room) entry->rooms.push_back(model.domain(*circuit.room)[trap.from[*circuit.room]].id);
+    if (circuit.room) entry->rooms.push_back(world.domain(*circuit.room)[trap.from[*circuit.room]].id);
   }
-  finding.why = why_hopeless(circuit, requirement, first.from, first.doomed);
-  if (finding.fatal.front().by_chance) finding.why.insert(finding.why.begin(), bad_luck_of(model, first));
+  finding.why = why_hopeless(world, circuit, requirement, first.from, first.doomed);
+  if (finding.fatal.front().by_chance) finding.why.insert(finding.why.begin(), bad_luck_of(world, first));
   if (first.safe_move && first.safe_move->action != move.choice.action)
-    finding.safe_move = model.actions[first.safe_move->action].label;
+    finding.safe_move = world.actions[first.safe_move->action].label;
   return finding;
 }
 

@@ -2,16 +2,18 @@
 
 #include <vector>
 
-#include "engine/heuristic/trap_hunt.hpp"
 #include "checker/report.hpp"
+#include "engine/heuristic/trap_hunt.hpp"
 
 namespace clew {
 
 /// For each part of the goal that `doomed` has put out of reach: how it could be met from `before`, down to
 /// the fact that is gone.
-[[nodiscard]] std::vector<Remark> why_hopeless(const Circuit& circuit, Requirement requirement,
-                                               const State& before, const State& doomed);
+[[nodiscard]] std::vector<Remark> why_hopeless(const World& world, const Circuit& circuit,
+                                               Requirement requirement, const State& before,
+                                               const State& doomed);
 
-[[nodiscard]] Finding finding_for(const Circuit& circuit, Requirement requirement, const Mistake& mistake);
+[[nodiscard]] Finding finding_for(const World& world, const Circuit& circuit, Requirement requirement,
+                                  const Mistake& mistake);
 
 }  // namespace clew

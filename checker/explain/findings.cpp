@@ -27,8 +27,8 @@ struct Culprit {
 
 class Grouping {
  public:
-  Grouping(const Model& model, Solution& solution, const CauseFinder& causes, std::size_t actions)
-      : model_(model), solution_(solution), causes_(causes), room_(model.room_variable()), groups_(actions) {}
+  Grouping(const World& world, Solution& solution, const CauseFinder& causes, std::size_t actions)
+      : world_(world), solution_(solution), causes_(causes), room_(world.room_variable()), groups_(actions) {}
 
   /// Adds nothing if it throws.
   void add(ActionId action, std::size_t most_causes) {
@@ -69,7 +69,7 @@ class Grouping {
 
   void add_pioneer(const Culprit& culprit) {
     const std::size_t position = culprits_.size();
-    if (const auto object = model_.actions[culprit.first.choice.action].object)
+    if (const auto object = world_.actions[culprit.first.choice.action].object)
       by_object_[*object].push_back(position);
     if (!culprit.rooms_after.empty()) by_room_[culprit.first.to[*room_]].push_back(position);
     for (std::size_t i = 0; i < culprit.causes.size(); ++i) {
@@ -84,7 +84,7 @@ class Grouping {
   }
 
   void find_kin(Culprit& culprit, std::vector<std::size_t>& kin) {
-    if (const auto object = model_.actions[culprit.first.choice.action].object) {
+    if (const auto object = world_.actions[culprit.first.choice.action].object) {
       for (const std::size_t other : by_object_[*object]) {
         if (are_twins(culprit, culprits_[other])) kin.push_back(other);
       }
@@ -126,7 +126,7 @@ class Grouping {
       return fact.variable != room_ && mentions(other.causes.front(), fact.variable);
     };
     if (std::ranges::none_of(one.causes.front(), is_shared)) return false;
-    for (const VariableId variable : model_.variables.ids()) {
+    for (const VariableId variable : world_.variables.ids()) {
       const bool both_change = a.from[variable] != a.to[variable] && b.from[variable] != b.to[variable];
       if (variable != room_ && both_change && a.to[variable] == b.to[variable]) return true;
     }
@@ -140,7 +140,7 @@ class Grouping {
            });
   }
 
-  const Model& model_;
+  const World& world_;
   Solution& solution_;
   const CauseFinder& causes_;
   std::optional<VariableId> room_;
@@ -153,22 +153,22 @@ class Grouping {
   boost::disjoint_sets_with_storage<> groups_;
 };
 
-Finding::Fatal fatal_entry(const Model& model, const FatalMove& move) {
-  const Action& action = model.actions[move.choice.action];
+Finding::Fatal fatal_entry(const World& world, const FatalMove& move) {
+  const Action& action = world.actions[move.choice.action];
   Finding::Fatal entry{.action = action.label,
-                       .location = model.locate(action.source),
+                       .location = world.locate(action.source),
                        .action_index = index_of(move.choice.action)};
-  if (const auto room = model.room_variable()) entry.rooms = {model.domain(*room)[move.from[*room]].id};
+  if (const auto room = world.room_variable()) entry.rooms = {world.domain(*room)[move.from[*room]].id};
   return entry;
 }
 
-Finding::Fatal fatal_entry(const Model& model, const Culprit& culprit, Solution& solution,
+Finding::Fatal fatal_entry(const World& world, const Culprit& culprit, Solution& solution,
                            const CauseFinder& causes) {
-  Finding::Fatal entry = fatal_entry(model, culprit.first);
-  if (const auto room = model.room_variable()) {
+  Finding::Fatal entry = fatal_entry(world, culprit.first);
+  if (const auto room = world.room_variable()) {
     ValueSet others = solution.fatal_origins(culprit.first.choice.action, *room);
     for (const Value value : values_in(others.reset(culprit.first.from[*room]))) {
-      entry.rooms.push_back(model.domain(*room)[value].id);
+      entry.rooms.push_back(world.domain(*room)[value].id);
     }
   }
   for (const Condition& cause : culprit.causes) {
@@ -179,18 +179,18 @@ Finding::Fatal fatal_entry(const Model& model, const Culprit& culprit, Solution&
   return entry;
 }
 
-Finding finding_of(const Model& model, const std::vector<const Culprit*>& group, Solution& solution,
+Finding finding_of(const World& world, const std::vector<const Culprit*>& group, Solution& solution,
                    const CauseFinder& causes, std::size_t rank) {
   const FatalMove& move = group.front()->first;
   Finding finding =
-      finding_for(model, move, solution.trace_through(move), group.front()->causes.front(), causes, rank);
+      finding_for(world, move, solution.trace_through(move), group.front()->causes.front(), causes, rank);
   finding.fatal.clear();
   for (const Culprit* culprit : group) {
-    finding.fatal.push_back(fatal_entry(model, *culprit, solution, causes));
+    finding.fatal.push_back(fatal_entry(world, *culprit, solution, causes));
   }
   if (const WayOut way = solution.way_out(move); !way.moves.empty()) {
-    const Ending* ending = ending_of(model, replay(model, move.from, way.moves));
-    finding.safe_move = model.actions[way.moves.front().action].label;
+    const Ending* ending = ending_of(world, replay(world, move.from, way.moves));
+    finding.safe_move = world.actions[way.moves.front().action].label;
     if (way.is_whole) finding.safe_distance = way.moves.size();
     finding.safe_move_wins = ending != nullptr && ending->won;
   }
@@ -199,29 +199,29 @@ Finding finding_of(const Model& model, const std::vector<const Culprit*>& group,
 
 }  // namespace
 
-Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace, const Condition& cause,
+Finding finding_for(const World& world, const FatalMove& move, const Trace& trace, const Condition& cause,
                     const CauseFinder& causes, std::size_t rank) {
-  Finding finding = unexplained_finding(model, move, trace, cause, causes.words_for(cause));
-  finding.why = explain_losses(model, move, cause, causes, rank);
+  Finding finding = unexplained_finding(world, move, trace, cause, causes.words_for(cause));
+  finding.why = explain_losses(world, move, cause, causes, rank);
   return finding;
 }
 
-Finding unexplained_finding(const Model& model, const FatalMove& move, const Trace& trace,
+Finding unexplained_finding(const World& world, const FatalMove& move, const Trace& trace,
                             const Condition& cause, std::string words) {
-  if (replay(model, model.start, trace) != move.to) {
+  if (replay(world, world.start, trace) != move.to) {
     throw std::logic_error("a trace does not lead to its stuck state");
   }
-  Finding finding{.fatal = {fatal_entry(model, move)},
-                  .trace = labels_of(model, trace),
+  Finding finding{.fatal = {fatal_entry(world, move)},
+                  .trace = labels_of(world, trace),
                   .trace_is_shortest = move.depth.is_least,
-                  .names_room = !model.has_quiescence,
+                  .names_room = !world.has_quiescence,
                   .cause = std::move(words)};
   finding.fatal.front().causes = {finding.cause};
   finding.fatal.front().cause_bounds = {bounds_of(cause)};
   finding.choices = choices_of(trace);
   for (const Test& fact : cause) {
-    Finding::Fact& named = finding.facts.emplace_back(Finding::Fact{model.variables[fact.variable].id});
-    for (const Value value : fact.values) named.values.push_back(model.domain(fact.variable)[value].id);
+    Finding::Fact& named = finding.facts.emplace_back(Finding::Fact{world.variables[fact.variable].id});
+    for (const Value value : fact.values) named.values.push_back(world.domain(fact.variable)[value].id);
   }
   return finding;
 }
@@ -250,19 +250,19 @@ Trace trace_of(const Choices& choices) {
   return trace;
 }
 
-void narrate(const Model& model, Finding& finding) {
-  const auto room = model.room_variable();
-  State state = model.start;
+void narrate(const World& world, Finding& finding) {
+  const auto room = world.room_variable();
+  State state = world.start;
   for (const Choice& choice : trace_of(finding.choices)) {
-    State next = replay(model, state, {choice});
-    finding.steps.push_back({model.locate(model.actions[choice.action].source),
-                             phrase_changes(model, state, next),
-                             room ? model.domain(*room)[next[*room]].id : ""});
+    State next = replay(world, state, {choice});
+    finding.steps.push_back({world.locate(world.actions[choice.action].source),
+                             phrase_changes(world, state, next),
+                             room ? world.domain(*room)[next[*room]].id : ""});
     state = std::move(next);
   }
 }
 
-void narrate(const Model& model, std::vector<Finding>& findings, Budget& budget) {
+void narrate(const World& world, std::vector<Finding>& findings, Budget& budget) {
   constexpr std::size_t kFindingsOnAPage = 50;
   constexpr std::size_t kFewSteps = 20'000;
   constexpr std::size_t kBytesForAStep = 2048;
@@ -272,15 +272,15 @@ void narrate(const Model& model, std::vector<Finding>& findings, Budget& budget)
     if (steps > kFewSteps &&
         (i >= kFindingsOnAPage || budget.exhausted() || !budget.affords(steps * kBytesForAStep)))
       return;
-    narrate(model, findings[i]);
+    narrate(world, findings[i]);
   }
 }
 
-bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, std::size_t most_causes,
+bool find_mistakes(const World& world, Solution& solution, const CauseFinder& causes, std::size_t most_causes,
                    Budget& budget, std::vector<Finding>& findings) {
   std::vector<ActionId> actions;
   if (!budget.attempt([&] { actions = solution.fatal_actions(); })) return false;
-  Grouping grouping(model, solution, causes, actions.size());
+  Grouping grouping(world, solution, causes, actions.size());
   bool whole = true;
   for (const ActionId action : actions) {
     whole = budget.attempt([&] {
@@ -299,7 +299,7 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
     moves += group.front()->first.depth.moves;
     if (!budget.attempt([&] {
           budget.require(findings.empty() ? 0 : moves * kBytesToWriteAMove);
-          findings.push_back(finding_of(model, group, solution, causes, findings.size()));
+          findings.push_back(finding_of(world, group, solution, causes, findings.size()));
         })) {
       return false;
     }

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "checker/explain/cause.hpp"
-#include "engine/solution.hpp"
 #include "checker/report.hpp"
-#include "worlds/model/model.hpp"
+#include "engine/solution.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -15,16 +15,16 @@ namespace clew {
 /// of rooms for the same reason; or if they do the same to the same thing and their causes overlap, as with
 /// three keys that each open the wrong door. Returns whether it finished; if the budget ran out, `findings`
 /// has the first ones.
-bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& causes, std::size_t most_causes,
+bool find_mistakes(const World& world, Solution& solution, const CauseFinder& causes, std::size_t most_causes,
                    Budget& budget, std::vector<Finding>& findings);
 
 /// The finding for one fatal move. The interpreter replays `trace`, which ends with that move, first.
 /// `rank` is how many findings come before it.
-[[nodiscard]] Finding finding_for(const Model& model, const FatalMove& move, const Trace& trace,
+[[nodiscard]] Finding finding_for(const World& world, const FatalMove& move, const Trace& trace,
                                   const Condition& cause, const CauseFinder& causes, std::size_t rank = 0);
 
 /// The same without its `why`. `words` say the cause.
-[[nodiscard]] Finding unexplained_finding(const Model& model, const FatalMove& move, const Trace& trace,
+[[nodiscard]] Finding unexplained_finding(const World& world, const FatalMove& move, const Trace& trace,
                                           const Condition& cause, std::string words);
 
 /// `cause` has no negated test, and no `same_as`.
@@ -33,8 +33,8 @@ bool find_mistakes(const Model& model, Solution& solution, const CauseFinder& ca
 [[nodiscard]] Trace trace_of(const Choices& choices);
 [[nodiscard]] Choices choices_of(const Trace& trace);
 /// Fills in its steps.
-void narrate(const Model& model, Finding& finding);
+void narrate(const World& world, Finding& finding);
 /// Those of the findings that a page shows, while `budget` lasts, and of later ones while the steps are few.
-void narrate(const Model& model, std::vector<Finding>& findings, Budget& budget);
+void narrate(const World& world, std::vector<Finding>& findings, Budget& budget);
 
 }  // namespace clew

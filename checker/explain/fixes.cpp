@@ -46,7 +46,7 @@ Remedies combine(const std::vector<std::vector<Option>>& by_action) {
 }
 
 /// A reduced model may have lost harmless moves, so there only the second check can tell what is exact.
-Remedies remedies_of(const Model& model, const Finding& finding, Solution& solution, Patcher& patcher,
+Remedies remedies_of(const World& world, const Finding& finding, Solution& solution, Patcher& patcher,
                      bool is_reduced) {
   if (finding.fatal.empty()) return {{}, "a guard can only forbid moves, and this world lacks one"};
   std::vector<std::vector<Option>> by_action;
@@ -63,7 +63,7 @@ Remedies remedies_of(const Model& model, const Finding& finding, Solution& solut
       options.push_back({std::move(*patch), {}, !is_reduced});
       continue;
     }
-    for (const Guard& guard : guards_against(model, action, solution)) {
+    for (const Guard& guard : guards_against(world, action, solution)) {
       if (auto patch = patcher.guard(action, guard.tests)) {
         options.push_back({std::move(*patch), guard.tests, guard.forbids_nothing_else && !is_reduced});
       }
@@ -98,7 +98,7 @@ class Fixer {
       for (const Patch& patch : plan[i]->patches) changes.push_back(patch.description);
       finding.fix = fmt::format("{}", fmt::join(changes, "; "));
     }
-    for (const SourceFile& source : brief_.model.sources) {
+    for (const SourceFile& source : brief_.world.sources) {
       if (const std::vector<Edit> edits = edits_of(plan, source); !edits.empty())
         report_.patch = report_.patch.value_or("") + unified_diff(source, edits);
     }
@@ -112,7 +112,7 @@ class Fixer {
       for (const Patch& patch : remedy->patches)
         edits.insert(edits.end(), patch.edits.begin(), patch.edits.end());
     }
-    std::erase_if(edits, [&](const Edit& edit) { return &brief_.model.sources[edit.span.file] != &source; });
+    std::erase_if(edits, [&](const Edit& edit) { return &brief_.world.sources[edit.span.file] != &source; });
     return edits;
   }
 
@@ -181,7 +181,7 @@ class Fixer {
     const Request& asked = brief_.request;
     Request request{asked.world, {},         asked.format, asked.requirement,
                     asked.win,   asked.lose, asked.bound,  asked.player_input};
-    for (const SourceFile& source : brief_.model.sources)
+    for (const SourceFile& source : brief_.world.sources)
       request.texts[source.path()] = edited(source, edits_of(plan, source));
     request.engine = asked.engine;
     request.reduce = asked.reduce;
@@ -208,12 +208,12 @@ class Fixer {
 
 }  // namespace
 
-bool wants_fixes(const Request& request, const Model& model, Report& report) {
-  if (request.fixes == Fixes::never || report.findings.empty() || model.sources.empty()) return false;
+bool wants_fixes(const Request& request, const World& world, Report& report) {
+  if (request.fixes == Fixes::never || report.findings.empty() || world.sources.empty()) return false;
   // A parser game is seldom counted, so there it goes by the reduced model.
   const bool is_small = report.counts.states
                             ? *report.counts.states <= kMostStatesUnasked
-                            : model.front_end && report.profile.seen.states <= kCountableStates;
+                            : world.front_end && report.profile.seen.states <= kCountableStates;
   const char* excuse = nullptr;
   if (!is_small && request.fixes == Fixes::if_small)
     excuse = "in a world this large, only --fix looks for one";
@@ -223,11 +223,11 @@ bool wants_fixes(const Request& request, const Model& model, Report& report) {
   return false;
 }
 
-std::vector<Remedies> remedies_for(const Model& model, const Report& report, Solution& solution) {
-  const std::unique_ptr<Patcher> patcher = patcher_for(model);
+std::vector<Remedies> remedies_for(const World& world, const Report& report, Solution& solution) {
+  const std::unique_ptr<Patcher> patcher = patcher_for(world);
   std::vector<Remedies> remedies;
   for (const Finding& finding : report.findings) {
-    remedies.push_back(remedies_of(model, finding, solution, *patcher, !report.reductions.empty()));
+    remedies.push_back(remedies_of(world, finding, solution, *patcher, !report.reductions.empty()));
   }
   return remedies;
 }

@@ -8,6 +8,7 @@
 
 #include "checker/portfolio/inspection.hpp"
 #include "worlds/formats/formats.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -25,10 +26,10 @@ struct Remedies {
 };
 
 /// Whether to look for fixes. If not, and that needs saying, the findings say why.
-[[nodiscard]] bool wants_fixes(const Request& request, const Model& model, Report& report);
+[[nodiscard]] bool wants_fixes(const Request& request, const World& world, Report& report);
 
 /// One entry for each finding. It asks `solution`, and checks nothing. Throws OutOfBudget.
-[[nodiscard]] std::vector<Remedies> remedies_for(const Model& model, const Report& report,
+[[nodiscard]] std::vector<Remedies> remedies_for(const World& world, const Report& report,
                                                  Solution& solution);
 
 /// Gives each finding its fix or the reason for having none, and the report a diff of all the fixes.

@@ -20,8 +20,8 @@ ValueSet allowed_by(const Test& test, std::size_t domain_size) {
 
 class GuardSearch {
  public:
-  GuardSearch(const Model& model, ActionId action, Solution& solution)
-      : model_(model), action_(action), solution_(solution) {}
+  GuardSearch(const World& world, ActionId action, Solution& solution)
+      : world_(world), action_(action), solution_(solution) {}
 
   std::vector<Guard> run() && {
     const ValueSets harmless = solution_.source_values(action_, Harm::none, {});
@@ -48,17 +48,17 @@ class GuardSearch {
   /// are.
   [[nodiscard]] Condition writable_tests(const ValueSets& harmless) const {
     std::array<Condition, 4> tests;
-    for (const VariableId variable : model_.variables.ids()) {
-      const Role role = model_.variables[variable].role;
-      const bool is_thing = model_.variables[variable].is_thing();
+    for (const VariableId variable : world_.variables.ids()) {
+      const Role role = world_.variables[variable].role;
+      const bool is_thing = world_.variables[variable].is_thing();
       if (role == Role::flag || role == Role::fact || is_thing) {
-        const Value held = is_thing ? carried_value(model_, variable) : 1;
+        const Value held = is_thing ? carried_value(world_, variable) : 1;
         tests[is_thing ? 0 : 1].push_back({variable, {held}});
         tests[2].push_back({variable, {is_thing ? held : 0}, is_thing});
       }
       if (role != Role::room && role != Role::place && role != Role::rivals) continue;
       for (const Value value : values_in(harmless[variable])) {
-        if (model_.domain(variable)[value].kind != DomainValue::Kind::carried)
+        if (world_.domain(variable)[value].kind != DomainValue::Kind::carried)
           tests[3].push_back({variable, {value}});
       }
     }
@@ -120,7 +120,7 @@ class GuardSearch {
     return lossless || solution_.source_values(action_, Harm::none, guard).front().any();
   }
 
-  const Model& model_;
+  const World& world_;
   ActionId action_;
   Solution& solution_;
   std::vector<Guard> guards_;
@@ -129,8 +129,8 @@ class GuardSearch {
 
 }  // namespace
 
-std::vector<Guard> guards_against(const Model& model, ActionId action, Solution& solution) {
-  return GuardSearch(model, action, solution).run();
+std::vector<Guard> guards_against(const World& world, ActionId action, Solution& solution) {
+  return GuardSearch(world, action, solution).run();
 }
 
 bool is_always_fatal(ActionId action, Solution& solution) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/solution.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -17,7 +18,7 @@ struct Guard {
 ///
 /// Those that forbid nothing else come first, and then the shorter. A test is one that an author could write:
 /// a flag is set or clear, a thing is carried or not, or lies in one place, or the player is in one room.
-[[nodiscard]] std::vector<Guard> guards_against(const Model& model, ActionId action, Solution& solution);
+[[nodiscard]] std::vector<Guard> guards_against(const World& world, ActionId action, Solution& solution);
 
 [[nodiscard]] inline bool are_alike(const Test& a, const Test& b) {
   return a.variable == b.variable && a.values == b.values && a.negated == b.negated;

@@ -27,19 +27,19 @@ const Step* step_toward(const Action& action, const Test& need, const std::vecto
 }
 
 /// What would meet `need` in the room, and why it does not.
-std::vector<Remark> why_unmet(const Model& model, const Test& room, const Test& need,
+std::vector<Remark> why_unmet(const World& world, const Test& room, const Test& need,
                               const std::function<bool(const Condition&)>& ever_holds) {
-  const Variable& variable = model.variables[need.variable];
+  const Variable& variable = world.variables[need.variable];
   std::vector<Value> seen;
-  for (Value value = 0; value < model.domain(need.variable).size(); ++value) {
+  for (Value value = 0; value < world.domain(need.variable).size(); ++value) {
     if (ever_holds({room, {need.variable, {value}}})) seen.push_back(value);
   }
   if (need.values.empty() || seen.empty())
-    return {{fmt::format("no value of {} meets it", variable.name), model.locate(variable.source)}};
+    return {{fmt::format("no value of {} meets it", variable.name), world.locate(variable.source)}};
   std::vector<Remark> why{
-      {fmt::format("there, {}", phrase(model, need.variable, seen)), model.locate(variable.source)}};
+      {fmt::format("there, {}", phrase(world, need.variable, seen)), world.locate(variable.source)}};
   std::size_t helpers = 0;
-  for (const Action& action : model.actions) {
+  for (const Action& action : world.actions) {
     const Step* step = step_toward(action, need, seen);
     const auto is_elsewhere = [&](const Test& test) {
       return test.variable == room.variable && test.values != room.values;
@@ -53,10 +53,10 @@ std::vector<Remark> why_unmet(const Model& model, const Test& room, const Test& 
     if (never != action.offered.end()) bar = never;
     const std::string but = bar == action.offered.end()
                                 ? "not enough"
-                                : fmt::format("it needs that {}{}", phrase(model, *bar),
+                                : fmt::format("it needs that {}{}", phrase(world, *bar),
                                               bar == never ? ", which is never so there" : "");
     why.push_back({fmt::format("{} would help, but {}", in_quotes(action.label), but),
-                   model.locate(bar == action.offered.end() ? step->source : bar->source)});
+                   world.locate(bar == action.offered.end() ? step->source : bar->source)});
   }
   if (helpers > kMostHelpersNamed)
     why.push_back(
@@ -67,9 +67,9 @@ std::vector<Remark> why_unmet(const Model& model, const Test& room, const Test& 
 
 }  // namespace
 
-std::optional<Finding> impassable_gate(const Model& model,
+std::optional<Finding> impassable_gate(const World& world,
                                        const std::function<bool(const Condition&)>& ever_holds) {
-  for (const Feature& gate : model.features) {
+  for (const Feature& gate : world.features) {
     if (gate.kind != Feature::Kind::gate || ever_holds(gate.ways.front())) continue;
     const Condition& way = gate.ways.front();
     const Test& room = way.front();
@@ -79,15 +79,15 @@ std::optional<Finding> impassable_gate(const Model& model,
     });
     const bool is_alone = unmet != way.end();
     const std::string need =
-        is_alone ? phrase(model, *unmet) : phrase(model, Condition(way.begin() + 1, way.end()));
+        is_alone ? phrase(world, *unmet) : phrase(world, Condition(way.begin() + 1, way.end()));
     Finding root{
         .code = "gate-impassable",
         .cause = fmt::format("{} can never be passed: it needs that {}, {} there", gate.description, need,
                              is_alone ? "which is never so" : "and these are never so together"),
         .why = {{fmt::format("the gate needs that {}", need),
-                 model.locate(is_alone ? unmet->source : gate.source)}}};
+                 world.locate(is_alone ? unmet->source : gate.source)}}};
     if (!is_alone) return root;
-    for (Remark& remark : why_unmet(model, room, *unmet, ever_holds)) root.why.push_back(std::move(remark));
+    for (Remark& remark : why_unmet(world, room, *unmet, ever_holds)) root.why.push_back(std::move(remark));
     return root;
   }
   return std::nullopt;

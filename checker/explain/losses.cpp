@@ -7,9 +7,9 @@
 #include <set>
 
 #include "checker/explain/needs.hpp"
+#include "engine/plain_search.hpp"
 #include "worlds/model/interpreter.hpp"
 #include "worlds/model/phrasing.hpp"
-#include "engine/plain_search.hpp"
 
 namespace clew {
 namespace {
@@ -25,13 +25,13 @@ struct Lack {
 };
 
 /// Nothing if the region after `state` is too large to search.
-std::optional<ValueSets> values_in_region(const Model& model, const State& state, std::size_t most_actions) {
-  const std::size_t most_states = most_actions / (model.actions.size() + model.variables.size());
-  const auto region = most_states > 0 ? plain_search(model, state, most_states) : std::nullopt;
+std::optional<ValueSets> values_in_region(const World& world, const State& state, std::size_t most_actions) {
+  const std::size_t most_states = most_actions / (world.actions.size() + world.variables.size());
+  const auto region = most_states > 0 ? plain_search(world, state, most_states) : std::nullopt;
   if (!region) return std::nullopt;
-  ValueSets reached = sets_of(model, state);
+  ValueSets reached = sets_of(world, state);
   for (const State& later : region->states) {
-    for (const VariableId variable : model.variables.ids()) reached[variable].set(later[variable]);
+    for (const VariableId variable : world.variables.ids()) reached[variable].set(later[variable]);
   }
   return reached;
 }
@@ -40,8 +40,8 @@ std::optional<ValueSets> values_in_region(const Model& model, const State& state
 /// are asked for, since that may take a pass over the model.
 class Lacks {
  public:
-  Lacks(const Model& model, const Needs& needs) : needs_(needs) {
-    for (const Ending& ending : model.endings) {
+  Lacks(const World& world, const Needs& needs) : needs_(needs) {
+    for (const Ending& ending : world.endings) {
       if (!ending.won) continue;
       for (Test& need : needs.unmet(ending.when)) found_.push_back({std::move(need), "the win"});
     }
@@ -71,10 +71,10 @@ class Lacks {
 };
 
 /// The first lack of each variable of `cause` that is, or is not, the room.
-std::vector<const Lack*> lacks_of(const Model& model, const Condition& cause, bool rooms, Lacks& lacks) {
+std::vector<const Lack*> lacks_of(const World& world, const Condition& cause, bool rooms, Lacks& lacks) {
   std::set<VariableId> unexplained;
   for (const Test& fact : cause) {
-    if ((model.variables[fact.variable].role == Role::room) == rooms) unexplained.insert(fact.variable);
+    if ((world.variables[fact.variable].role == Role::room) == rooms) unexplained.insert(fact.variable);
   }
   std::vector<const Lack*> chosen;
   for (std::size_t next = 0; !unexplained.empty() && chosen.size() < kMostLosses; ++next) {
@@ -83,27 +83,27 @@ std::vector<const Lack*> lacks_of(const Model& model, const Condition& cause, bo
     if (unexplained.erase(lack->need.variable) == 0) continue;
     chosen.push_back(lack);
     // Not having the thing says it all.
-    std::erase_if(unexplained, [&](VariableId one) { return model.variables[one].role == Role::floor; });
+    std::erase_if(unexplained, [&](VariableId one) { return world.variables[one].role == Role::floor; });
   }
   return chosen;
 }
 
-void add_distant_effect(const Model& model, const FatalMove& move, const Condition& cause,
+void add_distant_effect(const World& world, const FatalMove& move, const Condition& cause,
                         std::vector<Remark>& remarks) {
-  const Action& action = model.actions[move.choice.action];
+  const Action& action = world.actions[move.choice.action];
   for (const Outcome& outcome : case_taken(action, move.from)->outcomes) {
     std::vector<const Step*> ran;
-    if (state_after(model, outcome, move.from, &ran) != move.to) continue;
+    if (state_after(world, outcome, move.from, &ran) != move.to) continue;
     for (const Step* step : ran) {
       const VariableId variable = step->variable;
       if (step->kind == Step::Kind::say || !mentions(cause, variable) ||
           move.from[variable] == move.to[variable]) {
         continue;
       }
-      Location at = model.locate(step->source);
-      if (at.line == model.locate(action.source).line) continue;
+      Location at = world.locate(step->source);
+      if (at.line == world.locate(action.source).line) continue;
       remarks.push_back(
-          {fmt::format("the move brings it about that {}", phrase(model, variable, {move.to[variable]})),
+          {fmt::format("the move brings it about that {}", phrase(world, variable, {move.to[variable]})),
            std::move(at)});
       return;
     }
@@ -112,26 +112,26 @@ void add_distant_effect(const Model& model, const FatalMove& move, const Conditi
 
 }  // namespace
 
-std::vector<Remark> explain_losses(const Model& model, const FatalMove& move, const Condition& cause,
+std::vector<Remark> explain_losses(const World& world, const FatalMove& move, const Condition& cause,
                                    const CauseFinder& causes, std::size_t rank) {
   std::vector<Remark> remarks;
-  add_distant_effect(model, move, cause, remarks);
+  add_distant_effect(world, move, cause, remarks);
 
   const ValueSets& possible = causes.possible_after(move.to);
   // Where the quick argument cannot show that the win is gone, a small stuck region is searched instead.
   const std::optional<ValueSets> reached =
-      may_meet(model, Requirement::win, possible)
-          ? values_in_region(model, move.to, kMostActionsTried / (rank + 1))
+      may_meet(world, Requirement::win, possible)
+          ? values_in_region(world, move.to, kMostActionsTried / (rank + 1))
           : std::nullopt;
   const Needs needs = causes.needs_within(reached ? *reached : possible);
-  Lacks lacks(model, needs);
-  std::vector<const Lack*> chosen = lacks_of(model, cause, false, lacks);
-  if (chosen.empty()) chosen = lacks_of(model, cause, true, lacks);
+  Lacks lacks(world, needs);
+  std::vector<const Lack*> chosen = lacks_of(world, cause, false, lacks);
+  if (chosen.empty()) chosen = lacks_of(world, cause, true, lacks);
   if (chosen.empty() && lacks.last() != nullptr) chosen.push_back(lacks.last());
   for (const Lack* loss : chosen) {
     remarks.push_back({fmt::format("{} needs that {}, which can no longer be so", loss->needed_by,
-                                   phrase(model, loss->need)),
-                       model.locate(loss->need.source)});
+                                   phrase(world, loss->need)),
+                       world.locate(loss->need.source)});
   }
   return remarks;
 }

@@ -11,11 +11,11 @@
 namespace clew {
 
 struct Needs::Index {
-  explicit Index(const Model& model) : setters(model.variables.size()), movers(model.variables.size()) {
-    for (const Action& action : model.actions) {
+  explicit Index(const World& world) : setters(world.variables.size()), movers(world.variables.size()) {
+    for (const Action& action : world.actions) {
       for (const Case& option : action.cases) {
         for (const Outcome& outcome : option.outcomes) note(action, option, outcome.steps);
-        note(action, option, model.after_move);
+        note(action, option, world.after_move);
         ++cases;
       }
     }
@@ -39,9 +39,9 @@ struct Needs::Index {
   std::size_t cases = 0;
 };
 
-Needs::Needs(const Model& model, ValueSets can_be)
-    : model_(model),
-      index_(std::make_shared<const Index>(model)),
+Needs::Needs(const World& world, ValueSets can_be)
+    : world_(world),
+      index_(std::make_shared<const Index>(world)),
       own_values_(std::make_shared<const ValueSets>(std::move(can_be))),
       can_be_(own_values_.get()) {}
 
@@ -124,7 +124,7 @@ Needs::Approach Needs::approach(const Test& need) const {
     if (tried.test_set(way.number)) return;
     const Test* earlier = unmet_about(way, need.variable, scratch);
     if (earlier == nullptr) return frontier.push_back(way);
-    const bool is_room = model_.variables[need.variable].role == Role::room;
+    const bool is_room = world_.variables[need.variable].role == Role::room;
     if (!is_room && earlier->values == need.values && earlier->negated == need.negated &&
         wanted.size() == direct) {
       self_locked.push_back(way);
@@ -145,15 +145,15 @@ Needs::Approach Needs::approach(const Test& need) const {
 
 std::string Needs::name(const Way& way) const {
   if (!way.option->event || way.step->source.offset == way.option->source.offset) return name(*way.action);
-  return fmt::format("{} (on {})", model_.features[*way.option->event].description, name(*way.action));
+  return fmt::format("{} (on {})", world_.features[*way.option->event].description, name(*way.action));
 }
 
 std::string Needs::name(const Action& action) const {
   for (const Test& test : action.offered) {
-    if (!model_.has_quiescence && model_.variables[test.variable].role == Role::room &&
+    if (!world_.has_quiescence && world_.variables[test.variable].role == Role::room &&
         test.values.size() == 1 && !test.negated) {
       return fmt::format("{} from {}", in_quotes(action.label),
-                         model_.domain(test.variable)[test.values[0]].name);
+                         world_.domain(test.variable)[test.values[0]].name);
     }
   }
   return in_quotes(action.label);

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "worlds/model/model.hpp"
 #include "worlds/model/value_sets.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -23,7 +23,7 @@ struct Way {
 class Needs {
  public:
   /// `can_be` holds every value that each variable can still take.
-  Needs(const Model& model, ValueSets can_be);
+  Needs(const World& world, ValueSets can_be);
   /// The same for other values, which must outlive the result. It does not read the model again.
   [[nodiscard]] Needs within(const ValueSets& can_be) const;
 
@@ -58,7 +58,7 @@ class Needs {
   /// The first of unmet(way) that is about `variable`. It may be kept in `scratch`.
   [[nodiscard]] const Test* unmet_about(const Way& way, VariableId variable, Test& scratch) const;
 
-  const Model& model_;
+  const World& world_;
   std::shared_ptr<const Index> index_;
   std::shared_ptr<const ValueSets> own_values_;
   const ValueSets* can_be_;

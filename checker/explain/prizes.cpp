@@ -17,8 +17,8 @@ std::vector<Loss> ruled_out(const Circuit& circuit, const State& state) {
   Horizon horizon(circuit);
   horizon.look_from(DoomFinder(circuit, Requirement::win).settled(state));
   std::vector<Loss> lost;
-  for (const std::size_t i : prizes_wanted(circuit.model)) {
-    const Prize& prize = circuit.model.prizes[i];
+  for (const std::size_t i : prizes_wanted(circuit.task)) {
+    const Prize& prize = circuit.task.prizes[i];
     if (!horizon.is_on(circuit.prizes[i].gate) && !holds(prize.home, state))
       lost.push_back({prize.id, prize.name});
   }
@@ -26,19 +26,19 @@ std::vector<Loss> ruled_out(const Circuit& circuit, const State& state) {
 }
 
 void decide_each(const Planner& planner, Workers& workers, Report& report) {
-  const Model& model = planner.circuit().model;
-  const std::vector<Loss> evident = ruled_out(planner.circuit(), model.start);
-  const std::vector<std::size_t> wanted = prizes_wanted(model);
+  const Task& task = planner.circuit().task;
+  const std::vector<Loss> evident = ruled_out(planner.circuit(), task.start);
+  const std::vector<std::size_t> wanted = prizes_wanted(task);
   std::vector<Plan::Kind> kinds;
   for (const std::size_t i : wanted) {
-    const bool is_lost = std::ranges::count(evident, model.prizes[i].id, &Loss::id) > 0;
+    const bool is_lost = std::ranges::count(evident, task.prizes[i].id, &Loss::id) > 0;
     kinds.push_back(is_lost ? Plan::Kind::impossible : Plan::Kind::unknown);
   }
   const auto publish = [&] {
     report.lost.emplace();
     report.perhaps_lost.clear();
     for (std::size_t i = 0; i < wanted.size(); ++i) {
-      const Prize& prize = model.prizes[wanted[i]];
+      const Prize& prize = task.prizes[wanted[i]];
       if (kinds[i] == Plan::Kind::found) continue;
       (kinds[i] == Plan::Kind::impossible ? *report.lost : report.perhaps_lost)
           .push_back({prize.id, prize.name});
@@ -51,8 +51,8 @@ void decide_each(const Planner& planner, Workers& workers, Report& report) {
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (kinds[i] != Plan::Kind::impossible) goals.push_back(planner.circuit().prizes[wanted[i]]);
   }
-  const State end = replay(model, model.start,
-                           Planner(planner).gather(model.start, goals, Nerve::bold, kStatesForAll).trace);
+  const State end =
+      replay(task, task.start, Planner(planner).gather(task.start, goals, Nerve::bold, kStatesForAll).trace);
   workers.for_each(wanted.size(), true, [&](std::size_t i, unsigned /*worker*/) {
     const Circuit::Goal& goal = planner.circuit().prizes[wanted[i]];
     if (holds(goal.when, end)) kinds[i] = Plan::Kind::found;
@@ -61,10 +61,10 @@ void decide_each(const Planner& planner, Workers& workers, Report& report) {
     Planner alone = planner;
     kinds[i] =
         alone
-            .plan(model.start, aim, Nerve::bold,
+            .plan(task.start, aim, Nerve::bold,
                   std::max(kStatesForAPrize / 4, states_within(planner.circuit(), kWiresReadForAPrize)))
             .kind;
-    if (kinds[i] == Plan::Kind::unknown) kinds[i] = alone.plan_laden(model.start, aim, kStatesForAPrize).kind;
+    if (kinds[i] == Plan::Kind::unknown) kinds[i] = alone.plan_laden(task.start, aim, kStatesForAPrize).kind;
   });
   publish();
 }
@@ -77,20 +77,20 @@ bool asks_for(const Ending& ending, const Prize& prize) {
   return ending.won && implies(plain, prize.home);
 }
 
-std::vector<std::size_t> prizes_wanted(const Model& model) {
+std::vector<std::size_t> prizes_wanted(const Task& task) {
   std::vector<std::size_t> wanted;
-  for (std::size_t i = 0; i < model.prizes.size(); ++i) {
-    const auto asks = [&](const Ending& ending) { return asks_for(ending, model.prizes[i]); };
-    if (std::ranges::any_of(model.endings, asks)) wanted.push_back(i);
+  for (std::size_t i = 0; i < task.prizes.size(); ++i) {
+    const auto asks = [&](const Ending& ending) { return asks_for(ending, task.prizes[i]); };
+    if (std::ranges::any_of(task.endings, asks)) wanted.push_back(i);
   }
   return wanted;
 }
 
 void count_losses(const Planner& planner, Workers& workers, Report& report) {
-  const Model& model = planner.circuit().model;
-  if (prizes_wanted(model).empty()) return;
+  const Task& task = planner.circuit().task;
+  if (prizes_wanted(task).empty()) return;
   for (Finding& finding : report.findings)
-    finding.lost = ruled_out(planner.circuit(), replay(model, model.start, trace_of(finding.choices)));
+    finding.lost = ruled_out(planner.circuit(), replay(task, task.start, trace_of(finding.choices)));
   if (report.win_path) {
     report.lost.emplace();
   } else {

@@ -4,6 +4,7 @@
 
 #include "checker/portfolio/inspection.hpp"
 #include "engine/heuristic/planner.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -11,7 +12,7 @@ namespace clew {
 [[nodiscard]] bool asks_for(const Ending& ending, const Prize& prize);
 
 /// The positions of the prizes that some win asks for.
-[[nodiscard]] std::vector<std::size_t> prizes_wanted(const Model& model);
+[[nodiscard]] std::vector<std::size_t> prizes_wanted(const Task& task);
 
 /// Gives each finding the prizes that the circuit rules out after its trace. If the world is unwinnable, it
 /// decides each prize from the start: by the circuit, or by a route. Throws OutOfBudget.

@@ -23,7 +23,7 @@ bool asks_for(const Condition& condition, VariableId thing) {
 /// Calls `forbids(action, case, outcome)` for every outcome, and erases those for which it is true. A case
 /// stays, so that it still hides the later ones.
 template <class Forbids>
-void forbid(Model& model, const Forbids& forbids) {
+void forbid(World& model, const Forbids& forbids) {
   for (Action& action : model.actions) {
     for (Case& option : action.cases) {
       std::erase_if(option.outcomes,
@@ -32,7 +32,7 @@ void forbid(Model& model, const Forbids& forbids) {
   }
 }
 
-Model without_thing(Model model, VariableId thing) {
+World without_thing(World model, VariableId thing) {
   const Value carried = carried_value(model, thing);
   forbid(model, [&](const Action& action, const Case& option, const Outcome& outcome) {
     return asks_for(action.offered, thing) || asks_for(option.when, thing) ||
@@ -44,7 +44,7 @@ Model without_thing(Model model, VariableId thing) {
   return model;
 }
 
-Model without_room(Model model, VariableId room, Value avoided) {
+World without_room(World model, VariableId room, Value avoided) {
   model.endings.insert(model.endings.begin(), Ending{"avoided", false, {{room, {avoided}}}});
   const auto moves_player = [&](const Step& step) { return writes(step, room); };
   if (std::ranges::any_of(model.after_move, moves_player)) return model;
@@ -58,8 +58,8 @@ Model without_room(Model model, VariableId room, Value avoided) {
 }
 
 /// Only the rules, so that nothing is searched for but the win.
-Model without_features(const Model& world) {
-  Model bare{world.domains, world.variables, world.start, world.actions, world.after_move, world.endings};
+World without_features(const World& world) {
+  World bare{{world.domains, world.variables, world.start, world.actions, world.after_move, world.endings}};
   for (Action& action : bare.actions) {
     for (Case& option : action.cases) {
       option.shows.clear();
@@ -80,7 +80,7 @@ class Trials {
     request_.resources.checkpoint = nullptr;
   }
 
-  bool can_win(const Model& variant) {
+  bool can_win(const World& variant) {
     budget_.require();
     if (std::ranges::any_of(wins_, [&](const std::vector<Move>& win) { return follows(variant, win); }))
       return true;
@@ -104,7 +104,7 @@ class Trials {
   }
 
  private:
-  static bool follows(const Model& variant, const std::vector<Move>& win) {
+  static bool follows(const World& variant, const std::vector<Move>& win) {
     const State* state = &variant.start;
     for (const Move& move : win) {
       std::vector<Move> moves;
@@ -123,7 +123,7 @@ class Trials {
 };
 
 /// The facts of `variable` that do not hold at the start, and that every win brings about.
-void add_needed_facts(const Model& model, VariableId variable, Trials& trials,
+void add_needed_facts(const World& model, VariableId variable, Trials& trials,
                       std::vector<std::string>& facts) {
   const Domain& values = model.domain(variable);
   const bool is_count = model.variables[variable].role == Role::fact;
@@ -131,7 +131,7 @@ void add_needed_facts(const Model& model, VariableId variable, Trials& trials,
     if ((is_count ? model.start[variable] > 0 : value == model.start[variable]) ||
         values[value].kind != DomainValue::Kind::plain)
       continue;
-    Model without = model;
+    World without = model;
     without.endings.insert(without.endings.begin(),
                            Ending{"avoided", false, {{variable, {is_count ? 0 : value}, is_count}}});
     if (!trials.can_win(without)) facts.push_back(is_count ? model.variables[variable].id : values[value].id);
@@ -141,8 +141,8 @@ void add_needed_facts(const Model& model, VariableId variable, Trials& trials,
 }  // namespace
 
 WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
-  const Model& world = brief.model;
-  const Model bare = without_features(world);
+  const World& world = brief.world;
+  const World bare = without_features(world);
   Trials trials(brief, budget);
   trials.can_win(bare);
   WinNeeds needs;
@@ -163,7 +163,7 @@ WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
   return needs;
 }
 
-std::vector<NoReturn> points_of_no_return(const Model& model, Solution& solution, Effort& effort) {
+std::vector<NoReturn> points_of_no_return(const World& model, Solution& solution, Effort& effort) {
   const auto room = model.room_variable();
   if (!room) return {};
   struct Cutoff {

@@ -18,15 +18,15 @@ constexpr std::size_t kMostInRootCause = 8;
 
 class Inquiry {
  public:
-  Inquiry(const Model& model, ValueSets reached, const std::function<bool(const Condition&)>& ever_holds)
-      : model_(model), needs_(model, std::move(reached)), ever_holds_(ever_holds) {}
+  Inquiry(const World& world, ValueSets reached, const std::function<bool(const Condition&)>& ever_holds)
+      : world_(world), needs_(world, std::move(reached)), ever_holds_(ever_holds) {}
 
   Finding run() && {
-    if (const Ending* over = ending_of(model_, model_.start)) {
-      conclude(fmt::format("the game is already lost: {}", phrase(model_, over->when)), over->source);
+    if (const Ending* over = ending_of(world_, world_.start)) {
+      conclude(fmt::format("the game is already lost: {}", phrase(world_, over->when)), over->source);
       return std::move(finding_);
     }
-    const Ending& win = *std::ranges::find(model_.endings, true, &Ending::won);
+    const Ending& win = *std::ranges::find(world_.endings, true, &Ending::won);
     if (!win.why_never.empty()) {
       conclude(fmt::format("the win {} can never happen: {}", in_quotes(win.id), win.why_never), win.source);
       return std::move(finding_);
@@ -34,17 +34,17 @@ class Inquiry {
     const std::vector<Test> unmet = needs_.unmet(win.when);
     if (unmet.empty()) {
       conclude(fmt::format("the win needs that {}, which is never so before another ending",
-                           phrase(model_, win.when)),
+                           phrase(world_, win.when)),
                win.source);
       return std::move(finding_);
     }
-    note(fmt::format("the win needs that {}", phrase(model_, unmet.front())), win.source);
+    note(fmt::format("the win needs that {}", phrase(world_, unmet.front())), win.source);
     for (std::optional<Test> need = unmet.front(); need;) need = follow(*need);
     return std::move(finding_);
   }
 
  private:
-  void note(std::string text, Span at) { finding_.why.push_back({std::move(text), model_.locate(at)}); }
+  void note(std::string text, Span at) { finding_.why.push_back({std::move(text), world_.locate(at)}); }
 
   void conclude(std::string cause, Span at) {
     finding_.cause = cause;
@@ -70,7 +70,7 @@ class Inquiry {
     if (way.step->kind == Step::Kind::copy && !need.negated) {
       Test source{.variable = way.step->from, .values = need.values, .source = way.step->source};
       std::erase_if(source.values,
-                    [&](Value value) { return value >= model_.domain(source.variable).size(); });
+                    [&](Value value) { return value >= world_.domain(source.variable).size(); });
       if (!source.values.empty()) all.push_back(source);
       if (!source.values.empty() && !may_hold(source, needs_.can_be())) unmet.push_back(std::move(source));
     }
@@ -81,19 +81,19 @@ class Inquiry {
     const std::string others =
         ways.size() > 1 ? fmt::format(" (one of {} ways, all blocked)", ways.size()) : "";
     note(fmt::format("that takes {}{}, which needs that {}", needs_.name(way), others,
-                     phrase(model_, unmet.front())),
+                     phrase(world_, unmet.front())),
          unmet.front().source);
     return unmet.front();
   }
 
   void dead_end(const Test& need, const std::vector<Value>& upstream) {
-    const Variable& variable = model_.variables[need.variable];
-    std::string root = fmt::format("nothing ever brings it about that {}", phrase(model_, need));
+    const Variable& variable = world_.variables[need.variable];
+    std::string root = fmt::format("nothing ever brings it about that {}", phrase(world_, need));
     if (variable.role == Role::flag && !need.negated) {
       root = fmt::format("nothing ever {} the flag {}",
                          need.values == std::vector<Value>{1} ? "sets" : "clears", in_quotes(variable.name));
     } else if (variable.role == Role::room && !need.negated && need.values.size() == 1) {
-      const Domain& rooms = model_.domain(need.variable);
+      const Domain& rooms = world_.domain(need.variable);
       const std::string nor = upstream.empty() ? ""
                               : upstream.size() == 1
                                   ? fmt::format(", or to {},", rooms[upstream[0]].name)
@@ -103,7 +103,7 @@ class Inquiry {
                          rooms[need.values[0]].name, nor);
     }
     Span at = variable.is_thing() ? variable.source : need.source;
-    for (const OrphanStep& orphan : model_.orphans) {
+    for (const OrphanStep& orphan : world_.orphans) {
       const Step& step = orphan.step;
       if (step.variable != need.variable ||
           std::ranges::binary_search(need.values, step.value) == need.negated) {
@@ -111,7 +111,7 @@ class Inquiry {
       }
       root = fmt::format(
           "{} would bring it about that {}, but it never fires, since only an exit into its room sets it off",
-          model_.features[orphan.owner].description, phrase(model_, need));
+          world_.features[orphan.owner].description, phrase(world_, need));
       at = step.source;
     }
     note(root, at);
@@ -124,7 +124,7 @@ class Inquiry {
   void never_together(const Way& way, const Test& need, Condition all) {
     if (ever_holds_(all)) {
       return conclude(fmt::format("{} can happen, but it is never so afterwards that {}", needs_.name(way),
-                                  phrase(model_, need)),
+                                  phrase(world_, need)),
                       way.step->source);
     }
     for (std::size_t i = 0; i < all.size();) {
@@ -138,7 +138,7 @@ class Inquiry {
     }
     const char* const never =
         all.size() > 1 ? "and these are never so together" : "which is so only once the game is over";
-    conclude(fmt::format("{} can never happen: it needs that {}, {}", needs_.name(way), phrase(model_, all),
+    conclude(fmt::format("{} can never happen: it needs that {}, {}", needs_.name(way), phrase(world_, all),
                          never),
              way.action->source);
     for (const Test& test : all) note_what_undoes(test);
@@ -157,14 +157,14 @@ class Inquiry {
         std::vector<std::string> costs;
         for (const Step& step : outcome.steps) {
           if (step.kind == Step::Kind::set && step.variable != need.variable) {
-            costs.push_back(phrase(model_, step.variable, {step.value}));
+            costs.push_back(phrase(world_, step.variable, {step.value}));
           }
         }
         for (const Test& test : way.option->when) {
-          costs.insert(costs.begin(), "it needs that " + phrase(model_, test));
+          costs.insert(costs.begin(), "it needs that " + phrase(world_, test));
         }
         if (costs.empty()) continue;
-        note(fmt::format("{} brings it about that {}, but {}", needs_.name(way), phrase(model_, need),
+        note(fmt::format("{} brings it about that {}, but {}", needs_.name(way), phrase(world_, need),
                          listed(costs)),
              way.step->source);
       }
@@ -197,7 +197,7 @@ class Inquiry {
                                  fmt::join(names, ", which needs "));
   }
 
-  const Model& model_;
+  const World& world_;
   Needs needs_;
   const std::function<bool(const Condition&)>& ever_holds_;
   std::vector<Way> chain_;
@@ -207,9 +207,9 @@ class Inquiry {
 
 }  // namespace
 
-Finding root_cause(const Model& model, ValueSets reached,
+Finding root_cause(const World& world, ValueSets reached,
                    const std::function<bool(const Condition&)>& ever_holds) {
-  return Inquiry(model, std::move(reached), ever_holds).run();
+  return Inquiry(world, std::move(reached), ever_holds).run();
 }
 
 }  // namespace clew

@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "checker/report.hpp"
-#include "worlds/model/model.hpp"
 #include "worlds/model/value_sets.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -13,7 +13,7 @@ namespace clew {
 ///
 /// `reached` holds every value that any state has. `ever_holds` may say false of a condition only if it
 /// holds in no state in play.
-[[nodiscard]] Finding root_cause(const Model& model, ValueSets reached,
+[[nodiscard]] Finding root_cause(const World& world, ValueSets reached,
                                  const std::function<bool(const Condition&)>& ever_holds);
 
 }  // namespace clew

@@ -13,7 +13,7 @@ void list_ruins(const Brief& brief, Solution& solution, Budget& budget, Report& 
   std::vector<Finding> ruins;
   const bool is_whole =
       !solution.stuck_depth() ||
-      find_mistakes(brief.model, solution, CauseFinder(brief.model, Requirement::win, budget),
+      find_mistakes(brief.world, solution, CauseFinder(brief.world, Requirement::win, budget),
                     brief.request.most_causes_of_an_action, budget, ruins);
 
   std::set<std::size_t> stranding;
@@ -25,8 +25,8 @@ void list_ruins(const Brief& brief, Solution& solution, Budget& budget, Report& 
         ruin.fatal, [&](const Finding::Fatal& move) { return stranding.contains(move.action_index); });
   });
   for (Finding& ruin : ruins) {
-    if (brief.unsliced != nullptr) require_real(*brief.unsliced, brief.model, trace_of(ruin.choices));
-    if (brief.request.narrate) narrate(brief.model, ruin);
+    if (brief.unsliced != nullptr) require_real(*brief.unsliced, brief.world, trace_of(ruin.choices));
+    if (brief.request.narrate) narrate(brief.world, ruin);
   }
   report.ruins = std::move(ruins);
   if (!is_whole) throw OutOfBudget{};

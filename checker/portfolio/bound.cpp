@@ -9,7 +9,7 @@
 namespace clew {
 namespace {
 
-bool has_move_beyond_bound(const Model& world) {
+bool has_move_beyond_bound(const World& world) {
   return std::ranges::any_of(world.actions, [](const Action& action) {
     return std::ranges::any_of(action.cases, &Case::is_beyond_bound);
   });
@@ -17,7 +17,7 @@ bool has_move_beyond_bound(const Model& world) {
 
 /// Each move beyond the bound turns a flag that nothing else reads. That makes a loop, and no state wins or
 /// loses that did not.
-Model with_loops_at_bound(Model world) {
+World with_loops_at_bound(World world) {
   const VariableId flag = world.variables.add({"beyond the bound", "a move beyond the bound", Role::flag,
                                                world.domains.add({{"0", "0"}, {"1", "1"}})});
   world.start.push_back(0);
@@ -46,7 +46,7 @@ std::set<std::pair<std::size_t, std::vector<std::string>>> fatal_moves_in(const 
 
 }  // namespace
 
-Report check_up_to_bound(const Model& world, const std::function<Report(const Model&)>& check) {
+Report check_up_to_bound(const World& world, const std::function<Report(const World&)>& check) {
   Report report = check(world);
   if (report.requirement != name_of(Requirement::win_or_loss) || !report.can_be_ruined || !report.win_path ||
       !has_move_beyond_bound(world))

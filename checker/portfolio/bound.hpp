@@ -6,11 +6,11 @@
 #include <functional>
 
 #include "checker/report.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
 /// `check(world)`, but with no loss taken for forced where a move goes beyond the bound.
-[[nodiscard]] Report check_up_to_bound(const Model& world, const std::function<Report(const Model&)>& check);
+[[nodiscard]] Report check_up_to_bound(const World& world, const std::function<Report(const World&)>& check);
 
 }  // namespace clew

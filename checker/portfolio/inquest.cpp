@@ -7,11 +7,11 @@
 #include <set>
 #include <stdexcept>
 
+#include "checker/explain/explanation.hpp"
 #include "checker/explain/findings.hpp"
+#include "checker/explain/prizes.hpp"
 #include "checker/explain/root_cause.hpp"
 #include "checker/verdict/warnings.hpp"
-#include "checker/explain/explanation.hpp"
-#include "checker/explain/prizes.hpp"
 #include "engine/heuristic/doom.hpp"
 #include "engine/heuristic/shortening.hpp"
 #include "engine/heuristic/undoing.hpp"
@@ -30,16 +30,16 @@ class Inquest {
  public:
   Inquest(const Brief& brief, Inspection& answer, Trace& win)
       : brief_(brief),
-        model_(brief.model),
+        world_(brief.world),
         answer_(answer),
         report_(answer.report()),
         budget_(answer.effort().budget()),
-        requirement_(brief.request.requirement.value_or(model_.requirement)),
+        requirement_(brief.request.requirement.value_or(world_.requirement)),
         win_(win) {}
 
   void run() {
     report_.engine = "witness";
-    answer_.add_phase("circuit", [&] { circuit_.emplace(circuit_of(model_, budget_)); });
+    answer_.add_phase("circuit", [&] { circuit_.emplace(circuit_of(world_, budget_)); });
     if (!circuit_) return;
     planner_.emplace(*circuit_, budget_);
     answer_.add_phase("plan", [&] { find_win(); });
@@ -61,8 +61,8 @@ class Inquest {
 
  private:
   [[nodiscard]] bool every_win_asks_for_a_loss() const {
-    return report_.lost && std::ranges::all_of(model_.endings, [&](const Ending& ending) {
-             return !ending.won || std::ranges::any_of(model_.prizes, [&](const Prize& prize) {
+    return report_.lost && std::ranges::all_of(world_.endings, [&](const Ending& ending) {
+             return !ending.won || std::ranges::any_of(world_.prizes, [&](const Prize& prize) {
                return std::ranges::count(*report_.lost, prize.id, &Loss::id) > 0 && asks_for(ending, prize);
              });
            });
@@ -70,34 +70,34 @@ class Inquest {
 
   void find_win() {
     const std::size_t most = states_within(*circuit_, kWiresReadForAWin);
-    const State settled = DoomFinder(*circuit_, Requirement::win).settled(model_.start);
+    const State settled = DoomFinder(*circuit_, Requirement::win).settled(world_.start);
     const Plan plan = Horizon(*circuit_).may_reach(settled, circuit_->win)
-                          ? planner_->finish(model_.start, Requirement::win, Nerve::cautious, most)
+                          ? planner_->finish(world_.start, Requirement::win, Nerve::cautious, most)
                           : Plan{Plan::Kind::impossible};
     report_.profile.seen.states = plan.states;
     if (plan.kind == Plan::Kind::impossible) report_.verdict = Verdict::unwinnable;
     if (plan.kind != Plan::Kind::found) return;
     note_win(plan.trace);
-    note_win(shortened(*circuit_, model_.start, aim_for(*circuit_, Requirement::win), plan.trace, budget_));
+    note_win(shortened(*circuit_, world_.start, aim_for(*circuit_, Requirement::win), plan.trace, budget_));
   }
 
   void note_win(Trace trace) {
-    const Ending* ending = ending_of(model_, replay(model_, model_.start, trace));
+    const Ending* ending = ending_of(world_, replay(world_, world_.start, trace));
     if (ending == nullptr || !ending->won) throw std::logic_error("a winning trace does not win");
     win_ = std::move(trace);
     report_.win_is_shortest = win_.size() <= 1;
-    report_.win_path = labels_of(model_, win_);
+    report_.win_path = labels_of(world_, win_);
     report_.win_choices = choices_of(win_);
   }
 
   void explain_unwinnable() {
-    if (requirement_ == Requirement::win && ending_of(model_, model_.start) == nullptr)
+    if (requirement_ == Requirement::win && ending_of(world_, world_.start) == nullptr)
       report_.shortest_softlock = 0;
     auto root = blame_moves();
     if (!root) {
       Horizon horizon(*circuit_);
-      horizon.look_from(model_.start);
-      root = root_cause(model_, horizon.values(), [](const Condition& /*condition*/) { return true; });
+      horizon.look_from(world_.start);
+      root = root_cause(world_, horizon.values(), [](const Condition& /*condition*/) { return true; });
     }
     report_.findings = {std::move(*root)};
   }
@@ -105,25 +105,25 @@ class Inquest {
   /// The move of `--after` that put the win out of reach. That takes the circuit of the whole game.
   std::optional<Finding> blame_moves() {
     const std::vector<Precedent>& moves = brief_.precedents;
-    if (moves.empty() || ending_of(model_, model_.start) != nullptr) return std::nullopt;
-    ValueSets seen = sets_of(model_, brief_.start_of_game);
+    if (moves.empty() || ending_of(world_, world_.start) != nullptr) return std::nullopt;
+    ValueSets seen = sets_of(world_, brief_.start_of_game);
     for (const Precedent& move : moves) {
-      for (const VariableId variable : model_.variables.ids()) seen[variable].set(move.after[variable]);
+      for (const VariableId variable : world_.variables.ids()) seen[variable].set(move.after[variable]);
     }
-    const Circuit whole = circuit_of(model_, std::move(seen), budget_);
+    const Circuit whole = circuit_of(world_, std::move(seen), budget_);
     DoomFinder doom(whole, Requirement::win);
     const auto is_stuck = [&](const State& state) {
       budget_.require();
       return doom.is_hopeless(doom.settled(state));
     };
-    if (is_stuck(brief_.start_of_game) || !is_stuck(model_.start)) return std::nullopt;
+    if (is_stuck(brief_.start_of_game) || !is_stuck(world_.start)) return std::nullopt;
     auto fatal = moves.end() - 1;
     while (fatal != moves.begin() && is_stuck(std::prev(fatal)->after)) --fatal;
     const State& before = fatal == moves.begin() ? brief_.start_of_game : std::prev(fatal)->after;
-    const State doomed = doom.settled(model_.start);
+    const State doomed = doom.settled(world_.start);
     Finding root{.cause = fmt::format("from here on, {}",
-                                      words_for(model_, whole.possible, doom.cause_of(before, doomed))),
-                 .why = why_hopeless(whole, Requirement::win, before, doomed)};
+                                      words_for(world_, whole.possible, doom.cause_of(before, doomed))),
+                 .why = why_hopeless(world_, whole, Requirement::win, before, doomed)};
     root.why.insert(root.why.begin(),
                     {"the win was out of reach by the time of the move " + in_quotes(fatal->label),
                      brief_.request.after->locate(fatal->line)});
@@ -138,7 +138,7 @@ class Inquest {
     if (hunt.mistakes.empty()) return;
     const std::size_t soonest = hunt.mistakes.front().traps.front().trace.size();
     for (const Mistake& mistake : hunt.mistakes) {
-      Finding& finding = report_.findings.emplace_back(finding_for(*circuit_, requirement_, mistake));
+      Finding& finding = report_.findings.emplace_back(finding_for(world_, *circuit_, requirement_, mistake));
       finding.trace_is_shortest = hunt.first_is_soonest && finding.trace.size() == soonest;
     }
     if (hunt.first_is_soonest) report_.shortest_softlock = soonest;
@@ -152,42 +152,42 @@ class Inquest {
       for (const Finding::Fatal& move : finding.fatal) fatal.insert(move.action_index);
     }
     Scope scope{.fatal = fatal.size()};
-    for (const ActionId id : model_.actions.ids()) {
+    for (const ActionId id : world_.actions.ids()) {
       if (undoing[id] == Undoing::always && fatal.contains(index_of(id)))
         throw std::logic_error("a fatal move can be undone");
       if (undoing[id] == Undoing::always) ++scope.harmless;
       if (undoing[id] == Undoing::always || fatal.contains(index_of(id))) continue;
-      const Action& action = model_.actions[id];
+      const Action& action = world_.actions[id];
       const auto room = std::ranges::find(action.offered, circuit_->room, &Test::variable);
       const bool is_tied = room != action.offered.end() && room->values.size() == 1 && !room->negated;
       scope.open.push_back({action.label,
-                            is_tied ? model_.domain(room->variable)[room->values.front()].id : "",
-                            model_.locate(action.source), undoing[id] == Undoing::unless_unlucky});
+                            is_tied ? world_.domain(room->variable)[room->values.front()].id : "",
+                            world_.locate(action.source), undoing[id] == Undoing::unless_unlucky});
     }
     report_.scope = std::move(scope);
   }
 
   /// Whether there is a route to each room that is not ruled out.
   bool reaches_every_room(const FeaturesMet& met) {
-    std::vector<State> seen{model_.start};
-    for (const Choice& choice : win_) seen.push_back(replay(model_, seen.back(), {choice}));
-    for (const FeatureId id : model_.features.ids()) {
-      const Feature& room = model_.features[id];
+    std::vector<State> seen{world_.start};
+    for (const Choice& choice : win_) seen.push_back(replay(world_, seen.back(), {choice}));
+    for (const FeatureId id : world_.features.ids()) {
+      const Feature& room = world_.features[id];
       const auto is_there = [&](const State& state) {
         return std::ranges::any_of(room.ways, [&](const Condition& way) { return holds(way, state); });
       };
       if (room.kind != Feature::Kind::room || !met[id] || std::ranges::any_of(seen, is_there)) continue;
       Aim aim{{}, is_there};
       for (const Value value : values_in(circuit_->possible[*circuit_->room])) {
-        State state = model_.start;
+        State state = world_.start;
         state[*circuit_->room] = value;
         if (is_there(state)) aim.gates.push_back(circuit_->fact(*circuit_->room, value));
       }
       const Plan plan =
-          aim.gates.empty() ? Plan() : planner_->plan(model_.start, aim, Nerve::bold, kStatesForARoom);
+          aim.gates.empty() ? Plan() : planner_->plan(world_.start, aim, Nerve::bold, kStatesForARoom);
       if (plan.kind != Plan::Kind::found) return false;
-      State state = model_.start;
-      for (const Choice& choice : plan.trace) seen.push_back(state = replay(model_, state, {choice}));
+      State state = world_.start;
+      for (const Choice& choice : plan.trace) seen.push_back(state = replay(world_, state, {choice}));
     }
     return true;
   }
@@ -195,18 +195,18 @@ class Inquest {
   /// What the circuit rules out is never met. Of the rest, only the rooms are looked for.
   void survey() {
     Horizon horizon(*circuit_);
-    horizon.look_from(model_.start);
+    horizon.look_from(world_.start);
     const ValueSets values = horizon.values();
     FeaturesMet met;
-    for (const Feature& feature : model_.features)
+    for (const Feature& feature : world_.features)
       met.push_back(
           std::ranges::any_of(feature.ways, [&](const Condition& way) { return may_hold(way, values); }));
-    if (circuit_->room && reaches_every_room(met)) report_.unreachable_rooms = rooms_unmet(model_, met);
-    warn_of_unmet(model_, met, report_.diagnostics);
+    if (circuit_->room && reaches_every_room(met)) report_.unreachable_rooms = rooms_unmet(world_, met);
+    warn_of_unmet(world_, met, report_.diagnostics);
   }
 
   const Brief& brief_;
-  const Model& model_;
+  const World& world_;
   Inspection& answer_;
   Report& report_;
   Budget& budget_;
@@ -218,12 +218,12 @@ class Inquest {
 
 }  // namespace
 
-Witnesses witnesses_for(const Model& model, const Request& request) {
+Witnesses witnesses_for(const World& world, const Request& request) {
   if (request.engine != EngineChoice::automatic)
     return request.engine == EngineChoice::witness_only ? Witnesses::only : Witnesses::none;
-  if (model.prizes.empty()) return Witnesses::none;
+  if (world.prizes.empty()) return Witnesses::none;
   double bits = 0;
-  for (const ValueSet& values : possible_values(model, sets_of(model, model.start)))
+  for (const ValueSet& values : possible_values(world, sets_of(world, world.start)))
     bits += std::log2(static_cast<double>(values.count()));
   return bits > kMostBitsSearchedWhole   ? Witnesses::only
          : bits > kMostBitsSearchedFirst ? Witnesses::first

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "checker/portfolio/inspection.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -16,7 +17,7 @@ enum class Witnesses {
 };
 
 /// By the request, or by the world's size.
-[[nodiscard]] Witnesses witnesses_for(const Model& model, const Request& request);
+[[nodiscard]] Witnesses witnesses_for(const World& world, const Request& request);
 
 /// The inspection has no solution.
 [[nodiscard]] std::unique_ptr<Inspection> inspect_by_witnesses(const Brief& brief);

@@ -4,16 +4,16 @@
 #include <stdexcept>
 
 #include "checker/explain/cause.hpp"
-#include "checker/verdict/endings.hpp"
 #include "checker/explain/findings.hpp"
-#include "checker/verdict/five_checks.hpp"
-#include "engine/heuristic/greedy_win.hpp"
 #include "checker/explain/impassable_gate.hpp"
-#include "checker/moves_file.hpp"
-#include "checker/verdict/own_checks.hpp"
 #include "checker/explain/root_cause.hpp"
 #include "checker/explain/shallow_trap.hpp"
+#include "checker/moves_file.hpp"
+#include "checker/verdict/endings.hpp"
+#include "checker/verdict/five_checks.hpp"
+#include "checker/verdict/own_checks.hpp"
 #include "checker/verdict/warnings.hpp"
+#include "engine/heuristic/greedy_win.hpp"
 #include "engine/transform/step_slicing.hpp"
 #include "support/text.hpp"
 #include "worlds/model/interpreter.hpp"
@@ -23,16 +23,16 @@ namespace clew {
 Inspection::Inspection(const Brief& brief, Limits limits, Solver solver,
                        std::function<bool(const Effort&)> may_go_on)
     : brief_(brief),
-      model_(brief.model),
-      requirement_(brief.request.requirement.value_or(model_.requirement)),
+      world_(brief.world),
+      requirement_(brief.request.requirement.value_or(world_.requirement)),
       budget_(std::move(limits)),
       effort_(budget_, std::move(may_go_on)),
       solver_(std::move(solver)),
       report_(brief.opening) {
   report_.requirement = name_of(requirement_);
-  report_.has_neutral_endings = model_.endings_are_neutral;
-  report_.assumptions = model_.assumptions;
-  report_.has_quiescence = model_.has_quiescence;
+  report_.has_neutral_endings = world_.endings_are_neutral;
+  report_.assumptions = world_.assumptions;
+  report_.has_quiescence = world_.has_quiescence;
   report_.verdict = Verdict::inconclusive;
 }
 
@@ -41,7 +41,7 @@ void Inspection::run() {
     phase("explore", [&] { solution_ = solver_(effort_); });
     if (solution_) examine();
     if (brief_.unsliced != nullptr) confirm_traces();
-    word_own_findings(model_, report_);
+    word_own_findings(world_, report_);
   } catch (const std::logic_error& flaw) {
     distrust(flaw.what());
   }
@@ -104,7 +104,7 @@ void Inspection::note_stop() {
 
 void Inspection::examine() {
   Solution& solution = *solution_;
-  const bool names_a_win = std::ranges::any_of(model_.endings, &Ending::won);
+  const bool names_a_win = std::ranges::any_of(world_.endings, &Ending::won);
   report_.counts = solution.counts();
   const bool win_is_settled = phase("trace", [&] { find_win(); });
   if (brief_.until == Until::first_win && report_.win_path) return;
@@ -114,8 +114,8 @@ void Inspection::examine() {
   if (brief_.until == Until::first_win) return;
   const bool stuck = names_a_win && find_softlocks(unwinnable);
   if (solution.is_complete()) phase("coverage", [&] { survey(); });
-  if (solution.is_complete() && model_.endings_are_neutral)
-    phase("endings", [&] { survey_endings(model_, solution, report_); });
+  if (solution.is_complete() && world_.endings_are_neutral)
+    phase("endings", [&] { survey_endings(world_, solution, report_); });
   phase("audit", [&] { audit_ = solution.audit(brief_.request.audit_whole); });
 
   if (unwinnable) return;
@@ -126,25 +126,25 @@ void Inspection::examine() {
 void Inspection::find_win() {
   auto path = solution_->shortest_win();
   if (!path && !solution_->is_complete()) {
-    if (auto trace = find_any_win(model_, budget_)) path = Path{std::move(*trace), false};
+    if (auto trace = find_any_win(world_, budget_)) path = Path{std::move(*trace), false};
   }
   if (!path) return;
   win_ = std::move(path->trace);
   report_.win_is_shortest = path->is_shortest;
-  const Ending* ending = ending_of(model_, replay(model_, model_.start, win_));
+  const Ending* ending = ending_of(world_, replay(world_, world_.start, win_));
   if (ending == nullptr || !ending->won) throw std::logic_error("a winning trace does not win");
   report_.win_ending = ending->id;
-  report_.win_path = labels_of(model_, win_);
+  report_.win_path = labels_of(world_, win_);
   report_.win_choices = choices_of(win_);
 }
 
 /// No win was seen. Returns whether there is certainly none.
 bool Inspection::explain_unwinnable() {
   const bool complete = solution_->is_complete();
-  const ValueSets possible = possible_values(model_, sets_of(model_, model_.start));
-  if (!complete && may_meet(model_, Requirement::win, possible)) return false;
+  const ValueSets possible = possible_values(world_, sets_of(world_, world_.start));
+  if (!complete && may_meet(world_, Requirement::win, possible)) return false;
   report_.verdict = Verdict::unwinnable;
-  if (requirement_ == Requirement::win && ending_of(model_, model_.start) == nullptr) {
+  if (requirement_ == Requirement::win && ending_of(world_, world_.start) == nullptr) {
     report_.shortest_softlock = 0;
   }
   phase("root-cause", [&] {
@@ -152,9 +152,9 @@ bool Inspection::explain_unwinnable() {
       return !complete || solution_->ever_holds(condition);
     };
     const std::optional<Finding> gate =
-        brief_.opening.has_new_goals ? std::nullopt : impassable_gate(model_, ever_holds);
+        brief_.opening.has_new_goals ? std::nullopt : impassable_gate(world_, ever_holds);
     Finding root =
-        gate ? *gate : root_cause(model_, complete ? solution_->values_reached() : possible, ever_holds);
+        gate ? *gate : root_cause(world_, complete ? solution_->values_reached() : possible, ever_holds);
     if (brief_.request.after) blame_moves(root);
     report_.findings.push_back(std::move(root));
   });
@@ -162,7 +162,7 @@ bool Inspection::explain_unwinnable() {
 }
 
 void Inspection::blame_moves(Finding& root) {
-  const Model& world = brief_.unsliced != nullptr ? *brief_.unsliced : model_;
+  const World& world = brief_.unsliced != nullptr ? *brief_.unsliced : world_;
   const auto may_win = [&](const State& state) {
     budget_.require();
     return may_meet(world, Requirement::win, possible_values(world, sets_of(world, state)));
@@ -186,8 +186,8 @@ bool Inspection::find_softlocks(bool unwinnable) {
   std::optional<Finding> shallow;
   // This goes first, since it is quick and the pass over a huge graph may not fit in the grace.
   if (!solution.is_complete() && !unwinnable) {
-    causes.emplace(model_, requirement_, budget_);
-    phase("probe", [&] { shallow = find_shallow_trap(model_, requirement_, *causes, budget_); });
+    causes.emplace(world_, requirement_, budget_);
+    phase("probe", [&] { shallow = find_shallow_trap(world_, requirement_, *causes, budget_); });
   }
   std::optional<Distance> depth;
   phase("reverse", [&] {
@@ -198,9 +198,9 @@ bool Inspection::find_softlocks(bool unwinnable) {
   report_.counts = solution.counts();
   if (depth && depth->is_least) report_.shortest_softlock = depth->moves;
   if (depth && depth->moves > 0 && (!shallow || depth->moves <= shallow->trace.size())) {
-    if (!causes) causes.emplace(model_, requirement_, budget_);
+    if (!causes) causes.emplace(world_, requirement_, budget_);
     phase("findings", [&] {
-      whole_ = find_mistakes(model_, solution, *causes, brief_.request.most_causes_of_an_action, budget_,
+      whole_ = find_mistakes(world_, solution, *causes, brief_.request.most_causes_of_an_action, budget_,
                              report_.findings) &&
                whole_;
     });
@@ -211,18 +211,18 @@ bool Inspection::find_softlocks(bool unwinnable) {
 
 void Inspection::survey() {
   const FeaturesMet met = solution_->features_met();
-  report_.unreachable_rooms = rooms_unmet(model_, met);
+  report_.unreachable_rooms = rooms_unmet(world_, met);
   report_.features_met.emplace(met.begin(), met.end());
-  if (model_.has_quiescence) report_.quiescent_states = solution_->quiescent_states();
-  if (!report_.is_of_a_part()) warn_of_unmet(model_, met, report_.diagnostics);
+  if (world_.has_quiescence) report_.quiescent_states = solution_->quiescent_states();
+  if (!report_.is_of_a_part()) warn_of_unmet(world_, met, report_.diagnostics);
 }
 
 void Inspection::confirm_traces() {
-  require_real(*brief_.unsliced, model_, win_);
+  require_real(*brief_.unsliced, world_, win_);
   for (const Finding& finding : report_.findings)
-    require_real(*brief_.unsliced, model_, trace_of(finding.choices));
+    require_real(*brief_.unsliced, world_, trace_of(finding.choices));
   for (const EndingRoute& route : report_.endings.value_or(std::vector<EndingRoute>()))
-    require_real(*brief_.unsliced, model_, trace_of(route.choices));
+    require_real(*brief_.unsliced, world_, trace_of(route.choices));
 }
 
 void Inspection::distrust(const std::string& flaw) {

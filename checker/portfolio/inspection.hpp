@@ -5,17 +5,18 @@
 #include <optional>
 
 #include "checker/moves_file.hpp"
+#include "checker/report.hpp"
 #include "checker/request.hpp"
+#include "engine/effort.hpp"
 #include "engine/explicit/explorer.hpp"
 #include "engine/solution.hpp"
-#include "checker/report.hpp"
-#include "engine/effort.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
 /// What is to be found out, about what. All of it must outlive the inspections.
 struct Brief {
-  const Model& model;
+  const World& world;
   const Request& request;
   Workers& workers;
   Until until = Until::exhausted;
@@ -24,8 +25,8 @@ struct Brief {
   /// Where the moves of `request.after` began.
   State start_of_game = {};
   std::vector<Precedent> precedents = {};
-  /// The world as written, if `model` is a slice of it.
-  const Model* unsliced = nullptr;
+  /// The world as written, if `world` is a slice of it.
+  const World* unsliced = nullptr;
   bool by_envelope = false;  ///< For the symbolic engine.
 };
 
@@ -73,7 +74,7 @@ class Inspection {
   void note_stop();
 
   const Brief& brief_;
-  const Model& model_;
+  const World& world_;
   Requirement requirement_;
   Budget budget_;
   Effort effort_;

@@ -7,14 +7,14 @@
 #include <string_view>
 
 #include "checker/explain/findings.hpp"
-#include "checker/verdict/five_checks.hpp"
 #include "checker/portfolio/open_checks.hpp"
-#include "checker/verdict/own_checks.hpp"
 #include "checker/portfolio/playouts.hpp"
 #include "checker/portfolio/wearing_down.hpp"
-#include "engine/transform/step_slicing.hpp"
-#include "engine/symbolic/symbolic_engine.hpp"
+#include "checker/verdict/five_checks.hpp"
+#include "checker/verdict/own_checks.hpp"
 #include "engine/effort.hpp"
+#include "engine/symbolic/symbolic_engine.hpp"
+#include "engine/transform/step_slicing.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -33,7 +33,7 @@ bool is_by_envelope(const Report& report) {
 
 /// Whether rounds are counted up to an ending. Each round is over after a bounded number of moves, so no play
 /// can then loop.
-bool has_last_round(const Model& world) {
+bool has_last_round(const World& world) {
   const auto counts_to_an_ending = [&](const Step& step) {
     return step.kind == Step::Kind::add && step.amount > 0 && step.when.empty() &&
            std::ranges::any_of(world.endings, [&](const Ending& ending) {
@@ -47,7 +47,7 @@ bool has_last_round(const Model& world) {
 }
 
 /// A report of nothing but a win, or that there is none.
-Report win_by_envelope(const Model& model, Effort& effort) {
+Report win_by_envelope(const World& model, Effort& effort) {
   Report report{.verdict = Verdict::inconclusive};
   try {
     const SymbolicOptions options{
@@ -68,7 +68,7 @@ Report win_by_envelope(const Model& model, Effort& effort) {
 
 class Ladder {
  public:
-  Ladder(const Model& world, Request request, Until until, const PlainChecker& plain)
+  Ladder(const World& world, Request request, Until until, const PlainChecker& plain)
       : world_(world), request_(std::move(request)), until_(until), plain_(plain), budget_(request_.limits) {
     request_.fixes = Fixes::never;
     request_.narrate = false;
@@ -173,8 +173,8 @@ class Ladder {
                                [&](const Finding& finding) { return stall_of(world_, finding) != nullptr; });
   }
 
-  [[nodiscard]] Model without_limits_aside() const {
-    Model model = world_;
+  [[nodiscard]] World without_limits_aside() const {
+    World model = world_;
     model.endings.clear();
     for (const Ending& ending : world_.endings) {
       if (std::ranges::count(aside_, &ending) == 0) model.endings.push_back(ending);
@@ -184,21 +184,21 @@ class Ladder {
 
   Report check_rung() {
     if (aside_.empty()) return check(world_, request_);
-    const Model model = without_limits_aside();
+    const World model = without_limits_aside();
     Request request = request_;
     request.requirement = Requirement::ending;
-    Report report = check(slice_steps(model).value_or(model), request);
+    Report report = check(model.with(slice_steps(model).value_or(model)), request);
     report.reductions.insert(report.reductions.begin(), kSettingLimitsAside);
     report.requirement = name_of(requirement());
     return report;
   }
 
   bool can_always_wear_down(const Ending& limit) {
-    const std::optional<Model> model = wearing_down(without_limits_aside(), limit);
+    const std::optional<World> model = wearing_down(without_limits_aside(), limit);
     return model && check(*model, plain_request()).verdict == Verdict::proved;
   }
 
-  Report check(const Model& model, Request request) {
+  Report check(const World& model, Request request) {
     const bool may_choose =
         request.engine == EngineChoice::automatic || request.engine == EngineChoice::symbolic_only;
     const bool by_envelope = may_choose && (request.reduce || !aside_.empty()) && !plain_.is_small(model);
@@ -217,7 +217,7 @@ class Ladder {
 
   /// Of the limits that would end the game in the course of `trace`, the cheapest; null if the trace is real.
   [[nodiscard]] const Ending* limit_met(const Trace& trace) const {
-    const Model rung = without_limits_aside();
+    const World rung = without_limits_aside();
     const Ending* cheapest = nullptr;
     State state = world_.start;
     for (auto choice = trace.begin();; state = replay(rung, std::move(state), {*choice++})) {
@@ -232,14 +232,14 @@ class Ladder {
 
   /// The world in which play never stops at a stall, and ends only in the win beyond its last gate, or in
   /// those that were asked for.
-  [[nodiscard]] Model gates_alone() const {
-    Model model = world_;
+  [[nodiscard]] World gates_alone() const {
+    World model = world_;
     std::erase_if(model.endings, [](const Ending& ending) { return !ending.won; });
     if (request_.win.empty()) model.endings.resize(1);
     for (const OwnCheck& check : world_.own_checks) {
       for (const Stall& stall : check.stalls) model.actions[stall.action].cases.clear();
     }
-    return slice_steps(model).value_or(model);
+    return model.with(slice_steps(model).value_or(model));
   }
 
   void find_locks(const Report& first) {
@@ -370,7 +370,7 @@ class Ladder {
     Effort effort(budget_, [&](const Effort& spent) {
       return request_.limits.seconds || spent.work() < kStepsForOpenChecks;
     });
-    const WinSearch search = [&](const Model& model) {
+    const WinSearch search = [&](const World& model) {
       const Report found = is_counted ? check(model, plain_request()) : search_for_win(model, effort);
       if (found.win_path) return WinAnswer{trace_of(found.win_choices), true};
       if (found.verdict != Verdict::unwinnable) evidence_.stopped_by = found.stopped_by;
@@ -380,7 +380,7 @@ class Ladder {
       witness(report, is_counted);
       settle_stalls(world_, search, evidence_, report);
       if (evidence_.locks.empty() && !evidence_.late_locks.empty()) {
-        const auto check_free = [&](const Model& model) { return check(model, plain_request()); };
+        const auto check_free = [&](const World& model) { return check(model, plain_request()); };
         settle_locks(world_, gates_alone(), search, check_free, evidence_, budget_);
       }
       settle_features(world_, search, evidence_, report);
@@ -412,18 +412,18 @@ class Ladder {
     note_features_by_luck(world_, unseen, evidence_.witnessed, budget_);
   }
 
-  Report search_for_win(Model model, Effort& effort) {
+  Report search_for_win(World model, Effort& effort) {
     // Random games have failed, so a limit is most likely in the way. Life, which is first, is dear to count.
     const auto life = std::ranges::find(model.endings, true, &Ending::is_limit);
     for (auto ending = life; ending != model.endings.end(); ++ending) {
       if (ending != life && ending->is_limit)
         ending->is_limit = model.domain(ending->when.front().variable).size() > kMostValuesOfACheapLimit;
     }
-    const PlainChecker quick{[&](const Model& rung, const Request& request, bool by_envelope) {
+    const PlainChecker quick{[&](const World& rung, const Request& request, bool by_envelope) {
                                return by_envelope ? win_by_envelope(rung, effort)
                                                   : plain_.check(rung, request, false);
                              },
-                             [](const Model& /*rung*/) { return false; }};
+                             [](const World& /*rung*/) { return false; }};
     return Ladder(model, plain_request(), Until::first_win, quick).run();
   }
 
@@ -436,7 +436,7 @@ class Ladder {
     report.checks = std::move(checks);
   }
 
-  const Model& world_;
+  const World& world_;
   Request request_;
   Until until_;
   const PlainChecker& plain_;
@@ -450,12 +450,12 @@ class Ladder {
 
 }  // namespace
 
-bool has_limits(const Model& model) {
+bool has_limits(const World& model) {
   return std::ranges::any_of(model.endings, &Ending::is_limit) &&
          std::ranges::any_of(model.endings, &Ending::won);
 }
 
-Report check_with_limits_aside(const Model& world, const Request& request, Until until,
+Report check_with_limits_aside(const World& world, const Request& request, Until until,
                                const PlainChecker& plain) {
   return Ladder(world, request, until, plain).run();
 }

@@ -15,23 +15,24 @@
 
 #include <functional>
 
+#include "checker/report.hpp"
 #include "checker/request.hpp"
 #include "engine/explicit/explorer.hpp"
-#include "checker/report.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
 struct PlainChecker {
   /// Checks a model as for any world. `by_envelope` is for the symbolic engine.
-  std::function<Report(const Model& model, const Request& request, bool by_envelope)> check;
+  std::function<Report(const World& model, const Request& request, bool by_envelope)> check;
   /// Whether a model is better counted state by state.
-  std::function<bool(const Model& model)> is_small;
+  std::function<bool(const World& model)> is_small;
 };
 
-[[nodiscard]] bool has_limits(const Model& model);
+[[nodiscard]] bool has_limits(const World& model);
 
 /// Its report has the format's own checks too.
-[[nodiscard]] Report check_with_limits_aside(const Model& world, const Request& request, Until until,
+[[nodiscard]] Report check_with_limits_aside(const World& world, const Request& request, Until until,
                                              const PlainChecker& plain);
 
 }  // namespace clew

@@ -18,7 +18,7 @@ namespace {
 constexpr int kMostSearchesForLocks = 8;
 
 /// `world` with no win. An ending that is added after its own holds only where the game would have gone on.
-Model without_wins(Model world) {
+World without_wins(World world) {
   for (Ending& ending : world.endings) ending.won = false;
   world.requirement = Requirement::ending;
   world.features.clear();
@@ -29,8 +29,8 @@ Model without_wins(Model world) {
   return world;
 }
 
-Model won_by_meeting(const Model& world, const std::vector<FeatureId>& wanted) {
-  Model model = without_wins(world);
+World won_by_meeting(const World& world, const std::vector<FeatureId>& wanted) {
+  World model = without_wins(world);
   const VariableId shown = model.variables.add({"shown", "shown", Role::mark, model.domains.add(Domain(2))});
   model.start.push_back(0);
   model.endings.insert(model.endings.begin(), {"shown", true, {equals(shown, 1, {})}});
@@ -53,8 +53,8 @@ Model won_by_meeting(const Model& world, const std::vector<FeatureId>& wanted) {
   return model;
 }
 
-void strike_out(const Model& world, const std::vector<FeatureId>& never_met, Report& report) {
-  Model reworded = world;
+void strike_out(const World& world, const std::vector<FeatureId>& never_met, Report& report) {
+  World reworded = world;
   FeaturesMet others(world.features.size(), true);
   for (const FeatureId id : never_met) {
     (*report.features_met)[index_of(id)] = others[id] = false;
@@ -69,7 +69,7 @@ void strike_out(const Model& world, const std::vector<FeatureId>& never_met, Rep
   warn_of_unmet(reworded, others, report.diagnostics);
 }
 
-std::vector<const Stall*> stalls_of(const Model& world) {
+std::vector<const Stall*> stalls_of(const World& world) {
   std::vector<const Stall*> stalls;
   for (const OwnCheck& check : world.own_checks) {
     for (const Stall& stall : check.stalls) stalls.push_back(&stall);
@@ -78,7 +78,7 @@ std::vector<const Stall*> stalls_of(const Model& world) {
 }
 
 /// `trace` is of a model that passes over some stalls. In `world`, play must carry on from them.
-Trace carrying_on(const Model& world, const Trace& trace) {
+Trace carrying_on(const World& world, const Trace& trace) {
   Trace whole;
   State state = world.start;
   for (const Choice& choice : trace) {
@@ -96,7 +96,7 @@ Trace carrying_on(const Model& world, const Trace& trace) {
 }
 
 /// The last move of `trace` comes to `stall`, though perhaps to another one first.
-Finding finding_at(const Model& world, const Stall& stall, Trace trace) {
+Finding finding_at(const World& world, const Stall& stall, Trace trace) {
   const State from = replay(world, world.start, trace);
   const Move halt = moves_from(world, from).at(0);
   trace.push_back({halt.action});
@@ -110,7 +110,7 @@ Finding finding_at(const Model& world, const Stall& stall, Trace trace) {
 
 }  // namespace
 
-void settle_features(const Model& world, const WinSearch& search, Evidence& evidence, Report& report) {
+void settle_features(const World& world, const WinSearch& search, Evidence& evidence, Report& report) {
   const auto may_be_met = [&](FeatureId id) -> bool { return (*report.features_met)[index_of(id)]; };
   std::vector<FeatureId> open;
   for (const FeatureId id : world.features.ids()) {
@@ -131,10 +131,10 @@ void settle_features(const Model& world, const WinSearch& search, Evidence& evid
   }
 }
 
-void settle_stalls(const Model& world, const WinSearch& search, Evidence& evidence, Report& report) {
+void settle_stalls(const World& world, const WinSearch& search, Evidence& evidence, Report& report) {
   std::vector<const Stall*> unfound = stalls_of(world);
   std::vector<const Stall*> open;
-  Model model = without_wins(world);
+  World model = without_wins(world);
   // Without the steps that come to `found`, those after them in the same move have their turn.
   const auto pass_over = [&](const Stall& found) {
     const auto is_found = [&](const Step& step) { return comes_to(world, found, step); };
@@ -180,11 +180,11 @@ void settle_stalls(const Model& world, const WinSearch& search, Evidence& eviden
 
 // No state that meets a cause can win. So once no real game is known to meet them, they may as well end the
 // game: whatever is stuck then is a lock with another cause, and if nothing is, there is no other.
-void settle_locks(const Model& world, Model free, const WinSearch& search,
-                  const std::function<Report(const Model&)>& check, Evidence& evidence, Budget& budget) {
+void settle_locks(const World& world, World free, const WinSearch& search,
+                  const std::function<Report(const World&)>& check, Evidence& evidence, Budget& budget) {
   free.requirement = Requirement::win;
   for (int searches = 0; searches < kMostSearchesForLocks && !evidence.late_locks.empty(); ++searches) {
-    Model locked = without_wins(world);
+    World locked = without_wins(world);
     std::vector<const Finding*> owners;
     for (const Finding& lock : evidence.late_locks) {
       for (const Condition& cause : causes_of(lock)) {

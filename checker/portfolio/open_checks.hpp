@@ -6,10 +6,11 @@
 #include <functional>
 #include <optional>
 
-#include "checker/verdict/own_checks.hpp"
 #include "checker/report.hpp"
+#include "checker/verdict/own_checks.hpp"
 #include "support/budget.hpp"
 #include "worlds/model/trace.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -19,20 +20,20 @@ struct WinAnswer {
 };
 
 /// Looks for a win of a model, with all its limits in force.
-using WinSearch = std::function<WinAnswer(const Model& model)>;
+using WinSearch = std::function<WinAnswer(const World& model)>;
 
 /// Decides the rooms, the gates, and the cards unless one has failed already, as far as `search` can. Those
 /// that are never met are taken out of `report.features_met`, with a warning.
-void settle_features(const Model& world, const WinSearch& search, Evidence& evidence, Report& report);
+void settle_features(const World& world, const WinSearch& search, Evidence& evidence, Report& report);
 
 /// The same for the stalls that `report` has no finding for. It also finds those that only ever come in one
 /// move with another.
-void settle_stalls(const Model& world, const WinSearch& search, Evidence& evidence, Report& report);
+void settle_stalls(const World& world, const WinSearch& search, Evidence& evidence, Report& report);
 
 /// Turns one of `evidence.late_locks` into a lock, or proves that a limit comes before every lock, if it can.
 /// `free` is the model that they were found in, and `check` checks one that is made from it. Throws
 /// OutOfBudget.
-void settle_locks(const Model& world, Model free, const WinSearch& search,
-                  const std::function<Report(const Model&)>& check, Evidence& evidence, Budget& budget);
+void settle_locks(const World& world, World free, const WinSearch& search,
+                  const std::function<Report(const World&)>& check, Evidence& evidence, Budget& budget);
 
 }  // namespace clew

@@ -33,7 +33,7 @@ std::optional<Trace> shortest_playout(const WalkRules& rules, const std::functio
       rules, kPlayoutSeed, best->second,
       [&](ActionId action, const Outcome& /*outcome*/, const State& before, const State& after) {
         std::vector<Move> moves;
-        append_moves(rules.model, action, before, moves);
+        append_moves(rules.task, action, before, moves);
         const auto move = std::ranges::find(moves, after, &Move::next);
         if (move != moves.end()) trace.push_back({action, static_cast<std::uint32_t>(move - moves.begin())});
       });
@@ -42,7 +42,7 @@ std::optional<Trace> shortest_playout(const WalkRules& rules, const std::functio
 
 class FeatureWatch {
  public:
-  FeatureWatch(const Model& world, const std::vector<FeatureId>& wanted, FeaturesMet& met)
+  FeatureWatch(const World& world, const std::vector<FeatureId>& wanted, FeaturesMet& met)
       : world_(world), met_(met) {
     for (const FeatureId id : wanted) {
       if (!met[id]) missing_.emplace_back(id, actions_showing(world, id));
@@ -72,29 +72,29 @@ class FeatureWatch {
  private:
   using Missing = std::pair<FeatureId, std::vector<ActionId>>;
 
-  const Model& world_;
+  const World& world_;
   FeaturesMet& met_;
   std::vector<Missing> missing_;
 };
 
 }  // namespace
 
-std::optional<Trace> win_by_luck(const Model& world, Budget& budget) {
+std::optional<Trace> win_by_luck(const World& world, Budget& budget) {
   return shortest_playout(
-      {.model = world, .max_moves = kLongestPlayout},
+      {.task = world, .max_moves = kLongestPlayout},
       [](const Walk& walk) { return walk.end == Walk::End::won; }, budget);
 }
 
-std::optional<Trace> halt_by_luck(const Model& world, ActionId action, Budget& budget) {
-  WalkRules rules{.model = world, .max_moves = kLongestPlayout};
+std::optional<Trace> halt_by_luck(const World& world, ActionId action, Budget& budget) {
+  WalkRules rules{.task = world, .max_moves = kLongestPlayout};
   rules.finding_of.resize(world.actions.size());
   rules.finding_of[action] = 0;
   return shortest_playout(
       rules, [](const Walk& walk) { return walk.end == Walk::End::stuck && walk.finding; }, budget);
 }
 
-std::optional<Finding> lock_by_luck(const Model& world, const Finding& lock, Budget& budget) {
-  WalkRules rules{.model = world, .max_moves = kLongestPlayout};
+std::optional<Finding> lock_by_luck(const World& world, const Finding& lock, Budget& budget) {
+  WalkRules rules{.task = world, .max_moves = kLongestPlayout};
   for (Condition& cause : causes_of(lock)) rules.traps.push_back({std::move(cause)});
   const auto trace = shortest_playout(
       rules, [](const Walk& walk) { return walk.finding && walk.moves > 0; }, budget);
@@ -102,7 +102,7 @@ std::optional<Finding> lock_by_luck(const Model& world, const Finding& lock, Bud
   return lock_along(world, lock, *trace, budget);
 }
 
-Finding lock_along(const Model& world, const Finding& lock, const Trace& trace, Budget& budget) {
+Finding lock_along(const World& world, const Finding& lock, const Trace& trace, Budget& budget) {
   FatalMove move{trace.back(),
                  replay(world, world.start, {trace.begin(), trace.end() - 1}),
                  {},
@@ -121,7 +121,7 @@ Finding lock_along(const Model& world, const Finding& lock, const Trace& trace, 
   return std::move(report.findings.front());
 }
 
-std::vector<ActionId> actions_showing(const Model& world, FeatureId feature) {
+std::vector<ActionId> actions_showing(const World& world, FeatureId feature) {
   std::vector<ActionId> actions;
   const auto shows_it = [&](const Case& option) { return std::ranges::count(option.shows, feature) > 0; };
   for (const ActionId id : world.actions.ids()) {
@@ -130,17 +130,17 @@ std::vector<ActionId> actions_showing(const Model& world, FeatureId feature) {
   return actions;
 }
 
-void note_features_along(const Model& world, const Trace& trace, const std::vector<FeatureId>& wanted,
+void note_features_along(const World& world, const Trace& trace, const std::vector<FeatureId>& wanted,
                          FeaturesMet& met) {
   FeatureWatch watch(world, wanted, met);
   State now = world.start;
   for (const Choice& choice : trace) watch.look(now = replay(world, std::move(now), {choice}));
 }
 
-void note_features_by_luck(const Model& world, const std::vector<FeatureId>& wanted, FeaturesMet& met,
+void note_features_by_luck(const World& world, const std::vector<FeatureId>& wanted, FeaturesMet& met,
                            Budget& budget) {
   FeatureWatch watch(world, wanted, met);
-  const WalkRules rules{.model = world, .max_moves = kLongestPlayout};
+  const WalkRules rules{.task = world, .max_moves = kLongestPlayout};
   const auto look_after = [&](ActionId /*action*/, const Outcome& /*outcome*/, const State& /*before*/,
                               const State& after) {
     budget.require();

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <limits>
 
-#include "checker/explain/advice.hpp"
 #include "checker/checker.hpp"
+#include "checker/explain/advice.hpp"
 #include "engine/explicit/explicit_engine.hpp"
-#include "engine/transform/reduction.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
+#include "engine/transform/reduction.hpp"
 #include "support/grace.hpp"
 
 namespace clew {
@@ -55,7 +55,7 @@ class Allowance {
 
 /// The census in the author's words: actions by use, and variables by their share of the blow-up.
 
-Profile::Detail name_census(const Model& model, const Census& census, Extent seen) {
+Profile::Detail name_census(const World& model, const Census& census, Extent seen) {
   Profile::Detail detail{.seen = seen, .search = census.cost, .actions_are_sampled = census.tally.is_sampled};
   const auto room = model.room_variable();
   for (const ActionId id : model.actions.ids()) {
@@ -87,7 +87,7 @@ Profile::Detail name_census(const Model& model, const Census& census, Extent see
 constexpr double kSecondsForACount = kLeastTrialSeconds / 2;
 
 /// By whichever engine can in time.
-std::optional<Count> count_states(const Model& model, const Allowance& allowance, Workers& workers) {
+std::optional<Count> count_states(const Task& model, const Allowance& allowance, Workers& workers) {
   std::optional<Count> states;
   for (const bool symbolic : {true, false}) {
     if (states || allowance.is_spent()) break;
@@ -103,7 +103,7 @@ std::optional<Count> count_states(const Model& model, const Allowance& allowance
   return states;
 }
 
-std::vector<Profile::Reduced> weigh_reductions(const Model& world, const Allowance& allowance,
+std::vector<Profile::Reduced> weigh_reductions(const World& world, const Allowance& allowance,
                                                Workers& workers) {
   std::vector<Profile::Reduced> rows;
   for (const Passes& passes : {Passes{true, false, false}, Passes{true, true, false}, Passes{}}) {
@@ -133,12 +133,12 @@ void add_detail(const Brief& brief, Inspection& answer) {
   bool is_complete = answer.report().counts.states.has_value();
   if (!census) {
     Budget budget(allowance.limits(2 * kLeastTrialSeconds));
-    const auto trial = solve_explicitly(brief.model, {.tally_actions = true}, brief.workers, budget);
+    const auto trial = solve_explicitly(brief.world, {.tally_actions = true}, brief.workers, budget);
     census = trial->census();
     seen = trial->extent();
     is_complete = trial->is_complete();
   }
-  Profile::Detail& detail = profile.detail.emplace(name_census(brief.model, *census, seen));
+  Profile::Detail& detail = profile.detail.emplace(name_census(brief.world, *census, seen));
   detail.is_of_a_trial = !answer.census();
   for (std::vector<Interval>& intervals : log.workers) {
     double work = detail.threads.empty() ? profile.seconds - log.shared_seconds : 0;
@@ -147,8 +147,8 @@ void add_detail(const Brief& brief, Inspection& answer) {
   }
   const Limits limits = allowance.limits(
       std::clamp(profile.seconds / 2, kLeastTrialSeconds, kMostTrialSeconds), kMostVerbsSearched);
-  detail.advice = advise(brief.model, *census, seen, is_complete, limits, brief.workers);
-  if (brief.request.reduce) detail.reductions = weigh_reductions(brief.model, allowance, brief.workers);
+  detail.advice = advise(brief.world, *census, seen, is_complete, limits, brief.workers);
+  if (brief.request.reduce) detail.reductions = weigh_reductions(brief.world, allowance, brief.workers);
 }
 
 std::vector<Profile::Scaling> measure_scaling(Request request, unsigned most_threads, Report& first) {

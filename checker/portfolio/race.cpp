@@ -5,10 +5,10 @@
 
 #include "engine/explicit/explicit_engine.hpp"
 #include "engine/explicit/external/stepping_down.hpp"
+#include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/transform/lifting.hpp"
 #include "engine/transform/reduced_solution.hpp"
 #include "engine/transform/step_slicing.hpp"
-#include "engine/symbolic/symbolic_engine.hpp"
 
 namespace clew {
 namespace {
@@ -42,7 +42,7 @@ constexpr Passes kKeepingLengths{.merge = false};
 /// What an explicit search will have cost once its next layer is done, if that grows as the last one did.
 class Forecast {
  public:
-  explicit Forecast(const Model& model)
+  explicit Forecast(const Task& model)
       : edge_steps_(has_conditional_steps(model)
                         ? kStepsForAnInterpretedEdge +
                               kStepsForAnInterpretedVariable * static_cast<double>(model.variables.size())
@@ -62,7 +62,7 @@ class Forecast {
 };
 
 /// Charges an explicit search to `effort`, so that a referee can end it.
-std::unique_ptr<Solution> solve_on_account(const Model& model, Until until, Workers& workers, Effort& effort,
+std::unique_ptr<Solution> solve_on_account(const Task& model, Until until, Workers& workers, Effort& effort,
                                            const Resources* resources = nullptr) {
   Forecast forecast(model);
   const auto charge = [&](const Extent& extent) {
@@ -77,13 +77,13 @@ std::unique_ptr<Solution> solve_on_account(const Model& model, Until until, Work
 }
 
 /// Deep, thin worlds are the worst for breadth-first search on diagrams, and often shrink to little.
-std::optional<Trace> quick_win(const Model& world, Workers& workers, Budget& budget) {
+std::optional<Trace> quick_win(const World& world, Workers& workers, Budget& budget) {
   Effort effort(budget,
                 [](const Effort& spent) { return static_cast<double>(spent.work()) < kQuickWinSteps; });
   try {
     const Reduction reduction = reduce(world, kKeepingLengths, effort);
     if (reduction.notes.empty()) return std::nullopt;
-    const Model model = reduction.as_model(world);
+    const Task model = reduction.as_model(world);
     const auto path = solve_on_account(model, Until::first_win, workers, effort)->shortest_win();
     return path ? std::optional(lift(world, reduction, world.start, path->trace).trace) : std::nullopt;
   } catch (const Outpaced&) {
@@ -135,7 +135,7 @@ class Race {
     if (is_over() || !request_.resources.steps_down || !has_lead_outgrown_graph_) return;
     Resources resources = request_.resources;
     resources.starts_lean = true;
-    if (resources.tell) resources.tell(lean::step_down_note(brief_.model, "memory is short"));
+    if (resources.tell) resources.tell(lean::step_down_note(brief_.world, "memory is short"));
     lead_with(resources);
   }
 
@@ -143,7 +143,7 @@ class Race {
     const SearchOptions options{brief_.until, request_.profile,
                                 [this](const Extent& extent) { give_turns(extent); }};
     const Solver solver = [this, &resources, options](Effort& effort) {
-      return lean::solve_stepping_down(brief_.model, options, resources, brief_.workers, effort.budget(),
+      return lean::solve_stepping_down(brief_.world, options, resources, brief_.workers, effort.budget(),
                                        [this] { use_free_memory(); });
     };
     if (auto finished =
@@ -190,9 +190,9 @@ class Race {
       SymbolicOptions options{.counts_edges = brief.unsliced == nullptr, .by_envelope = brief.by_envelope};
       if (brief.by_envelope) options.route_steps = kRouteStepsInAnEnvelope;
       if (brief.request.reduce) {
-        options.quick_win = [&] { return quick_win(brief.model, brief.workers, effort.budget()); };
+        options.quick_win = [&] { return quick_win(brief.world, brief.workers, effort.budget()); };
       }
-      auto solution = solve_symbolically(brief.model, options, effort);
+      auto solution = solve_symbolically(brief.world, options, effort);
       // Diagrams that hold the states seldom fail at the rest.
       next_reduced_turn_ = std::max(next_reduced_turn_, kPatience);
       return solution;
@@ -225,11 +225,11 @@ class Race {
 
   std::unique_ptr<Solution> solve_reduced_by(Rival& one, Effort& effort) {
     if (!one.reduction)
-      one.reduction = std::make_shared<const Reduction>(reduce(brief_.model, *one.passes, effort));
+      one.reduction = std::make_shared<const Reduction>(reduce(brief_.world, *one.passes, effort));
     // With nothing reduced, it would only repeat another rival's work.
     one.is_out = one.passes->merge ? one.reduction->undoable.empty() : one.reduction->notes.empty();
     if (one.is_out) throw Outpaced{};
-    return solve_reduced(brief_.model, *one.reduction, effort.budget(), [&](const Model& model) {
+    return solve_reduced(brief_.world, *one.reduction, effort.budget(), [&](const Task& model) {
       return one.is_symbolic ? solve_symbolically(model, {}, effort)
                              : solve_on_account(model, Until::exhausted, brief_.workers, effort,
                                                 has_lead_stepped_down_ ? &own_resources_ : nullptr);
@@ -293,7 +293,7 @@ class Race {
   /// For a reduced model, which is searched on this rank alone, and is not saved.
   Resources own_resources_ = request_.resources;
   bool is_stopped_ = false;
-  Forecast lead_{brief_.model};
+  Forecast lead_{brief_.world};
   double states_known_ = 0;
   double next_symbolic_turn_ = kFirstSymbolicTurn;
   double next_reduced_turn_ = kWorkBeforeReducing;
@@ -305,7 +305,7 @@ class Race {
 
 }  // namespace
 
-bool is_quick_to_count(const Model& model, Workers& workers, Budget& budget) {
+bool is_quick_to_count(const World& model, Workers& workers, Budget& budget) {
   Effort effort(budget,
                 [](const Effort& spent) { return static_cast<double>(spent.work()) < kQuickCountSteps; });
   try {

@@ -12,11 +12,12 @@
 #include <memory>
 
 #include "checker/portfolio/inspection.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
 /// Whether the explicit engine finds all states in about a tenth of a second's work.
-[[nodiscard]] bool is_quick_to_count(const Model& model, Workers& workers, Budget& budget);
+[[nodiscard]] bool is_quick_to_count(const World& world, Workers& workers, Budget& budget);
 
 /// The inspection that finished, or else the one that got furthest.
 [[nodiscard]] std::unique_ptr<Inspection> race(const Brief& brief);

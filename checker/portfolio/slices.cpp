@@ -46,7 +46,7 @@ Harms harms_of(const Report& report) {
 
 class Slicer {
  public:
-  Slicer(const Model& world, Request request, const SliceCheck& check)
+  Slicer(const World& world, Request request, const SliceCheck& check)
       : world_(world), request_(std::move(request)), check_(check) {
     for (const VariableId variable : world.variables.ids()) {
       const auto shows = [&](const MapRequest& map) {
@@ -80,14 +80,14 @@ class Slicer {
 
   std::optional<Report> check_smaller() {
     // Slicing drops an action for its detours alone.
-    Model plain = world_;
+    World plain = world_;
     for (const ActionId id : restored_) {
       for (Case& option : plain.actions[id].cases) option.detour.clear();
     }
-    std::optional<Model> sliced = slice_steps(plain, projected_);
+    std::optional<Task> sliced = slice_steps(plain, projected_);
     std::vector<std::string> passes;
     if (sliced) passes.emplace_back("slicing");
-    smaller_ = sliced ? std::move(*sliced) : std::move(plain);
+    smaller_ = sliced ? plain.with(std::move(*sliced)) : std::move(plain);
     for (const ActionId id : restored_) {
       for (std::size_t i = 0; i < smaller_.actions[id].cases.size(); ++i)
         smaller_.actions[id].cases[i].detour = world_.actions[id].cases[i].detour;
@@ -176,7 +176,8 @@ class Slicer {
     request.fixes = Fixes::never;
     request.needs = request.narrate = request.profile = request.audit_whole = false;
     request.maps.clear();
-    const Model spared = with_spare_copies(smaller_, folded_);
+    World spared = smaller_.with(with_spare_copies(smaller_, folded_));
+    spared.endings_are_neutral = false;
     std::optional<Report> bound = check_(spared, spared, request, {});
     if (bound) {
       report.profile.phases.push_back(
@@ -234,20 +235,20 @@ class Slicer {
     }
   }
 
-  const Model& world_;
+  const World& world_;
   Request request_;
   const SliceCheck& check_;
   std::optional<VariableId> room_ = world_.room_variable();
   std::vector<VariableId> projected_;  ///< What a map shows.
   std::vector<VariableId> unfolded_;   ///< Those, and the floors of the things that must keep their copies.
   std::set<ActionId> restored_;
-  Model smaller_;
+  World smaller_;
   std::vector<VariableId> folded_;
 };
 
 }  // namespace
 
-std::optional<Report> check_by_slices(const Model& world, const Request& request, const SliceCheck& check) {
+std::optional<Report> check_by_slices(const World& world, const Request& request, const SliceCheck& check) {
   return Slicer(world, request, check).run();
 }
 

@@ -9,19 +9,19 @@
 #include <string>
 #include <vector>
 
-#include "checker/request.hpp"
 #include "checker/report.hpp"
-#include "worlds/model/model.hpp"
+#include "checker/request.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
 /// Checks `smaller`, which `passes` have made of `world`. Gives nothing if its answer may not be the world's.
 using SliceCheck = std::function<std::optional<Report>(
-    const Model& world, const Model& smaller, const Request& request, std::vector<std::string> passes)>;
+    const World& world, const World& smaller, const Request& request, std::vector<std::string> passes)>;
 
 /// Nothing if the world must be checked as it is written. If a limit comes before the fatal moves, the ruins
 /// and the points of no return are known to be all, the report has `stopped_by`.
-[[nodiscard]] std::optional<Report> check_by_slices(const Model& world, const Request& request,
+[[nodiscard]] std::optional<Report> check_by_slices(const World& world, const Request& request,
                                                     const SliceCheck& check);
 
 }  // namespace clew

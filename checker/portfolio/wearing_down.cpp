@@ -14,7 +14,7 @@ enum Watch : Value { kFree, kWatched, kWorn, kHealed };
 
 }  // namespace
 
-std::optional<Model> wearing_down(Model free, const Ending& limit) {
+std::optional<World> wearing_down(World free, const Ending& limit) {
   if (limit.when.empty() || limit.when.front().negated || !free.after_move.empty()) return std::nullopt;
   const VariableId counter = limit.when.front().variable;
   const std::vector<Value>& fatal = limit.when.front().values;
@@ -22,7 +22,7 @@ std::optional<Model> wearing_down(Model free, const Ending& limit) {
   if (!falls && (fatal.empty() || fatal.back() + 1 != free.domain(counter).size())) return std::nullopt;
 
   // Wear that depends on what else is set aside is not counted on, so that that can stay aside.
-  const Model sliced = slice_steps(free).value_or(free);
+  const World sliced = free.with(slice_steps(free).value_or(free));
   const ValueSets possible = possible_values(sliced, sets_of(sliced, sliced.start));
   const auto is_kept = [&](const Test& test) { return possible[test.variable].count() > 1 && !test.same_as; };
 
@@ -62,7 +62,7 @@ std::optional<Model> wearing_down(Model free, const Ending& limit) {
   free.requirement = Requirement::win;
   free.features.clear();
   free.own_checks.clear();
-  return slice_steps(free).value_or(free);
+  return free.with(slice_steps(free).value_or(free));
 }
 
 }  // namespace clew

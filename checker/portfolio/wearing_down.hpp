@@ -6,13 +6,13 @@
 
 #include <optional>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
 /// A model that can always be won only if `world` has no state from which it cannot end. `free` is `world`
 /// without its limits, and unsliced. Nothing unless the first test of `limit` holds at an end of a counter's
 /// range.
-[[nodiscard]] std::optional<Model> wearing_down(Model free, const Ending& limit);
+[[nodiscard]] std::optional<World> wearing_down(World free, const Ending& limit);
 
 }  // namespace clew

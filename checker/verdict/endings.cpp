@@ -14,11 +14,11 @@ namespace clew {
 namespace {
 
 /// The earlier endings that fire while `ending` holds too.
-std::vector<std::string> shadows_of(const Model& model, const Ending& ending, Solution& solution) {
+std::vector<std::string> shadows_of(const World& world, const Ending& ending, Solution& solution) {
   std::vector<std::string> ids;
   std::vector<Condition> found;
   while (const auto path = solution.shortest_ending(ending.when, found)) {
-    const Ending* other = ending_of(model, replay(model, model.start, path->trace));
+    const Ending* other = ending_of(world, replay(world, world.start, path->trace));
     if (other == nullptr || other >= &ending) throw std::logic_error("an ending that cannot fire did");
     ids.push_back(other->id);
     found.push_back(other->when);
@@ -26,7 +26,7 @@ std::vector<std::string> shadows_of(const Model& model, const Ending& ending, So
   return ids;
 }
 
-Diagnostic warning_for(const Model& model, const Ending& ending, const EndingRoute& route,
+Diagnostic warning_for(const World& world, const Ending& ending, const EndingRoute& route,
                        Solution& solution) {
   Diagnostic warning{Severity::warning, "dead-ending",
                      fmt::format("the ending {} can never fire", in_quotes(ending.id)), route.location,
@@ -37,32 +37,32 @@ Diagnostic warning_for(const Model& model, const Ending& ending, const EndingRou
     warning.code = "shadowed-ending";
     warning.hint = fmt::format("whenever it holds, so does {}, which has priority", listed(others, "or"));
   } else if (ending.why_never.empty()) {
-    const std::vector<Test> unmet = Needs(model, solution.values_reached()).unmet(ending.when);
+    const std::vector<Test> unmet = Needs(world, solution.values_reached()).unmet(ending.when);
     warning.hint =
         unmet.empty()
-            ? fmt::format("it needs that {}, and these are never so together", phrase(model, ending.when))
-            : fmt::format("it needs that {}, which is never so", phrase(model, unmet.front()));
+            ? fmt::format("it needs that {}, and these are never so together", phrase(world, ending.when))
+            : fmt::format("it needs that {}, which is never so", phrase(world, unmet.front()));
   }
   return warning;
 }
 
 }  // namespace
 
-void survey_endings(const Model& model, Solution& solution, Report& report) {
+void survey_endings(const World& world, Solution& solution, Report& report) {
   std::vector<EndingRoute> routes;
   Diagnostics warnings;
   std::vector<Condition> earlier;
-  for (const Ending& ending : model.endings) {
-    EndingRoute& route = routes.emplace_back(EndingRoute{ending.id, ending.won, model.locate(ending.source)});
+  for (const Ending& ending : world.endings) {
+    EndingRoute& route = routes.emplace_back(EndingRoute{ending.id, ending.won, world.locate(ending.source)});
     if (const auto path = solution.shortest_ending(ending.when, earlier)) {
-      if (ending_of(model, replay(model, model.start, path->trace)) != &ending)
+      if (ending_of(world, replay(world, world.start, path->trace)) != &ending)
         throw std::logic_error("a trace does not lead to its ending");
-      route.path = labels_of(model, path->trace);
+      route.path = labels_of(world, path->trace);
       route.is_shortest = path->is_shortest;
       route.choices = choices_of(path->trace);
     } else {
-      route.shadowed_by = shadows_of(model, ending, solution);
-      if (!report.is_of_a_part()) warnings.push_back(warning_for(model, ending, route, solution));
+      route.shadowed_by = shadows_of(world, ending, solution);
+      if (!report.is_of_a_part()) warnings.push_back(warning_for(world, ending, route, solution));
     }
     earlier.push_back(ending.when);
   }
@@ -71,18 +71,18 @@ void survey_endings(const Model& model, Solution& solution, Report& report) {
 }
 
 void judge_endings(const Brief& brief, Solution& solution, std::vector<EndingRoute>& routes) {
-  const Model& model = brief.model;
+  const World& world = brief.world;
   std::vector<Condition> earlier;
-  for (std::size_t i = 0; i < routes.size(); earlier.push_back(model.endings[i++].when)) {
+  for (std::size_t i = 0; i < routes.size(); earlier.push_back(world.endings[i++].when)) {
     EndingRoute& route = routes[i];
     if (!route.won || route.can_be_missed) continue;
-    const auto path = route.path ? solution.shortest_miss(model.endings[i].when, earlier) : Path();
+    const auto path = route.path ? solution.shortest_miss(world.endings[i].when, earlier) : Path();
     if (path && !path->trace.empty()) {
-      if (ending_of(model, replay(model, model.start, path->trace)) != nullptr)
+      if (ending_of(world, replay(world, world.start, path->trace)) != nullptr)
         throw std::logic_error("the game does not go on after an ending is missed");
-      if (brief.unsliced != nullptr) require_real(*brief.unsliced, model, path->trace);
-      route.miss = {labels_of(model, path->trace), path->is_shortest,
-                    model.locate(model.actions[path->trace.back().action].source)};
+      if (brief.unsliced != nullptr) require_real(*brief.unsliced, world, path->trace);
+      route.miss = {labels_of(world, path->trace), path->is_shortest,
+                    world.locate(world.actions[path->trace.back().action].source)};
     }
     route.can_be_missed = path.has_value();
   }

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t kMostFeaturesNamed = 6;
 constexpr std::size_t kMostMovesAhead = 30;
 
-void word_stall(const Model& world, const Stall& stall, Finding& finding) {
+void word_stall(const World& world, const Stall& stall, Finding& finding) {
   finding.code = stall.code;
   finding.headline = stall.headline;
   finding.cause = stall.cause;
@@ -56,7 +56,7 @@ struct Lock {
 };
 
 /// Of the gates whose room may still be seen.
-const Feature* gate_barred(const Model& world, const ValueSets& possible) {
+const Feature* gate_barred(const World& world, const ValueSets& possible) {
   const auto may_be_met = [&](const Feature& feature) {
     return std::ranges::any_of(feature.ways, [&](const Condition& way) { return may_hold(way, possible); });
   };
@@ -70,7 +70,7 @@ const Feature* gate_barred(const Model& world, const ValueSets& possible) {
 
 // A move may be fatal for what it makes certain, such as a card that must now be cast. So this plays on until
 // the lock is plain to see.
-Lock lock_after(const Model& world, const Finding& finding) {
+Lock lock_after(const World& world, const Finding& finding) {
   State state = replay(world, world.start, trace_of(finding.choices));
   const Condition cause = condition_of(finding.fatal.front().cause_bounds.front());
   for (std::size_t ahead = 0; ahead < kMostMovesAhead; ++ahead) {
@@ -89,7 +89,7 @@ Lock lock_after(const Model& world, const Finding& finding) {
   return {};
 }
 
-void word_lock(const Model& world, const Lock& lock, Finding& finding) {
+void word_lock(const World& world, const Lock& lock, Finding& finding) {
   const std::string harm =
       lock.gate != nullptr ? fmt::format("lock {}", lock.gate->description) : "put the win out of reach";
   finding.code = lock.marker ? "tracker-sticks" : "gate-locks";
@@ -119,7 +119,7 @@ std::string words_for_stop(const Evidence& evidence) {
   return "; the search was stopped by: " + *evidence.stopped_by;
 }
 
-Check judge(const Model& world, const OwnCheck& check, const Evidence& evidence, const Report& report) {
+Check judge(const World& world, const OwnCheck& check, const Evidence& evidence, const Report& report) {
   const auto may_be_met = [&](FeatureId id) {
     return !report.features_met || (*report.features_met)[index_of(id)];
   };
@@ -170,7 +170,7 @@ Check judge(const Model& world, const OwnCheck& check, const Evidence& evidence,
 
 }  // namespace
 
-const Stall* stall_of(const Model& world, const Finding& finding) {
+const Stall* stall_of(const World& world, const Finding& finding) {
   for (const OwnCheck& check : world.own_checks) {
     for (const Stall& stall : check.stalls) {
       if (!finding.fatal.empty() && finding.fatal.front().action_index == index_of(stall.action))
@@ -180,7 +180,7 @@ const Stall* stall_of(const Model& world, const Finding& finding) {
   return nullptr;
 }
 
-bool comes_to(const Model& world, const Stall& stall, const Step& step) {
+bool comes_to(const World& world, const Stall& stall, const Step& step) {
   const Test& is_reached = world.actions[stall.action].offered.front();
   return step.kind == Step::Kind::set && step.variable == is_reached.variable &&
          step.value == is_reached.values.front();
@@ -194,7 +194,7 @@ std::vector<Condition> causes_of(const Finding& finding) {
   return causes;
 }
 
-void word_own_findings(const Model& world, Report& report) {
+void word_own_findings(const World& world, Report& report) {
   if (world.own_checks.empty()) return;
   std::vector<Finding> findings;
   std::map<const Feature*, std::size_t> by_gate;
@@ -214,7 +214,7 @@ void word_own_findings(const Model& world, Report& report) {
   report.findings = std::move(findings);
 }
 
-void add_own_checks(const Model& world, Evidence evidence, Report& report) {
+void add_own_checks(const World& world, Evidence evidence, Report& report) {
   extend(report.findings, evidence.stalls);
   // A stall may have been given another trace since it was worded.
   for (Finding& finding : report.findings) {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "checker/verdict/warnings.hpp"
 #include "checker/report.hpp"
-#include "worlds/model/model.hpp"
+#include "checker/verdict/warnings.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -28,18 +28,18 @@ struct Evidence {
 };
 
 /// The stall that is the fatal move of `finding`, or null.
-[[nodiscard]] const Stall* stall_of(const Model& world, const Finding& finding);
+[[nodiscard]] const Stall* stall_of(const World& world, const Finding& finding);
 
 /// Whether `step` brings play to `stall`.
-[[nodiscard]] bool comes_to(const Model& world, const Stall& stall, const Step& step);
+[[nodiscard]] bool comes_to(const World& world, const Stall& stall, const Step& step);
 
 /// Of all its fatal moves.
 [[nodiscard]] std::vector<Condition> causes_of(const Finding& finding);
 
 /// Puts findings in the format's words, and makes one of all the ways to lock one gate.
-void word_own_findings(const Model& world, Report& report);
+void word_own_findings(const World& world, Report& report);
 
 /// Adds the checks, and the locks and stalls as findings. `report` must be true of `world`.
-void add_own_checks(const Model& world, Evidence evidence, Report& report);
+void add_own_checks(const World& world, Evidence evidence, Report& report);
 
 }  // namespace clew

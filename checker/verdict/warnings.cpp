@@ -30,48 +30,48 @@ Wording wording_for(Feature::Kind kind) {
   return {"dead-event", "can never fire"};
 }
 
-std::string reason_for(const Model& model, const Feature& feature, const Needs& needs) {
+std::string reason_for(const World& world, const Feature& feature, const Needs& needs) {
   if (feature.kind == Feature::Kind::room) return "";
   if (feature.ways.empty()) return feature.why_wayless;
-  if (model.has_quiescence && feature.ways.size() > 1)
+  if (world.has_quiescence && feature.ways.size() > 1)
     return "the premises of none of its instances are ever all there";
   const Condition& way = feature.ways.front();
   const std::vector<Test> unmet = needs.unmet(way);
-  if (!unmet.empty()) return fmt::format("it needs that {}, which is never so", phrase(model, unmet.front()));
-  return fmt::format("it needs that {}, {} while the game goes on", phrase(model, way),
+  if (!unmet.empty()) return fmt::format("it needs that {}, which is never so", phrase(world, unmet.front()));
+  return fmt::format("it needs that {}, {} while the game goes on", phrase(world, way),
                      way.size() > 1 ? "and these are never so together" : "which is never so");
 }
 
 }  // namespace
 
-FeaturesMet features_possibly_met(const Model& model) {
-  const ValueSets possible = possible_values(model, sets_of(model, model.start));
+FeaturesMet features_possibly_met(const World& world) {
+  const ValueSets possible = possible_values(world, sets_of(world, world.start));
   FeaturesMet met;
-  for (const Feature& feature : model.features) {
+  for (const Feature& feature : world.features) {
     met.push_back(
         std::ranges::any_of(feature.ways, [&](const Condition& way) { return may_hold(way, possible); }));
   }
   return met;
 }
 
-void warn_of_unmet(const Model& model, const FeaturesMet& met, Diagnostics& diagnostics) {
+void warn_of_unmet(const World& world, const FeaturesMet& met, Diagnostics& diagnostics) {
   if (std::find(met.begin(), met.end(), false) == met.end()) return;
-  const Needs needs(model, possible_values(model, sets_of(model, model.start)));
-  for (const FeatureId id : model.features.ids()) {
-    const Feature& feature = model.features[id];
+  const Needs needs(world, possible_values(world, sets_of(world, world.start)));
+  for (const FeatureId id : world.features.ids()) {
+    const Feature& feature = world.features[id];
     if (met[id] || feature.kind == Feature::Kind::stall) continue;
     const Wording wording = wording_for(feature.kind);
     const bool follows = std::ranges::any_of(feature.needs, [&](FeatureId need) { return !met[need]; });
     diagnostics.push_back({Severity::warning, wording.code,
                            fmt::format("{} {}", feature.description, wording.predicate),
-                           model.locate(feature.source), reason_for(model, feature, needs), follows});
+                           world.locate(feature.source), reason_for(world, feature, needs), follows});
   }
 }
 
-std::vector<std::string> rooms_unmet(const Model& model, const FeaturesMet& met) {
+std::vector<std::string> rooms_unmet(const World& world, const FeaturesMet& met) {
   std::vector<std::string> rooms;
-  for (const FeatureId id : model.features.ids()) {
-    if (!met[id] && model.features[id].kind == Feature::Kind::room) rooms.push_back(model.features[id].id);
+  for (const FeatureId id : world.features.ids()) {
+    if (!met[id] && world.features[id].kind == Feature::Kind::room) rooms.push_back(world.features[id].id);
   }
   std::ranges::sort(rooms);
   return rooms;

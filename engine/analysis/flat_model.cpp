@@ -61,7 +61,7 @@ class Splitter {
     return branches;
   }
 
-  Branches after(Branches branches, const std::vector<Step>& steps, const Model& model) const {
+  Branches after(Branches branches, const std::vector<Step>& steps, const Task& task) const {
     for (const Step& step : steps) {
       if (step.kind == Step::Kind::say) continue;
       const std::size_t before = branches.size();
@@ -73,7 +73,7 @@ class Splitter {
         }
         const VariableId read = step.kind == Step::Kind::copy ? step.from : step.variable;
         const std::int64_t amount = step.kind == Step::Kind::add ? step.amount : 0;
-        const auto last = static_cast<std::int64_t>(model.domain(step.variable).size()) - 1;
+        const auto last = static_cast<std::int64_t>(task.domain(step.variable).size()) - 1;
         for (const Value value : now(branch, read)) {
           add(&next, branch, read, {value});
           write(next.back(), step.variable,
@@ -145,16 +145,16 @@ class Splitter {
 
 class Flattener {
  public:
-  Flattener(const Model& model, Effort& effort) : model_(model), splitter_(flat_, &effort) {}
+  Flattener(const Task& task, Effort& effort) : task_(task), splitter_(flat_, &effort) {}
 
   FlatModel run() && {
-    for (const ValueSet& set : possible_values(model_, sets_of(model_, model_.start))) {
+    for (const ValueSet& set : possible_values(task_, sets_of(task_, task_.start))) {
       flat_.possible.push_back(values_in(set));
     }
-    flat_.start = model_.start;
-    flat_.room = model_.room_variable();
+    flat_.start = task_.start;
+    flat_.room = task_.room_variable();
     Branches playing(1);
-    for (const Ending& ending : model_.endings) {
+    for (const Ending& ending : task_.endings) {
       Branches rest;
       for (Rule& over : splitter_.meeting(std::move(playing), ending.when, &rest)) {
         (ending.won ? flat_.won : flat_.lost).push_back(std::move(over.guard));
@@ -162,7 +162,7 @@ class Flattener {
       playing = std::move(rest);
     }
     for (Rule& branch : playing) flat_.playing.push_back(std::move(branch.guard));
-    for (const ActionId action : model_.actions.ids()) add_action(action);
+    for (const ActionId action : task_.actions.ids()) add_action(action);
     return std::move(flat_);
   }
 
@@ -170,12 +170,12 @@ class Flattener {
   [[nodiscard]] bool may_write(const Case& option) const {
     const auto writes = [](const Step& step) { return step.kind != Step::Kind::say; };
     return std::ranges::any_of(option.outcomes, [&](const Outcome& outcome) {
-      return std::ranges::any_of(outcome.steps, writes) || std::ranges::any_of(model_.after_move, writes);
+      return std::ranges::any_of(outcome.steps, writes) || std::ranges::any_of(task_.after_move, writes);
     });
   }
 
   void add_action(ActionId id) {
-    const Action& action = model_.actions[id];
+    const Action& action = task_.actions[id];
     std::size_t cases = action.cases.size();
     while (cases > 0 && !may_write(action.cases[cases - 1])) --cases;
     if (cases == 0) return;
@@ -219,8 +219,8 @@ class Flattener {
       if (!outcome.weight_from && outcome.weight == 0) continue;
       Condition happens;
       if (outcome.weight_from) happens = {{*outcome.weight_from, {0}, true}};
-      Branches ends = splitter_.after(splitter_.meeting({taken}, happens, nullptr), outcome.steps, model_);
-      ends = splitter_.after(std::move(ends), model_.after_move, model_);
+      Branches ends = splitter_.after(splitter_.meeting({taken}, happens, nullptr), outcome.steps, task_);
+      ends = splitter_.after(std::move(ends), task_.after_move, task_);
       for (std::size_t earlier = first; earlier < flat_.rules.size(); ++earlier) {
         ends = unlike(std::move(ends), flat_.rules[earlier]);
       }
@@ -256,7 +256,7 @@ class Flattener {
     return kept;
   }
 
-  const Model& model_;
+  const Task& task_;
   FlatModel flat_;
   Splitter splitter_;
 };
@@ -309,7 +309,7 @@ std::vector<Cube> FlatModel::cubes_of(const Condition& condition) const {
   return cubes;
 }
 
-FlatModel flatten(const Model& model, Effort& effort) { return Flattener(model, effort).run(); }
+FlatModel flatten(const Task& task, Effort& effort) { return Flattener(task, effort).run(); }
 
 bool holds(const Cube& cube, const State& state) {
   return std::ranges::all_of(cube,

@@ -9,7 +9,7 @@
 
 #include "engine/effort.hpp"
 #include "worlds/model/interpreter.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 
 namespace clew {
 
@@ -62,7 +62,7 @@ struct FlatModel {
   [[nodiscard]] std::vector<Cube> cubes_of(const Condition& condition) const;
 };
 
-[[nodiscard]] FlatModel flatten(const Model& model, Effort& effort);
+[[nodiscard]] FlatModel flatten(const Task& task, Effort& effort);
 
 [[nodiscard]] bool holds(const Cube& cube, const State& state);
 [[nodiscard]] State state_after(const Rule& rule, State state);

@@ -17,17 +17,17 @@ bool has_write(const std::vector<Step>& steps) {
 
 }  // namespace
 
-PossibleValues::PossibleValues(const Model& model)
-    : model_(model), on_any_value_(model.variables.size()), values_(model.variables.size()) {
-  for (const VariableId variable : model.variables.ids()) sets_.emplace_back(model.domain(variable).size());
-  const bool every_move_writes = has_write(model.after_move);
-  for (const Action& action : model.actions) {
+PossibleValues::PossibleValues(const Task& task)
+    : task_(task), on_any_value_(task.variables.size()), values_(task.variables.size()) {
+  for (const VariableId variable : task.variables.ids()) sets_.emplace_back(task.domain(variable).size());
+  const bool every_move_writes = has_write(task.after_move);
+  for (const Action& action : task.actions) {
     for (const Case& option : action.cases) {
       if (every_move_writes || std::ranges::any_of(option.outcomes, has_write, &Outcome::steps))
         add_rule({&action.offered, &option});
     }
   }
-  for (const Ending& ending : model.endings) add_rule({&ending.when, nullptr, ending.won});
+  for (const Ending& ending : task.endings) add_rule({&ending.when, nullptr, ending.won});
   waits_.clear();
   is_queued_.resize(rules_.size());
   for (const std::uint32_t rule : unconditional_) enqueue(rule, false);
@@ -75,7 +75,7 @@ bool PossibleValues::spread_until(std::optional<Requirement> requirement) {
       may_win_ = may_win_ || rule.wins;
     } else if (passes(rule.option->when)) {
       for (const Outcome& outcome : rule.option->outcomes) apply(outcome.steps);
-      apply(model_.after_move);
+      apply(task_.after_move);
     }
   }
   return true;
@@ -160,8 +160,8 @@ void PossibleValues::apply(const std::vector<Step>& steps) {
   }
 }
 
-ValueSets possible_values(const Model& model, ValueSets sets) {
-  PossibleValues possible(model);
+ValueSets possible_values(const Task& task, ValueSets sets) {
+  PossibleValues possible(task);
   for (const VariableId variable : sets.ids()) {
     for (const Value value : values_in(std::exchange(sets[variable], {}))) possible.add(variable, value);
   }

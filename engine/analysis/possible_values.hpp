@@ -22,8 +22,8 @@ class PossibleValues {
     bool may_end = false;
   };
 
-  /// `model` must outlive this. No variable has a value yet.
-  explicit PossibleValues(const Model& model);
+  /// `task` must outlive this. No variable has a value yet.
+  explicit PossibleValues(const Task& task);
   PossibleValues(const PossibleValues&) = delete;
   PossibleValues& operator=(const PossibleValues&) = delete;
 
@@ -64,7 +64,7 @@ class PossibleValues {
   void wait_in(Waiters& waiters);
   void apply(const std::vector<Step>& steps);
 
-  const Model& model_;
+  const Task& task_;
   std::vector<Rule> rules_;
   Waiters unconditional_;
   IdVector<VariableId, Queue> on_any_value_;

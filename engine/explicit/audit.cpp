@@ -18,15 +18,15 @@ constexpr std::uint64_t kStatesForEachUnitOfWork = 64;
 bool agrees(const PackedModel& packed, const StateSpace& space, const Run& run, std::uint32_t position) {
   const StateId id = space.graph.state(position);
   KeyReader key(space.cells);
-  const Model& model = packed.model();
+  const Task& task = packed.task();
   const State state = packed.layout().unpack(key(id));
-  const Ending* ending = ending_of(model, state);
+  const Ending* ending = ending_of(task, state);
   if (space.won.contains(id) != (ending != nullptr && ending->won) ||
       space.lost.contains(id) != (ending != nullptr && !ending->won)) {
     return false;
   }
-  const std::vector<Move> moves = moves_from(model, state);
-  return moves == moves_from(model, state) &&
+  const std::vector<Move> moves = moves_from(task, state);
+  return moves == moves_from(task, state) &&
          std::ranges::equal(moves, space.graph.row(run, position), [&](const Move& move, StateId target) {
            return move.next == packed.layout().unpack(key(target));
          });
@@ -34,8 +34,8 @@ bool agrees(const PackedModel& packed, const StateSpace& space, const Run& run, 
 
 }  // namespace
 
-std::uint64_t audit_sample_size(const Model& model, std::uint64_t states) {
-  const std::uint64_t work_per_state = model.actions.size() + 4 * model.variables.size();
+std::uint64_t audit_sample_size(const Task& task, std::uint64_t states) {
+  const std::uint64_t work_per_state = task.actions.size() + 4 * task.variables.size();
   if (states <= kWorkForWhole / work_per_state) return states;
   const std::uint64_t work = std::min(kWorkForSample + states / kStatesForEachUnitOfWork, kMostWorkForSample);
   return std::min(states, 16 + work / work_per_state);
@@ -48,7 +48,7 @@ Audit audit(const PackedModel& packed, const StateSpace& space, bool whole, Swee
     states_before.push_back(states_before.back() + (run.is_expanded() ? run.positions.size() : 0));
   }
   const std::uint64_t states = states_before.back();
-  const std::uint64_t sample = whole ? states : audit_sample_size(packed.model(), states);
+  const std::uint64_t sample = whole ? states : audit_sample_size(packed.task(), states);
 
   std::atomic<bool> agreed = true;  // Publishes nothing.
   sweeper.workers().for_each(sample, states > 1024, [&](std::uint64_t item, unsigned /*worker*/) {

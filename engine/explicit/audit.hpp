@@ -1,14 +1,14 @@
 #pragma once
 
 #include "engine/explicit/explorer.hpp"
-#include "engine/successor/packed_model.hpp"
 #include "engine/solution.hpp"
+#include "engine/successor/packed_model.hpp"
 #include "graph/action_graph.hpp"
 
 namespace clew {
 
 /// How many states an audit covers unless it is asked for all. It is the same for every engine.
-[[nodiscard]] std::uint64_t audit_sample_size(const Model& model, std::uint64_t states);
+[[nodiscard]] std::uint64_t audit_sample_size(const Task& task, std::uint64_t states);
 
 /// Solution::audit for a state space: the interpreter must give the same moves twice running, and those
 /// must be the row that the graph holds, key for key.

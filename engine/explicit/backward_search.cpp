@@ -15,7 +15,7 @@ class BackwardSearch {
         space_(space),
         marked_(marked),
         effort_(effort),
-        flat_(flatten(packed.model(), effort)),
+        flat_(flatten(packed.task(), effort)),
         by_room_(flat_.room ? flat_.possible[*flat_.room].back() + 1 : 1),
         key_(layout_.words()) {
     for (const Rule& rule : flat_.rules) {

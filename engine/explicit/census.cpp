@@ -26,16 +26,16 @@ std::size_t count_variants(const StateSpace& space, const std::vector<Word>& key
 // Forgetting a variable merges each state with its variants, so the space that is left is the sum, over all
 // states, of one over their number. A sample estimates that sum.
 IdVector<VariableId, double> multipliers(const PackedModel& packed, const StateSpace& space) {
-  const Model& model = packed.model();
+  const Task& task = packed.task();
   std::uint64_t lookups_each = 1;
-  for (const VariableId variable : model.variables.ids()) {
+  for (const VariableId variable : task.variables.ids()) {
     lookups_each += packed.layout().field(variable).values.size();
   }
   const std::uint64_t states = space.graph.state_count();
   const std::uint64_t samples =
       std::min(states, std::clamp(kMostLookups / lookups_each, kFewestSamples, kMostSamples));
 
-  IdVector<VariableId, double> left(model.variables.size());
+  IdVector<VariableId, double> left(task.variables.size());
   KeyReader key_of(space.cells);
   std::uint64_t sample = 0;
   std::uint64_t passed = 0;
@@ -43,7 +43,7 @@ IdVector<VariableId, double> multipliers(const PackedModel& packed, const StateS
     for (; sample < samples && sample * states / samples < passed + run.positions.size(); ++sample) {
       const Word* words = key_of(space.graph.states(run)[sample * states / samples - passed]);
       const std::vector<Word> key(words, words + packed.layout().words());
-      for (const VariableId variable : model.variables.ids()) {
+      for (const VariableId variable : task.variables.ids()) {
         left[variable] +=
             1 / static_cast<double>(count_variants(space, key, packed.layout().field(variable)));
       }
@@ -74,8 +74,8 @@ SearchCost cost_of(const PackedModel& packed, const StateSpace& space) {
 }  // namespace
 
 ValueSets values_in_states(const PackedModel& packed, const StateSpace& space, Sweeper& sweeper) {
-  const Model& model = packed.model();
-  ValueSets reached = sets_of(model, model.start);
+  const Task& task = packed.task();
+  ValueSets reached = sets_of(task, task.start);
   // The variables that a worker has not yet seen all the values of, low ones apart: the others are the same
   // throughout a cell, so one state of each cell is enough.
   struct Survey {
@@ -83,7 +83,7 @@ ValueSets values_in_states(const PackedModel& packed, const StateSpace& space, S
     std::array<std::vector<VariableId>, 2> open;
   };
   Survey first{reached};
-  for (const VariableId variable : model.variables.ids()) {
+  for (const VariableId variable : task.variables.ids()) {
     const Field& field = packed.layout().field(variable);
     if (field.bits > 0) first.open[space.cells.is_low(field) ? 0 : 1].push_back(variable);
   }
@@ -107,7 +107,7 @@ ValueSets values_in_states(const PackedModel& packed, const StateSpace& space, S
     }
   });
   surveys.for_each([&](const Survey& survey) {
-    for (const VariableId variable : model.variables.ids()) reached[variable] |= survey.values[variable];
+    for (const VariableId variable : task.variables.ids()) reached[variable] |= survey.values[variable];
   });
   return reached;
 }

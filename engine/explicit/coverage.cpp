@@ -66,7 +66,7 @@ std::vector<bool> holds_somewhere(const PackedModel& packed, const StateSpace& s
 }
 
 std::vector<Shown> features_shown(const PackedModel& packed) {
-  std::vector<Shown> shown(packed.model().features.size());
+  std::vector<Shown> shown(packed.task().features.size());
   const PackedModel::CasesSeen cases = packed.cases_seen();
   for (const Case* option : cases.perhaps_taken) {
     for (const FeatureId feature : option->shows) shown[index_of(feature)] = Shown::perhaps;
@@ -78,13 +78,13 @@ std::vector<Shown> features_shown(const PackedModel& packed) {
 }
 
 IdVector<FeatureId, bool> features_met(
-    const Model& model, const std::vector<Shown>& shown,
+    const Task& task, const std::vector<Shown>& shown,
     const std::function<std::vector<bool>(const std::vector<Question>&)>& ask) {
-  IdVector<FeatureId, bool> met(model.features.size());
+  IdVector<FeatureId, bool> met(task.features.size());
   std::vector<Question> questions;
   std::vector<FeatureId> asked_for;
-  for (const FeatureId id : model.features.ids()) {
-    const Feature& feature = model.features[id];
+  for (const FeatureId id : task.features.ids()) {
+    const Feature& feature = task.features[id];
     met[id] = shown[index_of(id)] == Shown::yes;
     if (met[id] || (feature.always_shown && shown[index_of(id)] == Shown::no)) continue;
     for (const Condition& way : feature.ways) {
@@ -100,14 +100,14 @@ IdVector<FeatureId, bool> features_met(
 }
 
 Quiescence::Quiescence(const PackedModel& packed) : packed_(packed), actions_(packed.pivot()) {
-  for (const Action& action : packed.model().actions) actions_.add(action.offered);
+  for (const Action& action : packed.task().actions) actions_.add(action.offered);
 }
 
 bool Quiescence::holds(const Word* key) const {
   const State state = packed_.layout().unpack(key);
   return std::ranges::none_of(
       actions_.candidates(packed_.pivot().field().code_in(key)), [&](std::uint32_t action) {
-        return case_taken(packed_.model().actions[static_cast<ActionId>(action)], state) != nullptr;
+        return case_taken(packed_.task().actions[static_cast<ActionId>(action)], state) != nullptr;
       });
 }
 

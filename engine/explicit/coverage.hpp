@@ -74,7 +74,7 @@ enum class Shown : std::uint8_t { no, perhaps, yes };
 
 /// Solution::features_met. `ask` is asked about what `shown` leaves open.
 [[nodiscard]] IdVector<FeatureId, bool> features_met(
-    const Model& model, const std::vector<Shown>& shown,
+    const Task& task, const std::vector<Shown>& shown,
     const std::function<std::vector<bool>(const std::vector<Question>&)>& ask);
 
 /// Tells the states in which no action has a case that holds. It is slow, so ask only of those without an

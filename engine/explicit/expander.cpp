@@ -20,7 +20,7 @@ Expander::Expander(const PackedModel& packed, StateSpace& space, bool tally_acti
                                 &Expander::expand_with<2>, &Expander::expand_with<3>,
                                 &Expander::expand_with<4>};
   expand_ = kByWords[long_key_.size() < kByWords.size() ? long_key_.size() : 0];
-  if (tally_actions) tally.actions.resize(packed.model().actions.size());
+  if (tally_actions) tally.actions.resize(packed.task().actions.size());
 }
 
 template <std::size_t Words>

@@ -24,8 +24,8 @@ constexpr std::size_t kExamplesAtOnce = 16;
 
 class ExplicitSolution final : public Solution {
  public:
-  ExplicitSolution(const Model& model, const SearchOptions& options, Workers& workers, Budget& budget)
-      : packed_(model),
+  ExplicitSolution(const Task& task, const SearchOptions& options, Workers& workers, Budget& budget)
+      : packed_(task),
         explored_(explore(packed_, options, workers, budget)),
         sweeper_(workers, budget),
         keep_(options.keep) {
@@ -76,7 +76,7 @@ class ExplicitSolution final : public Solution {
   }
 
   IdVector<FeatureId, bool> features_met() override {
-    return clew::features_met(packed_.model(), features_shown(packed_),
+    return clew::features_met(packed_.task(), features_shown(packed_),
                               [&](const std::vector<Question>& questions) {
                                 return holds_somewhere(packed_, space_, questions, sweeper_);
                               });
@@ -99,11 +99,11 @@ class ExplicitSolution final : public Solution {
     can_return.insert_all(space_.lost);
     const auto depth = first_layer_outside(graph(), can_return, sweeper_);
     if (!depth) return {};
-    const auto room = packed_.model().room_variable();
+    const auto room = packed_.task().room_variable();
     std::vector<Departure> found;
     for (const FatalEdge& edge : fatal_edges(packed_, space_, can_return, *depth, sweeper_)) {
       if (found.empty() || found.back().action != edge.choice.action) {
-        found.push_back({edge.choice.action, ValueSet(room ? packed_.model().domain(*room).size() : 0)});
+        found.push_back({edge.choice.action, ValueSet(room ? packed_.task().domain(*room).size() : 0)});
       }
       if (room) found.back().rooms.set(packed_.layout().field(*room).value_in(key(edge.from)));
     }
@@ -200,7 +200,7 @@ class ExplicitSolution final : public Solution {
 
   ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
     const Panel filter = filter_for(condition);
-    ValueSet values(packed_.model().domain(variable).size());
+    ValueSet values(packed_.task().domain(variable).size());
     for (const FatalEdge& edge : fatal_of(action)) {
       if (filter.holding(key(edge.to)) != 0) {
         values.set(packed_.layout().field(variable).value_in(key(edge.to)));
@@ -210,7 +210,7 @@ class ExplicitSolution final : public Solution {
   }
 
   ValueSet fatal_origins(ActionId action, VariableId variable) override {
-    ValueSet values(packed_.model().domain(variable).size());
+    ValueSet values(packed_.task().domain(variable).size());
     for (const FatalEdge& edge : fatal_of(action)) {
       values.set(packed_.layout().field(variable).value_in(key(edge.from)));
     }
@@ -220,11 +220,10 @@ class ExplicitSolution final : public Solution {
   ValueSets source_values(ActionId action, Harm harm, const Condition& condition) override {
     std::vector<StateId> fatal_sources;
     for (const FatalEdge& edge : fatal_of(action)) fatal_sources.push_back(edge.from);
-    const Model& model = packed_.model();
+    const Task& task = packed_.task();
     const Panel filter = filter_for(condition);
     ValueSets values;
-    for (const VariableId variable : model.variables.ids())
-      values.emplace_back(model.domain(variable).size());
+    for (const VariableId variable : task.variables.ids()) values.emplace_back(task.domain(variable).size());
     sweeper_.budget().require();
     for (const StateId id : harm == Harm::fatal ? fatal_sources : harmless_sources(action)) {
       const Word* source = key(id);
@@ -268,7 +267,7 @@ class ExplicitSolution final : public Solution {
 
   ValueSet safe_values(const Condition& condition, VariableId variable) override {
     const Field& field = packed_.layout().field(variable);
-    ValueSet values(packed_.model().domain(variable).size());
+    ValueSet values(packed_.task().domain(variable).size());
     PerWorker<ValueSet> seen(workers(), values);
     for_each_playing(not_stuck_, condition, [&](StateId /*id*/, const Word* key, unsigned worker) {
       seen[worker].set(field.value_in(key));
@@ -343,12 +342,12 @@ class ExplicitSolution final : public Solution {
 
   const std::vector<StateId>& harmless_sources(ActionId action) {
     if (harmless_for_ == action) return harmless_;
-    Condition offered = packed_.model().actions[action].offered;
+    Condition offered = packed_.task().actions[action].offered;
     std::erase_if(offered, [](const Test& test) { return test.same_as.has_value(); });
     PerWorker<std::vector<StateId>> found(workers());
     std::vector<Neighbours> neighbours(workers(), Neighbours(packed_, space_));
     for_each_playing(not_stuck_, offered, [&](StateId id, const Word* key, unsigned worker) {
-      if (!holds_in_key(packed_.model().actions[action].offered, packed_.layout(), key)) return true;
+      if (!holds_in_key(packed_.task().actions[action].offered, packed_.layout(), key)) return true;
       const auto is_harmless = [&](const Neighbours::Edge& edge) {
         return edge.choice.action == action && edge.to && not_stuck_.contains(*edge.to);
       };
@@ -421,9 +420,9 @@ class ExplicitSolution final : public Solution {
 
 }  // namespace
 
-std::unique_ptr<Solution> solve_explicitly(const Model& model, const SearchOptions& options, Workers& workers,
+std::unique_ptr<Solution> solve_explicitly(const Task& task, const SearchOptions& options, Workers& workers,
                                            Budget& budget) {
-  return std::make_unique<ExplicitSolution>(model, options, workers, budget);
+  return std::make_unique<ExplicitSolution>(task, options, workers, budget);
 }
 
 }  // namespace clew

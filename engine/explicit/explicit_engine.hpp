@@ -7,9 +7,9 @@
 
 namespace clew {
 
-/// Visits every reachable state and keeps the whole action graph. `model`, `workers` and `budget` must
+/// Visits every reachable state and keeps the whole action graph. `task`, `workers` and `budget` must
 /// outlive the solution.
-[[nodiscard]] std::unique_ptr<Solution> solve_explicitly(const Model& model, const SearchOptions& options,
+[[nodiscard]] std::unique_ptr<Solution> solve_explicitly(const Task& task, const SearchOptions& options,
                                                          Workers& workers, Budget& budget);
 
 }  // namespace clew

@@ -211,7 +211,7 @@ class Explorer {
 std::unique_ptr<StateSpace> explore(const PackedModel& packed, const SearchOptions& options, Workers& workers,
                                     Budget& budget) {
   std::vector<Word> start(packed.layout().words());
-  packed.layout().pack(packed.model().start, start.data());
+  packed.layout().pack(packed.task().start, start.data());
   for (unsigned low_bits = packed.low_bits();;) {
     try {
       auto space = std::make_unique<StateSpace>(start, low_bits);

@@ -34,25 +34,24 @@ bool looks_at(const Action& action, VariableId room) {
 
 class Wirer {
  public:
-  Wirer(const Model& model, ValueSets starts, Budget& budget)
-      : model_(model), budget_(budget), circuit_{model} {
-    circuit_.room = model.room_variable();
-    circuit_.possible = possible_values(model, std::move(starts));
-    for (const VariableId variable : model.variables.ids()) {
+  Wirer(const Task& task, ValueSets starts, Budget& budget) : task_(task), budget_(budget), circuit_{task} {
+    circuit_.room = task.room_variable();
+    circuit_.possible = possible_values(task, std::move(starts));
+    for (const VariableId variable : task.variables.ids()) {
       circuit_.first_fact.push_back(circuit_.facts);
-      circuit_.facts += static_cast<Gate>(model.domain(variable).size());
+      circuit_.facts += static_cast<Gate>(task.domain(variable).size());
     }
     circuit_.parts.resize(circuit_.facts);
     circuit_.always = any_of({});
   }
 
   Circuit run() && {
-    for (const ActionId id : model_.actions.ids()) {
-      const bool by_room = circuit_.room && looks_at(model_.actions[id], *circuit_.room);
+    for (const ActionId id : task_.actions.ids()) {
+      const bool by_room = circuit_.room && looks_at(task_.actions[id], *circuit_.room);
       in_each_room(by_room, [&](Known known) { add_action(id, std::move(known)); });
     }
     // They are taken to run at any time, each alone.
-    for (const Step& step : model_.after_move) {
+    for (const Step& step : task_.after_move) {
       in_each_room(circuit_.room && looks_at(std::vector{step}, *circuit_.room), [&](Known known) {
         const Gate there = all_of(gates_of(known));
         add_step(step, there, known);
@@ -60,16 +59,16 @@ class Wirer {
     }
     circuit_.win = any_of({});
     circuit_.any_ending = any_of({});
-    for (const Ending& ending : model_.endings) {
+    for (const Ending& ending : task_.endings) {
       const Gate gate = gate_of(ending.when);
       wires_.emplace_back(gate, circuit_.any_ending);
       if (ending.won) wires_.emplace_back(gate, circuit_.win);
     }
-    if (std::ranges::count(model_.endings, true, &Ending::won) == 1) {
-      for (const Test& test : std::ranges::find(model_.endings, true, &Ending::won)->when)
+    if (std::ranges::count(task_.endings, true, &Ending::won) == 1) {
+      for (const Test& test : std::ranges::find(task_.endings, true, &Ending::won)->when)
         circuit_.parts_of_win.push_back({{test}, gate_of({test})});
     }
-    for (const Prize& prize : model_.prizes) circuit_.prizes.push_back({prize.home, gate_of(prize.home)});
+    for (const Prize& prize : task_.prizes) circuit_.prizes.push_back({prize.home, gate_of(prize.home)});
     circuit_.outputs = wiring();
     for (auto& [from, to] : wires_) std::swap(from, to);
     circuit_.inputs = wiring();
@@ -209,7 +208,7 @@ class Wirer {
   }
 
   void add_action(ActionId id, Known offered) {
-    const Action& action = model_.actions[id];
+    const Action& action = task_.actions[id];
     std::vector<Gate> shared;
     if (!assume(action.offered, offered, shared)) return;
     for (const Case& option : action.cases) {
@@ -249,7 +248,7 @@ class Wirer {
       if (step.kind != Step::Kind::say) writes.push_back(&step);
     }
     if (writes.empty()) return;
-    add_guard(model_.actions[rule.action], *rule.option, known, gates);
+    add_guard(task_.actions[rule.action], *rule.option, known, gates);
     rule.gate = add_gate({.is_and = true, .rule = static_cast<std::uint32_t>(circuit_.rules.size())}, gates);
     for (const auto& [variable, values] : known) rule.guard.push_back({variable, values_in(values)});
     rule.moves_player = std::ranges::count(writes, circuit_.room, &Step::variable) > 0;
@@ -315,7 +314,7 @@ class Wirer {
     return entry->second;
   }
 
-  const Model& model_;
+  const Task& task_;
   Budget& budget_;
   Circuit circuit_;
   std::vector<std::pair<Gate, Gate>> wires_;
@@ -333,12 +332,12 @@ Write Circuit::meaning_of(Gate fact) const {
   return {variable, fact - first_fact[variable]};
 }
 
-Circuit circuit_of(const Model& model, Budget& budget) {
-  return circuit_of(model, sets_of(model, model.start), budget);
+Circuit circuit_of(const Task& task, Budget& budget) {
+  return circuit_of(task, sets_of(task, task.start), budget);
 }
 
-Circuit circuit_of(const Model& model, ValueSets starts, Budget& budget) {
-  return Wirer(model, std::move(starts), budget).run();
+Circuit circuit_of(const Task& task, ValueSets starts, Budget& budget) {
+  return Wirer(task, std::move(starts), budget).run();
 }
 
 }  // namespace clew

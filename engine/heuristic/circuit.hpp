@@ -11,8 +11,8 @@
 #include <span>
 #include <vector>
 
-#include "support/budget.hpp"
 #include "engine/analysis/flat_model.hpp"
+#include "support/budget.hpp"
 #include "worlds/model/value_sets.hpp"
 
 namespace clew {
@@ -61,7 +61,7 @@ struct Circuit {
     }
   };
 
-  const Model& model;
+  const Task& task;
   std::optional<VariableId> room;
   /// Every value that a variable can take from the model's start, and perhaps more. The circuit is true only
   /// of states within these.
@@ -86,9 +86,9 @@ struct Circuit {
   [[nodiscard]] Write meaning_of(Gate fact) const;
 };
 
-/// `model` must outlive it. Throws OutOfBudget.
-[[nodiscard]] Circuit circuit_of(const Model& model, Budget& budget);
+/// `task` must outlive it. Throws OutOfBudget.
+[[nodiscard]] Circuit circuit_of(const Task& task, Budget& budget);
 /// For games that start anywhere within `starts`.
-[[nodiscard]] Circuit circuit_of(const Model& model, ValueSets starts, Budget& budget);
+[[nodiscard]] Circuit circuit_of(const Task& task, ValueSets starts, Budget& budget);
 
 }  // namespace clew

@@ -17,16 +17,16 @@ DoomFinder::DoomFinder(const Circuit& circuit, Requirement requirement)
       horizon_(circuit) {}
 
 State DoomFinder::settled(State state) const {
-  const Model& model = circuit_.model;
+  const Task& task = circuit_.task;
   for (std::size_t forced = 0; forced < kMostForcedMoves; ++forced) {
-    std::vector<Move> moves = moves_from(model, state);
+    std::vector<Move> moves = moves_from(task, state);
     std::erase_if(moves, [&](const Move& move) {
-      const Ending* ending = ending_of(model, move.next);
+      const Ending* ending = ending_of(task, move.next);
       return ending != nullptr && !ending->won && requirement_ != Requirement::ending;
     });
     // A walk down a dead end is forced too, but hides nothing.
-    if (moves.size() != 1 || !model.actions[moves[0].action].is_answer ||
-        ending_of(model, moves[0].next) != nullptr)
+    if (moves.size() != 1 || !task.actions[moves[0].action].is_answer ||
+        ending_of(task, moves[0].next) != nullptr)
       break;
     state = std::move(moves[0].next);
   }
@@ -34,13 +34,13 @@ State DoomFinder::settled(State state) const {
 }
 
 std::optional<State> DoomFinder::doom_of(const State& before, const State& after) {
-  if (ending_of(circuit_.model, after) != nullptr) return std::nullopt;
+  if (ending_of(circuit_.task, after) != nullptr) return std::nullopt;
   State last = settled(after);
   return horizon_.may_still_reach(before, last, {&goal_, 1}) ? std::nullopt : std::optional(std::move(last));
 }
 
 Condition DoomFinder::cause_of(const State& before, const State& doomed) {
-  ValueSets sets = sets_of(circuit_.model, doomed);
+  ValueSets sets = sets_of(circuit_.task, doomed);
   const auto allow = [&](VariableId variable, ValueSet values) {
     std::swap(sets[variable], values);
     const bool is_still_hopeless = !horizon_.may_reach(sets, goal_);

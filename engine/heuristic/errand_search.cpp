@@ -33,7 +33,7 @@ class ErrandSearch {
   ErrandSearch(SearchKit& kit, const Aim& aim, Nerve nerve)
       : kit_(kit),
         circuit_(kit.circuit),
-        model_(circuit_.model),
+        task_(circuit_.task),
         walker_(kit.walker),
         aim_(aim),
         nerve_(nerve) {}
@@ -56,7 +56,7 @@ class ErrandSearch {
                      : kit_.horizon.may_still_reach(stops_[stops_[stop].parent].state, state, aim_.kept));
       if (is_kept && aim_.is_met(state) && is_kept_with_care(state))
         return {Plan::Kind::found, trace_to(stop), states};
-      const bool goes_on = is_kept && ending_of(model_, state) == nullptr && expand(stop);
+      const bool goes_on = is_kept && ending_of(task_, state) == nullptr && expand(stop);
       if (goes_on) plain_.emplace(stops_[stop].tasks + kTasksForAPlainMove, kMovesForAPlainMove, stop, true);
       if (learn_from(stops_[stop], goes_on)) expand(stops_[stop].parent);
     }
@@ -120,7 +120,7 @@ class ErrandSearch {
           !foreseen_.insert(index).second)
         return false;
       const State before = supposing(rule, state);
-      const State after = state_after(model_, rule.option->outcomes[rule.outcome], before);
+      const State after = state_after(task_, rule.option->outcomes[rule.outcome], before);
       return !kit_.horizon.may_still_reach(before, after, needed) && kit_.horizon.may_reach(before, needed) &&
              shun_everywhere(rule);
     });
@@ -143,7 +143,7 @@ class ErrandSearch {
   /// Whether `rule` changes something that another part of the estimate counts on. Counters come and go.
   [[nodiscard]] bool undoes_a_need(const Circuit::Rule& rule, const State& before, const State& after) const {
     return std::ranges::any_of(uses_, [&](VariableId variable) {
-      const Role role = model_.variables[variable].role;
+      const Role role = task_.variables[variable].role;
       return before[variable] != after[variable] && role != Role::room && role != Role::counter &&
              std::ranges::count(uses_, variable) > std::ranges::count(rule.guard, variable, &Bound::variable);
     });
@@ -207,7 +207,7 @@ class ErrandSearch {
     Stop stop{std::move(*next), parent, {}, delay == 0 ? index : Circuit::kNoRule};
     walker_.append_way(room, stop.way);
     if (index != Circuit::kNoRule) {
-      stop.way.push_back(choice_between(model_, circuit_.rules[index].action, there, stop.state));
+      stop.way.push_back(choice_between(task_, circuit_.rules[index].action, there, stop.state));
       stop.undoes_a_need = undoes_a_need(circuit_.rules[index], there, stop.state);
     }
     if (!stop.way.empty()) add(std::move(stop), 0, walker_.moves_to(room) + delay);
@@ -217,7 +217,7 @@ class ErrandSearch {
   /// The estimate may have counted on a fact that the walk has undone.
   void add_other_case(std::size_t parent, Value room, const Circuit::Rule& rule) {
     const State& there = walker_.state_in(room);
-    const Case* taken = case_taken(model_.actions[rule.action], there);
+    const Case* taken = case_taken(task_.actions[rule.action], there);
     if (taken == nullptr || taken == rule.option || taken->outcomes.size() > 1) return;
     for (const Circuit::Rule& other : circuit_.rules_of(rule.action)) {
       if (other.option == taken && holds(other.guard, there))
@@ -227,7 +227,7 @@ class ErrandSearch {
 
   void add_plain_moves(std::size_t parent) {
     const State state = stops_[parent].state;
-    const std::vector<Move> all = moves_from(model_, state);
+    const std::vector<Move> all = moves_from(task_, state);
     for (std::size_t i = 0; i < all.size(); ++i) {
       const bool strolls = room_of(state) != room_of(all[i].next);
       if (!seen_.contains(all[i].next))
@@ -250,9 +250,9 @@ class ErrandSearch {
 
   /// Whether the last move to `stop` takes the player to another room by luck.
   [[nodiscard]] bool moves_by_luck(const Stop& stop) const {
-    const State before = replay(model_, stops_[stop.parent].state, {stop.way.begin(), stop.way.end() - 1});
+    const State before = replay(task_, stops_[stop.parent].state, {stop.way.begin(), stop.way.end() - 1});
     return room_of(before) != room_of(stop.state) &&
-           case_taken(model_.actions[stop.way.back().action], before)->outcomes.size() > 1;
+           case_taken(task_.actions[stop.way.back().action], before)->outcomes.size() > 1;
   }
 
   [[nodiscard]] Value room_of(const State& state) const { return circuit_.room ? state[*circuit_.room] : 0; }
@@ -267,7 +267,7 @@ class ErrandSearch {
 
   SearchKit& kit_;
   const Circuit& circuit_;
-  const Model& model_;
+  const Task& task_;
   Walker& walker_;
   const Aim& aim_;
   Nerve nerve_;

@@ -12,11 +12,11 @@ namespace {
 // About a tenth of a second.
 constexpr std::uint64_t kMostSteps = 2'000'000;
 
-std::optional<Trace> search(const Model& model, Effort& effort) {
-  const FlatModel flat = flatten(model, effort);
+std::optional<Trace> search(const Task& task, Effort& effort) {
+  const FlatModel flat = flatten(task, effort);
   const RuleIndex index(flat);
   const RelaxedGame relaxed(flat);
-  std::set<State> seen{model.start};
+  std::set<State> seen{task.start};
   std::vector<Visit<State>> visits{{&*seen.begin(), 0, {}}};
   // Dropping things makes countless states that look as good, so one is put back for each like it that came
   // before.
@@ -28,7 +28,7 @@ std::optional<Trace> search(const Model& model, Effort& effort) {
       const auto [to, is_new] = seen.insert(moves[i].next);
       if (!is_new) continue;
       visits.push_back({&*to, from, choice_among(moves, i)});
-      if (const Ending* ending = ending_of(model, *to); ending != nullptr && ending->won) {
+      if (const Ending* ending = ending_of(task, *to); ending != nullptr && ending->won) {
         return trace_to(visits, visits.size() - 1);
       }
       effort.spend(1 + (flat.rules.size() + to->size()) / 4);
@@ -42,10 +42,10 @@ std::optional<Trace> search(const Model& model, Effort& effort) {
 
 }  // namespace
 
-std::optional<Trace> find_any_win(const Model& model, Budget& budget) {
+std::optional<Trace> find_any_win(const Task& task, Budget& budget) {
   Effort effort(budget, [](const Effort& spent) { return spent.work() < kMostSteps; });
   try {
-    return search(model, effort);
+    return search(task, effort);
   } catch (const Outpaced&) {
     return std::nullopt;
   }

@@ -9,6 +9,6 @@ namespace clew {
 
 /// For a world too large to search: some win, if always trying the most promising state finds one soon.
 /// Throws OutOfBudget.
-[[nodiscard]] std::optional<Trace> find_any_win(const Model& model, Budget& budget);
+[[nodiscard]] std::optional<Trace> find_any_win(const Task& task, Budget& budget);
 
 }  // namespace clew

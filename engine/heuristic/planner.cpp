@@ -21,8 +21,8 @@ constexpr std::size_t kOrdersTried = 3;
 }  // namespace
 
 Aim aim_for(const Circuit& circuit, Requirement requirement) {
-  const auto is_met = [&model = circuit.model, requirement](const State& state) {
-    const Ending* ending = ending_of(model, state);
+  const auto is_met = [&task = circuit.task, requirement](const State& state) {
+    const Ending* ending = ending_of(task, state);
     return ending != nullptr && (ending->won || requirement == Requirement::ending);
   };
   return {{requirement == Requirement::ending ? circuit.any_ending : circuit.win}, is_met};
@@ -51,12 +51,12 @@ Plan Planner::plan(const State& from, const Aim& aim, Nerve nerve, std::size_t m
 }
 
 Plan Planner::plan_laden(const State& from, const Aim& aim, std::size_t most_states) {
-  const Model& model = kit_.circuit.model;
+  const Task& task = kit_.circuit.task;
   std::vector<Circuit::Goal> things;
   kit_.horizon.look_from(from);
-  for (const VariableId thing : model.variables.ids()) {
-    const Value carried = carried_value(model, thing);
-    if (carried < model.domain(thing).size() && kit_.horizon.is_on(kit_.circuit.fact(thing, carried)))
+  for (const VariableId thing : task.variables.ids()) {
+    const Value carried = carried_value(task, thing);
+    if (carried < task.domain(thing).size() && kit_.horizon.is_on(kit_.circuit.fact(thing, carried)))
       things.push_back({{{thing, {carried}}}, kit_.circuit.fact(thing, carried)});
   }
   std::size_t states = 0;
@@ -64,7 +64,7 @@ Plan Planner::plan_laden(const State& from, const Aim& aim, std::size_t most_sta
     std::vector<Circuit::Goal> load;
     for (std::size_t i = 0; i < kThingsInALoad; ++i) load.push_back(things[random() % things.size()]);
     Plan whole = gather(from, load, Nerve::bold, kStatesInFirstTry / 2);
-    const Plan rest = plan(replay(model, from, whole.trace), aim, Nerve::bold, kStatesInFirstTry / 2);
+    const Plan rest = plan(replay(task, from, whole.trace), aim, Nerve::bold, kStatesInFirstTry / 2);
     states += whole.states + rest.states;
     extend(whole.trace, rest.trace);
     if (rest.kind == Plan::Kind::found) return {Plan::Kind::found, std::move(whole.trace), states};
@@ -109,7 +109,7 @@ Plan Planner::gather(State state, std::span<const Circuit::Goal> goals, Nerve ne
       continue;
     }
     left.erase(next);
-    state = replay(kit_.circuit.model, std::move(state), part.trace);
+    state = replay(kit_.circuit.task, std::move(state), part.trace);
     extend(whole.trace, part.trace);
   }
   whole.kind = Plan::Kind::found;
@@ -125,7 +125,7 @@ Plan Planner::finish(const State& from, Requirement requirement, Nerve nerve, st
   for (seed_ = 0; has_parts && seed_ < kOrdersTried && states < most_states / 2; ++seed_) {
     Plan plan = gather(from, kit_.circuit.parts_of_win, nerve, most_states / 2 - states);
     plan.states = states += plan.states;
-    if (plan.kind != Plan::Kind::found || !aim.is_met(replay(kit_.circuit.model, from, plan.trace))) continue;
+    if (plan.kind != Plan::Kind::found || !aim.is_met(replay(kit_.circuit.task, from, plan.trace))) continue;
     seed_ = 0;
     return plan;
   }

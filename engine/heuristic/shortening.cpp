@@ -47,7 +47,7 @@ class Shortener {
     std::vector<Errand> errands;
     State state = marks_.front().state;
     for (const Choice& choice : trace) {
-      State next = replay(circuit_.model, state, {choice});
+      State next = replay(circuit_.task, state, {choice});
       const auto rules = circuit_.rules_of(choice.action);
       const auto rule = std::ranges::find_if(
           rules, [&](const Circuit::Rule& one) { return walker_.take(one, state) == next; });
@@ -68,7 +68,7 @@ class Shortener {
     if (!next) return std::nullopt;
     if (trace != nullptr) walker_.append_way(errand.room, *trace);
     if (trace != nullptr && errand.rule != nullptr)
-      trace->push_back(choice_between(circuit_.model, errand.rule->action, there, *next));
+      trace->push_back(choice_between(circuit_.task, errand.rule->action, there, *next));
     return Mark{std::move(*next),
                 from.moves + walker_.moves_to(errand.room) + (errand.rule == nullptr ? 0 : 1)};
   }

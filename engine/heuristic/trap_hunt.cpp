@@ -27,7 +27,7 @@ class Hunter {
   Hunter(const Planner& planner, Requirement requirement, Workers& workers, Budget& budget, Hunt& hunt)
       : planner_(planner),
         circuit_(planner.circuit()),
-        model_(circuit_.model),
+        task_(circuit_.task),
         requirement_(requirement),
         workers_(workers),
         budget_(budget),
@@ -35,10 +35,10 @@ class Hunter {
         doom_(workers.count(), DoomFinder(circuit_, requirement)) {}
 
   void run(const Trace& win) {
-    route_ = {model_.start};
-    for (const Choice& choice : win) route_.push_back(replay(model_, route_.back(), {choice}));
+    route_ = {task_.start};
+    for (const Choice& choice : win) route_.push_back(replay(task_, route_.back(), {choice}));
     route_.pop_back();
-    note_safe(model_.start, win);
+    note_safe(task_.start, win);
     // The quick ways first, so that a limit leaves something to report.
     probe_route(win);
     publish();
@@ -54,13 +54,13 @@ class Hunter {
     std::vector<Trap> leads;  ///< The soonest first. It is not known of all that they start in a safe state.
   };
 
-  /// Runs `task(item, worker)` for each item, and gives the results in order.
-  template <class Task>
-  auto for_each(std::size_t items, const Task& task) {
-    std::vector<decltype(task(0, 0))> results(items);
+  /// Runs `work(item, worker)` for each item, and gives the results in order.
+  template <class Work>
+  auto for_each(std::size_t items, const Work& work) {
+    std::vector<decltype(work(0, 0))> results(items);
     workers_.for_each(items, true, [&](std::size_t item, unsigned worker) {
       budget_.require();
-      results[item] = task(item, worker);
+      results[item] = work(item, worker);
     });
     return results;
   }
@@ -68,17 +68,17 @@ class Hunter {
   void note_safe(State state, const Trace& way_on) {
     for (const Choice& choice : way_on) {
       safe_.try_emplace(state, choice);
-      state = replay(model_, std::move(state), {choice});
+      state = replay(task_, std::move(state), {choice});
     }
   }
 
   [[nodiscard]] std::vector<Trap> leads_from(const State& from, std::span<const Choice> way,
                                              DoomFinder& doom) const {
     std::vector<Trap> leads;
-    const std::vector<Move> moves = moves_from(model_, from);
+    const std::vector<Move> moves = moves_from(task_, from);
     for (std::size_t i = 0; i < moves.size(); ++i) {
       auto doomed = doom.doom_of(from, moves[i].next);
-      if (!doomed || !is_shown_stuck(model_, requirement_, moves[i].next, budget_)) continue;
+      if (!doomed || !is_shown_stuck(task_, requirement_, moves[i].next, budget_)) continue;
       leads.push_back({{way.begin(), way.end()}, from, moves[i].next, std::move(*doomed)});
       leads.back().trace.push_back(choice_among(moves, i));
     }
@@ -93,15 +93,15 @@ class Hunter {
   }
 
   void probe_near_start() {
-    std::set<State> seen{model_.start};
-    near_ = {{model_.start, {}}};
+    std::set<State> seen{task_.start};
+    near_ = {{task_.start, {}}};
     for (std::size_t next = 0; next < near_.size(); ++next) {
       budget_.require();
       if (near_.size() >= kStatesNearStart) break;
       whole_depth_ = near_[next].second.size();
-      const std::vector<Move> moves = moves_from(model_, near_[next].first);
+      const std::vector<Move> moves = moves_from(task_, near_[next].first);
       for (std::size_t i = 0; i < moves.size(); ++i) {
-        if (ending_of(model_, moves[i].next) != nullptr || !seen.insert(moves[i].next).second) continue;
+        if (ending_of(task_, moves[i].next) != nullptr || !seen.insert(moves[i].next).second) continue;
         Trace way = near_[next].second;
         way.push_back(choice_among(moves, i));
         near_.emplace_back(moves[i].next, std::move(way));
@@ -119,7 +119,7 @@ class Hunter {
     for (std::size_t i = 0; i < rules.size(); i += 1 + rules.size() / kRoomsSupposed) {
       for (std::size_t stage = 0; stage < kSuppositions; ++stage) {
         const State before = supposing(*rules[i], route_[(route_.size() - 1) * stage / (kSuppositions - 1)]);
-        const State after = state_after(model_, rules[i]->option->outcomes[rules[i]->outcome], before);
+        const State after = state_after(task_, rules[i]->option->outcomes[rules[i]->outcome], before);
         if (doom.doom_of(before, after) && !doom.is_hopeless(before)) return true;
       }
     }
@@ -137,11 +137,11 @@ class Hunter {
     };
     Aim aim{{}, is_fatal_in, false, aim_for(circuit_, requirement_).gates};
     for (const Circuit::Rule* rule : rules) aim.gates.push_back(rule->gate);
-    const Plan plan = planner.plan(model_.start, aim, Nerve::cautious, kStatesToReachARule);
+    const Plan plan = planner.plan(task_.start, aim, Nerve::cautious, kStatesToReachARule);
     states_ += plan.states;
     if (plan.kind != Plan::Kind::found) return {};
-    const Trace way = shortened(circuit_, model_.start, aim, plan.trace, budget_);
-    return leads_from(replay(model_, model_.start, way), way, doom);
+    const Trace way = shortened(circuit_, task_.start, aim, plan.trace, budget_);
+    return leads_from(replay(task_, task_.start, way), way, doom);
   }
 
   void chase_suspects() {
@@ -199,7 +199,7 @@ class Hunter {
       states_ += plans[i].states;
       tried_.insert(states[i]);
       if (plans[i].kind != Plan::Kind::found) continue;
-      const State end = replay(model_, states[i], plans[i].trace);
+      const State end = replay(task_, states[i], plans[i].trace);
       if (!aim.is_met(end) && !safe_.contains(end))
         throw std::logic_error("a route does not lead where it should");
       note_safe(states[i], plans[i].trace);
@@ -254,7 +254,7 @@ class Hunter {
 
   const Planner& planner_;
   const Circuit& circuit_;
-  const Model& model_;
+  const Task& task_;
   Requirement requirement_;
   Workers& workers_;
   Budget& budget_;

@@ -22,7 +22,7 @@ bool writes(const Step& step) { return step.kind != Step::Kind::say; }
 class Rehearsal {
  public:
   Rehearsal(const Circuit& circuit, const Region& region)
-      : circuit_(circuit), model_(circuit.model), region_(region) {}
+      : circuit_(circuit), task_(circuit.task), region_(region) {}
 
   /// The first that was wanted: a variable, and some of its values.
   std::optional<std::pair<VariableId, ValueSet>> split;
@@ -55,8 +55,8 @@ class Rehearsal {
   }
 
   std::optional<Changes> after(const Outcome& outcome, Changes changes) {
-    return run(outcome.steps, changes) && run(model_.after_move, changes) ? std::optional(std::move(changes))
-                                                                          : std::nullopt;
+    return run(outcome.steps, changes) && run(task_.after_move, changes) ? std::optional(std::move(changes))
+                                                                         : std::nullopt;
   }
 
   /// What `action` is sure to be able to lead to, whichever case is taken.
@@ -83,7 +83,7 @@ class Rehearsal {
 
   /// No ending held at first, so one holds now only by a change. A win on the way does no harm.
   bool may_have_lost(const Changes& changes) {
-    return std::ranges::any_of(model_.endings, [&](const Ending& ending) {
+    return std::ranges::any_of(task_.endings, [&](const Ending& ending) {
       const auto is_touched = [&](const Test& test) {
         return changes.contains(test.variable) || (test.same_as && changes.contains(*test.same_as));
       };
@@ -133,12 +133,12 @@ class Rehearsal {
     if (step.kind == Step::Kind::set) return step.value;
     const auto read = value_of(step.kind == Step::Kind::copy ? step.from : step.variable, changes);
     if (!read || step.kind == Step::Kind::copy) return read;
-    const auto last = static_cast<std::int64_t>(model_.domain(step.variable).size()) - 1;
+    const auto last = static_cast<std::int64_t>(task_.domain(step.variable).size()) - 1;
     return static_cast<Value>(std::clamp<std::int64_t>(std::int64_t{*read} + step.amount, 0, last));
   }
 
   const Circuit& circuit_;
-  const Model& model_;
+  const Task& task_;
   const Region& region_;
 };
 
@@ -146,8 +146,8 @@ class Undoer {
  public:
   explicit Undoer(const Circuit& circuit)
       : circuit_(circuit),
-        model_(circuit.model),
-        writers_(model_.variables.size()),
+        task_(circuit.task),
+        writers_(task_.variables.size()),
         walks_(circuit.room ? circuit.possible[*circuit.room].size() : 0) {
     note_what_is_never_so();
     for (const Circuit::Rule& rule : circuit.rules) {
@@ -166,7 +166,7 @@ class Undoer {
 
   [[nodiscard]] Undoing of(ActionId action, Budget& budget) const {
     // An outcome that writes nothing has no rule, but the steps after every move still follow it.
-    for (const Case& option : model_.actions[action].cases) {
+    for (const Case& option : task_.actions[action].cases) {
       for (const Outcome& outcome : option.outcomes) {
         if (std::ranges::none_of(outcome.steps, writes) && !is_idle(action, option))
           return Undoing::not_shown;
@@ -193,13 +193,13 @@ class Undoer {
  private:
   [[nodiscard]] bool is_idle(ActionId action, const Case& option) const {
     std::size_t splits = 0;
-    return std::ranges::none_of(model_.after_move, writes) || can_undo(action, option, {}, {}, splits);
+    return std::ranges::none_of(task_.after_move, writes) || can_undo(action, option, {}, {}, splits);
   }
 
   /// A step that follows every move, and that makes its own condition false for good, leaves no state in
   /// which that holds.
   void note_what_is_never_so() {
-    const std::vector<Step>& steps = model_.after_move;
+    const std::vector<Step>& steps = task_.after_move;
     for (auto step = steps.begin(); step != steps.end(); ++step) {
       const auto is_falsified = [&](const Test& test) {
         return test.variable == step->variable && !test.same_as &&
@@ -211,7 +211,7 @@ class Undoer {
                });
       };
       if (step->kind == Step::Kind::set && std::ranges::any_of(step->when, is_falsified) &&
-          std::none_of(step + 1, steps.end(), may_restore) && !holds(step->when, model_.start))
+          std::none_of(step + 1, steps.end(), may_restore) && !holds(step->when, task_.start))
         never_so_.push_back(&step->when);
     }
   }
@@ -230,7 +230,7 @@ class Undoer {
   bool can_undo(ActionId action, const Case& option, const Outcome& outcome, const Region& region,
                 std::size_t& splits) const {
     Rehearsal rehearsal(circuit_, region);
-    if (is_ruled_out(rehearsal, model_.actions[action], option)) return true;
+    if (is_ruled_out(rehearsal, task_.actions[action], option)) return true;
     auto by_guard = std::exchange(rehearsal.split, std::nullopt);
     const auto changes = rehearsal.after(outcome, {});
     if (changes && finds_way_back(rehearsal, *changes)) return true;
@@ -261,7 +261,7 @@ class Undoer {
         actions.insert(more.begin(), more.end());
       }
       for (const ActionId action : actions) {
-        for (Changes& result : rehearsal.sure_results(model_.actions[action], changes)) {
+        for (Changes& result : rehearsal.sure_results(task_.actions[action], changes)) {
           if (result.empty()) return true;
           if (result.size() > first.size()) continue;
           if (const auto [entry, is_new] = seen.insert(std::move(result)); is_new) open.push_back(&*entry);
@@ -272,7 +272,7 @@ class Undoer {
   }
 
   const Circuit& circuit_;
-  const Model& model_;
+  const Task& task_;
   std::vector<const Condition*> never_so_;
   IdVector<VariableId, std::set<ActionId>> writers_;
   std::vector<std::set<ActionId>> walks_;  ///< By the room that they leave.
@@ -282,7 +282,7 @@ class Undoer {
 
 IdVector<ActionId, Undoing> undoing_of_actions(const Circuit& circuit, Workers& workers, Budget& budget) {
   const Undoer undoer(circuit);
-  IdVector<ActionId, Undoing> verdicts(circuit.model.actions.size());
+  IdVector<ActionId, Undoing> verdicts(circuit.task.actions.size());
   workers.for_each(verdicts.size(), true, [&](std::size_t action, unsigned /*worker*/) {
     verdicts[static_cast<ActionId>(action)] = undoer.of(static_cast<ActionId>(action), budget);
   });

@@ -73,12 +73,12 @@ void Walker::append_way(Value room, Trace& trace) const {
 }
 
 std::optional<State> Walker::take(const Circuit::Rule& rule, const State& state) const {
-  const Model& model = circuit_.model;
+  const Task& task = circuit_.task;
   const Outcome& outcome = rule.option->outcomes[rule.outcome];
-  if (case_taken(model.actions[rule.action], state) != rule.option || !can_happen(outcome, state) ||
-      ending_of(model, state) != nullptr)
+  if (case_taken(task.actions[rule.action], state) != rule.option || !can_happen(outcome, state) ||
+      ending_of(task, state) != nullptr)
     return std::nullopt;
-  State next = state_after(model, outcome, state);
+  State next = state_after(task, outcome, state);
   return next == state ? std::nullopt : std::optional(std::move(next));
 }
 
@@ -89,9 +89,9 @@ State supposing(const Circuit::Rule& rule, State state) {
   return state;
 }
 
-Choice choice_between(const Model& model, ActionId action, const State& from, const State& to) {
+Choice choice_between(const Task& task, ActionId action, const State& from, const State& to) {
   std::vector<Move> moves;
-  append_moves(model, action, from, moves);
+  append_moves(task, action, from, moves);
   return {action, static_cast<std::uint32_t>(std::ranges::find(moves, to, &Move::next) - moves.begin())};
 }
 

@@ -55,6 +55,6 @@ class Walker {
 [[nodiscard]] State supposing(const Circuit::Rule& rule, State state);
 
 /// The choice of `action` that leads from one state to the other.
-[[nodiscard]] Choice choice_between(const Model& model, ActionId action, const State& from, const State& to);
+[[nodiscard]] Choice choice_between(const Task& task, ActionId action, const State& from, const State& to);
 
 }  // namespace clew

@@ -9,8 +9,8 @@
 #include <bit>
 #include <span>
 
-#include "engine/successor/bit_picking.hpp"
 #include "engine/random/dice.hpp"
+#include "engine/successor/bit_picking.hpp"
 
 namespace clew {
 namespace {
@@ -24,7 +24,7 @@ class Convoy {
         words_(packed.layout().words()),
         lane_words_(words_ + packed.dice() + sink.tallies()),
         memory_(kLanes * lane_words_ + words_),
-        listed_(packed.rules().model.actions.size()) {}
+        listed_(packed.rules().task.actions.size()) {}
 
   void run() {
     for (; walking_.size < kLanes && runs_.count > 0; ++walking_.size) {

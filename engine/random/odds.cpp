@@ -4,8 +4,8 @@
 #include <limits>
 #include <new>
 
-#include "engine/successor/packed_rules.hpp"
 #include "engine/random/walk_graph.hpp"
+#include "engine/successor/packed_rules.hpp"
 #include "graph/markov.hpp"
 
 namespace clew {
@@ -51,11 +51,11 @@ class OddsMaker {
         chain_(graph.chain),
         solved_(solved),
         budget_(budget),
-        room_(rules_.model.room_variable()),
-        endings_(rules_.model.endings.size()),
+        room_(rules_.task.room_variable()),
+        endings_(rules_.task.endings.size()),
         findings_(findings_named(rules_)) {
-    odds_.last.resize(rules_.model.variables.size());
-    if (room_) odds_.moves_in = odds_.rounds_in = std::vector<double>(rules_.model.domain(*room_).size());
+    odds_.last.resize(rules_.task.variables.size());
+    if (room_) odds_.moves_in = odds_.rounds_in = std::vector<double>(rules_.task.domain(*room_).size());
   }
 
   Odds make() && {

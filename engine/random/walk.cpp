@@ -14,19 +14,19 @@ std::uint64_t weight_in(const Weighted& option, const State& state) {
   return option.weight_from ? state[*option.weight_from] : option.weight;
 }
 
-bool has_edge(const Model& model, const Action& action, const State& state) {
+bool has_edge(const Task& task, const Action& action, const State& state) {
   const Case* taken = case_taken(action, state);
   return taken != nullptr && std::ranges::any_of(taken->outcomes, [&](const Outcome& outcome) {
-           return can_happen(outcome, state) && state_after(model, outcome, state) != state;
+           return can_happen(outcome, state) && state_after(task, outcome, state) != state;
          });
 }
 
-ActionId pick_action(const Model& model, const std::vector<ActionId>& open, const State& state, Roll roll) {
+ActionId pick_action(const Task& task, const std::vector<ActionId>& open, const State& state, Roll roll) {
   std::uint64_t total = 0;
-  for (const ActionId action : open) total += weight_in(model.actions[action], state);
+  for (const ActionId action : open) total += weight_in(task.actions[action], state);
   auto action = open.begin();
-  for (std::uint64_t left = roll.pick(total); left >= weight_in(model.actions[*action], state); ++action) {
-    left -= weight_in(model.actions[*action], state);
+  for (std::uint64_t left = roll.pick(total); left >= weight_in(task.actions[*action], state); ++action) {
+    left -= weight_in(task.actions[*action], state);
   }
   return *action;
 }
@@ -44,9 +44,9 @@ const Outcome& pick_outcome(const Case& taken, const State& state, Roll roll) {
 }  // namespace
 
 WalkEnd end_at(const WalkRules& rules, const State& state, bool can_move) {
-  if (const Ending* ending = ending_of(rules.model, state)) {
+  if (const Ending* ending = ending_of(rules.task, state)) {
     return {.end = ending->won ? Walk::End::won : Walk::End::lost,
-            .ending = static_cast<std::uint32_t>(ending - rules.model.endings.data())};
+            .ending = static_cast<std::uint32_t>(ending - rules.task.endings.data())};
   }
   for (const KnownTrap& trap : rules.traps) {
     if (holds(trap.when, state)) return {.end = Walk::End::stuck, .trap_finding = trap.finding};
@@ -54,34 +54,34 @@ WalkEnd end_at(const WalkRules& rules, const State& state, bool can_move) {
   return {.end = can_move ? Walk::End::unfinished : Walk::End::stuck};
 }
 
-Walk walk_at_start(const Model& model) {
-  const std::optional<VariableId> room = model.room_variable();
-  const std::vector<std::uint32_t> none(room ? model.domain(*room).size() : 0);
-  return {.moves_in = none, .rounds_in = none, .last = model.start};
+Walk walk_at_start(const Task& task) {
+  const std::optional<VariableId> room = task.room_variable();
+  const std::vector<std::uint32_t> none(room ? task.domain(*room).size() : 0);
+  return {.moves_in = none, .rounds_in = none, .last = task.start};
 }
 
-std::size_t dice_of(const Model& model) {
+std::size_t dice_of(const Task& task) {
   std::size_t count = 1;
-  for (const Action& action : model.actions) count = std::max(count, std::size_t{action.die} + 1);
+  for (const Action& action : task.actions) count = std::max(count, std::size_t{action.die} + 1);
   return count;
 }
 
 Walk walk_plainly(const WalkRules& rules, std::uint64_t seed, std::uint64_t run,
                   const WalkListener& listener) {
-  const Model& model = rules.model;
-  const std::optional<VariableId> room = model.room_variable();
-  std::vector<std::uint64_t> counters(dice_of(model));
+  const Task& task = rules.task;
+  const std::optional<VariableId> room = task.room_variable();
+  std::vector<std::uint64_t> counters(dice_of(task));
   Dice dice(counters);
   dice.start(seed, run);
-  Walk walk = walk_at_start(model);
+  Walk walk = walk_at_start(task);
 
   State& state = walk.last;
   std::vector<ActionId> open;
   for (ActionId last_move{};;) {
     open.clear();
-    for (const ActionId id : model.actions.ids()) {
-      const Action& action = model.actions[id];
-      if (has_edge(model, action, state) && weight_in(action, state) > 0) open.push_back(id);
+    for (const ActionId id : task.actions.ids()) {
+      const Action& action = task.actions[id];
+      if (has_edge(task, action, state) && weight_in(action, state) > 0) open.push_back(id);
     }
     const WalkEnd end = end_at(rules, state, !open.empty());
     if (end.stops() || walk.moves == rules.max_moves) {
@@ -89,11 +89,11 @@ Walk walk_plainly(const WalkRules& rules, std::uint64_t seed, std::uint64_t run,
       return walk;
     }
 
-    const Roll roll = dice.roll(model.actions[open.front()].die);
-    last_move = pick_action(model, open, state, roll);
-    const Action& action = model.actions[last_move];
+    const Roll roll = dice.roll(task.actions[open.front()].die);
+    last_move = pick_action(task, open, state, roll);
+    const Action& action = task.actions[last_move];
     const Outcome& outcome = pick_outcome(*case_taken(action, state), state, roll);
-    State next = state_after(model, outcome, state);
+    State next = state_after(task, outcome, state);
     if (listener) listener(last_move, outcome, state, next);
 
     ++walk.moves;

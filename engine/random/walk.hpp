@@ -12,7 +12,7 @@
 #include <optional>
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 
 namespace clew {
 
@@ -23,7 +23,7 @@ struct KnownTrap {
 };
 
 struct WalkRules {
-  const Model& model;
+  const Task& task;
   std::vector<KnownTrap> traps = {};
   /// The finding that each action is in; empty if there are none. A stuck walk is put down to that of its
   /// last move, or else to that of the first trap that holds.

@@ -15,7 +15,7 @@ constexpr std::size_t kMostSlots = std::size_t{1} << 16;
 constexpr std::size_t kMostChartedActions = 256;
 
 std::optional<WalkGraph> small_graph(const PackedRules& packed) {
-  if (packed.rules().model.actions.size() > kMostChartedActions) return std::nullopt;
+  if (packed.rules().task.actions.size() > kMostChartedActions) return std::nullopt;
   Workers one(1);
   Budget budget;
   try {
@@ -70,7 +70,7 @@ std::optional<WalkChart> chart_walks(const PackedRules& packed) {
   };
   const auto next_slot = [&] { return static_cast<std::uint32_t>(chart.slots.size()); };
 
-  std::vector<const PackedRules::Choice*> choices(packed.rules().model.actions.size());
+  std::vector<const PackedRules::Choice*> choices(packed.rules().task.actions.size());
   std::vector<Word> spare(packed.layout().words());
   std::vector<Slot> arrivals;
   std::vector<Slot> picks;

@@ -31,9 +31,9 @@ struct WalkEnd {
 [[nodiscard]] WalkEnd end_at(const WalkRules& rules, const State& state, bool can_move);
 
 /// A walk that has made no move.
-[[nodiscard]] Walk walk_at_start(const Model& model);
+[[nodiscard]] Walk walk_at_start(const Task& task);
 
 /// How many dice the model's actions use: one more than the highest.
-[[nodiscard]] std::size_t dice_of(const Model& model);
+[[nodiscard]] std::size_t dice_of(const Task& task);
 
 }  // namespace clew

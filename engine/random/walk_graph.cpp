@@ -74,7 +74,7 @@ class WalkGraphMaker {
     sheaf.chances.clear();
     sheaf.blames.clear();
     sheaf.edges = 0;
-    std::vector<const PackedRules::Choice*> choices(packed_.rules().model.actions.size());
+    std::vector<const PackedRules::Choice*> choices(packed_.rules().task.actions.size());
     std::vector<Word> spare(words_);
     for (std::size_t state = first; state < end; ++state) {
       const Word* const key = key_of(state);

@@ -42,7 +42,7 @@ class WalkSink {
   using Take = std::function<void(std::uint64_t run, const Walk& walk)>;
 
   WalkSink(const PackedRules& packed, const Take& take)
-      : packed_(packed), take_(take), walk_(walk_at_start(packed.rules().model)) {}
+      : packed_(packed), take_(take), walk_(walk_at_start(packed.rules().task)) {}
 
   /// How many tallies a walk needs: one for each code of the room.
   [[nodiscard]] std::size_t tallies() const { return std::max<std::size_t>(packed_.room_values().size(), 1); }

@@ -22,7 +22,7 @@ bool guard_allows(const PackedCondition& guard, const Field& field, Code code) {
 
 void Effect::interpret(Word* key) const {
   const KeyLayout& layout = maker_->layout_;
-  layout.pack(state_after(maker_->model_, *interpreted_, layout.unpack(key)), key);
+  layout.pack(state_after(maker_->task_, *interpreted_, layout.unpack(key)), key);
 }
 
 /// Follows the steps of one outcome, knowing some of the values.
@@ -118,7 +118,7 @@ class EffectMaker::Draft {
     if (step.kind == Step::Kind::add) {
       value =
           static_cast<Value>(std::clamp<std::int64_t>(std::int64_t{values_[step.variable]} + step.amount, 0,
-                                                      std::ssize(maker_.model_.domain(step.variable)) - 1));
+                                                      std::ssize(maker_.task_.domain(step.variable)) - 1));
     }
     return field_of(step.variable).code_of(value);
   }
@@ -340,7 +340,7 @@ class EffectMaker::Draft {
 
 EffectMaker::Made EffectMaker::make(const Outcome& outcome, Code code, const PackedCondition& guard) {
   Draft draft(*this, code, guard);
-  if (table_bytes_ < kMostLookupBytes && draft.follow(outcome.steps) && draft.follow(model_.after_move)) {
+  if (table_bytes_ < kMostLookupBytes && draft.follow(outcome.steps) && draft.follow(task_.after_move)) {
     return std::move(draft).finish();
   }
   Made made{.idling = {std::vector<PackedTest>{}, {PackedCondition{.exact = false}}}};

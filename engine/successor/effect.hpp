@@ -14,7 +14,7 @@
 
 #include "engine/successor/key_layout.hpp"
 #include "engine/successor/pivot.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 
 namespace clew {
 
@@ -141,8 +141,8 @@ class EffectMaker {
   };
 
   /// All three must outlive this, and this its effects.
-  EffectMaker(const Model& model, const KeyLayout& layout, const Pivot& pivot)
-      : model_(model), layout_(layout), pivot_(pivot), values_(model.start) {}
+  EffectMaker(const Task& task, const KeyLayout& layout, const Pivot& pivot)
+      : task_(task), layout_(layout), pivot_(pivot), values_(task.start) {}
 
   /// The effect is for keys whose pivot has `code`, and at which `guard` holds.
   [[nodiscard]] Made make(const Outcome& outcome, Code code, const PackedCondition& guard);
@@ -151,7 +151,7 @@ class EffectMaker {
   friend class Effect;
   class Draft;
 
-  const Model& model_;
+  const Task& task_;
   const KeyLayout& layout_;
   const Pivot& pivot_;
   State values_;  ///< Room to try steps out in.

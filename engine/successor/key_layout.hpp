@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 #include "worlds/model/value_sets.hpp"
 
 namespace clew {

@@ -10,10 +10,10 @@ constexpr unsigned kMostBits = 22;
 // The share of a cell's ids that could be states, if every combination were one.
 constexpr double kLeastDensity = 0.15;
 
-VariableId choose_pivot(const Model& model, const ValueSets& possible) {
-  if (const auto room = model.room_variable()) return *room;
-  IdVector<VariableId, std::size_t> skipped(model.variables.size());
-  for (const Action& action : model.actions) {
+VariableId choose_pivot(const Task& task, const ValueSets& possible) {
+  if (const auto room = task.room_variable()) return *room;
+  IdVector<VariableId, std::size_t> skipped(task.variables.size());
+  for (const Action& action : task.actions) {
     for (const Test& test : action.offered) {
       const std::size_t values = possible[test.variable].count();
       if (!test.negated && !test.same_as) {
@@ -31,22 +31,22 @@ const Step* lone_step(const Outcome& outcome) {
                                                            : nullptr;
 }
 
-std::vector<VariableId> moved_alone_both_ways(const Model& model) {
-  IdVector<VariableId, bool> leaves(model.variables.size());
-  IdVector<VariableId, bool> returns(model.variables.size());
-  for (const Action& action : model.actions) {
+std::vector<VariableId> moved_alone_both_ways(const Task& task) {
+  IdVector<VariableId, bool> leaves(task.variables.size());
+  IdVector<VariableId, bool> returns(task.variables.size());
+  for (const Action& action : task.actions) {
     for (const Case& option : action.cases) {
       for (const Outcome& outcome : option.outcomes) {
         const Step* step = lone_step(outcome);
         if (step == nullptr) continue;
         const bool to_any = step->kind != Step::Kind::set;
-        if (to_any || step->value != model.start[step->variable]) leaves[step->variable] = true;
-        if (to_any || step->value == model.start[step->variable]) returns[step->variable] = true;
+        if (to_any || step->value != task.start[step->variable]) leaves[step->variable] = true;
+        if (to_any || step->value == task.start[step->variable]) returns[step->variable] = true;
       }
     }
   }
   std::vector<VariableId> variables;
-  for (const VariableId variable : model.variables.ids()) {
+  for (const VariableId variable : task.variables.ids()) {
     if (leaves[variable] && returns[variable]) variables.push_back(variable);
   }
   return variables;
@@ -54,7 +54,7 @@ std::vector<VariableId> moved_alone_both_ways(const Model& model) {
 
 }  // namespace
 
-LowVariables choose_low_variables(const Model& model, const ValueSets& possible) {
+LowVariables choose_low_variables(const Task& task, const ValueSets& possible) {
   LowVariables low;
   double density = 1;
   const auto consider = [&](VariableId variable) {
@@ -66,8 +66,8 @@ LowVariables choose_low_variables(const Model& model, const ValueSets& possible)
     low.bits = std::min(low.bits + bits, kMostBits);
     density = then;
   };
-  consider(choose_pivot(model, possible));
-  for (const VariableId variable : moved_alone_both_ways(model)) {
+  consider(choose_pivot(task, possible));
+  for (const VariableId variable : moved_alone_both_ways(task)) {
     if (variable != low.variables.front()) consider(variable);
   }
   return low;

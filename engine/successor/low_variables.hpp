@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 #include "worlds/model/value_sets.hpp"
 
 namespace clew {
@@ -16,6 +16,6 @@ struct LowVariables {
   unsigned bits = 0;
 };
 
-[[nodiscard]] LowVariables choose_low_variables(const Model& model, const ValueSets& possible);
+[[nodiscard]] LowVariables choose_low_variables(const Task& task, const ValueSets& possible);
 
 }  // namespace clew

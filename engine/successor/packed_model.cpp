@@ -71,7 +71,7 @@ class Drafter {
     Writes writes;
     Shifts shifts;
     if (outcome.weight_from || outcome.weight == 0 || !run(outcome.steps, writes, shifts) ||
-        !run(packed_.model().after_move, writes, shifts)) {
+        !run(packed_.task().after_move, writes, shifts)) {
       return std::nullopt;
     }
     std::vector<Patch> patches;
@@ -133,7 +133,7 @@ class Drafter {
         shifts[step.variable] = step.amount;
       } else if (step.kind == Step::Kind::add) {
         writes[step.variable] = static_cast<Value>(std::clamp<std::int64_t>(
-            std::int64_t{*value} + step.amount, 0, std::ssize(packed_.model().domain(read)) - 1));
+            std::int64_t{*value} + step.amount, 0, std::ssize(packed_.task().domain(read)) - 1));
       } else {
         writes[step.variable] = *value;
       }
@@ -228,20 +228,20 @@ class BankFiller {
 
 }  // namespace
 
-PackedModel::PackedModel(const Model& model)
-    : PackedModel(model, possible_values(model, sets_of(model, model.start)), std::nullopt) {}
+PackedModel::PackedModel(const Task& task)
+    : PackedModel(task, possible_values(task, sets_of(task, task.start)), std::nullopt) {}
 
-PackedModel::PackedModel(const Model& model, ValueSets possible, std::optional<LowVariables> low)
-    : model_(model),
+PackedModel::PackedModel(const Task& task, ValueSets possible, std::optional<LowVariables> low)
+    : task_(task),
       possible_(std::move(possible)),
-      low_(low ? std::move(*low) : choose_low_variables(model, possible_)),
+      low_(low ? std::move(*low) : choose_low_variables(task, possible_)),
       layout_(possible_, low_.variables),
       pivot_(layout_, low_.variables.front()),
       actions_(pivot_),
       pages_(pivot_),
-      effect_maker_(model, layout_, pivot_) {
-  for (const ActionId id : model.actions.ids()) {
-    const Action& action = model.actions[id];
+      effect_maker_(task, layout_, pivot_) {
+  for (const ActionId id : task.actions.ids()) {
+    const Action& action = task.actions[id];
     actions_.add(action.offered);
     // An index has a list for each code, so it pays only where the cases are about as many.
     if (action.cases.size() > Panel::kWidth && 16 * action.cases.size() > pivot_.field().values.size()) {
@@ -255,7 +255,7 @@ PackedModel::PackedModel(const Model& model, ValueSets possible, std::optional<L
 std::unique_ptr<PackedModel::Page> PackedModel::compile(Code code) const {
   auto page = std::make_unique<Page>();
   std::vector<PackedCondition> endings;
-  for (const Ending& ending : model_.endings) {
+  for (const Ending& ending : task_.endings) {
     PackedCondition when;
     if (!pivot_.narrow(ending.when, code, when)) continue;
     page->ending_of_bit.push_back(when.exact ? &ending : nullptr);
@@ -272,10 +272,10 @@ std::unique_ptr<PackedModel::Page> PackedModel::compile(Code code) const {
     if (const auto index = cases_.find(action); index != cases_.end()) {
       candidates = index->second.candidates(code);
     } else {
-      candidates.resize(model_.actions[action].cases.size());
+      candidates.resize(task_.actions[action].cases.size());
       std::iota(candidates.begin(), candidates.end(), 0U);
     }
-    std::vector<Draft> cases = drafter.drafts(model_.actions[action], candidates, page->untracked);
+    std::vector<Draft> cases = drafter.drafts(task_.actions[action], candidates, page->untracked);
     if (cases.empty()) continue;
     filler.add(action, std::move(cases));
     page->most_moves += most_results_;
@@ -290,13 +290,13 @@ const Ending* PackedModel::confirm_ending(const Page& page, const Word* key) con
       return ending;
     }
   }
-  return clew::ending_of(model_, layout_.unpack(key));
+  return clew::ending_of(task_, layout_.unpack(key));
 }
 
 std::size_t PackedModel::interpret(const Rule& rule, const Word* key, Word* out) const {
   if (rule.outcomes) return write_results(*rule.outcomes, key, out, layout_.words());
   std::vector<Move> moves;
-  append_moves(model_, rule.action, layout_.unpack(key), moves);
+  append_moves(task_, rule.action, layout_.unpack(key), moves);
   for (std::size_t i = 0; i < moves.size(); ++i) layout_.pack(moves[i].next, out + i * layout_.words());
   return moves.size();
 }

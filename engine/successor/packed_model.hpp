@@ -21,7 +21,7 @@
 #include "engine/successor/low_variables.hpp"
 #include "engine/successor/panel.hpp"
 #include "engine/successor/pivot.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 #include "worlds/model/value_sets.hpp"
 
 namespace clew {
@@ -100,15 +100,14 @@ class PackedModel {
     std::size_t most_moves = 0;
   };
 
-  /// `model` must outlive this.
-  explicit PackedModel(const Model& model);
+  /// `task` must outlive this.
+  explicit PackedModel(const Task& task);
   /// Other rules, on the keys of `other`. They must give no variable a value that it cannot have there.
-  PackedModel(const Model& model, const PackedModel& other)
-      : PackedModel(model, other.possible_, other.low_) {}
+  PackedModel(const Task& task, const PackedModel& other) : PackedModel(task, other.possible_, other.low_) {}
   PackedModel(const PackedModel&) = delete;
   PackedModel& operator=(const PackedModel&) = delete;
 
-  [[nodiscard]] const Model& model() const { return model_; }
+  [[nodiscard]] const Task& task() const { return task_; }
   [[nodiscard]] const ValueSets& possible() const { return possible_; }
   [[nodiscard]] const KeyLayout& layout() const { return layout_; }
   [[nodiscard]] const Pivot& pivot() const { return pivot_; }
@@ -159,12 +158,12 @@ class PackedModel {
   [[nodiscard]] CasesSeen cases_seen() const;
 
  private:
-  PackedModel(const Model& model, ValueSets possible, std::optional<LowVariables> low);
+  PackedModel(const Task& task, ValueSets possible, std::optional<LowVariables> low);
 
   [[nodiscard]] std::unique_ptr<Page> compile(Code code) const;
   [[nodiscard]] const Ending* confirm_ending(const Page& page, const Word* key) const;
 
-  const Model& model_;
+  const Task& task_;
   ValueSets possible_;
   LowVariables low_;
   KeyLayout layout_;

@@ -11,24 +11,24 @@ namespace {
 
 /// A variable that others are compared with, since panels can do that only with the pivot. Failing that, the
 /// one that leaves the fewest cases on its fullest page.
-VariableId pivot_for_walks(const Model& model) {
-  IdVector<VariableId, std::size_t> compared(model.variables.size());
-  IdVector<VariableId, std::size_t> tied(model.variables.size());
-  IdVector<VariableId, std::vector<std::size_t>> tied_to(model.variables.size());
+VariableId pivot_for_walks(const Task& task) {
+  IdVector<VariableId, std::size_t> compared(task.variables.size());
+  IdVector<VariableId, std::size_t> tied(task.variables.size());
+  IdVector<VariableId, std::vector<std::size_t>> tied_to(task.variables.size());
   const auto count = [&](const Condition& condition, std::size_t cases) {
     for (const Test& test : condition) {
       if (test.same_as) ++compared[*test.same_as];
       if (test.same_as || test.negated) continue;
       tied[test.variable] += cases;
-      tied_to[test.variable].resize(model.domain(test.variable).size());
+      tied_to[test.variable].resize(task.domain(test.variable).size());
       for (const Value value : test.values) tied_to[test.variable][value] += cases;
     }
   };
-  for (const Action& action : model.actions) {
+  for (const Action& action : task.actions) {
     count(action.offered, action.cases.size());
     for (const Case& option : action.cases) count(option.when, 1);
   }
-  for (const VariableId variable : model.variables.ids()) {
+  for (const VariableId variable : task.variables.ids()) {
     if (!tied_to[variable].empty()) tied[variable] -= std::ranges::max(tied_to[variable]);
   }
   const auto& merits = std::ranges::max(compared) > 0 ? compared : tied;
@@ -48,7 +48,7 @@ class PackedRules::PageMaker {
   }
 
   void add_action(ActionId id) {
-    const Action& action = packed_.rules_.model.actions[id];
+    const Action& action = packed_.rules_.task.actions[id];
     PackedCondition offered;
     if (!narrow(action.offered, offered) || !narrow_by_weight(action, offered)) return;
     std::vector<Line> lines;
@@ -103,7 +103,7 @@ class PackedRules::PageMaker {
     return {PackedWeight(kCertain, packed_.layout_)};
   }
   [[nodiscard]] Choice choice_of(ActionId id) const {
-    const Action& action = packed_.rules_.model.actions[id];
+    const Action& action = packed_.rules_.task.actions[id];
     return {PackedWeight(action, packed_.layout_), id, action.die, action.starts_round};
   }
 
@@ -179,25 +179,25 @@ class PackedRules::PageMaker {
 
 PackedRules::PackedRules(const WalkRules& rules)
     : rules_(rules),
-      layout_(possible_values(rules.model, sets_of(rules.model, rules.model.start)), {}, true),
+      layout_(possible_values(rules.task, sets_of(rules.task, rules.task.start)), {}, true),
       start_(layout_.words()),
-      dice_(dice_of(rules.model)),
-      pivot_(layout_, pivot_for_walks(rules.model)),
+      dice_(dice_of(rules.task)),
+      pivot_(layout_, pivot_for_walks(rules.task)),
       actions_(pivot_),
       pages_(pivot_),
-      effect_maker_(rules.model, layout_, pivot_) {
-  layout_.pack(rules.model.start, start_.data());
-  for (const VariableId variable : rules.model.variables.ids()) {
+      effect_maker_(rules.task, layout_, pivot_) {
+  layout_.pack(rules.task.start, start_.data());
+  for (const VariableId variable : rules.task.variables.ids()) {
     const Field& field = layout_.field(variable);
     if (field.bits > 0) changing_.push_back({field.values.data(), FieldBits::of(field), variable});
   }
-  if (const auto room = rules.model.room_variable()) room_ = layout_.field(*room);
-  for (const Action& action : rules.model.actions) actions_.add(action.offered);
+  if (const auto room = rules.task.room_variable()) room_ = layout_.field(*room);
+  for (const Action& action : rules.task.actions) actions_.add(action.offered);
 }
 
 std::unique_ptr<PackedRules::Page> PackedRules::compile(Code code) const {
   PageMaker maker(*this, code);
-  for (const Ending& ending : rules_.model.endings) maker.add_stop(ending.when);
+  for (const Ending& ending : rules_.task.endings) maker.add_stop(ending.when);
   for (const KnownTrap& trap : rules_.traps) maker.add_stop(trap.when);
   for (const std::uint32_t action : actions_.candidates(code))
     maker.add_action(static_cast<ActionId>(action));
@@ -228,7 +228,7 @@ std::uint64_t PackedRules::confirmed(const Bank& bank, std::uint64_t doubtful, c
 const PackedRules::Choice* PackedRules::confirm(const Choice& choice, const Word* key, Word* spare) const {
   const Choice* taken = &choice;
   if (!choice.cases.empty()) {
-    const Action& action = rules_.model.actions[choice.action];
+    const Action& action = rules_.task.actions[choice.action];
     const Case* option = case_taken(action, layout_.unpack(key));
     if (option == nullptr) return nullptr;
     taken = &choice.cases[static_cast<std::size_t>(option - action.cases.data())];

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "engine/successor/key_layout.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 
 namespace clew {
 

@@ -10,25 +10,25 @@ namespace {
 
 using VariableSet = std::set<VariableId>;
 
-VariableSet piles_of(const Model& model) {
+VariableSet piles_of(const Task& task) {
   VariableSet piles;
-  for (const Action& action : model.actions) {
+  for (const Action& action : task.actions) {
     if (action.weight_from) piles.insert(*action.weight_from);
   }
   return piles;
 }
 
 /// Such a variable says when a card may move, and so keeps the setup from being done twice.
-bool is_asked_by_all_draws(const Model& model, VariableId variable) {
-  return std::ranges::all_of(model.actions, [&](const Action& action) {
+bool is_asked_by_all_draws(const Task& task, VariableId variable) {
+  return std::ranges::all_of(task.actions, [&](const Action& action) {
     return !action.weight_from || mentions(action.offered, variable);
   });
 }
 
 /// For each outcome, what it always adds to which counter.
-std::set<std::map<VariableId, std::int32_t>> shifts_of(const Model& model) {
+std::set<std::map<VariableId, std::int32_t>> shifts_of(const Task& task) {
   std::set<std::map<VariableId, std::int32_t>> all;
-  for (const Action& action : model.actions) {
+  for (const Action& action : task.actions) {
     for (const Case& option : action.cases) {
       for (const Outcome& outcome : option.outcomes) {
         std::map<VariableId, std::int32_t> shifts;
@@ -48,11 +48,11 @@ struct PileTies {
   std::map<VariableId, VariableSet> parts_of;  ///< By the counter that may be their sum.
 };
 
-PileTies ties_of(const Model& model) {
-  const VariableSet piles = piles_of(model);
+PileTies ties_of(const Task& task) {
+  const VariableSet piles = piles_of(task);
   PileTies ties;
   VariableSet moves_alone;
-  for (const auto& shifts : shifts_of(model)) {
+  for (const auto& shifts : shifts_of(task)) {
     VariableSet moved;
     for (const auto& [variable, amount] : shifts) {
       if (piles.contains(variable)) moved.insert(variable);
@@ -105,8 +105,8 @@ Node where_sum(Space& space, Node set, VariableId total, const VariableSet& part
 
 }  // namespace
 
-std::vector<VariableId> envelope_order(const Model& model, const FlatModel& flat) {
-  const VariableSet piles = piles_of(model);
+std::vector<VariableId> envelope_order(const Task& task, const FlatModel& flat) {
+  const VariableSet piles = piles_of(task);
   std::vector<VariableId> order;
   for (const VariableId variable : flat.possible.ids()) {
     if (flat.possible[variable].size() > 1) order.push_back(variable);
@@ -120,19 +120,19 @@ std::vector<VariableId> envelope_order(const Model& model, const FlatModel& flat
   return order;
 }
 
-Encoding without_piles(const Model& model, Encoding encoding) {
-  const VariableSet piles = piles_of(model);
+Encoding without_piles(const Task& task, Encoding encoding) {
+  const VariableSet piles = piles_of(task);
   return blurring(std::move(encoding), [&](VariableId variable) { return piles.contains(variable); });
 }
 
-Node envelope_of(const Model& model, Space& space, Space& outline) {
+Node envelope_of(const Task& task, Space& space, Space& outline) {
   const FlatModel& flat = space.encoding().flat();
   Forest& forest = space.forest();
-  const PileTies ties = ties_of(model);
+  const PileTies ties = ties_of(task);
   Node envelope = reachable_in(space, outline);
   for (const VariableSet& card : ties.cards) {
     const auto is_blurred = [&](VariableId variable) {
-      return !card.contains(variable) && variable != flat.room && !is_asked_by_all_draws(model, variable);
+      return !card.contains(variable) && variable != flat.room && !is_asked_by_all_draws(task, variable);
     };
     Space alone(blurring(space.encoding(), is_blurred), {}, forest.effort());
     envelope = forest.intersect(envelope, reachable_in(space, alone));

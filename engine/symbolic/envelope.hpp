@@ -14,13 +14,13 @@
 namespace clew::symbolic {
 
 /// From the lowest level up: the piles, then the rest, and the room on top.
-[[nodiscard]] std::vector<VariableId> envelope_order(const Model& model, const FlatModel& flat);
+[[nodiscard]] std::vector<VariableId> envelope_order(const Task& task, const FlatModel& flat);
 
 /// The world as it looks with all piles blurred: any card may come at any time.
-[[nodiscard]] Encoding without_piles(const Model& model, Encoding encoding);
+[[nodiscard]] Encoding without_piles(const Task& task, Encoding encoding);
 
 /// The states that fit `outline`, which is a space of without_piles(); in which each card is where it could
 /// be if it were the only one; and in which a counter that moves with some piles is their sum.
-[[nodiscard]] Node envelope_of(const Model& model, Space& space, Space& outline);
+[[nodiscard]] Node envelope_of(const Task& task, Space& space, Space& outline);
 
 }  // namespace clew::symbolic

@@ -37,12 +37,12 @@ std::vector<Node> layers_by_distance(Space& space, Node target, Node within, con
 
 }  // namespace
 
-EnvelopeSearch::EnvelopeSearch(const Model& model, Space& space)
-    : model_(model),
+EnvelopeSearch::EnvelopeSearch(const Task& task, Space& space)
+    : task_(task),
       space_(space),
       forest_(space.forest()),
-      outline_(without_piles(model, space.encoding()), {}, forest_.effort()),
-      envelope_(envelope_of(model, space, outline_)),
+      outline_(without_piles(task, space.encoding()), {}, forest_.effort()),
+      envelope_(envelope_of(task, space, outline_)),
       rooms_{envelope_} {
   const FlatModel& flat = space.encoding().flat();
   if (!flat.room || flat.possible[*flat.room].size() == 1) return;
@@ -58,7 +58,7 @@ EnvelopeSearch::Layers EnvelopeSearch::layers_by_room(Node target, bool until_st
   for (std::size_t before = 0; std::exchange(before, layers.size()) < layers.size();) {
     for (const Node room : rooms_) {
       const Layers more =
-          layers_by_distance(space_, layers.back(), room, until_start ? &model_.start : nullptr);
+          layers_by_distance(space_, layers.back(), room, until_start ? &task_.start : nullptr);
       layers.insert(layers.end(), more.begin() + 1, more.end());
     }
   }
@@ -71,7 +71,7 @@ bool EnvelopeSearch::is_reached(Node set) {
   if (set == kEmpty) return false;
   if (lucky_route(set) || guided_route(set)) return true;
   const Layers layers = layers_by_room(set, true);
-  if (!space_.contains(layers.back(), model_.start)) return false;
+  if (!space_.contains(layers.back(), task_.start)) return false;
   (void)remember(descend(layers));
   return true;
 }
@@ -91,19 +91,19 @@ Route EnvelopeSearch::shortest_route(Node target) {
   // The nearest is most likely in the first room that has any.
   for (auto room = rooms_.rbegin(); room != rooms_.rend(); ++room) {
     const Layers layers = layers_by_room(forest_.intersect(target, *room), true);
-    if (!space_.contains(layers.back(), model_.start)) continue;
+    if (!space_.contains(layers.back(), task_.start)) continue;
     (void)remember(descend(layers));
     break;
   }
   // No trace is shorter in the world than in the outline, so most states are too far out to beat a known one.
   const std::size_t known = any_route(target).trace.size();
-  if (near_start_.empty()) near_start_.push_back(outline_.only(model_.start));
+  if (near_start_.empty()) near_start_.push_back(outline_.only(task_.start));
   while (near_start_.size() <= known) near_start_.push_back(outline_.spread(near_start_.back()));
   const auto near = [&](std::size_t moves) {
     return forest_.intersect(envelope_, space_.translate(outline_, near_start_[moves]));
   };
   Layers layers{forest_.intersect(target, near(known))};
-  for (std::size_t left = known; left > 0 && !space_.contains(layers.back(), model_.start);)
+  for (std::size_t left = known; left > 0 && !space_.contains(layers.back(), task_.start);)
     layers.push_back(forest_.unite(layers.back(), space_.previous(layers.back(), near(--left))));
   return remember(descend(layers));
 }
@@ -116,9 +116,9 @@ Route EnvelopeSearch::any_route(Node target) {
 }
 
 Route EnvelopeSearch::descend(const Layers& layers) {
-  Route route{.end = model_.start};
+  Route route{.end = task_.start};
   for (std::size_t layer = layer_of(space_, layers, route.end); layer > 0;) {
-    std::vector<Move> moves = moves_from(model_, route.end);
+    std::vector<Move> moves = moves_from(task_, route.end);
     const auto layer_after = [&](const Move& move) { return layer_of(space_, layers, move.next); };
     const auto best = std::ranges::min_element(moves, {}, layer_after);
     if (best == moves.end() || layer_after(*best) >= layer)
@@ -134,7 +134,7 @@ Route EnvelopeSearch::descend(const Layers& layers) {
 std::optional<Route> EnvelopeSearch::guided_route(Node target) {
   const std::vector<Node> layers = layers_by_distance(outline_, outline_.translate(space_, target),
                                                       outline_.translate(space_, envelope_), nullptr);
-  std::map<State, std::size_t> depths{{model_.start, 0}};
+  std::map<State, std::size_t> depths{{task_.start, 0}};
   std::vector<Visit<State>> visits{{&depths.begin()->first, 0, {}}};
   // The estimate of the whole, that of the rest, and the visit.
   std::set<std::tuple<std::size_t, std::size_t, std::size_t>> open{{0, 0, 0}};
@@ -145,7 +145,7 @@ std::optional<Route> EnvelopeSearch::guided_route(Node target) {
     if (depth > depths[state]) continue;
     if (space_.contains(target, state)) return remember({trace_to(visits, from), state});
     forest_.effort().spend(kStepsForAnInterpretedState);
-    const std::vector<Move> moves = moves_from(model_, state);
+    const std::vector<Move> moves = moves_from(task_, state);
     for (std::size_t i = 0; i < moves.size(); ++i) {
       const std::size_t estimate = layer_of(outline_, layers, moves[i].next);
       if (estimate == layers.size()) continue;
@@ -176,9 +176,8 @@ std::optional<Route> EnvelopeSearch::lucky_route(Node target) {
 
 Route EnvelopeSearch::remember(Route route) {
   if (games_.empty()) play_games();
-  Game game{route.trace, {model_.start}};
-  for (const Choice& choice : route.trace)
-    game.states.push_back(replay(model_, game.states.back(), {choice}));
+  Game game{route.trace, {task_.start}};
+  for (const Choice& choice : route.trace) game.states.push_back(replay(task_, game.states.back(), {choice}));
   games_.push_back(std::move(game));
   return route;
 }
@@ -187,10 +186,10 @@ void EnvelopeSearch::play_games() {
   std::mt19937_64 dice;  // Never seeded, so that every run gives the same report.
   std::vector<Game> games;
   for (std::size_t played = 0; played < kMovesOfAllGames; played += games.back().states.size()) {
-    Game& game = games.emplace_back(Game{{}, {model_.start}});
+    Game& game = games.emplace_back(Game{{}, {task_.start}});
     while (game.trace.size() < kMostMovesOfAGame) {
       forest_.effort().spend(kStepsForAnInterpretedState);
-      std::vector<Move> moves = moves_from(model_, game.states.back());
+      std::vector<Move> moves = moves_from(task_, game.states.back());
       if (moves.empty()) break;
       const std::size_t picked = dice() % moves.size();
       game.trace.push_back(choice_among(moves, picked));

@@ -13,8 +13,8 @@ namespace clew::symbolic {
 
 class EnvelopeSearch {
  public:
-  /// `space` must be exact, and in envelope_order(). It and `model` must outlive this.
-  EnvelopeSearch(const Model& model, Space& space);
+  /// `space` must be exact, and in envelope_order(). It and `task` must outlive this.
+  EnvelopeSearch(const Task& task, Space& space);
 
   [[nodiscard]] Node envelope() const { return envelope_; }
   /// The states of the envelope that lead to `set` in any number of moves.
@@ -44,7 +44,7 @@ class EnvelopeSearch {
   /// So that lucky_route() finds it again.
   Route remember(Route route);
 
-  const Model& model_;
+  const Task& task_;
   Space& space_;
   Forest& forest_;
   Space outline_;

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMostValuesKeptSharp = 3;
 
 /// Blurs what cannot matter to an ending, and what takes many values without ever being asked for one.
-Encoding first_blur(const Model& model, Encoding encoding) {
+Encoding first_blur(const Task& task, Encoding encoding) {
   const FlatModel& flat = encoding.flat();
   const IdVector<VariableId, bool> relevant = relevant_variables(flat);
   IdVector<VariableId, bool> fans_out(flat.possible.size());
@@ -28,7 +28,7 @@ Encoding first_blur(const Model& model, Encoding encoding) {
   }
   for (Level level = 1; level <= encoding.top(); ++level) {
     const VariableId variable = encoding.variable(level);
-    if (model.variables[variable].role == Role::floor && flat.start[variable] == 0) encoding.blur(level);
+    if (task.variables[variable].role == Role::floor && flat.start[variable] == 0) encoding.blur(level);
     if (variable == flat.room || (relevant[variable] && !fans_out[variable])) continue;
     encoding.blur(level);
     if (relevant[variable]) encoding.single_out(level, flat.start[variable]);
@@ -36,17 +36,17 @@ Encoding first_blur(const Model& model, Encoding encoding) {
   return encoding;
 }
 
-/// A state of `set` that differs from `model` in few values.
-State state_like(Space& space, Node set, State model) {
+/// A state of `set` that differs from `task` in few values.
+State state_like(Space& space, Node set, State task) {
   const Encoding& encoding = space.encoding();
   for (Level level = encoding.top(); level > 0; --level) {
-    Value& value = model[encoding.variable(level)];
+    Value& value = task[encoding.variable(level)];
     if (space.forest().child(set, encoding.code(level, value)) == kEmpty) {
       value = encoding.values(level)[space.forest().edges(set).front().code];
     }
     set = space.forest().child(set, encoding.code(level, value));
   }
-  return model;
+  return task;
 }
 
 /// Keeps of each layer the states that lead to the next. The last must be narrowed already.
@@ -58,12 +58,12 @@ void narrow_backward(Space& space, std::vector<Node>& layers) {
 
 }  // namespace
 
-ShortestRoutes::ShortestRoutes(const Model& model, Space& space, Node reachable, const RuleIndex& index)
+ShortestRoutes::ShortestRoutes(const Task& task, Space& space, Node reachable, const RuleIndex& index)
     : space_(space),
       reachable_(reachable),
       index_(index),
-      blur_(first_blur(model, space.encoding())),
-      has_floors_(std::ranges::count(model.variables, Role::floor, &Variable::role) > 0) {}
+      blur_(first_blur(task, space.encoding())),
+      has_floors_(std::ranges::count(task.variables, Role::floor, &Variable::role) > 0) {}
 
 Route ShortestRoutes::to(Node target, Pick pick) {
   Corridor corridor = corridor_to(target);

@@ -28,7 +28,7 @@ class ShortestRoutes {
   enum class Pick { earliest_actions, least_values };
 
   /// `space` must be exact, and `reachable` all of its states. It and `index` must outlive this.
-  ShortestRoutes(const Model& model, Space& space, Node reachable, const RuleIndex& index);
+  ShortestRoutes(const Task& task, Space& space, Node reachable, const RuleIndex& index);
 
   /// `target` must hold a reachable state. Of equally short traces to the end, it takes the earliest actions.
   [[nodiscard]] Route to(Node target, Pick pick);

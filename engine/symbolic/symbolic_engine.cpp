@@ -24,33 +24,33 @@ constexpr std::size_t kMostLevels = 6000;
 // After the work for shortest traces is spent, each further one still gets this share of it.
 constexpr std::uint64_t kLateRouteDivisor = 64;
 
-Encoding encoding_for(const Model& model, const FlatModel& flat, bool by_envelope, Budget& budget) {
+Encoding encoding_for(const Task& task, const FlatModel& flat, bool by_envelope, Budget& budget) {
   const auto can_change = [](const Values& values) { return values.size() > 1; };
   if (static_cast<std::size_t>(std::ranges::count_if(flat.possible, can_change)) > kMostLevels) {
     budget.stop(Stop::capacity);
     throw OutOfBudget{};
   }
-  return {flat, by_envelope ? envelope_order(model, flat) : variable_order(flat)};
+  return {flat, by_envelope ? envelope_order(task, flat) : variable_order(flat)};
 }
 
 class SymbolicSolution final : public Solution {
  public:
-  SymbolicSolution(const Model& model, SymbolicOptions options, Effort& effort)
-      : model_(model),
+  SymbolicSolution(const Task& task, SymbolicOptions options, Effort& effort)
+      : task_(task),
         options_(std::move(options)),
         effort_(effort),
-        flat_(flatten(model, effort)),
+        flat_(flatten(task, effort)),
         index_(flat_),
-        space_(encoding_for(model, flat_, options_.by_envelope, effort.budget()),
+        space_(encoding_for(task, flat_, options_.by_envelope, effort.budget()),
                options_.by_envelope ? std::vector<Values>() : zones_of(flat_, effort), effort),
-        backward_(options_.by_envelope ? std::make_unique<EnvelopeSearch>(model, space_) : nullptr),
+        backward_(options_.by_envelope ? std::make_unique<EnvelopeSearch>(task, space_) : nullptr),
         reachable_(backward_ ? backward_->envelope() : space_.reachable(space_.only(flat_.start))),
         won_(space_.where_any(reachable_, flat_.won)),
         lost_(space_.where_any(reachable_, flat_.lost)),
         playing_(space_.where_any(reachable_, flat_.playing)),
         of_reachable_(space_, reachable_),
         of_playing_(space_, playing_),
-        routes_(model, space_, reachable_, index_),
+        routes_(task, space_, reachable_, index_),
         counts_{as_count(of_reachable_.size()),
                 as_count(options_.counts_edges && !backward_ ? count_edges() : 0), count(won_),
                 count(lost_)} {}
@@ -83,7 +83,7 @@ class SymbolicSolution final : public Solution {
   std::optional<Count> quiescent_states() override {
     if (backward_) return std::nullopt;
     Node quiet = playing_;
-    for (const Action& action : model_.actions) {
+    for (const Action& action : task_.actions) {
       const Node offered = where(quiet, action.offered);
       for (const Case& option : action.cases) quiet = forest_.subtract(quiet, where(offered, option.when));
     }
@@ -93,7 +93,7 @@ class SymbolicSolution final : public Solution {
   Audit audit(bool whole) override {
     const BigCount states = of_reachable_.size();
     Audit audit{whole && !backward_ ? counts_.states->at_most()
-                                    : audit_sample_size(model_, counts_.states->at_most())};
+                                    : audit_sample_size(task_, counts_.states->at_most())};
     for (std::uint64_t item = 0; item < audit.states; ++item) {
       effort_.budget().require();
       audit.agreed = audit.agreed && agrees(of_reachable_.state_at(states * item / audit.states));
@@ -103,7 +103,7 @@ class SymbolicSolution final : public Solution {
 
   IdVector<FeatureId, bool> features_met() override {
     IdVector<FeatureId, bool> met;
-    for (const Feature& feature : model_.features) {
+    for (const Feature& feature : task_.features) {
       const bool endings_count = feature.kind == Feature::Kind::room;
       met.push_back(may_be_met(feature.ways, endings_count));
     }
@@ -327,19 +327,19 @@ class SymbolicSolution final : public Solution {
   }
 
   ValueSet values(Node set, VariableId variable) {
-    return Survey(space_, set).values_of(variable, model_.domain(variable).size());
+    return Survey(space_, set).values_of(variable, task_.domain(variable).size());
   }
 
   [[nodiscard]] ValueSets all_values(const Survey& survey) const {
     ValueSets sets;
-    for (const VariableId id : model_.variables.ids())
-      sets.push_back(survey.values_of(id, model_.domain(id).size()));
+    for (const VariableId id : task_.variables.ids())
+      sets.push_back(survey.values_of(id, task_.domain(id).size()));
     return sets;
   }
 
   [[nodiscard]] FatalMove move_into(Node targets, ActionId action, const State& from, Distance depth) const {
     std::vector<Move> moves;
-    append_moves(model_, action, from, moves);
+    append_moves(task_, action, from, moves);
     for (std::uint32_t result = 0; result < moves.size(); ++result) {
       if (space_.contains(targets, moves[result].next))
         return {{action, result}, from, moves[result].next, depth};
@@ -441,16 +441,16 @@ class SymbolicSolution final : public Solution {
 
   /// The interpreter must give the rules' moves, twice running, and the diagram must hold where they lead.
   bool agrees(const State& state) {
-    const Ending* ending = ending_of(model_, state);
-    const std::vector<Move> moves = moves_from(model_, state);
+    const Ending* ending = ending_of(task_, state);
+    const std::vector<Move> moves = moves_from(task_, state);
     return space_.contains(won_, state) == (ending != nullptr && ending->won) &&
            space_.contains(lost_, state) == (ending != nullptr && !ending->won) &&
-           moves == moves_from(model_, state) && moves == index_.moves_from(state) &&
+           moves == moves_from(task_, state) && moves == index_.moves_from(state) &&
            std::ranges::all_of(moves,
                                [&](const Move& move) { return space_.contains(reachable_, move.next); });
   }
 
-  const Model& model_;
+  const Task& task_;
   SymbolicOptions options_;
   Effort& effort_;
   FlatModel flat_;
@@ -476,8 +476,8 @@ class SymbolicSolution final : public Solution {
 
 }  // namespace
 
-std::unique_ptr<Solution> solve_symbolically(const Model& model, SymbolicOptions options, Effort& effort) {
-  return std::make_unique<SymbolicSolution>(model, std::move(options), effort);
+std::unique_ptr<Solution> solve_symbolically(const Task& task, SymbolicOptions options, Effort& effort) {
+  return std::make_unique<SymbolicSolution>(task, std::move(options), effort);
 }
 
 }  // namespace clew

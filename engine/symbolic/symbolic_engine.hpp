@@ -24,9 +24,9 @@ struct SymbolicOptions {
   bool by_envelope = false;
 };
 
-/// Finds every reachable state, as a decision diagram, on this thread. `model` and `effort` must outlive the
+/// Finds every reachable state, as a decision diagram, on this thread. `task` and `effort` must outlive the
 /// solution. Throws OutOfBudget and Outpaced: there is no partial result.
-[[nodiscard]] std::unique_ptr<Solution> solve_symbolically(const Model& model, SymbolicOptions options,
+[[nodiscard]] std::unique_ptr<Solution> solve_symbolically(const Task& task, SymbolicOptions options,
                                                            Effort& effort);
 
 }  // namespace clew

@@ -9,23 +9,23 @@ namespace {
 
 class Folder {
  public:
-  explicit Folder(Model& model)
-      : model_(model), is_folded_(model.variables.size()), is_moved_(model.variables.size()) {}
+  explicit Folder(Task& task)
+      : task_(task), is_folded_(task.variables.size()), is_moved_(task.variables.size()) {}
 
   std::vector<VariableId> run(const std::vector<VariableId>& kept) && {
-    IdVector<VariableId, Value> copies(model_.variables.size());
-    for (const VariableId id : model_.variables.ids()) {
+    IdVector<VariableId, Value> copies(task_.variables.size());
+    for (const VariableId id : task_.variables.ids()) {
       // A floor's value above 1 is an endless supply.
-      if (const auto thing = thing_of(id)) is_folded_[*thing] = (copies[*thing] += model_.start[id]) == 1;
+      if (const auto thing = thing_of(id)) is_folded_[*thing] = (copies[*thing] += task_.start[id]) == 1;
     }
     for (const VariableId id : kept) {
       if (is_floor(id)) refuse(id);
     }
-    for (const Ending& ending : model_.endings) refuse(ending.when);
-    for (const Step& step : model_.after_move) refuse(step);
-    for (const Action& action : model_.actions) inspect(action);
+    for (const Ending& ending : task_.endings) refuse(ending.when);
+    for (const Step& step : task_.after_move) refuse(step);
+    for (const Action& action : task_.actions) inspect(action);
     std::vector<VariableId> folded;
-    for (const VariableId id : model_.variables.ids()) {
+    for (const VariableId id : task_.variables.ids()) {
       is_folded_[id] = is_folded_[id] && is_moved_[id];
       if (is_folded_[id]) folded.push_back(id);
     }
@@ -34,10 +34,10 @@ class Folder {
   }
 
  private:
-  [[nodiscard]] bool is_floor(VariableId id) const { return model_.variables[id].role == Role::floor; }
+  [[nodiscard]] bool is_floor(VariableId id) const { return task_.variables[id].role == Role::floor; }
   [[nodiscard]] std::optional<VariableId> thing_of(VariableId id) const {
-    if (is_floor(id)) return model_.variables[id].thing;
-    return model_.variables[id].role == Role::hand ? std::optional(id) : std::nullopt;
+    if (is_floor(id)) return task_.variables[id].thing;
+    return task_.variables[id].role == Role::hand ? std::optional(id) : std::nullopt;
   }
   [[nodiscard]] bool is_of_folded(VariableId id) const {
     const auto thing = thing_of(id);
@@ -129,7 +129,7 @@ class Folder {
       if (!is_of_folded(test.variable)) continue;
       const bool wants = test.values.empty() || test.values[0] != 0;
       if (!test.values.empty())
-        test.values = {is_floor(test.variable) ? model_.variables[test.variable].room : carried_};
+        test.values = {is_floor(test.variable) ? task_.variables[test.variable].room : carried_};
       test.negated = test.negated == wants;
       test.variable = *thing_of(test.variable);
     }
@@ -141,40 +141,40 @@ class Folder {
     });
     for (Step& step : steps) {
       if (step.kind == Step::Kind::say || !is_of_folded(step.variable)) continue;
-      step.value = is_floor(step.variable) ? model_.variables[step.variable].room : carried_;
+      step.value = is_floor(step.variable) ? task_.variables[step.variable].room : carried_;
       step.variable = *thing_of(step.variable);
     }
   }
 
   void rewrite() {
-    Domain places = model_.domain(*model_.room_variable());
+    Domain places = task_.domain(*task_.room_variable());
     carried_ = static_cast<Value>(places.size());
     places.push_back({"inv", "carried", DomainValue::Kind::carried});
-    const DomainId domain = model_.domains.add(std::move(places));
-    for (Action& action : model_.actions) {
+    const DomainId domain = task_.domains.add(std::move(places));
+    for (Action& action : task_.actions) {
       for (Case& option : action.cases) {
         rewrite(option.when);
         for (Outcome& outcome : option.outcomes) rewrite(outcome.steps);
       }
     }
-    for (Feature& feature : model_.features) {
+    for (Feature& feature : task_.features) {
       for (Condition& way : feature.ways) rewrite(way);
     }
-    State start = model_.start;
-    for (const VariableId id : model_.variables.ids()) {
-      if (!is_of_folded(id) || model_.start[id] == 0) continue;
+    State start = task_.start;
+    for (const VariableId id : task_.variables.ids()) {
+      if (!is_of_folded(id) || task_.start[id] == 0) continue;
       start[id] = 0;
-      start[*thing_of(id)] = is_floor(id) ? model_.variables[id].room : carried_;
+      start[*thing_of(id)] = is_floor(id) ? task_.variables[id].room : carried_;
     }
-    model_.start = std::move(start);
-    for (const VariableId id : model_.variables.ids()) {
+    task_.start = std::move(start);
+    for (const VariableId id : task_.variables.ids()) {
       if (!is_folded_[id]) continue;
-      model_.variables[id].role = Role::place;
-      model_.variables[id].domain = domain;
+      task_.variables[id].role = Role::place;
+      task_.variables[id].domain = domain;
     }
   }
 
-  Model& model_;
+  Task& task_;
   IdVector<VariableId, bool> is_folded_;  ///< By hand.
   IdVector<VariableId, bool> is_moved_;
   Value carried_ = 0;
@@ -182,13 +182,12 @@ class Folder {
 
 }  // namespace
 
-std::vector<VariableId> fold_copies(Model& model, const std::vector<VariableId>& kept) {
-  return Folder(model).run(kept);
+std::vector<VariableId> fold_copies(Task& task, const std::vector<VariableId>& kept) {
+  return Folder(task).run(kept);
 }
 
-Model with_spare_copies(Model folded, const std::vector<VariableId>& things) {
+Task with_spare_copies(Task folded, const std::vector<VariableId>& things) {
   folded.features.clear();
-  folded.endings_are_neutral = false;
   // After "carried" come the values "carried, with a copy in this room".
   const VariableId room = *folded.room_variable();
   const auto carried = static_cast<Value>(folded.domain(room).size());

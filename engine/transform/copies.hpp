@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 
 namespace clew {
 
@@ -25,7 +25,7 @@ namespace clew {
 /// lost already, and a later move can cut that copy off. There are no more if no state is stuck; or if no
 /// cause of being stuck speaks of a folded thing; or if with_spare_copies() has no more. The caller must
 /// see to that, or keep the thing's floors.
-[[nodiscard]] std::vector<VariableId> fold_copies(Model& model, const std::vector<VariableId>& kept = {});
+[[nodiscard]] std::vector<VariableId> fold_copies(Task& task, const std::vector<VariableId>& kept = {});
 
 /// The label of the actions that with_spare_copies() adds.
 inline constexpr const char* kSpareCopy = "(spare copy)";
@@ -37,6 +37,6 @@ inline constexpr const char* kSpareCopy = "(spare copy)";
 /// That helps no win, since carrying is as good. But each state of the world, with all copies but one taken
 /// away, is then reached, and no later. A state can win just if it can with one of its copies alone. So each
 /// fatal move of the world is fatal here too, as is each point of no return.
-[[nodiscard]] Model with_spare_copies(Model folded, const std::vector<VariableId>& things);
+[[nodiscard]] Task with_spare_copies(Task folded, const std::vector<VariableId>& things);
 
 }  // namespace clew

@@ -9,7 +9,7 @@ namespace {
 
 class Lifter {
  public:
-  Lifter(const Model& world, const Reduction& reduction, State from)
+  Lifter(const Task& world, const Reduction& reduction, State from)
       : world_(world), reduction_(reduction), flat_(reduction.flat), lifted_{.end = std::move(from)} {}
 
   Lifted run(const Trace& reduced) && {
@@ -93,7 +93,7 @@ class Lifter {
     lifted_.before_last = std::exchange(lifted_.end, std::move(move->next));
   }
 
-  const Model& world_;
+  const Task& world_;
   const Reduction& reduction_;
   const FlatModel& flat_;
   Lifted lifted_;
@@ -101,7 +101,7 @@ class Lifter {
 
 }  // namespace
 
-Lifted lift(const Model& world, const Reduction& reduction, State from, const Trace& reduced) {
+Lifted lift(const Task& world, const Reduction& reduction, State from, const Trace& reduced) {
   return Lifter(world, reduction, std::move(from)).run(reduced);
 }
 

@@ -14,6 +14,6 @@ struct Lifted {
 
 /// Turns a trace of the reduced model into moves of `world`, played by the interpreter from `from`. Before
 /// each, it adds the free moves that merging left out.
-[[nodiscard]] Lifted lift(const Model& world, const Reduction& reduction, State from, const Trace& reduced);
+[[nodiscard]] Lifted lift(const Task& world, const Reduction& reduction, State from, const Trace& reduced);
 
 }  // namespace clew

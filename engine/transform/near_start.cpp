@@ -9,7 +9,7 @@ constexpr std::size_t kWorkForAMove = 40;
 
 }  // namespace
 
-NearStart::NearStart(const Model& world, Budget& budget)
+NearStart::NearStart(const Task& world, Budget& budget)
     : world_(world), budget_(budget), seen_{world.start}, visits_{{&*seen_.begin(), 0, {}}} {}
 
 bool NearStart::expand_next() {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "engine/transform/lifting.hpp"
-#include "support/budget.hpp"
 #include "engine/visits.hpp"
+#include "support/budget.hpp"
 
 namespace clew {
 
@@ -20,7 +20,7 @@ class NearStart {
   using Wanted = std::function<bool(const State& from, ActionId action, const State& to)>;
 
   /// `world` and `budget` must outlive this.
-  NearStart(const Model& world, Budget& budget);
+  NearStart(const Task& world, Budget& budget);
 
   /// The shortest trace whose last move is `wanted`, and of those the one with the earliest actions; nothing
   /// if that is too far.
@@ -35,7 +35,7 @@ class NearStart {
 
   bool expand_next();
 
-  const Model& world_;
+  const Task& world_;
   Budget& budget_;
   std::unordered_set<State, boost::hash<State>> seen_;
   std::vector<Visit<State>> visits_;

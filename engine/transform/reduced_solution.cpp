@@ -14,14 +14,14 @@ namespace {
 
 class ReducedSolution final : public Solution {
  public:
-  ReducedSolution(const Model& world, const Reduction& reduction, Budget& budget,
-                  const std::function<std::unique_ptr<Solution>(const Model&)>& solve)
+  ReducedSolution(const Task& world, const Reduction& reduction, Budget& budget,
+                  const std::function<std::unique_ptr<Solution>(const Task&)>& solve)
       : world_(world),
         reduction_(reduction),
         flat_(reduction.flat),
         budget_(budget),
-        model_(reduction.as_model(world)),
-        inner_(solve(model_)),
+        task_(reduction.as_model(world)),
+        inner_(solve(task_)),
         near_start_(world, budget) {
     if (!inner_->is_complete()) throw OutOfBudget{};
   }
@@ -166,7 +166,7 @@ class ReducedSolution final : public Solution {
   ValueSets source_values(ActionId action, Harm harm, const Condition& condition) override {
     ValueSets values = sets_of(world_, world_.start);
     for (ValueSet& set : values) set.reset();
-    for (const ActionId rule : model_.actions.ids()) {
+    for (const ActionId rule : task_.actions.ids()) {
       if (rule_of(rule).action != action) continue;
       if (harm == Harm::fatal && std::ranges::count(fatal_rules_.at(action), rule) == 0) continue;
       const ValueSets inner = inner_->source_values(rule, harm, reduction_.loosen(condition));
@@ -319,11 +319,11 @@ class ReducedSolution final : public Solution {
     }
   }
 
-  const Model& world_;
+  const Task& world_;
   const Reduction& reduction_;
   const FlatModel& flat_;
   Budget& budget_;
-  Model model_;
+  Task task_;
   std::unique_ptr<Solution> inner_;
   NearStart near_start_;
   bool knows_stuck_ = false;
@@ -334,8 +334,8 @@ class ReducedSolution final : public Solution {
 
 }  // namespace
 
-std::unique_ptr<Solution> solve_reduced(const Model& world, const Reduction& reduction, Budget& budget,
-                                        const std::function<std::unique_ptr<Solution>(const Model&)>& solve) {
+std::unique_ptr<Solution> solve_reduced(const Task& world, const Reduction& reduction, Budget& budget,
+                                        const std::function<std::unique_ptr<Solution>(const Task&)>& solve) {
   return std::make_unique<ReducedSolution>(world, reduction, budget, solve);
 }
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "engine/transform/reduction.hpp"
 #include "engine/solution.hpp"
+#include "engine/transform/reduction.hpp"
 
 namespace clew {
 
@@ -14,7 +14,7 @@ namespace clew {
 /// true but may say more than they need to, and some features that are never met go unnoticed.
 /// `world`, `reduction` and `budget` must outlive the solution.
 [[nodiscard]] std::unique_ptr<Solution> solve_reduced(
-    const Model& world, const Reduction& reduction, Budget& budget,
-    const std::function<std::unique_ptr<Solution>(const Model&)>& solve);
+    const Task& world, const Reduction& reduction, Budget& budget,
+    const std::function<std::unique_ptr<Solution>(const Task&)>& solve);
 
 }  // namespace clew

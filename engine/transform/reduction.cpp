@@ -45,33 +45,33 @@ Condition Reduction::loosen(const Condition& condition) const {
   return loose;
 }
 
-Model Reduction::as_model(const Model& world) const {
+Task Reduction::as_model(const Task& world) const {
   const auto condition_of = [&](const Cube& cube) {
     Condition condition;
     for (const Bound& bound : cube)
       condition.push_back({bound.variable, stand_ins_of(bound.variable, bound.values)});
     return condition;
   };
-  Model model{.domains = world.domains, .variables = world.variables, .start = reduce(flat.start)};
+  Task task{.domains = world.domains, .variables = world.variables, .start = reduce(flat.start)};
   for (const Rule& rule : flat.rules) {
     Outcome outcome;
     for (const Write& one : rule.writes) {
       outcome.steps.push_back({.variable = one.variable, .value = stand_in(one.variable, one.value)});
     }
     Action& action =
-        model.actions.emplace_back(Action{world.actions[rule.action].label, condition_of(rule.guard)});
+        task.actions.emplace_back(Action{world.actions[rule.action].label, condition_of(rule.guard)});
     action.cases.emplace_back().outcomes.push_back(std::move(outcome));
   }
-  for (const Cube& cube : flat.won) model.endings.push_back({"won", true, condition_of(cube)});
-  for (const Cube& cube : flat.lost) model.endings.push_back({"lost", false, condition_of(cube)});
+  for (const Cube& cube : flat.won) task.endings.push_back({"won", true, condition_of(cube)});
+  for (const Cube& cube : flat.lost) task.endings.push_back({"lost", false, condition_of(cube)});
   for (const Feature& feature : world.features) {
-    Feature& loose = model.features.emplace_back(Feature{feature.kind});
+    Feature& loose = task.features.emplace_back(Feature{feature.kind});
     for (const Condition& way : feature.ways) loose.ways.push_back(loosen(way));
   }
-  return model;
+  return task;
 }
 
-Reduction reduce(const Model& world, Passes passes, Effort& effort) {
+Reduction reduce(const Task& world, Passes passes, Effort& effort) {
   Reduction reduction(flatten(world, effort));
   if (passes.slice) reduction = slice(std::move(reduction));
   if (passes.forget) reduction = forget_dead_variables(std::move(reduction), effort);

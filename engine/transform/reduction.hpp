@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/effort.hpp"
 #include "engine/analysis/flat_model.hpp"
+#include "engine/effort.hpp"
 #include "worlds/model/value_sets.hpp"
 
 namespace clew {
@@ -58,9 +58,9 @@ struct Reduction {
   /// A condition that holds of the stand-in of every state that meets `condition`, and perhaps of more.
   [[nodiscard]] Condition loosen(const Condition& condition) const;
   /// With `world`'s variables and features, and one action for each rule.
-  [[nodiscard]] Model as_model(const Model& world) const;
+  [[nodiscard]] Task as_model(const Task& world) const;
 };
 
-[[nodiscard]] Reduction reduce(const Model& world, Passes passes, Effort& effort);
+[[nodiscard]] Reduction reduce(const Task& world, Passes passes, Effort& effort);
 
 }  // namespace clew

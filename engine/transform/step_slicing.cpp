@@ -11,9 +11,9 @@ namespace clew {
 namespace {
 
 template <class AnyModel, class Visit>
-void for_each_step_list(AnyModel& model, const Visit& visit) {
-  visit(model.after_move);
-  for (auto& action : model.actions) {
+void for_each_step_list(AnyModel& task, const Visit& visit) {
+  visit(task.after_move);
+  for (auto& action : task.actions) {
     for (auto& option : action.cases) {
       for (auto& outcome : option.outcomes) visit(outcome.steps);
     }
@@ -22,14 +22,14 @@ void for_each_step_list(AnyModel& model, const Visit& visit) {
 
 class Relevance {
  public:
-  Relevance(const Model& model, const std::vector<VariableId>& kept)
-      : model_(model), is_kept_(model.variables.size()) {
+  Relevance(const Task& task, const std::vector<VariableId>& kept)
+      : task_(task), is_kept_(task.variables.size()) {
     for (const VariableId variable : kept) keep(variable);
-    if (const auto room = model.room_variable()) keep(*room);
-    for (const Ending& ending : model.endings) keep(ending.when);
+    if (const auto room = task.room_variable()) keep(*room);
+    for (const Ending& ending : task.endings) keep(ending.when);
     while (std::exchange(has_grown_, false)) {
-      const bool every_move_matters = keep_sources(model.after_move);
-      for (const Action& action : model.actions) {
+      const bool every_move_matters = keep_sources(task.after_move);
+      for (const Action& action : task.actions) {
         if (is_spare(action)) continue;
         bool matters = every_move_matters;
         for (auto option = action.cases.rbegin(); option != action.cases.rend(); ++option) {
@@ -47,7 +47,7 @@ class Relevance {
 
   /// Whether all that it does to the kept variables is by detours, and other actions do the same.
   [[nodiscard]] bool is_spare(const Action& action) const {
-    return model_.after_move.empty() && has_detour(action) &&
+    return task_.after_move.empty() && has_detour(action) &&
            std::ranges::all_of(action.cases, [&](const Case& option) {
              const auto is_idle = [&](const Step& step) {
                return step.kind == Step::Kind::say || step.is_incidental || drops(step);
@@ -58,7 +58,7 @@ class Relevance {
                return true;
              const auto effect = effect_of(option);
              const Condition given = joined(action.offered, option.when);
-             return effect && std::ranges::any_of(model_.actions, [&](const Action& other) {
+             return effect && std::ranges::any_of(task_.actions, [&](const Action& other) {
                       return !other.cases.empty() && follows(given, other.offered) &&
                              follows(given, other.cases[0].when) && !has_detour(other) &&
                              effect_of(other.cases[0]) == effect;
@@ -115,7 +115,7 @@ class Relevance {
     return matters;
   }
 
-  const Model& model_;
+  const Task& task_;
   IdVector<VariableId, bool> is_kept_;
   bool has_grown_ = false;
 };
@@ -126,9 +126,9 @@ bool has_detour(const Action& action) {
   return std::ranges::any_of(action.cases, [](const Case& option) { return !option.detour.empty(); });
 }
 
-bool has_conditional_steps(const Model& model) {
+bool has_conditional_steps(const Task& task) {
   bool found = false;
-  for_each_step_list(model, [&](const std::vector<Step>& steps) {
+  for_each_step_list(task, [&](const std::vector<Step>& steps) {
     found = found || std::ranges::any_of(steps, [](const Step& step) {
               return step.kind != Step::Kind::say && !step.when.empty();
             });
@@ -136,36 +136,36 @@ bool has_conditional_steps(const Model& model) {
   return found;
 }
 
-std::optional<Model> slice_steps(const Model& world, const std::vector<VariableId>& kept) {
+std::optional<Task> slice_steps(const Task& world, const std::vector<VariableId>& kept) {
   const Relevance relevance(world, kept);
   const auto is_dropped = [&](const auto& part) { return relevance.drops(part); };
-  Model model = world;
+  Task task = world;
   std::size_t dropped = 0;
   for (const ActionId id : world.actions.ids()) {
-    if (relevance.is_spare(world.actions[id])) dropped += std::exchange(model.actions[id].cases, {}).size();
+    if (relevance.is_spare(world.actions[id])) dropped += std::exchange(task.actions[id].cases, {}).size();
   }
-  for_each_step_list(model, [&](std::vector<Step>& steps) {
+  for_each_step_list(task, [&](std::vector<Step>& steps) {
     dropped += std::erase_if(steps, is_dropped);
     std::erase_if(steps, [](const Step& step) { return step.kind == Step::Kind::say; });
     if (std::ranges::all_of(steps, &Step::is_incidental)) steps.clear();
   });
   if (dropped == 0) return std::nullopt;
-  for (Action& action : model.actions) {
-    while (model.after_move.empty() && !action.cases.empty() && !has_effect(action.cases.back()))
+  for (Action& action : task.actions) {
+    while (task.after_move.empty() && !action.cases.empty() && !has_effect(action.cases.back()))
       action.cases.pop_back();
     for (Case& option : action.cases) option.shows.clear();
   }
   const ValueSets possible = possible_values(world, sets_of(world, world.start));
-  for (Feature& feature : model.features) {
+  for (Feature& feature : task.features) {
     feature.always_shown = false;
     for (Condition& way : feature.ways) {
       if (may_hold(way, possible)) std::erase_if(way, is_dropped);
     }
   }
-  return model;
+  return task;
 }
 
-void require_real(const Model& world, const Model& sliced, const Trace& trace) {
+void require_real(const Task& world, const Task& sliced, const Trace& trace) {
   State real = world.start;
   State shadow = sliced.start;
   IdVector<VariableId, bool> is_written(real.size());

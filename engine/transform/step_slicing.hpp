@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 #include "worlds/model/trace.hpp"
 
 namespace clew {
@@ -14,7 +14,7 @@ namespace clew {
 [[nodiscard]] bool has_detour(const Action& action);
 
 /// Whether some step that writes has a condition.
-[[nodiscard]] bool has_conditional_steps(const Model& model);
+[[nodiscard]] bool has_conditional_steps(const Task& task);
 
 /// `world` without the steps that write what no ending, no room and none of `kept` depends on; nothing if
 /// there are none. Variables and actions keep their ids.
@@ -25,10 +25,10 @@ namespace clew {
 /// An action whose detours only take the player where they could have walked is dropped too, with all that it
 /// alone reads: the walk gives the same edge.
 /// A feature's ways lose their tests of the other variables, so one that is never met may pass for met.
-[[nodiscard]] std::optional<Model> slice_steps(const Model& world, const std::vector<VariableId>& kept = {});
+[[nodiscard]] std::optional<Task> slice_steps(const Task& world, const std::vector<VariableId>& kept = {});
 
 /// Plays a trace of `sliced`, whose copies may be folded too, on `world`. Throws std::logic_error if they
 /// part ways.
-void require_real(const Model& world, const Model& sliced, const Trace& trace);
+void require_real(const Task& world, const Task& sliced, const Trace& trace);
 
 }  // namespace clew

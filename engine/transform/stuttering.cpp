@@ -5,7 +5,7 @@
 
 namespace clew {
 
-std::vector<Condition> where_moves_may_stutter(const Model& world, const Reduction& reduction,
+std::vector<Condition> where_moves_may_stutter(const Task& world, const Reduction& reduction,
                                                Effort& effort) {
   const FlatModel flat = flatten(world, effort);
   const auto is_forgotten = [&](const Write& one) { return !reduction.forgotten_in[one.variable].empty(); };

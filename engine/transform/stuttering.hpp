@@ -8,7 +8,7 @@
 namespace clew {
 
 /// Conditions on the reduced model. Wherever `world` has a move that stutters, one of them holds.
-[[nodiscard]] std::vector<Condition> where_moves_may_stutter(const Model& world, const Reduction& reduction,
+[[nodiscard]] std::vector<Condition> where_moves_may_stutter(const Task& world, const Reduction& reduction,
                                                              Effort& effort);
 
 }  // namespace clew

@@ -29,9 +29,9 @@ constexpr Syntax kSmv{"=", " & ", " | ", "TRUE", "FALSE", ":=", "--", ""};
 /// The parts of a model that the three languages word alike.
 class Writer {
  public:
-  Writer(const Model& model, const FlatModel& flat, const Syntax& syntax)
-      : model_(model), flat_(flat), syntax_(syntax) {
-    for (const VariableId id : model.variables.ids()) {
+  Writer(const World& world, const FlatModel& flat, const Syntax& syntax)
+      : world_(world), flat_(flat), syntax_(syntax) {
+    for (const VariableId id : world.variables.ids()) {
       // One that never changes is left out, but a model needs at least one.
       if (flat.possible[id].size() > 1 || index_of(id) == 0) variables.push_back(id);
     }
@@ -41,7 +41,7 @@ class Writer {
 
   /// The number keeps it apart from keywords, and from ids that differ only in what is dropped.
   [[nodiscard]] std::string name(VariableId variable) const {
-    std::string word = model_.variables[variable].id.substr(0, kLongestName);
+    std::string word = world_.variables[variable].id.substr(0, kLongestName);
     const auto is_foreign = [](char c) {
       return (ascii_lower(c) < 'a' || ascii_lower(c) > 'z') && (c < '0' || c > '9');
     };
@@ -62,7 +62,7 @@ class Writer {
 
   [[nodiscard]] std::string header(std::initializer_list<std::string_view> lines) const {
     std::string out =
-        comment((model_.about.title.empty() ? "A world" : model_.about.title) + ", exported by clew.") + '\n';
+        comment((world_.about.title.empty() ? "A world" : world_.about.title) + ", exported by clew.") + '\n';
     for (const std::string_view line : lines) out += comment(line) + '\n';
     return out + '\n';
   }
@@ -70,7 +70,7 @@ class Writer {
   [[nodiscard]] std::string legend(VariableId variable) const {
     std::vector<std::string> values;
     for (const Value value : flat_.possible[variable])
-      values.push_back(fmt::format("{} {}", value, model_.domain(variable)[value].id));
+      values.push_back(fmt::format("{} {}", value, world_.domain(variable)[value].id));
     return comment(fmt::format("{}", fmt::join(values, ", ")));
   }
 
@@ -118,7 +118,7 @@ class Writer {
     return joined(tests, syntax_.both, syntax_.always);
   }
 
-  const Model& model_;
+  const World& world_;
   const FlatModel& flat_;
   const Syntax& syntax_;
 };
@@ -179,14 +179,14 @@ const char* ctl_of(Requirement requirement) {
 
 }  // namespace
 
-std::string as_promela(const Model& model, const FlatModel& flat) {
-  const Writer writer(model, flat, kPromela);
+std::string as_promela(const World& world, const FlatModel& flat) {
+  const Writer writer(world, flat, kPromela);
   std::string out = writer.header(
       {"Count its states:  spin -run -m10000000 world.pml",
        "Find a win, as a failed assertion:  spin -DFIND_WIN -run -m10000000 world.pml",
        "If Spin says that the search depth is too small, it has missed states: raise -m.",
        fmt::format("This file does not check --require {}: Spin cannot ask whether a win stays reachable.",
-                   name_of(model.requirement)),
+                   name_of(world.requirement)),
        "The Murphi and SMV exports do."});
   for (const VariableId id : writer.variables) {
     const char* type = writer.most(id) == 1 ? "bit" : writer.most(id) <= UINT8_MAX ? "byte" : "int";
@@ -195,7 +195,7 @@ std::string as_promela(const Model& model, const FlatModel& flat) {
   out += "\nactive proctype player() {\nend:\n  do\n";
   for (const Rule& rule : flat.rules) {
     out += fmt::format("  :: atomic {{ {} -> {} }}  {}\n", writer.guard(rule), writer.assignments(rule),
-                       writer.comment(model.actions[rule.action].label));
+                       writer.comment(world.actions[rule.action].label));
   }
   return out + fmt::format(
                    "#ifdef FIND_WIN\n  :: atomic {{ {} -> assert(false) }}\n#endif\n  :: false -> break\n  "
@@ -203,16 +203,16 @@ std::string as_promela(const Model& model, const FlatModel& flat) {
                    writer.any_of(flat.won));
 }
 
-std::string as_murphi(const Model& model, const FlatModel& flat) {
-  const Writer writer(model, flat, kMurphi);
+std::string as_murphi(const World& world, const FlatModel& flat) {
+  const Writer writer(world, flat, kMurphi);
   // `liveness` asks it of every state, and cannot excuse a lost one without excusing what leads there.
-  const bool hides_losses = model.requirement == Requirement::win && !flat.lost.empty();
-  const bool finds_loops = model.requirement == Requirement::win_or_loss;
+  const bool hides_losses = world.requirement == Requirement::win && !flat.lost.empty();
+  const bool finds_loops = world.requirement == Requirement::win_or_loss;
   std::string out =
       writer.header({"rumur-run --deadlock-detection off world.m",
                      fmt::format("The cover property \"winnable\" fails if it cannot be won, and the "
                                  "liveness property if a state is stuck under --require {}.",
-                                 name_of(model.requirement))});
+                                 name_of(world.requirement))});
   if (hides_losses)
     out += writer.comment("Moves that lose are left out, so lost states are not counted.") + "\n\n";
   if (finds_loops) {
@@ -236,11 +236,11 @@ std::string as_murphi(const Model& model, const FlatModel& flat) {
     const std::vector<Cube> losing = hides_losses ? leading_into(rule, flat.lost) : std::vector<Cube>();
     out += fmt::format("rule {}{} ==> begin {}; end;  {}\n", writer.guard(rule),
                        losing.empty() ? "" : fmt::format(" & !({})", writer.any_of(losing)),
-                       writer.assignments(rule), writer.comment(model.actions[rule.action].label));
+                       writer.assignments(rule), writer.comment(world.actions[rule.action].label));
   }
   const std::string won = writer.any_of(flat.won);
   std::string goal = won;
-  if (model.requirement == Requirement::ending) goal += " | " + writer.any_of(flat.lost);
+  if (world.requirement == Requirement::ending) goal += " | " + writer.any_of(flat.lost);
   if (finds_loops) {
     out += murphi_loop_search(writer, flat);
     goal += fmt::format(" | (search != looped & ({} | can_move()))", writer.any_of(flat.lost));
@@ -248,12 +248,12 @@ std::string as_murphi(const Model& model, const FlatModel& flat) {
   return out + fmt::format("\ncover \"winnable\" {};\nliveness \"no softlock\" {};\n", won, goal);
 }
 
-std::string as_smv(const Model& model, const FlatModel& flat) {
-  const Writer writer(model, flat, kSmv);
+std::string as_smv(const World& world, const FlatModel& flat) {
+  const Writer writer(world, flat, kSmv);
   std::string out =
       writer.header({"NuSMV -r world.smv", fmt::format("The first property fails if it cannot be won, and "
                                                        "the second if a state is stuck under --require {}.",
-                                                       name_of(model.requirement))});
+                                                       name_of(world.requirement))});
   // Where the rule that is chosen does not apply, nothing changes, so every state has a successor.
   out +=
       fmt::format("MODULE main\nIVAR\n  choice : 0..{};\nVAR\n", std::max<std::size_t>(flat.rules.size(), 1));
@@ -261,11 +261,11 @@ std::string as_smv(const Model& model, const FlatModel& flat) {
     out += fmt::format("  {} : 0..{};  {}\n", writer.name(id), writer.most(id), writer.legend(id));
   out +=
       fmt::format("DEFINE\n  won := {};\n  lost := {};\n", writer.any_of(flat.won), writer.any_of(flat.lost));
-  IdVector<VariableId, std::string> cases(model.variables.size());
+  IdVector<VariableId, std::string> cases(world.variables.size());
   for (std::size_t number = 0; number < flat.rules.size(); ++number) {
     const Rule& rule = flat.rules[number];
     out += fmt::format("  rule{0} := choice = {0} & {1};  {2}\n", number, writer.guard(rule),
-                       writer.comment(model.actions[rule.action].label));
+                       writer.comment(world.actions[rule.action].label));
     for (const Write& one : rule.writes)
       cases[one.variable] += fmt::format("    rule{} : {};\n", number, one.value);
   }
@@ -274,7 +274,7 @@ std::string as_smv(const Model& model, const FlatModel& flat) {
     out += fmt::format("  init({0}) := {1};\n  next({0}) := case\n{2}    TRUE : {0};\n  esac;\n",
                        writer.name(id), flat.start[id], cases[id]);
   }
-  if (model.requirement == Requirement::win_or_loss) {
+  if (world.requirement == Requirement::win_or_loss) {
     // Otherwise play could idle for ever in any state, and none would be sure to end.
     std::string moves = "FALSE";
     std::string can_move = "FALSE";
@@ -285,7 +285,7 @@ std::string as_smv(const Model& model, const FlatModel& flat) {
     out += fmt::format("{}\nTRANS\n  {}\n  | !({})\n",
                        writer.comment("Play stands still only where there is no move."), moves, can_move);
   }
-  return out + fmt::format("CTLSPEC EF won\nCTLSPEC {}\n", ctl_of(model.requirement));
+  return out + fmt::format("CTLSPEC EF won\nCTLSPEC {}\n", ctl_of(world.requirement));
 }
 
 }  // namespace clew

@@ -25,7 +25,7 @@ Json condition_json(const Condition& condition) {
   });
 }
 
-Json steps_json(const Model& model, const std::vector<Step>& steps) {
+Json steps_json(const World& world, const std::vector<Step>& steps) {
   return list(steps, [&](const Step& step) {
     Json json{{"when", condition_json(step.when)}};
     if (step.kind != Step::Kind::say) json["variable"] = index_of(step.variable);
@@ -34,7 +34,7 @@ Json steps_json(const Model& model, const std::vector<Step>& steps) {
       case Step::Kind::copy: json["copy"] = index_of(step.from); break;
       case Step::Kind::add: json["add"] = step.amount; break;
       case Step::Kind::say:
-        json["say"] = model.prose[step.prose].first;
+        json["say"] = world.prose[step.prose].first;
         json["prose"] = index_of(step.prose);
         break;
     }
@@ -42,18 +42,18 @@ Json steps_json(const Model& model, const std::vector<Step>& steps) {
   });
 }
 
-Json action_json(const Model& model, const Action& action) {
+Json action_json(const World& world, const Action& action) {
   const auto outcome_json = [&](const Outcome& outcome) {
     return Json{{"weight", outcome.weight},
                 {"weight_from", number_of(outcome.weight_from)},
-                {"steps", steps_json(model, outcome.steps)}};
+                {"steps", steps_json(world, outcome.steps)}};
   };
   const auto case_json = [&](const Case& option) {
     return Json{{"when", condition_json(option.when)},
                 {"outcomes", list(option.outcomes, outcome_json)},
                 {"detour", option.detour}};
   };
-  const Location place = model.locate(action.source);
+  const Location place = world.locate(action.source);
   return {{"label", action.label},
           {"automatic", action.automatic},
           {"weight", action.weight},
@@ -69,7 +69,7 @@ Json action_json(const Model& model, const Action& action) {
 
 }  // namespace
 
-Json model_json(const Model& model) {
+Json model_json(const World& world) {
   const auto domain_json = [](const Domain& domain) {
     return list(domain, [](const DomainValue& value) {
       return Json{{"id", value.id}, {"name", value.name}, {"kind", kValueKinds.at(index_of(value.kind))}};
@@ -102,24 +102,24 @@ Json model_json(const Model& model) {
     return Json{{"art", room.art}, {"description", number_of(room.description)}, {"region", room.region}};
   };
   return {{"schema", kSchema},
-          {"title", model.about.title},
-          {"require", name_of(model.requirement)},
-          {"domains", list(model.domains, domain_json)},
-          {"variables", list(model.variables, variable_json)},
-          {"start", std::vector<Value>(model.start.begin(), model.start.end())},
-          {"actions", list(model.actions, [&](const Action& action) { return action_json(model, action); })},
-          {"after_move", steps_json(model, model.after_move)},
-          {"endings", list(model.endings, ending_json)},
-          {"treasures", list(model.prizes,
+          {"title", world.about.title},
+          {"require", name_of(world.requirement)},
+          {"domains", list(world.domains, domain_json)},
+          {"variables", list(world.variables, variable_json)},
+          {"start", std::vector<Value>(world.start.begin(), world.start.end())},
+          {"actions", list(world.actions, [&](const Action& action) { return action_json(world, action); })},
+          {"after_move", steps_json(world, world.after_move)},
+          {"endings", list(world.endings, ending_json)},
+          {"treasures", list(world.prizes,
                              [](const Prize& prize) {
                                return Json{{"id", prize.id}, {"home", condition_json(prize.home)}};
                              })},
-          {"assumptions", model.assumptions},
-          {"endings_are_neutral", model.endings_are_neutral},
-          {"prose", list(model.prose, prose_json)},
-          {"rooms", list(model.rooms, room_json)}};
+          {"assumptions", world.assumptions},
+          {"endings_are_neutral", world.endings_are_neutral},
+          {"prose", list(world.prose, prose_json)},
+          {"rooms", list(world.rooms, room_json)}};
 }
 
-std::string as_model_json(const Model& model) { return bytes_of(model_json(model)); }
+std::string as_model_json(const World& world) { return bytes_of(model_json(world)); }
 
 }  // namespace clew

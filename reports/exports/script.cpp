@@ -18,16 +18,16 @@ std::string constant_for(std::string label) {
 
 }  // namespace
 
-std::string as_celf_script(const Model& model, const Trace& trace, std::string_view what) {
-  const Script script = model.script.value_or(Script{});
+std::string as_celf_script(const World& world, const Trace& trace, std::string_view what) {
+  const Script script = world.script.value_or(Script{});
   std::vector<std::string> entries;
   for (const Choice& choice : trace) {
-    const Action& action = model.actions[choice.action];
-    if (!model.script) entries.push_back(constant_for(action.label));
+    const Action& action = world.actions[choice.action];
+    if (!world.script) entries.push_back(constant_for(action.label));
     if (!action.script_entry.empty()) entries.push_back(action.script_entry);
   }
   std::string text = fmt::format("% {}, in {}.\n", printable(what), counted(entries.size(), "action"));
-  if (!model.script) {
+  if (!world.script) {
     text += "nat : type.\nz : nat.\ns : nat -> nat.\naction : type.\n";
     for (const std::string& entry : std::set(entries.begin(), entries.end())) text += entry + " : action.\n";
     text += "nth_act : nat -> action -> type.\n";

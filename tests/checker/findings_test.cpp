@@ -248,7 +248,7 @@ TEST(Warnings, NameWhatCanNeverFireAndMarkWhatOnlyFollows) {
 }
 
 TEST(Check, AModelWithNoWinIsOnlyExplored) {
-  Model model = read_tale(tale("rooms: { a: { exits: { on: { to: 'b' } } }, b: {} }"));
+  World model = read_tale(tale("rooms: { a: { exits: { on: { to: 'b' } } }, b: {} }"));
   model.endings.clear();
   Workers workers(1);
 

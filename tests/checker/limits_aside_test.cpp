@@ -19,24 +19,24 @@
 namespace clew::testing {
 namespace {
 
-Report check_as_if_large(const Model& world, const Request& asked = {}) {
+Report check_as_if_large(const World& world, const Request& asked = {}) {
   Workers workers(1);
-  const auto check = [&](const Model& model, const Request& request, bool by_envelope) {
-    return race({.model = model, .request = request, .workers = workers, .by_envelope = by_envelope})
+  const auto check = [&](const World& model, const Request& request, bool by_envelope) {
+    return race({.world = model, .request = request, .workers = workers, .by_envelope = by_envelope})
         ->report();
   };
   return check_with_limits_aside(world, asked, Until::exhausted,
-                                 {check, [](const Model& /*model*/) { return false; }});
+                                 {check, [](const World& /*model*/) { return false; }});
 }
 
-bool is_stuck_after(const Model& model, const Oracle& oracle, const Trace& trace) {
+bool is_stuck_after(const World& model, const Oracle& oracle, const Trace& trace) {
   const auto& states = oracle.space.states;
   return oracle.is_stuck.at(static_cast<std::size_t>(
       std::ranges::find(states, replay(model, model.start, trace)) - states.begin()));
 }
 
 /// What a report may claim without counts.
-void expect_true_claims(const Model& model, const Report& report, const Oracle& oracle) {
+void expect_true_claims(const World& model, const Report& report, const Oracle& oracle) {
   EXPECT_FALSE(has_errors(report.diagnostics)) << report.diagnostics.back().message;
   EXPECT_EQ(report.verdict, oracle.verdict);
   EXPECT_EQ(report.counts.stuck_states.value_or(*oracle.counts.stuck_states), oracle.counts.stuck_states);
@@ -51,7 +51,7 @@ void expect_true_claims(const Model& model, const Report& report, const Oracle& 
 TEST(Envelope, AgreesWithTheInterpreterOnAnyModel) {
   for (std::uint64_t seed = 1; seed <= scaled(150) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    Model model = random_model(seed, {.variables = 5, .actions = 8});
+    World model = random_model(seed, {.variables = 5, .actions = 8});
     // Whatever is taken for a pile, and for a sum of piles, the envelope must hold.
     for (const ActionId id : model.actions.ids()) {
       if ((seed + index_of(id)) % 3 == 0)
@@ -67,8 +67,8 @@ TEST(Envelope, AgreesWithTheInterpreterOnAnyModel) {
 }
 
 /// Whether a player who never met a limit could be kept from the win, in a state that a real one can reach.
-bool can_be_locked(const Model& world, const Oracle& oracle) {
-  Model free = world;
+bool can_be_locked(const World& world, const Oracle& oracle) {
+  World free = world;
   std::erase_if(free.endings, [](const Ending& ending) { return ending.id != "victory"; });
   for (const OwnCheck& check : world.own_checks) {
     for (const Stall& stall : check.stalls) free.actions[stall.action].cases.clear();
@@ -82,7 +82,7 @@ bool can_be_locked(const Model& world, const Oracle& oracle) {
   return false;
 }
 
-void expect_true_checks(const Model& world, const Report& report, const Oracle& oracle) {
+void expect_true_checks(const World& world, const Report& report, const Oracle& oracle) {
   std::set<std::string> moves_made;
   for (const State& state : oracle.space.states) {
     for (const Move& move : moves_from(world, state)) moves_made.insert(world.actions[move.action].label);
@@ -110,7 +110,7 @@ TEST(LimitsAside, EveryClaimIsTrueOfTheWholeScenario) {
   Workers workers(1);
   for (std::uint64_t seed = 1; seed <= scaled(60) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Model world = random_scenario(seed);
+    const World world = random_scenario(seed);
     if (!plain_search(world, world.start, 8'000)) continue;
     const Oracle oracle(world);
     const Report counted = check_model(world, {}, workers);
@@ -137,7 +137,7 @@ TEST(LimitsAside, AStrongerRequirementGetsTheVerdictOfTheWholeScenario) {
   std::map<std::string, int> seen;
   for (std::uint64_t seed = 1; seed <= scaled(60) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    Model world = random_scenario(seed);
+    World world = random_scenario(seed);
     if (!plain_search(world, world.start, 3'000)) continue;
     const Requirement asked = seed % 4 == 0 ? Requirement::win : Requirement::win_or_loss;
     const Report report = check_as_if_large(world, {.requirement = asked});
@@ -157,7 +157,7 @@ TEST(LimitsAside, AStrongerRequirementGetsTheVerdictOfTheWholeScenario) {
 }
 
 TEST(OwnChecks, ACardThatIsNeitherSeenNorRuledOutLeavesTheRunUndecided) {
-  const Model world = random_scenario(1);
+  const World world = random_scenario(1);
   Report report{.verdict = Verdict::proved, .features_met = std::vector(world.features.size(), true)};
   Evidence evidence{.locks_are_known = true,
                     .witnessed = FeaturesMet(world.features.size(), true),

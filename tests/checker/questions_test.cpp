@@ -15,11 +15,11 @@ using Ids = std::vector<std::string>;
 
 /// Whether a win can be reached by the edges that `allows` lets through.
 template <class Allows>
-bool can_win_by(const Model& model, PlainSpace space, const Allows& allows) {
+bool can_win_by(const World& world, PlainSpace space, const Allows& allows) {
   std::erase_if(space.edges, [&](const PlainSpace::Edge& edge) { return !allows(edge); });
   std::vector<bool> won;
   for (const State& state : space.states)
-    won.push_back(ending_of(model, state) != nullptr && ending_of(model, state)->won);
+    won.push_back(ending_of(world, state) != nullptr && ending_of(world, state)->won);
   return space.reaching(won).front();
 }
 
@@ -28,19 +28,19 @@ TEST(Needs, RoomsAreThoseThatNoWinAvoids) {
   int winnable = 0;
   for (std::uint64_t seed = 1; seed <= scaled(600) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Model model = random_adventure(seed);
-    const Oracle oracle(model);
+    const World world = random_adventure(seed);
+    const Oracle oracle(world);
     const EngineChoice engine = seed % 2 == 0 ? EngineChoice::symbolic_only : EngineChoice::explicit_only;
-    const Report report = check_model(model, {.engine = engine, .needs = true}, workers);
+    const Report report = check_model(world, {.engine = engine, .needs = true}, workers);
     ASSERT_EQ(report.needs.has_value(), oracle.win_path.has_value());
     if (!report.needs) continue;
     ++winnable;
     Ids rooms{"0"};
-    for (Value room = 1; room < model.domain(VariableId{0}).size(); ++room) {
+    for (Value room = 1; room < world.domain(VariableId{0}).size(); ++room) {
       const auto avoids = [&](const PlainSpace::Edge& edge) {
         return oracle.space.states[edge.to].front() != room;
       };
-      if (!can_win_by(model, oracle.space, avoids)) rooms.push_back(std::to_string(room));
+      if (!can_win_by(world, oracle.space, avoids)) rooms.push_back(std::to_string(room));
     }
     EXPECT_EQ(report.needs->rooms, rooms);
   }

@@ -26,7 +26,7 @@ class CopyWorldMaker {
  public:
   explicit CopyWorldMaker(std::uint64_t seed) : dice_(seed), rooms_(3 + below(2)) {}
 
-  Model run() && {
+  World run() && {
     room_ = add({"room", "room", Role::room}, rooms_);
     for (Value i = 0, things = rooms_ == 3 ? 1 + below(2) : 1; i < things; ++i) add_thing(i);
     for (const char* name : {"f", "g", "won", "tired"}) flags_.push_back(add({name, name, Role::flag}, 2));
@@ -105,16 +105,16 @@ class CopyWorldMaker {
 
   std::mt19937_64 dice_;
   Value rooms_;
-  Model model_;
+  World model_;
   VariableId room_{};
   std::vector<VariableId> things_;
   std::vector<VariableId> flags_;
 };
 
-std::optional<Report> check_slice(const Model& world, const Model& smaller, const Request& request,
+std::optional<Report> check_slice(const World& world, const World& smaller, const Request& request,
                                   std::vector<std::string> passes) {
   Workers workers(1);
-  const Brief brief{.model = smaller,
+  const Brief brief{.world = smaller,
                     .request = request,
                     .workers = workers,
                     .opening = {.reductions = std::move(passes)},
@@ -128,7 +128,7 @@ std::optional<Report> check_slice(const Model& world, const Model& smaller, cons
 }
 
 /// The player can always give up, so what was fatal only ruins the game.
-Model with_a_way_to_lose(Model world) {
+World with_a_way_to_lose(World world) {
   const VariableId lost = world.variables.add({"lost", "lost", Role::flag, world.variables.back().domain});
   world.start.push_back(0);
   world.actions.add({.label = "give up", .cases = {certain({}, {assign(lost, 1, {})}, {})}});
@@ -151,7 +151,7 @@ TEST(Slices, KeepTheVerdictTheFatalMovesAndTheLengths) {
   std::map<std::string, int> seen;
   for (std::uint64_t seed = 1; seed <= scaled(600) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Model world = CopyWorldMaker(seed).run();
+    const World world = CopyWorldMaker(seed).run();
     const Request request{.engine = EngineChoice::explicit_only, .no_return = seed % 4 == 0};
     const std::optional<Report> report = check_by_slices(world, request, check_slice);
     if (!report) continue;
@@ -172,7 +172,7 @@ TEST(Slices, KeepTheVerdictTheFatalMovesAndTheLengths) {
       ++seen["folded"];
     if (std::ranges::any_of(oracle.fatal, [](const auto& move) { return move.first.starts_with("flee"); }))
       ++seen["a fatal retreat"];
-    Model folded = world;
+    World folded = world;
     (void)fold_copies(folded);
     if (Oracle(folded).fatal != oracle.fatal) ++seen["hidden by folding"];
   }
@@ -185,7 +185,7 @@ TEST(Slices, KeepTheRuins) {
   int hidden = 0;
   for (std::uint64_t seed = 1; seed <= scaled(300) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    Model world = CopyWorldMaker(seed).run();
+    World world = CopyWorldMaker(seed).run();
     const Oracle oracle(world);
     const Request request{.engine = EngineChoice::explicit_only, .thorough = true};
     const std::optional<Report> report = check_by_slices(with_a_way_to_lose(world), request, check_slice);

@@ -19,26 +19,26 @@ Word sparse_bits(std::mt19937_64& random) {
 }
 
 /// Each rule tests what it sets. Every value is possible, since each variable can count up.
-Model random_pinned_model(std::mt19937_64& random, unsigned variables) {
-  Model model;
+World random_pinned_model(std::mt19937_64& random, unsigned variables) {
+  World world;
   const auto add_rule = [&](Condition offered, std::vector<Step> steps) {
-    model.actions.add(
+    world.actions.add(
         {.label = "move", .offered = std::move(offered), .cases = {{.outcomes = {{std::move(steps)}}}}});
   };
   for (unsigned number = 0; number < variables; ++number) {
     const auto size = static_cast<Value>(2 + random() % (number < 2 && random() % 2 == 0 ? 200 : 5));
-    const VariableId variable = model.variables.add(
-        {"v", "v", number == 0 ? Role::room : Role::counter, model.domains.add(Domain(size))});
-    model.start.push_back(0);
+    const VariableId variable = world.variables.add(
+        {"v", "v", number == 0 ? Role::room : Role::counter, world.domains.add(Domain(size))});
+    world.start.push_back(0);
     for (Value value = 1; value < size; ++value)
       add_rule({{variable, {value - 1}}}, {{.variable = variable, .value = value}});
   }
   for (unsigned rule = 0; rule < 150; ++rule) {
     Condition offered;
     std::vector<Step> steps;
-    for (const VariableId variable : model.variables.ids()) {
+    for (const VariableId variable : world.variables.ids()) {
       if (random() % (index_of(variable) < 3 ? 3 : variables) != 0) continue;
-      const std::size_t size = model.domain(variable).size();
+      const std::size_t size = world.domain(variable).size();
       const auto value = static_cast<Value>(random() % size);
       const bool is_set = random() % 2 == 0;
       offered.push_back({.variable = variable, .values = {value}, .negated = !is_set && random() % 2 == 0});
@@ -46,18 +46,18 @@ Model random_pinned_model(std::mt19937_64& random, unsigned variables) {
     }
     add_rule(std::move(offered), std::move(steps));
   }
-  return model;
+  return world;
 }
 
 class CellBench {
  public:
-  explicit CellBench(const Model& model)
-      : model_(model), packed_(model), code_(packed_), rules_(model, layout(), code_.low_bits(), effort_) {}
+  explicit CellBench(const World& world)
+      : world_(world), packed_(world), code_(packed_), rules_(world, layout(), code_.low_bits(), effort_) {}
 
   [[nodiscard]] const KeyLayout& layout() const { return packed_.layout(); }
 
   [[nodiscard]] bool splits_a_variable() const {
-    for (const VariableId variable : model_.variables.ids()) {
+    for (const VariableId variable : world_.variables.ids()) {
       const Field& field = layout().field(variable);
       if (field.word == 0 && field.shift < code_.low_bits() && field.shift + field.bits > code_.low_bits())
         return true;
@@ -101,16 +101,16 @@ class CellBench {
 
   /// With all of its states.
   [[nodiscard]] std::vector<Word> random_cell(std::mt19937_64& random) const {
-    State state(model_.variables.size());
-    for (const VariableId variable : model_.variables.ids())
-      state[variable] = static_cast<Value>(random() % model_.domain(variable).size());
+    State state(world_.variables.size());
+    for (const VariableId variable : world_.variables.ids())
+      state[variable] = static_cast<Value>(random() % world_.domain(variable).size());
     std::vector<Word> record = record_of(state);
     std::vector<Word> key(code_.words());
     record.back() = ~Word{0} >> (63 - code_.low_mask());
     Word real = 0;
     code_.for_each_state(record.data(), key.data(), [&](const Word* one) {
-      for (const VariableId variable : model_.variables.ids()) {
-        if (layout().field(variable).code_in(one) >= model_.domain(variable).size()) return;
+      for (const VariableId variable : world_.variables.ids()) {
+        if (layout().field(variable).code_in(one) >= world_.domain(variable).size()) return;
       }
       real |= Word{1} << (one[0] & code_.low_mask());
     });
@@ -134,7 +134,7 @@ class CellBench {
     std::set<State> targets;
     std::vector<State> waiting(sources.begin(), sources.end());
     while (!waiting.empty()) {
-      const std::vector<Move> moves = moves_from(model_, waiting.back());
+      const std::vector<Move> moves = moves_from(world_, waiting.back());
       waiting.pop_back();
       for (const Move& move : moves) {
         targets.insert(move.next);
@@ -144,7 +144,7 @@ class CellBench {
     return {passed, targets};
   }
 
-  const Model& model_;
+  const World& world_;
   Budget budget_;
   Effort effort_{budget_};
   PackedModel packed_;
@@ -157,8 +157,8 @@ TEST(CellRules, MoveEachStateOfACellAsTheInterpreterDoes) {
   for (std::uint64_t seed = 1; seed <= scaled(60) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     std::mt19937_64 random(seed);
-    const Model model = random_pinned_model(random, seed % 3 == 0 ? 50 : 6);
-    const CellBench bench(model);
+    const World world = random_pinned_model(random, seed % 3 == 0 ? 50 : 6);
+    const CellBench bench(world);
     for (unsigned round = 0; round < 40; ++round) bench.compare(random, round % 2 == 0);
     kinds.emplace(bench.splits_a_variable(), bench.layout().words() > 1);
   }

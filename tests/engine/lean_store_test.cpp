@@ -14,16 +14,16 @@ using lean::Records;
 /// A mask for each cell.
 using Cells = std::map<std::vector<Word>, Word>;
 
-Model model_of_flags(unsigned flags) {
-  Model model;
-  const DomainId both = model.domains.add(Domain(2));
+Task model_of_flags(unsigned flags) {
+  Task task;
+  const DomainId both = task.domains.add(Domain(2));
   for (unsigned flag = 0; flag < flags; ++flag) {
-    const VariableId variable = model.variables.add({"f", "f", Role::flag, both});
-    model.start.push_back(0);
-    model.actions.add(
+    const VariableId variable = task.variables.add({"f", "f", Role::flag, both});
+    task.start.push_back(0);
+    task.actions.add(
         {.label = "raise", .cases = {{.outcomes = {{{Step{.variable = variable, .value = 1}}}}}}});
   }
-  return model;
+  return task;
 }
 
 Cells cells_of(const lean::SharedRun& run) {
@@ -85,8 +85,8 @@ TEST(LeanStore, CellsWithOneHashAreKeptApart) {
 }
 
 void fill_and_drain(unsigned flags, std::uint64_t bytes) {
-  const Model model = model_of_flags(flags);
-  const PackedModel packed(model);
+  const Task task = model_of_flags(flags);
+  const PackedModel packed(task);
   const lean::CellCode code(packed);
   Budget budget;
   lean::Depot depot(lean::MemoryPlan::of(bytes, 1, 1), {}, budget);
@@ -103,7 +103,7 @@ void fill_and_drain(unsigned flags, std::uint64_t bytes) {
     for (int state = 0; state < 5000; ++state) {
       // So few that many come twice.
       std::minstd_rand which(static_cast<std::uint32_t>(1 + random() % 30'000));
-      State values = model.start;
+      State values = task.start;
       for (Value& value : values) value = static_cast<Value>(which() >> 8 & 1);
       packed.layout().pack(values, key.data());
       code.write(key.data(), record.data());
@@ -121,8 +121,8 @@ void fill_and_drain(unsigned flags, std::uint64_t bytes) {
 }
 
 TEST(LeanStore, RecordsInOrderTakeNoMoreMemoryThanOthers) {
-  const Model model = model_of_flags(41);
-  const PackedModel packed(model);
+  const Task task = model_of_flags(41);
+  const PackedModel packed(task);
   const lean::CellCode code(packed);
   for (const std::uint64_t bytes : {std::uint64_t{1} << 30, std::uint64_t{4} << 20}) {
     Budget budget;

@@ -13,7 +13,7 @@
 namespace clew::testing {
 namespace {
 
-void expect_same_answers(const Model& model, const Report& report, const Oracle& oracle) {
+void expect_same_answers(const World& world, const Report& report, const Oracle& oracle) {
   EXPECT_EQ(report.verdict, oracle.verdict);
   EXPECT_EQ(report.win_path.value_or(std::vector<std::string>()).size(),
             oracle.win_path.value_or(std::vector<std::string>()).size());
@@ -23,31 +23,31 @@ void expect_same_answers(const Model& model, const Report& report, const Oracle&
   EXPECT_LE(report.diagnostics.size(), oracle.unmet_features);
   EXPECT_EQ(report.counts.states, std::nullopt);
   EXPECT_EQ(report.counts.stuck_states == 0U, oracle.counts.stuck_states == 0U);
-  expect_same_findings(model, report, oracle);
+  expect_same_findings(world, report, oracle);
   expect_same_points_of_no_return(report, oracle);
 }
 
 /// Returns in how many softlocked models each pass found something to do.
 std::map<std::string, int> compare_reductions(std::uint64_t models,
-                                              const std::function<Model(std::uint64_t)>& make) {
+                                              const std::function<World(std::uint64_t)>& make) {
   std::map<std::string, int> uses;
   for (std::uint64_t seed = 1; seed <= scaled(models) && !::testing::Test::HasFailure(); ++seed) {
-    const Model model = make(seed);
-    const Oracle oracle(model);
+    const World world = make(seed);
+    const Oracle oracle(world);
     Report report;
     int number = 0;
     for (const Method& method : every_reduced_method()) {
       SCOPED_TRACE("seed " + std::to_string(seed) + ", method " + std::to_string(number++));
-      report = check_by(model, method);
+      report = check_by(world, method);
       // A reduction declines if what it left out may let a doomed player put off the loss for ever.
-      if (report.stopped_by && model.requirement == Requirement::win_or_loss &&
+      if (report.stopped_by && world.requirement == Requirement::win_or_loss &&
           oracle.counts.doomed_states != 0U && oracle.counts.loss_states != 0U &&
           !report.reductions.empty()) {
         EXPECT_EQ(report.counts.stuck_states, std::nullopt);
         EXPECT_TRUE(report.verdict == Verdict::inconclusive || report.verdict == oracle.verdict);
         continue;
       }
-      expect_same_answers(model, report, oracle);
+      expect_same_answers(world, report, oracle);
     }
     for (const std::string& pass : report.reductions)
       uses[pass] += oracle.verdict == Verdict::softlock ? 1 : 0;
@@ -70,13 +70,14 @@ TEST(Reductions, SlicingTheStepsOfAModelKeepsItsAnswers) {
   std::uint64_t sliced_softlocks = 0;
   for (std::uint64_t seed = 1; seed <= scaled(1500); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    Model model = random_model(seed, {.variables = 6, .actions = 5, .echoes = 1});
+    World world = random_model(seed, {.variables = 6, .actions = 5, .echoes = 1});
     // A slice keeps no loops. requirements_test.cpp tests what the checker does about that.
-    if (model.requirement == Requirement::win_or_loss) model.requirement = Requirement::win;
-    const std::optional<Model> sliced = slice_steps(model);
+    if (world.requirement == Requirement::win_or_loss) world.requirement = Requirement::win;
+    const std::optional<Task> sliced = slice_steps(world);
     if (!sliced) continue;
-    const Oracle whole(model);
-    const Oracle part(*sliced);
+    const Oracle whole(world);
+    const World slice = world.with(*sliced);
+    const Oracle part(slice);
     ASSERT_EQ(part.verdict, whole.verdict);
     ASSERT_EQ(part.shortest_softlock, whole.shortest_softlock);
     ASSERT_EQ(part.win_path, whole.win_path);
@@ -89,10 +90,10 @@ TEST(Reductions, SlicingTheStepsOfAModelKeepsItsAnswers) {
 TEST(Reductions, UndoingRulesFindsTheStatesThatCanWin) {
   Workers workers(1);
   for (std::uint64_t seed = 1; seed <= scaled(500); ++seed) {
-    const Model model = random_model(seed, {.variables = 5, .actions = 8});
-    const Oracle oracle(model);
+    const World world = random_model(seed, {.variables = 5, .actions = 8});
+    const Oracle oracle(world);
     Budget budget;
-    const PackedModel packed(model);
+    const PackedModel packed(world);
     const auto space = explore(packed, {}, workers, budget);
     StateSet can_win(space->graph.id_limit());
     can_win.insert_all(space->won);

@@ -12,7 +12,7 @@
 namespace clew::testing {
 namespace {
 
-using Maker = std::function<Model(std::uint64_t seed)>;
+using Maker = std::function<World(std::uint64_t seed)>;
 
 Maker shaped(ModelShape shape) {
   return [shape](std::uint64_t seed) { return random_model(seed, shape); };
@@ -22,14 +22,14 @@ std::set<Verdict> compare_engines(std::uint64_t models, const Maker& make) {
   std::set<Verdict> verdicts;
   for (std::uint64_t seed = 1; seed <= scaled(models) && !::testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Model model = make(seed);
-    const Oracle oracle(model);
-    Report report = check_by(model, {SymbolicOptions{}});
+    const World world = make(seed);
+    const Oracle oracle(world);
+    Report report = check_by(world, {SymbolicOptions{}});
     expect_same_figures(report, oracle);
-    expect_same_findings(model, report, oracle);
+    expect_same_findings(world, report, oracle);
     expect_same_points_of_no_return(report, oracle);
     EXPECT_EQ(std::exchange(report.engine, "explicit"), "symbolic");
-    EXPECT_EQ(bytes_of(report), bytes_of(check_by(model, {})));
+    EXPECT_EQ(bytes_of(report), bytes_of(check_by(world, {})));
     verdicts.insert(report.verdict);
   }
   return verdicts;
@@ -49,12 +49,12 @@ TEST(Symbolic, WithNoWorkLeftForShortestTracesItGivesOthersAndSaysSo) {
   int longer = 0;
   for (std::uint64_t seed = 1; seed <= scaled(2000) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Model model = seed % 3 == 0 ? random_model(seed, {}) : random_adventure(seed);
-    const Oracle oracle(model);
-    const Report report = check_by(model, {SymbolicOptions{.always_shortest_up_to = 0, .route_steps = 0}});
+    const World world = seed % 3 == 0 ? random_model(seed, {}) : random_adventure(seed);
+    const Oracle oracle(world);
+    const Report report = check_by(world, {SymbolicOptions{.always_shortest_up_to = 0, .route_steps = 0}});
     EXPECT_EQ(report.verdict, oracle.verdict);
     EXPECT_EQ(report.counts, oracle.counts);
-    expect_same_findings(model, report, oracle);
+    expect_same_findings(world, report, oracle);
     EXPECT_EQ(report.shortest_softlock.value_or(0), 0U);
     if (!report.win_path) continue;
     EXPECT_FALSE(report.win_is_shortest);

@@ -19,19 +19,19 @@ namespace clew::testing {
 namespace {
 
 /// Models of both kinds and requirements. Some have answers, and each test of a lone win is a prize.
-void for_random_worlds(std::uint64_t count, const std::function<void(const Model&, const Oracle&)>& check) {
+void for_random_worlds(std::uint64_t count, const std::function<void(const World&, const Oracle&)>& check) {
   for (std::uint64_t seed = 1; seed <= scaled(count) && !::testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    Model model = seed % 4 == 0 ? random_adventure(seed) : random_model(seed, {});
-    const auto win = std::ranges::find(model.endings, true, &Ending::won);
-    if (win == model.endings.end()) continue;
-    for (Action& action : model.actions) action.is_answer = seed % 3 == 0;
+    World world = seed % 4 == 0 ? random_adventure(seed) : random_model(seed, {});
+    const auto win = std::ranges::find(world.endings, true, &Ending::won);
+    if (win == world.endings.end()) continue;
+    for (Action& action : world.actions) action.is_answer = seed % 3 == 0;
     for (const Test& test :
-         std::ranges::count(model.endings, true, &Ending::won) == 1 ? win->when : Condition()) {
+         std::ranges::count(world.endings, true, &Ending::won) == 1 ? win->when : Condition()) {
       if (!test.negated && !test.same_as)
-        model.prizes.push_back({std::to_string(model.prizes.size()), "", {test}});
+        world.prizes.push_back({std::to_string(world.prizes.size()), "", {test}});
     }
-    check(model, Oracle(model));
+    check(world, Oracle(world));
   }
 }
 
@@ -40,24 +40,24 @@ bool is_stuck_in(const Oracle& oracle, const State& state) {
   return oracle.is_stuck.at(static_cast<std::size_t>(found - oracle.space.states.begin()));
 }
 
-bool can_ever_hold(const Model& model, const State& from, const Condition& condition) {
-  return std::ranges::any_of(plain_search(model, from, SIZE_MAX)->states,
+bool can_ever_hold(const World& world, const State& from, const Condition& condition) {
+  return std::ranges::any_of(plain_search(world, from, SIZE_MAX)->states,
                              [&](const State& state) { return holds(condition, state); });
 }
 
 TEST(Witness, TheCircuitRulesOutNoValueThatAMoveGives) {
-  for_random_worlds(400, [](const Model& model, const Oracle& oracle) {
+  for_random_worlds(400, [](const World& world, const Oracle& oracle) {
     Budget budget;
-    const Circuit circuit = circuit_of(model, budget);
+    const Circuit circuit = circuit_of(world, budget);
     Horizon horizon(circuit);
     const std::vector<State>& states = oracle.space.states;
     for (std::size_t i = 0; i < states.size(); i += 1 + states.size() / 6) {
       horizon.look_from(states[i]);
-      const auto onward = plain_search(model, states[i], SIZE_MAX);
+      const auto onward = plain_search(world, states[i], SIZE_MAX);
       for (const State& later : onward->states) {
         for (const VariableId variable : later.ids())
           ASSERT_TRUE(horizon.is_on(circuit.fact(variable, later[variable])));
-        const Ending* ending = ending_of(model, later);
+        const Ending* ending = ending_of(world, later);
         ASSERT_TRUE(ending == nullptr || horizon.is_on(ending->won ? circuit.win : circuit.any_ending));
       }
     }
@@ -66,21 +66,21 @@ TEST(Witness, TheCircuitRulesOutNoValueThatAMoveGives) {
 
 TEST(Witness, ACauseHoldsOnlyInStuckStates) {
   std::size_t causes = 0;
-  for_random_worlds(700, [&](Model model, const Oracle& /*oracle*/) {
+  for_random_worlds(700, [&](World world, const Oracle& /*oracle*/) {
     // A cause says what cannot be reached. That play can go on for ever is shown apart.
-    if (model.requirement == Requirement::win_or_loss) model.requirement = Requirement::win;
-    const Oracle oracle(model);
+    if (world.requirement == Requirement::win_or_loss) world.requirement = Requirement::win;
+    const Oracle oracle(world);
     Budget budget;
-    const Circuit circuit = circuit_of(model, budget);
-    DoomFinder doom(circuit, model.requirement);
+    const Circuit circuit = circuit_of(world, budget);
+    DoomFinder doom(circuit, world.requirement);
     const std::vector<State>& states = oracle.space.states;
-    for (std::size_t i = 0; i < states.size() && !doom.is_hopeless(model.start);
+    for (std::size_t i = 0; i < states.size() && !doom.is_hopeless(world.start);
          i += 1 + states.size() / 10) {
-      const auto doomed = doom.doom_of(model.start, states[i]);
+      const auto doomed = doom.doom_of(world.start, states[i]);
       if (!doomed) continue;
       ++causes;
       ASSERT_TRUE(oracle.is_stuck[i]);
-      const Condition cause = doom.cause_of(model.start, *doomed);
+      const Condition cause = doom.cause_of(world.start, *doomed);
       ASSERT_TRUE(holds(cause, *doomed));
       for (std::size_t other = 0; other < states.size(); ++other)
         ASSERT_TRUE(!holds(cause, states[other]) || oracle.is_stuck[other] || oracle.is_ending[other]);
@@ -91,41 +91,41 @@ TEST(Witness, ACauseHoldsOnlyInStuckStates) {
 
 TEST(Witness, WhatIsSaidToBeUndoableLeadsBack) {
   std::size_t moves_undone = 0;
-  for_random_worlds(400, [&](const Model& model, const Oracle& oracle) {
+  for_random_worlds(400, [&](const World& world, const Oracle& oracle) {
     Budget budget;
     Workers workers(1);
-    const auto undoing = undoing_of_actions(circuit_of(model, budget), workers, budget);
+    const auto undoing = undoing_of_actions(circuit_of(world, budget), workers, budget);
     for (std::size_t i = 0; i < oracle.space.states.size(); i += 1 + oracle.space.states.size() / 12) {
       const State& state = oracle.space.states[i];
-      for (const Move& move : moves_from(model, state)) {
-        const Outcome& first = case_taken(model.actions[move.action], state)->outcomes.front();
-        const bool is_lucky = can_happen(first, state) && state_after(model, first, state) == move.next;
+      for (const Move& move : moves_from(world, state)) {
+        const Outcome& first = case_taken(world.actions[move.action], state)->outcomes.front();
+        const bool is_lucky = can_happen(first, state) && state_after(world, first, state) == move.next;
         if (undoing[move.action] == Undoing::not_shown ||
             (undoing[move.action] == Undoing::unless_unlucky && !is_lucky))
           continue;
         ++moves_undone;
-        ASSERT_TRUE(std::ranges::any_of(plain_search(model, move.next, SIZE_MAX)->states,
+        ASSERT_TRUE(std::ranges::any_of(plain_search(world, move.next, SIZE_MAX)->states,
                                         [&](const State& later) {
-                                          const Ending* ending = ending_of(model, later);
+                                          const Ending* ending = ending_of(world, later);
                                           return later == state || (ending != nullptr && ending->won);
                                         }))
-            << model.actions[move.action].label;
+            << world.actions[move.action].label;
       }
     }
   });
   EXPECT_GT(moves_undone, 0U);
 }
 
-void expect_true_findings(const Model& model, const Report& report, const Oracle& oracle) {
+void expect_true_findings(const World& world, const Report& report, const Oracle& oracle) {
   for (const Finding& finding : report.findings) {
     Trace trace = trace_of(finding.choices);
-    const State after = replay(model, model.start, trace);
+    const State after = replay(world, world.start, trace);
     for (const Loss& loss : finding.lost.value_or(std::vector<Loss>()))
-      EXPECT_FALSE(can_ever_hold(model, after, model.prizes[std::stoul(loss.id)].home));
+      EXPECT_FALSE(can_ever_hold(world, after, world.prizes[std::stoul(loss.id)].home));
     if (finding.fatal.empty()) continue;
     EXPECT_TRUE(is_stuck_in(oracle, after));
     trace.pop_back();
-    EXPECT_FALSE(is_stuck_in(oracle, replay(model, model.start, trace)));
+    EXPECT_FALSE(is_stuck_in(oracle, replay(world, world.start, trace)));
     for (const Finding::Fatal& move : finding.fatal) {
       for (const std::string& room : move.rooms.empty() ? std::vector<std::string>{""} : move.rooms)
         EXPECT_TRUE(oracle.fatal.contains({move.action, room})) << move.action;
@@ -137,8 +137,8 @@ TEST(Witness, EveryClaimOfAReportIsTrue) {
   std::map<Verdict, std::size_t> given;
   std::size_t softlocks = 0;
   Workers workers(1);
-  for_random_worlds(700, [&](const Model& model, const Oracle& oracle) {
-    const Report report = check_model(model, {.engine = EngineChoice::witness_only}, workers);
+  for_random_worlds(700, [&](const World& world, const Oracle& oracle) {
+    const Report report = check_model(world, {.engine = EngineChoice::witness_only}, workers);
     EXPECT_FALSE(has_errors(report.diagnostics));
     ++given[report.verdict];
     softlocks += oracle.verdict == Verdict::softlock ? 1 : 0;
@@ -150,11 +150,11 @@ TEST(Witness, EveryClaimOfAReportIsTrue) {
       EXPECT_EQ(report.shortest_softlock, oracle.shortest_softlock);
     }
     EXPECT_EQ(report.unreachable_rooms.value_or(oracle.unreachable_rooms), oracle.unreachable_rooms);
-    expect_true_findings(model, report, oracle);
-    for (const Prize& prize : report.lost ? model.prizes : std::vector<Prize>()) {
+    expect_true_findings(world, report, oracle);
+    for (const Prize& prize : report.lost ? world.prizes : std::vector<Prize>()) {
       if (std::ranges::count(report.perhaps_lost, prize.id, &Loss::id) > 0) continue;
       EXPECT_NE(std::ranges::count(*report.lost, prize.id, &Loss::id) > 0,
-                can_ever_hold(model, model.start, prize.home));
+                can_ever_hold(world, world.start, prize.home));
     }
   });
   EXPECT_GT(given[Verdict::unwinnable], 0U);

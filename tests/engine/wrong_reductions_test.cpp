@@ -13,15 +13,15 @@ namespace clew::testing {
 namespace {
 
 /// Picks the moves from a state that a shortcut would follow.
-using Shortcut = std::function<void(const Model&, std::vector<Move>&)>;
+using Shortcut = std::function<void(const World&, std::vector<Move>&)>;
 
-Verdict verdict_with(const Model& model, const Shortcut& shortcut) {
-  PlainSpace space{{model.start}};
+Verdict verdict_with(const World& world, const Shortcut& shortcut) {
+  PlainSpace space{{world.start}};
   std::vector<bool> won;
   for (std::size_t from = 0; from < space.states.size(); ++from) {
-    won.push_back(ending_of(model, space.states[from]) != nullptr);
-    std::vector<Move> moves = moves_from(model, space.states[from]);
-    shortcut(model, moves);
+    won.push_back(ending_of(world, space.states[from]) != nullptr);
+    std::vector<Move> moves = moves_from(world, space.states[from]);
+    shortcut(world, moves);
     for (const Move& move : moves) {
       const auto to =
           static_cast<std::size_t>(std::ranges::find(space.states, move.next) - space.states.begin());
@@ -36,18 +36,18 @@ Verdict verdict_with(const Model& model, const Shortcut& shortcut) {
 
 /// Where a move starting with `verb` is on offer, it alone is followed.
 Shortcut always_first(const std::string& verb) {
-  return [verb](const Model& model, std::vector<Move>& moves) {
+  return [verb](const World& world, std::vector<Move>& moves) {
     const auto found = std::ranges::find_if(
-        moves, [&](const Move& move) { return model.actions[move.action].label.starts_with(verb); });
+        moves, [&](const Move& move) { return world.actions[move.action].label.starts_with(verb); });
     if (found != moves.end()) moves = std::vector{*found};
   };
 }
 
 void expect_right_where(const Shortcut& shortcut, Verdict wrong, Verdict right, const std::string& body) {
-  const Model model = read_tale(tale(body));
-  EXPECT_EQ(verdict_with(model, shortcut), wrong);
-  EXPECT_EQ(Oracle(model).verdict, right);
-  for (const Method& method : every_reduced_method()) EXPECT_EQ(check_by(model, method).verdict, right);
+  const World world = read_tale(tale(body));
+  EXPECT_EQ(verdict_with(world, shortcut), wrong);
+  EXPECT_EQ(Oracle(world).verdict, right);
+  for (const Method& method : every_reduced_method()) EXPECT_EQ(check_by(world, method).verdict, right);
 }
 
 // Pulling the lever only ever opens things, but the player may leave without doing it.
@@ -66,9 +66,9 @@ TEST(WrongReductions, AssumingThatMoreItemsIsBetter) {
 }
 
 TEST(WrongReductions, DeletingDrop) {
-  const Shortcut no_drop = [](const Model& model, std::vector<Move>& moves) {
+  const Shortcut no_drop = [](const World& world, std::vector<Move>& moves) {
     std::erase_if(moves,
-                  [&](const Move& move) { return model.actions[move.action].label.starts_with("drop"); });
+                  [&](const Move& move) { return world.actions[move.action].label.starts_with("drop"); });
   };
   expect_right_where(no_drop, Verdict::proved, Verdict::softlock, R"(
     rooms: { a: { exits: { down: { to: 'b' } } }, b: {} },
@@ -82,9 +82,9 @@ TEST(WrongReductions, DeletingDrop) {
 // rest. Even with the winning move let through, it never sees that the player can spin for ever with the bell
 // cracked.
 TEST(WrongReductions, PartialOrderReduction) {
-  const Shortcut stubborn = [](const Model& model, std::vector<Move>& moves) {
+  const Shortcut stubborn = [](const World& world, std::vector<Move>& moves) {
     std::erase_if(moves, [&](const Move& move) {
-      return !model.actions[move.action].label.ends_with("wheel") && ending_of(model, move.next) == nullptr;
+      return !world.actions[move.action].label.ends_with("wheel") && ending_of(world, move.next) == nullptr;
     });
   };
   expect_right_where(stubborn, Verdict::proved, Verdict::softlock, R"(

@@ -16,11 +16,11 @@
 namespace clew::testing {
 namespace {
 
-Condition cause_of(const Model& model, const Finding& finding) {
+Condition cause_of(const World& world, const Finding& finding) {
   Condition cause;
   for (const Finding::Fact& fact : finding.facts) {
     const auto variable =
-        std::ranges::find(model.variables, fact.variable, &Variable::id) - model.variables.begin();
+        std::ranges::find(world.variables, fact.variable, &Variable::id) - world.variables.begin();
     cause.push_back({.variable = static_cast<VariableId>(variable)});
     for (const std::string& value : fact.values) {
       cause.back().values.push_back(static_cast<Value>(std::stoul(value)));
@@ -56,7 +56,7 @@ std::string bytes_of(Report report) {
   return check_json(std::span(&report, 1));
 }
 
-void expect_same_findings(const Model& model, const Report& report, const Oracle& oracle) {
+void expect_same_findings(const World& world, const Report& report, const Oracle& oracle) {
   std::set<std::pair<std::string, std::string>> fatal;
   std::vector<std::size_t> lengths;
   for (const Finding& finding : report.findings) {
@@ -68,8 +68,8 @@ void expect_same_findings(const Model& model, const Report& report, const Oracle
     }
     EXPECT_EQ(finding.trace.back(), finding.fatal.front().action);
     EXPECT_TRUE(finding.safe_move);
-    EXPECT_FALSE(covers_a_safe_state(cause_of(model, finding), oracle));
-    if (report.counts.states) expect_minimal(cause_of(model, finding), oracle);
+    EXPECT_FALSE(covers_a_safe_state(cause_of(world, finding), oracle));
+    if (report.counts.states) expect_minimal(cause_of(world, finding), oracle);
     for (const Finding::Fatal& move : finding.fatal) {
       for (const std::string& room : move.rooms.empty() ? std::vector<std::string>{""} : move.rooms) {
         EXPECT_TRUE(fatal.emplace(move.action, room).second) << move.action << " is listed twice";
@@ -91,18 +91,18 @@ void expect_same_figures(const Report& report, const Oracle& oracle) {
   EXPECT_EQ(report.diagnostics.size(), oracle.unmet_features);
 }
 
-Report check_by(const Model& model, const Method& method) {
+Report check_by(const World& world, const Method& method) {
   Workers workers(1);
   const Request request{.audit_whole = !method.passes};
-  const Brief brief{model, request, workers};
+  const Brief brief{world, request, workers};
   std::optional<Reduction> reduction;
   Inspection inspection(brief, {}, [&](Effort& effort) {
-    const auto solve = [&](const Model& solved) {
+    const auto solve = [&](const Task& solved) {
       return method.symbolic ? solve_symbolically(solved, *method.symbolic, effort)
                              : solve_explicitly(solved, {}, workers, effort.budget());
     };
-    if (!method.passes) return solve(model);
-    return solve_reduced(model, reduction.emplace(reduce(model, *method.passes, effort)), effort.budget(),
+    if (!method.passes) return solve(world);
+    return solve_reduced(world, reduction.emplace(reduce(world, *method.passes, effort)), effort.budget(),
                          solve);
   });
   inspection.run();
@@ -112,7 +112,7 @@ Report check_by(const Model& model, const Method& method) {
   for (std::size_t i = 0; reduction && i < reduction->notes.size(); ++i)
     report.reductions.push_back(reduction->notes[i].pass);
   if (report.verdict == Verdict::inconclusive || report.stopped_by) return report;
-  report.no_return = points_of_no_return(model, *inspection.solution(), inspection.effort());
+  report.no_return = points_of_no_return(world, *inspection.solution(), inspection.effort());
   if (report.endings) judge_endings(brief, *inspection.solution(), *report.endings);
   return report;
 }

@@ -11,6 +11,7 @@
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/transform/reduction.hpp"
 #include "tests/helpers/oracle.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::testing {
 
@@ -27,11 +28,11 @@ struct Method {
 };
 std::vector<Method> every_reduced_method();
 /// With the points of no return.
-Report check_by(const Model& model, const Method& method);
+Report check_by(const World& world, const Method& method);
 
 void expect_same_figures(const Report& report, const Oracle& oracle);
 /// The same fatal moves and lengths. Each cause must be true and, if nothing was reduced, minimal.
-void expect_same_findings(const Model& model, const Report& report, const Oracle& oracle);
+void expect_same_findings(const World& world, const Report& report, const Oracle& oracle);
 void expect_same_points_of_no_return(const Report& report, const Oracle& oracle);
 
 }  // namespace clew::testing

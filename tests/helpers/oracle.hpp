@@ -10,12 +10,13 @@
 #include "clew/verdict.hpp"
 #include "engine/plain_search.hpp"
 #include "support/counts.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::testing {
 
 /// Every figure of a model, straight from the definitions, by the interpreter alone.
 struct Oracle {
-  explicit Oracle(const Model& model);
+  explicit Oracle(const World& world);
 
   PlainSpace space;
   std::vector<bool> is_ending;

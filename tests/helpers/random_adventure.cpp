@@ -15,7 +15,7 @@ class Builder {
  public:
   explicit Builder(std::uint64_t seed) : random_(seed), rooms_(2 + below(5)) {}
 
-  Model build() && {
+  World build() && {
     declare(Role::room, rooms_, 0);
     for (unsigned i = 1 + below(3); i > 0; --i)
       things_.push_back(declare(Role::place, rooms_ + 2, below(rooms_ + 1)));
@@ -27,11 +27,11 @@ class Builder {
     for (unsigned i = 1 + below(4); i > 0; --i) add_puzzle();
     if (chance(30)) add_switch();
     add({in_room(rooms_ - 1)}, guard(below(3)), {{{set(won, 1)}}});
-    model_.endings.push_back(
+    world_.endings.push_back(
         {"win", true, chance(90) ? Condition{{won, {1}}} : Condition{in_room(below(rooms_)), test()}});
-    if (chance(30)) model_.endings.push_back({"dead", false, guard(1 + below(2))});
-    model_.requirement = requirement_for(below(100));
-    return std::move(model_);
+    if (chance(30)) world_.endings.push_back({"dead", false, guard(1 + below(2))});
+    world_.requirement = requirement_for(below(100));
+    return std::move(world_);
   }
 
  private:
@@ -47,11 +47,11 @@ class Builder {
     for (Value value = 0; value < size; ++value) {
       const std::string id = std::to_string(value);
       domain.push_back({id, id, value == carried() ? DomainValue::Kind::carried : DomainValue::Kind::plain});
-      if (role == Role::room) model_.features.add({Feature::Kind::room, id, "a room", {{in_room(value)}}});
+      if (role == Role::room) world_.features.add({Feature::Kind::room, id, "a room", {{in_room(value)}}});
     }
-    model_.start.push_back(start);
-    const std::string id = fmt::format("v{}", model_.variables.size());
-    return model_.variables.add({id, id, role, model_.domains.add(domain)});
+    world_.start.push_back(start);
+    const std::string id = fmt::format("v{}", world_.variables.size());
+    return world_.variables.add({id, id, role, world_.domains.add(domain)});
   }
 
   Test test() {
@@ -73,19 +73,19 @@ class Builder {
   }
 
   void add(Condition offered, Condition when, std::vector<Outcome> outcomes) {
-    Action action{fmt::format("act{}", model_.actions.size()), std::move(offered)};
+    Action action{fmt::format("act{}", world_.actions.size()), std::move(offered)};
     Condition way = action.offered;
     way.insert(way.end(), when.begin(), when.end());
     action.cases.push_back({std::move(when), std::move(outcomes)});
-    model_.features.add({Feature::Kind::verb, action.label, action.label, {way}});
-    model_.actions.add(std::move(action));
+    world_.features.add({Feature::Kind::verb, action.label, action.label, {way}});
+    world_.actions.add(std::move(action));
   }
 
   void join(Value from, Value to) {
     const Condition lock = guard(chance(25) ? 1 : 0);
     add({in_room(from)}, lock, {{{set(kRoom, to)}}});
     if (chance(8)) {
-      model_.actions.back().cases.insert(model_.actions.back().cases.begin(),
+      world_.actions.back().cases.insert(world_.actions.back().cases.begin(),
                                          {guard(1), {{{set(kRoom, to), effect()}}}});
     }
     if (chance(75)) add({in_room(to)}, lock, {{{set(kRoom, from)}}});
@@ -117,13 +117,13 @@ class Builder {
 
   std::mt19937_64 random_;
   unsigned rooms_;
-  Model model_;
+  World world_;
   std::vector<VariableId> things_;
   std::vector<VariableId> flags_;
 };
 
 }  // namespace
 
-Model random_adventure(std::uint64_t seed) { return Builder(seed).build(); }
+World random_adventure(std::uint64_t seed) { return Builder(seed).build(); }
 
 }  // namespace clew::testing

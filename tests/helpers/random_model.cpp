@@ -12,7 +12,7 @@ class Maker {
  public:
   Maker(std::uint64_t seed, ModelShape shape) : random_(seed), shape_(shape) {}
 
-  Model make() && {
+  World make() && {
     for (unsigned i = 0; i < shape_.variables; ++i) {
       add_variable(i == 0 ? 2 + below(5) : 2 + below(2) * below(3),
                    i == 0 && !chance(15) ? Role::room : Role::counter);
@@ -20,31 +20,31 @@ class Maker {
     // Some have domains too wide for a lookup table, though few of the values are ever used.
     for (unsigned i = 0; i < shape_.echoes; ++i) add_variable(chance(10) ? 600 : 4, Role::counter);
     for (unsigned i = 0; i < shape_.actions; ++i) add_action(i);
-    if (shape_.everything && chance(15)) model_.after_move = steps(1);
+    if (shape_.everything && chance(15)) world_.after_move = steps(1);
     for (unsigned i = 0, count = 1 + below(3); i < count; ++i) {
-      model_.endings.push_back({fmt::format("end{}", i), i == 0 || chance(30), condition(2 + below(3))});
+      world_.endings.push_back({fmt::format("end{}", i), i == 0 || chance(30), condition(2 + below(3))});
     }
-    std::shuffle(model_.endings.begin(), model_.endings.end(), random_);
-    model_.requirement = requirement_for(below(100));
-    return std::move(model_);
+    std::shuffle(world_.endings.begin(), world_.endings.end(), random_);
+    world_.requirement = requirement_for(below(100));
+    return std::move(world_);
   }
 
  private:
   unsigned below(std::size_t bound) { return static_cast<unsigned>(random_() % bound); }
   bool chance(unsigned percent) { return below(100) < percent; }
   VariableId any_variable() { return static_cast<VariableId>(below(shape_.variables)); }
-  Value any_value(VariableId variable) { return below(model_.domain(variable).size()); }
+  Value any_value(VariableId variable) { return below(world_.domain(variable).size()); }
 
   void add_variable(unsigned size, Role role) {
     Domain domain;
     for (unsigned value = 0; value < size; ++value) {
       domain.push_back({std::to_string(value), std::to_string(value)});
     }
-    const std::string id = fmt::format("v{}", model_.variables.size());
-    const VariableId variable = model_.variables.add({id, id, role, model_.domains.add(domain)});
-    model_.start.push_back(below(size));
+    const std::string id = fmt::format("v{}", world_.variables.size());
+    const VariableId variable = world_.variables.add({id, id, role, world_.domains.add(domain)});
+    world_.start.push_back(below(size));
     for (Value value = 0; role == Role::room && value < size; ++value) {
-      model_.features.add({Feature::Kind::room, domain[value].id, "a room", {{{variable, {value}}}}});
+      world_.features.add({Feature::Kind::room, domain[value].id, "a room", {{{variable, {value}}}}});
     }
   }
 
@@ -67,7 +67,7 @@ class Maker {
     for (; count > 0; --count) {
       Step step{.variable = any_variable(), .from = shape_.everything ? any_variable() : VariableId{0}};
       step.value = any_value(step.variable);
-      if (chance(15) && model_.domain(step.from).size() <= model_.domain(step.variable).size()) {
+      if (chance(15) && world_.domain(step.from).size() <= world_.domain(step.variable).size()) {
         step.kind = Step::Kind::copy;
       } else if (shape_.everything && chance(10)) {
         step.kind = Step::Kind::add;
@@ -81,7 +81,7 @@ class Maker {
   }
 
   void echo(Step step, std::vector<Step>& result) const {
-    for (std::size_t copy = shape_.variables + index_of(step.variable); copy < model_.variables.size();
+    for (std::size_t copy = shape_.variables + index_of(step.variable); copy < world_.variables.size();
          copy += shape_.variables) {
       step.variable = static_cast<VariableId>(copy);
       step.value %= 4;
@@ -104,17 +104,17 @@ class Maker {
     Condition way = action.offered;
     way.insert(way.end(), action.cases[0].when.begin(), action.cases[0].when.end());
     action.cases[0].shows = {
-        model_.features.add({Feature::Kind::verb, action.label, action.label, {way}, {}, {}, true})};
-    model_.actions.add(std::move(action));
+        world_.features.add({Feature::Kind::verb, action.label, action.label, {way}, {}, {}, true})};
+    world_.actions.add(std::move(action));
   }
 
   std::mt19937_64 random_;
   ModelShape shape_;
-  Model model_;
+  World world_;
 };
 
 }  // namespace
 
-Model random_model(std::uint64_t seed, ModelShape shape) { return Maker(seed, shape).make(); }
+World random_model(std::uint64_t seed, ModelShape shape) { return Maker(seed, shape).make(); }
 
 }  // namespace clew::testing

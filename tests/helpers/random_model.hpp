@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::testing {
 
@@ -22,6 +22,6 @@ inline Requirement requirement_for(unsigned percentile) {
 }
 
 /// The same seed gives the same model.
-Model random_model(std::uint64_t seed, ModelShape shape);
+World random_model(std::uint64_t seed, ModelShape shape);
 
 }  // namespace clew::testing

@@ -102,6 +102,6 @@ class ScenarioMaker {
 
 }  // namespace
 
-Model random_scenario(std::uint64_t seed) { return dungeon::compile(ScenarioMaker(seed).run()); }
+World random_scenario(std::uint64_t seed) { return dungeon::compile(ScenarioMaker(seed).run()); }
 
 }  // namespace clew::testing

@@ -2,11 +2,11 @@
 
 #include <cstdint>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::testing {
 
 /// A Living Dungeon scenario of a few cards, small enough for the oracle, and seldom sound.
-[[nodiscard]] Model random_scenario(std::uint64_t seed);
+[[nodiscard]] World random_scenario(std::uint64_t seed);
 
 }  // namespace clew::testing

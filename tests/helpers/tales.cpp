@@ -8,7 +8,7 @@
 namespace clew::testing {
 namespace {
 
-std::optional<Model> read(const std::string& text, Diagnostics& diagnostics) {
+std::optional<World> read(const std::string& text, Diagnostics& diagnostics) {
   return read_world("tale.js", {.texts = {{"tale.js", text}}}, diagnostics);
 }
 
@@ -18,11 +18,11 @@ std::string tale(const std::string& body) {
   return "const WORLD = { start: 'a', win: { flag: 'won' }, " + body + "\n};\n";
 }
 
-Model read_tale(const std::string& text) {
+World read_tale(const std::string& text) {
   Diagnostics diagnostics;
-  auto model = read(text, diagnostics);
-  if (!model) throw std::runtime_error(errors_text(diagnostics, false));
-  return std::move(*model);
+  auto world = read(text, diagnostics);
+  if (!world) throw std::runtime_error(errors_text(diagnostics, false));
+  return std::move(*world);
 }
 
 Diagnostics diagnostics_of(const std::string& text) {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "checker/checker.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::testing {
 
@@ -12,7 +12,7 @@ namespace clew::testing {
 std::string tale(const std::string& body);
 
 /// Throws if the text is refused.
-Model read_tale(const std::string& text);
+World read_tale(const std::string& text);
 /// Leaves out the warning that nothing sets the win flag, which most tiny tales would draw.
 Diagnostics diagnostics_of(const std::string& text);
 Report check_tale(const std::string& body, Request request = {});

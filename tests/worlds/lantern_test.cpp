@@ -171,7 +171,7 @@ TEST(LanternReader, AFlagThatIsOnlyForbiddenIsAWarning) {
 }
 
 TEST(LanternReader, KeepsProseAndPositions) {
-  const Model model = read_tale(tale(R"(meta: { title: 'T' },
+  const World model = read_tale(tale(R"(meta: { title: 'T' },
     rooms: { a: { name: 'Hall', art: 'arch', desc: ['First.', 'Again.'] } },
     things: { bell: { at: 'a', verbs: {
       ring: { do: [{ flag: 'rung' }], say: 'Dong.' } } } })"));

@@ -27,14 +27,14 @@ void widen_by(const std::vector<Step>& steps, ValueSets& sets) {
 }
 
 /// Tries every case again until nothing is new.
-ValueSets plain_fixpoint(const Model& model, ValueSets sets) {
+ValueSets plain_fixpoint(const World& world, ValueSets sets) {
   for (ValueSets before; before != sets;) {
     before = sets;
-    for (const Action& action : model.actions) {
+    for (const Action& action : world.actions) {
       for (const Case& option : action.cases) {
         if (!may_hold(action.offered, sets) || !may_hold(option.when, sets)) continue;
         for (const Outcome& outcome : option.outcomes) widen_by(outcome.steps, sets);
-        widen_by(model.after_move, sets);
+        widen_by(world.after_move, sets);
       }
     }
   }
@@ -45,17 +45,17 @@ TEST(PossibleValues, AgreeWithAPlainFixpointAsValuesComeAndGo) {
   int taken_back = 0;
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     SCOPED_TRACE(seed);
-    const Model model = random_model(seed, {.variables = 12, .actions = 10});
+    const World world = random_model(seed, {.variables = 12, .actions = 10});
     std::mt19937_64 dice(seed);
     const auto any_value = [&](VariableId variable) {
-      return static_cast<Value>(dice() % model.domain(variable).size());
+      return static_cast<Value>(dice() % world.domain(variable).size());
     };
-    PossibleValues possible(model);
+    PossibleValues possible(world);
     for (int round = 0; round < 3; ++round) {
-      State state = model.start;
+      State state = world.start;
       for (const VariableId variable : state.ids()) state[variable] = any_value(variable);
-      ValueSets expected = plain_fixpoint(model, sets_of(model, state));
-      ASSERT_TRUE(possible_values(model, sets_of(model, state)) == expected);
+      ValueSets expected = plain_fixpoint(world, sets_of(world, state));
+      ASSERT_TRUE(possible_values(world, sets_of(world, state)) == expected);
       possible.start_from(state);
       possible.spread();
 
@@ -65,9 +65,9 @@ TEST(PossibleValues, AgreeWithAPlainFixpointAsValuesComeAndGo) {
         const Value value = any_value(variable);
         ValueSets wider = expected;
         wider[variable].set(value);
-        wider = plain_fixpoint(model, wider);
+        wider = plain_fixpoint(world, wider);
         possible.add(variable, value);
-        ASSERT_EQ(possible.spread_until(model.requirement), may_meet(model, model.requirement, wider));
+        ASSERT_EQ(possible.spread_until(world.requirement), may_meet(world, world.requirement, wider));
         if (dice() % 3 == 0) {
           possible.spread();
           expected = wider;

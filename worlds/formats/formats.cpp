@@ -25,8 +25,8 @@ struct Format {
   std::string_view name;
   bool (*claims_path)(std::string_view path);
   bool (*claims_text)(std::string_view text);
-  std::optional<Model> (*read)(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics);
-  std::unique_ptr<Patcher> (*make_patcher)(const Model& model);
+  std::optional<World> (*read)(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics);
+  std::unique_ptr<Patcher> (*make_patcher)(const World& world);
   std::optional<linear::Dialect> dialect = std::nullopt;
 };
 
@@ -40,7 +40,7 @@ constexpr Format linear_format(std::string_view name) {
           [](SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
             return linear::read(Dialect, std::move(file), options, diagnostics);
           },
-          [](const Model& model) { return linear::make_patcher(Dialect, model); },
+          [](const World& world) { return linear::make_patcher(Dialect, world); },
           Dialect};
 }
 
@@ -74,7 +74,7 @@ std::string within(const std::string& folder, const std::string& place) {
   return folder == "." ? place : (std::filesystem::path(folder) / place).string();
 }
 
-std::optional<Model> read_vault(const std::string& folder, const ReadOptions& options,
+std::optional<World> read_vault(const std::string& folder, const ReadOptions& options,
                                 Diagnostics& diagnostics) {
   const Texts& texts = options.texts;
   std::vector<std::string> places;
@@ -93,23 +93,23 @@ std::optional<Model> read_vault(const std::string& folder, const ReadOptions& op
   for (const std::string& place : places) {
     if (auto file = source_at(within(folder, place), options, diagnostics)) files.push_back(std::move(*file));
   }
-  auto model = files.size() == places.size()
+  auto world = files.size() == places.size()
                    ? halfstreet::read(std::move(files), places, options, diagnostics)
                    : std::nullopt;
-  if (model) model->format = kVault;
-  return model;
+  if (world) world->format = kVault;
+  return world;
 }
 
-std::optional<Model> read_file(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
+std::optional<World> read_file(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
   const std::string& format = options.format;
   if (file.text().find_first_not_of(" \t\r\n") == std::string_view::npos) {
     diagnostics.push_back({Severity::error, "empty-file", "the file is empty", file.locate({})});
     return std::nullopt;
   }
   if (const Format* chosen = choose(file, format)) {
-    auto model = chosen->read(std::move(file), options, diagnostics);
-    if (model) model->format = chosen->name;
-    return model;
+    auto world = chosen->read(std::move(file), options, diagnostics);
+    if (world) world->format = chosen->name;
+    return world;
   }
   const bool may_be_of_a_vault = format == kVault || file.path().ends_with(".md");
   diagnostics.push_back(
@@ -129,25 +129,25 @@ std::vector<std::string> format_names() {
   return names;
 }
 
-std::optional<Model> read_world(const std::string& path, const ReadOptions& options,
+std::optional<World> read_world(const std::string& path, const ReadOptions& options,
                                 Diagnostics& diagnostics) {
   const Texts& texts = options.texts;
   const auto folder =
       texts.size() > 1 ? halfstreet::folder_of(path).value_or(path) : halfstreet::folder_of(path);
-  std::optional<Model> model;
+  std::optional<World> world;
   if (folder && texts.size() != 1 && (options.format.empty() || options.format == kVault)) {
-    model = read_vault(*folder, options, diagnostics);
+    world = read_vault(*folder, options, diagnostics);
   } else if (auto file = source_at(path, options, diagnostics)) {
-    model = read_file(std::move(*file), options, diagnostics);
+    world = read_file(std::move(*file), options, diagnostics);
   }
-  if (model && model->format != kScenario && !options.settings.empty()) {
+  if (world && world->format != kScenario && !options.settings.empty()) {
     diagnostics.push_back(
         file_error(path, "bad-parameter",
                    fmt::format("this world has no parameter {}", in_quotes(options.settings.front().name))));
     diagnostics.back().hint = "only a Living Dungeon scenario has values that can be set by name";
     return std::nullopt;
   }
-  if (!model || model->has_quiescence || (!options.bound && !options.player_input)) return model;
+  if (!world || world->has_quiescence || (!options.bound && !options.player_input)) return world;
   diagnostics.push_back(file_error(
       path, "bad-option",
       fmt::format("{} is for Celf and Ceptre programs", options.bound ? "--bound" : "--player-input")));
@@ -172,9 +172,9 @@ std::vector<std::string> files_of_world(const std::string& path) {
   return paths;
 }
 
-std::unique_ptr<Patcher> patcher_for(const Model& model) {
-  return model.format == kVault ? halfstreet::make_patcher(model)
-                                : choose(model.sources.front(), model.format)->make_patcher(model);
+std::unique_ptr<Patcher> patcher_for(const World& world) {
+  return world.format == kVault ? halfstreet::make_patcher(world)
+                                : choose(world.sources.front(), world.format)->make_patcher(world);
 }
 
 bool seems_a_world(const std::string& path) {

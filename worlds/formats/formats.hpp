@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "support/diagnostic.hpp"
-#include "worlds/source/source_file.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 #include "worlds/patcher.hpp"
 #include "worlds/reading.hpp"
+#include "worlds/source/source_file.hpp"
 
 namespace clew {
 
@@ -20,7 +20,7 @@ namespace clew {
 
 /// Compiles a world, or gives nothing and says why in `diagnostics`. Warnings go there too.
 /// Throws Growth and OutOfBudget.
-[[nodiscard]] std::optional<Model> read_world(const std::string& path, const ReadOptions& options,
+[[nodiscard]] std::optional<World> read_world(const std::string& path, const ReadOptions& options,
                                               Diagnostics& diagnostics);
 
 /// Runs the `#query` of a Celf program. It fails and throws as read_world() does.
@@ -31,7 +31,7 @@ namespace clew {
 [[nodiscard]] std::vector<std::string> files_of_world(const std::string& path);
 
 /// For a model that read_world() gave, which must outlive it.
-[[nodiscard]] std::unique_ptr<Patcher> patcher_for(const Model& model);
+[[nodiscard]] std::unique_ptr<Patcher> patcher_for(const World& world);
 
 /// Whether `path` is a file that seems to hold a world, sound or not. Output must not replace one.
 [[nodiscard]] bool seems_a_world(const std::string& path);

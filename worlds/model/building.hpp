@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 
 namespace clew {
 

@@ -10,12 +10,12 @@ namespace {
 /// FNV-1a, which is the same on every machine.
 class RuleHash {
  public:
-  explicit RuleHash(const Model& model) {
-    for (const VariableId id : model.variables.ids()) {
-      add("variable", model.variables[id].id, model.start[id]);
-      for (const DomainValue& value : model.domain(id)) add("value", value.id);
+  explicit RuleHash(const Task& task) {
+    for (const VariableId id : task.variables.ids()) {
+      add("variable", task.variables[id].id, task.start[id]);
+      for (const DomainValue& value : task.domain(id)) add("value", value.id);
     }
-    for (const Action& action : model.actions) {
+    for (const Action& action : task.actions) {
       add("action", action.label, action.automatic, action.weight, number(action.weight_from),
           int{action.die});
       add_condition(action.offered);
@@ -29,8 +29,8 @@ class RuleHash {
       }
     }
     add("after");
-    add_steps(model.after_move);
-    for (const Ending& ending : model.endings) {
+    add_steps(task.after_move);
+    for (const Ending& ending : task.endings) {
       add("ending", ending.id, ending.won);
       add_condition(ending.when);
     }
@@ -70,6 +70,6 @@ class RuleHash {
 
 }  // namespace
 
-std::string fingerprint_of(const Model& model) { return fmt::format("{:016x}", RuleHash(model).value()); }
+std::string fingerprint_of(const Task& task) { return fmt::format("{:016x}", RuleHash(task).value()); }
 
 }  // namespace clew

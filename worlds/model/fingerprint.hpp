@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 
 namespace clew {
 
 /// Sixteen hex digits that change with the rules, labels and goals, but not with the prose, layout or path.
-[[nodiscard]] std::string fingerprint_of(const Model& model);
+[[nodiscard]] std::string fingerprint_of(const Task& task);
 
 }  // namespace clew

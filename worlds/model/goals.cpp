@@ -22,7 +22,7 @@ std::string_view take_until(std::string_view& text, char separator) {
 
 class GoalReader {
  public:
-  GoalReader(const Model& model, Diagnostics& diagnostics) : model_(model), diagnostics_(diagnostics) {}
+  GoalReader(const World& world, Diagnostics& diagnostics) : world_(world), diagnostics_(diagnostics) {}
 
   Ending read(const std::string& goal, bool won) {
     option_ = fmt::format("--{} {}", won ? "win" : "lose", in_quotes(goal));
@@ -30,7 +30,7 @@ class GoalReader {
     std::string_view rest = goal;
     do {
       const std::string_view text = take_until(rest, ',');
-      if (std::string_view id = text; !model_.prizes.empty() && take_until(id, ':') == "home") {
+      if (std::string_view id = text; !world_.prizes.empty() && take_until(id, ':') == "home") {
         bring_home(trimmed(id), ending.when);
       } else if (auto test = term(text)) {
         test->source = kNowhere;
@@ -42,14 +42,14 @@ class GoalReader {
 
  private:
   void refuse(const std::string& message, std::string hint) {
-    const std::string path = model_.sources.empty() ? "" : model_.sources.front().path();
+    const std::string path = world_.sources.empty() ? "" : world_.sources.front().path();
     diagnostics_.push_back(file_error(path, "bad-goal", fmt::format("{}: {}", option_, message)));
     diagnostics_.back().hint = std::move(hint);
   }
 
   void bring_home(std::string_view id, Condition& when) {
     std::vector<std::string_view> ids;
-    for (const Prize& prize : model_.prizes) {
+    for (const Prize& prize : world_.prizes) {
       if (as_typed(ids.emplace_back(prize.id)) == as_typed(id) || prize.name == "the " + as_typed(id))
         return extend(when, prize.home);
     }
@@ -65,53 +65,53 @@ class GoalReader {
       const auto flag = variable(Role::flag, "flag", trimmed(text));
       return flag ? std::optional(Test{*flag, {kind == "flag" ? 1U : 0U}}) : std::nullopt;
     }
-    if (const auto room = model_.room_variable(); room && kind == "at")
+    if (const auto room = world_.room_variable(); room && kind == "at")
       return value(*room, "room", trimmed(text));
     if (kind == "thingAt") {
       const auto thing = variable(Role::place, "thing", take_until(text, ':'));
-      if (thing && model_.variables[*thing].role == Role::hand && trimmed(text) != "inv")
+      if (thing && world_.variables[*thing].role == Role::hand && trimmed(text) != "inv")
         return copy_in(*thing, trimmed(text));
       return thing ? value(*thing, "place", trimmed(text)) : std::nullopt;
     }
     if (kind == "has" || kind == "lacks") {
       const auto thing = variable(Role::place, "thing", trimmed(text));
       if (!thing) return std::nullopt;
-      return Test{*thing, {carried_value(model_, *thing)}, kind == "lacks"};
+      return Test{*thing, {carried_value(world_, *thing)}, kind == "lacks"};
     }
     std::vector<std::string_view> known{"at", "has", "lacks", "flag", "noflag", "thingAt"};
-    if (!model_.prizes.empty()) known.emplace_back("home");
+    if (!world_.prizes.empty()) known.emplace_back("home");
     const auto kinds = std::ssize(known);
-    for (const Ending& ending : model_.endings) known.emplace_back(ending.id);
+    for (const Ending& ending : world_.endings) known.emplace_back(ending.id);
     const std::string hint = did_you_mean(kind, known);
     refuse(fmt::format("{} is {} a term of a goal", in_quotes(whole),
-                       model_.endings_are_neutral ? "neither an ending nor" : "not"),
+                       world_.endings_are_neutral ? "neither an ending nor" : "not"),
            !hint.empty()
                ? hint
                : fmt::format(
                      "write {}at:ROOM, has:THING, lacks:THING, flag:FLAG, noflag:FLAG or thingAt:THING:PLACE",
-                     model_.endings_are_neutral
+                     world_.endings_are_neutral
                          ? fmt::format("an ending ({}), ", some_of({known.begin() + kinds, known.end()}, 8))
-                     : model_.prizes.empty() ? ""
+                     : world_.prizes.empty() ? ""
                                              : "home:TREASURE, "));
     return std::nullopt;
   }
 
   std::optional<VariableId> variable(Role role, std::string_view noun, std::string_view id) {
     std::vector<std::string_view> ids;
-    for (const VariableId found : model_.variables.ids()) {
-      const Variable& one = model_.variables[found];
+    for (const VariableId found : world_.variables.ids()) {
+      const Variable& one = world_.variables[found];
       if (role == Role::place ? !one.is_thing() : one.role != role) continue;
-      if (ids.emplace_back(model_.variables[found].id) == id) return found;
+      if (ids.emplace_back(world_.variables[found].id) == id) return found;
     }
     refuse(fmt::format("there is no {} {}", noun, in_quotes(id)), did_you_mean(id, ids));
     return std::nullopt;
   }
 
   std::optional<Test> copy_in(VariableId thing, std::string_view room_id) {
-    const auto room = value(*model_.room_variable(), "room", room_id);
+    const auto room = value(*world_.room_variable(), "room", room_id);
     if (!room) return std::nullopt;
-    for (const VariableId id : model_.variables.ids()) {
-      const Variable& floor = model_.variables[id];
+    for (const VariableId id : world_.variables.ids()) {
+      const Variable& floor = world_.variables[id];
       if (floor.role == Role::floor && floor.thing == thing && floor.room == room->values.front())
         return Test{id, {0}, true};
     }
@@ -120,40 +120,40 @@ class GoalReader {
 
   std::optional<Test> value(VariableId of, std::string_view noun, std::string_view id) {
     std::vector<std::string_view> ids;
-    for (const DomainValue& value : model_.domain(of)) {
+    for (const DomainValue& value : world_.domain(of)) {
       if (ids.emplace_back(value.id) == id) return Test{of, {static_cast<Value>(ids.size() - 1)}};
     }
     refuse(fmt::format("there is no {} {}", noun, in_quotes(id)), did_you_mean(id, ids));
     return std::nullopt;
   }
 
-  const Model& model_;
+  const World& world_;
   Diagnostics& diagnostics_;
   std::string option_;
 };
 
 }  // namespace
 
-bool set_goals(Model& model, const std::vector<std::string>& win, const std::vector<std::string>& lose,
+bool set_goals(World& world, const std::vector<std::string>& win, const std::vector<std::string>& lose,
                Diagnostics& diagnostics) {
-  GoalReader reader(model, diagnostics);
+  GoalReader reader(world, diagnostics);
   std::vector<Ending> endings;
   std::vector<Ending> losses;
   for (const bool won : {true, false}) {
     for (const std::string& goal : won ? win : lose) {
-      if (std::ranges::count(model.endings, goal, &Ending::id) == 0)
+      if (std::ranges::count(world.endings, goal, &Ending::id) == 0)
         (won ? endings : losses).push_back(reader.read(goal, won));
     }
   }
-  for (Ending& own : model.endings) {
+  for (Ending& own : world.endings) {
     own.won = std::ranges::count(win, own.id) > 0 ||
               (own.won && win.empty() && std::ranges::count(lose, own.id) == 0);
     endings.push_back(std::move(own));
   }
   endings.insert(endings.end(), losses.begin(), losses.end());
-  model.endings = std::move(endings);
-  if (model.endings_are_neutral && win.empty()) {
-    model.assumptions.push_back(fmt::format("every {}ending is a win, since no --win names those that are",
+  world.endings = std::move(endings);
+  if (world.endings_are_neutral && win.empty()) {
+    world.assumptions.push_back(fmt::format("every {}ending is a win, since no --win names those that are",
                                             lose.empty() ? "" : "other "));
   }
   return !has_errors(diagnostics);

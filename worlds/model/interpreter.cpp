@@ -5,7 +5,7 @@
 namespace clew {
 namespace {
 
-void run(const Model& model, const std::vector<Step>& steps, State& state, std::vector<const Step*>* ran) {
+void run(const Task& task, const std::vector<Step>& steps, State& state, std::vector<const Step*>* ran) {
   for (const Step& step : steps) {
     if (!holds(step.when, state)) continue;
     if (ran != nullptr) ran->push_back(&step);
@@ -13,7 +13,7 @@ void run(const Model& model, const std::vector<Step>& steps, State& state, std::
       case Step::Kind::set: state[step.variable] = step.value; break;
       case Step::Kind::copy: state[step.variable] = state[step.from]; break;
       case Step::Kind::add: {
-        const auto last = static_cast<std::int64_t>(model.domain(step.variable).size()) - 1;
+        const auto last = static_cast<std::int64_t>(task.domain(step.variable).size()) - 1;
         const std::int64_t sum = std::int64_t{state[step.variable]} + step.amount;
         state[step.variable] = static_cast<Value>(std::clamp<std::int64_t>(sum, 0, last));
         break;
@@ -43,8 +43,8 @@ bool holds(const Condition& condition, const State& state) {
   return true;
 }
 
-const Ending* ending_of(const Model& model, const State& state) {
-  for (const Ending& ending : model.endings) {
+const Ending* ending_of(const Task& task, const State& state) {
+  for (const Ending& ending : task.endings) {
     if (holds(ending.when, state)) return &ending;
   }
   return nullptr;
@@ -62,29 +62,29 @@ bool can_happen(const Outcome& outcome, const State& state) {
   return (outcome.weight_from ? state[*outcome.weight_from] : outcome.weight) > 0;
 }
 
-State state_after(const Model& model, const Outcome& outcome, State state, std::vector<const Step*>* ran) {
-  run(model, outcome.steps, state, ran);
-  run(model, model.after_move, state, ran);
+State state_after(const Task& task, const Outcome& outcome, State state, std::vector<const Step*>* ran) {
+  run(task, outcome.steps, state, ran);
+  run(task, task.after_move, state, ran);
   return state;
 }
 
-void append_moves(const Model& model, ActionId action, const State& state, std::vector<Move>& moves) {
-  const Case* taken = case_taken(model.actions[action], state);
+void append_moves(const Task& task, ActionId action, const State& state, std::vector<Move>& moves) {
+  const Case* taken = case_taken(task.actions[action], state);
   if (taken == nullptr) return;
   const auto first = static_cast<std::ptrdiff_t>(moves.size());
   for (const Outcome& outcome : taken->outcomes) {
-    if (!can_happen(outcome, state) || (only_says(outcome.steps) && only_says(model.after_move))) continue;
-    Move move{action, state_after(model, outcome, state)};
+    if (!can_happen(outcome, state) || (only_says(outcome.steps) && only_says(task.after_move))) continue;
+    Move move{action, state_after(task, outcome, state)};
     if (move.next != state && std::find(moves.begin() + first, moves.end(), move) == moves.end()) {
       moves.push_back(std::move(move));
     }
   }
 }
 
-std::vector<Move> moves_from(const Model& model, const State& state) {
+std::vector<Move> moves_from(const Task& task, const State& state) {
   std::vector<Move> moves;
-  if (ending_of(model, state) != nullptr) return moves;
-  for (const ActionId action : model.actions.ids()) append_moves(model, action, state, moves);
+  if (ending_of(task, state) != nullptr) return moves;
+  for (const ActionId action : task.actions.ids()) append_moves(task, action, state, moves);
   return moves;
 }
 

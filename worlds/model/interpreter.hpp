@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 
 namespace clew {
 
@@ -21,7 +21,7 @@ struct Move {
 [[nodiscard]] bool holds(const Condition& condition, const State& state);
 
 /// The ending that `state` is, or null.
-[[nodiscard]] const Ending* ending_of(const Model& model, const State& state);
+[[nodiscard]] const Ending* ending_of(const Task& task, const State& state);
 
 /// The case that `action` takes in `state`, or null if it is not offered or no case holds.
 [[nodiscard]] const Case* case_taken(const Action& action, const State& state);
@@ -29,13 +29,13 @@ struct Move {
 [[nodiscard]] bool can_happen(const Outcome& outcome, const State& state);
 
 /// The state after `outcome`. The steps that ran, narration included, are appended to `ran`.
-[[nodiscard]] State state_after(const Model& model, const Outcome& outcome, State state,
+[[nodiscard]] State state_after(const Task& task, const Outcome& outcome, State state,
                                 std::vector<const Step*>* ran = nullptr);
 
 /// Appends the edges of one action: one for each distinct result that differs from `state`.
-void append_moves(const Model& model, ActionId action, const State& state, std::vector<Move>& moves);
+void append_moves(const Task& task, ActionId action, const State& state, std::vector<Move>& moves);
 
 /// Every edge from `state`, in the order of the actions. An ending has none.
-[[nodiscard]] std::vector<Move> moves_from(const Model& model, const State& state);
+[[nodiscard]] std::vector<Move> moves_from(const Task& task, const State& state);
 
 }  // namespace clew

@@ -76,43 +76,43 @@ std::string phrase_rivals(const Domain& domain, const std::vector<Value>& values
                      any_of(domain, outside));
 }
 
-const Domain& rooms_of(const Model& model) { return model.domain(*model.room_variable()); }
+const Domain& rooms_of(const World& world) { return world.domain(*world.room_variable()); }
 
-bool says_no_copy(const Model& model, const Test& test) {
-  if (model.variables[test.variable].role != Role::floor || test.same_as) return false;
+bool says_no_copy(const World& world, const Test& test) {
+  if (world.variables[test.variable].role != Role::floor || test.same_as) return false;
   return test.negated
-             ? test.values.size() + 1 == model.domain(test.variable).size() && test.values.front() != 0
+             ? test.values.size() + 1 == world.domain(test.variable).size() && test.values.front() != 0
              : test.values == std::vector<Value>{0};
 }
 
 /// All the tests of `condition` that say where no copy of `thing` lies, as one phrase.
-std::string phrase_absence(const Model& model, VariableId thing, const Condition& condition) {
+std::string phrase_absence(const World& world, VariableId thing, const Condition& condition) {
   std::vector<Value> without;
   std::vector<Value> others;
-  for (const VariableId id : model.variables.ids()) {
-    if (model.variables[id].role != Role::floor || model.variables[id].thing != thing) continue;
+  for (const VariableId id : world.variables.ids()) {
+    if (world.variables[id].role != Role::floor || world.variables[id].thing != thing) continue;
     const bool is_absent = std::ranges::any_of(
-        condition, [&](const Test& test) { return test.variable == id && says_no_copy(model, test); });
-    (is_absent ? without : others).push_back(model.variables[id].room);
+        condition, [&](const Test& test) { return test.variable == id && says_no_copy(world, test); });
+    (is_absent ? without : others).push_back(world.variables[id].room);
   }
-  const std::string& name = model.variables[thing].name;
+  const std::string& name = world.variables[thing].name;
   if (others.empty()) return name + " lies nowhere";
   return others.size() < without.size()
-             ? fmt::format("{} lies nowhere but perhaps in {}", name, any_of(rooms_of(model), others))
-             : fmt::format("{} does not lie in {}", name, any_of(rooms_of(model), without));
+             ? fmt::format("{} lies nowhere but perhaps in {}", name, any_of(rooms_of(world), others))
+             : fmt::format("{} does not lie in {}", name, any_of(rooms_of(world), without));
 }
 
 }  // namespace
 
-std::string phrase(const Model& model, VariableId variable, const std::vector<Value>& values, bool negated) {
-  const Variable& subject = model.variables[variable];
-  const Domain& domain = model.domain(variable);
+std::string phrase(const World& world, VariableId variable, const std::vector<Value>& values, bool negated) {
+  const Variable& subject = world.variables[variable];
+  const Domain& domain = world.domain(variable);
   const char* const maybe_not = negated ? "not " : "";
   if (values.empty()) return fmt::format("{} has {} value", subject.name, negated ? "any" : "no");
   const bool is_on = (values[0] != 0) != negated;
   switch (subject.role) {
     case Role::room:
-      if (model.has_quiescence) return phrase_rivals(domain, values, negated);
+      if (world.has_quiescence) return phrase_rivals(domain, values, negated);
       return fmt::format("you are {}in {}", maybe_not, any_of(domain, values));
     case Role::place: return phrase_place(subject, domain, values, negated);
     case Role::flag: return fmt::format("{} is {}set", in_quotes(subject.name), is_on ? "" : "not ");
@@ -121,7 +121,7 @@ std::string phrase(const Model& model, VariableId variable, const std::vector<Va
     case Role::floor: {
       const bool is_endless = !negated && values.front() > 1;
       return fmt::format("{} {} in {}{}", subject.name, is_on ? "lies" : "does not lie",
-                         rooms_of(model)[subject.room].name, is_endless ? ", in endless supply" : "");
+                         rooms_of(world)[subject.room].name, is_endless ? ", in endless supply" : "");
     }
     case Role::fact:
       if (domain.size() == 2 || values == std::vector<Value>{0})
@@ -135,42 +135,42 @@ std::string phrase(const Model& model, VariableId variable, const std::vector<Va
                      as_range(domain, values).value_or(any_of(domain, values)));
 }
 
-std::string phrase(const Model& model, const Test& test) {
-  if (!test.same_as) return phrase(model, test.variable, test.values, test.negated);
-  const Variable& other = model.variables[*test.same_as];
+std::string phrase(const World& world, const Test& test) {
+  if (!test.same_as) return phrase(world, test.variable, test.values, test.negated);
+  const Variable& other = world.variables[*test.same_as];
   const bool or_carried = test.values.size() == 1 &&
-                          model.domain(test.variable)[test.values[0]].kind == DomainValue::Kind::carried;
+                          world.domain(test.variable)[test.values[0]].kind == DomainValue::Kind::carried;
   if (other.role == Role::room && or_carried) {
-    return fmt::format("{} is {} reach", model.variables[test.variable].name,
+    return fmt::format("{} is {} reach", world.variables[test.variable].name,
                        test.negated ? "out of" : "within");
   }
   std::string meets =
-      fmt::format("{} is {}{}", model.variables[test.variable].name, test.negated ? "not " : "",
+      fmt::format("{} is {}{}", world.variables[test.variable].name, test.negated ? "not " : "",
                   other.role == Role::room ? "where you are" : "the same as " + other.name);
   if (test.values.empty()) return meets;
   return fmt::format("{} {} {}", meets, test.negated ? "and" : "or",
-                     phrase(model, test.variable, test.values, test.negated));
+                     phrase(world, test.variable, test.values, test.negated));
 }
 
-std::string phrase(const Model& model, const Condition& condition) {
+std::string phrase(const World& world, const Condition& condition) {
   std::vector<std::string> phrases;
   std::set<VariableId> absent;
   for (const Test& test : condition) {
-    const VariableId thing = model.variables[test.variable].thing;
-    if (!says_no_copy(model, test)) {
-      phrases.push_back(phrase(model, test));
+    const VariableId thing = world.variables[test.variable].thing;
+    if (!says_no_copy(world, test)) {
+      phrases.push_back(phrase(world, test));
     } else if (absent.insert(thing).second) {
-      phrases.push_back(phrase_absence(model, thing, condition));
+      phrases.push_back(phrase_absence(world, thing, condition));
     }
   }
   if (phrases.size() > 1) phrases.back().insert(0, "and ");
   return fmt::format("{}", fmt::join(phrases, ", "));
 }
 
-std::vector<std::string> phrase_changes(const Model& model, const State& before, const State& after) {
+std::vector<std::string> phrase_changes(const World& world, const State& before, const State& after) {
   std::vector<std::string> changes;
-  for (const VariableId variable : model.variables.ids()) {
-    if (before[variable] != after[variable]) changes.push_back(phrase(model, variable, {after[variable]}));
+  for (const VariableId variable : world.variables.ids()) {
+    if (before[variable] != after[variable]) changes.push_back(phrase(world, variable, {after[variable]}));
   }
   return changes;
 }

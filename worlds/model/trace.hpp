@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "worlds/model/interpreter.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 
 namespace clew {
 
@@ -29,8 +29,8 @@ using Trace = std::vector<Choice>;
 
 /// The state that `trace` leads to from `state`, by the interpreter.
 /// Throws std::logic_error if a move is not an edge, which means that an engine is wrong.
-[[nodiscard]] State replay(const Model& model, State state, const Trace& trace);
+[[nodiscard]] State replay(const Task& task, State state, const Trace& trace);
 
-[[nodiscard]] std::vector<std::string> labels_of(const Model& model, const Trace& trace);
+[[nodiscard]] std::vector<std::string> labels_of(const Task& task, const Trace& trace);
 
 }  // namespace clew

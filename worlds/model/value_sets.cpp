@@ -17,10 +17,10 @@ bool share_a_value(const ValueSet& a, const ValueSet& b) {
 
 }  // namespace
 
-ValueSets sets_of(const Model& model, const State& state) {
+ValueSets sets_of(const Task& task, const State& state) {
   ValueSets sets;
-  for (const VariableId variable : model.variables.ids()) {
-    sets.emplace_back(model.domain(variable).size()).set(state[variable]);
+  for (const VariableId variable : task.variables.ids()) {
+    sets.emplace_back(task.domain(variable).size()).set(state[variable]);
   }
   return sets;
 }
@@ -52,8 +52,8 @@ bool may_hold(const Condition& condition, const ValueSets& sets) {
   return std::ranges::all_of(condition, [&](const Test& test) { return may_hold(test, sets); });
 }
 
-bool may_meet(const Model& model, Requirement requirement, const ValueSets& sets) {
-  return std::ranges::any_of(model.endings, [&](const Ending& ending) {
+bool may_meet(const Task& task, Requirement requirement, const ValueSets& sets) {
+  return std::ranges::any_of(task.endings, [&](const Ending& ending) {
     return (ending.won || requirement == Requirement::ending) && may_hold(ending.when, sets);
   });
 }

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/task.hpp"
 
 namespace clew {
 
@@ -15,7 +15,7 @@ using ValueSet = boost::dynamic_bitset<>;
 using ValueSets = IdVector<VariableId, ValueSet>;
 
 /// Exactly `state`.
-[[nodiscard]] ValueSets sets_of(const Model& model, const State& state);
+[[nodiscard]] ValueSets sets_of(const Task& task, const State& state);
 
 [[nodiscard]] std::vector<Value> values_in(const ValueSet& set);
 
@@ -28,9 +28,9 @@ using ValueSets = IdVector<VariableId, ValueSet>;
 ///
 /// It plays the game as if a variable kept its old values beside each new one. So what is missing from
 /// the result can never happen, and that is known without looking at a single state.
-[[nodiscard]] ValueSets possible_values(const Model& model, ValueSets sets);
+[[nodiscard]] ValueSets possible_values(const Task& task, ValueSets sets);
 
 /// Whether the ending that `requirement` asks for may hold within `sets`.
-[[nodiscard]] bool may_meet(const Model& model, Requirement requirement, const ValueSets& sets);
+[[nodiscard]] bool may_meet(const Task& task, Requirement requirement, const ValueSets& sets);
 
 }  // namespace clew

@@ -28,9 +28,9 @@ BotMessage message_of(const char* type, const play::Game& game, const play::Pass
   for (const play::Passage& passage : told) said.push_back(passage.text);
   return {{"protocol", kBotProtocol},
           {"type", type},
-          {"title", game.model().about.title},
+          {"title", game.world().about.title},
           {"said", said},
-          {"digest", play::digest_of(game.model(), game.state())}};
+          {"digest", play::digest_of(game.world(), game.state())}};
 }
 
 /// The position among `choices` that `reply` names.
@@ -54,7 +54,7 @@ Bot::Bot(const std::string& command, double reply_seconds)
     : process_(command), reply_seconds_(reply_seconds) {}
 
 play::Decision Bot::decide(const play::Game& game, const play::Passages& told) {
-  const std::vector<std::string> choices = play::choices_at(game.model(), game.state());
+  const std::vector<std::string> choices = play::choices_at(game.world(), game.state());
   BotMessage question = message_of("turn", game, told);
   question["turn"] = ++turn_;
   question["actions"] = choices;

@@ -6,16 +6,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "checker/checker.hpp"
 #include "apps/cli/console.hpp"
 #include "apps/cli/outputs.hpp"
 #include "apps/cli/play/bot.hpp"
 #include "apps/cli/play/editor.hpp"
 #include "apps/cli/play/host.hpp"
 #include "apps/cli/play/signals.hpp"
-#include "checker/explain/findings.hpp"
 #include "apps/play/players.hpp"
 #include "apps/play/save.hpp"
+#include "checker/checker.hpp"
+#include "checker/explain/findings.hpp"
 #include "reports/text.hpp"
 #include "support/grace.hpp"
 #include "support/output_file.hpp"
@@ -51,10 +51,10 @@ void require_safe_play_outputs(const Arguments& arguments) {
 /// One run of `clew play`.
 class Sitting {
  public:
-  Sitting(const Arguments& arguments, const Model& model, Request request, Workers& workers)
+  Sitting(const Arguments& arguments, const World& world, Request request, Workers& workers)
       : arguments_(arguments),
         options_(arguments.play),
-        model_(model),
+        world_(world),
         request_(std::move(request)),
         workers_(workers),
         is_human_(options_.player == "human"),
@@ -62,11 +62,11 @@ class Sitting {
         screen_(!claims_standard_output(arguments) ? std::optional(STDOUT_FILENO)
                 : is_at_keyboard_                  ? std::optional(STDERR_FILENO)
                                                    : std::nullopt),
-        oracle_(model, with_limits_of_play(request_), workers),
+        oracle_(world, with_limits_of_play(request_), workers),
         score_{.player = options_.player} {}
 
   int run() {
-    if (options_.save) play::require_replaceable(model_, request_.world, *options_.save);
+    if (options_.save) play::require_replaceable(world_, request_.world, *options_.save);
     if (options_.save && play::seems_a_save(*options_.save) &&
         !is_same_file(*options_.save, options_.restore.value_or(""))) {
       throw OutputError(fmt::format(
@@ -102,7 +102,7 @@ class Sitting {
 
   std::optional<play::Game> first_game() {
     if (options_.restore) {
-      play::Restored restored = play::restore_game(model_, request_.world, *options_.restore);
+      play::Restored restored = play::restore_game(world_, request_.world, *options_.restore);
       notice_ = std::move(restored.notice);
       if (claims_standard_output(arguments_) && !is_at_keyboard_ && !notice_.empty())
         tell(fmt::format("clew: warning: {}\n", printable(notice_)));
@@ -112,13 +112,13 @@ class Sitting {
     if (arguments_.finding) return before_trap(beginning.seed);
     const std::optional<SourceFile>& script = request_.after ? request_.after : script_;
     if (const auto head = script ? read_transcript_head(*script) : std::nullopt) {
-      if (head->fingerprint != fingerprint_of(model_))
+      if (head->fingerprint != fingerprint_of(world_))
         tell(
             "clew: warning: the world or its goals are not those of this transcript, so it may go "
             "otherwise\n");
       beginning = {options_.seed.value_or(head->beginning.seed), head->beginning.is_paused};
     }
-    return play::Game(model_, beginning);
+    return play::Game(world_, beginning);
   }
 
   Report check() {
@@ -126,7 +126,7 @@ class Sitting {
     Request request = request_;
     request.after.reset();
     request.limits.on_progress = [&](const Progress& now) { progress.update(now); };
-    return check_model(model_, request, workers_);
+    return check_model(world_, request, workers_);
   }
 
   std::optional<play::Game> before_trap(std::uint64_t seed) {
@@ -143,13 +143,13 @@ class Sitting {
     const ActionId fatal = trace.back().action;
     trace.pop_back();
     // Where the game has moves of its own, the dice must not lead off the trace.
-    const bool must_force = std::ranges::any_of(model_.actions, &Action::automatic);
+    const bool must_force = std::ranges::any_of(world_.actions, &Action::automatic);
     const auto line_for = [&](ActionId action, bool is_forced) {
-      return std::string(is_forced ? 1 : 0, play::kForce) + play::label_of(model_, action);
+      return std::string(is_forced ? 1 : 0, play::kForce) + play::label_of(world_, action);
     };
-    play::Game game(model_, {seed, must_force});
+    play::Game game(world_, {seed, must_force});
     for (const Choice& choice : trace) (void)game.enter(line_for(choice.action, must_force));
-    if (game.state() != replay(model_, model_.start, trace)) {
+    if (game.state() != replay(world_, world_.start, trace)) {
       tell(fmt::format("clew: error: the way to finding {} takes luck that play cannot be made to have\n",
                        number));
       code_ = kNoAnswer;
@@ -157,7 +157,7 @@ class Sitting {
     }
     (void)game.take_told();
     notice_ = fmt::format("Finding {}, after {}. The fatal move is: {}{}\nAfter it, {}.", number,
-                          counted(trace.size(), "move"), line_for(fatal, model_.actions[fatal].automatic),
+                          counted(trace.size(), "move"), line_for(fatal, world_.actions[fatal].automatic),
                           finding.fatal.front().by_chance ? " (with bad luck)" : "", finding.cause);
     return game;
   }
@@ -165,7 +165,7 @@ class Sitting {
   void play_on(PlayHost& host) {
     host.open();
     screen_.say(notice_, Tone::wary);
-    for (const std::string& assumption : request_.bound ? model_.assumptions : std::vector<std::string>())
+    for (const std::string& assumption : request_.bound ? world_.assumptions : std::vector<std::string>())
       screen_.say(fmt::format("Assuming: {}.", assumption), Tone::wary);
     host.warn();
     if (request_.after) follow(host, *request_.after);
@@ -255,7 +255,7 @@ class Sitting {
       screen_.skip_line();
       show_score(host.game());
       screen_.say("You can undo, restart, restore or quit.", Tone::faint);
-    } else if (!model_.front_end) {  // Where the player is meant to find the words, a list would spoil it.
+    } else if (!world_.front_end) {  // Where the player is meant to find the words, a list would spoil it.
       screen_.list(host.choices());
     }
   }
@@ -281,7 +281,7 @@ class Sitting {
 
   const Arguments& arguments_;
   const PlayOptions& options_;
-  const Model& model_;
+  const World& world_;
   Request request_;
   Workers& workers_;
   bool is_human_;
@@ -306,14 +306,14 @@ int run_play(const Arguments& arguments, Request request, Workers& workers) {
   // Authors set a tiny limit to get quick hints, and that must not keep the game from starting.
   Request reading = request;
   reading.limits = with_grace_spent(request.limits);
-  const std::optional<Model> model = read_model(reading, diagnostics);
+  const std::optional<World> world = read_model(reading, diagnostics);
   tell_play_errors(diagnostics);
-  if (!model) return exit_code(diagnostics);
+  if (!world) return exit_code(diagnostics);
   request.after = std::move(after);
   request.limits.interrupts = &play_interrupts();
   release_interrupts();
   try {
-    return Sitting(arguments, *model, std::move(request), workers).run();
+    return Sitting(arguments, *world, std::move(request), workers).run();
   } catch (const play::SaveError& error) {
     throw OutputError(error.what());
   }

@@ -43,7 +43,7 @@ const std::vector<PlayHost::Command>& PlayHost::commands() {
 
 PlayHost::PlayHost(std::string world, play::Game game, play::Oracle& oracle, PlayScreen& screen, bool warns)
     : world_(std::move(world)), game_(std::move(game)), oracle_(oracle), screen_(screen), warns_(warns) {
-  for (const Action& action : game_.model().actions) labels_.insert(as_typed(printable(action.label)));
+  for (const Action& action : game_.world().actions) labels_.insert(as_typed(printable(action.label)));
 }
 
 void PlayHost::open() {
@@ -72,12 +72,12 @@ PlayHost::Refusal PlayHost::obey(std::string_view line) {
   for (const Command& command : commands()) {
     const bool is_named = word == command.word || (command.yields && word == command.word.substr(0, 1));
     if (!is_named || (!operand.empty() && command.operand.empty())) continue;
-    if (is_marked || !command.yields || !game_.model().front_end) return (this->*command.run)(operand);
+    if (is_marked || !command.yields || !game_.world().front_end) return (this->*command.run)(operand);
   }
   if (is_marked) return fmt::format("there is no command {}; 'help' lists them", in_quotes(whole));
   // A bare "north" is what people type for "go north".
   const std::string walk = fmt::format("go {}", whole);
-  return move(!game_.model().front_end && labels_.contains(as_typed(walk)) ? walk : whole);
+  return move(!game_.world().front_end && labels_.contains(as_typed(walk)) ? walk : whole);
 }
 
 PlayHost::Refusal PlayHost::choose(const std::string& digits) {
@@ -123,7 +123,7 @@ void PlayHost::warn() {
 
 play::Passages PlayHost::take_news() { return std::exchange(news_, {}); }
 
-std::vector<std::string> PlayHost::choices() const { return play::choices_at(game_.model(), game_.state()); }
+std::vector<std::string> PlayHost::choices() const { return play::choices_at(game_.world(), game_.state()); }
 
 std::vector<std::string> PlayHost::completions() const {
   std::vector<std::string> lines = choices();
@@ -162,7 +162,7 @@ PlayHost::Refusal PlayHost::undo(const std::string& /*operand*/) {
 PlayHost::Refusal PlayHost::restart(const std::string& operand) {
   const auto beginning = operand.empty() ? play::Beginning{game_.beginning().seed} : read_beginning(operand);
   if (!beginning) return fmt::format("{} is not a seed, which is a whole number", in_quotes(operand));
-  game_ = play::Game(game_.model(), *beginning);
+  game_ = play::Game(game_.world(), *beginning);
   warned_at_.reset();
   screen_.record(fmt::format("/restart {}", beginning_text(*beginning)));
   relay(game_.take_told());
@@ -185,7 +185,7 @@ PlayHost::Refusal PlayHost::restore(const std::string& operand) {
   const std::string path = save_path(operand);
   std::string notice;
   try {
-    play::Restored restored = play::restore_game(game_.model(), world_, path);
+    play::Restored restored = play::restore_game(game_.world(), world_, path);
     game_ = std::move(restored.game);
     notice = std::move(restored.notice);
   } catch (const play::SaveError& error) {
@@ -203,7 +203,7 @@ PlayHost::Refusal PlayHost::restore(const std::string& operand) {
 }
 
 PlayHost::Refusal PlayHost::hint(const std::string& /*operand*/) {
-  const Model& model = game_.model();
+  const World& model = game_.world();
   Outlook outlook = oracle_.best_from(game_.state());
   // A patched route is apt to begin by taking back the player's last moves.
   if (outlook.is_patched && !outlook.is_shortest) outlook = oracle_.benchmark_from(game_.state());
@@ -236,13 +236,13 @@ PlayHost::Refusal PlayHost::look(const std::string& /*operand*/) {
 }
 
 PlayHost::Refusal PlayHost::inventory(const std::string& /*operand*/) {
-  const std::vector<std::string> things = play::things_carried(game_.model(), game_.state());
+  const std::vector<std::string> things = play::things_carried(game_.world(), game_.state());
   screen_.say(fmt::format("You carry {}.", things.empty() ? "nothing" : listed(things)));
   return std::nullopt;
 }
 
 PlayHost::Refusal PlayHost::state(const std::string& /*operand*/) {
-  for (const std::string& line : play::digest_lines(game_.model(), game_.state())) screen_.say(line);
+  for (const std::string& line : play::digest_lines(game_.world(), game_.state())) screen_.say(line);
   return std::nullopt;
 }
 
@@ -254,7 +254,7 @@ PlayHost::Refusal PlayHost::list_moves(const std::string& /*operand*/) {
 
 PlayHost::Refusal PlayHost::help(const std::string& /*operand*/) {
   // On a copy, since a front end may count it as a turn.
-  if (play::Game aside(game_.model(), {}); game_.model().front_end) {
+  if (play::Game aside(game_.world(), {}); game_.world().front_end) {
     (void)aside.take_told();
     if (!aside.enter("help") && aside.entries().back().is_understood) screen_.show(aside.take_told());
   }

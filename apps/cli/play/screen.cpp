@@ -66,7 +66,7 @@ PlayScreen::PlayScreen(std::optional<int> descriptor)
 
 void PlayScreen::begin_transcript(const play::Game& game) {
   transcript_ = fmt::format("{}{} world {} seed {}\n", kTranscriptOpening, kTranscriptVersion,
-                            fingerprint_of(game.model()), beginning_text(game.beginning()));
+                            fingerprint_of(game.world()), beginning_text(game.beginning()));
 }
 
 void PlayScreen::record(std::string_view line) { transcript_ += fmt::format("\n{}\n", printable(line)); }

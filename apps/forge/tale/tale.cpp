@@ -24,8 +24,8 @@ constexpr std::array kChecksOfPage{"winnable",    "reachable-map", "no-softlock"
                                    "determinism", "effects-total", "endings"};
 
 /// Fills in what the world leaves out. The accent holds only what a colour can.
-About about_of(const Model& model, const Report& check) {
-  About about = model.about;
+About about_of(const World& world, const Report& check) {
+  About about = world.about;
   if (about.id.empty()) about.id = std::filesystem::path(check.world).stem().string();
   if (about.id.empty()) about.id = "tale";
   if (about.title.empty()) about.title = about.id;
@@ -39,8 +39,8 @@ About about_of(const Model& model, const Report& check) {
 }
 
 /// Without the places in the source, which would tie the page to one machine, and with each text only once.
-Json rules_of(const Model& model) {
-  Json rules = model_json(model);
+Json rules_of(const World& world) {
+  Json rules = model_json(world);
   const auto drop_texts = [](Json& steps) {
     for (Json& step : steps) step.erase("say");
   };
@@ -84,22 +84,22 @@ std::string fingerprint_of(const Json& rules) {
   return fmt::format("{:016x}", hash);
 }
 
-bool is_small(const Model& model, const Report& check) {
+bool is_small(const World& world, const Report& check) {
   if (!check.counts.states || *check.counts.states > kMostStates) return false;
-  return check.counts.states->at_most() * (model.actions.size() + model.variables.size()) <= kMostWork;
+  return check.counts.states->at_most() * (world.actions.size() + world.variables.size()) <= kMostWork;
 }
 
 /// "Lantern".
-std::string kind_of(const Model& model) {
-  std::string kind = model.format.empty() ? "world" : model.format;
+std::string kind_of(const World& world) {
+  std::string kind = world.format.empty() ? "world" : world.format;
   kind.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(kind.front())));
   return kind;
 }
 
 /// Nothing if that is not known. A scenario, where bad luck dooms a party in the course of play, has its own
 /// checks.
-std::optional<bool> can_be_ruined(const Model& model, const Report& check) {
-  if (model.requirement != Requirement::ending || !model.own_checks.empty() || !check.win_path) return false;
+std::optional<bool> can_be_ruined(const World& world, const Report& check) {
+  if (world.requirement != Requirement::ending || !world.own_checks.empty() || !check.win_path) return false;
   if (!check.can_be_ruined && !check.counts.doomed_states) return std::nullopt;
   return check.can_be_ruined;
 }
@@ -114,17 +114,17 @@ Json endings_to_reach(const Report& check) {
   return ids;
 }
 
-Json stamp_of(const Model& model, const Report& check) {
+Json stamp_of(const World& world, const Report& check) {
   const auto check_json = [](const Check& one) {
     return Json{{"name", one.name}, {"passed", or_null(one.passed)}, {"detail", one.detail}};
   };
   return {{"version", std::string(version())},
-          {"kind", kind_of(model)},
+          {"kind", kind_of(world)},
           {"verdict", std::string(label_of(check))},
           {"is_forced", exit_code(check) != 0},
-          {"is_small", is_small(model, check)},
+          {"is_small", is_small(world, check)},
           {"is_of_a_part", check.is_of_a_part()},
-          {"can_be_ruined", or_null(can_be_ruined(model, check))},
+          {"can_be_ruined", or_null(can_be_ruined(world, check))},
           {"states", count(check.counts.states)},
           {"edges", count(check.counts.edges)},
           {"checks", list(check.checks, check_json)},
@@ -134,20 +134,20 @@ Json stamp_of(const Model& model, const Report& check) {
 }
 
 /// What the chip will say, for a shelf.
-std::string chip_of(const Model& model, const Report& check) {
+std::string chip_of(const World& world, const Report& check) {
   const auto has_passed = [](const Check& one) { return one.passed.value_or(false); };
   const auto passed = static_cast<std::size_t>(std::ranges::count_if(check.checks, has_passed));
   const bool is_green = exit_code(check) == 0 && passed > 0 && passed == check.checks.size();
-  const std::string_view warning = ruin_warning(model, check);
+  const std::string_view warning = ruin_warning(world, check);
   const std::string ruin = warning.empty() ? "" : fmt::format(" · {}", warning);
   if (!is_green) return fmt::format("Not verified — {}/{}{}", passed, check.checks.size(), ruin);
   const char* const done = check.verdict == Verdict::explored ? "explored" : "verified";
   const auto is_known_to_page = [](const Check& one) {
     return std::ranges::count(kChecksOfPage, one.name) > 0;
   };
-  const bool runs_in_page = is_small(model, check) && std::ranges::all_of(check.checks, is_known_to_page);
+  const bool runs_in_page = is_small(world, check) && std::ranges::all_of(check.checks, is_known_to_page);
   return fmt::format(
-      "{} — {}/{} ✓{}{}", runs_in_page ? fmt::format("{} {}", kind_of(model), done) : "Stamped by clew",
+      "{} — {}/{} ✓{}{}", runs_in_page ? fmt::format("{} {}", kind_of(world), done) : "Stamped by clew",
       passed, passed, check.win_path ? fmt::format(" · solved in {}", check.win_path->size()) : "", ruin);
 }
 
@@ -172,17 +172,17 @@ bool is_safe_link(std::string_view link) {
   return scheme == "http" || scheme == "https" || scheme == "file";
 }
 
-std::string_view ruin_warning(const Model& model, const Report& check) {
-  const std::optional<bool> is_ruinable = tale_page::can_be_ruined(model, check);
+std::string_view ruin_warning(const World& world, const Report& check) {
+  const std::optional<bool> is_ruinable = tale_page::can_be_ruined(world, check);
   return !is_ruinable ? "might be ruined" : *is_ruinable ? "can be ruined" : "";
 }
 
-std::uint64_t bytes_to_forge(const Model& model) {
+std::uint64_t bytes_to_forge(const World& world) {
   // Each part is a JSON object until the page is written.
   constexpr std::uint64_t kBytesForAPart = 800;
-  std::uint64_t parts = model.variables.size() + model.prose.size();
-  for (const Domain& domain : model.domains) parts += domain.size();
-  for (const Action& action : model.actions) {
+  std::uint64_t parts = world.variables.size() + world.prose.size();
+  for (const Domain& domain : world.domains) parts += domain.size();
+  for (const Action& action : world.actions) {
     parts += 1 + action.offered.size();
     for (const Case& option : action.cases) {
       parts += 1 + option.when.size();
@@ -192,9 +192,9 @@ std::uint64_t bytes_to_forge(const Model& model) {
   return parts * kBytesForAPart;
 }
 
-std::string as_tale(const Model& model, const Report& check, const TaleOptions& options) {
-  const About about = tale_page::about_of(model, check);
-  Json rules = tale_page::rules_of(model);
+std::string as_tale(const World& world, const Report& check, const TaleOptions& options) {
+  const About about = tale_page::about_of(world, check);
+  Json rules = tale_page::rules_of(world);
   std::string fingerprint = tale_page::fingerprint_of(rules);
   const Json data{{"about",
                    {{"id", about.id},
@@ -203,13 +203,13 @@ std::string as_tale(const Model& model, const Report& check, const TaleOptions& 
                     {"accent", about.accent},
                     {"intro", about.intro}}},
                   {"fingerprint", std::move(fingerprint)},
-                  {"stamp", tale_page::stamp_of(model, check)},
+                  {"stamp", tale_page::stamp_of(world, check)},
                   {"model", std::move(rules)}};
   return fmt::format(
       fmt::runtime(embedded("apps/forge/tale/frame.html")), fmt::arg("version", version()),
       fmt::arg("id", xml_text(about.id)), fmt::arg("title", xml_text(about.title)),
       fmt::arg("byline", xml_text(about.byline)), fmt::arg("accent", xml_text(about.accent)),
-      fmt::arg("intro", xml_text(about.intro)), fmt::arg("chip", xml_text(tale_page::chip_of(model, check))),
+      fmt::arg("intro", xml_text(about.intro)), fmt::arg("chip", xml_text(tale_page::chip_of(world, check))),
       fmt::arg("back_link", tale_page::back_link_of(options)),
       fmt::arg("style", embedded("apps/forge/tale/tale.css")), fmt::arg("data", tale_page::inert(data)),
       fmt::arg("script", embedded("apps/forge/tale/script")));

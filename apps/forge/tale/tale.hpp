@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "checker/report.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -21,12 +21,12 @@ struct TaleOptions {
 
 /// "can be ruined" if any ending will do and some state can only lose; "might be ruined" if that is not
 /// known.
-[[nodiscard]] std::string_view ruin_warning(const Model& model, const Report& check);
+[[nodiscard]] std::string_view ruin_warning(const World& world, const Report& check);
 
-/// `check` is the report on `model`. The same arguments always give the same bytes.
-[[nodiscard]] std::string as_tale(const Model& model, const Report& check, const TaleOptions& options);
+/// `check` is the report on `world`. The same arguments always give the same bytes.
+[[nodiscard]] std::string as_tale(const World& world, const Report& check, const TaleOptions& options);
 
 /// About how much memory as_tale() takes.
-[[nodiscard]] std::uint64_t bytes_to_forge(const Model& model);
+[[nodiscard]] std::uint64_t bytes_to_forge(const World& world);
 
 }  // namespace clew

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -15,6 +15,6 @@ struct Contents {
 };
 
 /// By room. The model must have rooms.
-[[nodiscard]] std::vector<Contents> contents_of(const Model& model);
+[[nodiscard]] std::vector<Contents> contents_of(const World& world);
 
 }  // namespace clew

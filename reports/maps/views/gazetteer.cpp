@@ -9,12 +9,12 @@
 
 namespace clew {
 
-Gazetteer::Gazetteer(const Model& world, Budget& budget)
-    : model(world),
-      names(world.domain(*world.room_variable())),
-      ways(ways_of(world, budget)),
-      mazes(mazes_of(world, ways, budget)),
-      contents(contents_of(world)) {}
+Gazetteer::Gazetteer(const World& checked, Budget& budget)
+    : world(checked),
+      names(checked.domain(*checked.room_variable())),
+      ways(ways_of(checked, budget)),
+      mazes(mazes_of(checked, ways, budget)),
+      contents(contents_of(checked)) {}
 
 const Maze* Gazetteer::maze_of(Value room) const {
   const auto maze = std::ranges::find_if(mazes, [&](const Maze& one) { return one.keys.contains(room); });
@@ -36,7 +36,7 @@ std::string Gazetteer::terms_of(const RoomWay& way) const {
   const long least = std::max(1L, std::lround(100 * way.least_chance));
   const long most = std::max(1L, std::lround(100 * way.most_chance));
   const std::string chance = least < most ? fmt::format("{}–{}%", least, most) : fmt::format("{}%", least);
-  return spaced({brief_words(model, way.needs), least < 100 ? chance : ""}, ", ");
+  return spaced({brief_words(world, way.needs), least < 100 ? chance : ""}, ", ");
 }
 
 }  // namespace clew

@@ -2,15 +2,16 @@
 
 #include "reports/maps/views/contents.hpp"
 #include "reports/maps/views/mazes.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
 /// A world's rooms and ways, and what a wall map calls them.
 struct Gazetteer {
-  /// `world` must have rooms, and outlive this.
-  Gazetteer(const Model& world, Budget& budget);
+  /// `checked` must have rooms, and outlive this.
+  Gazetteer(const World& checked, Budget& budget);
 
-  const Model& model;
+  const World& world;
   const Domain& names;
   const std::vector<RoomWay> ways;
   const std::vector<Maze> mazes;

@@ -29,7 +29,7 @@ class Itinerary {
  public:
   explicit Itinerary(const Scene& scene)
       : scene_(scene),
-        model_(scene.model),
+        world_(scene.world),
         along_(scene.states_along(scene.win)),
         map_(blank_progress(scene)) {
     map_.key.node = "where this win settles something: it stays so to the end";
@@ -66,20 +66,20 @@ class Itinerary {
 
   void find_halts(std::size_t most) {
     std::map<std::size_t, Halt> by_move{{scene_.win.size() - 1, {}}};
-    for (const Prize& prize : model_.prizes) {
+    for (const Prize& prize : world_.prizes) {
       if (const auto move = move_that_settles(prize.home)) by_move[*move].prizes.push_back(bare(prize.name));
     }
-    for (const VariableId id : model_.variables.ids()) {
-      const Variable& variable = model_.variables[id];
+    for (const VariableId id : world_.variables.ids()) {
+      const Variable& variable = world_.variables[id];
       // Beside prizes, it is no news where the tools were left.
       const bool is_slight = variable.role == Role::room || variable.role == Role::mark ||
-                             (variable.is_thing() && !model_.prizes.empty());
+                             (variable.is_thing() && !world_.prizes.empty());
       const auto is_of_prize = [&](const Prize& prize) { return prize.name == variable.name; };
-      if (is_slight || along_.back()[id] == model_.start[id] ||
-          std::ranges::any_of(model_.prizes, is_of_prize))
+      if (is_slight || along_.back()[id] == world_.start[id] ||
+          std::ranges::any_of(world_.prizes, is_of_prize))
         continue;
       const Test last{id, {along_.back()[id]}};
-      by_move[*move_that_settles({last})].changes.push_back(brief_words(model_, last));
+      by_move[*move_that_settles({last})].changes.push_back(brief_words(world_, last));
     }
     std::vector<Halt> all;
     for (auto& [move, halt] : by_move) {
@@ -111,10 +111,10 @@ class Itinerary {
     const std::size_t before = map_.nodes.size() - 1;
     const std::size_t between = halt.last_move - (before == 0 ? 0 : halts_[before - 1].last_move + 1);
     const std::size_t asked =
-        model_.actions[scene_.win[halt.last_move].action].is_answer && between > 0 ? 1 : 0;
+        world_.actions[scene_.win[halt.last_move].action].is_answer && between > 0 ? 1 : 0;
     std::vector<std::string> labels;
     for (std::size_t move = halt.last_move - asked; move <= halt.last_move; ++move)
-      labels.push_back(model_.actions[scene_.win[move].action].label);
+      labels.push_back(world_.actions[scene_.win[move].action].label);
     Edge edge{before, before + 1, Edge::Kind::win, box_lines(fmt::format("{}", fmt::join(labels, ", ")))};
     if (between > asked)
       edge.label.insert(edge.label.begin(), fmt::format("{}, then", counted(between - asked, "move")));
@@ -134,7 +134,7 @@ class Itinerary {
   /// The box that the win has last left when it first comes to `room`; the start if it never does.
   [[nodiscard]] std::size_t box_before(const std::string& room) const {
     const auto there = std::ranges::find_if(along_, [&](const State& state) {
-      return model_.domain(*scene_.room)[state[*scene_.room]].id == room;
+      return world_.domain(*scene_.room)[state[*scene_.room]].id == room;
     });
     const auto moves = there == along_.end() ? 0 : static_cast<std::size_t>(there - along_.begin());
     return static_cast<std::size_t>(std::count_if(halts_.begin(), halts_.end() - 1,
@@ -179,7 +179,7 @@ class Itinerary {
   }
 
   const Scene& scene_;
-  const Model& model_;
+  const World& world_;
   std::vector<State> along_;
   Map map_;
   std::vector<Halt> halts_;

@@ -67,25 +67,25 @@ void number_rooms(Maze& maze, const Domain& names) {
 
 }  // namespace
 
-std::vector<Maze> mazes_of(const Model& model, const std::vector<RoomWay>& ways, Budget& budget) {
-  const VariableId here = *model.room_variable();
+std::vector<Maze> mazes_of(const World& world, const std::vector<RoomWay>& ways, Budget& budget) {
+  const VariableId here = *world.room_variable();
   std::map<std::string, std::set<Value>> regions;
-  for (Value room = 0; room < model.rooms.size(); ++room) regions[model.rooms[room].region].insert(room);
+  for (Value room = 0; room < world.rooms.size(); ++room) regions[world.rooms[room].region].insert(room);
   std::vector<Maze> mazes;
   std::set<Value> outside;
   for (const auto& [region, rooms] : regions) {
     budget.require();
-    if (region.empty() || !look_alike(rooms, model.domain(here)) || !is_twisty(rooms, ways)) {
+    if (region.empty() || !look_alike(rooms, world.domain(here)) || !is_twisty(rooms, ways)) {
       outside.insert(rooms.begin(), rooms.end());
     } else {
-      number_rooms(mazes.emplace_back(Maze{region, {rooms.begin(), rooms.end()}}), model.domain(here));
+      number_rooms(mazes.emplace_back(Maze{region, {rooms.begin(), rooms.end()}}), world.domain(here));
     }
   }
   for (Maze& maze : mazes) {
     for (const char letter : kKeyLetters) {
       const auto next = std::ranges::find_if(outside, [&](Value room) {
         budget.require();
-        return room != model.start[here] && model.rooms[room].region.empty() &&
+        return room != world.start[here] && world.rooms[room].region.empty() &&
                lies_among(room, maze.rooms, ways);
       });
       if (next == outside.end()) break;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reports/maps/views/ways.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -18,7 +19,7 @@ struct Maze {
 };
 
 /// No room is in two.
-[[nodiscard]] std::vector<Maze> mazes_of(const Model& model, const std::vector<RoomWay>& ways,
+[[nodiscard]] std::vector<Maze> mazes_of(const World& world, const std::vector<RoomWay>& ways,
                                          Budget& budget);
 
 }  // namespace clew

@@ -22,15 +22,15 @@ std::string subject_of(const Variable& variable) {
   return bare(variable.name.empty() || variable.role == Role::flag ? variable.id : variable.name);
 }
 
-std::string place_words(const Model& model, const Test& test) {
-  const std::string thing = subject_of(model.variables[test.variable]);
+std::string place_words(const World& world, const Test& test) {
+  const std::string thing = subject_of(world.variables[test.variable]);
   if (test.same_as || test.values.size() != 1) return fmt::format("{}{}", test.negated ? "no " : "", thing);
-  const DomainValue& place = model.domain(test.variable)[test.values.front()];
+  const DomainValue& place = world.domain(test.variable)[test.values.front()];
   if (place.kind == DomainValue::Kind::carried)
     return fmt::format("{} {}", test.negated ? "without" : "with", thing);
   if (place.kind == DomainValue::Kind::gone)
     return fmt::format("{} {}gone", thing, test.negated ? "not " : "");
-  if (test.values.front() == model.start[test.variable])
+  if (test.values.front() == world.start[test.variable])
     return fmt::format("{} {}", thing, test.negated ? "away" : "in place");
   return fmt::format("{} {}in {}", thing, test.negated ? "not " : "", bare(place.name));
 }
@@ -65,10 +65,10 @@ std::string loss_words(const Finding& finding) {
   return names.empty() ? "" : fmt::format("loses {}", some_of(names, kMostLossesWorded));
 }
 
-std::string brief_words(const Model& model, const Test& test) {
-  const Variable& variable = model.variables[test.variable];
-  if (variable.role == Role::place) return place_words(model, test);
-  const Domain& domain = model.domain(test.variable);
+std::string brief_words(const World& world, const Test& test) {
+  const Variable& variable = world.variables[test.variable];
+  if (variable.role == Role::place) return place_words(world, test);
+  const Domain& domain = world.domain(test.variable);
   std::vector<std::string> allowed;
   std::vector<std::string> barred;
   for (Value value = 0; value < domain.size(); ++value) {
@@ -88,7 +88,7 @@ std::string brief_words(const Model& model, const Test& test) {
                      listed(is_denial ? barred : allowed, "or"));
 }
 
-std::string brief_words(const Model& model, const std::vector<Condition>& needs) {
+std::string brief_words(const World& world, const std::vector<Condition>& needs) {
   std::vector<std::string> choices;
   for (const Condition& condition : needs) {
     if (condition.empty()) return "";
@@ -96,8 +96,8 @@ std::string brief_words(const Model& model, const std::vector<Condition>& needs)
     // The first thing said of something is what a player has to see to.
     std::set<std::string> subjects;
     for (const Test& test : condition) {
-      if (subjects.insert(subject_of(model.variables[test.variable])).second)
-        parts.push_back(brief_words(model, test));
+      if (subjects.insert(subject_of(world.variables[test.variable])).second)
+        parts.push_back(brief_words(world, test));
     }
     if (parts.size() > kMostTestsWorded) {
       parts.resize(kMostTestsWorded);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "checker/report.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -23,8 +23,8 @@ namespace clew {
 [[nodiscard]] std::string loss_words(const Finding& finding);
 
 /// "grate open", "no troll", "key".
-[[nodiscard]] std::string brief_words(const Model& model, const Test& test);
+[[nodiscard]] std::string brief_words(const World& world, const Test& test);
 /// The same for conditions of which any one will do. Empty if one asks nothing.
-[[nodiscard]] std::string brief_words(const Model& model, const std::vector<Condition>& needs);
+[[nodiscard]] std::string brief_words(const World& world, const std::vector<Condition>& needs);
 
 }  // namespace clew

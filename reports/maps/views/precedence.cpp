@@ -4,13 +4,13 @@
 
 namespace clew {
 
-Precedence::Precedence(const Model& model, const FlatModel& flat, std::optional<PlainSpace> space)
-    : model_(model), space_(std::move(space)), relaxed_(flat) {}
+Precedence::Precedence(const World& world, const FlatModel& flat, std::optional<PlainSpace> space)
+    : world_(world), space_(std::move(space)), relaxed_(flat) {}
 
 Precedence::Without Precedence::without(Write fact) const { return space_ ? search(fact) : spread(fact); }
 
 Precedence::Without Precedence::search(Write fact) const {
-  Without result{sets_of(model_, model_.start)};
+  Without result{sets_of(world_, world_.start)};
   std::vector<bool> is_seen(space_->states.size());
   is_seen.front() = true;
   for (std::vector<std::size_t> pending{0}; !pending.empty();) {
@@ -18,7 +18,7 @@ Precedence::Without Precedence::search(Write fact) const {
     pending.pop_back();
     const State& state = space_->states[from];
     for (const VariableId variable : state.ids()) result.values[variable].set(state[variable]);
-    const Ending* ending = ending_of(model_, state);
+    const Ending* ending = ending_of(world_, state);
     result.can_win = result.can_win || (ending != nullptr && ending->won);
     const auto& edges = space_->edges;
     for (auto edge = std::ranges::lower_bound(edges, from, {}, &PlainSpace::Edge::from);
@@ -31,11 +31,11 @@ Precedence::Without Precedence::search(Write fact) const {
 }
 
 Precedence::Without Precedence::spread(Write fact) const {
-  Without result{sets_of(model_, model_.start)};
-  for (const Rule* rule : relaxed_.play(model_.start, fact).rules) {
+  Without result{sets_of(world_, world_.start)};
+  for (const Rule* rule : relaxed_.play(world_.start, fact).rules) {
     for (const Write& one : rule->writes) result.values[one.variable].set(one.value);
   }
-  result.can_win = may_meet(model_, Requirement::win, result.values);
+  result.can_win = may_meet(world_, Requirement::win, result.values);
   return result;
 }
 

@@ -3,9 +3,10 @@
 #include <optional>
 
 #include "engine/analysis/flat_model.hpp"
-#include "engine/plain_search.hpp"
 #include "engine/analysis/relaxed_game.hpp"
+#include "engine/plain_search.hpp"
 #include "worlds/model/value_sets.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -18,9 +19,9 @@ class Precedence {
   };
 
   /// With all the world's states in `space`, the answers are exact. Without, a variable is taken to keep its
-  /// old values beside the new, so they may hold too much, and never too little. `model` and `flat` must
+  /// old values beside the new, so they may hold too much, and never too little. `world` and `flat` must
   /// outlive this.
-  Precedence(const Model& model, const FlatModel& flat, std::optional<PlainSpace> space);
+  Precedence(const World& world, const FlatModel& flat, std::optional<PlainSpace> space);
 
   [[nodiscard]] bool is_exact() const { return space_.has_value(); }
   /// `fact` must not hold at the start.
@@ -30,7 +31,7 @@ class Precedence {
   [[nodiscard]] Without search(Write fact) const;
   [[nodiscard]] Without spread(Write fact) const;
 
-  const Model& model_;
+  const World& world_;
   std::optional<PlainSpace> space_;
   RelaxedGame relaxed_;
 };

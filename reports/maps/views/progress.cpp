@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "reports/maps/views/views.hpp"
 #include "graph/components.hpp"
+#include "reports/maps/views/views.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -62,8 +62,8 @@ class Stages {
 
   std::size_t node_of(std::size_t state) {
     const bool is_ending = fates_[state] == Fate::won || fates_[state] == Fate::lost;
-    const Ending* named = scene_.report.endings ? ending_of(scene_.model, space_.states[state]) : nullptr;
-    const auto number = named != nullptr ? static_cast<std::size_t>(named - scene_.model.endings.data()) : 0;
+    const Ending* named = scene_.report.endings ? ending_of(scene_.world, space_.states[state]) : nullptr;
+    const auto number = named != nullptr ? static_cast<std::size_t>(named - scene_.world.endings.data()) : 0;
     const auto [entry, is_new] =
         nodes_.try_emplace({fates_[state], is_ending ? number : component_[state]}, map_.nodes.size());
     if (is_new) map_.nodes.push_back({.kind = kind_of(fates_[state]), .is_start = state == 0});
@@ -88,7 +88,7 @@ class Stages {
       const auto news = states.front() == 0
                             ? std::vector<std::string>()
                             : scene_.differences(space_.states[first_sources_[states.front()]], first);
-      node.lines = scene_.differences(scene_.model.start, first, is_fixed);
+      node.lines = scene_.differences(scene_.world.start, first, is_fixed);
       node.heading = news.empty() ? scene_.name_rooms(rooms) : "now " + news.front();
       const auto same_kind = std::ranges::find_if(node.lines, [&](const std::string& line) {
         return !news.empty() &&
@@ -132,7 +132,7 @@ class Stages {
   }
 
   void label(Edge& edge, const std::vector<ActionId>& actions) const {
-    edge.label = box_lines(scene_.model.actions[actions.front()].label);
+    edge.label = box_lines(scene_.world.actions[actions.front()].label);
     if (actions.size() > 1) edge.label.push_back("or " + counted(actions.size() - 1, "other"));
   }
 
@@ -184,10 +184,10 @@ void size_by_states(Map& map) {
 }
 
 Map progress_view(const Scene& scene, std::size_t max_nodes) {
-  const Model& model = scene.model;
-  const std::size_t most_states = kWorkForStages / (model.actions.size() + model.variables.size());
+  const World& world = scene.world;
+  const std::size_t most_states = kWorkForStages / (world.actions.size() + world.variables.size());
   if (scene.report.counts.states && *scene.report.counts.states <= most_states) {
-    PlainSpace space = plain_search(model, model.start, most_states, &scene.effort.budget()).value();
+    PlainSpace space = plain_search(world, world.start, most_states, &scene.effort.budget()).value();
     if (auto map = Stages(scene, std::move(space)).draw(max_nodes)) return std::move(*map);
   }
   return progress_along_win(scene, max_nodes);

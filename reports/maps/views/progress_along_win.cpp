@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "reports/maps/views/views.hpp"
 #include "graph/components.hpp"
+#include "reports/maps/views/views.hpp"
 #include "support/text.hpp"
 #include "worlds/model/value_sets.hpp"
 
@@ -26,9 +26,9 @@ struct Milestone {
 /// How the rules change each variable, whatever else they need.
 class Transitions {
  public:
-  explicit Transitions(const Scene& scene) : model_(scene.model), links_(model_.variables.size()) {
+  explicit Transitions(const Scene& scene) : world_(scene.world), links_(world_.variables.size()) {
     const FlatModel& flat = *scene.flat;
-    for (const VariableId variable : model_.variables.ids()) {
+    for (const VariableId variable : world_.variables.ids()) {
       for (const Value value : flat.possible[variable])
         links_[variable].emplace_back(value, any_value(variable));
     }
@@ -68,9 +68,9 @@ class Transitions {
 
  private:
   /// A node that every value leads to, so that a rule which applies at all of them is one link.
-  [[nodiscard]] std::size_t any_value(VariableId variable) const { return model_.domain(variable).size(); }
+  [[nodiscard]] std::size_t any_value(VariableId variable) const { return world_.domain(variable).size(); }
 
-  const Model& model_;
+  const World& world_;
   IdVector<VariableId, Links> links_;
   std::map<VariableId, std::vector<std::size_t>> components_;
 };
@@ -80,7 +80,7 @@ std::vector<Milestone> milestones_of(const Scene& scene, const std::vector<State
   std::vector<Milestone> milestones;
   for (std::size_t move = 0; move + 2 < along.size(); ++move) {
     scene.effort.budget().require();
-    for (const VariableId variable : scene.model.variables.ids()) {
+    for (const VariableId variable : scene.world.variables.ids()) {
       const Value from = along[move][variable];
       const Value to = along[move + 1][variable];
       if (from == to || !scene.is_telling[variable] || transitions.may_undo(variable, from, to)) continue;
@@ -101,7 +101,7 @@ class Chain {
     for (std::size_t i = 0; scene.report.endings && i < scene.report.endings->size(); ++i) {
       const EndingRoute& route = (*scene.report.endings)[i];
       if (route.path && !route.path->empty() &&
-          &scene.model.endings[i] != ending_of(scene.model, along_.back()))
+          &scene.world.endings[i] != ending_of(scene.world, along_.back()))
         side_endings_.push_back(&route);
     }
     const std::size_t other_endings = side_endings_.size();
@@ -151,7 +151,7 @@ class Chain {
 
   void add_win_edge(std::size_t from, std::size_t moves_after) {
     Edge edge{from, map_.nodes.size(), Edge::Kind::win,
-              box_lines(scene_.model.actions[scene_.win[moves_after - 1].action].label)};
+              box_lines(scene_.world.actions[scene_.win[moves_after - 1].action].label)};
     if (const std::size_t between = moves_after - 1 - entry_of(from); between > 0)
       edge.label.insert(edge.label.begin(), counted(between, "move") + ", then");
     map_.edges.push_back(std::move(edge));
@@ -187,7 +187,7 @@ class Chain {
     if (kind == Node::Kind::lost) map_.folded.emplace_back("The moves that lose are not drawn.");
     Node& node = map_.nodes.emplace_back(Node{kind});
     if (scene_.report.endings) {
-      node.lines = box_lines(fmt::format("{}, in {}", in_quotes(ending_of(scene_.model, along_.back())->id),
+      node.lines = box_lines(fmt::format("{}, in {}", in_quotes(ending_of(scene_.world, along_.back())->id),
                                          counted(scene_.win.size(), "move")));
     } else if (states) {
       set_states(node, *states);
@@ -198,7 +198,7 @@ class Chain {
   [[nodiscard]] std::size_t last_stage_of(const Choices& choices) const {
     Trace trace = trace_of(choices);
     trace.pop_back();
-    const State before = replay(scene_.model, scene_.model.start, trace);
+    const State before = replay(scene_.world, scene_.world.start, trace);
     return static_cast<std::size_t>(
         std::ranges::find_if(groups_, [&](const Condition& group) { return holds(group, before); }) -
         groups_.begin());
@@ -211,14 +211,14 @@ class Chain {
     const std::vector<State> states = scene_.states_along(trace_of(route.choices));
     const std::size_t stage = last_stage_of(route.choices);
     IdVector<VariableId, bool> is_own(states.back().size());
-    for (const Test& test : ending_of(scene_.model, states.back())->when)
+    for (const Test& test : ending_of(scene_.world, states.back())->when)
       is_own[test.variable] = states.back()[test.variable] != along_.back()[test.variable];
     Node node{route.won ? Node::Kind::won : Node::Kind::lost, "",
               box_lines(fmt::format("{}, in {}", in_quotes(route.id), counted(route.path->size(), "move")))};
     for (std::string& line : scene_.differences(along_.back(), states.back(), is_own))
       node.lines.push_back(std::move(line));
     const std::size_t count = route.path->size();
-    const bool is_answer = count > 1 && scene_.model.actions[trace_of(route.choices).back().action].is_answer;
+    const bool is_answer = count > 1 && scene_.world.actions[trace_of(route.choices).back().action].is_answer;
     map_.edges.push_back(
         {stage, map_.nodes.size(), Edge::Kind::one_way,
          box_lines((is_answer ? (*route.path)[count - 2] + ", " : "") + route.path->back())});

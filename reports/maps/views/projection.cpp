@@ -22,7 +22,7 @@ std::vector<Condition> split(const Scene& scene, const std::vector<Condition>& g
                              std::size_t most_nodes) {
   Values values = scene.flat->possible[variable];
   std::stable_partition(values.begin(), values.end(),
-                        [&](Value value) { return value == scene.model.start[variable]; });
+                        [&](Value value) { return value == scene.world.start[variable]; });
   std::vector<Condition> asked;
   for (const Condition& group : groups) {
     for (std::size_t i = 0; i < values.size() && asked.size() < std::max(kMostGroupsAsked, most_nodes); ++i) {
@@ -48,8 +48,8 @@ Node node_for(const Scene& scene, const Quotient::Part& part, const Condition* g
       node.heading = scene.name_rooms(test.values);
       continue;
     }
-    node.lines.push_back(fmt::format("{}: {}", scene.model.variables[test.variable].id,
-                                     scene.model.domain(test.variable)[test.values.front()].name));
+    node.lines.push_back(fmt::format("{}: {}", scene.world.variables[test.variable].id,
+                                     scene.world.domain(test.variable)[test.values.front()].name));
   }
   set_states(node, part.states);
   return node;
@@ -64,20 +64,20 @@ std::optional<Map> projected_view(const Scene& scene, const std::vector<Variable
   std::vector<std::string> names;
   for (const VariableId variable : kept) {
     groups = split(scene, groups, variable, max_nodes);
-    names.push_back(in_quotes(scene.model.variables[variable].id));
+    names.push_back(in_quotes(scene.world.variables[variable].id));
   }
   const Quotient quotient = scene.solution->quotient(groups, true).value();
   Map map = scene.blank("states", "States and moves, by " + listed(names) + " alone");
   map.key = {"all the states with these values that are safe",
              "a move from some of them; the move back is in brackets"};
   const auto start_group = static_cast<std::size_t>(
-      std::ranges::find_if(groups, [&](const Condition& group) { return holds(group, scene.model.start); }) -
+      std::ranges::find_if(groups, [&](const Condition& group) { return holds(group, scene.world.start); }) -
       groups.begin());
   std::vector<std::size_t> order;
   for (const Quotient::Part& part : quotient.parts) {
     const bool is_rest = part.group == groups.size();
     Node& node = map.nodes.emplace_back(node_for(scene, part, is_rest ? nullptr : &groups[part.group]));
-    node.is_start = part.group == start_group && part.fate == scene.fate_of(scene.model.start);
+    node.is_start = part.group == start_group && part.fate == scene.fate_of(scene.world.start);
     if (node.is_start) order.push_back(map.nodes.size() - 1);
     if (is_rest && map.folded.empty())
       map.folded.emplace_back("Folded: the values that do not fit share a box.");
@@ -93,7 +93,7 @@ std::optional<Map> projected_view(const Scene& scene, const std::vector<Variable
       const bool is_fatal =
           quotient.parts[link.from].fate == Fate::safe && quotient.parts[link.to].fate == Fate::stuck;
       map.edges.push_back({link.from, link.to, is_fatal ? Edge::Kind::fatal : Edge::Kind::undoable,
-                           box_lines(scene.model.actions[link.action].label), false,
+                           box_lines(scene.world.actions[link.action].label), false,
                            depths[link.to] > depths[link.from]});
     }
   }

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "graph/components.hpp"
 #include "reports/maps/views/precedence.hpp"
 #include "reports/maps/views/views.hpp"
-#include "graph/components.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -30,9 +30,9 @@ class PuzzlesView {
  public:
   explicit PuzzlesView(const Scene& scene)
       : scene_(scene),
-        model_(scene.model),
+        world_(scene.world),
         along_(scene.states_along(scene.win)),
-        precedence_(model_, *scene.flat, small_space(scene)),
+        precedence_(world_, *scene.flat, small_space(scene)),
         map_(scene.blank("puzzles", "What must happen before what, in every win")) {
     map_.key = {"something that every win brings about, and a move that does it", "", "must come before"};
   }
@@ -53,21 +53,21 @@ class PuzzlesView {
 
  private:
   static std::optional<PlainSpace> small_space(const Scene& scene) {
-    const std::size_t most = kWorkForExactness / (scene.model.actions.size() + scene.model.variables.size());
+    const std::size_t most = kWorkForExactness / (scene.world.actions.size() + scene.world.variables.size());
     const std::optional<Count>& states = scene.report.counts.states;
     return states && *states <= most
-               ? plain_search(scene.model, scene.model.start, most, &scene.effort.budget())
+               ? plain_search(scene.world, scene.world.start, most, &scene.effort.budget())
                : std::nullopt;
   }
 
   void find_puzzles(std::size_t most) {
-    ValueSets seen = sets_of(model_, model_.start);
+    ValueSets seen = sets_of(world_, world_.start);
     std::vector<std::pair<std::size_t, std::vector<Write>>> candidates;
     for (std::size_t move = 0; move + 1 < scene_.win.size(); ++move) {
       scene_.effort.spend(1 + along_[move].size() / 16);
-      const Action& action = model_.actions[scene_.win[move].action];
+      const Action& action = world_.actions[scene_.win[move].action];
       std::vector<Write> facts;
-      for (const VariableId variable : model_.variables.ids()) {
+      for (const VariableId variable : world_.variables.ids()) {
         const Value value = along_[move + 1][variable];
         // Walking through an open door is no puzzle.
         const bool is_stroll =
@@ -77,7 +77,7 @@ class PuzzlesView {
       }
       // What is gained says more than what is used up.
       std::stable_partition(facts.begin(), facts.end(), [&](const Write& fact) {
-        return model_.domain(fact.variable)[fact.value].kind != DomainValue::Kind::gone;
+        return world_.domain(fact.variable)[fact.value].kind != DomainValue::Kind::gone;
       });
       if (!facts.empty()) candidates.emplace_back(move, std::move(facts));
     }
@@ -106,9 +106,9 @@ class PuzzlesView {
 
   [[nodiscard]] std::string words_for(const Write& fact) const {
     if (fact.variable == scene_.room) return "reach " + scene_.name_rooms({fact.value});
-    State state = model_.start;
+    State state = world_.start;
     state[fact.variable] = fact.value;
-    return fmt::format("{}", fmt::join(scene_.differences(model_.start, state), " "));
+    return fmt::format("{}", fmt::join(scene_.differences(world_.start, state), " "));
   }
 
   void add_puzzles() {
@@ -117,7 +117,7 @@ class PuzzlesView {
     for (std::size_t i = 0; i < puzzles_.size(); ++i) {
       const Puzzle& puzzle = puzzles_[i];
       map_.nodes.push_back({Node::Kind::plain, words_for(puzzle.fact),
-                            box_lines(model_.actions[scene_.win[puzzle.move].action].label)});
+                            box_lines(world_.actions[scene_.win[puzzle.move].action].label)});
       links.insert(links.end(), {{0, i + 1}, {i + 1, won}});
       for (std::size_t later = i + 1; later < puzzles_.size(); ++later) {
         const Write& fact = puzzles_[later].fact;
@@ -126,7 +126,7 @@ class PuzzlesView {
     }
     map_.nodes.push_back({Node::Kind::won, "",
                           scene_.win.empty() ? std::vector<std::string>()
-                                             : box_lines(model_.actions[scene_.win.back().action].label)});
+                                             : box_lines(world_.actions[scene_.win.back().action].label)});
     for (const auto& [from, to] : transitive_reduction(won + 1, links)) map_.edges.push_back({from, to});
   }
 
@@ -150,7 +150,7 @@ class PuzzlesView {
   }
 
   const Scene& scene_;
-  const Model& model_;
+  const World& world_;
   std::vector<State> along_;
   Precedence precedence_;
   Map map_;

@@ -5,12 +5,12 @@
 #include <set>
 #include <unordered_map>
 
+#include "engine/transform/merging.hpp"
 #include "reports/maps/views/compass.hpp"
 #include "reports/maps/views/shares.hpp"
 #include "reports/maps/views/tidying.hpp"
 #include "reports/maps/views/views.hpp"
 #include "reports/maps/views/ways.hpp"
-#include "engine/transform/merging.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -36,14 +36,14 @@ struct Exit {
 
 class RoomsView {
  public:
-  RoomsView(const Scene& scene, VariableId room) : scene_(scene), model_(scene.model), room_(room) {
-    for (Value value = 0; value < model_.domain(room).size(); ++value)
+  RoomsView(const Scene& scene, VariableId room) : scene_(scene), world_(scene.world), room_(room) {
+    for (Value value = 0; value < world_.domain(room).size(); ++value)
       by_id_.try_emplace(id_of(value), value);
     if (scene.solution != nullptr) met_ = scene.solution->features_met();
     map_ = scene.blank("rooms", "The rooms and their exits");
     map_.key = {
         fmt::format("a room, with the things that {} there{}", scene.report.after ? "are now" : "start",
-                    model_.front_end ? ", and ◆ its encounter" : ""),
+                    world_.front_end ? ", and ◆ its encounter" : ""),
         "a way there and back; a hollow head and brackets are the way back", "a one-way exit"};
     for (const Finding& finding : scene.report.findings) {
       for (const Finding::Fatal& move : finding.fatal) {
@@ -65,17 +65,17 @@ class RoomsView {
   }
 
  private:
-  [[nodiscard]] const std::string& id_of(Value room) const { return model_.domain(room_)[room].id; }
+  [[nodiscard]] const std::string& id_of(Value room) const { return world_.domain(room_)[room].id; }
 
   /// Where an action can be taken, even if the player can never get there.
   [[nodiscard]] std::set<Value> sources_of(ActionId id) const {
     std::set<Value> rooms;
-    for (const Test& test : model_.actions[id].offered) {
+    for (const Test& test : world_.actions[id].offered) {
       if (test.variable == room_ && !test.negated) return {test.values.begin(), test.values.end()};
     }
     if (!scene_.flat) {
-      for (const Case& option : model_.actions[id].cases) {
-        const Values some = rooms_where(model_, model_.actions[id], option);
+      for (const Case& option : world_.actions[id].cases) {
+        const Values some = rooms_where(world_, world_.actions[id], option);
         rooms.insert(some.begin(), some.end());
       }
       return rooms;
@@ -91,11 +91,11 @@ class RoomsView {
 
   void find_exits() {
     std::map<std::pair<std::string, Value>, std::map<Value, Exit>> detours;
-    for (const ActionId id : model_.actions.ids()) {
+    for (const ActionId id : world_.actions.ids()) {
       scene_.effort.budget().require();
       // The last case that leads to a room has its plain lock; earlier ones add what else happens there.
       std::map<Value, const Case*> targets;
-      for (const Case& option : model_.actions[id].cases) {
+      for (const Case& option : world_.actions[id].cases) {
         for (const Outcome& outcome : option.outcomes) {
           const auto moves = [&](const Step& step) {
             return step.kind == Step::Kind::set && step.variable == room_;
@@ -113,7 +113,7 @@ class RoomsView {
       const std::set<Value> sources = targets.empty() ? std::set<Value>() : sources_of(id);
       for (const auto& [to, option] : targets) {
         if (sources.size() > kMostSourcesDrawn) {
-          arrivals_.emplace(to, in_quotes(model_.actions[id].label));
+          arrivals_.emplace(to, in_quotes(world_.actions[id].label));
           continue;
         }
         for (const Value from : sources) exits_.push_back({id, from, to, option});
@@ -140,13 +140,13 @@ class RoomsView {
 
   /// Rooms in the order that a walk from the start meets them, and how many exits away each is.
   std::vector<Value> walk() {
-    const std::size_t rooms = model_.domain(room_).size();
+    const std::size_t rooms = world_.domain(room_).size();
     std::vector<std::vector<Value>> onward(rooms);
     for (const Exit& exit : exits_) onward[exit.from].push_back(exit.to);
     depths_.assign(rooms, SIZE_MAX);
     std::vector<Value> order;
     for (std::size_t seed = 0, next = 0; seed <= rooms; ++seed) {
-      const Value first = seed == 0 ? model_.start[room_] : static_cast<Value>(seed - 1);
+      const Value first = seed == 0 ? world_.start[room_] : static_cast<Value>(seed - 1);
       if (depths_[first] == SIZE_MAX) depths_[order.emplace_back(first)] = 0;
       for (; next < order.size(); ++next) {
         for (const Value to : onward[order[next]]) {
@@ -201,17 +201,17 @@ class RoomsView {
   void find_contents() {
     things_.resize(group_of_.size());
     events_.resize(group_of_.size());
-    for (const VariableId id : model_.variables.ids()) {
-      const Variable& variable = model_.variables[id];
-      if (variable.role == Role::place && model_.start[id] < things_.size())
-        things_[model_.start[id]].push_back(variable.id);
-      if (variable.role == Role::floor && model_.start[id] != 0)
-        things_[variable.room].push_back(model_.variables[variable.thing].id);
+    for (const VariableId id : world_.variables.ids()) {
+      const Variable& variable = world_.variables[id];
+      if (variable.role == Role::place && world_.start[id] < things_.size())
+        things_[world_.start[id]].push_back(variable.id);
+      if (variable.role == Role::floor && world_.start[id] != 0)
+        things_[variable.room].push_back(world_.variables[variable.thing].id);
     }
-    for (const Feature& feature : model_.features) {
+    for (const Feature& feature : world_.features) {
       if (feature.kind != Feature::Kind::event) continue;
       for (const FeatureId need : feature.needs) {
-        const auto room = by_id_.find(model_.features[need].id);
+        const auto room = by_id_.find(world_.features[need].id);
         // An event that only has its room's name says nothing.
         if (room == by_id_.end() || room->first == feature.id) continue;
         std::vector<const Feature*>& events = events_[room->second];
@@ -223,7 +223,7 @@ class RoomsView {
   [[nodiscard]] Node node_for(const std::vector<Value>& rooms) const {
     Node node{is_unreached(rooms.front()) ? Node::Kind::unreached : Node::Kind::plain,
               scene_.name_rooms(rooms)};
-    node.is_start = rooms.front() == model_.start[room_];
+    node.is_start = rooms.front() == world_.start[room_];
     for (const Value room : rooms) node.rooms.push_back(id_of(room));
     if (rooms.size() == 1) {
       const Value room = rooms.front();
@@ -238,14 +238,14 @@ class RoomsView {
   }
 
   [[nodiscard]] std::string need_words(const Test& test) const {
-    const Variable& variable = model_.variables[test.variable];
-    const DomainValue& value = model_.domain(test.variable)[test.values.empty() ? 0 : test.values.front()];
+    const Variable& variable = world_.variables[test.variable];
+    const DomainValue& value = world_.domain(test.variable)[test.values.empty() ? 0 : test.values.front()];
     if (variable.role == Role::flag)
       return ((test.values == Values{0}) != test.negated ? "not " : "") + variable.id;
     if (value.kind == DomainValue::Kind::carried) return (test.negated ? "no " : "") + variable.id;
     if (variable.role == Role::counter ||
         (variable.role == Role::choice && test.values.size() > 1 && !test.negated)) {
-      const Domain& values = model_.domain(test.variable);
+      const Domain& values = world_.domain(test.variable);
       return test.values.size() > 1
                  ? fmt::format("{} {} to {}", variable.id, value.id, values[test.values.back()].id)
                  : fmt::format("{} {}", variable.id, value.id);
@@ -257,7 +257,7 @@ class RoomsView {
 
   /// "north" of "go north"; nothing of "go to hall", which the arrow says.
   [[nodiscard]] std::string direction_of(const Exit& exit) const {
-    const Action& action = model_.actions[exit.action];
+    const Action& action = world_.actions[exit.action];
     if (!exit.option->detour.empty()) return exit.option->detour;
     if (action.object) return action.label;
     const std::string word = action.label.substr(action.label.find(' ') + 1);
@@ -274,10 +274,10 @@ class RoomsView {
       edge.label = box_lines(direction);
     std::vector<std::string> needs;
     // What the game does by itself is offered only when it can happen, so that is its lock.
-    const Action& action = model_.actions[exit.action];
-    for (const Test& test : action.automatic && !model_.has_quiescence ? action.offered : exit.option->when) {
+    const Action& action = world_.actions[exit.action];
+    for (const Test& test : action.automatic && !world_.has_quiescence ? action.offered : exit.option->when) {
       const bool is_told = scene_.is_telling[test.variable] && (!action.automatic || test.variable != room_);
-      if (is_told && model_.variables[test.variable].role != Role::mark && exit.option->detour.empty())
+      if (is_told && world_.variables[test.variable].role != Role::mark && exit.option->detour.empty())
         needs.push_back(need_words(test));
     }
     edge.is_locked = !needs.empty();
@@ -318,7 +318,7 @@ class RoomsView {
       if (edge.from == edge.to) {
         if (groups_[edge.from].size() == 1)
           map_.nodes[edge.from].lines.push_back((exit.option->detour.empty()
-                                                     ? in_quotes(model_.actions[exit.action].label)
+                                                     ? in_quotes(world_.actions[exit.action].label)
                                                      : exit.option->detour) +
                                                 " leads back here");
         continue;
@@ -380,7 +380,7 @@ class RoomsView {
   }
 
   const Scene& scene_;
-  const Model& model_;
+  const World& world_;
   VariableId room_;
   IdVector<FeatureId, bool> met_;
   Map map_;

@@ -22,9 +22,9 @@ void append(std::vector<std::string>& lines, const std::vector<std::string>& mor
   lines.insert(lines.end(), more.begin(), more.end());
 }
 
-IdVector<VariableId, bool> telling_variables(const Model& model) {
-  IdVector<VariableId, bool> is_telling(model.variables.size(), true);
-  for (const Action& action : model.actions) {
+IdVector<VariableId, bool> telling_variables(const World& world) {
+  IdVector<VariableId, bool> is_telling(world.variables.size(), true);
+  for (const Action& action : world.actions) {
     if (action.weight_from) is_telling[*action.weight_from] = false;
     if (!action.starts_round) continue;
     for (const Test& test : action.offered) is_telling[test.variable] = false;
@@ -34,16 +34,16 @@ IdVector<VariableId, bool> telling_variables(const Model& model) {
 
 }  // namespace
 
-Scene::Scene(const Model& world, Inspection& answer)
-    : model(world),
+Scene::Scene(const World& checked, Inspection& answer)
+    : world(checked),
       report(answer.report()),
       solution(answer.solution()),
       effort(answer.effort()),
       win(answer.win()),
-      room(world.room_variable()),
-      flat(solution != nullptr ? std::optional(flatten(world, effort)) : std::nullopt),
-      is_telling(telling_variables(world)),
-      findings_(world.actions.size()) {
+      room(checked.room_variable()),
+      flat(solution != nullptr ? std::optional(flatten(checked, effort)) : std::nullopt),
+      is_telling(telling_variables(checked)),
+      findings_(checked.actions.size()) {
   for (std::size_t number = 0; number < report.findings.size(); ++number) {
     for (const Finding::Fatal& move : report.findings[number].fatal)
       findings_[static_cast<ActionId>(move.action_index)] = number;
@@ -51,15 +51,15 @@ Scene::Scene(const Model& world, Inspection& answer)
 }
 
 Fate Scene::fate_of(const State& state) const {
-  if (const Ending* ending = ending_of(model, state)) return ending->won ? Fate::won : Fate::lost;
+  if (const Ending* ending = ending_of(world, state)) return ending->won ? Fate::won : Fate::lost;
   const bool is_known = solution != nullptr && report.verdict != Verdict::explored;
   return is_known && solution->is_stuck(state) ? Fate::stuck : Fate::safe;
 }
 
 std::vector<State> Scene::states_along(const Trace& trace) const {
-  effort.budget().require(trace.size() * model.start.size() * sizeof(Value));
-  std::vector<State> states{model.start};
-  for (const Choice& choice : trace) states.push_back(replay(model, states.back(), {choice}));
+  effort.budget().require(trace.size() * world.start.size() * sizeof(Value));
+  std::vector<State> states{world.start};
+  for (const Choice& choice : trace) states.push_back(replay(world, states.back(), {choice}));
   return states;
 }
 
@@ -74,7 +74,7 @@ Map Scene::blank(const std::string& view, const std::string& what) const {
     figures = "; states are those of the reduced model";
   if (is_ruinous(report)) figures += "; it can be ruined";
   if (report.judges_each_ending()) figures += "; every ending is drawn as won";
-  return {view, model.about.title.empty() ? report.world : model.about.title, what,
+  return {view, world.about.title.empty() ? report.world : world.about.title, what,
           fmt::format("{}{}", label_of(report), figures)};
 }
 
@@ -96,9 +96,9 @@ std::vector<std::string> Scene::differences(const State& base, const State& stat
   enum Group { carried, set, placed, cleared, gone, left, taken, used };
   constexpr std::array kLabels{"has: ", "set: ", "", "cleared: ", "gone: ", "lacks: ", "", "done: "};
   std::map<Group, std::vector<std::string>> groups;
-  for (const VariableId id : model.variables.ids()) {
-    const Variable& variable = model.variables[id];
-    const DomainValue& value = model.domain(id)[state[id]];
+  for (const VariableId id : world.variables.ids()) {
+    const Variable& variable = world.variables[id];
+    const DomainValue& value = world.domain(id)[state[id]];
     if (variable.role == Role::room || state[id] == base[id] || (!shown.empty() && !shown[id])) continue;
     if (variable.role == Role::flag) {
       groups[state[id] != 0 ? set : cleared].push_back(variable.id);
@@ -109,13 +109,13 @@ std::vector<std::string> Scene::differences(const State& base, const State& stat
           state[id] > 1 ? fmt::format("{} × {}", state[id], variable.id) : variable.id);
     } else if (variable.role == Role::rivals) {
       const bool is_none = value.kind == DomainValue::Kind::gone;
-      groups[is_none ? cleared : set].push_back(is_none ? model.domain(id)[base[id]].id : value.id);
+      groups[is_none ? cleared : set].push_back(is_none ? world.domain(id)[base[id]].id : value.id);
     } else if (variable.role == Role::hand) {
       groups[state[id] != 0 ? carried : left].push_back(variable.id);
     } else if (variable.role == Role::floor) {
       groups[state[id] != 0 ? placed : taken].push_back(fmt::format("{}{} in {}", state[id] != 0 ? "" : "no ",
-                                                                    model.variables[variable.thing].id,
-                                                                    model.domain(*room)[variable.room].id));
+                                                                    world.variables[variable.thing].id,
+                                                                    world.domain(*room)[variable.room].id));
     } else if (value.kind == DomainValue::Kind::plain) {
       groups[placed].push_back(
           fmt::format("{} {} {}", variable.id, variable.role == Role::place ? "in" : "=", value.id));
@@ -139,7 +139,7 @@ std::vector<std::string> Scene::differences(const State& base, const State& stat
 
 std::string Scene::name_rooms(const std::vector<Value>& rooms) const {
   if (!room || rooms.empty()) return "";
-  const std::string& first = model.domain(*room)[rooms.front()].name;
+  const std::string& first = world.domain(*room)[rooms.front()].name;
   return rooms.size() == 1 ? first : fmt::format("{} + {}", first, counted(rooms.size() - 1, "room"));
 }
 

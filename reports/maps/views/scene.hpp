@@ -8,10 +8,11 @@
 
 #include "checker/explain/findings.hpp"
 #include "checker/portfolio/inspection.hpp"
-#include "reports/maps/views/request.hpp"
-#include "reports/maps/map.hpp"
 #include "engine/analysis/flat_model.hpp"
 #include "engine/plain_search.hpp"
+#include "reports/maps/map.hpp"
+#include "reports/maps/views/request.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -19,9 +20,9 @@ namespace clew {
 class Scene {
  public:
   /// Both must outlive this.
-  Scene(const Model& world, Inspection& answer);
+  Scene(const World& checked, Inspection& answer);
 
-  const Model& model;
+  const World& world;
   const Report& report;
   Solution* solution;  ///< Null if the engine only found routes, and knows nothing of other states.
   Effort& effort;

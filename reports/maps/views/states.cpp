@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "reports/maps/views/views.hpp"
 #include "graph/components.hpp"
+#include "reports/maps/views/views.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -30,7 +30,7 @@ class Excerpt {
         map_(scene.blank("states", "States and moves")) {}
 
   Map whole() && {
-    add(scene_.model.start, scene_.model.start);
+    add(scene_.world.start, scene_.world.start);
     add_neighbours(SIZE_MAX);
     return finish(true);
   }
@@ -112,7 +112,7 @@ class Excerpt {
   Map finish(bool is_whole) {
     const auto describe = [&](const Visit& visit, bool from_start) {
       scene_.effort.budget().require();
-      return scene_.differences(from_start ? scene_.model.start : visit.parent, visit.state);
+      return scene_.differences(from_start ? scene_.world.start : visit.parent, visit.state);
     };
     const bool from_start = std::ranges::all_of(visits_, [&](const Visit& visit) {
       return describe(visit, true).size() <= kMostLines && differing(visit.state) <= 2 * kMostLines;
@@ -121,7 +121,7 @@ class Excerpt {
       Node& node = map_.nodes.emplace_back(
           Node{kind_of(scene_.fate_of(visit.state)), "", describe(visit, from_start)});
       if (scene_.room) node.heading = scene_.name_rooms({visit.state[*scene_.room]});
-      node.is_start = visit.state == scene_.model.start;
+      node.is_start = visit.state == scene_.world.start;
       if (visit.is_centre) node.alarms.emplace_back("one move from the trap");
     }
     add_edges();
@@ -138,7 +138,7 @@ class Excerpt {
   [[nodiscard]] std::size_t differing(const State& state) const {
     std::size_t count = 0;
     for (const VariableId variable : state.ids())
-      count += state[variable] != scene_.model.start[variable] ? 1U : 0U;
+      count += state[variable] != scene_.world.start[variable] ? 1U : 0U;
     return count;
   }
 
@@ -159,7 +159,7 @@ class Excerpt {
           continue;
         }
         Edge edge{from, found->second, Edge::Kind::undoable,
-                  box_lines(scene_.model.actions[move.action].label)};
+                  box_lines(scene_.world.actions[move.action].label)};
         edge.leads_deeper = edge.to > from && visits_[edge.to].parent == visits_[from].state;
         if (winning.contains(from) && winning[from] == std::pair(move.action, move.next))
           edge.kind = Edge::Kind::win;

@@ -37,7 +37,7 @@ std::optional<Map> draw(const Scene& scene, const MapRequest& request, Diagnosti
   if (request.project.empty()) return states_view(scene, request);
 
   std::vector<std::string_view> ids;
-  for (const Variable& variable : scene.model.variables) ids.emplace_back(variable.id);
+  for (const Variable& variable : scene.world.variables) ids.emplace_back(variable.id);
   std::vector<VariableId> kept;
   for (const std::string& id : request.project) {
     if (std::ranges::count(ids, id) == 0) {
@@ -46,7 +46,7 @@ std::optional<Map> draw(const Scene& scene, const MapRequest& request, Diagnosti
                     hint.empty() ? "a variable is 'room', a thing or a flag" : hint);
     }
     // A thing and a flag may share an id.
-    for (const VariableId variable : scene.model.variables.ids()) {
+    for (const VariableId variable : scene.world.variables.ids()) {
       if (ids[index_of(variable)] == id && std::ranges::count(kept, variable) == 0) kept.push_back(variable);
     }
   }
@@ -54,8 +54,8 @@ std::optional<Map> draw(const Scene& scene, const MapRequest& request, Diagnosti
   return refuse("--project needs every state, and this world has too many to count", "the other views work");
 }
 
-void draw_maps(const Model& model, const std::vector<MapRequest>& requests, Inspection& answer) {
-  const Scene scene(model, answer);
+void draw_maps(const World& world, const std::vector<MapRequest>& requests, Inspection& answer) {
+  const Scene scene(world, answer);
   Report& report = answer.report();
   for (const MapRequest& request : requests) {
     if (std::ranges::count(report.maps, request.view, &Map::view) > 0) continue;

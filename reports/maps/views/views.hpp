@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "reports/maps/views/scene.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -36,6 +37,6 @@ void size_by_states(Map& map);
 [[nodiscard]] std::optional<Map> draw(const Scene& scene, const MapRequest& request,
                                       Diagnostics& diagnostics);
 /// Adds to the report each of these views that it lacks. Those that are done stay if the budget runs out.
-void draw_maps(const Model& model, const std::vector<MapRequest>& requests, Inspection& answer);
+void draw_maps(const World& world, const std::vector<MapRequest>& requests, Inspection& answer);
 
 }  // namespace clew

@@ -47,9 +47,9 @@ class Wall {
  public:
   explicit Wall(const Scene& scene)
       : scene_(scene),
-        model_(scene.model),
+        world_(scene.world),
         budget_(scene.effort.budget()),
-        places_(model_, budget_),
+        places_(world_, budget_),
         map_(scene.blank("rooms", fmt::format("Its {} and their exits; north is up",
                                               counted(places_.names.size(), "room")))) {
     map_.is_for_wall = true;
@@ -90,7 +90,7 @@ class Wall {
   void group_rooms() {
     std::vector<Value> order(places_.names.size());
     std::iota(order.begin(), order.end(), Value{0});
-    std::ranges::stable_sort(order, {}, [&](Value room) { return room != model_.start[*scene_.room]; });
+    std::ranges::stable_sort(order, {}, [&](Value room) { return room != world_.start[*scene_.room]; });
     box_of_.assign(places_.names.size(), SIZE_MAX);
     for (const Value room : order) {
       if (box_of_[room] != SIZE_MAX) continue;
@@ -102,7 +102,7 @@ class Wall {
 
   /// The report's word, and that of the exits where it has none: it may not have seen every room.
   void find_reached() {
-    reached_ = rooms_led_to(model_, places_.ways);
+    reached_ = rooms_led_to(world_, places_.ways);
     const auto& unreachable = scene_.report.unreachable_rooms;
     for (Value room = 0; unreachable && room < places_.names.size(); ++room) {
       if (std::ranges::binary_search(*unreachable, places_.names[room].id)) reached_[room] = false;
@@ -115,7 +115,7 @@ class Wall {
     Node node{is_reached ? Node::Kind::plain : Node::Kind::unreached,
               as_heading(maze != nullptr ? maze->region : places_.names[rooms.front()].name)};
     node.is_start = box_of_[rooms.front()] == 0;
-    if (rooms.front() < model_.rooms.size()) node.region = model_.rooms[rooms.front()].region;
+    if (rooms.front() < world_.rooms.size()) node.region = world_.rooms[rooms.front()].region;
     if (maze != nullptr) node.lines.push_back(counted(rooms.size(), "room"));
     std::vector<std::string> things;
     for (const Value room : rooms) {
@@ -204,7 +204,7 @@ class Wall {
       edge.way = spaced({edge.way, spaced({spaced(words, ", "), source})}, ", ");
     if (is_uniform) add_once(edge.label, places_.terms_of(*ways.front()));
     edge.is_locked = std::ranges::none_of(
-        ways, [&](const RoomWay* way) { return brief_words(model_, way->needs).empty(); });
+        ways, [&](const RoomWay* way) { return brief_words(world_, way->needs).empty(); });
     const auto bearing = bearing_of(ways.front()->word);
     if (bearing && bearing->is_exact) edge.bearing = bearing->step;
     edge.is_level = !bearing || bearing->is_exact;
@@ -316,7 +316,7 @@ class Wall {
   }
 
   const Scene& scene_;
-  const Model& model_;
+  const World& world_;
   Budget& budget_;
   Gazetteer places_;
   Map map_;
@@ -331,9 +331,9 @@ class Wall {
 }  // namespace
 
 std::optional<Map> wall_view(const Scene& scene, std::size_t max_nodes) {
-  const std::size_t rooms = scene.model.domain(*scene.room).size();
+  const std::size_t rooms = scene.world.domain(*scene.room).size();
   // Without regions there is no maze, so each room would be a box.
-  if (std::ranges::all_of(scene.model.rooms, [](const RoomProse& room) { return room.region.empty(); }) &&
+  if (std::ranges::all_of(scene.world.rooms, [](const RoomProse& room) { return room.region.empty(); }) &&
       (rooms < kFewestRoomsForAWall || rooms > max_nodes))
     return std::nullopt;
   Wall wall(scene);

@@ -36,7 +36,7 @@ std::vector<std::string> row_for(const Gazetteer& places, const Maze& maze, Valu
   std::vector<std::string> row(columns.size());
   row.front() = maze.keys.at(room);
   std::vector<std::string> remarks;
-  if (places.model.rooms[room].region != maze.region) remarks.push_back(bare(places.names[room].name));
+  if (places.world.rooms[room].region != maze.region) remarks.push_back(bare(places.names[room].name));
   for (const std::string& prize : places.contents[room].prizes) remarks.push_back(spaced({"★", prize}));
   for (const std::string& thing : places.contents[room].things) remarks.push_back(thing);
   for (const RoomWay& way : places.ways) {

@@ -40,8 +40,8 @@ bool contradicts_itself(const Condition& condition) {
 
 /// Calls `visit` with each step, its case and its action.
 template <class Visit>
-void for_each_case_step(const Model& model, const Visit& visit) {
-  for (const Action& action : model.actions) {
+void for_each_case_step(const World& world, const Visit& visit) {
+  for (const Action& action : world.actions) {
     for (const Case& option : action.cases) {
       for (const Outcome& outcome : option.outcomes) {
         for (const Step& step : outcome.steps) visit(step, option, action);
@@ -51,38 +51,38 @@ void for_each_case_step(const Model& model, const Visit& visit) {
 }
 
 /// Whether a thing is only ever in the room where it starts, or nowhere.
-bool stays_put(const Model& model, VariableId thing) {
-  bool stays = model.domain(thing)[model.start[thing]].kind == DomainValue::Kind::plain;
-  for_each_case_step(model, [&](const Step& step, const Case&, const Action&) {
+bool stays_put(const World& world, VariableId thing) {
+  bool stays = world.domain(thing)[world.start[thing]].kind == DomainValue::Kind::plain;
+  for_each_case_step(world, [&](const Step& step, const Case&, const Action&) {
     if (step.kind == Step::Kind::say || step.variable != thing) return;
     stays =
         stays && step.kind == Step::Kind::set &&
-        (step.value == model.start[thing] || model.domain(thing)[step.value].kind == DomainValue::Kind::gone);
+        (step.value == world.start[thing] || world.domain(thing)[step.value].kind == DomainValue::Kind::gone);
   });
   return stays;
 }
 
 /// Those of the first test that lists some, or else all.
-Values rooms_named(const Model& model, VariableId room, const Action& action, const Case& option) {
+Values rooms_named(const World& world, VariableId room, const Action& action, const Case& option) {
   for (const Condition* condition : {&action.offered, &option.when}) {
     for (const Test& test : *condition) {
       if (test.variable == room && !test.negated && !test.same_as) return test.values;
     }
   }
-  Values rooms(model.domain(room).size());
+  Values rooms(world.domain(room).size());
   std::iota(rooms.begin(), rooms.end(), Value{0});
   return rooms;
 }
 
 class WayFinder {
  public:
-  WayFinder(const Model& model, ActionId id, Budget& budget)
-      : model_(model), room_(*model.room_variable()), id_(id), budget_(budget) {}
+  WayFinder(const World& world, ActionId id, Budget& budget)
+      : world_(world), room_(*world.room_variable()), id_(id), budget_(budget) {}
 
   std::vector<RoomWay> find() && {
-    for (const Case& option : model_.actions[id_].cases) add(option);
+    for (const Case& option : world_.actions[id_].cases) add(option);
     std::vector<RoomWay> ways = ways_;
-    const std::string& label = model_.actions[id_].label;
+    const std::string& label = world_.actions[id_].label;
     for (RoomWay& way : ways) {
       way.word = label.starts_with("go ") ? label.substr(3) : label;
       const auto goes_there_anyway = [&](const RoomWay& other) {
@@ -129,12 +129,12 @@ class WayFinder {
     if (option.detour.empty()) targets.erase(std::nullopt);
     if (targets.empty() || contradicts_itself(option.when)) return;
     budget_.require();
-    const Values rooms = rooms_where(model_, model_.actions[id_], option);
+    const Values rooms = rooms_where(world_, world_.actions[id_], option);
     std::vector<std::optional<Value>> sources(1);
     if (rooms.size() <= kMostRoomsOfAWay) sources.assign(rooms.begin(), rooms.end());
     Condition needs = option.when;
     std::erase_if(needs, [&](const Test& test) {
-      return test.variable == room_ || model_.variables[test.variable].role == Role::mark;
+      return test.variable == room_ || world_.variables[test.variable].role == Role::mark;
     });
     for (const std::optional<Value>& from : sources) {
       for (const auto& [to, chance] : targets) {
@@ -156,7 +156,7 @@ class WayFinder {
 
   [[nodiscard]] bool is_opposite(const Test& a, const Test& b) const {
     bool covers_all = a.variable == b.variable && !a.same_as && !b.same_as;
-    for (Value value = 0; covers_all && value < model_.domain(a.variable).size(); ++value)
+    for (Value value = 0; covers_all && value < world_.domain(a.variable).size(); ++value)
       covers_all = admits(a, value) || admits(b, value);
     return covers_all;
   }
@@ -176,7 +176,7 @@ class WayFinder {
     known->needs.push_back(needs);
   }
 
-  const Model& model_;
+  const World& world_;
   VariableId room_;
   ActionId id_;
   Budget& budget_;
@@ -185,24 +185,24 @@ class WayFinder {
 
 }  // namespace
 
-std::vector<RoomWay> ways_of(const Model& model, Budget& budget) {
+std::vector<RoomWay> ways_of(const World& world, Budget& budget) {
   std::vector<RoomWay> ways;
-  for (const ActionId id : model.actions.ids()) {
-    for (RoomWay& way : WayFinder(model, id, budget).find()) ways.push_back(std::move(way));
+  for (const ActionId id : world.actions.ids()) {
+    for (RoomWay& way : WayFinder(world, id, budget).find()) ways.push_back(std::move(way));
   }
   return ways;
 }
 
-std::vector<bool> rooms_led_to(const Model& model, const std::vector<RoomWay>& ways) {
-  const VariableId room = *model.room_variable();
+std::vector<bool> rooms_led_to(const World& world, const std::vector<RoomWay>& ways) {
+  const VariableId room = *world.room_variable();
   const auto moves = [&](const Step& step) { return step.kind != Step::Kind::say && step.variable == room; };
-  bool can_go_anywhere = std::ranges::any_of(model.after_move, moves);
-  for_each_case_step(model, [&](const Step& step, const Case&, const Action&) {
+  bool can_go_anywhere = std::ranges::any_of(world.after_move, moves);
+  for_each_case_step(world, [&](const Step& step, const Case&, const Action&) {
     can_go_anywhere = can_go_anywhere || (moves(step) && step.kind != Step::Kind::set);
   });
-  std::vector<bool> is_led_to(model.domain(room).size(), can_go_anywhere);
+  std::vector<bool> is_led_to(world.domain(room).size(), can_go_anywhere);
   std::vector<Values> onward(is_led_to.size());
-  Values pending{model.start[room]};
+  Values pending{world.start[room]};
   for (const RoomWay& way : ways) {
     if (way.to) (way.from ? onward[*way.from] : pending).push_back(*way.to);
   }
@@ -215,31 +215,31 @@ std::vector<bool> rooms_led_to(const Model& model, const std::vector<RoomWay>& w
   return is_led_to;
 }
 
-Values rooms_where(const Model& model, const Action& action, const Case& option) {
-  const VariableId room = *model.room_variable();
-  Values rooms = rooms_named(model, room, action, option);
+Values rooms_where(const World& world, const Action& action, const Case& option) {
+  const VariableId room = *world.room_variable();
+  Values rooms = rooms_named(world, room, action, option);
   for (const Condition* condition : {&action.offered, &option.when}) {
     for (const Test& test : *condition) {
       if (test.variable == room) std::erase_if(rooms, [&](Value one) { return !admits(test, one); });
-      if (rooms.size() > 1 && test.same_as == room && !test.negated && stays_put(model, test.variable))
-        std::erase_if(rooms, [&](Value one) { return one != model.start[test.variable]; });
+      if (rooms.size() > 1 && test.same_as == room && !test.negated && stays_put(world, test.variable))
+        std::erase_if(rooms, [&](Value one) { return one != world.start[test.variable]; });
     }
   }
   return rooms;
 }
 
-std::optional<Value> room_of_first_sight(const Model& model, VariableId thing) {
+std::optional<Value> room_of_first_sight(const World& world, VariableId thing) {
   std::set<Value> rooms;
-  for_each_case_step(model, [&](const Step& step, const Case& option, const Action& action) {
+  for_each_case_step(world, [&](const Step& step, const Case& option, const Action& action) {
     // A rule that asks where the thing is only moves it.
     if (step.kind == Step::Kind::say || step.variable != thing || mentions(step.when, thing) ||
         mentions(option.when, thing) || mentions(action.offered, thing))
       return;
     const bool is_set = step.kind == Step::Kind::set;
-    const DomainValue::Kind kind = is_set ? model.domain(thing)[step.value].kind : DomainValue::Kind::carried;
+    const DomainValue::Kind kind = is_set ? world.domain(thing)[step.value].kind : DomainValue::Kind::carried;
     if (kind == DomainValue::Kind::plain) rooms.insert(step.value);
     if (kind != DomainValue::Kind::carried) return;
-    for (const Value room : rooms_where(model, action, option)) rooms.insert(room);
+    for (const Value room : rooms_where(world, action, option)) rooms.insert(room);
   });
   return rooms.size() == 1 ? std::optional(*rooms.begin()) : std::nullopt;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/analysis/flat_model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -25,15 +26,15 @@ struct RoomWay {
 };
 
 /// In the order of the actions. A move that leaves the player in the room is none, unless it is a detour.
-[[nodiscard]] std::vector<RoomWay> ways_of(const Model& model, Budget& budget);
+[[nodiscard]] std::vector<RoomWay> ways_of(const World& world, Budget& budget);
 
 /// By room: false if no chain of `ways` or other steps leads there from the start, whatever they need.
-[[nodiscard]] std::vector<bool> rooms_led_to(const Model& model, const std::vector<RoomWay>& ways);
+[[nodiscard]] std::vector<bool> rooms_led_to(const World& world, const std::vector<RoomWay>& ways);
 
 /// The rooms in which `option`, a case of `action`, may be taken.
-[[nodiscard]] Values rooms_where(const Model& model, const Action& action, const Case& option);
+[[nodiscard]] Values rooms_where(const World& world, const Action& action, const Case& option);
 
 /// Where a thing that starts nowhere turns up, if that can only be one room.
-[[nodiscard]] std::optional<Value> room_of_first_sight(const Model& model, VariableId thing);
+[[nodiscard]] std::optional<Value> room_of_first_sight(const World& world, VariableId thing);
 
 }  // namespace clew

@@ -25,17 +25,17 @@ Tally compare(std::uint64_t models, ModelShape shape, std::initializer_list<unsi
   Tally tally;
   for (std::uint64_t seed = 1; seed <= scaled(models) && !::testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Model model = random_model(seed, shape);
-    const Oracle oracle(model);
+    const World world = random_model(seed, shape);
+    const Oracle oracle(world);
     ++tally.verdicts[oracle.verdict];
     tally.most_states = std::max(tally.most_states, oracle.space.states.size());
     std::set<std::string> outputs;
     for (const unsigned threads : thread_counts) {
       Workers workers(threads);
       const Report report =
-          check_model(model, {.engine = EngineChoice::explicit_only, .audit_whole = true}, workers);
+          check_model(world, {.engine = EngineChoice::explicit_only, .audit_whole = true}, workers);
       expect_same_figures(report, oracle);
-      if (outputs.empty()) expect_same_findings(model, report, oracle);
+      if (outputs.empty()) expect_same_findings(world, report, oracle);
       outputs.insert(bytes_of(report));
     }
     EXPECT_EQ(outputs.size(), 1U) << "the report depends on the thread count";
@@ -55,9 +55,9 @@ TEST(Agreement, TheWitnessEngineOnAnyNumberOfThreads) {
   Workers one(1);
   Workers several(3);
   for (std::uint64_t seed = 1; seed <= scaled(60); ++seed) {
-    const Model model = random_model(seed, {});
+    const World world = random_model(seed, {});
     const Request request{.engine = EngineChoice::witness_only};
-    EXPECT_EQ(bytes_of(check_model(model, request, one)), bytes_of(check_model(model, request, several)))
+    EXPECT_EQ(bytes_of(check_model(world, request, one)), bytes_of(check_model(world, request, several)))
         << seed;
   }
 }
@@ -80,21 +80,21 @@ TEST(Agreement, WorldsLargeEnoughToShareAmongThreadsAndToGrowTheTable) {
 
 // The room could take twelve bits, but each cell holds one state of its 4,096.
 TEST(Agreement, AWorldWhoseCellsTurnOutTooSparseIsStartedAgain) {
-  Model model = random_model(1, {.variables = 1, .actions = 0});
-  model.variables.front().role = Role::room;
-  model.domains.front().resize(4096);
-  model.domains.add(Domain(40'000));
-  const VariableId clock = model.variables.add({"clock", "clock", Role::counter, DomainId{1}});
-  model.start = {0, 0};
-  model.features.clear();
-  model.endings = {{"win", true, {{clock, {39'999}}}}};
+  World world = random_model(1, {.variables = 1, .actions = 0});
+  world.variables.front().role = Role::room;
+  world.domains.front().resize(4096);
+  world.domains.add(Domain(40'000));
+  const VariableId clock = world.variables.add({"clock", "clock", Role::counter, DomainId{1}});
+  world.start = {0, 0};
+  world.features.clear();
+  world.endings = {{"win", true, {{clock, {39'999}}}}};
   const Step tick{.kind = Step::Kind::add, .variable = clock, .amount = 1};
   const Step walk{.kind = Step::Kind::add, .variable = VariableId{0}, .amount = 1};
-  model.actions.add({.label = "wait", .cases = {{.outcomes = {{{tick, walk}}}}}});
+  world.actions.add({.label = "wait", .cases = {{.outcomes = {{{tick, walk}}}}}});
   Workers workers(2);
 
   const Report report =
-      check_model(model, {.engine = EngineChoice::explicit_only, .reduce = false, .profile = true}, workers);
+      check_model(world, {.engine = EngineChoice::explicit_only, .reduce = false, .profile = true}, workers);
   EXPECT_EQ(report.counts, (Counts{40'000U, 39'999U, 1U, 0U, 0U, 0U}));
   EXPECT_LT(report.profile.detail.value().search.cell_bits, 12U);
 }
@@ -102,11 +102,11 @@ TEST(Agreement, AWorldWhoseCellsTurnOutTooSparseIsStartedAgain) {
 // The key layout and every "can never" rest on this.
 TEST(Agreement, PossibleValuesMissNothing) {
   for (std::uint64_t seed = 1; seed <= scaled(2000); ++seed) {
-    const Model model = random_model(seed, {.actions = 8});
-    const ValueSets possible = possible_values(model, sets_of(model, model.start));
-    const PlainSpace space = plain_search(model, model.start, 100'000).value();
+    const World world = random_model(seed, {.actions = 8});
+    const ValueSets possible = possible_values(world, sets_of(world, world.start));
+    const PlainSpace space = plain_search(world, world.start, 100'000).value();
     for (const State& state : space.states) {
-      for (const VariableId variable : model.variables.ids()) {
+      for (const VariableId variable : world.variables.ids()) {
         ASSERT_TRUE(possible[variable][state[variable]]) << seed;
       }
     }
@@ -117,12 +117,12 @@ TEST(Limits, ARunCutShortAnywhereClaimsNothingFalse) {
   int cut_short = 0;
   for (std::uint64_t seed = 1; seed <= scaled(60); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Model model = random_model(seed, {.variables = 10, .actions = 24});
-    const Oracle oracle(model);
+    const World world = random_model(seed, {.variables = 10, .actions = 24});
+    const Oracle oracle(world);
     Workers workers(2);
     for (const double seconds : {1e-9, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2}) {
       const EngineChoice engine = seed % 4 == 0 ? EngineChoice::symbolic_only : EngineChoice::automatic;
-      const Report report = check_model(model, {.engine = engine, .limits = {.seconds = seconds}}, workers);
+      const Report report = check_model(world, {.engine = engine, .limits = {.seconds = seconds}}, workers);
       EXPECT_FALSE(has_errors(report.diagnostics));
       if (report.verdict == Verdict::inconclusive) {
         ++cut_short;

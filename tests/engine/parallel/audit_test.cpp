@@ -9,18 +9,18 @@ namespace {
 
 // The model is changed after the search, as if `apply` had drifted.
 TEST(Audit, NoticesAMoveThatGivesAnotherResultThanItDid) {
-  Model model = read_tale(
+  World world = read_tale(
       tale("rooms: { a: { exits: { on: { to: 'b' } } }, b: { exits: { on: { to: 'c' } } }, c: {} }"));
   Workers workers(1);
   Budget budget;
   Sweeper sweeper(workers, budget);
-  const PackedModel packed(model);
+  const PackedModel packed(world);
   const auto space = explore(packed, {}, workers, budget);
 
   const Audit honest = audit(packed, *space, false, sweeper);
   EXPECT_TRUE(honest.agreed);
   EXPECT_EQ(honest.states, 3U);
-  model.actions[ActionId{1}].cases[0].outcomes[0].steps[0].value = 0;
+  world.actions[ActionId{1}].cases[0].outcomes[0].steps[0].value = 0;
   EXPECT_FALSE(audit(packed, *space, false, sweeper).agreed);
 }
 

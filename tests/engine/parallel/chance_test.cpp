@@ -19,7 +19,7 @@
 namespace clew::testing {
 namespace {
 
-VariableId add_counter(Model& model, Value size, Value start, Role role = Role::counter) {
+VariableId add_counter(World& model, Value size, Value start, Role role = Role::counter) {
   model.start.push_back(start);
   return model.variables.add({.role = role, .domain = model.domains.add(Domain(size))});
 }
@@ -32,7 +32,7 @@ Condition being(VariableId variable, Value value) {
   return {clew::Test{.variable = variable, .values = {value}}};
 }
 
-Action& add_move(Model& model, Condition offered, std::vector<Step> steps, std::uint32_t weight = 1) {
+Action& add_move(World& model, Condition offered, std::vector<Step> steps, std::uint32_t weight = 1) {
   return model.actions.emplace_back(Action{.offered = std::move(offered),
                                            .cases = {Case{.outcomes = {Outcome{std::move(steps)}}}},
                                            .weight = weight});
@@ -75,8 +75,8 @@ struct RandomWalks {
     }
   }
 
-  Model model;
-  WalkRules rules{.model = model, .max_moves = 40};
+  World model;
+  WalkRules rules{.task = model, .max_moves = 40};
 };
 
 std::vector<Walk> wandered(const Wanderer& wanderer, std::uint64_t seed, std::uint64_t first,
@@ -115,7 +115,7 @@ TEST(Wanderer, MatchesTheInterpreterOnLongKeysAndManyActions) {
 }
 
 TEST(Wanderer, MatchesTheInterpreterOnCountersTooWideForATable) {
-  Model model;
+  World model;
   const VariableId wide = add_counter(model, 20'000, 10'000);
   const VariableId left = add_counter(model, 200, 100);
   const VariableId right = add_counter(model, 200, 100);
@@ -123,7 +123,7 @@ TEST(Wanderer, MatchesTheInterpreterOnCountersTooWideForATable) {
   add_move(model, {}, {adding(wide, -50), adding(right, -1)});
   add_move(model, {}, {adding(left, -3, {clew::Test{.variable = left, .same_as = right}})});
   add_move(model, {}, {Step{.kind = Step::Kind::copy, .variable = right, .from = left}});
-  const WalkRules rules{.model = model, .max_moves = 5'000};
+  const WalkRules rules{.task = model, .max_moves = 5'000};
   EXPECT_TRUE(wandered(Wanderer(rules), 1, 0, 1).front() == walk_plainly(rules, 1, 0));
 }
 
@@ -142,7 +142,7 @@ TEST(Wanderer, IsSafeToShareBetweenThreads) {
 
 TEST(Walk, KeepsTheLuckOfOneDieWhenAnotherIsRolledMore) {
   const auto tosses_with = [](Value delay) {
-    Model model;
+    World model;
     const VariableId wait = add_counter(model, 4, 0);
     const VariableId coin = add_counter(model, 2, 0);
     Action& dawdle =
@@ -156,7 +156,7 @@ TEST(Walk, KeepsTheLuckOfOneDieWhenAnotherIsRolledMore) {
     const WalkListener note = [&](ActionId action, const Outcome&, const State&, const State& after) {
       if (model.actions[action].die == 1) tosses.push_back(after[coin]);
     };
-    EXPECT_EQ(walk_plainly({.model = model, .max_moves = 50 * (delay + 1)}, 3, 4, note).end,
+    EXPECT_EQ(walk_plainly({.task = model, .max_moves = 50 * (delay + 1)}, 3, 4, note).end,
               Walk::End::unfinished);
     return tosses;
   };
@@ -165,8 +165,8 @@ TEST(Walk, KeepsTheLuckOfOneDieWhenAnotherIsRolledMore) {
 }
 
 /// A purse that goes up or down by one, until it is empty or holds `goal`.
-Model gamblers_ruin(Value start, Value goal, std::uint32_t up, std::uint32_t down) {
-  Model model;
+World gamblers_ruin(Value start, Value goal, std::uint32_t up, std::uint32_t down) {
+  World model;
   const VariableId purse = add_counter(model, goal + 1, start);
   add_move(model, {}, {adding(purse, 1)}, up).starts_round = true;
   add_move(model, {}, {adding(purse, -1)}, down);
@@ -176,7 +176,7 @@ Model gamblers_ruin(Value start, Value goal, std::uint32_t up, std::uint32_t dow
 
 // The sum of 200 squared scores has a mean of 200 and a deviation of 20, if all the walks are independent.
 TEST(Walk, GivesNeighbouringSeedsAndRunsIndependentLuck) {
-  const Model model = gamblers_ruin(2, 4, 1, 1);
+  const World model = gamblers_ruin(2, 4, 1, 1);
   const WalkRules rules{model};
   const Wanderer wanderer(rules);
   std::vector<double> by_seed(200);
@@ -211,7 +211,7 @@ class WholeOdds {
   using Whole =
       boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
 
-  explicit WholeOdds(const WalkRules& rules) : rules_(rules), model_(rules.model) {}
+  explicit WholeOdds(const WalkRules& rules) : rules_(rules), model_(rules.task) {}
 
   /// Returns false if there are too many states.
   bool explore(std::size_t most) {
@@ -362,7 +362,7 @@ class WholeOdds {
   }
 
   const WalkRules& rules_;
-  const Model& model_;
+  const Task& model_;
   std::vector<State> states_;
   std::vector<std::vector<Arc>> rows_;
   std::uint64_t edges_ = 0;
@@ -387,7 +387,7 @@ TEST(Odds, AreWithinTheirBoundsOfTheExactOnes) {
 
 TEST(Odds, MatchTheGamblersRuin) {
   for (const Value goal : {10U, 300U}) {
-    const Model model = gamblers_ruin(4, goal, 10, 9);
+    const World model = gamblers_ruin(4, goal, 10, 9);
     const Odds odds = odds_of({model});
     const long double win = (1 - std::pow(0.9L, 4)) / (1 - std::pow(0.9L, goal));
     const long double length = 19 * (goal * win - 4);
@@ -399,7 +399,7 @@ TEST(Odds, MatchTheGamblersRuin) {
 }
 
 TEST(Odds, MatchAFairGameOfSixteenMillionMoves) {
-  const Model model = gamblers_ruin(4'000, 8'000, 1, 1);
+  const World model = gamblers_ruin(4'000, 8'000, 1, 1);
   const Odds odds = odds_of({model});
   expect_bounded(odds.endings[0], 0.5, 1e-7);
   expect_bounded(odds.moves, 16e6, 1e-7);
@@ -407,7 +407,7 @@ TEST(Odds, MatchAFairGameOfSixteenMillionMoves) {
 
 TEST(Odds, MatchARingThatIsSeldomLeft) {
   constexpr Value kRing = 2'000;
-  Model model;
+  World model;
   const VariableId place = add_counter(model, kRing + 1, 0);
   add_move(model, {clew::Test{.variable = place, .values = {kRing - 1}, .negated = true}},
            {adding(place, 1)});
@@ -420,8 +420,8 @@ TEST(Odds, MatchARingThatIsSeldomLeft) {
 }
 
 /// A fair game beside two dials that turn at random: one component, which is no tree.
-Model ruin_with_dials(Value goal, Value dial_size) {
-  Model model = gamblers_ruin(goal / 4, goal, 1, 1);
+World ruin_with_dials(Value goal, Value dial_size) {
+  World model = gamblers_ruin(goal / 4, goal, 1, 1);
   for (int dials = 0; dials < 2; ++dials) {
     const VariableId dial = add_counter(model, dial_size, 0);
     add_move(model, {}, {adding(dial, 1)}).cases.front().when = {
@@ -432,7 +432,7 @@ Model ruin_with_dials(Value goal, Value dial_size) {
 }
 
 TEST(Odds, HaveTheSameBitsAtAnyThreadCount) {
-  const Model model = ruin_with_dials(8, 24);
+  const World model = ruin_with_dials(8, 24);
   const auto bits_at = [&](unsigned threads) {
     const Odds odds = odds_of({model}, threads);
     expect_bounded(odds.endings[0], 0.25, 1e-9);
@@ -448,7 +448,7 @@ TEST(Odds, HaveTheSameBitsAtAnyThreadCount) {
 }
 
 TEST(Odds, HaveTheSameBitsWhenWideLayersAreShared) {
-  Model model;
+  World model;
   for (std::uint32_t flags = 0; flags < 14; ++flags)
     add_move(model, {}, {adding(add_counter(model, 2, 0), 1)}, 1 + flags);
   model.endings = {{.won = true, .when = {being(VariableId{0}, 1)[0], being(VariableId{1}, 1)[0]}}};
@@ -462,7 +462,7 @@ TEST(Odds, HaveTheSameBitsWhenWideLayersAreShared) {
 }
 
 TEST(Odds, StopAtTheLimitOnStatesAndAtAnInterrupt) {
-  const Model model = gamblers_ruin(5, 10, 1, 1);
+  const World model = gamblers_ruin(5, 10, 1, 1);
   Workers workers(1);
   Budget roomy;
   EXPECT_EQ(exact_odds({model}, 11, workers, roomy).states, 11U);

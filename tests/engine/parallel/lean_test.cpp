@@ -31,14 +31,14 @@ struct Rig {
             seed % 11 < 8 ? 1 : static_cast<unsigned>(seed % 11 - 6), plans.at(seed % 3), seed % 4 != 0};
   }
 
-  [[nodiscard]] Report check(const Model& model, Request request) const {
+  [[nodiscard]] Report check(const World& world, Request request) const {
     const LocalJob job(ranks);
     Workers workers(threads);
     request.resources.starts_lean = true;
     request.resources.planned_bytes = planned_bytes;
     request.resources.undoes_rules = undoes_rules;
     request.resources.network = ranks > 1 ? job.network() : nullptr;
-    return check_model(model, request, workers);
+    return check_model(world, request, workers);
   }
 };
 
@@ -61,20 +61,20 @@ struct LeanTally {
   std::uint64_t most_states = 0;
 };
 
-LeanTally compare_lean(std::uint64_t models, const std::function<Model(std::uint64_t)>& make,
+LeanTally compare_lean(std::uint64_t models, const std::function<World(std::uint64_t)>& make,
                        std::uint64_t rigs = 1) {
   LeanTally tally;
   Workers one(1);
   for (std::uint64_t seed = 1; seed <= scaled(models) && !::testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Model model = make(seed);
-    const Oracle oracle(model);
+    const World world = make(seed);
+    const Oracle oracle(world);
     Request request = thorough_request();
     request.audit_whole = oracle.space.states.size() < 500;
-    const std::string by_graph = bytes_and_maps_of(check_model(model, request, one));
+    const std::string by_graph = bytes_and_maps_of(check_model(world, request, one));
     for (std::uint64_t rig = seed * rigs; rig < (seed + 1) * rigs; ++rig) {
       SCOPED_TRACE("rig " + std::to_string(rig));
-      const Report report = Rig::of(rig).check(model, request);
+      const Report report = Rig::of(rig).check(world, request);
       expect_same_figures(report, oracle);
       EXPECT_EQ(bytes_and_maps_of(report), by_graph);
       if (report.no_return) expect_same_points_of_no_return(report, oracle);
@@ -121,11 +121,11 @@ TEST(Lean, WorldsLargeEnoughToShareAndToGrowAndWipeTheTables) {
 TEST(Lean, EitherEndingWillDo) {
   Workers one(1);
   for (std::uint64_t seed = 1; seed <= scaled(150); ++seed) {
-    const Model model = random_model(seed, {});
+    const World world = random_model(seed, {});
     Request request = thorough_request();
     request.requirement = Requirement::ending;
-    ASSERT_EQ(bytes_and_maps_of(Rig::of(seed).check(model, request)),
-              bytes_and_maps_of(check_model(model, request, one)))
+    ASSERT_EQ(bytes_and_maps_of(Rig::of(seed).check(world, request)),
+              bytes_and_maps_of(check_model(world, request, one)))
         << seed;
   }
 }
@@ -133,12 +133,12 @@ TEST(Lean, EitherEndingWillDo) {
 TEST(Lean, AFullDiskGivesNoVerdictOnAnyNumberOfRanks) {
   int stopped = 0;
   for (std::uint64_t seed = 1; seed <= scaled(40); ++seed) {
-    const Model model = random_model(seed, {.variables = 9, .actions = 24});
-    const Oracle oracle(model);
+    const World world = random_model(seed, {.variables = 9, .actions = 24});
+    const Oracle oracle(world);
     Request request = thorough_request();
     request.resources.disk_bytes = 64U << seed % 10;
     const Report report =
-        Rig{.ranks = static_cast<unsigned>(1 + seed % 3), .planned_bytes = 1}.check(model, request);
+        Rig{.ranks = static_cast<unsigned>(1 + seed % 3), .planned_bytes = 1}.check(world, request);
     EXPECT_FALSE(has_errors(report.diagnostics)) << seed;
     if (report.verdict != Verdict::inconclusive) {
       EXPECT_EQ(report.verdict, oracle.verdict) << seed;
@@ -165,20 +165,20 @@ TEST(Lean, ASearchThatIsStoppedAgainAndAgainResumesInAnyRig) {
   std::uint64_t restored = 0;
   for (std::uint64_t seed = 1; seed <= scaled(12) && !::testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const Model model = random_model(
+    const World world = random_model(
         seed,
         {.variables = 10, .actions = 30, .echoes = seed % 6 == 0 ? 150U : 0U, .everything = seed % 2 == 1});
-    const Oracle oracle(model);
+    const Oracle oracle(world);
     Request request{.engine = EngineChoice::explicit_only, .reduce = false};
-    const std::string alone = bytes_of(check_model(model, request, one));
+    const std::string alone = bytes_of(check_model(world, request, one));
     request.limits.seconds = 1e-3;
     for (std::uint64_t run = 0;; ++run, *request.limits.seconds *= 2) {
       Checkpoint checkpoint(folder.string(), seed % 3 == 0 ? 0 : 100);
-      checkpoint.open(model, "world");
+      checkpoint.open(world, "world");
       request.resources.checkpoint = &checkpoint;
       // The graph saves too, and what it saved is resumed as a lean search.
-      const Report report = run == 0 && seed % 2 == 0 ? check_model(model, request, one)
-                                                      : Rig::of(5 * seed + run).check(model, request);
+      const Report report = run == 0 && seed % 2 == 0 ? check_model(world, request, one)
+                                                      : Rig::of(5 * seed + run).check(world, request);
       expect_nothing_false(report, oracle);
       restored += report.profile.lean.value_or(LeanCost{}).states_restored;
       if (report.stopped_by) continue;

@@ -63,7 +63,7 @@ void add_answers(Workshop& shop) {
       "no", is_asked,
       {{shop.has(asked, kBareHands), shop.speak("NASTY_DRAGON") + answered},
        {shop.has(asked, kAnotherLife), shop.speak("OK_MAN") + shop.set(shop.layout.gave_up, 1) + answered}});
-  for (const ActionId id : {shop.game.yes, shop.game.no}) shop.model.actions[id].is_answer = true;
+  for (const ActionId id : {shop.game.yes, shop.game.no}) shop.world.actions[id].is_answer = true;
 }
 
 void add_pirate(Workshop& shop) {
@@ -77,7 +77,7 @@ void add_pirate(Workshop& shop) {
       "(the pirate hides his chest)", roams & shop.has(shop.layout.chest_hidden, 0),
       {{When::always(), shop.put("CHEST", den) + shop.put("MESSAG", shop.room("LOC_DEADEND13")) +
                             shop.set(shop.layout.chest_hidden, 1)}});
-  shop.model.actions[*shop.game.hide_chest].automatic = true;
+  shop.world.actions[*shop.game.hide_chest].automatic = true;
 }
 
 /// Only for gems does it matter to a rule. One that is unseen has not been moved by the player.
@@ -88,14 +88,14 @@ void add_seeing(Workshop& shop) {
     if (!shop.layout.things[id].is_gem || !home) continue;
     shop.cite(gem.source);
     const When is_light = shop.database.sites[gem.place].is_lit ? When::always() : shop.lamp_shines();
-    extend(shop.model.after_move,
+    extend(shop.world.after_move,
            Workshop::where(shop.is_in(home) & shop.gem_is(gem.id, kGemUnseen) & is_light,
                            shop.set_gem(gem.id, kGemLoose)));
   }
 }
 
 void add_endings(Workshop& shop) {
-  Model& model = shop.model;
+  World& world = shop.world;
   Ending win{.id = "home", .won = true, .title = "Every treasure is in the building."};
   for (const ObjectId id : shop.database.objects.ids()) {
     const Object& object = shop.database.objects[id];
@@ -109,25 +109,25 @@ void add_endings(Workshop& shop) {
     When home = shop.lies_in(object.id, shop.room("LOC_BUILDING"));
     if (object.id == "VASE") home = home & shop.is(object.id, "VASE_WHOLE");
     const Condition& when = home.any.front();
-    model.prizes.push_back({object.id, shop.namer.name_of(id), when});
+    world.prizes.push_back({object.id, shop.namer.name_of(id), when});
     extend(win.when, when);
   }
   win.source = shop.database.sites[*shop.database.site("LOC_BUILDING")].source;
   const Span death = shop.database.sites[kLimbo].source;
   const auto lives = static_cast<Value>(shop.database.obituaries.size());
-  model.endings = {
+  world.endings = {
       {.id = "out-of-lives", .when = {equals(shop.layout.deaths, lives, death)}, .source = death},
       {.id = "gave-up", .when = {equals(shop.layout.gave_up, 1, death)}, .source = death}};
   // The game still asks its question after the last death, but either answer loses.
-  model.endings.push_back(
+  world.endings.push_back(
       {.id = "last-death",
        .when = {equals(shop.layout.deaths, lives - 1, death), equals(shop.layout.asked, kAnotherLife, death)},
        .source = death});
-  if (!model.prizes.empty()) model.endings.push_back(std::move(win));
+  if (!world.prizes.empty()) world.endings.push_back(std::move(win));
 }
 
 void add_assumptions(Workshop& shop) {
-  std::vector<std::string>& said = shop.model.assumptions;
+  std::vector<std::string>& said = shop.world.assumptions;
   if (shop.database.site("LOC_MISTHALL") || shop.database.marks_depth) {
     said.emplace_back(
         "dwarves never block or kill the player, and bring no axe (errs towards winnable, and "
@@ -158,7 +158,7 @@ void add_features(Workshop& shop) {
     const Site& site = shop.database.sites[id];
     // The closing puts the player there, and is left out.
     if (site.id == "LOC_NE" || site.id == "LOC_SW") continue;
-    shop.model.features.push_back({.id = site.id,
+    shop.world.features.push_back({.id = site.id,
                                    .description = fmt::format("the room {}", in_quotes(site.id)),
                                    .ways = shop.is_in(shop.layout.rooms[id]).any,
                                    .source = site.source});
@@ -167,10 +167,10 @@ void add_features(Workshop& shop) {
 
 }  // namespace
 
-Model compile(Game& game, Complaints& complaints) {
+World compile(Game& game, Complaints& complaints) {
   Workshop shop(game, complaints);
   // The file has no title, and one without the Hall of Mists is some other place.
-  if (shop.database.site("LOC_MISTHALL")) shop.model.about.title = "Colossal Cave";
+  if (shop.database.site("LOC_MISTHALL")) shop.world.about.title = "Colossal Cave";
   add_travel(shop);
   add_handling(shop);
   add_puzzles(shop);
@@ -180,7 +180,7 @@ Model compile(Game& game, Complaints& complaints) {
   add_endings(shop);
   add_assumptions(shop);
   add_features(shop);
-  return std::move(shop.model);
+  return std::move(shop.world);
 }
 
 }  // namespace clew::cave

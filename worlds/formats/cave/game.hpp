@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "worlds/formats/cave/database.hpp"
-#include "worlds/source/complaints.hpp"
 #include "worlds/front_end.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
+#include "worlds/source/complaints.hpp"
 
 namespace clew::cave {
 
@@ -95,7 +95,7 @@ struct Game {
 };
 
 /// Fills in all of `game` but its database, and gives the model without its sources and front end.
-[[nodiscard]] Model compile(Game& game, Complaints& complaints);
+[[nodiscard]] World compile(Game& game, Complaints& complaints);
 
 [[nodiscard]] std::shared_ptr<const FrontEnd> make_front_end(std::shared_ptr<const Game> game);
 

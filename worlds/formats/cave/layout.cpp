@@ -56,10 +56,10 @@ Workshop::Workshop(Game& made, Complaints& found)
 }
 
 VariableId Workshop::add_variable(Variable variable, Domain domain, Value start) {
-  variable.domain = domain.empty() ? places_ : model.domains.add(std::move(domain));
+  variable.domain = domain.empty() ? places_ : world.domains.add(std::move(domain));
   variable.source = source_;
-  model.start.push_back(start);
-  return model.variables.add(std::move(variable));
+  world.start.push_back(start);
+  return world.variables.add(std::move(variable));
 }
 
 void Workshop::add_rooms() {
@@ -73,7 +73,7 @@ void Workshop::add_rooms() {
     layout.rooms[id] = static_cast<Value>(rooms.size());
     layout.sites.push_back(id);
     rooms.push_back({site.id, namer.name_of(id)});
-    model.rooms.push_back({.description = model.prose.add({site.long_text}), .region = regions[id]});
+    world.rooms.push_back({.description = world.prose.add({site.long_text}), .region = regions[id]});
   }
   cite(database.sites[*database.site("LOC_START")].source);
   layout.room = add_variable({"room", "room", Role::room}, rooms, *room("LOC_START"));
@@ -81,7 +81,7 @@ void Workshop::add_rooms() {
   layout.gone = layout.carried + 1;
   rooms.push_back({"inv", "carried", DomainValue::Kind::carried});
   rooms.push_back({database.sites[kLimbo].id, "nowhere", DomainValue::Kind::gone});
-  places_ = model.domains.add(std::move(rooms));
+  places_ = world.domains.add(std::move(rooms));
 }
 
 void Workshop::add_place(ObjectId id) {
@@ -131,14 +131,14 @@ void Workshop::add_states() {
   // The game gives them these states when they are first seen.
   for (const KnownState& first : {KnownState{"RUG", "RUG_DRAGON"}, KnownState{"CHAIN", "CHAINING_BEAR"}}) {
     const auto value = state_of(first.object, first.label);
-    if (value && object(first.object)->is_immovable) model.start[*thing(first.object)->state] = *value;
+    if (value && object(first.object)->is_immovable) world.start[*thing(first.object)->state] = *value;
   }
   if (const auto id = database.object("PLANT2"); id && thing("PLANT") != nullptr)
     layout.things[*id].state = thing("PLANT")->state;
 }
 
 void Workshop::add_bookkeeping() {
-  cite(model.variables[layout.room].source);
+  cite(world.variables[layout.room].source);
   layout.held = add_variable({"held", "the number of things carried", Role::counter}, counting_to(kMostHeld));
   layout.asked =
       add_variable({"asked", "the game", Role::choice}, {{"nothing", "asking nothing"},

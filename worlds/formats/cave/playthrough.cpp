@@ -42,11 +42,11 @@ std::string for_outdoors(std::string text) {
 
 }  // namespace
 
-Playthrough::Playthrough(const Game& compiled, const Model& rules)
+Playthrough::Playthrough(const Game& compiled, const World& rules)
     : game(compiled),
       database(compiled.database),
       layout(compiled.layout),
-      model(rules),
+      world(rules),
       state(rules.start),
       asides_(database.objects.size()),
       arrivals_(2 * database.objects.size()) {
@@ -180,15 +180,15 @@ void Playthrough::reconcile_gems() {
 
 const Case* Playthrough::case_of(std::string_view verb, std::string_view object) const {
   const auto action = game.commands.find({std::string(verb), find(object)});
-  return action == game.commands.end() ? nullptr : case_taken(model.actions[action->second], state);
+  return action == game.commands.end() ? nullptr : case_taken(world.actions[action->second], state);
 }
 
 void Playthrough::run(const Outcome& outcome) {
   std::vector<const Step*> ran;
-  State after = state_after(model, outcome, state, &ran);
+  State after = state_after(world, outcome, state, &ran);
   for (const Step* step : ran) {
     if (step->kind == Step::Kind::say) {
-      say(model.prose[step->prose].first);
+      say(world.prose[step->prose].first);
     } else {
       note_handling(*step);
     }
@@ -226,7 +226,7 @@ void Playthrough::set(std::string_view object, std::string_view state_id) {
   if (position == states.size()) return;
   asides_[*id].state = position;
   const auto variable = layout.things[*id].state;
-  if (variable && position < model.domain(*variable).size()) state[*variable] = position;
+  if (variable && position < world.domain(*variable).size()) state[*variable] = position;
 }
 
 void Playthrough::list_first(std::string_view object) {

@@ -8,6 +8,7 @@
 
 #include "worlds/formats/cave/dice.hpp"
 #include "worlds/formats/cave/game.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::cave {
 
@@ -24,7 +25,7 @@ class Playthrough {
     void leave(LocationId place) { before_last = std::exchange(last, place); }
   };
 
-  Playthrough(const Game& compiled, const Model& rules);
+  Playthrough(const Game& compiled, const World& rules);
 
   [[nodiscard]] LocationId location() const { return layout.sites[state[layout.room]]; }
   [[nodiscard]] const Site& site() const { return database.sites[location()]; }
@@ -85,7 +86,7 @@ class Playthrough {
   const Game& game;
   const Database& database;
   const Layout& layout;
-  const Model& model;
+  const World& world;
   State state;
   std::optional<Dice> dice;  ///< From the `seed` line on.
   Trail trail;

@@ -30,26 +30,26 @@ bool claims_text(std::string_view text) {
   return has_section(text, "motions:") && has_section(text, "locations:");
 }
 
-std::optional<Model> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
+std::optional<World> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
   Complaints complaints(file, options.budget);
-  std::optional<Model> model;
+  std::optional<World> world;
   try {
     if (auto database = load(complaints)) {
       const auto game = std::make_shared<Game>();
       game->database = std::move(*database);
-      model = compile(*game, complaints);
-      model->invariants = invariants_of(game->database);
-      model->front_end = make_front_end(game);
+      world = compile(*game, complaints);
+      world->invariants = invariants_of(game->database);
+      world->front_end = make_front_end(game);
     }
   } catch (const Complaints::GaveUp&) {
-    model.reset();
+    world.reset();
   }
   complaints.hand_over(diagnostics);
   if (complaints.failed()) return std::nullopt;
-  if (model) model->sources.push_back(std::move(file));
-  return model;
+  if (world) world->sources.push_back(std::move(file));
+  return world;
 }
 
-std::unique_ptr<Patcher> make_patcher(const Model& /*model*/) { return std::make_unique<IdlePatcher>(); }
+std::unique_ptr<Patcher> make_patcher(const World& /*model*/) { return std::make_unique<IdlePatcher>(); }
 
 }  // namespace clew::cave

@@ -23,8 +23,8 @@ constexpr int kUsesBeforeTip = 10;
 
 class CaveSession final : public Session {
  public:
-  CaveSession(const Game& game, const Model& model)
-      : play_(game, model),
+  CaveSession(const Game& game, const World& world)
+      : play_(game, world),
         vocabulary_(game.database),
         dwarves_(play_),
         clocks_(play_),
@@ -77,9 +77,9 @@ class CaveSession final : public Session {
 
   [[nodiscard]] Datum snapshot() const override {
     const LocationId room = remains_ ? remains_->place : play_.location();
-    const Ending* ending = ending_of(play_.model, play_.state);
+    const Ending* ending = ending_of(play_.world, play_.state);
     Datum::List not_home;
-    for (const Prize& prize : play_.model.prizes) {
+    for (const Prize& prize : play_.world.prizes) {
       if (!holds(prize.home, play_.state)) not_home.push_back({prize.id});
     }
     return {Datum::Object{{"room", {play_.database.sites[room].id}},
@@ -110,7 +110,7 @@ class CaveSession final : public Session {
   /// "n" is "no" in a log for the real game, which has a seed, and wherever more goes wrong if it is "north".
   [[nodiscard]] bool is_first_line_an_answer(const std::vector<std::string>& lines) const {
     const auto stumbles_if = [&](bool is_answer) {
-      CaveSession trial(play_.game, play_.model);
+      CaveSession trial(play_.game, play_.world);
       trial.offers_instructions_ = is_answer;
       for (const std::string& line : lines) trial.enter(line);
       return trial.stumbles_;
@@ -160,13 +160,13 @@ class CaveSession final : public Session {
   }
 
   void run(ActionId action) {
-    if (const Case* rule = case_taken(play_.model.actions[action], play_.state))
+    if (const Case* rule = case_taken(play_.world.actions[action], play_.state))
       play_.run(rule->outcomes.front());
   }
 
   void command(const std::string& line) {
     const auto pirate = play_.game.hide_chest;
-    if (pirate && line == as_typed(play_.model.actions[*pirate].label)) {
+    if (pirate && line == as_typed(play_.world.actions[*pirate].label)) {
       // With dice he comes in his own time, as in the real game, which ignores the line.
       return play_.dice ? play_.tell("TWO_WORDS") : run(*pirate);
     }
@@ -440,8 +440,8 @@ class CaveFrontEnd final : public FrontEnd {
  public:
   explicit CaveFrontEnd(std::shared_ptr<const Game> game) : game_(std::move(game)) {}
 
-  [[nodiscard]] std::unique_ptr<Session> begin(const Model& model) const override {
-    return std::make_unique<CaveSession>(*game_, model);
+  [[nodiscard]] std::unique_ptr<Session> begin(const World& world) const override {
+    return std::make_unique<CaveSession>(*game_, world);
   }
 
  private:

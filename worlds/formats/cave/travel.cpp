@@ -63,12 +63,12 @@ class Router {
   [[nodiscard]] When denial_of(const When& test) const {
     if (test.any.size() != 1 || test.any.front().size() != 1) return When::always();
     Test denial = test.any.front().front();
-    if (denial.same_as || shop_.model.variables[denial.variable].role == Role::place) {
+    if (denial.same_as || shop_.world.variables[denial.variable].role == Role::place) {
       denial.negated = !denial.negated;
       return When::of(std::move(denial));
     }
     std::vector<Value> others;
-    for (Value value = 0; value < shop_.model.domain(denial.variable).size(); ++value) {
+    for (Value value = 0; value < shop_.world.domain(denial.variable).size(); ++value) {
       if (!std::ranges::binary_search(denial.values, value)) others.push_back(value);
     }
     return others.empty() ? When() : When::of(among(denial.variable, std::move(others), denial.source));
@@ -250,13 +250,13 @@ class Router {
   }
 
   void add_cases(const std::vector<Trip>& trips, const When& known, bool is_dark) {
-    Action& action = shop_.model.actions[action_];
+    Action& action = shop_.world.actions[action_];
     refuse_over_limit(outcomes_ += trips.size() * known.any.size());
     Case option{.source = shop_.source()};
     std::vector<Journey> journeys;
     const auto add = [&](const Trip& trip, double share, bool falls) {
-      if (!shop_.layout.rooms[trip.at] && std::ranges::count(shop_.model.assumptions, kOfForcedGraves) == 0)
-        shop_.model.assumptions.emplace_back(kOfForcedGraves);
+      if (!shop_.layout.rooms[trip.at] && std::ranges::count(shop_.world.assumptions, kOfForcedGraves) == 0)
+        shop_.world.assumptions.emplace_back(kOfForcedGraves);
       const Value room = shop_.layout.rooms[trip.at].value_or(*shop_.layout.rooms[from_]);
       Steps steps = trip.steps;
       if (room != shop_.layout.rooms[from_]) extend(steps, shop_.set(shop_.layout.room, room));
@@ -330,7 +330,7 @@ void add_lingering(Workshop& shop) {
       word.empty() ? "null" : word, is_unlit,
       {{shop.lamp_shines(), {}}, {When::always(), {}, shop.speak("PIT_FALL") + shop.die(), "dying"}});
   shop.game.linger = id;
-  for (Case& option : shop.model.actions[id].cases) {
+  for (Case& option : shop.world.actions[id].cases) {
     std::vector<Journey>& journeys = shop.game.journeys[id].emplace_back(option.outcomes.size());
     if (option.outcomes.size() == 1) continue;
     option.outcomes[0].weight = 100 - kPercentFallingInDark;

@@ -49,19 +49,19 @@ std::size_t journey_rolled(const std::vector<Journey>& journeys, Dice& dice) {
 std::size_t first_journey_with_effect(const Playthrough& play, const std::vector<Journey>& journeys,
                                       const Case& taken) {
   for (std::size_t i = 0; i < journeys.size(); ++i) {
-    if (!journeys[i].falls && state_after(play.model, taken.outcomes[i], play.state) != play.state) return i;
+    if (!journeys[i].falls && state_after(play.world, taken.outcomes[i], play.state) != play.state) return i;
   }
   return 0;
 }
 
 void travel_by(Playthrough& play, const Dwarves& dwarves, ActionId id) {
-  const Action& action = play.model.actions[id];
+  const Action& action = play.world.actions[id];
   const Case* taken = case_taken(action, play.state);
   if (taken == nullptr) return;
   const auto& journeys = play.game.journeys.at(id)[static_cast<std::size_t>(taken - action.cases.data())];
   const std::size_t chosen =
       play.dice ? journey_rolled(journeys, *play.dice) : first_journey_with_effect(play, journeys, *taken);
-  const State after = state_after(play.model, taken->outcomes[chosen], play.state);
+  const State after = state_after(play.world, taken->outcomes[chosen], play.state);
   const std::vector<LocationId>& via = journeys[chosen].via;
   if (via.empty() && dwarves.block(play.layout.sites[after[play.layout.room]]))
     return play.tell("DWARF_BLOCK");

@@ -74,7 +74,7 @@ std::optional<Value> Workshop::home_of(std::string_view id) const {
 std::optional<Value> Workshop::state_of(std::string_view id, std::string_view state) const {
   const Layout::Thing* found = thing(id);
   if (found == nullptr || !found->state) return std::nullopt;
-  const Domain& states = model.domain(*found->state);
+  const Domain& states = world.domain(*found->state);
   const auto value = std::ranges::find(states, state, &DomainValue::id);
   return value == states.end() ? std::nullopt : std::optional(static_cast<Value>(value - states.begin()));
 }
@@ -127,7 +127,7 @@ When Workshop::is_not(ObjectId id, Value state) const {
   if (!found.state) return state == 0 ? When() : When::always();
   if (found.is_gem) ++state;
   std::vector<Value> others;
-  for (Value value = 0; value < model.domain(*found.state).size(); ++value) {
+  for (Value value = 0; value < world.domain(*found.state).size(); ++value) {
     if (value != state) others.push_back(value);
   }
   return When::of(among(*found.state, std::move(others), source_));
@@ -183,7 +183,7 @@ Steps Workshop::remove(std::string_view id, std::optional<Value> to) const {
 Steps Workshop::tell(const std::string& text) {
   if (text.empty()) return {};
   const auto [entry, is_new] = prose_.try_emplace(text);
-  if (is_new) entry->second = model.prose.add({text});
+  if (is_new) entry->second = world.prose.add({text});
   return {say(entry->second, source_)};
 }
 
@@ -224,7 +224,7 @@ ActionId Workshop::add_action(std::string label, const When& offered, const std:
       option.detour = clause.detour;
     }
   }
-  return model.actions.add(std::move(action));
+  return world.actions.add(std::move(action));
 }
 
 void Workshop::add_command(std::string_view verb, std::string_view word, std::string_view id,
@@ -239,8 +239,8 @@ void Workshop::add_command(std::string_view verb, std::string_view word, std::st
   if (first.empty() || (!is_alone && second.empty())) return;
   const ActionId action =
       add_action(is_alone ? first : fmt::format("{} {}", first, second), offered, clauses);
-  if (std::ranges::none_of(model.actions[action].cases, has_effect)) return model.actions.pop_back();
-  if (object_id) model.actions[action].object = layout.things[*object_id].place;
+  if (std::ranges::none_of(world.actions[action].cases, has_effect)) return world.actions.pop_back();
+  if (object_id) world.actions[action].object = layout.things[*object_id].place;
   game.commands[{std::string(verb), object_id}] = action;
 }
 

@@ -10,9 +10,10 @@
 #include <string_view>
 #include <vector>
 
-#include "worlds/model/building.hpp"
 #include "worlds/formats/cave/game.hpp"
 #include "worlds/formats/cave/naming.hpp"
+#include "worlds/model/building.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::cave {
 
@@ -54,7 +55,7 @@ class Workshop {
   Layout& layout;
   Complaints& complaints;
   const Namer namer;
-  Model model;
+  World world;
 
   [[nodiscard]] const Object* object(std::string_view id) const;
   /// Those with a place that can be carried at some time.

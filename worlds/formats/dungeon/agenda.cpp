@@ -7,7 +7,7 @@
 namespace clew::dungeon {
 
 Slot Agenda::add_slot(const std::string& id, std::string name, Span at, const Requisites& only_if) {
-  Domain& slots = table_.model.domains[table_.model.variables[table_.step].domain];
+  Domain& slots = table_.world.domains[table_.world.variables[table_.step].domain];
   slots.push_back({fmt::format("{}:{}", slots.size(), id), std::move(name)});
   return {static_cast<Value>(slots.size() - 1), at, table_.condition(only_if)};
 }
@@ -18,7 +18,7 @@ Condition Agenda::at(const Slot& slot) const {
 
 Action& Agenda::offer(const Deed& deed, const Slot& slot, const Condition& when,
                       const std::vector<Step>& steps, const Either& unless) {
-  auto& actions = table_.model.actions;
+  auto& actions = table_.world.actions;
   const auto [known, is_new] = by_label_.try_emplace(deed.label, static_cast<ActionId>(actions.size()));
   if (is_new) {
     actions.add({.label = deed.label,

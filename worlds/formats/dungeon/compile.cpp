@@ -26,7 +26,7 @@ std::vector<std::string> assumptions_of(const Scenario& scenario) {
 /// A check takes up the last limit first, and life costs most.
 void add_scenario_endings(Tabletop& table, const Condition& between_rounds) {
   const Scenario& scenario = table.scenario;
-  std::vector<Ending>& endings = table.model.endings;
+  std::vector<Ending>& endings = table.world.endings;
   const auto add_limit = [&](std::string id, std::string title, Condition when, Span at) {
     endings.push_back({.id = std::move(id),
                        .when = std::move(when),
@@ -58,28 +58,28 @@ void add_scenario_endings(Tabletop& table, const Condition& between_rounds) {
 /// At a gap the table may stop, or carry on as best it can. So the move that stops is the fatal one, and the
 /// gaps that lie beyond are found in the same check. A simulation always stops.
 void add_stalls(Tabletop& table) {
-  Model& model = table.model;
+  World& world = table.world;
   Test is_unruled = among(table.status, {}, {});
   for (const Gap& gap : table.gaps) {
     const Condition is_reached{equals(table.status, gap.reached, gap.source)};
     Stall stall = gap.words;
-    stall.feature = model.features.add({.kind = Feature::Kind::stall,
+    stall.feature = world.features.add({.kind = Feature::Kind::stall,
                                         .id = gap.id,
                                         .description = gap.words.headline,
                                         .ways = {is_reached},
                                         .source = gap.source});
     stall.action =
-        model.actions.add({.label = fmt::format("stall: {}", gap.id),
+        world.actions.add({.label = fmt::format("stall: {}", gap.id),
                            .offered = is_reached,
                            .cases = {certain({}, {assign(table.status, gap.halted, gap.source)}, gap.source)},
                            .automatic = true,
                            .source = gap.source});
-    std::ranges::find(model.own_checks, gap.check, &OwnCheck::name)->stalls.push_back(std::move(stall));
+    std::ranges::find(world.own_checks, gap.check, &OwnCheck::name)->stalls.push_back(std::move(stall));
     is_unruled.values.push_back(gap.reached);
   }
   if (table.gaps.empty()) return;
   const Span at = table.gaps.front().source;
-  model.actions.add({.label = "carry on",
+  world.actions.add({.label = "carry on",
                      .offered = {is_unruled},
                      .cases = {certain({}, {assign(table.status, Tabletop::kInPlay, at)}, at)},
                      .source = at,
@@ -88,33 +88,33 @@ void add_stalls(Tabletop& table) {
 
 void add_scenario_checks(Tabletop& table, RoundParts round) {
   const Scenario& scenario = table.scenario;
-  Model& model = table.model;
+  World& world = table.world;
   OwnCheck gates{.name = "gates",
                  .if_passed = "every gate can be passed, and none can be locked for good",
                  .covers_locks = true};
   std::vector<FeatureId> rooms;
   for (Value i = 0; i < scenario.sites.size(); ++i) {
     const Site& site = scenario.sites[i];
-    model.rooms.push_back(
-        {.description = model.prose.add({site.flavor}), .region = fmt::format("chapter {}", site.chapter)});
-    rooms.push_back(model.features.add({.kind = Feature::Kind::room,
+    world.rooms.push_back(
+        {.description = world.prose.add({site.flavor}), .region = fmt::format("chapter {}", site.chapter)});
+    rooms.push_back(world.features.add({.kind = Feature::Kind::room,
                                         .id = site.id,
                                         .description = fmt::format("the room {}", in_quotes(site.id)),
                                         .ways = {{equals(table.room, i, site.source)}},
                                         .needs = gates.features,
                                         .source = site.source}));
     round.gates[i].needs = {rooms.back()};
-    gates.features.push_back(model.features.add(std::move(round.gates[i])));
+    gates.features.push_back(world.features.add(std::move(round.gates[i])));
   }
   OwnCheck cards{.name = "cards", .if_passed = "every card can be cast", .features = round.cards};
   for (std::size_t i = 0; i < scenario.cards.size(); ++i) {
     const auto opener = std::ranges::find_if(
         scenario.sites, [&](const Site& site) { return site.chapter >= scenario.cards[i].chapter; });
     if (opener != scenario.sites.end())
-      model.features[round.cards[i]].needs = {
+      world.features[round.cards[i]].needs = {
           rooms[static_cast<std::size_t>(opener - scenario.sites.begin())]};
   }
-  model.own_checks = {
+  world.own_checks = {
       std::move(gates),
       {"trackers", "no tracker can be pushed out of its range"},
       {"reserve", scenario.may_starve ? "the scenario lets the Dungeon pass" : "the Reserve never starves"},
@@ -123,18 +123,18 @@ void add_scenario_checks(Tabletop& table, RoundParts round) {
 
 }  // namespace
 
-Model compile(const Scenario& scenario, Complaints* complaints) {
-  Model model;
-  model.about = {.id = scenario.id, .title = scenario.title, .intro = scenario.intro};
-  model.requirement = Requirement::ending;
-  model.assumptions = assumptions_of(scenario);
-  Tabletop table(scenario, model, SizeLimit(complaints));
+World compile(const Scenario& scenario, Complaints* complaints) {
+  World world;
+  world.about = {.id = scenario.id, .title = scenario.title, .intro = scenario.intro};
+  world.requirement = Requirement::ending;
+  world.assumptions = assumptions_of(scenario);
+  Tabletop table(scenario, world, SizeLimit(complaints));
   RoundParts round = add_round(table);
   add_scenario_endings(table, round.is_over);
   add_scenario_checks(table, std::move(round));
   add_stalls(table);
   table.size.require_room_to_work();
-  return model;
+  return world;
 }
 
 }  // namespace clew::dungeon

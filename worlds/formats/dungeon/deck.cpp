@@ -34,7 +34,7 @@ Deck::Deck(Tabletop& table, Agenda& agenda)
     : table_(table), agenda_(agenda), scenario_(table.scenario), cast_order_(scenario_.cards.size()) {
   for (const Card& card : scenario_.cards) {
     features_.push_back(
-        table_.model.features.add({.kind = Feature::Kind::card,
+        table_.world.features.add({.kind = Feature::Kind::card,
                                    .id = card.id,
                                    .description = fmt::format("the card {}", in_quotes(card.id)),
                                    .source = card.source}));
@@ -132,7 +132,7 @@ void Deck::offer_casts(const Slot& slot, int dungeon_turn, bool is_last) {
     // That none of `castable` goes first is left to the case: as ways, it would double with each of them.
     const Condition in_turn =
         joined(agenda_.at(slot), {equals(table_.status, Tabletop::kInPlay, slot.source)});
-    table_.model.features[features_[i]].ways.push_back(joined(joined(needs, in_turn), first_in_line));
+    table_.world.features[features_[i]].ways.push_back(joined(joined(needs, in_turn), first_in_line));
     card.needs.empty() ? none_held.push_back(equals(copies, 0, card.source)) : castable.push_back(needs);
   }
   offer_pass(slot, none_held, castable, is_last);
@@ -154,7 +154,7 @@ std::vector<FeatureId> Deck::finish_features() {
   const bool ever_casts = std::ranges::count(scenario_.round, TurnStep::Kind::cast, &TurnStep::kind) > 0;
   for (std::size_t i = 0; i < scenario_.cards.size(); ++i) {
     const Card& card = scenario_.cards[i];
-    Feature& feature = table_.model.features[features_[i]];
+    Feature& feature = table_.world.features[features_[i]];
     if (card.chapter > scenario_.sites.back().chapter) {
       feature.ways.clear();
       feature.why_wayless = fmt::format("no Room or boss phase opens chapter {}", card.chapter);

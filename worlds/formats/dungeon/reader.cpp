@@ -65,19 +65,19 @@ bool claims_text(std::string_view text) {
   return false;
 }
 
-std::optional<Model> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
+std::optional<World> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
   Node document;
   Complaints complaints(file, options.budget);
   PrivateFields private_fields;
   std::optional<Loaded> loaded;
-  std::optional<Model> model;
+  std::optional<World> world;
   try {
     parse_document(complaints, document);
     complaints.point_with([&](Span at) { return pointer_at(document, at); });
     private_fields.refuse(document, complaints);
     refuse_repeated_keys(document, complaints);
     if (apply_settings(options, file, document, diagnostics)) loaded = load(document, complaints);
-    if (loaded) model = compile(loaded->scenario, &complaints);
+    if (loaded) world = compile(loaded->scenario, &complaints);
   } catch (const Complaints::GaveUp&) {
     loaded.reset();
   }
@@ -87,11 +87,11 @@ std::optional<Model> read(SourceFile file, const ReadOptions& options, Diagnosti
     private_fields.conceal(diagnostics[i], file, document);
   if (!loaded) return std::nullopt;
 
-  model->invariants = std::move(loaded->invariants);
-  model->sources.push_back(std::move(file));
-  return model;
+  world->invariants = std::move(loaded->invariants);
+  world->sources.push_back(std::move(file));
+  return world;
 }
 
-std::unique_ptr<Patcher> make_patcher(const Model& /*model*/) { return std::make_unique<SilentPatcher>(); }
+std::unique_ptr<Patcher> make_patcher(const World& /*model*/) { return std::make_unique<SilentPatcher>(); }
 
 }  // namespace clew::dungeon

@@ -7,10 +7,10 @@
 #include <string_view>
 
 #include "support/diagnostic.hpp"
-#include "worlds/source/source_file.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 #include "worlds/patcher.hpp"
 #include "worlds/reading.hpp"
+#include "worlds/source/source_file.hpp"
 
 namespace clew::dungeon {
 
@@ -18,10 +18,10 @@ namespace clew::dungeon {
 [[nodiscard]] bool claims_text(std::string_view text);
 
 /// Compiles a scenario, or gives nothing if there is any error.
-[[nodiscard]] std::optional<Model> read(SourceFile file, const ReadOptions& options,
+[[nodiscard]] std::optional<World> read(SourceFile file, const ReadOptions& options,
                                         Diagnostics& diagnostics);
 
 /// It words no change: the model is an abstraction, and a fix belongs in the rules text.
-[[nodiscard]] std::unique_ptr<Patcher> make_patcher(const Model& model);
+[[nodiscard]] std::unique_ptr<Patcher> make_patcher(const World& world);
 
 }  // namespace clew::dungeon

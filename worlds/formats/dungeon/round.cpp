@@ -65,7 +65,7 @@ class RoundBuilder {
         break;
     }
     if (slot.only_if.empty()) return;
-    const auto next = static_cast<Value>(table_.model.domain(table_.step).size());
+    const auto next = static_cast<Value>(table_.world.domain(table_.step).size());
     agenda_.offer({fmt::format("skip {}", step.id), step.source}, {slot.value, slot.source, {}}, {},
                   {agenda_.go_to(next, step.source)}, {slot.only_if});
   }

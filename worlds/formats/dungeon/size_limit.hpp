@@ -5,9 +5,9 @@
 
 #include <cstddef>
 
-#include "worlds/source/complaints.hpp"
 #include "worlds/formats/dungeon/scenario.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
+#include "worlds/source/complaints.hpp"
 
 namespace clew::dungeon {
 

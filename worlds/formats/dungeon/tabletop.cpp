@@ -41,8 +41,8 @@ Gap gap_past(const Tracker& tracker, bool is_above) {
 
 }  // namespace
 
-Tabletop::Tabletop(const Scenario& written, Model& target, SizeLimit limit)
-    : scenario(written), model(target), size(limit) {
+Tabletop::Tabletop(const Scenario& written, World& target, SizeLimit limit)
+    : scenario(written), world(target), size(limit) {
   status = add({"status", "play", Role::choice}, {{"in-play", "under way"}});
   cleared = add({"last-gate-passed", "last-gate-passed"}, domain_of({"0", "1"}));
   step = add({"step", "the next step", Role::choice}, {});
@@ -59,7 +59,7 @@ Tabletop::Tabletop(const Scenario& written, Model& target, SizeLimit limit)
                          first.ceiling - first.floor);
   life =
       add_counter("life", "the Party's life", scenario.party_life, scenario.life_source, scenario.party_life);
-  model.variables[life].is_gauge = true;
+  world.variables[life].is_gauge = true;
   rounds = add_counter("round", "the round", scenario.round_limit.value_or(0), scenario.round_limit_source);
   lasting_pressure = add_counter("pressure", "the pressure", scenario.pressure_cap, first.source);
   roombound_pressure =
@@ -98,9 +98,9 @@ Tabletop::Tabletop(const Scenario& written, Model& target, SizeLimit limit)
 }
 
 VariableId Tabletop::add(Variable variable, Domain domain, Value start) {
-  variable.domain = model.domains.add(std::move(domain));
-  model.start.push_back(start);
-  return model.variables.add(std::move(variable));
+  variable.domain = world.domains.add(std::move(domain));
+  world.start.push_back(start);
+  return world.variables.add(std::move(variable));
 }
 
 VariableId Tabletop::add_counter(std::string id, std::string name, int most, Span at, int start) {
@@ -111,7 +111,7 @@ VariableId Tabletop::add_counter(std::string id, std::string name, int most, Spa
 }
 
 Test Tabletop::at_least(VariableId counter, int least, Span at) const {
-  return among(counter, values_between(least, static_cast<int>(model.domain(counter).size())), at);
+  return among(counter, values_between(least, static_cast<int>(world.domain(counter).size())), at);
 }
 
 Condition Tabletop::condition(const Requisites& requisites) const {
@@ -124,7 +124,7 @@ Condition Tabletop::condition(const Requisites& requisites) const {
 std::vector<Step> Tabletop::steps(const Passage& passage) {
   std::vector<Step> out;
   size.add(passage.text.size(), passage.source);
-  if (!passage.text.empty()) out.push_back(say(model.prose.add({passage.text}), passage.source));
+  if (!passage.text.empty()) out.push_back(say(world.prose.add({passage.text}), passage.source));
   for (const Effect& effect : passage.effects) add_effect(effect, out);
   return out;
 }
@@ -192,7 +192,7 @@ void Tabletop::move_tracker(const Effect& effect, std::vector<Step>& out) {
 void Tabletop::wrap_tracker(const Effect& effect, std::vector<Step>& out) {
   const VariableId marker = trackers[effect.tracker];
   const Span at = effect.source;
-  const int marks = static_cast<int>(model.domain(marker).size());
+  const int marks = static_cast<int>(world.domain(marker).size());
   const int onward = (effect.amount % marks + marks) % marks;
   Condition when = condition(effect.only_if);
   for (Test& test : when) test.variable = test.variable == marker ? former_mark_ : test.variable;
@@ -239,7 +239,7 @@ std::vector<Step> Tabletop::enter(std::size_t site) {
 Step Tabletop::reach(Gap gap, Span at, Condition when) {
   const auto [known, is_new] = gap_positions_.try_emplace(gap.id, gaps.size());
   if (is_new) {
-    Domain& statuses = model.domains[model.variables[status].domain];
+    Domain& statuses = world.domains[world.variables[status].domain];
     gap.reached = static_cast<Value>(statuses.size());
     gap.halted = gap.reached + 1;
     statuses.push_back(

@@ -10,9 +10,10 @@
 #include <string>
 #include <vector>
 
-#include "worlds/model/building.hpp"
 #include "worlds/formats/dungeon/scenario.hpp"
 #include "worlds/formats/dungeon/size_limit.hpp"
+#include "worlds/model/building.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::dungeon {
 
@@ -31,7 +32,7 @@ class Tabletop {
   static constexpr Value kInPlay = 0;
 
   /// Adds the variables to `target`. The domain of `step` is left for the round to fill.
-  Tabletop(const Scenario& written, Model& target, SizeLimit limit);
+  Tabletop(const Scenario& written, World& target, SizeLimit limit);
 
   [[nodiscard]] Test at_least(VariableId counter, int least, Span at) const;
   [[nodiscard]] Condition condition(const Requisites& requisites) const;
@@ -44,7 +45,7 @@ class Tabletop {
   [[nodiscard]] Step reach(Gap gap, Span at, Condition when = {});
 
   const Scenario& scenario;
-  Model& model;
+  World& world;
   SizeLimit size;
   VariableId status{};
   VariableId cleared{};

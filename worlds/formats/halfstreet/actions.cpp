@@ -39,12 +39,12 @@ Cases without_idle_tail(Cases cases) {
 
 class ActionMaker {
  public:
-  ActionMaker(const Layout& layout, const Naming& naming, Model& model, const Complaints& limits)
+  ActionMaker(const Layout& layout, const Naming& naming, World& world, const Complaints& limits)
       : layout_(layout),
         vault_(layout.vault),
         naming_(naming),
         rules_(layout, &limits),
-        model_(model),
+        world_(world),
         limits_(limits) {
     for (std::size_t direction = 0; direction < kDirections.size(); ++direction)
       directions_.push_back(naming.wording(direction));
@@ -85,7 +85,7 @@ class ActionMaker {
   void add_rooms_and_items() {
     for (Value room = 0; room < vault_.rooms.size() && !vault_.rooms[room].is_phantom; ++room) {
       const Name& name = vault_.rooms[room].name;
-      model_.features.add({Feature::Kind::room,
+      world_.features.add({Feature::Kind::room,
                            name.id,
                            "the room " + in_quotes(name.id),
                            {{equals(layout_.room, room, name.at)}},
@@ -104,7 +104,7 @@ class ActionMaker {
         feature.ways.push_back({equals(layout_.room, home, name.at)});
         feature.needs.push_back(static_cast<FeatureId>(home));
       }
-      model_.features.add(std::move(feature));
+      world_.features.add(std::move(feature));
     }
   }
 
@@ -130,19 +130,19 @@ class ActionMaker {
               option.outcomes.front().steps.front().kind == Step::Kind::say)
             continue;
           feature.ways.push_back(joined(action.offered, option.when));
-          option.shows = {static_cast<FeatureId>(model_.features.size())};
+          option.shows = {static_cast<FeatureId>(world_.features.size())};
         }
-        model_.features.add(std::move(feature));
+        world_.features.add(std::move(feature));
       }
       if (!line) continue;
       action.label = *line;
-      model_.actions.add(std::move(action));
+      world_.actions.add(std::move(action));
     }
   }
 
   FeatureId add_verb_feature(std::string description, const Name& name, std::vector<FeatureId> needs,
                              std::string why_wayless) {
-    return model_.features.add({.kind = Feature::Kind::verb,
+    return world_.features.add({.kind = Feature::Kind::verb,
                                 .id = name.id,
                                 .description = std::move(description),
                                 .needs = std::move(needs),
@@ -200,7 +200,7 @@ class ActionMaker {
     for (const Value room : layout.rooms) rooms.push_back(static_cast<FeatureId>(room));
     const Test here = among(layout_.room, layout.rooms, encounter.name.at);
     const FeatureId met =
-        model_.features.add({.kind = Feature::Kind::event,
+        world_.features.add({.kind = Feature::Kind::event,
                              .id = encounter.name.id,
                              .description = "the encounter " + in_quotes(encounter.name.id),
                              .ways = both(Either{{here}}, {{layout_.active(index, encounter.name.at)}}),
@@ -251,7 +251,7 @@ class ActionMaker {
       for (Condition& when : ways_of(wording).joined_to(conditions)) {
         if (known.covers(when)) continue;
         known.add(when);
-        model_.features[id].ways.push_back(std::move(when));
+        world_.features[id].ways.push_back(std::move(when));
       }
     }
   }
@@ -397,7 +397,7 @@ class ActionMaker {
   Action& emit(const Draft& draft, const std::string& label, Cases cases, Span at) {
     for (Case& option : cases)
       std::erase_if(option.when, [&](const Test& test) { return implies(draft.offered, {test}); });
-    return model_.actions.emplace_back(Action{.label = label,
+    return world_.actions.emplace_back(Action{.label = label,
                                               .offered = draft.offered,
                                               .cases = without_idle_tail(std::move(cases)),
                                               .object = draft.object,
@@ -407,17 +407,17 @@ class ActionMaker {
   Value new_pending(const std::string& line) {
     if (!pending_.variable) {
       pending_.variable =
-          model_.variables.add({"question", "the game", Role::choice,
-                                model_.domains.add({{"none", "asking nothing"}}), vault_.grammar.source});
-      model_.start.add(0);
+          world_.variables.add({"question", "the game", Role::choice,
+                                world_.domains.add({{"none", "asking nothing"}}), vault_.grammar.source});
+      world_.start.add(0);
     }
-    Domain& domain = model_.domains[model_.variables[*pending_.variable].domain];
+    Domain& domain = world_.domains[world_.variables[*pending_.variable].domain];
     domain.push_back({std::to_string(domain.size()), "asking about " + in_quotes(line)});
     return static_cast<Value>(domain.size() - 1);
   }
 
   void clear_pending_on_other_lines() {
-    for (Action& action : model_.actions) {
+    for (Action& action : world_.actions) {
       for (Case& option : action.cases) {
         Steps& steps = option.outcomes.front().steps;
         if (!has_effect(option) ||
@@ -432,7 +432,7 @@ class ActionMaker {
   const Vault& vault_;
   const Naming& naming_;
   Rules rules_;
-  Model& model_;
+  World& world_;
   const Complaints& limits_;
   std::vector<std::optional<std::string>> directions_;  ///< The line for each.
   /// The encounters that have a transition for a verb and a target, which is empty for any.
@@ -445,8 +445,8 @@ class ActionMaker {
 
 }  // namespace
 
-Pending add_actions(const Layout& layout, const Naming& naming, Model& model, const Complaints& limits) {
-  return ActionMaker(layout, naming, model, limits).run();
+Pending add_actions(const Layout& layout, const Naming& naming, World& world, const Complaints& limits) {
+  return ActionMaker(layout, naming, world, limits).run();
 }
 
 }  // namespace clew::halfstreet

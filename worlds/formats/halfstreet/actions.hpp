@@ -2,6 +2,7 @@
 
 #include "worlds/formats/halfstreet/naming.hpp"
 #include "worlds/formats/halfstreet/rules.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::halfstreet {
 
@@ -17,9 +18,9 @@ struct Pending {
   std::vector<Attack> attacks;
 };
 
-/// Gives `model` an action for each line that can change the state, unless another does the same, and the
+/// Gives `world` an action for each line that can change the state, unless another does the same, and the
 /// features that they should meet.
-[[nodiscard]] Pending add_actions(const Layout& layout, const Naming& naming, Model& model,
+[[nodiscard]] Pending add_actions(const Layout& layout, const Naming& naming, World& world,
                                   const Complaints& limits);
 
 }  // namespace clew::halfstreet

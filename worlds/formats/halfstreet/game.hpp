@@ -1,21 +1,22 @@
 #pragma once
 
-#include "worlds/front_end.hpp"
 #include "worlds/formats/halfstreet/actions.hpp"
+#include "worlds/front_end.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::halfstreet {
 
 /// A vault, and how it lies in its model.
 class Game final : public FrontEnd {
  public:
-  /// Gives `model` its variables and actions. Throws OutOfBudget.
-  Game(Vault source, Model& model, const Complaints& limits)
+  /// Gives `world` its variables and actions. Throws OutOfBudget.
+  Game(Vault source, World& world, const Complaints& limits)
       : vault(std::move(source)),
-        layout(vault, model, limits),
-        naming(layout, model, limits),
-        pending(add_actions(layout, naming, model, limits)) {}
+        layout(vault, world, limits),
+        naming(layout, world, limits),
+        pending(add_actions(layout, naming, world, limits)) {}
 
-  [[nodiscard]] std::unique_ptr<Session> begin(const Model& model) const override;
+  [[nodiscard]] std::unique_ptr<Session> begin(const World& world) const override;
 
   const Vault vault;
   const Layout layout;

@@ -7,24 +7,24 @@
 namespace clew::halfstreet {
 namespace {
 
-VariableId add_variable(Model& model, Variable variable, Domain domain, Value start = 0) {
+VariableId add_variable(World& world, Variable variable, Domain domain, Value start = 0) {
   // Most variables are floors, which follow each other and have the same values.
   const auto same = [](const DomainValue& a, const DomainValue& b) {
     return a.id == b.id && a.name == b.name;
   };
-  if (model.domains.empty() || !std::ranges::equal(model.domains.back(), domain, same))
-    model.domains.add(std::move(domain));
-  variable.domain = static_cast<DomainId>(model.domains.size() - 1);
-  model.start.add(start);
-  return model.variables.add(std::move(variable));
+  if (world.domains.empty() || !std::ranges::equal(world.domains.back(), domain, same))
+    world.domains.add(std::move(domain));
+  variable.domain = static_cast<DomainId>(world.domains.size() - 1);
+  world.start.add(start);
+  return world.variables.add(std::move(variable));
 }
 
 Domain yes_or_no() { return {{"no", "no"}, {"yes", "yes"}}; }
 
-void add_slot(Model& model, Slot& slot, Variable variable, const Datum& start) {
+void add_slot(World& world, Slot& slot, Variable variable, const Datum& start) {
   Domain domain;
   for (const Datum& value : slot.values) domain.push_back({spelling_of(value), spelling_of(value)});
-  slot.variable = add_variable(model, std::move(variable), std::move(domain), slot.index(start));
+  slot.variable = add_variable(world, std::move(variable), std::move(domain), slot.index(start));
 }
 
 void allow_countdown(Slot& slot, const Complaints& limits) {
@@ -102,44 +102,44 @@ Layout::Survey Layout::survey() const {
   return found;
 }
 
-Layout::Layout(const Vault& source, Model& model, const Complaints& limits) : vault(source) {
+Layout::Layout(const Vault& source, World& world, const Complaints& limits) : vault(source) {
   for (const Recipe& recipe : vault.recipes) {
     if (recipe.maze) drink = &recipe;
   }
-  add_rooms(model);
+  add_rooms(world);
   Domain levels;
   for (const char* level : kLevels) levels.push_back({level, level});
-  resolve = add_variable(model, {"resolve", "your resolve", Role::choice, {}, vault.start.at}, levels);
+  resolve = add_variable(world, {"resolve", "your resolve", Role::choice, {}, vault.start.at}, levels);
   for (const Finale& finale : vault.finales) {
     if (!begun && finale.flags.empty() && has_id(vault.priority, finale.name.id))
-      begun = add_variable(model, {"first command", "the first command", Role::mark, {}, finale.name.at},
+      begun = add_variable(world, {"first command", "the first command", Role::mark, {}, finale.name.at},
                            yes_or_no());
   }
-  add_flags(model, limits);
+  add_flags(world, limits);
   const Survey surveyed = survey();
   for (std::size_t i = 0; i < vault.encounters.size(); ++i) {
     limits.heed_limits();
-    add_encounter(i, surveyed, model);
+    add_encounter(i, surveyed, world);
   }
-  for (std::size_t i = 0; i < vault.items.size(); ++i) add_item(i, surveyed, model, limits);
-  add_lighters(model);
+  for (std::size_t i = 0; i < vault.items.size(); ++i) add_item(i, surveyed, world, limits);
+  add_lighters(world);
 }
 
-void Layout::add_rooms(Model& model) {
+void Layout::add_rooms(World& world) {
   std::map<std::string, int> titles;
   for (const Room& one : vault.rooms) ++titles[plain_title(one.title)];
   Domain rooms;
   for (const Room& one : vault.rooms) {
     const std::string title = plain_title(one.title);
     rooms.push_back({one.name.id, titles[title] > 1 ? fmt::format("{} ({})", title, one.name.id) : title});
-    model.rooms.push_back({.description = one.description});
+    world.rooms.push_back({.description = one.description});
     encounter_in_.push_back(one.encounter ? vault.encounters.find(one.encounter->id) : std::nullopt);
   }
-  room = add_variable(model, {"room", "room", Role::room, {}, vault.start.at}, std::move(rooms),
+  room = add_variable(world, {"room", "room", Role::room, {}, vault.start.at}, std::move(rooms),
                       room_of(vault.start.id));
 }
 
-void Layout::add_flags(Model& model, const Complaints& limits) {
+void Layout::add_flags(World& world, const Complaints& limits) {
   std::map<std::string, Span> places;
   const auto allow = [&](const Setting& setting) {
     limits.heed_limits();
@@ -171,7 +171,7 @@ void Layout::add_flags(Model& model, const Complaints& limits) {
     limits.heed_limits();
     const bool is_plain = slot.values == std::vector<Datum>{{}, {true}};
     add_slot(
-        model, slot,
+        world, slot,
         {name, is_plain ? name : in_quotes(name), is_plain ? Role::flag : Role::choice, {}, places[name]},
         {});
   }
@@ -199,7 +199,7 @@ bool Layout::is_only_walked_into(std::size_t encounter, const Survey& survey) co
   return true;
 }
 
-void Layout::add_encounter(std::size_t index, const Survey& survey, Model& model) {
+void Layout::add_encounter(std::size_t index, const Survey& survey, World& world) {
   const Encounter& encounter = vault.encounters[index];
   EncounterLayout layout{.phases = {""}, .rooms = survey.encounter_rooms[index]};
   const auto add_phase = [&](const std::string& id) {
@@ -220,7 +220,7 @@ void Layout::add_encounter(std::size_t index, const Survey& survey, Model& model
   for (std::size_t i = 1; i < layout.phases.size(); ++i)
     domain.push_back({layout.phases[i], "in its phase " + in_quotes(layout.phases[i])});
   const Value first = static_cast<Value>(*encounter.phases.find(encounter.initial.id)) + 1;
-  layout.phase = add_variable(model,
+  layout.phase = add_variable(world,
                               {encounter.name.id + ".phase",
                                "the encounter " + in_quotes(encounter.name.id),
                                Role::choice,
@@ -230,14 +230,14 @@ void Layout::add_encounter(std::size_t index, const Survey& survey, Model& model
   encounters.push_back(std::move(layout));
 }
 
-void Layout::add_item(std::size_t index, const Survey& survey, Model& model, const Complaints& limits) {
+void Layout::add_item(std::size_t index, const Survey& survey, World& world, const Complaints& limits) {
   limits.heed_limits();
   const Survey::OfItem& said = survey.items[index];
   const Item& item = vault.items[index];
   const std::string& id = item.name.id;
   const std::string name = in_quotes(id);
   ItemLayout layout{.homes = said.homes, .starts_held = said.starts_held};
-  layout.hand = add_variable(model, {id, name, Role::hand, {}, item.name.at},
+  layout.hand = add_variable(world, {id, name, Role::hand, {}, item.name.at},
                              {{"away", "not carried"}, {"inv", "carried", DomainValue::Kind::carried}},
                              said.starts_held ? 1 : 0);
   for (Value where = 0; where < vault.rooms.size(); ++where) {
@@ -245,7 +245,7 @@ void Layout::add_item(std::size_t index, const Survey& survey, Model& model, con
     if (!is_home && !item.takeable && !said.starts_held) continue;
     Domain domain = yes_or_no();
     if (is_home) domain.push_back({"endless", "in endless supply"});
-    layout.floor[where] = add_variable(model,
+    layout.floor[where] = add_variable(world,
                                        {fmt::format("{}@{}", id, vault.rooms[where].name.id),
                                         name,
                                         Role::floor,
@@ -277,7 +277,7 @@ void Layout::add_item(std::size_t index, const Survey& survey, Model& model, con
     if (!number_of(wanted->value)) slot(wanted->key).allow(wanted->value);
   }
   for (auto& [key, values] : layout.keys) {
-    add_slot(model, values,
+    add_slot(world, values,
              {fmt::format("{}.{}", id, key),
               fmt::format("{} of {}", in_quotes(key), name),
               Role::choice,
@@ -289,7 +289,7 @@ void Layout::add_item(std::size_t index, const Survey& survey, Model& model, con
   items.push_back(std::move(layout));
 }
 
-void Layout::add_lighters(Model& model) {
+void Layout::add_lighters(World& world) {
   if (std::ranges::none_of(
           lighters, [&](std::size_t item) { return number_of(items[item].initial["uses"]).has_value(); }))
     return;
@@ -302,7 +302,7 @@ void Layout::add_lighters(Model& model) {
       const std::string& a = vault.items[first].name.id;
       const std::string& b = vault.items[second].name.id;
       ahead[{first, second}] = add_variable(
-          model,
+          world,
           {fmt::format("{} before {}", a, b), in_quotes(a), Role::choice, {}, vault.items[first].name.at},
           {{"no", "not used before " + in_quotes(b)}, {"yes", "used before " + in_quotes(b)}},
           position(first) < position(second) && position(second) != vault.inventory.end() ? 1 : 0);

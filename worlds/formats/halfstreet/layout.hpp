@@ -4,9 +4,10 @@
 
 #include <map>
 
-#include "worlds/source/complaints.hpp"
 #include "worlds/formats/halfstreet/slot.hpp"
 #include "worlds/formats/halfstreet/vault.hpp"
+#include "worlds/model/world.hpp"
+#include "worlds/source/complaints.hpp"
 
 namespace clew::halfstreet {
 
@@ -43,8 +44,8 @@ struct EncounterLayout {
 
 class Layout {
  public:
-  /// Adds the variables and the start to `model`. `vault` must outlive this.
-  Layout(const Vault& source, Model& model, const Complaints& limits);
+  /// Adds the variables and the start to `world`. `vault` must outlive this.
+  Layout(const Vault& source, World& world, const Complaints& limits);
 
   const Vault& vault;
   VariableId room{};
@@ -79,11 +80,11 @@ class Layout {
  private:
   struct Survey;
 
-  void add_rooms(Model& model);
-  void add_flags(Model& model, const Complaints& limits);
-  void add_item(std::size_t index, const Survey& survey, Model& model, const Complaints& limits);
-  void add_lighters(Model& model);
-  void add_encounter(std::size_t index, const Survey& survey, Model& model);
+  void add_rooms(World& world);
+  void add_flags(World& world, const Complaints& limits);
+  void add_item(std::size_t index, const Survey& survey, World& world, const Complaints& limits);
+  void add_lighters(World& world);
+  void add_encounter(std::size_t index, const Survey& survey, World& world);
   [[nodiscard]] Survey survey() const;
   [[nodiscard]] bool is_only_walked_into(std::size_t encounter, const Survey& survey) const;
 

@@ -15,7 +15,7 @@ bool any_contains(const std::vector<std::string>& phrases, const std::string& wo
 
 }  // namespace
 
-Naming::Naming(const Layout& layout, Model& model, const Complaints& limits)
+Naming::Naming(const Layout& layout, World& world, const Complaints& limits)
     : layout_(layout), vault_(layout.vault) {
   for (std::size_t i = 0; i < vault_.items.size(); ++i) {
     Bearer& bearer = bearers_.emplace_back(Bearer{vault_.items[i].name, &vault_.items[i].phrases, i});
@@ -64,9 +64,9 @@ Naming::Naming(const Layout& layout, Model& model, const Complaints& limits)
   if (remembered.empty()) return;
   Domain domain{{"other", "something else"}};
   for (const std::string& noun : remembered) domain.push_back({noun, in_quotes(noun)});
-  it = model.variables.add(
-      {"it", "the word 'it'", Role::choice, model.domains.add(std::move(domain)), vault_.grammar.source});
-  model.start.add(0);
+  it = world.variables.add(
+      {"it", "the word 'it'", Role::choice, world.domains.add(std::move(domain)), vault_.grammar.source});
+  world.start.add(0);
 }
 
 Value Naming::it_value(std::string_view noun) const {

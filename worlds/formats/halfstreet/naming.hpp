@@ -8,6 +8,7 @@
 
 #include "worlds/formats/halfstreet/layout.hpp"
 #include "worlds/formats/halfstreet/sentence.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::halfstreet {
 
@@ -20,8 +21,8 @@ struct Wording {
 
 class Naming {
  public:
-  /// Adds the variable for `it` to `model`, if that can matter. `layout` must outlive this.
-  Naming(const Layout& layout, Model& model, const Complaints& limits);
+  /// Adds the variable for `it` to `world`, if that can matter. `layout` must outlive this.
+  Naming(const Layout& layout, World& world, const Complaints& limits);
 
   /// The ids of the items, then of the other encounters.
   std::vector<std::string> nouns;

@@ -12,19 +12,19 @@ namespace {
 
 class LockPatcher final : public Patcher {
  public:
-  explicit LockPatcher(const Model& model)
-      : model_(model), vault_(static_cast<const Game&>(*model.front_end).vault), flags_(lock_flags(vault_)) {}
+  explicit LockPatcher(const World& world)
+      : world_(world), vault_(static_cast<const Game&>(*world.front_end).vault), flags_(lock_flags(vault_)) {}
 
   std::optional<Patch> guard(ActionId action, const Condition& tests) override {
     if (tests.size() != 1 || tests[0].negated) return std::nullopt;
-    const Variable& key = model_.variables[tests[0].variable];
-    const Value opening = key.is_thing() ? carried_value(model_, tests[0].variable) : 1;
+    const Variable& key = world_.variables[tests[0].variable];
+    const Value opening = key.is_thing() ? carried_value(world_, tests[0].variable) : 1;
     const bool can_lock = key.is_thing() || (key.role == Role::flag && flags_.contains(key.id));
     // Between quotes, such an id would need an escape, or be taken for a link.
     if (!can_lock || tests[0].values != std::vector{opening} ||
         key.id.find_first_of("\"\\]|`") != std::string::npos || printable(key.id) != key.id)
       return std::nullopt;
-    const Span at = model_.actions[action].source;
+    const Span at = world_.actions[action].source;
     for (const Room& room : vault_.rooms) {
       for (std::size_t direction = 0; direction < kDirections.size(); ++direction) {
         const std::optional<Exit>& exit = room.exits.at(direction);
@@ -50,7 +50,7 @@ class LockPatcher final : public Patcher {
   }
 
   [[nodiscard]] std::optional<Patch> lock(Span field, char direction, const Variable& key) const {
-    const SourceFile& file = model_.sources[field.file];
+    const SourceFile& file = world_.sources[field.file];
     const std::uint32_t number = file.line_of(field);
     const Span line = file.line(number);
     const std::string_view indent = file.text(line).substr(0, field.offset - line.offset);
@@ -71,13 +71,13 @@ class LockPatcher final : public Patcher {
         {{{is_above ? line.offset : end, 0, field.file}, is_above ? lines + newline : newline + lines}}};
   }
 
-  const Model& model_;
+  const World& world_;
   const Vault& vault_;
   std::set<std::string> flags_;
 };
 
 }  // namespace
 
-std::unique_ptr<Patcher> make_patcher(const Model& model) { return std::make_unique<LockPatcher>(model); }
+std::unique_ptr<Patcher> make_patcher(const World& world) { return std::make_unique<LockPatcher>(world); }
 
 }  // namespace clew::halfstreet

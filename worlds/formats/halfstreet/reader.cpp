@@ -20,7 +20,7 @@ constexpr std::size_t kMostLighters = 32;
 constexpr std::size_t kMostVaultFiles = 20'000;
 constexpr std::uint64_t kMostVaultBytes = std::uint64_t{64} << 20;
 
-void add_endings(const Game& game, Model& model) {
+void add_endings(const Game& game, World& world) {
   const Vault& vault = game.vault;
   std::vector<const Finale*> finales;
   for (const Finale& finale : vault.finales) finales.push_back(&finale);
@@ -40,12 +40,12 @@ void add_endings(const Game& game, Model& model) {
     if (!ranks.contains(ending.id)) ending.why_never = "it is not in the 'endingPriority' of game.md";
     if (!ending.why_never.empty()) ending.when = {among(game.layout.room, {}, ending.source)};
     if (ending.when.empty()) ending.when = {equals(*game.layout.begun, 1, ending.source)};
-    model.endings.push_back(std::move(ending));
+    world.endings.push_back(std::move(ending));
   }
-  model.endings_are_neutral = true;
+  world.endings_are_neutral = true;
 }
 
-void add_assumptions(const Naming& naming, Model& model, Complaints& complaints) {
+void add_assumptions(const Naming& naming, World& world, Complaints& complaints) {
   std::vector<std::string> nouns;
   for (const Name& noun : naming.doubtful) {
     nouns.push_back(in_quotes(noun.id));
@@ -55,14 +55,14 @@ void add_assumptions(const Naming& naming, Model& model, Complaints& complaints)
         "give it only names of its own");
   }
   if (!nouns.empty()) {
-    model.assumptions.push_back(
+    world.assumptions.push_back(
         fmt::format("a question \"Which ...?\" about {} is answered at once, and no line relies on the order "
                     "of dropped or held things with "
                     "one name; a player may have moves that clew lacks",
                     some_of(nouns, 5)));
   }
   if (!naming.capturable.empty()) {
-    model.assumptions.push_back(
+    world.assumptions.push_back(
         fmt::format("no question \"Which ...?\" is left open, to take the word for {} as its answer",
                     listed(naming.capturable, "or")));
   }
@@ -137,28 +137,28 @@ bool can_be_read(const std::string& folder, const std::vector<std::string>& plac
   return true;
 }
 
-std::optional<Model> read(std::vector<SourceFile> files, const std::vector<std::string>& places,
+std::optional<World> read(std::vector<SourceFile> files, const std::vector<std::string>& places,
                           const ReadOptions& options, Diagnostics& diagnostics) {
   Complaints complaints(files, options.budget);
-  std::optional<Model> model;
+  std::optional<World> world;
   try {
     Vault vault = load_vault(places, complaints);
     refuse_if_too_large(vault, complaints);
     check_references(vault, complaints);
     if (!complaints.failed()) {
       fill_gaps(vault);
-      model = Model{.prose = vault.prose, .about = vault.about};
-      const auto game = std::make_shared<const Game>(std::move(vault), *model, complaints);
-      add_endings(*game, *model);
-      add_assumptions(game->naming, *model, complaints);
-      model->front_end = game;
+      world = World{{}, {.about = vault.about, .prose = vault.prose}};
+      const auto game = std::make_shared<const Game>(std::move(vault), *world, complaints);
+      add_endings(*game, *world);
+      add_assumptions(game->naming, *world, complaints);
+      world->front_end = game;
     }
   } catch (const Complaints::GaveUp&) {
-    model.reset();
+    world.reset();
   }
   complaints.hand_over(diagnostics);
-  if (model) model->sources = std::move(files);
-  return model;
+  if (world) world->sources = std::move(files);
+  return world;
 }
 
 }  // namespace clew::halfstreet

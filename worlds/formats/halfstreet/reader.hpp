@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "support/diagnostic.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 #include "worlds/patcher.hpp"
 #include "worlds/reading.hpp"
 
@@ -24,9 +24,9 @@ namespace clew::halfstreet {
                                Diagnostics& diagnostics);
 
 /// `files` are those at `places`, as files_in() gives them.
-[[nodiscard]] std::optional<Model> read(std::vector<SourceFile> files, const std::vector<std::string>& places,
+[[nodiscard]] std::optional<World> read(std::vector<SourceFile> files, const std::vector<std::string>& places,
                                         const ReadOptions& options, Diagnostics& diagnostics);
 
-[[nodiscard]] std::unique_ptr<Patcher> make_patcher(const Model& model);
+[[nodiscard]] std::unique_ptr<Patcher> make_patcher(const World& world);
 
 }  // namespace clew::halfstreet

@@ -39,8 +39,8 @@ Datum list_of(const Ids& ids) {
 
 class TypedSession final : public Session {
  public:
-  TypedSession(const Game& game, const Model& model)
-      : game_(game), vault_(game.vault), layout_(game.layout), rules_(game.layout), model_(model) {
+  TypedSession(const Game& game, const World& world)
+      : game_(game), vault_(game.vault), layout_(game.layout), rules_(game.layout), world_(world) {
     restart();
   }
 
@@ -83,7 +83,7 @@ class TypedSession final : public Session {
     Ids here;
     for (const std::size_t item : lying_here()) here.push_back(vault_.items[item].name.id);
     std::ranges::sort(here);
-    const Ending* ending = ending_of(model_, now_.state);
+    const Ending* ending = ending_of(world_, now_.state);
     Datum::Object facts{{"room", {vault_.rooms[room()].name.id}},
                         {"inventory", list_of(inventory)},
                         {"flags", {std::move(flags)}},
@@ -161,7 +161,7 @@ class TypedSession final : public Session {
 
   void restart() {
     const std::size_t rooms = vault_.rooms.size();
-    now_ = {.state = model_.start,
+    now_ = {.state = world_.start,
             .untouched = Floors(rooms),
             .dropped = Floors(rooms),
             .visited = std::vector<bool>(rooms)};
@@ -184,7 +184,7 @@ class TypedSession final : public Session {
   void obey(const Sentence& sentence, const std::string& typed) {
     using Kind = Sentence::Kind;
     const std::optional<Command> confirmation = std::exchange(now_.confirmation, std::nullopt);
-    if (ending_of(model_, now_.state) != nullptr) return tell(vault_.ended);
+    if (ending_of(world_, now_.state) != nullptr) return tell(vault_.ended);
     if (const auto choice = sentence.may_be_a_choice() ? chosen_by(typed) : std::nullopt) {
       now_.candidates.clear();
       return begin({now_.choice_verb, *choice});
@@ -242,7 +242,7 @@ class TypedSession final : public Session {
 
   [[nodiscard]] State result_of(const Command& command) const {
     const Action action{.cases = consuming(command).value_or(rules_.ordinary(command))};
-    return state_after(model_, case_taken(action, now_.state)->outcomes.front(), now_.state);
+    return state_after(world_, case_taken(action, now_.state)->outcomes.front(), now_.state);
   }
 
   void carry_out(const Command& command) {
@@ -257,22 +257,22 @@ class TypedSession final : public Session {
     const Action action{.cases = cases};
     const Value from = room();
     std::vector<const Step*> ran;
-    now_.state = state_after(model_, case_taken(action, now_.state)->outcomes.front(), now_.state, &ran);
+    now_.state = state_after(world_, case_taken(action, now_.state)->outcomes.front(), now_.state, &ran);
     bool has_moved = false;
     for (const Step* step : ran) {
       if (step->kind == Step::Kind::say) {
-        tell(model_.prose[step->prose].first);
+        tell(world_.prose[step->prose].first);
         continue;
       }
       has_moved = has_moved || step->variable == layout_.room;
       note_order(*step, from);
     }
     if (has_moved) describe_room(false);
-    if (const Ending* ending = ending_of(model_, now_.state)) tell(ending->text);
+    if (const Ending* ending = ending_of(world_, now_.state)) tell(ending->text);
   }
 
   void note_order(const Step& step, Value from) {
-    const Variable& variable = model_.variables[step.variable];
+    const Variable& variable = world_.variables[step.variable];
     if (variable.role != Role::hand && variable.role != Role::floor) return;
     const VariableId hand = variable.role == Role::hand ? step.variable : variable.thing;
     const auto item = static_cast<std::size_t>(std::ranges::find(layout_.items, hand, &ItemLayout::hand) -
@@ -314,7 +314,7 @@ class TypedSession final : public Session {
   void tell(std::string text) {
     if (!text.empty()) reply_.said.push_back(std::move(text));
   }
-  void tell_stock(std::string_view name) { tell(model_.prose[vault_.replies.find(name)->second].first); }
+  void tell_stock(std::string_view name) { tell(world_.prose[vault_.replies.find(name)->second].first); }
   void puzzle(std::string_view name) {
     reply_.is_puzzled = true;
     tell_stock(name);
@@ -331,7 +331,7 @@ class TypedSession final : public Session {
   void describe_room(bool closely) {
     const Room& here = vault_.rooms[room()];
     if (here.is_phantom) return tell_stock("nowhere");
-    const Prose& prose = model_.prose[*here.description];
+    const Prose& prose = world_.prose[*here.description];
     tell(here.title);
     tell(closely ? here.examined : now_.visited[room()] ? *prose.later : prose.first);
     now_.visited[room()] = true;
@@ -339,7 +339,7 @@ class TypedSession final : public Session {
       tell(fmt::format("Here: {}.", briefs_of(items)));
     const auto encounter = active();
     if (encounter && phase_of(*encounter) <= vault_.encounters[*encounter].phases.size())
-      tell(model_.prose[*vault_.encounters[*encounter].phases[phase_of(*encounter) - 1].description].first);
+      tell(world_.prose[*vault_.encounters[*encounter].phases[phase_of(*encounter) - 1].description].first);
   }
 
   void list_inventory() {
@@ -351,7 +351,7 @@ class TypedSession final : public Session {
   const Vault& vault_;
   const Layout& layout_;
   Rules rules_;
-  const Model& model_;
+  const World& world_;
   Position now_;
   std::optional<Position> before_;
   Reply reply_;
@@ -359,8 +359,8 @@ class TypedSession final : public Session {
 
 }  // namespace
 
-std::unique_ptr<Session> Game::begin(const Model& model) const {
-  return std::make_unique<TypedSession>(*this, model);
+std::unique_ptr<Session> Game::begin(const World& world) const {
+  return std::make_unique<TypedSession>(*this, world);
 }
 
 }  // namespace clew::halfstreet

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "worlds/model/datum.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::halfstreet {
 

@@ -21,8 +21,8 @@ void Names::Roster::add(std::string_view id) {
   ids.push_back(id);
 }
 
-Names::Names(Model& model, Shape& shape, const Node* rooms, const Node* things)
-    : model_(model), shape_(shape) {
+Names::Names(World& world, Shape& shape, const Node* rooms, const Node* things)
+    : world_(world), shape_(shape) {
   const std::span<const Node> room_nodes = shape.members(rooms);
   const std::span<const Node> thing_nodes = shape.members(things);
   if (room_nodes.size() * thing_nodes.size() > kMaxRoomsTimesThings) {
@@ -31,7 +31,7 @@ Names::Names(Model& model, Shape& shape, const Node* rooms, const Node* things)
   }
   rooms_.is_whole = is_whole(rooms);
   things_.is_whole = things == nullptr || is_whole(things);
-  flag_domain_ = model.domains.add({{"clear", "clear"}, {"set", "set"}});
+  flag_domain_ = world.domains.add({{"clear", "clear"}, {"set", "set"}});
   declare_rooms(room_nodes);
   declare_things(thing_nodes);
 }
@@ -66,10 +66,10 @@ void Names::declare_rooms(std::span<const Node> rooms) {
   }
   shape_.complaints().heed_limits(2 * domain.size() * sizeof(DomainValue));
   room_count_ = static_cast<Value>(rooms.size());
-  room_ = declare({"room", "the room", Role::room, model_.domains.add(domain)});
+  room_ = declare({"room", "the room", Role::room, world_.domains.add(domain)});
   domain.push_back({"inv", "carried", DomainValue::Kind::carried});
   domain.push_back({"_gone", "out of play", DomainValue::Kind::gone});
-  places_domain_ = model_.domains.add(std::move(domain));
+  places_domain_ = world_.domains.add(std::move(domain));
 }
 
 void Names::declare_things(std::span<const Node> things) {
@@ -81,9 +81,9 @@ void Names::declare_things(std::span<const Node> things) {
 }
 
 VariableId Names::declare(Variable variable) {
-  heed_growth(model_.variables, shape_.complaints());
-  model_.start.push_back(0);
-  return model_.variables.add(std::move(variable));
+  heed_growth(world_.variables, shape_.complaints());
+  world_.start.push_back(0);
+  return world_.variables.add(std::move(variable));
 }
 
 std::optional<std::uint32_t> Names::find(const Roster& roster, const std::string& id, Span at,
@@ -139,18 +139,18 @@ VariableId Names::new_mark(const std::string& label, Span at) {
 }
 
 void Names::report_unset_flags() {
-  IdVector<VariableId, bool> is_set(model_.variables.size());
+  IdVector<VariableId, bool> is_set(world_.variables.size());
   std::vector<std::string_view> set_ids;
   std::vector<Span> set_at;
   for (const Use& use : uses_) {
     if (use.kind != FlagUse::set || is_set[use.flag]) continue;
     is_set[use.flag] = true;
-    set_ids.emplace_back(model_.variables[use.flag].id);
+    set_ids.emplace_back(world_.variables[use.flag].id);
     set_at.push_back(use.at);
   }
   Complaints& complaints = shape_.complaints();
   for (const Use& use : uses_) {
-    const std::string& id = model_.variables[use.flag].id;
+    const std::string& id = world_.variables[use.flag].id;
     if (is_set[use.flag] || shape_.unread().strings.contains(id)) continue;
     complaints.heed_limits();
     std::string hint = complaints.suggest(id, set_ids);

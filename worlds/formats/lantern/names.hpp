@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "worlds/formats/lantern/shape.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::lantern {
 
@@ -16,8 +16,8 @@ namespace clew::lantern {
 /// A lookup that fails reports it, and gives nothing.
 class Names {
  public:
-  /// Declares the room and every thing in `model`. The nodes may be null.
-  Names(Model& model, Shape& shape, const Node* rooms, const Node* things);
+  /// Declares the room and every thing in `world`. The nodes may be null.
+  Names(World& world, Shape& shape, const Node* rooms, const Node* things);
 
   [[nodiscard]] VariableId room() const { return room_; }
   [[nodiscard]] Value carried() const { return room_count_; }
@@ -61,7 +61,7 @@ class Names {
                                     std::string_view kind);
   VariableId declare(Variable variable);
 
-  Model& model_;
+  World& world_;
   Shape& shape_;
   VariableId room_{};
   Value room_count_ = 0;

@@ -39,7 +39,7 @@ bool is_quotable(std::string_view text) {
 
 class TalePatcher final : public Patcher {
  public:
-  explicit TalePatcher(const Model& model) : model_(model), file_(model.sources.front()) {}
+  explicit TalePatcher(const World& world) : world_(world), file_(world.sources.front()) {}
 
   std::optional<Patch> guard(ActionId action, const Condition& tests) override {
     const Node node = node_of(action);
@@ -90,20 +90,20 @@ class TalePatcher final : public Patcher {
     Complaints complaints(file_);
     Unread unread;
     Node node =
-        LiteralParser(complaints, unread, model_.actions[action].source.offset).member().value_or(Node{});
+        LiteralParser(complaints, unread, world_.actions[action].source.offset).member().value_or(Node{});
     is_json_ = !node.children.empty() && file_.text(node.children.front().key_span).starts_with('"');
     return node;
   }
 
   // Many exits of one name may share a line, so an exit is named with its room.
   [[nodiscard]] std::string name_of(ActionId id) const {
-    const Action& action = model_.actions[id];
+    const Action& action = world_.actions[id];
     const std::uint32_t line = file_.line_of(action.source);
     if (action.object) return fmt::format("{}, line {}", in_quotes(action.label), line);
     const Test& here = action.offered.front();
     return fmt::format("the exit {} of {}, line {}",
                        in_quotes(action.label.substr(action.label.find(' ') + 1)),
-                       in_quotes(model_.domain(here.variable)[here.values.front()].id), line);
+                       in_quotes(world_.domain(here.variable)[here.values.front()].id), line);
   }
 
   [[nodiscard]] std::vector<Clause> clauses_of(const Condition& tests) const {
@@ -113,8 +113,8 @@ class TalePatcher final : public Patcher {
       (known != clauses.end() ? *known : clauses.emplace_back(Clause{key})).ids.push_back(id);
     };
     for (const Test& test : tests) {
-      const Variable& variable = model_.variables[test.variable];
-      const DomainValue& value = model_.domain(test.variable)[test.values.front()];
+      const Variable& variable = world_.variables[test.variable];
+      const DomainValue& value = world_.domain(test.variable)[test.values.front()];
       if (variable.role == Role::room) {
         add("at", value.id);
       } else if (variable.role == Role::flag) {
@@ -205,13 +205,13 @@ class TalePatcher final : public Patcher {
     return span;
   }
 
-  const Model& model_;
+  const World& world_;
   const SourceFile& file_;
   bool is_json_ = false;  ///< Of the node in hand.
 };
 
 }  // namespace
 
-std::unique_ptr<Patcher> make_patcher(const Model& model) { return std::make_unique<TalePatcher>(model); }
+std::unique_ptr<Patcher> make_patcher(const World& world) { return std::make_unique<TalePatcher>(world); }
 
 }  // namespace clew::lantern

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "worlds/source/complaints.hpp"
 #include "worlds/formats/lantern/lexer.hpp"
 #include "worlds/formats/lantern/script.hpp"
 #include "worlds/formats/lantern/tale.hpp"
+#include "worlds/source/complaints.hpp"
 
 namespace clew::lantern {
 
@@ -29,9 +29,9 @@ bool claims_text(std::string_view text) {
   return false;
 }
 
-std::optional<Model> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
+std::optional<World> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
   Complaints complaints(file, options.budget);
-  std::optional<Model> model;
+  std::optional<World> model;
   try {
     Unread unread;
     const Node world = find_world(complaints, unread);

@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include "support/diagnostic.hpp"
-#include "worlds/source/source_file.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 #include "worlds/reading.hpp"
+#include "worlds/source/source_file.hpp"
 
 namespace clew::lantern {
 
@@ -16,7 +16,7 @@ namespace clew::lantern {
 [[nodiscard]] bool claims_text(std::string_view text);
 
 /// Compiles a tale, or gives nothing if there is any error. It never runs the file.
-[[nodiscard]] std::optional<Model> read(SourceFile file, const ReadOptions& options,
+[[nodiscard]] std::optional<World> read(SourceFile file, const ReadOptions& options,
                                         Diagnostics& diagnostics);
 
 }  // namespace clew::lantern

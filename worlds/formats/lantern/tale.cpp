@@ -58,7 +58,7 @@ class Tale {
         rooms_(children_of(rooms)),
         things_(children_of(given(world, "things"))) {}
 
-  Model compile() && {
+  World compile() && {
     read_meta(given(world_, "meta"));
     model_.start[names_.room()] = names_.find_room(shape_.required(world_, "start", "the world")).value_or(0);
     read_endings();
@@ -376,7 +376,7 @@ class Tale {
 
   const Node& world_;
   Shape& shape_;
-  Model model_;
+  World model_;
   Names names_;
   Clauses clauses_;
   std::span<const Node> rooms_;
@@ -388,7 +388,7 @@ class Tale {
 
 }  // namespace
 
-Model compile_tale(const Node& world, Shape& shape) {
+World compile_tale(const Node& world, Shape& shape) {
   shape.only(world, {"meta", "start", "win", "rooms", "things", "allowSoftlock"}, "the world");
   return Tale(world, shape, shape.required(world, "rooms", "the world")).compile();
 }

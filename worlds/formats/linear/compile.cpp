@@ -18,14 +18,14 @@ class Compiler {
       : program_(program),
         net_(net),
         budget_(budget),
-        packing_(program, net, model_, budget),
+        packing_(program, net, world_, budget),
         by_rule_(program.rules.size()) {
     for (const Instance& instance : net.grounder.instances()) by_rule_[instance.rule].push_back(&instance);
     for (std::vector<const Instance*>& instances : by_rule_)
       std::ranges::stable_sort(instances, {}, &Instance::values);
   }
 
-  Model run() && {
+  World run() && {
     std::set<TermId> linked;
     for (const Rule& rule : program_.rules) {
       if (rule.is_link) linked.insert(*rule.stage);
@@ -39,13 +39,13 @@ class Compiler {
       program_.rules[rule].kind == Rule::Kind::forward ? add_actions(rule) : add_endings(rule);
     }
     if (net_.bound) {
-      model_.assumptions.push_back(
+      world_.assumptions.push_back(
           fmt::format("no fact is there more than {0} times, and no number grows past {0} (--bound): a move "
                       "that would go beyond is left out, so a "
                       "state near the bound may seem stuck, and a trap beyond it is not seen",
                       with_commas(*net_.bound)));
     }
-    return std::move(model_);
+    return std::move(world_);
   }
 
  private:
@@ -79,12 +79,12 @@ class Compiler {
       ending.why_never = fmt::format("no rule ever brings about {}", in_quotes(goal.name));
       ways = {{among(VariableId{}, {}, goal.source)}};
     }
-    for (Condition& way : ways) model_.endings.emplace_back(ending).when = std::move(way);
+    for (Condition& way : ways) world_.endings.emplace_back(ending).when = std::move(way);
   }
 
   void add_actions(std::size_t rule) {
     const Rule& written = program_.rules[rule];
-    const auto id = static_cast<FeatureId>(model_.features.size());
+    const auto id = static_cast<FeatureId>(world_.features.size());
     Feature feature{.kind = Feature::Kind::verb,
                     .id = written.name,
                     .description = "the rule " + in_quotes(written.name),
@@ -114,9 +114,9 @@ class Compiler {
       }
       extend(action.cases, ways.size() == 1 ? cases : only_where(cases, ways));
       extend(feature.ways, ways);
-      model_.actions.add(std::move(action));
+      world_.actions.add(std::move(action));
     }
-    model_.features.add(std::move(feature));
+    world_.features.add(std::move(feature));
   }
 
   /// A link does nothing while a rule of its stage is enabled.
@@ -137,7 +137,7 @@ class Compiler {
   const Program& program_;
   const Net& net_;
   Budget& budget_;
-  Model model_;
+  World world_;
   Packing packing_;
   std::vector<std::vector<const Instance*>> by_rule_;
   std::map<TermId, Either> enabling_;  ///< By stage.
@@ -146,7 +146,7 @@ class Compiler {
 
 }  // namespace
 
-Model compile(const Program& program, const Net& net, Budget& budget) {
+World compile(const Program& program, const Net& net, Budget& budget) {
   return Compiler(program, net, budget).run();
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "worlds/formats/linear/net.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::linear {
 
 /// One action for each instance of a rule, and one ending for each instance of a goal.
-[[nodiscard]] Model compile(const Program& program, const Net& net, Budget& budget);
+[[nodiscard]] World compile(const Program& program, const Net& net, Budget& budget);
 
 }  // namespace clew::linear

@@ -21,7 +21,7 @@ std::vector<Value> values_from(Value first, Value end) {
 
 }  // namespace
 
-Packing::Packing(const Program& program, const Net& net, Model& model, Budget& budget)
+Packing::Packing(const Program& program, const Net& net, World& world, Budget& budget)
     : program_(program), net_(net), budget_(budget), start_(net.start.begin(), net.start.end()) {
   std::map<FactId, std::size_t> changes;
   for (const Instance& instance : net.grounder.instances()) {
@@ -53,19 +53,19 @@ Packing::Packing(const Program& program, const Net& net, Model& model, Budget& b
       const FactId busiest = std::ranges::max(free, {}, [&](FactId fact) { return changes[fact]; });
       std::erase(implied_[busiest] = invariant->facts, busiest);
       std::erase(free, busiest);
-      if (free.size() == 1) add_count(free.front(), model);
+      if (free.size() == 1) add_count(free.front(), world);
     }
-    if (free.size() > 1) add_rivals(free, invariant->is_exact && is_whole, model);
+    if (free.size() > 1) add_rivals(free, invariant->is_exact && is_whole, world);
   }
   for (const auto& [fact, count] : changes) {
-    if (count > 0 && !homes_.contains(fact) && !implied_.contains(fact)) add_count(fact, model);
+    if (count > 0 && !homes_.contains(fact) && !implied_.contains(fact)) add_count(fact, world);
   }
-  if (model.variables.empty()) {
-    model.variables.add(
-        {"state", "the state", Role::choice, model.domains.add({{"start", "as at the start"}})});
-    model.start.add(0);
+  if (world.variables.empty()) {
+    world.variables.add(
+        {"state", "the state", Role::choice, world.domains.add({{"start", "as at the start"}})});
+    world.start.add(0);
   }
-  choose_room(model);
+  choose_room(world);
 }
 
 std::string Packing::spelt(FactId fact) const {
@@ -78,8 +78,8 @@ std::string Packing::spelt(FactId fact) const {
                      program_.terms.spelt(atom_of(fact)));
 }
 
-void Packing::add_rivals(const std::vector<FactId>& facts, bool is_exact, Model& model) {
-  const auto variable = static_cast<VariableId>(model.variables.size());
+void Packing::add_rivals(const std::vector<FactId>& facts, bool is_exact, World& world) {
+  const auto variable = static_cast<VariableId>(world.variables.size());
   const auto none = is_exact ? std::nullopt : std::optional(static_cast<Value>(facts.size()));
   Domain domain;
   Value start = none.value_or(0);
@@ -98,12 +98,12 @@ void Packing::add_rivals(const std::vector<FactId>& facts, bool is_exact, Model&
   ids_.insert(id);
   if (none) domain.push_back({"none", "none of its rivals", DomainValue::Kind::gone});
   sizes_.add(static_cast<Value>(domain.size()));
-  model.variables.add(
-      {id, in_quotes(id), Role::rivals, model.domains.add(std::move(domain)), sources_[facts.front()]});
-  model.start.add(start);
+  world.variables.add(
+      {id, in_quotes(id), Role::rivals, world.domains.add(std::move(domain)), sources_[facts.front()]});
+  world.start.add(start);
 }
 
-void Packing::add_count(FactId fact, Model& model) {
+void Packing::add_count(FactId fact, World& world) {
   const auto most = net_.most.find(fact);
   budget_.require(most != net_.most.end() ? 2 * sizeof(DomainValue) * static_cast<std::size_t>(most->second)
                                           : 0);
@@ -111,13 +111,13 @@ void Packing::add_count(FactId fact, Model& model) {
   for (std::int32_t count = 0; count <= std::max(1, most != net_.most.end() ? most->second : 0); ++count)
     domain.push_back({std::to_string(count), std::to_string(count)});
   sizes_.add(static_cast<Value>(domain.size()));
-  homes_[fact] = {model.variables.add({spelt(fact), in_quotes(spelt(fact)), Role::fact,
-                                       model.domains.add(std::move(domain)), sources_[fact]})};
-  model.start.add(start_.contains(fact) ? static_cast<Value>(start_[fact]) : 0);
+  homes_[fact] = {world.variables.add({spelt(fact), in_quotes(spelt(fact)), Role::fact,
+                                       world.domains.add(std::move(domain)), sources_[fact]})};
+  world.start.add(start_.contains(fact) ? static_cast<Value>(start_[fact]) : 0);
 }
 
 // The player's place is the set of rivals that sorts the moves best.
-void Packing::choose_room(Model& model) const {
+void Packing::choose_room(World& world) const {
   std::map<VariableId, std::size_t> askers;
   for (const Instance& instance : net_.grounder.instances()) {
     for (const auto& [fact, count] : instance.needs.front()) {
@@ -130,7 +130,7 @@ void Packing::choose_room(Model& model) const {
     if (2 * count >= net_.grounder.instances().size() && sizes_[variable] > (best ? sizes_[*best] : 2))
       best = variable;
   }
-  if (best) model.variables[*best].role = Role::room;
+  if (best) world.variables[*best].role = Role::room;
 }
 
 Test Packing::absent(FactId fact, Span at) const {

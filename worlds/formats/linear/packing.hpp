@@ -2,15 +2,16 @@
 
 // Which variables of the model hold a net's facts.
 
-#include "worlds/model/building.hpp"
 #include "worlds/formats/linear/net.hpp"
+#include "worlds/model/building.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew::linear {
 
 class Packing {
  public:
-  /// Adds the variables and the start to `model`. `program`, `net` and `budget` must outlive this.
-  Packing(const Program& program, const Net& net, Model& model, Budget& budget);
+  /// Adds the variables and the start to `world`. `program`, `net` and `budget` must outlive this.
+  Packing(const Program& program, const Net& net, World& world, Budget& budget);
 
   /// Where all of `needs` is there; nothing if that is nowhere. `at` gives each fact its place in the file.
   [[nodiscard]] std::optional<Condition> having(const Tally& needs,
@@ -26,9 +27,9 @@ class Packing {
     std::optional<Value> none;
   };
 
-  void add_rivals(const std::vector<FactId>& facts, bool is_exact, Model& model);
-  void add_count(FactId fact, Model& model);
-  void choose_room(Model& model) const;
+  void add_rivals(const std::vector<FactId>& facts, bool is_exact, World& world);
+  void add_count(FactId fact, World& world);
+  void choose_room(World& world) const;
   [[nodiscard]] std::string spelt(FactId fact) const;
   [[nodiscard]] Test absent(FactId fact, Span at) const;
 

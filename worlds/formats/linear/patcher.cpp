@@ -26,7 +26,7 @@ std::string as_one_line(std::string_view text) {
 
 class PremisePatcher final : public Patcher {
  public:
-  PremisePatcher(Dialect dialect, const Model& model) : model_(model), file_(model.sources.front()) {
+  PremisePatcher(Dialect dialect, const World& world) : world_(world), file_(world.sources.front()) {
     Complaints complaints(file_);
     Diagnostics ignored;
     program_ = elaborate(dialect, {}, complaints, ignored);
@@ -43,7 +43,7 @@ class PremisePatcher final : public Patcher {
   }
 
   std::optional<Patch> guard(ActionId action, const Condition& tests) override {
-    const auto found = rules_.find(model_.actions[action].source.offset);
+    const auto found = rules_.find(world_.actions[action].source.offset);
     if (found == rules_.end() || tests.empty() || !is_editable(*found->second)) return std::nullopt;
     const Rule& rule = *found->second;
     const bool is_celf = program_.dialect == Dialect::celf;
@@ -97,8 +97,8 @@ class PremisePatcher final : public Patcher {
 
   /// As a premise spells it.
   [[nodiscard]] std::optional<std::string> fact_of(const Test& test, const Rule& rule) const {
-    const Variable& variable = model_.variables[test.variable];
-    const DomainValue& value = model_.domain(test.variable)[test.values.front()];
+    const Variable& variable = world_.variables[test.variable];
+    const DomainValue& value = world_.domain(test.variable)[test.values.front()];
     const std::string& fact = variable.role == Role::fact ? variable.id : value.id;
     const bool is_there =
         !test.negated &&
@@ -127,7 +127,7 @@ class PremisePatcher final : public Patcher {
     return modes->second.contains(Atom::Mode::affine) ? '@' + fact : fact;
   }
 
-  const Model& model_;
+  const World& world_;
   const SourceFile& file_;
   Program program_;
   std::map<std::string, std::set<Atom::Mode>> modes_;  ///< By the name of a predicate.
@@ -138,8 +138,8 @@ class PremisePatcher final : public Patcher {
 
 }  // namespace
 
-std::unique_ptr<Patcher> make_patcher(Dialect dialect, const Model& model) {
-  return std::make_unique<PremisePatcher>(dialect, model);
+std::unique_ptr<Patcher> make_patcher(Dialect dialect, const World& world) {
+  return std::make_unique<PremisePatcher>(dialect, world);
 }
 
 }  // namespace clew::linear

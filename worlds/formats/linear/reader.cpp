@@ -48,18 +48,18 @@ std::optional<Dialect> dialect_of(std::string_view text) {
   return has("-o {") || has("-o{") ? std::optional(Dialect::celf) : std::nullopt;
 }
 
-std::optional<Model> read(Dialect dialect, SourceFile file, const ReadOptions& options,
+std::optional<World> read(Dialect dialect, SourceFile file, const ReadOptions& options,
                           Diagnostics& diagnostics) {
-  Model model;
+  World world;
   const auto use = [&](Program& program, std::optional<Script> script, Budget& budget) {
-    if (!options.only_validates) model = compile(program, ground(program, options.bound, budget), budget);
-    model.script = std::move(script);
+    if (!options.only_validates) world = compile(program, ground(program, options.bound, budget), budget);
+    world.script = std::move(script);
   };
   if (!with_program(dialect, file, options, false, diagnostics, use)) return std::nullopt;
-  model.requirement = Requirement::win_or_loss;
-  model.has_goals_applied = model.has_quiescence = true;
-  model.sources.push_back(std::move(file));
-  return model;
+  world.requirement = Requirement::win_or_loss;
+  world.has_goals_applied = world.has_quiescence = true;
+  world.sources.push_back(std::move(file));
+  return world;
 }
 
 std::optional<QueryAnswer> answer_query(Dialect dialect, const SourceFile& file, const ReadOptions& options,

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "worlds/formats/linear/syntax.hpp"
-#include "worlds/model/model.hpp"
+#include "worlds/model/world.hpp"
 #include "worlds/patcher.hpp"
 #include "worlds/reading.hpp"
 
@@ -15,11 +15,11 @@ namespace clew::linear {
 [[nodiscard]] std::optional<Dialect> dialect_of(std::string_view text);
 
 /// Both may throw Growth and OutOfBudget.
-[[nodiscard]] std::optional<Model> read(Dialect dialect, SourceFile file, const ReadOptions& options,
+[[nodiscard]] std::optional<World> read(Dialect dialect, SourceFile file, const ReadOptions& options,
                                         Diagnostics& diagnostics);
 [[nodiscard]] std::optional<QueryAnswer> answer_query(Dialect dialect, const SourceFile& file,
                                                       const ReadOptions& options, Diagnostics& diagnostics);
 
-[[nodiscard]] std::unique_ptr<Patcher> make_patcher(Dialect dialect, const Model& model);
+[[nodiscard]] std::unique_ptr<Patcher> make_patcher(Dialect dialect, const World& world);
 
 }  // namespace clew::linear

@@ -1,17 +1,15 @@
 #pragma once
 
-// The one model that every format compiles to. It is data, not callbacks, so that it can be analysed,
+// The task is the part of a world that an engine sees. It is data, not callbacks, so that it can be analysed,
 // packed into bit masks and written out. interpreter.hpp says what it means.
 
 #include <algorithm>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "support/id_vector.hpp"
-#include "worlds/model/invariant.hpp"
 #include "worlds/source/source_file.hpp"
 
 namespace clew {
@@ -25,12 +23,6 @@ enum class ProseId : std::uint32_t {};
 /// A position in a variable's domain.
 using Value = std::uint32_t;
 using State = IdVector<VariableId, Value>;
-
-/// Narration. Whether it has been told before is for a front end to remember: it is not state.
-struct Prose {
-  std::string first;
-  std::optional<std::string> later;
-};
 
 struct DomainValue {
   enum class Kind { plain, carried, gone };
@@ -184,52 +176,11 @@ struct Feature {
   std::string why_wayless;  ///< For a warning, if `ways` is empty.
 };
 
-/// A point at which the world's rules do not say what happens. Play may stop there for good.
-struct Stall {
-  std::string code;
-  std::string headline;  ///< "the Reserve can starve"
-  std::string cause;
-  std::string advice;
-  FeatureId feature{};  ///< Is met at that point.
-  ActionId action{};    ///< Stops play.
-};
-
-/// A check of the format's own. It passes if all of `features` are met, and none of `stalls`.
-struct OwnCheck {
-  std::string name;
-  std::string if_passed;
-  std::vector<FeatureId> features;
-  std::vector<Stall> stalls;
-  /// It also fails if a player who never met a limit could be kept from the win.
-  bool covers_locks = false;
-};
-
-/// A step that the author wrote, but that no action can ever run.
-struct OrphanStep {
-  Step step;
-  FeatureId owner{};
-};
-
-struct RoomProse {
-  std::string art;
-  std::optional<ProseId> description;
-  std::string region;  ///< A part of the world that a map may tint or set apart. Usually empty.
-};
-
 /// One of several things that a win brings home. A goal names it as `home:ID`.
 struct Prize {
   std::string id;
   std::string name;  ///< The author's words.
   Condition home;
-};
-
-/// What a world says of itself.
-struct About {
-  std::string id;
-  std::string title;
-  std::string byline;
-  std::string accent;
-  std::string intro;
 };
 
 /// Which states are stuck. A state is *doomed* if it is no ending, and no win can be reached from it.
@@ -245,17 +196,7 @@ enum class Requirement {
   return requirement == Requirement::win ? "win" : "ending";
 }
 
-/// How the world writes a table of the player's actions: `nth_act (s z) 'wave`.
-struct Script {
-  std::string table = "nth_act";
-  std::string first = "z";
-  std::string successor = "s";
-  bool has_step_first = true;
-};
-
-class FrontEnd;
-
-struct Model {
+struct Task {
   IdVector<DomainId, Domain> domains;
   IdVector<VariableId, Variable> variables;
   State start;
@@ -263,33 +204,10 @@ struct Model {
   std::vector<Step> after_move;  ///< Run after the steps of every outcome.
   std::vector<Ending> endings;   ///< The first that holds ends the game.
   std::vector<Prize> prizes;
-  Requirement requirement = Requirement::win;
-  std::vector<std::string> assumptions;
-
   IdVector<FeatureId, Feature> features;
-  std::vector<OrphanStep> orphans;
-  std::vector<OwnCheck> own_checks;
-  IdVector<ProseId, Prose> prose;
-  std::vector<Invariant> invariants;
-  std::vector<RoomProse> rooms;  ///< By value of the room variable.
-  About about;
-  std::string format;
-  std::vector<SourceFile> sources;
-  /// The format does not say which endings are wins. Until goals do, all are.
-  bool endings_are_neutral = false;
-  /// The reader has made the endings from the goals that were asked for.
-  bool has_goals_applied = false;
-  /// The format has a word for a state in which no action applies, so those are counted.
-  bool has_quiescence = false;
-  std::optional<Script> script;
-  /// Understands typed lines. Without one, a move is an action's label.
-  std::shared_ptr<const FrontEnd> front_end;
 
   [[nodiscard]] const Domain& domain(VariableId variable) const {
     return domains[variables[variable].domain];
-  }
-  [[nodiscard]] Location locate(Span span) const {
-    return span.file < sources.size() ? sources[span.file].locate(span) : Location{};
   }
   [[nodiscard]] std::optional<VariableId> room_variable() const {
     for (const VariableId variable : variables.ids()) {
@@ -300,8 +218,8 @@ struct Model {
 };
 
 /// The value that says that `thing`, a variable that is_thing(), is carried.
-[[nodiscard]] inline Value carried_value(const Model& model, VariableId thing) {
-  const Domain& places = model.domain(thing);
+[[nodiscard]] inline Value carried_value(const Task& task, VariableId thing) {
+  const Domain& places = task.domain(thing);
   return static_cast<Value>(std::ranges::find(places, DomainValue::Kind::carried, &DomainValue::kind) -
                             places.begin());
 }

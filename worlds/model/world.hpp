@@ -1,0 +1,106 @@
+#pragma once
+
+// What every format compiles to: a task for the engines, how to present it, and what must hold of it.
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "worlds/model/invariant.hpp"
+#include "worlds/model/task.hpp"
+
+namespace clew {
+
+/// Narration. Whether it has been told before is for a front end to remember: it is not state.
+struct Prose {
+  std::string first;
+  std::optional<std::string> later;
+};
+
+struct RoomProse {
+  std::string art;
+  std::optional<ProseId> description;
+  std::string region;  ///< A part of the world that a map may tint or set apart. Usually empty.
+};
+
+/// What a world says of itself.
+struct About {
+  std::string id;
+  std::string title;
+  std::string byline;
+  std::string accent;
+  std::string intro;
+};
+
+/// How the world writes a table of the player's actions: `nth_act (s z) 'wave`.
+struct Script {
+  std::string table = "nth_act";
+  std::string first = "z";
+  std::string successor = "s";
+  bool has_step_first = true;
+};
+
+class FrontEnd;
+
+struct Presentation {
+  About about;
+  IdVector<ProseId, Prose> prose;
+  std::vector<RoomProse> rooms;  ///< By value of the room variable.
+  std::string format;
+  std::vector<SourceFile> sources;
+  /// The format has a word for a state in which no action applies, so those are counted.
+  bool has_quiescence = false;
+  std::optional<Script> script;
+  /// Understands typed lines. Without one, a move is an action's label.
+  std::shared_ptr<const FrontEnd> front_end;
+
+  [[nodiscard]] Location locate(Span span) const {
+    return span.file < sources.size() ? sources[span.file].locate(span) : Location{};
+  }
+};
+
+/// A point at which the world's rules do not say what happens. Play may stop there for good.
+struct Stall {
+  std::string code;
+  std::string headline;  ///< "the Reserve can starve"
+  std::string cause;
+  std::string advice;
+  FeatureId feature{};  ///< Is met at that point.
+  ActionId action{};    ///< Stops play.
+};
+
+/// A check of the format's own. It passes if all of `features` are met, and none of `stalls`.
+struct OwnCheck {
+  std::string name;
+  std::string if_passed;
+  std::vector<FeatureId> features;
+  std::vector<Stall> stalls;
+  /// It also fails if a player who never met a limit could be kept from the win.
+  bool covers_locks = false;
+};
+
+/// A step that the author wrote, but that no action can ever run.
+struct OrphanStep {
+  Step step;
+  FeatureId owner{};
+};
+
+struct Properties {
+  Requirement requirement = Requirement::win;
+  std::vector<std::string> assumptions;
+  std::vector<OrphanStep> orphans;
+  std::vector<OwnCheck> own_checks;
+  std::vector<Invariant> invariants;
+  /// The format does not say which endings are wins. Until goals do, all are.
+  bool endings_are_neutral = false;
+  /// The reader has made the endings from the goals that were asked for.
+  bool has_goals_applied = false;
+};
+
+struct World : Task, Presentation, Properties {
+  /// This world, with a task that a transform has made of its own. Ids keep their meaning.
+  [[nodiscard]] World with(Task task) const { return {std::move(task), *this, *this}; }
+};
+
+}  // namespace clew
