@@ -21,7 +21,7 @@
 #include "engine/explicit/external/checkpoint.hpp"
 #include "engine/transform/step_slicing.hpp"
 #include "reports/maps/views/views.hpp"
-#include "support/machine_memory.hpp"
+#include "support/machine.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"
 #include "worlds/model/goals.hpp"

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "support/grace.hpp"
-#include "support/machine_memory.hpp"
+#include "support/machine.hpp"
 
 namespace clew {
 namespace {

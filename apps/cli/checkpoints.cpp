@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 #include "support/text.hpp"
 
 namespace clew::cli {

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "apps/cli/checkpoints.hpp"
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 #include "apps/cli/forge.hpp"
 #include "apps/cli/mpi_job.hpp"
 #include "apps/cli/new.hpp"
@@ -18,7 +18,7 @@
 #include "apps/cli/play/command.hpp"
 #include "apps/cli/simulate.hpp"
 #include "apps/cli/watch.hpp"
-#include "apps/play/transcript.hpp"
+#include "apps/play/replay.hpp"
 #include "checker/checker.hpp"
 #include "checker/explain/findings.hpp"
 #include "checker/portfolio/profiler.hpp"

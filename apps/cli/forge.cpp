@@ -10,10 +10,10 @@
 #include <set>
 
 #include "apps/cli/commands.hpp"
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 #include "apps/cli/outputs.hpp"
-#include "apps/forge/cards.hpp"
-#include "apps/forge/inliner.hpp"
+#include "apps/forge/shelf/cards.hpp"
+#include "apps/forge/inliner/inliner.hpp"
 #include "apps/forge/pages.hpp"
 #include "apps/forge/seen_audit.hpp"
 #include "apps/forge/tale/tale.hpp"

@@ -5,7 +5,7 @@
 
 #include "apps/cli/arguments.hpp"
 #include "apps/cli/commands.hpp"
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 #include "apps/cli/mpi_job.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"

@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "apps/cli/arguments.hpp"
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 #include "clew/clew.hpp"
 #include "engine/explicit/external/ranks.hpp"
 #include "support/cgroup.hpp"

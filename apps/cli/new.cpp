@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 #include "apps/forge/starter.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"

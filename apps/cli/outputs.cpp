@@ -8,7 +8,7 @@
 #include <set>
 
 #include "apps/cli/checkpoints.hpp"
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 #include "worlds/source/edits.hpp"
 #include "support/text.hpp"
 

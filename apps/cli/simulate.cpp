@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 #include "apps/cli/outputs.hpp"
 #include "apps/simulate/simulator.hpp"
 #include "reports/simulation/writers.hpp"

@@ -6,7 +6,7 @@
 #include <chrono>
 #include <thread>
 
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 
 namespace clew::cli {
 namespace {

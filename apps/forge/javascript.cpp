@@ -4,7 +4,7 @@
 #include <array>
 #include <unordered_set>
 
-#include "apps/forge/directives.hpp"
+#include "apps/forge/inliner/directives.hpp"
 
 namespace clew::forge {
 namespace {

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <filesystem>
 
-#include "apps/forge/draft.hpp"
+#include "apps/forge/inliner/mapped_text.hpp"
 #include "apps/forge/html.hpp"
 #include "apps/forge/javascript.hpp"
 #include "apps/forge/pages.hpp"

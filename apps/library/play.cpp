@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/play/digest.hpp"
-#include "apps/play/oracle.hpp"
-#include "apps/play/referee.hpp"
+#include "apps/play/state_text.hpp"
+#include "apps/play/solver.hpp"
+#include "apps/play/turns.hpp"
 #include "checker/checker.hpp"
 #include "clew/play.hpp"
 #include "reports/text.hpp"

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "apps/play/narrator.hpp"
-#include "apps/play/referee.hpp"
+#include "apps/play/turns.hpp"
 #include "worlds/front_end.hpp"
 #include "worlds/model/world.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "apps/play/digest.hpp"
+#include "apps/play/state_text.hpp"
 #include "support/text.hpp"
 #include "worlds/model/interpreter.hpp"
 #include "worlds/model/phrasing.hpp"

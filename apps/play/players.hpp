@@ -6,7 +6,7 @@
 #include <variant>
 
 #include "apps/play/game.hpp"
-#include "apps/play/oracle.hpp"
+#include "apps/play/solver.hpp"
 #include "apps/play/score.hpp"
 #include "worlds/model/world.hpp"
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "apps/play/game.hpp"
-#include "apps/play/oracle.hpp"
+#include "apps/play/solver.hpp"
 
 namespace clew::play {
 

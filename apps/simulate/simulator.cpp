@@ -8,7 +8,7 @@
 #include "apps/simulate/parameters.hpp"
 #include "apps/simulate/traps.hpp"
 #include "checker/checker.hpp"
-#include "support/machine_memory.hpp"
+#include "support/machine.hpp"
 
 namespace clew::simulation {
 namespace {

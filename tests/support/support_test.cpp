@@ -6,7 +6,7 @@
 
 #include "support/budget.hpp"
 #include "support/cgroup.hpp"
-#include "support/machine_memory.hpp"
+#include "support/machine.hpp"
 #include "support/pages.hpp"
 #include "support/text.hpp"
 #include "support/workers.hpp"

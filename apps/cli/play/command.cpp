@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 #include "apps/cli/outputs.hpp"
 #include "apps/cli/play/bot.hpp"
 #include "apps/cli/play/editor.hpp"
-#include "apps/cli/play/host.hpp"
+#include "apps/cli/play/shell.hpp"
 #include "apps/cli/play/signals.hpp"
 #include "apps/play/players.hpp"
 #include "apps/play/save.hpp"

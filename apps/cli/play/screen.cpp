@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 #include "apps/play/save.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"

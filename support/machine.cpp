@@ -1,4 +1,4 @@
-#include "support/machine_memory.hpp"
+#include "support/machine.hpp"
 
 #include <malloc.h>
 #include <sys/mman.h>

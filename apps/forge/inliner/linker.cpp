@@ -1,4 +1,4 @@
-#include "apps/forge/linker.hpp"
+#include "apps/forge/inliner/linker.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include <optional>
 #include <set>
 
-#include "apps/forge/scopes.hpp"
+#include "apps/forge/inliner/scopes.hpp"
 #include "support/text.hpp"
 
 namespace clew::forge {

@@ -1,4 +1,4 @@
-#include "apps/cli/play/host.hpp"
+#include "apps/cli/play/shell.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "apps/play/digest.hpp"
+#include "apps/play/state_text.hpp"
 #include "apps/play/players.hpp"
 #include "apps/play/save.hpp"
 #include "support/text.hpp"

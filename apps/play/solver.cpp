@@ -1,10 +1,10 @@
-#include "apps/play/oracle.hpp"
+#include "apps/play/solver.hpp"
 
 #include <algorithm>
 #include <set>
 #include <utility>
 
-#include "apps/play/referee.hpp"
+#include "apps/play/turns.hpp"
 #include "checker/checker.hpp"
 #include "checker/explain/findings.hpp"
 

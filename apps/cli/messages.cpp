@@ -1,4 +1,4 @@
-#include "apps/cli/console.hpp"
+#include "apps/cli/messages.hpp"
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>

@@ -1,4 +1,4 @@
-#include "apps/forge/page_files.hpp"
+#include "apps/forge/inliner/page_files.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <system_error>
 
-#include "apps/forge/assets.hpp"
-#include "apps/forge/draft.hpp"
+#include "apps/forge/inliner/assets.hpp"
+#include "apps/forge/inliner/mapped_text.hpp"
 #include "apps/forge/pages.hpp"
 #include "support/text.hpp"
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "apps/forge/draft.hpp"
-#include "apps/forge/module_stripping.hpp"
+#include "apps/forge/inliner/mapped_text.hpp"
+#include "apps/forge/inliner/module_stripping.hpp"
 #include "support/budget.hpp"
 
 namespace clew::forge {

@@ -1,10 +1,10 @@
-#include "apps/forge/module_stripping.hpp"
+#include "apps/forge/inliner/module_stripping.hpp"
 
 #include <algorithm>
 #include <optional>
 #include <utility>
 
-#include "apps/forge/draft.hpp"
+#include "apps/forge/inliner/mapped_text.hpp"
 #include "worlds/formats/lantern/reader.hpp"
 
 namespace clew::forge {

@@ -1,8 +1,8 @@
-#include "apps/forge/directives.hpp"
+#include "apps/forge/inliner/directives.hpp"
 
 #include <algorithm>
 
-#include "apps/forge/draft.hpp"
+#include "apps/forge/inliner/mapped_text.hpp"
 #include "apps/forge/html.hpp"
 #include "support/text.hpp"
 

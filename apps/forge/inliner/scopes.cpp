@@ -1,4 +1,4 @@
-#include "apps/forge/scopes.hpp"
+#include "apps/forge/inliner/scopes.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "apps/forge/inliner.hpp"
+#include "apps/forge/inliner/inliner.hpp"
 
 #include <fmt/format.h>
 
@@ -8,12 +8,12 @@
 #include <span>
 #include <utility>
 
-#include "apps/forge/contexts.hpp"
-#include "apps/forge/draft.hpp"
-#include "apps/forge/escapes.hpp"
+#include "apps/forge/inliner/contexts.hpp"
+#include "apps/forge/inliner/mapped_text.hpp"
+#include "apps/forge/inliner/escapes.hpp"
 #include "apps/forge/html.hpp"
-#include "apps/forge/linker.hpp"
-#include "apps/forge/page_files.hpp"
+#include "apps/forge/inliner/linker.hpp"
+#include "apps/forge/inliner/page_files.hpp"
 #include "clew/clew.hpp"
 #include "support/text.hpp"
 

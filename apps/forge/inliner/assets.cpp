@@ -1,4 +1,4 @@
-#include "apps/forge/assets.hpp"
+#include "apps/forge/inliner/assets.hpp"
 
 #include <fmt/format.h>
 #include <boost/archive/iterators/base64_from_binary.hpp>
@@ -9,7 +9,7 @@
 #include <array>
 #include <utility>
 
-#include "apps/forge/draft.hpp"
+#include "apps/forge/inliner/mapped_text.hpp"
 #include "apps/forge/html.hpp"
 
 namespace clew::forge {

@@ -1,4 +1,4 @@
-#include "apps/play/referee.hpp"
+#include "apps/play/turns.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "apps/forge/cards.hpp"
+#include "apps/forge/shelf/cards.hpp"
 
 #include <filesystem>
 

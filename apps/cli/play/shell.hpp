@@ -9,7 +9,7 @@
 
 #include "apps/cli/play/screen.hpp"
 #include "apps/play/game.hpp"
-#include "apps/play/oracle.hpp"
+#include "apps/play/solver.hpp"
 
 namespace clew::cli {
 

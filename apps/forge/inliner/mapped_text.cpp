@@ -1,4 +1,4 @@
-#include "apps/forge/draft.hpp"
+#include "apps/forge/inliner/mapped_text.hpp"
 
 #include <algorithm>
 #include <iterator>

@@ -1,4 +1,4 @@
-#include "apps/forge/escapes.hpp"
+#include "apps/forge/inliner/escapes.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "apps/forge/contexts.hpp"
+#include "apps/forge/inliner/contexts.hpp"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "apps/forge/escapes.hpp"
+#include "apps/forge/inliner/escapes.hpp"
 #include "apps/forge/html.hpp"
 #include "apps/forge/javascript.hpp"
 

@@ -1,11 +1,11 @@
-#include "apps/play/digest.hpp"
+#include "apps/play/state_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "apps/play/referee.hpp"
+#include "apps/play/turns.hpp"
 #include "support/text.hpp"
 #include "worlds/model/interpreter.hpp"
 

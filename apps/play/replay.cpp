@@ -1,4 +1,4 @@
-#include "apps/play/transcript.hpp"
+#include "apps/play/replay.hpp"
 
 #include <fmt/format.h>
 
