@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "worlds/formats/dungeon/compile.hpp"
+#include "worlds/formats/dungeon/compile/compile.hpp"
 
 namespace clew::testing {
 namespace {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "worlds/formats/dungeon/document.hpp"
-#include "worlds/formats/dungeon/settings.hpp"
+#include "worlds/formats/dungeon/document/json.hpp"
+#include "worlds/formats/dungeon/document/settings.hpp"
 #include "worlds/formats/formats.hpp"
 
 namespace clew::dungeon {

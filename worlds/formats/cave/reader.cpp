@@ -1,8 +1,8 @@
 #include "worlds/formats/cave/reader.hpp"
 
 #include "worlds/formats/cave/game.hpp"
-#include "worlds/formats/cave/invariants.hpp"
-#include "worlds/formats/cave/loader.hpp"
+#include "worlds/formats/cave/read/invariants.hpp"
+#include "worlds/formats/cave/read/loader.hpp"
 
 namespace clew::cave {
 namespace {

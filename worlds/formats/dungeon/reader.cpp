@@ -3,11 +3,11 @@
 #include <set>
 #include <utility>
 
-#include "worlds/formats/dungeon/compile.hpp"
-#include "worlds/formats/dungeon/document.hpp"
-#include "worlds/formats/dungeon/loader.hpp"
-#include "worlds/formats/dungeon/privacy.hpp"
-#include "worlds/formats/dungeon/settings.hpp"
+#include "worlds/formats/dungeon/compile/compile.hpp"
+#include "worlds/formats/dungeon/document/json.hpp"
+#include "worlds/formats/dungeon/read/loader.hpp"
+#include "worlds/formats/dungeon/document/privacy.hpp"
+#include "worlds/formats/dungeon/document/settings.hpp"
 #include "worlds/formats/dungeon/words.hpp"
 #include "worlds/formats/lantern/lexer.hpp"
 

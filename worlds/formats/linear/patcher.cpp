@@ -7,7 +7,7 @@
 #include <array>
 
 #include "support/text.hpp"
-#include "worlds/formats/linear/elaboration.hpp"
+#include "worlds/formats/linear/elaborate/elaboration.hpp"
 #include "worlds/formats/linear/reader.hpp"
 
 namespace clew::linear {

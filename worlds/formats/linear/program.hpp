@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "worlds/formats/linear/syntax.hpp"
+#include "worlds/formats/linear/parse/syntax.hpp"
 #include "worlds/formats/linear/terms.hpp"
 
 namespace clew::linear {

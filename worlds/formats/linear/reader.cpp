@@ -1,10 +1,10 @@
 #include "worlds/formats/linear/reader.hpp"
 
 #include "support/text.hpp"
-#include "worlds/formats/linear/compile.hpp"
-#include "worlds/formats/linear/elaboration.hpp"
-#include "worlds/formats/linear/query.hpp"
-#include "worlds/formats/linear/scripts.hpp"
+#include "worlds/formats/linear/compile/compile.hpp"
+#include "worlds/formats/linear/elaborate/elaboration.hpp"
+#include "worlds/formats/linear/ground/query.hpp"
+#include "worlds/formats/linear/ground/scripts.hpp"
 
 namespace clew::linear {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "worlds/formats/linear/syntax.hpp"
+#include "worlds/formats/linear/parse/syntax.hpp"
 #include "worlds/model/world.hpp"
 #include "worlds/patcher.hpp"
 #include "worlds/reading.hpp"

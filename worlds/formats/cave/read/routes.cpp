@@ -1,0 +1,141 @@
+#include "worlds/formats/cave/read/routes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace clew::cave {
+namespace {
+
+// Each way through a run of forced rooms is an outcome of every move that enters it.
+constexpr std::size_t kMostForcedWays = 64;
+
+bool may_pass_on(const Row& row) {
+  return (row.when != Row::When::always && row.when != Row::When::no_dwarves) ||
+         row.then == Row::Then::drop_emerald;
+}
+
+class RouteChecker {
+ public:
+  RouteChecker(const Database& database, const Garbled& garbled, Complaints& complaints)
+      : database_(database), garbled_(garbled), complaints_(complaints), ways_(database.sites.size()) {}
+
+  void run(Span section) {
+    if (database_.site("LOC_NOWHERE") != kLimbo) {
+      return complaints_.error(section, "missing-room", "the first location must be LOC_NOWHERE",
+                               "it is where the dead go, and needs no description");
+    }
+    if (const Site& limbo = database_.sites[kLimbo]; !limbo.travel.empty())
+      complaints_.error(limbo.travel.front().source, "bad-travel", "no travel may lead out of LOC_NOWHERE");
+    require_room("LOC_START", section, "where the game begins");
+    require_room("LOC_BUILDING", section, "where treasures are brought");
+    for (const LocationId id : database_.sites.ids()) {
+      if (id != kLimbo && !garbled_[id]) check_site(id);
+    }
+  }
+
+ private:
+  void require_room(std::string_view id, Span at, std::string_view purpose) {
+    const auto found = database_.site(id);
+    if (!found) {
+      complaints_.error(at, "missing-room", fmt::format("there is no {}, {}", id, purpose));
+    } else if (!garbled_[*found] && database_.sites[*found].is_forced()) {
+      complaints_.error(database_.sites[*found].travel.front().source, "bad-travel",
+                        fmt::format("{}, {}, must not be a forced room", id, purpose),
+                        "give its first travel rule some verbs");
+    }
+  }
+
+  void check_site(LocationId id) {
+    const Site& site = database_.sites[id];
+    if (site.is_forced()) {
+      ways_through(id);
+    } else if (trimmed(site.long_text).empty()) {
+      complaints_.error(
+          site.source, "no-description",
+          fmt::format("the player can stand in {}, but it has no long description", in_quotes(site.id)));
+    }
+    for (const Row& row : site.travel) check_special(id, row);
+    if (!site.travel.empty() && may_pass_on(site.travel.back())) {
+      complaints_.error(site.travel.back().source, "no-fallback",
+                        "this travel rule may pass on to the next, but it is the last",
+                        "add a rule after it, with no 'cond', for what happens then");
+    }
+  }
+
+  void check_special(LocationId id, const Row& row) {
+    if (row.then == Row::Then::plover_tunnel) {
+      require_room("LOC_ALCOVE", row.source, "one end of the plover tunnel");
+      require_room("LOC_PLOVER", row.source, "one end of the plover tunnel");
+    } else if (row.then == Row::Then::drop_emerald && !database_.object("EMERALD")) {
+      complaints_.error(row.source, "unknown-object", "special move 2 drops EMERALD, which is not an object");
+    } else if (row.then == Row::Then::troll_bridge && !bridges(id)) {
+      complaints_.error(
+          row.source, "bad-travel",
+          "special move 3 crosses between the two locations of TROLL, and this is not one of two",
+          "give TROLL this room and another that the player can stand in");
+    }
+  }
+
+  [[nodiscard]] bool bridges(LocationId id) const {
+    const auto found = database_.object("TROLL");
+    if (!found) return false;
+    const Object& troll = database_.objects[*found];
+    const LocationId other = troll.place == id ? troll.second_place : troll.place;
+    return (troll.place == id || troll.second_place == id) && other != id && other != kLimbo &&
+           (garbled_[other] || !database_.sites[other].is_forced());
+  }
+
+  /// After an error it gives 1, so that the rooms that lead here draw none.
+  std::size_t ways_through(LocationId id) {
+    const Site& site = database_.sites[id];
+    if (id == kLimbo || garbled_[id] || !site.is_forced()) return 1;
+    if (ways_[id] > 0) return ways_[id];
+    trail_.push_back(id);
+    std::size_t ways = 0;
+    for (std::size_t i = 0; i < site.travel.size() && (i == 0 || may_pass_on(site.travel[i - 1])); ++i) {
+      if (i == 0 || site.travel[i].gist() != site.travel[i - 1].gist()) ways += ways_by(site, site.travel[i]);
+    }
+    trail_.pop_back();
+    if (ways > kMostForcedWays) {
+      complaints_.error(site.source, "too-large",
+                        fmt::format("there may be at most {} ways on from a forced room", kMostForcedWays));
+      ways = 1;
+    }
+    return ways_[id] = ways;
+  }
+
+  std::size_t ways_by(const Site& site, const Row& row) {
+    if (row.then != Row::Then::go) {
+      complaints_.error(row.source, "no-forwarding",
+                        fmt::format("{} is a forced room, but this rule leads nowhere", in_quotes(site.id)),
+                        "make it a 'goto', or give the room's first rule some verbs");
+      return 1;
+    }
+    const auto again = std::ranges::find(trail_, row.destination);
+    if (again == trail_.end()) return ways_through(row.destination);
+    std::vector<std::string> circle;
+    for (auto room = again; room != trail_.end(); ++room)
+      circle.push_back(in_quotes(database_.sites[*room].id));
+    complaints_.error(row.source, "forced-circle",
+                      fmt::format("forced travel goes in a circle, through {}", some_of(circle, 5)),
+                      "make one of the rules lead to a room that the player can stand in");
+    return 1;
+  }
+
+  const Database& database_;
+  const Garbled& garbled_;
+  Complaints& complaints_;
+  IdVector<LocationId, std::size_t> ways_;
+  std::vector<LocationId> trail_;
+};
+
+}  // namespace
+
+void check_routes(const Database& database, const Garbled& garbled, Span section, Complaints& complaints) {
+  RouteChecker(database, garbled, complaints).run(section);
+}
+
+}  // namespace clew::cave

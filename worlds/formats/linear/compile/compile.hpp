@@ -1,0 +1,11 @@
+#pragma once
+
+#include "worlds/formats/linear/ground/net.hpp"
+#include "worlds/model/world.hpp"
+
+namespace clew::linear {
+
+/// One action for each instance of a rule, and one ending for each instance of a goal.
+[[nodiscard]] World compile(const Program& program, const Net& net, Budget& budget);
+
+}  // namespace clew::linear

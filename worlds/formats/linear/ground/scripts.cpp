@@ -1,0 +1,233 @@
+#include "worlds/formats/linear/ground/scripts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include "support/text.hpp"
+#include "worlds/formats/linear/ground/grounder.hpp"
+
+namespace clew::linear {
+namespace {
+
+constexpr std::size_t kMostActionsToChoose = 10'000;
+
+/// The parts of a rule that reads a script, by position.
+struct Feeder {
+  std::size_t table;    ///< Among the premises.
+  std::size_t counter;  ///< Among the premises.
+  std::size_t advance;  ///< Among the conclusions.
+  std::size_t input;    ///< Among the conclusions.
+  std::size_t step;     ///< Among the table's two arguments.
+};
+
+class ScriptFinder {
+ public:
+  ScriptFinder(Program& program, Budget& budget)
+      : program_(program), terms_(program.terms), budget_(budget) {}
+
+  [[nodiscard]] std::optional<Feeder> feeder_of(const Rule& rule,
+                                                const std::optional<std::string>& input) const {
+    budget_.require();
+    const auto position = [](const std::vector<Atom>& atoms, const auto& fits) {
+      return static_cast<std::size_t>(std::ranges::find_if(atoms, fits) - atoms.begin());
+    };
+    for (std::size_t table = 0; table < rule.premises.size(); ++table) {
+      const Terms::Term& row = terms_[rule.premises[table].term];
+      if (row.arguments.size() != 2 || is_ever_made(row.symbol())) continue;
+      for (std::size_t step = 0; step < 2; ++step) {
+        const TermId number = row.arguments[step];
+        const TermId action = row.arguments[1 - step];
+        if (!terms_[number].is_variable || !terms_[action].is_variable || number == action) continue;
+        const std::size_t counter = position(rule.premises, [&](const Atom& atom) {
+          return terms_[atom.term].arguments == std::vector{number} &&
+                 is_ever_made(terms_[atom.term].symbol());
+        });
+        if (counter == rule.premises.size()) continue;
+        const std::size_t advance = position(rule.conclusions, [&](const Atom& atom) {
+          const Terms::Term& made = terms_[atom.term];
+          return made.head == terms_[rule.premises[counter].term].head &&
+                 terms_[made.arguments[0]].arguments == std::vector{number};
+        });
+        const std::size_t made = position(rule.conclusions, [&](const Atom& atom) {
+          return std::ranges::count(terms_[atom.term].arguments, action) > 0 &&
+                 (!input || terms_.name(terms_[atom.term].symbol()) == *input);
+        });
+        if (advance < rule.conclusions.size() && made < rule.conclusions.size())
+          return Feeder{table, counter, advance, made, step};
+      }
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Script script_of(const Rule& rule, const Feeder& feeder) const {
+    const Terms::Term& counted = terms_[rule.conclusions[feeder.advance].term];
+    Script script{terms_.name(terms_[rule.premises[feeder.table].term].symbol()), "z",
+                  terms_.name(terms_[counted.arguments[0]].symbol()), feeder.step == 0};
+    const auto note_first = [&](const std::vector<Atom>& atoms) {
+      for (const Atom& atom : atoms) {
+        if (terms_[atom.term].head == counted.head && terms_[atom.term].is_ground)
+          script.first = terms_.spelt(terms_[atom.term].arguments[0], true, false);
+      }
+    };
+    for (const Rule& other : program_.rules) note_first(other.conclusions);
+    note_first(program_.start);
+    return script;
+  }
+
+  /// Whether any premise tells one step from another: it matches the counter, or a copy of it, against
+  /// something.
+  [[nodiscard]] bool is_count_read(Symbol counter) const {
+    std::set<std::pair<Symbol, std::size_t>> carriers{{counter, 0}};
+    for (std::size_t known = 0; std::exchange(known, carriers.size()) != carriers.size();) {
+      for (const Rule& rule : program_.rules) {
+        const std::optional<Feeder> feeder = feeder_of(rule, std::nullopt);
+        for (const Atom& premise : rule.premises) {
+          const Terms::Term& atom = terms_[premise.term];
+          for (std::size_t place = 0; place < atom.arguments.size(); ++place) {
+            if (!carriers.contains({atom.symbol(), place})) continue;
+            const TermId count = atom.arguments[place];
+            std::size_t uses = 0;
+            for (const Atom& other : rule.premises) uses += occurrences(count, other.term);
+            const bool is_step = feeder && &premise == &rule.premises[feeder->counter];
+            if (!terms_[count].is_variable || uses > (is_step ? 2 : 1)) return true;
+            for (const Atom& made : rule.conclusions) {
+              for (std::size_t i = 0; i < terms_[made.term].arguments.size(); ++i) {
+                if (occurrences(count, terms_[made.term].arguments[i]) > 0)
+                  carriers.emplace(terms_[made.term].symbol(), i);
+              }
+            }
+          }
+        }
+      }
+    }
+    return std::ranges::any_of(program_.clauses, [&](const Clause& clause) {
+      return std::ranges::any_of(clause.body, [&](const Atom& atom) {
+        const auto carrier = carriers.lower_bound({terms_[atom.term].symbol(), 0});
+        return carrier != carriers.end() && carrier->first == terms_[atom.term].symbol();
+      });
+    });
+  }
+
+  /// Unless something reads it, the counter stays as it is: a player who walks in circles would never come
+  /// back to a state.
+  [[nodiscard]] std::vector<Rule> freed(Rule rule, const Feeder& feeder) {
+    const std::vector<TermId> row = terms_[rule.premises[feeder.table].term].arguments;
+    const TermId action = row[1 - feeder.step];
+    const std::vector<TermId> actions = actions_for(rule, feeder, action);
+    const TermId counter = rule.premises[feeder.counter].term;
+    if (!is_count_read(terms_[counter].symbol())) rule.conclusions[feeder.advance].term = counter;
+    rule.premises.erase(rule.premises.begin() + static_cast<std::ptrdiff_t>(feeder.table));
+    for (const TermId variable : row) rule.variables[terms_[variable].head].clear();
+    std::vector<Rule> rules;
+    for (const TermId chosen : actions) {
+      budget_.require();
+      Rule& one = rules.emplace_back(rule);
+      one.name += ' ' + terms_.spelt(chosen, true);
+      one.script_entry = chosen;
+      for (std::vector<Atom>* atoms : {&one.premises, &one.conclusions}) {
+        for (Atom& atom : *atoms) atom.term = terms_.replaced(atom.term, action, chosen);
+      }
+    }
+    return rules;
+  }
+
+ private:
+  [[nodiscard]] bool is_ever_made(Symbol predicate) const { return program_.made_as.contains(predicate); }
+
+  [[nodiscard]] std::size_t occurrences(TermId variable, TermId term) const {
+    std::size_t count = term == variable ? 1 : 0;
+    for (std::size_t i = 0; !terms_[term].is_ground && i < terms_[term].arguments.size(); ++i)
+      count += occurrences(variable, terms_[term].arguments[i]);
+    return count;
+  }
+
+  std::vector<TermId> terms_of(const std::string& sort, std::vector<std::string> within, Span at) {
+    budget_.require();
+    std::vector<TermId> all;
+    const bool is_endless = std::ranges::count(within, sort) > 0;
+    within.push_back(sort);
+    for (const Symbol constructor : program_.constructors[sort]) {
+      std::vector<std::vector<TermId>> lists{{}};
+      for (const std::string& part :
+           is_endless ? std::vector<std::string>() : program_.argument_sorts[constructor]) {
+        std::vector<std::vector<TermId>> longer;
+        for (const TermId term : terms_of(part, within, at)) {
+          for (std::size_t i = 0; i < lists.size() && longer.size() <= kMostActionsToChoose; ++i)
+            longer.emplace_back(lists[i]).push_back(term);
+        }
+        lists = std::move(longer);
+      }
+      for (std::vector<TermId>& arguments : lists)
+        all.push_back(terms_.make(constructor, std::move(arguments)));
+    }
+    if (is_endless || all.size() > kMostActionsToChoose)
+      throw Refusal{at, "bad-player-input",
+                    fmt::format("--player-input: the type {} has too many terms to choose from: more than {}",
+                                in_quotes(sort), with_commas(kMostActionsToChoose))};
+    return all;
+  }
+
+  /// All the terms of their type or, without declarations, those that some rule waits for.
+  std::vector<TermId> actions_for(const Rule& rule, const Feeder& feeder, TermId action) {
+    const Terms::Term input = terms_[rule.conclusions[feeder.input].term];
+    const auto place =
+        static_cast<std::size_t>(std::ranges::find(input.arguments, action) - input.arguments.begin());
+    if (const auto sorts = program_.argument_sorts.find(input.symbol());
+        sorts != program_.argument_sorts.end())
+      return terms_of(sorts->second[place], {}, rule.source);
+    std::set<TermId> awaited;
+    for (const Rule& other : program_.rules) {
+      for (const Atom& atom : other.premises) {
+        if (terms_[atom.term].head != input.head) continue;
+        const TermId wanted = terms_[atom.term].arguments[place];
+        if (!terms_[wanted].is_ground)
+          throw Refusal{atom.source, "bad-player-input",
+                        "--player-input: without declarations, the actions that this takes cannot be listed"};
+        awaited.insert(wanted);
+      }
+    }
+    return {awaited.begin(), awaited.end()};
+  }
+
+  Program& program_;
+  Terms& terms_;
+  Budget& budget_;
+};
+
+}  // namespace
+
+std::optional<Script> find_script(Program& program, const std::optional<std::string>& player_input,
+                                  Budget& budget) {
+  ScriptFinder finder(program, budget);
+  std::optional<Script> script;
+  std::vector<Rule> rules;
+  std::string other_input;
+  for (const Rule& rule : program.rules) {
+    const std::optional<Feeder> feeder = finder.feeder_of(rule, player_input);
+    if (const auto other = finder.feeder_of(rule, std::nullopt))
+      other_input = program.terms.name(program.terms[rule.conclusions[other->input].term].symbol());
+    if (feeder && !script) script = finder.script_of(rule, *feeder);
+    if (feeder && player_input) {
+      for (Rule& one : finder.freed(rule, *feeder)) rules.push_back(std::move(one));
+      continue;
+    }
+    rules.push_back(rule);
+    if (feeder)
+      rules.back().script_entry =
+          program.terms[rule.premises[feeder->table].term].arguments[1 - feeder->step];
+  }
+  if (player_input && !script) {
+    throw Refusal{
+        {.file = UINT32_MAX},
+        "bad-player-input",
+        fmt::format("--player-input: no rule reads {} from a table", in_quotes(*player_input)),
+        other_input.empty()
+            ? "it takes a rule such as 'next : tick * cur N * nth_act N A -o {cur_act A * cur (s N)}'"
+            : fmt::format("did you mean {}?", in_quotes(other_input))};
+  }
+  for (Rule& rule : rules) rule.is_automatic = script ? !rule.script_entry : rule.is_automatic;
+  program.rules = std::move(rules);
+  return script;
+}
+
+}  // namespace clew::linear
