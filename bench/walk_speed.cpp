@@ -9,7 +9,7 @@
 #include <ctime>
 #include <string>
 
-#include "engine/random/wanderer.hpp"
+#include "engine/random/random_walker.hpp"
 #include "support/workers.hpp"
 #include "worlds/formats/formats.hpp"
 

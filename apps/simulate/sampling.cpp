@@ -4,7 +4,7 @@
 #include <atomic>
 #include <deque>
 
-#include "engine/random/wanderer.hpp"
+#include "engine/random/random_walker.hpp"
 
 namespace clew::simulation {
 namespace {

@@ -5,7 +5,7 @@
 #include "checker/explain/cause.hpp"
 #include "checker/explain/findings.hpp"
 #include "checker/verdict/own_checks.hpp"
-#include "engine/random/wanderer.hpp"
+#include "engine/random/random_walker.hpp"
 
 namespace clew {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "engine/explicit/explorer.hpp"
 #include "engine/solution.hpp"
-#include "engine/successor/packed_model.hpp"
+#include "engine/successor/successor_generator.hpp"
 #include "graph/action_graph.hpp"
 
 namespace clew {

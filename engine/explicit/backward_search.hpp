@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/explicit/explorer.hpp"
-#include "engine/successor/packed_model.hpp"
+#include "engine/successor/successor_generator.hpp"
 #include "graph/state_set.hpp"
 
 namespace clew {

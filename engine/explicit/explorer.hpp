@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "engine/explicit/cells.hpp"
-#include "engine/successor/packed_model.hpp"
 #include "engine/solution.hpp"
+#include "engine/successor/successor_generator.hpp"
 #include "graph/action_graph.hpp"
 #include "graph/state_set.hpp"
 #include "support/budget.hpp"

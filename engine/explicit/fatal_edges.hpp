@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/explicit/explorer.hpp"
-#include "engine/successor/packed_model.hpp"
+#include "engine/successor/successor_generator.hpp"
 #include "graph/action_graph.hpp"
 #include "worlds/model/trace.hpp"
 

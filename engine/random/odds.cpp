@@ -4,8 +4,8 @@
 #include <limits>
 #include <new>
 
+#include "engine/random/compiled_walks.hpp"
 #include "engine/random/walk_graph.hpp"
-#include "engine/successor/packed_rules.hpp"
 #include "graph/markov.hpp"
 
 namespace clew {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/successor/packed_rules.hpp"
+#include "engine/random/compiled_walks.hpp"
 #include "graph/markov.hpp"
 #include "support/budget.hpp"
 #include "support/workers.hpp"

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/successor/packed_rules.hpp"
+#include "engine/random/compiled_walks.hpp"
 #include "support/workers.hpp"
 
 namespace clew {

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/successor/panel.hpp"
+#include "engine/successor/guard_table.hpp"
 
 namespace clew {
 

@@ -5,7 +5,7 @@
 #include <random>
 #include <set>
 
-#include "engine/explicit/external/cell_spreader.hpp"
+#include "engine/explicit/external/cell_expander.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "worlds/model/interpreter.hpp"
 

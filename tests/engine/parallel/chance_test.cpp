@@ -9,9 +9,9 @@
 #include <numeric>
 #include <random>
 
-#include "engine/random/convoy.hpp"
+#include "engine/random/batched_walks.hpp"
 #include "engine/random/odds.hpp"
-#include "engine/random/wanderer.hpp"
+#include "engine/random/random_walker.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/random_model.hpp"
 #include "worlds/model/interpreter.hpp"

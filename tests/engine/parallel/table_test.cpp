@@ -5,7 +5,7 @@
 #include <set>
 
 #include "engine/explicit/key_table.hpp"
-#include "engine/successor/panel.hpp"
+#include "engine/successor/guard_table.hpp"
 #include "worlds/model/interpreter.hpp"
 
 namespace clew {

@@ -1,4 +1,4 @@
-#include "engine/random/walk_chart.hpp"
+#include "engine/random/tabulated_walks.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/successor/packed_rules.hpp"
+#include "engine/random/compiled_walks.hpp"
 #include "engine/random/walk_sink.hpp"
 
 namespace clew {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/successor/packed_rules.hpp"
+#include "engine/random/compiled_walks.hpp"
 #include "engine/random/walk_sink.hpp"
 
 namespace clew {

@@ -1,4 +1,4 @@
-#include "engine/successor/packed_rules.hpp"
+#include "engine/random/compiled_walks.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "engine/successor/packed_model.hpp"
+#include "engine/successor/successor_generator.hpp"
 
 #include <map>
 #include <numeric>

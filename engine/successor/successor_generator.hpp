@@ -19,7 +19,7 @@
 #include "engine/successor/effect.hpp"
 #include "engine/successor/key_layout.hpp"
 #include "engine/successor/low_variables.hpp"
-#include "engine/successor/panel.hpp"
+#include "engine/successor/guard_table.hpp"
 #include "engine/successor/pivot.hpp"
 #include "worlds/model/task.hpp"
 #include "worlds/model/value_sets.hpp"

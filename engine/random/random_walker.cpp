@@ -1,10 +1,10 @@
-#include "engine/random/wanderer.hpp"
+#include "engine/random/random_walker.hpp"
 
 #include <optional>
 
-#include "engine/random/convoy.hpp"
-#include "engine/successor/packed_rules.hpp"
-#include "engine/random/walk_chart.hpp"
+#include "engine/random/batched_walks.hpp"
+#include "engine/random/compiled_walks.hpp"
+#include "engine/random/tabulated_walks.hpp"
 
 namespace clew {
 

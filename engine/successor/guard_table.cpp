@@ -1,4 +1,4 @@
-#include "engine/successor/panel.hpp"
+#include "engine/successor/guard_table.hpp"
 
 #include <algorithm>
 #include <map>

@@ -2,7 +2,7 @@
 // So a move is cut into stages, and each stage is run for many walks in turn: the waits overlap, and a walk
 // that needs more of a stage is put on a list, which takes no branch. Measured by bench/walk_speed.cpp.
 
-#include "engine/random/convoy.hpp"
+#include "engine/random/batched_walks.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,7 +10,7 @@
 #include <span>
 
 #include "engine/random/dice.hpp"
-#include "engine/successor/bit_picking.hpp"
+#include "engine/random/bit_picking.hpp"
 
 namespace clew {
 namespace {
