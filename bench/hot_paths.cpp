@@ -38,7 +38,7 @@ struct Explored {
   explicit Explored(std::int64_t threads) : workers(static_cast<unsigned>(threads)) {}
 
   World model = read_text(ring_tale(10, 5));
-  PackedModel packed{model};
+  SuccessorGenerator packed{model};
   Workers workers;
   Budget budget;
   std::unique_ptr<StateSpace> space = explore(packed, {}, workers, budget);
@@ -63,9 +63,10 @@ void BM_Expand(benchmark::State& state) {
     for (const Run& run : world.space->graph.runs()) {
       for (const StateId id : world.space->graph.states(run)) {
         const Word* key = key_of(id);
-        PackedModel::for_each_firing(world.packed.page(key), key, [&](const PackedModel::Rule& rule) {
-          benchmark::DoNotOptimize((key[0] & rule.first.keep) | rule.first.set);
-        });
+        SuccessorGenerator::for_each_firing(
+            world.packed.page(key), key, [&](const SuccessorGenerator::Rule& rule) {
+              benchmark::DoNotOptimize((key[0] & rule.first.keep) | rule.first.set);
+            });
       }
     }
   }

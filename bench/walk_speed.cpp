@@ -61,11 +61,11 @@ int compare_speeds(const std::string& path, int rounds) {
     for (std::uint64_t run = 0; run < runs; ++run) moves += walk_plainly(rules, kSeed, run).moves;
     return moves;
   };
-  const auto wander = [](const Wanderer& wanderer, Workers& workers, std::uint64_t batch_size) {
+  const auto wander = [](const RandomWalker& walker, Workers& workers, std::uint64_t batch_size) {
     PerWorker<std::uint64_t> moves(workers.count());
     workers.for_each(kBatches, true, [&](std::size_t batch, unsigned worker) {
-      wanderer.walk(kSeed, batch * batch_size, batch_size,
-                    [&sum = moves[worker]](std::uint64_t /*run*/, const Walk& walk) { sum += walk.moves; });
+      walker.walk(kSeed, batch * batch_size, batch_size,
+                  [&sum = moves[worker]](std::uint64_t /*run*/, const Walk& walk) { sum += walk.moves; });
     });
     std::uint64_t total = 0;
     moves.for_each([&](std::uint64_t sum) { total += sum; });
@@ -74,13 +74,13 @@ int compare_speeds(const std::string& path, int rounds) {
 
   Workers one(1);
   Workers two(2);
-  const Wanderer wanderer(rules);
-  wander(wanderer, two, 1);
+  const RandomWalker walker(rules);
+  wander(walker, two, 1);
   const std::uint64_t plain_runs = count_to_time(plainly);
   const std::uint64_t batch_size =
-      count_to_time([&](std::uint64_t size) { return wander(wanderer, one, size); });
+      count_to_time([&](std::uint64_t size) { return wander(walker, one, size); });
   bool agrees = true;
-  wanderer.walk(kSeed, 0, plain_runs, [&](std::uint64_t run, const Walk& walk) {
+  walker.walk(kSeed, 0, plain_runs, [&](std::uint64_t run, const Walk& walk) {
     agrees = agrees && walk == walk_plainly(rules, kSeed, run);
   });
   if (!agrees) {
@@ -90,9 +90,9 @@ int compare_speeds(const std::string& path, int rounds) {
 
   for (int round = 0; round < rounds; ++round) {
     const Timing plain = timed([&] { return plainly(plain_runs); });
-    const Timing alone = timed([&] { return wander(wanderer, one, batch_size); });
-    const Timing shared = timed([&] { return wander(wanderer, two, batch_size); });
-    const Timing cold = timed([&] { return wander(Wanderer(rules), one, batch_size); });
+    const Timing alone = timed([&] { return wander(walker, one, batch_size); });
+    const Timing shared = timed([&] { return wander(walker, two, batch_size); });
+    const Timing cold = timed([&] { return wander(RandomWalker(rules), one, batch_size); });
     fmt::print(R"({{"length": {:.1f}, "plain": {:.0f}, "one": {:.0f}, "two": {:.0f}, "cold": {:.0f}, )"
                R"("plain_cpu": {:.0f}, "one_cpu": {:.0f}, "two_cpu": {:.0f}}})"
                "\n",

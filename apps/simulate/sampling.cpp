@@ -19,7 +19,7 @@ class Sampler {
  public:
   Sampler(const std::vector<Subject>& subjects, std::uint64_t runs, Budget& budget)
       : subjects_(subjects), runs_(runs), budget_(budget) {
-    for (const Subject& subject : subjects) wanderers_.emplace_back(subject.rules);
+    for (const Subject& subject : subjects) walkers_.emplace_back(subject.rules);
   }
 
   [[nodiscard]] Sample blank() const {
@@ -50,7 +50,7 @@ class Sampler {
   void play_block(std::uint64_t first, std::vector<Partner>& partners, Sample& sample) const {
     for (std::size_t i = 0; i < subjects_.size(); ++i) {
       Tally& tally = sample.tallies[i];
-      wanderers_[i].walk(subjects_[i].seed, first, partners.size(), [&](std::uint64_t run, const Walk& walk) {
+      walkers_[i].walk(subjects_[i].seed, first, partners.size(), [&](std::uint64_t run, const Walk& walk) {
         tally.add(walk);
         if (i == 0) {
           partners[run - first] = {result_of(walk), walk.moves, walk.rounds};
@@ -65,7 +65,7 @@ class Sampler {
   const std::vector<Subject>& subjects_;
   std::uint64_t runs_;
   Budget& budget_;
-  std::deque<Wanderer> wanderers_;
+  std::deque<RandomWalker> walkers_;
   std::atomic<std::uint64_t> next_run_ = 0;  // Publishes nothing.
 };
 

@@ -18,10 +18,10 @@ constexpr std::uint64_t kMovesOfAllWatchedPlayouts = 200'000;
 
 std::optional<Trace> shortest_playout(const WalkRules& rules, const std::function<bool(const Walk&)>& fits,
                                       Budget& budget) {
-  const Wanderer wanderer(rules);
+  const RandomWalker walker(rules);
   std::optional<std::pair<std::uint32_t, std::uint64_t>> best;
   for (std::uint64_t first = 0, moves = 0; !best && moves < kMovesOfAllPlayouts; first += kPlayoutsInABatch) {
-    wanderer.walk(kPlayoutSeed, first, kPlayoutsInABatch, [&](std::uint64_t run, const Walk& walk) {
+    walker.walk(kPlayoutSeed, first, kPlayoutsInABatch, [&](std::uint64_t run, const Walk& walk) {
       budget.require();
       moves += walk.moves + 1;
       if (fits(walk) && (!best || std::pair(walk.moves, run) < *best)) best = {walk.moves, run};

@@ -15,7 +15,8 @@ constexpr std::uint64_t kWorkForSample = 50'000;
 constexpr std::uint64_t kMostWorkForSample = 200'000;
 constexpr std::uint64_t kStatesForEachUnitOfWork = 64;
 
-bool agrees(const PackedModel& packed, const StateSpace& space, const Run& run, std::uint32_t position) {
+bool agrees(const SuccessorGenerator& packed, const StateSpace& space, const Run& run,
+            std::uint32_t position) {
   const StateId id = space.graph.state(position);
   KeyReader key(space.cells);
   const Task& task = packed.task();
@@ -41,7 +42,7 @@ std::uint64_t audit_sample_size(const Task& task, std::uint64_t states) {
   return std::min(states, 16 + work / work_per_state);
 }
 
-Audit audit(const PackedModel& packed, const StateSpace& space, bool whole, Sweeper& sweeper) {
+Audit audit(const SuccessorGenerator& packed, const StateSpace& space, bool whole, Sweeper& sweeper) {
   const std::span<const Run> runs = space.graph.runs();
   std::vector<std::uint64_t> states_before{0};
   for (const Run& run : runs) {

@@ -10,7 +10,7 @@ constexpr std::uint64_t kStepsToUndoAState = 64;
 
 class BackwardSearch {
  public:
-  BackwardSearch(const PackedModel& packed, const StateSpace& space, StateSet& marked, Effort& effort)
+  BackwardSearch(const SuccessorGenerator& packed, const StateSpace& space, StateSet& marked, Effort& effort)
       : layout_(packed.layout()),
         space_(space),
         marked_(marked),
@@ -76,7 +76,7 @@ class BackwardSearch {
 
 }  // namespace
 
-bool search_backward(const PackedModel& packed, const StateSpace& space, StateSet& marked,
+bool search_backward(const SuccessorGenerator& packed, const StateSpace& space, StateSet& marked,
                      std::size_t most_states, Budget& budget) {
   Effort effort(budget,
                 [&](const Effort& spent) { return spent.work() <= kStepsToUndoAState * most_states; });

@@ -25,7 +25,7 @@ std::size_t count_variants(const StateSpace& space, const std::vector<Word>& key
 
 // Forgetting a variable merges each state with its variants, so the space that is left is the sum, over all
 // states, of one over their number. A sample estimates that sum.
-IdVector<VariableId, double> multipliers(const PackedModel& packed, const StateSpace& space) {
+IdVector<VariableId, double> multipliers(const SuccessorGenerator& packed, const StateSpace& space) {
   const Task& task = packed.task();
   std::uint64_t lookups_each = 1;
   for (const VariableId variable : task.variables.ids()) {
@@ -54,7 +54,7 @@ IdVector<VariableId, double> multipliers(const PackedModel& packed, const StateS
   return left;
 }
 
-SearchCost cost_of(const PackedModel& packed, const StateSpace& space) {
+SearchCost cost_of(const SuccessorGenerator& packed, const StateSpace& space) {
   const KeyTable& table = space.cells.table();
   SearchCost cost{.key_bits = packed.layout().bits(),
                   .key_words = packed.layout().words(),
@@ -73,7 +73,7 @@ SearchCost cost_of(const PackedModel& packed, const StateSpace& space) {
 
 }  // namespace
 
-ValueSets values_in_states(const PackedModel& packed, const StateSpace& space, Sweeper& sweeper) {
+ValueSets values_in_states(const SuccessorGenerator& packed, const StateSpace& space, Sweeper& sweeper) {
   const Task& task = packed.task();
   ValueSets reached = sets_of(task, task.start);
   // The variables that a worker has not yet seen all the values of, low ones apart: the others are the same
@@ -112,7 +112,7 @@ ValueSets values_in_states(const PackedModel& packed, const StateSpace& space, S
   return reached;
 }
 
-Census take_census(const PackedModel& packed, const StateSpace& space, Workers& workers) {
+Census take_census(const SuccessorGenerator& packed, const StateSpace& space, Workers& workers) {
   Budget unlimited;
   Sweeper sweeper(workers, unlimited);
   return {cost_of(packed, space), space.tally, values_in_states(packed, space, sweeper),

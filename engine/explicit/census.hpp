@@ -8,9 +8,9 @@
 namespace clew {
 
 /// Every value that a variable has in some state.
-[[nodiscard]] ValueSets values_in_states(const PackedModel& packed, const StateSpace& space,
+[[nodiscard]] ValueSets values_in_states(const SuccessorGenerator& packed, const StateSpace& space,
                                          Sweeper& sweeper);
 
-[[nodiscard]] Census take_census(const PackedModel& packed, const StateSpace& space, Workers& workers);
+[[nodiscard]] Census take_census(const SuccessorGenerator& packed, const StateSpace& space, Workers& workers);
 
 }  // namespace clew

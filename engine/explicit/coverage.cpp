@@ -14,7 +14,7 @@ bool holds_in_key(const Condition& condition, const KeyLayout& layout, const Wor
   });
 }
 
-Questionnaire::Questionnaire(const PackedModel& packed, const std::vector<Question>& questions)
+Questionnaire::Questionnaire(const SuccessorGenerator& packed, const std::vector<Question>& questions)
     : packed_(packed),
       questions_(questions),
       index_(packed.pivot()),
@@ -45,15 +45,14 @@ std::unique_ptr<Questionnaire::Sheet> Questionnaire::make_sheet(Code code) {
 
 bool Questionnaire::confirm(std::uint32_t question, const Word* key) {
   if (held_[question].load(std::memory_order_relaxed)) return true;
-  if (!questions_[question].endings_count && packed_.ending_of(packed_.page(key), key) != nullptr)
-    return false;
+  if (!questions_[question].endings_count && packed_.ending_of(key) != nullptr) return false;
   if (!holds_in_key(questions_[question].condition, packed_.layout(), key)) return false;
   if (!held_[question].exchange(true, std::memory_order_relaxed))
     open_.fetch_sub(1, std::memory_order_relaxed);
   return true;
 }
 
-std::vector<bool> holds_somewhere(const PackedModel& packed, const StateSpace& space,
+std::vector<bool> holds_somewhere(const SuccessorGenerator& packed, const StateSpace& space,
                                   const std::vector<Question>& questions, Sweeper& sweeper) {
   if (questions.empty()) return {};
   Questionnaire questionnaire(packed, questions);
@@ -65,9 +64,9 @@ std::vector<bool> holds_somewhere(const PackedModel& packed, const StateSpace& s
   return questionnaire.answers();
 }
 
-std::vector<Shown> features_shown(const PackedModel& packed) {
+std::vector<Shown> features_shown(const SuccessorGenerator& packed) {
   std::vector<Shown> shown(packed.task().features.size());
-  const PackedModel::CasesSeen cases = packed.cases_seen();
+  const SuccessorGenerator::CasesSeen cases = packed.cases_seen();
   for (const Case* option : cases.perhaps_taken) {
     for (const FeatureId feature : option->shows) shown[index_of(feature)] = Shown::perhaps;
   }
@@ -99,7 +98,7 @@ IdVector<FeatureId, bool> features_met(
   return met;
 }
 
-Quiescence::Quiescence(const PackedModel& packed) : packed_(packed), actions_(packed.pivot()) {
+Quiescence::Quiescence(const SuccessorGenerator& packed) : packed_(packed), actions_(packed.pivot()) {
   for (const Action& action : packed.task().actions) actions_.add(action.offered);
 }
 

@@ -26,7 +26,7 @@ struct Question {
 class Questionnaire {
  public:
   /// Both must outlive this.
-  Questionnaire(const PackedModel& packed, const std::vector<Question>& questions);
+  Questionnaire(const SuccessorGenerator& packed, const std::vector<Question>& questions);
 
   /// Whether no further state can change an answer.
   [[nodiscard]] bool is_done() const { return open_.load(std::memory_order_relaxed) == 0; }
@@ -36,7 +36,7 @@ class Questionnaire {
       const std::uint64_t open = ~sheet.settled[panel].load(std::memory_order_relaxed);
       for (std::uint64_t bits = sheet.panels[panel].holding(key) & open; bits != 0; bits &= bits - 1) {
         const auto bit = static_cast<std::size_t>(std::countr_zero(bits));
-        if (confirm(sheet.questions[panel * Panel::kWidth + bit], key)) {
+        if (confirm(sheet.questions[panel * GuardTable::kWidth + bit], key)) {
           sheet.settled[panel].fetch_or(std::uint64_t{1} << bit, std::memory_order_relaxed);
         }
       }
@@ -47,7 +47,7 @@ class Questionnaire {
  private:
   /// The open questions at one value of the pivot. None of the atomics in this class publishes anything.
   struct Sheet {
-    std::vector<Panel> panels;
+    std::vector<GuardTable> panels;
     std::vector<std::uint32_t> questions;
     mutable std::vector<std::atomic<std::uint64_t>> settled;
   };
@@ -55,22 +55,22 @@ class Questionnaire {
   [[nodiscard]] std::unique_ptr<Sheet> make_sheet(Code code);
   bool confirm(std::uint32_t question, const Word* key);
 
-  const PackedModel& packed_;
+  const SuccessorGenerator& packed_;
   const std::vector<Question>& questions_;
   PivotIndex index_;
   PerPivot<Sheet> sheets_;
-  PanelMaker maker_;
+  GuardTableMaker maker_;
   std::vector<std::atomic<bool>> held_;
   std::atomic<std::size_t> open_ = 0;
 };
 
 /// One pass answers all the questions, and it ends as soon as each has been seen to hold.
-[[nodiscard]] std::vector<bool> holds_somewhere(const PackedModel& packed, const StateSpace& space,
+[[nodiscard]] std::vector<bool> holds_somewhere(const SuccessorGenerator& packed, const StateSpace& space,
                                                 const std::vector<Question>& questions, Sweeper& sweeper);
 
 /// What the cases that were taken say of a feature. Of two searches that share the states, the greater holds.
 enum class Shown : std::uint8_t { no, perhaps, yes };
-[[nodiscard]] std::vector<Shown> features_shown(const PackedModel& packed);
+[[nodiscard]] std::vector<Shown> features_shown(const SuccessorGenerator& packed);
 
 /// Solution::features_met. `ask` is asked about what `shown` leaves open.
 [[nodiscard]] IdVector<FeatureId, bool> features_met(
@@ -81,12 +81,12 @@ enum class Shown : std::uint8_t { no, perhaps, yes };
 /// edge.
 class Quiescence {
  public:
-  explicit Quiescence(const PackedModel& packed);
+  explicit Quiescence(const SuccessorGenerator& packed);
 
   [[nodiscard]] bool holds(const Word* key) const;
 
  private:
-  const PackedModel& packed_;
+  const SuccessorGenerator& packed_;
   PivotIndex actions_;
 };
 

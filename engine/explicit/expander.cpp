@@ -14,7 +14,7 @@ constexpr std::uint64_t kBatchesForEachTallied = 31;
 
 }  // namespace
 
-Expander::Expander(const PackedModel& packed, StateSpace& space, bool tally_actions)
+Expander::Expander(const SuccessorGenerator& packed, StateSpace& space, bool tally_actions)
     : packed_(packed), space_(space), row_ends_(Run::kLongest), long_key_(packed.layout().words()) {
   constexpr std::array kByWords{&Expander::expand_with<0>, &Expander::expand_with<1>,
                                 &Expander::expand_with<2>, &Expander::expand_with<3>,
@@ -63,7 +63,7 @@ Expander::Batch Expander::make_successors(Range positions) {
     const Word first_word = key[0] = cell[0] | (id & low_mask);
     for (std::size_t word = 1; word < words; ++word) key[word] = cell[word];
 
-    const PackedModel::Page& page = packed_.page(key);
+    const SuccessorGenerator::Page& page = packed_.page(key);
     if (page.most_moves >= room_for_moves_) [[unlikely]] {
       make_room(page);
       targets = targets_.data();
@@ -73,7 +73,7 @@ Expander::Batch Expander::make_successors(Range positions) {
     if (const Ending* ending = packed_.ending_of<Words>(page, key)) [[unlikely]] {
       note_ending(*ending, states[position]);
     } else {
-      PackedModel::for_each_firing<Words>(page, key, [&](const PackedModel::Rule& rule) {
+      SuccessorGenerator::for_each_firing<Words>(page, key, [&](const SuccessorGenerator::Rule& rule) {
         if (rule.interpreted) [[unlikely]] {
           const Batch more = add_interpreted(rule, key, {0, count, far});
           count = more.edges;
@@ -101,7 +101,8 @@ Expander::Batch Expander::make_successors(Range positions) {
   return {position, count, far};
 }
 
-Expander::Batch Expander::add_interpreted(const PackedModel::Rule& rule, const Word* key, Batch batch) {
+Expander::Batch Expander::add_interpreted(const SuccessorGenerator::Rule& rule, const Word* key,
+                                          Batch batch) {
   const std::size_t words = long_key_.size();
   Word* next = far_keys_.data() + batch.far * words;
   for (std::size_t left = packed_.interpret(rule, key, next); left > 0; --left, next += words) {
@@ -165,7 +166,7 @@ void Expander::record(Range positions, std::size_t count) {
   edges.commit(count);
 }
 
-void Expander::make_room(const PackedModel::Page& page) {
+void Expander::make_room(const SuccessorGenerator::Page& page) {
   const std::size_t moves = kBatchMoves + page.most_moves + 1;
   targets_.resize(moves);
   far_edges_.resize(moves);

@@ -18,7 +18,7 @@ namespace clew {
 
 class alignas(kThreadAlignment) Expander {
  public:
-  Expander(const PackedModel& packed, StateSpace& space, bool tally_actions);
+  Expander(const SuccessorGenerator& packed, StateSpace& space, bool tally_actions);
 
   /// Expands the states at `positions`, and takes them off its front, until the cells run out.
   void expand(Range& positions) { (this->*expand_)(positions); }
@@ -49,12 +49,12 @@ class alignas(kThreadAlignment) Expander {
   void mark_new(std::size_t count);
   void record(Range positions, std::size_t count);
 
-  void make_room(const PackedModel::Page& page);
-  [[nodiscard]] Batch add_interpreted(const PackedModel::Rule& rule, const Word* key, Batch batch);
+  void make_room(const SuccessorGenerator::Page& page);
+  [[nodiscard]] Batch add_interpreted(const SuccessorGenerator::Rule& rule, const Word* key, Batch batch);
   void note_ending(const Ending& ending, StateId id);
   void count_actions(Range positions, std::span<const StateId> fresh);
 
-  const PackedModel& packed_;
+  const SuccessorGenerator& packed_;
   StateSpace& space_;
   void (Expander::*expand_)(Range&);
 

@@ -188,10 +188,10 @@ class ExplicitSolution final : public Solution {
   }
 
   std::optional<FatalMove> other_fatal(ActionId action, const std::vector<Condition>& causes) override {
-    const std::vector<Panel> panels = panels_for(packed_.layout(), causes);
+    const std::vector<GuardTable> panels = guard_tables_for(packed_.layout(), causes);
     const FatalEdge* least = nullptr;
     for (const FatalEdge& edge : fatal_of(action)) {
-      const auto covers = [&](const Panel& panel) { return panel.holding(key(edge.to)) != 0; };
+      const auto covers = [&](const GuardTable& panel) { return panel.holding(key(edge.to)) != 0; };
       if (std::ranges::none_of(panels, covers) && (least == nullptr || comes_before(edge, *least)))
         least = &edge;
     }
@@ -199,7 +199,7 @@ class ExplicitSolution final : public Solution {
   }
 
   ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
-    const Panel filter = filter_for(condition);
+    const GuardTable filter = filter_for(condition);
     ValueSet values(packed_.task().domain(variable).size());
     for (const FatalEdge& edge : fatal_of(action)) {
       if (filter.holding(key(edge.to)) != 0) {
@@ -221,7 +221,7 @@ class ExplicitSolution final : public Solution {
     std::vector<StateId> fatal_sources;
     for (const FatalEdge& edge : fatal_of(action)) fatal_sources.push_back(edge.from);
     const Task& task = packed_.task();
-    const Panel filter = filter_for(condition);
+    const GuardTable filter = filter_for(condition);
     ValueSets values;
     for (const VariableId variable : task.variables.ids()) values.emplace_back(task.domain(variable).size());
     sweeper_.budget().require();
@@ -286,7 +286,7 @@ class ExplicitSolution final : public Solution {
 
   StateSet endings_where(const Condition& when, const std::vector<Condition>& unless) {
     StateSet found = sweeper_.new_set(graph());
-    const Panel filter = filter_for(when);
+    const GuardTable filter = filter_for(when);
     for (const StateSet* endings : {&space_.won, &space_.lost}) {
       (void)endings->all_of(0, graph().id_limit(), [&](StateId id) {
         const auto holds_here = [&](const Condition& other) { return holds(other, state(id)); };
@@ -317,8 +317,8 @@ class ExplicitSolution final : public Solution {
   void for_each_playing(const StateSet& set, const Condition& condition, const Visit& visit) {
     constexpr std::size_t kStretch = 1 << 14;
     const unsigned low_bits = space_.cells.low_bits();
-    const Panel of_cell = panel_for_cells(packed_.layout(), condition, low_bits);
-    const Panel of_state = filter_for(condition);
+    const GuardTable of_cell = guard_table_for_cells(packed_.layout(), condition, low_bits);
+    const GuardTable of_state = filter_for(condition);
     const std::size_t stretches = (graph().id_limit() + kStretch - 1) / kStretch;
     std::atomic<bool> wanted = true;  // Publishes nothing.
     sweeper_.workers().for_each(
@@ -358,8 +358,8 @@ class ExplicitSolution final : public Solution {
     return harmless_ = gather(found);
   }
 
-  [[nodiscard]] Panel filter_for(const Condition& condition) const {
-    return panel_for(packed_.layout(), condition);
+  [[nodiscard]] GuardTable filter_for(const Condition& condition) const {
+    return guard_table_for(packed_.layout(), condition);
   }
 
   [[nodiscard]] std::span<const FatalEdge> fatal_of(ActionId action) const {
@@ -398,7 +398,7 @@ class ExplicitSolution final : public Solution {
     return trace;
   }
 
-  PackedModel packed_;
+  SuccessorGenerator packed_;
   std::unique_ptr<const StateSpace> explored_;
   const StateSpace& space_ = *explored_;
   mutable KeyReader key_{space_.cells};

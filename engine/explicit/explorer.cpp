@@ -28,8 +28,8 @@ struct CellsTooSparse {
 
 class Explorer {
  public:
-  Explorer(const PackedModel& packed, StateSpace& space, const SearchOptions& options, Workers& workers,
-           Budget& budget)
+  Explorer(const SuccessorGenerator& packed, StateSpace& space, const SearchOptions& options,
+           Workers& workers, Budget& budget)
       : packed_(packed), space_(space), options_(options), workers_(workers), budget_(budget) {
     for (unsigned worker = 0; worker < workers.count(); ++worker) {
       expanders_.emplace_back(packed, space, options.tally_actions);
@@ -195,7 +195,7 @@ class Explorer {
     for (StateSet* set : {&space_.seen, &space_.won, &space_.lost}) set->grow(ids);
   }
 
-  const PackedModel& packed_;
+  const SuccessorGenerator& packed_;
   StateSpace& space_;
   const SearchOptions& options_;
   Workers& workers_;
@@ -208,8 +208,8 @@ class Explorer {
 
 }  // namespace
 
-std::unique_ptr<StateSpace> explore(const PackedModel& packed, const SearchOptions& options, Workers& workers,
-                                    Budget& budget) {
+std::unique_ptr<StateSpace> explore(const SuccessorGenerator& packed, const SearchOptions& options,
+                                    Workers& workers, Budget& budget) {
   std::vector<Word> start(packed.layout().words());
   packed.layout().pack(packed.task().start, start.data());
   for (unsigned low_bits = packed.low_bits();;) {

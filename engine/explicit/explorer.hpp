@@ -40,12 +40,13 @@ struct SearchOptions {
   /// Called between layers, with what is known so far. It may throw, to give the search up.
   std::function<void(const Extent&)> between_layers;
   /// Called between layers too, and by Solution::save(), which `insists`.
-  std::function<void(const PackedModel&, const StateSpace&, bool insists)> keep;
+  std::function<void(const SuccessorGenerator&, const StateSpace&, bool insists)> keep;
 };
 
 /// Breadth-first search from the model's start, a layer at a time, on all workers. It stops early if the
 /// budget runs out, and then returns what it has.
-[[nodiscard]] std::unique_ptr<StateSpace> explore(const PackedModel& packed, const SearchOptions& options,
-                                                  Workers& workers, Budget& budget);
+[[nodiscard]] std::unique_ptr<StateSpace> explore(const SuccessorGenerator& packed,
+                                                  const SearchOptions& options, Workers& workers,
+                                                  Budget& budget);
 
 }  // namespace clew

@@ -6,7 +6,7 @@
 
 namespace clew {
 
-std::vector<FatalEdge> fatal_edges(const PackedModel& packed, const StateSpace& space,
+std::vector<FatalEdge> fatal_edges(const SuccessorGenerator& packed, const StateSpace& space,
                                    const StateSet& not_stuck, std::size_t stuck_depth, Sweeper& sweeper) {
   const ActionGraph& graph = space.graph;
   PerWorker<std::vector<FatalEdge>> found(sweeper.workers().count());

@@ -21,14 +21,14 @@ class Neighbours {
     std::optional<StateId> to;  ///< Missing only if the search never got there.
   };
 
-  Neighbours(const PackedModel& packed, const StateSpace& space)
+  Neighbours(const SuccessorGenerator& packed, const StateSpace& space)
       : packed_(packed), space_(space), key_(space.cells) {}
 
   /// In the order of the state's row. Valid until the next call.
   const std::vector<Edge>& of(StateId state);
 
  private:
-  const PackedModel& packed_;
+  const SuccessorGenerator& packed_;
   const StateSpace& space_;
   KeyReader key_;
   std::vector<ActionId> actions_;

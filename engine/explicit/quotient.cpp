@@ -50,8 +50,8 @@ std::vector<std::uint64_t> count_slots(const Sorter& sorter, const StateSpace& s
   return totals;
 }
 
-QuotientSlots::Links link_slots(const Sorter& sorter, const PackedModel& packed, const StateSpace& space,
-                                Sweeper& sweeper) {
+QuotientSlots::Links link_slots(const Sorter& sorter, const SuccessorGenerator& packed,
+                                const StateSpace& space, Sweeper& sweeper) {
   PerWorker<std::unordered_map<std::uint64_t, ActionId>> found(sweeper.workers().count());
   sweeper.for_each(space.graph.runs(), [&](const Run& run, unsigned worker) {
     KeyReader key_of(space.cells);
@@ -96,7 +96,7 @@ Quotient QuotientSlots::assemble(const std::vector<std::uint64_t>& counts, const
   return quotient;
 }
 
-Quotient quotient_of(const PackedModel& packed, const StateSpace& space, const StateSet* not_stuck,
+Quotient quotient_of(const SuccessorGenerator& packed, const StateSpace& space, const StateSet* not_stuck,
                      const std::vector<Condition>& groups, bool with_links, Sweeper& sweeper) {
   const QuotientSlots slots(packed.layout(), groups);
   const Sorter sorter(slots, space, not_stuck);

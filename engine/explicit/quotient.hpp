@@ -17,13 +17,13 @@ class QuotientSlots {
   using Links = std::map<std::uint64_t, ActionId>;
 
   QuotientSlots(const KeyLayout& layout, const std::vector<Condition>& groups)
-      : groups_(groups.size()), panels_(panels_for(layout, groups)) {}
+      : groups_(groups.size()), panels_(guard_tables_for(layout, groups)) {}
 
   [[nodiscard]] std::size_t count() const { return (groups_ + 1) * kFates; }
   [[nodiscard]] std::size_t of(const Word* key, Fate fate) const {
     for (std::size_t panel = 0; panel < panels_.size(); ++panel) {
       if (const std::uint64_t holding = panels_[panel].holding(key); holding != 0) {
-        return (panel * Panel::kWidth + static_cast<unsigned>(std::countr_zero(holding))) * kFates +
+        return (panel * GuardTable::kWidth + static_cast<unsigned>(std::countr_zero(holding))) * kFates +
                index_of(fate);
       }
     }
@@ -42,11 +42,11 @@ class QuotientSlots {
   static constexpr std::size_t kFates = 4;
 
   std::size_t groups_;
-  std::vector<Panel> panels_;
+  std::vector<GuardTable> panels_;
 };
 
 /// Solution::quotient for a complete state space. `not_stuck` is null if the world names no win.
-[[nodiscard]] Quotient quotient_of(const PackedModel& packed, const StateSpace& space,
+[[nodiscard]] Quotient quotient_of(const SuccessorGenerator& packed, const StateSpace& space,
                                    const StateSet* not_stuck, const std::vector<Condition>& groups,
                                    bool with_links, Sweeper& sweeper);
 

@@ -17,7 +17,7 @@ namespace clew {
 /// For one thread. All that it is given must outlive it.
 class RouteCache {
  public:
-  RouteCache(const PackedModel& packed, const StateSpace& space, Budget& budget)
+  RouteCache(const SuccessorGenerator& packed, const StateSpace& space, Budget& budget)
       : space_(space), budget_(budget), neighbours_(packed, space) {}
 
   /// The trace of path_from_start(), from one breadth-first tree. Nothing for the first few calls, for which

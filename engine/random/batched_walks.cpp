@@ -9,8 +9,8 @@
 #include <bit>
 #include <span>
 
-#include "engine/random/dice.hpp"
 #include "engine/random/bit_picking.hpp"
+#include "engine/random/dice.hpp"
 
 namespace clew {
 namespace {
@@ -180,20 +180,20 @@ class Convoy {
   }
 
   static void pick_by_weight(Lane& lane) {
-    std::array<std::uint64_t, Panel::kWidth> sums;
+    std::array<std::uint64_t, GuardTable::kWidth> sums;
     std::size_t size = 0;
     std::uint64_t total = 0;
     for (std::uint64_t left = lane.open; left != 0; left &= left - 1) {
       const auto bit = static_cast<unsigned>(std::countr_zero(left));
       total += lane.choices[bit].weight.in(lane.key);
-      sums[size++] = total * Panel::kWidth + bit;
+      sums[size++] = total * GuardTable::kWidth + bit;
     }
     // A search by halves, which has no branch but on the size.
-    const std::uint64_t beyond = (lane.roll.pick(total) + 1) * Panel::kWidth;
+    const std::uint64_t beyond = (lane.roll.pick(total) + 1) * GuardTable::kWidth;
     const std::uint64_t* found = sums.data();
     for (; size > 1; size -= size / 2)
       found += (size / 2) & (0 - static_cast<std::size_t>(found[size / 2 - 1] < beyond));
-    lane.choice = lane.choices + *found % Panel::kWidth;
+    lane.choice = lane.choices + *found % GuardTable::kWidth;
   }
 
   template <class Item, class WeightOf, class Below>

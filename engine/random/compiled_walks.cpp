@@ -62,7 +62,7 @@ class PackedRules::PageMaker {
     }
     while (!lines.empty() && lines.back().kind == nullptr) lines.pop_back();
     if (lines.empty()) return;
-    if (!is_exact || lines.size() > Panel::kWidth) {
+    if (!is_exact || lines.size() > GuardTable::kWidth) {
       is_interpreted_ = true;
       lines.clear();
       lines.push_back({offered, &Bank::doubtful, choice_of(id)});
@@ -147,7 +147,7 @@ class PackedRules::PageMaker {
   }
 
   void add(std::vector<Line> lines) {
-    if (lines_.size() + lines.size() > Panel::kWidth) close_bank();
+    if (lines_.size() + lines.size() > GuardTable::kWidth) close_bank();
     lines.front().is_first = true;
     for (Line& line : lines) lines_.push_back(std::move(line));
   }

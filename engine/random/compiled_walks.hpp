@@ -13,9 +13,9 @@
 #include <memory>
 #include <vector>
 
-#include "engine/successor/byte_panel.hpp"
 #include "engine/random/walk.hpp"
 #include "engine/random/walk_end.hpp"
+#include "engine/successor/byte_panel.hpp"
 #include "engine/successor/effect.hpp"
 #include "engine/successor/key_layout.hpp"
 #include "engine/successor/pivot.hpp"
@@ -46,7 +46,7 @@ class PackedRules {
     std::uint64_t stops = 0;     ///< Endings and traps. An inexact one holds too often.
     std::vector<Choice> choices;
 
-    /// The first case that holds of each action, as in PackedModel::Bank, and every stop that holds.
+    /// The first case that holds of each action, as in SuccessorGenerator::Bank, and every stop that holds.
     [[nodiscard, gnu::always_inline]] std::uint64_t taken(const Word* key) const {
       const std::uint64_t holding = panel.holding(key);
       return holding & ~((holding | last_cases) - first_cases);

@@ -8,18 +8,18 @@
 
 namespace clew {
 
-struct Wanderer::Compiled {
+struct RandomWalker::Compiled {
   explicit Compiled(const WalkRules& rules) : packed(rules), chart(chart_walks(packed)) {}
 
   PackedRules packed;
   std::optional<WalkChart> chart;
 };
 
-Wanderer::Wanderer(const WalkRules& rules) : compiled_(std::make_unique<Compiled>(rules)) {}
-Wanderer::~Wanderer() = default;
+RandomWalker::RandomWalker(const WalkRules& rules) : compiled_(std::make_unique<Compiled>(rules)) {}
+RandomWalker::~RandomWalker() = default;
 
-void Wanderer::walk(std::uint64_t seed, std::uint64_t first, std::uint64_t count,
-                    const std::function<void(std::uint64_t run, const Walk& walk)>& take) const {
+void RandomWalker::walk(std::uint64_t seed, std::uint64_t first, std::uint64_t count,
+                        const std::function<void(std::uint64_t run, const Walk& walk)>& take) const {
   WalkSink sink(compiled_->packed, take);
   if (compiled_->chart) {
     walk_by_chart(*compiled_->chart, compiled_->packed, {seed, first, count}, sink);

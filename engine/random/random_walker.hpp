@@ -9,13 +9,13 @@
 namespace clew {
 
 /// Gives just the walks of walk_plainly(), but fast.
-class Wanderer {
+class RandomWalker {
  public:
   /// `rules` must outlive this.
-  explicit Wanderer(const WalkRules& rules);
-  Wanderer(const Wanderer&) = delete;
-  Wanderer& operator=(const Wanderer&) = delete;
-  ~Wanderer();
+  explicit RandomWalker(const WalkRules& rules);
+  RandomWalker(const RandomWalker&) = delete;
+  RandomWalker& operator=(const RandomWalker&) = delete;
+  ~RandomWalker();
 
   /// Calls `take(run, walk)` for each of the `count` runs from `first`, in any order. Safe from any thread.
   void walk(std::uint64_t seed, std::uint64_t first, std::uint64_t count,

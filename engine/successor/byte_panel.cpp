@@ -8,7 +8,8 @@ namespace clew {
 
 BytePanel::BytePanel(std::span<const PackedCondition> conditions, Tables& tables) {
   constexpr std::size_t kMostTables = (std::size_t{64} << 20) / sizeof(Table);
-  const std::uint64_t all = conditions.empty() ? 0 : ~std::uint64_t{0} >> (Panel::kWidth - conditions.size());
+  const std::uint64_t all =
+      conditions.empty() ? 0 : ~std::uint64_t{0} >> (GuardTable::kWidth - conditions.size());
   std::map<const Field*, std::vector<std::uint64_t>> refuted_by_code;
   std::vector<PackedCondition> rest(conditions.size());
   for (std::size_t i = 0; i < conditions.size(); ++i) {

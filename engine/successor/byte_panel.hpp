@@ -46,7 +46,7 @@ class BytePanel {
 
   Slices first_;
   std::vector<Slices> more_;
-  std::optional<Panel> rest_;  ///< The tests that have no table.
+  std::optional<GuardTable> rest_;  ///< The tests that have no table.
 };
 
 }  // namespace clew

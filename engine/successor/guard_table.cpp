@@ -14,13 +14,13 @@ constexpr std::uint64_t kEvery = ~std::uint64_t{0};
 
 }  // namespace
 
-std::uint64_t Panel::List::at(Code code) const {
+std::uint64_t GuardTable::List::at(Code code) const {
   const auto found = std::ranges::lower_bound(named, code, {}, &std::pair<Code, std::uint64_t>::first);
   return found != named.end() && found->first == code ? found->second : otherwise;
 }
 
 // In the order that the variables lie in the key.
-std::vector<Panel::List> Panel::lists_of(std::span<const PackedCondition> conditions) {
+std::vector<GuardTable::List> GuardTable::lists_of(std::span<const PackedCondition> conditions) {
   std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, const Field*>, List> by_position;
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     const std::uint64_t others = ~(std::uint64_t{1} << i);
@@ -48,7 +48,7 @@ std::vector<Panel::List> Panel::lists_of(std::span<const PackedCondition> condit
   return lists;
 }
 
-Panel::Panel(std::span<const PackedCondition> conditions, bool tabulate)
+GuardTable::GuardTable(std::span<const PackedCondition> conditions, bool tabulate)
     : all_(conditions.empty() ? 0 : kEvery >> (kWidth - conditions.size())) {
   std::vector<List> lists = lists_of(conditions);
   for (std::size_t begin = 0, end = 0; begin < lists.size(); begin = end) {
@@ -65,7 +65,7 @@ Panel::Panel(std::span<const PackedCondition> conditions, bool tabulate)
   }
 }
 
-void Panel::add_slice(std::span<const List> lists) {
+void GuardTable::add_slice(std::span<const List> lists) {
   const Field& first = *lists.front().field;
   const Field& last = *lists.back().field;
   const std::uint32_t size = 1U << (last.shift + last.bits - first.shift);
@@ -83,39 +83,39 @@ void Panel::add_slice(std::span<const List> lists) {
   }
 }
 
-std::uint64_t Panel::listed(const Word* key) const {
+std::uint64_t GuardTable::listed(const Word* key) const {
   std::uint64_t bits = kEvery;
   for (const List& list : lists_) bits &= list.at(list.field->code_in(key));
   return bits;
 }
 
-std::vector<Panel> PanelMaker::make(std::span<const PackedCondition> conditions) {
-  std::vector<Panel> panels;
-  for (std::size_t first = 0; first < conditions.size(); first += Panel::kWidth) {
-    const auto some = conditions.subspan(first, std::min(Panel::kWidth, conditions.size() - first));
+std::vector<GuardTable> GuardTableMaker::make(std::span<const PackedCondition> conditions) {
+  std::vector<GuardTable> panels;
+  for (std::size_t first = 0; first < conditions.size(); first += GuardTable::kWidth) {
+    const auto some = conditions.subspan(first, std::min(GuardTable::kWidth, conditions.size() - first));
     table_bytes_ += panels.emplace_back(some, table_bytes_ < kMaxTableBytes).table_bytes();
   }
   return panels;
 }
 
-Panel panel_for(const KeyLayout& layout, const Condition& condition) {
+GuardTable guard_table_for(const KeyLayout& layout, const Condition& condition) {
   const PackedCondition packed = pack_condition(layout, condition);
   return {std::span(&packed, 1), true};
 }
 
-std::vector<Panel> panels_for(const KeyLayout& layout, const std::vector<Condition>& conditions) {
+std::vector<GuardTable> guard_tables_for(const KeyLayout& layout, const std::vector<Condition>& conditions) {
   std::vector<PackedCondition> packed;
   packed.reserve(conditions.size());
   for (const Condition& condition : conditions) packed.push_back(pack_condition(layout, condition));
-  return PanelMaker().make(packed);
+  return GuardTableMaker().make(packed);
 }
 
-Panel panel_for_cells(const KeyLayout& layout, Condition condition, unsigned low_bits) {
+GuardTable guard_table_for_cells(const KeyLayout& layout, Condition condition, unsigned low_bits) {
   std::erase_if(condition, [&](const Test& test) {
     const Field& field = layout.field(test.variable);
     return field.word == 0 && field.shift < low_bits;
   });
-  return panel_for(layout, condition);
+  return guard_table_for(layout, condition);
 }
 
 }  // namespace clew

@@ -15,12 +15,12 @@ namespace clew {
 /// The key is cut into slices of a few variables. For each value of a slice, a table has a bit for each
 /// condition that the value does not refute. So the cost is one load for each slice that any condition
 /// reads, however many conditions there are. Measured by BM_Expand.
-class Panel {
+class GuardTable {
  public:
   static constexpr std::size_t kWidth = 64;
 
   /// With `tabulate` false it builds no tables: slower, but no larger than the conditions themselves.
-  Panel(std::span<const PackedCondition> conditions, bool tabulate);
+  GuardTable(std::span<const PackedCondition> conditions, bool tabulate);
 
   /// Bit i is set if the tests of condition i hold. `Words` is the length of a key, or 0 for any.
   template <std::size_t Words = 0>
@@ -66,20 +66,21 @@ class Panel {
 
 /// Makes panels, and stops giving them tables once those have taken their share of memory.
 /// Not for two threads at once.
-class PanelMaker {
+class GuardTableMaker {
  public:
   /// Panel p holds conditions 64p to 64p + 63.
-  [[nodiscard]] std::vector<Panel> make(std::span<const PackedCondition> conditions);
+  [[nodiscard]] std::vector<GuardTable> make(std::span<const PackedCondition> conditions);
 
  private:
   std::size_t table_bytes_ = 0;
 };
 
 /// These are for keys at any value of the pivot. No condition may have a `same_as`.
-[[nodiscard]] Panel panel_for(const KeyLayout& layout, const Condition& condition);
-[[nodiscard]] std::vector<Panel> panels_for(const KeyLayout& layout,
-                                            const std::vector<Condition>& conditions);
+[[nodiscard]] GuardTable guard_table_for(const KeyLayout& layout, const Condition& condition);
+[[nodiscard]] std::vector<GuardTable> guard_tables_for(const KeyLayout& layout,
+                                                       const std::vector<Condition>& conditions);
 /// Leaves out the tests that read the `low_bits` of a key, so that it can rule out a whole cell.
-[[nodiscard]] Panel panel_for_cells(const KeyLayout& layout, Condition condition, unsigned low_bits);
+[[nodiscard]] GuardTable guard_table_for_cells(const KeyLayout& layout, Condition condition,
+                                               unsigned low_bits);
 
 }  // namespace clew

@@ -9,7 +9,7 @@
 namespace clew {
 namespace {
 
-using Patch = PackedModel::Patch;
+using Patch = SuccessorGenerator::Patch;
 
 /// One case at one value of the pivot.
 struct Draft {
@@ -24,7 +24,7 @@ struct Draft {
 
 class Drafter {
  public:
-  Drafter(const PackedModel& packed, EffectMaker& effects, Code code)
+  Drafter(const SuccessorGenerator& packed, EffectMaker& effects, Code code)
       : packed_(packed), effects_(effects), code_(code) {}
 
   /// The cases of `action` that matter here, in order. Empty if it can change nothing.
@@ -38,7 +38,7 @@ class Drafter {
       Draft draft{.guard = offered, .option = &option};
       if (!packed_.pivot().narrow(option.when, code_, draft.guard)) continue;
       // An inexact guard cannot say which case comes first, so the interpreter takes the whole action.
-      if (!draft.guard.exact || cases.size() == Panel::kWidth) {
+      if (!draft.guard.exact || cases.size() == GuardTable::kWidth) {
         for (const Case& any : action.cases) untracked.push_back(&any);
         return {Draft{offered, {}, true}};
       }
@@ -141,15 +141,15 @@ class Drafter {
     return true;
   }
 
-  const PackedModel& packed_;
+  const SuccessorGenerator& packed_;
   EffectMaker& effects_;
   Code code_;
 };
 
 // It takes from each ending one test of a two-valued variable, if they all have one in the same word.
-PackedModel::Sign sign_of(const std::vector<PackedCondition>& endings) {
-  constexpr PackedModel::Sign kUseless{.mask = 0, .absent = 1};
-  PackedModel::Sign sign;
+SuccessorGenerator::Sign sign_of(const std::vector<PackedCondition>& endings) {
+  constexpr SuccessorGenerator::Sign kUseless{.mask = 0, .absent = 1};
+  SuccessorGenerator::Sign sign;
   for (const PackedCondition& ending : endings) {
     const auto test = std::ranges::find_if(ending.tests, [&](const PackedTest& candidate) {
       const Field& field = *candidate.field;
@@ -181,18 +181,18 @@ std::size_t write_results(const std::vector<PackedOutcome>& outcomes, const Word
 /// Fills a page's banks, one action at a time.
 class BankFiller {
  public:
-  BankFiller(PackedModel::Page& page, PanelMaker& maker) : page_(page), maker_(maker) {}
+  BankFiller(SuccessorGenerator::Page& page, GuardTableMaker& maker) : page_(page), maker_(maker) {}
 
   void add(ActionId action, std::vector<Draft> cases) {
-    if (guards_.size() + cases.size() > Panel::kWidth) close_bank();
+    if (guards_.size() + cases.size() > GuardTable::kWidth) close_bank();
     first_cases_ |= next_bit();
     for (Draft& draft : cases) {
       if (draft.is_effective()) effective_ |= next_bit();
       if (&draft == &cases.back()) last_cases_ |= next_bit();
       guards_.push_back(std::move(draft.guard));
       options_.push_back(draft.option);
-      PackedModel::Rule& rule =
-          rules_.emplace_back(PackedModel::Rule{.action = action, .interpreted = draft.interpreted});
+      SuccessorGenerator::Rule& rule =
+          rules_.emplace_back(SuccessorGenerator::Rule{.action = action, .interpreted = draft.interpreted});
       if (draft.interpreted && draft.option != nullptr) {
         rule.outcomes = std::make_unique<std::vector<PackedOutcome>>(std::move(draft.outcomes));
       }
@@ -216,10 +216,10 @@ class BankFiller {
  private:
   [[nodiscard]] std::uint64_t next_bit() const { return std::uint64_t{1} << guards_.size(); }
 
-  PackedModel::Page& page_;
-  PanelMaker& maker_;
+  SuccessorGenerator::Page& page_;
+  GuardTableMaker& maker_;
   std::vector<PackedCondition> guards_;
-  std::vector<PackedModel::Rule> rules_;
+  std::vector<SuccessorGenerator::Rule> rules_;
   std::vector<const Case*> options_;
   std::uint64_t first_cases_ = 0;
   std::uint64_t last_cases_ = 0;
@@ -228,10 +228,10 @@ class BankFiller {
 
 }  // namespace
 
-PackedModel::PackedModel(const Task& task)
-    : PackedModel(task, possible_values(task, sets_of(task, task.start)), std::nullopt) {}
+SuccessorGenerator::SuccessorGenerator(const Task& task)
+    : SuccessorGenerator(task, possible_values(task, sets_of(task, task.start)), std::nullopt) {}
 
-PackedModel::PackedModel(const Task& task, ValueSets possible, std::optional<LowVariables> low)
+SuccessorGenerator::SuccessorGenerator(const Task& task, ValueSets possible, std::optional<LowVariables> low)
     : task_(task),
       possible_(std::move(possible)),
       low_(low ? std::move(*low) : choose_low_variables(task, possible_)),
@@ -244,7 +244,7 @@ PackedModel::PackedModel(const Task& task, ValueSets possible, std::optional<Low
     const Action& action = task.actions[id];
     actions_.add(action.offered);
     // An index has a list for each code, so it pays only where the cases are about as many.
-    if (action.cases.size() > Panel::kWidth && 16 * action.cases.size() > pivot_.field().values.size()) {
+    if (action.cases.size() > GuardTable::kWidth && 16 * action.cases.size() > pivot_.field().values.size()) {
       PivotIndex& index = cases_.try_emplace(id, pivot_).first->second;
       for (const Case& option : action.cases) index.add(option.when);
     }
@@ -252,7 +252,7 @@ PackedModel::PackedModel(const Task& task, ValueSets possible, std::optional<Low
   }
 }
 
-std::unique_ptr<PackedModel::Page> PackedModel::compile(Code code) const {
+std::unique_ptr<SuccessorGenerator::Page> SuccessorGenerator::compile(Code code) const {
   auto page = std::make_unique<Page>();
   std::vector<PackedCondition> endings;
   for (const Ending& ending : task_.endings) {
@@ -284,7 +284,7 @@ std::unique_ptr<PackedModel::Page> PackedModel::compile(Code code) const {
   return page;
 }
 
-const Ending* PackedModel::confirm_ending(const Page& page, const Word* key) const {
+const Ending* SuccessorGenerator::confirm_ending(const Page& page, const Word* key) const {
   if (const std::uint64_t holding = page.endings.front().holding(key); holding != 0) {
     if (const Ending* ending = page.ending_of_bit[static_cast<std::size_t>(std::countr_zero(holding))]) {
       return ending;
@@ -293,7 +293,7 @@ const Ending* PackedModel::confirm_ending(const Page& page, const Word* key) con
   return clew::ending_of(task_, layout_.unpack(key));
 }
 
-std::size_t PackedModel::interpret(const Rule& rule, const Word* key, Word* out) const {
+std::size_t SuccessorGenerator::interpret(const Rule& rule, const Word* key, Word* out) const {
   if (rule.outcomes) return write_results(*rule.outcomes, key, out, layout_.words());
   std::vector<Move> moves;
   append_moves(task_, rule.action, layout_.unpack(key), moves);
@@ -301,8 +301,8 @@ std::size_t PackedModel::interpret(const Rule& rule, const Word* key, Word* out)
   return moves.size();
 }
 
-void PackedModel::expand_labelled(const Word* key, std::vector<ActionId>& actions,
-                                  std::vector<Word>& targets) const {
+void SuccessorGenerator::expand_labelled(const Word* key, std::vector<ActionId>& actions,
+                                         std::vector<Word>& targets) const {
   const Page& here = page(key);
   const std::size_t words = layout_.words();
   actions.clear();
@@ -318,7 +318,25 @@ void PackedModel::expand_labelled(const Word* key, std::vector<ActionId>& action
   targets.resize(actions.size() * words);
 }
 
-PackedModel::CasesSeen PackedModel::cases_seen() const {
+std::vector<Word> SuccessorGenerator::start() const {
+  std::vector<Word> key(layout_.words());
+  layout_.pack(task_.start, key.data());
+  return key;
+}
+
+std::vector<Move> SuccessorGenerator::moves_from(const State& state) const {
+  std::vector<Word> key(layout_.words());
+  layout_.pack(state, key.data());
+  std::vector<ActionId> actions;
+  std::vector<Word> targets;
+  expand_labelled(key.data(), actions, targets);
+  std::vector<Move> moves;
+  for (std::size_t i = 0; i < actions.size(); ++i)
+    moves.push_back({actions[i], layout_.unpack(&targets[i * key.size()])});
+  return moves;
+}
+
+SuccessorGenerator::CasesSeen SuccessorGenerator::cases_seen() const {
   CasesSeen seen;
   for (const auto& page : pages_.made()) {
     seen.perhaps_taken.insert(seen.perhaps_taken.end(), page->untracked.begin(), page->untracked.end());

@@ -17,16 +17,16 @@
 #include <vector>
 
 #include "engine/successor/effect.hpp"
+#include "engine/successor/guard_table.hpp"
 #include "engine/successor/key_layout.hpp"
 #include "engine/successor/low_variables.hpp"
-#include "engine/successor/guard_table.hpp"
 #include "engine/successor/pivot.hpp"
-#include "worlds/model/task.hpp"
+#include "worlds/model/interpreter.hpp"
 #include "worlds/model/value_sets.hpp"
 
 namespace clew {
 
-class PackedModel {
+class SuccessorGenerator {
  public:
   /// key[word] = (key[word] & keep) + set. A field that is kept and added to is a counter.
   struct Patch {
@@ -62,7 +62,7 @@ class PackedModel {
 
   /// Up to 64 rules. The cases of one action are neighbours, and are never split between two banks.
   struct Bank {
-    Panel panel;
+    GuardTable panel;
     std::vector<Rule> rules;
     std::uint64_t first_cases = 0;
     std::uint64_t last_cases = 0;
@@ -93,7 +93,7 @@ class PackedModel {
   /// All that can happen at one value of the pivot.
   struct Page {
     Sign ending_sign;
-    std::vector<Panel> endings;
+    std::vector<GuardTable> endings;
     std::vector<const Ending*> ending_of_bit;  ///< Null where the interpreter must decide.
     std::vector<Bank> banks;
     std::vector<const Case*> untracked;  ///< Cases that may be taken here without a bank noting it.
@@ -101,11 +101,12 @@ class PackedModel {
   };
 
   /// `task` must outlive this.
-  explicit PackedModel(const Task& task);
+  explicit SuccessorGenerator(const Task& task);
   /// Other rules, on the keys of `other`. They must give no variable a value that it cannot have there.
-  PackedModel(const Task& task, const PackedModel& other) : PackedModel(task, other.possible_, other.low_) {}
-  PackedModel(const PackedModel&) = delete;
-  PackedModel& operator=(const PackedModel&) = delete;
+  SuccessorGenerator(const Task& task, const SuccessorGenerator& other)
+      : SuccessorGenerator(task, other.possible_, other.low_) {}
+  SuccessorGenerator(const SuccessorGenerator&) = delete;
+  SuccessorGenerator& operator=(const SuccessorGenerator&) = delete;
 
   [[nodiscard]] const Task& task() const { return task_; }
   [[nodiscard]] const ValueSets& possible() const { return possible_; }
@@ -125,13 +126,18 @@ class PackedModel {
     if ((key[Words == 1 ? 0 : sign.word] & sign.mask) == sign.absent) [[likely]] {
       return nullptr;
     }
-    for (const Panel& panel : page.endings) {
+    for (const GuardTable& panel : page.endings) {
       if (panel.holding(key) != 0) [[unlikely]] {
         return confirm_ending(page, key);
       }
     }
     return nullptr;
   }
+
+  [[nodiscard]] const Ending* ending_of(const Word* key) const { return ending_of(page(key), key); }
+  [[nodiscard]] std::vector<Word> start() const;
+  /// Just what the interpreter gives, for a state within possible().
+  [[nodiscard]] std::vector<Move> moves_from(const State& state) const;
 
   /// Calls `visit(rule)` for each rule that fires at `key`, in the order of the actions.
   template <std::size_t Words = 0, class Visit>
@@ -158,7 +164,7 @@ class PackedModel {
   [[nodiscard]] CasesSeen cases_seen() const;
 
  private:
-  PackedModel(const Task& task, ValueSets possible, std::optional<LowVariables> low);
+  SuccessorGenerator(const Task& task, ValueSets possible, std::optional<LowVariables> low);
 
   [[nodiscard]] std::unique_ptr<Page> compile(Code code) const;
   [[nodiscard]] const Ending* confirm_ending(const Page& page, const Word* key) const;
@@ -174,7 +180,7 @@ class PackedModel {
   std::size_t most_results_ = 1;  ///< Of one action in one state.
   PerPivot<Page> pages_;
   // Used only while pages_ holds its lock.
-  mutable PanelMaker panel_maker_;
+  mutable GuardTableMaker panel_maker_;
   mutable EffectMaker effect_maker_;
 };
 

@@ -76,7 +76,7 @@ class CellBench {
     const auto [passed, targets] = follow(sources, passable);
 
     lean::Outbox outbox(1);
-    lean::CellSpreader spreader(code_, rules_);
+    lean::CellExpander spreader(code_, rules_);
     is_open ? spreader.spread_through(record, open, outbox) : spreader.spread(record, outbox);
     EXPECT_EQ(states_of(open), passed);
     // Rules that change nothing may be followed or not. Within an open cell, nothing is sent.
@@ -147,7 +147,7 @@ class CellBench {
   const World& world_;
   Budget budget_;
   Effort effort_{budget_};
-  PackedModel packed_;
+  SuccessorGenerator packed_;
   lean::CellCode code_;
   lean::CellRules rules_;
 };

@@ -86,7 +86,7 @@ TEST(LeanStore, CellsWithOneHashAreKeptApart) {
 
 void fill_and_drain(unsigned flags, std::uint64_t bytes) {
   const Task task = model_of_flags(flags);
-  const PackedModel packed(task);
+  const SuccessorGenerator packed(task);
   const lean::CellCode code(packed);
   Budget budget;
   lean::Depot depot(lean::MemoryPlan::of(bytes, 1, 1), {}, budget);
@@ -122,7 +122,7 @@ void fill_and_drain(unsigned flags, std::uint64_t bytes) {
 
 TEST(LeanStore, RecordsInOrderTakeNoMoreMemoryThanOthers) {
   const Task task = model_of_flags(41);
-  const PackedModel packed(task);
+  const SuccessorGenerator packed(task);
   const lean::CellCode code(packed);
   for (const std::uint64_t bytes : {std::uint64_t{1} << 30, std::uint64_t{4} << 20}) {
     Budget budget;

@@ -93,7 +93,7 @@ TEST(Reductions, UndoingRulesFindsTheStatesThatCanWin) {
     const World world = random_model(seed, {.variables = 5, .actions = 8});
     const Oracle oracle(world);
     Budget budget;
-    const PackedModel packed(world);
+    const SuccessorGenerator packed(world);
     const auto space = explore(packed, {}, workers, budget);
     StateSet can_win(space->graph.id_limit());
     can_win.insert_all(space->won);

@@ -12,12 +12,7 @@ void run(const Task& task, const std::vector<Step>& steps, State& state, std::ve
     switch (step.kind) {
       case Step::Kind::set: state[step.variable] = step.value; break;
       case Step::Kind::copy: state[step.variable] = state[step.from]; break;
-      case Step::Kind::add: {
-        const auto last = static_cast<std::int64_t>(task.domain(step.variable).size()) - 1;
-        const std::int64_t sum = std::int64_t{state[step.variable]} + step.amount;
-        state[step.variable] = static_cast<Value>(std::clamp<std::int64_t>(sum, 0, last));
-        break;
-      }
+      case Step::Kind::add: state[step.variable] = value_after_add(task, step, state[step.variable]); break;
       case Step::Kind::say: break;
     }
   }
@@ -60,6 +55,11 @@ const Case* case_taken(const Action& action, const State& state) {
 
 bool can_happen(const Outcome& outcome, const State& state) {
   return (outcome.weight_from ? state[*outcome.weight_from] : outcome.weight) > 0;
+}
+
+Value value_after_add(const Task& task, const Step& step, Value value) {
+  const std::int64_t last = std::ssize(task.domain(step.variable)) - 1;
+  return static_cast<Value>(std::clamp<std::int64_t>(std::int64_t{value} + step.amount, 0, last));
 }
 
 State state_after(const Task& task, const Outcome& outcome, State state, std::vector<const Step*>* ran) {

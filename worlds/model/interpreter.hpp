@@ -28,6 +28,9 @@ struct Move {
 
 [[nodiscard]] bool can_happen(const Outcome& outcome, const State& state);
 
+/// What `step`, which adds, makes of `value`.
+[[nodiscard]] Value value_after_add(const Task& task, const Step& step, Value value);
+
 /// The state after `outcome`. The steps that ran, narration included, are appended to `ran`.
 [[nodiscard]] State state_after(const Task& task, const Outcome& outcome, State state,
                                 std::vector<const Step*>* ran = nullptr);

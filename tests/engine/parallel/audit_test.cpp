@@ -14,7 +14,7 @@ TEST(Audit, NoticesAMoveThatGivesAnotherResultThanItDid) {
   Workers workers(1);
   Budget budget;
   Sweeper sweeper(workers, budget);
-  const PackedModel packed(world);
+  const SuccessorGenerator packed(world);
   const auto space = explore(packed, {}, workers, budget);
 
   const Audit honest = audit(packed, *space, false, sweeper);

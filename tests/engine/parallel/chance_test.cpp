@@ -79,11 +79,10 @@ struct RandomWalks {
   WalkRules rules{.task = model, .max_moves = 40};
 };
 
-std::vector<Walk> wandered(const Wanderer& wanderer, std::uint64_t seed, std::uint64_t first,
+std::vector<Walk> wandered(const RandomWalker& walker, std::uint64_t seed, std::uint64_t first,
                            std::size_t count) {
   std::vector<Walk> walks(count);
-  wanderer.walk(seed, first, count,
-                [&](std::uint64_t run, const Walk& walk) { walks.at(run - first) = walk; });
+  walker.walk(seed, first, count, [&](std::uint64_t run, const Walk& walk) { walks.at(run - first) = walk; });
   return walks;
 }
 
@@ -91,7 +90,7 @@ void expect_same_walks(std::uint64_t models, ModelShape shape) {
   std::map<Walk::End, int> ends;
   for (std::uint64_t seed = 1; seed <= scaled(models); ++seed) {
     const RandomWalks world(seed, shape);
-    const std::vector<Walk> walks = wandered(Wanderer(world.rules), seed, 5, seed % 20 == 0 ? 150 : 11);
+    const std::vector<Walk> walks = wandered(RandomWalker(world.rules), seed, 5, seed % 20 == 0 ? 150 : 11);
     // Most of these worlds are small enough for a chart, which would leave the other way untried.
     const PackedRules packed(world.rules);
     std::vector<Walk> abreast(walks.size());
@@ -108,13 +107,13 @@ void expect_same_walks(std::uint64_t models, ModelShape shape) {
   EXPECT_EQ(ends.size(), 4U);
 }
 
-TEST(Wanderer, MatchesTheInterpreterOnEveryKindOfStep) { expect_same_walks(600, {}); }
-TEST(Wanderer, MatchesTheInterpreterOnPlainMasks) { expect_same_walks(200, {.everything = false}); }
-TEST(Wanderer, MatchesTheInterpreterOnLongKeysAndManyActions) {
+TEST(RandomWalker, MatchesTheInterpreterOnEveryKindOfStep) { expect_same_walks(600, {}); }
+TEST(RandomWalker, MatchesTheInterpreterOnPlainMasks) { expect_same_walks(200, {.everything = false}); }
+TEST(RandomWalker, MatchesTheInterpreterOnLongKeysAndManyActions) {
   expect_same_walks(50, {.variables = 16, .actions = 100, .echoes = 70});
 }
 
-TEST(Wanderer, MatchesTheInterpreterOnCountersTooWideForATable) {
+TEST(RandomWalker, MatchesTheInterpreterOnCountersTooWideForATable) {
   World model;
   const VariableId wide = add_counter(model, 20'000, 10'000);
   const VariableId left = add_counter(model, 200, 100);
@@ -124,19 +123,19 @@ TEST(Wanderer, MatchesTheInterpreterOnCountersTooWideForATable) {
   add_move(model, {}, {adding(left, -3, {clew::Test{.variable = left, .same_as = right}})});
   add_move(model, {}, {Step{.kind = Step::Kind::copy, .variable = right, .from = left}});
   const WalkRules rules{.task = model, .max_moves = 5'000};
-  EXPECT_TRUE(wandered(Wanderer(rules), 1, 0, 1).front() == walk_plainly(rules, 1, 0));
+  EXPECT_TRUE(wandered(RandomWalker(rules), 1, 0, 1).front() == walk_plainly(rules, 1, 0));
 }
 
-TEST(Wanderer, IsSafeToShareBetweenThreads) {
+TEST(RandomWalker, IsSafeToShareBetweenThreads) {
   Workers workers(4);
   for (std::uint64_t seed = 1; seed <= scaled(10); ++seed) {
     const RandomWalks world(seed, {.variables = 14, .actions = 50});
-    const Wanderer wanderer(world.rules);
+    const RandomWalker walker(world.rules);
     std::vector<Walk> walks(64);
     workers.for_each(walks.size(), true, [&](std::size_t run, unsigned /*worker*/) {
-      walks[run] = wandered(wanderer, 7, run, 1).front();
+      walks[run] = wandered(walker, 7, run, 1).front();
     });
-    EXPECT_TRUE(walks == wandered(wanderer, 7, 0, walks.size())) << "seed " << seed;
+    EXPECT_TRUE(walks == wandered(walker, 7, 0, walks.size())) << "seed " << seed;
   }
 }
 
@@ -178,11 +177,11 @@ World gamblers_ruin(Value start, Value goal, std::uint32_t up, std::uint32_t dow
 TEST(Walk, GivesNeighbouringSeedsAndRunsIndependentLuck) {
   const World model = gamblers_ruin(2, 4, 1, 1);
   const WalkRules rules{model};
-  const Wanderer wanderer(rules);
+  const RandomWalker walker(rules);
   std::vector<double> by_seed(200);
   std::vector<double> by_run(200);
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
-    wanderer.walk(seed + 1, 0, 200, [&](std::uint64_t run, const Walk& walk) {
+    walker.walk(seed + 1, 0, 200, [&](std::uint64_t run, const Walk& walk) {
       by_seed[seed] += walk.end == Walk::End::won ? 1 : -1;
       by_run[run] += walk.end == Walk::End::won ? 1 : -1;
     });

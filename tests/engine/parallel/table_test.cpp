@@ -43,7 +43,7 @@ TEST(KeyTable, GivesEachKeyOneIdWhileThreadsRaceAndItGrows) {
   }
 }
 
-TEST(Panel, AgreesWithItsTestsWithOrWithoutTables) {
+TEST(GuardTable, AgreesWithItsTestsWithOrWithoutTables) {
   std::mt19937 random(1);  // NOLINT(cert-msc*): the test must repeat.
   ValueSets possible;
   for (const std::size_t size : {2U, 3U, 1U, 700U, 2U, 2U, 17U, 256U, 5U, 70'000U, 9U, 300U, 2U}) {
@@ -53,7 +53,7 @@ TEST(Panel, AgreesWithItsTestsWithOrWithoutTables) {
   const auto any_value = [&](VariableId variable) {
     return static_cast<Value>(random() % std::min<std::size_t>(possible[variable].size(), 4));
   };
-  std::vector<Condition> conditions(Panel::kWidth);
+  std::vector<Condition> conditions(GuardTable::kWidth);
   std::vector<PackedCondition> packed;
   for (Condition& condition : conditions) {
     for (auto tests = random() % 4; tests > 0; --tests) {
@@ -64,8 +64,8 @@ TEST(Panel, AgreesWithItsTestsWithOrWithoutTables) {
     packed.push_back(pack_condition(layout, condition));
   }
 
-  const Panel with_tables(packed, true);
-  const Panel without_tables(packed, false);
+  const GuardTable with_tables(packed, true);
+  const GuardTable without_tables(packed, false);
   for (int trial = 0; trial < 2000; ++trial) {
     State state;
     for (const VariableId variable : possible.ids()) state.push_back(any_value(variable));
