@@ -7,7 +7,7 @@
 #include <array>
 #include <set>
 
-#include "reports/maps/lettering.hpp"
+#include "reports/maps/wall/text_block.hpp"
 #include "support/text.hpp"
 
 namespace clew {

@@ -1,0 +1,208 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "reports/maps/writers/grid.hpp"
+#include "reports/maps/wall/text_block.hpp"
+#include "reports/maps/map.hpp"
+#include "reports/maps/writers/wall_dot.hpp"
+#include "support/text.hpp"
+
+namespace clew {
+namespace {
+
+using Node = Map::Node;
+using Edge = Map::Edge;
+
+constexpr std::size_t kCaptionWidth = 90;
+constexpr const char* kRed = "#c00000";
+
+std::string style_of(const Node& node) {
+  switch (node.kind) {
+    case Node::Kind::won: return R"(fillcolor="#c9ebd2", color="#1b7837", peripheries=2)";
+    case Node::Kind::lost:
+      return R"(fillcolor="#d9d9d9", color="#404040", style="filled,dashed", peripheries=2)";
+    case Node::Kind::stuck: return R"(fillcolor="#ffb3ab", color=red, penwidth=2.4, style=filled)";
+    case Node::Kind::unreached:
+      return R"(fillcolor=white, fontcolor="#606870", style="filled,rounded,dotted")";
+    case Node::Kind::plain: break;
+  }
+  // The least share must still show, and the greatest still carry black text.
+  const double shade = node.stuck_share > 0 ? 0.06 + 0.94 * std::sqrt(node.stuck_share) : 0;
+  const auto mix = [&](double clear, double full) { return std::lround(clear + (full - clear) * shade); };
+  return fmt::format(R"(fillcolor="#{:02x}{:02x}{:02x}"{})", mix(244, 255), mix(246, 150), mix(248, 138),
+                     node.is_unavoidable ? R"(, color="#1f5fbf", penwidth=2.6)" : "");
+}
+
+const char* style_of(Edge::Kind kind) {
+  switch (kind) {
+    case Edge::Kind::win: return R"(color="#1f5fbf", fontcolor="#1f5fbf", penwidth=2.8, weight=12)";
+    case Edge::Kind::fatal: return R"(color=red, fontcolor="#c00000", penwidth=2, style=dashed)";
+    case Edge::Kind::one_way: return R"(color="#303030", fontcolor="#303030")";
+    case Edge::Kind::never: return R"(color="#808890", fontcolor="#606870", style=dotted)";
+    case Edge::Kind::undoable: break;
+  }
+  return R"(color="#8a9199", fontcolor="#505860")";
+}
+
+class Drawing {
+ public:
+  Drawing(const Map& map, std::string_view id)
+      : map_(map), id_(id), is_on_grid_(!map.nodes.empty() && map.nodes.front().cell), grid_(map) {}
+
+  std::string source() {
+    std::string out = fmt::format(
+        "digraph {} {{\n"
+        "  graph [id=\"{}\", label=<{}>, labelloc=t, fontname=Helvetica, fontsize=11, pad=0.3, tooltip=\" "
+        "\", {}];\n"
+        "  node [shape=box, style=\"filled,rounded\", color=\"#606870\", fontname=Helvetica, fontsize=11];\n"
+        "  edge [fontname=Helvetica, fontsize=10, arrowsize=0.8];\n",
+        map_.view, id_, caption(),
+        is_on_grid_            ? "layout=neato, inputscale=72, splines=true, outputorder=edgesfirst"
+        : map_.view == "rooms" ? "nodesep=0.5, ranksep=0.6"
+                               : "nodesep=0.35, ranksep=0.35");
+    for (std::size_t number = 0; number < map_.nodes.size(); ++number) out += node_line(number);
+    return out + edge_lines() + "}\n";
+  }
+
+ private:
+  [[nodiscard]] std::string node_line(std::size_t number) const {
+    const Node& node = map_.nodes[number];
+    std::string label = fmt::format("<b>{}</b>", label_text(heading_of(node)));
+    for (const std::string& line : node.lines) label += "<br/>" + label_text(line);
+    for (const std::string& line : node.alarms)
+      label += fmt::format(R"(<br/><font color="#8b0000"><b>{}</b></font>)", label_text(line));
+    std::string extra;
+    if (node.bulk > 0)
+      extra += fmt::format(R"(, margin="{:.2f},{:.2f}")", 0.11 + 0.4 * node.bulk, 0.055 + 0.2 * node.bulk);
+    if (node.cell)
+      extra += fmt::format(R"(, pos="{:.0f},{:.0f}!")", grid_.columns.at(node.cell->x),
+                           grid_.rows.at(node.cell->y));
+    return fmt::format("  n{0} [id=\"{1}-n{0}\", label=<{2}>, {3}{4}];\n", number, id_, label, style_of(node),
+                       extra);
+  }
+
+  // A move and the move that undoes it share one line, which halves the clutter.
+  [[nodiscard]] std::string edge_lines() const {
+    std::multimap<std::pair<std::size_t, std::size_t>, const Edge*> undrawn;
+    for (const Edge& edge : map_.edges) undrawn.emplace(std::pair(edge.from, edge.to), &edge);
+    const auto take = [&](std::size_t from, std::size_t to) -> const Edge* {
+      const auto found = undrawn.lower_bound({from, to});
+      return found != undrawn.end() && found->first == std::pair(from, to) ? undrawn.extract(found).mapped()
+                                                                           : nullptr;
+    };
+    std::string out;
+    for (const Edge& edge : map_.edges) {
+      const Edge* there = take(edge.from, edge.to);
+      if (there == nullptr) continue;
+      const auto other = undrawn.lower_bound({edge.to, edge.from});
+      const bool shares = other != undrawn.end() && other->first == std::pair(edge.to, edge.from) &&
+                          (map_.view == "rooms" || (is_ordinary(*there) && is_ordinary(*other->second)));
+      out += edge_line(*there, shares ? take(edge.to, edge.from) : nullptr);
+    }
+    return out;
+  }
+
+  static bool is_ordinary(const Edge& edge) {
+    return edge.kind != Edge::Kind::fatal && edge.kind != Edge::Kind::never;
+  }
+
+  [[nodiscard]] std::string edge_line(const Edge& first, const Edge* second) const {
+    const bool is_turned = second != nullptr && second->kind > first.kind;
+    const Edge& main = is_turned ? *second : first;
+    const Edge* back = is_turned ? &first : second;
+    std::vector<std::string> lines;
+    for (const std::string& line : main.label) lines.push_back(label_text(line));
+    const std::size_t own_lines = lines.size();
+    for (std::size_t i = 0; back != nullptr && i < back->label.size(); ++i) {
+      if (std::ranges::count(main.label, back->label[i]) == 0) lines.push_back(label_text(back->label[i]));
+    }
+    if (lines.size() > own_lines) {
+      lines[own_lines].insert(lines[own_lines].begin(), '(');
+      lines.back() += ')';
+    }
+    std::string extra =
+        first.leads_deeper || (second != nullptr && second->leads_deeper) ? "" : ", constraint=false";
+    const std::string head = main.is_locked ? "normalnonetee" : "normal";
+    const std::string tail = back == nullptr || back->kind == Edge::Kind::never ? "none"
+                             : back->is_locked                                  ? "onormalnonetee"
+                                                                                : "onormal";
+    // Ranks follow the line as written, so it is written from the shallower end.
+    const bool is_reversed = back != nullptr && back->leads_deeper && !main.leads_deeper;
+    extra += fmt::format(", dir=both, arrowhead={}, arrowtail={}", is_reversed ? tail : head,
+                         is_reversed ? head : tail);
+    if (!lines.empty()) {
+      extra += fmt::format(", label=<&nbsp;&nbsp;{}&nbsp;>", fmt::join(lines, "&nbsp;<br/>&nbsp;&nbsp;"));
+    }
+    return fmt::format("  n{} -> n{} [{}{}];\n", is_reversed ? main.to : main.from,
+                       is_reversed ? main.from : main.to, style_of(main.kind), extra);
+  }
+
+  [[nodiscard]] std::string legend() const {
+    const auto has_node = [&](Node::Kind kind) {
+      return std::ranges::count(map_.nodes, kind, &Node::kind) > 0;
+    };
+    const auto has_edge = [&](Edge::Kind kind) {
+      return std::ranges::count(map_.edges, kind, &Edge::kind) > 0;
+    };
+    std::string rows;
+    const auto explain = [&](bool present, std::string_view colour, std::string_view look,
+                             std::string_view meaning) {
+      if (!present) return;
+      rows += fmt::format(
+          R"(<tr><td align="right"><font color="{}"><b>{}</b></font></td><td align="left">{}</td></tr>)",
+          colour, look, meaning);
+    };
+    const auto is_shaded = [](const Node& node) {
+      return node.kind == Node::Kind::plain && node.stuck_share > 0;
+    };
+    explain(true, "#303030", "round box", map_.key.node);
+    explain(std::ranges::any_of(map_.nodes, &Node::is_unavoidable), "#1f5fbf", "thick border",
+            "every win passes through it");
+    explain(std::ranges::any_of(map_.nodes, is_shaded), kRed, "shaded box",
+            "the darker, the more of its states are stuck");
+    explain(has_node(Node::Kind::stuck), kRed, "red, square box", "the player is stuck");
+    explain(has_node(Node::Kind::unreached), "#606870", "dotted box", "the player can never get there");
+    explain(has_edge(Edge::Kind::fatal), kRed, "red, dashed arrow",
+            map_.view == "rooms" ? "an exit that can be fatal, toward the filled head"
+                                 : "a move that can be fatal");
+    explain(has_edge(Edge::Kind::win), "#1f5fbf", "thick, blue arrow", map_.key.win);
+    explain(has_edge(Edge::Kind::one_way), "#303030", "black arrow", map_.key.one_way);
+    explain(has_edge(Edge::Kind::undoable), "#606870", "grey line", map_.key.undoable);
+    explain(has_edge(Edge::Kind::never), "#606870", "dotted arrow", "an exit that can never be taken");
+    explain(std::ranges::any_of(map_.edges, &Edge::is_locked), "#303030", "barred arrow",
+            "a lock, with what it needs");
+    return rows;
+  }
+
+  [[nodiscard]] std::string caption() const {
+    const auto wide = [](int size, const std::string& markup) {
+      return fmt::format(R"(<tr><td colspan="2"><font point-size="{}">{}</font></td></tr>)", size, markup);
+    };
+    std::string rows = wide(20, "<b>" + label_text(map_.title) + "</b>");
+    for (const std::string& line : wrapped(map_.subtitle, kCaptionWidth)) rows += wide(13, label_text(line));
+    rows += wide(13, label_text(map_.figures));
+    for (const std::string& note : map_.folded) {
+      for (const std::string& line : wrapped(note, kCaptionWidth))
+        rows += wide(11, "<i>" + label_text(line) + "</i>");
+    }
+    return fmt::format(R"(<table border="0" cellspacing="3">{}{}<tr><td> </td></tr></table>)", rows,
+                       legend());
+  }
+
+  const Map& map_;
+  std::string_view id_;
+  bool is_on_grid_;
+  Grid grid_;
+};
+
+}  // namespace
+
+std::string as_dot(const Map& map, Budget& budget, std::string_view id) {
+  return map.is_for_wall ? wall_dot(map, id, budget) : Drawing(map, id).source();
+}
+
+}  // namespace clew
