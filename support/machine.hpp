@@ -1,5 +1,7 @@
 #pragma once
 
+// What this process uses of the machine, and what the machine or a container allows it.
+
 #include <cstdint>
 #include <filesystem>
 
@@ -19,5 +21,8 @@ void return_program_pages();
 /// How many more bytes this process can take before the machine, or any cgroup that it is in, runs out.
 /// `root` is where /proc and /sys are found.
 [[nodiscard]] std::uint64_t free_bytes(const std::filesystem::path& root = "/");
+
+/// The fewest threads that can use up this process's quota of CPU time, but no more than `cores`.
+[[nodiscard]] unsigned cores_within_quota(unsigned cores, const std::filesystem::path& root = "/");
 
 }  // namespace clew

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <string>
 #include <vector>
 
 namespace clew {
@@ -31,5 +33,9 @@ class Network {
 
 /// The function with which a module makes its Network. The number changes whenever the class does.
 inline constexpr const char* kNetworkEntry = "clew_join_network_1";
+
+/// Loads the MPI module, from beside the program or else from `folder` as seen from there, and joins the job.
+/// Throws OutputError.
+[[nodiscard]] std::unique_ptr<Network> join_network(const std::string& folder);
 
 }  // namespace clew

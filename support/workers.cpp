@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "support/cgroup.hpp"
+#include "support/machine.hpp"
 
 #ifdef CLEW_THREAD_SANITIZER
 #include <sanitizer/tsan_interface.h>

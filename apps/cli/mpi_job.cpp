@@ -1,55 +1,28 @@
 #include "apps/cli/mpi_job.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
 #include <thread>
 
 #include "apps/cli/arguments.hpp"
 #include "apps/cli/messages.hpp"
 #include "clew/clew.hpp"
 #include "engine/explicit/external/ranks.hpp"
-#include "support/cgroup.hpp"
+#include "support/machine.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 
 namespace clew::cli {
-namespace {
-
-/// Only beside the program, or where it was installed with it: a module of another build may not fit.
-std::filesystem::path find_module() {
-  std::error_code ignored;
-  const auto folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
-  for (const char* place : {".", CLEW_MODULE_FOLDER}) {
-    std::filesystem::path path = (folder / place / "libclew_mpi.so").lexically_normal();
-    if (std::filesystem::exists(path, ignored)) return path;
-  }
-  throw OutputError(
-      "this clew has no MPI module, so it cannot run under mpirun; install clew-mpi, or build clew where "
-      "libopenmpi-dev is installed");
-}
-
-Network* join_network() {
-  // Open MPI loads modules of its own, which must see its symbols.
-  void* const library = dlopen(find_module().c_str(), RTLD_NOW | RTLD_GLOBAL);
-  void* const entry = library != nullptr ? dlsym(library, kNetworkEntry) : nullptr;
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has started.
-  if (entry == nullptr) throw OutputError(fmt::format("cannot load clew's MPI module: {}", dlerror()));
-  return reinterpret_cast<Network* (*)()>(entry)();
-}
-
-}  // namespace
 
 MpiJob::MpiJob(std::span<char*> arguments) {
   const std::string_view wish = environment("CLEW_MPI");
   if (wish == "0" || (wish.empty() && environment("OMPI_COMM_WORLD_SIZE").empty())) return;
   // mpirun lends each rank a terminal, wherever its output goes in the end.
   distrust_terminals();
-  network_.reset(join_network());
+  network_ = join_network(CLEW_MODULE_FOLDER);
   // A rank that was asked about another world would otherwise exit with 0, which reads as a proof.
   if (!lean::all_agree(*network_, fmt::format("{}\n{}", version(), fmt::join(arguments, "\n")))) {
     throw OutputError(

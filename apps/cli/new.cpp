@@ -29,7 +29,7 @@ int run_new(const Arguments& arguments) {
   const forge::Starter starter = forge::starter_for(arguments.worlds.front(), arguments.format);
   // From here on, Ctrl-C cannot leave a draft behind.
   static_cast<void>(count_interrupts());
-  forge::create_whole(starter.path, starter.files);
+  create_whole(starter.path, starter.files);
 
   const std::string world = as_operand(starter.path);
   std::string text = fmt::format(

@@ -64,11 +64,6 @@ void require_clear_of_checkpoint(const std::string& path, const Arguments& argum
 
 }  // namespace
 
-bool is_same_file(const std::string& one, const std::string& other) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(one, ignored) && std::filesystem::equivalent(one, other, ignored);
-}
-
 // `clew check --json a.json b.json` is an easy slip, and would destroy a.json.
 void require_safe_output(const std::string& path, OutputKind kind, const Arguments& arguments) {
   if (path == "-") return;

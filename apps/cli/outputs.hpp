@@ -9,9 +9,6 @@
 
 namespace clew::cli {
 
-/// Whether both name one regular file.
-[[nodiscard]] bool is_same_file(const std::string& one, const std::string& other);
-
 /// Throws OutputError unless every file that `arguments` names can be written without harm, so that a long
 /// run is not wasted. An output replaces only an empty file, or one of its own kind that is no input.
 void require_safe_outputs(const Arguments& arguments);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/forge/new_files.hpp"
+#include "support/output_file.hpp"
 
 namespace clew::forge {
 

@@ -5,7 +5,6 @@
 #include <fstream>
 
 #include "support/budget.hpp"
-#include "support/cgroup.hpp"
 #include "support/machine.hpp"
 #include "support/pages.hpp"
 #include "support/text.hpp"
