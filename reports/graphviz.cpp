@@ -21,14 +21,14 @@ std::string render_with_graphviz(std::string_view dot_source, const std::string&
   dot.close_input();
   std::string rendered;
   while (dot.read(rendered, is_within_budget) == Subprocess::Result::done) continue;
-  std::optional<Subprocess::Exit> end;
-  while (!(end = dot.await_exit(std::chrono::milliseconds(10)))) is_within_budget();
-  if (end->code == Subprocess::kCannotRun) {
+  std::optional<Subprocess::Exit> ended;
+  while (!(ended = dot.await_exit(std::chrono::milliseconds(10)))) is_within_budget();
+  if (ended->code == Subprocess::kCannotRun) {
     throw OutputError(
         "cannot run Graphviz's 'dot'. Install it (apt install graphviz); only .dot, .graphml and .json maps "
         "can be made without it");
   }
-  if (end->code != 0) throw OutputError("Graphviz's 'dot' failed");
+  if (ended->code != 0) throw OutputError("Graphviz's 'dot' failed");
   if (format == "png" && rendered.size() > kEndOfPngHeader) rendered.insert(kEndOfPngHeader, kPngSignature);
   if (const auto end = rendered.rfind("startxref"); format == "pdf" && end != std::string::npos)
     rendered.insert(end, kPdfSignature);
