@@ -1,8 +1,43 @@
 #include "worlds/model/building.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace clew {
+
+std::vector<Value> values_between(Value first, Value end) {
+  std::vector<Value> values(end - std::min(first, end));
+  std::iota(values.begin(), values.end(), first);
+  return values;
+}
+
+std::vector<Value> values_except(std::size_t size, Value value) {
+  std::vector<Value> values = values_between(0, static_cast<Value>(size));
+  std::erase(values, value);
+  return values;
+}
+
+Domain domain_of(const std::vector<std::string>& ids) {
+  Domain domain;
+  for (const std::string& id : ids) domain.push_back({id, id});
+  return domain;
+}
+
+Domain numbers_up_to(std::size_t most) {
+  Domain domain;
+  for (std::size_t i = 0; i <= most; ++i) domain.push_back({std::to_string(i), std::to_string(i)});
+  return domain;
+}
+
+VariableId add_variable(Task& task, Variable variable, Domain domain, Value start) {
+  variable.domain = task.domains.add(std::move(domain));
+  return add_variable(task, std::move(variable), start);
+}
+
+VariableId add_variable(Task& task, Variable variable, Value start) {
+  task.start.push_back(start);
+  return task.variables.add(std::move(variable));
+}
 
 bool has_effect(const Case& option) {
   return std::ranges::any_of(option.outcomes, [](const Outcome& outcome) {

@@ -28,6 +28,28 @@ namespace clew {
   return {.kind = Step::Kind::say, .prose = prose, .when = std::move(when), .source = at};
 }
 
+[[nodiscard]] inline Step shift(VariableId counter, int amount, Span at, Condition when = {}) {
+  return {
+      .kind = Step::Kind::add, .variable = counter, .amount = amount, .when = std::move(when), .source = at};
+}
+
+[[nodiscard]] inline Step copy_of(VariableId variable, VariableId from, Span at) {
+  return {.kind = Step::Kind::copy, .variable = variable, .from = from, .source = at};
+}
+
+/// From `first` up to, but without, `end`.
+[[nodiscard]] std::vector<Value> values_between(Value first, Value end);
+/// All of a domain of `size` values but one.
+[[nodiscard]] std::vector<Value> values_except(std::size_t size, Value value);
+
+/// Each value is named by its id.
+[[nodiscard]] Domain domain_of(const std::vector<std::string>& ids);
+[[nodiscard]] Domain numbers_up_to(std::size_t most);
+
+/// Declares a variable, with a domain of its own or with the one that it names.
+VariableId add_variable(Task& task, Variable variable, Domain domain, Value start = 0);
+VariableId add_variable(Task& task, Variable variable, Value start = 0);
+
 /// A case with one outcome.
 [[nodiscard]] inline Case certain(Condition when, std::vector<Step> steps, Span source) {
   Case result{.when = std::move(when), .source = source};

@@ -1,20 +1,14 @@
 #include "worlds/source/source_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <utf8.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <system_error>
 #include <utility>
 
-#include "support/budget.hpp"
-#include "support/descriptor.hpp"
+#include "support/input_file.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -25,27 +19,6 @@ constexpr std::size_t kWindowBytes = 100;
 
 Diagnostic too_large(const std::string& path) {
   return file_error(path, "too-large", fmt::format("the file is larger than {}", as_size(kMaxFileBytes)));
-}
-
-// Reads at most one byte too many, so that an endless stream is refused too. Returns an errno.
-int read_bytes(int descriptor, std::string& bytes, Budget* budget) {
-  constexpr int kWaitMilliseconds = 20;
-  std::array<char, 1 << 16> chunk;
-  while (bytes.size() <= kMaxFileBytes) {
-    const bool may_move = bytes.size() + chunk.size() > bytes.capacity();
-    if (budget != nullptr) budget->require(may_move ? bytes.size() : 0);
-    pollfd input{descriptor, POLLIN, 0};
-    const int ready = poll(&input, 1, kWaitMilliseconds);
-    if (ready == 0) continue;
-    const ssize_t got = ready < 0 ? -1 : ::read(descriptor, chunk.data(), chunk.size());
-    if (got == 0) break;
-    if (got > 0) {
-      bytes.append(chunk.data(), static_cast<std::size_t>(got));
-    } else if (errno != EAGAIN && (errno != EINTR || budget == nullptr)) {
-      return errno;
-    }
-  }
-  return 0;
 }
 
 std::uint32_t characters_in(std::string_view text) {
@@ -95,23 +68,10 @@ std::optional<SourceFile> SourceFile::from_bytes(std::string path, std::string b
   return file;
 }
 
-std::optional<SourceFile> SourceFile::read(const std::string& path, Diagnostics& diagnostics) {
-  return read(path, diagnostics, nullptr);
-}
-
 std::optional<SourceFile> SourceFile::read(const std::string& path, Diagnostics& diagnostics,
                                            Budget* budget) {
-  // Without O_NONBLOCK, opening a FIFO would wait for its writer, out of the budget's sight.
-  const Descriptor descriptor(path == "-" ? dup(STDIN_FILENO)
-                                          : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  int failure = descriptor.is_open() ? 0 : errno;
   std::string bytes;
-  if (descriptor.is_open()) {
-    struct stat status {};
-    const bool oversize =
-        fstat(descriptor.number(), &status) == 0 && std::cmp_greater(status.st_size, kMaxFileBytes);
-    failure = oversize ? EFBIG : read_bytes(descriptor.number(), bytes, budget);
-  }
+  const int failure = read_whole_file(path, kMaxFileBytes, budget, bytes);
   // The table of lines may be several times the size of the text.
   if (budget != nullptr && bytes.size() <= kMaxFileBytes)
     budget->require(static_cast<std::size_t>(std::ranges::count(bytes, '\n')) * 2 * sizeof(std::uint32_t));

@@ -28,11 +28,9 @@ class SourceFile {
   /// Refuses, with a diagnostic, what is too large, binary or not UTF-8. Drops a byte-order mark.
   [[nodiscard]] static std::optional<SourceFile> from_bytes(std::string path, std::string bytes,
                                                             Diagnostics& diagnostics);
-  /// The same for a file on disk; "-" is standard input.
-  [[nodiscard]] static std::optional<SourceFile> read(const std::string& path, Diagnostics& diagnostics);
-  /// With a budget it throws OutOfBudget, also while it waits for a pipe that has nothing to say.
+  /// The same for a file on disk; "-" is standard input. With a budget it throws OutOfBudget.
   [[nodiscard]] static std::optional<SourceFile> read(const std::string& path, Diagnostics& diagnostics,
-                                                      Budget* budget);
+                                                      Budget* budget = nullptr);
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool had_byte_order_mark() const { return had_byte_order_mark_; }

@@ -24,11 +24,11 @@ constexpr std::size_t kLongestOpening = 200;
 
 class TreeBuilder {
  public:
-  TreeBuilder(Span text, YamlDialect dialect, Complaints& complaints)
+  TreeBuilder(Span text, YamlDialect dialect, DiagnosticLog& log)
       : whole_(text),
-        text_(complaints.file(text).text(text)),
+        text_(log.file(text).text(text)),
         is_javascript_(dialect == YamlDialect::javascript),
-        complaints_(complaints) {}
+        log_(log) {}
 
   Node root{.kind = Node::Kind::null};
 
@@ -130,7 +130,7 @@ class TreeBuilder {
                       fmt::format("the aliases stand for too much: the game allows {} copies of a value",
                                   kMostAliasUses)};
     }
-    complaints_.heed_limits(bytes);
+    log_.heed_limits(bytes);
     aliased_.push_back(found->second);
     ++read_.aliases;
     read_.bytes += bytes;
@@ -174,7 +174,7 @@ class TreeBuilder {
 
   void append(Node& parent, Node child) const {
     std::vector<Node>& children = parent.children;
-    if (children.size() == children.capacity()) complaints_.heed_limits(children.size() * sizeof(Node));
+    if (children.size() == children.capacity()) log_.heed_limits(children.size() * sizeof(Node));
     children.push_back(std::move(child));
   }
 
@@ -182,7 +182,7 @@ class TreeBuilder {
     read_.bytes += sizeof(Node);
     if (anchor) {
       Anchored& named = anchors_[*anchor];
-      complaints_.heed_limits(read_.bytes - named.before.bytes);
+      log_.heed_limits(read_.bytes - named.before.bytes);
       named.node = node;
       named.after = read_;
     }
@@ -202,8 +202,7 @@ class TreeBuilder {
 
   void add_member(Open& map, Node value) {
     Node key = *std::exchange(map.key, std::nullopt);
-    if (!is_javascript_ && complaints_.file(whole_).text(key.span) == "<<")
-      return merge(map, std::move(value));
+    if (!is_javascript_ && log_.file(whole_).text(key.span) == "<<") return merge(map, std::move(value));
     value.key = std::move(key.text);
     value.key_span = key.span;
     const auto [earlier, is_new] =
@@ -211,7 +210,7 @@ class TreeBuilder {
     if (is_new) return append(map.node, std::move(value));
     Member& member = earlier->second;
     if (!is_javascript_ || (member.key_kind == key.kind && key.kind != Node::Kind::broken))
-      return complaints_.error(key.span, "duplicate-key", in_quotes(value.key) + " is given twice");
+      return log_.error(key.span, "duplicate-key", in_quotes(value.key) + " is given twice");
     // 1 and "1" are two keys to YAML, and one to JavaScript.
     if (key.kind != Node::Kind::broken) member.key_kind = key.kind;
     map.node.children[member.position] = std::move(value);
@@ -230,7 +229,7 @@ class TreeBuilder {
   Span whole_;
   std::string_view text_;
   bool is_javascript_;
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   bool has_begun_ = false;
   std::vector<Open> open_;
   std::vector<Anchored> anchors_;
@@ -242,10 +241,10 @@ class TreeBuilder {
 
 }  // namespace
 
-Node read_yaml(Span text, YamlDialect dialect, Complaints& complaints) {
-  const std::string_view bytes = complaints.file(text).text(text);
+Node read_yaml(Span text, YamlDialect dialect, DiagnosticLog& log) {
+  const std::string_view bytes = log.file(text).text(text);
   const bool is_strict = dialect == YamlDialect::javascript;
-  TreeBuilder builder(text, dialect, complaints);
+  TreeBuilder builder(text, dialect, log);
   YamlSpacing spacing(bytes);
   try {
     for (std::size_t at = 0; is_strict && (at = bytes.find('\r', at)) != std::string_view::npos; ++at) {
@@ -255,10 +254,10 @@ Node read_yaml(Span text, YamlDialect dialect, Complaints& complaints) {
       if (is_strict) spacing.check(event);
       builder.take(event);
     };
-    parse_yaml(bytes, visit, [&] { complaints.heed_limits(); });
+    parse_yaml(bytes, visit, [&] { log.heed_limits(); });
   } catch (const YamlError& error) {
-    complaints.error(builder.span_of(error.offset, bytes.size()), "bad-yaml",
-                     "this is not valid YAML: " + error.message);
+    log.error(builder.span_of(error.offset, bytes.size()), "bad-yaml",
+              "this is not valid YAML: " + error.message);
     return {.span = text};
   }
   return std::move(builder.root);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "worlds/source/complaints.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 #include "worlds/source/node.hpp"
 
 namespace clew {
@@ -17,6 +17,6 @@ enum class YamlDialect {
 /// The one YAML document in `text`, with scalars typed as in YAML 1.2: `no` and `on` are strings. A number's
 /// `text` is its value as JavaScript writes it. After an error, the node is broken. Time is linear in the
 /// text and in what its aliases stand for. Throws OutOfBudget.
-[[nodiscard]] Node read_yaml(Span text, YamlDialect dialect, Complaints& complaints);
+[[nodiscard]] Node read_yaml(Span text, YamlDialect dialect, DiagnosticLog& log);
 
 }  // namespace clew

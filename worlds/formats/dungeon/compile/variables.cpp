@@ -11,16 +11,10 @@ namespace clew::dungeon {
 namespace {
 
 /// From `first` up to, but without, `end`.
-std::vector<Value> values_between(int first, int end) {
+std::vector<Value> values_within(int first, int end) {
   std::vector<Value> values(static_cast<std::size_t>(std::max(end - std::max(first, 0), 0)));
   std::iota(values.begin(), values.end(), static_cast<Value>(std::max(first, 0)));
   return values;
-}
-
-Domain domain_of(const std::vector<std::string>& names) {
-  Domain domain;
-  for (const std::string& name : names) domain.push_back({name, name});
-  return domain;
 }
 
 Gap gap_past(const Tracker& tracker, bool is_above) {
@@ -111,7 +105,7 @@ VariableId Tabletop::add_counter(std::string id, std::string name, int most, Spa
 }
 
 Test Tabletop::at_least(VariableId counter, int least, Span at) const {
-  return among(counter, values_between(least, static_cast<int>(world.domain(counter).size())), at);
+  return among(counter, values_within(least, static_cast<int>(world.domain(counter).size())), at);
 }
 
 Condition Tabletop::condition(const Requisites& requisites) const {
@@ -180,8 +174,8 @@ void Tabletop::move_tracker(const Effect& effect, std::vector<Step>& out) {
            std::ranges::count(limit.lost_when.marks, static_cast<Value>(rises ? marks - 1 : 0)) > 0;
   });
   if (tracker.at_limit == Tracker::AtLimit::stall && !end_is_a_loss) {
-    const std::vector<Value> too_near = rises ? values_between(marks - effect.amount, marks)
-                                              : values_between(0, std::min(-effect.amount, marks));
+    const std::vector<Value> too_near = rises ? values_within(marks - effect.amount, marks)
+                                              : values_within(0, std::min(-effect.amount, marks));
     if (const auto overshoots = both(when, {among(marker, too_near, effect.source)}))
       add_step(out, reach(gap_past(tracker, rises), effect.source, *overshoots));
   }
@@ -198,9 +192,9 @@ void Tabletop::wrap_tracker(const Effect& effect, std::vector<Step>& out) {
   for (Test& test : when) test.variable = test.variable == marker ? former_mark_ : test.variable;
   add_step(out, {.kind = Step::Kind::copy, .variable = former_mark_, .from = marker, .source = at});
   add_step(out, shift(marker, onward, at,
-                      joined(when, {among(former_mark_, values_between(0, marks - onward), at)})));
+                      joined(when, {among(former_mark_, values_within(0, marks - onward), at)})));
   add_step(out, shift(marker, onward - marks, at,
-                      joined(when, {among(former_mark_, values_between(marks - onward, marks), at)})));
+                      joined(when, {among(former_mark_, values_within(marks - onward, marks), at)})));
   add_step(out, assign(former_mark_, 0, at));
 }
 

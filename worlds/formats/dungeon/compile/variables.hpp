@@ -76,9 +76,4 @@ class Tabletop {
   VariableId former_mark_{};  ///< Is 0 between moves.
 };
 
-[[nodiscard]] inline Step shift(VariableId counter, int amount, Span at, Condition when = {}) {
-  return {
-      .kind = Step::Kind::add, .variable = counter, .amount = amount, .when = std::move(when), .source = at};
-}
-
 }  // namespace clew::dungeon

@@ -1,4 +1,4 @@
-#include "worlds/source/complaints.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 
 namespace clew {
 
-void Complaints::error(Span at, std::string code, std::string message, std::string hint) {
+void DiagnosticLog::error(Span at, std::string code, std::string message, std::string hint) {
   if (errors_ == kMaxErrors) {
     give_up(at, "too-many-errors", fmt::format("stopped after {}", counted(kMaxErrors, "error")));
   }
@@ -17,28 +17,28 @@ void Complaints::error(Span at, std::string code, std::string message, std::stri
   add(Severity::error, at, std::move(code), std::move(message), std::move(hint));
 }
 
-void Complaints::give_up(Span at, std::string code, std::string message, std::string hint) {
+void DiagnosticLog::give_up(Span at, std::string code, std::string message, std::string hint) {
   ++errors_;
   add(Severity::error, at, std::move(code), std::move(message), std::move(hint));
   throw GaveUp{};
 }
 
-void Complaints::warn(Span at, std::string code, std::string message, std::string hint) {
+void DiagnosticLog::warn(Span at, std::string code, std::string message, std::string hint) {
   add(Severity::warning, at, std::move(code), std::move(message), std::move(hint));
 }
 
-void Complaints::add(Severity severity, Span at, std::string code, std::string message, std::string hint) {
+void DiagnosticLog::add(Severity severity, Span at, std::string code, std::string message, std::string hint) {
   found_.push_back({severity, std::move(code), std::move(message), file(at).locate(at), std::move(hint)});
   if (pointer_of_) found_.back().pointer = pointer_of_(at);
 }
 
-std::string Complaints::suggest(std::string_view word, const std::vector<std::string_view>& candidates) {
+std::string DiagnosticLog::suggest(std::string_view word, const std::vector<std::string_view>& candidates) {
   constexpr std::size_t kMostComparisons = 2'000'000;
   candidates_compared_ += candidates.size();
   return candidates_compared_ > kMostComparisons ? "" : did_you_mean(word, candidates);
 }
 
-void Complaints::hand_over(Diagnostics& out) {
+void DiagnosticLog::hand_over(Diagnostics& out) {
   std::ranges::stable_sort(found_, {}, [](const Diagnostic& d) {
     return std::tie(d.location.file, d.location.line, d.location.column);
   });
