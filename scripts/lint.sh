@@ -11,7 +11,7 @@ find "${folders[@]}" -name '*.sh' -print0 | xargs -0 shellcheck .ci/run
 /usr/bin/mypy --strict --cache-dir "$1/mypy" bench scripts worlds/examples/*.py
 node_modules/.bin/eslint --max-warnings 0 .
 node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2022 --lib es2022,dom,dom.iterable --module nodenext \
-    reports/page/report.js apps/forge/shelf/shelf.js apps/forge/tale/script/main.mjs
+    reports/document/page/report.js apps/forge/shelf/shelf.js apps/forge/tale/script/main.mjs
 # A char is unsigned on Arm, where `c < 0` is never true.
 as_on_arm=(--extra-arg=-funsigned-char --extra-arg=-Wtautological-unsigned-char-zero-compare)
 # Every unit of the build, and the files that only the sanitizers' builds and the package test compile.

@@ -13,7 +13,7 @@
 #include <utility>
 
 #include "reports/json_values.hpp"
-#include "reports/sarif_rules.hpp"
+#include "reports/document/sarif_rules.hpp"
 #include "reports/wording.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"

@@ -256,7 +256,7 @@ std::string as_html(std::span<const Report> reports, std::span<const Pictures> p
                                 ? fmt::format("{}: {}", reports[0].world, label_of(reports[0]))
                                 : counted(reports.size(), "world");
   return whole_page(title, (reports.size() > 1 ? "<nav><ul>" + links + "</ul></nav>\n" : "") + articles, "",
-                    embedded("reports/page/report.js"));
+                    embedded("reports/document/page/report.js"));
 }
 
 std::string whole_page(std::string_view title, std::string_view body, std::string_view more_style,
@@ -268,7 +268,7 @@ std::string whole_page(std::string_view title, std::string_view body, std::strin
       "script-src 'unsafe-inline'; img-src data:\">\n"
       "<link rel=\"icon\" href=\"data:,\">\n<title>{} - "
       "clew</title>\n<style>{}{}</style>\n</head>\n<body>\n<main>\n{}</main>\n{}</body>\n</html>\n",
-      xml_text(title), embedded("reports/page/report.css"), more_style, body,
+      xml_text(title), embedded("reports/document/page/report.css"), more_style, body,
       script.empty() ? "" : fmt::format("<script>{}</script>\n", script));
 }
 

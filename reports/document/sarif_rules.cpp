@@ -1,4 +1,4 @@
-#include "reports/sarif_rules.hpp"
+#include "reports/document/sarif_rules.hpp"
 
 #include <algorithm>
 #include <map>
