@@ -3,43 +3,31 @@
 #include <algorithm>
 #include <map>
 
-#include "worlds/model/interpreter.hpp"
+#include "engine/search.hpp"
 
 namespace clew {
 
 std::vector<bool> PlainSpace::reaching(std::vector<bool> goals) const {
   std::vector<std::vector<std::size_t>> sources(states.size());
   for (const Edge& edge : edges) sources[edge.to].push_back(edge.from);
-  std::vector<std::size_t> pending;
-  for (std::size_t state = 0; state < states.size(); ++state) {
-    if (goals[state]) pending.push_back(state);
-  }
-  while (!pending.empty()) {
-    const std::size_t state = pending.back();
-    pending.pop_back();
-    for (const std::size_t source : sources[state]) {
-      if (!goals[source]) pending.push_back(source);
-      goals[source] = true;
-    }
-  }
-  return goals;
+  return reachable_from(
+      std::move(goals), [&](std::size_t state) -> auto& { return sources[state]; });
 }
 
 std::optional<PlainSpace> plain_search(const Task& task, const State& start, std::size_t max_states,
                                        Budget* budget) {
-  PlainSpace space{{start}, {0}, {}};
-  std::map<State, std::size_t> positions{{start, 0}};
-  for (std::size_t from = 0; from < space.states.size(); ++from) {
-    if (budget != nullptr) budget->require();
-    for (Move& move : moves_from(task, space.states[from])) {
-      const auto [entry, is_new] = positions.try_emplace(move.next, space.states.size());
-      if (is_new) {
-        space.states.push_back(std::move(move.next));
-        space.depths.push_back(space.depths[from] + 1);
-      }
-      space.edges.push_back({from, entry->second, move.action});
-    }
-    if (space.states.size() > max_states) return std::nullopt;
+  PlainSpace space;
+  Search search(start, {.budget = budget});
+  const auto successors = [&](const State& state) { return transitions_of(moves_from(task, state)); };
+  const auto note = [&](std::size_t from, Choice choice, std::size_t to) {
+    space.edges.push_back({from, to, choice.action});
+  };
+  while (search.expand_next(successors, note)) {
+    if (search.size() > max_states) return std::nullopt;
+  }
+  for (std::size_t node = 0; node < search.size(); ++node) {
+    space.states.push_back(search[node]);
+    space.depths.push_back(search.depth(node));
   }
   return space;
 }

@@ -5,6 +5,7 @@
 
 #include "checker/explain/findings.hpp"
 #include "checker/verdict/own_checks.hpp"
+#include "engine/analysis/possible_values.hpp"
 #include "reports/wording.hpp"
 #include "worlds/model/value_sets.hpp"
 
@@ -119,7 +120,7 @@ class Trapper {
     const bool may_be_wider =
         is_by_witnesses_ ? world_.requirement == Requirement::win_or_loss : check_.stopped_by.has_value();
     if (is_of_copies || may_be_wider) {
-      if (!possible_) possible_ = possible_values(world_, sets_of(world_, world_.start));
+      if (!possible_) possible_ = possible_values(world_);
       if (!is_evident(world_, *possible_, trap)) return;
     }
     hazards_.traps.push_back({condition_of(trap), finding});

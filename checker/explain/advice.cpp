@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "engine/analysis/possible_values.hpp"
 #include "engine/explicit/explicit_engine.hpp"
 #include "support/text.hpp"
 
@@ -94,8 +95,7 @@ class Adviser {
     for (Verb& verb : verbs_by_use()) {
       // The busiest are always weighed, so that a run which a limit stopped gets its advice.
       if (++weighed > kMostVerbsSearched && budget.exhausted()) break;
-      const ValueSets left = without(
-          verb, [](const World& world) { return possible_values(world, sets_of(world, world.start)); });
+      const ValueSets left = without(verb, [](const World& world) { return possible_values(world); });
       if (!may_meet(world_, Requirement::win, left)) continue;
       for (const VariableId variable : world_.variables.ids()) {
         if (census_.values[variable].is_subset_of(left[variable])) continue;

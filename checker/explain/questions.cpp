@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "checker/portfolio/race.hpp"
+#include "engine/analysis/possible_values.hpp"
 #include "engine/transform/merging.hpp"
 #include "worlds/model/interpreter.hpp"
 
@@ -84,8 +85,7 @@ class Trials {
     budget_.require();
     if (std::ranges::any_of(wins_, [&](const std::vector<Move>& win) { return follows(variant, win); }))
       return true;
-    if (!may_meet(variant, Requirement::win, possible_values(variant, sets_of(variant, variant.start))))
-      return false;
+    if (!may_meet(variant, Requirement::win, possible_values(variant))) return false;
     const Brief brief{variant, request_, workers_, Until::first_win};
     const std::unique_ptr<Inspection> answer = race(brief);
     if (answer->report().verdict == Verdict::unwinnable) return false;

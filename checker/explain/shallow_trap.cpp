@@ -1,10 +1,8 @@
 #include "checker/explain/shallow_trap.hpp"
 
-#include <set>
-
 #include "checker/explain/findings.hpp"
 #include "engine/plain_search.hpp"
-#include "engine/visits.hpp"
+#include "engine/search.hpp"
 #include "worlds/model/interpreter.hpp"
 
 namespace clew {
@@ -15,24 +13,17 @@ std::optional<Finding> find_shallow_trap(const World& world, Requirement require
   constexpr std::size_t kMostActionsProbed = 1'000'000;
   const std::size_t most_states = kMostActionsProbed / (world.actions.size() + world.variables.size());
 
-  std::set<State> seen{world.start};
-  std::vector<Visit<State>> visits{{&*seen.begin(), 0, {}}};
-  for (std::size_t next = 0; next < visits.size() && visits.size() < most_states; ++next) {
-    const State& from = *visits[next].place;
-    const std::vector<Move> moves = moves_from(world, from);
-    for (auto move = moves.begin(); move != moves.end(); ++move) {
-      budget.require();
-      const auto [to, is_new] = seen.insert(move->next);
-      if (!is_new) continue;
-      visits.push_back({&*to, next, choice_among(moves, static_cast<std::size_t>(move - moves.begin()))});
-      if (!causes.is_hopeless(*to) || !is_shown_stuck(world, requirement, *to, budget)) continue;
-
-      const Trace trace = trace_to(visits, visits.size() - 1);
-      const FatalMove fatal{trace.back(), from, *to, {trace.size() - 1, false}};
-      return finding_for(world, fatal, trace, *causes.evident_cause(fatal), causes);
-    }
-  }
-  return std::nullopt;
+  Search search(world.start, {.states = most_states});
+  const auto successors = [&](const State& state) { return transitions_of(moves_from(world, state)); };
+  const auto stuck = search.breadth_first(successors, [&](const State& state) {
+    budget.require();
+    return causes.is_hopeless(state) && is_shown_stuck(world, requirement, state, budget);
+  });
+  if (!stuck) return std::nullopt;
+  const Trace trace = search.trace_to(*stuck);
+  const FatalMove fatal{
+      trace.back(), search[search.parent(*stuck)], search[*stuck], {trace.size() - 1, false}};
+  return finding_for(world, fatal, trace, *causes.evident_cause(fatal), causes);
 }
 
 }  // namespace clew

@@ -12,6 +12,7 @@
 #include "checker/explain/prizes.hpp"
 #include "checker/explain/root_cause.hpp"
 #include "checker/verdict/warnings.hpp"
+#include "engine/analysis/possible_values.hpp"
 #include "engine/heuristic/doom.hpp"
 #include "engine/heuristic/shortening.hpp"
 #include "engine/heuristic/undoing.hpp"
@@ -223,7 +224,7 @@ Witnesses witnesses_for(const World& world, const Request& request) {
     return request.engine == EngineChoice::witness_only ? Witnesses::only : Witnesses::none;
   if (world.prizes.empty()) return Witnesses::none;
   double bits = 0;
-  for (const ValueSet& values : possible_values(world, sets_of(world, world.start)))
+  for (const ValueSet& values : possible_values(world))
     bits += std::log2(static_cast<double>(values.count()));
   return bits > kMostBitsSearchedWhole   ? Witnesses::only
          : bits > kMostBitsSearchedFirst ? Witnesses::first

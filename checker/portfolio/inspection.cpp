@@ -13,6 +13,7 @@
 #include "checker/verdict/five_checks.hpp"
 #include "checker/verdict/own_checks.hpp"
 #include "checker/verdict/warnings.hpp"
+#include "engine/analysis/possible_values.hpp"
 #include "engine/heuristic/greedy_win.hpp"
 #include "engine/transform/step_slicing.hpp"
 #include "support/text.hpp"
@@ -141,7 +142,7 @@ void Inspection::find_win() {
 /// No win was seen. Returns whether there is certainly none.
 bool Inspection::explain_unwinnable() {
   const bool complete = solution_->is_complete();
-  const ValueSets possible = possible_values(world_, sets_of(world_, world_.start));
+  const ValueSets possible = possible_values(world_);
   if (!complete && may_meet(world_, Requirement::win, possible)) return false;
   report_.verdict = Verdict::unwinnable;
   if (requirement_ == Requirement::win && ending_of(world_, world_.start) == nullptr) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/analysis/possible_values.hpp"
 #include "engine/transform/step_slicing.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/value_sets.hpp"
@@ -23,7 +24,7 @@ std::optional<World> wearing_down(World free, const Ending& limit) {
 
   // Wear that depends on what else is set aside is not counted on, so that that can stay aside.
   const World sliced = free.with(slice_steps(free).value_or(free));
-  const ValueSets possible = possible_values(sliced, sets_of(sliced, sliced.start));
+  const ValueSets possible = possible_values(sliced);
   const auto is_kept = [&](const Test& test) { return possible[test.variable].count() > 1 && !test.same_as; };
 
   // What else the limit asks must hold as the move begins, so that a counter at its end would have ended the

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "checker/explain/findings.hpp"
+#include "engine/analysis/possible_values.hpp"
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/value_sets.hpp"

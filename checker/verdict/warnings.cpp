@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checker/explain/needs.hpp"
+#include "engine/analysis/possible_values.hpp"
 #include "worlds/model/phrasing.hpp"
 #include "worlds/model/value_sets.hpp"
 
@@ -45,7 +46,7 @@ std::string reason_for(const World& world, const Feature& feature, const Needs& 
 }  // namespace
 
 FeaturesMet features_possibly_met(const World& world) {
-  const ValueSets possible = possible_values(world, sets_of(world, world.start));
+  const ValueSets possible = possible_values(world);
   FeaturesMet met;
   for (const Feature& feature : world.features) {
     met.push_back(
@@ -56,7 +57,7 @@ FeaturesMet features_possibly_met(const World& world) {
 
 void warn_of_unmet(const World& world, const FeaturesMet& met, Diagnostics& diagnostics) {
   if (std::find(met.begin(), met.end(), false) == met.end()) return;
-  const Needs needs(world, possible_values(world, sets_of(world, world.start)));
+  const Needs needs(world, possible_values(world));
   for (const FeatureId id : world.features.ids()) {
     const Feature& feature = world.features[id];
     if (met[id] || feature.kind == Feature::Kind::stall) continue;

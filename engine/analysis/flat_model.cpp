@@ -5,6 +5,7 @@
 #include <map>
 #include <span>
 
+#include "engine/analysis/possible_values.hpp"
 #include "worlds/model/value_sets.hpp"
 
 namespace clew {
@@ -148,7 +149,7 @@ class Flattener {
   Flattener(const Task& task, Effort& effort) : task_(task), splitter_(flat_, &effort) {}
 
   FlatModel run() && {
-    for (const ValueSet& set : possible_values(task_, sets_of(task_, task_.start))) {
+    for (const ValueSet& set : possible_values(task_)) {
       flat_.possible.push_back(values_in(set));
     }
     flat_.start = task_.start;

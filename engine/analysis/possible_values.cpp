@@ -169,4 +169,6 @@ ValueSets possible_values(const Task& task, ValueSets sets) {
   return std::move(possible).sets();
 }
 
+ValueSets possible_values(const Task& task) { return possible_values(task, sets_of(task, task.start)); }
+
 }  // namespace clew

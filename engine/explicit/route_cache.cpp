@@ -53,8 +53,8 @@ const std::vector<Neighbours::Edge>& RouteCache::edges_of(StateId state) {
 }
 
 WayOut RouteCache::way_out(StateId from, const StateSet& not_stuck, bool losing_will_do) {
-  std::vector<NearbyStep<StateId>> steps;
-  const auto steps_from = [&](StateId id) -> std::vector<NearbyStep<StateId>>& {
+  std::vector<Transition<StateId>> steps;
+  const auto steps_from = [&](StateId id) -> std::vector<Transition<StateId>>& {
     steps.clear();
     for (const Neighbours::Edge& edge : edges_of(id)) {
       if (edge.to && not_stuck.contains(*edge.to)) steps.push_back({edge.choice, *edge.to});

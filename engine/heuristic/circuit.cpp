@@ -5,6 +5,8 @@
 #include <map>
 #include <numeric>
 
+#include "engine/analysis/possible_values.hpp"
+
 namespace clew {
 namespace {
 

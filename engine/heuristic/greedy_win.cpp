@@ -1,10 +1,9 @@
 #include "engine/heuristic/greedy_win.hpp"
 
 #include <map>
-#include <set>
 
 #include "engine/analysis/relaxed_game.hpp"
-#include "engine/visits.hpp"
+#include "engine/search.hpp"
 
 namespace clew {
 namespace {
@@ -12,32 +11,32 @@ namespace {
 // About a tenth of a second.
 constexpr std::uint64_t kMostSteps = 2'000'000;
 
-std::optional<Trace> search(const Task& task, Effort& effort) {
+std::optional<Trace> search_greedily(const Task& task, Effort& effort) {
   const FlatModel flat = flatten(task, effort);
   const RuleIndex index(flat);
   const RelaxedGame relaxed(flat);
-  std::set<State> seen{task.start};
-  std::vector<Visit<State>> visits{{&*seen.begin(), 0, {}}};
+  const auto is_won = [&](const State& state) {
+    const Ending* ending = ending_of(task, state);
+    return ending != nullptr && ending->won;
+  };
   // Dropping things makes countless states that look as good, so one is put back for each like it that came
   // before.
   std::map<std::pair<double, Value>, double> alike;
-  for (std::set<std::pair<double, std::size_t>> open{{0, 0}}; !open.empty();) {
-    const std::size_t from = open.extract(open.begin()).value().second;
-    const std::vector<Move> moves = index.moves_from(*visits[from].place);
-    for (std::size_t i = 0; i < moves.size(); ++i) {
-      const auto [to, is_new] = seen.insert(moves[i].next);
-      if (!is_new) continue;
-      visits.push_back({&*to, from, choice_among(moves, i)});
-      if (const Ending* ending = ending_of(task, *to); ending != nullptr && ending->won) {
-        return trace_to(visits, visits.size() - 1);
-      }
-      effort.spend(1 + (flat.rules.size() + to->size()) / 4);
-      if (const auto distance = relaxed.play(*to).win_distance) {
-        open.emplace(*distance * ++alike[{*distance, flat.room ? (*to)[*flat.room] : 0}], visits.size() - 1);
-      }
-    }
-  }
-  return std::nullopt;
+  bool has_met_a_win = false;
+  const auto rank = [&](const State& state, std::size_t /*depth*/) -> std::optional<double> {
+    if (has_met_a_win) return std::nullopt;
+    has_met_a_win = is_won(state);
+    if (has_met_a_win) return -1;
+    effort.spend(1 + (flat.rules.size() + state.size()) / 4);
+    const auto distance = relaxed.play(state).win_distance;
+    if (!distance) return std::nullopt;
+    return *distance * ++alike[{*distance, flat.room ? state[*flat.room] : 0}];
+  };
+  Search search(task.start);
+  const auto win =
+      search.best_first([&](const State& state) { return transitions_of(index.moves_from(state)); },
+                        [&](const State& state) { return has_met_a_win && is_won(state); }, rank);
+  return win ? std::optional(search.trace_to(*win)) : std::nullopt;
 }
 
 }  // namespace
@@ -45,7 +44,7 @@ std::optional<Trace> search(const Task& task, Effort& effort) {
 std::optional<Trace> find_any_win(const Task& task, Budget& budget) {
   Effort effort(budget, [](const Effort& spent) { return spent.work() < kMostSteps; });
   try {
-    return search(task, effort);
+    return search_greedily(task, effort);
   } catch (const Outpaced&) {
     return std::nullopt;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/analysis/possible_values.hpp"
 #include "worlds/model/interpreter.hpp"
 #include "worlds/model/value_sets.hpp"
 
@@ -179,7 +180,7 @@ class PackedRules::PageMaker {
 
 PackedRules::PackedRules(const WalkRules& rules)
     : rules_(rules),
-      layout_(possible_values(rules.task, sets_of(rules.task, rules.task.start)), {}, true),
+      layout_(possible_values(rules.task), {}, true),
       start_(layout_.words()),
       dice_(dice_of(rules.task)),
       pivot_(layout_, pivot_for_walks(rules.task)),

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <optional>
 
+#include "engine/analysis/possible_values.hpp"
 #include "worlds/model/interpreter.hpp"
 
 namespace clew {

@@ -1,12 +1,10 @@
 #include "engine/symbolic/envelope_search.hpp"
 
-#include <map>
 #include <random>
-#include <set>
 #include <stdexcept>
 
+#include "engine/search.hpp"
 #include "engine/symbolic/envelope.hpp"
-#include "engine/visits.hpp"
 
 namespace clew::symbolic {
 namespace {
@@ -134,29 +132,19 @@ Route EnvelopeSearch::descend(const Layers& layers) {
 std::optional<Route> EnvelopeSearch::guided_route(Node target) {
   const std::vector<Node> layers = layers_by_distance(outline_, outline_.translate(space_, target),
                                                       outline_.translate(space_, envelope_), nullptr);
-  std::map<State, std::size_t> depths{{task_.start, 0}};
-  std::vector<Visit<State>> visits{{&depths.begin()->first, 0, {}}};
-  // The estimate of the whole, that of the rest, and the visit.
-  std::set<std::tuple<std::size_t, std::size_t, std::size_t>> open{{0, 0, 0}};
-  for (std::size_t expanded = 0; !open.empty() && expanded < kMostGuidedStates; ++expanded) {
-    const auto [whole, rest, from] = open.extract(open.begin()).value();
-    const State& state = *visits[from].place;
-    const std::size_t depth = whole - rest;
-    if (depth > depths[state]) continue;
-    if (space_.contains(target, state)) return remember({trace_to(visits, from), state});
+  const auto successors = [&](const State& state) {
     forest_.effort().spend(kStepsForAnInterpretedState);
-    const std::vector<Move> moves = moves_from(task_, state);
-    for (std::size_t i = 0; i < moves.size(); ++i) {
-      const std::size_t estimate = layer_of(outline_, layers, moves[i].next);
-      if (estimate == layers.size()) continue;
-      const auto [known, is_new] = depths.try_emplace(moves[i].next, depth + 1);
-      if (!is_new && known->second <= depth + 1) continue;
-      known->second = depth + 1;
-      visits.push_back({&known->first, from, choice_among(moves, i)});
-      open.emplace(depth + 1 + estimate, estimate, visits.size() - 1);
-    }
-  }
-  return std::nullopt;
+    return transitions_of(moves_from(task_, state));
+  };
+  const auto rank = [&](const State& state, std::size_t depth) {
+    const std::size_t estimate = layer_of(outline_, layers, state);
+    return estimate == layers.size() ? std::nullopt : std::optional(std::pair(depth + estimate, estimate));
+  };
+  Search search(task_.start, {.expansions = kMostGuidedStates});
+  const auto found = search.best_first(
+      successors, [&](const State& state) { return space_.contains(target, state); }, rank, true);
+  if (!found) return std::nullopt;
+  return remember({search.trace_to(*found), search[*found]});
 }
 
 std::optional<Route> EnvelopeSearch::lucky_route(Node target) {

@@ -234,7 +234,7 @@ class SymbolicSolution final : public Solution {
     const auto steps_from = [&](const State& state) {
       effort_.budget().require();
       // An ending is seldom near, and every step has many rules to try.
-      if (backward_ && state != move.from) return std::vector<NearbyStep<State>>();
+      if (backward_ && state != move.from) return std::vector<Transition<State>>();
       return safe_steps(index_.moves_from(state), *this);
     };
     const auto is_in = [&](bool lost, const State& state) {

@@ -9,33 +9,21 @@ constexpr std::size_t kWorkForAMove = 40;
 
 }  // namespace
 
-NearStart::NearStart(const Task& world, Budget& budget)
-    : world_(world), budget_(budget), seen_{world.start}, visits_{{&*seen_.begin(), 0, {}}} {}
-
-bool NearStart::expand_next() {
-  const std::size_t work =
-      expanded_ * world_.actions.size() + links_.size() * (world_.variables.size() + kWorkForAMove);
-  if (expanded_ == visits_.size() || work > kMostWork) return false;
-  budget_.require();
-  const std::vector<Move> moves = moves_from(world_, *visits_[expanded_].place);
-  for (std::size_t i = 0; i < moves.size(); ++i) {
-    const auto [to, is_new] = seen_.insert(moves[i].next);
-    links_.push_back({expanded_, choice_among(moves, i), &*to});
-    if (is_new) visits_.push_back({&*to, expanded_, links_.back().choice});
-  }
-  ++expanded_;
-  return true;
-}
-
 std::optional<Lifted> NearStart::nearest(const Wanted& wanted) {
+  const auto successors = [&](const State& state) { return transitions_of(moves_from(world_, state)); };
+  const auto note = [&](std::size_t from, Choice choice, std::size_t to) {
+    links_.push_back({from, choice, to});
+  };
   for (std::size_t next = 0;; ++next) {
     while (next == links_.size()) {
-      if (!expand_next()) return std::nullopt;
+      const std::size_t work = search_.expanded() * world_.actions.size() +
+                               links_.size() * (world_.variables.size() + kWorkForAMove);
+      if (work > kMostWork || !search_.expand_next(successors, note)) return std::nullopt;
     }
-    const Link& link = links_[next];
-    if (!wanted(*visits_[link.from].place, link.choice.action, *link.to)) continue;
-    Lifted found{trace_to(visits_, link.from), *visits_[link.from].place, *link.to};
-    found.trace.push_back(link.choice);
+    const auto [from, choice, to] = links_[next];
+    if (!wanted(search_[from], choice.action, search_[to])) continue;
+    Lifted found{search_.trace_to(from), search_[from], search_[to]};
+    found.trace.push_back(choice);
     return found;
   }
 }

@@ -1,15 +1,11 @@
 #pragma once
 
-#include <boost/container_hash/hash.hpp>
-
 #include <functional>
 #include <optional>
-#include <unordered_set>
 #include <vector>
 
+#include "engine/search.hpp"
 #include "engine/transform/lifting.hpp"
-#include "engine/visits.hpp"
-#include "support/budget.hpp"
 
 namespace clew {
 
@@ -20,7 +16,7 @@ class NearStart {
   using Wanted = std::function<bool(const State& from, ActionId action, const State& to)>;
 
   /// `world` and `budget` must outlive this.
-  NearStart(const Task& world, Budget& budget);
+  NearStart(const Task& world, Budget& budget) : world_(world), search_(world.start, {.budget = &budget}) {}
 
   /// The shortest trace whose last move is `wanted`, and of those the one with the earliest actions; nothing
   /// if that is too far.
@@ -30,17 +26,12 @@ class NearStart {
   struct Link {
     std::size_t from;
     Choice choice;
-    const State* to;
+    std::size_t to;
   };
 
-  bool expand_next();
-
   const Task& world_;
-  Budget& budget_;
-  std::unordered_set<State, boost::hash<State>> seen_;
-  std::vector<Visit<State>> visits_;
+  Search<> search_;
   std::vector<Link> links_;
-  std::size_t expanded_ = 0;
 };
 
 }  // namespace clew

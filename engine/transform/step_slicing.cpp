@@ -4,6 +4,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "engine/analysis/possible_values.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/value_sets.hpp"
 
@@ -155,7 +156,7 @@ std::optional<Task> slice_steps(const Task& world, const std::vector<VariableId>
       action.cases.pop_back();
     for (Case& option : action.cases) option.shows.clear();
   }
-  const ValueSets possible = possible_values(world, sets_of(world, world.start));
+  const ValueSets possible = possible_values(world);
   for (Feature& feature : task.features) {
     feature.always_shown = false;
     for (Condition& way : feature.ways) {

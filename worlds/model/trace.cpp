@@ -49,6 +49,12 @@ State replay(const Task& task, State state, const Trace& trace) {
   return state;
 }
 
+std::vector<State> states_along(const Task& task, State start, const Trace& trace) {
+  std::vector<State> states{std::move(start)};
+  for (const Choice& choice : trace) states.push_back(replay(task, states.back(), {choice}));
+  return states;
+}
+
 std::vector<std::string> labels_of(const Task& task, const Trace& trace) {
   std::vector<std::string> labels;
   labels.reserve(trace.size());

@@ -30,6 +30,8 @@ using Trace = std::vector<Choice>;
 /// The state that `trace` leads to from `state`, by the interpreter.
 /// Throws std::logic_error if a move is not an edge, which means that an engine is wrong.
 [[nodiscard]] State replay(const Task& task, State state, const Trace& trace);
+/// The same, with each state on the way: `start` first, and one more for each move.
+[[nodiscard]] std::vector<State> states_along(const Task& task, State start, const Trace& trace);
 
 [[nodiscard]] std::vector<std::string> labels_of(const Task& task, const Trace& trace);
 

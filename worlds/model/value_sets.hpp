@@ -24,12 +24,6 @@ using ValueSets = IdVector<VariableId, ValueSet>;
 /// Whether each test may hold, though perhaps not in the same state.
 [[nodiscard]] bool may_hold(const Condition& condition, const ValueSets& sets);
 
-/// Every value that a variable can take after starting within `sets`, and perhaps more.
-///
-/// It plays the game as if a variable kept its old values beside each new one. So what is missing from
-/// the result can never happen, and that is known without looking at a single state.
-[[nodiscard]] ValueSets possible_values(const Task& task, ValueSets sets);
-
 /// Whether the ending that `requirement` asks for may hold within `sets`.
 [[nodiscard]] bool may_meet(const Task& task, Requirement requirement, const ValueSets& sets);
 

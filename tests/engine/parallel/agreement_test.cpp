@@ -7,6 +7,7 @@
 #include <map>
 
 #include "checker/checker.hpp"
+#include "engine/analysis/possible_values.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/oracle.hpp"
 #include "tests/helpers/random_model.hpp"
@@ -103,7 +104,7 @@ TEST(Agreement, AWorldWhoseCellsTurnOutTooSparseIsStartedAgain) {
 TEST(Agreement, PossibleValuesMissNothing) {
   for (std::uint64_t seed = 1; seed <= scaled(2000); ++seed) {
     const World world = random_model(seed, {.actions = 8});
-    const ValueSets possible = possible_values(world, sets_of(world, world.start));
+    const ValueSets possible = possible_values(world);
     const PlainSpace space = plain_search(world, world.start, 100'000).value();
     for (const State& state : space.states) {
       for (const VariableId variable : world.variables.ids()) {
