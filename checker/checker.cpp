@@ -18,7 +18,7 @@
 #include "checker/verdict/endings.hpp"
 #include "checker/verdict/five_checks.hpp"
 #include "checker/verdict/warnings.hpp"
-#include "engine/explicit/external/checkpoint.hpp"
+#include "engine/explicit/external/checkpoint/checkpoint.hpp"
 #include "engine/transform/step_slicing.hpp"
 #include "reports/maps/views/views.hpp"
 #include "support/machine.hpp"

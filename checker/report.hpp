@@ -12,11 +12,11 @@
 
 #include "clew/verdict.hpp"
 #include "reports/maps/map.hpp"
-#include "support/counts.hpp"
+#include "support/count.hpp"
 #include "worlds/model/datum.hpp"
 #include "support/diagnostic.hpp"
 #include "worlds/model/invariant.hpp"
-#include "support/profile.hpp"
+#include "engine/statistics.hpp"
 #include "worlds/reading.hpp"
 
 namespace clew {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/search.hpp"
-#include "engine/solution.hpp"
+#include "engine/state_space.hpp"
 
 namespace clew {
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "support/counts.hpp"
+#include "support/count.hpp"
 #include "support/diagnostic.hpp"
 
 namespace clew {

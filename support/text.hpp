@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "support/counts.hpp"
+#include "support/count.hpp"
 
 namespace clew {
 

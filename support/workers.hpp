@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-#include "support/profile.hpp"
+#include "engine/statistics.hpp"
 
 namespace clew {
 

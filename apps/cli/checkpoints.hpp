@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "apps/cli/arguments.hpp"
-#include "engine/explicit/external/checkpoint.hpp"
+#include "engine/explicit/external/checkpoint/checkpoint.hpp"
 #include "checker/report.hpp"
 
 namespace clew::cli {

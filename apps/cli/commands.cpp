@@ -23,7 +23,7 @@
 #include "checker/explain/findings.hpp"
 #include "checker/portfolio/profiler.hpp"
 #include "clew/clew.hpp"
-#include "engine/explicit/external/ranks.hpp"
+#include "engine/explicit/external/ranks/ranks.hpp"
 #include "reports/exports/exports.hpp"
 #include "reports/graphviz.hpp"
 #include "reports/json.hpp"

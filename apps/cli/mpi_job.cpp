@@ -10,7 +10,7 @@
 #include "apps/cli/arguments.hpp"
 #include "apps/cli/messages.hpp"
 #include "clew/clew.hpp"
-#include "engine/explicit/external/ranks.hpp"
+#include "engine/explicit/external/ranks/ranks.hpp"
 #include "support/machine.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"

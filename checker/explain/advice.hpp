@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "checker/report.hpp"
-#include "engine/solution.hpp"
+#include "engine/state_space.hpp"
 #include "support/budget.hpp"
 #include "support/workers.hpp"
 #include "worlds/model/world.hpp"

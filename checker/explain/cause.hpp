@@ -14,7 +14,7 @@
 
 #include "checker/explain/needs.hpp"
 #include "engine/analysis/possible_values.hpp"
-#include "engine/solution.hpp"
+#include "engine/state_space.hpp"
 #include "support/budget.hpp"
 #include "worlds/model/world.hpp"
 

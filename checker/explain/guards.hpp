@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/solution.hpp"
+#include "engine/state_space.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {

@@ -4,7 +4,7 @@
 
 #include "checker/explain/cause.hpp"
 #include "checker/report.hpp"
-#include "engine/solution.hpp"
+#include "engine/state_space.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {

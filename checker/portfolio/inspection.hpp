@@ -9,7 +9,7 @@
 #include "checker/request.hpp"
 #include "engine/effort.hpp"
 #include "engine/explicit/explorer.hpp"
-#include "engine/solution.hpp"
+#include "engine/state_space.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/explicit/explicit_engine.hpp"
-#include "engine/explicit/external/stepping_down.hpp"
+#include "engine/explicit/graph_space.hpp"
+#include "engine/explicit/explicit_search.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/transform/lifting.hpp"
-#include "engine/transform/reduced_solution.hpp"
+#include "engine/transform/reduced_space.hpp"
 #include "engine/transform/step_slicing.hpp"
 
 namespace clew {

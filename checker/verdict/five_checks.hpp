@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/solution.hpp"
+#include "engine/state_space.hpp"
 #include "checker/report.hpp"
 
 namespace clew {

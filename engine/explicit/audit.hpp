@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/explicit/explorer.hpp"
-#include "engine/solution.hpp"
+#include "engine/state_space.hpp"
 #include "engine/successor/successor_generator.hpp"
 #include "graph/action_graph.hpp"
 

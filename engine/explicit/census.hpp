@@ -3,7 +3,7 @@
 // What the states that were seen have in common. None of this runs unless it is asked for.
 
 #include "engine/explicit/explorer.hpp"
-#include "engine/solution.hpp"
+#include "engine/state_space.hpp"
 
 namespace clew {
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "engine/explicit/cells.hpp"
-#include "engine/solution.hpp"
+#include "engine/state_space.hpp"
 #include "engine/successor/successor_generator.hpp"
 #include "graph/action_graph.hpp"
 #include "graph/state_set.hpp"

@@ -28,7 +28,7 @@
 #include "engine/successor/key_layout.hpp"
 #include "support/number_supply.hpp"
 #include "support/pages.hpp"
-#include "support/profile.hpp"
+#include "engine/statistics.hpp"
 #include "support/workers.hpp"
 
 namespace clew {

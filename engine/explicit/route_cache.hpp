@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "engine/explicit/nearby.hpp"
-#include "engine/solution.hpp"
+#include "engine/state_space.hpp"
 #include "graph/state_set.hpp"
 #include "support/budget.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/symbolic/shortest_routes.hpp"
-#include "engine/symbolic/space.hpp"
+#include "engine/symbolic/transition_system.hpp"
 
 namespace clew::symbolic {
 

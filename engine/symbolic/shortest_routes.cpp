@@ -3,7 +3,7 @@
 #include <set>
 #include <stdexcept>
 
-#include "engine/symbolic/survey.hpp"
+#include "engine/symbolic/level_index.hpp"
 #include "engine/transform/slicing.hpp"
 
 namespace clew::symbolic {

@@ -11,7 +11,7 @@
 #include <memory>
 #include <vector>
 
-#include "engine/symbolic/space.hpp"
+#include "engine/symbolic/transition_system.hpp"
 #include "worlds/model/trace.hpp"
 
 namespace clew::symbolic {

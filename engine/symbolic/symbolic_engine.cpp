@@ -7,9 +7,9 @@
 #include "engine/explicit/audit.hpp"
 
 #include "engine/symbolic/any_route.hpp"
-#include "engine/symbolic/envelope.hpp"
-#include "engine/symbolic/envelope_search.hpp"
-#include "engine/symbolic/survey.hpp"
+#include "engine/symbolic/invariant.hpp"
+#include "engine/symbolic/invariant_search.hpp"
+#include "engine/symbolic/level_index.hpp"
 #include "engine/symbolic/variable_order.hpp"
 #include "engine/transform/merging.hpp"
 #include "engine/way_out.hpp"

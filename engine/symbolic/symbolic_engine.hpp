@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "engine/effort.hpp"
-#include "engine/solution.hpp"
+#include "engine/state_space.hpp"
 
 namespace clew {
 

@@ -8,8 +8,8 @@
 #include "checker/explain/questions.hpp"
 #include "checker/portfolio/inspection.hpp"
 #include "checker/verdict/endings.hpp"
-#include "engine/explicit/explicit_engine.hpp"
-#include "engine/transform/reduced_solution.hpp"
+#include "engine/explicit/graph_space.hpp"
+#include "engine/transform/reduced_space.hpp"
 #include "reports/json.hpp"
 #include "worlds/model/interpreter.hpp"
 

@@ -9,7 +9,7 @@
 
 #include "clew/verdict.hpp"
 #include "engine/plain_search.hpp"
-#include "support/counts.hpp"
+#include "support/count.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew::testing {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "checker/checker.hpp"
-#include "engine/explicit/external/checkpoint.hpp"
+#include "engine/explicit/external/checkpoint/checkpoint.hpp"
 #include "reports/maps/map.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/local_job.hpp"

@@ -1,0 +1,149 @@
+#include "engine/symbolic/invariant.hpp"
+
+#include <functional>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+namespace clew::symbolic {
+namespace {
+
+using VariableSet = std::set<VariableId>;
+
+VariableSet piles_of(const Task& task) {
+  VariableSet piles;
+  for (const Action& action : task.actions) {
+    if (action.weight_from) piles.insert(*action.weight_from);
+  }
+  return piles;
+}
+
+/// Such a variable says when a card may move, and so keeps the setup from being done twice.
+bool is_asked_by_all_draws(const Task& task, VariableId variable) {
+  return std::ranges::all_of(task.actions, [&](const Action& action) {
+    return !action.weight_from || mentions(action.offered, variable);
+  });
+}
+
+/// For each outcome, what it always adds to which counter.
+std::set<std::map<VariableId, std::int32_t>> shifts_of(const Task& task) {
+  std::set<std::map<VariableId, std::int32_t>> all;
+  for (const Action& action : task.actions) {
+    for (const Case& option : action.cases) {
+      for (const Outcome& outcome : option.outcomes) {
+        std::map<VariableId, std::int32_t> shifts;
+        for (const Step& step : outcome.steps) {
+          if (step.kind == Step::Kind::add && step.when.empty()) shifts[step.variable] += step.amount;
+        }
+        all.insert(std::move(shifts));
+      }
+    }
+  }
+  return all;
+}
+
+/// Guesses, which may be wrong.
+struct PileTies {
+  std::set<VariableSet> cards;                 ///< Piles between which something moves.
+  std::map<VariableId, VariableSet> parts_of;  ///< By the counter that may be their sum.
+};
+
+PileTies ties_of(const Task& task) {
+  const VariableSet piles = piles_of(task);
+  PileTies ties;
+  VariableSet moves_alone;
+  for (const auto& shifts : shifts_of(task)) {
+    VariableSet moved;
+    for (const auto& [variable, amount] : shifts) {
+      if (piles.contains(variable)) moved.insert(variable);
+    }
+    if (moved.size() > 1) ties.cards.insert(moved);
+    for (const auto& shift : shifts) {
+      if (piles.contains(shift.first)) continue;
+      const auto part =
+          std::ranges::find(moved, shift.second, [&](VariableId pile) { return shifts.at(pile); });
+      part == moved.end() ? moves_alone.insert(shift.first) : ties.parts_of[shift.first].insert(*part);
+    }
+  }
+  for (const VariableId variable : moves_alone) ties.parts_of.erase(variable);
+  return ties;
+}
+
+Encoding blurring(Encoding encoding, const std::function<bool(VariableId)>& is_blurred) {
+  for (Level level = 1; level <= encoding.top(); ++level) {
+    if (is_blurred(encoding.variable(level))) encoding.blur(level);
+  }
+  return encoding;
+}
+
+Node reachable_in(Space& space, Space& blurred) {
+  return space.translate(blurred, blurred.reachable(blurred.only(space.encoding().flat().start)));
+}
+
+/// The states of `set` in which `total` is the sum of `parts`.
+Node where_sum(Space& space, Node set, VariableId total, const VariableSet& parts) {
+  const FlatModel& flat = space.encoding().flat();
+  Forest& forest = space.forest();
+  const auto having = [&](Node among, VariableId variable, Value value) {
+    return flat.possible[variable].size() == 1 ? among : space.where(among, {{variable, {value}}});
+  };
+  std::vector<Node> by_sum(flat.possible[total].back() + 1, kEmpty);
+  by_sum.front() = set;
+  for (const VariableId part : parts) {
+    std::vector<Node> next(by_sum.size(), kEmpty);
+    for (const Value value : flat.possible[part]) {
+      for (std::size_t sum = value; sum < next.size(); ++sum)
+        next[sum] = forest.unite(next[sum], having(by_sum[sum - value], part, value));
+    }
+    by_sum = std::move(next);
+  }
+  Node fitting = kEmpty;
+  for (const Value value : flat.possible[total])
+    fitting = forest.unite(fitting, having(by_sum[value], total, value));
+  return fitting;
+}
+
+}  // namespace
+
+std::vector<VariableId> envelope_order(const Task& task, const FlatModel& flat) {
+  const VariableSet piles = piles_of(task);
+  std::vector<VariableId> order;
+  for (const VariableId variable : flat.possible.ids()) {
+    if (flat.possible[variable].size() > 1) order.push_back(variable);
+  }
+  // Readers list first what decides most, and a backward search wants that on top.
+  std::ranges::sort(order, {}, [&](VariableId variable) {
+    const auto position = static_cast<std::int64_t>(index_of(variable));
+    return piles.contains(variable) ? std::pair(0, position)
+                                    : std::pair(variable == flat.room ? 2 : 1, -position);
+  });
+  return order;
+}
+
+Encoding without_piles(const Task& task, Encoding encoding) {
+  const VariableSet piles = piles_of(task);
+  return blurring(std::move(encoding), [&](VariableId variable) { return piles.contains(variable); });
+}
+
+Node envelope_of(const Task& task, Space& space, Space& outline) {
+  const FlatModel& flat = space.encoding().flat();
+  Forest& forest = space.forest();
+  const PileTies ties = ties_of(task);
+  Node envelope = reachable_in(space, outline);
+  for (const VariableSet& card : ties.cards) {
+    const auto is_blurred = [&](VariableId variable) {
+      return !card.contains(variable) && variable != flat.room && !is_asked_by_all_draws(task, variable);
+    };
+    Space alone(blurring(space.encoding(), is_blurred), {}, forest.effort());
+    envelope = forest.intersect(envelope, reachable_in(space, alone));
+  }
+  for (const auto& [total, parts] : ties.parts_of) {
+    const Node smaller = where_sum(space, envelope, total, parts);
+    if (space.contains(smaller, flat.start) && space.spread(smaller) == smaller) envelope = smaller;
+  }
+  if (!space.contains(envelope, flat.start) || space.spread(envelope) != envelope)
+    throw std::logic_error("an envelope leaks");
+  return envelope;
+}
+
+}  // namespace clew::symbolic

@@ -1,0 +1,331 @@
+#include "engine/symbolic/transition_system.hpp"
+
+#include <functional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "engine/transform/merging.hpp"
+
+namespace clew::symbolic {
+namespace {
+
+// Making a chain allocates, and searches a tree.
+constexpr std::uint64_t kStepsForARule = 12;
+
+/// Calls `visit(edge)` for each edge of `node` that `link` allows.
+template <class Visit>
+void for_each_allowed(Forest& forest, const Link& link, Node node, const Visit& visit) {
+  if (link.from.size() == 1) {
+    const Node child = forest.child(node, link.from.front());
+    if (child != kEmpty) visit(Edge{link.from.front(), child});
+    return;
+  }
+  for (const Edge& edge : forest.edges(node)) {
+    if (link.allows(edge.code)) visit(edge);
+  }
+}
+
+}  // namespace
+
+Space::Space(Encoding encoding, const std::vector<Values>& zones, Effort& effort)
+    : encoding_(std::move(encoding)),
+      forest_(encoding_.flat().room ? encoding_.level(*encoding_.flat().room) : 0, effort),
+      chains_(encoding_) {
+  for (Level level = 0; level <= encoding_.top(); ++level) {
+    const std::vector<std::vector<Arc>> none(encoding_.size(level));
+    floors_.push_back({none, none, none, Row(none.size())});
+  }
+  const FlatModel& flat = encoding_.flat();
+  std::unordered_map<Value, const Values*> zone_of;
+  for (const Values& zone : zones) {
+    for (std::size_t i = 0; i < zone.size() && zone.size() > 1; ++i) zone_of[zone[i]] = &zone;
+  }
+  // A rule can be moved about the zone only if the walks before and after it make no difference to it.
+  const std::optional<Write> common = write_of_every_walk(flat);
+  const auto is_like_a_walk = [&](const Rule& rule) {
+    return !common || (written(rule, common->variable) == common->value &&
+                       std::ranges::count(rule.guard, common->variable, &Bound::variable) == 0);
+  };
+  std::unordered_set<Chain> seen;
+  for (const Rule& rule : flat.rules) {
+    const std::vector<Chain> chains = chains_.in_play(rule);
+    effort.spend(kStepsForARule * chains.size());
+    const auto room = std::ranges::find(rule.guard, flat.room, &Bound::variable);
+    std::vector<Chain> in_zone;
+    if (room != rule.guard.end() && room->values.size() == 1 && zone_of.contains(room->values[0]) &&
+        !written(rule, *flat.room) && !flat.can_end(rule) && is_like_a_walk(rule)) {
+      Rule wide = rule;
+      wide.guard[static_cast<std::size_t>(room - rule.guard.begin())].values = *zone_of[room->values[0]];
+      in_zone = chains_.in_play(wide);
+    }
+    for (std::size_t i = 0; i < chains.size(); ++i) {
+      const Chain chain = chains[i];
+      if (!chains_[chain].writes || !seen.insert(chain).second) continue;
+      const bool widens =
+          in_zone.size() == chains.size() && chains_[chain].level > encoding_.level(*flat.room);
+      add_arcs(chain, widens ? in_zone[i] : chain, rule);
+    }
+  }
+  for (Floor& floor : floors_) bundle_arcs(floor);
+  Node all = kLeaf;
+  for (Level level = 1; level <= chains_.gate_level(); ++level) {
+    Forest::Draft draft(forest_);
+    for (Code code = 0; code < encoding_.size(level); ++code) draft.add(code, all);
+    all = draft.finish(level);
+  }
+  if (all != kLeaf) in_play_ = where_any(all, flat.playing);
+}
+
+void Space::add_arcs(Chain chain, Chain in_zone, const Rule& rule) {
+  const Link& link = chains_[chain];
+  Floor& floor = floors_[link.level];
+  const auto add = [&](Code code) {
+    const Arc arc{code, link.to.value_or(code), link.rest, chains_[in_zone].rest, &rule};
+    if (arc.from == arc.to && !chains_[link.rest].writes) return;
+    floor.single[arc.from].push_back(arc);
+    floor.has_arcs = true;
+  };
+  std::ranges::for_each(link.from, add);
+  for (Code code = 0; link.from.empty() && code < encoding_.size(link.level); ++code) add(code);
+}
+
+void Space::bundle_arcs(Floor& floor) {
+  for (std::vector<Arc> arcs : floor.single) {
+    std::ranges::stable_sort(arcs, {}, &Arc::to);
+    for (auto first = arcs.begin(), last = first; first != arcs.end(); first = last) {
+      std::vector<Chain> rests;
+      std::vector<Chain> rests_in_zone;
+      for (; last != arcs.end() && last->to == first->to; ++last) {
+        rests.push_back(last->rest);
+        rests_in_zone.push_back(last->rest_in_zone);
+      }
+      const Arc arc{first->from, first->to, chains_.bundle(std::move(rests)),
+                    chains_.bundle(std::move(rests_in_zone)), nullptr};
+      floor.from[arc.from].push_back(arc);
+      floor.into[arc.to].push_back(arc);
+    }
+  }
+}
+
+Node Space::only(const State& state) {
+  Node set = kLeaf;
+  for (Level level = 1; level <= encoding_.top(); ++level) {
+    Forest::Draft draft(forest_);
+    draft.add(encoding_.code(level, state[encoding_.variable(level)]), set);
+    set = draft.finish(level);
+  }
+  return set;
+}
+
+bool Space::contains(Node set, const State& state) const {
+  for (Level level = forest_.level(set); level > 0 && set != kEmpty; --level) {
+    set = forest_.child(set, encoding_.code(level, state[encoding_.variable(level)]));
+  }
+  return set != kEmpty;
+}
+
+Node Space::where_any(Node set, const std::vector<Cube>& cubes) {
+  Node found = kEmpty;
+  for (const Cube& cube : cubes) found = forest_.unite(found, where(set, cube));
+  return found;
+}
+
+bool Space::meets(Chain chain, Node set) {
+  if (chain == kEnd || set == kEmpty) return set != kEmpty;
+  const Link& link = chains_[chain];
+  if (!link.before.meets(forest_.footprint(set))) return false;
+  return forest_.remembered(Operation::meets, chain, set, kEmpty, [&] {
+    const bool is_above = forest_.level(set) > link.level;
+    const auto fits = [&](const Edge& edge) {
+      return is_above ? meets(chain, edge.child) : link.allows(edge.code) && meets(link.rest, edge.child);
+    };
+    return std::ranges::any_of(forest_.edges(set), fits) ? kLeaf : kEmpty;
+  }) != kEmpty;
+}
+
+Node Space::translate(Space& source, Node set) {
+  std::unordered_map<Node, Node> done{{kEmpty, kEmpty}, {kLeaf, kLeaf}};
+  const std::function<Node(Node)> convert = [&](Node node) {
+    if (const auto known = done.find(node); known != done.end()) return known->second;
+    const Level level = source.forest_.level(node);
+    const std::vector<Code>& theirs = source.encoding_.codes(level);
+    forest_.effort().spend(2 + theirs.size() / 4);
+    Row& row = floors_[level].row.start();
+    for (std::size_t value = 0; value < theirs.size(); ++value) {
+      const Node child = source.forest_.child(node, theirs[value]);
+      if (child != kEmpty) row.add(forest_, encoding_.codes(level)[value], convert(child));
+    }
+    const Node result = row.finish(forest_, level);
+    return done[node] = result;
+  };
+  return convert(set);
+}
+
+template <bool Closed>
+Node Space::forward(Chain chain, Node set) {
+  if (chain == kEnd || set == kEmpty) return set;
+  const Link& link = chains_[chain];
+  if (!link.before.meets(forest_.footprint(set))) return kEmpty;
+  return forest_.remembered(Closed ? Operation::fire : Operation::step, chain, set, kEmpty, [&] {
+    const Level level = forest_.level(set);
+    if (link.is_gate && level == link.level) {
+      const Node result = forward<false>(link.rest, forest_.intersect(set, in_play_));
+      return Closed ? reachable(result) : result;
+    }
+    if (!link.branches.empty() && level == link.level) {
+      Node all = kEmpty;
+      for (const Chain branch : link.branches) all = forest_.unite(all, forward<Closed>(branch, set));
+      return all;
+    }
+    forest_.effort().spend(forest_.edges(set).size() / Forest::kEdgesInAStep);
+    Forest::Draft draft(forest_);
+    if (level > link.level) {
+      Recent<Node> recent;
+      for (const Edge& edge : forest_.edges(set)) {
+        draft.add(edge.code, recent.get(edge.child, [&] { return forward<Closed>(chain, edge.child); }));
+      }
+    } else if (link.to) {
+      Node all = kEmpty;
+      for_each_allowed(forest_, link, set,
+                       [&](Edge edge) { all = forest_.unite(all, forward<Closed>(link.rest, edge.child)); });
+      draft.add(*link.to, all);
+    } else {
+      for_each_allowed(forest_, link, set,
+                       [&](Edge edge) { draft.add(edge.code, forward<Closed>(link.rest, edge.child)); });
+    }
+    const Node result = draft.finish(level);
+    return Closed && result != set ? close(result) : result;
+  });
+}
+template Node Space::forward<false>(Chain chain, Node set);
+
+Node Space::close(Node set) {
+  const Level level = forest_.level(set);
+  Floor& floor = floors_[level];
+  if (!floor.has_arcs) return set;
+  return forest_.remembered(Operation::close, 0, set, kEmpty, [&] {
+    Row& row = floor.row.start();
+    for (const Edge& edge : forest_.edges(set)) row.add(forest_, edge.code, edge.child);
+    for (Code code = 0; row.take_grown(code);) {
+      forest_.effort().spend(floor.from[code].size() / 4);
+      for (const Arc& arc : floor.from[code])
+        row.add(forest_, arc.to, forward<true>(arc.rest_in_zone, row[code]));
+      forest_.effort().know_of(forest_.rough_size(row[code]));
+    }
+    return row.finish(forest_, level);
+  });
+}
+
+Node Space::reachable(Node set) {
+  if (set <= kLeaf) return set;
+  return forest_.remembered(Operation::reachable, 0, set, kEmpty, [&] {
+    Forest::Draft draft(forest_);
+    for (const Edge& edge : forest_.edges(set)) draft.add(edge.code, reachable(edge.child));
+    const Node closed = close(draft.finish(forest_.level(set)));
+    forest_.effort().know_of(forest_.rough_size(closed));
+    return closed;
+  });
+}
+
+Node Space::spread(Node set) {
+  if (set <= kLeaf) return set;
+  return forest_.remembered(Operation::spread, 0, set, kEmpty, [&] {
+    const Level level = forest_.level(set);
+    Floor& floor = floors_[level];
+    Row& row = floor.row.start();
+    for (const Edge& edge : forest_.edges(set)) row.add(forest_, edge.code, spread(edge.child));
+    for (const Edge& edge : forest_.edges(set)) {
+      forest_.effort().spend(floor.from[edge.code].size() / 4);
+      for (const Arc& arc : floor.from[edge.code])
+        row.add(forest_, arc.to, forward<false>(arc.rest, edge.child));
+    }
+    return row.finish(forest_, level);
+  });
+}
+
+template <bool Closed>
+Node Space::backward(Chain chain, Node set, Node within) {
+  if (set == kEmpty || within == kEmpty) return kEmpty;
+  if (chain == kEnd) {
+    const Node both = forest_.intersect(set, within);
+    return Closed ? reaching(both, within) : both;
+  }
+  const Link& link = chains_[chain];
+  if (!link.after.meets(forest_.footprint(set)) || !link.before.meets(forest_.footprint(within)))
+    return kEmpty;
+  return forest_.remembered(Closed ? Operation::fire_back : Operation::step_back, chain, set, within, [&] {
+    const Level level = forest_.level(set);
+    if (link.is_gate && level == link.level) {
+      const Node result = backward<false>(link.rest, set, forest_.intersect(within, in_play_));
+      return Closed ? reaching(result, within) : result;
+    }
+    if (!link.branches.empty() && level == link.level) {
+      Node all = kEmpty;
+      for (const Chain branch : link.branches)
+        all = forest_.unite(all, backward<Closed>(branch, set, within));
+      return all;
+    }
+    Forest::Draft draft(forest_);
+    if (level > link.level) {
+      forest_.combine(set, within, draft,
+                      [&](Node target, Node source) { return backward<Closed>(chain, target, source); });
+    } else {
+      for_each_allowed(forest_, link, within, [&](Edge edge) {
+        const Node target = forest_.child(set, link.to.value_or(edge.code));
+        draft.add(edge.code, backward<Closed>(link.rest, target, edge.child));
+      });
+    }
+    const Node result = draft.finish(level);
+    return Closed ? close_back(result, within) : result;
+  });
+}
+template Node Space::backward<false>(Chain chain, Node set, Node within);
+template Node Space::backward<true>(Chain chain, Node set, Node within);
+
+Node Space::reaching(Node set, Node within) {
+  if (set == kEmpty || set == within) return set;
+  return forest_.remembered(Operation::reaching, 0, set, within, [&] {
+    Forest::Draft draft(forest_);
+    for (const Edge& edge : forest_.edges(set))
+      draft.add(edge.code, reaching(edge.child, forest_.child(within, edge.code)));
+    return close_back(draft.finish(forest_.level(set)), within);
+  });
+}
+
+Node Space::close_back(Node set, Node within) {
+  const Level level = forest_.level(set);
+  Floor& floor = floors_[level];
+  if (set == within || !floor.has_arcs) return set;
+  return forest_.remembered(Operation::close_back, 0, set, within, [&] {
+    Row& row = floor.row.start();
+    for (const Edge& edge : forest_.edges(set)) row.add(forest_, edge.code, edge.child);
+    for (Code code = 0; row.take_grown(code);) {
+      forest_.effort().spend(floor.into[code].size() / 4);
+      for (const Arc& arc : floor.into[code]) {
+        const Node sources = forest_.child(within, arc.from);
+        if (row[arc.from] != sources)
+          row.add(forest_, arc.from, backward<true>(arc.rest_in_zone, row[code], sources));
+      }
+    }
+    return row.finish(forest_, level);
+  });
+}
+
+Node Space::previous(Node set, Node within) {
+  if (set <= kLeaf || within == kEmpty) return kEmpty;
+  return forest_.remembered(Operation::previous, 0, set, within, [&] {
+    const Level level = forest_.level(set);
+    Floor& floor = floors_[level];
+    Row& row = floor.row.start();
+    for (const Edge& edge : forest_.edges(set)) {
+      row.add(forest_, edge.code, previous(edge.child, forest_.child(within, edge.code)));
+      forest_.effort().spend(floor.into[edge.code].size() / 4);
+      for (const Arc& arc : floor.into[edge.code]) {
+        row.add(forest_, arc.from, backward<false>(arc.rest, edge.child, forest_.child(within, arc.from)));
+      }
+    }
+    return row.finish(forest_, level);
+  });
+}
+
+}  // namespace clew::symbolic

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "engine/state_space.hpp"
+#include "engine/transform/reduction.hpp"
+
+namespace clew {
+
+/// Answers questions about `world` from the solution of its reduced model, which `solve` gives.
+///
+/// Counts are unknown, unless they are 0. A state counts as reachable if its stand-in is, so causes stay
+/// true but may say more than they need to, and some features that are never met go unnoticed.
+/// `world`, `reduction` and `budget` must outlive the solution.
+[[nodiscard]] std::unique_ptr<Solution> solve_reduced(
+    const Task& world, const Reduction& reduction, Budget& budget,
+    const std::function<std::unique_ptr<Solution>(const Task&)>& solve);
+
+}  // namespace clew
