@@ -41,7 +41,7 @@ struct Explored {
   SuccessorGenerator packed{model};
   Workers workers;
   Budget budget;
-  std::unique_ptr<StateSpace> space = explore(packed, {}, workers, budget);
+  std::unique_ptr<StateGraph> space = explore(packed, {}, workers, budget);
 };
 
 void count_items(benchmark::State& state, std::uint64_t each_time) {

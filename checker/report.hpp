@@ -11,12 +11,12 @@
 #include <vector>
 
 #include "clew/verdict.hpp"
-#include "reports/maps/map.hpp"
-#include "support/count.hpp"
-#include "worlds/model/datum.hpp"
-#include "support/diagnostic.hpp"
-#include "worlds/model/invariant.hpp"
 #include "engine/statistics.hpp"
+#include "reports/maps/map.hpp"
+#include "support/diagnostic.hpp"
+#include "support/workers.hpp"
+#include "worlds/model/datum.hpp"
+#include "worlds/model/invariant.hpp"
 #include "worlds/reading.hpp"
 
 namespace clew {
@@ -205,7 +205,7 @@ struct Profile {
   std::vector<Phase> phases;
   std::vector<Turn> turns;
   std::optional<DiagramCost> diagrams;
-  std::optional<LeanCost> lean;
+  std::optional<ExternalCost> lean;
   double seconds = 0;
   unsigned threads = 0;
   std::uint64_t peak_bytes = 0;

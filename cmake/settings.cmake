@@ -5,7 +5,8 @@ set(clew_folders_of_base support worlds/model worlds/source worlds/formats)
 set(clew_folders_of_readers worlds/formats/cave worlds/formats/dungeon worlds/formats/halfstreet worlds/formats/lantern
   worlds/formats/linear)
 set(clew_folders_of_explicit engine engine/analysis engine/successor engine/explicit engine/random graph)
-set(clew_folders_of_lean engine/explicit/external)
+set(clew_folders_of_lean engine/explicit/external engine/explicit/external/checkpoint engine/explicit/external/ranks
+  engine/explicit/external/store)
 set(clew_folders_of_algebra graph/algebra)
 set(clew_folders_of_engines engine/transform engine/symbolic engine/heuristic)
 set(clew_folders_of_checker checker checker/portfolio checker/verdict checker/explain)

@@ -13,7 +13,7 @@ class Network;
 /// What an explicit search may use once its graph outgrows memory. None of it changes an answer.
 struct Resources {
   bool steps_down = false;                  ///< If not, the search ends there.
-  bool starts_lean = false;                 ///< It never keeps a graph.
+  bool starts_external = false;             ///< It never keeps a graph.
   std::string spill_folder;                 ///< Empty for the usual place.
   std::optional<std::uint64_t> disk_bytes;  ///< The most that a rank may spill.
   /// What a rank plans its tables and buffers for, in place of the memory that is left. Tests make it tiny.

@@ -11,7 +11,6 @@
 #include <string_view>
 #include <vector>
 
-#include "support/count.hpp"
 #include "engine/statistics.hpp"
 #include "worlds/model/task.hpp"
 #include "worlds/model/trace.hpp"
@@ -99,12 +98,12 @@ struct Census {
   IdVector<VariableId, double> multipliers;
 };
 
-class Solution {
+class StateSpace {
  public:
-  Solution() = default;
-  Solution(const Solution&) = delete;
-  Solution& operator=(const Solution&) = delete;
-  virtual ~Solution() = default;
+  StateSpace() = default;
+  StateSpace(const StateSpace&) = delete;
+  StateSpace& operator=(const StateSpace&) = delete;
+  virtual ~StateSpace() = default;
 
   [[nodiscard]] virtual std::string_view engine() const = 0;
   /// Whether every reachable state was seen.
@@ -122,7 +121,7 @@ class Solution {
   /// struck.
   [[nodiscard]] virtual std::optional<Census> census() { return std::nullopt; }
   [[nodiscard]] virtual std::optional<DiagramCost> diagram_cost() { return std::nullopt; }
-  [[nodiscard]] virtual std::optional<LeanCost> lean_cost() { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<ExternalCost> external_cost() { return std::nullopt; }
 
   /// Brings the checkpoint up to date, if there is one. It heeds no limit either.
   virtual void save() {}
@@ -136,7 +135,7 @@ class Solution {
                                                           const std::vector<Condition>& unless) = 0;
 
   /// The states that are no ending, and in which no action has a case that holds. It needs a complete search.
-  [[nodiscard]] virtual std::optional<Count> quiescent_states() { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<Count> blocked_states() { return std::nullopt; }
 
   /// These four need a complete search. Only a room is met in an ending, and no condition holds in one.
   [[nodiscard]] virtual IdVector<FeatureId, bool> features_met() = 0;

@@ -11,7 +11,8 @@
 namespace clew {
 
 /// Those of `moves` that lead to a state that is not stuck.
-[[nodiscard]] inline std::vector<Transition<State>> safe_steps(std::vector<Move> moves, Solution& solution) {
+[[nodiscard]] inline std::vector<Transition<State>> safe_steps(std::vector<Move> moves,
+                                                               StateSpace& solution) {
   std::vector<Transition<State>> steps = transitions_of(std::move(moves));
   std::erase_if(steps, [&](const Transition<State>& step) { return solution.is_stuck(step.to); });
   return steps;

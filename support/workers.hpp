@@ -7,9 +7,13 @@
 #include <memory>
 #include <vector>
 
-#include "engine/statistics.hpp"
-
 namespace clew {
+
+/// A stretch of a run, in seconds from its start.
+struct Interval {
+  double begin = 0;
+  double end = 0;
+};
 
 /// Keeps one thread's data off the cache lines of its neighbours, and of the line fetched with each.
 inline constexpr std::size_t kThreadAlignment = 128;

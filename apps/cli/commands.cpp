@@ -9,8 +9,8 @@
 #include <set>
 
 #include "apps/cli/checkpoints.hpp"
-#include "apps/cli/messages.hpp"
 #include "apps/cli/forge.hpp"
+#include "apps/cli/messages.hpp"
 #include "apps/cli/mpi_job.hpp"
 #include "apps/cli/new.hpp"
 #include "apps/cli/outputs.hpp"
@@ -416,7 +416,7 @@ class Commands {
       request.resources.checkpoint = checkpoints_.begin(world);
       request.resources.network = network_;
       report = how(request, workers_);
-      if (network_ != nullptr) lean::call_roll(*network_);
+      if (network_ != nullptr) external::call_roll(*network_);
       checkpoints_.end(report);
     } else if (exit_code(after_errors_) == kNoAnswer) {
       report.verdict = Verdict::inconclusive;

@@ -24,7 +24,7 @@ MpiJob::MpiJob(std::span<char*> arguments) {
   distrust_terminals();
   network_ = join_network(CLEW_MODULE_FOLDER);
   // A rank that was asked about another world would otherwise exit with 0, which reads as a proof.
-  if (!lean::all_agree(*network_, fmt::format("{}\n{}", version(), fmt::join(arguments, "\n")))) {
+  if (!external::all_agree(*network_, fmt::format("{}\n{}", version(), fmt::join(arguments, "\n")))) {
     throw OutputError(
         "the ranks of this job have different commands or versions of clew; they share one search, so to run "
         "each by itself, set CLEW_MPI=0");
@@ -32,14 +32,14 @@ MpiJob::MpiJob(std::span<char*> arguments) {
 }
 
 MpiJob::~MpiJob() {
-  if (network_ && runs_the_command()) lean::dismiss(*network_);
+  if (network_ && runs_the_command()) external::dismiss(*network_);
 }
 
 void MpiJob::serve() {
   // A signal comes to all ranks, and rank 0 needs the others to save and to report.
   (void)count_interrupts();
   try {
-    lean::serve(*network_);
+    external::serve(*network_);
   } catch (const std::exception& error) {
     // Leaving in good order would wait for rank 0, which is waiting for this one.
     tell(fmt::format("clew: error: rank {}: {}\n", network_->rank(), printable(error.what())));

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "engine/analysis/possible_values.hpp"
-#include "engine/explicit/graph_space.hpp"
+#include "engine/explicit/explicit_search.hpp"
 #include "support/text.hpp"
 
 namespace clew {

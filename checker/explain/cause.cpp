@@ -47,7 +47,7 @@ Condition fewest_facts(const Condition& facts, const std::vector<State>& example
 }
 
 /// The fewest of `facts`, which are of `move.to`, that hold in no safe state.
-Condition narrowed(const Condition& facts, const FatalMove& move, Solution& solution) {
+Condition narrowed(const Condition& facts, const FatalMove& move, StateSpace& solution) {
   // A pass over all states for each fact would be slow. So facts are dropped against a few safe states, and
   // one pass either confirms the result or finds more. Which it finds has no effect on the result.
   for (std::vector<State> examples{move.from};;) {
@@ -160,7 +160,7 @@ std::optional<Condition> CauseFinder::evident_cause(const FatalMove& move) const
   return facts;
 }
 
-Condition CauseFinder::minimal_cause(const FatalMove& move, Solution& solution) const {
+Condition CauseFinder::minimal_cause(const FatalMove& move, StateSpace& solution) const {
   const auto evident = evident_cause(move);
   // A player who cannot win, but must soon lose, is then not stuck.
   const bool may_be_safe =
@@ -178,7 +178,7 @@ Condition CauseFinder::minimal_cause(const FatalMove& move, Solution& solution) 
   return narrowed(facts, move, solution);
 }
 
-void CauseFinder::widen(Condition& cause, ActionId action, Solution& solution) const {
+void CauseFinder::widen(Condition& cause, ActionId action, StateSpace& solution) const {
   std::vector<ValueSet> refused;
   for (const Test& fact : cause) refused.emplace_back(possible_[fact.variable].size());
   for (bool widened = true; std::exchange(widened, false);) {

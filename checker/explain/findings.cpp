@@ -27,7 +27,7 @@ struct Culprit {
 
 class Grouping {
  public:
-  Grouping(const World& world, Solution& solution, const CauseFinder& causes, std::size_t actions)
+  Grouping(const World& world, StateSpace& solution, const CauseFinder& causes, std::size_t actions)
       : world_(world), solution_(solution), causes_(causes), room_(world.room_variable()), groups_(actions) {}
 
   /// Adds nothing if it throws.
@@ -141,7 +141,7 @@ class Grouping {
   }
 
   const World& world_;
-  Solution& solution_;
+  StateSpace& solution_;
   const CauseFinder& causes_;
   std::optional<VariableId> room_;
   std::vector<Culprit> culprits_;
@@ -162,7 +162,7 @@ Finding::Fatal fatal_entry(const World& world, const FatalMove& move) {
   return entry;
 }
 
-Finding::Fatal fatal_entry(const World& world, const Culprit& culprit, Solution& solution,
+Finding::Fatal fatal_entry(const World& world, const Culprit& culprit, StateSpace& solution,
                            const CauseFinder& causes) {
   Finding::Fatal entry = fatal_entry(world, culprit.first);
   if (const auto room = world.room_variable()) {
@@ -179,7 +179,7 @@ Finding::Fatal fatal_entry(const World& world, const Culprit& culprit, Solution&
   return entry;
 }
 
-Finding finding_of(const World& world, const std::vector<const Culprit*>& group, Solution& solution,
+Finding finding_of(const World& world, const std::vector<const Culprit*>& group, StateSpace& solution,
                    const CauseFinder& causes, std::size_t rank) {
   const FatalMove& move = group.front()->first;
   Finding finding =
@@ -276,8 +276,8 @@ void narrate(const World& world, std::vector<Finding>& findings, Budget& budget)
   }
 }
 
-bool find_mistakes(const World& world, Solution& solution, const CauseFinder& causes, std::size_t most_causes,
-                   Budget& budget, std::vector<Finding>& findings) {
+bool find_mistakes(const World& world, StateSpace& solution, const CauseFinder& causes,
+                   std::size_t most_causes, Budget& budget, std::vector<Finding>& findings) {
   std::vector<ActionId> actions;
   if (!budget.attempt([&] { actions = solution.fatal_actions(); })) return false;
   Grouping grouping(world, solution, causes, actions.size());

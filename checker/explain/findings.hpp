@@ -15,8 +15,8 @@ namespace clew {
 /// of rooms for the same reason; or if they do the same to the same thing and their causes overlap, as with
 /// three keys that each open the wrong door. Returns whether it finished; if the budget ran out, `findings`
 /// has the first ones.
-bool find_mistakes(const World& world, Solution& solution, const CauseFinder& causes, std::size_t most_causes,
-                   Budget& budget, std::vector<Finding>& findings);
+bool find_mistakes(const World& world, StateSpace& solution, const CauseFinder& causes,
+                   std::size_t most_causes, Budget& budget, std::vector<Finding>& findings);
 
 /// The finding for one fatal move. The interpreter replays `trace`, which ends with that move, first.
 /// `rank` is how many findings come before it.

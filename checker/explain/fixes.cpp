@@ -46,7 +46,7 @@ Remedies combine(const std::vector<std::vector<Option>>& by_action) {
 }
 
 /// A reduced model may have lost harmless moves, so there only the second check can tell what is exact.
-Remedies remedies_of(const World& world, const Finding& finding, Solution& solution, Patcher& patcher,
+Remedies remedies_of(const World& world, const Finding& finding, StateSpace& solution, Patcher& patcher,
                      bool is_reduced) {
   if (finding.fatal.empty()) return {{}, "a guard can only forbid moves, and this world lacks one"};
   std::vector<std::vector<Option>> by_action;
@@ -223,7 +223,7 @@ bool wants_fixes(const Request& request, const World& world, Report& report) {
   return false;
 }
 
-std::vector<Remedies> remedies_for(const World& world, const Report& report, Solution& solution) {
+std::vector<Remedies> remedies_for(const World& world, const Report& report, StateSpace& solution) {
   const std::unique_ptr<Patcher> patcher = patcher_for(world);
   std::vector<Remedies> remedies;
   for (const Finding& finding : report.findings) {

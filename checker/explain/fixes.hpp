@@ -30,7 +30,7 @@ struct Remedies {
 
 /// One entry for each finding. It asks `solution`, and checks nothing. Throws OutOfBudget.
 [[nodiscard]] std::vector<Remedies> remedies_for(const World& world, const Report& report,
-                                                 Solution& solution);
+                                                 StateSpace& solution);
 
 /// Gives each finding its fix or the reason for having none, and the report a diff of all the fixes.
 /// Throws OutOfBudget.

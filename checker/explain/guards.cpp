@@ -20,7 +20,7 @@ ValueSet allowed_by(const Test& test, std::size_t domain_size) {
 
 class GuardSearch {
  public:
-  GuardSearch(const World& world, ActionId action, Solution& solution)
+  GuardSearch(const World& world, ActionId action, StateSpace& solution)
       : world_(world), action_(action), solution_(solution) {}
 
   std::vector<Guard> run() && {
@@ -122,18 +122,18 @@ class GuardSearch {
 
   const World& world_;
   ActionId action_;
-  Solution& solution_;
+  StateSpace& solution_;
   std::vector<Guard> guards_;
   std::size_t questions_ = 0;
 };
 
 }  // namespace
 
-std::vector<Guard> guards_against(const World& world, ActionId action, Solution& solution) {
+std::vector<Guard> guards_against(const World& world, ActionId action, StateSpace& solution) {
   return GuardSearch(world, action, solution).run();
 }
 
-bool is_always_fatal(ActionId action, Solution& solution) {
+bool is_always_fatal(ActionId action, StateSpace& solution) {
   return solution.source_values(action, Harm::none, {}).front().none();
 }
 

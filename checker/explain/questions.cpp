@@ -163,7 +163,7 @@ WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
   return needs;
 }
 
-std::vector<NoReturn> points_of_no_return(const World& model, Solution& solution, Effort& effort) {
+std::vector<NoReturn> points_of_no_return(const World& model, StateSpace& solution, Effort& effort) {
   const auto room = model.room_variable();
   if (!room) return {};
   struct Cutoff {

@@ -16,7 +16,7 @@ namespace clew {
 
 /// The moves after which the game goes on, but some room that could be reached never can be again.
 /// In the order of the actions. Throws OutOfBudget.
-[[nodiscard]] std::vector<NoReturn> points_of_no_return(const World& world, Solution& solution,
+[[nodiscard]] std::vector<NoReturn> points_of_no_return(const World& world, StateSpace& solution,
                                                         Effort& effort);
 
 }  // namespace clew

@@ -8,7 +8,7 @@
 
 namespace clew {
 
-void list_ruins(const Brief& brief, Solution& solution, Budget& budget, Report& report) {
+void list_ruins(const Brief& brief, StateSpace& solution, Budget& budget, Report& report) {
   solution.find_stuck(Requirement::win);
   std::vector<Finding> ruins;
   const bool is_whole =

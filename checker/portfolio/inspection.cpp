@@ -52,7 +52,7 @@ void Inspection::run() {
     report_.engine = solution_->engine();
     report_.profile.seen = solution_->extent();
     report_.profile.diagrams = solution_->diagram_cost();
-    report_.profile.lean = solution_->lean_cost();
+    report_.profile.lean = solution_->external_cost();
   }
   if (brief_.unsliced != nullptr) report_.counts = report_.counts.of_zeros();
   note_stop();
@@ -104,7 +104,7 @@ void Inspection::note_stop() {
 }
 
 void Inspection::examine() {
-  Solution& solution = *solution_;
+  StateSpace& solution = *solution_;
   const bool names_a_win = std::ranges::any_of(world_.endings, &Ending::won);
   report_.counts = solution.counts();
   const bool win_is_settled = phase("trace", [&] { find_win(); });
@@ -182,7 +182,7 @@ void Inspection::blame_moves(Finding& root) {
 
 /// Returns whether some state is certainly stuck.
 bool Inspection::find_softlocks(bool unwinnable) {
-  Solution& solution = *solution_;
+  StateSpace& solution = *solution_;
   std::optional<CauseFinder> causes;
   std::optional<Finding> shallow;
   // This goes first, since it is quick and the pass over a huge graph may not fit in the grace.
@@ -214,7 +214,7 @@ void Inspection::survey() {
   const FeaturesMet met = solution_->features_met();
   report_.unreachable_rooms = rooms_unmet(world_, met);
   report_.features_met.emplace(met.begin(), met.end());
-  if (world_.has_quiescence) report_.quiescent_states = solution_->quiescent_states();
+  if (world_.has_quiescence) report_.quiescent_states = solution_->blocked_states();
   if (!report_.is_of_a_part()) warn_of_unmet(world_, met, report_.diagnostics);
 }
 

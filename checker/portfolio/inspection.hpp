@@ -8,7 +8,7 @@
 #include "checker/report.hpp"
 #include "checker/request.hpp"
 #include "engine/effort.hpp"
-#include "engine/explicit/explorer.hpp"
+#include "engine/explicit/explicit_search.hpp"
 #include "engine/state_space.hpp"
 #include "worlds/model/world.hpp"
 
@@ -30,7 +30,7 @@ struct Brief {
   bool by_envelope = false;  ///< For the symbolic engine.
 };
 
-using Solver = std::function<std::unique_ptr<Solution>(Effort&)>;
+using Solver = std::function<std::unique_ptr<StateSpace>(Effort&)>;
 
 /// One engine's way from model to report. Each phase adds what it learns, so a limit loses nothing known.
 class Inspection {
@@ -44,7 +44,7 @@ class Inspection {
 
   /// Passes Outpaced on.
   void run();
-  /// For an engine that has no Solution: `work` fills in the report by add_phase(), and the winning trace.
+  /// For an engine that has no StateSpace: `work` fills in the report by add_phase(), and the winning trace.
   void run_without_solver(const std::function<void(Trace& win)>& work);
   /// Runs and times more work, after run(). If that does not finish, the report says why.
   void add_phase(const char* name, const std::function<void()>& work);
@@ -52,7 +52,7 @@ class Inspection {
   [[nodiscard]] Report& report() { return report_; }
   [[nodiscard]] Effort& effort() { return effort_; }
   /// Null if the engine gave none, or after release().
-  [[nodiscard]] Solution* solution() { return solution_.get(); }
+  [[nodiscard]] StateSpace* solution() { return solution_.get(); }
   [[nodiscard]] const Trace& win() const { return win_; }
   /// Keeps alive something that the solution refers to.
   void keep(std::shared_ptr<const void> part) { kept_ = std::move(part); }
@@ -80,7 +80,7 @@ class Inspection {
   Effort effort_;
   Solver solver_;
   std::shared_ptr<const void> kept_;
-  std::unique_ptr<Solution> solution_;
+  std::unique_ptr<StateSpace> solution_;
   std::optional<Audit> audit_;
   std::optional<Census> census_;
   Trace win_;

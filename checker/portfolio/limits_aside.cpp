@@ -51,7 +51,7 @@ Report win_by_envelope(const World& model, Effort& effort) {
   Report report{.verdict = Verdict::inconclusive};
   try {
     const SymbolicOptions options{
-        .always_shortest_up_to = 0, .route_steps = kRouteStepsForOpenChecks, .by_envelope = true};
+        .always_shortest_up_to = 0, .route_steps = kRouteStepsForOpenChecks, .by_invariant = true};
     if (const auto path = solve_symbolically(model, options, effort)->shortest_win()) {
       report.win_path = labels_of(model, path->trace);
       report.win_choices = choices_of(path->trace);

@@ -17,7 +17,7 @@
 
 #include "checker/report.hpp"
 #include "checker/request.hpp"
-#include "engine/explicit/explorer.hpp"
+#include "engine/explicit/explicit_search.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {

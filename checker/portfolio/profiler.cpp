@@ -6,7 +6,7 @@
 
 #include "checker/checker.hpp"
 #include "checker/explain/advice.hpp"
-#include "engine/explicit/graph_space.hpp"
+#include "engine/explicit/explicit_search.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/transform/reduction.hpp"
 #include "support/grace.hpp"

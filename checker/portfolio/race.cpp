@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/explicit/graph_space.hpp"
+#include "checker/portfolio/sizing.hpp"
 #include "engine/explicit/explicit_search.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/transform/lifting.hpp"
@@ -62,18 +62,18 @@ class Forecast {
 };
 
 /// Charges an explicit search to `effort`, so that a referee can end it.
-std::unique_ptr<Solution> solve_on_account(const Task& model, Until until, Workers& workers, Effort& effort,
-                                           const Resources* resources = nullptr) {
+std::unique_ptr<StateSpace> solve_on_account(const Task& model, Until until, Workers& workers, Effort& effort,
+                                             const Resources* resources = nullptr) {
   Forecast forecast(model);
-  const auto charge = [&](const Extent& extent) {
+  ExplicitSearch search(model, {until, false, least_states}, resources != nullptr ? *resources : Resources(),
+                        workers, effort.budget());
+  for (; !search.is_over(); search.advance()) {
+    if (search.is_stepping_down()) continue;
     const auto charged = static_cast<std::uint64_t>(forecast.steps());
-    forecast.update(extent);
+    forecast.update(search.extent());
     effort.spend(static_cast<std::uint64_t>(forecast.steps()) - charged);
-  };
-  const SearchOptions options{until, false, charge};
-  return resources != nullptr
-             ? lean::solve_stepping_down(model, options, *resources, workers, effort.budget())
-             : solve_explicitly(model, options, workers, effort.budget());
+  }
+  return search.finish();
 }
 
 /// Deep, thin worlds are the worst for breadth-first search on diagrams, and often shrink to little.
@@ -134,17 +134,18 @@ class Race {
     // A graph that only just fits leaves no room for the questions that follow.
     if (is_over() || !request_.resources.steps_down || !has_lead_outgrown_graph_) return;
     Resources resources = request_.resources;
-    resources.starts_lean = true;
-    if (resources.tell) resources.tell(lean::step_down_note(brief_.world, "memory is short"));
+    resources.starts_external = true;
+    if (resources.tell) resources.tell(step_down_note(brief_.world, "memory is short"));
     lead_with(resources);
   }
 
   void lead_with(const Resources& resources) {
-    const SearchOptions options{brief_.until, request_.profile,
-                                [this](const Extent& extent) { give_turns(extent); }};
-    const Solver solver = [this, &resources, options](Effort& effort) {
-      return lean::solve_stepping_down(brief_.world, options, resources, brief_.workers, effort.budget(),
-                                       [this] { use_free_memory(); });
+    const Solver solver = [this, &resources](Effort& effort) {
+      ExplicitSearch search(brief_.world, {brief_.until, request_.profile, least_states}, resources,
+                            brief_.workers, effort.budget());
+      for (; !search.is_over(); search.advance())
+        search.is_stepping_down() ? use_free_memory() : give_turns(search.extent());
+      return search.finish();
     };
     if (auto finished =
             take_turn(lead_rival_, std::make_unique<Inspection>(brief_, request_.limits, solver))) {
@@ -187,7 +188,7 @@ class Race {
       return !winner_ && work <= std::max(credit(), kShortestSymbolicTurn);
     };
     const Solver solver = [this, &brief = brief_](Effort& effort) {
-      SymbolicOptions options{.counts_edges = brief.unsliced == nullptr, .by_envelope = brief.by_envelope};
+      SymbolicOptions options{.counts_edges = brief.unsliced == nullptr, .by_invariant = brief.by_envelope};
       if (brief.by_envelope) options.route_steps = kRouteStepsInAnEnvelope;
       if (brief.request.reduce) {
         options.quick_win = [&] { return quick_win(brief.world, brief.workers, effort.budget()); };
@@ -223,7 +224,7 @@ class Race {
     }
   }
 
-  std::unique_ptr<Solution> solve_reduced_by(Rival& one, Effort& effort) {
+  std::unique_ptr<StateSpace> solve_reduced_by(Rival& one, Effort& effort) {
     if (!one.reduction)
       one.reduction = std::make_shared<const Reduction>(reduce(brief_.world, *one.passes, effort));
     // With nothing reduced, it would only repeat another rival's work.
@@ -265,7 +266,7 @@ class Race {
     one.is_out = true;
     if (clock.reason() == Stop::memory && &one != &lead_rival_) short_of_memory_.push_back(&one);
     if (clock.reason() == Stop::memory && &one == &lead_rival_) {
-      const Solution* solution = inspection->solution();
+      const StateSpace* solution = inspection->solution();
       has_lead_outgrown_graph_ =
           solution != nullptr && solution->is_complete() && !inspection->report().profile.lean;
     }

@@ -14,7 +14,7 @@ namespace clew {
 namespace {
 
 /// The earlier endings that fire while `ending` holds too.
-std::vector<std::string> shadows_of(const World& world, const Ending& ending, Solution& solution) {
+std::vector<std::string> shadows_of(const World& world, const Ending& ending, StateSpace& solution) {
   std::vector<std::string> ids;
   std::vector<Condition> found;
   while (const auto path = solution.shortest_ending(ending.when, found)) {
@@ -27,7 +27,7 @@ std::vector<std::string> shadows_of(const World& world, const Ending& ending, So
 }
 
 Diagnostic warning_for(const World& world, const Ending& ending, const EndingRoute& route,
-                       Solution& solution) {
+                       StateSpace& solution) {
   Diagnostic warning{Severity::warning, "dead-ending",
                      fmt::format("the ending {} can never fire", in_quotes(ending.id)), route.location,
                      ending.why_never};
@@ -48,7 +48,7 @@ Diagnostic warning_for(const World& world, const Ending& ending, const EndingRou
 
 }  // namespace
 
-void survey_endings(const World& world, Solution& solution, Report& report) {
+void survey_endings(const World& world, StateSpace& solution, Report& report) {
   std::vector<EndingRoute> routes;
   Diagnostics warnings;
   std::vector<Condition> earlier;
@@ -70,7 +70,7 @@ void survey_endings(const World& world, Solution& solution, Report& report) {
   report.diagnostics.insert(report.diagnostics.end(), warnings.begin(), warnings.end());
 }
 
-void judge_endings(const Brief& brief, Solution& solution, std::vector<EndingRoute>& routes) {
+void judge_endings(const Brief& brief, StateSpace& solution, std::vector<EndingRoute>& routes) {
   const World& world = brief.world;
   std::vector<Condition> earlier;
   for (std::size_t i = 0; i < routes.size(); earlier.push_back(world.endings[i++].when)) {

@@ -7,9 +7,9 @@ namespace clew {
 
 /// Gives `report` a route to each ending of `world`, and a warning for each that has none.
 /// `solution` must be complete.
-void survey_endings(const World& world, Solution& solution, Report& report);
+void survey_endings(const World& world, StateSpace& solution, Report& report);
 
 /// After that, judges each ending that counts as a win as if it were the only one: can play go on without it?
-void judge_endings(const Brief& brief, Solution& solution, std::vector<EndingRoute>& routes);
+void judge_endings(const Brief& brief, StateSpace& solution, std::vector<EndingRoute>& routes);
 
 }  // namespace clew

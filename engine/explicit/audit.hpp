@@ -12,7 +12,7 @@ namespace clew {
 
 /// Solution::audit for a state space: the interpreter must give the same moves twice running, and those
 /// must be the row that the graph holds, key for key.
-[[nodiscard]] Audit audit(const SuccessorGenerator& packed, const StateSpace& space, bool whole,
+[[nodiscard]] Audit audit(const SuccessorGenerator& generator, const StateGraph& space, bool whole,
                           Sweeper& sweeper);
 
 }  // namespace clew

@@ -10,12 +10,13 @@ constexpr std::uint64_t kStepsToUndoAState = 64;
 
 class BackwardSearch {
  public:
-  BackwardSearch(const SuccessorGenerator& packed, const StateSpace& space, StateSet& marked, Effort& effort)
-      : layout_(packed.layout()),
+  BackwardSearch(const SuccessorGenerator& generator, const StateGraph& space, StateSet& marked,
+                 Effort& effort)
+      : layout_(generator.layout()),
         space_(space),
         marked_(marked),
         effort_(effort),
-        flat_(flatten(packed.task(), effort)),
+        flat_(flatten(generator.task(), effort)),
         by_room_(flat_.room ? flat_.possible[*flat_.room].back() + 1 : 1),
         key_(layout_.words()) {
     for (const Rule& rule : flat_.rules) {
@@ -65,7 +66,7 @@ class BackwardSearch {
   }
 
   const KeyLayout& layout_;
-  const StateSpace& space_;
+  const StateGraph& space_;
   StateSet& marked_;
   Effort& effort_;
   FlatModel flat_;
@@ -76,12 +77,12 @@ class BackwardSearch {
 
 }  // namespace
 
-bool search_backward(const SuccessorGenerator& packed, const StateSpace& space, StateSet& marked,
+bool search_backward(const SuccessorGenerator& generator, const StateGraph& space, StateSet& marked,
                      std::size_t most_states, Budget& budget) {
   Effort effort(budget,
                 [&](const Effort& spent) { return spent.work() <= kStepsToUndoAState * most_states; });
   try {
-    return BackwardSearch(packed, space, marked, effort).run(most_states);
+    return BackwardSearch(generator, space, marked, effort).run(most_states);
   } catch (const Outpaced&) {
     return false;
   }

@@ -11,7 +11,7 @@ constexpr std::uint64_t kFewestSamples = 16;
 constexpr std::uint64_t kMostSamples = 4000;
 
 /// How many states there are that differ from `key` in `field` at most.
-std::size_t count_variants(const StateSpace& space, const std::vector<Word>& key, const Field& field) {
+std::size_t count_variants(const StateGraph& space, const std::vector<Word>& key, const Field& field) {
   std::size_t count = 0;
   std::vector<Word> variant;
   for (Word code = 0; code < field.values.size(); ++code) {
@@ -25,11 +25,11 @@ std::size_t count_variants(const StateSpace& space, const std::vector<Word>& key
 
 // Forgetting a variable merges each state with its variants, so the space that is left is the sum, over all
 // states, of one over their number. A sample estimates that sum.
-IdVector<VariableId, double> multipliers(const SuccessorGenerator& packed, const StateSpace& space) {
-  const Task& task = packed.task();
+IdVector<VariableId, double> multipliers(const SuccessorGenerator& generator, const StateGraph& space) {
+  const Task& task = generator.task();
   std::uint64_t lookups_each = 1;
   for (const VariableId variable : task.variables.ids()) {
-    lookups_each += packed.layout().field(variable).values.size();
+    lookups_each += generator.layout().field(variable).values.size();
   }
   const std::uint64_t states = space.graph.state_count();
   const std::uint64_t samples =
@@ -42,10 +42,10 @@ IdVector<VariableId, double> multipliers(const SuccessorGenerator& packed, const
   for (const Run& run : space.graph.runs()) {
     for (; sample < samples && sample * states / samples < passed + run.positions.size(); ++sample) {
       const Word* words = key_of(space.graph.states(run)[sample * states / samples - passed]);
-      const std::vector<Word> key(words, words + packed.layout().words());
+      const std::vector<Word> key(words, words + generator.layout().words());
       for (const VariableId variable : task.variables.ids()) {
         left[variable] +=
-            1 / static_cast<double>(count_variants(space, key, packed.layout().field(variable)));
+            1 / static_cast<double>(count_variants(space, key, generator.layout().field(variable)));
       }
     }
     passed += run.positions.size();
@@ -54,10 +54,10 @@ IdVector<VariableId, double> multipliers(const SuccessorGenerator& packed, const
   return left;
 }
 
-SearchCost cost_of(const SuccessorGenerator& packed, const StateSpace& space) {
+SearchCost cost_of(const SuccessorGenerator& generator, const StateGraph& space) {
   const KeyTable& table = space.cells.table();
-  SearchCost cost{.key_bits = packed.layout().bits(),
-                  .key_words = packed.layout().words(),
+  SearchCost cost{.key_bits = generator.layout().bits(),
+                  .key_words = generator.layout().words(),
                   .cell_bits = space.cells.low_bits(),
                   .table = table.use(),
                   .edge_bytes = space.graph.edge_count() * sizeof(StateId)};
@@ -73,8 +73,8 @@ SearchCost cost_of(const SuccessorGenerator& packed, const StateSpace& space) {
 
 }  // namespace
 
-ValueSets values_in_states(const SuccessorGenerator& packed, const StateSpace& space, Sweeper& sweeper) {
-  const Task& task = packed.task();
+ValueSets values_in_states(const SuccessorGenerator& generator, const StateGraph& space, Sweeper& sweeper) {
+  const Task& task = generator.task();
   ValueSets reached = sets_of(task, task.start);
   // The variables that a worker has not yet seen all the values of, low ones apart: the others are the same
   // throughout a cell, so one state of each cell is enough.
@@ -84,7 +84,7 @@ ValueSets values_in_states(const SuccessorGenerator& packed, const StateSpace& s
   };
   Survey first{reached};
   for (const VariableId variable : task.variables.ids()) {
-    const Field& field = packed.layout().field(variable);
+    const Field& field = generator.layout().field(variable);
     if (field.bits > 0) first.open[space.cells.is_low(field) ? 0 : 1].push_back(variable);
   }
   PerWorker<Survey> surveys(sweeper.workers().count(), first);
@@ -99,7 +99,7 @@ ValueSets values_in_states(const SuccessorGenerator& packed, const StateSpace& s
       const Word* key = key_of(id);
       for (std::size_t list = 0; list < (is_new_cell ? 2U : 1U); ++list) {
         std::erase_if(survey.open[list], [&](VariableId variable) {
-          const Field& field = packed.layout().field(variable);
+          const Field& field = generator.layout().field(variable);
           ValueSet& values = survey.values[variable];
           return !values.test_set(field.value_in(key)) && values.count() == field.values.size();
         });
@@ -112,11 +112,11 @@ ValueSets values_in_states(const SuccessorGenerator& packed, const StateSpace& s
   return reached;
 }
 
-Census take_census(const SuccessorGenerator& packed, const StateSpace& space, Workers& workers) {
+Census take_census(const SuccessorGenerator& generator, const StateGraph& space, Workers& workers) {
   Budget unlimited;
   Sweeper sweeper(workers, unlimited);
-  return {cost_of(packed, space), space.tally, values_in_states(packed, space, sweeper),
-          multipliers(packed, space)};
+  return {cost_of(generator, space), space.tally, values_in_states(generator, space, sweeper),
+          multipliers(generator, space)};
 }
 
 }  // namespace clew

@@ -8,9 +8,10 @@
 namespace clew {
 
 /// Every value that a variable has in some state.
-[[nodiscard]] ValueSets values_in_states(const SuccessorGenerator& packed, const StateSpace& space,
+[[nodiscard]] ValueSets values_in_states(const SuccessorGenerator& generator, const StateGraph& space,
                                          Sweeper& sweeper);
 
-[[nodiscard]] Census take_census(const SuccessorGenerator& packed, const StateSpace& space, Workers& workers);
+[[nodiscard]] Census take_census(const SuccessorGenerator& generator, const StateGraph& space,
+                                 Workers& workers);
 
 }  // namespace clew

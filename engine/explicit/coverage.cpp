@@ -14,15 +14,15 @@ bool holds_in_key(const Condition& condition, const KeyLayout& layout, const Wor
   });
 }
 
-Questionnaire::Questionnaire(const SuccessorGenerator& packed, const std::vector<Question>& questions)
-    : packed_(packed),
+Questionnaire::Questionnaire(const SuccessorGenerator& generator, const std::vector<Question>& questions)
+    : generator_(generator),
       questions_(questions),
-      index_(packed.pivot()),
-      sheets_(packed.pivot()),
+      index_(generator.pivot()),
+      sheets_(generator.pivot()),
       held_(questions.size()) {
   for (const Question& question : questions) {
     index_.add(question.condition);
-    if (may_hold(question.condition, packed.possible())) ++open_;
+    if (may_hold(question.condition, generator.possible())) ++open_;
   }
 }
 
@@ -32,7 +32,7 @@ std::unique_ptr<Questionnaire::Sheet> Questionnaire::make_sheet(Code code) {
   for (const std::uint32_t question : index_.candidates(code)) {
     PackedCondition condition;
     if (held_[question].load(std::memory_order_relaxed) ||
-        !packed_.pivot().narrow(questions_[question].condition, code, condition)) {
+        !generator_.pivot().narrow(questions_[question].condition, code, condition)) {
       continue;
     }
     conditions.push_back(std::move(condition));
@@ -45,17 +45,17 @@ std::unique_ptr<Questionnaire::Sheet> Questionnaire::make_sheet(Code code) {
 
 bool Questionnaire::confirm(std::uint32_t question, const Word* key) {
   if (held_[question].load(std::memory_order_relaxed)) return true;
-  if (!questions_[question].endings_count && packed_.ending_of(key) != nullptr) return false;
-  if (!holds_in_key(questions_[question].condition, packed_.layout(), key)) return false;
+  if (!questions_[question].endings_count && generator_.ending_of(key) != nullptr) return false;
+  if (!holds_in_key(questions_[question].condition, generator_.layout(), key)) return false;
   if (!held_[question].exchange(true, std::memory_order_relaxed))
     open_.fetch_sub(1, std::memory_order_relaxed);
   return true;
 }
 
-std::vector<bool> holds_somewhere(const SuccessorGenerator& packed, const StateSpace& space,
+std::vector<bool> holds_somewhere(const SuccessorGenerator& generator, const StateGraph& space,
                                   const std::vector<Question>& questions, Sweeper& sweeper) {
   if (questions.empty()) return {};
-  Questionnaire questionnaire(packed, questions);
+  Questionnaire questionnaire(generator, questions);
   sweeper.for_each(space.graph.runs(), [&](const Run& run, unsigned /*worker*/) {
     if (questionnaire.is_done()) return;
     KeyReader key_of(space.cells);
@@ -64,9 +64,9 @@ std::vector<bool> holds_somewhere(const SuccessorGenerator& packed, const StateS
   return questionnaire.answers();
 }
 
-std::vector<Shown> features_shown(const SuccessorGenerator& packed) {
-  std::vector<Shown> shown(packed.task().features.size());
-  const SuccessorGenerator::CasesSeen cases = packed.cases_seen();
+std::vector<Shown> features_shown(const SuccessorGenerator& generator) {
+  std::vector<Shown> shown(generator.task().features.size());
+  const SuccessorGenerator::CasesSeen cases = generator.cases_seen();
   for (const Case* option : cases.perhaps_taken) {
     for (const FeatureId feature : option->shows) shown[index_of(feature)] = Shown::perhaps;
   }
@@ -98,15 +98,16 @@ IdVector<FeatureId, bool> features_met(
   return met;
 }
 
-Quiescence::Quiescence(const SuccessorGenerator& packed) : packed_(packed), actions_(packed.pivot()) {
-  for (const Action& action : packed.task().actions) actions_.add(action.offered);
+Quiescence::Quiescence(const SuccessorGenerator& generator)
+    : generator_(generator), actions_(generator.pivot()) {
+  for (const Action& action : generator.task().actions) actions_.add(action.offered);
 }
 
 bool Quiescence::holds(const Word* key) const {
-  const State state = packed_.layout().unpack(key);
+  const State state = generator_.layout().unpack(key);
   return std::ranges::none_of(
-      actions_.candidates(packed_.pivot().field().code_in(key)), [&](std::uint32_t action) {
-        return case_taken(packed_.task().actions[static_cast<ActionId>(action)], state) != nullptr;
+      actions_.candidates(generator_.pivot().field().code_in(key)), [&](std::uint32_t action) {
+        return case_taken(generator_.task().actions[static_cast<ActionId>(action)], state) != nullptr;
       });
 }
 

@@ -26,7 +26,7 @@ struct Question {
 class Questionnaire {
  public:
   /// Both must outlive this.
-  Questionnaire(const SuccessorGenerator& packed, const std::vector<Question>& questions);
+  Questionnaire(const SuccessorGenerator& generator, const std::vector<Question>& questions);
 
   /// Whether no further state can change an answer.
   [[nodiscard]] bool is_done() const { return open_.load(std::memory_order_relaxed) == 0; }
@@ -55,7 +55,7 @@ class Questionnaire {
   [[nodiscard]] std::unique_ptr<Sheet> make_sheet(Code code);
   bool confirm(std::uint32_t question, const Word* key);
 
-  const SuccessorGenerator& packed_;
+  const SuccessorGenerator& generator_;
   const std::vector<Question>& questions_;
   PivotIndex index_;
   PerPivot<Sheet> sheets_;
@@ -65,12 +65,12 @@ class Questionnaire {
 };
 
 /// One pass answers all the questions, and it ends as soon as each has been seen to hold.
-[[nodiscard]] std::vector<bool> holds_somewhere(const SuccessorGenerator& packed, const StateSpace& space,
+[[nodiscard]] std::vector<bool> holds_somewhere(const SuccessorGenerator& generator, const StateGraph& space,
                                                 const std::vector<Question>& questions, Sweeper& sweeper);
 
 /// What the cases that were taken say of a feature. Of two searches that share the states, the greater holds.
 enum class Shown : std::uint8_t { no, perhaps, yes };
-[[nodiscard]] std::vector<Shown> features_shown(const SuccessorGenerator& packed);
+[[nodiscard]] std::vector<Shown> features_shown(const SuccessorGenerator& generator);
 
 /// Solution::features_met. `ask` is asked about what `shown` leaves open.
 [[nodiscard]] IdVector<FeatureId, bool> features_met(
@@ -81,12 +81,12 @@ enum class Shown : std::uint8_t { no, perhaps, yes };
 /// edge.
 class Quiescence {
  public:
-  explicit Quiescence(const SuccessorGenerator& packed);
+  explicit Quiescence(const SuccessorGenerator& generator);
 
   [[nodiscard]] bool holds(const Word* key) const;
 
  private:
-  const SuccessorGenerator& packed_;
+  const SuccessorGenerator& generator_;
   PivotIndex actions_;
 };
 

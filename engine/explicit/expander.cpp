@@ -14,7 +14,7 @@ constexpr std::uint64_t kBatchesForEachTallied = 31;
 
 }  // namespace
 
-Expander::Expander(const SuccessorGenerator& packed, StateSpace& space, bool tally_actions)
+Expander::Expander(const SuccessorGenerator& packed, StateGraph& space, bool tally_actions)
     : packed_(packed), space_(space), row_ends_(Run::kLongest), long_key_(packed.layout().words()) {
   constexpr std::array kByWords{&Expander::expand_with<0>, &Expander::expand_with<1>,
                                 &Expander::expand_with<2>, &Expander::expand_with<3>,

@@ -18,7 +18,7 @@ namespace clew {
 
 class alignas(kThreadAlignment) Expander {
  public:
-  Expander(const SuccessorGenerator& packed, StateSpace& space, bool tally_actions);
+  Expander(const SuccessorGenerator& packed, StateGraph& space, bool tally_actions);
 
   /// Expands the states at `positions`, and takes them off its front, until the cells run out.
   void expand(Range& positions) { (this->*expand_)(positions); }
@@ -55,7 +55,7 @@ class alignas(kThreadAlignment) Expander {
   void count_actions(Range positions, std::span<const StateId> fresh);
 
   const SuccessorGenerator& packed_;
-  StateSpace& space_;
+  StateGraph& space_;
   void (Expander::*expand_)(Range&);
 
   PageArray<StateId> found_;

@@ -26,204 +26,189 @@ struct CellsTooSparse {
   std::size_t ids_for_each_state;
 };
 
-class Explorer {
- public:
-  Explorer(const SuccessorGenerator& packed, StateSpace& space, const SearchOptions& options,
-           Workers& workers, Budget& budget)
-      : packed_(packed), space_(space), options_(options), workers_(workers), budget_(budget) {
-    for (unsigned worker = 0; worker < workers.count(); ++worker) {
-      expanders_.emplace_back(packed, space, options.tally_actions);
-    }
-    grow_sets(space.cells.table().ids().capacity());
-    make_room(1);
-    space.seen.insert(space.graph.states()[0] = space.cells.start());
-  }
-
-  void run() {
-    Range layer{0, 1};
-    for (bool going = true; going && layer.size() > 0;) going = advance(layer);
-    space_.complete = layer.size() == 0;
-    space_.extent = {states_found(), space_.graph.edge_count(),
-                     space_.graph.layer_count() - (space_.complete ? 1 : 0)};
-    std::vector<EdgeStore> stores;
-    for (Expander& expander : expanders_) {
-      for (const Run& run : expander.runs) space_.extent.edges += space_.graph.edges(run).size();
-      stores.push_back(std::move(expander.edges));
-      add_tally(expander.tally);
-    }
-    // A layer that was cut short counts as not expanded at all, so no row names a state that has no position.
-    if (!space_.complete) {
-      runs_.clear();
-      for (const Range& piece : pieces_of(layer)) runs_.push_back({piece, nullptr});
-      space_.graph.add_layer(runs_);
-    }
-    space_.graph.seal(space_.cells.id_limit(), std::move(stores));
-  }
-
- private:
-  /// Expands `layer`, and makes it the next one. Returns false if the search stopped instead.
-  bool advance(Range& layer) {
-    if (options_.until == Until::first_win && space_.win_depth) return false;
-    const std::size_t depth = space_.graph.layer_count();
-    if (options_.between_layers) options_.between_layers({placed_, space_.graph.edge_count(), depth});
-    if (options_.keep) options_.keep(packed_, space_, false);
-    budget_.reach_depth(depth);
-    budget_.hold_back(space_.cells.id_limit() / 8 * kLaterSets + 2 * placed_);
-    bool whole = false;
-    try {
-      whole = expand(layer) && place_found();
-    } catch (const std::bad_alloc&) {
-      budget_.stop(Stop::memory);
-    }
-    if (!space_.win_depth && std::ranges::any_of(expanders_, &Expander::saw_win)) space_.win_depth = depth;
-    if (!whole) return false;
-
-    runs_.clear();
-    for (Expander& expander : expanders_) {
-      runs_.insert(runs_.end(), expander.runs.begin(), expander.runs.end());
-      expander.runs.clear();
-    }
-    std::ranges::sort(runs_, {}, [](const Run& run) { return run.positions.begin; });
-    space_.graph.add_layer(runs_);
-    layer = {layer.end, static_cast<std::uint32_t>(placed_)};
-    return true;
-  }
-
-  [[nodiscard]] std::vector<Range> pieces_of(Range layer) const {
-    const std::uint32_t size =
-        std::clamp(layer.size() / (4 * workers_.count()) + 1, Run::kLongest / 4, Run::kLongest);
-    std::vector<Range> pieces;
-    for (std::uint32_t first = layer.begin; first < layer.end; first += size) {
-      pieces.push_back({first, std::min(first + size, layer.end)});
-    }
-    return pieces;
-  }
-
-  bool expand(Range layer) {
-    for (std::vector<Range> pieces = pieces_of(layer);;) {
-      std::atomic<bool> halted = false;  // Publishes nothing.
-      const auto expand_piece = [&](std::size_t item, unsigned worker) {
-        if (halted.load(std::memory_order_relaxed)) return;
-        Expander& expander = expanders_[worker];
-        Range left = pieces[item];
-        if (item % 4 != 0 || !budget_.exhausted()) expander.expand(left);
-        pieces[item] = left;
-        if (left.size() > 0) halted.store(true, std::memory_order_relaxed);
-        if (worker == 0 && item % 64 == 0) budget_.count_states(placed_ + expander.found().size());
-      };
-      workers_.for_each(pieces.size(), layer.size() >= kFewestStatesToShare, expand_piece);
-      std::erase_if(pieces, [](const Range& piece) { return piece.size() == 0; });
-      if (pieces.empty()) return true;
-      if (budget_.exhausted()) return false;
-      if (const Stop obstacle = grow_cells(); obstacle != Stop::none) {
-        budget_.stop(obstacle);
-        return false;
-      }
-    }
-  }
-
-  [[nodiscard]] std::size_t states_found() const {
-    std::size_t states = placed_;
-    for (const Expander& expander : expanders_) states += expander.found().size();
-    return states;
-  }
-
-  bool place_found() {
-    const std::size_t states = states_found();
-    if (states > kMostStates || !budget_.affords((states - placed_) * sizeof(StateId))) {
-      budget_.stop(states > kMostStates ? Stop::capacity : Stop::memory);
-      return false;
-    }
-    make_room(states);
-    std::vector<std::span<const StateId>> found;
-    for (const Expander& expander : expanders_) found.push_back(expander.found());
-    merge_frontier(found, space_.cells.id_limit(), space_.graph.states() + placed_, workers_);
-    for (Expander& expander : expanders_) expander.forget_found();
-    placed_ = states;
-    return true;
-  }
-
-  // This only reserves addresses: memory is taken as positions are filled.
-  void make_room(std::size_t states) {
-    if (states <= room_) return;
-    const std::size_t room = states * (states < (1U << 20) ? 16 : 2) + 1024;
-    space_.graph.grow(room);
-    room_ = room;
-  }
-
-  void add_tally(const ActionTally& part) {
-    ActionTally& whole = space_.tally;
-    whole.actions.resize(part.actions.size());
-    whole.is_sampled = whole.is_sampled || part.is_sampled;
-    for (const ActionId action : part.actions.ids()) {
-      whole.actions[action].edges += part.actions[action].edges;
-      whole.actions[action].new_states += part.actions[action].new_states;
-    }
-  }
-
-  Stop grow_cells() {
-    KeyTable& table = space_.cells.table();
-    const unsigned low_bits = space_.cells.low_bits();
-    const std::size_t now = table.ids().capacity();
-    const std::size_t most = table.ids().most(low_bits);
-    const std::size_t ids = now << low_bits;
-    if (low_bits > 0 &&
-        (now == most || ids > std::max(kIdsAlwaysAllowed, kMostIdsForEachState * states_found()))) {
-      throw CellsTooSparse{ids / states_found()};
-    }
-    if (now == most) return Stop::capacity;
-
-    // Each growth reads every key again, so small tables grow fast. Near the memory limit, less will do.
-    const auto bytes_for = [&](std::size_t extra) {
-      return KeyTable::index_bytes(2 * extra) + (extra << low_bits) / 8 * kLaterSets;
-    };
-    std::size_t extra = now < (1U << 21) && ids < kIdsAlwaysAllowed / 2 ? 3 * now : now;
-    const std::size_t least = std::max<std::size_t>(now / 8, table.ids().block());
-    while (extra >= least && !budget_.affords(bytes_for(extra))) extra /= 2;
-    if (extra < least) return Stop::memory;
-
-    const std::size_t capacity = std::min(now + extra, most);
-    std::vector<Range> hands;
-    for (const Expander& expander : expanders_) hands.push_back(expander.cell_hand);
-    grow_sets(capacity);
-    table.grow(capacity, hands, workers_);
-    return Stop::none;
-  }
-
-  void grow_sets(std::size_t cells) {
-    const std::size_t ids = cells << space_.cells.low_bits();
-    for (StateSet* set : {&space_.seen, &space_.won, &space_.lost}) set->grow(ids);
-  }
-
-  const SuccessorGenerator& packed_;
-  StateSpace& space_;
-  const SearchOptions& options_;
-  Workers& workers_;
-  Budget& budget_;
-  std::vector<Expander> expanders_;
-  std::vector<Run> runs_;
-  std::size_t placed_ = 1;
-  std::size_t room_ = 0;
-};
-
 }  // namespace
 
-std::unique_ptr<StateSpace> explore(const SuccessorGenerator& packed, const SearchOptions& options,
-                                    Workers& workers, Budget& budget) {
-  std::vector<Word> start(packed.layout().words());
-  packed.layout().pack(packed.task().start, start.data());
-  for (unsigned low_bits = packed.low_bits();;) {
-    try {
-      auto space = std::make_unique<StateSpace>(start, low_bits);
-      Explorer(packed, *space, options, workers, budget).run();
-      return space;
-    } catch (const CellsTooSparse& cells) {
-      // Each bit less may halve the waste. Giving up more than that needs would send more moves through the
-      // table.
-      low_bits -= std::min(low_bits, std::max(2U, static_cast<unsigned>(std::bit_width(
-                                                      cells.ids_for_each_state / kMostIdsForEachState))));
+Explorer::Explorer(const SuccessorGenerator& generator, SearchOptions options, Workers& workers,
+                   Budget& budget)
+    : generator_(generator), options_(std::move(options)), workers_(workers), budget_(budget) {
+  start(generator.low_bits());
+}
+
+Explorer::~Explorer() = default;
+
+void Explorer::start(unsigned low_bits) {
+  expanders_.clear();
+  found_.reset();
+  found_ = std::make_unique<StateGraph>(generator_.start(), low_bits);
+  for (unsigned worker = 0; worker < workers_.count(); ++worker)
+    expanders_.emplace_back(generator_, *found_, options_.tally_actions);
+  grow_sets(found_->cells.table().ids().capacity());
+  layer_ = {0, 1};
+  room_ = 0;
+  make_room(placed_ = 1);
+  found_->seen.insert(found_->graph.states()[0] = found_->cells.start());
+}
+
+bool Explorer::expand_layer() {
+  const std::size_t depth = found_->graph.layer_count();
+  budget_.reach_depth(depth);
+  budget_.hold_back(found_->cells.id_limit() / 8 * kLaterSets + 2 * placed_);
+  bool whole = false;
+  try {
+    whole = expand_pieces() && place_found();
+  } catch (const std::bad_alloc&) {
+    budget_.stop(Stop::memory);
+  } catch (const CellsTooSparse& cells) {
+    // Each bit less may halve the waste. Giving up more than that needs would send more moves through the
+    // table.
+    const auto excess =
+        static_cast<unsigned>(std::bit_width(cells.ids_for_each_state / kMostIdsForEachState));
+    const unsigned low_bits = found_->cells.low_bits();
+    start(low_bits - std::min(low_bits, std::max(2U, excess)));
+    return true;
+  }
+  if (!found_->win_depth && std::ranges::any_of(expanders_, &Expander::saw_win)) found_->win_depth = depth;
+  if (!whole) return false;
+
+  std::vector<Run> runs;
+  for (Expander& expander : expanders_) {
+    runs.insert(runs.end(), expander.runs.begin(), expander.runs.end());
+    expander.runs.clear();
+  }
+  std::ranges::sort(runs, {}, [](const Run& run) { return run.positions.begin; });
+  found_->graph.add_layer(runs);
+  layer_ = {layer_.end, static_cast<std::uint32_t>(placed_)};
+  return layer_.size() > 0 && !(options_.until == Until::first_win && found_->win_depth);
+}
+
+std::unique_ptr<StateGraph> Explorer::finish() {
+  ActionGraph& graph = found_->graph;
+  found_->complete = layer_.size() == 0;
+  found_->extent = {states_found(), graph.edge_count(), graph.layer_count() - (found_->complete ? 1 : 0)};
+  std::vector<EdgeStore> stores;
+  ActionTally& tally = found_->tally;
+  for (Expander& expander : expanders_) {
+    for (const Run& run : expander.runs) found_->extent.edges += graph.edges(run).size();
+    stores.push_back(std::move(expander.edges));
+    tally.actions.resize(expander.tally.actions.size());
+    tally.is_sampled = tally.is_sampled || expander.tally.is_sampled;
+    for (const ActionId action : tally.actions.ids()) {
+      tally.actions[action].edges += expander.tally.actions[action].edges;
+      tally.actions[action].new_states += expander.tally.actions[action].new_states;
     }
   }
+  // A layer that was cut short counts as not expanded at all, so no row names a state that has no position.
+  if (!found_->complete) {
+    std::vector<Run> runs;
+    for (const Range& piece : pieces_of_layer()) runs.push_back({piece, nullptr});
+    graph.add_layer(runs);
+  }
+  graph.seal(found_->cells.id_limit(), std::move(stores));
+  expanders_.clear();
+  return std::move(found_);
+}
+
+std::vector<Range> Explorer::pieces_of_layer() const {
+  const std::uint32_t size =
+      std::clamp(layer_.size() / (4 * workers_.count()) + 1, Run::kLongest / 4, Run::kLongest);
+  std::vector<Range> pieces;
+  for (std::uint32_t first = layer_.begin; first < layer_.end; first += size) {
+    pieces.push_back({first, std::min(first + size, layer_.end)});
+  }
+  return pieces;
+}
+
+bool Explorer::expand_pieces() {
+  for (std::vector<Range> pieces = pieces_of_layer();;) {
+    std::atomic<bool> halted = false;  // Publishes nothing.
+    const auto expand_piece = [&](std::size_t item, unsigned worker) {
+      if (halted.load(std::memory_order_relaxed)) return;
+      Expander& expander = expanders_[worker];
+      Range left = pieces[item];
+      if (item % 4 != 0 || !budget_.exhausted()) expander.expand(left);
+      pieces[item] = left;
+      if (left.size() > 0) halted.store(true, std::memory_order_relaxed);
+      if (worker == 0 && item % 64 == 0) budget_.count_states(placed_ + expander.found().size());
+    };
+    workers_.for_each(pieces.size(), layer_.size() >= kFewestStatesToShare, expand_piece);
+    std::erase_if(pieces, [](const Range& piece) { return piece.size() == 0; });
+    if (pieces.empty()) return true;
+    if (budget_.exhausted()) return false;
+    if (const Stop obstacle = grow_cells(); obstacle != Stop::none) {
+      budget_.stop(obstacle);
+      return false;
+    }
+  }
+}
+
+std::size_t Explorer::states_found() const {
+  std::size_t states = placed_;
+  for (const Expander& expander : expanders_) states += expander.found().size();
+  return states;
+}
+
+bool Explorer::place_found() {
+  const std::size_t states = states_found();
+  if (states > kMostStates || !budget_.affords((states - placed_) * sizeof(StateId))) {
+    budget_.stop(states > kMostStates ? Stop::capacity : Stop::memory);
+    return false;
+  }
+  make_room(states);
+  std::vector<std::span<const StateId>> found;
+  for (const Expander& expander : expanders_) found.push_back(expander.found());
+  merge_frontier(found, found_->cells.id_limit(), found_->graph.states() + placed_, workers_);
+  for (Expander& expander : expanders_) expander.forget_found();
+  placed_ = states;
+  return true;
+}
+
+// This only reserves addresses: memory is taken as positions are filled.
+void Explorer::make_room(std::size_t states) {
+  if (states <= room_) return;
+  const std::size_t room = states * (states < (1U << 20) ? 16 : 2) + 1024;
+  found_->graph.grow(room);
+  room_ = room;
+}
+
+Stop Explorer::grow_cells() {
+  KeyTable& table = found_->cells.table();
+  const unsigned low_bits = found_->cells.low_bits();
+  const std::size_t now = table.ids().capacity();
+  const std::size_t most = table.ids().most(low_bits);
+  const std::size_t ids = now << low_bits;
+  if (low_bits > 0 &&
+      (now == most || ids > std::max(kIdsAlwaysAllowed, kMostIdsForEachState * states_found()))) {
+    throw CellsTooSparse{ids / states_found()};
+  }
+  if (now == most) return Stop::capacity;
+
+  // Each growth reads every key again, so small tables grow fast. Near the memory limit, less will do.
+  const auto bytes_for = [&](std::size_t extra) {
+    return KeyTable::index_bytes(2 * extra) + (extra << low_bits) / 8 * kLaterSets;
+  };
+  std::size_t extra = now < (1U << 21) && ids < kIdsAlwaysAllowed / 2 ? 3 * now : now;
+  const std::size_t least = std::max<std::size_t>(now / 8, table.ids().block());
+  while (extra >= least && !budget_.affords(bytes_for(extra))) extra /= 2;
+  if (extra < least) return Stop::memory;
+
+  const std::size_t capacity = std::min(now + extra, most);
+  std::vector<Range> hands;
+  for (const Expander& expander : expanders_) hands.push_back(expander.cell_hand);
+  grow_sets(capacity);
+  table.grow(capacity, hands, workers_);
+  return Stop::none;
+}
+
+void Explorer::grow_sets(std::size_t cells) {
+  const std::size_t ids = cells << found_->cells.low_bits();
+  for (StateSet* set : {&found_->seen, &found_->won, &found_->lost}) set->grow(ids);
+}
+
+std::unique_ptr<StateGraph> explore(const SuccessorGenerator& generator, const SearchOptions& options,
+                                    Workers& workers, Budget& budget) {
+  Explorer explorer(generator, options, workers, budget);
+  for (bool goes_on = true; goes_on;) goes_on = explorer.expand_layer();
+  return explorer.finish();
 }
 
 }  // namespace clew

@@ -1,21 +1,19 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 
 #include "engine/explicit/cells.hpp"
-#include "engine/state_space.hpp"
+#include "engine/explicit/explicit_search.hpp"
 #include "engine/successor/successor_generator.hpp"
 #include "graph/action_graph.hpp"
 #include "graph/state_set.hpp"
-#include "support/budget.hpp"
-#include "support/workers.hpp"
 
 namespace clew {
 
-struct StateSpace {
-  StateSpace(std::vector<Word> start, unsigned low_bits) : cells(std::move(start), low_bits) {}
+/// All that a search in memory has found.
+struct StateGraph {
+  StateGraph(std::vector<Word> start, unsigned low_bits) : cells(std::move(start), low_bits) {}
 
   Cells cells;
   ActionGraph graph;
@@ -32,20 +30,47 @@ struct StateSpace {
   [[nodiscard]] bool is_ending(StateId id) const { return won.contains(id) || lost.contains(id); }
 };
 
-enum class Until { exhausted, first_win };
+class Expander;
 
-struct SearchOptions {
-  Until until = Until::exhausted;
-  bool tally_actions = false;
-  /// Called between layers, with what is known so far. It may throw, to give the search up.
-  std::function<void(const Extent&)> between_layers;
-  /// Called between layers too, and by Solution::save(), which `insists`.
-  std::function<void(const SuccessorGenerator&, const StateSpace&, bool insists)> keep;
+/// Breadth-first search from the task's start, on all workers.
+class Explorer {
+ public:
+  /// All but `options` must outlive this.
+  Explorer(const SuccessorGenerator& generator, SearchOptions options, Workers& workers, Budget& budget);
+  ~Explorer();
+
+  /// Only layers that have been expanded are in its graph yet.
+  [[nodiscard]] const StateGraph& found() const { return *found_; }
+  /// These three are as for LayeredSearch.
+  [[nodiscard]] Extent extent() const {
+    return {placed_, found_->graph.edge_count(), found_->graph.layer_count()};
+  }
+  [[nodiscard]] bool expand_layer();
+  [[nodiscard]] std::unique_ptr<StateGraph> finish();
+
+ private:
+  void start(unsigned low_bits);
+  [[nodiscard]] std::vector<Range> pieces_of_layer() const;
+  [[nodiscard]] bool expand_pieces();
+  [[nodiscard]] std::size_t states_found() const;
+  [[nodiscard]] bool place_found();
+  void make_room(std::size_t states);
+  [[nodiscard]] Stop grow_cells();
+  void grow_sets(std::size_t cells);
+
+  const SuccessorGenerator& generator_;
+  SearchOptions options_;
+  Workers& workers_;
+  Budget& budget_;
+  std::unique_ptr<StateGraph> found_;
+  std::vector<Expander> expanders_;
+  Range layer_;  ///< The positions that are next to be expanded.
+  std::size_t placed_ = 0;
+  std::size_t room_ = 0;
 };
 
-/// Breadth-first search from the model's start, a layer at a time, on all workers. It stops early if the
-/// budget runs out, and then returns what it has.
-[[nodiscard]] std::unique_ptr<StateSpace> explore(const SuccessorGenerator& packed,
+/// The whole search. It stops early if the budget runs out, and then returns what it has.
+[[nodiscard]] std::unique_ptr<StateGraph> explore(const SuccessorGenerator& generator,
                                                   const SearchOptions& options, Workers& workers,
                                                   Budget& budget);
 

@@ -6,7 +6,7 @@
 
 namespace clew {
 
-std::vector<FatalEdge> fatal_edges(const SuccessorGenerator& packed, const StateSpace& space,
+std::vector<FatalEdge> fatal_edges(const SuccessorGenerator& generator, const StateGraph& space,
                                    const StateSet& not_stuck, std::size_t stuck_depth, Sweeper& sweeper) {
   const ActionGraph& graph = space.graph;
   PerWorker<std::vector<FatalEdge>> found(sweeper.workers().count());
@@ -20,7 +20,7 @@ std::vector<FatalEdge> fatal_edges(const SuccessorGenerator& packed, const State
         graph.for_each_row_with<false>(run, not_stuck, [&](std::uint32_t position) {
           const StateId from = graph.state(position);
           if (!not_stuck.contains(from)) return;
-          packed.expand_labelled(KeyReader(space.cells)(from), actions, targets);
+          generator.expand_labelled(KeyReader(space.cells)(from), actions, targets);
           const auto depth = static_cast<std::uint32_t>(graph.depth_of(run));
           const auto row = graph.row(run, position);
           for (std::size_t edge = 0; edge < row.size(); ++edge) {

@@ -19,7 +19,7 @@ struct FatalEdge {
 
 /// Every edge that leaves `not_stuck`, sorted by action, then depth. Rows have no labels, so the states
 /// that have such an edge are expanded again. No state above `stuck_depth` is outside `not_stuck`.
-[[nodiscard]] std::vector<FatalEdge> fatal_edges(const SuccessorGenerator& packed, const StateSpace& space,
+[[nodiscard]] std::vector<FatalEdge> fatal_edges(const SuccessorGenerator& generator, const StateGraph& space,
                                                  const StateSet& not_stuck, std::size_t stuck_depth,
                                                  Sweeper& sweeper);
 

@@ -9,6 +9,7 @@
 #include "engine/explicit/backward_search.hpp"
 #include "engine/explicit/census.hpp"
 #include "engine/explicit/coverage.hpp"
+#include "engine/explicit/external/checkpoint/saver.hpp"
 #include "engine/explicit/fatal_edges.hpp"
 #include "engine/explicit/nearby.hpp"
 #include "engine/explicit/quotient.hpp"
@@ -22,13 +23,14 @@ namespace {
 
 constexpr std::size_t kExamplesAtOnce = 16;
 
-class ExplicitSolution final : public Solution {
+class GraphSpace final : public StateSpace {
  public:
-  ExplicitSolution(const Task& task, const SearchOptions& options, Workers& workers, Budget& budget)
-      : packed_(task),
-        explored_(explore(packed_, options, workers, budget)),
+  GraphSpace(std::unique_ptr<const SuccessorGenerator> generator, std::unique_ptr<const StateGraph> explored,
+             std::unique_ptr<external::GraphSaver> saver, Workers& workers, Budget& budget)
+      : own_generator_(std::move(generator)),
+        explored_(std::move(explored)),
         sweeper_(workers, budget),
-        keep_(options.keep) {
+        saver_(std::move(saver)) {
     if (!space_.complete) return;
     counts_ = {graph().state_count(), graph().edge_count(), space_.won.size(), space_.lost.size()};
   }
@@ -56,8 +58,8 @@ class ExplicitSolution final : public Solution {
     return path_out_of(in_time);
   }
 
-  std::optional<Count> quiescent_states() override {
-    const Quiescence quiescence(packed_);
+  std::optional<Count> blocked_states() override {
+    const Quiescence quiescence(generator_);
     std::atomic<std::uint64_t> found = 0;  // Publishes nothing.
     sweeper_.for_each(graph().runs(), [&](const Run& run, unsigned /*worker*/) {
       KeyReader key_of(space_.cells);
@@ -69,24 +71,24 @@ class ExplicitSolution final : public Solution {
     return Count(found.load());
   }
 
-  Audit audit(bool whole) override { return clew::audit(packed_, space_, whole, sweeper_); }
+  Audit audit(bool whole) override { return clew::audit(generator_, space_, whole, sweeper_); }
 
   void save() override {
-    if (keep_) keep_(packed_, space_, true);
+    if (saver_) saver_->save(space_);
   }
 
   IdVector<FeatureId, bool> features_met() override {
-    return clew::features_met(packed_.task(), features_shown(packed_),
+    return clew::features_met(generator_.task(), features_shown(generator_),
                               [&](const std::vector<Question>& questions) {
-                                return holds_somewhere(packed_, space_, questions, sweeper_);
+                                return holds_somewhere(generator_, space_, questions, sweeper_);
                               });
   }
 
   bool ever_holds(const Condition& condition) override {
-    return holds_somewhere(packed_, space_, {{condition, false}}, sweeper_).front();
+    return holds_somewhere(generator_, space_, {{condition, false}}, sweeper_).front();
   }
 
-  ValueSets values_reached() override { return values_in_states(packed_, space_, sweeper_); }
+  ValueSets values_reached() override { return values_in_states(generator_, space_, sweeper_); }
 
   std::vector<Departure> departures(const Condition& condition) override {
     StateSet can_return = sweeper_.new_set(graph());
@@ -99,18 +101,18 @@ class ExplicitSolution final : public Solution {
     can_return.insert_all(space_.lost);
     const auto depth = first_layer_outside(graph(), can_return, sweeper_);
     if (!depth) return {};
-    const auto room = packed_.task().room_variable();
+    const auto room = generator_.task().room_variable();
     std::vector<Departure> found;
-    for (const FatalEdge& edge : fatal_edges(packed_, space_, can_return, *depth, sweeper_)) {
+    for (const FatalEdge& edge : fatal_edges(generator_, space_, can_return, *depth, sweeper_)) {
       if (found.empty() || found.back().action != edge.choice.action) {
-        found.push_back({edge.choice.action, ValueSet(room ? packed_.task().domain(*room).size() : 0)});
+        found.push_back({edge.choice.action, ValueSet(room ? generator_.task().domain(*room).size() : 0)});
       }
-      if (room) found.back().rooms.set(packed_.layout().field(*room).value_in(key(edge.from)));
+      if (room) found.back().rooms.set(generator_.layout().field(*room).value_in(key(edge.from)));
     }
     return found;
   }
 
-  std::optional<Census> census() override { return take_census(packed_, space_, sweeper_.workers()); }
+  std::optional<Census> census() override { return take_census(generator_, space_, sweeper_.workers()); }
 
   void find_stuck(Requirement requirement) override {
     // With the same requirement, it carries on from where a limit stopped it.
@@ -134,7 +136,7 @@ class ExplicitSolution final : public Solution {
     if (!knows_doomed_) {
       add_states_reaching(graph(), not_stuck_, sweeper_, [&](std::size_t most_states) {
         return space_.complete &&
-               search_backward(packed_, space_, not_stuck_, most_states, sweeper_.budget());
+               search_backward(generator_, space_, not_stuck_, most_states, sweeper_.budget());
       });
       if (space_.complete) counts_.doomed_states = graph().state_count() - not_stuck_.size() - lost;
       knows_doomed_ = true;
@@ -148,8 +150,8 @@ class ExplicitSolution final : public Solution {
   }
 
   bool is_stuck(const State& state) override {
-    std::vector<Word> wanted(packed_.layout().words());
-    packed_.layout().pack(state, wanted.data());
+    std::vector<Word> wanted(generator_.layout().words());
+    generator_.layout().pack(state, wanted.data());
     const auto id = space_.cells.find(wanted);
     if (!id || !space_.seen.contains(*id)) throw std::logic_error("a reachable state was not reached");
     return !not_stuck_.contains(*id);
@@ -157,7 +159,8 @@ class ExplicitSolution final : public Solution {
 
   std::optional<Quotient> quotient(const std::vector<Condition>& groups, bool with_links) override {
     if (!space_.complete) return std::nullopt;
-    return quotient_of(packed_, space_, knows_doomed_ ? &not_stuck_ : nullptr, groups, with_links, sweeper_);
+    return quotient_of(generator_, space_, knows_doomed_ ? &not_stuck_ : nullptr, groups, with_links,
+                       sweeper_);
   }
 
   std::optional<Distance> stuck_depth() override {
@@ -169,7 +172,7 @@ class ExplicitSolution final : public Solution {
   }
 
   std::vector<ActionId> fatal_actions() override {
-    fatal_ = fatal_edges(packed_, space_, not_stuck_, stuck_depth_, sweeper_);
+    fatal_ = fatal_edges(generator_, space_, not_stuck_, stuck_depth_, sweeper_);
     std::vector<ActionId> actions;
     for (const FatalEdge& edge : fatal_) {
       if (actions.empty() || actions.back() != edge.choice.action) actions.push_back(edge.choice.action);
@@ -188,7 +191,7 @@ class ExplicitSolution final : public Solution {
   }
 
   std::optional<FatalMove> other_fatal(ActionId action, const std::vector<Condition>& causes) override {
-    const std::vector<GuardTable> panels = guard_tables_for(packed_.layout(), causes);
+    const std::vector<GuardTable> panels = guard_tables_for(generator_.layout(), causes);
     const FatalEdge* least = nullptr;
     for (const FatalEdge& edge : fatal_of(action)) {
       const auto covers = [&](const GuardTable& panel) { return panel.holding(key(edge.to)) != 0; };
@@ -200,19 +203,19 @@ class ExplicitSolution final : public Solution {
 
   ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
     const GuardTable filter = filter_for(condition);
-    ValueSet values(packed_.task().domain(variable).size());
+    ValueSet values(generator_.task().domain(variable).size());
     for (const FatalEdge& edge : fatal_of(action)) {
       if (filter.holding(key(edge.to)) != 0) {
-        values.set(packed_.layout().field(variable).value_in(key(edge.to)));
+        values.set(generator_.layout().field(variable).value_in(key(edge.to)));
       }
     }
     return values;
   }
 
   ValueSet fatal_origins(ActionId action, VariableId variable) override {
-    ValueSet values(packed_.task().domain(variable).size());
+    ValueSet values(generator_.task().domain(variable).size());
     for (const FatalEdge& edge : fatal_of(action)) {
-      values.set(packed_.layout().field(variable).value_in(key(edge.from)));
+      values.set(generator_.layout().field(variable).value_in(key(edge.from)));
     }
     return values;
   }
@@ -220,7 +223,7 @@ class ExplicitSolution final : public Solution {
   ValueSets source_values(ActionId action, Harm harm, const Condition& condition) override {
     std::vector<StateId> fatal_sources;
     for (const FatalEdge& edge : fatal_of(action)) fatal_sources.push_back(edge.from);
-    const Task& task = packed_.task();
+    const Task& task = generator_.task();
     const GuardTable filter = filter_for(condition);
     ValueSets values;
     for (const VariableId variable : task.variables.ids()) values.emplace_back(task.domain(variable).size());
@@ -229,7 +232,7 @@ class ExplicitSolution final : public Solution {
       const Word* source = key(id);
       if (filter.holding(source) == 0) continue;
       for (const VariableId variable : values.ids())
-        values[variable].set(packed_.layout().field(variable).value_in(source));
+        values[variable].set(generator_.layout().field(variable).value_in(source));
     }
     return values;
   }
@@ -266,8 +269,8 @@ class ExplicitSolution final : public Solution {
   }
 
   ValueSet safe_values(const Condition& condition, VariableId variable) override {
-    const Field& field = packed_.layout().field(variable);
-    ValueSet values(packed_.task().domain(variable).size());
+    const Field& field = generator_.layout().field(variable);
+    ValueSet values(generator_.task().domain(variable).size());
     PerWorker<ValueSet> seen(workers(), values);
     for_each_playing(not_stuck_, condition, [&](StateId /*id*/, const Word* key, unsigned worker) {
       seen[worker].set(field.value_in(key));
@@ -282,7 +285,7 @@ class ExplicitSolution final : public Solution {
   [[nodiscard]] unsigned workers() const { return sweeper_.workers().count(); }
   /// For this thread only, and valid until the next call.
   [[nodiscard]] const Word* key(StateId id) const { return key_(id); }
-  [[nodiscard]] State state(StateId id) const { return packed_.layout().unpack(key(id)); }
+  [[nodiscard]] State state(StateId id) const { return generator_.layout().unpack(key(id)); }
 
   StateSet endings_where(const Condition& when, const std::vector<Condition>& unless) {
     StateSet found = sweeper_.new_set(graph());
@@ -317,7 +320,7 @@ class ExplicitSolution final : public Solution {
   void for_each_playing(const StateSet& set, const Condition& condition, const Visit& visit) {
     constexpr std::size_t kStretch = 1 << 14;
     const unsigned low_bits = space_.cells.low_bits();
-    const GuardTable of_cell = guard_table_for_cells(packed_.layout(), condition, low_bits);
+    const GuardTable of_cell = guard_table_for_cells(generator_.layout(), condition, low_bits);
     const GuardTable of_state = filter_for(condition);
     const std::size_t stretches = (graph().id_limit() + kStretch - 1) / kStretch;
     std::atomic<bool> wanted = true;  // Publishes nothing.
@@ -342,12 +345,12 @@ class ExplicitSolution final : public Solution {
 
   const std::vector<StateId>& harmless_sources(ActionId action) {
     if (harmless_for_ == action) return harmless_;
-    Condition offered = packed_.task().actions[action].offered;
+    Condition offered = generator_.task().actions[action].offered;
     std::erase_if(offered, [](const Test& test) { return test.same_as.has_value(); });
     PerWorker<std::vector<StateId>> found(workers());
-    std::vector<Neighbours> neighbours(workers(), Neighbours(packed_, space_));
+    std::vector<Neighbours> neighbours(workers(), Neighbours(generator_, space_));
     for_each_playing(not_stuck_, offered, [&](StateId id, const Word* key, unsigned worker) {
-      if (!holds_in_key(packed_.task().actions[action].offered, packed_.layout(), key)) return true;
+      if (!holds_in_key(generator_.task().actions[action].offered, generator_.layout(), key)) return true;
       const auto is_harmless = [&](const Neighbours::Edge& edge) {
         return edge.choice.action == action && edge.to && not_stuck_.contains(*edge.to);
       };
@@ -359,7 +362,7 @@ class ExplicitSolution final : public Solution {
   }
 
   [[nodiscard]] GuardTable filter_for(const Condition& condition) const {
-    return guard_table_for(packed_.layout(), condition);
+    return guard_table_for(generator_.layout(), condition);
   }
 
   [[nodiscard]] std::span<const FatalEdge> fatal_of(ActionId action) const {
@@ -369,7 +372,7 @@ class ExplicitSolution final : public Solution {
   }
 
   [[nodiscard]] bool comes_before(const FatalEdge& a, const FatalEdge& b) const {
-    const std::strong_ordering order = packed_.layout().compare(key(a.from), other_key_(b.from));
+    const std::strong_ordering order = generator_.layout().compare(key(a.from), other_key_(b.from));
     return order != std::strong_ordering::equal ? order == std::strong_ordering::less
                                                 : a.choice.result < b.choice.result;
   }
@@ -379,8 +382,8 @@ class ExplicitSolution final : public Solution {
   }
 
   [[nodiscard]] StateId source_of(const FatalMove& move) const {
-    std::vector<Word> wanted(packed_.layout().words());
-    packed_.layout().pack(move.from, wanted.data());
+    std::vector<Word> wanted(generator_.layout().words());
+    generator_.layout().pack(move.from, wanted.data());
     for (const FatalEdge& edge : fatal_of(move.choice.action)) {
       if (std::equal(wanted.begin(), wanted.end(), key(edge.from))) return edge.from;
     }
@@ -392,21 +395,22 @@ class ExplicitSolution final : public Solution {
     std::vector<ActionId> actions;
     std::vector<Word> targets;
     for (const Hop& hop : path) {
-      packed_.expand_labelled(key(hop.from), actions, targets);
+      generator_.expand_labelled(key(hop.from), actions, targets);
       trace.push_back(choice_at(actions, hop.edge));
     }
     return trace;
   }
 
-  SuccessorGenerator packed_;
-  std::unique_ptr<const StateSpace> explored_;
-  const StateSpace& space_ = *explored_;
+  std::unique_ptr<const SuccessorGenerator> own_generator_;
+  const SuccessorGenerator& generator_ = *own_generator_;
+  std::unique_ptr<const StateGraph> explored_;
+  const StateGraph& space_ = *explored_;
   mutable KeyReader key_{space_.cells};
   mutable KeyReader other_key_{space_.cells};
   std::vector<Hop> win_path_;
   Sweeper sweeper_;
-  RouteCache routes_{packed_, space_, sweeper_.budget()};
-  decltype(SearchOptions::keep) keep_;
+  RouteCache routes_{generator_, space_, sweeper_.budget()};
+  std::unique_ptr<external::GraphSaver> saver_;
   Counts counts_;
   std::optional<Requirement> requirement_;
   StateSet not_stuck_;
@@ -418,11 +422,42 @@ class ExplicitSolution final : public Solution {
   std::vector<StateId> harmless_;
 };
 
+class GraphSearch final : public LayeredSearch {
+ public:
+  GraphSearch(const Task& task, const SearchOptions& options, const Resources& resources, Workers& workers,
+              Budget& budget)
+      : generator_(std::make_unique<SuccessorGenerator>(task)),
+        explorer_(*generator_, options, workers, budget),
+        workers_(workers),
+        budget_(budget) {
+    if (resources.checkpoint != nullptr)
+      saver_ = std::make_unique<external::GraphSaver>(resources, *generator_, workers);
+  }
+
+  [[nodiscard]] Extent extent() const override { return explorer_.extent(); }
+  bool expand_layer() override {
+    if (saver_ && saver_->is_due()) saver_->save(explorer_.found());
+    return explorer_.expand_layer();
+  }
+  std::unique_ptr<StateSpace> finish() override {
+    return std::make_unique<GraphSpace>(std::move(generator_), explorer_.finish(), std::move(saver_),
+                                        workers_, budget_);
+  }
+
+ private:
+  std::unique_ptr<const SuccessorGenerator> generator_;
+  Explorer explorer_;
+  std::unique_ptr<external::GraphSaver> saver_;
+  Workers& workers_;
+  Budget& budget_;
+};
+
 }  // namespace
 
-std::unique_ptr<Solution> solve_explicitly(const Task& task, const SearchOptions& options, Workers& workers,
-                                           Budget& budget) {
-  return std::make_unique<ExplicitSolution>(task, options, workers, budget);
+std::unique_ptr<LayeredSearch> start_graph_search(const Task& task, const SearchOptions& options,
+                                                  const Resources& resources, Workers& workers,
+                                                  Budget& budget) {
+  return std::make_unique<GraphSearch>(task, options, resources, workers, budget);
 }
 
 }  // namespace clew

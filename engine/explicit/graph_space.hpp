@@ -1,15 +1,13 @@
 #pragma once
 
-#include <memory>
-
-#include "engine/explicit/explorer.hpp"
-#include "engine/state_space.hpp"
+#include "engine/explicit/explicit_search.hpp"
 
 namespace clew {
 
-/// Visits every reachable state and keeps the whole action graph. `task`, `workers` and `budget` must
-/// outlive the solution.
-[[nodiscard]] std::unique_ptr<Solution> solve_explicitly(const Task& task, const SearchOptions& options,
-                                                         Workers& workers, Budget& budget);
+/// A search that keeps the whole graph. Of `resources`, it uses only the checkpoint.
+[[nodiscard]] std::unique_ptr<LayeredSearch> start_graph_search(const Task& task,
+                                                                const SearchOptions& options,
+                                                                const Resources& resources, Workers& workers,
+                                                                Budget& budget);
 
 }  // namespace clew

@@ -9,8 +9,8 @@ Choice choice_at(const std::vector<ActionId>& actions, std::size_t position) {
 }
 
 const std::vector<Neighbours::Edge>& Neighbours::of(StateId state) {
-  const std::size_t words = packed_.layout().words();
-  packed_.expand_labelled(key_(state), actions_, targets_);
+  const std::size_t words = generator_.layout().words();
+  generator_.expand_labelled(key_(state), actions_, targets_);
   edges_.clear();
   for (std::size_t edge = 0; edge < actions_.size(); ++edge) {
     target_.assign(targets_.data() + edge * words, targets_.data() + (edge + 1) * words);

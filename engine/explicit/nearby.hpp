@@ -21,15 +21,15 @@ class Neighbours {
     std::optional<StateId> to;  ///< Missing only if the search never got there.
   };
 
-  Neighbours(const SuccessorGenerator& packed, const StateSpace& space)
-      : packed_(packed), space_(space), key_(space.cells) {}
+  Neighbours(const SuccessorGenerator& generator, const StateGraph& space)
+      : generator_(generator), space_(space), key_(space.cells) {}
 
   /// In the order of the state's row. Valid until the next call.
   const std::vector<Edge>& of(StateId state);
 
  private:
-  const SuccessorGenerator& packed_;
-  const StateSpace& space_;
+  const SuccessorGenerator& generator_;
+  const StateGraph& space_;
   KeyReader key_;
   std::vector<ActionId> actions_;
   std::vector<Word> targets_;

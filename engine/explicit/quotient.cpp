@@ -9,7 +9,7 @@ namespace {
 /// Gives each state its slot. Safe from any thread.
 class Sorter {
  public:
-  Sorter(const QuotientSlots& slots, const StateSpace& space, const StateSet* not_stuck)
+  Sorter(const QuotientSlots& slots, const StateGraph& space, const StateSet* not_stuck)
       : slots_(slots), space_(space), not_stuck_(not_stuck) {}
 
   [[nodiscard]] std::size_t slots() const { return slots_.count(); }
@@ -23,12 +23,12 @@ class Sorter {
 
  private:
   const QuotientSlots& slots_;
-  const StateSpace& space_;
+  const StateGraph& space_;
   const StateSet* not_stuck_;
 };
 
 // By id, which reads the keys and the sets in the order that they lie in.
-std::vector<std::uint64_t> count_slots(const Sorter& sorter, const StateSpace& space, Sweeper& sweeper) {
+std::vector<std::uint64_t> count_slots(const Sorter& sorter, const StateGraph& space, Sweeper& sweeper) {
   constexpr std::size_t kStretch = 1 << 16;
   const std::size_t ids = space.graph.id_limit();
   std::vector<std::uint64_t> totals(sorter.slots());
@@ -50,8 +50,8 @@ std::vector<std::uint64_t> count_slots(const Sorter& sorter, const StateSpace& s
   return totals;
 }
 
-QuotientSlots::Links link_slots(const Sorter& sorter, const SuccessorGenerator& packed,
-                                const StateSpace& space, Sweeper& sweeper) {
+QuotientSlots::Links link_slots(const Sorter& sorter, const SuccessorGenerator& generator,
+                                const StateGraph& space, Sweeper& sweeper) {
   PerWorker<std::unordered_map<std::uint64_t, ActionId>> found(sweeper.workers().count());
   sweeper.for_each(space.graph.runs(), [&](const Run& run, unsigned worker) {
     KeyReader key_of(space.cells);
@@ -65,7 +65,7 @@ QuotientSlots::Links link_slots(const Sorter& sorter, const SuccessorGenerator& 
       for (std::size_t edge = 0; edge < row.size(); ++edge) {
         const std::size_t to = sorter.slot(row[edge], key_of);
         if (to == from) continue;
-        if (actions.empty()) packed.expand_labelled(key_of(id), actions, targets);
+        if (actions.empty()) generator.expand_labelled(key_of(id), actions, targets);
         QuotientSlots::link(found[worker], from << 32 | to, actions[edge]);
       }
     }
@@ -96,13 +96,13 @@ Quotient QuotientSlots::assemble(const std::vector<std::uint64_t>& counts, const
   return quotient;
 }
 
-Quotient quotient_of(const SuccessorGenerator& packed, const StateSpace& space, const StateSet* not_stuck,
+Quotient quotient_of(const SuccessorGenerator& generator, const StateGraph& space, const StateSet* not_stuck,
                      const std::vector<Condition>& groups, bool with_links, Sweeper& sweeper) {
-  const QuotientSlots slots(packed.layout(), groups);
+  const QuotientSlots slots(generator.layout(), groups);
   const Sorter sorter(slots, space, not_stuck);
   return QuotientSlots::assemble(
       count_slots(sorter, space, sweeper),
-      with_links ? link_slots(sorter, packed, space, sweeper) : QuotientSlots::Links());
+      with_links ? link_slots(sorter, generator, space, sweeper) : QuotientSlots::Links());
 }
 
 }  // namespace clew

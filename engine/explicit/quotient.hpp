@@ -46,7 +46,7 @@ class QuotientSlots {
 };
 
 /// Solution::quotient for a complete state space. `not_stuck` is null if the world names no win.
-[[nodiscard]] Quotient quotient_of(const SuccessorGenerator& packed, const StateSpace& space,
+[[nodiscard]] Quotient quotient_of(const SuccessorGenerator& generator, const StateGraph& space,
                                    const StateSet* not_stuck, const std::vector<Condition>& groups,
                                    bool with_links, Sweeper& sweeper);
 

@@ -17,8 +17,8 @@ namespace clew {
 /// For one thread. All that it is given must outlive it.
 class RouteCache {
  public:
-  RouteCache(const SuccessorGenerator& packed, const StateSpace& space, Budget& budget)
-      : space_(space), budget_(budget), neighbours_(packed, space) {}
+  RouteCache(const SuccessorGenerator& generator, const StateGraph& space, Budget& budget)
+      : space_(space), budget_(budget), neighbours_(generator, space) {}
 
   /// The trace of path_from_start(), from one breadth-first tree. Nothing for the first few calls, for which
   /// a pass each is cheaper than the tree, or if the tree does not fit in memory.
@@ -36,7 +36,7 @@ class RouteCache {
 
   const std::vector<Neighbours::Edge>& edges_of(StateId state);
 
-  const StateSpace& space_;
+  const StateGraph& space_;
   Budget& budget_;
   Neighbours neighbours_;
 

@@ -9,11 +9,11 @@ namespace {
 
 class Traveller {
  public:
-  Traveller(Space& space, const RuleIndex& index)
-      : space_(space),
-        forest_(space.forest()),
+  Traveller(TransitionSystem& system, const RuleIndex& index)
+      : system_(system),
+        forest_(system.forest()),
         index_(index),
-        route_{{}, space.encoding().flat().start, false} {}
+        route_{{}, system.encoding().flat().start, false} {}
 
   Route arrive(Node target, Node reachable) && {
     approach(target, reachable);
@@ -25,7 +25,7 @@ class Traveller {
   using Ring = std::map<Code, Node>;
 
   [[nodiscard]] Code code_at(Level level) const {
-    return space_.encoding().code(level, route_.end[space_.encoding().variable(level)]);
+    return system_.encoding().code(level, route_.end[system_.encoding().variable(level)]);
   }
   static Node part(const Ring& ring, Code code) {
     const auto found = ring.find(code);
@@ -46,7 +46,7 @@ class Traveller {
     while (!is_in(goal)) {
       const Level level = forest_.level(goal);
       const Node below = forest_.child(within, code_at(level));
-      if (!is_in(space_.reaching(forest_.child(goal, code_at(level)), below))) {
+      if (!is_in(system_.reaching(forest_.child(goal, code_at(level)), below))) {
         std::vector<Ring> rings = rings_around(goal, within);
         for (rings.pop_back(); !rings.empty(); rings.pop_back()) step_into(rings.back(), within);
       }
@@ -60,13 +60,13 @@ class Traveller {
     const Level level = forest_.level(goal);
     std::vector<Ring> rings(1);
     for (const Edge& edge : forest_.edges(goal)) {
-      rings[0][edge.code] = space_.reaching(edge.child, forest_.child(within, edge.code));
+      rings[0][edge.code] = system_.reaching(edge.child, forest_.child(within, edge.code));
     }
-    while (!space_.contains(part(rings.back(), code_at(level)), route_.end)) {
+    while (!system_.contains(part(rings.back(), code_at(level)), route_.end)) {
       Ring wider = rings.back();
       for (const auto& [code, inner] : rings.back()) {
-        for (const Space::Arc& arc : space_.arcs_into(level, code)) {
-          const Node more = space_.backward<true>(arc.rest, inner, forest_.child(within, arc.from));
+        for (const TransitionSystem::Arc& arc : system_.arcs_into(level, code)) {
+          const Node more = system_.backward<true>(arc.rest, inner, forest_.child(within, arc.from));
           if (more != kEmpty) wider[arc.from] = forest_.unite(wider[arc.from], more);
         }
       }
@@ -79,15 +79,15 @@ class Traveller {
   void step_into(const Ring& ring, Node within) {
     const Level level = forest_.level(within);
     const Node below = forest_.child(within, code_at(level));
-    const auto sources = [&](const Space::Arc& arc) {
-      return space_.backward<false>(arc.rest, part(ring, arc.to), below);
+    const auto sources = [&](const TransitionSystem::Arc& arc) {
+      return system_.backward<false>(arc.rest, part(ring, arc.to), below);
     };
-    const std::vector<Space::Arc>& arcs = space_.arcs_from(level, code_at(level));
+    const std::vector<TransitionSystem::Arc>& arcs = system_.arcs_from(level, code_at(level));
     Node ready = kEmpty;
-    for (const Space::Arc& arc : arcs) ready = forest_.unite(ready, sources(arc));
+    for (const TransitionSystem::Arc& arc : arcs) ready = forest_.unite(ready, sources(arc));
     approach(ready, below);
-    for (const Space::Arc& arc : arcs) {
-      if (space_.contains(sources(arc), route_.end)) return play(*arc.rule);
+    for (const TransitionSystem::Arc& arc : arcs) {
+      if (system_.contains(sources(arc), route_.end)) return play(*arc.rule);
     }
     throw std::logic_error("a trace breaks off");
   }
@@ -102,7 +102,7 @@ class Traveller {
     answers_.clear();
   }
 
-  Space& space_;
+  TransitionSystem& system_;
   Forest& forest_;
   const RuleIndex& index_;
   Route route_;
@@ -111,8 +111,8 @@ class Traveller {
 
 }  // namespace
 
-Route any_route(Space& space, const RuleIndex& index, Node target, Node reachable) {
-  return Traveller(space, index).arrive(target, reachable);
+Route any_route(TransitionSystem& system, const RuleIndex& index, Node target, Node reachable) {
+  return Traveller(system, index).arrive(target, reachable);
 }
 
 }  // namespace clew::symbolic

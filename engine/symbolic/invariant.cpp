@@ -76,16 +76,16 @@ Encoding blurring(Encoding encoding, const std::function<bool(VariableId)>& is_b
   return encoding;
 }
 
-Node reachable_in(Space& space, Space& blurred) {
-  return space.translate(blurred, blurred.reachable(blurred.only(space.encoding().flat().start)));
+Node reachable_in(TransitionSystem& system, TransitionSystem& blurred) {
+  return system.translate(blurred, blurred.reachable(blurred.only(system.encoding().flat().start)));
 }
 
 /// The states of `set` in which `total` is the sum of `parts`.
-Node where_sum(Space& space, Node set, VariableId total, const VariableSet& parts) {
-  const FlatModel& flat = space.encoding().flat();
-  Forest& forest = space.forest();
+Node where_sum(TransitionSystem& system, Node set, VariableId total, const VariableSet& parts) {
+  const FlatModel& flat = system.encoding().flat();
+  Forest& forest = system.forest();
   const auto having = [&](Node among, VariableId variable, Value value) {
-    return flat.possible[variable].size() == 1 ? among : space.where(among, {{variable, {value}}});
+    return flat.possible[variable].size() == 1 ? among : system.where(among, {{variable, {value}}});
   };
   std::vector<Node> by_sum(flat.possible[total].back() + 1, kEmpty);
   by_sum.front() = set;
@@ -125,23 +125,23 @@ Encoding without_piles(const Task& task, Encoding encoding) {
   return blurring(std::move(encoding), [&](VariableId variable) { return piles.contains(variable); });
 }
 
-Node envelope_of(const Task& task, Space& space, Space& outline) {
-  const FlatModel& flat = space.encoding().flat();
-  Forest& forest = space.forest();
+Node envelope_of(const Task& task, TransitionSystem& system, TransitionSystem& outline) {
+  const FlatModel& flat = system.encoding().flat();
+  Forest& forest = system.forest();
   const PileTies ties = ties_of(task);
-  Node envelope = reachable_in(space, outline);
+  Node envelope = reachable_in(system, outline);
   for (const VariableSet& card : ties.cards) {
     const auto is_blurred = [&](VariableId variable) {
       return !card.contains(variable) && variable != flat.room && !is_asked_by_all_draws(task, variable);
     };
-    Space alone(blurring(space.encoding(), is_blurred), {}, forest.effort());
-    envelope = forest.intersect(envelope, reachable_in(space, alone));
+    TransitionSystem alone(blurring(system.encoding(), is_blurred), {}, forest.effort());
+    envelope = forest.intersect(envelope, reachable_in(system, alone));
   }
   for (const auto& [total, parts] : ties.parts_of) {
-    const Node smaller = where_sum(space, envelope, total, parts);
-    if (space.contains(smaller, flat.start) && space.spread(smaller) == smaller) envelope = smaller;
+    const Node smaller = where_sum(system, envelope, total, parts);
+    if (system.contains(smaller, flat.start) && system.spread(smaller) == smaller) envelope = smaller;
   }
-  if (!space.contains(envelope, flat.start) || space.spread(envelope) != envelope)
+  if (!system.contains(envelope, flat.start) || system.spread(envelope) != envelope)
     throw std::logic_error("an envelope leaks");
   return envelope;
 }

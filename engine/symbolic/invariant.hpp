@@ -21,6 +21,6 @@ namespace clew::symbolic {
 
 /// The states that fit `outline`, which is a space of without_piles(); in which each card is where it could
 /// be if it were the only one; and in which a counter that moves with some piles is their sum.
-[[nodiscard]] Node envelope_of(const Task& task, Space& space, Space& outline);
+[[nodiscard]] Node envelope_of(const Task& task, TransitionSystem& system, TransitionSystem& outline);
 
 }  // namespace clew::symbolic

@@ -16,17 +16,17 @@ constexpr std::uint64_t kStepsForAnInterpretedState = 100;
 constexpr std::uint64_t kStepsForAPlainAnswer = 600'000;
 
 /// The first of `layers` that holds `state`; their count if none does.
-std::size_t layer_of(const Space& space, const std::vector<Node>& layers, const State& state) {
-  const auto lacks = [&](Node layer) { return !space.contains(layer, state); };
+std::size_t layer_of(const TransitionSystem& system, const std::vector<Node>& layers, const State& state) {
+  const auto lacks = [&](Node layer) { return !system.contains(layer, state); };
   return static_cast<std::size_t>(std::partition_point(layers.begin(), layers.end(), lacks) - layers.begin());
 }
 
 /// For each number of moves, the states of `within` that are so near to `target`; until one holds `state`,
 /// or, if that is null, until there are no more.
-std::vector<Node> layers_by_distance(Space& space, Node target, Node within, const State* state) {
+std::vector<Node> layers_by_distance(TransitionSystem& system, Node target, Node within, const State* state) {
   std::vector<Node> layers{target};
-  while (state == nullptr || !space.contains(layers.back(), *state)) {
-    const Node next = space.forest().unite(layers.back(), space.previous(layers.back(), within));
+  while (state == nullptr || !system.contains(layers.back(), *state)) {
+    const Node next = system.forest().unite(layers.back(), system.previous(layers.back(), within));
     if (next == layers.back()) break;
     layers.push_back(next);
   }
@@ -35,46 +35,46 @@ std::vector<Node> layers_by_distance(Space& space, Node target, Node within, con
 
 }  // namespace
 
-EnvelopeSearch::EnvelopeSearch(const Task& task, Space& space)
+InvariantSearch::InvariantSearch(const Task& task, TransitionSystem& system)
     : task_(task),
-      space_(space),
-      forest_(space.forest()),
-      outline_(without_piles(task, space.encoding()), {}, forest_.effort()),
-      envelope_(envelope_of(task, space, outline_)),
+      system_(system),
+      forest_(system.forest()),
+      outline_(without_piles(task, system.encoding()), {}, forest_.effort()),
+      envelope_(envelope_of(task, system, outline_)),
       rooms_{envelope_} {
-  const FlatModel& flat = space.encoding().flat();
+  const FlatModel& flat = system.encoding().flat();
   if (!flat.room || flat.possible[*flat.room].size() == 1) return;
   rooms_.clear();
   for (const Value room : flat.possible[*flat.room])
-    rooms_.insert(rooms_.begin(), space.where(envelope_, {{*flat.room, {room}}}));
+    rooms_.insert(rooms_.begin(), system.where(envelope_, {{*flat.room, {room}}}));
 }
 
 // How far off a target is depends on the whole deck, but whether it can be reached seldom does. So each room
 // is finished before the next is begun, and that starts from a simple set again.
-EnvelopeSearch::Layers EnvelopeSearch::layers_by_room(Node target, bool until_start) {
+InvariantSearch::Layers InvariantSearch::layers_by_room(Node target, bool until_start) {
   Layers layers{target};
   for (std::size_t before = 0; std::exchange(before, layers.size()) < layers.size();) {
     for (const Node room : rooms_) {
       const Layers more =
-          layers_by_distance(space_, layers.back(), room, until_start ? &task_.start : nullptr);
+          layers_by_distance(system_, layers.back(), room, until_start ? &task_.start : nullptr);
       layers.insert(layers.end(), more.begin() + 1, more.end());
     }
   }
   return layers;
 }
 
-Node EnvelopeSearch::reaching(Node set) { return layers_by_room(set, false).back(); }
+Node InvariantSearch::reaching(Node set) { return layers_by_room(set, false).back(); }
 
-bool EnvelopeSearch::is_reached(Node set) {
+bool InvariantSearch::is_reached(Node set) {
   if (set == kEmpty) return false;
   if (lucky_route(set) || guided_route(set)) return true;
   const Layers layers = layers_by_room(set, true);
-  if (!space_.contains(layers.back(), task_.start)) return false;
+  if (!system_.contains(layers.back(), task_.start)) return false;
   (void)remember(descend(layers));
   return true;
 }
 
-std::optional<bool> EnvelopeSearch::is_plainly_reached(Node set) {
+std::optional<bool> InvariantSearch::is_plainly_reached(Node set) {
   if (games_.empty()) play_games();
   try {
     const Effort::Ceiling ceiling(forest_.effort(), kStepsForAPlainAnswer);
@@ -84,12 +84,12 @@ std::optional<bool> EnvelopeSearch::is_plainly_reached(Node set) {
   }
 }
 
-Route EnvelopeSearch::shortest_route(Node target) {
+Route InvariantSearch::shortest_route(Node target) {
   if (auto route = guided_route(target)) return std::move(*route);
   // The nearest is most likely in the first room that has any.
   for (auto room = rooms_.rbegin(); room != rooms_.rend(); ++room) {
     const Layers layers = layers_by_room(forest_.intersect(target, *room), true);
-    if (!space_.contains(layers.back(), task_.start)) continue;
+    if (!system_.contains(layers.back(), task_.start)) continue;
     (void)remember(descend(layers));
     break;
   }
@@ -98,26 +98,26 @@ Route EnvelopeSearch::shortest_route(Node target) {
   if (near_start_.empty()) near_start_.push_back(outline_.only(task_.start));
   while (near_start_.size() <= known) near_start_.push_back(outline_.spread(near_start_.back()));
   const auto near = [&](std::size_t moves) {
-    return forest_.intersect(envelope_, space_.translate(outline_, near_start_[moves]));
+    return forest_.intersect(envelope_, system_.translate(outline_, near_start_[moves]));
   };
   Layers layers{forest_.intersect(target, near(known))};
-  for (std::size_t left = known; left > 0 && !space_.contains(layers.back(), task_.start);)
-    layers.push_back(forest_.unite(layers.back(), space_.previous(layers.back(), near(--left))));
+  for (std::size_t left = known; left > 0 && !system_.contains(layers.back(), task_.start);)
+    layers.push_back(forest_.unite(layers.back(), system_.previous(layers.back(), near(--left))));
   return remember(descend(layers));
 }
 
-Route EnvelopeSearch::any_route(Node target) {
+Route InvariantSearch::any_route(Node target) {
   std::optional<Route> route = lucky_route(target);
   if (!route) route = descend(layers_by_room(target, true));
   route->is_shortest = false;
   return std::move(*route);
 }
 
-Route EnvelopeSearch::descend(const Layers& layers) {
+Route InvariantSearch::descend(const Layers& layers) {
   Route route{.end = task_.start};
-  for (std::size_t layer = layer_of(space_, layers, route.end); layer > 0;) {
+  for (std::size_t layer = layer_of(system_, layers, route.end); layer > 0;) {
     std::vector<Move> moves = moves_from(task_, route.end);
-    const auto layer_after = [&](const Move& move) { return layer_of(space_, layers, move.next); };
+    const auto layer_after = [&](const Move& move) { return layer_of(system_, layers, move.next); };
     const auto best = std::ranges::min_element(moves, {}, layer_after);
     if (best == moves.end() || layer_after(*best) >= layer)
       throw std::logic_error("a backward trace breaks off");
@@ -129,9 +129,9 @@ Route EnvelopeSearch::descend(const Layers& layers) {
 }
 
 // A* on real states. The outline can do all that they can, so its distances are never too long.
-std::optional<Route> EnvelopeSearch::guided_route(Node target) {
-  const std::vector<Node> layers = layers_by_distance(outline_, outline_.translate(space_, target),
-                                                      outline_.translate(space_, envelope_), nullptr);
+std::optional<Route> InvariantSearch::guided_route(Node target) {
+  const std::vector<Node> layers = layers_by_distance(outline_, outline_.translate(system_, target),
+                                                      outline_.translate(system_, envelope_), nullptr);
   const auto successors = [&](const State& state) {
     forest_.effort().spend(kStepsForAnInterpretedState);
     return transitions_of(moves_from(task_, state));
@@ -142,18 +142,18 @@ std::optional<Route> EnvelopeSearch::guided_route(Node target) {
   };
   Search search(task_.start, {.expansions = kMostGuidedStates});
   const auto found = search.best_first(
-      successors, [&](const State& state) { return space_.contains(target, state); }, rank, true);
+      successors, [&](const State& state) { return system_.contains(target, state); }, rank, true);
   if (!found) return std::nullopt;
   return remember({search.trace_to(*found), search[*found]});
 }
 
-std::optional<Route> EnvelopeSearch::lucky_route(Node target) {
+std::optional<Route> InvariantSearch::lucky_route(Node target) {
   if (games_.empty()) play_games();
   std::optional<Route> best;
   for (const Game& game : games_) {
     const std::size_t most = std::min(game.states.size(), best ? best->trace.size() : game.states.size());
     for (std::size_t moves = 0; moves < most; ++moves) {
-      if (!space_.contains(target, game.states[moves])) continue;
+      if (!system_.contains(target, game.states[moves])) continue;
       best = Route{{game.trace.begin(), game.trace.begin() + static_cast<std::ptrdiff_t>(moves)},
                    game.states[moves]};
       break;
@@ -162,7 +162,7 @@ std::optional<Route> EnvelopeSearch::lucky_route(Node target) {
   return best;
 }
 
-Route EnvelopeSearch::remember(Route route) {
+Route InvariantSearch::remember(Route route) {
   if (games_.empty()) play_games();
   Game game{route.trace, {task_.start}};
   for (const Choice& choice : route.trace) game.states.push_back(replay(task_, game.states.back(), {choice}));
@@ -170,7 +170,7 @@ Route EnvelopeSearch::remember(Route route) {
   return route;
 }
 
-void EnvelopeSearch::play_games() {
+void InvariantSearch::play_games() {
   std::mt19937_64 dice;  // Never seeded, so that every run gives the same report.
   std::vector<Game> games;
   for (std::size_t played = 0; played < kMovesOfAllGames; played += games.back().states.size()) {

@@ -11,10 +11,10 @@
 
 namespace clew::symbolic {
 
-class EnvelopeSearch {
+class InvariantSearch {
  public:
-  /// `space` must be exact, and in envelope_order(). It and `task` must outlive this.
-  EnvelopeSearch(const Task& task, Space& space);
+  /// `system` must be exact, and in envelope_order(). It and `task` must outlive this.
+  InvariantSearch(const Task& task, TransitionSystem& system);
 
   [[nodiscard]] Node envelope() const { return envelope_; }
   /// The states of the envelope that lead to `set` in any number of moves.
@@ -45,9 +45,9 @@ class EnvelopeSearch {
   Route remember(Route route);
 
   const Task& task_;
-  Space& space_;
+  TransitionSystem& system_;
   Forest& forest_;
-  Space outline_;
+  TransitionSystem outline_;
   Node envelope_;
   std::vector<Node> rooms_;  ///< The envelope in parts, the last room first.
   std::vector<Game> games_;

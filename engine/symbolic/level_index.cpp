@@ -2,39 +2,40 @@
 
 namespace clew::symbolic {
 
-Survey::Survey(Space& space, Node set) : space_(space), set_(set), by_level_(space.encoding().top() + 1) {
+LevelIndex::LevelIndex(TransitionSystem& system, Node set)
+    : system_(system), set_(set), by_level_(system.encoding().top() + 1) {
   if (set == kEmpty) return;
   by_level_.back().push_back(set);
   tallies_.try_emplace(set);
-  for (Level level = space.encoding().top(); level > 0; --level) {
+  for (Level level = system.encoding().top(); level > 0; --level) {
     for (const Node node : by_level_[level]) {
-      space.forest().effort().spend(2 + space.forest().edges(node).size() / Forest::kEdgesInAStep);
-      for (const Edge& edge : space.forest().edges(node)) {
+      system.forest().effort().spend(2 + system.forest().edges(node).size() / Forest::kEdgesInAStep);
+      for (const Edge& edge : system.forest().edges(node)) {
         if (tallies_.try_emplace(edge.child).second) by_level_[level - 1].push_back(edge.child);
       }
     }
   }
 }
 
-bool Survey::meets(const Cube& cube) {
-  const Chain chain = space_.chains().make(cube);
-  return std::ranges::any_of(by_level_[space_.chains()[chain].level],
-                             [&](Node node) { return space_.meets(chain, node); });
+bool LevelIndex::meets(const Cube& cube) {
+  const Chain chain = system_.chains().make(cube);
+  return std::ranges::any_of(by_level_[system_.chains()[chain].level],
+                             [&](Node node) { return system_.meets(chain, node); });
 }
 
-ValueSet Survey::values_of(VariableId variable, std::size_t domain_size) const {
-  const Values& possible = space_.encoding().flat().possible[variable];
+ValueSet LevelIndex::values_of(VariableId variable, std::size_t domain_size) const {
+  const Values& possible = system_.encoding().flat().possible[variable];
   ValueSet values(domain_size);
   if (possible.size() == 1 && set_ != kEmpty) values.set(possible.front());
-  for (const Node node : by_level_[space_.encoding().level(variable)]) {
-    for (const Edge& edge : space_.forest().edges(node)) values.set(possible[edge.code]);
+  for (const Node node : by_level_[system_.encoding().level(variable)]) {
+    for (const Edge& edge : system_.forest().edges(node)) values.set(possible[edge.code]);
   }
   return values;
 }
 
-void Survey::count() {
+void LevelIndex::count() {
   if (is_counted_ || set_ == kEmpty) return;
-  Forest& forest = space_.forest();
+  Forest& forest = system_.forest();
   for (const std::vector<Node>& nodes : by_level_) {
     for (const Node node : nodes) {
       forest.effort().spend(1 + forest.edges(node).size() / 2);
@@ -51,25 +52,25 @@ void Survey::count() {
   is_counted_ = true;
 }
 
-BigCount Survey::size() {
+BigCount LevelIndex::size() {
   count();
   return set_ == kEmpty ? 0 : tallies_[set_].below;
 }
 
-BigCount Survey::size(const Cube& cube) {
+BigCount LevelIndex::size(const Cube& cube) {
   count();
-  const Chain chain = space_.chains().make(cube);
+  const Chain chain = system_.chains().make(cube);
   BigCount sum = 0;
-  for (const Node node : by_level_[space_.chains()[chain].level]) {
+  for (const Node node : by_level_[system_.chains()[chain].level]) {
     if (const BigCount below = size(chain, node); !below.is_zero()) sum += tallies_[node].above * below;
   }
   return sum;
 }
 
-BigCount Survey::size(Chain chain, Node node) {
+BigCount LevelIndex::size(Chain chain, Node node) {
   if (chain == kEnd) return tallies_[node].below;
-  Forest& forest = space_.forest();
-  const Link& link = space_.chains()[chain];
+  Forest& forest = system_.forest();
+  const Link& link = system_.chains()[chain];
   if (!link.before.meets(forest.footprint(node))) return 0;
   BigCount sum = 0;
   const bool is_above = forest.level(node) > link.level;
@@ -91,13 +92,13 @@ BigCount Survey::size(Chain chain, Node node) {
   return sizes_[key] = sum;
 }
 
-State Survey::state_at(BigCount index) {
+State LevelIndex::state_at(BigCount index) {
   count();
-  const Encoding& encoding = space_.encoding();
+  const Encoding& encoding = system_.encoding();
   State state = encoding.flat().start;
   Node node = set_;
   for (Level level = encoding.top(); level > 0; --level) {
-    for (const Edge& edge : space_.forest().edges(node)) {
+    for (const Edge& edge : system_.forest().edges(node)) {
       if (const BigCount& below = tallies_[edge.child].below; index >= below) {
         index -= below;
         continue;
@@ -110,16 +111,16 @@ State Survey::state_at(BigCount index) {
   return state;
 }
 
-State least_state(Space& space, Node set) {
-  const FlatModel& flat = space.encoding().flat();
+State least_state(TransitionSystem& system, Node set) {
+  const FlatModel& flat = system.encoding().flat();
   State state = flat.start;
-  std::optional<Survey> survey(std::in_place, space, set);
+  std::optional<LevelIndex> survey(std::in_place, system, set);
   for (const VariableId variable : flat.possible.ids()) {
     const ValueSet values = survey->values_of(variable, flat.possible[variable].back() + 1);
     state[variable] = static_cast<Value>(values.find_first());
     if (values.count() == 1) continue;
-    set = space.where(set, {{variable, {state[variable]}}});
-    survey.emplace(space, set);
+    set = system.where(set, {{variable, {state[variable]}}});
+    survey.emplace(system, set);
   }
   return state;
 }

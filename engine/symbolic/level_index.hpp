@@ -18,10 +18,10 @@ using BigCount =
 
 /// The nodes of one set, by level, for many questions about it. A question about a cube starts at the
 /// cube's highest level, since every node there is on some path.
-class Survey {
+class LevelIndex {
  public:
-  /// `space` must be exact, and outlive this.
-  Survey(Space& space, Node set);
+  /// `system` must be exact, and outlive this.
+  LevelIndex(TransitionSystem& system, Node set);
 
   [[nodiscard]] std::size_t node_count() const { return tallies_.size(); }
   [[nodiscard]] bool meets(const Cube& cube);
@@ -43,7 +43,7 @@ class Survey {
   void count();
   BigCount size(Chain chain, Node node);
 
-  Space& space_;
+  TransitionSystem& system_;
   Node set_;
   std::vector<std::vector<Node>> by_level_;
   std::unordered_map<Node, Tally> tallies_;
@@ -52,6 +52,6 @@ class Survey {
 };
 
 /// By the values of the variables in their own order, which is not that of the levels.
-[[nodiscard]] State least_state(Space& space, Node set);
+[[nodiscard]] State least_state(TransitionSystem& system, Node set);
 
 }  // namespace clew::symbolic

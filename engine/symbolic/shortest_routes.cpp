@@ -36,76 +36,77 @@ Encoding first_blur(const Task& task, Encoding encoding) {
   return encoding;
 }
 
-/// A state of `set` that differs from `task` in few values.
-State state_like(Space& space, Node set, State task) {
-  const Encoding& encoding = space.encoding();
+/// A state of `set` that differs from `state` in few values.
+State state_like(TransitionSystem& system, Node set, State state) {
+  const Encoding& encoding = system.encoding();
   for (Level level = encoding.top(); level > 0; --level) {
-    Value& value = task[encoding.variable(level)];
-    if (space.forest().child(set, encoding.code(level, value)) == kEmpty) {
-      value = encoding.values(level)[space.forest().edges(set).front().code];
+    Value& value = state[encoding.variable(level)];
+    if (system.forest().child(set, encoding.code(level, value)) == kEmpty) {
+      value = encoding.values(level)[system.forest().edges(set).front().code];
     }
-    set = space.forest().child(set, encoding.code(level, value));
+    set = system.forest().child(set, encoding.code(level, value));
   }
-  return task;
+  return state;
 }
 
 /// Keeps of each layer the states that lead to the next. The last must be narrowed already.
-void narrow_backward(Space& space, std::vector<Node>& layers) {
+void narrow_backward(TransitionSystem& system, std::vector<Node>& layers) {
   for (std::size_t depth = layers.size() - 1; depth-- > 0;) {
-    layers[depth] = space.previous(layers[depth + 1], layers[depth]);
+    layers[depth] = system.previous(layers[depth + 1], layers[depth]);
   }
 }
 
 }  // namespace
 
-ShortestRoutes::ShortestRoutes(const Task& task, Space& space, Node reachable, const RuleIndex& index)
-    : space_(space),
+ShortestRoutes::ShortestRoutes(const Task& task, TransitionSystem& system, Node reachable,
+                               const RuleIndex& index)
+    : system_(system),
       reachable_(reachable),
       index_(index),
-      blur_(first_blur(task, space.encoding())),
+      blur_(first_blur(task, system.encoding())),
       has_floors_(std::ranges::count(task.variables, Role::floor, &Variable::role) > 0) {}
 
 Route ShortestRoutes::to(Node target, Pick pick) {
   Corridor corridor = corridor_to(target);
   while (blurred_ && !make_real(corridor, target)) corridor = corridor_to(target);
-  if (pick == Pick::least_values) corridor.back() = space_.only(least_state(space_, corridor.back()));
-  narrow_backward(space_, corridor);
+  if (pick == Pick::least_values) corridor.back() = system_.only(least_state(system_, corridor.back()));
+  narrow_backward(system_, corridor);
   return walk(corridor);
 }
 
 ShortestRoutes::Corridor ShortestRoutes::corridor_to(Node target) {
   if (!blurred_ && !blur_.is_exact()) {
-    blurred_ = std::make_unique<Space>(blur_, std::vector<Values>(), space_.forest().effort());
+    blurred_ = std::make_unique<TransitionSystem>(blur_, std::vector<Values>(), system_.forest().effort());
     // A blurred floor offers a copy of a thing that has never left its place.
-    plausible_ = has_floors_ ? blurred_->translate(space_, reachable_) : kEmpty;
+    plausible_ = has_floors_ ? blurred_->translate(system_, reachable_) : kEmpty;
   }
-  Space& space = blurred_ ? *blurred_ : space_;
-  const Node goal = blurred_ ? space.translate(space_, target) : target;
-  if (within_.empty()) within_.push_back(space.only(blur_.flat().start));
+  TransitionSystem& system = blurred_ ? *blurred_ : system_;
+  const Node goal = blurred_ ? system.translate(system_, target) : target;
+  if (within_.empty()) within_.push_back(system.only(blur_.flat().start));
   Corridor corridor;
   for (std::size_t depth = 0;; ++depth) {
     if (depth == within_.size()) {
-      const Node onward = space.spread(within_.back());
-      within_.push_back(blurred_ && plausible_ != kEmpty ? space.forest().intersect(onward, plausible_)
+      const Node onward = system.spread(within_.back());
+      within_.push_back(blurred_ && plausible_ != kEmpty ? system.forest().intersect(onward, plausible_)
                                                          : onward);
     }
     if (depth > 0 && within_[depth] == within_[depth - 1])
       throw std::logic_error("a reachable state has no trace");
-    const Node found = space.forest().intersect(within_[depth], goal);
+    const Node found = system.forest().intersect(within_[depth], goal);
     corridor.push_back(found == kEmpty ? within_[depth] : found);
     if (found != kEmpty) break;
   }
-  if (blurred_) narrow_backward(space, corridor);
+  if (blurred_) narrow_backward(system, corridor);
   return corridor;
 }
 
 bool ShortestRoutes::make_real(Corridor& corridor, Node target) {
-  corridor.front() = space_.only(blur_.flat().start);
+  corridor.front() = system_.only(blur_.flat().start);
   for (std::size_t depth = 1; depth <= corridor.size(); ++depth) {
     const bool is_past_end = depth == corridor.size();
     const Node before = corridor[depth - 1];
-    const Node wanted = is_past_end ? target : space_.translate(*blurred_, corridor[depth]);
-    const Node real = space_.forest().intersect(is_past_end ? before : space_.spread(before), wanted);
+    const Node wanted = is_past_end ? target : system_.translate(*blurred_, corridor[depth]);
+    const Node real = system_.forest().intersect(is_past_end ? before : system_.spread(before), wanted);
     if (real == kEmpty) {
       tell_apart(before, wanted, !is_past_end);
       return false;
@@ -117,12 +118,12 @@ bool ShortestRoutes::make_real(Corridor& corridor, Node target) {
 
 // A state of `reached` looks, blurred, like one that is in `wanted` or leads there.
 void ShortestRoutes::tell_apart(Node reached, Node wanted, bool wanted_next) {
-  const State real = state_like(space_, reached, blur_.flat().start);
-  const Node lookalikes = space_.translate(*blurred_, blurred_->only(real));
+  const State real = state_like(system_, reached, blur_.flat().start);
+  const Node lookalikes = system_.translate(*blurred_, blurred_->only(real));
   const Node better =
-      wanted_next ? space_.previous(wanted, lookalikes) : space_.forest().intersect(wanted, lookalikes);
+      wanted_next ? system_.previous(wanted, lookalikes) : system_.forest().intersect(wanted, lookalikes);
   if (better == kEmpty) throw std::logic_error("a blurred trace has no real move");
-  const State other = state_like(space_, better, real);
+  const State other = state_like(system_, better, real);
   if (other == real) throw std::logic_error("a real move was missed");
   for (Level level = 1; level <= blur_.top(); ++level) {
     const VariableId variable = blur_.variable(level);
@@ -139,7 +140,7 @@ Route ShortestRoutes::walk(const Corridor& corridor) {
   for (std::size_t depth = 1; depth < corridor.size(); ++depth) {
     std::vector<Move> moves = index_.moves_from(route.end);
     const auto onward = std::ranges::find_if(
-        moves, [&](const Move& move) { return space_.contains(corridor[depth], move.next); });
+        moves, [&](const Move& move) { return system_.contains(corridor[depth], move.next); });
     if (onward == moves.end()) throw std::logic_error("a shortest trace breaks off");
     route.trace.push_back(choice_among(moves, static_cast<std::size_t>(onward - moves.begin())));
     route.end = std::move(onward->next);

@@ -27,8 +27,8 @@ class ShortestRoutes {
   /// Of equally near states, which is the end.
   enum class Pick { earliest_actions, least_values };
 
-  /// `space` must be exact, and `reachable` all of its states. It and `index` must outlive this.
-  ShortestRoutes(const Task& task, Space& space, Node reachable, const RuleIndex& index);
+  /// `system` must be exact, and `reachable` all of its states. It and `index` must outlive this.
+  ShortestRoutes(const Task& task, TransitionSystem& system, Node reachable, const RuleIndex& index);
 
   /// `target` must hold a reachable state. Of equally short traces to the end, it takes the earliest actions.
   [[nodiscard]] Route to(Node target, Pick pick);
@@ -44,11 +44,11 @@ class ShortestRoutes {
 
   Route walk(const Corridor& corridor);
 
-  Space& space_;
+  TransitionSystem& system_;
   Node reachable_;
   const RuleIndex& index_;
   Encoding blur_;
-  std::unique_ptr<Space> blurred_;  ///< Null until it is needed, and if `blur_` is exact.
+  std::unique_ptr<TransitionSystem> blurred_;  ///< Null until it is needed, and if `blur_` is exact.
   Node plausible_ = kEmpty;  ///< The blurred states that stand for a reachable one; empty if all will do.
   bool has_floors_;
   std::vector<Node> within_;  ///< The states within each number of moves, in the blurred world.

@@ -24,33 +24,33 @@ constexpr std::size_t kMostLevels = 6000;
 // After the work for shortest traces is spent, each further one still gets this share of it.
 constexpr std::uint64_t kLateRouteDivisor = 64;
 
-Encoding encoding_for(const Task& task, const FlatModel& flat, bool by_envelope, Budget& budget) {
+Encoding encoding_for(const Task& task, const FlatModel& flat, bool by_invariant, Budget& budget) {
   const auto can_change = [](const Values& values) { return values.size() > 1; };
   if (static_cast<std::size_t>(std::ranges::count_if(flat.possible, can_change)) > kMostLevels) {
     budget.stop(Stop::capacity);
     throw OutOfBudget{};
   }
-  return {flat, by_envelope ? envelope_order(task, flat) : variable_order(flat)};
+  return {flat, by_invariant ? envelope_order(task, flat) : variable_order(flat)};
 }
 
-class SymbolicSolution final : public Solution {
+class SymbolicSpace final : public StateSpace {
  public:
-  SymbolicSolution(const Task& task, SymbolicOptions options, Effort& effort)
+  SymbolicSpace(const Task& task, SymbolicOptions options, Effort& effort)
       : task_(task),
         options_(std::move(options)),
         effort_(effort),
         flat_(flatten(task, effort)),
         index_(flat_),
-        space_(encoding_for(task, flat_, options_.by_envelope, effort.budget()),
-               options_.by_envelope ? std::vector<Values>() : zones_of(flat_, effort), effort),
-        backward_(options_.by_envelope ? std::make_unique<EnvelopeSearch>(task, space_) : nullptr),
-        reachable_(backward_ ? backward_->envelope() : space_.reachable(space_.only(flat_.start))),
-        won_(space_.where_any(reachable_, flat_.won)),
-        lost_(space_.where_any(reachable_, flat_.lost)),
-        playing_(space_.where_any(reachable_, flat_.playing)),
-        of_reachable_(space_, reachable_),
-        of_playing_(space_, playing_),
-        routes_(task, space_, reachable_, index_),
+        system_(encoding_for(task, flat_, options_.by_invariant, effort.budget()),
+                options_.by_invariant ? std::vector<Values>() : zones_of(flat_, effort), effort),
+        backward_(options_.by_invariant ? std::make_unique<InvariantSearch>(task, system_) : nullptr),
+        reachable_(backward_ ? backward_->envelope() : system_.reachable(system_.only(flat_.start))),
+        won_(system_.where_any(reachable_, flat_.won)),
+        lost_(system_.where_any(reachable_, flat_.lost)),
+        playing_(system_.where_any(reachable_, flat_.playing)),
+        of_reachable_(system_, reachable_),
+        of_playing_(system_, playing_),
+        routes_(task, system_, reachable_, index_),
         counts_{as_count(of_reachable_.size()),
                 as_count(options_.counts_edges && !backward_ ? count_edges() : 0), count(won_),
                 count(lost_)} {}
@@ -62,7 +62,7 @@ class SymbolicSolution final : public Solution {
   }
   [[nodiscard]] Counts counts() const override { return backward_ ? counts_.of_zeros() : counts_; }
   [[nodiscard]] std::optional<DiagramCost> diagram_cost() override {
-    return DiagramCost{space_.encoding().top(), of_reachable_.node_count(), forest_.node_count()};
+    return DiagramCost{system_.encoding().top(), of_reachable_.node_count(), forest_.node_count()};
   }
 
   std::optional<Path> shortest_win() override {
@@ -80,7 +80,7 @@ class SymbolicSolution final : public Solution {
     return path_to(forest_.subtract(playing_, reaching(endings_where(when, unless))));
   }
 
-  std::optional<Count> quiescent_states() override {
+  std::optional<Count> blocked_states() override {
     if (backward_) return std::nullopt;
     Node quiet = playing_;
     for (const Action& action : task_.actions) {
@@ -134,7 +134,7 @@ class SymbolicSolution final : public Solution {
       const Node doomed = stuck_;
       stuck_ = forest_.subtract(doomed, reaching(lost_));
       if (requirement == Requirement::win_or_loss) {
-        stuck_ = space_.reaching(stuck_, doomed);
+        stuck_ = system_.reaching(stuck_, doomed);
         stuck_ = forest_.unite(stuck_, can_loop_within(forest_.subtract(doomed, stuck_)));
       }
     }
@@ -143,7 +143,7 @@ class SymbolicSolution final : public Solution {
     counts_.stuck_states = count(stuck_);
   }
 
-  bool is_stuck(const State& state) override { return space_.contains(stuck_, state); }
+  bool is_stuck(const State& state) override { return system_.contains(stuck_, state); }
 
   std::optional<Quotient> quotient(const std::vector<Condition>& groups, bool with_links) override {
     if (backward_) return std::nullopt;
@@ -158,7 +158,7 @@ class SymbolicSolution final : public Solution {
       for (std::size_t fate = 0; fate < by_fate.size(); ++fate) {
         const Node set = forest_.intersect(members, by_fate[fate]);
         if (set == kEmpty) continue;
-        const BigCount states = Survey(space_, sets.emplace_back(set)).size();
+        const BigCount states = LevelIndex(system_, sets.emplace_back(set)).size();
         quotient.parts.push_back({group, static_cast<Fate>(fate), as_count(states)});
         in_group += states;
       }
@@ -166,7 +166,7 @@ class SymbolicSolution final : public Solution {
     }
     for (std::size_t from = 0; with_links && from < sets.size(); ++from) {
       const Node sources = forest_.intersect(sets[from], playing_);
-      const Node onward = space_.spread(sources);
+      const Node onward = system_.spread(sources);
       for (std::size_t to = 0; to < sets.size(); ++to) {
         const Node targets = to == from ? kEmpty : forest_.intersect(onward, sets[to]);
         if (targets != kEmpty)
@@ -179,7 +179,7 @@ class SymbolicSolution final : public Solution {
   std::optional<Distance> stuck_depth() override {
     if (stuck_ == kEmpty) return std::nullopt;
     if (is_stuck(flat_.start)) return Distance{};
-    const Route& route = route_to(space_.previous(stuck_, safe_));
+    const Route& route = route_to(system_.previous(stuck_, safe_));
     return Distance{route.trace.size() + 1, route.is_shortest};
   }
 
@@ -204,13 +204,13 @@ class SymbolicSolution final : public Solution {
     const Node sources = sources_of(action, targets, fatal_sources_.at(action));
     if (!is_shown(sources)) return std::nullopt;
     return move_into(targets, action,
-                     backward_ ? backward_->any_route(sources).end : least_state(space_, sources), {});
+                     backward_ ? backward_->any_route(sources).end : least_state(system_, sources), {});
   }
 
   ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
     Node targets = kEmpty;
     for (const Rule& rule : rules_of(action)) {
-      targets = forest_.unite(targets, space_.after(rule, fatal_sources_.at(action)));
+      targets = forest_.unite(targets, system_.after(rule, fatal_sources_.at(action)));
     }
     return values(where(forest_.intersect(targets, stuck_), condition), variable);
   }
@@ -221,7 +221,7 @@ class SymbolicSolution final : public Solution {
 
   ValueSets source_values(ActionId action, Harm harm, const Condition& condition) override {
     const Node sources = harm == Harm::fatal ? fatal_sources_.at(action) : harmless_sources(action);
-    return all_values(Survey(space_, where(sources, condition)));
+    return all_values(LevelIndex(system_, where(sources, condition)));
   }
 
   Trace trace_through(const FatalMove& move) override {
@@ -238,14 +238,14 @@ class SymbolicSolution final : public Solution {
       return safe_steps(index_.moves_from(state), *this);
     };
     const auto is_in = [&](bool lost, const State& state) {
-      return space_.contains(lost ? lost_ : won_, state);
+      return system_.contains(lost ? lost_ : won_, state);
     };
     return way_out_nearby(move.from, steps_from, is_in, losing_will_do_);
   }
 
   std::vector<State> safe_examples(const Condition& condition) override {
     constexpr unsigned kExamples = 8;
-    Survey survey(space_, where(safe_, condition));
+    LevelIndex survey(system_, where(safe_, condition));
     std::vector<State> examples;
     for (unsigned i = 0; i < kExamples && i < survey.size(); ++i) {
       examples.push_back(survey.state_at(survey.size() * i / kExamples));
@@ -258,9 +258,9 @@ class SymbolicSolution final : public Solution {
   }
 
  private:
-  Count count(Node set) { return as_count(Survey(space_, set).size()); }
+  Count count(Node set) { return as_count(LevelIndex(system_, set).size()); }
   Node where(Node set, const Condition& condition) {
-    return space_.where_any(set, flat_.cubes_of(condition));
+    return system_.where_any(set, flat_.cubes_of(condition));
   }
 
   Node endings_where(const Condition& when, const std::vector<Condition>& unless) {
@@ -280,19 +280,19 @@ class SymbolicSolution final : public Solution {
     // Space::previous() may take a rule that changes nothing for a move, so where one applies, each is tried.
     Node idle = kEmpty;
     for (const Rule& rule : flat_.rules) {
-      if (const auto part = idle_part(rule)) idle = forest_.unite(idle, space_.where(set, *part));
+      if (const auto part = idle_part(rule)) idle = forest_.unite(idle, system_.where(set, *part));
     }
     for (Node before = kEmpty; set != before;) {
       before = set;
       idle = forest_.intersect(idle, before);
-      set = space_.previous(before, forest_.subtract(before, idle));
+      set = system_.previous(before, forest_.subtract(before, idle));
       for (std::size_t i = 0; i < flat_.rules.size() && idle != kEmpty; ++i)
         set = forest_.unite(set, sources_of_edges(flat_.rules[i], before, idle));
     }
     return set;
   }
 
-  Node reaching(Node set) { return backward_ ? backward_->reaching(set) : space_.reaching(set, reachable_); }
+  Node reaching(Node set) { return backward_ ? backward_->reaching(set) : system_.reaching(set, reachable_); }
   /// An envelope holds states that are not.
   bool is_reached(Node set) { return backward_ ? backward_->is_reached(set) : set != kEmpty; }
 
@@ -320,17 +320,17 @@ class SymbolicSolution final : public Solution {
     return found;
   }
 
-  bool meets(Survey& survey, const Condition& condition) {
+  bool meets(LevelIndex& survey, const Condition& condition) {
     effort_.spend(16);
     return std::ranges::any_of(flat_.cubes_of(condition),
                                [&](const Cube& cube) { return survey.meets(cube); });
   }
 
   ValueSet values(Node set, VariableId variable) {
-    return Survey(space_, set).values_of(variable, task_.domain(variable).size());
+    return LevelIndex(system_, set).values_of(variable, task_.domain(variable).size());
   }
 
-  [[nodiscard]] ValueSets all_values(const Survey& survey) const {
+  [[nodiscard]] ValueSets all_values(const LevelIndex& survey) const {
     ValueSets sets;
     for (const VariableId id : task_.variables.ids())
       sets.push_back(survey.values_of(id, task_.domain(id).size()));
@@ -341,7 +341,7 @@ class SymbolicSolution final : public Solution {
     std::vector<Move> moves;
     append_moves(task_, action, from, moves);
     for (std::uint32_t result = 0; result < moves.size(); ++result) {
-      if (space_.contains(targets, moves[result].next))
+      if (system_.contains(targets, moves[result].next))
         return {{action, result}, from, moves[result].next, depth};
     }
     throw std::logic_error("the interpreter does not find a fatal move");
@@ -370,14 +370,14 @@ class SymbolicSolution final : public Solution {
   }
 
   Node sources_of(const Rule& rule, Node targets, Node within) {
-    return space_.backward<false>(space_.chains().make(rule.guard, rule.writes), targets, within);
+    return system_.backward<false>(system_.chains().make(rule.guard, rule.writes), targets, within);
   }
 
   /// The same, less the states that `rule` leaves as they are.
   Node sources_of_edges(const Rule& rule, Node targets, Node within) {
     const Node sources = sources_of(rule, targets, within);
     const auto idle = idle_part(rule);
-    return idle ? forest_.subtract(sources, space_.where(sources, *idle)) : sources;
+    return idle ? forest_.subtract(sources, system_.where(sources, *idle)) : sources;
   }
 
   /// `within` holds no ending, and no state of `targets`.
@@ -389,8 +389,8 @@ class SymbolicSolution final : public Solution {
   }
 
   std::map<ActionId, Node> sources_by_action(Node targets, Node within) {
-    const Node all = space_.previous(targets, within);
-    Survey survey(space_, all);
+    const Node all = system_.previous(targets, within);
+    LevelIndex survey(system_, all);
     std::map<ActionId, Node> by_action;
     for (const Rule& rule : flat_.rules) {
       const Node sources = survey.meets(rule.guard) ? sources_of(rule, targets, all) : kEmpty;
@@ -411,7 +411,7 @@ class SymbolicSolution final : public Solution {
     if (const auto known = routes_found_.find(sources); known != routes_found_.end()) return known->second;
     // The first state of a set is also the first of any part that holds it.
     for (const auto& [others, route] : routes_found_) {
-      if (route.is_shortest && space_.contains(sources, route.end) &&
+      if (route.is_shortest && system_.contains(sources, route.end) &&
           forest_.subtract(sources, others) == kEmpty)
         return route;
     }
@@ -436,18 +436,18 @@ class SymbolicSolution final : public Solution {
     }
     route_work_ += effort_.work() - began;
     if (route) return std::move(*route);
-    return backward_ ? backward_->any_route(target) : any_route(space_, index_, target, reachable_);
+    return backward_ ? backward_->any_route(target) : any_route(system_, index_, target, reachable_);
   }
 
   /// The interpreter must give the rules' moves, twice running, and the diagram must hold where they lead.
   bool agrees(const State& state) {
     const Ending* ending = ending_of(task_, state);
     const std::vector<Move> moves = moves_from(task_, state);
-    return space_.contains(won_, state) == (ending != nullptr && ending->won) &&
-           space_.contains(lost_, state) == (ending != nullptr && !ending->won) &&
+    return system_.contains(won_, state) == (ending != nullptr && ending->won) &&
+           system_.contains(lost_, state) == (ending != nullptr && !ending->won) &&
            moves == moves_from(task_, state) && moves == index_.moves_from(state) &&
            std::ranges::all_of(moves,
-                               [&](const Move& move) { return space_.contains(reachable_, move.next); });
+                               [&](const Move& move) { return system_.contains(reachable_, move.next); });
   }
 
   const Task& task_;
@@ -455,15 +455,15 @@ class SymbolicSolution final : public Solution {
   Effort& effort_;
   FlatModel flat_;
   RuleIndex index_;
-  Space space_;
-  Forest& forest_ = space_.forest();
-  std::unique_ptr<EnvelopeSearch> backward_;
+  TransitionSystem system_;
+  Forest& forest_ = system_.forest();
+  std::unique_ptr<InvariantSearch> backward_;
   Node reachable_;  ///< Or an envelope.
   Node won_;
   Node lost_;
   Node playing_;
-  Survey of_reachable_;
-  Survey of_playing_;
+  LevelIndex of_reachable_;
+  LevelIndex of_playing_;
   ShortestRoutes routes_;
   Counts counts_;
   Node stuck_ = kEmpty;
@@ -476,8 +476,8 @@ class SymbolicSolution final : public Solution {
 
 }  // namespace
 
-std::unique_ptr<Solution> solve_symbolically(const Task& task, SymbolicOptions options, Effort& effort) {
-  return std::make_unique<SymbolicSolution>(task, std::move(options), effort);
+std::unique_ptr<StateSpace> solve_symbolically(const Task& task, SymbolicOptions options, Effort& effort) {
+  return std::make_unique<SymbolicSpace>(task, std::move(options), effort);
 }
 
 }  // namespace clew

@@ -21,12 +21,12 @@ struct SymbolicOptions {
   /// Searches backward, inside an envelope (envelope.hpp). Which states are stuck is exact. But there are no
   /// counts and no quotient; a fatal move that is hard to reach may be left out; a cause may have a fact to
   /// spare; and a feature may pass for met.
-  bool by_envelope = false;
+  bool by_invariant = false;
 };
 
 /// Finds every reachable state, as a decision diagram, on this thread. `task` and `effort` must outlive the
 /// solution. Throws OutOfBudget and Outpaced: there is no partial result.
-[[nodiscard]] std::unique_ptr<Solution> solve_symbolically(const Task& task, SymbolicOptions options,
-                                                           Effort& effort);
+[[nodiscard]] std::unique_ptr<StateSpace> solve_symbolically(const Task& task, SymbolicOptions options,
+                                                             Effort& effort);
 
 }  // namespace clew

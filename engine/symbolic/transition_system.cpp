@@ -27,7 +27,7 @@ void for_each_allowed(Forest& forest, const Link& link, Node node, const Visit& 
 
 }  // namespace
 
-Space::Space(Encoding encoding, const std::vector<Values>& zones, Effort& effort)
+TransitionSystem::TransitionSystem(Encoding encoding, const std::vector<Values>& zones, Effort& effort)
     : encoding_(std::move(encoding)),
       forest_(encoding_.flat().room ? encoding_.level(*encoding_.flat().room) : 0, effort),
       chains_(encoding_) {
@@ -76,7 +76,7 @@ Space::Space(Encoding encoding, const std::vector<Values>& zones, Effort& effort
   if (all != kLeaf) in_play_ = where_any(all, flat.playing);
 }
 
-void Space::add_arcs(Chain chain, Chain in_zone, const Rule& rule) {
+void TransitionSystem::add_arcs(Chain chain, Chain in_zone, const Rule& rule) {
   const Link& link = chains_[chain];
   Floor& floor = floors_[link.level];
   const auto add = [&](Code code) {
@@ -89,7 +89,7 @@ void Space::add_arcs(Chain chain, Chain in_zone, const Rule& rule) {
   for (Code code = 0; link.from.empty() && code < encoding_.size(link.level); ++code) add(code);
 }
 
-void Space::bundle_arcs(Floor& floor) {
+void TransitionSystem::bundle_arcs(Floor& floor) {
   for (std::vector<Arc> arcs : floor.single) {
     std::ranges::stable_sort(arcs, {}, &Arc::to);
     for (auto first = arcs.begin(), last = first; first != arcs.end(); first = last) {
@@ -107,7 +107,7 @@ void Space::bundle_arcs(Floor& floor) {
   }
 }
 
-Node Space::only(const State& state) {
+Node TransitionSystem::only(const State& state) {
   Node set = kLeaf;
   for (Level level = 1; level <= encoding_.top(); ++level) {
     Forest::Draft draft(forest_);
@@ -117,20 +117,20 @@ Node Space::only(const State& state) {
   return set;
 }
 
-bool Space::contains(Node set, const State& state) const {
+bool TransitionSystem::contains(Node set, const State& state) const {
   for (Level level = forest_.level(set); level > 0 && set != kEmpty; --level) {
     set = forest_.child(set, encoding_.code(level, state[encoding_.variable(level)]));
   }
   return set != kEmpty;
 }
 
-Node Space::where_any(Node set, const std::vector<Cube>& cubes) {
+Node TransitionSystem::where_any(Node set, const std::vector<Cube>& cubes) {
   Node found = kEmpty;
   for (const Cube& cube : cubes) found = forest_.unite(found, where(set, cube));
   return found;
 }
 
-bool Space::meets(Chain chain, Node set) {
+bool TransitionSystem::meets(Chain chain, Node set) {
   if (chain == kEnd || set == kEmpty) return set != kEmpty;
   const Link& link = chains_[chain];
   if (!link.before.meets(forest_.footprint(set))) return false;
@@ -143,7 +143,7 @@ bool Space::meets(Chain chain, Node set) {
   }) != kEmpty;
 }
 
-Node Space::translate(Space& source, Node set) {
+Node TransitionSystem::translate(TransitionSystem& source, Node set) {
   std::unordered_map<Node, Node> done{{kEmpty, kEmpty}, {kLeaf, kLeaf}};
   const std::function<Node(Node)> convert = [&](Node node) {
     if (const auto known = done.find(node); known != done.end()) return known->second;
@@ -162,7 +162,7 @@ Node Space::translate(Space& source, Node set) {
 }
 
 template <bool Closed>
-Node Space::forward(Chain chain, Node set) {
+Node TransitionSystem::forward(Chain chain, Node set) {
   if (chain == kEnd || set == kEmpty) return set;
   const Link& link = chains_[chain];
   if (!link.before.meets(forest_.footprint(set))) return kEmpty;
@@ -197,9 +197,9 @@ Node Space::forward(Chain chain, Node set) {
     return Closed && result != set ? close(result) : result;
   });
 }
-template Node Space::forward<false>(Chain chain, Node set);
+template Node TransitionSystem::forward<false>(Chain chain, Node set);
 
-Node Space::close(Node set) {
+Node TransitionSystem::close(Node set) {
   const Level level = forest_.level(set);
   Floor& floor = floors_[level];
   if (!floor.has_arcs) return set;
@@ -216,7 +216,7 @@ Node Space::close(Node set) {
   });
 }
 
-Node Space::reachable(Node set) {
+Node TransitionSystem::reachable(Node set) {
   if (set <= kLeaf) return set;
   return forest_.remembered(Operation::reachable, 0, set, kEmpty, [&] {
     Forest::Draft draft(forest_);
@@ -227,7 +227,7 @@ Node Space::reachable(Node set) {
   });
 }
 
-Node Space::spread(Node set) {
+Node TransitionSystem::spread(Node set) {
   if (set <= kLeaf) return set;
   return forest_.remembered(Operation::spread, 0, set, kEmpty, [&] {
     const Level level = forest_.level(set);
@@ -244,7 +244,7 @@ Node Space::spread(Node set) {
 }
 
 template <bool Closed>
-Node Space::backward(Chain chain, Node set, Node within) {
+Node TransitionSystem::backward(Chain chain, Node set, Node within) {
   if (set == kEmpty || within == kEmpty) return kEmpty;
   if (chain == kEnd) {
     const Node both = forest_.intersect(set, within);
@@ -279,10 +279,10 @@ Node Space::backward(Chain chain, Node set, Node within) {
     return Closed ? close_back(result, within) : result;
   });
 }
-template Node Space::backward<false>(Chain chain, Node set, Node within);
-template Node Space::backward<true>(Chain chain, Node set, Node within);
+template Node TransitionSystem::backward<false>(Chain chain, Node set, Node within);
+template Node TransitionSystem::backward<true>(Chain chain, Node set, Node within);
 
-Node Space::reaching(Node set, Node within) {
+Node TransitionSystem::reaching(Node set, Node within) {
   if (set == kEmpty || set == within) return set;
   return forest_.remembered(Operation::reaching, 0, set, within, [&] {
     Forest::Draft draft(forest_);
@@ -292,7 +292,7 @@ Node Space::reaching(Node set, Node within) {
   });
 }
 
-Node Space::close_back(Node set, Node within) {
+Node TransitionSystem::close_back(Node set, Node within) {
   const Level level = forest_.level(set);
   Floor& floor = floors_[level];
   if (set == within || !floor.has_arcs) return set;
@@ -311,7 +311,7 @@ Node Space::close_back(Node set, Node within) {
   });
 }
 
-Node Space::previous(Node set, Node within) {
+Node TransitionSystem::previous(Node set, Node within) {
   if (set <= kLeaf || within == kEmpty) return kEmpty;
   return forest_.remembered(Operation::previous, 0, set, within, [&] {
     const Level level = forest_.level(set);

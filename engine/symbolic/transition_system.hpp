@@ -7,13 +7,13 @@
 
 #include <vector>
 
-#include "engine/symbolic/relations.hpp"
 #include "engine/symbolic/encoding.hpp"
 #include "engine/symbolic/forest.hpp"
+#include "engine/symbolic/relations.hpp"
 
 namespace clew::symbolic {
 
-class Space {
+class TransitionSystem {
  public:
   /// The top link of a move, for one code; `rest` is what it does further down.
   struct Arc {
@@ -27,9 +27,9 @@ class Space {
   };
 
   /// `zones` are sets of rooms that the player can always walk between.
-  Space(Encoding encoding, const std::vector<Values>& zones, Effort& effort);
-  Space(const Space&) = delete;
-  Space& operator=(const Space&) = delete;
+  TransitionSystem(Encoding encoding, const std::vector<Values>& zones, Effort& effort);
+  TransitionSystem(const TransitionSystem&) = delete;
+  TransitionSystem& operator=(const TransitionSystem&) = delete;
 
   [[nodiscard]] const Encoding& encoding() const { return encoding_; }
   [[nodiscard]] Forest& forest() { return forest_; }
@@ -52,7 +52,7 @@ class Space {
   /// Whether `chain`, which has no gate, allows some state of `set`.
   [[nodiscard]] bool meets(Chain chain, Node set);
   /// The states here that share their values with a state of `set`, as far as either space can tell.
-  [[nodiscard]] Node translate(Space& source, Node set);
+  [[nodiscard]] Node translate(TransitionSystem& source, Node set);
 
   /// `set`, and all that any number of moves lead to.
   [[nodiscard]] Node reachable(Node set);

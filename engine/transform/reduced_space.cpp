@@ -12,10 +12,10 @@
 namespace clew {
 namespace {
 
-class ReducedSolution final : public Solution {
+class ReducedSpace final : public StateSpace {
  public:
-  ReducedSolution(const Task& world, const Reduction& reduction, Budget& budget,
-                  const std::function<std::unique_ptr<Solution>(const Task&)>& solve)
+  ReducedSpace(const Task& world, const Reduction& reduction, Budget& budget,
+               const std::function<std::unique_ptr<StateSpace>(const Task&)>& solve)
       : world_(world),
         reduction_(reduction),
         flat_(reduction.flat),
@@ -324,7 +324,7 @@ class ReducedSolution final : public Solution {
   const FlatModel& flat_;
   Budget& budget_;
   Task task_;
-  std::unique_ptr<Solution> inner_;
+  std::unique_ptr<StateSpace> inner_;
   NearStart near_start_;
   bool knows_stuck_ = false;
   bool losing_will_do_ = false;
@@ -334,9 +334,10 @@ class ReducedSolution final : public Solution {
 
 }  // namespace
 
-std::unique_ptr<Solution> solve_reduced(const Task& world, const Reduction& reduction, Budget& budget,
-                                        const std::function<std::unique_ptr<Solution>(const Task&)>& solve) {
-  return std::make_unique<ReducedSolution>(world, reduction, budget, solve);
+std::unique_ptr<StateSpace> solve_reduced(
+    const Task& world, const Reduction& reduction, Budget& budget,
+    const std::function<std::unique_ptr<StateSpace>(const Task&)>& solve) {
+  return std::make_unique<ReducedSpace>(world, reduction, budget, solve);
 }
 
 }  // namespace clew

@@ -13,8 +13,8 @@ namespace clew {
 /// Counts are unknown, unless they are 0. A state counts as reachable if its stand-in is, so causes stay
 /// true but may say more than they need to, and some features that are never met go unnoticed.
 /// `world`, `reduction` and `budget` must outlive the solution.
-[[nodiscard]] std::unique_ptr<Solution> solve_reduced(
+[[nodiscard]] std::unique_ptr<StateSpace> solve_reduced(
     const Task& world, const Reduction& reduction, Budget& budget,
-    const std::function<std::unique_ptr<Solution>(const Task&)>& solve);
+    const std::function<std::unique_ptr<StateSpace>(const Task&)>& solve);
 
 }  // namespace clew

@@ -58,7 +58,7 @@ TEST(Envelope, AgreesWithTheInterpreterOnAnyModel) {
         model.actions[id].weight_from = static_cast<VariableId>(index_of(id) % model.variables.size());
     }
     const Oracle oracle(model);
-    const Report report = check_by(model, {SymbolicOptions{.by_envelope = true}, std::nullopt});
+    const Report report = check_by(model, {SymbolicOptions{.by_invariant = true}, std::nullopt});
     expect_true_claims(model, report, oracle);
     EXPECT_EQ(report.shortest_softlock, oracle.shortest_softlock);
     EXPECT_EQ(report.unreachable_rooms, oracle.unreachable_rooms);

@@ -35,7 +35,7 @@ std::vector<Report> reports_of_each_engine(const World& world) {
   std::vector reports{check_model(world, request, workers)};
   request.engine = EngineChoice::explicit_only;
   reports.push_back(check_model(world, request, workers));
-  request.resources.starts_lean = true;
+  request.resources.starts_external = true;
   for (const bool undoes_rules : {false, true}) {
     request.resources.undoes_rules = undoes_rules;
     reports.push_back(check_model(world, request, workers));

@@ -75,15 +75,15 @@ class CellBench {
     const std::set<State> passable = states_of(open);
     const auto [passed, targets] = follow(sources, passable);
 
-    lean::Outbox outbox(1);
-    lean::CellExpander spreader(code_, rules_);
+    external::Outbox outbox(1);
+    external::CellExpander spreader(code_, rules_);
     is_open ? spreader.spread_through(record, open, outbox) : spreader.spread(record, outbox);
     EXPECT_EQ(states_of(open), passed);
     // Rules that change nothing may be followed or not. Within an open cell, nothing is sent.
     const auto that_count = [&](std::set<State> states) {
       std::erase_if(states, [&](const State& state) {
         return sources.contains(state) ||
-               (is_open && lean::is_same_cell(record_of(state).data(), record.data(), record.size()));
+               (is_open && external::is_same_cell(record_of(state).data(), record.data(), record.size()));
       });
       return states;
     };
@@ -118,7 +118,7 @@ class CellBench {
     return record;
   }
 
-  [[nodiscard]] std::set<State> states_of(lean::RecordView records) const {
+  [[nodiscard]] std::set<State> states_of(external::RecordView records) const {
     std::set<State> states;
     std::vector<Word> key(code_.words());
     for (std::size_t at = 0; at < records.size(); at += code_.stride())
@@ -148,8 +148,8 @@ class CellBench {
   Budget budget_;
   Effort effort_{budget_};
   SuccessorGenerator packed_;
-  lean::CellCode code_;
-  lean::CellRules rules_;
+  external::CellCode code_;
+  external::CellRules rules_;
 };
 
 TEST(CellRules, MoveEachStateOfACellAsTheInterpreterDoes) {

@@ -10,7 +10,7 @@
 namespace clew::testing {
 namespace {
 
-using lean::Records;
+using external::Records;
 /// A mask for each cell.
 using Cells = std::map<std::vector<Word>, Word>;
 
@@ -26,10 +26,10 @@ Task model_of_flags(unsigned flags) {
   return task;
 }
 
-Cells cells_of(const lean::SharedRun& run) {
+Cells cells_of(const external::SharedRun& run) {
   Cells cells;
-  lean::RunReader reader(run.get());
-  for (lean::RecordSpan block = reader.next(); !block.empty(); block = reader.next()) {
+  external::RunReader reader(run.get());
+  for (external::RecordSpan block = reader.next(); !block.empty(); block = reader.next()) {
     for (const Word* record = block.data(); record != block.data() + block.size(); record += run->stride) {
       const std::vector<Word> cell(record, record + run->stride - 1);
       EXPECT_TRUE(cells.empty() || cells.rbegin()->first < cell);
@@ -53,31 +53,31 @@ TEST(LeanStore, ABlockGivesBackItsRecordsWhicheverBitsVary) {
     std::vector<Word> records((1 + random() % 300) * stride);
     for (std::size_t at = 0; at < records.size(); ++at) records[at] = random() & varying[at % stride];
 
-    lean::Bytes bytes;
-    lean::append_block(records, stride, bytes);
-    ASSERT_TRUE(lean::are_whole_blocks(bytes, stride));
-    ASSERT_FALSE(lean::are_whole_blocks(std::span(bytes).first(bytes.size() - 1), stride));
-    bytes.resize(bytes.size() + lean::kBlockPadding);
+    external::Bytes bytes;
+    external::append_block(records, stride, bytes);
+    ASSERT_TRUE(external::are_whole_blocks(bytes, stride));
+    ASSERT_FALSE(external::are_whole_blocks(std::span(bytes).first(bytes.size() - 1), stride));
+    bytes.resize(bytes.size() + external::kBlockPadding);
     Records read;
-    lean::read_block(bytes.data(), stride, read);
+    external::read_block(bytes.data(), stride, read);
     ASSERT_TRUE(std::ranges::equal(read.all(), records)) << round;
   }
 }
 
 TEST(LeanStore, CellsWithOneHashAreKeptApart) {
   Budget budget;
-  lean::Depot depot(lean::MemoryPlan::of(1 << 20, 1, 1), {}, budget);
+  external::PageStore store(external::MemoryPlan::of(1 << 20, 1, 1), {}, budget);
   std::mt19937_64 random(2);
-  lean::RunSorter sorter(depot, 3, 3000);
+  external::RunSorter sorter(store, 3, 3000);
   Cells expected;
   for (int added = 0; added < 20'000; ++added) {
     const std::array<Word, 3> record{random() % 9 << 60, random() % 900, Word{1} << random() % 64};
     expected[{record[0], record[1]}] |= record[2];
     sorter.add(record);
   }
-  const lean::SharedRun run = sorter.finish();
+  const external::SharedRun run = sorter.finish();
   EXPECT_EQ(cells_of(run), expected);
-  lean::RunFinder finder(run);
+  external::RunFinder finder(run);
   for (int sought = 0; sought < 3000; ++sought) {
     const std::array<Word, 3> record{random() % 10 << 60, random() % 1000, 0};
     ASSERT_EQ(finder.mask_of(record.data()), (expected[{record[0], record[1]}]));
@@ -87,17 +87,17 @@ TEST(LeanStore, CellsWithOneHashAreKeptApart) {
 void fill_and_drain(unsigned flags, std::uint64_t bytes) {
   const Task task = model_of_flags(flags);
   const SuccessorGenerator packed(task);
-  const lean::CellCode code(packed);
+  const external::CellCode code(packed);
   Budget budget;
-  lean::Depot depot(lean::MemoryPlan::of(bytes, 1, 1), {}, budget);
-  lean::Ledger ledger(code, 0, 1, depot);
+  external::PageStore store(external::MemoryPlan::of(bytes, 1, 1), {}, budget);
+  external::VisitedShard visited(code, 0, 1, store);
   std::mt19937_64 random(flags);
   std::vector<Word> key(code.words());
   std::vector<Word> record(code.stride());
   Cells held;
   for (unsigned layer = 0; layer < 12; ++layer) {
     const bool drains = layer >= 8;
-    if (layer == 8) ledger.start_draining();
+    if (layer == 8) visited.start_draining();
     Cells changed;
     Records offered;
     for (int state = 0; state < 5000; ++state) {
@@ -113,21 +113,21 @@ void fill_and_drain(unsigned flags, std::uint64_t bytes) {
       held[cell] ^= record.back();
       changed[cell] |= record.back();
     }
-    ledger.offer(offered.all());
-    ASSERT_EQ(cells_of(ledger.settle()), changed) << "layer " << layer;
+    visited.offer(offered.all());
+    ASSERT_EQ(cells_of(visited.settle()), changed) << "layer " << layer;
   }
-  EXPECT_TRUE(bytes < (1U << 30) || ledger.is_in_memory());
-  EXPECT_TRUE(bytes > 1 || !ledger.is_in_memory());
+  EXPECT_TRUE(bytes < (1U << 30) || visited.is_in_memory());
+  EXPECT_TRUE(bytes > 1 || !visited.is_in_memory());
 }
 
 TEST(LeanStore, RecordsInOrderTakeNoMoreMemoryThanOthers) {
   const Task task = model_of_flags(41);
   const SuccessorGenerator packed(task);
-  const lean::CellCode code(packed);
+  const external::CellCode code(packed);
   for (const std::uint64_t bytes : {std::uint64_t{1} << 30, std::uint64_t{4} << 20}) {
     Budget budget;
-    lean::Depot depot(lean::MemoryPlan::of(bytes, 1, 1), {}, budget);
-    lean::RunSorter sorter(depot, code.stride(), 1 << 20);
+    external::PageStore store(external::MemoryPlan::of(bytes, 1, 1), {}, budget);
+    external::RunSorter sorter(store, code.stride(), 1 << 20);
     std::mt19937_64 random(3);
     for (int state = 0; state < 200'000; ++state) {
       std::vector<Word> key(code.words());
@@ -136,20 +136,21 @@ TEST(LeanStore, RecordsInOrderTakeNoMoreMemoryThanOthers) {
       code.write(key.data(), record.data());
       sorter.add(record);
     }
-    const lean::SharedRun run = sorter.finish();
-    const auto offer_all = [&](lean::Ledger& ledger) {
-      lean::RunReader reader(run.get());
-      for (lean::RecordSpan block = reader.next(); !block.empty(); block = reader.next()) ledger.offer(block);
-      return ledger.settle();
+    const external::SharedRun run = sorter.finish();
+    const auto offer_all = [&](external::VisitedShard& visited) {
+      external::RunReader reader(run.get());
+      for (external::RecordSpan block = reader.next(); !block.empty(); block = reader.next())
+        visited.offer(block);
+      return visited.settle();
     };
-    lean::Ledger accepting(code, 0, 1, depot);
-    lean::Ledger offered(code, 0, 1, depot);
+    external::VisitedShard accepting(code, 0, 1, store);
+    external::VisitedShard offered(code, 0, 1, store);
     accepting.accept(run);
     EXPECT_EQ(cells_of(offer_all(offered)), cells_of(run));
     EXPECT_EQ(offer_all(accepting), nullptr);
     EXPECT_EQ(offer_all(offered), nullptr);
     EXPECT_EQ(offered.is_in_memory(), bytes > (4U << 20));
-    EXPECT_TRUE(!offered.is_in_memory() || depot.table_bytes() < (24U << 20));
+    EXPECT_TRUE(!offered.is_in_memory() || store.table_bytes() < (24U << 20));
   }
 }
 

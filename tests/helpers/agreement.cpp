@@ -8,7 +8,7 @@
 #include "checker/explain/questions.hpp"
 #include "checker/portfolio/inspection.hpp"
 #include "checker/verdict/endings.hpp"
-#include "engine/explicit/graph_space.hpp"
+#include "engine/explicit/explicit_search.hpp"
 #include "engine/transform/reduced_space.hpp"
 #include "reports/json.hpp"
 #include "worlds/model/interpreter.hpp"

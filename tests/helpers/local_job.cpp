@@ -56,12 +56,12 @@ LocalJob::LocalJob(unsigned ranks) {
   for (unsigned rank = 0; rank < ranks; ++rank)
     ranks_.push_back(std::make_unique<LocalNetwork>(rank, ranks, boxes));
   for (unsigned rank = 1; rank < ranks; ++rank)
-    servers_.emplace_back([this, rank] { lean::serve(*ranks_[rank]); });
+    servers_.emplace_back([this, rank] { external::serve(*ranks_[rank]); });
 }
 
 LocalJob::~LocalJob() {
-  lean::call_roll(*network());
-  lean::dismiss(*network());
+  external::call_roll(*network());
+  external::dismiss(*network());
   for (std::thread& server : servers_) server.join();
 }
 

@@ -9,7 +9,7 @@
 
 #include "clew/verdict.hpp"
 #include "engine/plain_search.hpp"
-#include "support/count.hpp"
+#include "engine/statistics.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew::testing {

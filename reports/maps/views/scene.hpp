@@ -24,7 +24,7 @@ class Scene {
 
   const World& world;
   const Report& report;
-  Solution* solution;  ///< Null if the engine only found routes, and knows nothing of other states.
+  StateSpace* solution;  ///< Null if the engine only found routes, and knows nothing of other states.
   Effort& effort;
   const Trace& win;
   const std::optional<VariableId> room;

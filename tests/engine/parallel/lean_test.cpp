@@ -34,7 +34,7 @@ struct Rig {
   [[nodiscard]] Report check(const World& world, Request request) const {
     const LocalJob job(ranks);
     Workers workers(threads);
-    request.resources.starts_lean = true;
+    request.resources.starts_external = true;
     request.resources.planned_bytes = planned_bytes;
     request.resources.undoes_rules = undoes_rules;
     request.resources.network = ranks > 1 ? job.network() : nullptr;
@@ -180,7 +180,7 @@ TEST(Lean, ASearchThatIsStoppedAgainAndAgainResumesInAnyRig) {
       const Report report = run == 0 && seed % 2 == 0 ? check_model(world, request, one)
                                                       : Rig::of(5 * seed + run).check(world, request);
       expect_nothing_false(report, oracle);
-      restored += report.profile.lean.value_or(LeanCost{}).states_restored;
+      restored += report.profile.lean.value_or(ExternalCost{}).states_restored;
       if (report.stopped_by) continue;
       EXPECT_EQ(bytes_of(report), alone);
       checkpoint.discard();
