@@ -20,7 +20,6 @@
 #include "checker/verdict/warnings.hpp"
 #include "engine/explicit/external/checkpoint/checkpoint.hpp"
 #include "engine/transform/step_slicing.hpp"
-#include "reports/maps/views/views.hpp"
 #include "support/machine.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"
@@ -164,8 +163,7 @@ class Job {
         count_losses(Planner(circuit, answer->effort().budget()), workers_, report);
       });
     }
-    if (goes_on && !request.maps.empty())
-      answer->add_phase("maps", [&] { draw_maps(model, request.maps, *answer); });
+    if (goes_on && request.observer.look) observe(model, request, *answer);
     if (goes_on && request.thorough && report.endings && report.judges_each_ending())
       answer->add_phase("misses", [&] { judge_endings(brief, *answer->solution(), *report.endings); });
     if (goes_on && request.thorough && requirement == Requirement::ending && report.win_path) {
@@ -212,11 +210,18 @@ class Job {
     const std::unique_ptr<Inspection> answer = inspect_by_witnesses(brief);
     Report& report = answer->report();
     const bool has_run_its_course = !report.stopped_by || report.stopped_by == name_of(Stop::capacity);
-    if (has_run_its_course && !request.maps.empty())
-      answer->add_phase("maps", [&] { draw_maps(model, request.maps, *answer); });
+    if (has_run_its_course && request.observer.look) observe(model, request, *answer);
     if (request.narrate) narrate(model, report.findings, budget_);
     stop_clock(report.profile);
     return std::move(report);
+  }
+
+  static void observe(const World& world, const Request& request, Inspection& answer) {
+    Report& report = answer.report();
+    answer.add_phase("maps", [&] {
+      request.observer.look({world, report, answer.solution(), answer.effort(), report.diagnostics},
+                            report.observation.result);
+    });
   }
 
   static Request with_clock(Request request) {

@@ -6,6 +6,7 @@
 
 #include "checker/report.hpp"
 #include "checker/request.hpp"
+#include "checker/validation.hpp"
 #include "support/workers.hpp"
 #include "worlds/model/world.hpp"
 

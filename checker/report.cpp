@@ -1,6 +1,10 @@
 #include "checker/report.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+
+#include "checker/validation.hpp"
 
 namespace clew {
 namespace {
@@ -33,6 +37,14 @@ int exit_code(const Report& report) {
     case Verdict::inconclusive: break;
   }
   return 3;
+}
+
+std::string what_every_state_can_do(const Report& report) {
+  // A reduction may leave it unknown whether any state is doomed.
+  if (report.requirement == "win-or-loss" && report.counts.doomed_states != 0U)
+    return "every play that can no longer win ends in a loss";
+  const bool is_any = report.requirement == "ending" || report.judges_each_ending();
+  return fmt::format("{} can be reached from every state", is_any ? "an ending" : "the win");
 }
 
 std::string_view label_of(const Report& report) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <any>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "checker/report.hpp"
 #include "engine/resources.hpp"
-#include "reports/maps/views/request.hpp"
 #include "support/budget.hpp"
 #include "worlds/formats/formats.hpp"
 #include "worlds/model/world.hpp"
@@ -17,6 +19,26 @@ enum class EngineChoice { automatic, explicit_only, symbolic_only, witness_only 
 
 /// When to look for fixes, which takes a second check of the world.
 enum class Fixes { never, if_small, always };
+
+class Effort;
+class StateSpace;
+
+/// A world whose check has finished, while its states are still in memory.
+struct Solved {
+  const World& world;  ///< As it was searched, which may be a slice of the one that was written.
+  const Report& report;
+  StateSpace* solution;  ///< Null if the engine only found routes, and knows nothing of other states.
+  Effort& effort;
+  Diagnostics& diagnostics;  ///< What is added here goes into the report.
+};
+
+/// For a caller that wants more of the states than a report says, as maps do.
+struct Observer {
+  /// What it leaves in `result` becomes `Report::observation`. It may throw OutOfBudget, and may then be
+  /// called once more with the same `result`.
+  std::function<void(const Solved& solved, std::any& result)> look;
+  std::vector<std::string> variables;  ///< The ids of those that no slice may leave out.
+};
 
 struct Request {
   std::string world;  ///< The path.
@@ -43,7 +65,7 @@ struct Request {
   bool no_return = false;
   /// Whether to say what each move of a finding's trace does.
   bool narrate = false;
-  std::vector<MapRequest> maps;
+  Observer observer;
   bool audit_whole = false;
   Limits limits;
   /// Whether to gather the detail of the profile, which takes extra time.

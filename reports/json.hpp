@@ -6,6 +6,8 @@
 #include <string>
 
 #include "checker/report.hpp"
+#include "checker/validation.hpp"
+#include "reports/transcript.hpp"
 
 namespace clew {
 

@@ -3,15 +3,16 @@
 #include <fmt/format.h>
 
 #include "reports/graphviz.hpp"
+#include "reports/maps/views/request.hpp"
 #include "support/output_file.hpp"
 
 namespace clew {
 
 Pictures pictures_of(Report& report, std::size_t position, std::size_t wanted, Budget& budget) {
-  Pictures pictures;
+  Pictures pictures{maps_of(report)};
   const auto lay_out_the_rest = [&] {
-    for (std::size_t i = pictures.svgs.size(); i < report.maps.size(); ++i) {
-      const Map& map = report.maps[i];
+    for (std::size_t i = pictures.svgs.size(); i < pictures.maps.size(); ++i) {
+      const Map& map = pictures.maps[i];
       const std::string source = as_dot(map, budget, fmt::format("w{}-{}-map", position, map.view));
       const std::string svg = render_with_graphviz(source, "svg", budget);
       pictures.svgs.push_back(svg.substr(svg.find("<svg")));
@@ -22,7 +23,7 @@ Pictures pictures_of(Report& report, std::size_t position, std::size_t wanted, B
         (!report.stopped_by || report.stopped_by == name_of(Stop::capacity)))
       report.stopped_by = name_of(budget.reason());
   } catch (const OutputError& error) {
-    return {{}, fmt::format("There are none: {}.", error.what())};
+    return {std::move(pictures.maps), {}, fmt::format("There are none: {}.", error.what())};
   }
   const Stop stop = report.stopped_by ? stop_named(*report.stopped_by) : Stop::none;
   if (pictures.svgs.size() < wanted && stop != Stop::none && stop != Stop::capacity) {

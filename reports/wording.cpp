@@ -105,14 +105,6 @@ std::string in_a_row(const std::vector<std::string>& path, std::size_t most, std
   return fmt::format("{}", fmt::join(moves, ", "));
 }
 
-std::string what_every_state_can_do(const Report& report) {
-  // A reduction may leave it unknown whether any state is doomed.
-  if (report.requirement == "win-or-loss" && report.counts.doomed_states != 0U)
-    return "every play that can no longer win ends in a loss";
-  const bool is_any = report.requirement == "ending" || report.judges_each_ending();
-  return fmt::format("{} can be reached from every state", is_any ? "an ending" : "the win");
-}
-
 std::vector<Remark> remarks_on(const EndingRoute& route, bool is_judged_by_itself) {
   const auto moves = [](const std::vector<std::string>& path, bool is_shortest) {
     return fmt::format("in {}{}{}{}", is_shortest ? "" : "at most ", counted(path.size(), "move"),

@@ -22,8 +22,6 @@ namespace clew {
 [[nodiscard]] std::string meaning_of(const Report& report);
 /// The goals and figures that go under it.
 [[nodiscard]] std::vector<std::string> notes_on(const Report& report);
-/// What is so of every state if none is stuck.
-[[nodiscard]] std::string what_every_state_can_do(const Report& report);
 /// What follows an ending's id in a list of them: how it is reached and, if that was judged, missed.
 [[nodiscard]] std::vector<Remark> remarks_on(const EndingRoute& route, bool is_judged_by_itself);
 /// Sentences on which part of an answer is proved and which is open. None if every state was seen.

@@ -20,7 +20,6 @@
 #include "apps/cli/watch.hpp"
 #include "apps/play/replay.hpp"
 #include "checker/checker.hpp"
-#include "checker/explain/findings.hpp"
 #include "checker/portfolio/profiler.hpp"
 #include "clew/clew.hpp"
 #include "engine/explicit/external/ranks/ranks.hpp"
@@ -259,11 +258,12 @@ class Commands {
     const std::string& path = *arguments_.output;
     const std::string format = map_format(path);
     const Report report = search(arguments_.worlds.front(), check_world);
-    if (report.maps.empty()) {
+    const std::vector<Map> maps = clew::maps_of(report);
+    if (maps.empty()) {
       if (has_errors(report.diagnostics) && report.verdict != Verdict::inconclusive) return kRefused;
       return draw_no_map(report, report.verdict != Verdict::inconclusive ? report.stopped_by : std::nullopt);
     }
-    const Map& map = report.maps.front();
+    const Map& map = maps.front();
     Budget budget(with_grace_spent(limits()));
     std::string bytes;
     if (!budget.attempt([&] { bytes = map_bytes(map, format, budget); }))
@@ -299,10 +299,9 @@ class Commands {
     }
     require_safe_outputs(arguments_);
     write_whole(arguments_.output.value_or("-"),
-                number == 0
-                    ? as_celf_script(*model, trace_of(report.win_choices),
-                                     report.win_is_shortest ? "A shortest win" : "A win")
-                    : as_celf_script(*model, trace_of(traps[number - 1].choices), "A way to get stuck"));
+                number == 0 ? as_celf_script(*model, report.win_choices,
+                                             report.win_is_shortest ? "A shortest win" : "A win")
+                            : as_celf_script(*model, traps[number - 1].choices, "A way to get stuck"));
     return 0;
   }
 
@@ -366,7 +365,7 @@ class Commands {
         .needs = arguments_.needs,
         .no_return = arguments_.no_return,
         .narrate = arguments_.html || arguments_.sarif,
-        .maps = maps_of(arguments_),
+        .observer = map_drawer(maps_of(arguments_)),
         .audit_whole = arguments_.audit_all,
         .limits = {arguments_.seconds, arguments_.bytes, &count_interrupts()},
         .profile = arguments_.profile || arguments_.html || arguments_.command == Arguments::Command::profile,

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "checker/request.hpp"
-#include "checker/report.hpp"
+#include "reports/transcript.hpp"
 
 namespace clew {
 

@@ -6,7 +6,6 @@
 
 #include "apps/play/turns.hpp"
 #include "checker/checker.hpp"
-#include "checker/explain/findings.hpp"
 
 namespace clew::play {
 namespace {
@@ -63,7 +62,7 @@ void Oracle::search(const State& state) {
   if (report.stopped_by != name_of(Stop::interrupt)) searched_.insert(state);
   if (report.win_path) {
     if (!report.win_is_shortest && report.stopped_by != name_of(Stop::interrupt)) proves_shortest_ = false;
-    learn(state, trace_of(report.win_choices),
+    learn(state, report.win_choices,
           {.kind = Outlook::Kind::winnable, .is_shortest = report.win_is_shortest});
   } else if (report.verdict == Verdict::unwinnable) {
     known_[state] = {.kind = Outlook::Kind::unwinnable};

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "checker/explain/findings.hpp"
 #include "checker/verdict/own_checks.hpp"
 #include "engine/analysis/possible_values.hpp"
 #include "reports/wording.hpp"
@@ -13,13 +12,13 @@ namespace clew::simulation {
 namespace {
 
 /// Whether `cause` dooms the player by the argument of possible_values(), which needs no search.
-bool is_evident(const World& world, ValueSets sets, const Bounds& cause) {
+bool is_evident(const World& world, ValueSets sets, const Condition& cause) {
   const auto allow_only = [&](VariableId variable, const std::vector<Value>& values, bool negated) {
     ValueSet allowed(sets[variable].size());
     for (const Value value : values) allowed.set(value);
     sets[variable] &= negated ? ~allowed : allowed;
   };
-  for (const Test& fact : condition_of(cause)) allow_only(fact.variable, fact.values, false);
+  for (const Test& fact : cause) allow_only(fact.variable, fact.values, false);
   // A cause takes it for granted that the game is not over.
   for (const Ending& ending : world.endings) {
     if (ending.when.size() != 1 || ending.when[0].same_as) continue;
@@ -31,42 +30,28 @@ bool is_evident(const World& world, ValueSets sets, const Bounds& cause) {
          !may_meet(world, shown, possible_values(world, std::move(sets)));
 }
 
-bool is_about_copies(const World& world, const Bounds& cause) {
+bool is_about_copies(const World& world, const Condition& cause) {
   return std::ranges::any_of(cause, [&](const auto& fact) {
-    const Role role = world.variables[static_cast<VariableId>(fact.first)].role;
+    const Role role = world.variables[fact.variable].role;
     return role == Role::hand || role == Role::floor;
   });
 }
 
 /// `cause` names a place for each thing whose copies were folded. This says that every copy is in such a
 /// place.
-Bounds unfolded(const World& world, const Bounds& cause) {
+Condition unfolded(const World& world, const Condition& cause) {
   const auto carried = static_cast<Value>(world.domain(*world.room_variable()).size());
-  Bounds bounds;
+  Condition bounds;
   for (const auto& fact : cause) {
-    const auto thing = static_cast<VariableId>(fact.first);
+    const auto thing = fact.variable;
     const bool is_hand = world.variables[thing].role == Role::hand;
     if (!is_hand) bounds.push_back(fact);
     for (const VariableId id : world.variables.ids()) {
       const Variable& variable = world.variables[id];
       const bool is_of_thing =
           is_hand && (id == thing || (variable.role == Role::floor && variable.thing == thing));
-      if (is_of_thing && std::ranges::count(fact.second, id == thing ? carried : variable.room) == 0)
-        bounds.push_back({static_cast<std::uint32_t>(id), {0}});
-    }
-  }
-  return bounds;
-}
-
-/// The witness engine gives one cause for a whole finding, and by name.
-Bounds bounds_named(const World& world, const std::vector<Finding::Fact>& facts) {
-  Bounds bounds;
-  for (const Finding::Fact& fact : facts) {
-    const auto variable = std::ranges::find(world.variables, fact.variable, &Variable::id);
-    const Domain& domain = world.domains[variable->domain];
-    bounds.push_back({static_cast<std::uint32_t>(variable - world.variables.begin()), {}});
-    for (Value value = 0; value < domain.size(); ++value) {
-      if (std::ranges::count(fact.values, domain[value].id) > 0) bounds.back().second.push_back(value);
+      if (is_of_thing && std::ranges::count(fact.values, id == thing ? carried : variable.room) == 0)
+        bounds.push_back({id, {0}});
     }
   }
   return bounds;
@@ -102,28 +87,30 @@ class Trapper {
     const auto number = static_cast<std::uint32_t>(hazards_.findings.size());
     hazards_.findings.push_back({headline_of(finding), finding.fatal.front().location});
     // There, one action may be in several findings, so only the cause tells them apart.
-    if (is_by_witnesses_) return add(bounds_named(world_, finding.facts), number);
+    if (is_by_witnesses_) return add(finding.condition, number);
     hazards_.finding_of.resize(world_.actions.size());
     for (const Finding::Fatal& move : finding.fatal) {
-      hazards_.finding_of[static_cast<ActionId>(move.action_index)] = number;
+      hazards_.finding_of[move.action_id] = number;
       has_more_causes_ = has_more_causes_ || move.has_more_causes;
-      for (const Bounds& cause : move.cause_bounds) add(cause, number);
+      for (const Condition& cause : move.conditions) add(cause, number);
     }
   }
 
-  void add(const Bounds& cause, std::uint32_t finding) {
-    if (!seen_.insert(cause).second) return;
+  void add(const Condition& cause, std::uint32_t finding) {
+    std::vector<std::pair<VariableId, std::vector<Value>>> facts;
+    for (const Test& fact : cause) facts.emplace_back(fact.variable, fact.values);
+    if (!seen_.insert(std::move(facts)).second) return;
     // A cause of the folded model, or of a search that was cut short, may be true only of the states that
     // were seen. It is proved again, or left out.
     const bool is_of_copies = is_folded_ && is_about_copies(world_, cause);
-    const Bounds trap = is_of_copies ? unfolded(world_, cause) : cause;
+    const Condition trap = is_of_copies ? unfolded(world_, cause) : cause;
     const bool may_be_wider =
         is_by_witnesses_ ? world_.requirement == Requirement::win_or_loss : check_.stopped_by.has_value();
     if (is_of_copies || may_be_wider) {
       if (!possible_) possible_ = possible_values(world_);
       if (!is_evident(world_, *possible_, trap)) return;
     }
-    hazards_.traps.push_back({condition_of(trap), finding});
+    hazards_.traps.push_back({trap, finding});
   }
 
   [[nodiscard]] std::optional<std::string> gap() const {
@@ -144,7 +131,7 @@ class Trapper {
   bool is_folded_;
   std::optional<ValueSets> possible_;
   bool has_more_causes_ = false;
-  std::set<Bounds> seen_;
+  std::set<std::vector<std::pair<VariableId, std::vector<Value>>>> seen_;
   Hazards hazards_;
 };
 

@@ -120,13 +120,13 @@ Finding finding_for(const World& world, const Circuit& circuit, Requirement requ
   finding.fatal.clear();
   for (const Trap& trap : mistake.traps) {
     const ActionId id = trap.trace.back().action;
-    auto entry = std::ranges::find(finding.fatal, index_of(id), &Finding::Fatal::action_index);
+    auto entry = std::ranges::find(finding.fatal, id, &Finding::Fatal::action_id);
     if (entry == finding.fatal.end()) {
       entry = finding.fatal.insert(
           entry, {.action = world.actions[id].label,
                   .location = world.locate(world.actions[id].source),
                   .causes = {finding.cause},
-                  .action_index = index_of(id),
+                  .action_id = id,
                   .by_chance = case_taken(world.actions[id], trap.from)->outcomes.size() > 1});
     }
     if (circuit.room) entry->rooms.push_back(world.domain(*circuit.room)[trap.from[*circuit.room]].id);

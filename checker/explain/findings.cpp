@@ -155,9 +155,8 @@ class Grouping {
 
 Finding::Fatal fatal_entry(const World& world, const FatalMove& move) {
   const Action& action = world.actions[move.choice.action];
-  Finding::Fatal entry{.action = action.label,
-                       .location = world.locate(action.source),
-                       .action_index = index_of(move.choice.action)};
+  Finding::Fatal entry{
+      .action = action.label, .location = world.locate(action.source), .action_id = move.choice.action};
   if (const auto room = world.room_variable()) entry.rooms = {world.domain(*room)[move.from[*room]].id};
   return entry;
 }
@@ -173,7 +172,7 @@ Finding::Fatal fatal_entry(const World& world, const Culprit& culprit, StateSpac
   }
   for (const Condition& cause : culprit.causes) {
     entry.causes.push_back(causes.words_for(cause));
-    entry.cause_bounds.push_back(bounds_of(cause));
+    entry.conditions.push_back(cause);
   }
   entry.has_more_causes = culprit.has_more_causes;
   return entry;
@@ -215,10 +214,11 @@ Finding unexplained_finding(const World& world, const FatalMove& move, const Tra
                   .trace = labels_of(world, trace),
                   .trace_is_shortest = move.depth.is_least,
                   .names_room = !world.has_quiescence,
-                  .cause = std::move(words)};
+                  .cause = std::move(words),
+                  .condition = cause};
   finding.fatal.front().causes = {finding.cause};
-  finding.fatal.front().cause_bounds = {bounds_of(cause)};
-  finding.choices = choices_of(trace);
+  finding.fatal.front().conditions = {cause};
+  finding.choices = trace;
   for (const Test& fact : cause) {
     Finding::Fact& named = finding.facts.emplace_back(Finding::Fact{world.variables[fact.variable].id});
     for (const Value value : fact.values) named.values.push_back(world.domain(fact.variable)[value].id);
@@ -226,34 +226,10 @@ Finding unexplained_finding(const World& world, const FatalMove& move, const Tra
   return finding;
 }
 
-Bounds bounds_of(const Condition& cause) {
-  Bounds bounds;
-  for (const Test& fact : cause) bounds.emplace_back(index_of(fact.variable), fact.values);
-  return bounds;
-}
-
-Condition condition_of(const Bounds& bounds) {
-  Condition cause;
-  for (const auto& [variable, values] : bounds) cause.push_back({static_cast<VariableId>(variable), values});
-  return cause;
-}
-
-Choices choices_of(const Trace& trace) {
-  Choices choices;
-  for (const Choice& choice : trace) choices.emplace_back(index_of(choice.action), choice.result);
-  return choices;
-}
-
-Trace trace_of(const Choices& choices) {
-  Trace trace;
-  for (const auto& [action, result] : choices) trace.push_back({static_cast<ActionId>(action), result});
-  return trace;
-}
-
 void narrate(const World& world, Finding& finding) {
   const auto room = world.room_variable();
   State state = world.start;
-  for (const Choice& choice : trace_of(finding.choices)) {
+  for (const Choice& choice : finding.choices) {
     State next = replay(world, state, {choice});
     finding.steps.push_back({world.locate(world.actions[choice.action].source),
                              phrase_changes(world, state, next),
@@ -263,7 +239,6 @@ void narrate(const World& world, Finding& finding) {
 }
 
 void narrate(const World& world, std::vector<Finding>& findings, Budget& budget) {
-  constexpr std::size_t kFindingsOnAPage = 50;
   constexpr std::size_t kFewSteps = 20'000;
   constexpr std::size_t kBytesForAStep = 2048;
   std::size_t steps = 0;

@@ -27,11 +27,6 @@ bool find_mistakes(const World& world, StateSpace& solution, const CauseFinder& 
 [[nodiscard]] Finding unexplained_finding(const World& world, const FatalMove& move, const Trace& trace,
                                           const Condition& cause, std::string words);
 
-/// `cause` has no negated test, and no `same_as`.
-[[nodiscard]] Bounds bounds_of(const Condition& cause);
-[[nodiscard]] Condition condition_of(const Bounds& bounds);
-[[nodiscard]] Trace trace_of(const Choices& choices);
-[[nodiscard]] Choices choices_of(const Trace& trace);
 /// Fills in its steps.
 void narrate(const World& world, Finding& finding);
 /// Those of the findings that a page shows, while `budget` lasts, and of later ones while the steps are few.

@@ -51,7 +51,7 @@ Remedies remedies_of(const World& world, const Finding& finding, StateSpace& sol
   if (finding.fatal.empty()) return {{}, "a guard can only forbid moves, and this world lacks one"};
   std::vector<std::vector<Option>> by_action;
   for (const Finding::Fatal& move : finding.fatal) {
-    const auto action = static_cast<ActionId>(move.action_index);
+    const auto action = move.action_id;
     std::vector<Option>& options = by_action.emplace_back();
     if (is_always_fatal(action, solution)) {
       auto patch = patcher.disarm(action);
@@ -158,15 +158,15 @@ class Fixer {
       return fmt::format("forbidding the fatal moves cuts off {}; give the player a way back instead",
                          some_of(cut_off, kMostRoomsCutOff));
     }
-    std::set<std::size_t> may_stay;
+    std::set<ActionId> may_stay;
     for (std::size_t i = 0; i < plan.size(); ++i) {
       for (const Finding::Fatal& move : report_.findings[i].fatal) {
-        if (plan[i] == nullptr) may_stay.insert(move.action_index);
+        if (plan[i] == nullptr) may_stay.insert(move.action_id);
       }
     }
     for (const Finding& finding : after.findings) {
       for (const Finding::Fatal& move : finding.fatal) {
-        if (may_stay.contains(move.action_index)) continue;
+        if (may_stay.contains(move.action_id)) continue;
         return fmt::format(
             "the guard that was found forbids harmless moves too, and then {} strands the player",
             in_quotes(move.action));

@@ -90,7 +90,7 @@ void count_losses(const Planner& planner, Workers& workers, Report& report) {
   const Task& task = planner.circuit().task;
   if (prizes_wanted(task).empty()) return;
   for (Finding& finding : report.findings)
-    finding.lost = ruled_out(planner.circuit(), replay(task, task.start, trace_of(finding.choices)));
+    finding.lost = ruled_out(planner.circuit(), replay(task, task.start, finding.choices));
   if (report.win_path) {
     report.lost.emplace();
   } else {

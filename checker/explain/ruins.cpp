@@ -16,16 +16,16 @@ void list_ruins(const Brief& brief, StateSpace& solution, Budget& budget, Report
       find_mistakes(brief.world, solution, CauseFinder(brief.world, Requirement::win, budget),
                     brief.request.most_causes_of_an_action, budget, ruins);
 
-  std::set<std::size_t> stranding;
+  std::set<ActionId> stranding;
   for (const Finding& finding : report.findings) {
-    for (const Finding::Fatal& move : finding.fatal) stranding.insert(move.action_index);
+    for (const Finding::Fatal& move : finding.fatal) stranding.insert(move.action_id);
   }
   std::erase_if(ruins, [&](const Finding& ruin) {
     return std::ranges::all_of(
-        ruin.fatal, [&](const Finding::Fatal& move) { return stranding.contains(move.action_index); });
+        ruin.fatal, [&](const Finding::Fatal& move) { return stranding.contains(move.action_id); });
   });
   for (Finding& ruin : ruins) {
-    if (brief.unsliced != nullptr) require_real(*brief.unsliced, brief.world, trace_of(ruin.choices));
+    if (brief.unsliced != nullptr) require_real(*brief.unsliced, brief.world, ruin.choices);
     if (brief.request.narrate) narrate(brief.world, ruin);
   }
   report.ruins = std::move(ruins);

@@ -36,10 +36,10 @@ World with_loops_at_bound(World world) {
   return world;
 }
 
-std::set<std::pair<std::size_t, std::vector<std::string>>> fatal_moves_in(const Report& report) {
-  std::set<std::pair<std::size_t, std::vector<std::string>>> moves;
+std::set<std::pair<ActionId, std::vector<std::string>>> fatal_moves_in(const Report& report) {
+  std::set<std::pair<ActionId, std::vector<std::string>>> moves;
   for (const Finding& finding : report.findings) {
-    for (const Finding::Fatal& move : finding.fatal) moves.emplace(move.action_index, move.rooms);
+    for (const Finding::Fatal& move : finding.fatal) moves.emplace(move.action_id, move.rooms);
   }
   return moves;
 }
@@ -67,7 +67,7 @@ Report check_up_to_bound(const World& world, const std::function<Report(const Wo
   const auto audit = std::ranges::find(looped.checks, "determinism", &Check::name);
   if (audit != looped.checks.end() && audit->passed == true)
     *audit = *std::ranges::find(report.checks, audit->name, &Check::name);
-  for (Map& map : looped.maps) map.figures = label_of(looped);
+  looped.observation.is_of_a_stand_in = true;
   return looped;
 }
 

@@ -88,7 +88,7 @@ class Inquest {
     win_ = std::move(trace);
     report_.win_is_shortest = win_.size() <= 1;
     report_.win_path = labels_of(world_, win_);
-    report_.win_choices = choices_of(win_);
+    report_.win_choices = win_;
   }
 
   void explain_unwinnable() {
@@ -148,16 +148,16 @@ class Inquest {
 
   void mark_out_scope() {
     const IdVector<ActionId, Undoing> undoing = undoing_of_actions(*circuit_, brief_.workers, budget_);
-    std::set<std::size_t> fatal;
+    std::set<ActionId> fatal;
     for (const Finding& finding : report_.findings) {
-      for (const Finding::Fatal& move : finding.fatal) fatal.insert(move.action_index);
+      for (const Finding::Fatal& move : finding.fatal) fatal.insert(move.action_id);
     }
     Scope scope{.fatal = fatal.size()};
     for (const ActionId id : world_.actions.ids()) {
-      if (undoing[id] == Undoing::always && fatal.contains(index_of(id)))
+      if (undoing[id] == Undoing::always && fatal.contains(id))
         throw std::logic_error("a fatal move can be undone");
       if (undoing[id] == Undoing::always) ++scope.harmless;
-      if (undoing[id] == Undoing::always || fatal.contains(index_of(id))) continue;
+      if (undoing[id] == Undoing::always || fatal.contains(id)) continue;
       const Action& action = world_.actions[id];
       const auto room = std::ranges::find(action.offered, circuit_->room, &Test::variable);
       const bool is_tied = room != action.offered.end() && room->values.size() == 1 && !room->negated;

@@ -136,7 +136,7 @@ void Inspection::find_win() {
   if (ending == nullptr || !ending->won) throw std::logic_error("a winning trace does not win");
   report_.win_ending = ending->id;
   report_.win_path = labels_of(world_, win_);
-  report_.win_choices = choices_of(win_);
+  report_.win_choices = win_;
 }
 
 /// No win was seen. Returns whether there is certainly none.
@@ -220,10 +220,9 @@ void Inspection::survey() {
 
 void Inspection::confirm_traces() {
   require_real(*brief_.unsliced, world_, win_);
-  for (const Finding& finding : report_.findings)
-    require_real(*brief_.unsliced, world_, trace_of(finding.choices));
+  for (const Finding& finding : report_.findings) require_real(*brief_.unsliced, world_, finding.choices);
   for (const EndingRoute& route : report_.endings.value_or(std::vector<EndingRoute>()))
-    require_real(*brief_.unsliced, world_, trace_of(route.choices));
+    require_real(*brief_.unsliced, world_, route.choices);
 }
 
 void Inspection::distrust(const std::string& flaw) {

@@ -54,7 +54,7 @@ Report win_by_envelope(const World& model, Effort& effort) {
         .always_shortest_up_to = 0, .route_steps = kRouteStepsForOpenChecks, .by_invariant = true};
     if (const auto path = solve_symbolically(model, options, effort)->shortest_win()) {
       report.win_path = labels_of(model, path->trace);
-      report.win_choices = choices_of(path->trace);
+      report.win_choices = path->trace;
     } else {
       report.verdict = Verdict::unwinnable;
     }
@@ -79,9 +79,9 @@ class Ladder {
 
   Report run() && {
     Report first = check_rung();
-    std::vector<Map> maps = std::move(first.maps);
-    for (Map& map : maps) map.folded.emplace_back("Limits such as life and rounds are set aside.");
-    request_.maps.clear();
+    Observation observation{std::move(first.observation.result), true,
+                            "Limits such as life and rounds are set aside."};
+    request_.observer = {};
     if (until_ == Until::exhausted) find_locks(first);
     const bool can_win_without_limits = first.win_path.has_value();
 
@@ -101,8 +101,7 @@ class Ladder {
     if ((!aside_.empty() || is_by_envelope(report)) && report.no_return)
       warn("--no-return lists only the moves that were quick to reach, and may have set limits aside",
            report);
-    for (Map& map : maps) map.figures = label_of(report);
-    report.maps = std::move(maps);
+    report.observation = std::move(observation);
     report.profile.phases = std::move(phases_);
     return report;
   }
@@ -253,7 +252,7 @@ class Ladder {
     for (const Finding& finding : report.traps()) {
       if (stall_of(world_, finding) != nullptr) continue;
       std::optional<Finding> real;
-      if (is_real(trace_of(finding.choices))) real = finding;
+      if (is_real(finding.choices)) real = finding;
       if (!real) (void)budget_.attempt([&] { real = lock_by_luck(world_, finding, budget_); });
       real ? evidence_.locks.push_back(std::move(*real)) : evidence_.late_locks.push_back(finding);
     }
@@ -297,14 +296,14 @@ class Ladder {
 
   const Ending* keep_real_win(Report& rung) {
     if (!rung.win_path) return nullptr;
-    Trace trace = trace_of(rung.win_choices);
+    Trace trace = rung.win_choices;
     if (rung.win_is_shortest) fewest_moves_to_win_ = trace.size();
     const Ending* limit = limit_met(trace);
     if (limit == nullptr && (!win_ || trace.size() <= win_->size())) win_ = std::move(trace);
     if (!win_) win_ = win_by_luck(world_, budget_);
     rung.win_is_shortest = win_ && win_->size() == fewest_moves_to_win_;
     rung.win_path = win_ ? std::optional(labels_of(world_, *win_)) : std::nullopt;
-    rung.win_choices = choices_of(win_.value_or(Trace()));
+    rung.win_choices = win_.value_or(Trace());
     return win_ ? nullptr : limit;
   }
 
@@ -317,7 +316,7 @@ class Ladder {
       const Stall* stall = stall_of(world_, finding);
       has_lock = has_lock || stall == nullptr;
       if (stall == nullptr) continue;
-      const Ending* limit = limit_met(trace_of(finding.choices));
+      const Ending* limit = limit_met(finding.choices);
       if (const auto lucky = limit != nullptr ? halt_by_luck(world_, stall->action, budget_) : std::nullopt) {
         retrace(finding, *lucky);
         limit = nullptr;
@@ -338,7 +337,7 @@ class Ladder {
   void retrace(Finding& finding, const Trace& trace) const {
     finding.trace_is_shortest = finding.trace_is_shortest && trace.size() == finding.trace.size();
     finding.trace = labels_of(world_, trace);
-    finding.choices = choices_of(trace);
+    finding.choices = trace;
     if (const auto room = world_.room_variable())
       finding.fatal.front().rooms = {world_.domain(*room)[replay(world_, world_.start, trace)[*room]].id};
   }
@@ -372,7 +371,7 @@ class Ladder {
     });
     const WinSearch search = [&](const World& model) {
       const Report found = is_counted ? check(model, plain_request()) : search_for_win(model, effort);
-      if (found.win_path) return WinAnswer{trace_of(found.win_choices), true};
+      if (found.win_path) return WinAnswer{found.win_choices, true};
       if (found.verdict != Verdict::unwinnable) evidence_.stopped_by = found.stopped_by;
       return WinAnswer{.is_known = found.verdict == Verdict::unwinnable};
     };
@@ -408,7 +407,7 @@ class Ladder {
         unseen.push_back(id);
       }
     }
-    note_features_along(world_, trace_of(report.win_choices), unseen, evidence_.witnessed);
+    note_features_along(world_, report.win_choices, unseen, evidence_.witnessed);
     note_features_by_luck(world_, unseen, evidence_.witnessed, budget_);
   }
 

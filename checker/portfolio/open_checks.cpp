@@ -103,7 +103,7 @@ Finding finding_at(const World& world, const Stall& stall, Trace trace) {
   const VariableId status = world.actions[stall.action].offered.front().variable;
   Finding finding = unexplained_finding(world, {trace.back(), from, halt.next, {trace.size() - 1, false}},
                                         trace, {equals(status, halt.next[status], {})}, stall.cause);
-  finding.fatal.front().action_index = index_of(stall.action);
+  finding.fatal.front().action_id = stall.action;
   finding.fatal.front().location = world.locate(world.actions[stall.action].source);
   return finding;
 }

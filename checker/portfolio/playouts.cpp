@@ -115,7 +115,7 @@ Finding lock_along(const World& world, const Finding& lock, const Trace& trace, 
       .findings = {finding_for(world, move, trace, cause, CauseFinder(world, Requirement::win, budget))}};
   Finding& real = report.findings.front();
   for (const Finding::Fatal& other : lock.fatal) {
-    if (other.action_index != index_of(move.choice.action)) real.fatal.push_back(other);
+    if (other.action_id != move.choice.action) real.fatal.push_back(other);
   }
   word_own_findings(world, report);
   return std::move(report.findings.front());

@@ -49,10 +49,8 @@ class Slicer {
   Slicer(const World& world, Request request, const SliceCheck& check)
       : world_(world), request_(std::move(request)), check_(check) {
     for (const VariableId variable : world.variables.ids()) {
-      const auto shows = [&](const MapRequest& map) {
-        return std::ranges::count(map.project, world.variables[variable].id) > 0;
-      };
-      if (std::ranges::any_of(request_.maps, shows)) projected_.push_back(variable);
+      if (std::ranges::count(request_.observer.variables, world.variables[variable].id) > 0)
+        projected_.push_back(variable);
     }
     unfolded_ = projected_;
   }
@@ -154,8 +152,8 @@ class Slicer {
   [[nodiscard]] std::vector<VariableId> things_in(const Finding::Fatal& move) const {
     std::vector<VariableId> things = folded_;
     std::erase_if(things, [&](VariableId thing) {
-      return !move.has_more_causes && std::ranges::none_of(move.cause_bounds, [&](const Bounds& cause) {
-        return std::ranges::any_of(cause, [&](const auto& fact) { return fact.first == index_of(thing); });
+      return !move.has_more_causes && std::ranges::none_of(move.conditions, [&](const Condition& cause) {
+        return mentions(cause, thing);
       });
     });
     return things;
@@ -175,7 +173,7 @@ class Slicer {
     Request request = request_;
     request.fixes = Fixes::never;
     request.needs = request.narrate = request.profile = request.audit_whole = false;
-    request.maps.clear();
+    request.observer = {};
     World spared = smaller_.with(with_spare_copies(smaller_, folded_));
     spared.endings_are_neutral = false;
     std::optional<Report> bound = check_(spared, spared, request, {});
@@ -221,14 +219,14 @@ class Slicer {
   /// The `soonest` mistake is as soon with copies. Any other is known to be only if it is so in `bound`.
   static void doubt_lengths(std::vector<Finding>& mistakes, const std::vector<Finding>& bound,
                             std::optional<std::size_t> soonest) {
-    std::map<std::size_t, std::size_t> fewest_moves;
+    std::map<ActionId, std::size_t> fewest_moves;
     for (const Finding& mistake : bound) {
       for (const Finding::Fatal& move : mistake.fatal)
-        fewest_moves[move.action_index] = mistake.trace_is_shortest ? mistake.trace.size() : 0;
+        fewest_moves[move.action_id] = mistake.trace_is_shortest ? mistake.trace.size() : 0;
     }
     for (Finding& mistake : mistakes) {
       const auto may_come_sooner = [&](const Finding::Fatal& move) {
-        return fewest_moves[move.action_index] < mistake.trace.size();
+        return fewest_moves[move.action_id] < mistake.trace.size();
       };
       if (mistake.trace.size() != soonest && std::ranges::any_of(mistake.fatal, may_come_sooner))
         mistake.trace_is_shortest = false;

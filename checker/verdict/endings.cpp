@@ -59,7 +59,7 @@ void survey_endings(const World& world, StateSpace& solution, Report& report) {
         throw std::logic_error("a trace does not lead to its ending");
       route.path = labels_of(world, path->trace);
       route.is_shortest = path->is_shortest;
-      route.choices = choices_of(path->trace);
+      route.choices = path->trace;
     } else {
       route.shadowed_by = shadows_of(world, ending, solution);
       if (!report.is_of_a_part()) warnings.push_back(warning_for(world, ending, route, solution));

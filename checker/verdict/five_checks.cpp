@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "reports/wording.hpp"
 #include "support/text.hpp"
 
 namespace clew {

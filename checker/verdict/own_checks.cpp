@@ -27,7 +27,7 @@ void word_stall(const World& world, const Stall& stall, Finding& finding) {
   finding.safe_move.reset();
   finding.why.clear();
 
-  Trace approach = trace_of(finding.choices);
+  Trace approach = finding.choices;
   if (approach.size() < 2) return;
   const Action& culprit = world.actions[approach[approach.size() - 2].action];
   approach.resize(approach.size() - 2);
@@ -45,7 +45,7 @@ void word_stall(const World& world, const Stall& stall, Finding& finding) {
       finding.why = {
           {fmt::format("{} comes to this point", in_quotes(culprit.label)), world.locate(step->source)}};
   }
-  if (finding.choices.back().first != index_of(stall.action))
+  if (finding.choices.back().action != stall.action)
     finding.why.push_back({"the trace names the stall that the same move comes to first", {}});
 }
 
@@ -72,8 +72,8 @@ const Feature* gate_barred(const World& world, const ValueSets& possible) {
 // A move may be fatal for what it makes certain, such as a card that must now be cast. So this plays on until
 // the lock is plain to see.
 Lock lock_after(const World& world, const Finding& finding) {
-  State state = replay(world, world.start, trace_of(finding.choices));
-  const Condition cause = condition_of(finding.fatal.front().cause_bounds.front());
+  State state = replay(world, world.start, finding.choices);
+  const Condition& cause = finding.condition;
   for (std::size_t ahead = 0; ahead < kMostMovesAhead; ++ahead) {
     const ValueSets possible = possible_values(world, sets_of(world, state));
     if (Lock lock{gate_barred(world, possible)}; lock.gate != nullptr) {
@@ -174,8 +174,7 @@ Check judge(const World& world, const OwnCheck& check, const Evidence& evidence,
 const Stall* stall_of(const World& world, const Finding& finding) {
   for (const OwnCheck& check : world.own_checks) {
     for (const Stall& stall : check.stalls) {
-      if (!finding.fatal.empty() && finding.fatal.front().action_index == index_of(stall.action))
-        return &stall;
+      if (!finding.fatal.empty() && finding.fatal.front().action_id == stall.action) return &stall;
     }
   }
   return nullptr;
@@ -189,9 +188,7 @@ bool comes_to(const World& world, const Stall& stall, const Step& step) {
 
 std::vector<Condition> causes_of(const Finding& finding) {
   std::vector<Condition> causes;
-  for (const Finding::Fatal& move : finding.fatal) {
-    for (const Bounds& cause : move.cause_bounds) causes.push_back(condition_of(cause));
-  }
+  for (const Finding::Fatal& move : finding.fatal) extend(causes, move.conditions);
   return causes;
 }
 

@@ -15,7 +15,6 @@ namespace clew {
 
 namespace {
 
-constexpr std::size_t kMostOnPage = 50;
 constexpr std::size_t kMostDiagnostics = 100;
 constexpr std::size_t kMostMovesShown = 40;
 
@@ -53,8 +52,8 @@ class Article {
  public:
   Article(const Report& report, const Pictures& pictures, std::string id)
       : report_(report), pictures_(pictures), id_(std::move(id)) {
-    const auto map = std::ranges::find(report.maps, "rooms", &Map::view);
-    for (std::size_t i = 0; map != report.maps.end() && i < map->nodes.size(); ++i) {
+    const auto map = std::ranges::find(pictures.maps, "rooms", &Map::view);
+    for (std::size_t i = 0; map != pictures.maps.end() && i < map->nodes.size(); ++i) {
       for (const std::string& room : map->nodes[i].rooms) boxes_.try_emplace(room, i);
     }
   }
@@ -105,11 +104,11 @@ class Article {
   [[nodiscard]] std::string findings_html(const std::vector<Finding>& findings, bool are_ruins) const {
     std::string out;
     std::size_t number = 0;
-    for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kMostOnPage)))
+    for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kFindingsOnAPage)))
       out += finding_html(finding, finding.fatal.empty() ? 0 : ++number, are_ruins);
-    if (findings.size() > kMostOnPage)
-      out += fmt::format("<p>--json lists {}.</p>",
-                         counted(findings.size() - kMostOnPage, are_ruins ? "more ruin" : "more finding"));
+    if (findings.size() > kFindingsOnAPage)
+      out += fmt::format("<p>--json lists {}.</p>", counted(findings.size() - kFindingsOnAPage,
+                                                            are_ruins ? "more ruin" : "more finding"));
     return out;
   }
 
@@ -207,7 +206,7 @@ class Article {
     std::string tabs;
     std::string panels;
     for (std::size_t i = 0; i < pictures_.svgs.size(); ++i) {
-      const std::string& view = report_.maps[i].view;
+      const std::string& view = pictures_.maps[i].view;
       tabs += fmt::format(R"(<button role="tab" aria-controls="{0}-{1}">{1}</button>)", id_, view);
       panels += fmt::format(R"(<div role="tabpanel" id="{0}-{1}" aria-label="The {1} map">{2}</div>)", id_,
                             view, pictures_.svgs[i]);

@@ -4,13 +4,15 @@
 #include <vector>
 
 #include "checker/report.hpp"
+#include "reports/maps/map.hpp"
 #include "support/budget.hpp"
 
 namespace clew {
 
 /// A report's maps, laid out for a page.
 struct Pictures {
-  std::vector<std::string> svgs;  ///< Of its first maps.
+  std::vector<Map> maps;
+  std::vector<std::string> svgs;  ///< Of the first of them.
   std::string note;               ///< A sentence on why some are missing.
 };
 

@@ -8,7 +8,6 @@
 #include <set>
 
 #include "checker/checker.hpp"
-#include "checker/explain/findings.hpp"
 #include "checker/portfolio/race.hpp"
 #include "checker/verdict/own_checks.hpp"
 #include "tests/helpers/agreement.hpp"
@@ -44,7 +43,7 @@ void expect_true_claims(const World& model, const Report& report, const Oracle& 
   EXPECT_TRUE(!report.shortest_softlock || report.shortest_softlock == oracle.shortest_softlock);
   ASSERT_EQ(report.win_path.has_value(), oracle.win_path.has_value());
   if (!report.win_path) return;
-  EXPECT_TRUE(ending_of(model, replay(model, model.start, trace_of(report.win_choices)))->won);
+  EXPECT_TRUE(ending_of(model, replay(model, model.start, report.win_choices))->won);
   EXPECT_TRUE(!report.win_is_shortest || report.win_path->size() == oracle.win_path->size());
 }
 
@@ -122,7 +121,7 @@ TEST(LimitsAside, EveryClaimIsTrueOfTheWholeScenario) {
       ++seen[std::string(name_of(report.verdict))];
       for (const Finding& finding : report.findings) ++seen[finding.code.value_or("")];
       for (const Finding& finding : report.traps()) {
-        const bool is_stuck = is_stuck_after(world, oracle, trace_of(finding.choices));
+        const bool is_stuck = is_stuck_after(world, oracle, finding.choices);
         EXPECT_TRUE(is_stuck || stall_of(world, finding) == nullptr);
       }
     }
@@ -147,8 +146,7 @@ TEST(LimitsAside, AStrongerRequirementGetsTheVerdictOfTheWholeScenario) {
     expect_true_claims(world, report, oracle);
     expect_true_checks(world, report, oracle);
     for (const Finding& finding : report.traps())
-      EXPECT_TRUE(is_stuck_after(world, oracle, trace_of(finding.choices)) ||
-                  stall_of(world, finding) == nullptr);
+      EXPECT_TRUE(is_stuck_after(world, oracle, finding.choices) || stall_of(world, finding) == nullptr);
     const bool has_limits_aside = std::ranges::count(report.reductions, "setting limits aside") > 0;
     ++seen[std::string(name_of(report.verdict)) + (has_limits_aside ? ", limits aside" : "")];
   }

@@ -8,7 +8,6 @@
 #include <map>
 
 #include "checker/checker.hpp"
-#include "checker/explain/findings.hpp"
 #include "engine/heuristic/doom.hpp"
 #include "engine/heuristic/undoing.hpp"
 #include "tests/helpers/agreement.hpp"
@@ -118,7 +117,7 @@ TEST(Witness, WhatIsSaidToBeUndoableLeadsBack) {
 
 void expect_true_findings(const World& world, const Report& report, const Oracle& oracle) {
   for (const Finding& finding : report.findings) {
-    Trace trace = trace_of(finding.choices);
+    Trace trace = finding.choices;
     const State after = replay(world, world.start, trace);
     for (const Loss& loss : finding.lost.value_or(std::vector<Loss>()))
       EXPECT_FALSE(can_ever_hold(world, after, world.prizes[std::stoul(loss.id)].home));

@@ -15,7 +15,6 @@
 #include "apps/play/players.hpp"
 #include "apps/play/save.hpp"
 #include "checker/checker.hpp"
-#include "checker/explain/findings.hpp"
 #include "reports/text.hpp"
 #include "support/grace.hpp"
 #include "support/output_file.hpp"
@@ -139,7 +138,7 @@ class Sitting {
       return std::nullopt;
     }
     const Finding& finding = report.traps()[number - 1];
-    Trace trace = trace_of(finding.choices);
+    Trace trace = finding.choices;
     const ActionId fatal = trace.back().action;
     trace.pop_back();
     // Where the game has moves of its own, the dice must not lead off the trace.

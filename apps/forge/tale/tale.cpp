@@ -118,6 +118,7 @@ Json stamp_of(const World& world, const Report& check) {
   const auto check_json = [](const Check& one) {
     return Json{{"name", one.name}, {"passed", or_null(one.passed)}, {"detail", one.detail}};
   };
+  const auto choice_json = [](const Choice& one) { return Json::array({index_of(one.action), one.result}); };
   return {{"version", std::string(version())},
           {"kind", kind_of(world)},
           {"verdict", std::string(label_of(check))},
@@ -129,7 +130,7 @@ Json stamp_of(const World& world, const Report& check) {
           {"edges", count(check.counts.edges)},
           {"checks", list(check.checks, check_json)},
           {"endings", endings_to_reach(check)},
-          {"route", check.win_path ? Json(check.win_choices) : Json()},
+          {"route", check.win_path ? list(check.win_choices, choice_json) : Json()},
           {"route_is_shortest", check.win_is_shortest}};
 }
 

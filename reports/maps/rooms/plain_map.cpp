@@ -7,10 +7,10 @@
 
 #include "engine/transform/merging.hpp"
 #include "reports/maps/layout/compass.hpp"
-#include "reports/maps/rooms/state_counts.hpp"
 #include "reports/maps/layout/tidying.hpp"
-#include "reports/maps/views/views.hpp"
+#include "reports/maps/rooms/state_counts.hpp"
 #include "reports/maps/rooms/ways.hpp"
+#include "reports/maps/views/views.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -47,8 +47,7 @@ class RoomsView {
         "a way there and back; a hollow head and brackets are the way back", "a one-way exit"};
     for (const Finding& finding : scene.report.findings) {
       for (const Finding::Fatal& move : finding.fatal) {
-        for (const std::string& from : move.rooms)
-          fatal_.emplace(static_cast<ActionId>(move.action_index), from);
+        for (const std::string& from : move.rooms) fatal_.emplace(move.action_id, from);
       }
     }
   }
@@ -367,8 +366,7 @@ class RoomsView {
     std::map<std::size_t, std::vector<std::string>> actions;
     for (const Finding& finding : scene_.report.findings) {
       for (const Finding::Fatal& move : finding.fatal) {
-        if (&move != &finding.fatal.front() &&
-            drawn_fatal_.contains({static_cast<ActionId>(move.action_index), move.rooms.front()}))
+        if (&move != &finding.fatal.front() && drawn_fatal_.contains({move.action_id, move.rooms.front()}))
           continue;
         actions[group_of_[by_id_.at(move.rooms.front())]].push_back(in_quotes(move.action));
       }

@@ -9,11 +9,11 @@
 #include <numeric>
 #include <set>
 
-#include "reports/maps/views/phrases.hpp"
 #include "reports/maps/layout/untangling.hpp"
 #include "reports/maps/rooms/state_counts.hpp"
-#include "reports/maps/views/views.hpp"
 #include "reports/maps/rooms/wall_tables.hpp"
+#include "reports/maps/views/phrases.hpp"
+#include "reports/maps/views/views.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -166,7 +166,7 @@ class Wall {
     const Node& target = map_.nodes[box_of_[*way.to]];
     return finding && (!target.states || target.stuck_share > 0) &&
            std::ranges::any_of(scene_.report.findings[*finding].fatal, [&](const Finding::Fatal& move) {
-             return move.action_index == index_of(way.action) &&
+             return move.action_id == way.action &&
                     std::ranges::count(move.rooms, places_.names[*way.from].id) > 0;
            });
   }

@@ -194,9 +194,8 @@ class Chain {
     }
   }
 
-  /// The stage from which the last move of `choices` is made.
-  [[nodiscard]] std::size_t last_stage_of(const Choices& choices) const {
-    Trace trace = trace_of(choices);
+  /// The stage from which the last move of `trace` is made.
+  [[nodiscard]] std::size_t last_stage_of(Trace trace) const {
     trace.pop_back();
     const State before = replay(scene_.world, scene_.world.start, trace);
     return static_cast<std::size_t>(
@@ -208,7 +207,7 @@ class Chain {
     if (&route == side_endings_.front())
       map_.folded.emplace_back("Another ending is drawn from where its shortest route leaves off.");
     // What the route achieves that the win does not tells the two apart.
-    const std::vector<State> states = scene_.states_along(trace_of(route.choices));
+    const std::vector<State> states = scene_.states_along(route.choices);
     const std::size_t stage = last_stage_of(route.choices);
     IdVector<VariableId, bool> is_own(states.back().size());
     for (const Test& test : ending_of(scene_.world, states.back())->when)
@@ -218,7 +217,7 @@ class Chain {
     for (std::string& line : scene_.differences(along_.back(), states.back(), is_own))
       node.lines.push_back(std::move(line));
     const std::size_t count = route.path->size();
-    const bool is_answer = count > 1 && scene_.world.actions[trace_of(route.choices).back().action].is_answer;
+    const bool is_answer = count > 1 && scene_.world.actions[route.choices.back().action].is_answer;
     map_.edges.push_back(
         {stage, map_.nodes.size(), Edge::Kind::one_way,
          box_lines((is_answer ? (*route.path)[count - 2] + ", " : "") + route.path->back())});

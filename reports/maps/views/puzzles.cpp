@@ -135,7 +135,7 @@ class PuzzlesView {
     const Finding& finding = scene_.report.findings[number];
     Node node = scene_.finding_node(number);
     if (!finding.fatal.empty()) {
-      const std::vector<State> states = scene_.states_along(trace_of(finding.choices));
+      const std::vector<State> states = scene_.states_along(finding.choices);
       std::size_t from = 0;
       for (std::size_t move = 1; move + 1 < states.size(); ++move) {
         for (std::size_t i = 0; i < puzzles_.size(); ++i) {

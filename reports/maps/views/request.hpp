@@ -5,6 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "checker/request.hpp"
+#include "reports/maps/map.hpp"
+
 namespace clew {
 
 struct MapRequest {
@@ -18,5 +21,10 @@ struct MapRequest {
   std::size_t radius = 2;
   bool is_optional = false;  ///< If the answer cannot give this view, that is no error.
 };
+
+/// For `Request::observer`. The maps that are done stay if the budget runs out.
+[[nodiscard]] Observer map_drawer(std::vector<MapRequest> requests);
+/// What that drew.
+[[nodiscard]] std::vector<Map> maps_of(const Report& report);
 
 }  // namespace clew

@@ -34,19 +34,18 @@ IdVector<VariableId, bool> telling_variables(const World& world) {
 
 }  // namespace
 
-Scene::Scene(const World& checked, Inspection& answer)
-    : world(checked),
-      report(answer.report()),
-      solution(answer.solution()),
-      effort(answer.effort()),
-      win(answer.win()),
-      room(checked.room_variable()),
-      flat(solution != nullptr ? std::optional(flatten(checked, effort)) : std::nullopt),
-      is_telling(telling_variables(checked)),
-      findings_(checked.actions.size()) {
+Scene::Scene(const Solved& solved)
+    : world(solved.world),
+      report(solved.report),
+      solution(solved.solution),
+      effort(solved.effort),
+      win(report.win_choices),
+      room(world.room_variable()),
+      flat(solution != nullptr ? std::optional(flatten(world, effort)) : std::nullopt),
+      is_telling(telling_variables(world)),
+      findings_(world.actions.size()) {
   for (std::size_t number = 0; number < report.findings.size(); ++number) {
-    for (const Finding::Fatal& move : report.findings[number].fatal)
-      findings_[static_cast<ActionId>(move.action_index)] = number;
+    for (const Finding::Fatal& move : report.findings[number].fatal) findings_[move.action_id] = number;
   }
 }
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "checker/explain/findings.hpp"
-#include "checker/portfolio/inspection.hpp"
 #include "engine/analysis/flat_model.hpp"
+#include "engine/effort.hpp"
 #include "engine/plain_search.hpp"
+#include "engine/state_space.hpp"
 #include "reports/maps/map.hpp"
 #include "reports/maps/views/request.hpp"
 #include "worlds/model/world.hpp"
@@ -19,8 +19,7 @@ namespace clew {
 /// A world whose check has finished.
 class Scene {
  public:
-  /// Both must outlive this.
-  Scene(const World& checked, Inspection& answer);
+  explicit Scene(const Solved& solved);
 
   const World& world;
   const Report& report;

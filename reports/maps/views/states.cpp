@@ -42,7 +42,7 @@ class Excerpt {
     const std::size_t each = std::min(kMostTraceStates, max_nodes_ / (findings + 1));
     add_trace(scene_.win, each, Edge::Kind::win);
     for (std::size_t number = 0; number < findings; ++number)
-      add_trace(trace_of(scene_.report.traps()[number].choices), each, Edge::Kind::undoable);
+      add_trace(scene_.report.traps()[number].choices, each, Edge::Kind::undoable);
     std::vector<std::string> goals{scene_.win.empty() ? "" : "to the win",
                                    findings > 0 ? "to the first findings" : ""};
     std::erase(goals, "");
@@ -54,7 +54,7 @@ class Excerpt {
   }
 
   Map around(std::size_t number, std::size_t radius) && {
-    const std::vector<State> states = scene_.states_along(trace_of(scene_.report.traps()[number].choices));
+    const std::vector<State> states = scene_.states_along(scene_.report.traps()[number].choices);
     const std::size_t before = states.size() - 2;
     for (std::size_t i = before - std::min({before, radius, max_nodes_ - 2}); i < states.size(); ++i)
       add(states[i], states[i - (i > 0 ? 1 : 0)]);

@@ -54,14 +54,33 @@ std::optional<Map> draw(const Scene& scene, const MapRequest& request, Diagnosti
   return refuse("--project needs every state, and this world has too many to count", "the other views work");
 }
 
-void draw_maps(const World& world, const std::vector<MapRequest>& requests, Inspection& answer) {
-  const Scene scene(world, answer);
-  Report& report = answer.report();
-  for (const MapRequest& request : requests) {
-    if (std::ranges::count(report.maps, request.view, &Map::view) > 0) continue;
-    scene.effort.budget().require();
-    if (auto map = draw(scene, request, report.diagnostics)) report.maps.push_back(std::move(*map));
+Observer map_drawer(std::vector<MapRequest> requests) {
+  if (requests.empty()) return {};
+  Observer drawer;
+  for (const MapRequest& request : requests)
+    drawer.variables.insert(drawer.variables.end(), request.project.begin(), request.project.end());
+  drawer.look = [wanted = std::move(requests)](const Solved& solved, std::any& result) {
+    const Scene scene(solved);
+    if (!result.has_value()) result = std::vector<Map>();
+    auto& maps = std::any_cast<std::vector<Map>&>(result);
+    for (const MapRequest& request : wanted) {
+      if (std::ranges::count(maps, request.view, &Map::view) > 0) continue;
+      scene.effort.budget().require();
+      if (auto map = draw(scene, request, solved.diagnostics)) maps.push_back(std::move(*map));
+    }
+  };
+  return drawer;
+}
+
+std::vector<Map> maps_of(const Report& report) {
+  const Observation& observation = report.observation;
+  if (!observation.result.has_value()) return {};
+  auto maps = std::any_cast<std::vector<Map>>(observation.result);
+  for (Map& map : maps) {
+    if (observation.is_of_a_stand_in) map.figures = label_of(report);
+    if (!observation.caveat.empty()) map.folded.push_back(observation.caveat);
   }
+  return maps;
 }
 
 }  // namespace clew

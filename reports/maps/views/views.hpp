@@ -36,7 +36,5 @@ void size_by_states(Map& map);
 /// The view that `request` names; or nothing, with an error, if it asks for what the world does not have.
 [[nodiscard]] std::optional<Map> draw(const Scene& scene, const MapRequest& request,
                                       Diagnostics& diagnostics);
-/// Adds to the report each of these views that it lacks. Those that are done stay if the budget runs out.
-void draw_maps(const World& world, const std::vector<MapRequest>& requests, Inspection& answer);
 
 }  // namespace clew

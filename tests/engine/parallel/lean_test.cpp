@@ -9,6 +9,7 @@
 #include "checker/checker.hpp"
 #include "engine/explicit/external/checkpoint/checkpoint.hpp"
 #include "reports/maps/map.hpp"
+#include "reports/maps/views/request.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/local_job.hpp"
 #include "tests/helpers/random_adventure.hpp"
@@ -46,12 +47,12 @@ Request thorough_request() {
   return {.engine = EngineChoice::explicit_only,
           .reduce = false,
           .no_return = true,
-          .maps = {{.view = "progress", .is_optional = true}}};
+          .observer = map_drawer({{.view = "progress", .is_optional = true}})};
 }
 
 std::string bytes_and_maps_of(const Report& report) {
   std::string bytes = bytes_of(report);
-  for (const Map& map : report.maps) bytes += as_json(map);
+  for (const Map& map : maps_of(report)) bytes += as_json(map);
   return bytes;
 }
 

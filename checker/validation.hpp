@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/diagnostic.hpp"
+#include "worlds/model/invariant.hpp"
+
+namespace clew {
+
+/// What `validate` found.
+struct Validation {
+  std::string world;
+  Diagnostics diagnostics;
+  std::vector<Invariant> invariants;
+};
+
+/// "valid", "invalid" or "inconclusive".
+[[nodiscard]] std::string_view label_of(const Validation& validation);
+
+/// For a command that searches nothing: 0, or 2 after an error, or 3 if that error is a limit.
+[[nodiscard]] int exit_code(const Diagnostics& diagnostics);
+
+}  // namespace clew
