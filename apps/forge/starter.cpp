@@ -121,7 +121,9 @@ Starter starter_for(const std::string& name, const std::string& format) {
 
   const std::vector<std::u32string> words = starting::words_of(stem);
   starter.title = starting::title_of(words);
-  const std::string prefix = "worlds/starters/" + starter.format + std::string(own.text);
+  const std::string prefix = "worlds/formats/" +
+                             (own.text.starts_with(".cl") || own.text == ".cep" ? "linear" : starter.format) +
+                             "/starter/" + (is_folder ? "" : starter.format + std::string(own.text));
   for (const auto& [path, text] : embedded_files()) {
     if (!path.starts_with(prefix)) continue;
     const NewFile file{std::string(path.substr(prefix.size())), std::string(text)};

@@ -12,7 +12,7 @@ def entry(name):
 
 
 PUMPS_DROWN = {entry("work-the-pumps") + "/requires/0/at_most": 5, entry("sluice-house") + "/lair_roll/3/effects": []}
-STARTER = json.loads((ROOT / "worlds" / "starters" / "dungeon.json").read_text(encoding="utf-8"))
+STARTER = json.loads((ROOT / "worlds/formats/dungeon/starter/dungeon.json").read_text(encoding="utf-8"))
 
 
 def tracker(name, maximum):

@@ -9,7 +9,7 @@
 #include "worlds/formats/dungeon/document/privacy.hpp"
 #include "worlds/formats/dungeon/document/settings.hpp"
 #include "worlds/formats/dungeon/words.hpp"
-#include "worlds/formats/lantern/lexer.hpp"
+#include "worlds/source/js_lexer.hpp"
 
 namespace clew::dungeon {
 namespace {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string_view>
 
-#include "worlds/source/complaints.hpp"
-#include "worlds/formats/lantern/lexer.hpp"
 #include "worlds/formats/lantern/unread.hpp"
+#include "worlds/source/complaints.hpp"
+#include "worlds/source/js_lexer.hpp"
 
 namespace clew::lantern {
 

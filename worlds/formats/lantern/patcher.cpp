@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "support/text.hpp"
-#include "worlds/formats/lantern/lexer.hpp"
 #include "worlds/formats/lantern/literal_parser.hpp"
+#include "worlds/source/js_lexer.hpp"
 
 namespace clew::lantern {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "worlds/formats/lantern/lexer.hpp"
 #include "worlds/formats/lantern/script.hpp"
 #include "worlds/formats/lantern/tale.hpp"
 #include "worlds/source/complaints.hpp"
+#include "worlds/source/js_lexer.hpp"
 
 namespace clew::lantern {
 

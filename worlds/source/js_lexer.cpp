@@ -1,4 +1,4 @@
-#include "worlds/formats/lantern/lexer.hpp"
+#include "worlds/source/js_lexer.hpp"
 
 #include <utf8.h>
 
