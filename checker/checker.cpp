@@ -157,7 +157,7 @@ class Job {
     if (goes_on && wants_fixes(request, model, report)) {
       answer->add_phase("guards", [&] { remedies = remedies_for(model, report, *answer->solution()); });
     }
-    if (!report.stopped_by && report.verdict != Verdict::inconclusive && !world.prizes.empty()) {
+    if (!report.stopped_by && report.verdict != Verdict::inconclusive && !world.subgoals.empty()) {
       answer->add_phase("losses", [&] {
         const Circuit circuit = circuit_of(world, answer->effort().budget());
         count_losses(Planner(circuit, answer->effort().budget()), workers_, report);
@@ -261,7 +261,7 @@ class Job {
       start_of_game_ = model->start;
       if (!precedents_.empty()) model->start = precedents_.back().after;
     }
-    if (model->has_goals_applied) return model;
+    if (format_of(*model).takes.goals) return model;
     const std::size_t own_endings = model->endings.size();
     if (!set_goals(*model, request_.win, request_.lose, diagnostics)) return std::nullopt;
     opening_.has_new_goals = model->endings.size() > own_endings;

@@ -96,8 +96,9 @@ struct Report {
   std::optional<std::string> stopped_by;
   /// Why there is no finite model.
   std::optional<Growth> growth;
-  /// The format has rules where others have rooms, and a word for a state in which none is enabled.
-  bool has_quiescence = false;
+  bool has_rooms = true;  ///< If not, it has only facts.
+  std::vector<std::string> waived_checks;
+  std::string word_for_rest;  ///< Of a state in which no action applies.
   std::optional<Count> quiescent_states;
   /// Of a query that has a solution.
   std::optional<Datum::Object> bindings;

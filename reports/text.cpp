@@ -212,10 +212,10 @@ void add_growth(Terminal& out, const Growth& growth) {
 void add_answers(Terminal& out, const Report& report) {
   if (report.needs) {
     out.end_line().add("Every win needs", Tone::strong).end_line();
-    heading(out, report.has_quiescence ? "Facts" : "Things")
+    heading(out, report.has_rooms ? "Things" : "Facts")
         .wrap(report.needs->things.empty() ? "(none)" : listed(report.needs->things))
         .end_line();
-    if (!report.has_quiescence) heading(out, "Rooms").wrap(listed(report.needs->rooms)).end_line();
+    if (report.has_rooms) heading(out, "Rooms").wrap(listed(report.needs->rooms)).end_line();
   }
   if (!report.no_return) return;
   out.end_line().add("Points of no return", Tone::strong).end_line();

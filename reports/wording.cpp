@@ -32,9 +32,9 @@ std::string figures_of(const Report& report) {
     if (report.can_be_ruined && !is_ruinous(report) && counts.stuck_states == 0U && counts.doomed_states)
       figures += fmt::format(", {} bound to lose", with_commas(*counts.doomed_states));
     if (report.quiescent_states)
-      figures += fmt::format("{} {} quiescent",
-                             report.verdict == Verdict::explored && counts.loss_states == 0U ? ";" : ",",
-                             with_commas(*report.quiescent_states));
+      figures +=
+          fmt::format("{} {} {}", report.verdict == Verdict::explored && counts.loss_states == 0U ? ";" : ",",
+                      with_commas(*report.quiescent_states), report.word_for_rest);
     return figures;
   }
   if (!report.reductions.empty() && report.verdict != Verdict::inconclusive) {

@@ -23,10 +23,12 @@ class Patcher {
   Patcher& operator=(const Patcher&) = delete;
   virtual ~Patcher() = default;
 
-  /// Makes `action` do nothing unless `tests` hold. Each has one value.
-  [[nodiscard]] virtual std::optional<Patch> guard(ActionId action, const Condition& tests) = 0;
-  /// Makes `action` never do anything.
-  [[nodiscard]] virtual std::optional<Patch> disarm(ActionId action) = 0;
+  /// Makes an action do nothing unless some tests hold. Each has one value.
+  [[nodiscard]] virtual std::optional<Patch> guard(ActionId /*action*/, const Condition& /*tests*/) {
+    return std::nullopt;
+  }
+  /// Makes an action never do anything.
+  [[nodiscard]] virtual std::optional<Patch> disarm(ActionId /*action*/) { return std::nullopt; }
 };
 
 }  // namespace clew

@@ -25,7 +25,7 @@ struct Setting {
 struct ReadOptions {
   std::string format;  ///< If empty, it is told from the path and the content.
   Texts texts;
-  /// For a reader whose model depends on where the game ends. It then sets `has_goals_applied`.
+  /// For a reader whose model depends on where the game ends.
   std::vector<std::string> win;
   std::vector<std::string> lose;
   std::optional<std::uint32_t> bound;

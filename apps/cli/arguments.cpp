@@ -15,6 +15,7 @@
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew::cli {
 namespace {
@@ -191,16 +192,10 @@ class Parser {
     app.footer(std::string("Examples:\n") + examples);
     app.callback([this, which] { arguments_.command = which; });
     if (which == Command::check || which == Command::validate) {
-      app.add_option("WORLD", arguments_.worlds,
-                     "Lantern tales (.js, .json), Halfstreet vaults (folders), Celf (.clf), Ceptre (.cep), "
-                     "Colossal Cave (.yaml) or Living Dungeon scenarios (.json)")
-          ->required()
-          ->type_name("");
+      app.add_option("WORLD", arguments_.worlds, help_on_worlds(true))->required()->type_name("");
     } else {
       app.add_option_function<std::string>(
-             "WORLD", [this](const std::string& path) { arguments_.worlds = {path}; },
-             "A Lantern tale (.js, .json), a Halfstreet vault (a folder), Celf (.clf), Ceptre (.cep), "
-             "Colossal Cave (.yaml) or a Living Dungeon scenario (.json)")
+             "WORLD", [this](const std::string& path) { arguments_.worlds = {path}; }, help_on_worlds(false))
           ->required()
           ->type_name("");
     }
@@ -214,7 +209,7 @@ class Parser {
   }
 
   static CLI::Option* choice(CLI::App& app, const char* name, std::string& target,
-                             const std::vector<std::string>& values, const char* help) {
+                             const std::vector<std::string>& values, const std::string& help) {
     const auto check = [values](const std::string& value) {
       return std::ranges::count(values, value) > 0
                  ? ""
@@ -223,6 +218,10 @@ class Parser {
     return app.add_option(name, target, help)
         ->check(check)
         ->type_name(fmt::format("{}", fmt::join(values, "|")));
+  }
+
+  static std::string only_for(bool Format::Options::*option) {
+    return fmt::format("{}: ", fmt::join(titles_taking(option), ", "));
   }
 
   void add_require(CLI::App& app) {
@@ -236,14 +235,18 @@ class Parser {
                    "Win here instead: an ending, at:cellar, has:lamp,flag:dawn or home:VASE")
         ->allow_extra_args(false)
         ->type_name("GOAL");
-    app.add_option("--lose", arguments_.lose, "Lose here too; in Celf and Ceptre, in place of 'lose'")
+    app.add_option("--lose", arguments_.lose,
+                   fmt::format("Lose here too; in {}, in place of 'lose'",
+                               listed(titles_taking(&Format::Options::goals))))
         ->allow_extra_args(false)
         ->type_name("GOAL");
-    app.add_option("--bound", arguments_.bound, "Celf, Ceptre: let no count or number grow past N")
+    app.add_option("--bound", arguments_.bound,
+                   only_for(&Format::Options::bound) + "let no count or number grow past N")
         ->check(CLI::Range(1U, kMostBound).description(""))
         ->type_name("N");
-    app.add_option("--player-input", arguments_.player_input,
-                   "Celf, Ceptre: the player chooses this fact, and no script does")
+    app.add_option(
+           "--player-input", arguments_.player_input,
+           only_for(&Format::Options::player_input) + "the player chooses this fact, and no script does")
         ->type_name("PREDICATE");
   }
 
@@ -345,7 +348,8 @@ class Parser {
                             "  clew solve game.clf --query");
     add_search_options(app);
     add_checkpoint(app);
-    app.add_flag("--query", arguments_.query, "Celf: answer the file's #query instead")
+    app.add_flag("--query", arguments_.query,
+                 only_for(&Format::Options::query) + "answer the file's #query instead")
         ->excludes("--win", "--lose", "--after");
   }
 
@@ -509,12 +513,15 @@ class Parser {
                             "  clew export tale.js --as murphi -o tale.m\n"
                             "  clew export tale.js --as model > model.json\n"
                             "  clew export game.clf --as celf --player-input cur_act --finding 1");
-    choice(app, "--as", arguments_.language, {"model", "promela", "murphi", "smv", "celf"},
-           "The language; model is clew's own, as JSON, and celf a win as a table of actions")
+    const auto writers = format_names([](const Format& format) { return format.write_trace != nullptr; });
+    choice(app, "--as", arguments_.language, joined({"model", "promela", "murphi", "smv"}, writers),
+           fmt::format("The language; model is clew's own, as JSON, and {} a win as a table of actions",
+                       listed(writers, "or")))
         ->required();
     app.add_option("-o,--output", arguments_.output, "Write it to FILE (default: standard output)")
         ->type_name("FILE");
-    app.add_option("--finding", arguments_.finding, "With celf: the trace of this finding, and not the win")
+    app.add_option("--finding", arguments_.finding,
+                   fmt::format("With {}: the trace of this finding, and not the win", listed(writers, "or")))
         ->check(CLI::Range(1, INT_MAX).description(""))
         ->type_name("N");
     add_require(app);
@@ -542,8 +549,9 @@ class Parser {
            "The file or folder to make, which gives the world its id and title")
         ->required()
         ->type_name("");
-    choice(app, "--format", arguments_.format, format_names(),
-           "The format (default: as NAME ends, or else lantern)");
+    choice(app, "--format", arguments_.format,
+           format_names([](const Format& format) { return !format.starter.empty(); }),
+           fmt::format("The format (default: as NAME ends, or else {})", formats().front().name));
   }
 
   void add_generate() {

@@ -281,7 +281,7 @@ class Commands {
     return exit_code(after_errors_);
   }
 
-  int export_script() {
+  int export_script(const Format& format) {
     std::optional<World> model;
     const Report report = search(arguments_.worlds.front(), [&](const Request& request, Workers& workers) {
       return check_keeping_model(request, workers, model);
@@ -299,15 +299,19 @@ class Commands {
     }
     require_safe_outputs(arguments_);
     write_whole(arguments_.output.value_or("-"),
-                number == 0 ? as_celf_script(*model, report.win_choices,
-                                             report.win_is_shortest ? "A shortest win" : "A win")
-                            : as_celf_script(*model, traps[number - 1].choices, "A way to get stuck"));
+                number == 0 ? format.write_trace(*model, report.win_choices,
+                                                 report.win_is_shortest ? "A shortest win" : "A win")
+                            : format.write_trace(*model, traps[number - 1].choices, "A way to get stuck"));
     return 0;
   }
 
   int export_world() {
-    if (arguments_.language == "celf") return export_script();
-    if (arguments_.finding) throw OutputError("--finding is for '--as celf'");
+    if (const Format& format = format_named(arguments_.language); format.write_trace != nullptr)
+      return export_script(format);
+    if (arguments_.finding) {
+      const auto writers = format_names([](const Format& format) { return format.write_trace != nullptr; });
+      throw OutputError(fmt::format("--finding is for '--as {}'", listed(writers, "or")));
+    }
     const bool has_moves = read_moves();
     Diagnostics diagnostics = after_errors_;
     const auto model =

@@ -1,10 +1,13 @@
 #include "apps/cli/manual.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "clew/clew.hpp"
+#include "support/text.hpp"
+#include "worlds/formats/formats.hpp"
 
 namespace clew::cli {
 namespace {
@@ -22,9 +25,6 @@ proves that the win stays reachable from every state that a player can get into.
 If it does not, clew shows the shortest way to get stranded, why, and the line to fix.
 It can also play a world many times, to tell how long and how hard it is,
 and ship it as one web page.
-A world is a Lantern tale, a Halfstreet vault, a Celf or Ceptre program, Open Adventure's database,
-or a Living Dungeon scenario.
-.SH COMMANDS
 )";
 
 constexpr const char* kManClosing = R"(.SH EXIT STATUS
@@ -102,7 +102,8 @@ std::string zsh_specifications(const OptionHelp& option) {
 }  // namespace
 
 std::string man_page(const std::vector<CommandHelp>& commands) {
-  std::string out = fmt::format(".TH CLEW 1 \"\" \"clew {}\"\n{}", version(), kManOpening);
+  std::string out = fmt::format(".TH CLEW 1 \"\" \"clew {}\"\n{}{}\n.SH COMMANDS\n", version(), kManOpening,
+                                fmt::join(wrapped("A world is " + kinds_of_world() + ".", 100), "\n"));
   for (const CommandHelp& command : commands) {
     out += fmt::format(".SS clew {}\n{}.\n", command.name, roff(command.summary));
     for (const OptionHelp& option : command.options) {

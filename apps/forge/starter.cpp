@@ -4,13 +4,13 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "apps/forge/html.hpp"
 #include "support/embedded.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
+#include "worlds/formats/formats.hpp"
 
 namespace clew::forge {
 namespace starting {
@@ -20,16 +20,22 @@ namespace {
 constexpr std::string_view kId = "starter-id";
 constexpr std::string_view kTitle = "Starter Title";
 
-struct Extension {
-  std::string_view text;
-  std::string_view format;
-};
+/// How the name of a new world ends.
+std::string_view own_ending(const Format& format) { return format.folder ? "/" : format.extensions.front(); }
 
-/// The first of a format is its own. A vault is a folder.
-constexpr std::array kExtensions{
-    Extension{".js", "lantern"}, Extension{".mjs", "lantern"},  Extension{".cjs", "lantern"},
-    Extension{".clf", "celf"},   Extension{".cep", "ceptre"},   Extension{".yaml", "cave"},
-    Extension{".yml", "cave"},   Extension{".json", "dungeon"}, Extension{"/", "halfstreet"}};
+/// The format that the end of `name` asks for, and that end. An extension that is some format's own comes
+/// first.
+std::pair<const Format*, std::string_view> asked_for(const std::string& name) {
+  std::pair<const Format*, std::string_view> other;
+  for (const Format& format : formats()) {
+    if (format.starter.empty()) continue;
+    if (ends_with_any_case(name, own_ending(format))) return {&format, own_ending(format)};
+    for (const std::string_view extension : format.extensions) {
+      if (ends_with_any_case(name, extension)) other = {&format, extension};
+    }
+  }
+  return other;
+}
 
 bool is_ascii_alnum(char32_t c) {
   return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
@@ -100,35 +106,29 @@ std::string replaced(std::string_view text, std::string_view old, std::string_vi
 }  // namespace starting
 
 Starter starter_for(const std::string& name, const std::string& format) {
-  using starting::Extension;
-  using starting::kExtensions;
-  const auto* given = std::ranges::find_if(
-      kExtensions, [&](const Extension& one) { return ends_with_any_case(name, one.text); });
-  const bool is_given = given != kExtensions.end();
-  Starter starter{!format.empty() ? format : std::string(is_given ? given->format : "lantern")};
-  const Extension& own = *std::ranges::find(kExtensions, starter.format, &Extension::format);
-  const bool is_folder = own.text == "/";
-  if (is_given && given->format != starter.format) {
-    throw OutputError(fmt::format("a name that ends in {} is for --format {}, not {}", in_quotes(given->text),
-                                  given->format, starter.format));
+  const auto [given, ending] = starting::asked_for(name);
+  const bool is_given = given != nullptr;
+  const Format& chosen = !format.empty() ? format_named(format) : is_given ? *given : formats().front();
+  const bool is_folder = chosen.folder.has_value();
+  if (is_given && given != &chosen) {
+    throw OutputError(fmt::format("a name that ends in {} is for --format {}, not {}", in_quotes(ending),
+                                  given->name, chosen.name));
   }
-  std::string base = name.substr(0, name.size() - (is_given ? given->text.size() : 0));
+  Starter starter{std::string(chosen.name)};
+  std::string base = name.substr(0, name.size() - ending.size());
   while (is_folder && base.ends_with('/')) base.pop_back();
   const std::string stem = std::filesystem::path(base).filename();
   if (stem.find_first_not_of(". ") == std::string::npos || name == "-")
     throw OutputError(fmt::format("{} is no name for a world; try 'clew new my-tale'", in_quotes(name)));
-  starter.path = is_folder ? base : is_given ? name : base.append(own.text);
+  starter.path = is_folder ? base : is_given ? name : base.append(starting::own_ending(chosen));
 
   const std::vector<std::u32string> words = starting::words_of(stem);
   starter.title = starting::title_of(words);
-  const std::string prefix = "worlds/formats/" +
-                             (own.text.starts_with(".cl") || own.text == ".cep" ? "linear" : starter.format) +
-                             "/starter/" + (is_folder ? "" : starter.format + std::string(own.text));
   for (const auto& [path, text] : embedded_files()) {
-    if (!path.starts_with(prefix)) continue;
-    const NewFile file{std::string(path.substr(prefix.size())), std::string(text)};
+    if (!path.starts_with(chosen.starter)) continue;
+    const NewFile file{std::string(path.substr(chosen.starter.size())), std::string(text)};
     std::string id = starting::id_of(words);
-    // In a scenario, nothing else may have the id of the whole.
+    // A format may want the id of the whole to differ from those of its parts.
     if (file.text.find(fmt::format(R"("id": "{}")", id)) != std::string::npos) id += "-tale";
     starter.files.push_back({file.place, starting::replaced(starting::replaced(file.text, starting::kId, id),
                                                             starting::kTitle, starter.title)});

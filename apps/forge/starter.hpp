@@ -17,7 +17,7 @@ struct Starter {
 };
 
 /// With an id and a title made from `name`. If `format` is empty, the end of `name` tells it, or it is
-/// Lantern. Throws OutputError if `name` is no name, or is at odds with `format`.
+/// the first in the table. Throws OutputError if `name` is no name, or is at odds with `format`.
 [[nodiscard]] Starter starter_for(const std::string& name, const std::string& format);
 
 }  // namespace clew::forge

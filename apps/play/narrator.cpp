@@ -26,7 +26,7 @@ void list_things(const World& world, const State& state, Passages& told) {
 
 Narrator::Narrator(const World& world)
     : world_(&world),
-      room_(world.has_quiescence ? std::nullopt : world.room_variable()),
+      room_(world.own_room()),
       has_things_(std::ranges::any_of(world.variables, &Variable::is_thing)),
       is_told_(world.prose.size()) {}
 
@@ -66,8 +66,8 @@ void Narrator::tell_move(const Action& action, const State& before, const State&
                     changes.empty() ? "Nothing happens." : fmt::format("[{}]", fmt::join(changes, "; "))});
   }
   if (const Ending* ending = ending_of(*world_, after)) {
-    add_passage(Passage::Kind::heading, ending->title, told);
-    add_passage(Passage::Kind::prose, ending->text, told);
+    add_passage(Passage::Kind::heading, world_->epilogue_of(*ending).title, told);
+    add_passage(Passage::Kind::prose, world_->epilogue_of(*ending).text, told);
   }
 }
 

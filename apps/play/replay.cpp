@@ -16,7 +16,7 @@ namespace {
 
 void note_state(const World& world, const State& state, Transcript::Step& step) {
   if (const Ending* ending = ending_of(world, state)) step.ending = ending->id;
-  const bool has_rounds = std::ranges::any_of(world.actions, &Action::starts_round);
+  const bool has_rounds = world.has_rounds();
   for (const VariableId id : world.variables.ids()) {
     const Variable& variable = world.variables[id];
     const DomainValue& value = world.domain(id)[state[id]];
@@ -25,8 +25,7 @@ void note_state(const World& world, const State& state, Transcript::Step& step) 
     if (value.kind == DomainValue::Kind::carried) step.inventory.push_back(variable.id);
     if (variable.role == Role::flag && state[id] != 0) step.flags.push_back(variable.id);
     if (variable.role == Role::fact) step.facts.insert(step.facts.end(), state[id], variable.id);
-    if (world.has_quiescence && (variable.role == Role::rivals || variable.role == Role::room) &&
-        value.kind == DomainValue::Kind::plain)
+    if ((variable.role == Role::rivals || variable.is_stand_in) && value.kind == DomainValue::Kind::plain)
       step.facts.push_back(value.id);
     const bool is_on_show =
         variable.role == Role::choice || (variable.role == Role::counter && state[id] != 0);
@@ -63,8 +62,8 @@ class Narrator {
     }
     if (moved && played.action.object) describe_room(played.after, step.said);
     if (const Ending* ending = ending_of(world_, played.after)) {
-      say(ending->title, step.said);
-      say(ending->text, step.said);
+      say(world_.epilogue_of(*ending).title, step.said);
+      say(world_.epilogue_of(*ending).text, step.said);
     }
     note_state(world_, played.after, step);
     return step;

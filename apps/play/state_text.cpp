@@ -53,7 +53,7 @@ std::vector<std::string> digest_lines(const World& world, const State& state) {
     const Variable& variable = world.variables[id];
     const Value value = state[id];
     const DomainValue& named = world.domain(id)[value];
-    const Role role = variable.role == Role::room && world.has_quiescence ? Role::rivals : variable.role;
+    const Role role = variable.is_stand_in ? Role::rivals : variable.role;
     if (role == Role::room) {
       add("Room", {named.name});
       const auto prose = value < world.rooms.size() ? world.rooms[value].description : std::nullopt;
@@ -65,7 +65,7 @@ std::vector<std::string> digest_lines(const World& world, const State& state) {
     } else if (role == Role::rivals && named.kind == DomainValue::Kind::plain) {
       facts.push_back(named.id);
     } else if ((role == Role::counter || role == Role::choice) &&
-               (value != 0 || world.start[id] != 0 || variable.is_gauge)) {
+               (value != 0 || world.start[id] != 0 || world.is_gauge(id))) {
       values.push_back(fmt::format("{} is {}", variable.name, named.name));
     }
   }

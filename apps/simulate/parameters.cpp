@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "support/text.hpp"
+#include "worlds/formats/formats.hpp"
 
 namespace clew::simulation {
 namespace {
@@ -119,8 +120,6 @@ bool Changes::has_same_world_as(const Changes& other) const {
 }
 
 Changes changes_of(const std::vector<Setting>& settings, const World& world, std::uint32_t max_moves) {
-  // Only a format with rules of its own to check has numbers of its own to set.
-  const bool reader_has_settings = !world.own_checks.empty();
   Changes changes{.max_moves = max_moves};
   for (const auto& [name, value] : settings) {
     if (name == kMaxMoves) {
@@ -129,7 +128,7 @@ Changes changes_of(const std::vector<Setting>& settings, const World& world, std
       changes.weights.push_back({name.substr(kWeightPrefix.size()), value});
     } else if (name.starts_with(kStartPrefix)) {
       changes.starts.push_back({name.substr(kStartPrefix.size()), value});
-    } else if (reader_has_settings) {
+    } else if (format_of(world).takes.settings) {
       changes.of_reader.push_back({name, value});
     } else if (std::ranges::count(world.variables, name, &Variable::id) > 0) {
       changes.starts.push_back({name, value});

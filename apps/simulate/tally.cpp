@@ -22,7 +22,7 @@ Outline::Outline(const World& world)
     : room(world.room_variable()),
       rooms(room ? world.domain(*room).size() : 0),
       region_of(rooms),
-      has_rounds(std::ranges::any_of(world.actions, &Action::starts_round)) {
+      has_rounds(world.has_rounds()) {
   for (std::size_t i = 0; i < std::min(rooms, world.rooms.size()); ++i) {
     const std::string& region = world.rooms[i].region;
     if (region.empty()) continue;
@@ -30,7 +30,7 @@ Outline::Outline(const World& world)
     if (region_of[i] == regions.size()) regions.push_back(region);
   }
   for (const VariableId variable : world.variables.ids()) {
-    if (world.variables[variable].is_gauge) gauges.push_back(variable);
+    if (world.is_gauge(variable)) gauges.push_back(variable);
   }
 }
 

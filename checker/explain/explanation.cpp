@@ -58,7 +58,7 @@ class Tracer {
   [[nodiscard]] std::string name_of(const Circuit::Rule& rule) const {
     std::string label = in_quotes(world_.actions[rule.action].label);
     const auto rooms = std::ranges::find(rule.guard, circuit_.room, &Bound::variable);
-    if (world_.has_quiescence || rooms == rule.guard.end() || rooms->values.size() != 1) return label;
+    if (!world_.own_room() || rooms == rule.guard.end() || rooms->values.size() != 1) return label;
     return fmt::format("{} in {}", label, world_.domain(*circuit_.room)[rooms->values.front()].name);
   }
 
@@ -99,7 +99,7 @@ std::vector<Remark> why_hopeless(const World& world, const Circuit& circuit, Req
   for (const std::size_t i : prizes_wanted(world)) {
     if (requirement == Requirement::ending || remarks.size() == kMostPartsExplained) break;
     if (auto remark =
-            tracer.explain(circuit.prizes[i].gate, fmt::format("bringing {} home", world.prizes[i].name)))
+            tracer.explain(circuit.prizes[i].gate, fmt::format("bringing {} home", world.subgoals[i].name)))
       remarks.push_back(std::move(*remark));
   }
   if (!remarks.empty()) return remarks;

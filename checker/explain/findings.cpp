@@ -213,7 +213,7 @@ Finding unexplained_finding(const World& world, const FatalMove& move, const Tra
   Finding finding{.fatal = {fatal_entry(world, move)},
                   .trace = labels_of(world, trace),
                   .trace_is_shortest = move.depth.is_least,
-                  .names_room = !world.has_quiescence,
+                  .names_room = world.own_room().has_value(),
                   .cause = std::move(words),
                   .condition = cause};
   finding.fatal.front().causes = {finding.cause};

@@ -150,8 +150,7 @@ std::string Needs::name(const Way& way) const {
 
 std::string Needs::name(const Action& action) const {
   for (const Test& test : action.offered) {
-    if (!world_.has_quiescence && world_.variables[test.variable].role == Role::room &&
-        test.values.size() == 1 && !test.negated) {
+    if (test.variable == world_.own_room() && test.values.size() == 1 && !test.negated) {
       return fmt::format("{} from {}", in_quotes(action.label),
                          world_.domain(test.variable)[test.values[0]].name);
     }

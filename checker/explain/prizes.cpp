@@ -18,8 +18,8 @@ std::vector<Loss> ruled_out(const Circuit& circuit, const State& state) {
   horizon.look_from(DoomFinder(circuit, Requirement::win).settled(state));
   std::vector<Loss> lost;
   for (const std::size_t i : prizes_wanted(circuit.task)) {
-    const Prize& prize = circuit.task.prizes[i];
-    if (!horizon.is_on(circuit.prizes[i].gate) && !holds(prize.home, state))
+    const Subgoal& prize = circuit.task.subgoals[i];
+    if (!horizon.is_on(circuit.prizes[i].gate) && !holds(prize.when, state))
       lost.push_back({prize.id, prize.name});
   }
   return lost;
@@ -31,14 +31,14 @@ void decide_each(const Planner& planner, Workers& workers, Report& report) {
   const std::vector<std::size_t> wanted = prizes_wanted(task);
   std::vector<Plan::Kind> kinds;
   for (const std::size_t i : wanted) {
-    const bool is_lost = std::ranges::count(evident, task.prizes[i].id, &Loss::id) > 0;
+    const bool is_lost = std::ranges::count(evident, task.subgoals[i].id, &Loss::id) > 0;
     kinds.push_back(is_lost ? Plan::Kind::impossible : Plan::Kind::unknown);
   }
   const auto publish = [&] {
     report.lost.emplace();
     report.perhaps_lost.clear();
     for (std::size_t i = 0; i < wanted.size(); ++i) {
-      const Prize& prize = task.prizes[wanted[i]];
+      const Subgoal& prize = task.subgoals[wanted[i]];
       if (kinds[i] == Plan::Kind::found) continue;
       (kinds[i] == Plan::Kind::impossible ? *report.lost : report.perhaps_lost)
           .push_back({prize.id, prize.name});
@@ -71,16 +71,16 @@ void decide_each(const Planner& planner, Workers& workers, Report& report) {
 
 }  // namespace
 
-bool asks_for(const Ending& ending, const Prize& prize) {
+bool asks_for(const Ending& ending, const Subgoal& prize) {
   Condition plain = ending.when;
   std::erase_if(plain, [](const Test& test) { return test.negated || test.same_as; });
-  return ending.won && implies(plain, prize.home);
+  return ending.won && implies(plain, prize.when);
 }
 
 std::vector<std::size_t> prizes_wanted(const Task& task) {
   std::vector<std::size_t> wanted;
-  for (std::size_t i = 0; i < task.prizes.size(); ++i) {
-    const auto asks = [&](const Ending& ending) { return asks_for(ending, task.prizes[i]); };
+  for (std::size_t i = 0; i < task.subgoals.size(); ++i) {
+    const auto asks = [&](const Ending& ending) { return asks_for(ending, task.subgoals[i]); };
     if (std::ranges::any_of(task.endings, asks)) wanted.push_back(i);
   }
   return wanted;

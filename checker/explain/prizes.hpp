@@ -9,7 +9,7 @@
 namespace clew {
 
 /// Whether `ending` is a win that cannot be had without the prize.
-[[nodiscard]] bool asks_for(const Ending& ending, const Prize& prize);
+[[nodiscard]] bool asks_for(const Ending& ending, const Subgoal& prize);
 
 /// The positions of the prizes that some win asks for.
 [[nodiscard]] std::vector<std::size_t> prizes_wanted(const Task& task);

@@ -148,7 +148,7 @@ WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
   WinNeeds needs;
   for (const VariableId variable : bare.variables.ids()) {
     const Role role = bare.variables[variable].role;
-    if (world.has_quiescence) {
+    if (bare.variables[variable].is_fact()) {
       add_needed_facts(bare, variable, trials, needs.things);
       continue;
     }

@@ -63,7 +63,7 @@ class Inquest {
  private:
   [[nodiscard]] bool every_win_asks_for_a_loss() const {
     return report_.lost && std::ranges::all_of(world_.endings, [&](const Ending& ending) {
-             return !ending.won || std::ranges::any_of(world_.prizes, [&](const Prize& prize) {
+             return !ending.won || std::ranges::any_of(world_.subgoals, [&](const Subgoal& prize) {
                return std::ranges::count(*report_.lost, prize.id, &Loss::id) > 0 && asks_for(ending, prize);
              });
            });
@@ -222,7 +222,7 @@ class Inquest {
 Witnesses witnesses_for(const World& world, const Request& request) {
   if (request.engine != EngineChoice::automatic)
     return request.engine == EngineChoice::witness_only ? Witnesses::only : Witnesses::none;
-  if (world.prizes.empty()) return Witnesses::none;
+  if (world.subgoals.empty()) return Witnesses::none;
   double bits = 0;
   for (const ValueSet& values : possible_values(world))
     bits += std::log2(static_cast<double>(values.count()));

@@ -33,7 +33,9 @@ Inspection::Inspection(const Brief& brief, Limits limits, Solver solver,
   report_.requirement = name_of(requirement_);
   report_.has_neutral_endings = world_.endings_are_neutral;
   report_.assumptions = world_.assumptions;
-  report_.has_quiescence = world_.has_quiescence;
+  report_.has_rooms = world_.own_room().has_value();
+  report_.waived_checks = world_.waived_checks;
+  report_.word_for_rest = world_.glossary.at_rest;
   report_.verdict = Verdict::inconclusive;
 }
 
@@ -214,7 +216,7 @@ void Inspection::survey() {
   const FeaturesMet met = solution_->features_met();
   report_.unreachable_rooms = rooms_unmet(world_, met);
   report_.features_met.emplace(met.begin(), met.end());
-  if (world_.has_quiescence) report_.quiescent_states = solution_->blocked_states();
+  if (!world_.glossary.at_rest.empty()) report_.quiescent_states = solution_->blocked_states();
   if (!report_.is_of_a_part()) warn_of_unmet(world_, met, report_.diagnostics);
 }
 

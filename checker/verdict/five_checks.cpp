@@ -106,14 +106,13 @@ Check effects_total(const Report& report) {
 
 std::vector<Check> five_checks(const Report& report, const std::optional<Audit>& audit) {
   if (report.growth) return {};
-  if (report.verdict == Verdict::explored) {
-    if (report.has_quiescence) return {determinism(report, audit)};
-    return {reachable_map(report), determinism(report, audit), effects_total(report)};
-  }
-  if (report.has_quiescence) return {winnable(report), no_softlock(report), determinism(report, audit)};
-  std::vector checks{winnable(report), reachable_map(report), no_softlock(report), determinism(report, audit),
-                     effects_total(report)};
-  if (report.judges_each_ending()) checks.push_back(every_ending(report));
+  const bool names_a_win = report.verdict != Verdict::explored;
+  std::vector checks = names_a_win ? std::vector{winnable(report), reachable_map(report), no_softlock(report)}
+                                   : std::vector{reachable_map(report)};
+  checks.insert(checks.end(), {determinism(report, audit), effects_total(report)});
+  if (names_a_win && report.judges_each_ending()) checks.push_back(every_ending(report));
+  std::erase_if(checks,
+                [&](const Check& check) { return std::ranges::count(report.waived_checks, check.name) > 0; });
   return checks;
 }
 

@@ -34,8 +34,7 @@ Wording wording_for(Feature::Kind kind) {
 std::string reason_for(const World& world, const Feature& feature, const Needs& needs) {
   if (feature.kind == Feature::Kind::room) return "";
   if (feature.ways.empty()) return feature.why_wayless;
-  if (world.has_quiescence && feature.ways.size() > 1)
-    return "the premises of none of its instances are ever all there";
+  if (feature.ways.size() > 1 && !feature.why_no_way_holds.empty()) return feature.why_no_way_holds;
   const Condition& way = feature.ways.front();
   const std::vector<Test> unmet = needs.unmet(way);
   if (!unmet.empty()) return fmt::format("it needs that {}, which is never so", phrase(world, unmet.front()));

@@ -70,7 +70,7 @@ class Wirer {
       for (const Test& test : std::ranges::find(task_.endings, true, &Ending::won)->when)
         circuit_.parts_of_win.push_back({{test}, gate_of({test})});
     }
-    for (const Prize& prize : task_.prizes) circuit_.prizes.push_back({prize.home, gate_of(prize.home)});
+    for (const Subgoal& prize : task_.subgoals) circuit_.prizes.push_back({prize.when, gate_of(prize.when)});
     circuit_.outputs = wiring();
     for (auto& [from, to] : wires_) std::swap(from, to);
     circuit_.inputs = wiring();

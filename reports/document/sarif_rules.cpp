@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "worlds/format.hpp"
+
 namespace clew {
 namespace {
 
@@ -14,11 +16,6 @@ const std::map<std::string_view, SarifRule>& described_rules() {
       "Run again with a higher --time-limit or --memory. 'clew profile WORLD' shows what makes it large.";
   constexpr std::string_view kMeetNeeds =
       "Give the player a way to meet what it needs, or remove it if it is left over.";
-  constexpr std::string_view kOpenGate =
-      "Follow the reasons to what the gate needs, and give the Party a way to bring that about.";
-  constexpr std::string_view kFeedReserve =
-      "Change what is revealed or when cards can be cast; or, if it is meant, let the Dungeon pass with "
-      "\"when_starved\": \"pass\".";
   constexpr std::string_view kCorrectName = "Correct the spelling, or define what it names.";
   static const std::map<std::string_view, SarifRule> kRules{
       {"softlock",
@@ -54,32 +51,6 @@ const std::map<std::string_view, SarifRule>& described_rules() {
        {"The world grows without end", "A fact can pile up for ever, so the states cannot all be seen.",
         "Limit the rule that makes it, or check the world up to a size with --bound N."}},
 
-      {"gate-impassable",
-       {"No game passes a gate", "A gate on the way to the win can never be passed.", kOpenGate, "gates"}},
-      {"limits-too-tight",
-       {"The limits are too tight",
-        "The gates can be passed, but never within the life or the rounds allowed.",
-        "Allow more life or rounds, or ask less at the gates.", "gates"}},
-      {"gate-locks",
-       {"A gate can be locked for good",
-        "After this move a gate can never be passed, however long the Party lasts.", kOpenGate, "gates"}},
-      {"tracker-sticks",
-       {"A tracker can stick", "After this move a tracker can never change again, and that locks a gate.",
-        "Add an effect that moves the tracker off that value, or keep it from getting there.", "gates"}},
-      {"late-lock",
-       {"A gate may be locked for good",
-        "This move can put the win out of reach, but no game was found that gets so far before a limit.",
-        kOpenGate}},
-      {"tracker-out-of-range",
-       {"A tracker can leave its range", "An effect can push a tracker past its least or greatest value.",
-        "Widen the range, or give the effect a condition.", "trackers"}},
-      {"reserve-starves",
-       {"The Reserve can starve", "The Dungeon can be made to cast while its Reserve is empty.", kFeedReserve,
-        "reserve"}},
-      {"reserve-clogs",
-       {"The Reserve can clog", "The Reserve can fill with cards that cannot be cast.", kFeedReserve,
-        "reserve"}},
-
       {"unreachable-room",
        {"A room can never be reached", "No sequence of moves leads the player into this room.",
         "Add an exit to it, or give the player a way through those that it has.", "reachable-map"}},
@@ -94,10 +65,6 @@ const std::map<std::string_view, SarifRule>& described_rules() {
       {"dead-rule", {"A rule can never fire", "In no game are this rule's premises all there.", kMeetNeeds}},
       {"dead-ending",
        {"An ending can never fire", "In no game are this ending's conditions all met.", kMeetNeeds}},
-      {"dead-gate",
-       {"A gate can never be passed", "In no game are this gate's conditions all met.", kOpenGate, "gates"}},
-      {"dead-card",
-       {"A card can never be cast", "In no game can the Dungeon cast this card.", kMeetNeeds, "cards"}},
       {"shadowed-ending",
        {"Another ending always comes first", "Whenever this ending holds, so does one that has priority.",
         "Change their order, or narrow the other ending."}},
@@ -115,12 +82,6 @@ const std::map<std::string_view, SarifRule>& described_rules() {
       {"syntax",
        {"A syntax error", "The file breaks the grammar of its format, so it was not checked.",
         "Mend the first error, since others may follow from it. 'clew validate WORLD' shows the place."}},
-      {"not-data",
-       {"Code in a world", "A tale is pure data, and clew never runs JavaScript.", "Write the value out."}},
-      {"outside-subset",
-       {"Outside what clew checks",
-        "The program uses a part of Celf or Ceptre that clew cannot turn into states.",
-        "Say the same with first-order forward rules."}},
       {"unknown-room",
        {"There is no such room", "This names a room that the world does not define.", kCorrectName}},
       {"unknown-thing",
@@ -135,6 +96,10 @@ const std::map<std::string_view, SarifRule>& described_rules() {
 
 SarifRule sarif_rule(std::string_view id) {
   if (const auto known = described_rules().find(id); known != described_rules().end()) return known->second;
+  for (const Format& format : formats()) {
+    if (const auto own = std::ranges::find(format.codes, id, &Format::Code::code); own != format.codes.end())
+      return {std::string(own->summary), own->description, own->help, own->check};
+  }
   std::string words(id);
   std::ranges::replace(words, '-', ' ');
   return {"A mistake in the world or its options: " + words,

@@ -5,17 +5,12 @@
 #include <string>
 
 #include "engine/analysis/flat_model.hpp"
-#include "worlds/model/trace.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {
 
 /// The model itself, as JSON. docs/export.md gives the fields.
 [[nodiscard]] std::string as_model_json(const World& world);
-
-/// The player's actions in `trace`, as a Celf table. If the model has no script of its own, every move is an
-/// action, and the declarations come with it. `what` is for a comment.
-[[nodiscard]] std::string as_celf_script(const World& world, const Trace& trace, std::string_view what);
 
 /// These three have the world's states, one for one, and say how far they check its requirement. Under
 /// win-or-loss the Murphi adds a search for loops. `flat` must be of `world`.

@@ -75,25 +75,26 @@ Json model_json(const World& world) {
       return Json{{"id", value.id}, {"name", value.name}, {"kind", kValueKinds.at(index_of(value.kind))}};
     });
   };
-  const auto variable_json = [](const Variable& variable) {
+  const auto variable_json = [&](VariableId id) {
+    const Variable& variable = world.variables[id];
     Json json{{"id", variable.id},
               {"name", variable.name},
               {"role", kRoles.at(index_of(variable.role))},
               {"domain", index_of(variable.domain)},
-              {"is_gauge", variable.is_gauge}};
+              {"is_gauge", world.is_gauge(id)}};
     if (variable.role == Role::floor) {
       json["thing"] = index_of(variable.thing);
       json["room"] = variable.room;
     }
     return json;
   };
-  const auto ending_json = [](const Ending& ending) {
+  const auto ending_json = [&](const Ending& ending) {
     return Json{{"id", ending.id},
                 {"won", ending.won},
                 {"is_limit", ending.is_limit},
                 {"when", condition_json(ending.when)},
-                {"title", ending.title},
-                {"text", ending.text}};
+                {"title", world.epilogue_of(ending).title},
+                {"text", world.epilogue_of(ending).text}};
   };
   const auto prose_json = [](const Prose& prose) {
     return Json{{"first", prose.first}, {"later", or_null(prose.later)}};
@@ -105,14 +106,14 @@ Json model_json(const World& world) {
           {"title", world.about.title},
           {"require", name_of(world.requirement)},
           {"domains", list(world.domains, domain_json)},
-          {"variables", list(world.variables, variable_json)},
+          {"variables", list(world.variables.ids(), variable_json)},
           {"start", std::vector<Value>(world.start.begin(), world.start.end())},
           {"actions", list(world.actions, [&](const Action& action) { return action_json(world, action); })},
           {"after_move", steps_json(world, world.after_move)},
           {"endings", list(world.endings, ending_json)},
-          {"treasures", list(world.prizes,
-                             [](const Prize& prize) {
-                               return Json{{"id", prize.id}, {"home", condition_json(prize.home)}};
+          {"treasures", list(world.subgoals,
+                             [](const Subgoal& prize) {
+                               return Json{{"id", prize.id}, {"home", condition_json(prize.when)}};
                              })},
           {"assumptions", world.assumptions},
           {"endings_are_neutral", world.endings_are_neutral},

@@ -28,7 +28,7 @@ void for_random_worlds(std::uint64_t count, const std::function<void(const World
     for (const Test& test :
          std::ranges::count(world.endings, true, &Ending::won) == 1 ? win->when : Condition()) {
       if (!test.negated && !test.same_as)
-        world.prizes.push_back({std::to_string(world.prizes.size()), "", {test}});
+        world.subgoals.push_back({std::to_string(world.subgoals.size()), "", {test}});
     }
     check(world, Oracle(world));
   }
@@ -120,7 +120,7 @@ void expect_true_findings(const World& world, const Report& report, const Oracle
     Trace trace = finding.choices;
     const State after = replay(world, world.start, trace);
     for (const Loss& loss : finding.lost.value_or(std::vector<Loss>()))
-      EXPECT_FALSE(can_ever_hold(world, after, world.prizes[std::stoul(loss.id)].home));
+      EXPECT_FALSE(can_ever_hold(world, after, world.subgoals[std::stoul(loss.id)].when));
     if (finding.fatal.empty()) continue;
     EXPECT_TRUE(is_stuck_in(oracle, after));
     trace.pop_back();
@@ -150,10 +150,10 @@ TEST(Witness, EveryClaimOfAReportIsTrue) {
     }
     EXPECT_EQ(report.unreachable_rooms.value_or(oracle.unreachable_rooms), oracle.unreachable_rooms);
     expect_true_findings(world, report, oracle);
-    for (const Prize& prize : report.lost ? world.prizes : std::vector<Prize>()) {
+    for (const Subgoal& prize : report.lost ? world.subgoals : std::vector<Subgoal>()) {
       if (std::ranges::count(report.perhaps_lost, prize.id, &Loss::id) > 0) continue;
       EXPECT_NE(std::ranges::count(*report.lost, prize.id, &Loss::id) > 0,
-                can_ever_hold(world, world.start, prize.home));
+                can_ever_hold(world, world.start, prize.when));
     }
   });
   EXPECT_GT(given[Verdict::unwinnable], 0U);

@@ -1,6 +1,7 @@
 #include "worlds/model/goals.hpp"
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include <algorithm>
 #include <string_view>
@@ -30,8 +31,9 @@ class GoalReader {
     std::string_view rest = goal;
     do {
       const std::string_view text = take_until(rest, ',');
-      if (std::string_view id = text; !world_.prizes.empty() && take_until(id, ':') == "home") {
-        bring_home(trimmed(id), ending.when);
+      if (std::string_view id = text;
+          !world_.subgoals.empty() && take_until(id, ':') == world_.glossary.achieved) {
+        add_subgoal(trimmed(id), ending.when);
       } else if (auto test = term(text)) {
         test->source = kNowhere;
         ending.when.push_back(std::move(*test));
@@ -47,15 +49,17 @@ class GoalReader {
     diagnostics_.back().hint = std::move(hint);
   }
 
-  void bring_home(std::string_view id, Condition& when) {
+  void add_subgoal(std::string_view id, Condition& when) {
     std::vector<std::string_view> ids;
-    for (const Prize& prize : world_.prizes) {
-      if (as_typed(ids.emplace_back(prize.id)) == as_typed(id) || prize.name == "the " + as_typed(id))
-        return extend(when, prize.home);
+    for (const Subgoal& subgoal : world_.subgoals) {
+      if (as_typed(ids.emplace_back(subgoal.id)) == as_typed(id) || subgoal.name == "the " + as_typed(id))
+        return extend(when, subgoal.when);
     }
     const std::string hint = did_you_mean(id, ids);
-    refuse(fmt::format("there is no treasure {}", in_quotes(id)),
-           hint.empty() ? fmt::format("the treasures are {}", listed({ids.begin(), ids.end()})) : hint);
+    refuse(fmt::format("there is no {} {}", world_.glossary.subgoal, in_quotes(id)),
+           hint.empty()
+               ? fmt::format("the {}s are {}", world_.glossary.subgoal, listed({ids.begin(), ids.end()}))
+               : hint);
   }
 
   std::optional<Test> term(std::string_view text) {
@@ -79,7 +83,7 @@ class GoalReader {
       return Test{*thing, {carried_value(world_, *thing)}, kind == "lacks"};
     }
     std::vector<std::string_view> known{"at", "has", "lacks", "flag", "noflag", "thingAt"};
-    if (!world_.prizes.empty()) known.emplace_back("home");
+    if (!world_.subgoals.empty()) known.push_back(world_.glossary.achieved);
     const auto kinds = std::ssize(known);
     for (const Ending& ending : world_.endings) known.emplace_back(ending.id);
     const std::string hint = did_you_mean(kind, known);
@@ -91,8 +95,10 @@ class GoalReader {
                      "write {}at:ROOM, has:THING, lacks:THING, flag:FLAG, noflag:FLAG or thingAt:THING:PLACE",
                      world_.endings_are_neutral
                          ? fmt::format("an ending ({}), ", some_of({known.begin() + kinds, known.end()}, 8))
-                     : world_.prizes.empty() ? ""
-                                             : "home:TREASURE, "));
+                     : world_.subgoals.empty()
+                         ? ""
+                         : fmt::format("{}:{}, ", world_.glossary.achieved,
+                                       boost::to_upper_copy(std::string(world_.glossary.subgoal)))));
     return std::nullopt;
   }
 

@@ -112,7 +112,7 @@ std::string phrase(const World& world, VariableId variable, const std::vector<Va
   const bool is_on = (values[0] != 0) != negated;
   switch (subject.role) {
     case Role::room:
-      if (world.has_quiescence) return phrase_rivals(domain, values, negated);
+      if (subject.is_stand_in) return phrase_rivals(domain, values, negated);
       return fmt::format("you are {}in {}", maybe_not, any_of(domain, values));
     case Role::place: return phrase_place(subject, domain, values, negated);
     case Role::flag: return fmt::format("{} is {}set", in_quotes(subject.name), is_on ? "" : "not ");

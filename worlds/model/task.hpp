@@ -18,7 +18,9 @@ enum class DomainId : std::uint32_t {};
 enum class VariableId : std::uint32_t {};
 enum class ActionId : std::uint32_t {};
 enum class FeatureId : std::uint32_t {};
+/// These two are of the presentation, and mean nothing to an engine.
 enum class ProseId : std::uint32_t {};
+enum class EpilogueId : std::uint32_t {};
 
 /// A position in a variable's domain.
 using Value = std::uint32_t;
@@ -57,10 +59,11 @@ struct Variable {
   /// For the role `floor`: the thing's `hand` variable, and the room.
   VariableId thing{};
   Value room = 0;
-  /// A counter whose last value tells how close a game was. The ids of its values are numbers.
-  bool is_gauge = false;
+  /// For the role `room`: the world has no rooms, and these are rival facts that serve as rooms on a map.
+  bool is_stand_in = false;
 
   [[nodiscard]] bool is_thing() const { return role == Role::place || role == Role::hand; }
+  [[nodiscard]] bool is_fact() const { return role == Role::fact || role == Role::rivals || is_stand_in; }
 };
 
 /// Holds if the variable has one of `values` or equals `same_as`; if `negated`, the opposite.
@@ -136,7 +139,6 @@ struct Action {
   Span source;
   /// It answers a question that the move before it drew, and means little alone.
   bool is_answer = false;
-  std::string script_entry;  ///< What stands for it in the model's script, if anything does.
 
   // The rest matters to a simulation, and not to what is reachable.
   /// How likely it is beside the other actions that have a move. With `weight_from`, that variable's value.
@@ -151,12 +153,11 @@ struct Ending {
   std::string id;
   bool won = false;
   Condition when;
-  std::string title;
-  std::string text;
+  std::optional<EpilogueId> epilogue;
   Span source;
   /// If the format itself keeps it from firing, why. `when` then never holds.
   std::string why_never;
-  /// A loss that only cuts play short, such as running out of life or of rounds.
+  /// A loss that only cuts play short, because some resource has run out, such as time.
   bool is_limit = false;
 };
 
@@ -173,14 +174,15 @@ struct Feature {
   Span source;
   /// Whenever it is met at all, some case that shows it is taken somewhere.
   bool always_shown = false;
-  std::string why_wayless;  ///< For a warning, if `ways` is empty.
+  std::string why_wayless;       ///< For a warning, if `ways` is empty.
+  std::string why_no_way_holds;  ///< For a warning, if it has several. Otherwise the first is explained.
 };
 
-/// One of several things that a win brings home. A goal names it as `home:ID`.
-struct Prize {
+/// One of several parts of a win, each of which can be achieved, or lost for good, by itself.
+struct Subgoal {
   std::string id;
   std::string name;  ///< The author's words.
-  Condition home;
+  Condition when;
 };
 
 /// Which states are stuck. A state is *doomed* if it is no ending, and no win can be reached from it.
@@ -203,7 +205,7 @@ struct Task {
   IdVector<ActionId, Action> actions;
   std::vector<Step> after_move;  ///< Run after the steps of every outcome.
   std::vector<Ending> endings;   ///< The first that holds ends the game.
-  std::vector<Prize> prizes;
+  std::vector<Subgoal> subgoals;
   IdVector<FeatureId, Feature> features;
 
   [[nodiscard]] const Domain& domain(VariableId variable) const {
@@ -215,6 +217,12 @@ struct Task {
     }
     return std::nullopt;
   }
+  /// The same, unless it is a stand-in: the player is never said to be in one of those.
+  [[nodiscard]] std::optional<VariableId> own_room() const {
+    const auto room = room_variable();
+    return room && !variables[*room].is_stand_in ? room : std::nullopt;
+  }
+  [[nodiscard]] bool has_rounds() const { return std::ranges::any_of(actions, &Action::starts_round); }
 };
 
 /// The value that says that `thing`, a variable that is_thing(), is carried.

@@ -2,9 +2,11 @@
 
 // What every format compiles to: a task for the engines, how to present it, and what must hold of it.
 
+#include <any>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "worlds/model/invariant.hpp"
@@ -33,12 +35,18 @@ struct About {
   std::string intro;
 };
 
-/// How the world writes a table of the player's actions: `nth_act (s z) 'wave`.
-struct Script {
-  std::string table = "nth_act";
-  std::string first = "z";
-  std::string successor = "s";
-  bool has_step_first = true;
+/// What is told at an ending.
+struct Epilogue {
+  std::string title;
+  std::string text;
+};
+
+/// A format's own words for some general things.
+struct Glossary {
+  /// Of a state in which no action applies. Such states are counted only if there is a word for them.
+  std::string_view at_rest;
+  std::string_view subgoal = "subgoal";
+  std::string_view achieved = "done";  ///< Of a subgoal. A goal names one as `done:ID`.
 };
 
 class FrontEnd;
@@ -46,15 +54,21 @@ class FrontEnd;
 struct Presentation {
   About about;
   IdVector<ProseId, Prose> prose;
+  IdVector<EpilogueId, Epilogue> epilogues;
   std::vector<RoomProse> rooms;  ///< By value of the room variable.
-  std::string format;
+  /// Counters whose last values tell how close a game was. The ids of their values are numbers.
+  std::vector<VariableId> gauges;
+  Glossary glossary;
+  std::string format;  ///< Its name.
   std::vector<SourceFile> sources;
-  /// The format has a word for a state in which no action applies, so those are counted.
-  bool has_quiescence = false;
-  std::optional<Script> script;
   /// Understands typed lines. Without one, a move is an action's label.
   std::shared_ptr<const FrontEnd> front_end;
+  std::any native;  ///< Whatever else the hooks of its format need.
 
+  [[nodiscard]] Epilogue epilogue_of(const Ending& ending) const {
+    return ending.epilogue ? epilogues[*ending.epilogue] : Epilogue{};
+  }
+  [[nodiscard]] bool is_gauge(VariableId variable) const { return std::ranges::count(gauges, variable) > 0; }
   [[nodiscard]] Location locate(Span span) const {
     return span.file < sources.size() ? sources[span.file].locate(span) : Location{};
   }
@@ -91,11 +105,11 @@ struct Properties {
   std::vector<std::string> assumptions;
   std::vector<OrphanStep> orphans;
   std::vector<OwnCheck> own_checks;
+  std::vector<std::string>
+      waived_checks;  ///< The names of those of clew's own that say nothing of this world.
   std::vector<Invariant> invariants;
   /// The format does not say which endings are wins. Until goals do, all are.
   bool endings_are_neutral = false;
-  /// The reader has made the endings from the goals that were asked for.
-  bool has_goals_applied = false;
 };
 
 struct World : Task, Presentation, Properties {

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <iterator>
 
-namespace clew::lantern {
+namespace clew::js {
 namespace {
 
 constexpr char32_t kNothing = 0x110000;  // Past the last code point: the end of the text, or a bad escape.
@@ -37,9 +37,9 @@ Lexer::Lexer(std::string_view text) : text_(text) {
   if (text.starts_with("#!")) at_ = std::min(text.find_first_of("\r\n"), text.size());
 }
 
-Lexer::Lexer(const Complaints& complaints, std::size_t offset) : Lexer(complaints.file().text()) {
+Lexer::Lexer(const DiagnosticLog& log, std::size_t offset) : Lexer(log.file().text()) {
   at_ = std::max(at_, offset);
-  complaints_ = &complaints;
+  log_ = &log;
 }
 
 char32_t Lexer::peek() const {
@@ -51,9 +51,9 @@ char32_t Lexer::peek() const {
 char32_t Lexer::take() {
   // Here and not once a token, since one string or comment may be the whole file.
   constexpr std::size_t kBytesBetweenLooks = 4096;
-  if (at_ - heeded_at_ >= kBytesBetweenLooks && complaints_ != nullptr) {
+  if (at_ - heeded_at_ >= kBytesBetweenLooks && log_ != nullptr) {
     heeded_at_ = at_;
-    complaints_->heed_limits();
+    log_->heed_limits();
   }
   const char32_t c = peek();
   if (c != kNothing) at_ += 1U + (c >= 0x80 ? 1U : 0U) + (c >= 0x800 ? 1U : 0U) + (c >= 0x10000 ? 1U : 0U);
@@ -234,4 +234,4 @@ char32_t Lexer::read_hex(std::size_t digits) {
   return std::min<char32_t>(code, kNothing);
 }
 
-}  // namespace clew::lantern
+}  // namespace clew::js

@@ -5,10 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include "worlds/source/diagnostic_log.hpp"
 #include "worlds/source/source_file.hpp"
-#include "worlds/source/complaints.hpp"
 
-namespace clew::lantern {
+namespace clew::js {
 
 struct Token {
   enum class Kind { end, word, number, string, symbol };
@@ -35,7 +35,7 @@ class Lexer {
  public:
   explicit Lexer(std::string_view text);
   /// Reads the file from `offset` on, within the run's limits. Throws OutOfBudget.
-  Lexer(const Complaints& complaints, std::size_t offset);
+  Lexer(const DiagnosticLog& log, std::size_t offset);
   [[nodiscard]] Token next();
 
  private:
@@ -56,8 +56,8 @@ class Lexer {
 
   std::string_view text_;
   std::size_t at_ = 0;
-  const Complaints* complaints_ = nullptr;
+  const DiagnosticLog* log_ = nullptr;
   std::size_t heeded_at_ = 0;
 };
 
-}  // namespace clew::lantern
+}  // namespace clew::js

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "apps/forge/inliner/mapped_text.hpp"
-#include "worlds/formats/lantern/reader.hpp"
+#include "worlds/formats/formats.hpp"
 
 namespace clew::forge {
 namespace {
@@ -146,13 +146,12 @@ class Stripper {
     module_.exports.push_back({std::move(name), std::move(local), "", span_of(at)});
   }
 
-  /// A Lantern world may be exported without a name, but a page's engine looks for it as WORLD.
+  /// A world may be exported without a name, but a page's engine looks for it by its format's.
   bool name_world(std::size_t at, std::size_t value) {
-    if (std::exchange(has_sought_world_, true) || holds(0, script_.tokens.size(), "WORLD") ||
-        !lantern::claims_text(file_.text()))
-      return false;
-    replace(script_[at].offset, script_[value].offset, "const WORLD = ");
-    add_export("default", "WORLD", at);
+    const Format* format = std::exchange(has_sought_world_, true) ? nullptr : format_of_script(file_.text());
+    if (format == nullptr || holds(0, script_.tokens.size(), format->script_variable)) return false;
+    replace(script_[at].offset, script_[value].offset, fmt::format("const {} = ", format->script_variable));
+    add_export("default", std::string(format->script_variable), at);
     return true;
   }
 

@@ -22,18 +22,24 @@ std::string on_one_line(std::string_view text) {
   return line;
 }
 
-/// What the first sound Lantern world in `code` says of itself.
+/// What the first sound world in `code` says of itself.
 std::optional<About> about_world_in(std::string_view code, Budget& budget) {
   const ScannedScript script = scan_script(code, budget);
   for (std::size_t at = 0; at < script.tokens.size(); ++at) {
-    if (!script[at].is("WORLD") || !script[at + 1].is("=")) continue;
+    const auto format = std::ranges::find_if(formats(), [&](const Format& one) {
+      return script[at + 1].is("=") && !one.script_variable.empty() && script[at].is(one.script_variable);
+    });
+    if (format == formats().end()) continue;
     const std::size_t value = script[at + 2].is("Object") ? at + 6 : at + 2;  // Object.freeze(
     if (!script[value].is("{")) continue;
     const std::size_t begin = script[value].offset;
     const std::string literal(code.substr(begin, script[script[value].partner].end() - begin));
     Diagnostics ignored;
     const auto world =
-        read_world("world.js", {"lantern", {{"world.js", "const WORLD = " + literal}}}, ignored);
+        read_world("world.js",
+                   {std::string(format->name),
+                    {{"world.js", "const " + std::string(format->script_variable) + " = " + literal}}},
+                   ignored);
     if (world) return world->about;
   }
   return std::nullopt;

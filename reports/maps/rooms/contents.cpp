@@ -12,10 +12,10 @@ namespace clew {
 std::vector<Contents> contents_of(const World& world) {
   std::vector<Contents> rooms(world.domain(*world.room_variable()).size());
   std::map<VariableId, std::string> prizes;
-  for (const Prize& prize : world.prizes) {
-    const auto test = std::ranges::find(prize.home, Role::place,
+  for (const Subgoal& prize : world.subgoals) {
+    const auto test = std::ranges::find(prize.when, Role::place,
                                         [&](const Test& one) { return world.variables[one.variable].role; });
-    if (test == prize.home.end()) continue;
+    if (test == prize.when.end()) continue;
     prizes[test->variable] = bare(prize.name);
     if (!test->negated && test->values.size() == 1 && test->values.front() < rooms.size())
       rooms[test->values.front()].is_home = true;

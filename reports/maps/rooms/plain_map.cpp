@@ -274,7 +274,7 @@ class RoomsView {
     std::vector<std::string> needs;
     // What the game does by itself is offered only when it can happen, so that is its lock.
     const Action& action = world_.actions[exit.action];
-    for (const Test& test : action.automatic && !world_.has_quiescence ? action.offered : exit.option->when) {
+    for (const Test& test : action.automatic&& world_.own_room() ? action.offered : exit.option->when) {
       const bool is_told = scene_.is_telling[test.variable] && (!action.automatic || test.variable != room_);
       if (is_told && world_.variables[test.variable].role != Role::mark && exit.option->detour.empty())
         needs.push_back(need_words(test));

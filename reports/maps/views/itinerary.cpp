@@ -66,17 +66,17 @@ class Itinerary {
 
   void find_halts(std::size_t most) {
     std::map<std::size_t, Halt> by_move{{scene_.win.size() - 1, {}}};
-    for (const Prize& prize : world_.prizes) {
-      if (const auto move = move_that_settles(prize.home)) by_move[*move].prizes.push_back(bare(prize.name));
+    for (const Subgoal& prize : world_.subgoals) {
+      if (const auto move = move_that_settles(prize.when)) by_move[*move].prizes.push_back(bare(prize.name));
     }
     for (const VariableId id : world_.variables.ids()) {
       const Variable& variable = world_.variables[id];
       // Beside prizes, it is no news where the tools were left.
       const bool is_slight = variable.role == Role::room || variable.role == Role::mark ||
-                             (variable.is_thing() && !world_.prizes.empty());
-      const auto is_of_prize = [&](const Prize& prize) { return prize.name == variable.name; };
+                             (variable.is_thing() && !world_.subgoals.empty());
+      const auto is_of_prize = [&](const Subgoal& prize) { return prize.name == variable.name; };
       if (is_slight || along_.back()[id] == world_.start[id] ||
-          std::ranges::any_of(world_.prizes, is_of_prize))
+          std::ranges::any_of(world_.subgoals, is_of_prize))
         continue;
       const Test last{id, {along_.back()[id]}};
       by_move[*move_that_settles({last})].changes.push_back(brief_words(world_, last));

@@ -14,42 +14,33 @@ bool has_section(std::string_view text, std::string_view heading) {
   return false;
 }
 
-class IdlePatcher final : public Patcher {
- public:
-  std::optional<Patch> guard(ActionId /*action*/, const Condition& /*tests*/) override {
-    return std::nullopt;
-  }
-  std::optional<Patch> disarm(ActionId /*action*/) override { return std::nullopt; }
-};
-
-}  // namespace
-
-bool claims_path(std::string_view path) { return path.ends_with(".yaml") || path.ends_with(".yml"); }
-
 bool claims_text(std::string_view text) {
   return has_section(text, "motions:") && has_section(text, "locations:");
 }
 
-std::optional<World> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
-  Complaints complaints(file, options.budget);
-  std::optional<World> world;
-  try {
-    if (auto database = load(complaints)) {
-      const auto game = std::make_shared<Game>();
-      game->database = std::move(*database);
-      world = compile(*game, complaints);
-      world->invariants = invariants_of(game->database);
-      world->front_end = make_front_end(game);
-    }
-  } catch (const Complaints::GaveUp&) {
-    world.reset();
-  }
-  complaints.hand_over(diagnostics);
-  if (complaints.failed()) return std::nullopt;
-  if (world) world->sources.push_back(std::move(file));
+World read(const Reading& reading) {
+  auto database = load(reading.log);
+  if (!database) return {};
+  const auto game = std::make_shared<Game>();
+  game->database = std::move(*database);
+  World world = compile(*game, reading.log);
+  world.invariants = invariants_of(game->database);
+  world.front_end = make_front_end(game);
+  world.glossary = {.subgoal = "treasure", .achieved = "home"};
   return world;
 }
 
-std::unique_ptr<Patcher> make_patcher(const World& /*model*/) { return std::make_unique<IdlePatcher>(); }
+}  // namespace
+
+Format format() {
+  return {.name = "cave",
+          .title = "Open Adventure's database",
+          .help = "Colossal Cave (.yaml)",
+          .help_for_many = "Colossal Cave (.yaml)",
+          .extensions = {".yaml", ".yml"},
+          .claims_text = claims_text,
+          .read = read,
+          .starter = "worlds/formats/cave/starter/cave.yaml"};
+}
 
 }  // namespace clew::cave

@@ -5,22 +5,14 @@
 
 #include "worlds/formats/dungeon/compile/compile.hpp"
 #include "worlds/formats/dungeon/document/json.hpp"
-#include "worlds/formats/dungeon/read/loader.hpp"
 #include "worlds/formats/dungeon/document/privacy.hpp"
 #include "worlds/formats/dungeon/document/settings.hpp"
+#include "worlds/formats/dungeon/read/loader.hpp"
 #include "worlds/formats/dungeon/words.hpp"
 #include "worlds/source/js_lexer.hpp"
 
 namespace clew::dungeon {
 namespace {
-
-class SilentPatcher final : public Patcher {
- public:
-  std::optional<Patch> guard(ActionId /*action*/, const Condition& /*tests*/) override {
-    return std::nullopt;
-  }
-  std::optional<Patch> disarm(ActionId /*action*/) override { return std::nullopt; }
-};
 
 bool apply_settings(const ReadOptions& options, const SourceFile& file, Node& document,
                     Diagnostics& diagnostics) {
@@ -35,21 +27,19 @@ bool apply_settings(const ReadOptions& options, const SourceFile& file, Node& do
   return are_applied;
 }
 
-}  // namespace
-
+/// Whether it has several of a scenario's sections, even if others are missing or its syntax is broken.
 bool claims_text(std::string_view text) {
   if (text.starts_with("```")) text.remove_prefix(std::min(text.find('\n'), text.size()));
-  // Lantern's lexer reads on through comments and bad quotes, which are then refused as a scenario's
-  // mistakes.
-  lantern::Lexer lexer(text);
-  lantern::Token before = lexer.next();
+  // The lexer reads on through comments and bad quotes, which are then refused as a scenario's mistakes.
+  js::Lexer lexer(text);
+  js::Token before = lexer.next();
   if (!before.is("{")) return false;
   std::set<std::string> sections;
   // These are no other format's keys, so they count even where a lost bracket has moved them, and twice where
   // not.
   std::set<std::string> telltales;
   int depth = 1;
-  for (lantern::Token token = lexer.next(); token.kind != lantern::Token::Kind::end;
+  for (js::Token token = lexer.next(); token.kind != js::Token::Kind::end;
        before = std::exchange(token, lexer.next())) {
     if (token.is("{") || token.is("[")) ++depth;
     if (token.is("}") || token.is("]")) --depth;
@@ -65,33 +55,80 @@ bool claims_text(std::string_view text) {
   return false;
 }
 
-std::optional<World> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
+World read(const Reading& reading) {
+  const auto& [options, log, diagnostics, places] = reading;
+  const SourceFile& file = log.file();
   Node document;
-  Complaints complaints(file, options.budget);
   PrivateFields private_fields;
   std::optional<Loaded> loaded;
   std::optional<World> world;
   try {
-    parse_document(complaints, document);
-    complaints.point_with([&](Span at) { return pointer_at(document, at); });
-    private_fields.refuse(document, complaints);
-    refuse_repeated_keys(document, complaints);
-    if (apply_settings(options, file, document, diagnostics)) loaded = load(document, complaints);
-    if (loaded) world = compile(loaded->scenario, &complaints);
-  } catch (const Complaints::GaveUp&) {
+    parse_document(log, document);
+    log.point_with([&](Span at) { return pointer_at(document, at); });
+    private_fields.refuse(document, log);
+    refuse_repeated_keys(document, log);
+    if (apply_settings(options, file, document, diagnostics)) loaded = load(document, log);
+    if (loaded) world = compile(loaded->scenario, &log);
+  } catch (const DiagnosticLog::GaveUp&) {
     loaded.reset();
   }
   const std::size_t first = diagnostics.size();
-  complaints.hand_over(diagnostics);
+  log.hand_over(diagnostics);
   for (std::size_t i = first; i < diagnostics.size(); ++i)
     private_fields.conceal(diagnostics[i], file, document);
-  if (!loaded) return std::nullopt;
-
+  if (!loaded) return {};
   world->invariants = std::move(loaded->invariants);
-  world->sources.push_back(std::move(file));
-  return world;
+  return std::move(*world);
 }
 
-std::unique_ptr<Patcher> make_patcher(const World& /*model*/) { return std::make_unique<SilentPatcher>(); }
+std::vector<Format::Code> codes() {
+  constexpr std::string_view kOpenGate =
+      "Follow the reasons to what the gate needs, and give the Party a way to bring that about.";
+  constexpr std::string_view kFeedReserve =
+      "Change what is revealed or when cards can be cast; or, if it is meant, let the Dungeon pass with "
+      "\"when_starved\": \"pass\".";
+  return {{"gate-impassable", "No game passes a gate", "A gate on the way to the win can never be passed.",
+           kOpenGate, "gates"},
+          {"limits-too-tight", "The limits are too tight",
+           "The gates can be passed, but never within the life or the rounds allowed.",
+           "Allow more life or rounds, or ask less at the gates.", "gates"},
+          {"gate-locks", "A gate can be locked for good",
+           "After this move a gate can never be passed, however long the Party lasts.", kOpenGate, "gates"},
+          {"tracker-sticks", "A tracker can stick",
+           "After this move a tracker can never change again, and that locks a gate.",
+           "Add an effect that moves the tracker off that value, or keep it from getting there.", "gates"},
+          {"late-lock", "A gate may be locked for good",
+           "This move can put the win out of reach, but no game was found that gets so far before a limit.",
+           kOpenGate},
+          {"tracker-out-of-range", "A tracker can leave its range",
+           "An effect can push a tracker past its least or greatest value.",
+           "Widen the range, or give the effect a condition.", "trackers"},
+          {"reserve-starves", "The Reserve can starve",
+           "The Dungeon can be made to cast while its Reserve is empty.", kFeedReserve, "reserve"},
+          {"reserve-clogs", "The Reserve can clog", "The Reserve can fill with cards that cannot be cast.",
+           kFeedReserve, "reserve"},
+          {"dead-gate", "A gate can never be passed", "In no game are this gate's conditions all met.",
+           kOpenGate, "gates"},
+          {"dead-card", "A card can never be cast", "In no game can the Dungeon cast this card.",
+           "Give the player a way to meet what it needs, or remove it if it is left over.", "cards"}};
+}
+
+}  // namespace
+
+Format format() {
+  return {.name = "dungeon",
+          .title = "Living Dungeon",
+          .noun = "scenario",
+          .help = "a Living Dungeon scenario (.json)",
+          .help_for_many = "Living Dungeon scenarios (.json)",
+          .extensions = {".json"},
+          .claims_text = claims_text,
+          // Its path says no more than that it is JSON, as another format's may.
+          .text_outweighs_extension = true,
+          .takes = {.settings = true},
+          .read = read,
+          .starter = "worlds/formats/dungeon/starter/dungeon.json",
+          .codes = codes()};
+}
 
 }  // namespace clew::dungeon

@@ -39,7 +39,7 @@ Cases without_idle_tail(Cases cases) {
 
 class ActionMaker {
  public:
-  ActionMaker(const Layout& layout, const Naming& naming, World& world, const Complaints& limits)
+  ActionMaker(const Layout& layout, const Naming& naming, World& world, const DiagnosticLog& limits)
       : layout_(layout),
         vault_(layout.vault),
         naming_(naming),
@@ -433,7 +433,7 @@ class ActionMaker {
   const Naming& naming_;
   Rules rules_;
   World& world_;
-  const Complaints& limits_;
+  const DiagnosticLog& limits_;
   std::vector<std::optional<std::string>> directions_;  ///< The line for each.
   /// The encounters that have a transition for a verb and a target, which is empty for any.
   std::map<std::string, std::map<std::string, std::set<std::size_t>>> takers_;
@@ -445,7 +445,7 @@ class ActionMaker {
 
 }  // namespace
 
-Pending add_actions(const Layout& layout, const Naming& naming, World& world, const Complaints& limits) {
+Pending add_actions(const Layout& layout, const Naming& naming, World& world, const DiagnosticLog& limits) {
   return ActionMaker(layout, naming, world, limits).run();
 }
 

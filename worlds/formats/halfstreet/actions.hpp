@@ -21,6 +21,6 @@ struct Pending {
 /// Gives `world` an action for each line that can change the state, unless another does the same, and the
 /// features that they should meet.
 [[nodiscard]] Pending add_actions(const Layout& layout, const Naming& naming, World& world,
-                                  const Complaints& limits);
+                                  const DiagnosticLog& limits);
 
 }  // namespace clew::halfstreet

@@ -35,11 +35,11 @@ std::string hint_for_string(const Node& node) {
 
 bool Fields::is(const Node* node, Node::Kind kind, std::string_view expected) {
   if (node == nullptr || node->kind == Node::Kind::broken) return false;
-  complaints_.heed_limits();
+  log_.heed_limits();
   if (node->kind == kind) return true;
-  complaints_.error(node->span, "wrong-type",
-                    fmt::format("{} must be {}, not {}", subject_of(*node), expected, kind_name(*node)),
-                    kind == Node::Kind::string ? hint_for_string(*node) : "");
+  log_.error(node->span, "wrong-type",
+             fmt::format("{} must be {}, not {}", subject_of(*node), expected, kind_name(*node)),
+             kind == Node::Kind::string ? hint_for_string(*node) : "");
   return false;
 }
 
@@ -51,18 +51,18 @@ const Node* Fields::needed(const Node* object, std::string_view key) {
     if (!closest(member.key, {key}) ||
         (member.key.starts_with("exit") && member.key.size() == 5 && member.key[4] < 'a'))
       continue;
-    complaints_.error(member.key_span, "missing-key", fmt::format("the field '{}' is missing", key),
-                      fmt::format("is {} a slip for it?", in_quotes(member.key)));
+    log_.error(member.key_span, "missing-key", fmt::format("the field '{}' is missing", key),
+               fmt::format("is {} a slip for it?", in_quotes(member.key)));
     return nullptr;
   }
-  complaints_.error(object->key.empty() ? object->span : object->key_span, "missing-key",
-                    fmt::format("the field '{}' is missing", key));
+  log_.error(object->key.empty() ? object->span : object->key_span, "missing-key",
+             fmt::format("the field '{}' is missing", key));
   return nullptr;
 }
 
 const Node* Fields::object(const Node* node) {
   if (node != nullptr && node->has_gaps) {
-    complaints_.error(node->span, "wrong-type", subject_of(*node) + " must be a map of fields, with no tag");
+    log_.error(node->span, "wrong-type", subject_of(*node) + " must be a map of fields, with no tag");
     return nullptr;
   }
   return is(node, Node::Kind::object, "a map of fields") ? node : nullptr;
@@ -76,14 +76,14 @@ std::span<const Node> Fields::members(const Node* node) {
 std::span<const Node> Fields::list(const Node* node, bool may_be_empty) {
   if (!is(node, Node::Kind::array, "a list")) return {};
   if (node->children.empty() && !may_be_empty)
-    complaints_.error(node->span, "wrong-type", subject_of(*node) + " must not be empty");
+    log_.error(node->span, "wrong-type", subject_of(*node) + " must not be empty");
   return node->children;
 }
 
 std::optional<Name> Fields::name(const Node* node) {
   if (!is(node, Node::Kind::string, "a string")) return std::nullopt;
   if (!node->text.empty()) return Name{node->text, node->span};
-  complaints_.error(node->span, "wrong-type", subject_of(*node) + " must not be empty");
+  log_.error(node->span, "wrong-type", subject_of(*node) + " must not be empty");
   return std::nullopt;
 }
 
@@ -97,7 +97,7 @@ std::optional<Name> Fields::word(const Node* node) {
   if (!found) return std::nullopt;
   found->id = std::string(without_spaces(found->id));
   if (!found->id.empty()) return found;
-  complaints_.error(node->span, "wrong-type", subject_of(*node) + " must not be blank");
+  log_.error(node->span, "wrong-type", subject_of(*node) + " must not be blank");
   return std::nullopt;
 }
 
@@ -108,8 +108,8 @@ void Fields::refuse_reserved(const Name& name) {
       "toLocaleString",   "toString",         "valueOf",          "__proto__",
       "__defineGetter__", "__defineSetter__", "__lookupGetter__", "__lookupSetter__"};
   if (!has_word(kInherited, name.id)) return;
-  complaints_.error(name.at, "reserved-name", in_quotes(name.id) + " has a meaning of its own in JavaScript",
-                    "choose another name");
+  log_.error(name.at, "reserved-name", in_quotes(name.id) + " has a meaning of its own in JavaScript",
+             "choose another name");
 }
 
 std::vector<Name> Fields::names(const Node* node, bool may_be_empty) {
@@ -130,7 +130,7 @@ std::optional<Value> Fields::one_of(const std::optional<Name>& word, const Words
   std::string hint = did_you_mean(word->id, allowed);
   if (hint.empty() && !allowed.empty() && allowed.size() <= kMostChoicesListed)
     hint = "it can be " + listed({allowed.begin(), allowed.end()}, "or");
-  complaints_.error(word->at, "unknown-word", fmt::format("{} is not {}", in_quotes(word->id), noun), hint);
+  log_.error(word->at, "unknown-word", fmt::format("{} is not {}", in_quotes(word->id), noun), hint);
   return std::nullopt;
 }
 
@@ -144,16 +144,15 @@ int Fields::whole(const Node* node, int least, int most, int otherwise) {
   const double limit = most == INT_MAX ? kLargestWhole : most;
   if (number == std::floor(number) && number >= least && number <= limit)
     return static_cast<int>(std::min<double>(number, most));
-  complaints_.error(
-      node->span, "out-of-range",
-      fmt::format("{} must be a whole number from {} to {:.0f}", subject_of(*node), least, limit));
+  log_.error(node->span, "out-of-range",
+             fmt::format("{} must be a whole number from {} to {:.0f}", subject_of(*node), least, limit));
   return otherwise;
 }
 
 Settings Fields::settings(const Node* node, bool allows_lists) {
   Settings found;
   for (const Node& member : members(node)) {
-    complaints_.heed_limits();
+    log_.heed_limits();
     refuse_reserved({member.key, member.key_span});
     Datum value;
     if (member.kind == Node::Kind::boolean) {
@@ -161,7 +160,7 @@ Settings Fields::settings(const Node* node, bool allows_lists) {
     } else if (member.kind == Node::Kind::number) {
       value = {number_in(member)};
       if (!std::isfinite(number_in(member)))
-        complaints_.error(member.span, "out-of-range", subject_of(member) + " must be a finite number");
+        log_.error(member.span, "out-of-range", subject_of(member) + " must be a finite number");
     } else if (member.kind == Node::Kind::array && allows_lists) {
       Datum::List strings;
       for (const Node& one : member.children) strings.push_back({any_string(&one).value_or(Name{}).id});

@@ -14,7 +14,7 @@ using Words = std::vector<std::string_view>;
 
 class Fields {
  public:
-  explicit Fields(Complaints& complaints) : complaints_(complaints) {}
+  explicit Fields(DiagnosticLog& log) : log_(log) {}
 
   /// A member of `object`, which may be null.
   static const Node* optional(const Node* object, std::string_view key) {
@@ -46,12 +46,12 @@ class Fields {
   int whole(const Node* node, int least, int most, int otherwise);
   Settings settings(const Node* node, bool allows_lists);
 
-  [[nodiscard]] Complaints& complaints() { return complaints_; }
+  [[nodiscard]] DiagnosticLog& log() { return log_; }
 
  private:
   bool is(const Node* node, Node::Kind kind, std::string_view expected);
 
-  Complaints& complaints_;
+  DiagnosticLog& log_;
 };
 
 }  // namespace clew::halfstreet

@@ -3,6 +3,7 @@
 #include "worlds/formats/halfstreet/actions.hpp"
 #include "worlds/front_end.hpp"
 #include "worlds/model/world.hpp"
+#include "worlds/patcher.hpp"
 
 namespace clew::halfstreet {
 
@@ -10,7 +11,7 @@ namespace clew::halfstreet {
 class Game final : public FrontEnd {
  public:
   /// Gives `world` its variables and actions. Throws OutOfBudget.
-  Game(Vault source, World& world, const Complaints& limits)
+  Game(Vault source, World& world, const DiagnosticLog& limits)
       : vault(std::move(source)),
         layout(vault, world, limits),
         naming(layout, world, limits),
@@ -23,5 +24,8 @@ class Game final : public FrontEnd {
   const Naming naming;
   const Pending pending;
 };
+
+/// For a world whose front end is a Game.
+[[nodiscard]] std::unique_ptr<Patcher> make_patcher(const World& world);
 
 }  // namespace clew::halfstreet

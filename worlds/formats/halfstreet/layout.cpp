@@ -27,7 +27,7 @@ void add_slot(World& world, Slot& slot, Variable variable, const Datum& start) {
   slot.variable = add_variable(world, std::move(variable), std::move(domain), slot.index(start));
 }
 
-void allow_countdown(Slot& slot, const Complaints& limits) {
+void allow_countdown(Slot& slot, const DiagnosticLog& limits) {
   std::optional<double> last;
   for (const Datum& value : std::vector(slot.values)) {
     // If it is one more than the last, it counts down through that.
@@ -102,7 +102,7 @@ Layout::Survey Layout::survey() const {
   return found;
 }
 
-Layout::Layout(const Vault& source, World& world, const Complaints& limits) : vault(source) {
+Layout::Layout(const Vault& source, World& world, const DiagnosticLog& limits) : vault(source) {
   for (const Recipe& recipe : vault.recipes) {
     if (recipe.maze) drink = &recipe;
   }
@@ -139,7 +139,7 @@ void Layout::add_rooms(World& world) {
                       room_of(vault.start.id));
 }
 
-void Layout::add_flags(World& world, const Complaints& limits) {
+void Layout::add_flags(World& world, const DiagnosticLog& limits) {
   std::map<std::string, Span> places;
   const auto allow = [&](const Setting& setting) {
     limits.heed_limits();
@@ -230,7 +230,7 @@ void Layout::add_encounter(std::size_t index, const Survey& survey, World& world
   encounters.push_back(std::move(layout));
 }
 
-void Layout::add_item(std::size_t index, const Survey& survey, World& world, const Complaints& limits) {
+void Layout::add_item(std::size_t index, const Survey& survey, World& world, const DiagnosticLog& limits) {
   limits.heed_limits();
   const Survey::OfItem& said = survey.items[index];
   const Item& item = vault.items[index];

@@ -7,7 +7,7 @@
 #include "worlds/formats/halfstreet/slot.hpp"
 #include "worlds/formats/halfstreet/vault.hpp"
 #include "worlds/model/world.hpp"
-#include "worlds/source/complaints.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 
 namespace clew::halfstreet {
 
@@ -45,7 +45,7 @@ struct EncounterLayout {
 class Layout {
  public:
   /// Adds the variables and the start to `world`. `vault` must outlive this.
-  Layout(const Vault& source, World& world, const Complaints& limits);
+  Layout(const Vault& source, World& world, const DiagnosticLog& limits);
 
   const Vault& vault;
   VariableId room{};
@@ -81,8 +81,8 @@ class Layout {
   struct Survey;
 
   void add_rooms(World& world);
-  void add_flags(World& world, const Complaints& limits);
-  void add_item(std::size_t index, const Survey& survey, World& world, const Complaints& limits);
+  void add_flags(World& world, const DiagnosticLog& limits);
+  void add_item(std::size_t index, const Survey& survey, World& world, const DiagnosticLog& limits);
   void add_lighters(World& world);
   void add_encounter(std::size_t index, const Survey& survey, World& world);
   [[nodiscard]] Survey survey() const;

@@ -33,8 +33,7 @@ std::string stringified(const Node& node) {
 /// Reads one note into the vault.
 class Loader {
  public:
-  Loader(Vault& vault, Note note, Complaints& complaints)
-      : vault_(vault), note_(std::move(note)), fields_(complaints) {}
+  Loader(Vault& vault, Note note, DiagnosticLog& log) : vault_(vault), note_(std::move(note)), fields_(log) {}
 
   void game() {
     vault_.about = {.id = fields_.text(needed("id")), .title = fields_.text(needed("title"))};
@@ -97,13 +96,12 @@ class Loader {
     const Node* uses = optional("lighterUses");
     fields_.whole(uses, 0, INT_MAX, 0);
     if (uses != nullptr && std::ranges::count(item.initial, "uses", &Setting::key) == 0) {
-      complaints().warn(uses->key_span, "unused-field",
-                        "the game never reads 'lighterUses', so this lighter never runs out",
-                        "give it 'uses' under 'initialState'");
+      log().warn(uses->key_span, "unused-field",
+                 "the game never reads 'lighterUses', so this lighter never runs out",
+                 "give it 'uses' under 'initialState'");
     }
     if (note_.preamble.empty() && is_sound())
-      complaints().error(note_.start, "missing-section",
-                         "an item needs a description before its first section");
+      log().error(note_.start, "missing-section", "an item needs a description before its first section");
     only_sections({"read", "lit", "extinguished", "lighter-empty"});
     item.description = vault_.prose.add({note_.preamble});
     if (fields_.truth(optional("readable"))) item.read = vault_.prose.add({needed_prose("read")});
@@ -126,7 +124,7 @@ class Loader {
       known.emplace_back(node.key);
       Phase phase{{node.key, node.key_span}};
       fields_.refuse_reserved(phase.name);
-      if (node.key.empty()) complaints().error(node.key_span, "wrong-type", "a phase needs a name");
+      if (node.key.empty()) log().error(node.key_span, "wrong-type", "a phase needs a name");
       phase.description = narration(fields_.needed(fields_.object(&node), "description"));
       for (const Node& one : fields_.list(node.find("transitions")))
         phase.transitions.push_back(transition(fields_.object(&one)));
@@ -146,8 +144,8 @@ class Loader {
                      {kDirections.begin(), kDirections.end()}, "a direction");
     }
     if (!unlocked.empty()) {
-      complaints().warn(unlocks->key_span, "unused-field", "the game never reads 'unlockExits'",
-                        "set a flag here, and name it in the exit's lock");
+      log().warn(unlocks->key_span, "unused-field", "the game never reads 'unlockExits'",
+                 "set a flag here, and name it in the exit's lock");
     }
     if (const Node* failed = fields_.object(optional("onFailed"))) {
       encounter.retreat = needed_name(failed, "retreatTo");
@@ -164,10 +162,10 @@ class Loader {
       name = {stringified(*id), id->span};
       if (id->has_gaps) fields_.name(id);
       fields_.refuse_reserved(name);
-      if (name.id.empty()) complaints().error(id->span, "wrong-type", "'id' must not be empty");
+      if (name.id.empty()) log().error(id->span, "wrong-type", "'id' must not be empty");
     } else if (is_sound()) {
-      complaints().warn(note_.start, "missing-key",
-                        "the field 'id' is missing, so the game calls this ending 'undefined'");
+      log().warn(note_.start, "missing-key",
+                 "the field 'id' is missing, so the game calls this ending 'undefined'");
     }
     vault_.finales.push_back(
         {std::move(name), fields_.settings(optional("whenFlags"), true), note_.preamble});
@@ -196,8 +194,7 @@ class Loader {
                          fields_.whole(fields_.needed(maze, "maxMoves"), 1, kLongestCount, 1)};
       for (const char* name : {"secretFoundPassOut", "tooManyMovesPassOut", "reset"}) needed_prose(name);
     } else if (const Node* maze = optional("drunkTransition")) {
-      complaints().error(maze->key_span, "missing-key",
-                         "'drunkTransition' needs 'handler: drunk-transition'");
+      log().error(maze->key_span, "missing-key", "'drunkTransition' needs 'handler: drunk-transition'");
     }
     for (const auto& [name, text] : note_.sections) recipe.texts[name] = vault_.prose.add({text.text});
     vault_.recipes.push_back(std::move(recipe));
@@ -221,7 +218,7 @@ class Loader {
     if (const auto lit = fields_.word(Fields::optional(keys, "lit"))) light.lit = lit->id;
     if (const auto burn = fields_.word(Fields::optional(keys, "burn"))) light.burn = burn->id;
     if (light.lit == light.burn)
-      complaints().error(keys->key_span, "duplicate-id", "'lit' and 'burn' need keys of their own");
+      log().error(keys->key_span, "duplicate-id", "'lit' and 'burn' need keys of their own");
     only_sections(light_sections());
     take_replies();
   }
@@ -235,7 +232,7 @@ class Loader {
     for (const Name& rung : fields_.names(optional("ladder"), false)) {
       const auto level = fields_.one_of(rung, levels, "a level of resolve");
       if (level && std::ranges::count(resolve.ladder, *level) > 0)
-        complaints().error(rung.at, "duplicate-id", in_quotes(rung.id) + " is in the ladder twice");
+        log().error(rung.at, "duplicate-id", in_quotes(rung.id) + " is in the ladder twice");
       if (level) resolve.ladder.push_back(*level);
     }
     resolve.wrong_verb_cost = fields_.whole(optional("wrongVerbCost"), 0, 2, 1);
@@ -246,8 +243,8 @@ class Loader {
       const Node* node = Fields::optional(failure, key);
       level = fields_.one_of(fields_.name(node), levels, "a level of resolve").value_or(level);
       if (resolve.ladder.empty() || std::ranges::count(resolve.ladder, level) > 0) return;
-      complaints().error((node != nullptr ? node : optional("ladder"))->span, "unknown-word",
-                         fmt::format("'{}' is '{}', which is not in the ladder", key, kLevels.at(level)));
+      log().error((node != nullptr ? node : optional("ladder"))->span, "unknown-word",
+                  fmt::format("'{}' is '{}', which is not in the ladder", key, kLevels.at(level)));
     };
     read_level("retreatAt", resolve.retreat_at);
     read_level("afterRetreat", resolve.after_retreat);
@@ -268,7 +265,7 @@ class Loader {
     }
   }
 
-  Complaints& complaints() { return fields_.complaints(); }
+  DiagnosticLog& log() { return fields_.log(); }
   [[nodiscard]] bool is_sound() const { return top_->kind == Node::Kind::object; }
   const Node* needed(std::string_view key) { return fields_.needed(top_, key); }
   [[nodiscard]] const Node* optional(std::string_view key) const { return top_->find(key); }
@@ -303,15 +300,15 @@ class Loader {
     const auto found = note_.sections.find(name);
     if (found != note_.sections.end()) return found->second.text;
     if (is_sound())
-      complaints().error(note_.start, "missing-section", fmt::format("the section '## {}' is missing", name));
+      log().error(note_.start, "missing-section", fmt::format("the section '## {}' is missing", name));
     return "";
   }
 
   std::string needed_prose(std::string_view name) {
     if (const auto found = note_.sections.find(name);
         found != note_.sections.end() && found->second.text.empty())
-      complaints().error(found->second.heading, "missing-section",
-                         fmt::format("the section '## {}' must not be empty", name));
+      log().error(found->second.heading, "missing-section",
+                  fmt::format("the section '## {}' must not be empty", name));
     return needed_section(name);
   }
 
@@ -332,9 +329,9 @@ class Loader {
     if (name && !prose) {
       Words known;
       for (const auto& [other, text] : note_.sections) known.emplace_back(other);
-      complaints().error(name->at, "missing-section",
-                         fmt::format("this file has no section {}", in_quotes(name->id)),
-                         complaints().suggest(name->id, known));
+      log().error(name->at, "missing-section",
+                  fmt::format("this file has no section {}", in_quotes(name->id)),
+                  log().suggest(name->id, known));
     }
     return prose;
   }
@@ -350,8 +347,8 @@ class Loader {
       return std::nullopt;
     }
     if ((lock == nullptr) != (text == nullptr)) {
-      complaints().error((lock != nullptr ? lock : text)->key_span, "missing-key",
-                         fmt::format("a lock needs both '{0}Requires' and '{0}LockedText'", key));
+      log().error((lock != nullptr ? lock : text)->key_span, "missing-key",
+                  fmt::format("a lock needs both '{0}Requires' and '{0}LockedText'", key));
     }
     Exit exit{*to, fields_.name(lock)};
     if (locked_text) exit.locked_text = vault_.prose.add({std::move(locked_text->id)});
@@ -408,19 +405,19 @@ bool needs_no_fields(std::string_view place) {
 
 }  // namespace
 
-Vault load_vault(const std::vector<std::string>& places, Complaints& complaints) {
+Vault load_vault(std::span<const std::string> places, DiagnosticLog& log) {
   Vault vault;
   add_stock_replies(vault);
   // The game refuses a vault with a byte-order mark, unless it is only on files that need no fields.
   bool is_refused = false;
   for (std::uint32_t file = 0; file < places.size(); ++file)
-    is_refused |= complaints.file({.file = file}).had_byte_order_mark() && !needs_no_fields(places[file]);
+    is_refused |= log.file({.file = file}).had_byte_order_mark() && !needs_no_fields(places[file]);
   for (NoteKind kind : kNoteKinds) {
     kind.style.heeds_mark = !is_refused;
     for (std::uint32_t file = 0; file < places.size(); ++file) {
       if (!places[file].starts_with(kind.prefix)) continue;
-      complaints.heed_limits();
-      Loader loader(vault, read_note(file, kind.style, complaints), complaints);
+      log.heed_limits();
+      Loader loader(vault, read_note(file, kind.style, log), log);
       (loader.*kind.read)();
     }
   }

@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "worlds/source/complaints.hpp"
 #include "worlds/formats/halfstreet/vault.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 
 namespace clew::halfstreet {
 
-/// `places` gives each file of `complaints` its path within the vault, such as "rooms/hall.md".
+/// `places` gives each file of `log` its path within the vault, such as "rooms/hall.md".
 /// The result means nothing if there were errors.
-[[nodiscard]] Vault load_vault(const std::vector<std::string>& places, Complaints& complaints);
+[[nodiscard]] Vault load_vault(std::span<const std::string> places, DiagnosticLog& log);
 
 }  // namespace clew::halfstreet

@@ -15,7 +15,7 @@ bool any_contains(const std::vector<std::string>& phrases, const std::string& wo
 
 }  // namespace
 
-Naming::Naming(const Layout& layout, World& world, const Complaints& limits)
+Naming::Naming(const Layout& layout, World& world, const DiagnosticLog& limits)
     : layout_(layout), vault_(layout.vault) {
   for (std::size_t i = 0; i < vault_.items.size(); ++i) {
     Bearer& bearer = bearers_.emplace_back(Bearer{vault_.items[i].name, &vault_.items[i].phrases, i});
@@ -273,7 +273,7 @@ std::optional<std::string> Naming::line_for(const Sentence& wanted) const {
   return risky;
 }
 
-std::vector<Wording> Naming::wordings(const Command& command, const Complaints& limits) const {
+std::vector<Wording> Naming::wordings(const Command& command, const DiagnosticLog& limits) const {
   const auto line = [&](const std::string& target, const std::string& instrument) {
     limits.heed_limits();
     return line_for({Sentence::Kind::command, command.verb, target, command.preposition, instrument});

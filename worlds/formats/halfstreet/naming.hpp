@@ -22,7 +22,7 @@ struct Wording {
 class Naming {
  public:
   /// Adds the variable for `it` to `world`, if that can matter. `layout` must outlive this.
-  Naming(const Layout& layout, World& world, const Complaints& limits);
+  Naming(const Layout& layout, World& world, const DiagnosticLog& limits);
 
   /// The ids of the items, then of the other encounters.
   std::vector<std::string> nouns;
@@ -35,7 +35,7 @@ class Naming {
   std::vector<std::string> capturable;
 
   [[nodiscard]] Value it_value(std::string_view noun) const;
-  [[nodiscard]] std::vector<Wording> wordings(const Command& command, const Complaints& limits) const;
+  [[nodiscard]] std::vector<Wording> wordings(const Command& command, const DiagnosticLog& limits) const;
   [[nodiscard]] std::optional<std::string> wording(std::size_t direction) const;
   /// Whether a transition for any target may be out of reach with the encounter as the target.
   [[nodiscard]] bool needs_other_targets(std::size_t encounter, const Phase& phase,

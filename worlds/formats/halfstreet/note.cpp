@@ -42,12 +42,8 @@ void unwrap_links(Node& node) {
 
 class NoteReader {
  public:
-  NoteReader(std::uint32_t file, NoteStyle style, Complaints& complaints)
-      : file_(file),
-        style_(style),
-        complaints_(complaints),
-        source_(complaints.file({.file = file})),
-        text_(source_.text()) {}
+  NoteReader(std::uint32_t file, NoteStyle style, DiagnosticLog& log)
+      : file_(file), style_(style), log_(log), source_(log.file({.file = file})), text_(source_.text()) {}
 
   Note run() && {
     note_.start = span(0, source_.line(1).length);
@@ -76,32 +72,31 @@ class NoteReader {
     const std::size_t first = std::min(text_.find_first_not_of(" \t\r\n"), text_.size());
     const Span opening = source_.line(source_.line_of(span(first, first)));
     if (!is_fenced && trimmed(source_.text(opening)) == "---" && source_.line_count() > 1) {
-      complaints_.error(
-          {opening.offset, opening.length, file_}, "bad-fence",
-          "the game finds front matter only after a first line of just '---'",
-          "remove any spaces on this line and any lines above it, and end lines with LF or CRLF");
+      log_.error({opening.offset, opening.length, file_}, "bad-fence",
+                 "the game finds front matter only after a first line of just '---'",
+                 "remove any spaces on this line and any lines above it, and end lines with LF or CRLF");
       return std::nullopt;
     }
     if (!is_fenced) return 0;
     if (source_.had_byte_order_mark()) {
-      complaints_.warn(note_.start, "byte-order-mark",
-                       style_.heeds_mark
-                           ? "the game ignores these fields, since the file begins with a byte-order mark"
-                           : "the game's own loader refuses the byte-order mark that this file begins with",
-                       "save it as UTF-8 without the mark");
+      log_.warn(note_.start, "byte-order-mark",
+                style_.heeds_mark
+                    ? "the game ignores these fields, since the file begins with a byte-order mark"
+                    : "the game's own loader refuses the byte-order mark that this file begins with",
+                "save it as UTF-8 without the mark");
       if (style_.heeds_mark) return 0;
     }
     const std::size_t begin = text_.find('\n') + 1;
     const std::size_t fence = text_.find("\n---", begin);
     if (fence == std::string_view::npos) {
       if (text_.substr(begin).starts_with("---")) return 0;
-      complaints_.error(note_.start, "unclosed-front-matter", "the front matter has no closing '---'");
+      log_.error(note_.start, "unclosed-front-matter", "the front matter has no closing '---'");
       return std::nullopt;
     }
     // The game drops the last line's ending, but then reads a `|` text as if it had one.
     const std::size_t end = fence - (text_[fence - 1] == '\r' ? 1 : 0);
-    take_fields(read_yaml(span(begin, text_[end - 1] == '\n' ? end : fence + 1), YamlDialect::javascript,
-                          complaints_));
+    take_fields(
+        read_yaml(span(begin, text_[end - 1] == '\n' ? end : fence + 1), YamlDialect::javascript, log_));
     return fence + 4;
   }
 
@@ -114,19 +109,18 @@ class NoteReader {
     } else if (fields.kind == Node::Kind::broken) {
       note_.fields.kind = Node::Kind::broken;
     } else if (fields.kind == Node::Kind::array && !style_.ignores_list) {
-      complaints_.error(fields.span, "wrong-type", "the front matter must be fields such as 'id: hall'");
+      log_.error(fields.span, "wrong-type", "the front matter must be fields such as 'id: hall'");
       note_.fields.kind = Node::Kind::broken;
     } else if (fields.kind != Node::Kind::null) {
-      complaints_.warn(fields.span, "wrong-type",
-                       "the game ignores front matter that is not fields such as 'id: hall'");
+      log_.warn(fields.span, "wrong-type",
+                "the game ignores front matter that is not fields such as 'id: hall'");
     }
   }
 
   void refuse_prototypes(const Node& node) {
     for (const Node& child : node.children) {
       if (child.key == "__proto__")
-        complaints_.error(child.key_span, "reserved-name",
-                          "'__proto__' has a meaning of its own in JavaScript");
+        log_.error(child.key_span, "reserved-name", "'__proto__' has a meaning of its own in JavaScript");
       refuse_prototypes(child);
     }
   }
@@ -146,15 +140,15 @@ class NoteReader {
     if (rest.size() < 2 || (rest.front() != ' ' && rest.front() != '\t')) return;
     const std::string_view name = trimmed(rest);
     if (!name.empty() && past_run(name, 0, is_in_section_name) == name.size()) return;
-    complaints_.error(span(begin, end), "bad-section", in_quotes(name) + " cannot name a section",
-                      "use only ASCII letters, digits, '_' and '-'");
+    log_.error(span(begin, end), "bad-section", in_quotes(name) + " cannot name a section",
+               "use only ASCII letters, digits, '_' and '-'");
   }
 
   void read_body(std::size_t begin) {
     std::string* prose = &note_.preamble;
     const auto end_prose = [&](std::size_t end) {
       const std::string_view text = without_spaces(text_.substr(begin, end - begin));
-      complaints_.heed_limits(text.size());
+      log_.heed_limits(text.size());
       for (std::size_t i = 0; i < text.size(); ++i) {
         if (!text.substr(i).starts_with("\r\n")) prose->push_back(text[i] == '\r' ? '\n' : text[i]);
       }
@@ -162,7 +156,7 @@ class NoteReader {
     for (std::size_t line = begin; style_.has_sections && line < text_.size();) {
       const std::size_t end = past_run(text_, line, is_in_line);
       if (text_.substr(line).starts_with("##")) {
-        complaints_.heed_limits();
+        log_.heed_limits();
         if (const auto heading = heading_at(line)) {
           end_prose(line);
           prose = &(note_.sections[std::string(heading->name)] = {"", span(line, end)}).text;
@@ -177,7 +171,7 @@ class NoteReader {
 
   std::uint32_t file_;
   NoteStyle style_;
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   const SourceFile& source_;
   std::string_view text_;
   Note note_;
@@ -185,8 +179,8 @@ class NoteReader {
 
 }  // namespace
 
-Note read_note(std::uint32_t file, NoteStyle style, Complaints& complaints) {
-  return NoteReader(file, style, complaints).run();
+Note read_note(std::uint32_t file, NoteStyle style, DiagnosticLog& log) {
+  return NoteReader(file, style, log).run();
 }
 
 std::string_view without_spaces(std::string_view text) {

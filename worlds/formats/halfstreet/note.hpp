@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "worlds/source/complaints.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 #include "worlds/source/node.hpp"
 
 namespace clew::halfstreet {
@@ -37,8 +37,8 @@ struct NoteStyle {
   bool heeds_mark = false;
 };
 
-/// `file` is the number of one of the files of `complaints`.
-[[nodiscard]] Note read_note(std::uint32_t file, NoteStyle style, Complaints& complaints);
+/// `file` is the number of one of the files of `log`.
+[[nodiscard]] Note read_note(std::uint32_t file, NoteStyle style, DiagnosticLog& log);
 
 /// Without what JavaScript counts as white space at either end.
 [[nodiscard]] std::string_view without_spaces(std::string_view text);

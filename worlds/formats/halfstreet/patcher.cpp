@@ -4,7 +4,6 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/halfstreet/game.hpp"
-#include "worlds/formats/halfstreet/reader.hpp"
 #include "worlds/formats/halfstreet/references.hpp"
 
 namespace clew::halfstreet {
@@ -35,8 +34,6 @@ class LockPatcher final : public Patcher {
     }
     return std::nullopt;
   }
-
-  std::optional<Patch> disarm(ActionId /*action*/) override { return std::nullopt; }
 
  private:
   /// Whether the value of a field on line `number` may go on below it.

@@ -17,8 +17,6 @@ namespace fs = std::filesystem;
 // Each item can lie in each room, and that is a variable.
 constexpr std::size_t kMostFloors = 250'000;
 constexpr std::size_t kMostLighters = 32;
-constexpr std::size_t kMostVaultFiles = 20'000;
-constexpr std::uint64_t kMostVaultBytes = std::uint64_t{64} << 20;
 
 void add_endings(const Game& game, World& world) {
   const Vault& vault = game.vault;
@@ -31,7 +29,10 @@ void add_endings(const Game& game, World& world) {
     return rank != ranks.end() ? rank->second : ranks.size();
   });
   for (const Finale* finale : finales) {
-    Ending ending{.id = finale->name.id, .won = true, .text = finale->text, .source = finale->name.at};
+    Ending ending{.id = finale->name.id,
+                  .won = true,
+                  .epilogue = world.epilogues.add({.text = finale->text}),
+                  .source = finale->name.at};
     for (const Setting& flag : finale->flags) {
       ending.when.push_back(game.layout.flag(flag.key).is(flag.value, flag.at));
       if (std::holds_alternative<Datum::List>(flag.value.value))
@@ -45,14 +46,13 @@ void add_endings(const Game& game, World& world) {
   world.endings_are_neutral = true;
 }
 
-void add_assumptions(const Naming& naming, World& world, Complaints& complaints) {
+void add_assumptions(const Naming& naming, World& world, DiagnosticLog& log) {
   std::vector<std::string> nouns;
   for (const Name& noun : naming.doubtful) {
     nouns.push_back(in_quotes(noun.id));
-    complaints.warn(
-        noun.at, "shared-name",
-        fmt::format("{} shares a name, so clew must assume how it is told apart", in_quotes(noun.id)),
-        "give it only names of its own");
+    log.warn(noun.at, "shared-name",
+             fmt::format("{} shares a name, so clew must assume how it is told apart", in_quotes(noun.id)),
+             "give it only names of its own");
   }
   if (!nouns.empty()) {
     world.assumptions.push_back(
@@ -68,24 +68,15 @@ void add_assumptions(const Naming& naming, World& world, Complaints& complaints)
   }
 }
 
-void refuse_if_too_large(const Vault& vault, Complaints& complaints) {
+void refuse_if_too_large(const Vault& vault, DiagnosticLog& log) {
   if (vault.rooms.size() * vault.items.size() > kMostFloors)
-    complaints.give_up({}, "too-large",
-                       fmt::format("rooms times items may be at most {}", with_commas(kMostFloors)));
+    log.give_up({}, "too-large",
+                fmt::format("rooms times items may be at most {}", with_commas(kMostFloors)));
   if (static_cast<std::size_t>(std::ranges::count_if(vault.items, &Item::lighter)) > kMostLighters)
-    complaints.give_up({}, "too-large", fmt::format("there may be at most {} lighters", kMostLighters));
+    log.give_up({}, "too-large", fmt::format("there may be at most {} lighters", kMostLighters));
 }
 
-}  // namespace
-
-std::optional<std::string> folder_of(const std::string& path) {
-  std::error_code ignored;
-  if (fs::is_directory(path, ignored)) return path;
-  const fs::path file(path);
-  if (file.filename() != "game.md") return std::nullopt;
-  return file.has_parent_path() ? file.parent_path().string() : ".";
-}
-
+/// The first two may be missing.
 std::vector<std::string> files_in(const std::string& folder, Budget* budget) {
   std::vector<std::string> places{"game.md", "parser.md"};
   std::error_code ignored;
@@ -96,7 +87,8 @@ std::vector<std::string> files_in(const std::string& folder, Budget* budget) {
     std::vector<std::string> found;
     std::error_code failure;
     for (fs::directory_iterator entry(fs::path(folder) / kind, failure);
-         !failure && entry != fs::directory_iterator() && places.size() + found.size() <= kMostVaultFiles;
+         !failure && entry != fs::directory_iterator() &&
+         places.size() + found.size() <= Format::Folder::kMostFiles;
          entry.increment(failure)) {
       if (budget != nullptr) budget->require();
       const std::string name = entry->path().filename();
@@ -112,53 +104,35 @@ std::vector<std::string> files_in(const std::string& folder, Budget* budget) {
   return places;
 }
 
-bool can_be_read(const std::string& folder, const std::vector<std::string>& places,
-                 Diagnostics& diagnostics) {
-  const auto refuse = [&](const std::string& path, const char* code, std::string message) {
-    diagnostics.push_back(file_error(path, code, std::move(message)));
-    return false;
-  };
-  if (places.size() > kMostVaultFiles)
-    return refuse(folder, "too-large",
-                  fmt::format("a vault may have at most {} files", with_commas(kMostVaultFiles)));
-  std::uint64_t bytes = 0;
-  for (const std::string& place : places) {
-    // What is missing or forbidden draws its error when it is read.
-    std::error_code failure;
-    const fs::path path = folder == "." ? fs::path(place) : fs::path(folder) / place;
-    if (fs::is_other(path, failure))
-      return refuse(path, "unreadable", "this is a pipe, a device or a socket, and not a file");
-    const std::uint64_t size = fs::file_size(path, failure);
-    if (!failure) bytes += size;
-    if (bytes > kMostVaultBytes)
-      return refuse(folder, "too-large",
-                    fmt::format("the files of a vault may add up to at most {}", as_size(kMostVaultBytes)));
-  }
-  return true;
+World read(const Reading& reading) {
+  DiagnosticLog& log = reading.log;
+  Vault vault = load_vault(reading.places, log);
+  refuse_if_too_large(vault, log);
+  check_references(vault, log);
+  if (log.failed()) return {};
+  fill_gaps(vault);
+  World world;
+  world.prose = vault.prose;
+  world.about = vault.about;
+  const auto game = std::make_shared<const Game>(std::move(vault), world, log);
+  add_endings(*game, world);
+  add_assumptions(game->naming, world, log);
+  world.front_end = game;
+  return world;
 }
 
-std::optional<World> read(std::vector<SourceFile> files, const std::vector<std::string>& places,
-                          const ReadOptions& options, Diagnostics& diagnostics) {
-  Complaints complaints(files, options.budget);
-  std::optional<World> world;
-  try {
-    Vault vault = load_vault(places, complaints);
-    refuse_if_too_large(vault, complaints);
-    check_references(vault, complaints);
-    if (!complaints.failed()) {
-      fill_gaps(vault);
-      world = World{{}, {.about = vault.about, .prose = vault.prose}};
-      const auto game = std::make_shared<const Game>(std::move(vault), *world, complaints);
-      add_endings(*game, *world);
-      add_assumptions(game->naming, *world, complaints);
-      world->front_end = game;
-    }
-  } catch (const Complaints::GaveUp&) {
-    world.reset();
-  }
-  complaints.hand_over(diagnostics);
-  if (world) world->sources = std::move(files);
-  return world;
+}  // namespace
+
+Format format() {
+  return {.name = "halfstreet",
+          .title = "Halfstreet",
+          .noun = "vault",
+          .help = "a Halfstreet vault (a folder)",
+          .help_for_many = "Halfstreet vaults (folders)",
+          .folder = Format::Folder{"game.md", files_in},
+          .read = read,
+          .make_patcher = make_patcher,
+          .starter = "worlds/formats/halfstreet/starter/"};
 }
 
 }  // namespace clew::halfstreet

@@ -11,8 +11,7 @@ namespace {
 class Register {
  public:
   template <class List>
-  Register(const List& things, const char* noun, Complaints& complaints)
-      : noun_(noun), complaints_(complaints) {
+  Register(const List& things, const char* noun, DiagnosticLog& log) : noun_(noun), log_(log) {
     for (const auto& thing : things) {
       const Name& name = thing.name;
       // A file that did not give its id may be the one that a name means.
@@ -20,10 +19,9 @@ class Register {
       const auto [first, is_new] = places_.try_emplace(name.id, name.at);
       ids_.emplace_back(name.id);
       if (is_new || name.id.empty()) continue;
-      complaints.error(
-          name.at, "duplicate-id",
-          fmt::format("there is already a{} {} {}", *noun == 'r' ? "" : "n", noun, in_quotes(name.id)),
-          "the other is in " + complaints.file(first->second).path());
+      log.error(name.at, "duplicate-id",
+                fmt::format("there is already a{} {} {}", *noun == 'r' ? "" : "n", noun, in_quotes(name.id)),
+                "the other is in " + log.file(first->second).path());
     }
   }
 
@@ -32,15 +30,15 @@ class Register {
   }
 
   void require(const Name& name) const {
-    if (!may_have(name)) complaints_.error(name.at, fmt::format("unknown-{}", noun_), lack(name), hint(name));
+    if (!may_have(name)) log_.error(name.at, fmt::format("unknown-{}", noun_), lack(name), hint(name));
   }
   void expect(const Name& name, std::string_view result) const {
-    complaints_.heed_limits();
+    log_.heed_limits();
     if (!may_have(name))
-      complaints_.warn(name.at, fmt::format("unknown-{}", noun_),
-                       fmt::format("{}, so {}", lack(name), result), hint(name));
+      log_.warn(name.at, fmt::format("unknown-{}", noun_), fmt::format("{}, so {}", lack(name), result),
+                hint(name));
   }
-  [[nodiscard]] std::string hint(const Name& name) const { return complaints_.suggest(name.id, ids_); }
+  [[nodiscard]] std::string hint(const Name& name) const { return log_.suggest(name.id, ids_); }
 
  private:
   [[nodiscard]] std::string lack(const Name& name) const {
@@ -48,7 +46,7 @@ class Register {
   }
 
   const char* noun_;
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   std::map<std::string, Span> places_;
   std::vector<std::string_view> ids_;
   bool has_gaps_ = false;
@@ -56,16 +54,16 @@ class Register {
 
 class References {
  public:
-  References(const Vault& vault, Complaints& complaints)
+  References(const Vault& vault, DiagnosticLog& log)
       : vault_(vault),
-        complaints_(complaints),
-        rooms_(vault.rooms, "room", complaints),
-        items_(vault.items, "item", complaints),
-        encounters_(vault.encounters, "encounter", complaints),
-        finales_(vault.finales, "ending", complaints),
+        log_(log),
+        rooms_(vault.rooms, "room", log),
+        items_(vault.items, "item", log),
+        encounters_(vault.encounters, "encounter", log),
+        finales_(vault.finales, "ending", log),
         flags_(lock_flags(vault)),
         counted_{"uses", "drunkMoves", vault.light.burn} {
-    const Register recipes(vault.recipes, "action", complaints);
+    const Register recipes(vault.recipes, "action", log);
     for (const Recipe& recipe : vault.recipes) {
       if (recipe.counted_item) counted_.insert(recipe.counted_key);
     }
@@ -77,8 +75,8 @@ class References {
     for (const Name& item : vault_.inventory) {
       items_.require(item);
       if (!held.insert(item.id).second)
-        complaints_.error(item.at, "duplicate-id",
-                          fmt::format("{} is held twice, which clew cannot model", in_quotes(item.id)));
+        log_.error(item.at, "duplicate-id",
+                   fmt::format("{} is held twice, which clew cannot model", in_quotes(item.id)));
     }
     for (const Name& ending : vault_.priority) finales_.require(ending);
     for (const Room& room : vault_.rooms) check(room);
@@ -87,9 +85,9 @@ class References {
       if (std::ranges::all_of(item.phrases,
                               [](const std::string& phrase) { return phrase != as_typed(phrase); }) &&
           !item.phrases.empty()) {
-        complaints_.warn(item.name.at, "untypable",
-                         fmt::format("none of the names of {} can be typed", in_quotes(item.name.id)),
-                         "the game puts a line in lower case, but not a name");
+        log_.warn(item.name.at, "untypable",
+                  fmt::format("none of the names of {} can be typed", in_quotes(item.name.id)),
+                  "the game puts a line in lower case, but not a name");
       }
     }
     for (const Encounter& encounter : vault_.encounters) check(encounter);
@@ -97,8 +95,7 @@ class References {
     for (const Recipe& recipe : vault_.recipes) {
       check(recipe);
       if (recipe.maze && std::exchange(has_maze, true))
-        complaints_.error(recipe.name.at, "duplicate-id",
-                          "only one action may have the handler 'drunk-transition'");
+        log_.error(recipe.name.at, "duplicate-id", "only one action may have the handler 'drunk-transition'");
     }
   }
 
@@ -110,11 +107,10 @@ class References {
       if (exit) rooms_.require(exit->to);
       if (!exit || !exit->lock || items_.may_have(*exit->lock) || flags_.contains(exit->lock->id)) continue;
       std::string hint = items_.hint(*exit->lock);
-      if (hint.empty()) hint = complaints_.suggest(exit->lock->id, {flags_.begin(), flags_.end()});
+      if (hint.empty()) hint = log_.suggest(exit->lock->id, {flags_.begin(), flags_.end()});
       if (hint.empty()) hint = "a flag must appear in some 'onResolved.setFlags', 'setsFlags' or 'whenFlags'";
-      complaints_.error(exit->lock->at, "unknown-lock",
-                        fmt::format("the lock {} is neither an item nor a flag", in_quotes(exit->lock->id)),
-                        hint);
+      log_.error(exit->lock->at, "unknown-lock",
+                 fmt::format("the lock {} is neither an item nor a flag", in_quotes(exit->lock->id)), hint);
     }
   }
 
@@ -129,28 +125,27 @@ class References {
         };
         if (!one.verb.id.empty() && !vault_.grammar.verbs.empty() &&
             std::ranges::none_of(vault_.grammar.verbs, spells_it))
-          complaints_.warn(one.verb.at, "untypable",
-                           fmt::format("parser.md gives no spelling of the verb {}", in_quotes(one.verb.id)));
+          log_.warn(one.verb.at, "untypable",
+                    fmt::format("parser.md gives no spelling of the verb {}", in_quotes(one.verb.id)));
         if (const auto item = one.target ? vault_.items.find(one.target->id) : std::nullopt;
             item && vault_.items[*item].takeable && one.target->id != encounter.name.id &&
             (!one.item || one.item->id != one.target->id)) {
-          complaints_.warn(
-              one.target->at, "remote-target",
-              fmt::format("with 'it', this can fire while {} is elsewhere", in_quotes(one.target->id)),
-              "if it 'requires' the item, it cannot, and the vault is far quicker to check");
+          log_.warn(one.target->at, "remote-target",
+                    fmt::format("with 'it', this can fire while {} is elsewhere", in_quotes(one.target->id)),
+                    "if it 'requires' the item, it cannot, and the vault is far quicker to check");
         }
         if (one.item) items_.expect(*one.item, "this transition can never fire");
         if (one.target && !encounters_.may_have(*one.target))
           items_.expect(*one.target, "this transition can never fire");
         const std::string& to = one.to.id;
         if (!to.empty() && to != "resolved" && to != "failed" && !encounter.phases.find(to)) {
-          complaints_.warn(one.to.at, "unknown-phase",
-                           fmt::format("there is no phase {}, so the encounter can never resolve after this",
-                                       in_quotes(to)));
+          log_.warn(one.to.at, "unknown-phase",
+                    fmt::format("there is no phase {}, so the encounter can never resolve after this",
+                                in_quotes(to)));
         }
         if (!one.flags.empty() && to != "resolved") {
-          complaints_.warn(one.flags.front().at, "unused-field",
-                           "the game sets a transition's flags only if it goes to 'resolved'");
+          log_.warn(one.flags.front().at, "unused-field",
+                    "the game sets a transition's flags only if it goes to 'resolved'");
         }
       }
     }
@@ -171,7 +166,7 @@ class References {
       const double* number = std::get_if<double>(&setting.value.value);
       if (number != nullptr && counted_.contains(setting.key) &&
           (*number > kLongestCount || *number < -kLongestCount)) {
-        complaints_.error(
+        log_.error(
             setting.at, "too-large",
             fmt::format("clew counts {} only up to {}", in_quotes(setting.key), with_commas(kLongestCount)));
       }
@@ -179,7 +174,7 @@ class References {
   }
 
   const Vault& vault_;
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   Register rooms_;
   Register items_;
   Register encounters_;
@@ -207,7 +202,7 @@ std::set<std::string> lock_flags(const Vault& vault) {
   return names;
 }
 
-void check_references(const Vault& vault, Complaints& complaints) { References(vault, complaints).check(); }
+void check_references(const Vault& vault, DiagnosticLog& log) { References(vault, log).check(); }
 
 void fill_gaps(Vault& vault) {
   const auto ensure = [&](const Name& room) {

@@ -17,7 +17,7 @@ Cases Offer::cases() const {
   return joined(std::move(all), wrong_verb);
 }
 
-Rules::Rules(const Layout& layout, const Complaints* limits)
+Rules::Rules(const Layout& layout, const DiagnosticLog* limits)
     : layout_(layout), vault_(layout.vault), limits_(limits) {
   for (const Recipe& recipe : vault_.recipes) {
     std::set<std::string> required;

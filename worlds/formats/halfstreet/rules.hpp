@@ -32,7 +32,7 @@ struct Offer {
 class Rules {
  public:
   /// `layout` must outlive this. With `limits`, long work throws OutOfBudget.
-  explicit Rules(const Layout& layout, const Complaints* limits = nullptr);
+  explicit Rules(const Layout& layout, const DiagnosticLog* limits = nullptr);
 
   [[nodiscard]] Cases move(Value from, std::size_t direction) const;
   [[nodiscard]] Offer offer(const Command& command, std::size_t index, Value phase) const;
@@ -76,7 +76,7 @@ class Rules {
 
   const Layout& layout_;
   const Vault& vault_;
-  const Complaints* limits_;
+  const DiagnosticLog* limits_;
   /// The first action of `use` for each one or two items that it requires, in the order of their ids.
   std::map<std::pair<std::string, std::string>, const Recipe*> recipes_;
   /// For each encounter, by phase, verb and target, which is empty for any: positions among the phase's.

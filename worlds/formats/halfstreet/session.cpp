@@ -268,7 +268,7 @@ class TypedSession final : public Session {
       note_order(*step, from);
     }
     if (has_moved) describe_room(false);
-    if (const Ending* ending = ending_of(world_, now_.state)) tell(ending->text);
+    if (const Ending* ending = ending_of(world_, now_.state)) tell(world_.epilogue_of(*ending).text);
   }
 
   void note_order(const Step& step, Value from) {

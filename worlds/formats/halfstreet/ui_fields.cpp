@@ -8,8 +8,8 @@ void check_ui_fields(const Node& top, Fields& fields) {
   const auto check_address = [&](const Node* node) {
     const auto address = fields.word(node);
     if (!address || address->id.find(':') != std::string::npos) return;
-    fields.complaints().error(address->at, "wrong-type", in_quotes(address->id) + " is not a whole address",
-                              "begin it with 'https://'");
+    fields.log().error(address->at, "wrong-type", in_quotes(address->id) + " is not a whole address",
+                       "begin it with 'https://'");
   };
   for (const char* key : {"pageTitle", "description"}) fields.word(fields.needed(&top, key));
   for (const char* key : {"robots", "themeColor"}) fields.word(top.find(key));

@@ -6,7 +6,7 @@
 
 namespace clew::halfstreet {
 
-Ways::Ways(VariableId room, const Either& any, const Complaints* limits) : room_(room), limits_(limits) {
+Ways::Ways(VariableId room, const Either& any, const DiagnosticLog* limits) : room_(room), limits_(limits) {
   for (const Condition& way : any) add(way);
 }
 

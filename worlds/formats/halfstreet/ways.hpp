@@ -4,17 +4,17 @@
 #include <vector>
 
 #include "worlds/model/building.hpp"
-#include "worlds/source/complaints.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 
 namespace clew::halfstreet {
 
 /// An Either that is indexed by room. "Within reach" has a condition for each room, so comparing two of them
-/// pair by pair would take the square of the rooms. The results are those of worlds/model/building.hpp, in its
-/// order.
+/// pair by pair would take the square of the rooms. The results are those of worlds/model/building.hpp, in
+/// its order.
 class Ways {
  public:
   /// With `limits`, long work throws OutOfBudget.
-  Ways(VariableId room, const Either& any, const Complaints* limits);
+  Ways(VariableId room, const Either& any, const DiagnosticLog* limits);
 
   void add(Condition way);
   /// Whether one of them holds wherever `given` does.
@@ -32,7 +32,7 @@ class Ways {
   }
 
   VariableId room_;
-  const Complaints* limits_;
+  const DiagnosticLog* limits_;
   Either any_;
   std::vector<std::size_t> anywhere_;
   std::map<Value, std::vector<std::size_t>> by_room_;

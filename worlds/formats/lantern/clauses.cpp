@@ -39,7 +39,7 @@ Condition Clauses::guard(const Node* node, const std::string& owner) {
 void Clauses::add_tests(const Node& clause, Condition& tests) {
   if (clause.key == "has" || clause.key == "lacks") {
     for (const Node& id : one_or_many(clause)) {
-      heed_growth(tests, shape_.complaints());
+      heed_growth(tests, shape_.log());
       if (const auto thing = names_.find_thing(&id)) {
         tests.emplace_back(equals(*thing, names_.carried(), id.span)).negated = clause.key == "lacks";
       }
@@ -47,7 +47,7 @@ void Clauses::add_tests(const Node& clause, Condition& tests) {
   } else if (clause.key == "flag" || clause.key == "noflag") {
     const bool needed = clause.key == "flag";
     for (const Node& id : one_or_many(clause)) {
-      heed_growth(tests, shape_.complaints());
+      heed_growth(tests, shape_.log());
       if (!shape_.is(&id, Node::Kind::string, "a flag's name")) continue;
       const VariableId flag =
           names_.flag(id.text, id.span, needed ? Names::FlagUse::needed : Names::FlagUse::other);
@@ -65,7 +65,7 @@ void Clauses::add_tests(const Node& clause, Condition& tests) {
 std::optional<Clauses::Placement> Clauses::placement(const Node& pair) {
   if (!shape_.is(&pair, Node::Kind::array, "a pair such as ['key', 'hall']")) return std::nullopt;
   if (pair.children.size() != 2) {
-    shape_.complaints().error(
+    shape_.log().error(
         pair.span, "wrong-type",
         fmt::format("{} takes one thing and one place, such as ['key', 'hall']", in_quotes(pair.key)));
     return std::nullopt;
@@ -96,7 +96,7 @@ void Clauses::add_steps(const Node& item, const std::string& owner, std::vector<
   for (const Node& clause : item.children) {
     if (std::ranges::find(keys, clause.key) != keys.end()) {
       ++effects;
-      heed_growth(steps, shape_.complaints());
+      heed_growth(steps, shape_.log());
       if (auto step = effect(clause)) steps.push_back(std::move(*step));
     } else if (effects > 0 && is_remark(clause.key)) {
       // Lantern's validation looks only at the first key.
@@ -106,7 +106,7 @@ void Clauses::add_steps(const Node& item, const std::string& owner, std::vector<
     }
   }
   if (effects > 1 || item.children.empty()) {
-    shape_.complaints().error(
+    shape_.log().error(
         item.span, "wrong-type", "an effect must have exactly one key",
         effects > 1
             ? "Lantern would apply only one of these; give each its own braces, in the order that they apply"

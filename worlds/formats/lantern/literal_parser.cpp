@@ -40,8 +40,8 @@ std::string shown(const Token& token) {
 
 }  // namespace
 
-LiteralParser::LiteralParser(Complaints& complaints, Unread& unread, std::size_t offset)
-    : complaints_(complaints), unread_(unread), lexer_(complaints, offset) {}
+LiteralParser::LiteralParser(DiagnosticLog& log, Unread& unread, std::size_t offset)
+    : log_(log), unread_(unread), lexer_(log, offset) {}
 
 const Token& LiteralParser::peek(std::size_t ahead) {
   while (ahead_.size() <= ahead) ahead_.push_back(lexer_.next());
@@ -50,8 +50,8 @@ const Token& LiteralParser::peek(std::size_t ahead) {
 
 Token LiteralParser::take() {
   if (const Token::Flaw& flaw = peek().flaw; !flaw.message.empty()) {
-    if (flaw.runs_away) complaints_.give_up(flaw.at, "syntax", flaw.message, flaw.hint);
-    complaints_.error(flaw.at, flaw.is_code ? "not-data" : "syntax", flaw.message, flaw.hint);
+    if (flaw.runs_away) log_.give_up(flaw.at, "syntax", flaw.message, flaw.hint);
+    log_.error(flaw.at, flaw.is_code ? "not-data" : "syntax", flaw.message, flaw.hint);
   }
   Token token = std::move(ahead_.front());
   ahead_.pop_front();
@@ -85,17 +85,16 @@ void LiteralParser::skip_code(bool to_line_end) {
 
 Node LiteralParser::value(std::string_view owner) {
   if (++depth_ > kMaxNesting) {
-    complaints_.give_up(peek().span, "too-deep",
-                        fmt::format("values are nested more than {} deep", kMaxNesting));
+    log_.give_up(peek().span, "too-deep", fmt::format("values are nested more than {} deep", kMaxNesting));
   }
   if (++values_ > kMaxValues) {
-    complaints_.give_up(peek().span, "too-large", "the file holds more than " + counted(kMaxValues, "value"));
+    log_.give_up(peek().span, "too-large", "the file holds more than " + counted(kMaxValues, "value"));
   }
   Node node = operand(owner);
   while (node.kind == Node::Kind::string && take_if("+")) {
     const Node piece = operand(owner);
     if (piece.kind != Node::Kind::string && piece.kind != Node::Kind::broken) {
-      complaints_.error(piece.span, "not-data", "only strings can be joined with +");
+      log_.error(piece.span, "not-data", "only strings can be joined with +");
     }
     node.kind = piece.kind == Node::Kind::string ? node.kind : Node::Kind::broken;
     node.text += piece.text;
@@ -127,8 +126,8 @@ Node LiteralParser::operand(std::string_view owner) {
     if (spells_number(node.text)) {
       node.kind = Node::Kind::number;
     } else {
-      complaints_.error(last_, "syntax", fmt::format("{} is not a number", in_quotes(node.text)),
-                        "put text in quotes");
+      log_.error(last_, "syntax", fmt::format("{} is not a number", in_quotes(node.text)),
+                 "put text in quotes");
     }
   } else if (next.is("true") || next.is("false") || next.is("null") || next.is("undefined")) {
     node.kind = next.is("true") || next.is("false") ? Node::Kind::boolean : Node::Kind::null;
@@ -136,11 +135,11 @@ Node LiteralParser::operand(std::string_view owner) {
   } else if (take_if("Object . freeze (") ||
              ((peek(1).kind == Kind::string || peek(1).is("{")) && take_if("("))) {
     node = value(owner);
-    if (!take_if(")")) complaints_.give_up(peek().span, "syntax", "expected ')' before " + shown(peek()));
+    if (!take_if(")")) log_.give_up(peek().span, "syntax", "expected ')' before " + shown(peek()));
   } else if (ends_value(next)) {
     // At the end of the file, the enclosing bracket has a better message.
     if (next.kind != Kind::end || depth_ == 1) {
-      complaints_.error(next.span, "syntax", fmt::format("{} has no value", in_quotes(owner)));
+      log_.error(next.span, "syntax", fmt::format("{} has no value", in_quotes(owner)));
     }
   } else {
     return refuse_code(owner);
@@ -154,21 +153,20 @@ Node LiteralParser::refuse_code(std::string_view owner) {
   const bool is_function =
       first.is("function") || first.is("async") || first.is("=>") || first.is("(") || peek(1).is("=>");
   if (is_function) {
-    complaints_.error(first.span, "not-data",
-                      fmt::format("{} is a function, but a world is pure data", in_quotes(owner)),
-                      "say what it does with 'if', 'do' and 'say'");
+    log_.error(first.span, "not-data",
+               fmt::format("{} is a function, but a world is pure data", in_quotes(owner)),
+               "say what it does with 'if', 'do' and 'say'");
   } else if (first.kind == Kind::word && ends_value(peek(1))) {
     if (peek(1).kind != Kind::end) {
       const std::string guess = did_you_mean(first.text, {"true", "false"});
-      complaints_.error(
-          first.span, "not-data", fmt::format("{} is a name, but a world is pure data", shown(first)),
-          guess.empty() ? fmt::format("did you mean the string {}, in quotes?", shown(first)) : guess);
+      log_.error(first.span, "not-data", fmt::format("{} is a name, but a world is pure data", shown(first)),
+                 guess.empty() ? fmt::format("did you mean the string {}, in quotes?", shown(first)) : guess);
     }
     unread_.strings.insert(first.text);
   } else {
-    complaints_.error(first.span, "not-data",
-                      fmt::format("{} is computed here, but a world is pure data", in_quotes(owner)),
-                      "write the value out");
+    log_.error(first.span, "not-data",
+               fmt::format("{} is computed here, but a world is pure data", in_quotes(owner)),
+               "write the value out");
   }
   skip_code(false);
   return broken;
@@ -182,13 +180,13 @@ Node LiteralParser::container(std::string_view owner) {
   while (!closes(opener, closer)) {
     if (peek().is(",") || peek().is(";")) {
       const Token stray = take();
-      complaints_.error(stray.span, "syntax", fmt::format("there is nothing before this {}", shown(stray)));
+      log_.error(stray.span, "syntax", fmt::format("there is nothing before this {}", shown(stray)));
       continue;
     }
     node.has_gaps = node.has_gaps || peek().is("...") || (is_object && peek().is("["));
     // Growing copies the whole list at once.
     if (node.children.size() == node.children.capacity())
-      complaints_.heed_limits(node.children.size() * sizeof(Node));
+      log_.heed_limits(node.children.size() * sizeof(Node));
     if (auto child = is_object ? member() : value(owner)) node.children.push_back(std::move(*child));
     separator(closer);
   }
@@ -206,23 +204,22 @@ bool LiteralParser::closes(const Token& opener, std::string_view closer) {
   if (!at_end && !is_closer(next) && !(next.is(";") && !peek(2).is(":") && !peek(1).is(closer))) return false;
 
   const Token found = take();
-  const SourceFile& file = complaints_.file();
+  const SourceFile& file = log_.file();
   const std::string open = fmt::format("the {} on line {}", shown(opener), file.line_of(opener.span));
   std::string hint = at_end ? "is the file cut short?" : "";
   if (suspect_) {
     hint =
         fmt::format("by its indentation, the bracket on line {} lacks its partner", file.line_of(*suspect_));
   }
-  complaints_.give_up(
-      last_, "syntax",
-      at_end ? fmt::format("the file ends before {} is closed", open)
-             : fmt::format("expected '{}' to close {}, but found {}", closer, open, shown(found)),
-      hint);
+  log_.give_up(last_, "syntax",
+               at_end ? fmt::format("the file ends before {} is closed", open)
+                      : fmt::format("expected '{}' to close {}, but found {}", closer, open, shown(found)),
+               hint);
 }
 
 void LiteralParser::note_indentation(const Token& opener, const Token& closer) {
   if (suspect_ || !closer.starts_line) return;
-  const SourceFile& file = complaints_.file();
+  const SourceFile& file = log_.file();
   const auto indentation = [&](const Token& token) {
     return file.text(file.line(file.line_of(token.span))).find_first_not_of(" \t");
   };
@@ -237,17 +234,17 @@ void LiteralParser::separator(std::string_view closer) {
   if (take_if(",") || is_closer(next) || next.kind == Kind::end) return;
   if (next.is(";")) {
     if (peek(2).is(":") || peek(1).is(closer)) {
-      complaints_.error(take().span, "syntax", "expected ',' but found ';'");
+      log_.error(take().span, "syntax", "expected ',' but found ';'");
     }
   } else if (next.is(":")) {
-    complaints_.error(take().span, "syntax", "this ':' is out of place", "is a '{' missing, or a value?");
+    log_.error(take().span, "syntax", "this ':' is out of place", "is a '{' missing, or a value?");
     skip_code(false);
     take_if(",");
   } else if (!next.flaw.runs_away) {
-    complaints_.error(next.span, "syntax", fmt::format("expected ',' before {}", shown(next)),
-                      next.kind == Kind::string && !peek(1).is(":") && closer == "}"
-                          ? "to join two strings, put + between them"
-                          : "");
+    log_.error(next.span, "syntax", fmt::format("expected ',' before {}", shown(next)),
+               next.kind == Kind::string && !peek(1).is(":") && closer == "}"
+                   ? "to join two strings, put + between them"
+                   : "");
     if (closer == "}" && !peek(1).is(":")) {
       skip_code(false);
       take_if(",");
@@ -262,16 +259,15 @@ std::optional<std::string> LiteralParser::key() {
                           (next.text[0] != '0' || next.text.size() == 1);
   if (next.kind == Kind::string || next.kind == Kind::word || is_integer) {
     if (next.text == "__proto__") {
-      complaints_.error(next.span, "not-data", "JavaScript does not treat '__proto__' as a key");
+      log_.error(next.span, "not-data", "JavaScript does not treat '__proto__' as a key");
     }
     return take().text;
   }
   if (next.is("...") || next.is("[")) {
-    complaints_.error(next.span, "not-data", "keys are computed here, but a world is pure data",
-                      "write them out");
+    log_.error(next.span, "not-data", "keys are computed here, but a world is pure data", "write them out");
   } else if (peek(1).kind != Kind::end) {
-    complaints_.error(next.span, "syntax", "expected a key, but found " + shown(next),
-                      next.kind == Kind::number ? "put it in quotes" : "");
+    log_.error(next.span, "syntax", "expected a key, but found " + shown(next),
+               next.kind == Kind::number ? "put it in quotes" : "");
   }
   skip_code(false);
   return std::nullopt;
@@ -292,9 +288,9 @@ std::optional<Node> LiteralParser::member() {
     if (peek(count).is(":")) {
       for (; count > 0; --count) take();
       key_span.length = last_.offset + last_.length - key_span.offset;
-      name = complaints_.file().text(key_span);
-      complaints_.error(key_span, "syntax", fmt::format("the key {} needs quotes", *name),
-                        fmt::format("did you mean {}?", in_quotes(*name)));
+      name = log_.file().text(key_span);
+      log_.error(key_span, "syntax", fmt::format("the key {} needs quotes", *name),
+                 fmt::format("did you mean {}?", in_quotes(*name)));
     }
   }
 
@@ -304,7 +300,7 @@ std::optional<Node> LiteralParser::member() {
   } else if (peek().is("(")) {
     node = refuse_code(*name);
   } else if (peek().kind != Kind::end) {
-    complaints_.error(peek().span, "syntax", fmt::format("expected ':' after {}", in_quotes(*name)));
+    log_.error(peek().span, "syntax", fmt::format("expected ':' after {}", in_quotes(*name)));
     if (take_if("=") || !ends_value(peek())) node = value(*name);
   }
   node.key = std::move(*name);
@@ -317,15 +313,14 @@ void LiteralParser::refuse_duplicates(Node& object) {
   std::unordered_map<std::string_view, Span> firsts;
   std::vector<bool> repeats;
   for (const Node& child : object.children) {
-    if (repeats.size() % 1024 == 1023) complaints_.heed_limits();
+    if (repeats.size() % 1024 == 1023) log_.heed_limits();
     const auto [first, is_new] = firsts.try_emplace(child.key, child.key_span);
     repeats.push_back(!is_new);
     if (is_new) continue;
     unread_.add(child);
-    complaints_.error(child.key_span, "duplicate-key",
-                      fmt::format("the key {} is repeated", in_quotes(child.key)),
-                      fmt::format("JavaScript would silently drop the one on line {}",
-                                  complaints_.file().line_of(first->second)));
+    log_.error(
+        child.key_span, "duplicate-key", fmt::format("the key {} is repeated", in_quotes(child.key)),
+        fmt::format("JavaScript would silently drop the one on line {}", log_.file().line_of(first->second)));
   }
   if (firsts.size() == repeats.size()) return;
   std::erase_if(object.children, [&](const Node& child) {

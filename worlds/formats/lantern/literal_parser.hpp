@@ -6,10 +6,13 @@
 #include <string_view>
 
 #include "worlds/formats/lantern/unread.hpp"
-#include "worlds/source/complaints.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 #include "worlds/source/js_lexer.hpp"
 
 namespace clew::lantern {
+
+using js::Lexer;
+using js::Token;
 
 inline constexpr std::size_t kMaxNesting = 64;
 inline constexpr std::size_t kMaxValues = 4'000'000;
@@ -20,7 +23,7 @@ inline constexpr std::size_t kMaxValues = 4'000'000;
 class LiteralParser {
  public:
   /// Starts at `offset` in the file. Any call may throw OutOfBudget.
-  LiteralParser(Complaints& complaints, Unread& unread, std::size_t offset = 0);
+  LiteralParser(DiagnosticLog& log, Unread& unread, std::size_t offset = 0);
 
   /// Parses one value. `owner` is the key that it belongs to, for messages.
   [[nodiscard]] Node value(std::string_view owner);
@@ -46,7 +49,7 @@ class LiteralParser {
   void separator(std::string_view closer);
   void note_indentation(const Token& opener, const Token& closer);
 
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   Unread& unread_;
   Lexer lexer_;
   std::deque<Token> ahead_;

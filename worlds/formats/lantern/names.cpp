@@ -26,8 +26,8 @@ Names::Names(World& world, Shape& shape, const Node* rooms, const Node* things)
   const std::span<const Node> room_nodes = shape.members(rooms);
   const std::span<const Node> thing_nodes = shape.members(things);
   if (room_nodes.size() * thing_nodes.size() > kMaxRoomsTimesThings) {
-    shape.complaints().give_up(things->key_span, "too-large",
-                               "rooms times things is more than " + with_commas(kMaxRoomsTimesThings));
+    shape.log().give_up(things->key_span, "too-large",
+                        "rooms times things is more than " + with_commas(kMaxRoomsTimesThings));
   }
   rooms_.is_whole = is_whole(rooms);
   things_.is_whole = things == nullptr || is_whole(things);
@@ -41,7 +41,7 @@ std::vector<std::string> Names::display_names(std::span<const Node> nodes) {
   std::vector<std::string> names;
   std::unordered_map<std::string, std::size_t> bearers;
   for (const Node& node : nodes) {
-    shape_.complaints().heed_limits();
+    shape_.log().heed_limits();
     const std::string name = shape_.text(given(node, "name")).value_or("");
     ++bearers[names.emplace_back(name.empty() ? node.key : name)];
   }
@@ -54,17 +54,17 @@ std::vector<std::string> Names::display_names(std::span<const Node> nodes) {
 void Names::declare_rooms(std::span<const Node> rooms) {
   Domain domain;
   for (std::string& name : display_names(rooms)) {
-    shape_.complaints().heed_limits();
+    shape_.log().heed_limits();
     const Node& room = rooms[domain.size()];
     if (room.key == "inv" || room.key == "_gone") {
-      shape_.complaints().error(room.key_span, "reserved-id",
-                                fmt::format("{} cannot name a room", in_quotes(room.key)),
-                                "'inv' and '_gone' are the places of things that are carried or out of play");
+      shape_.log().error(room.key_span, "reserved-id",
+                         fmt::format("{} cannot name a room", in_quotes(room.key)),
+                         "'inv' and '_gone' are the places of things that are carried or out of play");
     }
     rooms_.add(room.key);
     domain.push_back({room.key, std::move(name)});
   }
-  shape_.complaints().heed_limits(2 * domain.size() * sizeof(DomainValue));
+  shape_.log().heed_limits(2 * domain.size() * sizeof(DomainValue));
   room_count_ = static_cast<Value>(rooms.size());
   room_ = declare({"room", "the room", Role::room, world_.domains.add(domain)});
   domain.push_back({"inv", "carried", DomainValue::Kind::carried});
@@ -81,7 +81,7 @@ void Names::declare_things(std::span<const Node> things) {
 }
 
 VariableId Names::declare(Variable variable) {
-  heed_growth(world_.variables, shape_.complaints());
+  heed_growth(world_.variables, shape_.log());
   world_.start.push_back(0);
   return world_.variables.add(std::move(variable));
 }
@@ -90,13 +90,12 @@ std::optional<std::uint32_t> Names::find(const Roster& roster, const std::string
                                          std::string_view kind) {
   if (const auto found = roster.positions.find(id); found != roster.positions.end()) return found->second;
   if (!roster.is_whole || shape_.unread().keys.contains(id)) return std::nullopt;
-  Complaints& complaints = shape_.complaints();
-  std::string hint = complaints.suggest(id, roster.ids);
+  DiagnosticLog& log = shape_.log();
+  std::string hint = log.suggest(id, roster.ids);
   if (hint.empty() && kind == "place") hint = did_you_mean(id, {"inv", "_gone"});
   if (hint.empty() && kind == "place") hint = "a place is a room, 'inv' or '_gone'";
   if (hint.empty() && flags_.contains(id)) hint = fmt::format("{} is a flag", in_quotes(id));
-  complaints.error(at, fmt::format("unknown-{}", kind), fmt::format("there is no {} {}", kind, in_quotes(id)),
-                   hint);
+  log.error(at, fmt::format("unknown-{}", kind), fmt::format("there is no {} {}", kind, in_quotes(id)), hint);
   return std::nullopt;
 }
 
@@ -148,25 +147,25 @@ void Names::report_unset_flags() {
     set_ids.emplace_back(world_.variables[use.flag].id);
     set_at.push_back(use.at);
   }
-  Complaints& complaints = shape_.complaints();
+  DiagnosticLog& log = shape_.log();
   for (const Use& use : uses_) {
     const std::string& id = world_.variables[use.flag].id;
     if (is_set[use.flag] || shape_.unread().strings.contains(id)) continue;
-    complaints.heed_limits();
-    std::string hint = complaints.suggest(id, set_ids);
+    log.heed_limits();
+    std::string hint = log.suggest(id, set_ids);
     if (!hint.empty()) {
       hint.insert(hint.size() - 1,
-                  fmt::format(", set on line {}", complaints.file().line_of(set_at[*closest(id, set_ids)])));
+                  fmt::format(", set on line {}", log.file().line_of(set_at[*closest(id, set_ids)])));
     }
     if (use.kind == FlagUse::needed) {
-      complaints.error(use.at, "flag-never-set",
-                       fmt::format("this needs the flag {}, which nothing sets", in_quotes(id)), hint);
+      log.error(use.at, "flag-never-set",
+                fmt::format("this needs the flag {}, which nothing sets", in_quotes(id)), hint);
     } else if (use.kind == FlagUse::wins) {
-      complaints.warn(use.at, "win-never-set", fmt::format("nothing sets the win flag {}", in_quotes(id)),
-                      hint.empty() ? "the effect { win: true } sets it" : hint);
+      log.warn(use.at, "win-never-set", fmt::format("nothing sets the win flag {}", in_quotes(id)),
+               hint.empty() ? "the effect { win: true } sets it" : hint);
     } else {
-      complaints.warn(use.at, "flag-never-set",
-                      fmt::format("nothing sets the flag {}, so this has no effect", in_quotes(id)), hint);
+      log.warn(use.at, "flag-never-set",
+               fmt::format("nothing sets the flag {}, so this has no effect", in_quotes(id)), hint);
     }
   }
 }

@@ -87,10 +87,9 @@ class TalePatcher final : public Patcher {
  private:
   /// Parses the action's own text again, and no more of the file.
   Node node_of(ActionId action) {
-    Complaints complaints(file_);
+    DiagnosticLog log(file_);
     Unread unread;
-    Node node =
-        LiteralParser(complaints, unread, world_.actions[action].source.offset).member().value_or(Node{});
+    Node node = LiteralParser(log, unread, world_.actions[action].source.offset).member().value_or(Node{});
     is_json_ = !node.children.empty() && file_.text(node.children.front().key_span).starts_with('"');
     return node;
   }

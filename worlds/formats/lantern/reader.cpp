@@ -1,26 +1,22 @@
 #include "worlds/formats/lantern/reader.hpp"
 
-#include <algorithm>
-#include <array>
+#include <utility>
 
+#include "worlds/formats/lantern/patcher.hpp"
 #include "worlds/formats/lantern/script.hpp"
 #include "worlds/formats/lantern/tale.hpp"
-#include "worlds/source/complaints.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 #include "worlds/source/js_lexer.hpp"
 
 namespace clew::lantern {
-
-bool claims_path(std::string_view path) {
-  constexpr std::array kEndings{".js", ".mjs", ".cjs", ".json"};
-  return std::ranges::any_of(kEndings, [&](const char* ending) { return path.ends_with(ending); });
-}
+namespace {
 
 bool claims_text(std::string_view text) {
-  Lexer lexer(text);
+  js::Lexer lexer(text);
   bool has_rooms = false;
   bool has_start = false;
-  Token before;
-  for (Token token = lexer.next(); token.kind != Token::Kind::end;
+  js::Token before;
+  for (js::Token token = lexer.next(); token.kind != js::Token::Kind::end;
        before = std::exchange(token, lexer.next())) {
     has_rooms |= before.text == "rooms" && token.is(":");
     has_start |= before.text == "start" && token.is(":");
@@ -29,23 +25,30 @@ bool claims_text(std::string_view text) {
   return false;
 }
 
-std::optional<World> read(SourceFile file, const ReadOptions& options, Diagnostics& diagnostics) {
-  Complaints complaints(file, options.budget);
-  std::optional<World> model;
-  try {
-    Unread unread;
-    const Node world = find_world(complaints, unread);
-    Shape shape(complaints, unread);
-    if (shape.is(&world, Node::Kind::object, "an object with 'start', 'win' and 'rooms'")) {
-      model = compile_tale(world, shape);
-    }
-  } catch (const Complaints::GaveUp&) {
-    model.reset();
-  }
-  complaints.hand_over(diagnostics);
-  if (!model || complaints.failed()) return std::nullopt;
-  model->sources.push_back(std::move(file));
-  return model;
+World read(const Reading& reading) {
+  Unread unread;
+  const Node tale = find_world(reading.log, unread);
+  Shape shape(reading.log, unread);
+  if (!shape.is(&tale, Node::Kind::object, "an object with 'start', 'win' and 'rooms'")) return {};
+  return compile_tale(tale, shape);
+}
+
+}  // namespace
+
+Format format() {
+  return {.name = "lantern",
+          .title = "Lantern",
+          .noun = "tale",
+          .help = "a Lantern tale (.js, .json)",
+          .help_for_many = "Lantern tales (.js, .json)",
+          .extensions = {".js", ".mjs", ".cjs", ".json"},
+          .claims_text = claims_text,
+          .read = read,
+          .make_patcher = make_patcher,
+          .starter = "worlds/formats/lantern/starter/lantern.js",
+          .script_variable = "WORLD",
+          .codes = {{"not-data", "Code in a world", "A tale is pure data, and clew never runs JavaScript.",
+                     "Write the value out."}}};
 }
 
 }  // namespace clew::lantern

@@ -26,33 +26,33 @@ constexpr std::array kHostTestWords{
 
 class Script {
  public:
-  Script(Complaints& complaints, Unread& unread) : complaints_(complaints), parser_(complaints, unread) {}
+  Script(DiagnosticLog& log, Unread& unread) : log_(log), parser_(log, unread) {}
 
   Node read() && {
     const Span first = parser_.peek().span;
     while (parser_.peek().kind != Token::Kind::end) {
       const Span start = parser_.peek().span;
       if (statement()) continue;
-      if (strays_.size() <= Complaints::kMaxErrors) strays_.push_back(start);
+      if (strays_.size() <= DiagnosticLog::kMaxErrors) strays_.push_back(start);
       parser_.skip_code(true);
     }
     parser_.take();
     if (!world_) {
-      complaints_.give_up(strays_.empty() ? first : strays_.front(), "no-world", "the file defines no WORLD",
-                          "a Lantern file is 'const WORLD = { ... };', or that object as JSON");
+      log_.give_up(strays_.empty() ? first : strays_.front(), "no-world", "the file defines no WORLD",
+                   "a Lantern file is 'const WORLD = { ... };', or that object as JSON");
     }
     for (const Span stray : strays_) {
-      const std::string_view typed = complaints_.file().text(stray);
+      const std::string_view typed = log_.file().text(stray);
       if (typed == "}" && strays_.size() == 1 && ends_file(stray)) {
-        complaints_.error(stray, "syntax", "this '}' closes nothing");
+        log_.error(stray, "syntax", "this '}' closes nothing");
         continue;
       }
       if (typed == "}" || typed == "]" || typed == ",") {
-        complaints_.give_up(stray, "syntax", fmt::format("'{}' comes after the end of the world", typed),
-                            "is there one '}' too many before this?");
+        log_.give_up(stray, "syntax", fmt::format("'{}' comes after the end of the world", typed),
+                     "is there one '}' too many before this?");
       }
-      complaints_.error(stray, "not-data", "this is code, but a world is pure data",
-                        "clew never runs JavaScript, so all of the world must be written out in WORLD");
+      log_.error(stray, "not-data", "this is code, but a world is pure data",
+                 "clew never runs JavaScript, so all of the world must be written out in WORLD");
     }
     parser_.refuse_duplicates(*world_);
     return std::move(*world_);
@@ -65,7 +65,7 @@ class Script {
   }
 
   [[nodiscard]] bool ends_file(Span token) const {
-    return complaints_.file().text().find_first_not_of("; \t\r\n", token.offset + token.length) ==
+    return log_.file().text().find_first_not_of("; \t\r\n", token.offset + token.length) ==
            std::string_view::npos;
   }
 
@@ -85,8 +85,8 @@ class Script {
     }
     if (!world_ && parser_.peek(2).is("=") && parser_.peek(3).is("{") && !parser_.peek(1).is("WORLD")) {
       const Token& name = parser_.peek(1);
-      complaints_.give_up(name.span, "no-world",
-                          fmt::format("a tale must be named WORLD, not {}", in_quotes(name.text)));
+      log_.give_up(name.span, "no-world",
+                   fmt::format("a tale must be named WORLD, not {}", in_quotes(name.text)));
     }
     if (take_any(kExportTargets)) return (world_ && take_any(kExportedWorlds)) || define();
     if (take_any(kDeclarations)) {
@@ -102,9 +102,8 @@ class Script {
     const Span at = parser_.peek().span;
     Node value = parser_.value("WORLD");
     if (world_) {
-      complaints_.error(
-          at, "duplicate-key", "the world is defined twice",
-          fmt::format("it was first defined on line {}", complaints_.file().line_of(world_->span)));
+      log_.error(at, "duplicate-key", "the world is defined twice",
+                 fmt::format("it was first defined on line {}", log_.file().line_of(world_->span)));
     } else {
       world_ = std::move(value);
     }
@@ -146,7 +145,7 @@ class Script {
     return true;
   }
 
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   LiteralParser parser_;
   std::optional<Node> world_;
   bool is_open_ = false;  ///< WORLD names it and it is not frozen, so an assignment would change it.
@@ -155,6 +154,6 @@ class Script {
 
 }  // namespace
 
-Node find_world(Complaints& complaints, Unread& unread) { return Script(complaints, unread).read(); }
+Node find_world(DiagnosticLog& log, Unread& unread) { return Script(log, unread).read(); }
 
 }  // namespace clew::lantern

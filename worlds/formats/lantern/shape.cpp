@@ -15,7 +15,7 @@ const Node* given(const Node& object, std::string_view key) {
 }
 
 bool Shape::is(const Node* node, Node::Kind kind, std::string_view expected) {
-  if (node != nullptr) complaints_.heed_limits(node->text.size());
+  if (node != nullptr) log_.heed_limits(node->text.size());
   if (node != nullptr && node->kind != kind) wrong_type(*node, expected);
   return node != nullptr && node->kind == kind;
 }
@@ -23,11 +23,10 @@ bool Shape::is(const Node* node, Node::Kind kind, std::string_view expected) {
 void Shape::wrong_type(const Node& node, std::string_view expected, std::string hint) {
   if (node.kind == Node::Kind::broken) return;
   unread_.add(node);
-  complaints_.error(
-      node.span, "wrong-type",
-      fmt::format("{} must be {}, not {}", node.key_span.length > 0 ? in_quotes(node.key) : "this", expected,
-                  kind_name(node)),
-      std::move(hint));
+  log_.error(node.span, "wrong-type",
+             fmt::format("{} must be {}, not {}", node.key_span.length > 0 ? in_quotes(node.key) : "this",
+                         expected, kind_name(node)),
+             std::move(hint));
 }
 
 void Shape::only(const Node& object, Keys keys, std::string_view owner) {
@@ -55,12 +54,12 @@ void Shape::refuse(const Node& member, const Node& object, Keys keys, std::strin
   if (hint.empty()) hint = fmt::format("the {}s are: {}", what, fmt::join(keys.begin(), keys.end(), ", "));
   std::string code = fmt::format("unknown-{}", what);
   std::ranges::replace(code, ' ', '-');
-  complaints_.error(member.key_span, std::move(code),
-                    fmt::format("unknown {} {} in {}", what, in_quotes(member.key), owner), std::move(hint));
+  log_.error(member.key_span, std::move(code),
+             fmt::format("unknown {} {} in {}", what, in_quotes(member.key), owner), std::move(hint));
 }
 
 void Shape::ignore(const Node& member, std::string_view owner, std::string hint) {
-  complaints_.heed_limits();
+  log_.heed_limits();
   if (is_private_key(member.key)) return;
   Ignored& ignored = ignored_[member.key];
   if (ignored.places == 0 || member.key_span.offset < ignored.first.offset)
@@ -70,21 +69,20 @@ void Shape::ignore(const Node& member, std::string_view owner, std::string hint)
 
 void Shape::report_ignored() {
   for (const auto& [key, ignored] : ignored_) {
-    complaints_.heed_limits();
+    log_.heed_limits();
     const std::string others =
         ignored.places > 1 ? ", and in " + counted(ignored.places - 1, "other place") : "";
-    complaints_.warn(
-        ignored.first, "ignored-key",
-        fmt::format("Lantern ignores the key {} in {}{}", in_quotes(key), ignored.owner, others),
-        ignored.hint.empty() ? "if it is for your own use, begin its name with _" : ignored.hint);
+    log_.warn(ignored.first, "ignored-key",
+              fmt::format("Lantern ignores the key {} in {}{}", in_quotes(key), ignored.owner, others),
+              ignored.hint.empty() ? "if it is for your own use, begin its name with _" : ignored.hint);
   }
 }
 
 const Node* Shape::required(const Node& object, std::string_view key, std::string_view owner) {
   if (const Node* member = object.find(key)) return member;
   if (!object.has_gaps) {
-    complaints_.error(object.key_span.length > 0 ? object.key_span : object.span, "missing-key",
-                      fmt::format("{} has no '{}'", owner, key));
+    log_.error(object.key_span.length > 0 ? object.key_span : object.span, "missing-key",
+               fmt::format("{} has no '{}'", owner, key));
   }
   return nullptr;
 }

@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include "worlds/source/complaints.hpp"
 #include "worlds/formats/lantern/extra_keys.hpp"
 #include "worlds/formats/lantern/unread.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 
 namespace clew::lantern {
 
@@ -18,16 +18,15 @@ namespace clew::lantern {
 
 /// Heeds the run's limits before `list` gets one more item, for which it may copy all the others at once.
 template <class List>
-void heed_growth(const List& list, const Complaints& complaints) {
-  complaints.heed_limits(list.size() == list.capacity() ? list.size() * sizeof(typename List::value_type)
-                                                        : 0);
+void heed_growth(const List& list, const DiagnosticLog& log) {
+  log.heed_limits(list.size() == list.capacity() ? list.size() * sizeof(typename List::value_type) : 0);
 }
 
 /// Checks that values have the types and keys that the format asks for.
 /// A null node is one that the author left out: it draws no error, and gives the empty value.
 class Shape {
  public:
-  Shape(Complaints& complaints, Unread& unread) : complaints_(complaints), unread_(unread) {}
+  Shape(DiagnosticLog& log, Unread& unread) : log_(log), unread_(unread) {}
 
   /// Whether `node` is there and of that kind. `expected` finishes "... must be", such as "a string".
   /// Every value passes through here, so it also heeds the run's limits, and may throw OutOfBudget.
@@ -50,7 +49,7 @@ class Shape {
   std::optional<std::string> text(const Node* node);
   bool truth(const Node* node);
 
-  [[nodiscard]] Complaints& complaints() const { return complaints_; }
+  [[nodiscard]] DiagnosticLog& log() const { return log_; }
   [[nodiscard]] const Unread& unread() const { return unread_; }
 
  private:
@@ -61,7 +60,7 @@ class Shape {
     std::size_t places = 0;
   };
 
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   Unread& unread_;
   std::map<std::string, Ignored> ignored_;
 };

@@ -95,11 +95,11 @@ class Tale {
   VariableId variable_of(const Node& thing) { return *names_.find_thing(thing.key, thing.key_span); }
 
   FeatureId add_feature(Feature feature) {
-    heed_growth(model_.features, shape_.complaints());
+    heed_growth(model_.features, shape_.log());
     return model_.features.add(std::move(feature));
   }
   void add_action(Action action) {
-    heed_growth(model_.actions, shape_.complaints());
+    heed_growth(model_.actions, shape_.log());
     model_.actions.add(std::move(action));
   }
 
@@ -110,7 +110,7 @@ class Tale {
   std::optional<ProseId> prose(const Node* first, std::optional<std::string> later = std::nullopt) {
     auto words = shape_.text(first);
     if (!words && !later) return std::nullopt;
-    heed_growth(model_.prose, shape_.complaints());
+    heed_growth(model_.prose, shape_.log());
     return model_.prose.add({std::move(words).value_or(""), std::move(later)});
   }
 
@@ -132,12 +132,15 @@ class Tale {
       const Node* named = shape_.required(*win, "flag", "'win'");
       const std::string flag = shape_.text(named).value_or("");
       if (named != nullptr && named->kind == Node::Kind::string) {
-        if (flag.empty()) shape_.complaints().error(named->span, "wrong-type", "the win flag needs a name");
+        if (flag.empty()) shape_.log().error(named->span, "wrong-type", "the win flag needs a name");
         names_.flag(flag, named->span, Names::FlagUse::wins);
       }
       const Span at = win->key_span;
-      model_.endings.push_back(
-          {"win", true, {equals(names_.flag(flag, at), 1, at)}, text(*win, "title"), text(*win, "text"), at});
+      model_.endings.push_back({"win",
+                                true,
+                                {equals(names_.flag(flag, at), 1, at)},
+                                model_.epilogues.add({text(*win, "title"), text(*win, "text")}),
+                                at});
     }
     if (const Node* allow = given(world_, "allowSoftlock"); shape_.truth(allow)) {
       const Span at = allow->key_span;
@@ -166,9 +169,8 @@ class Tale {
     if (desc == nullptr || desc->kind != Node::Kind::array) return prose(desc);
     const std::vector<Node>& texts = desc->children;
     if (texts.size() > 2) {
-      shape_.complaints().warn(texts[2].span, "ignored-text",
-                               "Lantern shows only the first two texts of a 'desc'",
-                               "they are for the first visit and for later visits");
+      shape_.log().warn(texts[2].span, "ignored-text", "Lantern shows only the first two texts of a 'desc'",
+                        "they are for the first visit and for later visits");
     }
     const auto text_at = [&](std::size_t at) {
       return at < texts.size() && texts[at].kind != Node::Kind::null ? &texts[at] : nullptr;
@@ -178,7 +180,7 @@ class Tale {
 
   // Read at the first mention, which may be an exit of an earlier room.
   const Event& event_of(Value room) {
-    if (events_.empty()) shape_.complaints().heed_limits(rooms_.size() * sizeof(events_.front()));
+    if (events_.empty()) shape_.log().heed_limits(rooms_.size() * sizeof(events_.front()));
     events_.resize(rooms_.size());
     if (events_[room]) return *events_[room];
     Event& event = events_[room].emplace();
@@ -236,11 +238,10 @@ class Tale {
       const std::vector<Step>& steps = event.firing->outcomes[0].steps;
       copied_clauses_ += event.firing->when.size() + steps.size();
       if (copied_clauses_ > kMaxCopiedClauses) {
-        shape_.complaints().give_up(
-            at, "too-large", "exits lead to more than " + counted(kMaxCopiedClauses, "onEnter clause"));
+        shape_.log().give_up(at, "too-large",
+                             "exits lead to more than " + counted(kMaxCopiedClauses, "onEnter clause"));
       }
-      shape_.complaints().heed_limits(2 * event.firing->when.size() * sizeof(Test) +
-                                      steps.size() * sizeof(Step));
+      shape_.log().heed_limits(2 * event.firing->when.size() * sizeof(Test) + steps.size() * sizeof(Step));
       action.cases.push_back(certain(joined(guard, event.firing->when), joined(walk, steps), at));
       action.cases.back().shows = {feature, feature_of_room(room), event.feature};
       action.cases.back().event = event.feature;
@@ -314,7 +315,7 @@ class Tale {
     if (verb.key != "take") return {in_reach(thing, at, where)};
     if (where != "inv") return {in_reach(thing, at, "room")};
     const Span narrowed = given(verb, "where")->span;
-    shape_.complaints().warn(
+    shape_.log().warn(
         narrowed, "never-offered", fmt::format("Lantern never offers {}", in_quotes(label)),
         "'take' is only for a thing in the room; remove 'where', or give the verb another name");
     return {in_reach(thing, at, "room"), in_reach(thing, narrowed, "inv")};
@@ -324,10 +325,9 @@ class Tale {
     const Node* node = given(verb, "where");
     std::string where = shape_.text(node).value_or("either");
     if (where != "room" && where != "inv" && where != "either") {
-      shape_.complaints().error(
-          node->span, "wrong-type",
-          fmt::format("'where' must be 'room', 'inv' or 'either', not {}", in_quotes(where)),
-          did_you_mean(where, {"room", "inv", "either"}));
+      shape_.log().error(node->span, "wrong-type",
+                         fmt::format("'where' must be 'room', 'inv' or 'either', not {}", in_quotes(where)),
+                         did_you_mean(where, {"room", "inv", "either"}));
     }
     return where;
   }
@@ -343,8 +343,7 @@ class Tale {
       shape_.only(node, keys, owner);
       handler = read_handler(node, action.label, owner);
     }
-    shape_.complaints().heed_limits(3 * handler.guard.size() * sizeof(Test) +
-                                    handler.effects.size() * sizeof(Step));
+    shape_.log().heed_limits(3 * handler.guard.size() * sizeof(Test) + handler.effects.size() * sizeof(Step));
     action.cases.push_back(firing(handler));
     if (handler.mark) action.cases.push_back(narrated(handler.guard, {}, handler.say_again, action.source));
     if (handler.refusal) action.cases.push_back(narrated({}, {}, handler.refusal, action.source));

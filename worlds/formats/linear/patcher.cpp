@@ -8,7 +8,7 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/linear/elaborate/elaboration.hpp"
-#include "worlds/formats/linear/reader.hpp"
+#include "worlds/formats/linear/patcher.hpp"
 
 namespace clew::linear {
 namespace {

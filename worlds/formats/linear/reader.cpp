@@ -5,40 +5,40 @@
 #include "worlds/formats/linear/elaborate/elaboration.hpp"
 #include "worlds/formats/linear/ground/query.hpp"
 #include "worlds/formats/linear/ground/scripts.hpp"
+#include "worlds/formats/linear/patcher.hpp"
 
 namespace clew::linear {
 namespace {
 
-/// Calls `use(program, script, budget)` unless the file has errors. Returns whether all went well.
-template <class Use>
-bool with_program(Dialect dialect, const SourceFile& file, const ReadOptions& options, bool is_query,
-                  Diagnostics& diagnostics, const Use& use) {
-  Complaints complaints(file, options.budget);
+/// Gives `use(program, script, budget)`, unless the file has errors.
+template <class Result, class Use>
+Result with_program(Dialect dialect, const Reading& reading, const Use& use) {
+  const ReadOptions& options = reading.options;
+  const SourceFile& file = reading.log.file();
   Diagnostics of_options;
   Budget unlimited;
   Budget& budget = options.budget != nullptr ? *options.budget : unlimited;
+  Result result;
   try {
-    Program program = elaborate(dialect, {options.win, options.lose, is_query}, complaints, of_options);
-    if (!complaints.failed() && of_options.empty())
-      use(program, find_script(program, options.player_input, budget), budget);
-  } catch (const Complaints::GaveUp&) {
-    of_options.clear();
+    Program program = elaborate(dialect, {options.win, options.lose, std::is_same_v<Result, QueryAnswer>},
+                                reading.log, of_options);
+    if (!reading.log.failed() && of_options.empty())
+      result = use(program, find_script(program, options.player_input, budget), budget);
   } catch (const Refusal& refusal) {
     of_options.push_back(file_error(file.path(), refusal.code, refusal.message));
     of_options.back().hint = refusal.hint;
     if (refusal.at.file == 0) of_options.back().location = file.locate(refusal.at);
   } catch (Growth& growth) {
     growth.location = file.locate(growth.source);
-    complaints.hand_over(diagnostics);
+    reading.log.hand_over(reading.diagnostics);
     throw;
   }
-  complaints.hand_over(diagnostics);
-  diagnostics.insert(diagnostics.end(), of_options.begin(), of_options.end());
-  return !complaints.failed() && of_options.empty();
+  reading.log.hand_over(reading.diagnostics);
+  reading.diagnostics.insert(reading.diagnostics.end(), of_options.begin(), of_options.end());
+  return result;
 }
 
-}  // namespace
-
+/// By its look alone.
 std::optional<Dialect> dialect_of(std::string_view text) {
   std::string code;
   for (const std::string& line : split(text, '\n')) code += ' ' + as_typed(line.substr(0, line.find('%')));
@@ -48,29 +48,59 @@ std::optional<Dialect> dialect_of(std::string_view text) {
   return has("-o {") || has("-o{") ? std::optional(Dialect::celf) : std::nullopt;
 }
 
-std::optional<World> read(Dialect dialect, SourceFile file, const ReadOptions& options,
-                          Diagnostics& diagnostics) {
-  World world;
-  const auto use = [&](Program& program, std::optional<Script> script, Budget& budget) {
-    if (!options.only_validates) world = compile(program, ground(program, options.bound, budget), budget);
-    world.script = std::move(script);
-  };
-  if (!with_program(dialect, file, options, false, diagnostics, use)) return std::nullopt;
+World read(Dialect dialect, const Reading& reading) {
+  auto world = with_program<World>(
+      dialect, reading, [&](Program& program, std::optional<Script> script, Budget& budget) {
+        if (reading.options.only_validates) return World();
+        return compile(program, ground(program, reading.options.bound, budget), std::move(script), budget);
+      });
   world.requirement = Requirement::win_or_loss;
-  world.has_goals_applied = world.has_quiescence = true;
-  world.sources.push_back(std::move(file));
+  world.glossary.at_rest = "quiescent";
+  world.waived_checks = {"reachable-map", "effects-total"};
   return world;
 }
 
-std::optional<QueryAnswer> answer_query(Dialect dialect, const SourceFile& file, const ReadOptions& options,
-                                        Diagnostics& diagnostics) {
-  QueryAnswer answer;
-  const auto use = [&](Program& program, const std::optional<Script>& /*script*/, Budget& budget) {
-    if (!program.query) throw Refusal{{.file = UINT32_MAX}, "no-query", "--query: this file has no '#query'"};
-    answer = answer_of(program, options.bound, budget);
-  };
-  return with_program(dialect, file, options, true, diagnostics, use) ? std::optional(std::move(answer))
-                                                                      : std::nullopt;
+QueryAnswer answer(Dialect dialect, const Reading& reading) {
+  return with_program<QueryAnswer>(
+      dialect, reading, [&](Program& program, const std::optional<Script>& /*script*/, Budget& budget) {
+        if (!program.query)
+          throw Refusal{{.file = UINT32_MAX}, "no-query", "--query: this file has no '#query'"};
+        return answer_of(program, reading.options.bound, budget);
+      });
+}
+
+template <Dialect Which>
+Format dialect_format(std::string_view name, std::string_view title, std::string_view help,
+                      std::string_view extension, std::string_view starter) {
+  constexpr bool kIsCelf = Which == Dialect::celf;
+  return {.name = name,
+          .title = title,
+          .noun = "program",
+          .help = help,
+          .help_for_many = help,
+          .extensions = {extension},
+          .claims_text = [](std::string_view text) { return dialect_of(text) == Which; },
+          .takes = {.goals = true, .bound = true, .player_input = true, .query = kIsCelf},
+          .read = [](const Reading& reading) { return read(Which, reading); },
+          .answer_query = [](const Reading& reading) { return answer(Which, reading); },
+          .make_patcher = [](const World& world) { return make_patcher(Which, world); },
+          .write_trace = kIsCelf ? as_celf_script : nullptr,
+          .starter = starter,
+          .codes = {{"outside-subset", "Outside what clew checks",
+                     "The program uses a part of Celf or Ceptre that clew cannot turn into states.",
+                     "Say the same with first-order forward rules."}}};
+}
+
+}  // namespace
+
+Format celf_format() {
+  return dialect_format<Dialect::celf>("celf", "Celf", "Celf (.clf)", ".clf",
+                                       "worlds/formats/linear/starter/celf.clf");
+}
+
+Format ceptre_format() {
+  return dialect_format<Dialect::ceptre>("ceptre", "Ceptre", "Ceptre (.cep)", ".cep",
+                                         "worlds/formats/linear/starter/ceptre.cep");
 }
 
 }  // namespace clew::linear

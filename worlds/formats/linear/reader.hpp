@@ -1,25 +1,12 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <string_view>
+// Programs in linear logic: Celf and Ceptre, which differ only in their syntax and in stages.
 
-#include "worlds/formats/linear/parse/syntax.hpp"
-#include "worlds/model/world.hpp"
-#include "worlds/patcher.hpp"
-#include "worlds/reading.hpp"
+#include "worlds/format.hpp"
 
 namespace clew::linear {
 
-/// By its look alone.
-[[nodiscard]] std::optional<Dialect> dialect_of(std::string_view text);
-
-/// Both may throw Growth and OutOfBudget.
-[[nodiscard]] std::optional<World> read(Dialect dialect, SourceFile file, const ReadOptions& options,
-                                        Diagnostics& diagnostics);
-[[nodiscard]] std::optional<QueryAnswer> answer_query(Dialect dialect, const SourceFile& file,
-                                                      const ReadOptions& options, Diagnostics& diagnostics);
-
-[[nodiscard]] std::unique_ptr<Patcher> make_patcher(Dialect dialect, const World& world);
+[[nodiscard]] Format celf_format();
+[[nodiscard]] Format ceptre_format();
 
 }  // namespace clew::linear

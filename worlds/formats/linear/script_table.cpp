@@ -1,13 +1,14 @@
+#include "worlds/formats/linear/script_table.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 #include <set>
 
-#include "reports/exports/exports.hpp"
 #include "support/text.hpp"
 
-namespace clew {
+namespace clew::linear {
 namespace {
 
 std::string constant_for(std::string label) {
@@ -19,15 +20,15 @@ std::string constant_for(std::string label) {
 }  // namespace
 
 std::string as_celf_script(const World& world, const Trace& trace, std::string_view what) {
-  const Script script = world.script.value_or(Script{});
+  const auto* own = std::any_cast<Script>(&world.native);
+  const Script script = own != nullptr ? *own : Script{};
   std::vector<std::string> entries;
   for (const Choice& choice : trace) {
-    const Action& action = world.actions[choice.action];
-    if (!world.script) entries.push_back(constant_for(action.label));
-    if (!action.script_entry.empty()) entries.push_back(action.script_entry);
+    if (own == nullptr) entries.push_back(constant_for(world.actions[choice.action].label));
+    if (script.entries.contains(choice.action)) entries.push_back(script.entries.at(choice.action));
   }
   std::string text = fmt::format("% {}, in {}.\n", printable(what), counted(entries.size(), "action"));
-  if (!world.script) {
+  if (own == nullptr) {
     text += "nat : type.\nz : nat.\ns : nat -> nat.\naction : type.\n";
     for (const std::string& entry : std::set(entries.begin(), entries.end())) text += entry + " : action.\n";
     text += "nth_act : nat -> action -> type.\n";
@@ -40,4 +41,4 @@ std::string as_celf_script(const World& world, const Trace& trace, std::string_v
   return text;
 }
 
-}  // namespace clew
+}  // namespace clew::linear

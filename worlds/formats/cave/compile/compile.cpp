@@ -96,7 +96,8 @@ void add_seeing(Workshop& shop) {
 
 void add_endings(Workshop& shop) {
   World& world = shop.world;
-  Ending win{.id = "home", .won = true, .title = "Every treasure is in the building."};
+  Ending win{
+      .id = "home", .won = true, .epilogue = world.epilogues.add({"Every treasure is in the building."})};
   for (const ObjectId id : shop.database.objects.ids()) {
     const Object& object = shop.database.objects[id];
     if (object.is_treasure && object.inventory.empty()) {
@@ -109,7 +110,7 @@ void add_endings(Workshop& shop) {
     When home = shop.lies_in(object.id, shop.room("LOC_BUILDING"));
     if (object.id == "VASE") home = home & shop.is(object.id, "VASE_WHOLE");
     const Condition& when = home.any.front();
-    world.prizes.push_back({object.id, shop.namer.name_of(id), when});
+    world.subgoals.push_back({object.id, shop.namer.name_of(id), when});
     extend(win.when, when);
   }
   win.source = shop.database.sites[*shop.database.site("LOC_BUILDING")].source;
@@ -123,7 +124,7 @@ void add_endings(Workshop& shop) {
       {.id = "last-death",
        .when = {equals(shop.layout.deaths, lives - 1, death), equals(shop.layout.asked, kAnotherLife, death)},
        .source = death});
-  if (!world.prizes.empty()) world.endings.push_back(std::move(win));
+  if (!world.subgoals.empty()) world.endings.push_back(std::move(win));
 }
 
 void add_assumptions(Workshop& shop) {

@@ -79,8 +79,8 @@ class CaveSession final : public Session {
     const LocationId room = remains_ ? remains_->place : play_.location();
     const Ending* ending = ending_of(play_.world, play_.state);
     Datum::List not_home;
-    for (const Prize& prize : play_.world.prizes) {
-      if (!holds(prize.home, play_.state)) not_home.push_back({prize.id});
+    for (const Subgoal& prize : play_.world.subgoals) {
+      if (!holds(prize.when, play_.state)) not_home.push_back({prize.id});
     }
     return {Datum::Object{{"room", {play_.database.sites[room].id}},
                           {"dark", {remains_ ? remains_->is_dark : play_.is_dark()}},

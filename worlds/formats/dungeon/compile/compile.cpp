@@ -30,7 +30,7 @@ void add_scenario_endings(Tabletop& table, const Condition& between_rounds) {
   const auto add_limit = [&](std::string id, std::string title, Condition when, Span at) {
     endings.push_back({.id = std::move(id),
                        .when = std::move(when),
-                       .title = std::move(title),
+                       .epilogue = table.world.epilogues.add({std::move(title)}),
                        .source = at,
                        .is_limit = true});
   };
@@ -43,10 +43,11 @@ void add_scenario_endings(Tabletop& table, const Condition& between_rounds) {
   const Span last_gate = scenario.sites.back().completion.source;
   const Condition is_cleared{equals(table.cleared, 1, last_gate),
                              equals(table.status, Tabletop::kInPlay, last_gate)};
-  endings.push_back({"victory", true, is_cleared, "The Party wins", "", last_gate});
+  endings.push_back({"victory", true, is_cleared, table.world.epilogues.add({"The Party wins"}), last_gate});
   const Condition ran_out{equals(table.ran_out, 1, scenario.library_source)};
   if (scenario.when_empty == Scenario::WhenEmpty::party_wins)
-    endings.push_back({"out-of-cards", true, ran_out, "The library runs out", "", scenario.library_source});
+    endings.push_back({"out-of-cards", true, ran_out, table.world.epilogues.add({"The library runs out"}),
+                       scenario.library_source});
   if (scenario.when_empty == Scenario::WhenEmpty::party_loses)
     add_limit("out-of-cards", "The library runs out", ran_out, scenario.library_source);
   if (const Span at = scenario.round_limit_source; scenario.round_limit) {

@@ -53,7 +53,7 @@ Tabletop::Tabletop(const Scenario& written, World& target, SizeLimit limit)
                          first.ceiling - first.floor);
   life =
       add_counter("life", "the Party's life", scenario.party_life, scenario.life_source, scenario.party_life);
-  world.variables[life].is_gauge = true;
+  world.gauges = {life};
   rounds = add_counter("round", "the round", scenario.round_limit.value_or(0), scenario.round_limit_source);
   lasting_pressure = add_counter("pressure", "the pressure", scenario.pressure_cap, first.source);
   roombound_pressure =

@@ -14,9 +14,10 @@ constexpr std::size_t kMostBlockers = 4'000'000;
 
 class Compiler {
  public:
-  Compiler(const Program& program, const Net& net, Budget& budget)
+  Compiler(const Program& program, const Net& net, std::optional<Script> script, Budget& budget)
       : program_(program),
         net_(net),
+        script_(std::move(script)),
         budget_(budget),
         packing_(program, net, world_, budget),
         by_rule_(program.rules.size()) {
@@ -45,6 +46,7 @@ class Compiler {
                       "state near the bound may seem stuck, and a trap beyond it is not seen",
                       with_commas(*net_.bound)));
     }
+    if (script_) world_.native = std::move(*script_);
     return std::move(world_);
   }
 
@@ -89,7 +91,8 @@ class Compiler {
                     .id = written.name,
                     .description = "the rule " + in_quotes(written.name),
                     .source = written.source,
-                    .why_wayless = "its premises are never all there"};
+                    .why_wayless = "its premises are never all there",
+                    .why_no_way_holds = "the premises of none of its instances are ever all there"};
     std::map<std::string, int> labels;
     for (const Instance* instance : by_rule_[rule]) {
       const Either ways = enabling(*instance);
@@ -100,7 +103,8 @@ class Compiler {
       // The same premises may be met by other facts, or by other copies of them, with another effect.
       if (const int count = ++labels[action.label]; count > 1) action.label += fmt::format(" ~{}", count);
       if (instance->script_entry)
-        action.script_entry = program_.terms.spelt(*instance->script_entry, true, false);
+        script_->entries[static_cast<ActionId>(world_.actions.size())] =
+            program_.terms.spelt(*instance->script_entry, true, false);
       if (ways.size() == 1) action.offered = ways.front();
       if (written.is_link) add_blockers(written, action);
       std::vector<Case> cases = instance->is_beyond_bound
@@ -136,6 +140,7 @@ class Compiler {
 
   const Program& program_;
   const Net& net_;
+  std::optional<Script> script_;
   Budget& budget_;
   World world_;
   Packing packing_;
@@ -146,8 +151,8 @@ class Compiler {
 
 }  // namespace
 
-World compile(const Program& program, const Net& net, Budget& budget) {
-  return Compiler(program, net, budget).run();
+World compile(const Program& program, const Net& net, std::optional<Script> script, Budget& budget) {
+  return Compiler(program, net, std::move(script), budget).run();
 }
 
 }  // namespace clew::linear

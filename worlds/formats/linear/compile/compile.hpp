@@ -1,11 +1,13 @@
 #pragma once
 
 #include "worlds/formats/linear/ground/net.hpp"
+#include "worlds/formats/linear/script_table.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew::linear {
 
 /// One action for each instance of a rule, and one ending for each instance of a goal.
-[[nodiscard]] World compile(const Program& program, const Net& net, Budget& budget);
+[[nodiscard]] World compile(const Program& program, const Net& net, std::optional<Script> script,
+                            Budget& budget);
 
 }  // namespace clew::linear

@@ -130,7 +130,9 @@ void Packing::choose_room(World& world) const {
     if (2 * count >= net_.grounder.instances().size() && sizes_[variable] > (best ? sizes_[*best] : 2))
       best = variable;
   }
-  if (best) world.variables[*best].role = Role::room;
+  if (!best) return;
+  world.variables[*best].role = Role::room;
+  world.variables[*best].is_stand_in = true;
 }
 
 Test Packing::absent(FactId fact, Span at) const {

@@ -6,7 +6,7 @@
 
 #include "support/budget.hpp"
 #include "worlds/formats/linear/program.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/formats/linear/script_table.hpp"
 
 namespace clew::linear {
 
