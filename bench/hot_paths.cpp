@@ -38,10 +38,10 @@ struct Explored {
   explicit Explored(std::int64_t threads) : workers(static_cast<unsigned>(threads)) {}
 
   World model = read_text(ring_tale(10, 5));
-  SuccessorGenerator packed{model};
+  SuccessorGenerator generator{model};
   Workers workers;
   Budget budget;
-  std::unique_ptr<StateGraph> space = explore(packed, {}, workers, budget);
+  std::unique_ptr<StateGraph> space = explore(generator, {}, workers, budget);
 };
 
 void count_items(benchmark::State& state, std::uint64_t each_time) {
@@ -63,10 +63,9 @@ void BM_Expand(benchmark::State& state) {
     for (const Run& run : world.space->graph.runs()) {
       for (const StateId id : world.space->graph.states(run)) {
         const Word* key = key_of(id);
-        SuccessorGenerator::for_each_firing(
-            world.packed.page(key), key, [&](const SuccessorGenerator::Rule& rule) {
-              benchmark::DoNotOptimize((key[0] & rule.first.keep) | rule.first.set);
-            });
+        world.generator.for_each_rule(world.generator.page(key), key, [&](const PackedRule& rule) {
+          benchmark::DoNotOptimize(rule.effect.first.of(key[0]));
+        });
       }
     }
   }
@@ -99,7 +98,7 @@ BENCHMARK(BM_InternBatch)->ArgsProduct({{1 << 14, 1 << 24}, {1, 256}});
 void BM_Explore(benchmark::State& state) {
   Explored world(state.range(0));
   while (state.KeepRunning()) {
-    benchmark::DoNotOptimize(explore(world.packed, {}, world.workers, world.budget));
+    benchmark::DoNotOptimize(explore(world.generator, {}, world.workers, world.budget));
   }
   count_items(state, world.space->graph.edge_count());
 }

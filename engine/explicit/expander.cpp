@@ -14,19 +14,24 @@ constexpr std::uint64_t kBatchesForEachTallied = 31;
 
 }  // namespace
 
-Expander::Expander(const SuccessorGenerator& packed, StateGraph& space, bool tally_actions)
-    : packed_(packed), space_(space), row_ends_(Run::kLongest), long_key_(packed.layout().words()) {
+Expander::Expander(const Successors& successors, StateGraph& space, bool tally_actions)
+    : successors_(successors),
+      generator_(dynamic_cast<const SuccessorGenerator*>(&successors)),
+      space_(space),
+      row_ends_(Run::kLongest),
+      long_key_(successors.start().size()) {
   constexpr std::array kByWords{&Expander::expand_with<0>, &Expander::expand_with<1>,
                                 &Expander::expand_with<2>, &Expander::expand_with<3>,
                                 &Expander::expand_with<4>};
   expand_ = kByWords[long_key_.size() < kByWords.size() ? long_key_.size() : 0];
-  if (tally_actions) tally.actions.resize(packed.task().actions.size());
+  if (tally_actions) tally.actions.resize(successors.action_count());
 }
 
 template <std::size_t Words>
 void Expander::expand_with(Range& positions) {
   while (positions.size() > 0) {
-    const Batch batch = make_successors<Words>(positions);
+    const Batch batch =
+        generator_ != nullptr ? make_successors<Words>(positions) : ask_for_successors(positions);
     if (!look_up_cells<Words>(batch)) return;
     const std::size_t found_before = found_count_;
     mark_new(batch.edges);
@@ -63,49 +68,62 @@ Expander::Batch Expander::make_successors(Range positions) {
     const Word first_word = key[0] = cell[0] | (id & low_mask);
     for (std::size_t word = 1; word < words; ++word) key[word] = cell[word];
 
-    const SuccessorGenerator::Page& page = packed_.page(key);
+    const RulePage& page = generator_->page(key);
     if (page.most_moves >= room_for_moves_) [[unlikely]] {
-      make_room(page);
+      make_room(page.most_moves);
       targets = targets_.data();
       far_edges = far_edges_.data();
       far_keys = far_keys_.data();
     }
-    if (const Ending* ending = packed_.ending_of<Words>(page, key)) [[unlikely]] {
-      note_ending(*ending, states[position]);
-    } else {
-      SuccessorGenerator::for_each_firing<Words>(page, key, [&](const SuccessorGenerator::Rule& rule) {
-        if (rule.interpreted) [[unlikely]] {
-          const Batch more = add_interpreted(rule, key, {0, count, far});
-          count = more.edges;
-          far = more.far;
-        } else if (Words == 1 || rule.reach <= low_bits) {
-          // Everything is written, and the counts say what is kept: branches here would be mispredicted.
-          const Word next = (first_word & rule.first.keep) + rule.first.set;
-          const Word change = next ^ first_word;
-          targets[count] = static_cast<StateId>(id ^ change);
-          if constexpr (Words == 1) {
-            far_edges[far] = static_cast<std::uint32_t>(count);
-            far_keys[far] = next & ~low_mask;
-            far += change > low_mask ? 1 : 0;
-          }
-          count += change != 0 ? 1 : 0;
-        } else if (Word* const next = far_keys + far * words; rule.apply(key, next, words)) {
-          targets[count] = static_cast<StateId>(next[0]);
-          next[0] &= ~low_mask;
-          far_edges[far++] = static_cast<std::uint32_t>(count++);
+    const Ending* ending = generator_->for_each_rule<Words>(page, key, [&](const PackedRule& rule) {
+      if (!rule.is_constant()) [[unlikely]] {
+        const Batch more =
+            add_far(generator_->write_results(rule, key, far_keys + far * words), {0, count, far});
+        count = more.edges;
+        far = more.far;
+      } else if (Words == 1 || rule.reach <= low_bits) {
+        // Everything is written, and the counts say what is kept: branches here would be mispredicted.
+        const Word next = rule.effect.first.of(first_word);
+        const Word change = next ^ first_word;
+        targets[count] = static_cast<StateId>(id ^ change);
+        if constexpr (Words == 1) {
+          far_edges[far] = static_cast<std::uint32_t>(count);
+          far_keys[far] = next & ~low_mask;
+          far += change > low_mask ? 1 : 0;
         }
-      });
+        count += change != 0 ? 1 : 0;
+      } else if (Word* const next = far_keys + far * words; rule.effect.patch(key, next, words)) {
+        targets[count] = static_cast<StateId>(next[0]);
+        next[0] &= ~low_mask;
+        far_edges[far++] = static_cast<std::uint32_t>(count++);
+      }
+    });
+    if (ending != nullptr) [[unlikely]] {
+      note_ending(*ending, states[position]);
     }
     row_ends_[position - positions.begin] = static_cast<std::uint32_t>(count);
   }
   return {position, count, far};
 }
 
-Expander::Batch Expander::add_interpreted(const SuccessorGenerator::Rule& rule, const Word* key,
-                                          Batch batch) {
+Expander::Batch Expander::ask_for_successors(Range positions) {
+  KeyReader key_of(space_.cells);
+  Batch batch{positions.begin};
+  for (; batch.end < positions.end && batch.edges < kBatchMoves; ++batch.end) {
+    const StateId id = space_.graph.state(batch.end);
+    if (const Ending* ending = successors_.expand_labelled(key_of(id), actions_, keys_))
+      note_ending(*ending, id);
+    if (actions_.size() >= room_for_moves_) make_room(actions_.size());
+    std::ranges::copy(keys_, &far_keys_[batch.far * long_key_.size()]);
+    batch = add_far(actions_.size(), batch);
+    row_ends_[batch.end - positions.begin] = static_cast<std::uint32_t>(batch.edges);
+  }
+  return batch;
+}
+
+Expander::Batch Expander::add_far(std::size_t more, Batch batch) {
   const std::size_t words = long_key_.size();
-  Word* next = far_keys_.data() + batch.far * words;
-  for (std::size_t left = packed_.interpret(rule, key, next); left > 0; --left, next += words) {
+  for (Word* next = far_keys_.data() + batch.far * words; more > 0; --more, next += words) {
     targets_[batch.edges] = static_cast<StateId>(next[0]);
     next[0] &= ~Word{space_.cells.low_mask()};
     far_edges_[batch.far++] = static_cast<std::uint32_t>(batch.edges++);
@@ -166,15 +184,15 @@ void Expander::record(Range positions, std::size_t count) {
   edges.commit(count);
 }
 
-void Expander::make_room(const SuccessorGenerator::Page& page) {
-  const std::size_t moves = kBatchMoves + page.most_moves + 1;
+void Expander::make_room(std::size_t moves_of_a_state) {
+  const std::size_t moves = kBatchMoves + moves_of_a_state + 1;
   targets_.resize(moves);
   far_edges_.resize(moves);
   far_keys_.resize(moves * long_key_.size());
   far_cells_.resize(moves);
   unseen_.resize(moves);
   scratch_.resize(2 * moves);
-  room_for_moves_ = page.most_moves + 1;
+  room_for_moves_ = moves_of_a_state + 1;
 }
 
 void Expander::note_ending(const Ending& ending, StateId id) {
@@ -189,12 +207,10 @@ void Expander::count_actions(Range positions, std::span<const StateId> fresh) {
   if (sampling && ++batches_ % kBatchesForEachTallied != 0) return;
   const std::uint64_t weight = sampling ? kBatchesForEachTallied : 1;
   KeyReader key(space_.cells);
-  std::vector<ActionId> actions;
-  std::vector<Word> keys;
   std::size_t edge = 0;
   for (std::uint32_t position = positions.begin; position < positions.end; ++position) {
-    packed_.expand_labelled(key(space_.graph.state(position)), actions, keys);
-    for (const ActionId action : actions) {
+    successors_.expand_labelled(key(space_.graph.state(position)), actions_, keys_);
+    for (const ActionId action : actions_) {
       tally.actions[action].edges += weight;
       if (!fresh.empty() && targets_[edge] == fresh.front()) {
         tally.actions[action].new_states += weight;

@@ -12,13 +12,14 @@
 #include <vector>
 
 #include "engine/explicit/explorer.hpp"
+#include "engine/successor/successor_generator.hpp"
 #include "support/number_supply.hpp"
 
 namespace clew {
 
 class alignas(kThreadAlignment) Expander {
  public:
-  Expander(const SuccessorGenerator& packed, StateGraph& space, bool tally_actions);
+  Expander(const Successors& successors, StateGraph& space, bool tally_actions);
 
   /// Expands the states at `positions`, and takes them off its front, until the cells run out.
   void expand(Range& positions) { (this->*expand_)(positions); }
@@ -42,19 +43,23 @@ class alignas(kThreadAlignment) Expander {
 
   template <std::size_t Words>
   void expand_with(Range& positions);
+  /// The first stage: by the rules of a compiled task, or else one state at a time.
   template <std::size_t Words>
   [[nodiscard]] Batch make_successors(Range positions);
+  [[nodiscard]] Batch ask_for_successors(Range positions);
   template <std::size_t Words>
   [[nodiscard]] bool look_up_cells(const Batch& batch);
   void mark_new(std::size_t count);
   void record(Range positions, std::size_t count);
 
-  void make_room(const SuccessorGenerator::Page& page);
-  [[nodiscard]] Batch add_interpreted(const SuccessorGenerator::Rule& rule, const Word* key, Batch batch);
+  void make_room(std::size_t moves_of_a_state);
+  /// Takes so many `more` edges, whose targets have been written to far_keys_.
+  [[nodiscard]] Batch add_far(std::size_t more, Batch batch);
   void note_ending(const Ending& ending, StateId id);
   void count_actions(Range positions, std::span<const StateId> fresh);
 
-  const SuccessorGenerator& packed_;
+  const Successors& successors_;
+  const SuccessorGenerator* generator_;  ///< The same, if it is one.
   StateGraph& space_;
   void (Expander::*expand_)(Range&);
 
@@ -72,6 +77,8 @@ class alignas(kThreadAlignment) Expander {
   std::vector<StateId> unseen_;
   std::vector<std::uint64_t> scratch_;
   std::vector<Word> long_key_;
+  std::vector<ActionId> actions_;
+  std::vector<Word> keys_;
   std::uint64_t batches_ = 0;
 };
 

@@ -28,10 +28,10 @@ struct CellsTooSparse {
 
 }  // namespace
 
-Explorer::Explorer(const SuccessorGenerator& generator, SearchOptions options, Workers& workers,
+Explorer::Explorer(const Successors& successors, SearchOptions options, Workers& workers,
                    Budget& budget)
-    : generator_(generator), options_(std::move(options)), workers_(workers), budget_(budget) {
-  start(generator.low_bits());
+    : successors_(successors), options_(std::move(options)), workers_(workers), budget_(budget) {
+  start(successors.low_bits());
 }
 
 Explorer::~Explorer() = default;
@@ -39,9 +39,9 @@ Explorer::~Explorer() = default;
 void Explorer::start(unsigned low_bits) {
   expanders_.clear();
   found_.reset();
-  found_ = std::make_unique<StateGraph>(generator_.start(), low_bits);
+  found_ = std::make_unique<StateGraph>(successors_.start(), low_bits);
   for (unsigned worker = 0; worker < workers_.count(); ++worker)
-    expanders_.emplace_back(generator_, *found_, options_.tally_actions);
+    expanders_.emplace_back(successors_, *found_, options_.tally_actions);
   grow_sets(found_->cells.table().ids().capacity());
   layer_ = {0, 1};
   room_ = 0;
@@ -204,9 +204,9 @@ void Explorer::grow_sets(std::size_t cells) {
   for (StateSet* set : {&found_->seen, &found_->won, &found_->lost}) set->grow(ids);
 }
 
-std::unique_ptr<StateGraph> explore(const SuccessorGenerator& generator, const SearchOptions& options,
+std::unique_ptr<StateGraph> explore(const Successors& successors, const SearchOptions& options,
                                     Workers& workers, Budget& budget) {
-  Explorer explorer(generator, options, workers, budget);
+  Explorer explorer(successors, options, workers, budget);
   for (bool goes_on = true; goes_on;) goes_on = explorer.expand_layer();
   return explorer.finish();
 }

@@ -36,7 +36,7 @@ class Expander;
 class Explorer {
  public:
   /// All but `options` must outlive this.
-  Explorer(const SuccessorGenerator& generator, SearchOptions options, Workers& workers, Budget& budget);
+  Explorer(const Successors& successors, SearchOptions options, Workers& workers, Budget& budget);
   ~Explorer();
 
   /// Only layers that have been expanded are in its graph yet.
@@ -58,7 +58,7 @@ class Explorer {
   [[nodiscard]] Stop grow_cells();
   void grow_sets(std::size_t cells);
 
-  const SuccessorGenerator& generator_;
+  const Successors& successors_;
   SearchOptions options_;
   Workers& workers_;
   Budget& budget_;
@@ -70,7 +70,7 @@ class Explorer {
 };
 
 /// The whole search. It stops early if the budget runs out, and then returns what it has.
-[[nodiscard]] std::unique_ptr<StateGraph> explore(const SuccessorGenerator& generator,
+[[nodiscard]] std::unique_ptr<StateGraph> explore(const Successors& successors,
                                                   const SearchOptions& options, Workers& workers,
                                                   Budget& budget);
 

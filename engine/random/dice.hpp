@@ -16,12 +16,23 @@ class Roll {
 
   explicit Roll(std::uint64_t counter) : counter_(counter) {}
 
-  /// Each gives a number below `total`. Its chance is within 2^-64 of 1 / total.
-  [[nodiscard]] std::uint64_t pick(std::uint64_t total) const { return scaled(hash(counter_), total); }
-  /// It takes no number from the die, so a case that gains an outcome shifts no later pick.
-  [[nodiscard]] std::uint64_t outcome(std::uint64_t total) const {
-    return scaled(hash(hash(counter_) + kStride), total);
+  /// A number below `total`. Its chance is within 2^-64 of 1 / total. Unlike a remainder, this keeps a high
+  /// roll high when the total changes.
+  [[nodiscard]] std::uint64_t pick(std::uint64_t total) const {
+    return static_cast<std::uint64_t>(static_cast<__uint128_t>(hash(counter_)) * total >> 64);
   }
+  /// One of `items`, some of which must have a weight.
+  template <class Items, class WeightOf>
+  [[nodiscard]] const auto& pick_among(const Items& items, const WeightOf& weight_of) const {
+    std::uint64_t total = 0;
+    for (const auto& item : items) total += weight_of(item);
+    auto item = items.begin();
+    for (std::uint64_t left = pick(total); left >= weight_of(*item); ++item) left -= weight_of(*item);
+    return *item;
+  }
+  /// It takes no number from the die, so a case that gains an outcome shifts no later pick.
+  [[nodiscard]] Roll for_outcome() const { return Roll(hash(counter_) + kStride); }
+  [[nodiscard]] std::uint64_t outcome(std::uint64_t total) const { return for_outcome().pick(total); }
 
   [[nodiscard]] static std::uint64_t hash(std::uint64_t bits) {
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
@@ -30,11 +41,6 @@ class Roll {
   }
 
  private:
-  // Unlike a remainder, this keeps a high roll high when the total changes.
-  static std::uint64_t scaled(std::uint64_t number, std::uint64_t total) {
-    return static_cast<std::uint64_t>(static_cast<__uint128_t>(number) * total >> 64);
-  }
-
   std::uint64_t counter_;
 };
 

@@ -4,7 +4,6 @@
 #include <limits>
 #include <new>
 
-#include "engine/random/compiled_walks.hpp"
 #include "engine/random/walk_graph.hpp"
 #include "graph/markov.hpp"
 
@@ -44,9 +43,9 @@ std::size_t findings_named(const WalkRules& rules) {
 
 class OddsMaker {
  public:
-  OddsMaker(const PackedRules& packed, const WalkGraph& graph, const Absorption& solved, Budget& budget)
-      : rules_(packed.rules()),
-        layout_(packed.layout()),
+  OddsMaker(const CompiledWalks& walks, const WalkGraph& graph, const Absorption& solved, Budget& budget)
+      : rules_(walks.rules),
+        layout_(walks.generator.layout()),
         graph_(graph),
         chain_(graph.chain),
         solved_(solved),
@@ -157,10 +156,10 @@ class OddsMaker {
 
 Odds exact_odds(const WalkRules& rules, std::uint64_t max_states, Workers& workers, Budget& budget) {
   try {
-    const PackedRules packed(rules);
-    const WalkGraph graph = walk_graph(packed, max_states, workers, budget);
+    const CompiledWalks walks(rules);
+    const WalkGraph graph = walk_graph(walks, max_states, workers, budget);
     const Absorption solved = absorption_of(graph.chain, workers, budget);
-    return OddsMaker(packed, graph, solved, budget).make();
+    return OddsMaker(walks, graph, solved, budget).make();
   } catch (const std::bad_alloc&) {
     budget.stop(Stop::memory);
     throw OutOfBudget{};

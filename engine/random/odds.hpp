@@ -1,6 +1,6 @@
 #pragma once
 
-// What a wandering player's walks come to, worked out from the graph. They have no limit on moves here.
+// What random walks come to, worked out from the graph. They have no limit on moves here.
 
 #include <cstdint>
 #include <vector>
@@ -20,7 +20,7 @@ struct Bounded {
 struct Odds {
   std::uint64_t states = 0;
   std::uint64_t edges = 0;
-  std::vector<Bounded> endings;  ///< In the model's order.
+  std::vector<Bounded> endings;  ///< In the task's order.
   /// A walk is stuck where walk.hpp says so. One that can no longer come to any end is `endless`, and is
   /// counted up to the move that made it so.
   Bounded stuck;

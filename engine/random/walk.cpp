@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/random/dice.hpp"
-#include "engine/random/walk_end.hpp"
 #include "worlds/model/interpreter.hpp"
 
 namespace clew {
@@ -19,26 +18,6 @@ bool has_edge(const Task& task, const Action& action, const State& state) {
   return taken != nullptr && std::ranges::any_of(taken->outcomes, [&](const Outcome& outcome) {
            return can_happen(outcome, state) && state_after(task, outcome, state) != state;
          });
-}
-
-ActionId pick_action(const Task& task, const std::vector<ActionId>& open, const State& state, Roll roll) {
-  std::uint64_t total = 0;
-  for (const ActionId action : open) total += weight_in(task.actions[action], state);
-  auto action = open.begin();
-  for (std::uint64_t left = roll.pick(total); left >= weight_in(task.actions[*action], state); ++action) {
-    left -= weight_in(task.actions[*action], state);
-  }
-  return *action;
-}
-
-const Outcome& pick_outcome(const Case& taken, const State& state, Roll roll) {
-  std::uint64_t total = 0;
-  for (const Outcome& outcome : taken.outcomes) total += weight_in(outcome, state);
-  auto outcome = taken.outcomes.begin();
-  for (std::uint64_t left = roll.outcome(total); left >= weight_in(*outcome, state); ++outcome) {
-    left -= weight_in(*outcome, state);
-  }
-  return *outcome;
 }
 
 }  // namespace
@@ -90,9 +69,10 @@ Walk walk_plainly(const WalkRules& rules, std::uint64_t seed, std::uint64_t run,
     }
 
     const Roll roll = dice.roll(task.actions[open.front()].die);
-    last_move = pick_action(task, open, state, roll);
+    last_move = roll.pick_among(open, [&](ActionId id) { return weight_in(task.actions[id], state); });
     const Action& action = task.actions[last_move];
-    const Outcome& outcome = pick_outcome(*case_taken(action, state), state, roll);
+    const Outcome& outcome = roll.for_outcome().pick_among(
+        case_taken(action, state)->outcomes, [&](const Outcome& one) { return weight_in(one, state); });
     State next = state_after(task, outcome, state);
     if (listener) listener(last_move, outcome, state, next);
 

@@ -9,8 +9,8 @@ namespace clew {
 namespace {
 
 /// The moves of some neighbouring states, with keys for targets. Positions count from the first of them.
-struct alignas(kThreadAlignment) Sheaf {
-  std::vector<std::uint64_t> row_ends;
+struct alignas(kThreadAlignment) Rows {
+  std::vector<std::uint64_t> ends;
   std::vector<double> round_chance;
   std::vector<Word> targets;
   std::vector<double> chances;
@@ -20,43 +20,41 @@ struct alignas(kThreadAlignment) Sheaf {
 
 class WalkGraphMaker {
  public:
-  WalkGraphMaker(const PackedRules& packed, std::uint64_t max_states, Workers& workers, Budget& budget)
-      : packed_(packed),
-        words_(packed.layout().words()),
+  WalkGraphMaker(const CompiledWalks& walks, std::uint64_t max_states, Workers& workers, Budget& budget)
+      : walks_(walks),
         max_states_(std::min(max_states, kMostStates)),
         workers_(workers),
         budget_(budget),
-        table_(words_, packed.start().data(), kFirstCapacity) {}
+        table_(walks.words, walks.start.data(), kFirstCapacity) {}
 
   // Threads make the moves, and one numbers their targets, so that no number depends on a race.
   WalkGraph make() && {
-    std::vector<Sheaf> sheaves(kSheavesAtOnce);
+    std::vector<Rows> pieces(kPiecesAtOnce);
     for (std::size_t done = 0; done < states();) {
       if (states() > max_states_) budget_.stop(Stop::capacity);
       budget_.count_states(states());
       budget_.require();
-      const std::size_t end = std::min(states(), done + kSheavesAtOnce * kStatesInSheaf);
-      const std::size_t count = (end - done + kStatesInSheaf - 1) / kStatesInSheaf;
-      workers_.for_each(count, count >= 8, [&](std::size_t sheaf, unsigned /*worker*/) {
-        const std::size_t first = done + sheaf * kStatesInSheaf;
+      const std::size_t end = std::min(states(), done + kPiecesAtOnce * kStatesInAPiece);
+      const std::size_t count = (end - done + kStatesInAPiece - 1) / kStatesInAPiece;
+      workers_.for_each(count, count >= 8, [&](std::size_t piece, unsigned /*worker*/) {
+        const std::size_t first = done + piece * kStatesInAPiece;
         budget_.require();
-        expand(first, std::min(first + kStatesInSheaf, end), sheaves[sheaf]);
+        expand(first, std::min(first + kStatesInAPiece, end), pieces[piece]);
       });
-      for (std::size_t sheaf = 0; sheaf < count; ++sheaf) take(sheaves[sheaf]);
+      for (std::size_t piece = 0; piece < count; ++piece) take(pieces[piece]);
       done = end;
     }
-    make_room(graph_.keys, states() * words_);
-    for (std::size_t state = 0; state < states(); ++state) {
-      graph_.keys.insert(graph_.keys.end(), key_of(state), key_of(state) + words_);
-    }
+    make_room(graph_.keys, states() * walks_.words);
+    for (std::size_t state = 0; state < states(); ++state)
+      graph_.keys.insert(graph_.keys.end(), key_of(state), key_of(state) + walks_.words);
     // Two quotients and their product are each rounded by half an epsilon, and so may be two totals.
     graph_.chain.chance_error = 3 * std::numeric_limits<double>::epsilon();
     return std::move(graph_);
   }
 
  private:
-  static constexpr std::size_t kStatesInSheaf = 256;
-  static constexpr std::size_t kSheavesAtOnce = 64;
+  static constexpr std::size_t kStatesInAPiece = 256;
+  static constexpr std::size_t kPiecesAtOnce = 64;
   static constexpr std::size_t kFirstCapacity = 1024;
   static constexpr std::uint64_t kMostStates = std::uint64_t{1} << 30;
   // The table's first block holds only the start.
@@ -67,86 +65,70 @@ class WalkGraphMaker {
     return table_.keys().at(static_cast<KeyId>(state == 0 ? 0 : state + kUnusedIds));
   }
 
-  void expand(std::size_t first, std::size_t end, Sheaf& sheaf) const {
-    sheaf.row_ends.clear();
-    sheaf.round_chance.clear();
-    sheaf.targets.clear();
-    sheaf.chances.clear();
-    sheaf.blames.clear();
-    sheaf.edges = 0;
-    std::vector<const PackedRules::Choice*> choices(packed_.rules().task.actions.size());
-    std::vector<Word> spare(words_);
+  void expand(std::size_t first, std::size_t end, Rows& rows) const {
+    MoveFinder finder(walks_);
     for (std::size_t state = first; state < end; ++state) {
       const Word* const key = key_of(state);
-      const PackedRules::Menu menu = packed_.list(packed_.page(key), key, choices.data(), spare.data());
-      const std::size_t size = packed_.end_at(key, menu).stops() ? 0 : menu.size;
+      const MoveFinder::Rules rules = finder.at(key).first;
       std::uint64_t total = 0;
       std::uint64_t starting = 0;
-      for (std::size_t at = 0; at < size; ++at) {
-        total += choices[at]->weight.in(key);
-        if (choices[at]->starts_round) starting += choices[at]->weight.in(key);
+      for (const PackedRule* rule : rules) {
+        total += walks_.weight_of(*rule, key);
+        if (rule->starts_round) starting += walks_.weight_of(*rule, key);
       }
-      for (std::size_t at = 0; at < size; ++at) {
-        add_moves(state, *choices[at], choices[at]->weight.in(key) / static_cast<double>(total), sheaf);
-      }
-      sheaf.round_chance.push_back(size == 0 ? 0
-                                             : static_cast<double>(starting) / static_cast<double>(total));
-      sheaf.row_ends.push_back(sheaf.chances.size());
+      const auto share = [&](std::uint64_t weight) {
+        return static_cast<double>(weight) / static_cast<double>(total);
+      };
+      for (const PackedRule* rule : rules) add_moves(key, *rule, share(walks_.weight_of(*rule, key)), rows);
+      rows.round_chance.push_back(rules.empty() ? 0 : share(starting));
+      rows.ends.push_back(rows.chances.size());
     }
   }
 
-  void add_moves(std::size_t state, const PackedRules::Choice& choice, double chance, Sheaf& sheaf) const {
-    const Word* const key = key_of(state);
-    const auto& finding_of = packed_.rules().finding_of;
+  void add_moves(const Word* key, const PackedRule& rule, double chance, Rows& rows) const {
+    const std::size_t words = walks_.words;
+    const std::span<const PackedOutcome> outcomes = walks_.generator.outcomes_of(rule, key);
     std::uint64_t total = 0;
-    for (const PackedOutcome& outcome : choice.outcomes) total += outcome.weight.in(key);
-    const std::size_t first = sheaf.targets.size();
-    for (const PackedOutcome& outcome : choice.outcomes) {
+    for (const PackedOutcome& outcome : outcomes) total += outcome.weight.in(key);
+    const std::size_t first = rows.targets.size();
+    for (const PackedOutcome& outcome : outcomes) {
       const std::uint32_t weight = outcome.weight.in(key);
       if (weight == 0) continue;
-      if (!finding_of.empty() && finding_of[choice.action]) {
-        sheaf.blames.push_back({*finding_of[choice.action], sheaf.chances.size()});
-      }
-      sheaf.chances.push_back(chance * (weight / static_cast<double>(total)));
-      for (std::size_t word = 0; word < words_; ++word) sheaf.targets.push_back(0);
-      Word* const next = sheaf.targets.data() + sheaf.targets.size() - words_;
-      bool is_edge = outcome.effect.apply(key, next, words_);
-      for (const Word* other = sheaf.targets.data() + first; is_edge && other != next; other += words_) {
-        is_edge = !std::equal(next, next + words_, other);
-      }
-      if (is_edge) ++sheaf.edges;
+      if (const auto finding = walks_.rules.finding_with(rule.action))
+        rows.blames.push_back({*finding, rows.chances.size()});
+      rows.chances.push_back(chance * (weight / static_cast<double>(total)));
+      for (std::size_t word = 0; word < words; ++word) rows.targets.push_back(0);
+      Word* const next = &rows.targets[rows.targets.size() - words];
+      if (walks_.generator.apply(outcome, key, next) &&
+          is_first_of_its_value(&rows.targets[first], next, words))
+        ++rows.edges;
     }
   }
 
-  void take(const Sheaf& sheaf) {
-    const std::size_t moves = sheaf.chances.size();
+  /// Empties `rows`.
+  void take(Rows& rows) {
+    const std::size_t moves = rows.chances.size();
     ids_.resize(moves);
     scratch_.resize(2 * moves);
-    while (!table_.intern<0>(sheaf.targets.data(), moves, ids_.data(), hand_, scratch_.data())) {
+    while (!table_.intern<0>(rows.targets.data(), moves, ids_.data(), hand_, scratch_.data())) {
       if (states() > max_states_) budget_.stop(Stop::capacity);
       const std::size_t capacity = 2 * table_.ids().capacity();
-      budget_.require(KeyTable::index_bytes(capacity) + capacity / 2 * words_ * sizeof(Word));
+      budget_.require(KeyTable::index_bytes(capacity) + capacity / 2 * walks_.words * sizeof(Word));
       table_.grow(capacity, {}, workers_);
     }
+    rows.targets.clear();
 
     MarkovChain& chain = graph_.chain;
-    const std::uint64_t before = chain.targets.size();
+    for (std::uint64_t& end : rows.ends) end += chain.targets.size();
+    for (WalkGraph::Blame& blame : rows.blames) blame.move += chain.targets.size();
     make_room(chain.targets, moves);
-    for (const KeyId id : ids_) {
+    for (const KeyId id : ids_)
       chain.targets.push_back(id == KeyId{0} ? 0 : static_cast<std::uint32_t>(id) - kUnusedIds);
-    }
-    make_room(chain.chances, moves);
-    chain.chances.insert(chain.chances.end(), sheaf.chances.begin(), sheaf.chances.end());
-    make_room(chain.row_starts, sheaf.row_ends.size());
-    for (const std::uint64_t end : sheaf.row_ends) chain.row_starts.push_back(before + end);
-    make_room(graph_.round_chance, sheaf.round_chance.size());
-    graph_.round_chance.insert(graph_.round_chance.end(), sheaf.round_chance.begin(),
-                               sheaf.round_chance.end());
-    make_room(graph_.blames, sheaf.blames.size());
-    for (const WalkGraph::Blame& blame : sheaf.blames) {
-      graph_.blames.push_back({blame.finding, before + blame.move});
-    }
-    graph_.edges += sheaf.edges;
+    move_into(chain.chances, rows.chances);
+    move_into(chain.row_starts, rows.ends);
+    move_into(graph_.round_chance, rows.round_chance);
+    move_into(graph_.blames, rows.blames);
+    graph_.edges += std::exchange(rows.edges, 0);
   }
 
   template <class T>
@@ -156,8 +138,14 @@ class WalkGraphMaker {
     items.reserve(2 * items.size() + more);
   }
 
-  const PackedRules& packed_;
-  std::size_t words_;
+  template <class T>
+  void move_into(std::vector<T>& items, std::vector<T>& more) {
+    make_room(items, more.size());
+    items.insert(items.end(), more.begin(), more.end());
+    more.clear();
+  }
+
+  const CompiledWalks& walks_;
   std::uint64_t max_states_;
   Workers& workers_;
   Budget& budget_;
@@ -170,8 +158,8 @@ class WalkGraphMaker {
 
 }  // namespace
 
-WalkGraph walk_graph(const PackedRules& packed, std::uint64_t max_states, Workers& workers, Budget& budget) {
-  return WalkGraphMaker(packed, max_states, workers, budget).make();
+WalkGraph walk_graph(const CompiledWalks& walks, std::uint64_t max_states, Workers& workers, Budget& budget) {
+  return WalkGraphMaker(walks, max_states, workers, budget).make();
 }
 
 }  // namespace clew

@@ -26,7 +26,7 @@ struct WalkGraph {
 };
 
 /// The same for any thread count. Throws OutOfBudget; past `max_states`, with Stop::capacity.
-[[nodiscard]] WalkGraph walk_graph(const PackedRules& packed, std::uint64_t max_states, Workers& workers,
+[[nodiscard]] WalkGraph walk_graph(const CompiledWalks& walks, std::uint64_t max_states, Workers& workers,
                                    Budget& budget);
 
 }  // namespace clew

@@ -1,6 +1,5 @@
 #include "engine/successor/effect.hpp"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -13,22 +12,16 @@ constexpr std::size_t kMostEntries = std::size_t{1} << 13;
 constexpr std::size_t kMostLookupBytes = std::size_t{32} << 20;
 
 bool guard_allows(const PackedCondition& guard, const Field& field, Code code) {
-  return std::ranges::none_of(guard.tests, [&](const PackedTest& test) {
-    return test.field == &field && std::ranges::binary_search(test.codes, code) == test.negated;
-  });
+  return std::ranges::all_of(
+      guard.tests, [&](const PackedTest& test) { return test.field != &field || test.allows(code); });
 }
 
 }  // namespace
 
-void Effect::interpret(Word* key) const {
-  const KeyLayout& layout = maker_->layout_;
-  layout.pack(state_after(maker_->task_, *interpreted_, layout.unpack(key)), key);
-}
-
 /// Follows the steps of one outcome, knowing some of the values.
 class EffectMaker::Draft {
  public:
-  Draft(EffectMaker& maker, Code code, const PackedCondition& guard)
+  Draft(EffectMaker& maker, std::optional<Code> code, const PackedCondition& guard)
       : maker_(maker), values_(maker.values_), code_(code), guard_(guard) {}
 
   /// Returns false if the steps are left to the interpreter.
@@ -37,8 +30,8 @@ class EffectMaker::Draft {
         steps, [&](const Step& step) { return step.kind == Step::Kind::say || follow(step); });
   }
 
-  Made finish() && {
-    Made made{.idling = idling()};
+  [[nodiscard]] std::optional<Effect> finish() {
+    Effect effect;
     // By whether it must wait for the lookups, and by word.
     std::map<std::pair<bool, std::uint32_t>, Effect::Patch> patches;
     const auto patch_of = [&](VariableId variable, const Table* own) -> Effect::Patch& {
@@ -46,8 +39,11 @@ class EffectMaker::Draft {
         return &table != own &&
                (table.target == variable || table.column == variable || table.row == variable);
       });
-      const std::uint32_t word = field_of(variable).word;
-      return patches.try_emplace({must_wait, word}, Effect::Patch{.word = word}).first->second;
+      const Field& field = field_of(variable);
+      Effect::Patch& patch = patches[{must_wait, field.word}];
+      patch.word = field.word;
+      patch.reach = std::max(patch.reach, static_cast<std::uint8_t>(field.shift + field.bits));
+      return patch;
     };
     for (const auto& [variable, code] : settled_) {
       const Field& field = field_of(variable);
@@ -55,23 +51,45 @@ class EffectMaker::Draft {
       patch.keep &= ~(field.mask() << field.shift);
       patch.set += Word{code} << field.shift;
     }
-    std::vector<Effect::Lookup>& lookups = made.effect.lookups_;
     for (const Table& table : tables_) {
       if (const auto stride = stride_of(table)) {
         patch_of(*table.target, &table).set += *stride << field_of(*table.target).shift;
+      } else if (table.entries.size() > most_entries_) {
+        return std::nullopt;
       } else {
-        lookups.push_back(lookup_of(table));
+        effect.lookups.push_back(lookup_of(table));
       }
     }
     static constexpr Effect::Entry kNothing = 0;
     for (const auto& [place, patch] : patches) {
       if (place == patches.begin()->first && !place.first) {
-        made.effect.first_ = patch;
+        effect.first = patch;
       } else {
-        lookups.push_back({.table = &kNothing, .patch = patch});
+        effect.lookups.push_back({.table = &kNothing, .patch = patch});
       }
     }
-    return made;
+    return effect;
+  }
+
+  void narrow(Idling& idling) const {
+    const auto add_unchanged = [&](VariableId variable, const auto& keeps) {
+      if (idling.when.emplace_back(codes_where(variable, keeps)).codes.empty()) idling.is_possible = false;
+    };
+    for (const auto& settled : settled_)
+      add_unchanged(settled.first, [&](Code code) { return code == settled.second; });
+    PackedCondition gates;
+    for (const Table& table : tables_) {
+      if (!table.target && table.row) {
+        gates.exact = false;
+      } else if (!table.target) {
+        gates.tests.push_back(
+            codes_where(*table.column, [&](Code code) { return table.entries[code] != 0; }));
+      } else if (is_self_contained(table)) {
+        add_unchanged(*table.target, [&](Code code) { return table.entries[code] == code; });
+      } else {
+        add_changes(table, std::exchange(gates, {}), idling.unless);
+      }
+    }
   }
 
  private:
@@ -82,7 +100,7 @@ class EffectMaker::Draft {
     Input target;
     Input column;
     Input row;
-    std::vector<Effect::Entry> entries;
+    std::vector<Code> entries;
     std::uint32_t skip = 0;
     bool is_gated = false;
   };
@@ -115,12 +133,12 @@ class EffectMaker::Draft {
 
   [[nodiscard]] std::optional<Code> code_after(const Step& step) const {
     Value value = step.kind == Step::Kind::copy ? values_[step.from] : step.value;
-    if (step.kind == Step::Kind::add) {
-      value =
-          static_cast<Value>(std::clamp<std::int64_t>(std::int64_t{values_[step.variable]} + step.amount, 0,
-                                                      std::ssize(maker_.task_.domain(step.variable)) - 1));
-    }
+    if (step.kind == Step::Kind::add) value = value_after_add(maker_.task_, step, values_[step.variable]);
     return field_of(step.variable).code_of(value);
+  }
+
+  [[nodiscard]] bool is_never_read(Input input, Code code) const {
+    return input && !looked_up_.contains(*input) && !guard_allows(guard_, field_of(*input), code);
   }
 
   /// Calls `entry()` with each pair of the inputs' values in values_. Fails if that does.
@@ -128,14 +146,18 @@ class EffectMaker::Draft {
   bool fill(Table& table, const Entry& entry) {
     const std::size_t columns = size_of(table.column);
     const std::size_t rows = size_of(table.row);
-    if (std::max(columns * rows, size_of(table.target)) > kMostEntries) return false;
+    // A long counter's table may come down to a stride, but only if the guard keeps it from its ends.
+    const bool may_stride =
+        table.column && table.column == table.target && !table.row && !table.is_gated &&
+        std::ranges::count(guard_.tests, &field_of(*table.column), &PackedTest::field) > 0;
+    if (!may_stride && std::max(columns * rows, size_of(table.target)) > most_entries_) return false;
     for (std::size_t row = 0; row < rows; ++row) {
       if (table.row) values_[*table.row] = field_of(*table.row).values[row];
       for (std::size_t column = 0; column < columns; ++column) {
         if (table.column) values_[*table.column] = field_of(*table.column).values[column];
         const std::optional<Code> code = entry();
-        if (!code) return false;
-        table.entries.push_back(static_cast<Effect::Entry>(*code));
+        if (!code && !is_never_read(table.column, static_cast<Code>(column))) return false;
+        table.entries.push_back(code.value_or(0));
       }
     }
     return true;
@@ -181,7 +203,7 @@ class EffectMaker::Draft {
     others.erase(target);
     const Input row = others.empty() ? Input{} : *others.begin();
     Table table{.target = target, .column = own.empty() ? Input{} : target, .row = row};
-    if (others.size() <= 1 && size_of(table.column) * size_of(row) <= kMostEntries) {
+    if (others.empty() || (others.size() == 1 && size_of(table.column) * size_of(row) <= kMostEntries)) {
       const auto entry = [&] {
         const auto passes = [&](const Test* test) { return holds(*test, values_); };
         return std::ranges::all_of(open_tests, passes) ? code_after(step)
@@ -193,7 +215,7 @@ class EffectMaker::Draft {
       if (!fill(table, [&] { return code_after(step); })) return false;
       // The gates may skip the step, so the key must hold what the variable is by now.
       if (const auto settled = settled_.find(target); settled != settled_.end()) {
-        tables_.push_back({.target = target, .entries = {static_cast<Effect::Entry>(settled->second)}});
+        tables_.push_back({.target = target, .entries = {settled->second}});
       }
       for (std::size_t gate = 0; gate < gates.size(); ++gate) {
         gates[gate].skip = static_cast<std::uint32_t>(gates.size() - gate);
@@ -214,7 +236,7 @@ class EffectMaker::Draft {
     }
     const Input row = first.row ? first.row : second.row;
     const std::size_t columns = size_of(first.column);
-    std::vector<Effect::Entry> entries;
+    std::vector<Code> entries;
     for (std::size_t at = 0; at < size_of(row); ++at) {
       for (std::size_t column = 0; column < columns; ++column) {
         const std::size_t between = first.entries[column + (first.row ? at * columns : 0)];
@@ -262,32 +284,6 @@ class EffectMaker::Draft {
     return test;
   }
 
-  [[nodiscard]] Idling idling() const {
-    std::vector<PackedTest> unchanged;
-    for (const auto& settled : settled_) {
-      unchanged.push_back(codes_where(settled.first, [&](Code code) { return code == settled.second; }));
-    }
-    Idling idling;
-    PackedCondition gates;
-    for (const Table& table : tables_) {
-      if (!table.target && table.row) {
-        gates.exact = false;
-      } else if (!table.target) {
-        gates.tests.push_back(
-            codes_where(*table.column, [&](Code code) { return table.entries[code] != 0; }));
-      } else if (is_self_contained(table)) {
-        unchanged.push_back(
-            codes_where(*table.target, [&](Code code) { return table.entries[code] == code; }));
-      } else {
-        add_changes(table, std::exchange(gates, {}), idling.unless);
-      }
-    }
-    if (std::ranges::none_of(unchanged, [](const PackedTest& test) { return test.codes.empty(); })) {
-      idling.when = std::move(unchanged);
-    }
-    return idling;
-  }
-
   /// Adds the conditions under which `table` changes its target. They may speak of the key as it was before
   /// the move, since the first table to change anything finds it so.
   void add_changes(const Table& table, PackedCondition gates, std::vector<PackedCondition>& changes) const {
@@ -316,7 +312,7 @@ class EffectMaker::Draft {
 
   Effect::Lookup lookup_of(const Table& table) {
     const auto bits_of = [&](Input input) { return input ? FieldBits::of(field_of(*input)) : FieldBits{}; };
-    const auto [stored, is_new] = maker_.tables_.insert(table.entries);
+    const auto [stored, is_new] = maker_.tables_.emplace(table.entries.begin(), table.entries.end());
     if (is_new) maker_.table_bytes_ += stored->size() * sizeof(Effect::Entry);
     const FieldBits target = bits_of(table.target);
     return {.table = stored->data(),
@@ -330,23 +326,22 @@ class EffectMaker::Draft {
 
   EffectMaker& maker_;
   State& values_;
-  Code code_;
+  std::optional<Code> code_;
   const PackedCondition& guard_;
+  std::size_t most_entries_ = maker_.table_bytes_ < kMostLookupBytes ? kMostEntries : 1;
   /// Codes that are the same in every state. They are written last, since no table needs to read them.
   std::map<VariableId, Code> settled_;
   std::set<VariableId> looked_up_;  ///< Targets of tables.
   std::vector<Table> tables_;
 };
 
-EffectMaker::Made EffectMaker::make(const Outcome& outcome, Code code, const PackedCondition& guard) {
+std::optional<Effect> EffectMaker::make(const Outcome& outcome, std::optional<Code> code,
+                                        const PackedCondition& guard, Idling* idling) {
   Draft draft(*this, code, guard);
-  if (table_bytes_ < kMostLookupBytes && draft.follow(outcome.steps) && draft.follow(task_.after_move)) {
-    return std::move(draft).finish();
-  }
-  Made made{.idling = {std::vector<PackedTest>{}, {PackedCondition{.exact = false}}}};
-  made.effect.interpreted_ = &outcome;
-  made.effect.maker_ = this;
-  return made;
+  if (!draft.follow(outcome.steps) || !draft.follow(task_.after_move)) return std::nullopt;
+  std::optional<Effect> effect = draft.finish();
+  if (effect && idling != nullptr) draft.narrow(*idling);
+  return effect;
 }
 
 }  // namespace clew

@@ -6,60 +6,30 @@
 // becomes a lookup in a table, by the codes of one or two variables. Neighbouring steps share a table where
 // they can, so twenty of the form "if x is k, take k from y" cost one load.
 
-#include <cstddef>
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <set>
 #include <vector>
 
-#include "engine/successor/key_layout.hpp"
 #include "engine/successor/pivot.hpp"
-#include "worlds/model/task.hpp"
 
 namespace clew {
 
-/// Where a field lies, in few bytes. The default reads as 0.
-struct FieldBits {
-  std::uint32_t word = 0;
-  std::uint32_t shift = 0;
-  std::uint32_t mask = 0;
-
-  [[nodiscard]] static FieldBits of(const Field& field) {
-    return {field.word, field.shift, static_cast<std::uint32_t>(field.mask())};
-  }
-  [[nodiscard]] Code in(const Word* key) const { return static_cast<Code>(key[word] >> shift) & mask; }
-};
-
-/// The weight of an action or an outcome. It points into the model or the layout.
-class PackedWeight {
- public:
-  template <class Weighted>
-  PackedWeight(const Weighted& option, const KeyLayout& layout) : values_(&option.weight) {
-    if (!option.weight_from) return;
-    bits_ = FieldBits::of(layout.field(*option.weight_from));
-    values_ = layout.field(*option.weight_from).values.data();
-  }
-
-  [[nodiscard]] std::uint32_t in(const Word* key) const { return values_[bits_.in(key)]; }
-
- private:
-  const std::uint32_t* values_;
-  FieldBits bits_;
-};
-
-class EffectMaker;
-
-/// Safe from any thread.
-class Effect {
+struct Effect {
   using Entry = std::uint16_t;
 
+  /// A field that is kept and added to is a counter.
   struct Patch {
     Word keep = ~Word{0};
     Word set = 0;
     std::uint32_t word = 0;
+    std::uint8_t reach = 0;  ///< The bits up to the highest that it may change.
 
-    void apply(Word* key, Word more) const { key[word] = (key[word] & keep) + set + more; }
+    [[nodiscard]] Word of(Word before) const { return (before & keep) + set; }
+    void apply(Word* key) const { key[word] = of(key[word]); }
   };
+
   struct Lookup {
     const Entry* table;  ///< By column + row * columns.
     FieldBits column;
@@ -68,87 +38,67 @@ class Effect {
     std::uint32_t skip;  ///< So many lookups, if the entry is 0.
     Patch patch;
     Word scale;  ///< Of the entry, which is added to the patch.
+
+    /// Returns the one to run next.
+    const Lookup* run(Word* key) const {
+      const Word entry = table[column.in(key) + row.in(key)*columns];
+      const Lookup* const next = this + 1 + (skip & (0U - static_cast<unsigned>(entry == 0)));
+      key[patch.word] = patch.of(key[patch.word]) + entry * scale;
+      return next;
+    }
   };
 
- public:
-  /// What is left to do of an effect.
-  class Lookups {
-   public:
-    [[nodiscard]] bool are_done() const { return next_ == end_; }
-    void run_next(Word* key) {
-      const Lookup& lookup = *next_;
-      const Word entry = lookup.table[lookup.column.in(key) + lookup.row.in(key)*lookup.columns];
-      next_ += 1 + (lookup.skip & (0U - static_cast<unsigned>(entry == 0)));
-      lookup.patch.apply(key, entry * lookup.scale);
-    }
+  Patch first;
+  std::vector<Lookup> lookups;  ///< They run after it. One without columns is only a further patch.
 
-   private:
-    friend class Effect;
-    const Lookup* next_ = nullptr;
-    const Lookup* end_ = nullptr;
-  };
-
-  /// Starts to run the outcome's steps, and those that follow every move.
-  [[nodiscard]] Lookups begin(Word* key) const {
-    if (interpreted_ != nullptr) [[unlikely]] {
-      interpret(key);
-    }
-    first_.apply(key, 0);
-    Lookups left;
-    left.next_ = lookups_.data();
-    left.end_ = lookups_.data() + lookups_.size();
-    return left;
-  }
-
-  /// Runs them all, from `key` into `next`. Returns whether the two differ.
+  /// Runs the outcome's steps, and those that follow every move, from `key` into `next`. Returns whether the
+  /// two differ.
   bool apply(const Word* key, Word* next, std::size_t words) const {
     for (std::size_t word = 0; word < words; ++word) next[word] = key[word];
-    for (Lookups left = begin(next); !left.are_done();) left.run_next(next);
+    first.apply(next);
+    for (const Lookup *left = lookups.data(), *end = left + lookups.size(); left != end;)
+      left = left->run(next);
     Word changed = 0;
     for (std::size_t word = 0; word < words; ++word) changed |= next[word] ^ key[word];
     return changed != 0;
   }
 
- private:
-  friend class EffectMaker;
-
-  void interpret(Word* key) const;
-
-  Patch first_;
-  std::vector<Lookup> lookups_;
-  /// Set if the tables would be too large, so that the interpreter runs the steps.
-  const Outcome* interpreted_ = nullptr;
-  const EffectMaker* maker_ = nullptr;
+  [[nodiscard]] bool is_all_patches() const {
+    return std::ranges::all_of(lookups, [](const Lookup& lookup) { return lookup.columns == 0; });
+  }
+  /// As apply(), but faster, if it is all patches. Each then has a word to itself.
+  bool patch(const Word* key, Word* next, std::size_t words) const {
+    for (std::size_t word = 0; word < words; ++word) next[word] = key[word];
+    const auto change = [&](const Patch& one) {
+      return (next[one.word] = one.of(key[one.word])) ^ key[one.word];
+    };
+    Word changed = change(first);
+    for (const Lookup& lookup : lookups) changed |= change(lookup.patch);
+    return changed != 0;
+  }
 };
 
-struct PackedOutcome {
-  PackedWeight weight;
-  Effect effect;
+/// Where none of some effects changes anything.
+struct Idling {
+  bool is_possible = true;
+  std::vector<PackedTest> when;
+  /// If the first of these that holds is exact, one does change something; if that is not, one may.
+  std::vector<PackedCondition> unless;
 };
 
 /// Makes effects, and owns their tables. Not for two threads at once.
 class EffectMaker {
  public:
-  /// Where an effect changes nothing.
-  struct Idling {
-    std::optional<std::vector<PackedTest>> when;  ///< Nothing if that is nowhere.
-    /// If the first of these that holds is exact, it does change something; if that is not, it may.
-    std::vector<PackedCondition> unless;
-  };
-  struct Made {
-    Effect effect;
-    Idling idling;
-  };
-
   /// All three must outlive this, and this its effects.
   EffectMaker(const Task& task, const KeyLayout& layout, const Pivot& pivot)
       : task_(task), layout_(layout), pivot_(pivot), values_(task.start) {}
 
-  /// The effect is for keys whose pivot has `code`, and at which `guard` holds.
-  [[nodiscard]] Made make(const Outcome& outcome, Code code, const PackedCondition& guard);
+  /// The effect is for keys at which `guard` holds, and whose pivot has `code` if that is given. Nothing if
+  /// its tables would be too large. Otherwise it is counted among those of `idling`, unless that is null.
+  [[nodiscard]] std::optional<Effect> make(const Outcome& outcome, std::optional<Code> code,
+                                           const PackedCondition& guard, Idling* idling);
 
  private:
-  friend class Effect;
   class Draft;
 
   const Task& task_;

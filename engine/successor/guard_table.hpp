@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "engine/successor/key_layout.hpp"
 #include "engine/successor/pivot.hpp"
 
 namespace clew {
@@ -19,60 +19,76 @@ class GuardTable {
  public:
   static constexpr std::size_t kWidth = 64;
 
-  /// With `tabulate` false it builds no tables: slower, but no larger than the conditions themselves.
-  GuardTable(std::span<const PackedCondition> conditions, bool tabulate);
-
   /// Bit i is set if the tests of condition i hold. `Words` is the length of a key, or 0 for any.
   template <std::size_t Words = 0>
   [[nodiscard]] std::uint64_t holding(const Word* key) const {
     std::uint64_t bits = all_;
-    const std::uint64_t* const tables = tables_.data();
-    for (const Slice& slice : slices_) {
-      bits &= tables[slice.table + (key[Words == 1 ? 0 : slice.word] >> slice.shift & slice.mask)];
-    }
+    for (const Slice& slice : slices_)
+      bits &= slice.table[key[Words == 1 ? 0 : slice.word] >> slice.shift & slice.mask];
+    return and_listed(bits, key);
+  }
+
+  /// The same, if it was made `by_bytes`. That spares each slice a shift and a mask: four instructions
+  /// instead of ten. Read four at a time, tables also differ less in how often the loop turns.
+  [[nodiscard, gnu::always_inline]] std::uint64_t holding_by_bytes(const Word* key) const {
+    const auto* const bytes = reinterpret_cast<const unsigned char*>(key);
+    const auto entry = [&](const Slice& slice) { return slice.table[bytes[slice.byte]]; };
+    std::uint64_t bits = all_;
+    for (auto four = slices_.begin(); four != slices_.end(); four += 4)
+      bits &= entry(four[0]) & entry(four[1]) & entry(four[2]) & entry(four[3]);
+    return and_listed(bits, key);
+  }
+
+ private:
+  friend class GuardTableMaker;
+  struct Storage;
+  struct Slice {
+    const std::uint64_t* table;
+    std::uint32_t word;
+    std::uint32_t shift;
+    std::uint32_t mask;
+    std::uint32_t byte;
+  };
+  /// What a variable that has no table allows: `otherwise`, except at the codes that a test names.
+  struct List {
+    const Field* field;
+    std::uint64_t otherwise;
+    std::vector<std::pair<Code, std::uint64_t>> named;
+  };
+
+  [[nodiscard]] std::uint64_t and_listed(std::uint64_t bits, const Word* key) const {
     if (!lists_.empty()) [[unlikely]] {
       bits &= listed(key);
     }
     return bits;
   }
-
-  [[nodiscard]] std::size_t table_bytes() const { return tables_.size() * sizeof(std::uint64_t); }
-
- private:
-  struct Slice {
-    std::uint32_t word;
-    std::uint32_t shift;
-    std::uint32_t mask;
-    std::uint32_t table;
-  };
-  /// What one variable allows: `otherwise`, except at the codes that a test names.
-  struct List {
-    const Field* field;
-    std::uint64_t otherwise;
-    std::vector<std::pair<Code, std::uint64_t>> named;
-
-    [[nodiscard]] std::uint64_t at(Code code) const;
-  };
-
-  static std::vector<List> lists_of(std::span<const PackedCondition> conditions);
-  void add_slice(std::span<const List> lists);
   [[nodiscard]] std::uint64_t listed(const Word* key) const;
 
-  std::uint64_t all_;
+  std::uint64_t all_ = 0;
   std::vector<Slice> slices_;
-  std::vector<std::uint64_t> tables_;
   std::vector<List> lists_;
+  std::shared_ptr<const Storage> storage_;
 };
 
-/// Makes panels, and stops giving them tables once those have taken their share of memory.
-/// Not for two threads at once.
+/// Makes guard tables, which share their equal parts and may outlive it. Not for two threads at once.
 class GuardTableMaker {
  public:
-  /// Panel p holds conditions 64p to 64p + 63.
+  /// With `by_bytes`, each slice is a byte of the key. That is fast where fields keep within bytes, which
+  /// makes keys too long for a search. Past `most_bytes` it builds no tables: slower, but no larger than the
+  /// conditions themselves.
+  explicit GuardTableMaker(bool by_bytes = false, std::size_t most_bytes = std::size_t{32} << 20);
+
+  [[nodiscard]] GuardTable make_one(std::span<const PackedCondition> conditions);
+  /// Table t holds conditions 64t to 64t + 63.
   [[nodiscard]] std::vector<GuardTable> make(std::span<const PackedCondition> conditions);
 
  private:
-  std::size_t table_bytes_ = 0;
+  static std::vector<GuardTable::List> lists_of(std::span<const PackedCondition> conditions);
+  GuardTable::Slice slice_of(std::span<const GuardTable::List> lists, std::uint32_t shift);
+
+  bool by_bytes_;
+  std::size_t most_bytes_;
+  std::shared_ptr<GuardTable::Storage> storage_;
 };
 
 /// These are for keys at any value of the pivot. No condition may have a `same_as`.

@@ -49,6 +49,12 @@ void KeyLayout::pack(const State& state, Word* key) const {
   }
 }
 
+std::vector<Word> KeyLayout::key_of(const State& state) const {
+  std::vector<Word> key(words_);
+  pack(state, key.data());
+  return key;
+}
+
 State KeyLayout::unpack(const Word* key) const {
   State state(fields_.size());
   for (const VariableId variable : fields_.ids()) state[variable] = fields_[variable].value_in(key);

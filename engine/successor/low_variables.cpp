@@ -73,4 +73,28 @@ LowVariables choose_low_variables(const Task& task, const ValueSets& possible) {
   return low;
 }
 
+VariableId pivot_for_walks(const Task& task) {
+  IdVector<VariableId, std::size_t> compared(task.variables.size());
+  IdVector<VariableId, std::size_t> tied(task.variables.size());
+  IdVector<VariableId, std::vector<std::size_t>> tied_to(task.variables.size());
+  const auto count = [&](const Condition& condition, std::size_t cases) {
+    for (const Test& test : condition) {
+      if (test.same_as) ++compared[*test.same_as];
+      if (test.same_as || test.negated) continue;
+      tied[test.variable] += cases;
+      tied_to[test.variable].resize(task.domain(test.variable).size());
+      for (const Value value : test.values) tied_to[test.variable][value] += cases;
+    }
+  };
+  for (const Action& action : task.actions) {
+    count(action.offered, action.cases.size());
+    for (const Case& option : action.cases) count(option.when, 1);
+  }
+  for (const VariableId variable : task.variables.ids()) {
+    if (!tied_to[variable].empty()) tied[variable] -= std::ranges::max(tied_to[variable]);
+  }
+  const auto& merits = std::ranges::max(compared) > 0 ? compared : tied;
+  return static_cast<VariableId>(std::ranges::max_element(merits) - merits.begin());
+}
+
 }  // namespace clew

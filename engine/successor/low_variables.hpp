@@ -18,4 +18,8 @@ struct LowVariables {
 
 [[nodiscard]] LowVariables choose_low_variables(const Task& task, const ValueSets& possible);
 
+/// A variable that others are compared with, since guard tables can do that only with the pivot. Failing
+/// that, the one that leaves the fewest cases on its fullest page.
+[[nodiscard]] VariableId pivot_for_walks(const Task& task);
+
 }  // namespace clew

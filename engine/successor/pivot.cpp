@@ -30,9 +30,9 @@ PackedCondition pack_condition(const KeyLayout& layout, const Condition& conditi
   return packed;
 }
 
-std::optional<Value> Pivot::known(VariableId variable, Code code) const {
+std::optional<Value> Pivot::known(VariableId variable, std::optional<Code> code) const {
   const Field& field = layout_.field(variable);
-  if (&field == field_) return field.values[code];
+  if (&field == field_ && code) return field.values[*code];
   if (field.bits == 0) return field.values[0];
   return std::nullopt;
 }

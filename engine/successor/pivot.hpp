@@ -4,6 +4,7 @@
 // the pivot, and a state tries only what might apply there. Tables are made when first needed, since a
 // search that a limit cuts short may never see most of the rooms.
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -12,7 +13,6 @@
 #include <vector>
 
 #include "engine/successor/key_layout.hpp"
-#include "worlds/model/task.hpp"
 
 namespace clew {
 
@@ -21,6 +21,8 @@ struct PackedTest {
   const Field* field;
   std::vector<Code> codes;  ///< Sorted.
   bool negated;
+
+  [[nodiscard]] bool allows(Code code) const { return std::ranges::binary_search(codes, code) != negated; }
 };
 
 struct PackedCondition {
@@ -34,12 +36,13 @@ struct PackedCondition {
 
 class Pivot {
  public:
+  /// `variable` must lie lowest in the key.
   Pivot(const KeyLayout& layout, VariableId variable) : layout_(layout), field_(&layout.field(variable)) {}
 
   [[nodiscard]] const Field& field() const { return *field_; }
 
-  /// The value that `variable` has in every state whose pivot has `code`, if there is just one.
-  [[nodiscard]] std::optional<Value> known(VariableId variable, Code code) const;
+  /// The value that `variable` has in every state whose pivot has `code`, or any, if there is just one.
+  [[nodiscard]] std::optional<Value> known(VariableId variable, std::optional<Code> code) const;
   /// Adds to `packed` what is left of `condition` in such states. Returns false if it cannot hold there.
   [[nodiscard]] bool narrow(const Condition& condition, Code code, PackedCondition& packed) const;
   /// The only codes at which `condition` can hold, or nothing if it might hold at any.
@@ -71,16 +74,12 @@ class PivotIndex {
 template <class T>
 class PerPivot {
  public:
-  explicit PerPivot(const Pivot& pivot)
-      : word_(pivot.field().word),
-        shift_(pivot.field().shift),
-        mask_(pivot.field().mask()),
-        slots_(pivot.field().values.size()) {}
+  explicit PerPivot(const Pivot& pivot) : mask_(pivot.field().mask()), slots_(pivot.field().values.size()) {}
 
   /// The T for the pivot in `key`. `make(code)` gives a unique_ptr to a new one.
   template <class Make>
   const T& get(const Word* key, const Make& make) const {
-    const auto code = static_cast<Code>(key[word_] >> shift_ & mask_);
+    const auto code = static_cast<Code>(key[0] & mask_);
     const T* made = slots_[code].load(std::memory_order_acquire);  // Publishes the T.
     return made != nullptr ? *made : fill(code, make);
   }
@@ -98,8 +97,6 @@ class PerPivot {
     return *slots_[code].load(std::memory_order_relaxed);
   }
 
-  std::uint32_t word_;
-  std::uint32_t shift_;
   Word mask_;
   mutable std::vector<std::atomic<const T*>> slots_;
   mutable std::mutex mutex_;

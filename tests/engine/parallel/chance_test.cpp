@@ -9,7 +9,6 @@
 #include <numeric>
 #include <random>
 
-#include "engine/random/batched_walks.hpp"
 #include "engine/random/odds.hpp"
 #include "engine/random/random_walker.hpp"
 #include "tests/helpers/agreement.hpp"
@@ -79,8 +78,8 @@ struct RandomWalks {
   WalkRules rules{.task = model, .max_moves = 40};
 };
 
-std::vector<Walk> wandered(const RandomWalker& walker, std::uint64_t seed, std::uint64_t first,
-                           std::size_t count) {
+std::vector<Walk> walked(const RandomWalker& walker, std::uint64_t seed, std::uint64_t first,
+                         std::size_t count) {
   std::vector<Walk> walks(count);
   walker.walk(seed, first, count, [&](std::uint64_t run, const Walk& walk) { walks.at(run - first) = walk; });
   return walks;
@@ -90,13 +89,13 @@ void expect_same_walks(std::uint64_t models, ModelShape shape) {
   std::map<Walk::End, int> ends;
   for (std::uint64_t seed = 1; seed <= scaled(models); ++seed) {
     const RandomWalks world(seed, shape);
-    const std::vector<Walk> walks = wandered(RandomWalker(world.rules), seed, 5, seed % 20 == 0 ? 150 : 11);
-    // Most of these worlds are small enough for a chart, which would leave the other way untried.
-    const PackedRules packed(world.rules);
+    const std::vector<Walk> walks = walked(RandomWalker(world.rules), seed, 5, seed % 20 == 0 ? 150 : 11);
+    // Most of these worlds are small enough for a table, which would leave the other way untried.
+    const CompiledWalks compiled(world.rules);
     std::vector<Walk> abreast(walks.size());
     const WalkSink::Take take = [&](std::uint64_t run, const Walk& walk) { abreast.at(run - 5) = walk; };
-    WalkSink sink(packed, take);
-    walk_in_convoy(packed, {seed, 5, walks.size()}, sink);
+    WalkSink sink(compiled, take);
+    walk_in_batches(compiled, {seed, 5, walks.size()}, sink);
     ASSERT_TRUE(abreast == walks) << "seed " << seed;
     for (std::size_t at = 0; at < walks.size(); ++at) {
       ASSERT_TRUE(walks[at] == walk_plainly(world.rules, seed, 5 + at))
@@ -123,7 +122,7 @@ TEST(RandomWalker, MatchesTheInterpreterOnCountersTooWideForATable) {
   add_move(model, {}, {adding(left, -3, {clew::Test{.variable = left, .same_as = right}})});
   add_move(model, {}, {Step{.kind = Step::Kind::copy, .variable = right, .from = left}});
   const WalkRules rules{.task = model, .max_moves = 5'000};
-  EXPECT_TRUE(wandered(RandomWalker(rules), 1, 0, 1).front() == walk_plainly(rules, 1, 0));
+  EXPECT_TRUE(walked(RandomWalker(rules), 1, 0, 1).front() == walk_plainly(rules, 1, 0));
 }
 
 TEST(RandomWalker, IsSafeToShareBetweenThreads) {
@@ -133,9 +132,9 @@ TEST(RandomWalker, IsSafeToShareBetweenThreads) {
     const RandomWalker walker(world.rules);
     std::vector<Walk> walks(64);
     workers.for_each(walks.size(), true, [&](std::size_t run, unsigned /*worker*/) {
-      walks[run] = wandered(walker, 7, run, 1).front();
+      walks[run] = walked(walker, 7, run, 1).front();
     });
-    EXPECT_TRUE(walks == wandered(walker, 7, 0, walks.size())) << "seed " << seed;
+    EXPECT_TRUE(walks == walked(walker, 7, 0, walks.size())) << "seed " << seed;
   }
 }
 

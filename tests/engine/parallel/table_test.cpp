@@ -64,8 +64,9 @@ TEST(GuardTable, AgreesWithItsTestsWithOrWithoutTables) {
     packed.push_back(pack_condition(layout, condition));
   }
 
-  const GuardTable with_tables(packed, true);
-  const GuardTable without_tables(packed, false);
+  const GuardTable with_tables = GuardTableMaker().make_one(packed);
+  const GuardTable without_tables = GuardTableMaker(false, 0).make_one(packed);
+  const GuardTable by_bytes = GuardTableMaker(true).make_one(packed);
   for (int trial = 0; trial < 2000; ++trial) {
     State state;
     for (const VariableId variable : possible.ids()) state.push_back(any_value(variable));
@@ -78,6 +79,7 @@ TEST(GuardTable, AgreesWithItsTestsWithOrWithoutTables) {
     ASSERT_EQ(layout.unpack(key.data()), state);
     ASSERT_EQ(with_tables.holding(key.data()), expected);
     ASSERT_EQ(without_tables.holding(key.data()), expected);
+    ASSERT_EQ(by_bytes.holding_by_bytes(key.data()), expected);
   }
 }
 
