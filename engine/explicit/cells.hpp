@@ -11,7 +11,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/explicit/key_table.hpp"
+#include "engine/successor/key_table.hpp"
 #include "graph/state_set.hpp"
 
 namespace clew {

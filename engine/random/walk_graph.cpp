@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/explicit/key_table.hpp"
+#include "engine/successor/key_table.hpp"
 
 namespace clew {
 namespace {

@@ -4,8 +4,8 @@
 #include <random>
 #include <set>
 
-#include "engine/explicit/key_table.hpp"
 #include "engine/successor/guard_table.hpp"
+#include "engine/successor/key_table.hpp"
 #include "worlds/model/interpreter.hpp"
 
 namespace clew {

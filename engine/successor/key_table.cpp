@@ -1,4 +1,4 @@
-#include "engine/explicit/key_table.hpp"
+#include "engine/successor/key_table.hpp"
 
 namespace clew {
 
