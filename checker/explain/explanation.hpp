@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "checker/report.hpp"
-#include "engine/heuristic/trap_hunt.hpp"
+#include "engine/heuristic/traps.hpp"
 
 namespace clew {
 

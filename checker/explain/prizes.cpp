@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "checker/explain/findings.hpp"
-#include "engine/heuristic/doom.hpp"
+#include "engine/heuristic/dead_ends.hpp"
 #include "worlds/model/building.hpp"
 
 namespace clew {

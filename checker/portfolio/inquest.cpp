@@ -13,9 +13,9 @@
 #include "checker/explain/root_cause.hpp"
 #include "checker/verdict/warnings.hpp"
 #include "engine/analysis/possible_values.hpp"
-#include "engine/heuristic/doom.hpp"
+#include "engine/heuristic/dead_ends.hpp"
+#include "engine/heuristic/reversibility.hpp"
 #include "engine/heuristic/shortening.hpp"
-#include "engine/heuristic/undoing.hpp"
 #include "support/text.hpp"
 
 namespace clew {

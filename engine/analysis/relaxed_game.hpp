@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/analysis/flat_model.hpp"
+#include "engine/analysis/flat_task.hpp"
 
 namespace clew {
 

@@ -1,6 +1,6 @@
 #include "engine/explicit/backward_search.hpp"
 
-#include "engine/analysis/flat_model.hpp"
+#include "engine/analysis/flat_task.hpp"
 
 namespace clew {
 namespace {

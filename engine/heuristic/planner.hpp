@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "engine/heuristic/errand_search.hpp"
+#include "engine/heuristic/macro_search.hpp"
 
 namespace clew {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/heuristic/circuit.hpp"
+#include "engine/analysis/relaxed_task.hpp"
 #include "worlds/model/trace.hpp"
 
 namespace clew {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/analysis/flat_model.hpp"
+#include "engine/analysis/flat_task.hpp"
 
 namespace clew::symbolic {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/analysis/flat_model.hpp"
+#include "engine/analysis/flat_task.hpp"
 #include "engine/effort.hpp"
 #include "worlds/model/value_sets.hpp"
 

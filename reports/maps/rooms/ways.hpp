@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/analysis/flat_model.hpp"
+#include "engine/analysis/flat_task.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {

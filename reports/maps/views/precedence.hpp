@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/analysis/flat_model.hpp"
+#include "engine/analysis/flat_task.hpp"
 #include "engine/analysis/relaxed_game.hpp"
 #include "engine/plain_search.hpp"
 #include "worlds/model/value_sets.hpp"

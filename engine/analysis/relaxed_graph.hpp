@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/heuristic/circuit.hpp"
+#include "engine/analysis/relaxed_task.hpp"
 
 namespace clew {
 

@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/analysis/flat_model.hpp"
+#include "engine/analysis/flat_task.hpp"
 #include "support/budget.hpp"
 #include "worlds/model/value_sets.hpp"
 

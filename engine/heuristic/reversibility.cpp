@@ -1,4 +1,4 @@
-#include "engine/heuristic/undoing.hpp"
+#include "engine/heuristic/reversibility.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "engine/heuristic/trap_hunt.hpp"
+#include "engine/heuristic/traps.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -6,7 +6,7 @@
 #include <set>
 #include <stdexcept>
 
-#include "engine/heuristic/doom.hpp"
+#include "engine/heuristic/dead_ends.hpp"
 #include "engine/heuristic/shortening.hpp"
 #include "engine/plain_search.hpp"
 

@@ -8,8 +8,8 @@
 #include <functional>
 #include <vector>
 
-#include "engine/heuristic/estimator.hpp"
-#include "engine/heuristic/horizon.hpp"
+#include "engine/heuristic/additive_heuristic.hpp"
+#include "engine/analysis/relaxed_graph.hpp"
 #include "engine/heuristic/walker.hpp"
 #include "support/budget.hpp"
 

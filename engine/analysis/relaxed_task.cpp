@@ -1,4 +1,4 @@
-#include "engine/heuristic/circuit.hpp"
+#include "engine/analysis/relaxed_task.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "engine/heuristic/horizon.hpp"
+#include "engine/analysis/relaxed_graph.hpp"
 
 #include <algorithm>
 

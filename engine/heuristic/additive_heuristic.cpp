@@ -1,4 +1,4 @@
-#include "engine/heuristic/estimator.hpp"
+#include "engine/heuristic/additive_heuristic.hpp"
 
 #include <algorithm>
 #include <random>

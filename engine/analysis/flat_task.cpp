@@ -1,4 +1,4 @@
-#include "engine/analysis/flat_model.hpp"
+#include "engine/analysis/flat_task.hpp"
 
 #include <algorithm>
 #include <iterator>

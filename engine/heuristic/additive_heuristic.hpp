@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/heuristic/circuit.hpp"
+#include "engine/analysis/relaxed_task.hpp"
 
 namespace clew {
 

@@ -1,4 +1,4 @@
-#include "engine/heuristic/errand_search.hpp"
+#include "engine/heuristic/macro_search.hpp"
 
 #include <boost/container_hash/hash.hpp>
 

@@ -3,7 +3,7 @@
 // Proves of actions that they are never fatal, because wherever one is taken the player can get back to the
 // very state that they left.
 
-#include "engine/heuristic/circuit.hpp"
+#include "engine/analysis/relaxed_task.hpp"
 #include "support/workers.hpp"
 
 namespace clew {

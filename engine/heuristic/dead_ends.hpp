@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "engine/heuristic/horizon.hpp"
+#include "engine/analysis/relaxed_graph.hpp"
 
 namespace clew {
 

@@ -1,4 +1,4 @@
-#include "engine/heuristic/doom.hpp"
+#include "engine/heuristic/dead_ends.hpp"
 
 #include <algorithm>
 
