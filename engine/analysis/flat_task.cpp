@@ -6,7 +6,7 @@
 #include <span>
 
 #include "engine/analysis/possible_values.hpp"
-#include "worlds/model/value_sets.hpp"
+#include "engine/analysis/steps.hpp"
 
 namespace clew {
 namespace {
@@ -64,7 +64,7 @@ class Splitter {
 
   Branches after(Branches branches, const std::vector<Step>& steps, const Task& task) const {
     for (const Step& step : steps) {
-      if (step.kind == Step::Kind::say) continue;
+      if (!is_write(step)) continue;
       const std::size_t before = branches.size();
       Branches next;
       for (Rule& branch : meeting(std::move(branches), step.when, &next)) {
@@ -72,13 +72,9 @@ class Splitter {
           write(next.emplace_back(std::move(branch)), step.variable, step.value);
           continue;
         }
-        const VariableId read = step.kind == Step::Kind::copy ? step.from : step.variable;
-        const std::int64_t amount = step.kind == Step::Kind::add ? step.amount : 0;
-        const auto last = static_cast<std::int64_t>(task.domain(step.variable).size()) - 1;
-        for (const Value value : now(branch, read)) {
-          add(&next, branch, read, {value});
-          write(next.back(), step.variable,
-                static_cast<Value>(std::clamp<std::int64_t>(value + amount, 0, last)));
+        for (const Value value : now(branch, operand_of(step))) {
+          add(&next, branch, operand_of(step), {value});
+          write(next.back(), step.variable, value_written(task, step, value));
         }
       }
       branches = std::move(next);
@@ -93,7 +89,7 @@ class Splitter {
   void refuse_runaway(std::size_t branches, std::span<const Step> to_come) const {
     constexpr std::size_t kManyBranches = 4096;
     constexpr std::ptrdiff_t kManySteps = 12;
-    const auto forks = [](const Step& step) { return step.kind != Step::Kind::say && !step.when.empty(); };
+    const auto forks = [](const Step& step) { return is_write(step) && !step.when.empty(); };
     if (effort_ == nullptr || branches < kManyBranches || std::ranges::count_if(to_come, forks) < kManySteps)
       return;
     effort_->budget().stop(Stop::capacity);
@@ -169,9 +165,8 @@ class Flattener {
 
  private:
   [[nodiscard]] bool may_write(const Case& option) const {
-    const auto writes = [](const Step& step) { return step.kind != Step::Kind::say; };
     return std::ranges::any_of(option.outcomes, [&](const Outcome& outcome) {
-      return std::ranges::any_of(outcome.steps, writes) || std::ranges::any_of(task_.after_move, writes);
+      return has_write(outcome.steps) || has_write(task_.after_move);
     });
   }
 
@@ -217,10 +212,9 @@ class Flattener {
   void add_outcomes(const Rule& taken, const Case& option) {
     const std::size_t first = flat_.rules.size();
     for (const Outcome& outcome : option.outcomes) {
-      if (!outcome.weight_from && outcome.weight == 0) continue;
-      Condition happens;
-      if (outcome.weight_from) happens = {{*outcome.weight_from, {0}, true}};
-      Branches ends = splitter_.after(splitter_.meeting({taken}, happens, nullptr), outcome.steps, task_);
+      const auto happens = where_it_can_happen(outcome);
+      if (!happens) continue;
+      Branches ends = splitter_.after(splitter_.meeting({taken}, *happens, nullptr), outcome.steps, task_);
       ends = splitter_.after(std::move(ends), task_.after_move, task_);
       for (std::size_t earlier = first; earlier < flat_.rules.size(); ++earlier) {
         ends = unlike(std::move(ends), flat_.rules[earlier]);
@@ -267,6 +261,30 @@ class Flattener {
 const Values& FlatModel::allowed(const Cube& cube, VariableId variable) const {
   const auto at = position_of(cube, variable);
   return at != cube.end() && at->variable == variable ? at->values : possible[variable];
+}
+
+const Values& FlatModel::rooms_of(const Cube& cube) const {
+  static const Values kOnlyRoom{0};
+  return room ? allowed(cube, *room) : kOnlyRoom;
+}
+
+std::optional<Value> FlatModel::destination(const Rule& rule) const {
+  return room ? written(rule, *room) : std::nullopt;
+}
+
+bool FlatModel::is_playing(const State& state) const {
+  return std::ranges::any_of(playing, [&](const Cube& cube) { return holds(cube, state); });
+}
+
+std::vector<bool> FlatModel::always_read() const {
+  std::vector<bool> is_read(possible.size());
+  if (room) is_read[index_of(*room)] = true;
+  for (const std::vector<Cube>* cubes : {&won, &lost, &playing}) {
+    for (const Cube& cube : *cubes) {
+      for (const Bound& bound : cube) is_read[index_of(bound.variable)] = true;
+    }
+  }
+  return is_read;
 }
 
 bool FlatModel::narrow(Cube& cube, VariableId variable, const Values& values) const {
@@ -333,22 +351,18 @@ Condition as_condition(const Cube& cube) {
   return condition;
 }
 
-RuleIndex::RuleIndex(const FlatModel& flat)
-    : flat_(flat), by_room_(flat.room ? flat.possible[*flat.room].back() + 1 : 1) {
+RuleIndex::RuleIndex(const FlatModel& flat) : flat_(flat), by_room_(flat.room_limit()) {
   for (const Rule& rule : flat.rules) {
-    if (!flat.room || flat.allowed(rule.guard, *flat.room).size() > 1) {
-      anywhere_.push_back(&rule);
-    } else {
-      by_room_[flat.allowed(rule.guard, *flat.room).front()].push_back(&rule);
-    }
+    const Values& rooms = flat.rooms_of(rule.guard);
+    (rooms.size() > 1 ? anywhere_ : by_room_[rooms.front()]).push_back(&rule);
   }
 }
 
 std::vector<Move> RuleIndex::moves_from(const State& state) const {
-  std::vector<Move> moves;
-  if (std::ranges::none_of(flat_.playing, [&](const Cube& cube) { return holds(cube, state); })) return moves;
+  if (!flat_.is_playing(state)) return {};
   std::vector<const Rule*> rules;
-  std::ranges::merge(by_room_[flat_.room ? state[*flat_.room] : 0], anywhere_, std::back_inserter(rules));
+  std::ranges::merge(by_room_[flat_.room_of(state)], anywhere_, std::back_inserter(rules));
+  std::vector<Move> moves;
   for (const Rule* rule : rules) {
     const auto changes = [&](const Write& one) { return state[one.variable] != one.value; };
     if (holds(rule->guard, state) && std::ranges::any_of(rule->writes, changes)) {

@@ -1,15 +1,15 @@
 #pragma once
 
-// A model with its cases, chance, copies, counters and comparisons multiplied out into rules of one form:
+// A task with its cases, chance, copies, counters and comparisons multiplied out into rules of one form:
 // "if these variables have one of these values, give those variables those values". The reductions and the
 // symbolic engine work on this.
 
+#include <compare>
 #include <optional>
 #include <vector>
 
 #include "engine/effort.hpp"
 #include "worlds/model/interpreter.hpp"
-#include "worlds/model/task.hpp"
 
 namespace clew {
 
@@ -29,6 +29,8 @@ using Cube = std::vector<Bound>;
 struct Write {
   VariableId variable{};
   Value value = 0;
+
+  auto operator<=>(const Write&) const = default;
 };
 
 /// Where its guard holds, the game goes on, and the writes change something, it is an edge of `action`.
@@ -52,6 +54,15 @@ struct FlatModel {
 
   /// The values that `cube` allows to `variable`.
   [[nodiscard]] const Values& allowed(const Cube& cube, VariableId variable) const;
+  /// A task without a room variable is taken to have one room, 0.
+  [[nodiscard]] std::size_t room_limit() const { return room ? possible[*room].back() + 1 : 1; }
+  [[nodiscard]] Value room_of(const State& state) const { return room ? state[*room] : 0; }
+  [[nodiscard]] const Values& rooms_of(const Cube& cube) const;
+  /// The room that `rule` puts the player in, if it does.
+  [[nodiscard]] std::optional<Value> destination(const Rule& rule) const;
+  [[nodiscard]] bool is_playing(const State& state) const;
+  /// By variable: the room, and what the endings read.
+  [[nodiscard]] std::vector<bool> always_read() const;
   /// Narrows `cube`, so that `variable` has one of `values`. Returns false if then it holds nowhere.
   bool narrow(Cube& cube, VariableId variable, const Values& values) const;
   /// Drops the writes that the guard shows to change nothing. Returns whether any is left.
@@ -70,7 +81,8 @@ struct FlatModel {
 [[nodiscard]] std::optional<Value> written(const Rule& rule, VariableId variable);
 [[nodiscard]] Condition as_condition(const Cube& cube);
 
-/// Gives the interpreter's moves, in its order, but tries only the rules of the room.
+/// The moves that the rules give, which an audit holds against the interpreter's: they must be the same, in
+/// the same order. It tries only the rules of the room.
 class RuleIndex {
  public:
   /// `flat` must outlive this.

@@ -6,14 +6,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/analysis/steps.hpp"
+
 namespace clew {
 namespace {
 
 std::uint64_t fact_number(VariableId variable, Value value) { return index_of(variable) << 32 | value; }
-
-bool has_write(const std::vector<Step>& steps) {
-  return std::ranges::any_of(steps, [](const Step& step) { return step.kind != Step::Kind::say; });
-}
 
 }  // namespace
 
@@ -145,17 +143,15 @@ void PossibleValues::wait_in(Waiters& waiters) {
 
 void PossibleValues::apply(const std::vector<Step>& steps) {
   for (const Step& step : steps) {
-    if (step.kind == Step::Kind::say || !passes(step.when)) continue;
+    if (!is_write(step) || !passes(step.when)) continue;
     if (step.kind == Step::Kind::set) {
       add(step.variable, step.value);
       continue;
     }
-    const VariableId read = step.kind == Step::Kind::copy ? step.from : step.variable;
-    const std::int64_t amount = step.kind == Step::Kind::add ? step.amount : 0;
-    const auto last = static_cast<std::int64_t>(sets_[step.variable].size()) - 1;
+    const VariableId read = operand_of(step);
     // A step that can add once can add again, so the list may grow as it is read.
     for (std::size_t i = 0; i < values_[read].size(); ++i)
-      add(step.variable, static_cast<Value>(std::clamp<std::int64_t>(values_[read][i] + amount, 0, last)));
+      add(step.variable, value_written(task_, step, values_[read][i]));
     wait_in(on_any_value_[read].waiters);
   }
 }

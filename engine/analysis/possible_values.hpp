@@ -12,12 +12,14 @@ namespace clew {
 /// Every value that a variable can take after starting within `sets`, and perhaps more.
 ///
 /// It plays the game as if a variable kept its old values beside each new one. So what is missing from
-/// the result can never happen, and that is known without looking at a single state.
+/// the result can never happen, and that is known without looking at a single state. It grounds the task:
+/// a relaxed graph is built from its result, and has a node for each thing in each room, where this has a
+/// bit.
 [[nodiscard]] ValueSets possible_values(const Task& task, ValueSets sets);
 /// The same from the task's start.
 [[nodiscard]] ValueSets possible_values(const Task& task);
 
-/// The fixpoint of possible_values(), for asking many times. The model is read once; a question then costs
+/// The fixpoint of possible_values(), for asking many times. The task is read once; a question then costs
 /// only the rules that its values wake, and values can be added and taken back.
 class PossibleValues {
  public:

@@ -1,34 +1,35 @@
 #pragma once
 
-// Proofs that a state is stuck, by the circuit alone.
-
-#include <optional>
-
-#include "engine/analysis/relaxed_graph.hpp"
+#include "engine/analysis/relaxed_task.hpp"
 
 namespace clew {
 
-class DoomFinder {
+/// Proves, by the delete relaxation alone, that a state cannot reach the ending that a requirement asks for.
+class DeadEndDetector {
  public:
-  /// `circuit` must outlive this. One for each thread.
-  DoomFinder(const Circuit& circuit, Requirement requirement);
+  /// `relaxed` must outlive this. One for each thread.
+  DeadEndDetector(const RelaxedTask& relaxed, Requirement requirement)
+      : relaxed_(relaxed),
+        requirement_(requirement),
+        goal_(relaxed.ending_for(requirement)),
+        exploration_(relaxed) {}
 
   /// `state`, or where it must lead if the player has only one move that does not lose, as when a question
-  /// must be answered. The circuit is blind to that.
+  /// must be answered. The relaxation is blind to that.
   [[nodiscard]] State settled(State state) const;
-  /// If `after` is shown to be stuck, its settled state. The circuit must allow a way on from `before`.
-  [[nodiscard]] std::optional<State> doom_of(const State& before, const State& after);
-  [[nodiscard]] bool is_hopeless(const State& state) { return !horizon_.may_reach(state, goal_); }
+  [[nodiscard]] bool is_dead_end(const State& state) { return !exploration_.may_reach(state, goal_); }
+  /// The settled state of `after`, if that is shown to be a dead end. `before` must not be.
+  [[nodiscard]] std::optional<State> dead_end_after(const State& before, const State& after);
 
-  /// Facts of the hopeless state `doomed` that are hopeless whatever else is true, and of which none can be
-  /// left out. It prefers those that are not so in `before`.
-  [[nodiscard]] Condition cause_of(const State& before, const State& doomed);
+  /// Facts of `dead_end` that make one whatever else is true, and of which none can be left out. It prefers
+  /// those that are not so in `before`.
+  [[nodiscard]] Condition cause_of(const State& before, const State& dead_end);
 
  private:
-  const Circuit& circuit_;
+  const RelaxedTask& relaxed_;
   Requirement requirement_;
-  Gate goal_;
-  Horizon horizon_;
+  NodeId goal_;
+  RelaxedExploration exploration_;
 };
 
 }  // namespace clew

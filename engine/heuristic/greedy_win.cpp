@@ -2,19 +2,36 @@
 
 #include <map>
 
-#include "engine/analysis/relaxed_game.hpp"
+#include "engine/analysis/relaxed_graph.hpp"
 #include "engine/search.hpp"
 
 namespace clew {
 namespace {
 
-// About a tenth of a second.
-constexpr std::uint64_t kMostSteps = 2'000'000;
+/// A guess at the moves to a win from the state explored. It is h-add, but with each node's first supporter
+/// in place of its cheapest, so it counts a move again for each thing that needs it.
+std::optional<double> distance_to_win(const RelaxedGraph& graph, const RelaxedExploration& exploration) {
+  constexpr double kUnset = -1;
+  std::vector<double> costs(graph.nodes.size(), kUnset);
+  for (const NodeId node : exploration.reached()) {
+    costs[node] = std::max(costs[node], 0.0);
+    const double cost = costs[node] + (graph.nodes[node].is_and ? 1 : 0);
+    for (const NodeId next : graph.outputs(node)) {
+      if (graph.nodes[next].is_and || costs[next] == kUnset) costs[next] = std::max(costs[next], 0.0) + cost;
+    }
+  }
+  std::optional<double> least;
+  for (const NodeId way : graph.inputs(graph.win)) {
+    if (exploration.is_reached(way)) least = std::min(costs[way], least.value_or(costs[way]));
+  }
+  return least;
+}
 
 std::optional<Trace> search_greedily(const Task& task, Effort& effort) {
-  const FlatModel flat = flatten(task, effort);
+  const FlatTask flat = flatten(task, effort);
   const RuleIndex index(flat);
-  const RelaxedGame relaxed(flat);
+  const RelaxedGraph graph = relax(flat);
+  RelaxedExploration exploration(graph);
   const auto is_won = [&](const State& state) {
     const Ending* ending = ending_of(task, state);
     return ending != nullptr && ending->won;
@@ -28,9 +45,9 @@ std::optional<Trace> search_greedily(const Task& task, Effort& effort) {
     has_met_a_win = is_won(state);
     if (has_met_a_win) return -1;
     effort.spend(1 + (flat.rules.size() + state.size()) / 4);
-    const auto distance = relaxed.play(state).win_distance;
-    if (!distance) return std::nullopt;
-    return *distance * ++alike[{*distance, flat.room ? state[*flat.room] : 0}];
+    exploration.explore(state);
+    const auto distance = distance_to_win(graph, exploration);
+    return distance ? std::optional(*distance * ++alike[{*distance, flat.room_of(state)}]) : std::nullopt;
   };
   Search search(task.start);
   const auto win =
@@ -42,6 +59,8 @@ std::optional<Trace> search_greedily(const Task& task, Effort& effort) {
 }  // namespace
 
 std::optional<Trace> find_any_win(const Task& task, Budget& budget) {
+  // About a tenth of a second.
+  constexpr std::uint64_t kMostSteps = 2'000'000;
   Effort effort(budget, [](const Effort& spent) { return spent.work() < kMostSteps; });
   try {
     return search_greedily(task, effort);

@@ -4,32 +4,30 @@
 #include <map>
 #include <set>
 
+#include "engine/analysis/steps.hpp"
+#include "engine/search.hpp"
+
 namespace clew {
 namespace {
 
 constexpr std::size_t kMostWaysBackTried = 80;
 constexpr std::size_t kMostSplits = 48;
 
-/// Stands for every state in which each of these variables has one of these values.
-using Region = std::map<VariableId, ValueSet>;
 /// What moves have written since.
 using Changes = std::map<VariableId, Value>;
 
-bool writes(const Step& step) { return step.kind != Step::Kind::say; }
-
 /// Plays moves on all the states of a region at once. Where they would differ, it notes how to split the
 /// region.
-class Rehearsal {
+class SymbolicExecution {
  public:
-  Rehearsal(const Circuit& circuit, const Region& region)
-      : circuit_(circuit), task_(circuit.task), region_(region) {}
+  SymbolicExecution(const RelaxedTask& relaxed, const Region& region)
+      : relaxed_(relaxed), task_(relaxed.task), region_(region) {}
 
   /// The first that was wanted: a variable, and some of its values.
   std::optional<std::pair<VariableId, ValueSet>> split;
 
   [[nodiscard]] const ValueSet& at_first(VariableId variable) const {
-    const auto found = region_.find(variable);
-    return found == region_.end() ? circuit_.possible[variable] : found->second;
+    return relaxed_.values_of(variable, region_);
   }
 
   std::optional<Value> value_of(VariableId variable, const Changes& changes) {
@@ -84,10 +82,7 @@ class Rehearsal {
   /// No ending held at first, so one holds now only by a change. A win on the way does no harm.
   bool may_have_lost(const Changes& changes) {
     return std::ranges::any_of(task_.endings, [&](const Ending& ending) {
-      const auto is_touched = [&](const Test& test) {
-        return changes.contains(test.variable) || (test.same_as && changes.contains(*test.same_as));
-      };
-      return !ending.won && std::ranges::any_of(ending.when, is_touched) &&
+      return !ending.won && reads_any(ending.when, [&](VariableId read) { return changes.contains(read); }) &&
              holds(ending.when, changes) != false;
     });
   }
@@ -103,11 +98,7 @@ class Rehearsal {
     if (const auto changed = changes.find(test.variable); changed != changes.end())
       return (std::ranges::count(listed, changed->second) > 0) != test.negated;
     const ValueSet& values = at_first(test.variable);
-    ValueSet matching(values.size());
-    for (const Value value : listed) {
-      if (value < values.size()) matching.set(value);
-    }
-    matching &= values;
+    ValueSet matching = relaxed_.set_of(test.variable, listed) & values;
     if (matching.none() || matching == values) return matching.any() != test.negated;
     if (!split) split = {test.variable, std::move(matching)};
     return std::nullopt;
@@ -115,7 +106,7 @@ class Rehearsal {
 
   bool run(const std::vector<Step>& steps, Changes& changes) {
     for (const Step& step : steps) {
-      const auto runs = writes(step) ? holds(step.when, changes) : false;
+      const auto runs = is_write(step) ? holds(step.when, changes) : false;
       if (runs == false) continue;
       const auto value = runs ? written_by(step, changes) : std::nullopt;
       if (!value) return false;
@@ -131,61 +122,52 @@ class Rehearsal {
 
   std::optional<Value> written_by(const Step& step, const Changes& changes) {
     if (step.kind == Step::Kind::set) return step.value;
-    const auto read = value_of(step.kind == Step::Kind::copy ? step.from : step.variable, changes);
-    if (!read || step.kind == Step::Kind::copy) return read;
-    const auto last = static_cast<std::int64_t>(task_.domain(step.variable).size()) - 1;
-    return static_cast<Value>(std::clamp<std::int64_t>(std::int64_t{*read} + step.amount, 0, last));
+    const auto operand = value_of(operand_of(step), changes);
+    return operand ? std::optional(value_written(task_, step, *operand)) : std::nullopt;
   }
 
-  const Circuit& circuit_;
+  const RelaxedTask& relaxed_;
   const Task& task_;
   const Region& region_;
 };
 
-class Undoer {
+class ReversibilityProver {
  public:
-  explicit Undoer(const Circuit& circuit)
-      : circuit_(circuit),
-        task_(circuit.task),
+  explicit ReversibilityProver(const RelaxedTask& relaxed)
+      : relaxed_(relaxed),
+        task_(relaxed.task),
         writers_(task_.variables.size()),
-        walks_(circuit.room ? circuit.possible[*circuit.room].size() : 0) {
+        walks_(relaxed.room_count()) {
     note_what_is_never_so();
-    for (const Circuit::Rule& rule : circuit.rules) {
-      const auto rooms = std::ranges::find(rule.guard, circuit.room, &Bound::variable);
-      if (rule.walks_to && rooms != rule.guard.end()) {
-        for (const Value room : rooms->values) walks_[room].insert(rule.action);
+    for (const RelaxedTask::Rule& rule : relaxed.rules) {
+      if (const Values* rooms = relaxed.rooms_of(rule); rule.walks_to && rooms != nullptr) {
+        for (const Value room : *rooms) walks_[room].insert(rule.action);
         continue;
       }
-      for (const Step& step : rule.option->outcomes[rule.outcome].steps) {
+      for (const Step& step : rule.effect().steps) {
         // A counter is put back along with something else.
-        if (writes(step) && step.kind != Step::Kind::add && step.when.empty())
+        if (is_write(step) && step.kind != Step::Kind::add && step.when.empty())
           writers_[step.variable].insert(rule.action);
       }
     }
   }
 
-  [[nodiscard]] Undoing of(ActionId action, Budget& budget) const {
+  [[nodiscard]] Reversibility of(ActionId action, Budget& budget) const {
     // An outcome that writes nothing has no rule, but the steps after every move still follow it.
     for (const Case& option : task_.actions[action].cases) {
       for (const Outcome& outcome : option.outcomes) {
-        if (std::ranges::none_of(outcome.steps, writes) && !is_idle(action, option))
-          return Undoing::not_shown;
+        if (!has_write(outcome.steps) && !is_idle(action, option)) return Reversibility::not_shown;
       }
     }
-    Undoing verdict = Undoing::always;
-    for (const Circuit::Rule& rule : circuit_.rules_of(action)) {
+    Reversibility verdict = Reversibility::always;
+    for (const RelaxedTask::Rule& rule : relaxed_.rules_of(action)) {
       budget.require();
-      if (verdict == Undoing::unless_unlucky && rule.outcome > 0) continue;
+      if (verdict == Reversibility::unless_unlucky && rule.outcome > 0) continue;
       Region region;
-      for (const auto& [variable, values] : rule.guard) {
-        ValueSet& set = region[variable] = ValueSet(circuit_.possible[variable].size());
-        for (const Value value : values) set.set(value);
-      }
-      if (std::size_t splits = 0;
-          can_undo(action, *rule.option, rule.option->outcomes[rule.outcome], region, splits))
-        continue;
-      if (rule.outcome == 0) return Undoing::not_shown;
-      verdict = Undoing::unless_unlucky;
+      for (const auto& [variable, values] : rule.guard) region[variable] = relaxed_.set_of(variable, values);
+      if (std::size_t splits = 0; can_reverse(action, *rule.option, rule.effect(), region, splits)) continue;
+      if (rule.outcome == 0) return Reversibility::not_shown;
+      verdict = Reversibility::unless_unlucky;
     }
     return verdict;
   }
@@ -193,7 +175,7 @@ class Undoer {
  private:
   [[nodiscard]] bool is_idle(ActionId action, const Case& option) const {
     std::size_t splits = 0;
-    return std::ranges::none_of(task_.after_move, writes) || can_undo(action, option, {}, {}, splits);
+    return !has_write(task_.after_move) || can_reverse(action, option, {}, {}, splits);
   }
 
   /// A step that follows every move, and that makes its own condition false for good, leaves no state in
@@ -206,9 +188,8 @@ class Undoer {
                std::ranges::binary_search(test.values, step->value) == test.negated;
       };
       const auto may_restore = [&](const Step& later) {
-        return writes(later) && std::ranges::any_of(step->when, [&](const Test& test) {
-                 return test.variable == later.variable || test.same_as == later.variable;
-               });
+        return is_write(later) &&
+               reads_any(step->when, [&](VariableId read) { return read == later.variable; });
       };
       if (step->kind == Step::Kind::set && std::ranges::any_of(step->when, is_falsified) &&
           std::none_of(step + 1, steps.end(), may_restore) && !holds(step->when, task_.start))
@@ -217,61 +198,62 @@ class Undoer {
   }
 
   /// Whether `option` is never taken in the region.
-  [[nodiscard]] bool is_ruled_out(Rehearsal& rehearsal, const Action& action, const Case& option) const {
-    if (rehearsal.holds(action.offered, {}) == false || rehearsal.holds(option.when, {}) == false)
+  [[nodiscard]] bool is_ruled_out(SymbolicExecution& execution, const Action& action,
+                                  const Case& option) const {
+    if (execution.holds(action.offered, {}) == false || execution.holds(option.when, {}) == false)
       return true;
     if (std::ranges::any_of(never_so_,
-                            [&](const Condition* when) { return rehearsal.holds(*when, {}) == true; }))
+                            [&](const Condition* when) { return execution.holds(*when, {}) == true; }))
       return true;
     return std::any_of(action.cases.data(), &option,
-                       [&](const Case& earlier) { return rehearsal.holds(earlier.when, {}) == true; });
+                       [&](const Case& earlier) { return execution.holds(earlier.when, {}) == true; });
   }
 
-  bool can_undo(ActionId action, const Case& option, const Outcome& outcome, const Region& region,
-                std::size_t& splits) const {
-    Rehearsal rehearsal(circuit_, region);
-    if (is_ruled_out(rehearsal, task_.actions[action], option)) return true;
-    auto by_guard = std::exchange(rehearsal.split, std::nullopt);
-    const auto changes = rehearsal.after(outcome, {});
-    if (changes && finds_way_back(rehearsal, *changes)) return true;
-    if (!rehearsal.split) rehearsal.split = std::move(by_guard);
-    if (!rehearsal.split || ++splits > kMostSplits) return false;
-    const auto& [variable, some] = *rehearsal.split;
+  bool can_reverse(ActionId action, const Case& option, const Outcome& outcome, const Region& region,
+                   std::size_t& splits) const {
+    SymbolicExecution execution(relaxed_, region);
+    if (is_ruled_out(execution, task_.actions[action], option)) return true;
+    auto by_guard = std::exchange(execution.split, std::nullopt);
+    const auto changes = execution.after(outcome, {});
+    if (changes && finds_way_back(execution, *changes)) return true;
+    if (!execution.split) execution.split = std::move(by_guard);
+    if (!execution.split || ++splits > kMostSplits) return false;
+    const auto& [variable, some] = *execution.split;
     Region part = region;
     part[variable] = some;
-    if (!can_undo(action, option, outcome, part, splits)) return false;
-    part[variable] = rehearsal.at_first(variable) - some;
-    return can_undo(action, option, outcome, part, splits);
+    if (!can_reverse(action, option, outcome, part, splits)) return false;
+    part[variable] = execution.at_first(variable) - some;
+    return can_reverse(action, option, outcome, part, splits);
   }
 
-  bool finds_way_back(Rehearsal& rehearsal, const Changes& first) const {
+  bool finds_way_back(SymbolicExecution& execution, const Changes& first) const {
     // Only a value that is known can be put back.
     for (const auto& [variable, value] : first) {
-      if (!rehearsal.value_of(variable, {})) return false;
+      if (!execution.value_of(variable, {})) return false;
     }
-    std::set<Changes> seen{first};
-    std::vector<const Changes*> open{&*seen.begin()};
-    for (std::size_t next = 0; next < std::min(open.size(), kMostWaysBackTried); ++next) {
-      const Changes& changes = *open[next];
-      if (changes.empty()) return true;
-      if (rehearsal.may_have_lost(changes)) continue;
+    const auto successors = [&](const Changes& changes) {
+      std::vector<Transition<Changes, ActionId>> next;
+      if (execution.may_have_lost(changes)) return next;
       std::set<ActionId> actions;
       for (const auto& [variable, value] : changes) {
-        const std::set<ActionId>& more = variable == circuit_.room ? walks_[value] : writers_[variable];
+        const std::set<ActionId>& more = variable == relaxed_.room ? walks_[value] : writers_[variable];
         actions.insert(more.begin(), more.end());
       }
       for (const ActionId action : actions) {
-        for (Changes& result : rehearsal.sure_results(task_.actions[action], changes)) {
-          if (result.empty()) return true;
+        for (Changes& result : execution.sure_results(task_.actions[action], changes)) {
           if (result.size() > first.size()) continue;
-          if (const auto [entry, is_new] = seen.insert(std::move(result)); is_new) open.push_back(&*entry);
+          next.push_back({action, std::move(result)});
+          if (next.back().to.empty()) return next;
         }
       }
-    }
-    return false;
+      return next;
+    };
+    return first.empty() ||
+           Search<Changes, ActionId>(first, {.expansions = kMostWaysBackTried})
+               .breadth_first(successors, [](const Changes& changes) { return changes.empty(); });
   }
 
-  const Circuit& circuit_;
+  const RelaxedTask& relaxed_;
   const Task& task_;
   std::vector<const Condition*> never_so_;
   IdVector<VariableId, std::set<ActionId>> writers_;
@@ -280,11 +262,12 @@ class Undoer {
 
 }  // namespace
 
-IdVector<ActionId, Undoing> undoing_of_actions(const Circuit& circuit, Workers& workers, Budget& budget) {
-  const Undoer undoer(circuit);
-  IdVector<ActionId, Undoing> verdicts(circuit.task.actions.size());
+IdVector<ActionId, Reversibility> reversibility_of_actions(const RelaxedTask& relaxed, Workers& workers,
+                                                           Budget& budget) {
+  const ReversibilityProver prover(relaxed);
+  IdVector<ActionId, Reversibility> verdicts(relaxed.task.actions.size());
   workers.for_each(verdicts.size(), true, [&](std::size_t action, unsigned /*worker*/) {
-    verdicts[static_cast<ActionId>(action)] = undoer.of(static_cast<ActionId>(action), budget);
+    verdicts[static_cast<ActionId>(action)] = prover.of(static_cast<ActionId>(action), budget);
   });
   return verdicts;
 }

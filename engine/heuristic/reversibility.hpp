@@ -8,14 +8,14 @@
 
 namespace clew {
 
-enum class Undoing {
+enum class Reversibility {
   always,          ///< Or it never changes anything.
   unless_unlucky,  ///< All but some outcomes of chance that are not their case's first.
   not_shown,
 };
 
 /// Throws OutOfBudget.
-[[nodiscard]] IdVector<ActionId, Undoing> undoing_of_actions(const Circuit& circuit, Workers& workers,
-                                                             Budget& budget);
+[[nodiscard]] IdVector<ActionId, Reversibility> reversibility_of_actions(const RelaxedTask& relaxed,
+                                                                         Workers& workers, Budget& budget);
 
 }  // namespace clew

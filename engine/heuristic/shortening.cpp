@@ -1,118 +1,109 @@
-#include "engine/heuristic/shortening.hpp"
-
 #include <algorithm>
+
+#include "engine/heuristic/planner.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew {
 namespace {
 
-constexpr std::size_t kMostErrandsRun = 400'000;
+constexpr std::size_t kMostMacrosRun = 400'000;
 constexpr std::size_t kFurthestShift = 12;
 
-/// A move that is not a plain walk, and where it is made.
-struct Errand {
-  Value room = 0;
-  const Circuit::Rule* rule = nullptr;  ///< Null if it is only to be there.
-};
-
+/// Local search over a route's macro-actions: one for each move that is not a plain walk.
 class Shortener {
  public:
-  Shortener(const Circuit& circuit, const State& from, const Aim& aim, Budget& budget)
-      : circuit_(circuit), aim_(aim), budget_(budget), walker_(circuit), marks_{{from, 0}} {}
+  Shortener(const RelaxedTask& relaxed, const State& from, const PlanGoal& goal, Budget& budget)
+      : relaxed_(relaxed), goal_(goal), budget_(budget), walker_(relaxed), marks_{{from, 0}} {}
 
   Trace run(Trace trace) && {
-    const auto first = errands_of(trace);
+    const auto first = macros_of(trace);
     if (!first || !adopt(*first, 0, trace.size() + 1)) return trace;
     for (std::size_t before = SIZE_MAX; std::exchange(before, length()) > length();) {
-      for (std::size_t i = errands_.size(); i-- > 0;) {
-        if (i < errands_.size()) try_without(i);
+      for (std::size_t i = macros_.size(); i-- > 0;) {
+        if (i < macros_.size()) try_without(i);
       }
-      for (std::size_t i = 0; i < errands_.size(); ++i) try_shifting(i);
+      for (std::size_t i = 0; i < macros_.size(); ++i) try_shifting(i);
     }
     trace.clear();
-    for (std::size_t i = 0; i < errands_.size(); ++i) (void)perform(errands_[i], marks_[i], &trace);
+    for (std::size_t i = 0; i < macros_.size(); ++i)
+      extend(trace, walker_.trace_of(macros_[i], perform(macros_[i], marks_[i]).value().state));
     return trace;
   }
 
  private:
-  /// How things stand before an errand.
+  /// How things stand before a macro.
   struct Mark {
     State state;
     std::size_t moves = 0;
   };
 
   [[nodiscard]] std::size_t length() const { return marks_.back().moves; }
-  [[nodiscard]] Value room_of(const State& state) const { return circuit_.room ? state[*circuit_.room] : 0; }
 
-  [[nodiscard]] std::optional<std::vector<Errand>> errands_of(const Trace& trace) const {
-    std::vector<Errand> errands;
+  [[nodiscard]] std::optional<std::vector<Macro>> macros_of(const Trace& trace) const {
+    std::vector<Macro> macros;
     State state = marks_.front().state;
     for (const Choice& choice : trace) {
-      State next = replay(circuit_.task, state, {choice});
-      const auto rules = circuit_.rules_of(choice.action);
+      State next = replay(relaxed_.task, state, {choice});
+      const auto rules = relaxed_.rules_of(choice.action);
       const auto rule = std::ranges::find_if(
-          rules, [&](const Circuit::Rule& one) { return walker_.take(one, state) == next; });
+          rules, [&](const RelaxedTask::Rule& one) { return take_rule(relaxed_.task, one, state) == next; });
       if (rule == rules.end()) return std::nullopt;
-      if (!rule->is_walk(Nerve::cautious)) errands.push_back({room_of(state), &*rule});
+      if (!rule->is_walk(Luck::avoided)) macros.push_back({relaxed_.room_of(state), &*rule});
       state = std::move(next);
     }
-    errands.push_back({room_of(state)});
-    return errands;
+    macros.push_back({relaxed_.room_of(state)});
+    return macros;
   }
 
-  std::optional<Mark> perform(const Errand& errand, const Mark& from, Trace* trace = nullptr) {
-    ++errands_run_;
-    walker_.set_out(from.state, Nerve::cautious);
-    if (!walker_.reaches(errand.room)) return std::nullopt;
-    const State& there = walker_.state_in(errand.room);
-    auto next = errand.rule == nullptr ? there : walker_.take(*errand.rule, there);
+  std::optional<Mark> perform(const Macro& macro, const Mark& from) {
+    ++macros_run_;
+    walker_.set_out(from.state, Luck::avoided);
+    auto next = walker_.reaches(macro.room) ? walker_.state_after(macro) : std::nullopt;
     if (!next) return std::nullopt;
-    if (trace != nullptr) walker_.append_way(errand.room, *trace);
-    if (trace != nullptr && errand.rule != nullptr)
-      trace->push_back(choice_between(circuit_.task, errand.rule->action, there, *next));
     return Mark{std::move(*next),
-                from.moves + walker_.moves_to(errand.room) + (errand.rule == nullptr ? 0 : 1)};
+                from.moves + walker_.moves_to(macro.room) + (macro.rule == nullptr ? 0 : 1)};
   }
 
-  /// Takes `errands`, less those that no longer apply, if they meet the aim in fewer than `limit` moves. The
+  /// Takes `macros`, less those that no longer apply, if they meet the goal in fewer than `limit` moves. The
   /// first `same` are as before.
-  bool adopt(const std::vector<Errand>& errands, std::size_t same, std::size_t limit, std::size_t tail = 0) {
-    if (errands_run_ > kMostErrandsRun) return false;
+  bool adopt(const std::vector<Macro>& macros, std::size_t same, std::size_t limit, std::size_t tail = 0) {
+    if (macros_run_ > kMostMacrosRun) return false;
     budget_.require();
-    std::vector<Errand> done;
+    std::vector<Macro> done;
     std::vector<Mark> marks{marks_[same]};
     std::size_t skipped = 0;
-    for (std::size_t i = same; i < errands.size() && !aim_.is_met(marks.back().state); ++i) {
+    for (std::size_t i = same; i < macros.size() && !goal_.is_met(marks.back().state); ++i) {
       // Where it has joined the old route again, the rest is known.
-      if (const std::size_t left = errands.size() - i; left <= tail) {
+      if (const std::size_t left = macros.size() - i; left <= tail) {
         const Mark& old = marks_[marks_.size() - 1 - left];
         if (marks.back().state == old.state && marks.back().moves >= old.moves) return false;
       }
-      auto mark = perform(errands[i], marks.back());
+      auto mark = perform(macros[i], marks.back());
       if (!mark && ++skipped > kFurthestShift) return false;
       if (!mark) continue;
       marks.push_back(std::move(*mark));
-      done.push_back(errands[i]);
+      done.push_back(macros[i]);
     }
-    if (!aim_.is_met(marks.back().state) || marks.back().moves >= limit) return false;
-    errands_.resize(same);
-    errands_.insert(errands_.end(), done.begin(), done.end());
+    if (!goal_.is_met(marks.back().state) || marks.back().moves >= limit) return false;
+    macros_.resize(same);
+    extend(macros_, done);
     marks_.resize(same);
     std::ranges::move(marks, std::back_inserter(marks_));
     return true;
   }
 
   void try_without(std::size_t position) {
-    std::vector<Errand> fewer = errands_;
+    std::vector<Macro> fewer = macros_;
     fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(position));
     (void)adopt(fewer, position, length(), fewer.size() - position);
   }
 
-  /// To just after another errand in the same room, where it costs no walking.
+  /// To just after another macro in the same room, where it costs no walking.
   void try_shifting(std::size_t position) {
     if (marks_[position + 1].moves <= marks_[position].moves + 1) return;
-    for (std::size_t other = 0; other < errands_.size(); ++other) {
-      if (other == position || errands_[other].room != errands_[position].room) continue;
-      std::vector<Errand> moved = errands_;
+    for (std::size_t other = 0; other < macros_.size(); ++other) {
+      if (other == position || macros_[other].room != macros_[position].room) continue;
+      std::vector<Macro> moved = macros_;
       const auto at = [&](std::size_t i) { return moved.begin() + static_cast<std::ptrdiff_t>(i); };
       other < position ? std::rotate(at(other + 1), at(position), at(position + 1))
                        : std::rotate(at(position), at(position + 1), at(other + 1));
@@ -121,19 +112,20 @@ class Shortener {
     }
   }
 
-  const Circuit& circuit_;
-  const Aim& aim_;
+  const RelaxedTask& relaxed_;
+  const PlanGoal& goal_;
   Budget& budget_;
   Walker walker_;
-  std::vector<Errand> errands_;
-  std::vector<Mark> marks_;  ///< One more than the errands.
-  std::size_t errands_run_ = 0;
+  std::vector<Macro> macros_;
+  std::vector<Mark> marks_;  ///< One more than the macros.
+  std::size_t macros_run_ = 0;
 };
 
 }  // namespace
 
-Trace shortened(const Circuit& circuit, const State& from, const Aim& aim, Trace trace, Budget& budget) {
-  return Shortener(circuit, from, aim, budget).run(std::move(trace));
+Trace shortened(const RelaxedTask& relaxed, const State& from, const PlanGoal& goal, Trace trace,
+                Budget& budget) {
+  return Shortener(relaxed, from, goal, budget).run(std::move(trace));
 }
 
 }  // namespace clew

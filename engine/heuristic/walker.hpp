@@ -1,35 +1,37 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <vector>
-
 #include "engine/analysis/relaxed_task.hpp"
 #include "worlds/model/trace.hpp"
 
 namespace clew {
 
-/// Finds where the player can walk from a state, and takes rules there. Each move is the interpreter's. A
-/// world without rooms has one room, 0. One for each thread.
+/// A macro-action: walk to a room by the shortest way, and take a rule there.
+struct Macro {
+  Value room = 0;
+  const RelaxedTask::Rule* rule = nullptr;  ///< Null if it is only to be there.
+};
+
+/// Finds where the player can walk from a state. Each move is the interpreter's. It is breadth-first search,
+/// but over a table of rooms, because a planner sets out from every state that it sees. One for each thread.
 class Walker {
  public:
-  /// `circuit` must outlive this.
-  explicit Walker(const Circuit& circuit);
+  /// `relaxed` must outlive this.
+  explicit Walker(const RelaxedTask& relaxed);
 
   /// Rooms are then found as they are asked for.
-  void set_out(const State& state, Nerve nerve);
+  void set_out(const State& state, Luck luck);
   [[nodiscard]] Value origin() const { return order_.front(); }
   [[nodiscard]] bool reaches(Value room);
   /// The nearest room that the rule's guard allows.
-  [[nodiscard]] std::optional<Value> nearest_for(const Circuit::Rule& rule);
+  [[nodiscard]] std::optional<Value> nearest_for(const RelaxedTask::Rule& rule);
 
   /// These are for a room that it reaches.
   [[nodiscard]] const State& state_in(Value room) const { return arrivals_[room].state; }
   [[nodiscard]] std::uint32_t moves_to(Value room) const { return arrivals_[room].moves; }
-  void append_way(Value room, Trace& trace) const;
-
-  /// The state after `rule`, if it applies to `state` and changes it.
-  [[nodiscard]] std::optional<State> take(const Circuit::Rule& rule, const State& state) const;
+  /// Nothing if its rule does not apply there.
+  [[nodiscard]] std::optional<State> state_after(const Macro& macro) const;
+  /// The moves of `macro`, which leads to `end`.
+  [[nodiscard]] Trace trace_of(const Macro& macro, const State& end) const;
 
  private:
   struct Arrival {
@@ -37,24 +39,25 @@ class Walker {
     State state;
     std::uint32_t moves = 0;
     Value from = 0;
-    const Circuit::Rule* rule = nullptr;
+    ActionId action{};
   };
 
   /// Returns false if there is no room left to go on from.
   bool widen();
 
-  const Circuit& circuit_;
-  std::vector<std::vector<const Circuit::Rule*>> walks_;  ///< By the room that they leave.
+  const RelaxedTask& relaxed_;
+  std::vector<std::vector<const RelaxedTask::Rule*>> walks_;  ///< By the room that they leave.
   std::vector<Arrival> arrivals_;
   std::vector<Value> order_;
   std::size_t widened_ = 0;
-  Nerve nerve_ = Nerve::cautious;
+  Luck luck_ = Luck::avoided;
 };
 
-/// `state`, with the least changes that make the rule's guard hold. It need not be reachable.
-[[nodiscard]] State supposing(const Circuit::Rule& rule, State state);
+/// The state after `rule`, if it applies to `state` and changes it.
+[[nodiscard]] std::optional<State> take_rule(const Task& task, const RelaxedTask::Rule& rule,
+                                             const State& state);
 
-/// The choice of `action` that leads from one state to the other.
-[[nodiscard]] Choice choice_between(const Task& task, ActionId action, const State& from, const State& to);
+/// `state`, with the least changes that make the rule's guard hold. It need not be reachable.
+[[nodiscard]] State supposing(const RelaxedTask::Rule& rule, State state);
 
 }  // namespace clew

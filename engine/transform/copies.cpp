@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
+#include "engine/analysis/steps.hpp"
 #include "worlds/model/building.hpp"
 
 namespace clew {
 namespace {
 
-class Folder {
+class CopyFolder {
  public:
-  explicit Folder(Task& task)
+  explicit CopyFolder(Task& task)
       : task_(task), is_folded_(task.variables.size()), is_moved_(task.variables.size()) {}
 
   std::vector<VariableId> run(const std::vector<VariableId>& kept) && {
@@ -43,6 +44,10 @@ class Folder {
     const auto thing = thing_of(id);
     return thing && is_folded_[*thing];
   }
+  /// Where a folded thing is, if its hand or one of its floors has it.
+  [[nodiscard]] Value place_of(VariableId id) const {
+    return is_floor(id) ? task_.variables[id].room : carried_;
+  }
   static bool is_plain(const Test& test) { return !test.negated && !test.same_as && !test.values.empty(); }
   static bool wants_carried(const Condition& condition, VariableId thing) {
     return std::ranges::any_of(condition, [&](const Test& test) {
@@ -61,7 +66,7 @@ class Folder {
   }
   void refuse(const Step& step) {
     refuse(step.when);
-    if (step.kind != Step::Kind::say) refuse(step.variable);
+    if (is_write(step)) refuse(step.variable);
     if (step.kind == Step::Kind::copy) refuse(step.from);
   }
 
@@ -69,7 +74,7 @@ class Folder {
   [[nodiscard]] std::optional<VariableId> handled_by(const Case& option) const {
     if (option.outcomes.size() != 1) return std::nullopt;
     std::vector<Step> steps = option.outcomes[0].steps;
-    std::erase_if(steps, [](const Step& step) { return step.kind == Step::Kind::say || step.is_incidental; });
+    std::erase_if(steps, [](const Step& step) { return !is_write(step) || step.is_incidental; });
     const auto is_simple = [&](const Step& step) {
       return step.kind == Step::Kind::set && step.when.empty() &&
              thing_of(step.variable) == steps[0].variable;
@@ -128,8 +133,7 @@ class Folder {
     for (Test& test : condition) {
       if (!is_of_folded(test.variable)) continue;
       const bool wants = test.values.empty() || test.values[0] != 0;
-      if (!test.values.empty())
-        test.values = {is_floor(test.variable) ? task_.variables[test.variable].room : carried_};
+      if (!test.values.empty()) test.values = {place_of(test.variable)};
       test.negated = test.negated == wants;
       test.variable = *thing_of(test.variable);
     }
@@ -137,11 +141,11 @@ class Folder {
 
   void rewrite(std::vector<Step>& steps) const {
     std::erase_if(steps, [&](const Step& step) {
-      return step.kind != Step::Kind::say && is_of_folded(step.variable) && step.value == 0;
+      return is_write(step) && is_of_folded(step.variable) && step.value == 0;
     });
     for (Step& step : steps) {
-      if (step.kind == Step::Kind::say || !is_of_folded(step.variable)) continue;
-      step.value = is_floor(step.variable) ? task_.variables[step.variable].room : carried_;
+      if (!is_write(step) || !is_of_folded(step.variable)) continue;
+      step.value = place_of(step.variable);
       step.variable = *thing_of(step.variable);
     }
   }
@@ -164,7 +168,7 @@ class Folder {
     for (const VariableId id : task_.variables.ids()) {
       if (!is_of_folded(id) || task_.start[id] == 0) continue;
       start[id] = 0;
-      start[*thing_of(id)] = is_floor(id) ? task_.variables[id].room : carried_;
+      start[*thing_of(id)] = place_of(id);
     }
     task_.start = std::move(start);
     for (const VariableId id : task_.variables.ids()) {
@@ -183,7 +187,7 @@ class Folder {
 }  // namespace
 
 std::vector<VariableId> fold_copies(Task& task, const std::vector<VariableId>& kept) {
-  return Folder(task).run(kept);
+  return CopyFolder(task).run(kept);
 }
 
 Task with_spare_copies(Task folded, const std::vector<VariableId>& things) {

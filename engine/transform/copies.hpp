@@ -10,7 +10,8 @@
 namespace clew {
 
 /// Turns each such thing's `hand` variable into a `place`, and leaves its `floor` variables unused. Returns
-/// those variables. A thing qualifies if it starts as one copy, none of its floors is in `kept`, and:
+/// those variables, and keeps all ids, so that require_real() can check a trace. It declines a thing unless
+/// it starts as one copy, none of its floors is in `kept`, and:
 ///
 /// - only taking and dropping move it, and they do nothing else;
 /// - only taking looks at its floors;
@@ -19,7 +20,7 @@ namespace clew {
 /// Then any trace can do without copies: take the thing once, keep it, and drop it only where the trace last
 /// did. That is no longer, and leaves the same but for fewer copies, which win no more. So these are kept:
 /// the verdict; the rooms and endings that can be reached; and the shortest traces to every ending and to a
-/// stuck state. Each fatal move of the folded model is one of the world.
+/// stuck state. Each fatal move of the folded task is one of the world.
 ///
 /// The world may have more. A copy that was left behind can make a state safe in which the one thing would be
 /// lost already, and a later move can cut that copy off. There are no more if no state is stuck; or if no

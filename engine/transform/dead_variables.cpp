@@ -12,25 +12,15 @@ namespace {
 /// By variable.
 using Live = boost::dynamic_bitset<>;
 
-std::optional<Value> destination(const FlatModel& flat, const Rule& rule) {
-  return flat.room ? written(rule, *flat.room) : std::nullopt;
-}
-
-std::vector<Live> live_by_room(const Reduction& reduction, Effort& effort) {
-  const FlatModel& flat = reduction.flat;
-  Live always(flat.possible.size());
-  if (flat.room) always.set(index_of(*flat.room));
-  for (const std::vector<Cube>* cubes : {&flat.won, &flat.lost, &flat.playing}) {
-    for (const Cube& cube : *cubes) {
-      for (const Bound& bound : cube) always.set(index_of(bound.variable));
-    }
-  }
-  std::vector<Live> live(reduction.room_limit(), always);
+std::vector<Live> live_by_room(const FlatTask& flat, Effort& effort) {
+  Live always;
+  for (const bool is_read : flat.always_read()) always.push_back(is_read);
+  std::vector<Live> live(flat.room_limit(), always);
   std::vector<std::vector<Value>> ways_in(live.size());
   for (const Rule& rule : flat.rules) {
-    const auto to = destination(flat, rule);
-    effort.spend(1 + reduction.rooms_of(rule.guard).size() / 8);
-    for (const Value room : reduction.rooms_of(rule.guard)) {
+    const auto to = flat.destination(rule);
+    effort.spend(1 + flat.rooms_of(rule.guard).size() / 8);
+    for (const Value room : flat.rooms_of(rule.guard)) {
       for (const Bound& bound : rule.guard) live[room].set(index_of(bound.variable));
       if (to) ways_in[*to].push_back(room);
     }
@@ -64,13 +54,13 @@ void add_resets(const FlatModel& flat, Rule& rule, const Live& before, const Liv
 
 Reduction forget_dead_variables(Reduction reduction, Effort& effort) {
   FlatModel& flat = reduction.flat;
-  const std::vector<Live> live = live_by_room(reduction, effort);
+  const std::vector<Live> live = live_by_room(flat, effort);
   std::size_t forgotten = 0;
   for (const VariableId variable : flat.possible.ids()) {
     ValueSet& rooms = reduction.forgotten_in[variable];
     if (flat.possible[variable].size() == 1 || !rooms.empty()) continue;
     effort.spend(1 + live.size() / 32);
-    for (const Value room : reduction.rooms_of({})) {
+    for (const Value room : flat.rooms_of({})) {
       if (live[room][index_of(variable)]) continue;
       rooms.resize(live.size());
       rooms.set(room);
@@ -82,9 +72,9 @@ Reduction forget_dead_variables(Reduction reduction, Effort& effort) {
   std::vector<Rule> rules;
   for (const Rule& rule : flat.rules) {
     std::map<Live, Values> alike;
-    for (const Value room : reduction.rooms_of(rule.guard)) alike[live[room]].push_back(room);
-    effort.spend(4 * reduction.rooms_of(rule.guard).size());
-    const auto to = destination(flat, rule);
+    for (const Value room : flat.rooms_of(rule.guard)) alike[live[room]].push_back(room);
+    effort.spend(4 * flat.rooms_of(rule.guard).size());
+    const auto to = flat.destination(rule);
     for (const auto& [before, rooms] : alike) {
       Rule part = rule;
       if (flat.room) flat.narrow(part.guard, *flat.room, rooms);

@@ -1,108 +1,125 @@
 #include "engine/transform/lifting.hpp"
 
 #include <algorithm>
-#include <set>
 #include <stdexcept>
+
+#include "engine/analysis/steps.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew {
 namespace {
 
-class Lifter {
- public:
-  Lifter(const Task& world, const Reduction& reduction, State from)
-      : world_(world), reduction_(reduction), flat_(reduction.flat), lifted_{.end = std::move(from)} {}
-
-  Lifted run(const Trace& reduced) && {
-    for (const Choice& choice : reduced) {
-      const Rule& rule = flat_.rules[index_of(choice.action)];
-      // The room goes last, since fetching a thing means walking.
-      for (const bool room : {false, true}) {
-        for (const Bound& bound : rule.guard) {
-          if ((bound.variable == flat_.room) == room) bring_about(bound);
-        }
-      }
-      play(rule);
+/// Adds the first move of `action` whose result is `expected` in each variable that `matters`.
+template <class Matters>
+void play_real_move(const Task& whole, ActionId action, const State& expected, const Matters& matters,
+                    Lifted& lifted) {
+  std::vector<Move> moves;
+  if (ending_of(whole, lifted.end) == nullptr) append_moves(whole, action, lifted.end, moves);
+  const auto move = std::ranges::find_if(moves, [&](const Move& one) {
+    for (const VariableId variable : expected.ids()) {
+      if (one.next[variable] != expected[variable] && matters(variable)) return false;
     }
-    return std::move(lifted_);
-  }
+    return true;
+  });
+  if (move == moves.end()) throw std::logic_error("a move of a transformed task is not a real one");
+  lifted.trace.push_back({action, static_cast<std::uint32_t>(move - moves.begin())});
+  lifted.before_last = std::exchange(lifted.end, std::move(move->next));
+}
 
- private:
-  /// The room, and the value of the variable in hand.
+/// The fewest free moves from `state` that meet `bound` with a value of the same stand-in.
+std::vector<const Rule*> free_moves_to(const Bound& bound, const Reduction& reduction, const State& state) {
+  const FlatTask& flat = reduction.flat;
+  const VariableId variable = bound.variable;
+  // The room, and the variable's value.
   using Spot = std::pair<Value, Value>;
-
-  [[nodiscard]] std::optional<Spot> after(const Rule& rule, VariableId variable, Spot spot) const {
-    const Write& one = rule.writes.front();
-    if (one.variable != variable && one.variable != flat_.room) return std::nullopt;
-    if (!std::ranges::binary_search(reduction_.rooms_of(rule.guard), spot.first) ||
-        !std::ranges::binary_search(flat_.allowed(rule.guard, variable), spot.second)) {
-      return std::nullopt;
+  const auto will_do = [&](const Spot& spot) {
+    return std::ranges::binary_search(bound.values, spot.second) &&
+           reduction.stand_in(variable, spot.second) == reduction.stand_in(variable, state[variable]);
+  };
+  const auto successors = [&](const Spot& spot) {
+    std::vector<Transition<Spot, const Rule*>> next;
+    for (const Rule& rule : reduction.undoable) {
+      const auto [changed, value] = rule.writes.front();
+      const bool walks = changed == flat.room;
+      const bool helps = walks ? reduction.stand_in(changed, value) == reduction.stand_in(changed, spot.first)
+                               : changed == variable;
+      if (helps && std::ranges::binary_search(flat.rooms_of(rule.guard), spot.first) &&
+          std::ranges::binary_search(flat.allowed(rule.guard, variable), spot.second))
+        next.push_back({&rule, {walks ? value : spot.first, changed == variable ? value : spot.second}});
     }
-    if (one.variable == flat_.room) {
-      if (reduction_.stand_in(one.variable, one.value) != reduction_.stand_in(one.variable, spot.first))
-        return std::nullopt;
-      spot.first = one.value;
-    }
-    if (one.variable == variable) spot.second = one.value;
-    return spot;
-  }
-
-  /// By the fewest free moves, and to a value with the stand-in that it has now.
-  void bring_about(const Bound& bound) {
-    struct Visit {
-      Spot spot;
-      std::size_t parent;
-      const Rule* rule;
-    };
-    const VariableId variable = bound.variable;
-    const Value stand_in = reduction_.stand_in(variable, lifted_.end[variable]);
-    std::vector<Visit> visits{
-        {{flat_.room ? lifted_.end[*flat_.room] : 0, lifted_.end[variable]}, 0, nullptr}};
-    std::set<Spot> seen{visits.front().spot};
-    const auto will_do = [&](Value value) {
-      return std::ranges::binary_search(bound.values, value) &&
-             reduction_.stand_in(variable, value) == stand_in;
-    };
-    std::size_t at = 0;
-    for (; !will_do(visits[at].spot.second); ++at) {
-      for (const Rule& rule : reduction_.undoable) {
-        const auto next = after(rule, variable, visits[at].spot);
-        if (next && seen.insert(*next).second) visits.push_back({*next, at, &rule});
-      }
-      if (at + 1 == visits.size()) throw std::logic_error("merged states do not lead to each other");
-    }
-    std::vector<const Rule*> rules;
-    for (; at != 0; at = visits[at].parent) rules.push_back(visits[at].rule);
-    std::for_each(rules.rbegin(), rules.rend(), [&](const Rule* rule) { play(*rule); });
-  }
-
-  void play(const Rule& rule) {
-    const State expected = state_after(rule, lifted_.end);
-    const Value room = flat_.room ? expected[*flat_.room] : 0;
-    const auto fits = [&](const Move& move) {
-      for (const VariableId variable : expected.ids()) {
-        if (move.next[variable] != expected[variable] && !reduction_.is_forgotten(variable, room))
-          return false;
-      }
-      return true;
-    };
-    std::vector<Move> moves;
-    append_moves(world_, rule.action, lifted_.end, moves);
-    const auto move = std::ranges::find_if(moves, fits);
-    if (move == moves.end()) throw std::logic_error("a reduced move is not a real one");
-    lifted_.trace.push_back({rule.action, static_cast<std::uint32_t>(move - moves.begin())});
-    lifted_.before_last = std::exchange(lifted_.end, std::move(move->next));
-  }
-
-  const Task& world_;
-  const Reduction& reduction_;
-  const FlatModel& flat_;
-  Lifted lifted_;
-};
+    return next;
+  };
+  const Spot start{flat.room_of(state), state[variable]};
+  if (will_do(start)) return {};
+  Search<Spot, const Rule*> search(start);
+  const auto end = search.breadth_first(successors, will_do);
+  if (!end) throw std::logic_error("merged states do not lead to each other");
+  return search.trace_to(*end);
+}
 
 }  // namespace
 
-Lifted lift(const Task& world, const Reduction& reduction, State from, const Trace& reduced) {
-  return Lifter(world, reduction, std::move(from)).run(reduced);
+Lifted lift(const Task& whole, const Reduction& reduction, State from, const Trace& reduced) {
+  const FlatTask& flat = reduction.flat;
+  Lifted lifted{.end = std::move(from)};
+  const auto play = [&](const Rule& rule) {
+    const State expected = state_after(rule, lifted.end);
+    const auto matters = [&](VariableId variable) {
+      return !reduction.is_forgotten(variable, flat.room_of(expected));
+    };
+    play_real_move(whole, rule.action, expected, matters, lifted);
+  };
+  for (const Choice& choice : reduced) {
+    const Rule& rule = flat.rules[index_of(choice.action)];
+    // The room goes last, since fetching a thing means walking.
+    for (const bool room : {false, true}) {
+      for (const Bound& bound : rule.guard) {
+        if ((bound.variable == flat.room) != room) continue;
+        for (const Rule* free : free_moves_to(bound, reduction, lifted.end)) play(*free);
+      }
+    }
+    play(rule);
+  }
+  return lifted;
+}
+
+void require_real(const Task& whole, const Task& sliced, const Trace& trace) {
+  IdVector<VariableId, bool> is_shared(sliced.variables.size());
+  for_each_step_list(sliced, [&](const std::vector<Step>& steps) {
+    for (const Step& step : steps) {
+      if (is_write(step))
+        is_shared[step.variable] =
+            sliced.variables[step.variable].role == whole.variables[step.variable].role;
+    }
+  });
+  Lifted real{.end = whole.start};
+  State expected = sliced.start;
+  for (const Choice& choice : trace) {
+    expected = replay(sliced, std::move(expected), {choice});
+    play_real_move(
+        whole, choice.action, expected, [&](VariableId variable) -> bool { return is_shared[variable]; },
+        real);
+  }
+}
+
+std::optional<Lifted> NearStart::nearest(const Wanted& wanted) {
+  // In actions tried and values copied: about a quarter of a second.
+  constexpr std::size_t kMostWork = 40'000'000;
+  constexpr std::size_t kWorkForAMove = 40;
+  const auto successors = [&](const State& state) { return transitions_of(moves_from(whole_, state)); };
+  const auto note = [&](std::size_t from, Choice choice, std::size_t to) {
+    edges_.emplace_back(from, choice, to);
+  };
+  for (std::size_t next = 0;; ++next) {
+    while (next == edges_.size()) {
+      const std::size_t work = search_.expanded() * whole_.actions.size() +
+                               edges_.size() * (whole_.variables.size() + kWorkForAMove);
+      if (work > kMostWork || !search_.expand_next(successors, note)) return std::nullopt;
+    }
+    const auto [from, choice, to] = edges_[next];
+    if (wanted(search_[from], choice.action, search_[to]))
+      return Lifted{joined(search_.trace_to(from), {choice}), search_[from], search_[to]};
+  }
 }
 
 }  // namespace clew

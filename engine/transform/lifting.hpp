@@ -1,7 +1,12 @@
 #pragma once
 
+// The ways back, from a trace of a transformed task to one of the whole. Each move is played by the
+// interpreter, and std::logic_error is thrown if the two tasks part ways.
+
+#include <functional>
+
+#include "engine/search.hpp"
 #include "engine/transform/reduction.hpp"
-#include "worlds/model/trace.hpp"
 
 namespace clew {
 
@@ -12,8 +17,30 @@ struct Lifted {
   State end;
 };
 
-/// Turns a trace of the reduced model into moves of `world`, played by the interpreter from `from`. Before
-/// each, it adds the free moves that merging left out.
-[[nodiscard]] Lifted lift(const Task& world, const Reduction& reduction, State from, const Trace& reduced);
+/// Turns a trace of the reduced task into moves of `whole` from `from`. Before each, it adds the free moves
+/// that merging left out.
+[[nodiscard]] Lifted lift(const Task& whole, const Reduction& reduction, State from, const Trace& reduced);
+
+/// Plays a trace of `sliced`, whose copies may be folded too, on `whole`.
+void require_real(const Task& whole, const Task& sliced, const Trace& trace);
+
+/// The states nearest the start, breadth first. Merging loses lengths, and this wins back those that are
+/// short enough.
+class NearStart {
+ public:
+  using Wanted = std::function<bool(const State& from, ActionId action, const State& to)>;
+
+  /// Both must outlive this.
+  NearStart(const Task& whole, Budget& budget) : whole_(whole), search_(whole.start, {.budget = &budget}) {}
+
+  /// The shortest trace whose last move is `wanted`, and of those the one with the earliest actions; nothing
+  /// if that is too far.
+  [[nodiscard]] std::optional<Lifted> nearest(const Wanted& wanted);
+
+ private:
+  const Task& whole_;
+  Search<> search_;
+  std::vector<std::tuple<std::size_t, Choice, std::size_t>> edges_;
+};
 
 }  // namespace clew

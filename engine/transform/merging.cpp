@@ -19,8 +19,7 @@ class Merger {
 
   void run(bool rooms_only) {
     // If the game is over at once, the player reaches no other room of the zone.
-    if (std::ranges::none_of(flat_.playing, [&](const Cube& cube) { return holds(cube, flat_.start); }))
-      return;
+    if (!flat_.is_playing(flat_.start)) return;
     IdVector<VariableId, std::vector<const Rule*>> free(flat_.possible.size());
     IdVector<VariableId, std::vector<const Rule*>> readers(flat_.possible.size());
     for (const Rule& rule : flat_.rules) {
@@ -99,9 +98,9 @@ class Merger {
 
   void merge_rooms(std::vector<const Rule*> walks) {
     // A move that ends the game on entering a room reaches that room, but not the rest of its zone.
-    std::vector<bool> may_end_in(reduction_.room_limit());
+    std::vector<bool> may_end_in(flat_.room_limit());
     for (const Rule& rule : flat_.rules) {
-      if (const auto to = written(rule, *flat_.room); to && flat_.can_end(rule)) may_end_in[*to] = true;
+      if (const auto to = flat_.destination(rule); to && flat_.can_end(rule)) may_end_in[*to] = true;
     }
     std::erase_if(walks, [&](const Rule* rule) { return may_end_in[rule->writes.front().value]; });
     rooms_merged_ = merge(*flat_.room, joined_by(*flat_.room, walks));
@@ -112,7 +111,7 @@ class Merger {
                     const std::vector<const Rule*>& readers) {
     std::map<Value, std::vector<const Rule*>> by_zone;
     for (const Rule* rule : free) {
-      for (const Value room : reduction_.rooms_of(rule->guard)) {
+      for (const Value room : flat_.rooms_of(rule->guard)) {
         std::vector<const Rule*>& rules = by_zone[zone_of(room)];
         if (rules.empty() || rules.back() != rule) rules.push_back(rule);
       }
@@ -124,7 +123,7 @@ class Merger {
       for (const Rule* reader : readers) {
         effort_.spend(1);
         const auto is_inside = [&, here = zone](Value room) { return zone_of(room) == here; };
-        if (std::ranges::all_of(reduction_.rooms_of(reader->guard), is_inside)) continue;
+        if (std::ranges::all_of(flat_.rooms_of(reader->guard), is_inside)) continue;
         std::map<std::size_t, std::size_t> halves;
         for (const Value value : flat_.allowed(reader->guard, variable)) {
           groups[value] = halves.try_emplace(groups[value], next_group + halves.size()).first->second;
@@ -153,7 +152,7 @@ Reduction merge_undoable(Reduction reduction, Effort& effort) {
 std::optional<Write> write_of_every_walk(const FlatModel& flat) {
   std::optional<std::vector<Write>> common;
   for (const Rule& rule : flat.rules) {
-    if (!flat.room || !written(rule, *flat.room)) continue;
+    if (!flat.destination(rule)) continue;
     if (!common) common = rule.writes;
     std::erase_if(*common, [&](const Write& one) {
       return one.variable == flat.room || (written(rule, one.variable) != one.value &&
@@ -174,7 +173,7 @@ std::vector<Values> zones_of(const FlatModel& flat, Effort& effort) {
   Reduction reduction(flat);
   if (const auto common = write_of_every_walk(flat)) {
     for (Rule& rule : reduction.flat.rules) {
-      if (written(rule, *flat.room))
+      if (flat.destination(rule))
         std::erase_if(rule.writes, [&](const Write& one) { return one.variable == common->variable; });
     }
   }

@@ -13,7 +13,7 @@ namespace clew {
 ///
 /// Inside the zone, merged states lead to each other, so what one can do all can, after some free moves.
 /// Outside it, no rule tells them apart. So merged states reach the same endings, and are stuck together.
-/// Lengths are not kept.
+/// Lengths are not kept. It declines if the game is over at the start.
 [[nodiscard]] Reduction merge_undoable(Reduction reduction, Effort& effort);
 
 /// A write that every rule makes which moves the player, such as cancelling a question.

@@ -5,13 +5,9 @@
 #include "engine/transform/dead_variables.hpp"
 #include "engine/transform/merging.hpp"
 #include "engine/transform/slicing.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew {
-
-const Values& Reduction::rooms_of(const Cube& cube) const {
-  static const Values kOnlyRoom{0};
-  return flat.room ? flat.allowed(cube, *flat.room) : kOnlyRoom;
-}
 
 Values Reduction::stand_ins_of(VariableId variable, const std::vector<Value>& values) const {
   Values mapped;
@@ -22,7 +18,7 @@ Values Reduction::stand_ins_of(VariableId variable, const std::vector<Value>& va
 }
 
 State Reduction::reduce(State state) const {
-  const Value room = flat.room ? state[*flat.room] : 0;
+  const Value room = flat.room_of(state);
   for (const VariableId variable : state.ids()) {
     state[variable] =
         stand_in(variable, is_forgotten(variable, room) ? flat.start[variable] : state[variable]);
@@ -45,34 +41,32 @@ Condition Reduction::loosen(const Condition& condition) const {
   return loose;
 }
 
-Task Reduction::as_model(const Task& world) const {
+Task Reduction::as_model(const Task& whole) const {
   const auto condition_of = [&](const Cube& cube) {
     Condition condition;
     for (const Bound& bound : cube)
       condition.push_back({bound.variable, stand_ins_of(bound.variable, bound.values)});
     return condition;
   };
-  Task task{.domains = world.domains, .variables = world.variables, .start = reduce(flat.start)};
+  Task task{.domains = whole.domains, .variables = whole.variables, .start = reduce(flat.start)};
   for (const Rule& rule : flat.rules) {
-    Outcome outcome;
-    for (const Write& one : rule.writes) {
-      outcome.steps.push_back({.variable = one.variable, .value = stand_in(one.variable, one.value)});
-    }
-    Action& action =
-        task.actions.emplace_back(Action{world.actions[rule.action].label, condition_of(rule.guard)});
-    action.cases.emplace_back().outcomes.push_back(std::move(outcome));
+    std::vector<Step> steps;
+    for (const auto& [variable, value] : rule.writes)
+      steps.push_back(assign(variable, stand_in(variable, value), {}));
+    task.actions.add(
+        {whole.actions[rule.action].label, condition_of(rule.guard), {certain({}, std::move(steps), {})}});
   }
   for (const Cube& cube : flat.won) task.endings.push_back({"won", true, condition_of(cube)});
   for (const Cube& cube : flat.lost) task.endings.push_back({"lost", false, condition_of(cube)});
-  for (const Feature& feature : world.features) {
+  for (const Feature& feature : whole.features) {
     Feature& loose = task.features.emplace_back(Feature{feature.kind});
     for (const Condition& way : feature.ways) loose.ways.push_back(loosen(way));
   }
   return task;
 }
 
-Reduction reduce(const Task& world, Passes passes, Effort& effort) {
-  Reduction reduction(flatten(world, effort));
+Reduction reduce(const Task& whole, Passes passes, Effort& effort) {
+  Reduction reduction(flatten(whole, effort));
   if (passes.slice) reduction = slice(std::move(reduction));
   if (passes.forget) reduction = forget_dead_variables(std::move(reduction), effort);
   if (passes.merge) reduction = merge_undoable(std::move(reduction), effort);

@@ -1,7 +1,9 @@
 #pragma once
 
-// A smaller model in which a state is stuck, won or lost just if the states that it stands for are.
-// Each pass takes one and gives one; docs/engines.md argues for what each keeps.
+// This folder turns a task into a smaller one. Each transform's header says what it preserves and when it
+// declines, lifting.hpp has the ways back for traces, and docs/engines.md gives the arguments. Slicing steps
+// (slicing.hpp) and folding copies (copies.hpp) work on a task as written. The other passes work on its flat
+// rules, and each takes a Reduction and gives one; a pass that finds nothing to do leaves no note.
 
 #include <optional>
 #include <string>
@@ -20,6 +22,7 @@ struct Passes {
   bool merge = true;
 };
 
+/// A smaller task in which a state is stuck, won or lost just if the states that it stands for are.
 struct Reduction {
   /// What one pass did.
   struct Note {
@@ -41,11 +44,6 @@ struct Reduction {
   std::vector<Rule> undoable;
   std::vector<Note> notes;  ///< Of the passes that changed something.
 
-  /// A model without a room variable is taken to have one room, 0.
-  [[nodiscard]] std::size_t room_limit() const {
-    return flat.room ? flat.possible[*flat.room].back() + 1 : 1;
-  }
-  [[nodiscard]] const Values& rooms_of(const Cube& cube) const;
   [[nodiscard]] bool is_forgotten(VariableId variable, Value room) const {
     return room < forgotten_in[variable].size() && forgotten_in[variable][room];
   }
@@ -57,10 +55,10 @@ struct Reduction {
   [[nodiscard]] State reduce(State state) const;
   /// A condition that holds of the stand-in of every state that meets `condition`, and perhaps of more.
   [[nodiscard]] Condition loosen(const Condition& condition) const;
-  /// With `world`'s variables and features, and one action for each rule.
-  [[nodiscard]] Task as_model(const Task& world) const;
+  /// With `whole`'s variables and features, and one action for each rule.
+  [[nodiscard]] Task as_model(const Task& whole) const;
 };
 
-[[nodiscard]] Reduction reduce(const Task& world, Passes passes, Effort& effort);
+[[nodiscard]] Reduction reduce(const Task& whole, Passes passes, Effort& effort);
 
 }  // namespace clew
