@@ -19,7 +19,7 @@
 #include "checker/verdict/five_checks.hpp"
 #include "checker/verdict/warnings.hpp"
 #include "engine/explicit/external/checkpoint/checkpoint.hpp"
-#include "engine/transform/step_slicing.hpp"
+#include "engine/transform/slicing.hpp"
 #include "support/machine.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"
@@ -159,8 +159,8 @@ class Job {
     }
     if (!report.stopped_by && report.verdict != Verdict::inconclusive && !world.subgoals.empty()) {
       answer->add_phase("losses", [&] {
-        const Circuit circuit = circuit_of(world, answer->effort().budget());
-        count_losses(Planner(circuit, answer->effort().budget()), workers_, report);
+        const RelaxedTask relaxed = relax(world, answer->effort().budget());
+        count_losses(Planner(relaxed, answer->effort().budget()), workers_, report);
       });
     }
     if (goes_on && request.observer.look) observe(model, request, *answer);

@@ -17,28 +17,28 @@ constexpr std::size_t kMostLinks = 3;
 
 class Tracer {
  public:
-  Tracer(const World& world, const Circuit& circuit, const State& before, const State& doomed)
-      : circuit_(circuit), world_(world), before_(before), estimator_(circuit), horizon_(circuit) {
-    horizon_.look_from(doomed);
+  Tracer(const World& world, const RelaxedTask& relaxed, const State& before, const State& doomed)
+      : relaxed_(relaxed), world_(world), before_(before), heuristic_(relaxed), exploration_(relaxed) {
+    exploration_.explore(doomed);
   }
 
   /// Follows the cheapest way that there was, always into a need that can no longer be met.
-  std::optional<Remark> explain(Gate gate, const std::string& what) {
-    if (horizon_.is_on(gate) || !estimator_.to_all(before_, {&gate, 1})) return std::nullopt;
-    std::vector<const Circuit::Rule*> chain;
-    for (std::optional<Gate> next = gate; next; next = lost_input_of(gate)) {
-      gate = *next;
-      if (circuit_.parts[gate].rule == Circuit::kNoRule) continue;
-      const Circuit::Rule& rule = circuit_.rules[circuit_.parts[gate].rule];
+  std::optional<Remark> explain(NodeId node, const std::string& what) {
+    if (exploration_.is_reached(node) || !heuristic_.plan(before_, {&node, 1})) return std::nullopt;
+    std::vector<const RelaxedTask::Rule*> chain;
+    for (std::optional<NodeId> next = node; next; next = lost_input_of(node)) {
+      node = *next;
+      if (relaxed_.nodes[node].rule == RelaxedTask::kNoRule) continue;
+      const RelaxedTask::Rule& rule = relaxed_.rules[relaxed_.nodes[node].rule];
       // Of a long walk, only the step that is barred matters.
-      if (!chain.empty() && chain.back()->walks_to && circuit_.room && is_by_room_) chain.pop_back();
+      if (!chain.empty() && chain.back()->walks_to && relaxed_.room && is_by_room_) chain.pop_back();
       chain.push_back(&rule);
     }
-    if (gate >= circuit_.facts) return std::nullopt;
-    const Write fact = circuit_.meaning_of(gate);
+    if (node >= relaxed_.facts.size()) return std::nullopt;
+    const Write fact = relaxed_.facts[node];
     if (chain.size() > kMostLinks) chain.erase(chain.begin(), chain.end() - kMostLinks);
     std::string text = what;
-    for (const Circuit::Rule* rule : chain)
+    for (const RelaxedTask::Rule* rule : chain)
       text += fmt::format("{} takes {}", rule == chain.front() ? "" : ", which", name_of(*rule));
     text += fmt::format("{} needs that {}, and that can never be so again", chain.empty() ? "" : ", which",
                         phrase(world_, fact.variable, {fact.value}));
@@ -48,25 +48,25 @@ class Tracer {
   }
 
  private:
-  std::optional<Gate> lost_input_of(Gate gate) {
-    if (gate < circuit_.facts) is_by_room_ = circuit_.meaning_of(gate).variable == circuit_.room;
-    if (!circuit_.parts[gate].is_and) return estimator_.support_of(gate);
-    const auto inputs = circuit_.inputs.of(gate);
-    return *std::ranges::find_if(inputs, [&](Gate input) { return !horizon_.is_on(input); });
+  std::optional<NodeId> lost_input_of(NodeId node) {
+    if (node < relaxed_.facts.size()) is_by_room_ = relaxed_.facts[node].variable == relaxed_.room;
+    if (!relaxed_.nodes[node].is_and) return heuristic_.support_of(node);
+    const auto inputs = relaxed_.inputs(node);
+    return *std::ranges::find_if(inputs, [&](NodeId input) { return !exploration_.is_reached(input); });
   }
 
-  [[nodiscard]] std::string name_of(const Circuit::Rule& rule) const {
+  [[nodiscard]] std::string name_of(const RelaxedTask::Rule& rule) const {
     std::string label = in_quotes(world_.actions[rule.action].label);
-    const auto rooms = std::ranges::find(rule.guard, circuit_.room, &Bound::variable);
-    if (!world_.own_room() || rooms == rule.guard.end() || rooms->values.size() != 1) return label;
-    return fmt::format("{} in {}", label, world_.domain(*circuit_.room)[rooms->values.front()].name);
+    const Values* rooms = relaxed_.rooms_of(rule);
+    if (!world_.own_room() || rooms == nullptr || rooms->size() != 1) return label;
+    return fmt::format("{} in {}", label, world_.domain(*relaxed_.room)[rooms->front()].name);
   }
 
-  const Circuit& circuit_;
+  const RelaxedTask& relaxed_;
   const World& world_;
   const State& before_;
-  Estimator estimator_;
-  Horizon horizon_;
+  AdditiveHeuristic heuristic_;
+  RelaxedExploration exploration_;
   bool is_by_room_ = false;
 };
 
@@ -92,30 +92,30 @@ Remark bad_luck_of(const World& world, const Trap& trap) {
 
 }  // namespace
 
-std::vector<Remark> why_hopeless(const World& world, const Circuit& circuit, Requirement requirement,
+std::vector<Remark> why_hopeless(const World& world, const RelaxedTask& relaxed, Requirement requirement,
                                  const State& before, const State& doomed) {
-  Tracer tracer(world, circuit, before, doomed);
+  Tracer tracer(world, relaxed, before, doomed);
   std::vector<Remark> remarks;
   for (const std::size_t i : prizes_wanted(world)) {
     if (requirement == Requirement::ending || remarks.size() == kMostPartsExplained) break;
     if (auto remark =
-            tracer.explain(circuit.prizes[i].gate, fmt::format("bringing {} home", world.subgoals[i].name)))
+            tracer.explain(relaxed.subgoals[i].node, fmt::format("bringing {} home", world.subgoals[i].name)))
       remarks.push_back(std::move(*remark));
   }
   if (!remarks.empty()) return remarks;
   const bool is_win = requirement != Requirement::ending;
   if (auto remark =
-          tracer.explain(is_win ? circuit.win : circuit.any_ending, is_win ? "the win" : "an ending"))
+          tracer.explain(is_win ? relaxed.win : relaxed.any_ending, is_win ? "the win" : "an ending"))
     remarks.push_back(std::move(*remark));
   return remarks;
 }
 
-Finding finding_for(const World& world, const Circuit& circuit, Requirement requirement,
+Finding finding_for(const World& world, const RelaxedTask& relaxed, Requirement requirement,
                     const Mistake& mistake) {
   const Trap& first = mistake.traps.front();
   const FatalMove move{first.trace.back(), first.from, first.to, {first.trace.size() - 1, false}};
   Finding finding = unexplained_finding(world, move, first.trace, mistake.cause,
-                                        words_for(world, circuit.possible, mistake.cause));
+                                        words_for(world, relaxed.possible, mistake.cause));
   if (first.to != first.doomed) finding.cause += " (once the game's question is answered)";
   finding.fatal.clear();
   for (const Trap& trap : mistake.traps) {
@@ -129,9 +129,9 @@ Finding finding_for(const World& world, const Circuit& circuit, Requirement requ
                   .action_id = id,
                   .by_chance = case_taken(world.actions[id], trap.from)->outcomes.size() > 1});
     }
-    if (circuit.room) entry->rooms.push_back(world.domain(*circuit.room)[trap.from[*circuit.room]].id);
+    if (relaxed.room) entry->rooms.push_back(world.domain(*relaxed.room)[trap.from[*relaxed.room]].id);
   }
-  finding.why = why_hopeless(world, circuit, requirement, first.from, first.doomed);
+  finding.why = why_hopeless(world, relaxed, requirement, first.from, first.doomed);
   if (finding.fatal.front().by_chance) finding.why.insert(finding.why.begin(), bad_luck_of(world, first));
   if (first.safe_move && first.safe_move->action != move.choice.action)
     finding.safe_move = world.actions[first.safe_move->action].label;

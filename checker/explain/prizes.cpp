@@ -13,21 +13,21 @@ constexpr std::size_t kWiresReadForAPrize = 100'000'000;
 constexpr std::size_t kStatesForAll = 1000;
 constexpr std::size_t kStatesForAPrize = 3000;
 
-std::vector<Loss> ruled_out(const Circuit& circuit, const State& state) {
-  Horizon horizon(circuit);
-  horizon.look_from(DoomFinder(circuit, Requirement::win).settled(state));
+std::vector<Loss> ruled_out(const RelaxedTask& relaxed, const State& state) {
+  RelaxedExploration exploration(relaxed);
+  exploration.explore(DeadEndDetector(relaxed, Requirement::win).settled(state));
   std::vector<Loss> lost;
-  for (const std::size_t i : prizes_wanted(circuit.task)) {
-    const Subgoal& prize = circuit.task.subgoals[i];
-    if (!horizon.is_on(circuit.prizes[i].gate) && !holds(prize.when, state))
+  for (const std::size_t i : prizes_wanted(relaxed.task)) {
+    const Subgoal& prize = relaxed.task.subgoals[i];
+    if (!exploration.is_reached(relaxed.subgoals[i].node) && !holds(prize.when, state))
       lost.push_back({prize.id, prize.name});
   }
   return lost;
 }
 
 void decide_each(const Planner& planner, Workers& workers, Report& report) {
-  const Task& task = planner.circuit().task;
-  const std::vector<Loss> evident = ruled_out(planner.circuit(), task.start);
+  const Task& task = planner.relaxed().task;
+  const std::vector<Loss> evident = ruled_out(planner.relaxed(), task.start);
   const std::vector<std::size_t> wanted = prizes_wanted(task);
   std::vector<Plan::Kind> kinds;
   for (const std::size_t i : wanted) {
@@ -47,22 +47,22 @@ void decide_each(const Planner& planner, Workers& workers, Report& report) {
   };
   publish();
   // One route often brings home all that are left.
-  std::vector<Circuit::Goal> goals;
+  std::vector<RelaxedTask::Goal> goals;
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    if (kinds[i] != Plan::Kind::impossible) goals.push_back(planner.circuit().prizes[wanted[i]]);
+    if (kinds[i] != Plan::Kind::impossible) goals.push_back(planner.relaxed().subgoals[wanted[i]]);
   }
-  const State end =
-      replay(task, task.start, Planner(planner).gather(task.start, goals, Nerve::bold, kStatesForAll).trace);
+  const State end = replay(task, task.start,
+                           Planner(planner).gather(task.start, goals, Luck::allowed, kStatesForAll).trace);
   workers.for_each(wanted.size(), true, [&](std::size_t i, unsigned /*worker*/) {
-    const Circuit::Goal& goal = planner.circuit().prizes[wanted[i]];
+    const RelaxedTask::Goal& goal = planner.relaxed().subgoals[wanted[i]];
     if (holds(goal.when, end)) kinds[i] = Plan::Kind::found;
     if (kinds[i] != Plan::Kind::unknown) return;
-    const Aim aim{{goal.gate}, [&](const State& state) { return holds(goal.when, state); }};
+    const PlanGoal aim{{goal.node}, [&](const State& state) { return holds(goal.when, state); }};
     Planner alone = planner;
     kinds[i] =
         alone
-            .plan(task.start, aim, Nerve::bold,
-                  std::max(kStatesForAPrize / 4, states_within(planner.circuit(), kWiresReadForAPrize)))
+            .plan(task.start, aim, Luck::allowed,
+                  std::max(kStatesForAPrize / 4, states_within(planner.relaxed(), kWiresReadForAPrize)))
             .kind;
     if (kinds[i] == Plan::Kind::unknown) kinds[i] = alone.plan_laden(task.start, aim, kStatesForAPrize).kind;
   });
@@ -87,10 +87,10 @@ std::vector<std::size_t> prizes_wanted(const Task& task) {
 }
 
 void count_losses(const Planner& planner, Workers& workers, Report& report) {
-  const Task& task = planner.circuit().task;
+  const Task& task = planner.relaxed().task;
   if (prizes_wanted(task).empty()) return;
   for (Finding& finding : report.findings)
-    finding.lost = ruled_out(planner.circuit(), replay(task, task.start, finding.choices));
+    finding.lost = ruled_out(planner.relaxed(), replay(task, task.start, finding.choices));
   if (report.win_path) {
     report.lost.emplace();
   } else {

@@ -4,7 +4,8 @@
 #include <set>
 
 #include "checker/explain/findings.hpp"
-#include "engine/transform/step_slicing.hpp"
+#include "engine/transform/lifting.hpp"
+#include "engine/transform/slicing.hpp"
 
 namespace clew {
 

@@ -14,8 +14,8 @@
 #include "checker/verdict/warnings.hpp"
 #include "engine/analysis/possible_values.hpp"
 #include "engine/heuristic/dead_ends.hpp"
+#include "engine/heuristic/planner.hpp"
 #include "engine/heuristic/reversibility.hpp"
-#include "engine/heuristic/shortening.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -40,9 +40,9 @@ class Inquest {
 
   void run() {
     report_.engine = "witness";
-    answer_.add_phase("circuit", [&] { circuit_.emplace(circuit_of(world_, budget_)); });
-    if (!circuit_) return;
-    planner_.emplace(*circuit_, budget_);
+    answer_.add_phase("circuit", [&] { relaxed_.emplace(relax(world_, budget_)); });
+    if (!relaxed_) return;
+    planner_.emplace(*relaxed_, budget_);
     answer_.add_phase("plan", [&] { find_win(); });
     if (report_.win_path && brief_.until == Until::first_win) return;
     if (report_.verdict == Verdict::unwinnable)
@@ -70,16 +70,16 @@ class Inquest {
   }
 
   void find_win() {
-    const std::size_t most = states_within(*circuit_, kWiresReadForAWin);
-    const State settled = DoomFinder(*circuit_, Requirement::win).settled(world_.start);
-    const Plan plan = Horizon(*circuit_).may_reach(settled, circuit_->win)
-                          ? planner_->finish(world_.start, Requirement::win, Nerve::cautious, most)
+    const std::size_t most = states_within(*relaxed_, kWiresReadForAWin);
+    const State settled = DeadEndDetector(*relaxed_, Requirement::win).settled(world_.start);
+    const Plan plan = RelaxedExploration(*relaxed_).may_reach(settled, relaxed_->win)
+                          ? planner_->finish(world_.start, Requirement::win, Luck::avoided, most)
                           : Plan{Plan::Kind::impossible};
     report_.profile.seen.states = plan.states;
     if (plan.kind == Plan::Kind::impossible) report_.verdict = Verdict::unwinnable;
     if (plan.kind != Plan::Kind::found) return;
     note_win(plan.trace);
-    note_win(shortened(*circuit_, world_.start, aim_for(*circuit_, Requirement::win), plan.trace, budget_));
+    note_win(shortened(*relaxed_, world_.start, goal_for(*relaxed_, Requirement::win), plan.trace, budget_));
   }
 
   void note_win(Trace trace) {
@@ -96,9 +96,10 @@ class Inquest {
       report_.shortest_softlock = 0;
     auto root = blame_moves();
     if (!root) {
-      Horizon horizon(*circuit_);
-      horizon.look_from(world_.start);
-      root = root_cause(world_, horizon.values(), [](const Condition& /*condition*/) { return true; });
+      RelaxedExploration exploration(*relaxed_);
+      exploration.explore(world_.start);
+      root =
+          root_cause(world_, exploration.values(world_), [](const Condition& /*condition*/) { return true; });
     }
     report_.findings = {std::move(*root)};
   }
@@ -111,19 +112,19 @@ class Inquest {
     for (const Precedent& move : moves) {
       for (const VariableId variable : world_.variables.ids()) seen[variable].set(move.after[variable]);
     }
-    const Circuit whole = circuit_of(world_, std::move(seen), budget_);
-    DoomFinder doom(whole, Requirement::win);
+    const RelaxedTask whole = relax(world_, budget_, std::move(seen));
+    DeadEndDetector detector(whole, Requirement::win);
     const auto is_stuck = [&](const State& state) {
       budget_.require();
-      return doom.is_hopeless(doom.settled(state));
+      return detector.is_dead_end(detector.settled(state));
     };
     if (is_stuck(brief_.start_of_game) || !is_stuck(world_.start)) return std::nullopt;
     auto fatal = moves.end() - 1;
     while (fatal != moves.begin() && is_stuck(std::prev(fatal)->after)) --fatal;
     const State& before = fatal == moves.begin() ? brief_.start_of_game : std::prev(fatal)->after;
-    const State doomed = doom.settled(world_.start);
+    const State doomed = detector.settled(world_.start);
     Finding root{.cause = fmt::format("from here on, {}",
-                                      words_for(world_, whole.possible, doom.cause_of(before, doomed))),
+                                      words_for(world_, whole.possible, detector.cause_of(before, doomed))),
                  .why = why_hopeless(world_, whole, Requirement::win, before, doomed)};
     root.why.insert(root.why.begin(),
                     {"the win was out of reach by the time of the move " + in_quotes(fatal->label),
@@ -132,14 +133,14 @@ class Inquest {
   }
 
   void hunt() {
-    Hunt hunt;
+    FoundTraps hunt;
     answer_.add_phase("hunt",
-                      [&] { hunt_traps(*planner_, requirement_, win_, brief_.workers, budget_, hunt); });
+                      [&] { find_traps(*planner_, requirement_, win_, brief_.workers, budget_, hunt); });
     report_.profile.seen.states += hunt.states;
     if (hunt.mistakes.empty()) return;
     const std::size_t soonest = hunt.mistakes.front().traps.front().trace.size();
     for (const Mistake& mistake : hunt.mistakes) {
-      Finding& finding = report_.findings.emplace_back(finding_for(world_, *circuit_, requirement_, mistake));
+      Finding& finding = report_.findings.emplace_back(finding_for(world_, *relaxed_, requirement_, mistake));
       finding.trace_is_shortest = hunt.first_is_soonest && finding.trace.size() == soonest;
     }
     if (hunt.first_is_soonest) report_.shortest_softlock = soonest;
@@ -147,23 +148,24 @@ class Inquest {
   }
 
   void mark_out_scope() {
-    const IdVector<ActionId, Undoing> undoing = undoing_of_actions(*circuit_, brief_.workers, budget_);
+    const IdVector<ActionId, Reversibility> reversibility =
+        reversibility_of_actions(*relaxed_, brief_.workers, budget_);
     std::set<ActionId> fatal;
     for (const Finding& finding : report_.findings) {
       for (const Finding::Fatal& move : finding.fatal) fatal.insert(move.action_id);
     }
     Scope scope{.fatal = fatal.size()};
     for (const ActionId id : world_.actions.ids()) {
-      if (undoing[id] == Undoing::always && fatal.contains(id))
+      if (reversibility[id] == Reversibility::always && fatal.contains(id))
         throw std::logic_error("a fatal move can be undone");
-      if (undoing[id] == Undoing::always) ++scope.harmless;
-      if (undoing[id] == Undoing::always || fatal.contains(id)) continue;
+      if (reversibility[id] == Reversibility::always) ++scope.harmless;
+      if (reversibility[id] == Reversibility::always || fatal.contains(id)) continue;
       const Action& action = world_.actions[id];
-      const auto room = std::ranges::find(action.offered, circuit_->room, &Test::variable);
+      const auto room = std::ranges::find(action.offered, relaxed_->room, &Test::variable);
       const bool is_tied = room != action.offered.end() && room->values.size() == 1 && !room->negated;
-      scope.open.push_back({action.label,
-                            is_tied ? world_.domain(room->variable)[room->values.front()].id : "",
-                            world_.locate(action.source), undoing[id] == Undoing::unless_unlucky});
+      scope.open.push_back(
+          {action.label, is_tied ? world_.domain(room->variable)[room->values.front()].id : "",
+           world_.locate(action.source), reversibility[id] == Reversibility::unless_unlucky});
     }
     report_.scope = std::move(scope);
   }
@@ -178,14 +180,14 @@ class Inquest {
         return std::ranges::any_of(room.ways, [&](const Condition& way) { return holds(way, state); });
       };
       if (room.kind != Feature::Kind::room || !met[id] || std::ranges::any_of(seen, is_there)) continue;
-      Aim aim{{}, is_there};
-      for (const Value value : values_in(circuit_->possible[*circuit_->room])) {
+      PlanGoal aim{{}, is_there};
+      for (const Value value : values_in(relaxed_->possible[*relaxed_->room])) {
         State state = world_.start;
-        state[*circuit_->room] = value;
-        if (is_there(state)) aim.gates.push_back(circuit_->fact(*circuit_->room, value));
+        state[*relaxed_->room] = value;
+        if (is_there(state)) aim.nodes.push_back(relaxed_->fact(*relaxed_->room, value));
       }
       const Plan plan =
-          aim.gates.empty() ? Plan() : planner_->plan(world_.start, aim, Nerve::bold, kStatesForARoom);
+          aim.nodes.empty() ? Plan() : planner_->plan(world_.start, aim, Luck::allowed, kStatesForARoom);
       if (plan.kind != Plan::Kind::found) return false;
       State state = world_.start;
       for (const Choice& choice : plan.trace) seen.push_back(state = replay(world_, state, {choice}));
@@ -195,14 +197,14 @@ class Inquest {
 
   /// What the circuit rules out is never met. Of the rest, only the rooms are looked for.
   void survey() {
-    Horizon horizon(*circuit_);
-    horizon.look_from(world_.start);
-    const ValueSets values = horizon.values();
+    RelaxedExploration exploration(*relaxed_);
+    exploration.explore(world_.start);
+    const ValueSets values = exploration.values(world_);
     FeaturesMet met;
     for (const Feature& feature : world_.features)
       met.push_back(
           std::ranges::any_of(feature.ways, [&](const Condition& way) { return may_hold(way, values); }));
-    if (circuit_->room && reaches_every_room(met)) report_.unreachable_rooms = rooms_unmet(world_, met);
+    if (relaxed_->room && reaches_every_room(met)) report_.unreachable_rooms = rooms_unmet(world_, met);
     warn_of_unmet(world_, met, report_.diagnostics);
   }
 
@@ -213,7 +215,7 @@ class Inquest {
   Budget& budget_;
   Requirement requirement_;
   Trace& win_;
-  std::optional<Circuit> circuit_;
+  std::optional<RelaxedTask> relaxed_;
   std::optional<Planner> planner_;
 };
 

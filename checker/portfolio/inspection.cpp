@@ -15,7 +15,8 @@
 #include "checker/verdict/warnings.hpp"
 #include "engine/analysis/possible_values.hpp"
 #include "engine/heuristic/greedy_win.hpp"
-#include "engine/transform/step_slicing.hpp"
+#include "engine/transform/lifting.hpp"
+#include "engine/transform/slicing.hpp"
 #include "support/text.hpp"
 #include "worlds/model/interpreter.hpp"
 

@@ -14,7 +14,7 @@
 #include "checker/verdict/own_checks.hpp"
 #include "engine/effort.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
-#include "engine/transform/step_slicing.hpp"
+#include "engine/transform/slicing.hpp"
 #include "support/text.hpp"
 
 namespace clew {

@@ -114,7 +114,7 @@ std::vector<Profile::Reduced> weigh_reductions(const World& world, const Allowan
       const Reduction reduction = reduce(world, passes, effort);
       if (reduction.notes.size() <= rows.size()) return;
       const Reduction::Note& note = reduction.notes.back();
-      rows.push_back({note.pass, note.effect, count_states(reduction.as_model(world), allowance, workers)});
+      rows.push_back({note.pass, note.effect, count_states(reduction.as_task(world), allowance, workers)});
     });
   }
   return rows;

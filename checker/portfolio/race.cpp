@@ -8,7 +8,7 @@
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/transform/lifting.hpp"
 #include "engine/transform/reduced_space.hpp"
-#include "engine/transform/step_slicing.hpp"
+#include "engine/transform/slicing.hpp"
 
 namespace clew {
 namespace {
@@ -83,7 +83,7 @@ std::optional<Trace> quick_win(const World& world, Workers& workers, Budget& bud
   try {
     const Reduction reduction = reduce(world, kKeepingLengths, effort);
     if (reduction.notes.empty()) return std::nullopt;
-    const Task model = reduction.as_model(world);
+    const Task model = reduction.as_task(world);
     const auto path = solve_on_account(model, Until::first_win, workers, effort)->shortest_win();
     return path ? std::optional(lift(world, reduction, world.start, path->trace).trace) : std::nullopt;
   } catch (const Outpaced&) {

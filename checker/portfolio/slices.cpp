@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "engine/transform/copies.hpp"
-#include "engine/transform/step_slicing.hpp"
+#include "engine/transform/slicing.hpp"
 #include "worlds/model/building.hpp"
 
 namespace clew {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/analysis/possible_values.hpp"
-#include "engine/transform/step_slicing.hpp"
+#include "engine/transform/slicing.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/value_sets.hpp"
 

@@ -6,7 +6,8 @@
 
 #include "checker/explain/findings.hpp"
 #include "checker/explain/needs.hpp"
-#include "engine/transform/step_slicing.hpp"
+#include "engine/transform/lifting.hpp"
+#include "engine/transform/slicing.hpp"
 #include "support/text.hpp"
 #include "worlds/model/phrasing.hpp"
 

@@ -48,7 +48,7 @@ using Branches = std::vector<Rule>;
 /// Runs conditions and steps on branches, splitting a branch wherever its states would part ways.
 class Splitter {
  public:
-  Splitter(const FlatModel& flat, Effort* effort) : flat_(flat), effort_(effort) {}
+  Splitter(const FlatTask& flat, Effort* effort) : flat_(flat), effort_(effort) {}
 
   /// The parts of `branches` that meet `condition`. The others are added to `rest`, unless it is null.
   Branches meeting(Branches branches, const Condition& condition, Branches* rest) const {
@@ -136,7 +136,7 @@ class Splitter {
     }
   }
 
-  const FlatModel& flat_;
+  const FlatTask& flat_;
   Effort* effort_;
 };
 
@@ -144,7 +144,7 @@ class Flattener {
  public:
   Flattener(const Task& task, Effort& effort) : task_(task), splitter_(flat_, &effort) {}
 
-  FlatModel run() && {
+  FlatTask run() && {
     for (const ValueSet& set : possible_values(task_)) {
       flat_.possible.push_back(values_in(set));
     }
@@ -252,31 +252,31 @@ class Flattener {
   }
 
   const Task& task_;
-  FlatModel flat_;
+  FlatTask flat_;
   Splitter splitter_;
 };
 
 }  // namespace
 
-const Values& FlatModel::allowed(const Cube& cube, VariableId variable) const {
+const Values& FlatTask::allowed(const Cube& cube, VariableId variable) const {
   const auto at = position_of(cube, variable);
   return at != cube.end() && at->variable == variable ? at->values : possible[variable];
 }
 
-const Values& FlatModel::rooms_of(const Cube& cube) const {
+const Values& FlatTask::rooms_of(const Cube& cube) const {
   static const Values kOnlyRoom{0};
   return room ? allowed(cube, *room) : kOnlyRoom;
 }
 
-std::optional<Value> FlatModel::destination(const Rule& rule) const {
+std::optional<Value> FlatTask::destination(const Rule& rule) const {
   return room ? written(rule, *room) : std::nullopt;
 }
 
-bool FlatModel::is_playing(const State& state) const {
+bool FlatTask::is_playing(const State& state) const {
   return std::ranges::any_of(playing, [&](const Cube& cube) { return holds(cube, state); });
 }
 
-std::vector<bool> FlatModel::always_read() const {
+std::vector<bool> FlatTask::always_read() const {
   std::vector<bool> is_read(possible.size());
   if (room) is_read[index_of(*room)] = true;
   for (const std::vector<Cube>* cubes : {&won, &lost, &playing}) {
@@ -287,7 +287,7 @@ std::vector<bool> FlatModel::always_read() const {
   return is_read;
 }
 
-bool FlatModel::narrow(Cube& cube, VariableId variable, const Values& values) const {
+bool FlatTask::narrow(Cube& cube, VariableId variable, const Values& values) const {
   Values left = both(allowed(cube, variable), values);
   if (left.empty()) return false;
   const auto at = position_of(cube, variable);
@@ -299,7 +299,7 @@ bool FlatModel::narrow(Cube& cube, VariableId variable, const Values& values) co
   return true;
 }
 
-bool FlatModel::trim(Rule& rule) const {
+bool FlatTask::trim(Rule& rule) const {
   std::erase_if(rule.writes, [&](const Write& one) {
     const Values& before = allowed(rule.guard, one.variable);
     return before.size() == 1 && before.front() == one.value;
@@ -307,7 +307,7 @@ bool FlatModel::trim(Rule& rule) const {
   return !rule.writes.empty();
 }
 
-bool FlatModel::can_end(const Rule& rule) const {
+bool FlatTask::can_end(const Rule& rule) const {
   const auto leads_into = [&](const Cube& ending) {
     bool touches = false;
     for (const Bound& bound : ending) {
@@ -320,7 +320,7 @@ bool FlatModel::can_end(const Rule& rule) const {
   return std::ranges::any_of(won, leads_into) || std::ranges::any_of(lost, leads_into);
 }
 
-std::vector<Cube> FlatModel::cubes_of(const Condition& condition) const {
+std::vector<Cube> FlatTask::cubes_of(const Condition& condition) const {
   std::vector<Cube> cubes;
   for (Rule& branch : Splitter(*this, nullptr).meeting(Branches(1), condition, nullptr)) {
     cubes.push_back(std::move(branch.guard));
@@ -328,7 +328,7 @@ std::vector<Cube> FlatModel::cubes_of(const Condition& condition) const {
   return cubes;
 }
 
-FlatModel flatten(const Task& task, Effort& effort) { return Flattener(task, effort).run(); }
+FlatTask flatten(const Task& task, Effort& effort) { return Flattener(task, effort).run(); }
 
 bool holds(const Cube& cube, const State& state) {
   return std::ranges::all_of(cube,
@@ -351,7 +351,7 @@ Condition as_condition(const Cube& cube) {
   return condition;
 }
 
-RuleIndex::RuleIndex(const FlatModel& flat) : flat_(flat), by_room_(flat.room_limit()) {
+RuleIndex::RuleIndex(const FlatTask& flat) : flat_(flat), by_room_(flat.room_limit()) {
   for (const Rule& rule : flat.rules) {
     const Values& rooms = flat.rooms_of(rule.guard);
     (rooms.size() > 1 ? anywhere_ : by_room_[rooms.front()]).push_back(&rule);

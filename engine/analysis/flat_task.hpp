@@ -41,7 +41,7 @@ struct Rule {
   std::vector<Write> writes;  ///< Sorted by variable, and not empty.
 };
 
-struct FlatModel {
+struct FlatTask {
   /// Every value that a variable can take, and perhaps more. The rest of this is true only within these.
   IdVector<VariableId, Values> possible;
   State start;
@@ -73,7 +73,7 @@ struct FlatModel {
   [[nodiscard]] std::vector<Cube> cubes_of(const Condition& condition) const;
 };
 
-[[nodiscard]] FlatModel flatten(const Task& task, Effort& effort);
+[[nodiscard]] FlatTask flatten(const Task& task, Effort& effort);
 
 [[nodiscard]] bool holds(const Cube& cube, const State& state);
 [[nodiscard]] State state_after(const Rule& rule, State state);
@@ -86,12 +86,12 @@ struct FlatModel {
 class RuleIndex {
  public:
   /// `flat` must outlive this.
-  explicit RuleIndex(const FlatModel& flat);
+  explicit RuleIndex(const FlatTask& flat);
 
   [[nodiscard]] std::vector<Move> moves_from(const State& state) const;
 
  private:
-  const FlatModel& flat_;
+  const FlatTask& flat_;
   std::vector<std::vector<const Rule*>> by_room_;
   std::vector<const Rule*> anywhere_;
 };

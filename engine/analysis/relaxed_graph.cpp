@@ -134,6 +134,14 @@ void RelaxedExploration::explore(const State& state, std::optional<Write> banned
   run_until(static_cast<NodeId>(graph_.nodes.size()));
 }
 
+std::vector<std::uint32_t> RelaxedExploration::rules() const {
+  std::vector<std::uint32_t> rules;
+  for (const NodeId node : reached()) {
+    if (graph_.nodes[node].rule != RelaxedGraph::kNoRule) rules.push_back(graph_.nodes[node].rule);
+  }
+  return rules;
+}
+
 ValueSets RelaxedExploration::values(const Task& task) const {
   ValueSets sets;
   for (const VariableId variable : task.variables.ids()) sets.emplace_back(task.domain(variable).size());

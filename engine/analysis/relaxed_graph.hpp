@@ -95,6 +95,7 @@ class RelaxedExploration {
   [[nodiscard]] bool is_reached(NodeId node) const { return waiting_[node] <= 0; }
   /// The soonest first.
   [[nodiscard]] std::span<const NodeId> reached() const { return {queue_.data(), queued_}; }
+  [[nodiscard]] std::vector<std::uint32_t> rules() const;
   [[nodiscard]] ValueSets values(const Task& task) const;
 
  private:

@@ -69,7 +69,7 @@ class BackwardSearch {
   const StateGraph& space_;
   StateSet& marked_;
   Effort& effort_;
-  FlatModel flat_;
+  FlatTask flat_;
   std::vector<std::vector<const Rule*>> by_room_;  ///< By the room afterwards.
   std::vector<Word> key_;
   std::vector<StateId> found_;

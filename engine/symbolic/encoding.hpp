@@ -15,7 +15,7 @@ namespace clew::symbolic {
 class Encoding {
  public:
   /// Every possible value has its own code. `flat` must outlive this.
-  Encoding(const FlatModel& flat, const std::vector<VariableId>& order)
+  Encoding(const FlatTask& flat, const std::vector<VariableId>& order)
       : flat_(&flat), levels_(flat.possible.size()), digits_(1) {
     for (const VariableId variable : order) {
       levels_[variable] = static_cast<Level>(digits_.size());
@@ -25,7 +25,7 @@ class Encoding {
     }
   }
 
-  [[nodiscard]] const FlatModel& flat() const { return *flat_; }
+  [[nodiscard]] const FlatTask& flat() const { return *flat_; }
   [[nodiscard]] Level top() const { return static_cast<Level>(digits_.size() - 1); }
   /// 0 for a variable that never changes.
   [[nodiscard]] Level level(VariableId variable) const { return levels_[variable]; }
@@ -66,7 +66,7 @@ class Encoding {
     return static_cast<std::size_t>(at - all.begin());
   }
 
-  const FlatModel* flat_;
+  const FlatTask* flat_;
   IdVector<VariableId, Level> levels_;
   std::vector<Digit> digits_;
 };

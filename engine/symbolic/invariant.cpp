@@ -82,7 +82,7 @@ Node reachable_in(TransitionSystem& system, TransitionSystem& blurred) {
 
 /// The states of `set` in which `total` is the sum of `parts`.
 Node where_sum(TransitionSystem& system, Node set, VariableId total, const VariableSet& parts) {
-  const FlatModel& flat = system.encoding().flat();
+  const FlatTask& flat = system.encoding().flat();
   Forest& forest = system.forest();
   const auto having = [&](Node among, VariableId variable, Value value) {
     return flat.possible[variable].size() == 1 ? among : system.where(among, {{variable, {value}}});
@@ -105,7 +105,7 @@ Node where_sum(TransitionSystem& system, Node set, VariableId total, const Varia
 
 }  // namespace
 
-std::vector<VariableId> envelope_order(const Task& task, const FlatModel& flat) {
+std::vector<VariableId> envelope_order(const Task& task, const FlatTask& flat) {
   const VariableSet piles = piles_of(task);
   std::vector<VariableId> order;
   for (const VariableId variable : flat.possible.ids()) {
@@ -126,7 +126,7 @@ Encoding without_piles(const Task& task, Encoding encoding) {
 }
 
 Node envelope_of(const Task& task, TransitionSystem& system, TransitionSystem& outline) {
-  const FlatModel& flat = system.encoding().flat();
+  const FlatTask& flat = system.encoding().flat();
   Forest& forest = system.forest();
   const PileTies ties = ties_of(task);
   Node envelope = reachable_in(system, outline);

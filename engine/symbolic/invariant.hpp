@@ -14,7 +14,7 @@
 namespace clew::symbolic {
 
 /// From the lowest level up: the piles, then the rest, and the room on top.
-[[nodiscard]] std::vector<VariableId> envelope_order(const Task& task, const FlatModel& flat);
+[[nodiscard]] std::vector<VariableId> envelope_order(const Task& task, const FlatTask& flat);
 
 /// The world as it looks with all piles blurred: any card may come at any time.
 [[nodiscard]] Encoding without_piles(const Task& task, Encoding encoding);

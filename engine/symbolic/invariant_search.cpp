@@ -42,7 +42,7 @@ InvariantSearch::InvariantSearch(const Task& task, TransitionSystem& system)
       outline_(without_piles(task, system.encoding()), {}, forest_.effort()),
       envelope_(envelope_of(task, system, outline_)),
       rooms_{envelope_} {
-  const FlatModel& flat = system.encoding().flat();
+  const FlatTask& flat = system.encoding().flat();
   if (!flat.room || flat.possible[*flat.room].size() == 1) return;
   rooms_.clear();
   for (const Value room : flat.possible[*flat.room])

@@ -112,7 +112,7 @@ State LevelIndex::state_at(BigCount index) {
 }
 
 State least_state(TransitionSystem& system, Node set) {
-  const FlatModel& flat = system.encoding().flat();
+  const FlatTask& flat = system.encoding().flat();
   State state = flat.start;
   std::optional<LevelIndex> survey(std::in_place, system, set);
   for (const VariableId variable : flat.possible.ids()) {

@@ -14,7 +14,7 @@ constexpr std::size_t kMostValuesKeptSharp = 3;
 
 /// Blurs what cannot matter to an ending, and what takes many values without ever being asked for one.
 Encoding first_blur(const Task& task, Encoding encoding) {
-  const FlatModel& flat = encoding.flat();
+  const FlatTask& flat = encoding.flat();
   const IdVector<VariableId, bool> relevant = relevant_variables(flat);
   IdVector<VariableId, bool> fans_out(flat.possible.size());
   std::map<std::pair<VariableId, Value>, std::set<Value>> successors;

@@ -24,7 +24,7 @@ constexpr std::size_t kMostLevels = 6000;
 // After the work for shortest traces is spent, each further one still gets this share of it.
 constexpr std::uint64_t kLateRouteDivisor = 64;
 
-Encoding encoding_for(const Task& task, const FlatModel& flat, bool by_invariant, Budget& budget) {
+Encoding encoding_for(const Task& task, const FlatTask& flat, bool by_invariant, Budget& budget) {
   const auto can_change = [](const Values& values) { return values.size() > 1; };
   if (static_cast<std::size_t>(std::ranges::count_if(flat.possible, can_change)) > kMostLevels) {
     budget.stop(Stop::capacity);
@@ -453,7 +453,7 @@ class SymbolicSpace final : public StateSpace {
   const Task& task_;
   SymbolicOptions options_;
   Effort& effort_;
-  FlatModel flat_;
+  FlatTask flat_;
   RuleIndex index_;
   TransitionSystem system_;
   Forest& forest_ = system_.forest();

@@ -35,7 +35,7 @@ TransitionSystem::TransitionSystem(Encoding encoding, const std::vector<Values>&
     const std::vector<std::vector<Arc>> none(encoding_.size(level));
     floors_.push_back({none, none, none, Row(none.size())});
   }
-  const FlatModel& flat = encoding_.flat();
+  const FlatTask& flat = encoding_.flat();
   std::unordered_map<Value, const Values*> zone_of;
   for (const Values& zone : zones) {
     for (std::size_t i = 0; i < zone.size() && zone.size() > 1; ++i) zone_of[zone[i]] = &zone;

@@ -8,7 +8,7 @@
 #include <set>
 #include <span>
 
-#include "engine/analysis/relaxed_game.hpp"
+#include "engine/analysis/relaxed_graph.hpp"
 #include "engine/transform/merging.hpp"
 
 namespace clew::symbolic {
@@ -32,17 +32,20 @@ std::set<VariableId> support_of(const Rule& rule) {
 }
 
 /// When each variable first changes, in a game in which a variable keeps its old values beside the new.
-Places first_changes(const FlatModel& flat) {
-  const std::vector<const Rule*> rules = RelaxedGame(flat).play(flat.start).rules;
+Places first_changes(const FlatTask& flat) {
+  const RelaxedGraph graph = relax(flat);
+  RelaxedExploration exploration(graph);
+  exploration.explore(flat.start);
+  const std::vector<std::uint32_t> rules = exploration.rules();
   Places times(flat.possible.size(), static_cast<double>(flat.rules.size()));
   for (std::size_t time = rules.size(); time-- > 0;) {
-    for (const Write& one : rules[time]->writes) times[one.variable] = static_cast<double>(time);
+    for (const Write& one : flat.rules[rules[time]].writes) times[one.variable] = static_cast<double>(time);
   }
   return times;
 }
 
 /// The variables that some exit moves on by a step, whatever value they have: a flame, or a count of turns.
-std::set<VariableId> clocks_of(const FlatModel& flat) {
+std::set<VariableId> clocks_of(const FlatTask& flat) {
   std::map<std::pair<ActionId, VariableId>, std::set<Value>> results;
   std::set<VariableId> clocks;
   for (const Rule& rule : flat.rules) {
@@ -57,7 +60,7 @@ std::set<VariableId> clocks_of(const FlatModel& flat) {
   return clocks;
 }
 
-std::vector<VariableId> bottom_variables(const FlatModel& flat) {
+std::vector<VariableId> bottom_variables(const FlatTask& flat) {
   std::set<VariableId> read;
   // Every rule reads what decides whether the game goes on. If that is much, it cannot all lie lowest.
   for (const Cube& cube : flat.playing) {
@@ -82,7 +85,7 @@ constexpr std::size_t kMostValuesOfADoor = 3;
 
 /// Whether some exit needs a thing that can be left anywhere. What only changes what happens there does not
 /// count.
-bool has_roaming_gate(const FlatModel& flat) {
+bool has_roaming_gate(const FlatTask& flat) {
   std::map<ActionId, Cube> locks;
   const std::set<VariableId> clocks = clocks_of(flat);
   for (const Rule& rule : flat.rules) {
@@ -98,7 +101,7 @@ bool has_roaming_gate(const FlatModel& flat) {
 
 /// With such a gate, every thing's places depend on all that exits read. So that goes low, where all things
 /// share its nodes. Doors alone are better left beside their keys, which halves the work for traces.
-void lower_gates(const FlatModel& flat, std::span<VariableId> order) {
+void lower_gates(const FlatTask& flat, std::span<VariableId> order) {
   if (!flat.room || !has_roaming_gate(flat)) return;
   IdVector<VariableId, int> ranks(flat.possible.size(), 2);
   for (const Rule& rule : flat.rules) {
@@ -167,7 +170,7 @@ std::map<VariableId, VariableId> rays_of(const std::set<Tie>& ties) {
 
 }  // namespace
 
-std::vector<VariableId> variable_order(const FlatModel& flat) {
+std::vector<VariableId> variable_order(const FlatTask& flat) {
   const std::size_t variables = flat.possible.size();
   std::vector<VariableId> order = bottom_variables(flat);
   const std::set<VariableId> bottom(order.begin(), order.end());

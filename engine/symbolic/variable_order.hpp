@@ -13,6 +13,6 @@ namespace clew::symbolic {
 /// - If a thing with many places gates an exit, next come the flags that do, and then such things.
 /// - Variables that rules tie together are neighbours.
 /// - Otherwise, what can change sooner in play lies lower, since saturation works upward.
-[[nodiscard]] std::vector<VariableId> variable_order(const FlatModel& flat);
+[[nodiscard]] std::vector<VariableId> variable_order(const FlatTask& flat);
 
 }  // namespace clew::symbolic

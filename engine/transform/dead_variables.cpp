@@ -41,7 +41,7 @@ std::vector<Live> live_by_room(const FlatTask& flat, Effort& effort) {
 }
 
 /// `rule` where `before` is live and, once it has run, `after`.
-void add_resets(const FlatModel& flat, Rule& rule, const Live& before, const Live& after) {
+void add_resets(const FlatTask& flat, Rule& rule, const Live& before, const Live& after) {
   std::erase_if(rule.writes, [&](const Write& one) { return !after[index_of(one.variable)]; });
   for (const Value index : values_in(before - after)) {
     const auto variable = static_cast<VariableId>(index);
@@ -53,7 +53,7 @@ void add_resets(const FlatModel& flat, Rule& rule, const Live& before, const Liv
 }  // namespace
 
 Reduction forget_dead_variables(Reduction reduction, Effort& effort) {
-  FlatModel& flat = reduction.flat;
+  FlatTask& flat = reduction.flat;
   const std::vector<Live> live = live_by_room(flat, effort);
   std::size_t forgotten = 0;
   for (const VariableId variable : flat.possible.ids()) {

@@ -136,7 +136,7 @@ class Merger {
   }
 
   Reduction& reduction_;
-  FlatModel& flat_;
+  FlatTask& flat_;
   Effort& effort_;
   std::size_t rooms_merged_ = 0;
   std::size_t values_merged_ = 0;
@@ -149,7 +149,7 @@ Reduction merge_undoable(Reduction reduction, Effort& effort) {
   return reduction;
 }
 
-std::optional<Write> write_of_every_walk(const FlatModel& flat) {
+std::optional<Write> write_of_every_walk(const FlatTask& flat) {
   std::optional<std::vector<Write>> common;
   for (const Rule& rule : flat.rules) {
     if (!flat.destination(rule)) continue;
@@ -168,7 +168,7 @@ std::optional<Write> write_of_every_walk(const FlatModel& flat) {
                                                                 : std::nullopt;
 }
 
-std::vector<Values> zones_of(const FlatModel& flat, Effort& effort) {
+std::vector<Values> zones_of(const FlatTask& flat, Effort& effort) {
   if (!flat.room) return {};
   Reduction reduction(flat);
   if (const auto common = write_of_every_walk(flat)) {

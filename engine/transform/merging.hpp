@@ -17,9 +17,9 @@ namespace clew {
 [[nodiscard]] Reduction merge_undoable(Reduction reduction, Effort& effort);
 
 /// A write that every rule makes which moves the player, such as cancelling a question.
-[[nodiscard]] std::optional<Write> write_of_every_walk(const FlatModel& flat);
+[[nodiscard]] std::optional<Write> write_of_every_walk(const FlatTask& flat);
 
 /// Each room that can be reached, and perhaps others, by zone. Walking may make write_of_every_walk().
-[[nodiscard]] std::vector<Values> zones_of(const FlatModel& flat, Effort& effort);
+[[nodiscard]] std::vector<Values> zones_of(const FlatTask& flat, Effort& effort);
 
 }  // namespace clew

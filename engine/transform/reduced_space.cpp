@@ -5,7 +5,6 @@
 #include <stdexcept>
 
 #include "engine/transform/lifting.hpp"
-#include "engine/transform/near_start.hpp"
 #include "engine/transform/stuttering.hpp"
 #include "engine/way_out.hpp"
 
@@ -20,7 +19,7 @@ class ReducedSpace final : public StateSpace {
         reduction_(reduction),
         flat_(reduction.flat),
         budget_(budget),
-        task_(reduction.as_model(world)),
+        task_(reduction.as_task(world)),
         inner_(solve(task_)),
         near_start_(world, budget) {
     if (!inner_->is_complete()) throw OutOfBudget{};
@@ -287,7 +286,7 @@ class ReducedSpace final : public StateSpace {
   [[nodiscard]] std::vector<Condition> views_of(const Condition& condition,
                                                 std::optional<VariableId> also) const {
     std::map<std::vector<bool>, Values> rooms_by_loss;
-    for (const Value room : reduction_.rooms_of({})) {
+    for (const Value room : reduction_.flat.rooms_of({})) {
       std::vector<bool> loss;
       for (const Test& test : condition) loss.push_back(reduction_.is_forgotten(test.variable, room));
       loss.push_back(also && reduction_.is_forgotten(*also, room));
@@ -321,7 +320,7 @@ class ReducedSpace final : public StateSpace {
 
   const Task& world_;
   const Reduction& reduction_;
-  const FlatModel& flat_;
+  const FlatTask& flat_;
   Budget& budget_;
   Task task_;
   std::unique_ptr<StateSpace> inner_;

@@ -41,7 +41,7 @@ Condition Reduction::loosen(const Condition& condition) const {
   return loose;
 }
 
-Task Reduction::as_model(const Task& whole) const {
+Task Reduction::as_task(const Task& whole) const {
   const auto condition_of = [&](const Cube& cube) {
     Condition condition;
     for (const Bound& bound : cube)

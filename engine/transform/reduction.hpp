@@ -30,12 +30,12 @@ struct Reduction {
     std::string effect;
   };
 
-  explicit Reduction(FlatModel whole)
+  explicit Reduction(FlatTask whole)
       : flat(std::move(whole)), forgotten_in(flat.possible.size()), stand_ins(flat.possible.size()) {}
 
   /// Its rules name the world's actions. Their guards are still about the world's values: stand-ins take
-  /// over only in as_model().
-  FlatModel flat;
+  /// over only in as_task().
+  FlatTask flat;
   /// The rooms in which a variable is held at its first value. Empty if there is none.
   IdVector<VariableId, ValueSet> forgotten_in;
   /// For each value, the one that stands for it. Empty if each stands for itself.
@@ -56,7 +56,7 @@ struct Reduction {
   /// A condition that holds of the stand-in of every state that meets `condition`, and perhaps of more.
   [[nodiscard]] Condition loosen(const Condition& condition) const;
   /// With `whole`'s variables and features, and one action for each rule.
-  [[nodiscard]] Task as_model(const Task& whole) const;
+  [[nodiscard]] Task as_task(const Task& whole) const;
 };
 
 [[nodiscard]] Reduction reduce(const Task& whole, Passes passes, Effort& effort);

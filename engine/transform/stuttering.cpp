@@ -7,7 +7,7 @@ namespace clew {
 
 std::vector<Condition> where_moves_may_stutter(const Task& whole, const Reduction& reduction,
                                                Effort& effort) {
-  const FlatModel flat = flatten(whole, effort);
+  const FlatTask flat = flatten(whole, effort);
   const auto is_forgotten = [&](const Write& one) { return !reduction.forgotten_in[one.variable].empty(); };
   const auto may_go_unseen = [&](const Write& one) {
     return is_forgotten(one) || !reduction.stand_ins[one.variable].empty();

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "engine/analysis/flat_model.hpp"
+#include "engine/analysis/flat_task.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {
@@ -14,8 +14,8 @@ namespace clew {
 
 /// These three have the world's states, one for one, and say how far they check its requirement. Under
 /// win-or-loss the Murphi adds a search for loops. `flat` must be of `world`.
-[[nodiscard]] std::string as_promela(const World& world, const FlatModel& flat);
-[[nodiscard]] std::string as_murphi(const World& world, const FlatModel& flat);
-[[nodiscard]] std::string as_smv(const World& world, const FlatModel& flat);
+[[nodiscard]] std::string as_promela(const World& world, const FlatTask& flat);
+[[nodiscard]] std::string as_murphi(const World& world, const FlatTask& flat);
+[[nodiscard]] std::string as_smv(const World& world, const FlatTask& flat);
 
 }  // namespace clew

@@ -29,7 +29,7 @@ constexpr Syntax kSmv{"=", " & ", " | ", "TRUE", "FALSE", ":=", "--", ""};
 /// The parts of a model that the three languages word alike.
 class Writer {
  public:
-  Writer(const World& world, const FlatModel& flat, const Syntax& syntax)
+  Writer(const World& world, const FlatTask& flat, const Syntax& syntax)
       : world_(world), flat_(flat), syntax_(syntax) {
     for (const VariableId id : world.variables.ids()) {
       // One that never changes is left out, but a model needs at least one.
@@ -119,7 +119,7 @@ class Writer {
   }
 
   const World& world_;
-  const FlatModel& flat_;
+  const FlatTask& flat_;
   const Syntax& syntax_;
 };
 
@@ -142,7 +142,7 @@ std::vector<Cube> leading_into(const Rule& rule, const std::vector<Cube>& cubes)
 /// under win-or-loss just if it leads to a dead end, or to a loop from which there is no win. So these rules
 /// mark any state, notice when play comes back to it, and only then ask for a win. From then on play may
 /// return to the mark at will, so that nothing is asked of the states that follow it.
-std::string murphi_loop_search(const Writer& writer, const FlatModel& flat) {
+std::string murphi_loop_search(const Writer& writer, const FlatTask& flat) {
   std::vector<std::string> is_at_mark;
   std::string mark;
   std::string go_back;
@@ -179,7 +179,7 @@ const char* ctl_of(Requirement requirement) {
 
 }  // namespace
 
-std::string as_promela(const World& world, const FlatModel& flat) {
+std::string as_promela(const World& world, const FlatTask& flat) {
   const Writer writer(world, flat, kPromela);
   std::string out = writer.header(
       {"Count its states:  spin -run -m10000000 world.pml",
@@ -203,7 +203,7 @@ std::string as_promela(const World& world, const FlatModel& flat) {
                    writer.any_of(flat.won));
 }
 
-std::string as_murphi(const World& world, const FlatModel& flat) {
+std::string as_murphi(const World& world, const FlatTask& flat) {
   const Writer writer(world, flat, kMurphi);
   // `liveness` asks it of every state, and cannot excuse a lost one without excusing what leads there.
   const bool hides_losses = world.requirement == Requirement::win && !flat.lost.empty();
@@ -248,7 +248,7 @@ std::string as_murphi(const World& world, const FlatModel& flat) {
   return out + fmt::format("\ncover \"winnable\" {};\nliveness \"no softlock\" {};\n", won, goal);
 }
 
-std::string as_smv(const World& world, const FlatModel& flat) {
+std::string as_smv(const World& world, const FlatTask& flat) {
   const Writer writer(world, flat, kSmv);
   std::string out =
       writer.header({"NuSMV -r world.smv", fmt::format("The first property fails if it cannot be won, and "

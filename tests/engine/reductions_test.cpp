@@ -5,7 +5,7 @@
 #include <map>
 
 #include "engine/explicit/backward_search.hpp"
-#include "engine/transform/step_slicing.hpp"
+#include "engine/transform/slicing.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/random_adventure.hpp"
 #include "tests/helpers/random_model.hpp"

@@ -8,8 +8,8 @@
 #include <map>
 
 #include "checker/checker.hpp"
-#include "engine/heuristic/doom.hpp"
-#include "engine/heuristic/undoing.hpp"
+#include "engine/heuristic/dead_ends.hpp"
+#include "engine/heuristic/reversibility.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/random_adventure.hpp"
 #include "tests/helpers/random_model.hpp"
@@ -44,20 +44,21 @@ bool can_ever_hold(const World& world, const State& from, const Condition& condi
                              [&](const State& state) { return holds(condition, state); });
 }
 
-TEST(Witness, TheCircuitRulesOutNoValueThatAMoveGives) {
+TEST(Witness, TheRelaxationRulesOutNoValueThatAMoveGives) {
   for_random_worlds(400, [](const World& world, const Oracle& oracle) {
     Budget budget;
-    const Circuit circuit = circuit_of(world, budget);
-    Horizon horizon(circuit);
+    const RelaxedTask relaxed = relax(world, budget);
+    RelaxedExploration exploration(relaxed);
     const std::vector<State>& states = oracle.space.states;
     for (std::size_t i = 0; i < states.size(); i += 1 + states.size() / 6) {
-      horizon.look_from(states[i]);
+      exploration.explore(states[i]);
       const auto onward = plain_search(world, states[i], SIZE_MAX);
       for (const State& later : onward->states) {
         for (const VariableId variable : later.ids())
-          ASSERT_TRUE(horizon.is_on(circuit.fact(variable, later[variable])));
+          ASSERT_TRUE(exploration.is_reached(relaxed.fact(variable, later[variable])));
         const Ending* ending = ending_of(world, later);
-        ASSERT_TRUE(ending == nullptr || horizon.is_on(ending->won ? circuit.win : circuit.any_ending));
+        ASSERT_TRUE(ending == nullptr ||
+                    exploration.is_reached(ending->won ? relaxed.win : relaxed.any_ending));
       }
     }
   });
@@ -70,16 +71,16 @@ TEST(Witness, ACauseHoldsOnlyInStuckStates) {
     if (world.requirement == Requirement::win_or_loss) world.requirement = Requirement::win;
     const Oracle oracle(world);
     Budget budget;
-    const Circuit circuit = circuit_of(world, budget);
-    DoomFinder doom(circuit, world.requirement);
+    const RelaxedTask relaxed = relax(world, budget);
+    DeadEndDetector detector(relaxed, world.requirement);
     const std::vector<State>& states = oracle.space.states;
-    for (std::size_t i = 0; i < states.size() && !doom.is_hopeless(world.start);
+    for (std::size_t i = 0; i < states.size() && !detector.is_dead_end(world.start);
          i += 1 + states.size() / 10) {
-      const auto doomed = doom.doom_of(world.start, states[i]);
+      const auto doomed = detector.dead_end_after(world.start, states[i]);
       if (!doomed) continue;
       ++causes;
       ASSERT_TRUE(oracle.is_stuck[i]);
-      const Condition cause = doom.cause_of(world.start, *doomed);
+      const Condition cause = detector.cause_of(world.start, *doomed);
       ASSERT_TRUE(holds(cause, *doomed));
       for (std::size_t other = 0; other < states.size(); ++other)
         ASSERT_TRUE(!holds(cause, states[other]) || oracle.is_stuck[other] || oracle.is_ending[other]);
@@ -93,14 +94,14 @@ TEST(Witness, WhatIsSaidToBeUndoableLeadsBack) {
   for_random_worlds(400, [&](const World& world, const Oracle& oracle) {
     Budget budget;
     Workers workers(1);
-    const auto undoing = undoing_of_actions(circuit_of(world, budget), workers, budget);
+    const auto reversibility = reversibility_of_actions(relax(world, budget), workers, budget);
     for (std::size_t i = 0; i < oracle.space.states.size(); i += 1 + oracle.space.states.size() / 12) {
       const State& state = oracle.space.states[i];
       for (const Move& move : moves_from(world, state)) {
         const Outcome& first = case_taken(world.actions[move.action], state)->outcomes.front();
         const bool is_lucky = can_happen(first, state) && state_after(world, first, state) == move.next;
-        if (undoing[move.action] == Undoing::not_shown ||
-            (undoing[move.action] == Undoing::unless_unlucky && !is_lucky))
+        if (reversibility[move.action] == Reversibility::not_shown ||
+            (reversibility[move.action] == Reversibility::unless_unlucky && !is_lucky))
           continue;
         ++moves_undone;
         ASSERT_TRUE(std::ranges::any_of(plain_search(world, move.next, SIZE_MAX)->states,

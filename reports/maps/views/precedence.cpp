@@ -4,8 +4,8 @@
 
 namespace clew {
 
-Precedence::Precedence(const World& world, const FlatModel& flat, std::optional<PlainSpace> space)
-    : world_(world), space_(std::move(space)), relaxed_(flat) {}
+Precedence::Precedence(const World& world, const FlatTask& flat, std::optional<PlainSpace> space)
+    : world_(world), space_(std::move(space)), relaxed_(relax(flat)) {}
 
 Precedence::Without Precedence::without(Write fact) const { return space_ ? search(fact) : spread(fact); }
 
@@ -31,10 +31,9 @@ Precedence::Without Precedence::search(Write fact) const {
 }
 
 Precedence::Without Precedence::spread(Write fact) const {
-  Without result{sets_of(world_, world_.start)};
-  for (const Rule* rule : relaxed_.play(world_.start, fact).rules) {
-    for (const Write& one : rule->writes) result.values[one.variable].set(one.value);
-  }
+  RelaxedExploration exploration(relaxed_);
+  exploration.explore(world_.start, fact);
+  Without result{exploration.values(world_)};
   result.can_win = may_meet(world_, Requirement::win, result.values);
   return result;
 }

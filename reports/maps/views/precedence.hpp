@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "engine/analysis/flat_task.hpp"
-#include "engine/analysis/relaxed_game.hpp"
+#include "engine/analysis/relaxed_graph.hpp"
 #include "engine/plain_search.hpp"
 #include "worlds/model/value_sets.hpp"
 #include "worlds/model/world.hpp"
@@ -21,7 +21,7 @@ class Precedence {
   /// With all the world's states in `space`, the answers are exact. Without, a variable is taken to keep its
   /// old values beside the new, so they may hold too much, and never too little. `world` and `flat` must
   /// outlive this.
-  Precedence(const World& world, const FlatModel& flat, std::optional<PlainSpace> space);
+  Precedence(const World& world, const FlatTask& flat, std::optional<PlainSpace> space);
 
   [[nodiscard]] bool is_exact() const { return space_.has_value(); }
   /// `fact` must not hold at the start.
@@ -33,7 +33,7 @@ class Precedence {
 
   const World& world_;
   std::optional<PlainSpace> space_;
-  RelaxedGame relaxed_;
+  RelaxedGraph relaxed_;
 };
 
 }  // namespace clew

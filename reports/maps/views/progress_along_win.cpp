@@ -27,7 +27,7 @@ struct Milestone {
 class Transitions {
  public:
   explicit Transitions(const Scene& scene) : world_(scene.world), links_(world_.variables.size()) {
-    const FlatModel& flat = *scene.flat;
+    const FlatTask& flat = *scene.flat;
     for (const VariableId variable : world_.variables.ids()) {
       for (const Value value : flat.possible[variable])
         links_[variable].emplace_back(value, any_value(variable));

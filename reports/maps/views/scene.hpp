@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/analysis/flat_model.hpp"
+#include "engine/analysis/flat_task.hpp"
 #include "engine/effort.hpp"
 #include "engine/plain_search.hpp"
 #include "engine/state_space.hpp"
@@ -28,7 +28,7 @@ class Scene {
   const Trace& win;
   const std::optional<VariableId> room;
   /// There just if `solution` is: a world that no engine can solve may be too large to flatten.
-  const std::optional<FlatModel> flat;
+  const std::optional<FlatTask> flat;
   /// The variables that a reader of a map cares about: all but whose turn it is, and the counts of a deck.
   const IdVector<VariableId, bool> is_telling;
 
