@@ -8,7 +8,7 @@
 #include "support/text.hpp"
 #include "worlds/model/interpreter.hpp"
 #include "worlds/model/phrasing.hpp"
-#include "worlds/source/complaints.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 
 namespace clew {
 namespace {
@@ -17,8 +17,8 @@ constexpr std::size_t kMostMovesListed = 8;
 
 class Player {
  public:
-  Player(const World& world, State start, Complaints& complaints)
-      : world_(world), complaints_(complaints), state_(std::move(start)) {
+  Player(const World& world, State start, DiagnosticLog& log)
+      : world_(world), log_(log), state_(std::move(start)) {
     // A label is matched as it is printed, so that even one with a line break in it can be typed.
     for (const Action& action : world.actions) {
       by_words_[as_typed(printable(action.label))].push_back(&action);
@@ -27,20 +27,20 @@ class Player {
   }
 
   void play(Span line, const std::function<void(const Played&)>& on_move) {
-    const std::string_view typed = complaints_.file().text(line);
+    const std::string_view typed = log_.file().text(line);
     const std::string words = as_typed(typed);
     if (words.empty()) return;
     const auto named = by_words_.find(words);
     if (named == by_words_.end()) {
       if (words.starts_with('#')) return;
-      std::string hint = complaints_.suggest(words, labels_);
-      if (hint.empty() && !complaints_.failed()) hint = moves_here();
-      return complaints_.error(line, "unknown-move",
-                               fmt::format("this world has no move {}", in_quotes(words)), hint);
+      std::string hint = log_.suggest(words, labels_);
+      if (hint.empty() && !log_.failed()) hint = moves_here();
+      return log_.error(line, "unknown-move", fmt::format("this world has no move {}", in_quotes(words)),
+                        hint);
     }
-    if (complaints_.failed()) return;  // The state is no longer known.
+    if (log_.failed()) return;  // The state is no longer known.
     if (ending_of(world_, state_) != nullptr) {
-      return complaints_.error(line, "move-after-ending", "the game has already ended");
+      return log_.error(line, "move-after-ending", "the game has already ended");
     }
     const Action& action = *std::ranges::max(named->second, {}, [&](const Action* candidate) {
       return std::tuple(holds(candidate->offered, state_),
@@ -88,12 +88,12 @@ class Player {
     if (room && failed.variable != room && namesakes == 1) {
       reason += ", and " + phrase(world_, *room, {state_[*room]});
     }
-    complaints_.error(line, "move-not-offered",
-                      fmt::format("{} is not on offer: {}", in_quotes(action.label), reason), moves_here());
+    log_.error(line, "move-not-offered",
+               fmt::format("{} is not on offer: {}", in_quotes(action.label), reason), moves_here());
   }
 
   const World& world_;
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   State state_;
   std::unordered_map<std::string, std::vector<const Action*>> by_words_;
   std::vector<std::string_view> labels_;
@@ -108,16 +108,16 @@ bool is_move(const Session& session, std::string_view line) {
 
 std::optional<State> play_moves(const World& world, const State& start, const SourceFile& moves,
                                 Diagnostics& diagnostics, const std::function<void(const Played&)>& on_move) {
-  Complaints complaints(moves);
-  Player player(world, start, complaints);
+  DiagnosticLog log(moves);
+  Player player(world, start, log);
   std::optional<State> end;
   try {
     for (std::uint32_t line = 1; line <= moves.line_count(); ++line) player.play(moves.line(line), on_move);
-    if (!complaints.failed()) end = player.state();
-  } catch (const Complaints::GaveUp&) {
+    if (!log.failed()) end = player.state();
+  } catch (const DiagnosticLog::GaveUp&) {
     end.reset();
   }
-  complaints.hand_over(diagnostics);
+  log.hand_over(diagnostics);
   return end;
 }
 

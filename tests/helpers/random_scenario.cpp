@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "worlds/formats/dungeon/compile/compile.hpp"
+#include "worlds/formats/dungeon/compile/compiler.hpp"
 
 namespace clew::testing {
 namespace {
@@ -28,8 +28,7 @@ class ScenarioMaker {
     for (int i = 0, count = 2 + below(2); i < count; ++i) add_site(count - i);
     for (int i = 0, count = 2 + below(2); i < count; ++i) {
       scenario_.cards.push_back({named("card"), 1 + below(2), i == 0 ? 1 : 1 + below(2), below(3),
-                                 below(4) == 0 ? std::optional(Span()) : std::nullopt, requisites(5),
-                                 passage()});
+                                 below(4) == 0, requisites(5), passage()});
     }
     scenario_.party_plays = {{named("strike"), 1, requisites(4), {"", {{Effect::Kind::dungeon_damage, 1}}}},
                              {named("other"), 1, requisites(3), passage()}};
@@ -102,6 +101,9 @@ class ScenarioMaker {
 
 }  // namespace
 
-World random_scenario(std::uint64_t seed) { return dungeon::compile(ScenarioMaker(seed).run()); }
+World random_scenario(std::uint64_t seed) {
+  DiagnosticLog log(std::span<const SourceFile>{});
+  return dungeon::Compiler(ScenarioMaker(seed).run(), log).run();
+}
 
 }  // namespace clew::testing

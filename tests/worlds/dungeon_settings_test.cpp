@@ -1,8 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "worlds/formats/dungeon/document/json.hpp"
-#include "worlds/formats/dungeon/document/settings.hpp"
+#include "worlds/formats/dungeon/document/document.hpp"
 #include "worlds/formats/formats.hpp"
 
 namespace clew::dungeon {
@@ -27,9 +26,9 @@ void find_text(const Node& node, const std::string& pointer, std::string_view te
 std::string outcome_of(const std::string& name, const std::string& value = "77") {
   Diagnostics ignored;
   const SourceFile file = SourceFile::from_bytes("fragment", kFragment, ignored).value();
-  Complaints complaints(file);
+  DiagnosticLog log(file);
   Node document;
-  parse_document(complaints, document);
+  parse_document(log, document);
   if (const auto bad = apply_setting({name, value}, document)) return bad->message + "; " + bad->hint;
   std::string found;
   find_text(document, "", value, found);

@@ -46,17 +46,24 @@ bool has_effect(const Case& option) {
 }
 
 std::optional<Condition> both(Condition a, const Condition& b) {
+  const auto is_plain = [](const Test& test) { return !test.negated && !test.same_as; };
   for (const Test& test : b) {
-    const auto twin = std::ranges::find(a, test.variable, &Test::variable);
+    const auto twin = std::ranges::find_if(a, [&](const Test& other) {
+      return other.variable == test.variable &&
+             ((is_plain(other) && is_plain(test)) ||
+              (other.values == test.values && other.same_as == test.same_as));
+    });
     if (twin == a.end()) {
       a.push_back(test);
+    } else if (twin->negated != test.negated) {
+      return std::nullopt;
     } else {
       std::erase_if(twin->values,
                     [&](Value value) { return !std::ranges::binary_search(test.values, value); });
     }
   }
-  if (std::ranges::any_of(a, [](const Test& test) { return test.values.empty(); })) return std::nullopt;
-  return a;
+  const auto never_holds = [&](const Test& test) { return is_plain(test) && test.values.empty(); };
+  return std::ranges::any_of(a, never_holds) ? std::nullopt : std::optional(std::move(a));
 }
 
 bool implies(const Condition& a, const Condition& b) {

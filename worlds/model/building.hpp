@@ -71,13 +71,14 @@ template <class T>
 /// Whether some outcome of `option` does more than narrate.
 [[nodiscard]] bool has_effect(const Case& option);
 
-// What follows is for conditions whose tests are neither negated nor have `same_as`.
-
 /// Holds if any of its conditions does.
 using Either = std::vector<Condition>;
 
-/// With one test for each variable; nothing if it can never hold.
+/// Tests of one variable are merged where that is easy; nothing if that shows that it can never hold.
 [[nodiscard]] std::optional<Condition> both(Condition a, const Condition& b);
+
+// What follows is for conditions whose tests are neither negated nor have `same_as`.
+
 [[nodiscard]] Either both(const Either& a, const Either& b);
 /// Whether `b` holds wherever `a` does, test by test.
 [[nodiscard]] bool implies(const Condition& a, const Condition& b);

@@ -1,7 +1,5 @@
 #include "worlds/source/diagnostic_log.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <iterator>
 
@@ -9,27 +7,35 @@
 
 namespace clew {
 
-void DiagnosticLog::error(Span at, std::string code, std::string message, std::string hint) {
+void DiagnosticLog::error(Span at, std::string_view code, std::string message, std::string hint) {
   if (errors_ == kMaxErrors) {
-    give_up(at, "too-many-errors", fmt::format("stopped after {}", counted(kMaxErrors, "error")));
+    give_up(at, "too-many-errors", "stopped after " + counted(kMaxErrors, "error"));
   }
   ++errors_;
-  add(Severity::error, at, std::move(code), std::move(message), std::move(hint));
+  add(Severity::error, at, code, std::move(message), std::move(hint));
 }
 
-void DiagnosticLog::give_up(Span at, std::string code, std::string message, std::string hint) {
+void DiagnosticLog::give_up(Span at, std::string_view code, std::string message, std::string hint) {
   ++errors_;
-  add(Severity::error, at, std::move(code), std::move(message), std::move(hint));
+  add(Severity::error, at, code, std::move(message), std::move(hint));
   throw GaveUp{};
 }
 
-void DiagnosticLog::warn(Span at, std::string code, std::string message, std::string hint) {
-  add(Severity::warning, at, std::move(code), std::move(message), std::move(hint));
+void DiagnosticLog::warn(Span at, std::string_view code, std::string message, std::string hint) {
+  add(Severity::warning, at, code, std::move(message), std::move(hint));
 }
 
-void DiagnosticLog::add(Severity severity, Span at, std::string code, std::string message, std::string hint) {
-  found_.push_back({severity, std::move(code), std::move(message), file(at).locate(at), std::move(hint)});
-  if (pointer_of_) found_.back().pointer = pointer_of_(at);
+void DiagnosticLog::limit(std::size_t count, std::size_t most, Span at, std::string_view message,
+                          std::string_view hint) {
+  if (count <= most) return;
+  give_up(at, "too-large", std::string(message).replace(message.rfind("{}"), 2, with_commas(most)),
+          std::string(hint));
+}
+
+void DiagnosticLog::add(Severity severity, Span at, std::string_view code, std::string message,
+                        std::string hint) {
+  found_.push_back({severity, std::string(code), std::move(message), file(at).locate(at), std::move(hint)});
+  if (amend_) amend_(found_.back(), at);
 }
 
 std::string DiagnosticLog::suggest(std::string_view word, const std::vector<std::string_view>& candidates) {

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <cstddef>
+// What all readers share: files and places in them (source_file), what is wrong there (this), trees of values
+// and the parsers that give them (node, yaml, js_lexer), ways to read those (field_reader, name_table,
+// words), and changes to a file (edits).
+
 #include <functional>
 #include <span>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "support/budget.hpp"
-#include "support/diagnostic.hpp"
 #include "worlds/source/source_file.hpp"
 
 namespace clew {
@@ -31,13 +30,16 @@ class DiagnosticLog {
     if (budget_ != nullptr) budget_->require(bytes);
   }
 
-  /// From this call on, each diagnostic carries the JSON pointer that `pointer_of` gives for its place.
-  void point_with(std::function<std::string(Span)> pointer_of) { pointer_of_ = std::move(pointer_of); }
+  /// Each diagnostic from this call on is shown to `amend`, with its place.
+  void amend_with(std::function<void(Diagnostic&, Span)> amend) { amend_ = std::move(amend); }
 
   /// Throws GaveUp at the error after kMaxErrors.
-  void error(Span at, std::string code, std::string message, std::string hint = "");
-  [[noreturn]] void give_up(Span at, std::string code, std::string message, std::string hint = "");
-  void warn(Span at, std::string code, std::string message, std::string hint = "");
+  void error(Span at, std::string_view code, std::string message, std::string hint = "");
+  [[noreturn]] void give_up(Span at, std::string_view code, std::string message, std::string hint = "");
+  void warn(Span at, std::string_view code, std::string message, std::string hint = "");
+  /// Gives up, as "too-large", if `count` is above `most`. That stands for the {} of `message`.
+  void limit(std::size_t count, std::size_t most, Span at, std::string_view message,
+             std::string_view hint = "");
 
   /// "did you mean ...?", or nothing. A huge file with many errors gets these for the first ones only.
   [[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string_view>& candidates);
@@ -48,11 +50,11 @@ class DiagnosticLog {
   void hand_over(Diagnostics& out);
 
  private:
-  void add(Severity severity, Span at, std::string code, std::string message, std::string hint);
+  void add(Severity severity, Span at, std::string_view code, std::string message, std::string hint);
 
   std::span<const SourceFile> files_;
   Budget* budget_;
-  std::function<std::string(Span)> pointer_of_;
+  std::function<void(Diagnostic&, Span)> amend_;
   Diagnostics found_;
   std::size_t errors_ = 0;
   std::size_t candidates_compared_ = 0;

@@ -10,7 +10,7 @@ namespace clew {
 
 /// One value of a world file, with where it was typed.
 struct Node {
-  /// A `broken` node has been complained of already, and draws no second error.
+  /// A `broken` node has been reported already, and draws no second error.
   enum class Kind { broken, null, boolean, number, string, array, object };
 
   Kind kind = Kind::broken;

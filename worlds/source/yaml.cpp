@@ -8,8 +8,6 @@
 #include <utility>
 
 #include "support/text.hpp"
-#include "worlds/source/yaml_events.hpp"
-#include "worlds/source/yaml_scalars.hpp"
 #include "worlds/source/yaml_spacing.hpp"
 
 namespace clew {

@@ -2,10 +2,10 @@
 
 // libyaml's parser, with places in bytes, and with the characters of YAML 1.2.
 
-#include <cstddef>
 #include <functional>
-#include <string>
-#include <string_view>
+
+#include "worlds/source/node.hpp"
+#include "worlds/source/words.hpp"
 
 namespace clew {
 
@@ -35,9 +35,11 @@ struct YamlEvent {
 void parse_yaml(std::string_view text, const std::function<void(YamlEvent&)>& visit,
                 const std::function<void()>& heed);
 
-/// Whether `c` is one of `set`.
-[[nodiscard]] constexpr bool is_one_of(char c, std::string_view set) {
-  return set.find(c) != std::string_view::npos;
-}
+/// "int" for `!!int`; empty for no tag, or for one that is not YAML's own.
+[[nodiscard]] std::string_view standard_tag(const YamlEvent& event);
+
+/// The value of a scalar by YAML 1.2's core schema, without its place. One that does not fit its tag is a
+/// string. It takes the event's `value`.
+[[nodiscard]] Node typed_scalar(YamlEvent& event);
 
 }  // namespace clew

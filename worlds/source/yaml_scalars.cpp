@@ -1,43 +1,34 @@
-#include "worlds/source/yaml_scalars.hpp"
+// The types of scalars.
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
-#include <optional>
+
+#include "worlds/source/yaml_events.hpp"
 
 namespace clew {
 namespace {
 
-constexpr std::string_view kDecimalDigits = "0123456789";
 constexpr double kInfinite = std::numeric_limits<double>::infinity();
-
-bool is_spelt(std::string_view text, std::initializer_list<std::string_view> spellings) {
-  return std::ranges::find(spellings, text) != spellings.end();
-}
-
-bool is_made_of(std::string_view text, std::string_view set) {
-  return !text.empty() && text.find_first_not_of(set) == std::string_view::npos;
-}
 
 std::string_view without_sign(std::string_view text) {
   return text.substr(text.starts_with('+') || text.starts_with('-') ? 1 : 0);
 }
 
 bool is_yaml_integer(std::string_view text) {
-  return is_made_of(without_sign(text), kDecimalDigits) ||
+  return is_digits(without_sign(text)) ||
          (text.starts_with("0o") && is_made_of(text.substr(2), "01234567")) ||
          (text.starts_with("0x") && is_made_of(text.substr(2), "0123456789abcdefABCDEF"));
 }
 
 std::optional<double> yaml_number(std::string_view text) {
-  if (is_spelt(text, {".nan", ".NaN", ".NAN"})) return std::numeric_limits<double>::quiet_NaN();
+  if (is_among(text, {".nan", ".NaN", ".NAN"})) return std::numeric_limits<double>::quiet_NaN();
   const std::string_view digits = without_sign(text);
   double number = 0;
-  if (is_spelt(digits, {".inf", ".Inf", ".INF"})) {
+  if (is_among(digits, {".inf", ".Inf", ".INF"})) {
     number = kInfinite;
-  } else if (is_yaml_integer(text) && !is_made_of(digits, kDecimalDigits)) {
+  } else if (is_yaml_integer(text) && !is_digits(digits)) {
     for (const char c : text.substr(2))
       number = number * (text[1] == 'x' ? 16 : 8) + (c <= '9' ? c - '0' : (c & 7) + 9);
   } else {
@@ -74,11 +65,11 @@ Node typed_scalar(YamlEvent& event) {
   const auto may_be = [&](std::string_view type) {
     return event.tag.empty() ? event.style == YamlEvent::Style::plain : standard_tag(event) == type;
   };
-  if (may_be("null") && is_spelt(value, {"", "~", "null", "Null", "NULL"}))
+  if (may_be("null") && is_among(value, {"", "~", "null", "Null", "NULL"}))
     return {.kind = Node::Kind::null, .text = "null"};
-  if (may_be("bool") && is_spelt(value, {"true", "True", "TRUE"}))
+  if (may_be("bool") && is_among(value, {"true", "True", "TRUE"}))
     return {.kind = Node::Kind::boolean, .truth = true, .text = "true"};
-  if (may_be("bool") && is_spelt(value, {"false", "False", "FALSE"}))
+  if (may_be("bool") && is_among(value, {"false", "False", "FALSE"}))
     return {.kind = Node::Kind::boolean, .text = "false"};
   if (const auto number =
           may_be(is_yaml_integer(value) ? "int" : "float") ? yaml_number(value) : std::nullopt)

@@ -2,16 +2,13 @@
 
 // Open Adventure's adventure.yaml as plain data, with every name resolved.
 
-#include <cstdint>
 #include <map>
-#include <optional>
-#include <string>
-#include <string_view>
 #include <tuple>
-#include <vector>
 
 #include "support/id_vector.hpp"
+#include "worlds/source/name_table.hpp"
 #include "worlds/source/source_file.hpp"
+#include "worlds/source/words.hpp"
 
 namespace clew::cave {
 
@@ -74,10 +71,9 @@ struct Site {
   bool is_forest = false;
   /// Dwarves and the pirate roam here.
   bool is_deep = false;
-  bool bars_pirate = false;  ///< NOARRR
-  bool bars_back = false;    ///< NOBACK
-  std::string sound;         ///< A key of `messages`, or empty.
-  bool is_loud = false;
+  bool bars_pirate = false;        ///< NOARRR
+  bool bars_back = false;          ///< NOBACK
+  std::string sound;               ///< A key of `messages`, or empty.
   std::vector<std::size_t> hints;  ///< Positions in `Database::hints`.
   /// A row that can fail has another after it, and forced rooms do not forward in a circle.
   std::vector<Row> travel;
@@ -103,6 +99,10 @@ struct Object {
   std::vector<std::string> sounds;
   std::vector<std::string> texts;
   Span source;
+
+  [[nodiscard]] bool starts_at(LocationId location) const {
+    return location == place || location == second_place;
+  }
 };
 
 struct Hint {
@@ -125,13 +125,34 @@ struct Threshold {
   std::string message;
 };
 
+/// The entries of one section of the file, by position and by id.
+template <class Id, class Entry>
+struct Section : IdVector<Id, Entry> {
+  Id add(Entry entry) {
+    names.add(entry.id, this->size());
+    return IdVector<Id, Entry>::add(std::move(entry));
+  }
+  [[nodiscard]] std::optional<Id> find(std::string_view id) const {
+    const auto position = names.find(id);
+    return position ? std::optional(Id{*position}) : std::nullopt;
+  }
+  /// A blank entry, if there is none with that id.
+  [[nodiscard]] const Entry& named(std::string_view id) const {
+    static const Entry blank;
+    const auto found = find(id);
+    return found ? (*this)[*found] : blank;
+  }
+
+  NameTable names;
+};
+
 /// It has LOC_NOWHERE first, and LOC_START and LOC_BUILDING, which are not forced. What else the rules name
 /// may be missing only where check_built_ins() allows: the rule is then left out, or is silent.
 struct Database {
-  IdVector<MotionId, Motion> motions;
-  IdVector<VerbId, Verb> verbs;
-  IdVector<LocationId, Site> sites;
-  IdVector<ObjectId, Object> objects;
+  Section<MotionId, Motion> motions;
+  Section<VerbId, Verb> verbs;
+  Section<LocationId, Site> sites;
+  Section<ObjectId, Object> objects;
   std::map<std::string, std::string, std::less<>> messages;
   std::vector<Hint> hints;
   std::vector<Obituary> obituaries;  ///< One for each life.
@@ -143,10 +164,8 @@ struct Database {
   /// The condition DEEP says which rooms are deep, and not their place after LOC_MISTHALL.
   bool marks_depth = false;
 
-  [[nodiscard]] std::optional<MotionId> motion(std::string_view id) const { return find(motions, id); }
-  [[nodiscard]] std::optional<VerbId> verb(std::string_view id) const { return find(verbs, id); }
-  [[nodiscard]] std::optional<LocationId> site(std::string_view id) const { return find(sites, id); }
-  [[nodiscard]] std::optional<ObjectId> object(std::string_view id) const { return find(objects, id); }
+  /// Limbo, if there is none with that id.
+  [[nodiscard]] LocationId location(std::string_view id) const { return sites.find(id).value_or(kLimbo); }
   [[nodiscard]] std::string message(std::string_view key) const {
     const auto found = messages.find(key);
     return found == messages.end() ? "" : found->second;
@@ -155,13 +174,13 @@ struct Database {
     return is_since_1_10 ? "LOC_MAZEEND12" : "LOC_DEADEND12";
   }
 
- private:
-  template <class Id, class T>
-  static std::optional<Id> find(const IdVector<Id, T>& list, std::string_view id) {
-    for (const Id found : list.ids()) {
-      if (list[found].id == id) return found;
-    }
-    return std::nullopt;
+  /// Where `row` leads from `from`, unless it only speaks or drops the emerald.
+  [[nodiscard]] LocationId far_end(LocationId from, const Row& row) const {
+    if (row.then == Row::Then::plover_tunnel)
+      return location(sites[from].id == "LOC_PLOVER" ? "LOC_ALCOVE" : "LOC_PLOVER");
+    if (row.then != Row::Then::troll_bridge) return row.destination;
+    const Object& troll = objects.named("TROLL");
+    return troll.place == from ? troll.second_place : troll.place;
   }
 };
 

@@ -2,17 +2,10 @@
 
 // Where the parts of a database are in its model. A session needs this to turn a typed line into an action.
 
-#include <map>
-#include <memory>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
-
 #include "worlds/formats/cave/database.hpp"
 #include "worlds/front_end.hpp"
-#include "worlds/model/world.hpp"
-#include "worlds/source/complaints.hpp"
+#include "worlds/model/building.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 
 namespace clew::cave {
 
@@ -34,12 +27,9 @@ struct Layout {
     /// the dragon and the chain on the bear, seen or not. PLANT2 shares the plant's.
     std::optional<VariableId> state;
     bool is_gem = false;
-    /// Each holds where the object, or its second half, is in the player's room and is not carried.
-    std::vector<Condition> at;
-    /// Holds where it is carried. Water and oil are carried in the bottle.
-    std::optional<Condition> carried;
-    /// Holds where it is not fixed in place. Missing if it always is.
-    std::optional<Condition> loose;
+    Either at;       ///< Where it, or its second half, is in the player's room and is not carried.
+    Either carried;  ///< Water and oil are carried in the bottle.
+    Either loose;    ///< Where it is not fixed in place.
   };
 
   /// Its values are the locations where the player can stand. The dead are where their things will fall.
@@ -63,7 +53,6 @@ struct Journey {
   struct Roll {
     std::uint32_t percent = 0;  ///< 100 for a `nodwarves` row, which spends a number too.
     bool passed = false;
-    std::size_t leg = 0;  ///< How many forced rooms came before it.
   };
 
   std::vector<Roll> rolls;
@@ -80,22 +69,23 @@ struct Game {
   Layout layout;
   /// The action for each motion that a room's table has a row for.
   std::map<std::pair<LocationId, MotionId>, ActionId> travel;
-  /// For those actions and `linger`, by case and outcome.
+  /// For those actions, by case and outcome.
   std::map<ActionId, std::vector<std::vector<Journey>>> journeys;
   /// The commands that can change the state. An action is offered where its object is at hand. Where it takes
   /// no case, the command changes nothing; but a THROW then goes on as in the game, to a DROP or an ATTACK.
   /// The object is the one that the game settles on: POUR and DRINK have BOTTLE and WATER, FLY has RUG.
   std::map<Command, ActionId> commands;
-  /// Staying where one is. In the dark its case has a second outcome, which is the fall. A motion that can
-  /// only go nowhere leaves the fall to this.
-  ActionId linger{};
   ActionId yes{};
   ActionId no{};
   std::optional<ActionId> hide_chest;  ///< The pirate's. It is automatic.
-};
 
-/// Fills in all of `game` but its database, and gives the model without its sources and front end.
-[[nodiscard]] World compile(Game& game, Complaints& complaints);
+  /// A blank one, which is nowhere, if there is no object with that id.
+  [[nodiscard]] const Layout::Thing& thing(std::string_view id) const {
+    static const Layout::Thing blank;
+    const auto found = database.objects.find(id);
+    return found ? layout.things[*found] : blank;
+  }
+};
 
 [[nodiscard]] std::shared_ptr<const FrontEnd> make_front_end(std::shared_ptr<const Game> game);
 

@@ -1,7 +1,6 @@
 #include "worlds/formats/cave/reader.hpp"
 
-#include "worlds/formats/cave/game.hpp"
-#include "worlds/formats/cave/read/invariants.hpp"
+#include "worlds/formats/cave/compile/rule_builder.hpp"
 #include "worlds/formats/cave/read/loader.hpp"
 
 namespace clew::cave {
@@ -19,11 +18,10 @@ bool claims_text(std::string_view text) {
 }
 
 World read(const Reading& reading) {
-  auto database = load(reading.log);
-  if (!database) return {};
   const auto game = std::make_shared<Game>();
-  game->database = std::move(*database);
-  World world = compile(*game, reading.log);
+  game->database = load(reading.log);
+  if (reading.log.failed()) return {};
+  World world = Compiler(*game, reading.log).run();
   world.invariants = invariants_of(game->database);
   world.front_end = make_front_end(game);
   world.glossary = {.subgoal = "treasure", .achieved = "home"};

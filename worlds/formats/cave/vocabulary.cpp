@@ -3,14 +3,11 @@
 #include "support/text.hpp"
 
 namespace clew::cave {
-namespace {
 
-bool is_whole_number(std::string_view text) {
-  if (text.starts_with('-')) text.remove_prefix(1);
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+std::string in_capitals(std::string word) {
+  for (char& c : word) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return word;
 }
-
-}  // namespace
 
 Vocabulary::Vocabulary(const Database& database) {
   const auto learn = [&](const auto& entries, TypedWord::Kind kind) {
@@ -22,16 +19,16 @@ Vocabulary::Vocabulary(const Database& database) {
   learn(database.motions, TypedWord::Kind::motion);
   learn(database.objects, TypedWord::Kind::object);
   learn(database.verbs, TypedWord::Kind::verb);
-  const auto part = database.verb("PART");
-  if (part && !database.verbs[*part].words.empty()) magic_word_ = database.verbs[*part].words.front();
-  for (char& letter : magic_word_) letter = ascii_upper(letter);
+  if (const Verb& part = database.verbs.named("PART"); !part.words.empty())
+    magic_word_ = in_capitals(part.words.front());
 }
 
 TypedWord Vocabulary::look_up(const std::string& text) const {
   if (const auto known = by_stem_.find(text.substr(0, kLettersRead)); known != by_stem_.end())
     return {known->second.kind, known->second.id, text};
   if (text == as_typed(magic_word_)) return {TypedWord::Kind::verb, "PART", text};
-  return {is_whole_number(text) ? TypedWord::Kind::number : TypedWord::Kind::unknown, "", text};
+  const bool is_number = is_digits(text.substr(text.starts_with('-') ? 1 : 0));
+  return {is_number ? TypedWord::Kind::number : TypedWord::Kind::unknown, "", text};
 }
 
 void Vocabulary::draw_magic_word(Dice& dice) {

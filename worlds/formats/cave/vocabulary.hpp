@@ -1,17 +1,32 @@
 #pragma once
 
-#include <map>
-#include <string>
-#include <string_view>
-
 #include "worlds/formats/cave/database.hpp"
-#include "worlds/formats/cave/dice.hpp"
 
 namespace clew::cave {
 
-[[nodiscard]] constexpr char ascii_upper(char c) {
-  return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-}
+[[nodiscard]] std::string in_capitals(std::string word);
+
+/// Release 1.7's random numbers. A seeded log replays only if they are drawn in the game's own order.
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : next_(seed % kModulus) {}
+
+  /// A number from 0 to `count` - 1.
+  std::size_t below(std::size_t count) {
+    const std::uint64_t drawn = next_;
+    next_ = (kMultiplier * next_ + kIncrement) % kModulus;
+    return count * drawn / kModulus;
+  }
+
+  bool chance(std::size_t percent) { return below(100) < percent; }
+
+ private:
+  static constexpr std::uint64_t kMultiplier = 1093;
+  static constexpr std::uint64_t kIncrement = 221587;
+  static constexpr std::uint64_t kModulus = 1 << 20;
+
+  std::uint64_t next_;
+};
 
 struct TypedWord {
   enum class Kind { none, motion, object, verb, number, unknown };

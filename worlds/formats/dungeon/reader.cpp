@@ -1,31 +1,15 @@
 #include "worlds/formats/dungeon/reader.hpp"
 
-#include <set>
 #include <utility>
 
-#include "worlds/formats/dungeon/compile/compile.hpp"
-#include "worlds/formats/dungeon/document/json.hpp"
-#include "worlds/formats/dungeon/document/privacy.hpp"
-#include "worlds/formats/dungeon/document/settings.hpp"
+#include "worlds/formats/dungeon/compile/compiler.hpp"
+#include "worlds/formats/dungeon/document/document.hpp"
 #include "worlds/formats/dungeon/read/loader.hpp"
-#include "worlds/formats/dungeon/words.hpp"
 #include "worlds/source/js_lexer.hpp"
+#include "worlds/source/words.hpp"
 
 namespace clew::dungeon {
 namespace {
-
-bool apply_settings(const ReadOptions& options, const SourceFile& file, Node& document,
-                    Diagnostics& diagnostics) {
-  bool are_applied = true;
-  for (const Setting& setting : options.settings) {
-    if (auto bad = apply_setting(setting, document)) {
-      diagnostics.push_back(file_error(file.path(), "bad-parameter", std::move(bad->message)));
-      diagnostics.back().hint = std::move(bad->hint);
-      are_applied = false;
-    }
-  }
-  return are_applied;
-}
 
 /// Whether it has several of a scenario's sections, even if others are missing or its syntax is broken.
 bool claims_text(std::string_view text) {
@@ -56,29 +40,31 @@ bool claims_text(std::string_view text) {
 }
 
 World read(const Reading& reading) {
-  const auto& [options, log, diagnostics, places] = reading;
-  const SourceFile& file = log.file();
+  DiagnosticLog& log = reading.log;
   Node document;
+  bool is_parsed = false;
   PrivateFields private_fields;
-  std::optional<Loaded> loaded;
-  std::optional<World> world;
-  try {
-    parse_document(log, document);
-    log.point_with([&](Span at) { return pointer_at(document, at); });
-    private_fields.refuse(document, log);
-    refuse_repeated_keys(document, log);
-    if (apply_settings(options, file, document, diagnostics)) loaded = load(document, log);
-    if (loaded) world = compile(loaded->scenario, &log);
-  } catch (const DiagnosticLog::GaveUp&) {
-    loaded.reset();
+  log.amend_with([&](Diagnostic& diagnostic, Span at) {
+    if (is_parsed) diagnostic.pointer = pointer_at(document, at);
+    private_fields.conceal(diagnostic, log.file(), document);
+  });
+  parse_document(log, document);
+  is_parsed = true;
+  private_fields.refuse(document, log);
+  refuse_repeated_keys(document, log);
+  const std::size_t earlier = reading.diagnostics.size();
+  for (const Setting& setting : reading.options.settings) {
+    if (const auto bad = apply_setting(setting, document))
+      reading.diagnostics.push_back(
+          {Severity::error, "bad-parameter", bad->message, {log.file().path()}, bad->hint});
   }
-  const std::size_t first = diagnostics.size();
-  log.hand_over(diagnostics);
-  for (std::size_t i = first; i < diagnostics.size(); ++i)
-    private_fields.conceal(diagnostics[i], file, document);
-  if (!loaded) return {};
-  world->invariants = std::move(loaded->invariants);
-  return std::move(*world);
+  if (reading.diagnostics.size() > earlier) return {};
+  Loader loader(log);
+  loader.load(document);
+  if (log.failed()) return {};
+  World world = Compiler(loader.scenario, log).run();
+  world.invariants = std::move(loader.invariants);
+  return world;
 }
 
 std::vector<Format::Code> codes() {

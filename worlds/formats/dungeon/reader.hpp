@@ -2,6 +2,10 @@
 
 // Living Dungeon scenarios. docs/dungeon.md gives the format and its rules. The model is an abstraction, and
 // a fix belongs in the rules text, so there is no patcher.
+//
+//   document/  parses the JSON, refuses private fields, and applies the settings.
+//   read/      takes the document into a Scenario, and checks it.
+//   compile/   writes out a round of play as actions.
 
 #include "worlds/format.hpp"
 

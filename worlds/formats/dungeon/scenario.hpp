@@ -3,12 +3,6 @@
 // What the abstraction needs of a Living Dungeon scenario that has passed validation. Every reference is a
 // position in a list. docs/dungeon.md gives the JSON behind each part.
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "worlds/source/source_file.hpp"
 
 namespace clew::dungeon {
@@ -33,6 +27,9 @@ struct Tracker : Named {
   AtLimit at_limit = AtLimit::stall;
   Span lowest_source;
   Span highest_source;
+  // The numbers behind the marks.
+  int minimum = 0;
+  int step = 1;
 };
 
 /// Holds while the tracker is on one of `marks`, which are sorted and may be none.
@@ -94,7 +91,7 @@ struct Card : Named {
   int quantity = 1;
   int chapter = 1;
   int mana_value = 0;
-  std::optional<Span> second_turn_only;
+  bool second_turn_only = false;
   Requisites needs;
   /// A Monster's pressure is its first effect, as a spawn.
   Passage rules;

@@ -32,18 +32,15 @@ std::size_t bytes_of(const Condition& condition) {
 std::size_t bytes_of(const Step& step) { return kBytesOfAPart + bytes_of(step.when); }
 
 void SizeLimit::add(std::size_t bytes, Span at) {
-  if (complaints_ == nullptr) return;
   if ((bytes_ += bytes) > kMostMebibytesWrittenOut << 20) {
-    complaints_->give_up(at, "too-large",
-                         fmt::format("written out for each step of the round, the rules pass {} MiB here",
-                                     kMostMebibytesWrittenOut),
-                         "use fewer effects or steps, or trackers with fewer marks");
+    log_.give_up(at, "too-large",
+                 fmt::format("written out for each step of the round, the rules pass {} MiB here",
+                             kMostMebibytesWrittenOut),
+                 "use fewer effects or steps, or trackers with fewer marks");
   }
-  complaints_->heed_limits(bytes);
+  log_.heed_limits(bytes);
 }
 
-void SizeLimit::require_room_to_work() const {
-  if (complaints_ != nullptr) complaints_->heed_limits(kTimesNeededToWork * bytes_);
-}
+void SizeLimit::require_room_to_work() const { log_.heed_limits(kTimesNeededToWork * bytes_); }
 
 }  // namespace clew::dungeon

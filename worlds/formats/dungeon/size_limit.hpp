@@ -3,11 +3,9 @@
 // A small file can stand for a huge model: a condition lists its tracker's marks, a removal has a step for
 // each pressure, and each of them is written out again for every step of the round.
 
-#include <cstddef>
-
 #include "worlds/formats/dungeon/scenario.hpp"
-#include "worlds/model/world.hpp"
-#include "worlds/source/complaints.hpp"
+#include "worlds/model/task.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 
 namespace clew::dungeon {
 
@@ -19,10 +17,9 @@ namespace clew::dungeon {
 
 class SizeLimit {
  public:
-  /// Without `complaints`, there is no limit.
-  explicit SizeLimit(Complaints* complaints) : complaints_(complaints) {}
+  explicit SizeLimit(DiagnosticLog& log) : log_(log) {}
 
-  /// Counts `bytes` for what is written at `at`. Throws Complaints::GaveUp if that makes too many, and
+  /// Counts `bytes` for what is written at `at`. Throws DiagnosticLog::GaveUp if that makes too many, and
   /// OutOfBudget if the run must stop.
   void add(std::size_t bytes, Span at);
   /// A model is copied and indexed in steps that cannot stop half way. Throws OutOfBudget unless the memory
@@ -30,7 +27,7 @@ class SizeLimit {
   void require_room_to_work() const;
 
  private:
-  Complaints* complaints_;
+  DiagnosticLog& log_;
   std::size_t bytes_ = 0;
 };
 

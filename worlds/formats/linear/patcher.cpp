@@ -3,12 +3,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 
 #include "support/text.hpp"
 #include "worlds/formats/linear/elaborate/elaboration.hpp"
-#include "worlds/formats/linear/patcher.hpp"
+#include "worlds/formats/linear/reader.hpp"
 
 namespace clew::linear {
 namespace {
@@ -18,7 +17,7 @@ constexpr std::array<std::string_view, 7> kLooseSymbols{"&", "-o", "o-", "->", "
 std::string as_one_line(std::string_view text) {
   std::string line;
   for (const char byte : text) {
-    const bool is_space = std::string_view(" \t\r\n").find(byte) != std::string_view::npos;
+    const bool is_space = is_one_of(byte, " \t\r\n");
     if (!is_space || !line.ends_with(' ')) line += is_space ? ' ' : byte;
   }
   return line;
@@ -27,13 +26,12 @@ std::string as_one_line(std::string_view text) {
 class PremisePatcher final : public Patcher {
  public:
   PremisePatcher(Dialect dialect, const World& world) : world_(world), file_(world.sources.front()) {
-    Complaints complaints(file_);
+    DiagnosticLog log(file_);
     Diagnostics ignored;
-    program_ = elaborate(dialect, {}, complaints, ignored);
+    program_ = elaborate(dialect, {}, log, ignored);
     for (const auto& [predicate, modes] : program_.made_as) modes_[program_.terms.name(predicate)] = modes;
     // A table would meet the premise without the fact, and Celf would then make one.
-    for (const Clause& clause : program_.clauses)
-      modes_.erase(program_.terms.name(program_.terms[clause.head].symbol()));
+    for (const Clause& clause : program_.clauses) modes_.erase(program_.terms.head_name(clause.head));
     for (const Rule& rule : program_.rules) {
       if (rule.kind != Rule::Kind::forward) continue;
       rules_.try_emplace(rule.source.offset, &rule);

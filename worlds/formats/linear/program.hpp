@@ -13,6 +13,9 @@ namespace clew::linear {
 /// A number, or any other term, may be this deep.
 inline constexpr std::uint32_t kDeepestTerm = 2000;
 
+/// The place of what the command line has brought.
+inline constexpr Span kOutsideTheFile{.file = UINT32_MAX};
+
 struct Atom {
   enum class Mode {
     linear,
@@ -50,6 +53,8 @@ struct Rule {
   /// Those stand in the rule itself, on the two sides of a `-o`, so that more can be put beside them.
   bool can_be_extended = true;
   bool is_curried = false;  ///< It has more arrows than one.
+
+  [[nodiscard]] bool is_goal() const { return kind == Kind::win || kind == Kind::lose; }
 };
 
 struct Clause {
@@ -80,6 +85,16 @@ struct Program {
   std::map<std::string, std::uint32_t> declared_at;
   /// The numbers and other ground terms that the file itself spells out.
   std::set<TermId> written;
+
+  [[nodiscard]] Symbol predicate(const Atom& atom) const { return terms.symbol(atom.term); }
+};
+
+/// Thrown if the program cannot be grounded. The span is a rule's, or kOutsideTheFile.
+struct Refusal {
+  Span at;
+  std::string code;
+  std::string message;
+  std::string hint;
 };
 
 }  // namespace clew::linear

@@ -3,9 +3,6 @@
 #include "support/text.hpp"
 #include "worlds/formats/linear/compile/compile.hpp"
 #include "worlds/formats/linear/elaborate/elaboration.hpp"
-#include "worlds/formats/linear/ground/query.hpp"
-#include "worlds/formats/linear/ground/scripts.hpp"
-#include "worlds/formats/linear/patcher.hpp"
 
 namespace clew::linear {
 namespace {
@@ -63,8 +60,7 @@ World read(Dialect dialect, const Reading& reading) {
 QueryAnswer answer(Dialect dialect, const Reading& reading) {
   return with_program<QueryAnswer>(
       dialect, reading, [&](Program& program, const std::optional<Script>& /*script*/, Budget& budget) {
-        if (!program.query)
-          throw Refusal{{.file = UINT32_MAX}, "no-query", "--query: this file has no '#query'"};
+        if (!program.query) throw Refusal{kOutsideTheFile, "no-query", "--query: this file has no '#query'"};
         return answer_of(program, reading.options.bound, budget);
       });
 }

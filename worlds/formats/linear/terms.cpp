@@ -25,18 +25,15 @@ TermId Terms::intern(Term term) {
 TermId Terms::replaced(TermId term, TermId variable, TermId value) {
   if (term == variable) return value;
   if (terms_[term].is_ground || terms_[term].is_variable) return term;
-  std::vector<TermId> arguments = terms_[term].arguments;
-  for (TermId& argument : arguments) argument = replaced(argument, variable, value);
-  return make(terms_[term].symbol(), std::move(arguments));
+  return mapped(term, [&](TermId argument) { return replaced(argument, variable, value); });
 }
 
 std::optional<std::uint32_t> Terms::number(TermId id) const {
   const std::uint32_t depth = terms_[id].depth;
   if (!numerals || !terms_[id].is_ground) return std::nullopt;
-  while (terms_[id].symbol() == numerals->successor && terms_[id].arguments.size() == 1)
+  while (symbol(id) == numerals->successor && terms_[id].arguments.size() == 1)
     id = terms_[id].arguments.front();
-  return terms_[id].symbol() == numerals->zero && terms_[id].arguments.empty() ? std::optional(depth)
-                                                                               : std::nullopt;
+  return symbol(id) == numerals->zero && terms_[id].arguments.empty() ? std::optional(depth) : std::nullopt;
 }
 
 void Terms::spell(TermId id, bool as_argument, bool with_digits, std::string& text) const {

@@ -2,11 +2,9 @@
 
 #include <boost/container_hash/hash.hpp>
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <unordered_map>
-#include <vector>
 
 #include "support/id_vector.hpp"
 
@@ -40,11 +38,22 @@ class Terms {
   TermId make(Symbol symbol, std::vector<TermId> arguments = {}) {
     return intern({static_cast<std::uint32_t>(symbol), std::move(arguments)});
   }
-  TermId variable(std::uint32_t number) { return intern({number, {}, true, false}); }
+  TermId variable(std::size_t number) {
+    return intern({static_cast<std::uint32_t>(number), {}, true, false});
+  }
   /// Valid until the next term is made.
   [[nodiscard]] const Term& operator[](TermId id) const { return terms_[id]; }
+  [[nodiscard]] Symbol symbol(TermId id) const { return terms_[id].symbol(); }
+  [[nodiscard]] const std::string& head_name(TermId id) const { return names_[symbol(id)]; }
   [[nodiscard]] std::size_t size() const { return terms_.size(); }
 
+  /// `term`, with `change(argument)` in place of each argument, from left to right.
+  template <class Change>
+  TermId mapped(TermId term, const Change& change) {
+    std::vector<TermId> arguments = terms_[term].arguments;
+    for (TermId& argument : arguments) argument = change(argument);
+    return make(symbol(term), std::move(arguments));
+  }
   /// `term`, with `value` in place of `variable`.
   TermId replaced(TermId term, TermId variable, TermId value);
 

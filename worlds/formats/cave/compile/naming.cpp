@@ -3,9 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <array>
-
 #include "support/text.hpp"
 
 namespace clew::cave {
@@ -14,8 +11,6 @@ namespace {
 constexpr std::size_t kShortestHalf = 4;
 constexpr std::size_t kLongestIdCut = 64;
 constexpr std::size_t kMostWordsOfAName = 4;
-constexpr std::array<std::string_view, 8> kUsualMotions{"north", "south", "east", "west",
-                                                        "up",    "down",  "in",   "out"};
 
 std::vector<std::string> words_in(std::string_view text) {
   std::string letters = as_typed(text);
@@ -30,7 +25,7 @@ std::string place_phrase(const Site& site) {
   std::ranges::replace(text, '\n', ' ');
   text.resize(std::min(text.size(), text.find('.')));
   std::erase(text, ',');
-  if (site.is_forest || std::ranges::count(words_in(text), "maze") > 0) return "";
+  if (site.is_forest || contains(words_in(text), "maze")) return "";
   for (const std::string_view clause :
        {" which ", " with ", " about ", " above a ", " of a ", " in a very "}) {
     if (site.short_text.empty()) text.resize(std::min(text.size(), text.find(clause)));
@@ -56,10 +51,10 @@ std::string place_phrase(const Site& site) {
 
 }  // namespace
 
-Namer::Namer(const Database& database, const Complaints& complaints)
+Namer::Namer(const Database& database, const DiagnosticLog& log)
     : database_(database), vocabulary_(database) {
   for (const Site& site : database.sites) {
-    complaints.heed_limits();
+    log.heed_limits();
     count_words(site.long_text);
     count_words(site.short_text);
     if (site.is_forced()) continue;
@@ -67,10 +62,15 @@ Namer::Namer(const Database& database, const Complaints& complaints)
     if (site.id.find_last_not_of("0123456789") + 1 == site.id.size()) ++unnumbered_[place_phrase(site)];
   }
   for (const auto& [key, message] : database.messages) {
-    complaints.heed_limits();
+    log.heed_limits();
     count_words(message);
   }
-  for (const MotionId motion : database.motions.ids()) motion_words_.push_back(best_word(motion));
+  const std::vector<std::string> usual = split("north south east west up down in out", ' ');
+  for (const Motion& motion : database.motions) {
+    const std::string word = own_word(usual, TypedWord::Kind::motion, motion.id);
+    motion_words_.push_back(word.empty() ? in_full(own_word(motion.words, TypedWord::Kind::motion, motion.id))
+                                         : word);
+  }
 }
 
 void Namer::count_words(std::string_view text) {
@@ -90,37 +90,25 @@ std::string Namer::in_full(const std::string& stem, std::string_view context) co
   return best.empty() ? stem : best;
 }
 
-bool Namer::means(std::string_view word, TypedWord::Kind kind, std::string_view id) const {
-  return !word.empty() && vocabulary_.look_up(std::string(word)).is(kind, id);
-}
-
-std::string Namer::best_word(MotionId motion) const {
-  const auto is_own = [&](std::string_view word) {
-    return means(word, TypedWord::Kind::motion, database_.motions[motion].id);
+std::string Namer::own_word(const std::vector<std::string>& words, TypedWord::Kind kind,
+                            std::string_view id) const {
+  const auto is_own = [&](const std::string& word) {
+    return !word.empty() && vocabulary_.look_up(word).is(kind, id);
   };
-  for (const std::string_view word : kUsualMotions) {
-    if (is_own(word)) return std::string(word);
-  }
-  const std::vector<std::string>& words = database_.motions[motion].words;
   const auto word = std::ranges::find_if(words, is_own);
-  return word == words.end() ? "" : in_full(*word);
+  return word != words.end() ? *word : "";
 }
 
 std::string Namer::word_for(ObjectId id) const {
   const Object& object = database_.objects[id];
-  for (const std::string& word : object.words) {
-    if (means(word, TypedWord::Kind::object, object.id))
-      return in_full(word, fmt::format("{} {}", object.inventory, fmt::join(object.descriptions, " ")));
-  }
-  return "";
+  return in_full(own_word(object.words, TypedWord::Kind::object, object.id),
+                 fmt::format("{} {}", object.inventory, fmt::join(object.descriptions, " ")));
 }
 
 std::string Namer::word_for(VerbId id, std::string_view preferred) const {
   const Verb& verb = database_.verbs[id];
-  const auto is_own = [&](std::string_view word) { return means(word, TypedWord::Kind::verb, verb.id); };
-  if (is_own(preferred)) return std::string(preferred);
-  const auto word = std::ranges::find_if(verb.words, is_own);
-  return word == verb.words.end() ? "" : in_full(*word);
+  const std::string word = own_word({std::string(preferred)}, TypedWord::Kind::verb, verb.id);
+  return word.empty() ? in_full(own_word(verb.words, TypedWord::Kind::verb, verb.id)) : word;
 }
 
 std::string Namer::in_two_words(const std::string& stem) const {

@@ -2,21 +2,15 @@
 
 // The vocabulary keeps five letters of each word, and rooms have no names. These make readable ones.
 
-#include <map>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "worlds/formats/cave/database.hpp"
 #include "worlds/formats/cave/vocabulary.hpp"
-#include "worlds/source/complaints.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 
 namespace clew::cave {
 
 class Namer {
  public:
   /// `database` must outlive this.
-  Namer(const Database& database, const Complaints& complaints);
+  Namer(const Database& database, const DiagnosticLog& log);
 
   /// What to type. Each is empty if the parser would take all of its words for something else.
   [[nodiscard]] const std::string& word_for(MotionId motion) const { return motion_words_[motion]; }
@@ -33,9 +27,9 @@ class Namer {
   void count_words(std::string_view text);
   [[nodiscard]] std::string in_full(const std::string& stem, std::string_view context = {}) const;
   [[nodiscard]] std::string in_two_words(const std::string& stem) const;
-  [[nodiscard]] std::string best_word(MotionId motion) const;
-  /// Whether the parser takes `word` for this entry.
-  [[nodiscard]] bool means(std::string_view word, TypedWord::Kind kind, std::string_view id) const;
+  /// The first of `words` that the parser takes for this entry, or nothing.
+  [[nodiscard]] std::string own_word(const std::vector<std::string>& words, TypedWord::Kind kind,
+                                     std::string_view id) const;
 
   const Database& database_;
   Vocabulary vocabulary_;
@@ -45,5 +39,9 @@ class Namer {
   std::map<std::string, std::size_t> rooms_described_;
   std::map<std::string, std::size_t> unnumbered_;
 };
+
+/// For a map: "forest", "surface", "maze, all alike" and the like. The file does not divide the rest of the
+/// cave, so each other room goes with the nearest landmark, or has no region if none leads to it.
+[[nodiscard]] IdVector<LocationId, std::string> regions_of(const Database& database);
 
 }  // namespace clew::cave

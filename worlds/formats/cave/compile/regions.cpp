@@ -1,12 +1,9 @@
-#include "worlds/formats/cave/compile/regions.hpp"
-
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
-#include <map>
 
 #include "support/text.hpp"
+#include "worlds/formats/cave/compile/naming.hpp"
 
 namespace clew::cave {
 namespace {
@@ -61,7 +58,7 @@ IdVector<LocationId, std::string> regions_of(const Database& database) {
   };
   for (const Landmark& landmark : kLandmarks) {
     for (const std::string& name : split(landmark.sites, ' '))
-      meet(database.site(fmt::format("LOC_{}", name)).value_or(kLimbo), landmark.region);
+      meet(database.location("LOC_" + name), landmark.region);
   }
   for (std::size_t next = 0; next < met.size(); ++next) {
     for (const Row& row : database.sites[met[next]].travel) {

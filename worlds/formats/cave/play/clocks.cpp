@@ -7,12 +7,12 @@ namespace clew::cave {
 void Clocks::tick() {
   if (!play_.dice) return;
   for (const Threshold& limit : play_.database.turn_thresholds) {
-    if (turns_ - 1 != limit.threshold) continue;
-    points_lost_ += limit.point_loss;
+    if (play_.turns - 1 != limit.threshold) continue;
+    play_.points_forfeited += limit.point_loss;
     play_.say(limit.message);
   }
   const bool is_closing_in = play_.left_to_find() == 0 && play_.is_deep() && !play_.is_in("LOC_Y2");
-  if (is_closing_in && !closing_turn_ && --turns_to_closing_ == 0) closing_turn_ = turns_;
+  if (is_closing_in && !closing_turn_ && --turns_to_closing_ == 0) closing_turn_ = play_.turns;
   burn_lamp();
 }
 

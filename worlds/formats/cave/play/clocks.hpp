@@ -1,20 +1,15 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
 #include "worlds/formats/cave/play/playthrough.hpp"
 
 namespace clew::cave {
 
 /// What runs down as commands are given: the lamp, the time to closing, and the points for being quick.
-/// In a game without dice, only the turns are counted.
+/// In a game without dice, they stand still.
 class Clocks {
  public:
   explicit Clocks(Playthrough& play) : play_(play) {}
 
-  void count_turn(int turns = 1) { turns_ += turns; }
   /// Before each command is carried out.
   void tick();
 
@@ -24,8 +19,6 @@ class Clocks {
   std::int64_t drain_lamp(std::int64_t turns) { return lamp_life_ -= turns; }
 
   [[nodiscard]] bool is_lamp_spent() const { return lamp_life_ < 0; }
-  [[nodiscard]] int turns() const { return turns_; }
-  [[nodiscard]] int points_lost() const { return points_lost_; }
   [[nodiscard]] std::vector<std::string> doubts() const;
 
  private:
@@ -38,8 +31,6 @@ class Clocks {
   void burn_lamp();
 
   Playthrough& play_;
-  int turns_ = 0;
-  int points_lost_ = 0;
   std::int64_t lamp_life_ = kLampLife;
   bool has_warned_of_lamp_ = false;
   int turns_to_closing_ = kTurnsToClosing;

@@ -1,7 +1,5 @@
 #include "worlds/formats/cave/play/dwarves.hpp"
 
-#include <algorithm>
-
 namespace clew::cave {
 namespace {
 
@@ -10,10 +8,11 @@ constexpr std::size_t kMostWaysWeighed = 19;
 
 }  // namespace
 
-Dwarves::Dwarves(Playthrough& play) : play_(play), pirate_{play.site_named(play.database.pirate_den())} {
+Dwarves::Dwarves(Playthrough& play)
+    : play_(play), pirate_{play.database.location(play.database.pirate_den())} {
   const std::vector<LocationId>& homes = play.database.dwarf_homes;
   for (std::size_t i = 0; i < dwarves_.size(); ++i)
-    dwarves_[i].place = i < homes.size() ? homes[i] : play.site_named(kDwarfHomes[i]);
+    dwarves_[i].place = i < homes.size() ? homes[i] : play.database.location(kDwarfHomes[i]);
   if (homes.size() > dwarves_.size()) pirate_.place = homes[dwarves_.size()];
 }
 
@@ -65,7 +64,7 @@ void Dwarves::maybe_show_themselves() {
     if (dice.chance(50)) dwarf.place = kLimbo;
   }
   for (Walker& dwarf : dwarves_) {
-    if (dwarf.place == play_.location()) dwarf.place = play_.site_named("LOC_NUGGET");
+    if (dwarf.place == play_.location()) dwarf.place = play_.database.location("LOC_NUGGET");
     dwarf.came_from = dwarf.place;
   }
   play_.tell("DWARF_RAN");
@@ -95,7 +94,7 @@ bool Dwarves::walk(Walker& walker) {
 }
 
 void Dwarves::meet_pirate() {
-  const LocationId lair = play_.site_named(play_.database.pirate_den());
+  const LocationId lair = play_.database.location(play_.database.pirate_den());
   if (play_.location() == lair || !play_.is_unseen("CHEST")) return;
   const bool spares_pyramid = play_.is_home_of("PYRAMID") || play_.is_home_of("EMERALD");
   std::vector<std::string_view> in_sight;
@@ -108,14 +107,14 @@ void Dwarves::meet_pirate() {
   }
   // Else a player who had brought all the rest home could never find the chest.
   const bool is_spotted = play_.left_to_find() == 1 && in_sight.empty() && play_.is_gone("CHEST") &&
-                          play_.is_here("LAMP") && play_.is("LAMP", "LAMP_BRIGHT");
+                          play_.is_here_as("LAMP", "LAMP_BRIGHT");
   if (!robs && !is_spotted) {
     if (pirate_.came_from != pirate_.place && play_.dice->chance(20)) play_.tell("PIRATE_RUSTLES");
     return;
   }
   play_.tell(robs ? "PIRATE_POUNCES" : "PIRATE_SPOTTED");
   play_.put("CHEST", lair);
-  play_.put("MESSAG", play_.site_named("LOC_DEADEND13"));
+  play_.put("MESSAG", play_.database.location("LOC_DEADEND13"));
   play_.state[play_.layout.chest_hidden] = 1;
   pirate_ = {lair, lair};
   for (const std::string_view treasure : in_sight) {
@@ -148,14 +147,8 @@ void Dwarves::face_axe() {
 
 void Dwarves::flee() {
   for (Walker& dwarf : dwarves_) {
-    if (dwarf.place == play_.location()) dwarf = {play_.site_named("LOC_LONGWEST"), dwarf.came_from};
+    if (dwarf.place == play_.location()) dwarf = {play_.database.location("LOC_LONGWEST"), dwarf.came_from};
   }
-}
-
-bool Dwarves::explain_knives() {
-  if (knives_ != play_.location()) return false;
-  knives_.reset();
-  return true;
 }
 
 void Dwarves::forget_distant_knives() {

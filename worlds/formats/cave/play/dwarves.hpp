@@ -27,7 +27,9 @@ class Dwarves {
   void take_offence() { temper_ += 2; }
 
   /// The player names a knife. Returns whether some were thrown here since they last did.
-  [[nodiscard]] bool explain_knives();
+  [[nodiscard]] bool explain_knives() {
+    return knives_ == play_.location() && std::exchange(knives_, std::nullopt);
+  }
   void forget_distant_knives();
 
  private:

@@ -1,7 +1,5 @@
 #include "worlds/formats/cave/play/hints.hpp"
 
-#include <algorithm>
-
 namespace clew::cave {
 
 std::optional<std::size_t> Hints::count_prompt(std::size_t first, std::string_view last_object) {
@@ -10,7 +8,7 @@ std::optional<std::size_t> Hints::count_prompt(std::size_t first, std::string_vi
   if (on_offer.empty()) return std::nullopt;
   for (std::size_t hint = first; hint < progress_.size(); ++hint) {
     int& prompts = progress_[hint].prompts;
-    prompts = std::ranges::count(on_offer, hint) > 0 ? prompts + 1 : 0;
+    prompts = contains(on_offer, hint) ? prompts + 1 : 0;
     if (progress_[hint].is_bought || prompts < play_.database.hints[hint].turns) continue;
     const Need need = need_for(play_.database.hints[hint].name, last_object);
     if (need != Need::maybe_soon) prompts = 0;
@@ -39,14 +37,6 @@ Hints::Need Hints::need_for(std::string_view hint, std::string_view last_object)
   if (hint != "OGRE") return Need::now;
   if (dwarves_.are_all_dead()) return Need::none;
   return now_if(play_.is_here("OGRE") && dwarves_.count_here() == 0, Need::maybe_soon);
-}
-
-int Hints::points_spent() const {
-  int points = 0;
-  for (std::size_t hint = 0; hint < progress_.size(); ++hint) {
-    if (progress_[hint].is_bought) points += play_.database.hints[hint].penalty;
-  }
-  return points;
 }
 
 }  // namespace clew::cave

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "worlds/formats/cave/play/dwarves.hpp"
-#include "worlds/formats/cave/play/playthrough.hpp"
 
 namespace clew::cave {
 
@@ -19,7 +15,6 @@ class Hints {
   [[nodiscard]] std::optional<std::size_t> count_prompt(std::size_t first, std::string_view last_object);
 
   void buy(std::size_t hint) { progress_[hint].is_bought = true; }
-  [[nodiscard]] int points_spent() const;
 
  private:
   struct Progress {

@@ -3,8 +3,30 @@
 #include <limits>
 
 namespace clew::cave {
+namespace {
 
-void Senses::describe_room() {
+constexpr int kPointsForStarting = 2;
+constexpr int kPointsForSeeing = 2;
+constexpr int kPointsForLife = 10;
+constexpr int kPointsForGoingDeep = 25;
+constexpr int kPointsForMagazine = 1;
+constexpr int kPointsForNotQuitting = 4;
+constexpr int kPointsForEndgame = 70;
+
+/// The file lists the easy treasures before the chest, and the hard ones after it.
+int worth_of(const Database& database, ObjectId treasure) {
+  const auto chest = database.objects.find("CHEST");
+  if (!chest || treasure < *chest) return 12;
+  return treasure == *chest ? 14 : 16;
+}
+
+int points_for_lives(const Database& database) {
+  return kPointsForLife * static_cast<int>(database.obituaries.size());
+}
+
+}  // namespace
+
+void Narrator::describe_room() {
   const Site& site = play_.site();
   if (play_.is_carried("BEAR")) play_.tell("TAME_BEAR");
   if (play_.is_dark()) {
@@ -17,7 +39,7 @@ void Senses::describe_room() {
   if (!play_.is_dark()) describe_things();
 }
 
-void Senses::describe_things() {
+void Narrator::describe_things() {
   for (const std::string_view object : play_.lying_at(play_.location())) {
     play_.discover(object);
     if (object != "STEPS") {
@@ -28,18 +50,18 @@ void Senses::describe_things() {
   }
 }
 
-void Senses::look_closer() {
+void Narrator::look_closer() {
   if (apologies_++ < kMostApologies) play_.tell("NO_MORE_DETAIL");
   visits_[play_.location()] = 0;
 }
 
-void Senses::be_brief() {
+void Narrator::be_brief() {
   visits_per_long_text_ = std::numeric_limits<int>::max();
   apologies_ = kMostApologies;
   play_.tell("BRIEF_CONFIRM");
 }
 
-void Senses::list_inventory() {
+void Narrator::list_inventory() {
   bool is_empty_handed = true;
   for (const Object& object : play_.database.objects) {
     if (object.id == "BEAR" || !play_.is_carried(object.id)) continue;
@@ -50,7 +72,7 @@ void Senses::list_inventory() {
   if (is_empty_handed) play_.tell("NO_CARRY");
 }
 
-void Senses::listen(const std::string& magic_word) {
+void Narrator::listen(const std::string& magic_word) {
   if (!play_.site().sound.empty()) return play_.tell(play_.site().sound);
   for (const Object& object : play_.database.objects) {
     if (object.sounds.empty() || object.sounds.front().empty()) continue;
@@ -63,11 +85,46 @@ void Senses::listen(const std::string& magic_word) {
   play_.tell("ALL_SILENT");
 }
 
-bool Senses::read(std::string_view object) {
-  const auto id = play_.find(object);
-  if (!id || play_.database.objects[*id].texts.empty() || play_.is_unseen(object)) return false;
+bool Narrator::read(std::string_view object) {
+  if (play_.database.objects.named(object).texts.empty() || play_.is_unseen(object)) return false;
   play_.tell_of(object, &Object::texts);
   return true;
+}
+
+int Narrator::score() const {
+  const Database& database = play_.database;
+  int points = kPointsForStarting + points_for_lives(database) - kPointsForLife * play_.deaths -
+               play_.points_forfeited;
+  if (dwarves_.are_awake()) points += kPointsForGoingDeep;
+  if (play_.lies_in("MAGAZINE", "LOC_WITTSEND")) points += kPointsForMagazine;
+  for (const ObjectId id : database.objects.ids()) {
+    const Object& object = database.objects[id];
+    if (!object.is_treasure || play_.is_unseen(object.id)) continue;
+    const bool is_home = play_.lies_in(object.id, "LOC_BUILDING") && play_.state_of(object.id) == 0;
+    points += is_home ? worth_of(database, id) : kPointsForSeeing;
+  }
+  return points;
+}
+
+void Narrator::tell_points(std::string_view message, int points) {
+  int most = kPointsForStarting + points_for_lives(play_.database) + kPointsForGoingDeep +
+             kPointsForMagazine + kPointsForNotQuitting + kPointsForEndgame;
+  for (const ObjectId object : play_.database.objects.ids()) {
+    if (play_.database.objects[object].is_treasure) most += worth_of(play_.database, object);
+  }
+  play_.tell(message, {std::to_string(points), std::to_string(most), std::to_string(play_.turns)});
+}
+
+void Narrator::tell_final_score(bool has_quit) {
+  const int points = score() + (has_quit ? 0 : kPointsForNotQuitting);
+  tell_points("TOTAL_SCORE", points);
+  for (const Threshold& rank : play_.database.classes) {
+    if (rank.message.empty() || rank.threshold < points) continue;
+    play_.say(rank.message);
+    return play_.tell("NEXT_HIGHER", {std::to_string(std::int64_t{rank.threshold} + 1 - points)});
+  }
+  play_.tell("OFF_SCALE");
+  play_.tell("NO_HIGHER");
 }
 
 }  // namespace clew::cave

@@ -1,7 +1,5 @@
 #include "worlds/formats/cave/play/playthrough.hpp"
 
-#include <algorithm>
-
 #include "worlds/model/interpreter.hpp"
 
 namespace clew::cave {
@@ -48,29 +46,18 @@ Playthrough::Playthrough(const Game& compiled, const World& rules)
       layout(compiled.layout),
       world(rules),
       state(rules.start),
-      asides_(database.objects.size()),
-      arrivals_(2 * database.objects.size()) {
-  for (const ObjectId id : database.objects.ids()) {
-    const Object& object = database.objects[id];
-    objects_.emplace(object.id, id);
+      last_arrival_(2 * database.objects.size()) {
+  for (const Object& object : database.objects) {
     // At first, things are listed in the file's order, but those with two places last.
-    asides_[id].arrival = (object.second_place == kLimbo ? arrivals_ : arrivals_ / 2) - index_of(id);
-    asides_[id].is_unseen = object.is_treasure;
-    if (object.is_treasure) ++left_to_find_;
+    arrivals_.add((object.second_place == kLimbo ? last_arrival_ : last_arrival_ / 2) - arrivals_.size());
+    if (object.is_treasure) unseen_.insert(object.id);
   }
+  left_to_find_ = unseen_.size();
 }
 
-std::optional<ObjectId> Playthrough::find(std::string_view object) const {
-  const auto found = objects_.find(object);
-  return found == objects_.end() ? std::nullopt : std::optional(found->second);
+bool Playthrough::holds_any(const Either& ways, const State& when) {
+  return std::ranges::any_of(ways, [&](const Condition& way) { return holds(way, when); });
 }
-
-bool Playthrough::is_home_of(std::string_view object) const {
-  const auto id = find(object);
-  return id && database.objects[*id].place == location();
-}
-
-bool Playthrough::is_dark() const { return !site().is_lit && !(is_here("LAMP") && state_of("LAMP") != 0); }
 
 std::string_view Playthrough::liquid_here() const {
   if (!site().has_fluid) return "";
@@ -82,43 +69,15 @@ std::string_view Playthrough::liquid_in_bottle() const {
   return is("BOTTLE", "OIL_BOTTLE") ? "OIL" : "";
 }
 
-bool Playthrough::is_carried(std::string_view object) const {
-  const auto id = find(object);
-  if (!id) return false;
-  const std::optional<Condition>& when = layout.things[*id].carried;
-  return when && holds(*when, state);
-}
-
-bool Playthrough::is_at(ObjectId object, const State& when) const {
-  return std::ranges::any_of(layout.things[object].at,
-                             [&](const Condition& way) { return holds(way, when); });
-}
-
-bool Playthrough::is_at(std::string_view object) const {
-  const auto id = find(object);
-  return id && is_at(*id, state);
-}
-
 bool Playthrough::is_gone(std::string_view object) const {
-  const auto id = find(object);
-  if (!id) return true;
-  if (const auto place = layout.things[*id].place) return state[*place] == layout.gone;
-  return database.objects[*id].place == kLimbo;
-}
-
-bool Playthrough::is_loose(std::string_view object) const {
-  const auto id = find(object);
-  if (!id) return false;
-  const std::optional<Condition>& when = layout.things[*id].loose;
-  return when && holds(*when, state);
+  const auto place = game.thing(object).place;
+  return place ? state[*place] == layout.gone : database.objects.named(object).place == kLimbo;
 }
 
 bool Playthrough::lies_in(std::string_view object, std::string_view site_id) const {
-  const auto id = find(object);
-  const LocationId wanted = site_named(site_id);
-  if (!id || wanted == kLimbo) return false;
-  if (const auto place = layout.things[*id].place) return layout.rooms[wanted] == state[*place];
-  return database.objects[*id].place == wanted;
+  const LocationId wanted = database.location(site_id);
+  if (const auto place = game.thing(object).place) return layout.rooms[wanted] == state[*place];
+  return wanted != kLimbo && database.objects.named(object).place == wanted;
 }
 
 std::vector<std::string_view> Playthrough::lying_at(LocationId place) const {
@@ -128,9 +87,9 @@ std::vector<std::string_view> Playthrough::lying_at(LocationId place) const {
   there[layout.room] = *room;
   std::vector<ObjectId> found;
   for (const ObjectId id : database.objects.ids()) {
-    if (is_at(id, there)) found.push_back(id);
+    if (holds_any(layout.things[id].at, there)) found.push_back(id);
   }
-  std::ranges::stable_sort(found, std::greater(), [&](ObjectId id) { return asides_[id].arrival; });
+  std::ranges::stable_sort(found, std::greater(), [&](ObjectId id) { return arrivals_[id]; });
   std::vector<std::string_view> ids;
   for (const ObjectId id : found) ids.emplace_back(database.objects[id].id);
   return ids;
@@ -145,41 +104,27 @@ std::vector<std::string> Playthrough::carried() const {
 }
 
 std::size_t Playthrough::state_of(std::string_view object) const {
-  const auto id = find(object);
-  if (!id) return 0;
-  const Layout::Thing& thing = layout.things[*id];
-  if (!thing.state) return asides_[*id].state;
-  return thing.is_gem ? (state[*thing.state] == kGemInCavity ? 1 : 0) : state[*thing.state];
+  const Layout::Thing& thing = game.thing(object);
+  if (thing.is_gem) return state[*thing.state] == kGemInCavity ? 1 : 0;
+  if (thing.state) return state[*thing.state];
+  const auto other = other_states_.find(object);
+  return other != other_states_.end() ? other->second : 0;
 }
 
 bool Playthrough::is(std::string_view object, std::string_view state_id) const {
-  const auto id = find(object);
-  const std::size_t position = state_of(object);
-  return id && position < database.objects[*id].states.size() &&
-         database.objects[*id].states[position] == state_id;
-}
-
-bool Playthrough::is_unseen(std::string_view object) const {
-  const auto id = find(object);
-  return id && asides_[*id].is_unseen;
-}
-
-void Playthrough::discover(std::string_view object) {
-  const auto id = find(object);
-  if (id && std::exchange(asides_[*id].is_unseen, false)) --left_to_find_;
+  return position_in(database.objects.named(object).states, state_id) == state_of(object);
 }
 
 void Playthrough::reconcile_gems() {
-  for (const ObjectId id : database.objects.ids()) {
-    const Layout::Thing& thing = layout.things[id];
-    if (thing.is_gem && thing.state && database.objects[id].is_treasure &&
-        state[*thing.state] != kGemInCavity)
-      state[*thing.state] = asides_[id].is_unseen ? kGemUnseen : kGemLoose;
+  for (const Object& object : database.objects) {
+    const Layout::Thing& thing = game.thing(object.id);
+    if (thing.is_gem && object.is_treasure && state[*thing.state] != kGemInCavity)
+      state[*thing.state] = is_unseen(object.id) ? kGemUnseen : kGemLoose;
   }
 }
 
 const Case* Playthrough::case_of(std::string_view verb, std::string_view object) const {
-  const auto action = game.commands.find({std::string(verb), find(object)});
+  const auto action = game.commands.find({std::string(verb), database.objects.find(object)});
   return action == game.commands.end() ? nullptr : case_taken(world.actions[action->second], state);
 }
 
@@ -196,6 +141,10 @@ void Playthrough::run(const Outcome& outcome) {
   state = std::move(after);
 }
 
+void Playthrough::run(const Case* rule) {
+  if (rule != nullptr) run(rule->outcomes.front());
+}
+
 void Playthrough::note_handling(const Step& step) {
   for (const ObjectId id : database.objects.ids()) {
     const Layout::Thing& thing = layout.things[id];
@@ -204,33 +153,27 @@ void Playthrough::note_handling(const Step& step) {
     const bool is_changed = thing.is_gem ? thing.place == step.variable && step.kind == Step::Kind::set &&
                                                step.value == layout.carried
                                          : thing.state == step.variable;
-    if (is_changed) asides_[id].is_unseen = false;
+    if (is_changed) unseen_.erase(database.objects[id].id);
   }
 }
 
 void Playthrough::put(std::string_view object, LocationId place) {
-  const auto id = find(object);
-  if (!id) return;
   list_first(object);
-  const auto variable = layout.things[*id].place;
+  const auto variable = game.thing(object).place;
   if (!variable) return;
   if (state[*variable] == layout.carried && object != "BIRD") --state[layout.held];
   state[*variable] = layout.rooms[place].value_or(layout.gone);
 }
 
 void Playthrough::set(std::string_view object, std::string_view state_id) {
-  const auto id = find(object);
-  if (!id) return;
-  const std::vector<std::string>& states = database.objects[*id].states;
-  const auto position = static_cast<Value>(std::ranges::find(states, state_id) - states.begin());
-  if (position == states.size()) return;
-  asides_[*id].state = position;
-  const auto variable = layout.things[*id].state;
-  if (variable && position < world.domain(*variable).size()) state[*variable] = position;
+  const Object& changed = database.objects.named(object);
+  const auto variable = game.thing(object).state;
+  if (const auto position = position_in(changed.states, state_id))
+    (variable ? state[*variable] : other_states_[changed.id]) = *position;
 }
 
 void Playthrough::list_first(std::string_view object) {
-  if (const auto id = find(object)) asides_[*id].arrival = ++arrivals_;
+  if (const auto id = database.objects.find(object)) arrivals_[*id] = ++last_arrival_;
   if (object != "TROLL") return;
   list_first("TROLL2");
   list_first("CHASM");
@@ -242,15 +185,9 @@ void Playthrough::say(std::string_view text, const std::vector<std::string>& fil
   said.push_back(filled_in(is_outdoors ? for_outdoors(std::string(text)) : std::string(text), fillers));
 }
 
-void Playthrough::tell(std::string_view message, const std::vector<std::string>& fillers) {
-  say(database.message(message), fillers);
-}
-
 void Playthrough::tell_of(std::string_view object, std::vector<std::string> Object::*texts,
                           std::optional<std::size_t> position, const std::vector<std::string>& fillers) {
-  const auto id = find(object);
-  if (!id) return;
-  const std::vector<std::string>& list = database.objects[*id].*texts;
+  const std::vector<std::string>& list = database.objects.named(object).*texts;
   if (const std::size_t chosen = position.value_or(state_of(object)); chosen < list.size())
     say(list[chosen], fillers);
 }

@@ -1,14 +1,9 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-#include <unordered_map>
-#include <vector>
+#include <set>
 
-#include "worlds/formats/cave/dice.hpp"
 #include "worlds/formats/cave/game.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/formats/cave/vocabulary.hpp"
 
 namespace clew::cave {
 
@@ -29,24 +24,27 @@ class Playthrough {
 
   [[nodiscard]] LocationId location() const { return layout.sites[state[layout.room]]; }
   [[nodiscard]] const Site& site() const { return database.sites[location()]; }
-  [[nodiscard]] LocationId site_named(std::string_view id) const {
-    return database.site(id).value_or(kLimbo);
-  }
+
   [[nodiscard]] bool is_in(std::string_view site_id) const { return site().id == site_id; }
-  [[nodiscard]] bool is_home_of(std::string_view object) const;
+  [[nodiscard]] bool is_home_of(std::string_view object) const {
+    return database.objects.named(object).place == location();
+  }
   [[nodiscard]] bool is_deep() const { return site().is_deep; }
-  [[nodiscard]] bool is_dark() const;
+  [[nodiscard]] bool is_dark() const { return !site().is_lit && !(is_here("LAMP") && state_of("LAMP") != 0); }
   /// "WATER", "OIL" or nothing.
   [[nodiscard]] std::string_view liquid_here() const;
   [[nodiscard]] std::string_view liquid_in_bottle() const;
 
-  [[nodiscard]] std::optional<ObjectId> find(std::string_view object) const;
-  [[nodiscard]] bool is_carried(std::string_view object) const;
+  [[nodiscard]] bool is_carried(std::string_view object) const {
+    return holds_any(game.thing(object).carried, state);
+  }
   /// In the room, and not carried.
-  [[nodiscard]] bool is_at(std::string_view object) const;
+  [[nodiscard]] bool is_at(std::string_view object) const { return holds_any(game.thing(object).at, state); }
   [[nodiscard]] bool is_here(std::string_view object) const { return is_carried(object) || is_at(object); }
   [[nodiscard]] bool is_gone(std::string_view object) const;
-  [[nodiscard]] bool is_loose(std::string_view object) const;
+  [[nodiscard]] bool is_loose(std::string_view object) const {
+    return holds_any(game.thing(object).loose, state);
+  }
   [[nodiscard]] bool lies_in(std::string_view object, std::string_view site_id) const;
   /// The one that arrived last comes first.
   [[nodiscard]] std::vector<std::string_view> lying_at(LocationId place) const;
@@ -57,11 +55,15 @@ class Playthrough {
   [[nodiscard]] std::size_t state_of(std::string_view object) const;
   [[nodiscard]] bool is(std::string_view object, std::string_view state_id) const;
 
+  [[nodiscard]] bool is_here_as(std::string_view object, std::string_view state_id) const {
+    return is_here(object) && is(object, state_id);
+  }
+
   /// A treasure that has not been found.
-  [[nodiscard]] bool is_unseen(std::string_view object) const;
-  void discover(std::string_view object);
+  [[nodiscard]] bool is_unseen(std::string_view object) const { return unseen_.contains(object); }
+  void discover(std::string_view object) { left_to_find_ -= unseen_.erase(object); }
   /// The game's own count, which misses a treasure that was first handled in the dark.
-  [[nodiscard]] int left_to_find() const { return left_to_find_; }
+  [[nodiscard]] std::size_t left_to_find() const { return left_to_find_; }
 
   /// The model has a gem seen on arrival, but a knife or the pirate can come between.
   void reconcile_gems();
@@ -70,6 +72,8 @@ class Playthrough {
   [[nodiscard]] const Case* case_of(std::string_view verb, std::string_view object) const;
   /// Runs an outcome of the model's, and says its prose.
   void run(const Outcome& outcome);
+  /// The first outcome of `rule`, unless that is null.
+  void run(const Case* rule);
   // For events that the model leaves out.
   void put(std::string_view object, LocationId place);
   void set(std::string_view object, std::string_view state_id);
@@ -77,7 +81,9 @@ class Playthrough {
 
   /// `fillers` go in turn where the text has %d or %s.
   void say(std::string_view text, const std::vector<std::string>& fillers = {});
-  void tell(std::string_view message, const std::vector<std::string>& fillers = {});
+  void tell(std::string_view message, const std::vector<std::string>& fillers = {}) {
+    say(database.message(message), fillers);
+  }
   /// One of an object's texts: for its state, unless `position` picks another.
   void tell_of(std::string_view object, std::vector<std::string> Object::*texts,
                std::optional<std::size_t> position = std::nullopt,
@@ -91,22 +97,20 @@ class Playthrough {
   std::optional<Dice> dice;  ///< From the `seed` line on.
   Trail trail;
   std::vector<std::string> said;
+  int turns = 0;
+  int deaths = 0;
+  int points_forfeited = 0;  ///< For instructions, hints and slowness.
 
  private:
-  /// What the model does not keep of an object.
-  struct Aside {
-    std::size_t state = 0;
-    std::size_t arrival = 0;
-    bool is_unseen = false;
-  };
-
-  [[nodiscard]] bool is_at(ObjectId object, const State& when) const;
+  [[nodiscard]] static bool holds_any(const Either& ways, const State& when);
   void note_handling(const Step& step);
 
-  std::unordered_map<std::string_view, ObjectId> objects_;
-  IdVector<ObjectId, Aside> asides_;
-  std::size_t arrivals_ = 0;
-  int left_to_find_ = 0;
+  // What the model does not keep. The keys are the database's own ids.
+  std::set<std::string_view> unseen_;
+  std::map<std::string_view, Value> other_states_;
+  IdVector<ObjectId, std::size_t> arrivals_;
+  std::size_t last_arrival_;
+  std::size_t left_to_find_ = 0;
 };
 
 }  // namespace clew::cave

@@ -1,17 +1,12 @@
 // Play by typed lines: the order of events in a turn, and the game's questions.
 
-#include <algorithm>
 #include <cstdlib>
 #include <functional>
 
 #include "support/text.hpp"
 #include "worlds/formats/cave/play/commands.hpp"
 #include "worlds/formats/cave/play/hints.hpp"
-#include "worlds/formats/cave/play/nouns.hpp"
-#include "worlds/formats/cave/play/score.hpp"
 #include "worlds/formats/cave/play/narrator.hpp"
-#include "worlds/formats/cave/play/sentence.hpp"
-#include "worlds/formats/cave/play/walking.hpp"
 #include "worlds/model/interpreter.hpp"
 
 namespace clew::cave {
@@ -29,8 +24,8 @@ class CaveSession final : public Session {
         dwarves_(play_),
         clocks_(play_),
         hints_(play_, dwarves_),
-        senses_(play_),
-        deeds_(play_, dwarves_, clocks_) {}
+        narrator_(play_, dwarves_),
+        commands_(play_, dwarves_, clocks_) {}
 
   void foresee(const std::vector<std::string>& lines) override {
     offers_instructions_ = !lines.empty() && (lines.front() == "n" ? is_first_line_an_answer(lines)
@@ -64,7 +59,7 @@ class CaveSession final : public Session {
   /// The real game takes them for a motion that leads nowhere, which spends a turn and moves the dwarves.
   [[nodiscard]] bool heeds_spaces() const override { return play_.dice.has_value(); }
   [[nodiscard]] const State& state() const override { return play_.state; }
-  [[nodiscard]] std::optional<int> score() const override { return score_of(play_, conduct()); }
+  [[nodiscard]] std::optional<int> score() const override { return narrator_.score(); }
   [[nodiscard]] std::optional<std::vector<std::string>> carried() const override {
     return remains_ ? remains_->carried : play_.carried();
   }
@@ -79,8 +74,8 @@ class CaveSession final : public Session {
     const LocationId room = remains_ ? remains_->place : play_.location();
     const Ending* ending = ending_of(play_.world, play_.state);
     Datum::List not_home;
-    for (const Subgoal& prize : play_.world.subgoals) {
-      if (!holds(prize.when, play_.state)) not_home.push_back({prize.id});
+    for (const Subgoal& treasure : play_.world.subgoals) {
+      if (!holds(treasure.when, play_.state)) not_home.push_back({treasure.id});
     }
     return {Datum::Object{{"room", {play_.database.sites[room].id}},
                           {"dark", {remains_ ? remains_->is_dark : play_.is_dark()}},
@@ -103,9 +98,7 @@ class CaveSession final : public Session {
     bool is_dark;
   };
 
-  static bool is_plain_answer(std::string_view line) {
-    return line == "y" || line == "yes" || line == "n" || line == "no";
-  }
+  static bool is_plain_answer(std::string_view line) { return is_among(line, {"y", "yes", "n", "no"}); }
 
   /// "n" is "no" in a log for the real game, which has a seed, and wherever more goes wrong if it is "north".
   [[nodiscard]] bool is_first_line_an_answer(const std::vector<std::string>& lines) const {
@@ -119,20 +112,14 @@ class CaveSession final : public Session {
            stumbles_if(true) < stumbles_if(false);
   }
 
-  [[nodiscard]] Conduct conduct() const {
-    return {dwarves_.are_awake(), deaths_,
-            (is_novice_ ? kPointsForInstructions : 0) + hints_.points_spent() + clocks_.points_lost(),
-            clocks_.turns()};
-  }
-
   void start() {
     if (std::exchange(has_started_, true)) return;
     if (!offers_instructions_) return redescribe();
     ask(play_.database.message("WELCOME_YOU"), [this](bool is_yes) {
-      is_novice_ = is_yes;
       if (is_yes) {
         play_.tell("CAVE_NEARBY");
         clocks_.give_novice_lamp();
+        play_.points_forfeited += kPointsForInstructions;
       }
       redescribe();
     });
@@ -159,10 +146,7 @@ class CaveSession final : public Session {
     play_.tell(message, fillers);
   }
 
-  void run(ActionId action) {
-    if (const Case* rule = case_taken(play_.world.actions[action], play_.state))
-      play_.run(rule->outcomes.front());
-  }
+  void run(ActionId action) { play_.run(case_taken(play_.world.actions[action], play_.state)); }
 
   void command(const std::string& line) {
     const auto pirate = play_.game.hide_chest;
@@ -172,7 +156,7 @@ class CaveSession final : public Session {
     }
     const std::optional<TwoWords> words = read_two_words(play_, vocabulary_, line);
     if (!words) return puzzle("TWO_WORDS");
-    clocks_.count_turn();
+    ++play_.turns;
     if (words->first.is(Kind::motion, "ENTER") &&
         (words->second.is(Kind::motion, "STREAM") || words->second.is(Kind::object, "WATER"))) {
       play_.tell(play_.liquid_here() == "WATER" ? "FEET_WET" : "WHERE_QUERY");
@@ -185,7 +169,7 @@ class CaveSession final : public Session {
   void obey(const TypedWord& word, const TypedWord& next) {
     if (word.kind == Kind::unknown || word.kind == Kind::number) {
       puzzle("DONT_KNOW", {word.text});
-      return go_on(Sequel::prompt);
+      return go_on(FollowUp::prompt);
     }
     if (word.text == "west" && ++wests_ == kUsesBeforeTip) play_.tell("W_IS_WEST");
     const bool has_next = next.kind != Kind::none;
@@ -195,7 +179,7 @@ class CaveSession final : public Session {
     spoken_ = word.text;
     if (word.kind == Kind::object) return take_noun(word.id, next);
     verb_ = word.id;
-    if (const Verb* verb = verb_meant(); verb != nullptr && verb->only_speaks) return go_on(Sequel::refuse);
+    if (verb_meant().only_speaks) return go_on(FollowUp::refuse);
     if (verb_ == "SAY" && has_next) return say_aloud(next);
     if (next.kind == Kind::number) return go_on(apply_to_number(next.text));
     if (has_next) return obey(next, {});
@@ -203,24 +187,21 @@ class CaveSession final : public Session {
     apply_alone();
   }
 
-  [[nodiscard]] const Verb* verb_meant() const {
-    const auto id = play_.database.verb(verb_);
-    return id ? &play_.database.verbs[*id] : nullptr;
-  }
+  [[nodiscard]] const Verb& verb_meant() const { return play_.database.verbs.named(verb_); }
 
   void take_noun(std::string_view named, const TypedWord& next) {
     object_ = named;
-    std::string_view meant = object_in_reach(play_, dwarves_, named);
+    std::string_view meant = commands_.object_in_reach(named);
     const bool is_sought = verb_ == "FIND" || verb_ == "INVENTORY";
     if (meant.empty() && named == "KNIFE" && dwarves_.explain_knives()) {
       play_.tell("KNIVES_VANISH");
-      return go_on(Sequel::prompt);
+      return go_on(FollowUp::prompt);
     }
     if (meant.empty() && is_sought && next.id.empty()) meant = named;
     if (meant.empty()) {
       ++stumbles_;
       play_.tell("NO_SEE", {spoken_});
-      return go_on(Sequel::prompt);
+      return go_on(FollowUp::prompt);
     }
     if (verb_ == "SAY") return say_aloud(next);
     if (!verb_.empty()) return go_on(apply_to(meant));
@@ -229,63 +210,61 @@ class CaveSession final : public Session {
   }
 
   void say_aloud(const TypedWord& word) {
-    if (word.is(Kind::motion, "XYZZY") || word.is(Kind::motion, "PLUGH") || word.is(Kind::motion, "PLOVER"))
-      return move(word.id);
-    for (const std::string_view magic : {"FEE", "FIE", "FOE", "FOO", "FUM", "PART"}) {
-      if (word.is(Kind::verb, magic)) return go_on(deeds_.attempt_alone(magic));
-    }
+    if (word.kind == Kind::motion && is_among(word.id, {"XYZZY", "PLUGH", "PLOVER"})) return move(word.id);
+    if (word.kind == Kind::verb && is_among(word.id, {"FEE", "FIE", "FOE", "FOO", "FUM", "PART"}))
+      return go_on(commands_.attempt_alone(word.id));
     play_.tell("OKEY_DOKEY", {word.text});
-    go_on(Sequel::prompt);
+    go_on(FollowUp::prompt);
   }
 
-  Sequel apply_to(std::string_view object) {
-    if (verb_ != "READ") return deeds_.attempt(verb_, object);
-    if (!play_.is_dark()) return senses_.read(object) ? Sequel::prompt : Sequel::refuse;
+  FollowUp apply_to(std::string_view object) {
+    if (verb_ != "READ") return commands_.attempt(verb_, object);
+    if (!play_.is_dark()) return narrator_.read(object) ? FollowUp::prompt : FollowUp::refuse;
     play_.tell("NO_SEE", {spoken_});
-    return Sequel::prompt;
+    return FollowUp::prompt;
   }
 
-  Sequel apply_to_number(const std::string& digits) {
-    const Verb* verb = verb_meant();
+  FollowUp apply_to_number(const std::string& digits) {
+    const Verb& verb = verb_meant();
     const long long number = std::strtoll(digits.c_str(), nullptr, 10);
-    if (verb != nullptr && verb_ == "SEED") {
-      play_.say(verb->message, {std::to_string(static_cast<std::int32_t>(number))});
+    if (verb.id == "SEED") {
+      play_.say(verb.message, {std::to_string(static_cast<std::int32_t>(number))});
       vocabulary_.draw_magic_word(play_.dice.emplace(static_cast<std::uint64_t>(number)));
-      clocks_.count_turn(-1);
-    } else if (verb != nullptr && verb_ == "WASTE" && play_.dice) {
-      play_.say(verb->message, {std::to_string(clocks_.drain_lamp(static_cast<std::int32_t>(number)))});
+      --play_.turns;
+    } else if (verb.id == "WASTE" && play_.dice) {
+      play_.say(verb.message, {std::to_string(clocks_.drain_lamp(static_cast<std::int32_t>(number)))});
     } else {
       puzzle("DONT_KNOW", {digits});
-      return Sequel::prompt;
+      return FollowUp::prompt;
     }
-    return Sequel::redescribe;
+    return FollowUp::redescribe;
   }
 
   void apply_alone() {
-    Sequel sequel = Sequel::prompt;
+    FollowUp follow_up = FollowUp::prompt;
     if (verb_ == "QUIT") return offer_to_stop("REALLY_QUIT");
     if (verb_ == "SAVE" || verb_ == "RESUME") {
       play_.tell(verb_ == "SAVE" ? "SUSPEND_WARNING" : "RESUME_ABANDON");
       return offer_to_stop("THIS_ACCEPTABLE");
     }
     if (verb_ == "INVENTORY") {
-      senses_.list_inventory();
+      narrator_.list_inventory();
     } else if (verb_ == "SCORE") {
-      tell_score(play_, conduct());
+      narrator_.tell_points("GARNERED_POINTS", narrator_.score());
     } else if (verb_ == "BRIEF") {
-      senses_.be_brief();
+      narrator_.be_brief();
     } else if (verb_ == "LISTEN") {
-      senses_.listen(vocabulary_.magic_word());
-      if (const Case* rule = play_.case_of(verb_, "")) play_.run(rule->outcomes.front());
+      narrator_.listen(vocabulary_.magic_word());
+      play_.run(play_.case_of(verb_, ""));
     } else if (verb_ == "READ") {
-      if (!senses_.read(object_implied(play_, dwarves_, clocks_, verb_))) sequel = Sequel::ask_what;
+      if (!narrator_.read(commands_.object_implied(verb_))) follow_up = FollowUp::ask_what;
     } else if (verb_ == "SEED" || verb_ == "WASTE") {
       play_.tell("NUMERIC_REQUIRED");
-      sequel = Sequel::redescribe;
+      follow_up = FollowUp::redescribe;
     } else {
-      sequel = deeds_.attempt_alone(verb_);
+      follow_up = commands_.attempt_alone(verb_);
     }
-    go_on(sequel);
+    go_on(follow_up);
   }
 
   /// The model's state stays as it is, so that a log which signs off can still be asked about.
@@ -293,34 +272,33 @@ class CaveSession final : public Session {
     ask(play_.database.message(question), [this](bool is_yes) {
       play_.tell("OK_MAN");
       has_signed_off_ = is_yes;
-      is_yes ? finish(true) : go_on(Sequel::prompt);
+      is_yes ? finish(true) : go_on(FollowUp::prompt);
     });
   }
 
   void finish(bool has_quit) {
-    tell_final_score(play_, conduct(), has_quit);
+    narrator_.tell_final_score(has_quit);
     is_over_ = true;
   }
 
-  void go_on(Sequel sequel) {
+  void go_on(FollowUp follow_up) {
     const Value asked = play_.state[play_.layout.asked];
-    if (asked == kAnotherLife) return die(kLimbo, Sequel::redescribe);
+    if (asked == kAnotherLife) return die(kLimbo, FollowUp::redescribe);
     if (asked == kBareHands) {
       return ask("", [this](bool is_yes) {
         run(is_yes ? play_.game.yes : play_.game.no);
         pass_time();
       });
     }
-    if (sequel == Sequel::pass_time) return pass_time();
-    if (sequel == Sequel::redescribe) return redescribe();
-    if (sequel == Sequel::ask_what) {
-      spoken_.front() = ascii_upper(spoken_.front());
+    if (follow_up == FollowUp::pass_time) return pass_time();
+    if (follow_up == FollowUp::redescribe) return redescribe();
+    if (follow_up == FollowUp::ask_what) {
+      spoken_.replace(0, 1, in_capitals(spoken_.substr(0, 1)));
       play_.tell("DO_WHAT", {spoken_});
       object_ = {};
       return prompt();
     }
-    if (const Verb* verb = verb_meant(); verb != nullptr && sequel == Sequel::refuse)
-      play_.say(verb->message);
+    if (follow_up == FollowUp::refuse) play_.say(verb_meant().message);
     forget_command();
     prompt();
   }
@@ -334,30 +312,30 @@ class CaveSession final : public Session {
     const LocationId from = play_.location();
     const std::size_t bridge = play_.state_of("CHASM");
     if (motion == "LOOK") {
-      senses_.look_closer();
+      narrator_.look_closer();
       was_dark_ = false;
     } else if (motion == "CAVE") {
       play_.tell(play_.site().is_outside() && !play_.is_in("LOC_GRATE") ? "FOLLOW_STREAM" : "NEED_DETAIL");
-    } else if (motion != "NUL" && !walk(play_, dwarves_, motion)) {
+    } else if (motion != "NUL" && !commands_.walk(motion)) {
       ++stumbles_;
     }
-    if (play_.state_of("CHASM") != bridge) return die(from, Sequel::pass_time);
-    go_on(Sequel::pass_time);
+    if (play_.state_of("CHASM") != bridge) return die(from, FollowUp::pass_time);
+    go_on(FollowUp::pass_time);
   }
 
   void pass_time() {
     object_ = {};
-    if (dwarves_.take_turn()) return die(play_.location(), Sequel::redescribe);
+    if (dwarves_.take_turn()) return die(play_.location(), FollowUp::redescribe);
     if (play_.dice && was_dark_ && play_.is_dark() && play_.dice->chance(kPercentFallingInDark)) {
       play_.tell("PIT_FALL");
-      return die(play_.location(), Sequel::pass_time);
+      return die(play_.location(), FollowUp::pass_time);
     }
     redescribe();
   }
 
-  void die(LocationId place, Sequel once_reborn) {
+  void die(LocationId place, FollowUp once_reborn) {
     const std::vector<Obituary>& obituaries = play_.database.obituaries;
-    const auto life = static_cast<std::size_t>(deaths_++);
+    const auto life = static_cast<std::size_t>(play_.deaths++);
     play_.state[play_.layout.asked] = kAnotherLife;
     play_.trail.before_last = play_.location();
     remains_ = {place, play_.carried(), place != kLimbo && play_.is_dark()};
@@ -374,7 +352,7 @@ class CaveSession final : public Session {
   }
 
   void redescribe() {
-    senses_.describe_room();
+    narrator_.describe_room();
     forget_command();
     prompt();
   }
@@ -398,6 +376,7 @@ class CaveSession final : public Session {
       if (is_yes) {
         play_.say(play_.database.hints[hint].text);
         hints_.buy(hint);
+        play_.points_forfeited += play_.database.hints[hint].penalty;
         clocks_.make_up_for_hint(play_.database.hints[hint].penalty);
       } else {
         play_.tell("OK_MAN");
@@ -411,16 +390,14 @@ class CaveSession final : public Session {
   Dwarves dwarves_;
   Clocks clocks_;
   Hints hints_;
-  Senses senses_;
-  Deeds deeds_;
+  Narrator narrator_;
+  Commands commands_;
 
   bool offers_instructions_ = true;
   bool has_started_ = false;
   bool is_first_line_ = true;
-  bool is_novice_ = false;
   bool is_over_ = false;
   bool has_signed_off_ = false;
-  int deaths_ = 0;
   std::optional<Remains> remains_;
   std::optional<Query> query_;
   bool was_dark_ = false;  ///< At the last prompt.

@@ -1,8 +1,4 @@
-#include "worlds/formats/cave/play/walking.hpp"
-
-#include <algorithm>
-
-#include "worlds/formats/cave/play/refusals.hpp"
+#include "worlds/formats/cave/play/commands.hpp"
 #include "worlds/model/interpreter.hpp"
 
 namespace clew::cave {
@@ -31,6 +27,15 @@ std::optional<MotionId> retrace(Playthrough& play) {
   const std::optional<MotionId> motion = is_lost ? std::nullopt : motion_back_to(play, goal);
   if (!motion) play.tell(play.site().bars_back ? "TWIST_TURN" : is_lost ? "FORGOT_PATH" : "NOT_CONNECTED");
   return motion;
+}
+
+std::string_view why_no_way(std::string_view motion) {
+  if (is_among(motion, {"NORTH", "NE", "EAST", "SE", "SOUTH", "SW", "WEST", "NW", "UP", "DOWN"}))
+    return "BAD_DIRECTION";
+  if (is_among(motion, {"FORWARD", "LEFT", "RIGHT"})) return "UNSURE_FACING";
+  if (is_among(motion, {"INSIDE", "OUTSIDE"})) return "NO_INOUT_HERE";
+  if (is_among(motion, {"XYZZY", "PLUGH"})) return "NOTHING_HAPPENS";
+  return motion == "CRAWL" ? "WHICH_WAY" : "CANT_APPLY";
 }
 
 /// The journeys of a case are the leaves of one tree of rolls, so each roll narrows them down.
@@ -72,15 +77,15 @@ void travel_by(Playthrough& play, const Dwarves& dwarves, ActionId id) {
 
 }  // namespace
 
-bool walk(Playthrough& play, const Dwarves& dwarves, std::string_view motion) {
-  const std::optional<MotionId> id = motion == "BACK" ? retrace(play) : play.database.motion(motion);
-  play.trail.leave(play.location());
-  const auto action = id ? play.game.travel.find({play.location(), *id}) : play.game.travel.end();
-  if (action == play.game.travel.end()) {
-    if (motion != "BACK") play.tell(why_no_way(motion));
+bool Commands::walk(std::string_view motion) {
+  const std::optional<MotionId> id = motion == "BACK" ? retrace(play_) : play_.database.motions.find(motion);
+  play_.trail.leave(play_.location());
+  const auto action = id ? play_.game.travel.find({play_.location(), *id}) : play_.game.travel.end();
+  if (action == play_.game.travel.end()) {
+    if (motion != "BACK") play_.tell(why_no_way(motion));
     return false;
   }
-  travel_by(play, dwarves, action->second);
+  travel_by(play_, dwarves_, action->second);
   return true;
 }
 

@@ -1,11 +1,12 @@
-#include "worlds/formats/cave/read/built_ins.hpp"
+// The ids that the game's code knows, and that clew's rules therefore attach to.
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <array>
 #include <set>
 
 #include "support/text.hpp"
+#include "worlds/formats/cave/read/loader.hpp"
 
 namespace clew::cave {
 namespace {
@@ -101,25 +102,23 @@ constexpr std::string_view kBuiltInVerbs =
 /// Not every release has these.
 constexpr std::string_view kMinorVerbs = "SEED WASTE";
 
-bool is_listed(std::string_view list, std::string_view word) {
-  return std::ranges::count(split(list, ' '), word) > 0;
-}
+constexpr const char* kIfRenamed = "if it was renamed, give it that id again";
+
+bool is_listed(std::string_view list, std::string_view word) { return contains(split(list, ' '), word); }
 
 bool has_word_of(const std::vector<std::string>& words, const BuiltIn& known) {
   return std::ranges::any_of(
       words, [&](std::string_view word) { return is_listed(known.words, word.substr(0, kLettersRead)); });
 }
 
-bool is_built_in(const Object& object) {
-  return std::ranges::count(kBuiltInObjects, object.id, &BuiltIn::id) > 0;
-}
+bool is_built_in(const Object& object) { return contains(kBuiltInObjects, object.id, &BuiltIn::id); }
 
 class BuiltInChecker {
  public:
-  BuiltInChecker(const Database& database, const Node& root, Complaints& complaints)
+  BuiltInChecker(const Database& database, const Node& root, DiagnosticLog& log)
       : database_(database),
         root_(root),
-        complaints_(complaints),
+        log_(log),
         is_whole_game_(4 * static_cast<std::size_t>(std::ranges::count_if(database.objects, is_built_in)) >=
                        3 * kBuiltInObjects.size()) {
     for (const Site& site : database.sites) {
@@ -134,7 +133,7 @@ class BuiltInChecker {
 
   void run() {
     for (const BuiltIn& known : kBuiltInObjects) {
-      if (!database_.object(known.id)) miss_object(known);
+      if (!database_.objects.find(known.id)) miss_object(known);
     }
     for (const ObjectId id : database_.objects.ids()) {
       if (!is_built_in(database_.objects[id]) && !renamed_.contains(&database_.objects[id])) check_plain(id);
@@ -151,17 +150,16 @@ class BuiltInChecker {
   [[nodiscard]] const Object* first_of(std::string_view ids) const {
     for (const std::string& id : split(ids, ' ')) {
       const bool is_hidden = id.starts_with('^');
-      const auto found = database_.object(id.substr(is_hidden ? 1 : 0));
-      if (found && (database_.objects[*found].place == kLimbo) == is_hidden)
-        return &database_.objects[*found];
+      const Object& object = database_.objects.named(id.substr(is_hidden ? 1 : 0));
+      if (!object.id.empty() && (object.place == kLimbo) == is_hidden) return &object;
     }
     return nullptr;
   }
 
   [[nodiscard]] bool looks_like(const Object& object, const BuiltIn& known) const {
     if (is_built_in(object)) return false;
-    for (const KnownState& state : kKnownStates) {
-      if (state.object == known.id && std::ranges::count(object.states, state.label) > 0) return true;
+    for (const KnownState& state : known_states(known.id)) {
+      if (contains(object.states, state.label)) return true;
     }
     if (!has_word_of(object.words, known)) return false;
     if (known.bears_on.empty()) return object.states.size() > 1;
@@ -171,17 +169,15 @@ class BuiltInChecker {
   }
 
   void refuse_alias(Span at, std::string_view id, std::string_view known, const char* code) {
-    complaints_.error(
-        at, code,
-        fmt::format("{} seems to be {} under another id, so the game's rules cannot find it", in_quotes(id),
-                    known),
-        fmt::format("call it {}; or, if it is something else, give it other words and states", known));
+    log_.error(at, code,
+               fmt::format("{} seems to be {} under another id, so the game's rules cannot find it",
+                           in_quotes(id), known),
+               fmt::format("call it {}; or, if it is something else, give it other words and states", known));
   }
 
   void require_in_whole_game(std::string_view id, std::string_view in, const char* code) {
     if (!is_whole_game_) return;
-    complaints_.error(section(in), code, fmt::format("there is no {}, which the game's rules need", id),
-                      "if it was renamed, give it that id again");
+    log_.error(section(in), code, fmt::format("there is no {}, which the game's rules need", id), kIfRenamed);
   }
 
   void miss_object(const BuiltIn& known) {
@@ -193,44 +189,38 @@ class BuiltInChecker {
     const Object* user = first_of(known.needed_by);
     if (user == nullptr && (known.id != "EMERALD" || !has_tunnel_))
       return require_in_whole_game(known.id, "objects", "missing-object");
-    complaints_.error(
-        user != nullptr ? user->source : section("objects"), "missing-object",
-        fmt::format("there is no {}, which the rules of {} need", known.id,
-                    user != nullptr ? user->id : "the plover tunnel"),
-        fmt::format(
-            "if it was renamed, give it that id again; to do without it, add '- {}: {{}}' to the objects",
-            known.id));
+    log_.error(user != nullptr ? user->source : section("objects"), "missing-object",
+               fmt::format("there is no {}, which the rules of {} need", known.id,
+                           user != nullptr ? user->id : "the plover tunnel"),
+               fmt::format("{}; to do without it, add '- {}: {{}}' to the objects", kIfRenamed, known.id));
   }
 
   void check_plain(ObjectId id) {
     const Object& object = database_.objects[id];
     const bool is_wanted = (object.is_treasure && !object.inventory.empty()) || asked_for_.contains(id);
     if (is_wanted && object.place == kLimbo && object.second_place == kLimbo) {
-      complaints_.error(
+      log_.error(
           object.source, "missing-object",
-          fmt::format("{} starts nowhere, and no rule of the game brings an object of that id",
-                      in_quotes(object.id)),
+          in_quotes(object.id) + " starts nowhere, and no rule of the game brings an object of that id",
           "give it a location; or, if it is one of the game's, such as CHEST, PEARL, JADE or AMBER, that id");
     } else if (object.states.size() > 1) {
-      complaints_.warn(object.source, "unused-field",
-                       fmt::format("no rule of the game knows the id {}, so its state never changes",
-                                   in_quotes(object.id)));
+      log_.warn(object.source, "unused-field",
+                fmt::format("no rule of the game knows the id {}, so its state never changes",
+                            in_quotes(object.id)));
     }
   }
 
   void require_room(std::string_view id, const Object* user) {
-    const auto found = database_.site(id);
+    const auto found = database_.sites.find(id);
     if (user == nullptr) {
       if (!found) require_in_whole_game(id, "locations", "missing-room");
     } else if (!found) {
-      complaints_.error(user->source, "missing-room",
-                        fmt::format("there is no {}, which the rules of {} need", id, user->id),
-                        "if it was renamed, give it that id again");
+      log_.error(user->source, "missing-room",
+                 fmt::format("there is no {}, which the rules of {} need", id, user->id), kIfRenamed);
     } else if (database_.sites[*found].is_forced()) {
-      complaints_.error(
-          database_.sites[*found].source, "bad-travel",
-          fmt::format("{}, which the rules of {} need, must not be a forced room", id, user->id),
-          "give its first travel rule some verbs");
+      log_.error(database_.sites[*found].source, "bad-travel",
+                 fmt::format("{}, which the rules of {} need, must not be a forced room", id, user->id),
+                 "give its first travel rule some verbs");
     }
   }
 
@@ -238,12 +228,12 @@ class BuiltInChecker {
     for (const BuiltIn& known : kBuiltInRooms) require_room(known.id, first_of(known.needed_by));
     const Object* chest = first_of("^CHEST");
     const Object* flier = first_of("CAVITY ^CAVITY") != nullptr ? first_of("RUG") : nullptr;
-    if (database_.site(database_.pirate_den())) {
+    if (database_.sites.find(database_.pirate_den())) {
       require_room(database_.pirate_den(), chest);
     } else if (chest != nullptr || is_whole_game_) {
-      complaints_.error(chest != nullptr ? chest->source : section("locations"), "missing-room",
-                        "there is no LOC_MAZEEND12, where the pirate hides his CHEST",
-                        "if it was renamed, give it that id again; before release 1.10 it is LOC_DEADEND12");
+      log_.error(chest != nullptr ? chest->source : section("locations"), "missing-room",
+                 "there is no LOC_MAZEEND12, where the pirate hides his CHEST",
+                 "if it was renamed, give it that id again; before release 1.10 it is LOC_DEADEND12");
     }
     require_room("LOC_CLIFF", flier);
     if (database_.is_since_1_10) require_room("LOC_LEDGE", flier);
@@ -253,7 +243,7 @@ class BuiltInChecker {
 
   void check_motions() {
     for (const BuiltIn& known : kBuiltInMotions) {
-      if (database_.motion(known.id)) continue;
+      if (database_.motions.find(known.id)) continue;
       require_in_whole_game(known.id, "motions", "missing-motion");
       for (const MotionId id : database_.motions.ids()) {
         const Motion& motion = database_.motions[id];
@@ -266,20 +256,20 @@ class BuiltInChecker {
 
   void check_verbs() {
     std::vector<std::string> absent = split(kBuiltInVerbs, ' ');
-    std::erase_if(absent, [&](const std::string& id) { return database_.verb(id).has_value(); });
+    std::erase_if(absent, [&](const std::string& id) { return database_.verbs.find(id).has_value(); });
     bool has_stray = false;
     for (const Verb& verb : database_.verbs) {
       if (verb.only_speaks || verb.words.empty() || is_listed(kBuiltInVerbs, verb.id) ||
           is_listed(kMinorVerbs, verb.id))
         continue;
       has_stray = true;
-      std::string hint = complaints_.suggest(verb.id, {absent.begin(), absent.end()});
+      std::string hint = log_.suggest(verb.id, {absent.begin(), absent.end()});
       if (hint.empty())
         hint =
             "give it the game's id, such as CARRY or UNLOCK; or 'noaction: true', if it only gives its "
             "message";
-      complaints_.error(verb.source, "unknown-action",
-                        fmt::format("the game has no rule for the action {}", in_quotes(verb.id)), hint);
+      log_.error(verb.source, "unknown-action", "the game has no rule for the action " + in_quotes(verb.id),
+                 hint);
     }
     for (const std::string& id : absent) {
       if (!has_stray) require_in_whole_game(id, "actions", "missing-action");
@@ -288,7 +278,7 @@ class BuiltInChecker {
 
   const Database& database_;
   const Node& root_;
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   bool is_whole_game_;
   std::set<const Object*> renamed_;
   // What the travel table has.
@@ -300,8 +290,46 @@ class BuiltInChecker {
 
 }  // namespace
 
-void check_built_ins(const Database& database, const Node& root, Complaints& complaints) {
-  BuiltInChecker(database, root, complaints).run();
+std::span<const KnownState> known_states(std::string_view object) {
+  static const std::map<std::string_view, std::vector<KnownState>> states{
+      {"LAMP", {{"LAMP_DARK", "off"}, {"LAMP_BRIGHT", "on"}}},
+      {"GRATE", {{"GRATE_CLOSED", "locked"}, {"GRATE_OPEN", "open"}}},
+      {"BIRD",
+       {{"BIRD_UNCAGED", "uncaged"}, {"BIRD_CAGED", "caged"}, {"BIRD_FOREST_UNCAGED", "free in the forest"}}},
+      {"DOOR", {{"DOOR_RUSTED", "rusted shut"}, {"DOOR_UNRUSTED", "oiled"}}},
+      {"SNAKE", {{"SNAKE_BLOCKS", "in the way"}, {"SNAKE_CHASED", "chased off"}}},
+      {"FISSURE", {{"UNBRIDGED", "unbridged"}, {"BRIDGED", "bridged"}}},
+      {"BOTTLE",
+       {{"WATER_BOTTLE", "full of water"}, {"EMPTY_BOTTLE", "empty"}, {"OIL_BOTTLE", "full of oil"}}},
+      {"PLANT",
+       {{"PLANT_THIRSTY", "tiny"}, {"PLANT_BELLOWING", "half grown"}, {"PLANT_GROWN", "full grown"}}},
+      {"AXE", {{"AXE_HERE", "free to take"}, {"AXE_LOST", "beside the bear"}}},
+      {"DRAGON", {{"DRAGON_BARS", "alive"}, {"DRAGON_DEAD", "dead"}, {"DRAGON_BLOODLESS", "dead and dry"}}},
+      {"CHASM", {{"TROLL_BRIDGE", "bridged"}, {"BRIDGE_WRECKED", "without its bridge"}}},
+      {"TROLL",
+       {{"TROLL_UNPAID", "waiting for a crossing"},
+        {"TROLL_PAIDONCE", "owed a new toll"},
+        {"TROLL_GONE", "gone for good"}}},
+      {"BEAR",
+       {{"UNTAMED_BEAR", "fierce"},
+        {"SITTING_BEAR", "fed"},
+        {"CONTENTED_BEAR", "unchained"},
+        {"BEAR_DEAD", "dead"}}},
+      {"VEND", {{"VEND_BLOCKS", "against the wall"}, {"VEND_UNBLOCKS", "swung aside"}}},
+      {"URN", {{"URN_EMPTY", "empty"}, {"URN_DARK", "full of oil"}, {"URN_LIT", "lit"}}},
+      {"CAVITY", {{"CAVITY_FULL", "full"}, {"CAVITY_EMPTY", "empty"}}},
+      {"RESER", {{"WATERS_UNPARTED", "unparted"}, {"WATERS_PARTED", "parted"}}},
+      {"VASE", {{"VASE_WHOLE", "whole"}, {"VASE_DROPPED", "in shards"}, {"VASE_BROKEN", "smashed"}}},
+      {"RUG", {{"RUG_FLOOR", "free to take"}, {"RUG_DRAGON", "under the dragon"}, {"RUG_HOVER", "hovering"}}},
+      {"CHAIN",
+       {{"CHAIN_HEAP", "unlocked"}, {"CHAINING_BEAR", "on the bear"}, {"CHAIN_FIXED", "locked to the wall"}}},
+  };
+  const auto found = states.find(object);
+  return found != states.end() ? found->second : std::span<const KnownState>();
+}
+
+void check_built_ins(const Database& database, const Node& root, DiagnosticLog& log) {
+  BuiltInChecker(database, root, log).run();
 }
 
 }  // namespace clew::cave

@@ -1,14 +1,40 @@
 #pragma once
 
-#include <optional>
+// From the file to a Database. loader.cpp takes the fields and resolves the names; routes.cpp and
+// built_ins.cpp check the whole.
 
 #include "worlds/formats/cave/database.hpp"
-#include "worlds/source/complaints.hpp"
+#include "worlds/model/invariant.hpp"
+#include "worlds/source/field_reader.hpp"
 
 namespace clew::cave {
 
-/// The database in the file of `complaints`, or nothing if there is any error. It keeps every promise in
-/// database.hpp, and those of check_routes(). May throw Complaints::GaveUp.
-[[nodiscard]] std::optional<Database> load(Complaints& complaints);
+/// The database in the file of `log`. Unless there is an error, it keeps every promise in database.hpp, and
+/// those of check_routes(). May throw DiagnosticLog::GaveUp.
+[[nodiscard]] Database load(DiagnosticLog& log);
+
+/// The locations that have drawn an error already, and whose travel rules cannot be relied on.
+using Garbled = IdVector<LocationId, bool>;
+
+/// Every move must end, in limbo or in a room that describes itself. So a forced room has only `goto` among
+/// the rules that it can come to, and a special move has the rooms and objects that it needs. `section` is
+/// where the locations begin.
+void check_routes(const Database& database, const Garbled& garbled, Span section, DiagnosticLog& log);
+
+struct KnownState {
+  std::string_view label;
+  std::string_view words;
+};
+
+/// Each state of the object that a rule tests or brings about.
+[[nodiscard]] std::span<const KnownState> known_states(std::string_view object);
+
+/// Reports each built-in id that the cave needs and lacks. A small cave may leave out a whole puzzle,
+/// but not part of one, and not under another id. One with most of the game's objects needs every id. `root`
+/// is the file's tree, and `database` has drawn no error.
+void check_built_ins(const Database& database, const Node& root, DiagnosticLog& log);
+
+/// What load() made sure of, with counts, and the census of rooms that no chain of `goto` rules reaches.
+[[nodiscard]] std::vector<Invariant> invariants_of(const Database& database);
 
 }  // namespace clew::cave

@@ -1,10 +1,7 @@
-#include "worlds/formats/cave/read/routes.hpp"
-
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "support/text.hpp"
+#include "worlds/formats/cave/read/loader.hpp"
 
 namespace clew::cave {
 namespace {
@@ -19,16 +16,16 @@ bool may_pass_on(const Row& row) {
 
 class RouteChecker {
  public:
-  RouteChecker(const Database& database, const Garbled& garbled, Complaints& complaints)
-      : database_(database), garbled_(garbled), complaints_(complaints), ways_(database.sites.size()) {}
+  RouteChecker(const Database& database, const Garbled& garbled, DiagnosticLog& log)
+      : database_(database), garbled_(garbled), log_(log), ways_(database.sites.size()) {}
 
   void run(Span section) {
-    if (database_.site("LOC_NOWHERE") != kLimbo) {
-      return complaints_.error(section, "missing-room", "the first location must be LOC_NOWHERE",
-                               "it is where the dead go, and needs no description");
+    if (database_.sites.find("LOC_NOWHERE") != kLimbo) {
+      return log_.error(section, "missing-room", "the first location must be LOC_NOWHERE",
+                        "it is where the dead go, and needs no description");
     }
     if (const Site& limbo = database_.sites[kLimbo]; !limbo.travel.empty())
-      complaints_.error(limbo.travel.front().source, "bad-travel", "no travel may lead out of LOC_NOWHERE");
+      log_.error(limbo.travel.front().source, "bad-travel", "no travel may lead out of LOC_NOWHERE");
     require_room("LOC_START", section, "where the game begins");
     require_room("LOC_BUILDING", section, "where treasures are brought");
     for (const LocationId id : database_.sites.ids()) {
@@ -38,13 +35,13 @@ class RouteChecker {
 
  private:
   void require_room(std::string_view id, Span at, std::string_view purpose) {
-    const auto found = database_.site(id);
+    const auto found = database_.sites.find(id);
     if (!found) {
-      complaints_.error(at, "missing-room", fmt::format("there is no {}, {}", id, purpose));
+      log_.error(at, "missing-room", fmt::format("there is no {}, {}", id, purpose));
     } else if (!garbled_[*found] && database_.sites[*found].is_forced()) {
-      complaints_.error(database_.sites[*found].travel.front().source, "bad-travel",
-                        fmt::format("{}, {}, must not be a forced room", id, purpose),
-                        "give its first travel rule some verbs");
+      log_.error(database_.sites[*found].travel.front().source, "bad-travel",
+                 fmt::format("{}, {}, must not be a forced room", id, purpose),
+                 "give its first travel rule some verbs");
     }
   }
 
@@ -53,15 +50,15 @@ class RouteChecker {
     if (site.is_forced()) {
       ways_through(id);
     } else if (trimmed(site.long_text).empty()) {
-      complaints_.error(
+      log_.error(
           site.source, "no-description",
           fmt::format("the player can stand in {}, but it has no long description", in_quotes(site.id)));
     }
     for (const Row& row : site.travel) check_special(id, row);
     if (!site.travel.empty() && may_pass_on(site.travel.back())) {
-      complaints_.error(site.travel.back().source, "no-fallback",
-                        "this travel rule may pass on to the next, but it is the last",
-                        "add a rule after it, with no 'cond', for what happens then");
+      log_.error(site.travel.back().source, "no-fallback",
+                 "this travel rule may pass on to the next, but it is the last",
+                 "add a rule after it, with no 'cond', for what happens then");
     }
   }
 
@@ -69,22 +66,17 @@ class RouteChecker {
     if (row.then == Row::Then::plover_tunnel) {
       require_room("LOC_ALCOVE", row.source, "one end of the plover tunnel");
       require_room("LOC_PLOVER", row.source, "one end of the plover tunnel");
-    } else if (row.then == Row::Then::drop_emerald && !database_.object("EMERALD")) {
-      complaints_.error(row.source, "unknown-object", "special move 2 drops EMERALD, which is not an object");
-    } else if (row.then == Row::Then::troll_bridge && !bridges(id)) {
-      complaints_.error(
-          row.source, "bad-travel",
-          "special move 3 crosses between the two locations of TROLL, and this is not one of two",
-          "give TROLL this room and another that the player can stand in");
+    } else if (row.then == Row::Then::drop_emerald && !database_.objects.find("EMERALD")) {
+      log_.error(row.source, "unknown-object", "special move 2 drops EMERALD, which is not an object");
+    } else if (row.then == Row::Then::troll_bridge && !bridges(id, database_.far_end(id, row))) {
+      log_.error(row.source, "bad-travel",
+                 "special move 3 crosses between the two locations of TROLL, and this is not one of two",
+                 "give TROLL this room and another that the player can stand in");
     }
   }
 
-  [[nodiscard]] bool bridges(LocationId id) const {
-    const auto found = database_.object("TROLL");
-    if (!found) return false;
-    const Object& troll = database_.objects[*found];
-    const LocationId other = troll.place == id ? troll.second_place : troll.place;
-    return (troll.place == id || troll.second_place == id) && other != id && other != kLimbo &&
+  [[nodiscard]] bool bridges(LocationId id, LocationId other) const {
+    return database_.objects.named("TROLL").starts_at(id) && other != id && other != kLimbo &&
            (garbled_[other] || !database_.sites[other].is_forced());
   }
 
@@ -100,8 +92,8 @@ class RouteChecker {
     }
     trail_.pop_back();
     if (ways > kMostForcedWays) {
-      complaints_.error(site.source, "too-large",
-                        fmt::format("there may be at most {} ways on from a forced room", kMostForcedWays));
+      log_.error(site.source, "too-large",
+                 fmt::format("there may be at most {} ways on from a forced room", kMostForcedWays));
       ways = 1;
     }
     return ways_[id] = ways;
@@ -109,9 +101,9 @@ class RouteChecker {
 
   std::size_t ways_by(const Site& site, const Row& row) {
     if (row.then != Row::Then::go) {
-      complaints_.error(row.source, "no-forwarding",
-                        fmt::format("{} is a forced room, but this rule leads nowhere", in_quotes(site.id)),
-                        "make it a 'goto', or give the room's first rule some verbs");
+      log_.error(row.source, "no-forwarding",
+                 in_quotes(site.id) + " is a forced room, but this rule leads nowhere",
+                 "make it a 'goto', or give the room's first rule some verbs");
       return 1;
     }
     const auto again = std::ranges::find(trail_, row.destination);
@@ -119,23 +111,22 @@ class RouteChecker {
     std::vector<std::string> circle;
     for (auto room = again; room != trail_.end(); ++room)
       circle.push_back(in_quotes(database_.sites[*room].id));
-    complaints_.error(row.source, "forced-circle",
-                      fmt::format("forced travel goes in a circle, through {}", some_of(circle, 5)),
-                      "make one of the rules lead to a room that the player can stand in");
+    log_.error(row.source, "forced-circle", "forced travel goes in a circle, through " + some_of(circle, 5),
+               "make one of the rules lead to a room that the player can stand in");
     return 1;
   }
 
   const Database& database_;
   const Garbled& garbled_;
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   IdVector<LocationId, std::size_t> ways_;
   std::vector<LocationId> trail_;
 };
 
 }  // namespace
 
-void check_routes(const Database& database, const Garbled& garbled, Span section, Complaints& complaints) {
-  RouteChecker(database, garbled, complaints).run(section);
+void check_routes(const Database& database, const Garbled& garbled, Span section, DiagnosticLog& log) {
+  RouteChecker(database, garbled, log).run(section);
 }
 
 }  // namespace clew::cave

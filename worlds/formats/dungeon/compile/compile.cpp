@@ -1,11 +1,7 @@
-#include "worlds/formats/dungeon/compile/compile.hpp"
-
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "support/text.hpp"
-#include "worlds/formats/dungeon/compile/round.hpp"
+#include "worlds/formats/dungeon/compile/compiler.hpp"
 
 namespace clew::dungeon {
 namespace {
@@ -13,8 +9,7 @@ namespace {
 std::vector<std::string> assumptions_of(const Scenario& scenario) {
   std::vector<std::string> sentences{
       "hands, mana, priority, targets and exact combat are left out: cards, rolls and the Party's turns do "
-      "just "
-      "what their simulation values say, which are approximations with no authority over rules text",
+      "just what their simulation values say, which are approximations with no authority over rules text",
       fmt::format("the battlefield is two totals of pressure, lasting and roombound, of at most {} each; the "
                   "Party's life never rises above {}",
                   scenario.pressure_cap, scenario.party_life)};
@@ -23,46 +18,61 @@ std::vector<std::string> assumptions_of(const Scenario& scenario) {
   return sentences;
 }
 
+}  // namespace
+
+void Compiler::add_card_features() {
+  const bool ever_casts = std::ranges::count(scenario.round, TurnStep::Kind::cast, &TurnStep::kind) > 0;
+  for (const Card& card : scenario.cards) {
+    card_features_.push_back(world.features.add({.kind = Feature::Kind::card,
+                                                 .id = card.id,
+                                                 .description = "the card " + in_quotes(card.id),
+                                                 .source = card.source}));
+    world.features.back().why_wayless =
+        card.chapter > scenario.sites.back().chapter
+            ? fmt::format("no Room or boss phase opens chapter {}", card.chapter)
+        : !ever_casts ? "the round has no cast step"
+        : card.second_turn_only
+            ? "its casting window is the second Dungeon turn, and the round casts nothing then"
+            : "another card is always cast before it";
+  }
+}
+
 /// A check takes up the last limit first, and life costs most.
-void add_scenario_endings(Tabletop& table, const Condition& between_rounds) {
-  const Scenario& scenario = table.scenario;
-  std::vector<Ending>& endings = table.world.endings;
+void Compiler::add_endings(const Condition& between_rounds) {
+  std::vector<Ending>& endings = world.endings;
   const auto add_limit = [&](std::string id, std::string title, Condition when, Span at) {
     endings.push_back({.id = std::move(id),
                        .when = std::move(when),
-                       .epilogue = table.world.epilogues.add({std::move(title)}),
+                       .epilogue = world.epilogues.add({std::move(title)}),
                        .source = at,
                        .is_limit = true});
   };
-  add_limit("out-of-life", "The Party falls", {equals(table.life, 0, scenario.life_source)},
-            scenario.life_source);
+  add_limit("out-of-life", "The Party falls", {equals(life, 0, scenario.life_source)}, scenario.life_source);
   for (const TrackerLimit& limit : scenario.tracker_limits) {
     add_limit(fmt::format("lost-to-{}", scenario.trackers[limit.lost_when.tracker].id), limit.text,
-              table.condition({limit.lost_when}), limit.lost_when.source);
+              tests_for({limit.lost_when}), limit.lost_when.source);
   }
   const Span last_gate = scenario.sites.back().completion.source;
-  const Condition is_cleared{equals(table.cleared, 1, last_gate),
-                             equals(table.status, Tabletop::kInPlay, last_gate)};
-  endings.push_back({"victory", true, is_cleared, table.world.epilogues.add({"The Party wins"}), last_gate});
-  const Condition ran_out{equals(table.ran_out, 1, scenario.library_source)};
+  const Condition is_cleared{equals(cleared, 1, last_gate), equals(status, kInPlay, last_gate)};
+  endings.push_back({"victory", true, is_cleared, world.epilogues.add({"The Party wins"}), last_gate});
+  const Condition is_out{equals(ran_out, 1, scenario.library_source)};
   if (scenario.when_empty == Scenario::WhenEmpty::party_wins)
-    endings.push_back({"out-of-cards", true, ran_out, table.world.epilogues.add({"The library runs out"}),
+    endings.push_back({"out-of-cards", true, is_out, world.epilogues.add({"The library runs out"}),
                        scenario.library_source});
   if (scenario.when_empty == Scenario::WhenEmpty::party_loses)
-    add_limit("out-of-cards", "The library runs out", ran_out, scenario.library_source);
+    add_limit("out-of-cards", "The library runs out", is_out, scenario.library_source);
   if (const Span at = scenario.round_limit_source; scenario.round_limit) {
     add_limit("out-of-rounds", "The last round ends",
-              joined({table.at_least(table.rounds, *scenario.round_limit, at)}, between_rounds), at);
+              joined({at_least(rounds, *scenario.round_limit, at)}, between_rounds), at);
   }
 }
 
 /// At a gap the table may stop, or carry on as best it can. So the move that stops is the fatal one, and the
 /// gaps that lie beyond are found in the same check. A simulation always stops.
-void add_stalls(Tabletop& table) {
-  World& world = table.world;
-  Test is_unruled = among(table.status, {}, {});
-  for (const Gap& gap : table.gaps) {
-    const Condition is_reached{equals(table.status, gap.reached, gap.source)};
+void Compiler::add_stalls() {
+  Test is_unruled = among(status, {}, {});
+  for (const Gap& gap : gaps) {
+    const Condition is_reached{equals(status, gap.reached, gap.source)};
     Stall stall = gap.words;
     stall.feature = world.features.add({.kind = Feature::Kind::stall,
                                         .id = gap.id,
@@ -70,26 +80,24 @@ void add_stalls(Tabletop& table) {
                                         .ways = {is_reached},
                                         .source = gap.source});
     stall.action =
-        world.actions.add({.label = fmt::format("stall: {}", gap.id),
+        world.actions.add({.label = "stall: " + gap.id,
                            .offered = is_reached,
-                           .cases = {certain({}, {assign(table.status, gap.halted, gap.source)}, gap.source)},
+                           .cases = {certain({}, {assign(status, gap.halted, gap.source)}, gap.source)},
                            .automatic = true,
                            .source = gap.source});
     std::ranges::find(world.own_checks, gap.check, &OwnCheck::name)->stalls.push_back(std::move(stall));
     is_unruled.values.push_back(gap.reached);
   }
-  if (table.gaps.empty()) return;
-  const Span at = table.gaps.front().source;
+  if (gaps.empty()) return;
+  const Span at = gaps.front().source;
   world.actions.add({.label = "carry on",
                      .offered = {is_unruled},
-                     .cases = {certain({}, {assign(table.status, Tabletop::kInPlay, at)}, at)},
+                     .cases = {certain({}, {assign(status, kInPlay, at)}, at)},
                      .source = at,
                      .weight = 0});
 }
 
-void add_scenario_checks(Tabletop& table, RoundParts round) {
-  const Scenario& scenario = table.scenario;
-  World& world = table.world;
+void Compiler::add_checks() {
   OwnCheck gates{.name = "gates",
                  .if_passed = "every gate can be passed, and none can be locked for good",
                  .covers_locks = true};
@@ -100,19 +108,27 @@ void add_scenario_checks(Tabletop& table, RoundParts round) {
         {.description = world.prose.add({site.flavor}), .region = fmt::format("chapter {}", site.chapter)});
     rooms.push_back(world.features.add({.kind = Feature::Kind::room,
                                         .id = site.id,
-                                        .description = fmt::format("the room {}", in_quotes(site.id)),
-                                        .ways = {{equals(table.room, i, site.source)}},
+                                        .description = "the room " + in_quotes(site.id),
+                                        .ways = {{is_in(i)}},
                                         .needs = gates.features,
                                         .source = site.source}));
-    round.gates[i].needs = {rooms.back()};
-    gates.features.push_back(world.features.add(std::move(round.gates[i])));
+    const Span at = site.gate.empty() ? site.completion.source : site.gate.front().source;
+    const Condition is_open = joined({is_in(i), equals(vitality, 0, at)}, tests_for(site.gate));
+
+    gates.features.push_back(
+        world.features.add({.kind = Feature::Kind::gate,
+                            .id = site.id,
+                            .description = "the gate of " + in_quotes(site.id),
+                            .ways = {joined(is_open, {among(next_step, gate_slots_, at)})},
+                            .needs = {rooms.back()},
+                            .source = at}));
   }
-  OwnCheck cards{.name = "cards", .if_passed = "every card can be cast", .features = round.cards};
+  OwnCheck cards{.name = "cards", .if_passed = "every card can be cast", .features = card_features_};
   for (std::size_t i = 0; i < scenario.cards.size(); ++i) {
     const auto opener = std::ranges::find_if(
         scenario.sites, [&](const Site& site) { return site.chapter >= scenario.cards[i].chapter; });
     if (opener != scenario.sites.end())
-      world.features[round.cards[i]].needs = {
+      world.features[card_features_[i]].needs = {
           rooms[static_cast<std::size_t>(opener - scenario.sites.begin())]};
   }
   world.own_checks = {
@@ -122,20 +138,16 @@ void add_scenario_checks(Tabletop& table, RoundParts round) {
       std::move(cards)};
 }
 
-}  // namespace
-
-World compile(const Scenario& scenario, Complaints* complaints) {
-  World world;
+World Compiler::run() && {
   world.about = {.id = scenario.id, .title = scenario.title, .intro = scenario.intro};
   world.requirement = Requirement::ending;
   world.assumptions = assumptions_of(scenario);
-  Tabletop table(scenario, world, SizeLimit(complaints));
-  RoundParts round = add_round(table);
-  add_scenario_endings(table, round.is_over);
-  add_scenario_checks(table, std::move(round));
-  add_stalls(table);
-  table.size.require_room_to_work();
-  return world;
+  add_card_features();
+  add_endings(add_round());
+  add_checks();
+  add_stalls();
+  size.require_room_to_work();
+  return std::move(world);
 }
 
 }  // namespace clew::dungeon

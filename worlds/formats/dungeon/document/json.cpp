@@ -1,13 +1,11 @@
-#include "worlds/formats/dungeon/document/json.hpp"
-
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 #include <utility>
 
 #include "support/text.hpp"
+#include "worlds/formats/dungeon/document/document.hpp"
 
 namespace clew::dungeon {
 namespace {
@@ -18,8 +16,7 @@ constexpr std::size_t kMostValues = 1'000'000;
 /// nlohmann's parser judges the text but gives no places, so this follows it through, token by token.
 class TreeBuilder {
  public:
-  TreeBuilder(Complaints& complaints, Node& root)
-      : complaints_(complaints), text_(complaints.file().text()), root_(root) {}
+  TreeBuilder(DiagnosticLog& log, Node& root) : log_(log), text_(log.file().text()), root_(root) {}
 
   void build() {
     // The parser would skip it unseen, and every place would be off.
@@ -73,7 +70,7 @@ class TreeBuilder {
     if (rest.starts_with('\'') || rest.starts_with("“") || rest.starts_with("‘"))
       refuse(at, "JSON strings go in straight double quotes", "write \" at both ends");
     if (rest.starts_with('}') || rest.starts_with(']')) {
-      if (awaits_value) refuse(key_span_.offset, fmt::format("{} has no value", in_quotes(key_)));
+      if (awaits_value) refuse(key_span_.offset, in_quotes(key_) + " has no value");
       if (gap == ",") refuse(text_.find(',', end_), "JSON allows no comma after the last entry", "remove it");
       if (!open_.empty()) refuse(at, fmt::format("this bracket does not match {}", innermost()));
     }
@@ -100,13 +97,13 @@ class TreeBuilder {
 
  private:
   [[noreturn]] void refuse(std::size_t at, std::string message, std::string hint = "") {
-    complaints_.give_up({static_cast<std::uint32_t>(std::min(at, text_.size())), 1}, "syntax",
-                        std::move(message), std::move(hint));
+    log_.give_up({static_cast<std::uint32_t>(std::min(at, text_.size())), 1}, "syntax", std::move(message),
+                 std::move(hint));
   }
 
   [[nodiscard]] std::string innermost() const {
     const Span opener = open_.back()->span;
-    return fmt::format("the '{}' on line {}", text_[opener.offset], complaints_.file().line_of(opener));
+    return fmt::format("the '{}' on line {}", text_[opener.offset], log_.file().line_of(opener));
   }
 
   [[nodiscard]] std::size_t next_token() const {
@@ -126,10 +123,8 @@ class TreeBuilder {
   }
 
   Node& add(Node::Kind kind, Span span) {
-    complaints_.heed_limits();
-    if (++values_ > kMostValues)
-      complaints_.give_up(span, "too-large",
-                          fmt::format("the file holds more than {}", counted(kMostValues, "value")));
+    log_.heed_limits();
+    log_.limit(++values_, kMostValues, span, "the file holds more than {} values");
     Node& node = open_.empty() ? root_ : open_.back()->children.emplace_back();
     node.kind = kind;
     node.span = span;
@@ -143,7 +138,7 @@ class TreeBuilder {
     const std::size_t end = kind == Node::Kind::number ? text_.find_first_not_of("0123456789+-.eE", begin)
                                                        : begin + (text_[begin] == 'f' ? 5 : 4);
     Node& node = add(kind, take(begin, end));
-    node.text = complaints_.file().text(node.span);
+    node.text = log_.file().text(node.span);
     node.truth = node.text == "true";
     return true;
   }
@@ -151,8 +146,7 @@ class TreeBuilder {
   bool open(Node::Kind kind) {
     const Span bracket = take(next_token(), next_token() + 1);
     if (open_.size() == kDeepestNesting)
-      complaints_.give_up(bracket, "too-deep",
-                          fmt::format("values are nested more than {} deep", kDeepestNesting));
+      log_.give_up(bracket, "too-deep", fmt::format("values are nested more than {} deep", kDeepestNesting));
     open_.push_back(&add(kind, bracket));
     return true;
   }
@@ -163,7 +157,7 @@ class TreeBuilder {
     return true;
   }
 
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   std::string_view text_;
   Node& root_;
   std::size_t end_ = 0;  ///< Of the last token.
@@ -175,19 +169,18 @@ class TreeBuilder {
 
 }  // namespace
 
-void parse_document(Complaints& complaints, Node& root) { TreeBuilder(complaints, root).build(); }
+void parse_document(DiagnosticLog& log, Node& root) { TreeBuilder(log, root).build(); }
 
-void refuse_repeated_keys(const Node& node, Complaints& complaints) {
+void refuse_repeated_keys(const Node& node, DiagnosticLog& log) {
   std::unordered_map<std::string_view, Span> firsts;
   for (const Node& child : node.children) {
-    complaints.heed_limits();
-    refuse_repeated_keys(child, complaints);
+    log.heed_limits();
+    refuse_repeated_keys(child, log);
     if (node.kind != Node::Kind::object) continue;
     if (const auto [first, is_new] = firsts.try_emplace(child.key, child.key_span); !is_new) {
-      complaints.error(child.key_span, "duplicate-key",
-                       fmt::format("the key {} is repeated", in_quotes(child.key)),
-                       fmt::format("most programs would silently drop the one on line {}",
-                                   complaints.file().line_of(first->second)));
+      log.error(child.key_span, "duplicate-key", fmt::format("the key {} is repeated", in_quotes(child.key)),
+                fmt::format("most programs would silently drop the one on line {}",
+                            log.file().line_of(first->second)));
     }
   }
 }

@@ -1,10 +1,8 @@
-#include "worlds/formats/dungeon/document/privacy.hpp"
-
 #include <fmt/format.h>
 
-#include <optional>
-
-#include "worlds/formats/dungeon/words.hpp"
+#include "support/text.hpp"
+#include "worlds/formats/dungeon/document/document.hpp"
+#include "worlds/formats/dungeon/wording.hpp"
 
 namespace clew::dungeon {
 namespace {
@@ -40,24 +38,23 @@ bool ends_in_private_field(const Node& node) {
 
 }  // namespace
 
-void PrivateFields::refuse(Node& node, Complaints& complaints) {
+void PrivateFields::refuse(Node& node, DiagnosticLog& log) {
   for (Node& child : node.children) {
-    complaints.heed_limits();
+    log.heed_limits();
     const auto subject = private_subject(child.key);
     if (!subject) {
-      refuse(child, complaints);
+      refuse(child, log);
       continue;
     }
     const Node* last = &child;
     while (!last->children.empty()) last = &last->children.back();
-    const std::uint32_t last_line = complaints.file().line_of(last->span);
-    for (std::uint32_t line = complaints.file().line_of(child.key_span); line <= last_line; ++line)
+    const std::uint32_t last_line = log.file().line_of(last->span);
+    for (std::uint32_t line = log.file().line_of(child.key_span); line <= last_line; ++line)
       lines_.insert(line);
     child.children.clear();
-    complaints.error(
-        child.key_span, "private-field",
-        fmt::format("{} is about {}, which has no place in a scenario", in_quotes(child.key), *subject),
-        "keep it in a file that is not shared");
+    log.error(child.key_span, "private-field",
+              fmt::format("{} is about {}, which has no place in a scenario", in_quotes(child.key), *subject),
+              "keep it in a file that is not shared");
   }
 }
 

@@ -1,15 +1,12 @@
-#include "worlds/formats/dungeon/document/settings.hpp"
-
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <span>
 
 #include "support/text.hpp"
-#include "worlds/formats/dungeon/document/json.hpp"
+#include "worlds/formats/dungeon/document/document.hpp"
+#include "worlds/source/words.hpp"
 
 namespace clew::dungeon {
 namespace {
@@ -133,8 +130,8 @@ class Parameters {
       if (is_below(i, top)) names.insert(names.end(), {all_[i].key, all_[i].id});
     }
     const std::string guess = did_you_mean(part, names);
-    return {fmt::format("the scenario has no parameter {}", in_quotes(setting.name)),
-            guess.empty() || std::ranges::find(names, part) != names.end()
+    return {"the scenario has no parameter " + in_quotes(setting.name),
+            guess.empty() || contains(names, part)
                 ? "name a key such as party_life, a path such as CARD.simulation.pressure, or a JSON pointer"
                 : guess};
   }
@@ -143,7 +140,7 @@ class Parameters {
     std::vector<std::string> names;
     for (const std::size_t at : found) names.push_back(name_of(at));
     return {fmt::format("{} could mean {} places in the scenario", in_quotes(setting.name), found.size()),
-            fmt::format("name one of {}", some_of(std::move(names), 4))};
+            "name one of " + some_of(std::move(names), 4)};
   }
 
   Node& made(std::size_t at) {

@@ -3,213 +3,166 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <charconv>
 #include <cmath>
 
-#include "worlds/formats/dungeon/words.hpp"
+#include "support/text.hpp"
+#include "worlds/formats/dungeon/wording.hpp"
 
 namespace clew::dungeon {
 namespace {
 
-std::string subject_of(const Node& node) { return node.key.empty() ? "this entry" : in_quotes(node.key); }
+std::string entry_name(const Node& node) { return subject_of(node, "this entry"); }
+
+std::string must_be(const Node& node, std::string_view expected, std::string_view found) {
+  return fmt::format("{} must be {}, but is {}", entry_name(node), expected, found);
+}
 
 std::string in_kebab_case(std::string_view text) {
   return fmt::format("{}", fmt::join(lower_words(text), "-"));
 }
 
 bool is_kebab_case(std::string_view id) {
-  return !id.empty() &&
-         id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string_view::npos &&
-         id.front() != '-' && id.back() != '-' && id.find("--") == std::string_view::npos;
+  return is_made_of(id, "abcdefghijklmnopqrstuvwxyz0123456789-") && id.front() != '-' && id.back() != '-' &&
+         id.find("--") == std::string_view::npos;
 }
 
 }  // namespace
 
-void IdIndex::add(const Named& named, std::size_t position) {
-  if (named.id.empty()) is_whole = false;
-  if (!named.id.empty()) positions.try_emplace(named.id, position);
+const Node* Field::member(std::string_view key) const {
+  if (node_ == nullptr) return nullptr;
+  log().heed_limits();
+  return *fields_->known_.insert(node_->find(key)).first;
 }
 
-const Node* Form::member(const Node* object, std::string_view key) {
-  complaints_.heed_limits();
-  const Node* found = object != nullptr ? object->find(key) : nullptr;
-  if (found != nullptr) known_.insert(found);
-  return found;
+Field Field::need(std::string_view key, std::string_view code) const {
+  const Node* found = member(key);
+  if (node_ != nullptr && found == nullptr) fields_->absences_.push_back({node_, key, code});
+  return {fields_, found};
 }
 
-const Node* Form::need(const Node* object, std::string_view key, std::string_view code) {
-  const Node* found = member(object, key);
-  if (object != nullptr && found == nullptr) absences_.push_back({object, key, code});
-  return found;
+std::vector<Field> Field::children() const {
+  std::vector<Field> all;
+  for (std::size_t i = 0; node_ != nullptr && i < node_->children.size(); ++i)
+    all.emplace_back(fields_, &node_->children[i]);
+  return all;
 }
 
-const Node* Form::may(const Node* object, std::string_view key) {
-  const Node* found = member(object, key);
-  return found != nullptr && found->kind != Node::Kind::null ? found : nullptr;
+Field Field::list() const {
+  if (!as(Node::Kind::array, "a list")) return {};
+  if (node_->children.size() <= kLargest) return *this;
+  error("out-of-range",
+        fmt::format("{} has more than {} entries", entry_name(*node_), with_commas(kLargest)));
+  return {};
 }
 
-const Node* Form::option(const Node* object, std::string_view key) {
-  return need(object, key, "") != nullptr ? may(object, key) : nullptr;
-}
-
-const Node* Form::of_kind(const Node* node, Node::Kind kind, std::string_view wanted) {
-  if (node == nullptr || node->kind == kind) return node;
-  const bool needs_quotes = kind == Node::Kind::string && node->kind == Node::Kind::number;
-  error(*node, "wrong-type",
-        fmt::format("{} must be {}, but is {}", subject_of(*node), wanted, kind_name(*node)),
-        needs_quotes ? "put it in double quotes" : "");
-  return nullptr;
-}
-
-const Node* Form::object(const Node* node) { return of_kind(node, Node::Kind::object, "an object"); }
-
-const Node* Form::list(const Node* node) {
-  node = of_kind(node, Node::Kind::array, "a list");
-  if (node == nullptr || node->children.size() <= kLargest) return node;
-  error(*node, "out-of-range",
-        fmt::format("{} has more than {} entries", subject_of(*node), with_commas(kLargest)));
-  return nullptr;
-}
-
-std::vector<const Node*> Form::objects(const Node* node) {
-  std::vector<const Node*> entries;
-  if (list(node) == nullptr) return entries;
-  for (const Node& child : node->children) entries.push_back(object(&child));
+std::vector<Field> Field::objects(IdIndex* index) const {
+  const Field whole = list();
+  if (!whole && index != nullptr) index->is_whole = false;
+  std::vector<Field> entries = whole.children();
+  for (Field& entry : entries) entry = entry.object();
   return entries;
 }
 
-std::vector<const Node*> Form::objects(const Node* node, IdIndex& index) {
-  node = list(node);
-  if (node == nullptr) index.is_whole = false;
-  return objects(node);
-}
-
-std::vector<const Node*> Form::strings(const Node* node) {
-  std::vector<const Node*> entries;
-  if (list(node) == nullptr) return entries;
-  for (const Node& child : node->children) {
-    if (text(&child)) entries.push_back(&child);
-  }
+std::vector<Field> Field::texts() const {
+  std::vector<Field> entries = list().children();
+  std::erase_if(entries, [](Field entry) { return !entry.text(); });
   return entries;
 }
 
-std::optional<int> Form::number(const Node* node, int least, int most, std::string_view code) {
-  if (of_kind(node, Node::Kind::number, "a whole number") == nullptr) return std::nullopt;
-  double value = HUGE_VAL;
-  std::from_chars(node->text.data(), node->text.data() + node->text.size(), value);
-  const std::string_view typed = std::string_view(node->text).substr(0, 24);
+std::optional<int> Field::number(int least, int most, std::string_view code) const {
+  if (!as(Node::Kind::number, "a whole number")) return std::nullopt;
+  const double value = number_in(*node_, HUGE_VAL);
+  const std::string shown = node_->text.substr(0, 24);
   if (value != std::floor(value)) {
-    error(*node, "wrong-type", fmt::format("{} must be a whole number, but is {}", subject_of(*node), typed));
+    error("wrong-type", must_be(*node_, "a whole number", shown));
   } else if (value < least || value > most) {
-    const std::string range =
-        least == most ? std::to_string(least) : fmt::format("from {} to {}", least, most);
-    error(*node, code, fmt::format("{} must be {}, but is {}", subject_of(*node), range, typed));
+    error(code,
+          must_be(*node_, least == most ? std::to_string(least) : fmt::format("from {} to {}", least, most),
+                  shown));
   } else {
     return static_cast<int>(value);
   }
   return std::nullopt;
 }
 
-std::optional<bool> Form::truth(const Node* node) {
-  if (of_kind(node, Node::Kind::boolean, "true or false") == nullptr) return std::nullopt;
-  return node->truth;
+Field Field::text() const {
+  if (!string()) return {};
+  if (!trimmed(node_->text).empty()) return *this;
+  error("empty-text", entry_name(*node_) + " is empty");
+  return {};
 }
 
-std::optional<std::string> Form::text_or_blank(const Node* node) {
-  if (of_kind(node, Node::Kind::string, "a string") == nullptr) return std::nullopt;
-  return node->text;
-}
-
-std::optional<std::string> Form::text(const Node* node) {
-  if (of_kind(node, Node::Kind::string, "a string") == nullptr) return std::nullopt;
-  if (!trimmed(node->text).empty()) return node->text;
-  error(*node, "empty-text", fmt::format("{} is empty", subject_of(*node)));
-  return std::nullopt;
-}
-
-std::optional<std::string> Form::prose_or_blank(const Node* node) {
-  if (node == nullptr) return std::nullopt;
-  if (node->kind != Node::Kind::array) {
-    if (of_kind(node, Node::Kind::string, "a string or a list of strings") == nullptr) return std::nullopt;
-    return node->text;
-  }
+std::string Field::prose(std::string_view code) const {
   std::vector<std::string_view> lines;
-  for (const Node& line : node->children) {
-    if (of_kind(&line, Node::Kind::string, "a string") != nullptr) lines.push_back(line.text);
+  if (is(Node::Kind::array)) {
+    for (const Field line : children()) {
+      if (line.string()) lines.push_back(line->text);
+    }
+    if (lines.size() < node_->children.size()) return "";
+  } else {
+    if (!as(Node::Kind::string, "a string or a list of strings")) return "";
+    lines = {node_->text};
   }
-  if (lines.size() < node->children.size()) return std::nullopt;
-  return fmt::format("{}", fmt::join(lines, "\n"));
+  std::string whole = fmt::format("{}", fmt::join(lines, "\n"));
+  if (!code.empty() && trimmed(whole).empty()) error(code, entry_name(*node_) + " is empty");
+  return whole;
 }
 
-std::string Form::prose(const Node* node, std::string_view code) {
-  const auto lines = prose_or_blank(node);
-  if (lines && trimmed(*lines).empty()) error(*node, code, fmt::format("{} is empty", subject_of(*node)));
-  return lines.value_or("");
-}
-
-std::optional<std::size_t> Form::choice(const Node* node, std::initializer_list<std::string_view> words,
-                                        std::string_view code) {
-  if (of_kind(node, Node::Kind::string, "a string") == nullptr) return std::nullopt;
-  if (const auto* found = std::ranges::find(words, node->text); found != words.end())
-    return static_cast<std::size_t>(found - words.begin());
+std::optional<std::size_t> Field::choice(std::initializer_list<std::string_view> words,
+                                         std::string_view code) const {
+  if (!string()) return std::nullopt;
+  if (const auto found = position_in(words, node_->text)) return found;
   std::vector<std::string> quoted;
   for (const std::string_view word : words) quoted.push_back(in_quotes(word));
-  error(
-      *node, code,
-      fmt::format("{} must be {}, but is {}", subject_of(*node), listed(quoted, "or"), in_quotes(node->text)),
-      did_you_mean(in_kebab_case(node->text), words));
+  error(code, must_be(*node_, listed(quoted, "or"), in_quotes(node_->text)),
+        did_you_mean(in_kebab_case(node_->text), words));
   return std::nullopt;
 }
 
-Named Form::identified(const Node* object) {
-  if (object == nullptr) return {};
-  const Node* id = of_kind(need(object, "id"), Node::Kind::string, "a string");
-  if (id == nullptr) return {.source = object->span};
-  identified_.push_back(object);
-  const Node* name = may(object, "name");
-  return {id->text, name != nullptr && name->kind == Node::Kind::string ? name->text : id->text, id->span};
+Named Field::identified() const {
+  const Field id = need("id").string();
+  if (!id) return {.source = span()};
+  fields_->identified_.push_back(node_);
+  const Field name = may("name");
+  return {id->text, (name.is(Node::Kind::string) ? name : id)->text, id->span};
 }
 
-Named Form::named(const Node* object) {
-  text(need(object, "name"));
-  return identified(object);
+Named Field::named() const {
+  need("name").text();
+  return identified();
 }
 
-std::optional<std::size_t> Form::resolve(const Node* reference, const IdIndex& index) {
-  if (of_kind(reference, Node::Kind::string, "an id, as a string") == nullptr) return std::nullopt;
-  if (const auto found = index.positions.find(reference->text); found != index.positions.end())
-    return found->second;
-  if (!index.is_whole) return std::nullopt;
-  std::vector<std::string_view> ids;
-  if (dangling_.size() < Complaints::kMaxErrors) {
-    for (const auto& entry : index.positions) ids.push_back(entry.first);
-  }
-  dangling_.push_back({reference, index.noun, index.code, complaints_.suggest(reference->text, ids)});
+std::optional<std::size_t> Field::resolve(const IdIndex& index) const {
+  if (!as(Node::Kind::string, "an id, as a string")) return std::nullopt;
+  const auto found = index.find(node_->text);
+  if (found || !index.is_whole) return found;
+  const bool will_be_shown = fields_->dangling_.size() < DiagnosticLog::kMaxErrors;
+  fields_->dangling_.push_back(
+      {node_, index.noun, index.code,
+       will_be_shown ? log().suggest(node_->text, keys_of(index.in_alphabetical_order())) : ""});
   return std::nullopt;
 }
 
-void Form::error(const Node& at, std::string_view code, std::string message, std::string hint) {
-  complaints_.error(at.span, std::string(code), std::move(message), std::move(hint));
+void Fields::wrong_type(const Node& node, Node::Kind wanted, std::string_view expected) {
+  const bool needs_quotes = wanted == Node::Kind::string && node.kind == Node::Kind::number;
+  log().error(node.span, "wrong-type", must_be(node, expected, kind_name(node)),
+              needs_quotes ? "put it in double quotes" : "");
 }
 
-void Form::warn(const Node& at, std::string_view code, std::string message, std::string hint) {
-  complaints_.warn(at.span, std::string(code), std::move(message), std::move(hint));
-}
-
-std::vector<std::string> Form::judge_ids() {
+std::vector<std::string> Fields::judge_ids() {
   std::ranges::sort(identified_, {}, [](const Node* object) { return object->span.offset; });
   std::map<std::string_view, Span> firsts;
   std::vector<std::string> meant;
   for (const Node* object : identified_) {
-    const Node& id = *object->find("id");
-    const auto [first, is_new] = firsts.try_emplace(id.text, id.span);
-    if (!is_kebab_case(id.text)) {
-      meant.push_back(in_kebab_case(id.text));
-      error(id, "bad-id", fmt::format("the id {} is not in lowercase kebab-case", in_quotes(id.text)),
-            meant.back().empty() ? "" : fmt::format("did you mean {}?", in_quotes(meant.back())));
+    const Field id(this, object->find("id"));
+    const auto [first, is_new] = firsts.try_emplace(id->text, id->span);
+    if (!is_kebab_case(id->text)) {
+      meant.push_back(in_kebab_case(id->text));
+      id.error("bad-id", fmt::format("the id {} is not in lowercase kebab-case", in_quotes(id->text)),
+               meant.back().empty() ? "" : fmt::format("did you mean {}?", in_quotes(meant.back())));
     } else if (!is_new) {
-      error(id, "duplicate-id", fmt::format("the id {} is taken", in_quotes(id.text)),
-            fmt::format("it is first used on line {}", complaints_.file().line_of(first->second)));
+      id.error("duplicate-id", fmt::format("the id {} is taken", in_quotes(id->text)),
+               fmt::format("it is first used on line {}", log().file().line_of(first->second)));
     } else {
       continue;
     }
@@ -218,11 +171,11 @@ std::vector<std::string> Form::judge_ids() {
   return meant;
 }
 
-void Form::report(const Absence& absence) {
+void Fields::report(const Absence& absence) {
   std::vector<const Node*> strangers;
   std::vector<std::string_view> keys;
   for (const Node& child : absence.object->children) {
-    complaints_.heed_limits();
+    log().heed_limits();
     // Every short word is near every other.
     if (known_.contains(&child) || child.key.size() < 3) continue;
     strangers.push_back(&child);
@@ -231,29 +184,29 @@ void Form::report(const Absence& absence) {
   const auto slip = closest(absence.key, keys);
   if (absence.code.empty()) {
     if (!slip) return;
-    complaints_.warn(strangers[*slip]->key_span, "misspelt-key",
-                     fmt::format("clew does not know {}, and ignores it", in_quotes(keys[*slip])),
-                     fmt::format("did you mean {}?", in_quotes(absence.key)));
+    log().warn(strangers[*slip]->key_span, "misspelt-key",
+               fmt::format("clew does not know {}, and ignores it", in_quotes(keys[*slip])),
+               fmt::format("did you mean {}?", in_quotes(absence.key)));
     return;
   }
   const Node* id = absence.object->find("id");
-  const std::string owner = absence.code == "missing-section"                 ? "the scenario"
-                            : id != nullptr && id->kind == Node::Kind::string ? in_quotes(id->text)
-                                                                              : subject_of(*absence.object);
-  error(*absence.object, absence.code, fmt::format("{} has no {}", owner, in_quotes(absence.key)),
-        slip ? fmt::format("is {}, on line {}, a slip for it?", in_quotes(keys[*slip]),
-                           complaints_.file().line_of(strangers[*slip]->key_span))
-             : "");
+  const std::string owner = absence.code == "missing-section"  ? "the scenario"
+                            : has_kind(id, Node::Kind::string) ? in_quotes(id->text)
+                                                               : entry_name(*absence.object);
+  log().error(absence.object->span, absence.code, fmt::format("{} has no {}", owner, in_quotes(absence.key)),
+              slip ? fmt::format("is {}, on line {}, a slip for it?", in_quotes(keys[*slip]),
+                                 log().file().line_of(strangers[*slip]->key_span))
+                   : "");
 }
 
-void Form::finish() {
+void Fields::finish() {
   std::vector<std::string> meant = judge_ids();
   std::ranges::sort(meant);
   for (const Dangling& dangling : dangling_) {
     const std::string& id = dangling.reference->text;
     if (std::ranges::binary_search(meant, id) || std::ranges::binary_search(meant, "the-" + id)) continue;
-    error(*dangling.reference, dangling.code, fmt::format("there is no {} {}", dangling.noun, in_quotes(id)),
-          dangling.hint);
+    log().error(dangling.reference->span, dangling.code,
+                fmt::format("there is no {} {}", dangling.noun, in_quotes(id)), dangling.hint);
   }
   for (const Absence& absence : absences_) report(absence);
 }

@@ -4,8 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "worlds/formats/dungeon/read/loading.hpp"
-#include "worlds/formats/dungeon/words.hpp"
+#include "worlds/source/words.hpp"
 
 namespace clew::dungeon {
 namespace {
@@ -14,167 +13,139 @@ constexpr int kLargestReserve = 30;
 constexpr int kAssumedReserve = 3;
 constexpr int kAssumedPressureCap = 10;
 
-void load_identity(Loading& loading, const Node* identity) {
-  Form& form = loading.form;
-  loading.scenario.id = form.identified(identity).id;
-  loading.scenario.title = form.text(form.need(identity, "title")).value_or("");
-  loading.scenario.intro = form.prose_or_blank(form.may(identity, "intro")).value_or("");
+void load_identity(Scenario& scenario, Field identity) {
+  scenario.id = identity.identified().id;
+  scenario.title = identity.need("title").text().typed();
+  scenario.intro = identity.may("intro").prose_or_blank();
   for (const std::string_view key : {"revision", "status", "pod_compatibility", "design_language"}) {
-    const Node* value = form.need(identity, key);
-    if (value != nullptr && value->kind != Node::Kind::object && value->kind != Node::Kind::number)
-      form.prose(value);
+    const Field value = identity.need(key);
+    if (!value.is(Node::Kind::object) && !value.is(Node::Kind::number)) value.prose();
   }
 }
 
 /// Checks the text of something that may be plain prose, and gives it if it is an object.
-const Node* object_or_prose(Form& form, const Node* node) {
-  const bool is_object = node != nullptr && node->kind == Node::Kind::object;
-  form.prose(is_object ? form.may(node, "text") : node);
-  return is_object ? node : nullptr;
+Field object_or_prose(Field field) {
+  (field.is(Node::Kind::object) ? field.may("text") : field).prose();
+  return field.is(Node::Kind::object) ? field : Field();
 }
 
-void load_mode(Loading& loading, const Node* mode) {
-  Form& form = loading.form;
-  Scenario& scenario = loading.scenario;
-  form.number(form.need(mode, "player_count"), 1, kLargest);
-  const Node* life = form.need(mode, "party_life");
-  scenario.party_life = form.number(life, 1, kLargest).value_or(1);
-  if (life != nullptr) scenario.life_source = life->span;
-  form.prose_or_blank(form.need(mode, "shared_rules"));
-  object_or_prose(form, form.need(mode, "win"));
+void load_mode(Loader& loader, Field mode) {
+  Scenario& scenario = loader.scenario;
+  mode.need("player_count").number(1);
+  const Field life = mode.need("party_life");
+  scenario.party_life = life.number(1).value_or(1);
+  scenario.life_source = life.span();
+  mode.need("shared_rules").prose_or_blank();
+  object_or_prose(mode.need("win"));
 
-  const Node* loss = object_or_prose(form, form.need(mode, "loss"));
-  const Node* limit = form.option(loss, "round_limit");
-  scenario.round_limit = form.number(limit, 1, kLargest);
-  if (limit != nullptr) scenario.round_limit_source = limit->span;
-  for (const Node* condition : form.objects(form.option(loss, "trackers"))) {
-    std::string text = form.prose(form.need(condition, "text"));
-    if (auto requisite = load_requisite(loading, condition))
+  const Field loss = object_or_prose(mode.need("loss"));
+  const Field limit = loss.option("round_limit");
+  scenario.round_limit = limit.number(1);
+  scenario.round_limit_source = limit.span();
+  for (const Field condition : loss.option("trackers").objects()) {
+    std::string text = condition.need("text").prose();
+    if (auto requisite = loader.requisite(condition))
       scenario.tracker_limits.push_back({std::move(*requisite), std::move(text)});
   }
 }
 
-const Node* load_zone(Form& form, const Node* zone) {
-  zone = object_or_prose(form, zone);
-  if (form.may(zone, "id") != nullptr) form.identified(zone);
+Field load_zone(Field zone) {
+  zone = object_or_prose(zone);
+  if (zone.may("id")) zone.identified();
   return zone;
 }
 
-void load_zones(Loading& loading, const Node* zones) {
-  Form& form = loading.form;
-  Scenario& scenario = loading.scenario;
+void load_zones(Scenario& scenario, Field zones) {
   for (const std::string_view key : {"battlefield", "graveyard", "exile", "room", "trackers"})
-    load_zone(form, form.need(zones, key));
+    load_zone(zones.need(key));
 
-  const Node* library = form.need(zones, "library");
-  if (library != nullptr) scenario.library_source = library->key_span;
+  const Field library = zones.need("library");
+  if (library) scenario.library_source = library->key_span;
+  const Field when_empty = load_zone(library).option("when_empty");
   scenario.when_empty =
-      form.choice(form.option(load_zone(form, library), "when_empty"),
-                  {"nothing", "recycle", "party-loses", "party-wins"}, Scenario::WhenEmpty::nothing);
+      when_empty.enumerator({"nothing", "recycle", "party-loses", "party-wins"}, scenario.when_empty);
 
-  const Node* described = form.need(zones, "reserve");
-  if (described == nullptr) return;
+  const Field described = zones.need("reserve");
+  if (!described) return;
   scenario.reserve_source = described->key_span;
-  const Node* reserve = load_zone(form, described);
-  const Node* capacity_node = form.option(reserve, "capacity");
-  if (capacity_node == nullptr)
-    form.warn(*described, "assumed",
-              fmt::format("the Reserve has no 'capacity', so clew assumes {}", kAssumedReserve));
-  const auto capacity =
-      capacity_node != nullptr ? form.number(capacity_node, 1, kLargestReserve) : kAssumedReserve;
-  scenario.reserve_capacity = capacity.value_or(kLargestReserve);
-  scenario.starting_cards =
-      form.number(form.option(reserve, "starting_cards"), 0, scenario.reserve_capacity).value_or(0);
+  const Field reserve = load_zone(described);
+  const Field capacity = reserve.option("capacity");
+  if (!capacity)
+    described.warn("assumed",
+                   fmt::format("the Reserve has no 'capacity', so clew assumes {}", kAssumedReserve));
+  scenario.reserve_capacity =
+      capacity ? capacity.number(1, kLargestReserve).value_or(kLargestReserve) : kAssumedReserve;
+  scenario.starting_cards = reserve.option("starting_cards").number(0, scenario.reserve_capacity).value_or(0);
+  const Field order = reserve.option("cast_order");
   scenario.cast_order =
-      form.choice(form.option(reserve, "cast_order"), {"highest-mana-value", "lowest-mana-value", "random"},
-                  Scenario::CastOrder::highest_mana_value);
-  scenario.may_starve =
-      form.choice(form.option(reserve, "when_starved"), {"stall", "pass"}) == std::size_t{1};
+      order.enumerator({"highest-mana-value", "lowest-mana-value", "random"}, scenario.cast_order);
+  scenario.may_starve = reserve.option("when_starved").choice({"stall", "pass"}) == std::size_t{1};
 }
 
-void check_keywords(Form& form, const Node* keywords) {
-  if (keywords != nullptr && keywords->kind == Node::Kind::object) {
-    for (const Node& term : keywords->children)
-      form.prose(term.kind == Node::Kind::object ? form.need(&term, "reminder") : &term);
-    return;
-  }
-  for (const Node* keyword : form.objects(keywords)) {
-    form.named(keyword);
-    form.prose(form.need(keyword, "reminder"));
+/// Each has a name, and prose under `key`.
+void check_entries(Field list, std::string_view key) {
+  for (const Field entry : list.objects()) {
+    entry.named();
+    entry.need(key).prose();
   }
 }
 
-void check_references(Form& form, const Node* references) {
-  for (const Node* reference : form.objects(references)) {
-    form.named(reference);
-    form.prose(form.need(reference, "text"));
-  }
+void check_keywords(Field keywords) {
+  if (!keywords.is(Node::Kind::object)) return check_entries(keywords, "reminder");
+  for (const Field term : keywords.children())
+    (term.is(Node::Kind::object) ? term.need("reminder") : term).prose();
 }
 
-void load_simulation(Loading& loading, const Node* simulation) {
-  Form& form = loading.form;
-  Scenario& scenario = loading.scenario;
-  form.prose(form.need(simulation, "disclaimer", "unlabeled-simulation"), "unlabeled-simulation");
-  scenario.pressure_cap =
-      form.number(form.option(simulation, "pressure_cap"), 0, kLargest).value_or(kAssumedPressureCap);
-  const Node* plays = form.option(simulation, "party_turn");
-  for (const Node* object : form.objects(plays)) {
-    PartyPlay& play = scenario.party_plays.emplace_back(PartyPlay{form.named(object)});
-    play.weight =
-        static_cast<std::uint32_t>(form.number(form.option(object, "weight"), 1, kLargest).value_or(1));
-    play.needs = load_requisites(loading, form.option(object, "requires"));
-    play.rules = {form.prose_or_blank(form.may(object, "text")).value_or(""),
-                  load_effects(loading, form.need(object, "effects")), play.source};
+void load_simulation(Loader& loader, Field simulation) {
+  Scenario& scenario = loader.scenario;
+  simulation.need("disclaimer", "unlabeled-simulation").prose("unlabeled-simulation");
+  scenario.pressure_cap = simulation.option("pressure_cap").number(0).value_or(kAssumedPressureCap);
+  const Field plays = simulation.option("party_turn");
+  for (const Field object : plays.objects()) {
+    PartyPlay& play = scenario.party_plays.emplace_back(PartyPlay{object.named()});
+    play.weight = static_cast<std::uint32_t>(object.option("weight").number(1).value_or(1));
+    play.needs = loader.requisites(object.option("requires"));
+    play.rules = {object.may("text").prose_or_blank(), loader.effects(object.need("effects")), play.source};
   }
-  if (simulation == nullptr ||
-      (plays != nullptr && (plays->kind != Node::Kind::array || !plays->children.empty())))
-    return;
-  const Span at = simulation->span;
-  form.warn(
-      *simulation, "assumed",
+  if (!simulation || (plays && (!plays.is(Node::Kind::array) || !plays->children.empty()))) return;
+  simulation.warn(
+      "assumed",
       "'party_turn' lists no plays, so clew assumes that each Party turn deals 1 damage to the Dungeon");
-  scenario.party_plays.push_back(
-      {{"attack", "Attack", at},
-       1,
-       {},
-       {"", {{.kind = Effect::Kind::dungeon_damage, .amount = 1, .source = at}}, at}});
+  const Effect blow{.kind = Effect::Kind::dungeon_damage, .amount = 1, .source = simulation->span};
+  scenario.party_plays.push_back({{"attack", "Attack", blow.source}, 1, {}, {"", {blow}, blow.source}});
 }
 
 }  // namespace
 
-std::optional<Loaded> load(const Node& document, Complaints& complaints) {
-  Loading loading(complaints);
-  Form& form = loading.form;
-  if (document.kind != Node::Kind::object) {
-    form.error(document, "wrong-type",
-               fmt::format("a scenario is an object, but this is {}", kind_name(document)));
-    return std::nullopt;
-  }
+void Loader::load(const Node& root) {
+  const Field document(&fields, &root);
+  if (!document.is(Node::Kind::object))
+    return document.error("wrong-type",
+                          fmt::format("a scenario is an object, but this is {}", kind_name(root)));
   for (const std::string_view key : {"schema_version", "schema"}) {
-    const Node* version = form.may(&document, key);
-    if (version != nullptr && !is_among(version->text, {"1", "1.0"}))
-      form.error(*version, "bad-schema", "clew reads only schema 1");
+    const Field version = document.may(key);
+    if (version && !is_among(version->text, {"1", "1.0"}))
+      version.error("bad-schema", "clew reads only schema 1");
   }
-  const auto section = [&](std::string_view key) { return form.need(&document, key, "missing-section"); };
-  const Node* mode = form.object(section("mode"));
-  load_identity(loading, form.object(section("identity")));
-  load_trackers(loading, section("trackers"));
-  load_protocol(loading, form.object(section("automa_protocol")));
-  load_cards(loading, section("encounter_cards"), form.option(&document, "tokens"));
-  load_sites(loading, section("rooms"), form.object(section("boss")), mode);
-  load_turns(loading, form.object(section("turn_structure")));
-  load_mode(loading, mode);
-  load_zones(loading, form.object(section("zones")));
-  load_simulation(loading, form.object(section("simulation")));
-  check_keywords(form, section("keywords"));
-  check_references(form, section("references"));
-  form.finish();
-  if (complaints.failed()) return std::nullopt;
-  loading.invariants.push_back({"ids", "each is in kebab-case and used once, and each reference resolves"});
-  loading.invariants.push_back({"privacy",
-                                "no field is about ownership, proxies, purchases, prices, locations, "
-                                "collections, assembly or private notes"});
-  return Loaded{std::move(loading.scenario), std::move(loading.invariants)};
+  const auto section = [&](std::string_view key) { return document.need(key, "missing-section"); };
+  const Field mode = section("mode").object();
+  load_identity(scenario, section("identity").object());
+  load_trackers(section("trackers"));
+  load_protocol(section("automa_protocol").object());
+  load_cards(section("encounter_cards"), document.option("tokens"));
+  const Field boss = section("boss").object();
+  load_sites(section("rooms"), boss, mode);
+  load_turns(section("turn_structure").object());
+  load_mode(*this, mode);
+  load_zones(scenario, section("zones").object());
+  load_simulation(*this, section("simulation").object());
+  check_keywords(section("keywords"));
+  check_entries(section("references"), "text");
+  fields.finish();
+  invariants.push_back({"ids", "each is in kebab-case and used once, and each reference resolves"});
+  invariants.push_back({"privacy",
+                        "no field is about ownership, proxies, purchases, prices, locations, "
+                        "collections, assembly or private notes"});
 }
 
 }  // namespace clew::dungeon

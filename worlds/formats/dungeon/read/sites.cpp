@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "support/text.hpp"
-#include "worlds/formats/dungeon/read/loading.hpp"
-#include "worlds/formats/dungeon/read/rules_text.hpp"
+#include "worlds/formats/dungeon/read/loader.hpp"
+#include "worlds/formats/dungeon/wording.hpp"
 
 namespace clew::dungeon {
 namespace {
@@ -15,7 +13,7 @@ constexpr std::size_t kMostSites = 100;
 
 /// A number of the document. It has no value if it is absent or at fault.
 struct Figure {
-  const Node* node = nullptr;
+  Field node;
   std::optional<int> value;
 
   [[nodiscard]] bool differs_from(std::optional<int> other) const { return value && other && value != other; }
@@ -23,16 +21,16 @@ struct Figure {
 
 class SiteLoader {
  public:
-  explicit SiteLoader(Loading& loading) : loading_(loading), form_(loading.form) {}
+  explicit SiteLoader(Loader& loader) : loader_(loader) {}
 
-  void load(const Node* rooms, const Node* boss, const Node* mode) {
-    for (const Node* room : entries(rooms, "Room")) load_room(room);
+  void load(Field rooms, Field boss, Field mode) {
+    for (const Field room : entries(rooms, "Room")) load_room(room);
     room_count_ = drafts_.size();
     order_rooms();
-    IdIndex boss_id{"boss", "unknown-boss"};
-    boss_id.add(form_.named(boss), 0);
-    for (const Node* phase : entries(form_.need(boss, "phases"), "boss phase")) {
-      form_.resolve(form_.need(phase, "boss"), boss_id);
+    IdIndex boss_id{{}, "boss", "unknown-boss"};
+    boss_id.declare(boss.named(), 0);
+    for (const Field phase : entries(boss.need("phases"), "boss phase")) {
+      phase.need("boss").resolve(boss_id);
       load_phase(phase);
     }
     check_gates(mode);
@@ -41,13 +39,13 @@ class SiteLoader {
     std::vector<std::string> gates;
     for (Draft& draft : drafts_) {
       gates.push_back(fmt::format("{} to {}", draft.site.id, draft.site.floor));
-      loading_.scenario.sites.push_back(std::move(draft.site));
+      loader_.scenario.sites.push_back(std::move(draft.site));
     }
     if (gates.empty()) return;
-    loading_.invariants.push_back(
+    loader_.invariants.push_back(
         {"gates", fmt::format("vitality runs without a gap from {}: {}",
-                              loading_.scenario.sites.front().ceiling, listed(gates))});
-    loading_.invariants.push_back(
+                              loader_.scenario.sites.front().ceiling, listed(gates))});
+    loader_.invariants.push_back(
         {"setup", fmt::format("none of {} and {} damages the Party", counted(room_count_, "Room"),
                               counted(drafts_.size() - room_count_, "boss phase"))});
   }
@@ -61,86 +59,79 @@ class SiteLoader {
     Figure floor;
   };
 
-  Figure figure(const Node* node, int least, int most, std::string_view code = "out-of-range") {
-    return {node, form_.number(node, least, most, code)};
+  static Figure figure(Field node, int least, int most = kLargest, std::string_view code = "out-of-range") {
+    return {node, node.number(least, most, code)};
   }
 
-  std::vector<const Node*> entries(const Node* list, std::string_view noun) {
-    list = form_.list(list);
-    if (list != nullptr && !list->children.empty() && list->children.size() <= kMostSites)
-      return form_.objects(list);
-    if (list != nullptr)
-      form_.error(*list, "out-of-range",
-                  fmt::format("a scenario has from 1 to {}", counted(kMostSites, noun)));
+  std::vector<Field> entries(Field list, std::string_view noun) {
+    list = list.list();
+    if (list && !list->children.empty() && list->children.size() <= kMostSites) return list.objects();
+    if (list) list.error("out-of-range", "a scenario has from 1 to " + counted(kMostSites, noun));
     is_whole_ = false;
     return {};
   }
 
-  Draft& load_site(const Node* object) {
-    Draft& draft = drafts_.emplace_back(Draft{.site = {form_.named(object)}});
+  Draft& load_site(Field object) {
+    Draft& draft = drafts_.emplace_back(Draft{.site = {object.named()}});
     Site& site = draft.site;
-    draft.stage = figure(form_.option(object, "stage"), 1, kChapters, "bad-stage");
-    draft.ceiling = figure(form_.need(object, "vitality_ceiling"), 0, kLargest);
-    draft.floor = figure(form_.need(object, "vitality_floor"), 0, kLargest);
+    draft.stage = figure(object.option("stage"), 1, kChapters, "bad-stage");
+    draft.ceiling = figure(object.need("vitality_ceiling"), 0);
+    draft.floor = figure(object.need("vitality_floor"), 0);
     site.ceiling = draft.ceiling.value.value_or(0);
     site.floor = draft.floor.value.value_or(0);
-    site.pressure =
-        form_.number(form_.option(form_.object(form_.option(object, "simulation")), "pressure"), 0, kLargest)
-            .value_or(0);
-    form_.prose_or_blank(form_.need(object, "static_rules"));
-    form_.prose_or_blank(form_.may(object, "automa_notes"));
+    site.pressure = object.option("simulation").object().option("pressure").number(0).value_or(0);
+    object.need("static_rules").prose_or_blank();
+    object.may("automa_notes").prose_or_blank();
 
-    const Node* setup = form_.need(object, "setup");
-    site.setup = load_passage(loading_, setup);
-    if (setup != nullptr) refuse_setup_damage(*setup, site);
-    const Node* completion = form_.need(object, "completion");
-    site.completion = load_passage(loading_, completion);
-    if (completion != nullptr && completion->kind == Node::Kind::object)
-      site.gate = load_requisites(loading_, form_.option(completion, "requires"));
+    const Field setup = object.need("setup");
+    site.setup = loader_.passage(setup);
+    refuse_setup_damage(setup, site);
+    const Field completion = object.need("completion");
+    site.completion = loader_.passage(completion);
+    if (completion.is(Node::Kind::object)) site.gate = loader_.requisites(completion.option("requires"));
     return draft;
   }
 
-  void load_room(const Node* object) {
+  void load_room(Field object) {
     Draft& draft = load_site(object);
-    draft.sequence = figure(form_.need(object, "sequence"), 1, kLargest, "room-order");
-    draft.site.lair_roll = load_lair_roll(loading_, form_.need(object, "lair_roll"));
-    draft.site.flavor = form_.prose_or_blank(form_.need(object, "flavor_text")).value_or("");
-    refuse_characteristics(form_, object, "Room");
+    draft.sequence = figure(object.need("sequence"), 1, kLargest, "room-order");
+    draft.site.lair_roll = loader_.lair_roll(object.need("lair_roll"));
+    draft.site.flavor = object.need("flavor_text").prose_or_blank();
+    refuse_characteristics(object, "Room");
   }
 
-  void load_phase(const Node* object) {
+  void load_phase(Field object) {
     Site& site = load_site(object).site;
-    site.lair_roll = load_lair_roll(loading_, form_.option(object, "lair_roll"));
-    site.flavor = form_.prose_or_blank(form_.may(object, "flavor_text")).value_or("");
+    site.lair_roll = loader_.lair_roll(object.option("lair_roll"));
+    site.flavor = object.may("flavor_text").prose_or_blank();
     // Phases may be counted from 1, or on from the Rooms.
-    const Figure sequence = figure(form_.may(object, "sequence"), 1, kLargest, "room-order");
+    const Figure sequence = figure(object.may("sequence"), 1, kLargest, "room-order");
     const auto position = static_cast<int>(drafts_.size() - room_count_);
     if (is_whole_ && sequence.differs_from(position) &&
         sequence.differs_from(static_cast<int>(drafts_.size()))) {
-      form_.error(*sequence.node, "room-order",
-                  fmt::format("{} is phase {} in the list, but its sequence is {}", in_quotes(site.id),
-                              position, *sequence.value));
+      sequence.node.error("room-order", fmt::format("{} is phase {} in the list, but its sequence is {}",
+                                                    in_quotes(site.id), position, *sequence.value));
     }
   }
 
-  void refuse_setup_damage(const Node& setup, const Site& site) {
+  static void refuse_setup_damage(Field setup, const Site& site) {
     const std::string message =
         fmt::format("the setup of {} damages the Party, which no setup may do", in_quotes(site.id));
     const char* const hint = "move it to a lair roll or a static rule";
     bool is_refused = false;
     for (const Effect& effect : site.setup.effects) {
       if (effect.kind != Effect::Kind::party_damage) continue;
-      form_.error({.span = effect.source}, "setup-damage", message, hint);
+      setup.log().error(effect.source, "setup-damage", message, hint);
       is_refused = true;
     }
     const Harm harm = is_refused ? Harm::none : immediate_harm(site.setup.text);
-    const Node* text = setup.kind == Node::Kind::object ? setup.find("text") : &setup;
-    if (harm == Harm::damage) form_.error(*text, "setup-damage", message, hint);
+    const Field text = setup.is(Node::Kind::object) ? setup.may("text") : setup;
+    if (harm == Harm::damage) text.error("setup-damage", message, hint);
     if (harm == Harm::life_loss) {
-      form_.warn(*text, "setup-life-loss",
-                 fmt::format("the setup of {} costs the Party life, which is damage in all but name",
-                             in_quotes(site.id)),
-                 hint);
+      text.warn("setup-life-loss",
+                fmt::format("the setup of {} costs the Party life, which is damage in all but name",
+                            in_quotes(site.id)),
+                hint);
     }
   }
 
@@ -158,10 +149,10 @@ class SiteLoader {
       const Figure& sequence = drafts_[i].sequence;
       const auto position = static_cast<int>(i + 1);
       if (!sequence.differs_from(position) || !sequence.differs_from(position + shift)) continue;
-      form_.error(*sequence.node, "room-order",
-                  fmt::format("{} is Room {} in the list, but its sequence is {}",
-                              in_quotes(drafts_[i].site.id), position, *sequence.value),
-                  "Rooms are listed in order, and counted from 1");
+      sequence.node.error("room-order",
+                          fmt::format("{} is Room {} in the list, but its sequence is {}",
+                                      in_quotes(drafts_[i].site.id), position, *sequence.value),
+                          "Rooms are listed in order, and counted from 1");
       shift = *sequence.value - position;
       if (is_shuffle) break;
     }
@@ -173,26 +164,23 @@ class SiteLoader {
   }
 
   /// Reports `wrong`, and forgets it so that nothing else is measured against it.
-  void blame(Figure& wrong, int right, std::string_view reason) {
-    form_.error(
-        *wrong.node, "vitality-gap",
-        fmt::format("{} is {}, but must be {}, {}", in_quotes(wrong.node->key), *wrong.value, right, reason));
+  static void blame(Figure& wrong, int right, std::string_view reason) {
+    wrong.node.error("vitality-gap", fmt::format("{} is {}, but must be {}, {}", in_quotes(wrong.node->key),
+                                                 *wrong.value, right, reason));
     wrong.value.reset();
   }
 
-  void check_gates(const Node* mode) {
-    Figure vitality = figure(form_.need(mode, "dungeon_vitality"), 1, kLargest);
-    const Node* list = form_.list(form_.need(mode, "gate_floors"));
+  void check_gates(Field mode) {
+    Figure vitality = figure(mode.need("dungeon_vitality"), 1);
+    const Field list = mode.need("gate_floors").list();
     std::vector<Figure> declared;
-    for (std::size_t i = 0; list != nullptr && i < list->children.size(); ++i)
-      declared.push_back(figure(&list->children[i], 0, kLargest));
+    for (const Field floor : list.children()) declared.push_back(figure(floor, 0));
     if (!is_whole_) return;
-    if (list != nullptr && declared.size() != room_count_ && declared.size() != drafts_.size() &&
+    if (list && declared.size() != room_count_ && declared.size() != drafts_.size() &&
         declared.size() != drafts_.size() - 1) {
-      form_.error(
-          *list, "gate-floors",
-          fmt::format("'gate_floors' has {}, for {} and {}", counted(declared.size(), "floor"),
-                      counted(room_count_, "Room"), counted(drafts_.size() - room_count_, "boss phase")));
+      list.error("gate-floors", fmt::format("'gate_floors' has {}, for {} and {}",
+                                            counted(declared.size(), "floor"), counted(room_count_, "Room"),
+                                            counted(drafts_.size() - room_count_, "boss phase")));
       declared.clear();
     }
     declared.resize(drafts_.size());
@@ -205,24 +193,25 @@ class SiteLoader {
       Draft& draft = drafts_[i];
       if (i + 1 < drafts_.size()) join(draft, drafts_[i + 1], declared[i]);
       if (draft.ceiling.value && draft.floor.value && *draft.floor.value >= *draft.ceiling.value) {
-        form_.error(*draft.floor.node, "vitality-range",
-                    fmt::format("the floor of {}, {}, must be below its ceiling, {}",
-                                in_quotes(draft.site.id), *draft.floor.value, *draft.ceiling.value));
+        draft.floor.node.error(
+            "vitality-range",
+            fmt::format("the floor of {}, {}, must be below its ceiling, {}", in_quotes(draft.site.id),
+                        *draft.floor.value, *draft.ceiling.value));
       } else if (declared[i].differs_from(draft.floor.value)) {
-        form_.error(*declared[i].node, "gate-floors",
-                    fmt::format("this gate is at {}, but the floor of {} is {}", *declared[i].value,
-                                in_quotes(draft.site.id), *draft.floor.value));
+        declared[i].node.error(
+            "gate-floors", fmt::format("this gate is at {}, but the floor of {} is {}", *declared[i].value,
+                                       in_quotes(draft.site.id), *draft.floor.value));
       }
     }
   }
 
   /// A gate is written up to three times, so the odd one out is the likely mistake.
-  void join(Draft& above, Draft& below, const Figure& declared) {
+  static void join(Draft& above, Draft& below, const Figure& declared) {
     if (!above.floor.differs_from(below.ceiling.value)) return;
     if (declared.value == below.ceiling.value) {
-      blame(above.floor, *below.ceiling.value, fmt::format("the ceiling of {}", in_quotes(below.site.id)));
+      blame(above.floor, *below.ceiling.value, "the ceiling of " + in_quotes(below.site.id));
     } else {
-      blame(below.ceiling, *above.floor.value, fmt::format("the floor of {}", in_quotes(above.site.id)));
+      blame(below.ceiling, *above.floor.value, "the floor of " + in_quotes(above.site.id));
     }
   }
 
@@ -231,9 +220,9 @@ class SiteLoader {
     for (std::size_t i = 0; i < drafts_.size(); ++i) {
       const Figure& stage = drafts_[i].stage;
       if (stage.value && *stage.value < open) {
-        form_.error(*stage.node, "bad-stage",
-                    fmt::format("'stage' is {}, but chapter {} is open by then, and never closes",
-                                *stage.value, open));
+        stage.node.error("bad-stage",
+                         fmt::format("'stage' is {}, but chapter {} is open by then, and never closes",
+                                     *stage.value, open));
       }
       open = std::max(open, stage.value.value_or(
                                 i < room_count_ ? std::min(static_cast<int>(i + 1), kChapters) : kChapters));
@@ -241,8 +230,7 @@ class SiteLoader {
     }
   }
 
-  Loading& loading_;
-  Form& form_;
+  Loader& loader_;
   std::vector<Draft> drafts_;
   std::size_t room_count_ = 0;
   bool is_whole_ = true;  ///< Both lists could be read.
@@ -250,8 +238,6 @@ class SiteLoader {
 
 }  // namespace
 
-void load_sites(Loading& loading, const Node* rooms, const Node* boss, const Node* mode) {
-  SiteLoader(loading).load(rooms, boss, mode);
-}
+void Loader::load_sites(Field rooms, Field boss, Field mode) { SiteLoader(*this).load(rooms, boss, mode); }
 
 }  // namespace clew::dungeon

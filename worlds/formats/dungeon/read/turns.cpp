@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 #include "support/text.hpp"
-#include "worlds/formats/dungeon/read/loading.hpp"
+#include "worlds/formats/dungeon/read/loader.hpp"
+#include "worlds/source/words.hpp"
 
 namespace clew::dungeon {
 namespace {
@@ -27,61 +26,50 @@ struct StepList {
 };
 
 ListedStep step_doing(std::string_view action, Named named) {
-  using Kind = TurnStep::Kind;
-  static const std::map<std::string_view, Kind> kKinds{{"party-turn", Kind::party_turn},
-                                                       {"focus-roll", Kind::focus_roll},
-                                                       {"lair-roll", Kind::lair_roll},
-                                                       {"reveal", Kind::reveal},
-                                                       {"cast", Kind::cast},
-                                                       {"attack", Kind::attack}};
-  const auto kind = kKinds.find(action);
-  return {.step = {std::move(named), kind != kKinds.end() ? kind->second : Kind::effects},
+  // In the order of TurnStep::Kind. Any other has only effects.
+  const auto kind = position_in(split("party-turn focus-roll lair-roll reveal cast attack", ' '), action);
+  return {.step = {std::move(named), kind ? static_cast<TurnStep::Kind>(*kind) : TurnStep::Kind::effects},
           .is_dungeon_turn = action == "dungeon-turn"};
 }
 
-void load_step(Loading& loading, const Node* object, bool is_of_round, StepList& list) {
-  Form& form = loading.form;
-  Named named = form.identified(object);
-  const Node* action = form.option(object, "action");
-  const Node* effects = form.option(object, "effects");
+void load_step(Loader& loader, Field object, bool is_of_round, StepList& list) {
+  Named named = object.identified();
+  const Field action = object.option("action");
+  const Field effects = object.option("effects");
   const auto known =
       is_of_round
-          ? form.choice(action, {"party-turn", "dungeon-turn", "focus-roll", "lair-roll", "effects", "note"},
-                        "bad-step")
-          : form.choice(action, {"reveal", "cast", "attack", "focus-roll", "lair-roll", "effects", "note"},
-                        "bad-step");
-  const bool is_readable = object != nullptr && (action == nullptr || known);
+          ? action.choice({"party-turn", "dungeon-turn", "focus-roll", "lair-roll", "effects", "note"},
+                          "bad-step")
+          : action.choice({"reveal", "cast", "attack", "focus-roll", "lair-roll", "effects", "note"},
+                          "bad-step");
+  const bool is_readable = object && (!action || known);
   list.is_whole = list.is_whole && is_readable;
-  const std::string_view doing = known                ? std::string_view(action->text)
-                                 : effects != nullptr ? "effects"
-                                                      : "note";
-  if (effects != nullptr && doing != "effects") {
-    form.error(*effects, "bad-step", "only a step whose action is 'effects' may have effects",
-               "give them a step of their own");
+  const std::string_view doing = known ? std::string_view(action->text) : effects ? "effects" : "note";
+  if (effects && doing != "effects") {
+    effects.error("bad-step", "only a step whose action is 'effects' may have effects",
+                  "give them a step of their own");
   }
 
   ListedStep listed = step_doing(doing, std::move(named));
-  listed.step.rules = {form.prose_or_blank(form.may(object, "text")).value_or(""),
-                       load_effects(loading, effects), listed.step.source};
-  listed.step.only_if = load_requisites(loading, form.option(object, "if"));
-  listed.count = form.number(form.option(object, "count"), 0, kMostRepeats).value_or(1);
-  const Node* only_on = form.option(object, "only_on");
-  if (const auto turn = form.choice(only_on, {"first-dungeon-turn", "second-dungeon-turn"})) {
+  listed.step.rules = {object.may("text").prose_or_blank(), loader.effects(effects), listed.step.source};
+  listed.step.only_if = loader.requisites(object.option("if"));
+  listed.count = object.option("count").number(0, kMostRepeats).value_or(1);
+  const Field only_on = object.option("only_on");
+  if (const auto turn = only_on.choice({"first-dungeon-turn", "second-dungeon-turn"})) {
     listed.only_on = static_cast<int>(*turn) + 1;
-    if (is_of_round) form.error(*only_on, "bad-step", "'only_on' is for the steps of a Dungeon turn");
+    if (is_of_round) only_on.error("bad-step", "'only_on' is for the steps of a Dungeon turn");
   }
   if (is_readable && doing != "note") list.steps.push_back(std::move(listed));
 }
 
-StepList load_steps(Loading& loading, const Node* node, bool is_of_round) {
-  Form& form = loading.form;
-  if (form.list(node) == nullptr) return {.is_whole = false};
+StepList load_steps(Loader& loader, Field node, bool is_of_round) {
+  if (!node.list()) return {.is_whole = false};
   StepList list;
-  for (const Node& entry : node->children) {
-    if (entry.kind != Node::Kind::string) load_step(loading, form.object(&entry), is_of_round, list);
+  for (const Field entry : node.children()) {
+    if (!entry.is(Node::Kind::string)) load_step(loader, entry.object(), is_of_round, list);
   }
   if (node->children.empty()) {
-    form.error(*node, "bad-step", fmt::format("{} has no steps", in_quotes(node->key)));
+    node.error("bad-step", in_quotes(node->key) + " has no steps");
     list.is_whole = false;
   }
   if (!list.is_whole || !list.steps.empty()) return list;
@@ -90,9 +78,8 @@ StepList load_steps(Loading& loading, const Node* node, bool is_of_round) {
       split(is_of_round ? "focus-roll party-turn dungeon-turn party-turn dungeon-turn lair-roll"
                         : "reveal cast attack",
             ' ');
-  form.warn(*node, "assumed",
-            fmt::format("no step of {} has an 'action', so clew assumes: {}", in_quotes(node->key),
-                        fmt::join(usual, ", ")));
+  node.warn("assumed", fmt::format("no step of {} has an 'action', so clew assumes: {}", in_quotes(node->key),
+                                   fmt::join(usual, ", ")));
   for (const std::string& action : usual) {
     list.steps.push_back(step_doing(action, {action, action, node->span}));
     list.steps.back().step.rules.source = node->span;
@@ -101,48 +88,46 @@ StepList load_steps(Loading& loading, const Node* node, bool is_of_round) {
   return list;
 }
 
-void add_to_round(Loading& loading, const TurnStep& step) {
-  loading.size.add(step.id.size() + step.name.size() + bytes_of(step.only_if) + bytes_of(step.rules),
-                   step.source);
-  loading.scenario.round.push_back(step);
+void add_to_round(Loader& loader, const TurnStep& step) {
+  loader.size.add(step.id.size() + step.name.size() + bytes_of(step.only_if) + bytes_of(step.rules),
+                  step.source);
+  loader.scenario.round.push_back(step);
 }
 
-void add_dungeon_turn(Loading& loading, const ListedStep& whole, int number, const StepList& parts) {
+void add_dungeon_turn(Loader& loader, const ListedStep& whole, int number, const StepList& parts) {
   for (const ListedStep& part : parts.steps) {
-    if (loading.scenario.round.size() > kLongestRound) return;
+    if (loader.scenario.round.size() > kLongestRound) return;
     if (part.count == 0 || (part.only_on != 0 && part.only_on != number)) continue;
     TurnStep step = part.step;
     step.dungeon_turn = number;
     for (const Requisite& requisite : whole.step.only_if) add_requisite(step.only_if, requisite);
-    for (int i = 0; i < part.count; ++i) add_to_round(loading, step);
+    for (int i = 0; i < part.count; ++i) add_to_round(loader, step);
   }
 }
 
 }  // namespace
 
-void load_turns(Loading& loading, const Node* turns) {
-  Form& form = loading.form;
-  const Node* round_node = form.need(turns, "round");
-  const StepList outline = load_steps(loading, round_node, true);
-  const StepList dungeon_turn = load_steps(loading, form.need(turns, "dungeon_turn"), false);
-  const std::vector<TurnStep>& round = loading.scenario.round;
+void Loader::load_turns(Field turns) {
+  const Field round_node = turns.need("round");
+  const StepList outline = load_steps(*this, round_node, true);
+  const StepList dungeon_turn = load_steps(*this, turns.need("dungeon_turn"), false);
+  const std::vector<TurnStep>& round = scenario.round;
   int dungeon_turns = 0;
   for (const ListedStep& listed : outline.steps) {
     for (int i = 0; i < listed.count && round.size() <= kLongestRound; ++i) {
-      if (listed.is_dungeon_turn) add_dungeon_turn(loading, listed, ++dungeon_turns, dungeon_turn);
-      if (!listed.is_dungeon_turn) add_to_round(loading, listed.step);
+      if (listed.is_dungeon_turn) add_dungeon_turn(*this, listed, ++dungeon_turns, dungeon_turn);
+      if (!listed.is_dungeon_turn) add_to_round(*this, listed.step);
     }
   }
   const auto party_turns =
       static_cast<std::size_t>(std::ranges::count(round, TurnStep::Kind::party_turn, &TurnStep::kind));
   if (round.size() > kLongestRound) {
-    form.error(*round_node, "out-of-range",
-               fmt::format("written out, a round has more than {} steps", kLongestRound));
+    round_node.error("out-of-range",
+                     fmt::format("written out, a round has more than {} steps", kLongestRound));
   } else if (outline.is_whole && party_turns == 0) {
-    form.error(*round_node, "bad-step", "the Party never has a turn",
-               "add a step whose action is 'party-turn'");
+    round_node.error("bad-step", "the Party never has a turn", "add a step whose action is 'party-turn'");
   }
-  loading.invariants.push_back(
+  invariants.push_back(
       {"round",
        fmt::format("{}, with {} and {}", counted(round.size(), "step"), counted(party_turns, "Party turn"),
                    counted(static_cast<std::size_t>(dungeon_turns), "Dungeon turn"))});

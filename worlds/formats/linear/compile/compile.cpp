@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include "support/text.hpp"
-#include "worlds/formats/linear/compile/packing.hpp"
 
 namespace clew::linear {
 namespace {
@@ -12,21 +10,15 @@ namespace {
 // Each link holds a case for each instance of its stage.
 constexpr std::size_t kMostBlockers = 4'000'000;
 
-class Compiler {
+class Compiler : Packing {
  public:
-  Compiler(const Program& program, const Net& net, std::optional<Script> script, Budget& budget)
-      : program_(program),
-        net_(net),
-        script_(std::move(script)),
-        budget_(budget),
-        packing_(program, net, world_, budget),
-        by_rule_(program.rules.size()) {
-    for (const Instance& instance : net.grounder.instances()) by_rule_[instance.rule].push_back(&instance);
+  using Packing::Packing;
+
+  World run(std::optional<Script> script) && {
+    script_ = std::move(script);
+    for (const Instance& instance : net_.grounder.instances()) by_rule_[instance.rule].push_back(&instance);
     for (std::vector<const Instance*>& instances : by_rule_)
       std::ranges::stable_sort(instances, {}, &Instance::values);
-  }
-
-  World run() && {
     std::set<TermId> linked;
     for (const Rule& rule : program_.rules) {
       if (rule.is_link) linked.insert(*rule.stage);
@@ -39,12 +31,12 @@ class Compiler {
     for (std::size_t rule = 0; rule < by_rule_.size(); ++rule) {
       program_.rules[rule].kind == Rule::Kind::forward ? add_actions(rule) : add_endings(rule);
     }
-    if (net_.bound) {
+    if (net_.grounder.bound) {
       world_.assumptions.push_back(
           fmt::format("no fact is there more than {0} times, and no number grows past {0} (--bound): a move "
                       "that would go beyond is left out, so a "
                       "state near the bound may seem stuck, and a trap beyond it is not seen",
-                      with_commas(*net_.bound)));
+                      with_commas(*net_.grounder.bound)));
     }
     if (script_) world_.native = std::move(*script_);
     return std::move(world_);
@@ -54,15 +46,14 @@ class Compiler {
   [[nodiscard]] Either enabling(const Instance& instance) const {
     const Rule& rule = program_.rules[instance.rule];
     const auto place_of = [&](FactId fact) {
-      const auto premise =
-          std::ranges::find(rule.premises, program_.terms[atom_of(fact)].symbol(),
-                            [&](const Atom& atom) { return program_.terms[atom.term].symbol(); });
+      const auto premise = std::ranges::find(rule.premises, program_.terms.symbol(atom_of(fact)),
+                                             [&](const Atom& atom) { return program_.predicate(atom); });
       return premise != rule.premises.end() ? premise->source : rule.source;
     };
     Either ways;
-    for (const Tally& needs : instance.needs) {
+    for (const Multiset& needs : instance.needs) {
       budget_.require();
-      if (auto way = packing_.having(needs, place_of)) ways.push_back(std::move(*way));
+      if (auto way = having(needs, place_of)) ways.push_back(std::move(*way));
     }
     return ways;
   }
@@ -78,7 +69,7 @@ class Compiler {
     Either ways = enabling(rule);
     Ending ending{.id = goal.name, .won = goal.kind == Rule::Kind::win, .source = goal.source};
     if (ways.empty()) {
-      ending.why_never = fmt::format("no rule ever brings about {}", in_quotes(goal.name));
+      ending.why_never = "no rule ever brings about " + in_quotes(goal.name);
       ways = {{among(VariableId{}, {}, goal.source)}};
     }
     for (Condition& way : ways) world_.endings.emplace_back(ending).when = std::move(way);
@@ -107,9 +98,8 @@ class Compiler {
             program_.terms.spelt(*instance->script_entry, true, false);
       if (ways.size() == 1) action.offered = ways.front();
       if (written.is_link) add_blockers(written, action);
-      std::vector<Case> cases = instance->is_beyond_bound
-                                    ? std::vector<Case>()
-                                    : packing_.changing(instance->change, written.source);
+      std::vector<Case> cases =
+          instance->is_beyond_bound ? std::vector<Case>() : changing(instance->change, written.source);
       // Wherever it is enabled some case holds, even if that does nothing: such a state is not quiescent.
       if (cases.empty() || !cases.back().when.empty()) cases.push_back(certain({}, {}, written.source));
       cases.back().is_beyond_bound = instance->is_beyond_bound;
@@ -138,13 +128,8 @@ class Compiler {
     }
   }
 
-  const Program& program_;
-  const Net& net_;
   std::optional<Script> script_;
-  Budget& budget_;
-  World world_;
-  Packing packing_;
-  std::vector<std::vector<const Instance*>> by_rule_;
+  std::vector<std::vector<const Instance*>> by_rule_{program_.rules.size()};
   std::map<TermId, Either> enabling_;  ///< By stage.
   std::size_t blockers_ = 0;
 };
@@ -152,7 +137,7 @@ class Compiler {
 }  // namespace
 
 World compile(const Program& program, const Net& net, std::optional<Script> script, Budget& budget) {
-  return Compiler(program, net, std::move(script), budget).run();
+  return Compiler(program, net, budget).run(std::move(script));
 }
 
 }  // namespace clew::linear

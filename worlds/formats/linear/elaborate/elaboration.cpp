@@ -2,35 +2,31 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
 
 #include "support/text.hpp"
-#include "worlds/model/building.hpp"
 #include "worlds/formats/linear/elaborate/rule_maker.hpp"
-#include "worlds/formats/linear/elaborate/stages.hpp"
-#include "worlds/formats/linear/ground/tables.hpp"
+#include "worlds/formats/linear/tables.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew::linear {
 namespace {
 
-constexpr Span kOutsideTheFile{.file = UINT32_MAX};
-
 class Elaborator {
  public:
-  Elaborator(Dialect dialect, std::vector<Statement> statements, bool is_query, Complaints& complaints)
+  Elaborator(Dialect dialect, std::vector<Statement> statements, bool is_query, DiagnosticLog& log)
       : program_{dialect},
         is_query_(is_query),
         statements_(std::move(statements)),
-        complaints_(complaints),
-        signature_(statements_, program_, complaints),
-        unfolder_(dialect, statements_, signature_, complaints),
+        log_(log),
+        signature_(statements_, program_, log),
+        unfolder_(dialect, statements_, signature_, log),
         maker_(program_, signature_, is_query),
-        run_(dialect == Dialect::ceptre ? staged_run(statements_, complaints) : StagedRun()),
+        run_(dialect == Dialect::ceptre ? staged_run(statements_, log) : StagedRun()),
         trace_(run_.trace) {
     for (const Statement& one : statements_) {
       if (one.head.name == "#interactive" && one.body.size() == 1) {
-        const TermId stage = signature_.stage_fact(one.body[0], complaints);
+        const TermId stage = signature_.stage_fact(one.body[0], log);
         if (run_.trace == nullptr || &one < run_.trace) maker_.interactive.insert(stage);
       }
     }
@@ -52,9 +48,9 @@ class Elaborator {
       }
       for (const Statement& rule : one.rules) {
         if (rule.kind != Statement::Kind::declaration)
-          complaints_.error(rule.head.span, "syntax", "a stage holds only rules");
+          log_.error(rule.head.span, "syntax", "a stage holds only rules");
         if (rule.kind == Statement::Kind::declaration)
-          declaration(rule, signature_.stage_fact(one.head, complaints_));
+          declaration(rule, signature_.stage_fact(one.head, log_));
       }
       if (run_.trace != nullptr && program_.rules.size() > first && !is_run(one))
         program_.rules.resize(first);
@@ -69,14 +65,11 @@ class Elaborator {
     const std::string word = kind == Rule::Kind::win ? "win" : "lose";
     Scope unnamed;
     if (goals.empty() && program_.dialect == Dialect::celf && unfolder_.defines(word)) goals = {word};
-    if (const auto fact = goals.empty() ? signature_.any_fact(word, unnamed) : std::nullopt)
-      program_.rules.push_back({word,
-                                first_use_of(*fact),
-                                {{*fact, Atom::Mode::kept, first_use_of(*fact)}},
-                                {},
-                                unnamed.names,
-                                kind});
-    const std::string path = complaints_.file().path();
+    if (const auto fact = goals.empty() ? signature_.any_fact(word, unnamed) : std::nullopt) {
+      const Span at = first_use_of(*fact);
+      program_.rules.push_back({word, at, {{*fact, Atom::Mode::kept, at}}, {}, unnamed.names, kind});
+    }
+    const std::string path = log_.file().path();
     for (const std::string& goal : goals) {
       Diagnostics found;
       if (const auto text = SourceFile::from_bytes(path, goal, found)) add_goal(*text, kind, found);
@@ -102,14 +95,13 @@ class Elaborator {
     if (maker_.unread_clauses().empty()) return;
     std::vector<Symbol> asked;
     const auto note = [&](const Rule& rule) {
-      for (const Atom& atom : rule.premises) asked.push_back(program_.terms[atom.term].symbol());
+      for (const Atom& atom : rule.premises) asked.push_back(program_.predicate(atom));
     };
     std::ranges::for_each(program_.rules, note);
     if (program_.query) note(*program_.query);
-    const auto needed = Tables(program_, [&] { complaints_.heed_limits(); }).beneath(asked);
+    const auto needed = Tables(program_, [&] { log_.heed_limits(); }).beneath(asked);
     for (const auto& [head, premise] : maker_.unread_clauses()) {
-      if (needed.contains(head) || (!is_query_ && program_.rules.empty()))
-        refuse_nested_rule(premise, complaints_);
+      if (needed.contains(head) || (!is_query_ && program_.rules.empty())) refuse_nested_rule(premise, log_);
     }
   }
 
@@ -119,28 +111,26 @@ class Elaborator {
     const Rule& link = program_.rules.back();
     const std::vector<TermId>& from = program_.terms[*link.stage].arguments;
     if (&statement < run_.trace) return !from.empty() && run_.stages.contains(program_.terms.spelt(from[0]));
-    complaints_.warn(link.source, "dead-rule",
-                     fmt::format("the rule {} can never fire", in_quotes(link.name)),
-                     "Ceptre runs only what stands above its '#trace'");
+    warn_never_fires(link, "Ceptre runs only what stands above its '#trace'", log_);
     return false;
   }
 
   [[nodiscard]] Span first_use_of(TermId fact) const {
     for (const Rule& rule : program_.rules) {
       for (const Atom& atom : rule.conclusions) {
-        if (program_.terms[atom.term].symbol() == program_.terms[fact].symbol()) return atom.source;
+        if (program_.predicate(atom) == program_.terms.symbol(fact)) return atom.source;
       }
     }
     return kOutsideTheFile;
   }
 
   void add_goal(const SourceFile& text, Rule::Kind kind, Diagnostics& found) {
-    Complaints own(text);
+    DiagnosticLog own(text);
     Draft draft{{.name = std::string(text.text()), .source = kOutsideTheFile, .kind = kind}};
     try {
       const Tree goal = unfolder_.expand(parse_formula(program_.dialect, own), draft.scope, own);
       maker_.add_premises(goal, Atom::Mode::kept, draft, own);
-    } catch (const Complaints::GaveUp&) {
+    } catch (const DiagnosticLog::GaveUp&) {
       draft.rule.premises.clear();
     }
     for (Atom& atom : draft.rule.premises) atom.source = kOutsideTheFile;
@@ -153,37 +143,34 @@ class Elaborator {
     const bool is_named = !statement.head.name.empty() && statement.head.name != "-";
     const Span at = is_named ? statement.head.span : body.span;
     if (!statement.head.parts.empty() && body.kind == Form::name)
-      return complaints_.error(body.span, "undeclared",
-                               fmt::format("the type {} is not declared", in_quotes(body.name)));
-    if (!statement.head.parts.empty())
-      return complaints_.error(at, "syntax", "only one name may stand before ':'");
-    const std::string name =
-        is_named ? statement.head.name : fmt::format("rule-{}", complaints_.file().line_of(at));
+      return log_.error(body.span, "undeclared",
+                        fmt::format("the type {} is not declared", in_quotes(body.name)));
+    if (!statement.head.parts.empty()) return log_.error(at, "syntax", "only one name may stand before ':'");
+    const std::string name = is_named ? statement.head.name : fmt::format("rule-{}", log_.file().line_of(at));
     Draft draft{{.name = name, .source = at, .stage = stage}};
-    const Tree tree = unfolder_.expand(body, draft.scope, complaints_);
+    const Tree tree = unfolder_.expand(body, draft.scope, log_);
     const std::size_t clauses = program_.clauses.size();
-    maker_.add_rules(tree, std::move(draft), complaints_);
+    maker_.add_rules(tree, std::move(draft), log_);
     for (const Tree* part = &tree; program_.dialect == Dialect::ceptre && part->kind == Form::arrow;
          part = &part->parts[1]) {
       const Tree& premise = part->parts[0];
       if ((premise.kind != Form::tensor && premise.kind != Form::one) || program_.clauses.size() == clauses)
         continue;
       program_.clauses.pop_back();
-      complaints_.warn(premise.span, "dead-rule",
-                       "Ceptre ignores a backward rule with '*' or '()' in a premise",
-                       "give each premise its own arrow: head <- a <- b");
+      log_.warn(premise.span, "dead-rule", "Ceptre ignores a backward rule with '*' or '()' in a premise",
+                "give each premise its own arrow: head <- a <- b");
     }
   }
 
   std::vector<Atom> facts_of(const Tree& tree, Draft draft, Atom::Mode mode, bool is_outermost) {
     draft.is_start = true;
-    maker_.add_conclusions(tree, mode, draft, complaints_, is_outermost);
+    maker_.add_conclusions(tree, mode, draft, log_, is_outermost);
     return std::move(draft.rule.conclusions);
   }
 
   std::vector<Atom> facts_of(const Formula& formula) {
     Draft draft{{.name = formula.kind == Form::name ? formula.name : "start"}};
-    const Tree tree = unfolder_.expand(formula, draft.scope, complaints_, true);
+    const Tree tree = unfolder_.expand(formula, draft.scope, log_, true);
     return facts_of(tree, std::move(draft), Atom::Mode::linear, true);
   }
 
@@ -192,17 +179,17 @@ class Elaborator {
       const auto used = std::ranges::find_if(
           clause.body, [](const Atom& atom) { return atom.mode != Atom::Mode::persistent; });
       if (!program_.rules.empty() || used == clause.body.end()) continue;
-      return complaints_.error(used->source, "outside-subset",
-                               "this program has only backward rules, and so no moves to check",
-                               "a forward rule has its conclusion in braces: a -o {b}");
+      return log_.error(used->source, "outside-subset",
+                        "this program has only backward rules, and so no moves to check",
+                        "a forward rule has its conclusion in braces: a -o {b}");
     }
   }
 
   void warn_of_late_rules(const Statement& first, const Statement& run) {
-    complaints_.warn(first.head.span, "dead-rule",
-                     fmt::format("Celf runs the {} on line {} without the rules from here on",
-                                 in_quotes(run.head.name), complaints_.file().line_of(run.head.span)),
-                     "to check them too, move that line to the end of the file");
+    log_.warn(first.head.span, "dead-rule",
+              fmt::format("Celf runs the {} on line {} without the rules from here on",
+                          in_quotes(run.head.name), log_.file().line_of(run.head.span)),
+              "to check them too, move that line to the end of the file");
   }
 
   [[nodiscard]] bool is_atom(const Formula& formula) const {
@@ -218,15 +205,14 @@ class Elaborator {
     const std::vector<std::string_view> known{"#trace",       "#exec",    "#query",
                                               "#interactive", "#builtin", "#mode"};
     const std::string& name = statement.head.name;
-    if (std::ranges::count(known, name) == 0) {
-      return complaints_.error(statement.head.span, "outside-subset",
-                               fmt::format("the directive {} is outside what clew checks", in_quotes(name)),
+    if (!contains(known, name)) {
+      return refuse_as_outside(log_, statement.head.span, fmt::format("the directive {} is", in_quotes(name)),
                                did_you_mean(name, known));
     }
-    const bool runs = name == "#trace" || name == "#exec";
+    const bool runs = statement.starts_run();
     if (!runs && name != "#query") return;
     if (statement.body.size() != (!runs ? 5 : program_.dialect == Dialect::celf ? 2 : 3))
-      return complaints_.error(statement.head.span, "syntax", in_quotes(name) + " does not say what to run");
+      return log_.error(statement.head.span, "syntax", in_quotes(name) + " does not say what to run");
     if (runs && trace_ == nullptr) trace_ = &statement;
     // A game starts from the first query that plays it. Those before it may only try out a table.
     if (runs || (!is_query_ && is_atom(statement.body.back()))) return;
@@ -238,15 +224,15 @@ class Elaborator {
   /// The facts on its left side, if it has one.
   std::optional<std::vector<Atom>> read_query() {
     Draft draft{{.name = "#query", .source = query_->head.span, .kind = Rule::Kind::query}};
-    Tree whole = unfolder_.expand(query_->body.back(), draft.scope, complaints_, true);
+    Tree whole = unfolder_.expand(query_->body.back(), draft.scope, log_, true);
     const std::string& steps = query_->body[0].name;
     if (!steps.empty()) {
       std::int32_t most = -1;
       if (std::from_chars(steps.data(), steps.data() + steps.size(), most).ptr !=
               steps.data() + steps.size() ||
           most < 0)
-        complaints_.error(query_->body[0].span, "syntax",
-                          "the bound of a query is '*', or a number below 2,147,483,648");
+        log_.error(query_->body[0].span, "syntax",
+                   "the bound of a query is '*', or a number below 2,147,483,648");
       program_.query_steps = most;
     }
     Tree* asked = &whole;
@@ -267,7 +253,7 @@ class Elaborator {
     }
     if (is_query_) {
       maker_.add_premises(asked->kind == Form::braces ? asked->parts[0] : *asked, Atom::Mode::linear, draft,
-                          complaints_);
+                          log_);
       program_.query = maker_.finished(std::move(draft));
     }
     return asked != &whole ? std::optional(std::move(facts)) : std::nullopt;
@@ -283,26 +269,26 @@ class Elaborator {
       program_.start = facts_of(trace_->body.back());
       if (std::ranges::any_of(program_.start,
                               [&](const Atom& atom) { return signature_.is_stage_fact(atom.term); }))
-        complaints_.error(trace_->head.span, "syntax", "a context may not name a stage");
+        log_.error(trace_->head.span, "syntax", "a context may not name a stage");
       if (program_.dialect == Dialect::ceptre)
         program_.start.push_back(
-            {signature_.stage_fact(trace_->body[1], complaints_), Atom::Mode::linear, trace_->head.span});
+            {signature_.stage_fact(trace_->body[1], log_), Atom::Mode::linear, trace_->head.span});
     } else if (left_side) {
       program_.start = *left_side;
     } else if (program_.dialect == Dialect::celf &&
                (unfolder_.defines("init") || signature_.any_fact("init", unused))) {
       program_.start = facts_of({Form::name, "init"});
     } else if (query_ == nullptr) {
-      complaints_.error({}, "no-start", "nothing says where the program starts",
-                        program_.dialect == Dialect::celf ? "add '#trace * FACTS.', or define 'init'"
-                                                          : "add '#trace _ STAGE CONTEXT.'");
+      log_.error({}, "no-start", "nothing says where the program starts",
+                 program_.dialect == Dialect::celf ? "add '#trace * FACTS.', or define 'init'"
+                                                   : "add '#trace _ STAGE CONTEXT.'");
     }
   }
 
   Program program_;
   bool is_query_;
   std::vector<Statement> statements_;
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   Signature signature_;
   Unfolder unfolder_;
   RuleMaker maker_;
@@ -323,12 +309,12 @@ void number_namesakes(std::vector<Rule>& rules) {
 
 /// Only a query or an `@` premise can tell an affine fact from a linear one. Where none does, they are one
 /// fact.
-void merge_modes(Program& program, bool is_query, const Complaints& complaints) {
+void merge_modes(Program& program, bool is_query, const DiagnosticLog& log) {
   std::vector<Atom*> made;
   std::vector<Symbol> asked_as_affine;
   const auto note = [&](const std::vector<Atom>& premises) {
     for (const Atom& atom : premises) {
-      if (atom.mode == Atom::Mode::affine) asked_as_affine.push_back(program.terms[atom.term].symbol());
+      if (atom.mode == Atom::Mode::affine) asked_as_affine.push_back(program.predicate(atom));
     }
   };
   for (Atom& atom : program.start) made.push_back(&atom);
@@ -337,11 +323,11 @@ void merge_modes(Program& program, bool is_query, const Complaints& complaints) 
     note(rule.premises);
   }
   for (const Clause& clause : program.clauses) note(clause.body);
-  for (const Atom* atom : made) program.made_as[program.terms[atom->term].symbol()].insert(atom->mode);
+  for (const Atom* atom : made) program.made_as[program.predicate(*atom)].insert(atom->mode);
   // In Ceptre, `$A` gives back a linear fact even for a persistent one.
   for (const Rule& rule : program.rules) {
     for (const Atom& atom : rule.premises) {
-      const auto modes = program.made_as.find(program.terms[atom.term].symbol());
+      const auto modes = program.made_as.find(program.predicate(atom));
       if (program.dialect == Dialect::ceptre && rule.kind == Rule::Kind::forward &&
           atom.mode == Atom::Mode::kept && modes != program.made_as.end())
         modes->second.insert(Atom::Mode::linear);
@@ -349,9 +335,9 @@ void merge_modes(Program& program, bool is_query, const Complaints& complaints) 
   }
   const auto told_apart = asked_as_affine.empty()
                               ? Tables::Predicates()
-                              : Tables(program, [&] { complaints.heed_limits(); }).beneath(asked_as_affine);
+                              : Tables(program, [&] { log.heed_limits(); }).beneath(asked_as_affine);
   for (Atom* atom : made) {
-    const Symbol predicate = program.terms[atom->term].symbol();
+    const Symbol predicate = program.predicate(*atom);
     if (atom->mode != Atom::Mode::affine || !program.made_as[predicate].contains(Atom::Mode::linear))
       continue;
     if (is_query || told_apart.contains(predicate)) {
@@ -364,18 +350,18 @@ void merge_modes(Program& program, bool is_query, const Complaints& complaints) 
 
 }  // namespace
 
-Program elaborate(Dialect dialect, const Goals& goals, Complaints& complaints, Diagnostics& goal_errors) {
-  std::vector<Statement> statements = parse(dialect, complaints);
+Program elaborate(Dialect dialect, const Goals& goals, DiagnosticLog& log, Diagnostics& goal_errors) {
+  std::vector<Statement> statements = parse(dialect, log);
   // What a broken statement declared is unknown, so every later error might be false.
-  if (complaints.failed()) return {};
-  Elaborator elaborator(dialect, std::move(statements), goals.is_query, complaints);
+  if (log.failed()) return {};
+  Elaborator elaborator(dialect, std::move(statements), goals.is_query, log);
   elaborator.read_statements();
-  if (complaints.failed()) return {};
+  if (log.failed()) return {};
   elaborator.add_goals(goals.lose, Rule::Kind::lose, goal_errors);
   elaborator.add_goals(goals.win, Rule::Kind::win, goal_errors);
   Program program = std::move(elaborator).take();
   number_namesakes(program.rules);
-  merge_modes(program, goals.is_query, complaints);
+  merge_modes(program, goals.is_query, log);
   return program;
 }
 

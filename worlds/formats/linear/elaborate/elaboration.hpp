@@ -1,5 +1,8 @@
 #pragma once
 
+// From statements to a Program. The Signature reads atoms and terms, the Unfolder puts in the definitions,
+// and the RuleMaker turns what comes of that into rules and clauses.
+
 #include "worlds/formats/linear/program.hpp"
 
 namespace clew::linear {
@@ -11,9 +14,20 @@ struct Goals {
   bool is_query = false;
 };
 
-/// The program in the file of `complaints`, with a rule for each goal. It means nothing if there were errors.
+/// The program in the file of `log`, with a rule for each goal. It means nothing if there were errors.
 /// Those of the goals go to `goal_errors`.
-[[nodiscard]] Program elaborate(Dialect dialect, const Goals& goals, Complaints& complaints,
+[[nodiscard]] Program elaborate(Dialect dialect, const Goals& goals, DiagnosticLog& log,
                                 Diagnostics& goal_errors);
+
+/// Which of a Ceptre file's stages and links its `#trace` runs.
+struct StagedRun {
+  /// The first `#trace` whose stage Ceptre knows by then, or null.
+  const Statement* trace = nullptr;
+  /// The names of the stages that it knows there.
+  std::set<std::string> stages;
+};
+
+/// Warns of each stage that is left out. `statements` must outlive the result.
+[[nodiscard]] StagedRun staged_run(const std::vector<Statement>& statements, DiagnosticLog& log);
 
 }  // namespace clew::linear

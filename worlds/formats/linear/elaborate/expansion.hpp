@@ -26,21 +26,20 @@ class Unfolder {
  public:
   /// All of these must outlive it.
   Unfolder(Dialect dialect, const std::vector<Statement>& statements, Signature& signature,
-           Complaints& complaints);
+           DiagnosticLog& log);
 
-  /// `formula` is in the file of `complaints`. Ceptre's contexts are unfolded only with `is_start`.
-  [[nodiscard]] Tree expand(const Formula& formula, Scope& scope, Complaints& complaints,
-                            bool is_start = false);
+  /// `formula` is in the file of `log`. Ceptre's contexts are unfolded only with `is_start`.
+  [[nodiscard]] Tree expand(const Formula& formula, Scope& scope, DiagnosticLog& log, bool is_start = false);
   [[nodiscard]] bool defines(const std::string& name) const { return definitions_.contains(name); }
   /// Finds the errors of the definitions that nothing has used.
   void check_the_unused();
 
  private:
-  Tree expand_binder(const Formula& binder, Scope& scope, Complaints& complaints, bool is_start);
+  Tree expand_binder(const Formula& binder, Scope& scope, DiagnosticLog& log, bool is_start);
 
   Dialect dialect_;
   Signature& signature_;
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   std::map<std::string, const Statement*> definitions_;
   std::set<std::string> used_;
   std::vector<std::string> unfolding_;

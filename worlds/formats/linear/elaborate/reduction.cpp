@@ -1,10 +1,5 @@
-#include "worlds/formats/linear/elaborate/reduction.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "support/text.hpp"
+#include "worlds/formats/linear/elaborate/signature.hpp"
 
 namespace clew::linear {
 namespace {
@@ -19,11 +14,11 @@ const Substitution* find_substitution(const Substitution* list, std::string_view
   return list;
 }
 
-Reducer::Reducer(std::vector<Statement>& statements, Complaints& complaints) {
+Reducer::Reducer(std::vector<Statement>& statements, DiagnosticLog& log) {
   const auto is_one = [](const Statement& one) { return one.kind == Statement::Kind::term_definition; };
   for (Statement& one : statements) {
     if (is_one(one) && !definitions_.try_emplace(one.head.name, std::move(one.body[0])).second)
-      complaints.error(one.head.span, "duplicate-id", in_quotes(one.head.name) + " is defined twice");
+      log.error(one.head.span, "duplicate-id", in_quotes(one.head.name) + " is defined twice");
   }
   std::erase_if(statements, is_one);
 }
@@ -34,18 +29,14 @@ bool Reducer::is_closed(const Suspension& term, const Substitution* binders) con
          (term.is_in_definition || find_substitution(binders, name) == nullptr);
 }
 
-Spine Reducer::reduced(Suspension term, const Substitution* binders, Span source, Complaints& complaints) {
+Spine Reducer::reduced(Suspension term, const Substitution* binders, Span source, DiagnosticLog& log) {
   std::vector<Suspension> waiting;  // The last is the first argument.
   const auto within = [&](const Formula& part) {
     return Suspension{&part, term.values, term.is_in_definition};
   };
   while (true) {
-    if (++steps_ > kMostReductions) {
-      complaints.give_up(
-          source, "too-large",
-          fmt::format("this term takes more than {} steps to unfold", with_commas(kMostReductions)),
-          "is a term defined in terms of itself?");
-    }
+    log.limit(++steps_, kMostReductions, source, "this term takes more than {} steps to unfold",
+              "is a term defined in terms of itself?");
     const Formula& formula = *term.formula;
     if (formula.kind == Formula::Kind::lambda && !waiting.empty()) {
       term.values = &substitutions_.emplace_back(Substitution{formula.name, waiting.back(), term.values});

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 #include "support/text.hpp"
 
 namespace clew::linear {
@@ -20,6 +17,29 @@ bool is_of_definition(const std::string& variable) {
   return variable.find(':') != std::string::npos && variable[0] != ':';
 }
 
+/// How a formula is spelt round its parts.
+struct Marks {
+  const char* before = "";
+  const char* between = "";
+  const char* after = "";
+};
+
+Marks marks_of(Form kind) {
+  switch (kind) {
+    case Form::one: return {"1"};
+    case Form::tensor: return {"(", " * ", ")"};
+    case Form::with: return {"(", " & ", ")"};
+    case Form::lolli: return {"(", " -o ", ")"};
+    case Form::arrow: return {"(", " -> ", ")"};
+    case Form::braces: return {"{", "", "}"};
+    case Form::bang: return {"!"};
+    case Form::keep: return {"$"};
+    case Form::pi: return {"(Pi", "", ")"};
+    case Form::exists: return {"(Exists", "", ")"};
+    default: return {};
+  }
+}
+
 /// Whether an atom, without braces, is a branch of `choice`.
 bool has_bare_branch(const Tree& choice) {
   if (choice.kind == Form::with || choice.kind == Form::pi)
@@ -29,12 +49,17 @@ bool has_bare_branch(const Tree& choice) {
 
 }  // namespace
 
-void refuse_nested_rule(Span premise, Complaints& complaints) {
-  complaints.error(premise, "outside-subset", "a rule or a choice as a premise is outside what clew checks");
+void refuse_nested_rule(Span premise, DiagnosticLog& log) {
+  refuse_as_outside(log, premise, "a rule or a choice as a premise is");
+}
+
+void warn_never_fires(const Rule& rule, std::string hint, DiagnosticLog& log) {
+  log.warn(rule.source, "dead-rule", fmt::format("the rule {} can never fire", in_quotes(rule.name)),
+           std::move(hint));
 }
 
 void RuleMaker::note_variables(TermId term, std::vector<TermId>& variables) const {
-  if (terms_[term].is_variable && std::ranges::count(variables, term) == 0) variables.push_back(term);
+  if (terms_[term].is_variable && !contains(variables, term)) variables.push_back(term);
   for (std::size_t i = 0; !terms_[term].is_ground && i < terms_[term].arguments.size(); ++i)
     note_variables(terms_[term].arguments[i], variables);
 }
@@ -56,11 +81,8 @@ std::vector<TermId> RuleMaker::unbound_in(TermId term, const Rule& rule) const {
 TermId RuleMaker::renumbered(TermId term, const std::vector<TermId>& variables) {
   if (terms_[term].is_ground) return term;
   if (terms_[term].is_variable)
-    return terms_.variable(
-        static_cast<std::uint32_t>(std::ranges::find(variables, term) - variables.begin()));
-  std::vector<TermId> arguments = terms_[term].arguments;
-  for (TermId& argument : arguments) argument = renumbered(argument, variables);
-  return terms_.make(terms_[term].symbol(), std::move(arguments));
+    return terms_.variable(position_in(variables, term).value_or(variables.size()));
+  return terms_.mapped(term, [&](TermId argument) { return renumbered(argument, variables); });
 }
 
 Rule RuleMaker::finished(Draft draft) {
@@ -75,44 +97,40 @@ Rule RuleMaker::finished(Draft draft) {
 }
 
 // Ceptre reads a value for these from the keyboard, whatever the program says of them.
-void RuleMaker::refuse_sensors(const Tree& premise, const Draft& draft, Complaints& complaints) const {
+void RuleMaker::refuse_sensors(const Tree& premise, const Draft& draft, DiagnosticLog& log) const {
   const Terms::Term& atom = terms_[*premise.atom];
   const std::string& name = terms_.name(atom.symbol());
-  if (name != "input" && name != "inputCmd" && name != "inputTerm") return;
+  if (!is_among(name, {"input", "inputCmd", "inputTerm"})) return;
   if (atom.arguments.empty() || !unbound_in(atom.arguments[0], draft.rule).empty()) {
-    complaints.error(
-        premise.span, "outside-subset",
-        fmt::format("Ceptre reads {} from the keyboard, which is outside what clew checks", in_quotes(name)),
-        "for an ordinary fact, choose another name");
+    refuse_as_outside(log, premise.span,
+                      fmt::format("Ceptre reads {} from the keyboard, which is", in_quotes(name)),
+                      "for an ordinary fact, choose another name");
   }
 }
 
-void RuleMaker::add_premises(const Tree& tree, Mode mode, Draft& draft, Complaints& complaints) {
+void RuleMaker::add_premises(const Tree& tree, Mode mode, Draft& draft, DiagnosticLog& log) {
   const bool is_celf = program_.dialect == Dialect::celf;
-  const bool is_goal = draft.rule.kind == Rule::Kind::win || draft.rule.kind == Rule::Kind::lose;
+  const bool is_goal = draft.rule.is_goal();
   // Where nothing is used up, to prove a choice is to prove each branch.
   if ((tree.kind == Form::with && (mode != Mode::persistent || !is_celf)) || tree.is_implication() ||
       tree.kind == Form::pi || (tree.kind == Form::braces && is_celf && !is_goal)) {
-    if (!is_celf || draft.rule.kind != Rule::Kind::forward) return refuse_nested_rule(tree.span, complaints);
+    if (!is_celf || draft.rule.kind != Rule::Kind::forward) return refuse_nested_rule(tree.span, log);
     draft.nested_rule = tree.span;
     return;
   }
-  if (draft.rule.premises.size() > kMostPremises)
-    complaints.give_up(tree.span, "too-large",
-                       fmt::format("this rule has more than {} premises", with_commas(kMostPremises)));
+  log.limit(draft.rule.premises.size(), kMostPremises, tree.span, "this rule has more than {} premises");
   if (tree.is_atom()) {
-    if (!is_celf && !is_goal) refuse_sensors(tree, draft, complaints);
+    if (!is_celf && !is_goal) refuse_sensors(tree, draft, log);
     draft.rule.premises.push_back({*tree.atom, mode, tree.span});
   } else if (tree.kind == Form::name) {
     if (draft.rule.kind != Rule::Kind::forward)
-      complaints.error(tree.span, "syntax", "only a rule may have 'qui' as a premise");
-    if (++draft.quis == 2)
-      complaints.error(tree.span, "outside-subset", "a rule with 'qui' twice is outside what clew checks");
+      log.error(tree.span, "syntax", "only a rule may have 'qui' as a premise");
+    if (++draft.quis == 2) refuse_as_outside(log, tree.span, "a rule with 'qui' twice is");
   }
   if (tree.kind == Form::bang) mode = Mode::persistent;
   if (tree.kind == Form::affine) mode = std::max(mode, Mode::affine);
   if (tree.kind == Form::keep) mode = std::max(mode, Mode::kept);
-  for (const Tree& part : tree.parts) add_premises(part, mode, draft, complaints);
+  for (const Tree& part : tree.parts) add_premises(part, mode, draft, log);
 }
 
 std::optional<Atom> RuleMaker::name_count() const {
@@ -129,8 +147,7 @@ TermId RuleMaker::fresh_name(Draft& draft, Span at) {
   const Symbol successor = terms_.fresh_names->successor;
   Rule& rule = draft.rule;
   if (!draft.name_count) {
-    const TermId taken = terms_.variable(static_cast<std::uint32_t>(draft.scope.names.size()));
-    draft.scope.names.emplace_back();
+    const TermId taken = draft.scope.add_variable("", terms_);
     draft.name_count = rule.conclusions.size();
     rule.conclusions.push_back(
         rule.premises.emplace_back(Atom{terms_.make(name_counter_, {taken}), Mode::affine, at}));
@@ -155,45 +172,43 @@ void RuleMaker::name_at_start(Tree& binder, const Scope& scope) {
 
 // Celf leaves such a variable open until a premise asks for the fact, which is what it does with `Pi x. p x`.
 void RuleMaker::add_open_fact(const Tree& atom, const std::vector<TermId>& unbound, Mode mode, Draft& draft,
-                              Complaints& complaints) {
+                              DiagnosticLog& log) {
   const auto name_of = [&](TermId variable) { return draft.scope.names[terms_[variable].head]; };
   const std::string name = name_of(unbound.front());
   const std::string message = fmt::format("no premise gives {} a value", in_quotes(without_prefix(name)));
   if (program_.dialect != Dialect::celf || !signature_.has_declarations() ||
       std::ranges::any_of(unbound, is_of_definition, name_of))
-    return complaints.error(atom.span, "unbound-variable", message,
-                            "a name with a capital is a variable, even if it is declared");
-  if (name[0] != ':' && name != "_" && mode != Mode::persistent &&
-      std::ranges::count(draft.lent, unbound.front()) == 0)
-    complaints.warn(atom.span, "unbound-variable", message,
-                    "the fact will meet a premise that asks for any value");
-  add_choice(atom, mode, draft, complaints);
+    return log.error(atom.span, "unbound-variable", message,
+                     "a name with a capital is a variable, even if it is declared");
+  if (name[0] != ':' && name != "_" && mode != Mode::persistent && !contains(draft.lent, unbound.front()))
+    log.warn(atom.span, "unbound-variable", message, "the fact will meet a premise that asks for any value");
+  add_choice(atom, mode, draft, log);
 }
 
-void RuleMaker::add_conclusions(const Tree& tree, Mode mode, Draft& draft, Complaints& complaints,
+void RuleMaker::add_conclusions(const Tree& tree, Mode mode, Draft& draft, DiagnosticLog& log,
                                 bool is_outermost) {
-  complaints.heed_limits();
+  log.heed_limits();
   const bool is_celf = program_.dialect == Dialect::celf;
   if (tree.kind == Form::with || tree.is_implication() || tree.kind == Form::pi ||
       (tree.kind == Form::braces && !is_outermost && is_celf))
-    return is_celf ? add_choice(tree, mode, draft, complaints)
-                   : complaints.error(tree.span, "syntax", "Ceptre has no choices or nested rules");
+    return is_celf ? add_choice(tree, mode, draft, log)
+                   : log.error(tree.span, "syntax", "Ceptre has no choices or nested rules");
   if (tree.kind == Form::keep || (tree.kind == Form::name && !tree.atom))
-    return complaints.error(tree.span, "syntax",
-                            tree.kind == Form::keep ? "'$' marks a premise, and has no meaning here"
-                                                    : "'qui' can only be a premise");
+    return log.error(tree.span, "syntax",
+                     tree.kind == Form::keep ? "'$' marks a premise, and has no meaning here"
+                                             : "'qui' can only be a premise");
   if (tree.kind == Form::exists) {
     Tree named = tree;
     draft.is_start ? name_at_start(named, draft.scope)
                    : replace(named, *tree.atom, fresh_name(draft, tree.span));
-    return add_conclusions(named.parts[0], mode, draft, complaints, false);
+    return add_conclusions(named.parts[0], mode, draft, log, false);
   }
   if (tree.kind == Form::bang) mode = Mode::persistent;
   if (tree.kind == Form::affine) mode = std::max(mode, Mode::affine);
-  for (const Tree& part : tree.parts) add_conclusions(part, mode, draft, complaints, false);
+  for (const Tree& part : tree.parts) add_conclusions(part, mode, draft, log, false);
   if (!tree.atom) return;
   if (const std::vector<TermId> unbound = unbound_in(*tree.atom, draft.rule); !unbound.empty())
-    return add_open_fact(tree, unbound, mode, draft, complaints);
+    return add_open_fact(tree, unbound, mode, draft, log);
   // Ceptre allows a fact of a table only within the braces of a `#trace`, where it is like any other.
   const bool is_row = signature_.is_table(*tree.atom) && !draft.is_start;
   draft.rule.conclusions.push_back({*tree.atom, is_row ? Mode::persistent : mode, tree.span});
@@ -205,51 +220,30 @@ TermId RuleMaker::generalise(TermId term, const std::vector<TermId>& bound, Scop
   if (variables.size() == bound.size()) {
     pattern.text += " _";
     pattern.arguments.push_back(term);
-    scope.names.emplace_back("_");
-    return pattern.parameters.emplace_back(
-        terms_.variable(static_cast<std::uint32_t>(scope.names.size() - 1)));
+    return pattern.parameters.emplace_back(scope.add_variable("_", terms_));
   }
   if (terms_[term].is_variable) {
     note_variables(term, pattern.locals);
     pattern.text += fmt::format(" X{}", std::ranges::find(pattern.locals, term) - pattern.locals.begin() + 1);
     return term;
   }
-  pattern.text += " (" + terms_.name(terms_[term].symbol());
-  std::vector<TermId> arguments = terms_[term].arguments;
-  for (TermId& argument : arguments) argument = generalise(argument, bound, scope, pattern);
+  pattern.text += " (" + terms_.head_name(term);
+  term = terms_.mapped(term, [&](TermId argument) { return generalise(argument, bound, scope, pattern); });
   pattern.text += ')';
-  return terms_.make(terms_[term].symbol(), std::move(arguments));
+  return term;
 }
 
 void RuleMaker::generalise(Tree& tree, const std::vector<TermId>& bound, Scope& scope, Pattern& pattern) {
-  struct Marks {
-    const char* before;
-    const char* between;
-    const char* after;
-  };
-  constexpr std::array<Marks, 12> kMarks{{{"", "", ""},
-                                          {"1", "", ""},
-                                          {"(", " * ", ")"},
-                                          {"(", " & ", ")"},
-                                          {"(", " -o ", ")"},
-                                          {"(", " -> ", ")"},
-                                          {"{", "", "}"},
-                                          {"!", "", ""},
-                                          {"$", "", ""},
-                                          {"", "", ""},
-                                          {"(Pi", "", ")"},
-                                          {"(Exists", "", ")"}}};
-  const Marks& marks = kMarks.at(index_of(tree.kind));
+  const Marks marks = marks_of(tree.kind);
   pattern.text += marks.before;
   if (tree.kind == Form::affine) pattern.affine += fmt::format("@{}", pattern.text.size());
   if (tree.kind == Form::pi || tree.kind == Form::exists) {
     (void)generalise(pattern.binders.emplace_back(*tree.atom), bound, scope, pattern);
     pattern.text += ". ";
   } else if (tree.atom) {
-    pattern.text += terms_.name(terms_[*tree.atom].symbol());
-    std::vector<TermId> arguments = terms_[*tree.atom].arguments;
-    for (TermId& argument : arguments) argument = generalise(argument, bound, scope, pattern);
-    tree.atom = terms_.make(terms_[*tree.atom].symbol(), std::move(arguments));
+    pattern.text += terms_.head_name(*tree.atom);
+    tree.atom = terms_.mapped(*tree.atom,
+                              [&](TermId argument) { return generalise(argument, bound, scope, pattern); });
   }
   for (Tree& part : tree.parts) {
     if (&part != tree.parts.data()) pattern.text += marks.between;
@@ -261,13 +255,12 @@ void RuleMaker::generalise(Tree& tree, const std::vector<TermId>& bound, Scope& 
 // In Celf a variable belongs to the whole rule. If no premise gives it a value, it keeps the one that it
 // first gets, which no choice can do but a lone one that is taken once.
 void RuleMaker::check_locals(const Tree& tree, const Pattern& pattern, Mode mode, Draft& draft,
-                             Complaints& complaints) const {
+                             DiagnosticLog& log) const {
   for (const TermId local : pattern.locals) {
     const std::string& name = draft.scope.names[terms_[local].head];
-    if (is_of_definition(name) || std::ranges::count(pattern.binders, local) > 0) continue;
-    if (mode == Mode::persistent || std::ranges::count(draft.lent, local) > 0 ||
-        (draft.is_start && is_for_query_)) {
-      complaints.error(
+    if (is_of_definition(name) || contains(pattern.binders, local)) continue;
+    if (mode == Mode::persistent || contains(draft.lent, local) || (draft.is_start && is_for_query_)) {
+      log.error(
           tree.span, "unbound-variable",
           fmt::format("no premise gives {} a value", in_quotes(without_prefix(name))),
           fmt::format("to let it take a new value at each use, write (Pi {}. ...)", without_prefix(name)));
@@ -278,12 +271,12 @@ void RuleMaker::check_locals(const Tree& tree, const Pattern& pattern, Mode mode
 
 // Every term whose value is known when the choice is made becomes an argument of its fact. So two choices are
 // the same fact just if they are the same formula, however each was written.
-void RuleMaker::add_choice(const Tree& tree, Mode mode, Draft& draft, Complaints& complaints) {
+void RuleMaker::add_choice(const Tree& tree, Mode mode, Draft& draft, DiagnosticLog& log) {
   Draft stem{{.name = draft.rule.name}, draft.scope};
   Tree general = tree;
   Pattern pattern;
   generalise(general, bound_by(draft.rule), stem.scope, pattern);
-  check_locals(tree, pattern, mode, draft, complaints);
+  check_locals(tree, pattern, mode, draft, log);
   stem.choice = has_bare_branch(tree) ? mode : Mode::linear;
   auto& namesakes = choices_[pattern.text];
   const auto [known, is_new] =
@@ -292,20 +285,19 @@ void RuleMaker::add_choice(const Tree& tree, Mode mode, Draft& draft, Complaints
   draft.rule.conclusions.push_back({terms_.make(known->second, pattern.arguments), mode, tree.span});
   if (!is_new) return;
   stem.rule.premises = {{terms_.make(known->second, pattern.parameters), Mode::linear, tree.span}};
-  add_rules(general, std::move(stem), complaints, true);
+  add_rules(general, std::move(stem), log, true);
 }
 
 // The first atom that a branch brings about.
 std::string RuleMaker::gist_of(const Tree& tree) const {
-  if (tree.parts.empty()) return tree.is_atom() ? terms_.name(terms_[*tree.atom].symbol()) : "1";
+  if (tree.parts.empty()) return tree.is_atom() ? terms_.head_name(*tree.atom) : "1";
   return gist_of(tree.parts[tree.is_implication() ? 1 : 0]);
 }
 
-void RuleMaker::add_clause(const Tree& head, Draft draft, Complaints& complaints) {
-  if (draft.quis > 0)
-    complaints.error(draft.rule.source, "syntax", "only a rule may have 'qui' as a premise");
+void RuleMaker::add_clause(const Tree& head, Draft draft, DiagnosticLog& log) {
+  if (draft.quis > 0) log.error(draft.rule.source, "syntax", "only a rule may have 'qui' as a premise");
   if (draft.nested_rule)
-    return void(unread_clauses_.emplace_back(terms_[*head.atom].symbol(), *draft.nested_rule));
+    return void(unread_clauses_.emplace_back(terms_.symbol(*head.atom), *draft.nested_rule));
   std::vector<Atom>& premises = draft.rule.premises;
   const auto at = [&](std::size_t position) {
     return premises.begin() + static_cast<std::ptrdiff_t>(position);
@@ -323,14 +315,13 @@ void RuleMaker::add_clause(const Tree& head, Draft draft, Complaints& complaints
   program_.clauses.push_back(std::move(clause));
 }
 
-void RuleMaker::add_rules(const Tree& tree, Draft draft, Complaints& complaints, bool needs_name) {
-  complaints.heed_limits();
+void RuleMaker::add_rules(const Tree& tree, Draft draft, DiagnosticLog& log, bool needs_name) {
+  log.heed_limits();
   Rule& rule = draft.rule;
   const bool is_celf = program_.dialect == Dialect::celf;
   if (needs_name && !tree.definition.empty()) rule.name = tree.definition;
   if ((tree.kind == Form::with && is_celf) || tree.kind == Form::pi) {
-    for (const Tree& part : tree.parts)
-      add_rules(part, draft, complaints, tree.kind == Form::with || needs_name);
+    for (const Tree& part : tree.parts) add_rules(part, draft, log, tree.kind == Form::with || needs_name);
     return;
   }
   if (needs_name && tree.definition.empty()) rule.name += '/' + gist_of(tree);
@@ -338,13 +329,13 @@ void RuleMaker::add_rules(const Tree& tree, Draft draft, Complaints& complaints,
   if (tree.is_implication()) {
     draft.groups.push_back(rule.premises.size());
     add_premises(tree.parts[0], tree.kind == Form::arrow && is_celf ? Mode::persistent : Mode::linear, draft,
-                 complaints);
+                 log);
     rule.written_premises = tree.parts[0].span;
     rule.is_curried = draft.groups.size() > 1;
     rule.can_be_extended = (tree.arrow == "-o" || tree.arrow == "o-") && tree.parts[0].definition.empty() &&
                            tree.parts[0].kind != Form::exists && tree.parts[1].definition.empty();
     draft.is_backward = draft.groups.size() == 1 ? tree.kind == Form::arrow : draft.is_backward;
-    return add_rules(tree.parts[1], std::move(draft), complaints);
+    return add_rules(tree.parts[1], std::move(draft), log);
   }
   const bool is_move = draft.choice && draft.groups.empty() && draft.choice != Mode::persistent &&
                        !is_for_query_ && (!tree.is_atom() || unbound_in(*tree.atom, rule).empty());
@@ -352,13 +343,12 @@ void RuleMaker::add_rules(const Tree& tree, Draft draft, Complaints& complaints,
                               ? tree.kind == Form::braces || (draft.choice && (is_move || !tree.is_atom()))
                               : !draft.groups.empty() && !draft.is_backward;
   if (!is_forward) {
-    if (rule.stage)
-      return complaints.error(rule.source, "syntax", "a stage holds only rules, which have '-o'");
-    if (tree.is_atom()) return add_clause(tree, std::move(draft), complaints);
-    return complaints.error(tree.span, "syntax", "a backward rule has one atom as its head",
-                            is_celf ? "a forward rule has its conclusion in braces: a -o {b * c}" : "");
+    if (rule.stage) return log.error(rule.source, "syntax", "a stage holds only rules, which have '-o'");
+    if (tree.is_atom()) return add_clause(tree, std::move(draft), log);
+    return log.error(tree.span, "syntax", "a backward rule has one atom as its head",
+                     is_celf ? "a forward rule has its conclusion in braces: a -o {b * c}" : "");
   }
-  if (draft.nested_rule) return refuse_nested_rule(*draft.nested_rule, complaints);
+  if (draft.nested_rule) return refuse_nested_rule(*draft.nested_rule, log);
   if ((is_move && draft.choice == Mode::affine) ||
       (tree.kind == Form::braces && !tree.parts[0].definition.empty()))
     rule.can_be_extended = false;
@@ -366,12 +356,12 @@ void RuleMaker::add_rules(const Tree& tree, Draft draft, Complaints& complaints,
   rule.written_conclusion = tree.kind == Form::braces ? tree.parts[0].span : tree.span;
   // Its branches come after it.
   const std::ptrdiff_t position = std::ssize(program_.rules);
-  add_conclusions(tree, is_move && tree.is_atom() ? *draft.choice : Mode::linear, draft, complaints);
-  if (is_celf || place_in_stage(draft, complaints))
+  add_conclusions(tree, is_move && tree.is_atom() ? *draft.choice : Mode::linear, draft, log);
+  if (is_celf || place_in_stage(draft, log))
     program_.rules.insert(program_.rules.begin() + position, finished(std::move(draft)));
 }
 
-bool RuleMaker::place_in_stage(Draft& draft, Complaints& complaints) {
+bool RuleMaker::place_in_stage(Draft& draft, DiagnosticLog& log) {
   Rule& rule = draft.rule;
   const auto is_stage = [&](const Atom& atom) { return signature_.is_stage_fact(atom.term); };
   const auto from = std::ranges::count_if(rule.premises, is_stage);
@@ -381,16 +371,15 @@ bool RuleMaker::place_in_stage(Draft& draft, Complaints& complaints) {
                   });
   if (rule.stage) {
     if (from + to > 0 || draft.quis > 0)
-      complaints.error(rule.source, "syntax", "only a rule outside the stages may name 'stage' or 'qui'");
+      log.error(rule.source, "syntax", "only a rule outside the stages may name 'stage' or 'qui'");
     rule.premises.push_back({*rule.stage, Mode::kept, rule.source});
     rule.is_automatic = !interactive.contains(*rule.stage);
     return true;
   }
   if (from > 1 || to > 1)
-    complaints.error(rule.source, "syntax", "a rule may leave only one stage, and enter only one");
+    log.error(rule.source, "syntax", "a rule may leave only one stage, and enter only one");
   if (from != 1 || to != 1) {
-    complaints.warn(rule.source, "dead-rule", fmt::format("the rule {} can never fire", in_quotes(rule.name)),
-                    "a rule outside the stages must go from a stage to a stage");
+    warn_never_fires(rule, "a rule outside the stages must go from a stage to a stage", log);
     return false;
   }
   rule.stage = std::ranges::find_if(rule.premises, is_stage)->term;

@@ -26,7 +26,8 @@ struct Draft {
   bool is_backward = false;  ///< Its outermost arrow is `<-` or `->`.
 };
 
-void refuse_nested_rule(Span premise, Complaints& complaints);
+void refuse_nested_rule(Span premise, DiagnosticLog& log);
+void warn_never_fires(const Rule& rule, std::string hint, DiagnosticLog& log);
 
 class RuleMaker {
  public:
@@ -39,10 +40,10 @@ class RuleMaker {
   std::set<TermId> interactive;
 
   /// Adds the rules and clauses that `tree` stands for, and those of the choices that they make.
-  void add_rules(const Tree& tree, Draft draft, Complaints& complaints, bool needs_name = false);
-  void add_premises(const Tree& tree, Atom::Mode mode, Draft& draft, Complaints& complaints);
+  void add_rules(const Tree& tree, Draft draft, DiagnosticLog& log, bool needs_name = false);
+  void add_premises(const Tree& tree, Atom::Mode mode, Draft& draft, DiagnosticLog& log);
   /// Braces within a conclusion are a rule without premises, which takes a move of its own.
-  void add_conclusions(const Tree& tree, Atom::Mode mode, Draft& draft, Complaints& complaints,
+  void add_conclusions(const Tree& tree, Atom::Mode mode, Draft& draft, DiagnosticLog& log,
                        bool is_outermost = true);
   /// With only the variables of its premises, numbered in their order.
   [[nodiscard]] Rule finished(Draft draft);
@@ -64,18 +65,18 @@ class RuleMaker {
     std::string affine;  ///< The places in `text` that had an `@`.
   };
 
-  void add_clause(const Tree& head, Draft draft, Complaints& complaints);
-  void refuse_sensors(const Tree& premise, const Draft& draft, Complaints& complaints) const;
+  void add_clause(const Tree& head, Draft draft, DiagnosticLog& log);
+  void refuse_sensors(const Tree& premise, const Draft& draft, DiagnosticLog& log) const;
   TermId fresh_name(Draft& draft, Span at);
   void add_open_fact(const Tree& atom, const std::vector<TermId>& unbound, Atom::Mode mode, Draft& draft,
-                     Complaints& complaints);
+                     DiagnosticLog& log);
   void replace(Tree& tree, TermId variable, TermId value);
   void check_locals(const Tree& tree, const Pattern& pattern, Atom::Mode mode, Draft& draft,
-                    Complaints& complaints) const;
-  void add_choice(const Tree& tree, Atom::Mode mode, Draft& draft, Complaints& complaints);
+                    DiagnosticLog& log) const;
+  void add_choice(const Tree& tree, Atom::Mode mode, Draft& draft, DiagnosticLog& log);
   void generalise(Tree& tree, const std::vector<TermId>& bound, Scope& scope, Pattern& pattern);
   TermId generalise(TermId term, const std::vector<TermId>& bound, Scope& scope, Pattern& pattern);
-  bool place_in_stage(Draft& draft, Complaints& complaints);
+  bool place_in_stage(Draft& draft, DiagnosticLog& log);
   void note_variables(TermId term, std::vector<TermId>& variables) const;
   [[nodiscard]] std::vector<TermId> bound_by(const Rule& rule) const;
   /// The variables of `term` to which no premise of `rule` gives a value.

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
 
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
+#include "worlds/source/name_table.hpp"
 
 namespace clew::linear {
 namespace {
@@ -41,56 +41,46 @@ bool is_capitalised(const std::string& name) {
   return first != std::string::npos && ascii_lower(name[first]) != name[first];
 }
 
-bool is_a_word(const Formula& formula) {
-  return formula.kind == Formula::Kind::name && formula.parts.empty();
-}
-
 bool is_a_declaration(const Statement& statement) {
   return statement.kind == Statement::Kind::declaration && !statement.head.name.empty();
 }
 
 }  // namespace
 
-Signature::Signature(std::vector<Statement>& statements, Program& program, Complaints& complaints)
+Signature::Signature(std::vector<Statement>& statements, Program& program, DiagnosticLog& log)
     : program_(program),
       terms_(program.terms),
-      reducer_(statements, complaints),
+      reducer_(statements, log),
       stage_(terms_.add_symbol("stage")) {
-  program.dialect == Dialect::celf ? declare_celf(statements, complaints)
-                                   : declare_ceptre(statements, complaints);
+  program.dialect == Dialect::celf ? declare_celf(statements, log) : declare_ceptre(statements, log);
   is_open_ = sorts_.empty() && predicates_.empty();
-  find_numerals(statements, complaints);
+  find_numerals(statements, log);
 }
 
 void Signature::declare(Names& names, const Formula& name, const std::vector<const Formula*>& sorts,
-                        const std::string& sort, Complaints& complaints) {
-  complaints.heed_limits();
+                        const std::string& sort, DiagnosticLog& log) {
+  log.heed_limits();
   Entry entry{terms_.add_symbol(name.name), {}, sort};
   for (const Formula* one : sorts) {
     entry.sorts.push_back(sorts_.contains(sort_named(*one)) ? sort_named(*one) : "");
-    if (!is_a_word(*one)) {
-      complaints.error(
-          one->span, "outside-subset",
-          fmt::format("{} are outside what clew checks",
-                      one->kind == Formula::Kind::name ? "dependent types" : "higher-order terms"));
+    if (!one->is_word()) {
+      refuse_as_outside(log, one->span,
+                        one->kind == Formula::Kind::name ? "dependent types are" : "higher-order terms are");
     } else if (entry.sorts.back().empty()) {
-      complaints.error(one->span, "undeclared",
-                       fmt::format("the type {} is not declared", in_quotes(one->name)),
-                       complaints.suggest(one->name, {sorts_.begin(), sorts_.end()}));
+      log.error(one->span, "undeclared", fmt::format("the type {} is not declared", in_quotes(one->name)),
+                log.suggest(one->name, {sorts_.begin(), sorts_.end()}));
     }
   }
   const auto [known, is_new] = names.try_emplace(name.name, entry);
   if (!is_new && (known->second.sorts != entry.sorts || known->second.sort != sort))
-    complaints.error(name.span, "duplicate-id",
-                     in_quotes(name.name) + " is already declared as something else");
+    log.error(name.span, "duplicate-id", in_quotes(name.name) + " is already declared as something else");
   if (!is_new) return;
   if (!sort.empty() && reducer_.defines(name.name))
-    complaints.error(name.span, "duplicate-id", in_quotes(name.name) + " is both declared and defined");
+    log.error(name.span, "duplicate-id", in_quotes(name.name) + " is both declared and defined");
   if (!sort.empty() && is_capitalised(name.name)) {
-    complaints.warn(
-        name.span, "capital-constant",
-        in_quotes(name.name) + " is a variable wherever it is used, since it begins with a capital",
-        "spell a constant with a small letter");
+    log.warn(name.span, "capital-constant",
+             in_quotes(name.name) + " is a variable wherever it is used, since it begins with a capital",
+             "spell a constant with a small letter");
   }
   program_.argument_sorts[entry.symbol] = entry.sorts;
   program_.declared_at[name.name] = name.span.offset;
@@ -98,23 +88,23 @@ void Signature::declare(Names& names, const Formula& name, const std::vector<con
 }
 
 std::string Signature::sort_named(const Formula& formula) const {
-  if (!is_a_word(formula)) return "";
+  if (!formula.is_word()) return "";
   const auto synonym = synonyms_.find(formula.name);
   return synonym != synonyms_.end() ? synonym->second : formula.name;
 }
 
 // Celf has one kind of declaration for all. A family is a sort if something takes it as an argument.
-void Signature::declare_celf(std::vector<Statement>& statements, Complaints& complaints) {
+void Signature::declare_celf(std::vector<Statement>& statements, DiagnosticLog& log) {
   std::set<std::string> families;
   std::map<std::string, std::vector<const Formula*>> taken_by;
   for (const Statement& one : statements) {
-    complaints.heed_limits();
-    if (one.kind == Statement::Kind::definition && is_a_word(one.body[0]))
+    log.heed_limits();
+    if (one.kind == Statement::Kind::definition && one.body[0].is_word())
       synonyms_.try_emplace(one.head.name, sort_named(one.body[0]));
     if (!is_a_declaration(one)) continue;
     if (one.body[0].is("type")) families.insert(one.head.name);
     const Arrows type(one.body[0]);
-    if (is_a_word(*type.result)) extend(taken_by[sort_named(*type.result)], type.sorts);
+    if (type.result->is_word()) extend(taken_by[sort_named(*type.result)], type.sorts);
   }
   for (std::vector<const Formula*> pending = taken_by["type"]; !pending.empty();) {
     const std::string sort = sort_named(*pending.back());
@@ -126,12 +116,11 @@ void Signature::declare_celf(std::vector<Statement>& statements, Complaints& com
     const Arrows type(one.body[0]);
     const bool is_family = type.result->is("type");
     if (type.result->kind == Formula::Kind::pi && Arrows(type.result->parts[0]).result->is("type"))
-      complaints.give_up(type.result->span, "outside-subset", "dependent types are outside what clew checks");
+      log.give_up(type.result->span, "outside-subset", "dependent types are outside what clew checks");
     if (!is_family && !sorts_.contains(sort_named(*type.result))) return false;
-    if (!one.head.parts.empty())
-      complaints.error(one.head.span, "syntax", "only one name may stand before ':'");
+    if (!one.head.parts.empty()) log.error(one.head.span, "syntax", "only one name may stand before ':'");
     declare(is_family ? predicates_ : constants_, one.head, type.sorts,
-            is_family ? "" : sort_named(*type.result), complaints);
+            is_family ? "" : sort_named(*type.result), log);
     return true;
   });
 }
@@ -147,29 +136,27 @@ void Signature::prove_sorts() {
   }
 }
 
-void Signature::declare_ceptre(std::vector<Statement>& statements, Complaints& complaints) {
+void Signature::declare_ceptre(std::vector<Statement>& statements, DiagnosticLog& log) {
   for (const Statement& one : statements) {
     if (is_a_declaration(one) && one.body[0].is("type")) sorts_.insert(one.head.name);
     if (one.kind == Statement::Kind::stage)
       stages_.try_emplace(one.head.name, Entry{terms_.add_symbol(one.head.name)});
   }
   std::erase_if(statements, [&](const Statement& one) {
-    if (!is_a_declaration(one) || !is_a_word(one.body[0])) return false;
+    if (!is_a_declaration(one) || !one.body[0].is_word()) return false;
     const Formula& kind = one.body[0];
     std::vector<const Formula*> sorts;
     for (const Formula& sort : one.head.parts) sorts.push_back(&sort);
     if (sorts_.contains(kind.name)) {
-      declare(constants_, one.head, sorts, kind.name, complaints);
-    } else if (kind.is("sense") || kind.is("action")) {
-      complaints.error(kind.span, "outside-subset",
-                       fmt::format("'{}' predicates are outside what clew checks", kind.name),
-                       "they talk to the world outside the program; model that with rules");
-      declare(predicates_, one.head, sorts, "", complaints);
-    } else if (kind.is("pred") || kind.is("bwd")) {
-      declare(predicates_, one.head, sorts, "", complaints);
+      declare(constants_, one.head, sorts, kind.name, log);
+    } else if (is_among(kind.name, {"pred", "bwd", "sense", "action"})) {
+      if (kind.is("sense") || kind.is("action"))
+        refuse_as_outside(log, kind.span, in_quotes(kind.name) + " predicates are",
+                          "they talk to the world outside the program; model that with rules");
+      declare(predicates_, one.head, sorts, "", log);
       if (kind.is("bwd")) tables_.insert(predicates_[one.head.name].symbol);
     } else if (kind.is("type") && !sorts.empty()) {
-      complaints.error(one.head.span, "outside-subset", "dependent types are outside what clew checks");
+      refuse_as_outside(log, one.head.span, "dependent types are");
     } else {
       return kind.is("type");
     }
@@ -177,21 +164,20 @@ void Signature::declare_ceptre(std::vector<Statement>& statements, Complaints& c
   });
 }
 
-void Signature::find_numerals(const std::vector<Statement>& statements, Complaints& complaints) {
+void Signature::find_numerals(const std::vector<Statement>& statements, DiagnosticLog& log) {
   std::map<std::string, Symbol> built_in;
   for (const Statement& one : statements) {
     if (one.kind != Statement::Kind::directive || one.head.name != "#builtin") continue;
     const Formula& what = one.body.empty() ? one.head : one.body[0];
-    if (what.name != "NAT" && what.name != "NAT_ZERO" && what.name != "NAT_SUCC") {
-      complaints.error(what.span, "outside-subset",
-                       fmt::format("the built-in {} is outside what clew checks", in_quotes(what.name)));
+    if (!is_among(what.name, {"NAT", "NAT_ZERO", "NAT_SUCC"})) {
+      refuse_as_outside(log, what.span, fmt::format("the built-in {} is", in_quotes(what.name)));
     } else if (what.parts.size() != 1) {
-      complaints.error(what.span, "syntax", "'#builtin' takes two names");
+      log.error(what.span, "syntax", "'#builtin' takes two names");
     } else if (what.name != "NAT") {
       Formula used = what.parts[0];
       used.parts.assign(what.name == "NAT_SUCC" ? 1 : 0, {Formula::Kind::name, "_", {}, used.span});
       Scope scope;
-      built_in[what.name] = terms_[applied(constants_, spine_of(used), "", scope, complaints)].symbol();
+      built_in[what.name] = terms_.symbol(applied(constants_, spine_of(used), "", scope, log));
     } else {
       program_.has_literals = true;
     }
@@ -210,139 +196,123 @@ void Signature::find_numerals(const std::vector<Statement>& statements, Complain
 }
 
 TermId Signature::applied(Names& names, const Spine& spine, const std::string& sort, Scope& scope,
-                          Complaints& complaints) {
+                          DiagnosticLog& log) {
   const std::string& word = spine.head.formula->name;
   const std::size_t given = spine.arguments.size();
   if (is_open_ && !names.contains(word))
     names[word] = {terms_.add_symbol(word), std::vector<std::string>(given)};
   const auto found = names.find(word);
   if (found == names.end()) {
-    complaints.heed_limits();
-    std::vector<std::string_view> known;
-    for (const auto& [other, entry] : names) known.emplace_back(other);
+    log.heed_limits();
     const bool is_fact = &names == &predicates_;
     const bool is_other_kind =
         is_fact ? constants_.contains(word) || reducer_.defines(word) : predicates_.contains(word);
-    complaints.error(spine.source, "undeclared",
-                     is_other_kind ? fmt::format("{} is a {}", in_quotes(word),
-                                                 is_fact ? "term, not a predicate" : "predicate, not a term")
-                                   : in_quotes(word) + " is not declared",
-                     is_other_kind ? "" : complaints.suggest(word, known));
+    log.error(spine.source, "undeclared",
+              is_other_kind ? fmt::format("{} is a {}", in_quotes(word),
+                                          is_fact ? "term, not a predicate" : "predicate, not a term")
+                            : in_quotes(word) + " is not declared",
+              is_other_kind ? "" : log.suggest(word, keys_of(names)));
     return terms_.make(terms_.add_symbol(word));
   }
   const Entry& entry = found->second;
   if (entry.sorts.size() != given) {
-    complaints.error(
+    log.error(
         spine.source, "wrong-type",
         fmt::format("{} takes {}, not {}", in_quotes(word), counted(entry.sorts.size(), "argument"), given));
   } else if (!sort.empty() && entry.sort != sort) {
-    complaints.error(spine.source, "wrong-type",
-                     fmt::format("{} is of the type {}, but {} is wanted here", in_quotes(word),
-                                 in_quotes(entry.sort), in_quotes(sort)));
+    log.error(spine.source, "wrong-type",
+              fmt::format("{} is of the type {}, but {} is wanted here", in_quotes(word),
+                          in_quotes(entry.sort), in_quotes(sort)));
   }
   std::vector<TermId> arguments;
   for (const Suspension& part : spine.arguments) {
     const TermId argument = arguments.emplace_back(
         term(part, arguments.size() < entry.sorts.size() ? entry.sorts[arguments.size()] : "",
-             part.is_in_definition ? spine.source : part.formula->span, scope, complaints));
+             part.is_in_definition ? spine.source : part.formula->span, scope, log));
     if (&names == &predicates_ && terms_[argument].is_ground) program_.written.insert(argument);
   }
   return terms_.make(entry.symbol, std::move(arguments));
 }
 
-TermId Signature::numeral(const Spine& spine, Complaints& complaints) {
+TermId Signature::numeral(const Spine& spine, DiagnosticLog& log) {
   const std::string& digits = spine.head.formula->name;
   std::uint32_t value = UINT32_MAX;
   std::from_chars(digits.data(), digits.data() + digits.size(), value);
   if (value > kDeepestTerm)
-    complaints.error(spine.source, "too-large", "a number may be at most " + with_commas(kDeepestTerm));
+    log.error(spine.source, "too-large", "a number may be at most " + with_commas(kDeepestTerm));
   if (numbers_.empty()) numbers_.push_back(terms_.make(terms_.numerals->zero));
   while (value <= kDeepestTerm && numbers_.size() <= value)
     numbers_.push_back(terms_.make(terms_.numerals->successor, {numbers_.back()}));
   return numbers_[value <= kDeepestTerm ? value : 0];
 }
 
-TermId Signature::variable(const Spine& spine, Scope& scope, Complaints& complaints) {
+TermId Signature::variable(const Spine& spine, Scope& scope, DiagnosticLog& log) {
   const std::string& name = spine.head.formula->name;
   if (!spine.arguments.empty())
-    complaints.error(spine.source, "outside-subset",
-                     "higher-order terms (a variable with arguments) are outside what clew checks");
+    refuse_as_outside(log, spine.source, "higher-order terms (a variable with arguments) are");
   if (spine.head.is_in_definition)
-    complaints.error(
+    log.error(
         spine.source, "unbound-variable",
         fmt::format("the definition of this term has the variable {}, which has no value", in_quotes(name)));
-  const auto added = [&](std::string spelling) {
-    complaints.heed_limits();
-    scope.names.push_back(std::move(spelling));
-    return terms_.variable(static_cast<std::uint32_t>(scope.names.size() - 1));
-  };
+  log.heed_limits();
   if (const Substitution* binder = find_substitution(scope.binders, name)) {
-    if (!scope.bound.contains(binder)) scope.bound[binder] = added(':' + name);
+    if (!scope.bound.contains(binder)) scope.bound[binder] = scope.add_variable(':' + name, terms_);
     return scope.bound[binder];
   }
-  const auto known = name == "_" ? scope.names.end() : std::ranges::find(scope.names, scope.prefix + name);
-  return known == scope.names.end()
-             ? added(scope.prefix + name)
-             : terms_.variable(static_cast<std::uint32_t>(known - scope.names.begin()));
+  const auto known = name == "_" ? std::nullopt : position_in(scope.names, scope.prefix + name);
+  return known ? terms_.variable(*known) : scope.add_variable(scope.prefix + name, terms_);
 }
 
 TermId Signature::term(Suspension written, const std::string& sort, Span source, Scope& scope,
-                       Complaints& complaints) {
+                       DiagnosticLog& log) {
   // Definitions that each use the one before twice would else take exponential time.
   const bool is_closed = reducer_.is_closed(written, scope.binders);
   if (const auto known = is_closed ? defined_.find({written.formula->name, sort}) : defined_.end();
       known != defined_.end())
     return known->second;
-  const Spine spine = reducer_.reduced(written, scope.binders, source, complaints);
+  const Spine spine = reducer_.reduced(written, scope.binders, source, log);
   const Formula& head = *spine.head.formula;
   if (head.kind != Formula::Kind::name) {
-    complaints.give_up(
-        source, "outside-subset",
-        fmt::format("{} are outside what clew checks",
-                    head.kind == Formula::Kind::lambda ? "higher-order terms" : "proofs as terms"));
+    log.give_up(source, "outside-subset",
+                fmt::format("{} are outside what clew checks",
+                            head.kind == Formula::Kind::lambda ? "higher-order terms" : "proofs as terms"));
   }
   const bool is_declared = constants_.contains(head.name);
   if (is_capitalised(head.name) || (head.name[0] == '_' && !is_declared) ||
       (!spine.head.is_in_definition && find_substitution(scope.binders, head.name) != nullptr))
-    return variable(spine, scope, complaints);
-  if (!is_declared && terms_.numerals && spine.arguments.empty() &&
-      head.name.find_first_not_of("0123456789") == std::string::npos)
-    return numeral(spine, complaints);
-  const bool is_too_deep = depth_++ > kDeepestTerm;
-  const TermId made = is_too_deep ? TermId{} : applied(constants_, spine, sort, scope, complaints);
-  if (is_too_deep || terms_[made].depth > kDeepestTerm)
-    complaints.give_up(source, "too-large",
-                       fmt::format("a term may be at most {} deep", with_commas(kDeepestTerm)),
-                       is_too_deep ? "is a term defined in terms of itself?" : "");
+    return variable(spine, scope, log);
+  if (!is_declared && terms_.numerals && spine.arguments.empty() && is_digits(head.name))
+    return numeral(spine, log);
+  const char* const too_deep = "a term may be at most {} deep";
+  log.limit(depth_++, kDeepestTerm, source, too_deep, "is a term defined in terms of itself?");
+  const TermId made = applied(constants_, spine, sort, scope, log);
+  log.limit(terms_[made].depth, kDeepestTerm, source, too_deep);
   --depth_;
   if (is_closed) defined_[{written.formula->name, sort}] = made;
   return made;
 }
 
-TermId Signature::stage_fact(const Formula& name, Complaints& complaints) {
+TermId Signature::stage_fact(const Formula& name, DiagnosticLog& log) {
   const auto found = stages_.find(name.name);
-  if (found != stages_.end() && is_a_word(name))
+  if (found != stages_.end() && name.is_word())
     return terms_.make(stage_, {terms_.make(found->second.symbol)});
-  complaints.heed_limits();
-  std::vector<std::string_view> known;
-  for (const auto& [other, entry] : stages_) known.emplace_back(other);
-  complaints.error(name.span, "undeclared", "there is no stage " + in_quotes(name.name),
-                   complaints.suggest(name.name, known));
+  log.heed_limits();
+  log.error(name.span, "undeclared", "there is no stage " + in_quotes(name.name),
+            log.suggest(name.name, keys_of(stages_)));
   return terms_.make(stage_);
 }
 
-TermId Signature::atom(const Formula& formula, Scope& scope, Complaints& complaints) {
+TermId Signature::atom(const Formula& formula, Scope& scope, DiagnosticLog& log) {
   if (program_.dialect == Dialect::ceptre && formula.name == "stage" && formula.parts.size() == 1)
-    return stage_fact(formula.parts[0], complaints);
+    return stage_fact(formula.parts[0], log);
   if (!predicates_.contains(formula.name) && is_open_ &&
       (formula.name[0] == '_' || is_capitalised(formula.name)))
-    complaints.error(formula.span, "outside-subset",
-                     "higher-order terms (a variable as a fact) are outside what clew checks");
+    refuse_as_outside(log, formula.span, "higher-order terms (a variable as a fact) are");
   has_sort_as_atom_ =
       has_sort_as_atom_ || (program_.dialect == Dialect::celf && sorts_.contains(formula.name));
   reducer_.reset();
   depth_ = 0;
-  return applied(predicates_, spine_of(formula), "", scope, complaints);
+  return applied(predicates_, spine_of(formula), "", scope, log);
 }
 
 std::optional<TermId> Signature::any_fact(const std::string& name, Scope& scope) {
@@ -350,10 +320,7 @@ std::optional<TermId> Signature::any_fact(const std::string& name, Scope& scope)
   if (found == predicates_.end() || sorts_.contains(name) || tables_.contains(found->second.symbol))
     return std::nullopt;
   std::vector<TermId> arguments;
-  while (arguments.size() < found->second.sorts.size()) {
-    arguments.push_back(terms_.variable(static_cast<std::uint32_t>(scope.names.size())));
-    scope.names.emplace_back("_");
-  }
+  while (arguments.size() < found->second.sorts.size()) arguments.push_back(scope.add_variable("_", terms_));
   return terms_.make(found->second.symbol, std::move(arguments));
 }
 

@@ -2,10 +2,58 @@
 
 // The names that a file declares, and the reading of atoms and terms against them.
 
+#include <deque>
+
 #include "worlds/formats/linear/program.hpp"
-#include "worlds/formats/linear/elaborate/reduction.hpp"
 
 namespace clew::linear {
+
+struct Substitution;
+
+/// A term as it is written, with the values of the lambdas' variables around it.
+struct Suspension {
+  const Formula* formula = nullptr;
+  const Substitution* values = nullptr;
+  bool is_in_definition = false;
+};
+
+struct Substitution {
+  std::string_view name;
+  Suspension value;
+  const Substitution* outer = nullptr;
+};
+
+/// A term in weak head normal form: its head is a name that stands for nothing else, or it is not
+/// first-order.
+struct Spine {
+  Suspension head;
+  std::vector<Suspension> arguments;
+  Span source;  ///< Where the term is used, outside all definitions.
+};
+
+/// Celf's definitions of terms, such as `add2 : nat -> nat = \!x. s (s x)`, unfolded by beta reduction.
+class Reducer {
+ public:
+  /// Takes the definitions of terms out of `statements`.
+  Reducer(std::vector<Statement>& statements, DiagnosticLog& log);
+
+  [[nodiscard]] bool defines(const std::string& name) const { return definitions_.contains(name); }
+  /// Whether `term` is just the name of a definition, and so means the same everywhere.
+  [[nodiscard]] bool is_closed(const Suspension& term, const Substitution* binders) const;
+
+  /// The names of `binders` are variables, which hide definitions. Gives up if that takes too many steps.
+  [[nodiscard]] Spine reduced(Suspension term, const Substitution* binders, Span source, DiagnosticLog& log);
+  /// Ends the life of all that reduced() has given.
+  void reset();
+
+ private:
+  std::map<std::string, Formula> definitions_;
+  std::deque<Substitution> substitutions_;
+  std::size_t steps_ = 0;
+};
+
+/// The innermost that has this name, or null.
+[[nodiscard]] const Substitution* find_substitution(const Substitution* list, std::string_view name);
 
 /// The variables of one rule.
 struct Scope {
@@ -16,20 +64,25 @@ struct Scope {
   const Substitution* binders = nullptr;
   /// The variable of each binder, once it is used.
   std::map<const Substitution*, TermId> bound;
+
+  TermId add_variable(std::string name, Terms& terms) {
+    names.push_back(std::move(name));
+    return terms.variable(names.size() - 1);
+  }
 };
 
 class Signature {
  public:
   /// Takes the declarations of sorts, predicates and constants out of `statements`.
-  Signature(std::vector<Statement>& statements, Program& program, Complaints& complaints);
+  Signature(std::vector<Statement>& statements, Program& program, DiagnosticLog& log);
 
   /// After an error, the result is some term.
-  [[nodiscard]] TermId atom(const Formula& formula, Scope& scope, Complaints& complaints);
-  [[nodiscard]] TermId stage_fact(const Formula& name, Complaints& complaints);
-  [[nodiscard]] bool is_stage_fact(TermId atom) const { return terms_[atom].symbol() == stage_; }
+  [[nodiscard]] TermId atom(const Formula& formula, Scope& scope, DiagnosticLog& log);
+  [[nodiscard]] TermId stage_fact(const Formula& name, DiagnosticLog& log);
+  [[nodiscard]] bool is_stage_fact(TermId atom) const { return terms_.symbol(atom) == stage_; }
   /// The predicate with this name, applied to fresh variables; nothing if there is none, or it is a table's.
   [[nodiscard]] std::optional<TermId> any_fact(const std::string& name, Scope& scope);
-  [[nodiscard]] bool is_table(TermId atom) const { return tables_.contains(terms_[atom].symbol()); }
+  [[nodiscard]] bool is_table(TermId atom) const { return tables_.contains(terms_.symbol(atom)); }
   /// In Celf a sort is a premise too, which each of its terms proves. Adds the clauses for that, if needed.
   void prove_sorts();
   [[nodiscard]] bool has_declarations() const { return !program_.argument_sorts.empty(); }
@@ -44,17 +97,16 @@ class Signature {
   };
   using Names = std::map<std::string, Entry, std::less<>>;
 
-  void declare_celf(std::vector<Statement>& statements, Complaints& complaints);
-  void declare_ceptre(std::vector<Statement>& statements, Complaints& complaints);
+  void declare_celf(std::vector<Statement>& statements, DiagnosticLog& log);
+  void declare_ceptre(std::vector<Statement>& statements, DiagnosticLog& log);
   void declare(Names& names, const Formula& name, const std::vector<const Formula*>& sorts,
-               const std::string& sort, Complaints& complaints);
-  void find_numerals(const std::vector<Statement>& statements, Complaints& complaints);
+               const std::string& sort, DiagnosticLog& log);
+  void find_numerals(const std::vector<Statement>& statements, DiagnosticLog& log);
   [[nodiscard]] std::string sort_named(const Formula& formula) const;
-  TermId term(Suspension written, const std::string& sort, Span source, Scope& scope, Complaints& complaints);
-  TermId variable(const Spine& spine, Scope& scope, Complaints& complaints);
-  TermId numeral(const Spine& spine, Complaints& complaints);
-  TermId applied(Names& names, const Spine& spine, const std::string& sort, Scope& scope,
-                 Complaints& complaints);
+  TermId term(Suspension written, const std::string& sort, Span source, Scope& scope, DiagnosticLog& log);
+  TermId variable(const Spine& spine, Scope& scope, DiagnosticLog& log);
+  TermId numeral(const Spine& spine, DiagnosticLog& log);
+  TermId applied(Names& names, const Spine& spine, const std::string& sort, Scope& scope, DiagnosticLog& log);
 
   Program& program_;
   Terms& terms_;

@@ -1,14 +1,11 @@
-#include "worlds/formats/linear/elaborate/stages.hpp"
-
 #include <fmt/format.h>
 
-#include <map>
-
 #include "support/text.hpp"
+#include "worlds/formats/linear/elaborate/elaboration.hpp"
 
 namespace clew::linear {
 
-StagedRun staged_run(const std::vector<Statement>& statements, Complaints& complaints) {
+StagedRun staged_run(const std::vector<Statement>& statements, DiagnosticLog& log) {
   StagedRun run;
   std::vector<std::string> in_order;
   std::map<std::string, const Statement*> forgotten_by;
@@ -24,7 +21,7 @@ StagedRun staged_run(const std::vector<Statement>& statements, Complaints& compl
         forgotten_by[in_order.back()] = &one;
       }
     }
-    if ((one.head.name != "#trace" && one.head.name != "#exec") || one.body.size() != 3) continue;
+    if (!one.starts_run() || one.body.size() != 3) continue;
     if (run.stages.contains(one.body[1].name)) {
       run.trace = &one;
       break;
@@ -36,18 +33,18 @@ StagedRun staged_run(const std::vector<Statement>& statements, Complaints& compl
     if (cause == forgotten_by.end()) return std::string("Ceptre runs only what stands above its '#trace'");
     return fmt::format(
         "Ceptre loses it at '#interactive {0}' on line {1}; move that line to just after the stage '{0}'",
-        cause->second->body[0].name, complaints.file().line_of(cause->second->head.span));
+        cause->second->body[0].name, log.file().line_of(cause->second->head.span));
   };
   if (run.trace == nullptr && skipped != nullptr) {
     const std::string& stage = skipped->body[1].name;
-    complaints.give_up(skipped->body[1].span, "undeclared",
-                       fmt::format("there is no stage {} here", in_quotes(stage)), advice(stage));
+    log.give_up(skipped->body[1].span, "undeclared",
+                fmt::format("there is no stage {} here", in_quotes(stage)), advice(stage));
   }
   for (const Statement& one : statements) {
     if (run.trace == nullptr || one.kind != Statement::Kind::stage || run.stages.contains(one.head.name))
       continue;
-    complaints.heed_limits();
-    complaints.warn(
+    log.heed_limits();
+    log.warn(
         one.head.span, "dead-rule",
         fmt::format("the stage {} never runs, and a game that enters it stops", in_quotes(one.head.name)),
         advice(one.head.name));

@@ -4,9 +4,9 @@
 
 namespace clew::linear {
 
-Tally tallied(Tally entries, const CopyLimits* limits) {
+Multiset summed(Multiset entries, const CopyLimits* limits) {
   std::ranges::sort(entries);
-  Tally sums;
+  Multiset sums;
   for (const auto& [fact, count] : entries) {
     if (sums.empty() || sums.back().first != fact) sums.emplace_back(fact, 0);
     std::int32_t& sum = sums.back().second;
@@ -17,18 +17,18 @@ Tally tallied(Tally entries, const CopyLimits* limits) {
   return sums;
 }
 
-Tally tally_of(const std::vector<Atom>& ground_atoms, const CopyLimits* limits) {
-  Tally facts;
+Multiset multiset_of(const std::vector<Atom>& ground_atoms, const CopyLimits* limits) {
+  Multiset facts;
   for (const Atom& atom : ground_atoms) facts.emplace_back(fact_of(atom.term, atom.mode), 1);
-  return tallied(std::move(facts), limits);
+  return summed(std::move(facts), limits);
 }
 
-std::int32_t count_in(const Tally& state, FactId fact) {
-  const auto found = std::ranges::lower_bound(state, fact, {}, &Tally::value_type::first);
+std::int32_t count_in(const Multiset& state, FactId fact) {
+  const auto found = std::ranges::lower_bound(state, fact, {}, &Multiset::value_type::first);
   return found != state.end() && found->first == fact ? found->second : 0;
 }
 
-bool covers(const Tally& state, const Tally& needs) {
+bool covers(const Multiset& state, const Multiset& needs) {
   return std::ranges::all_of(needs,
                              [&](const auto& need) { return count_in(state, need.first) >= need.second; });
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 
 #include "worlds/formats/linear/program.hpp"
@@ -22,7 +21,7 @@ inline constexpr std::array kModesOfFacts{Atom::Mode::linear, Atom::Mode::persis
 [[nodiscard]] inline bool is_persistent(FactId fact) { return (index_of(fact) & 1) != 0; }
 
 /// Facts, each with a count or a change of count. Sorted, and without zeros.
-using Tally = std::vector<std::pair<FactId, std::int32_t>>;
+using Multiset = std::vector<std::pair<FactId, std::int32_t>>;
 
 /// In Ceptre, `coin * coin` needs two copies even of a persistent fact. Copies of one are counted up to the
 /// most that any move needs: more would change nothing, and would never stop piling up.
@@ -39,10 +38,10 @@ class CopyLimits {
 };
 
 /// Adds up the counts of each fact. With `limits`, a persistent one keeps within them.
-[[nodiscard]] Tally tallied(Tally entries, const CopyLimits* limits = nullptr);
-[[nodiscard]] Tally tally_of(const std::vector<Atom>& ground_atoms, const CopyLimits* limits = nullptr);
+[[nodiscard]] Multiset summed(Multiset entries, const CopyLimits* limits = nullptr);
+[[nodiscard]] Multiset multiset_of(const std::vector<Atom>& ground_atoms, const CopyLimits* limits = nullptr);
 
-[[nodiscard]] std::int32_t count_in(const Tally& state, FactId fact);
-[[nodiscard]] bool covers(const Tally& state, const Tally& needs);
+[[nodiscard]] std::int32_t count_in(const Multiset& state, FactId fact);
+[[nodiscard]] bool covers(const Multiset& state, const Multiset& needs);
 
 }  // namespace clew::linear

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <numeric>
-
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
 
@@ -15,36 +12,15 @@ constexpr std::size_t kMostInstances = 1'000'000;
 constexpr std::size_t kAdditionsBetweenChecks = 64;
 
 /// A conclusion would hold a variable.
-struct Unbound {
-  Refusal refusal;
-};
+struct Unbound : Refusal {};
 
 }  // namespace
 
-Refusal endless_proof(const Rule& rule) {
-  return {rule.source, "endless-proof",
-          fmt::format("the search for proofs of the premises of {} does not end", in_quotes(rule.name)),
-          "a table has no end of answers, calls itself before it has made progress, or counts too far: " +
-              Prover::limits()};
-}
-
-std::vector<std::uint32_t> order_of(const Program& program, const Tables& tables, const Rule& rule,
-                                    bool tables_last) {
-  std::vector<std::uint32_t> order(rule.premises.size());
-  std::iota(order.begin(), order.end(), 0);
-  if (tables_last) {
-    std::stable_partition(order.begin(), order.end(), [&](std::uint32_t i) {
-      return !tables.has(program.terms[rule.premises[i].term].symbol());
-    });
-  }
-  return order;
-}
-
-Grounder::Grounder(Program& program, const CopyLimits& limits, std::optional<std::uint32_t> bound,
+Grounder::Grounder(Program& program, CopyLimits copy_limits, std::optional<std::uint32_t> most,
                    Budget& budget)
-    : program_(&program),
-      limits_(&limits),
-      bound_(bound),
+    : limits(std::move(copy_limits)),
+      bound(most),
+      program_(&program),
       budget_(&budget),
       tables_(std::make_shared<Tables>(program, [&] { budget.require(); })),
       proves_last_(program.rules.size()) {
@@ -53,9 +29,9 @@ Grounder::Grounder(Program& program, const CopyLimits& limits, std::optional<std
     for (std::uint32_t i = 0; i < premises.size(); ++i) {
       readers_.add(program.terms, premises[i].term, static_cast<std::uint32_t>(premises_.size()));
       premises_.emplace_back(rule, i);
-      premises_of_[program.terms[premises[i].term].symbol()].emplace_back(rule, i);
+      premises_of_[program.terms.symbol(premises[i].term)].emplace_back(rule, i);
     }
-    match(rule, known_, std::nullopt, std::nullopt);
+    match(rule, known_);
   }
 }
 
@@ -75,45 +51,39 @@ const Grounder::Dependents& Grounder::dependents_of(Symbol predicate) {
 void Grounder::learn(FactId fact) {
   if (!known_.add(program_->terms, fact)) return;
   budget_->require();
-  const Symbol predicate = program_->terms[atom_of(fact)].symbol();
+  const Symbol predicate = program_->terms.symbol(atom_of(fact));
   if (tables_->reads(predicate, mode_of(fact))) {
     const Dependents& dependents = dependents_of(predicate);
     for (const auto& [rule, first] : dependents.rules)
-      match(rule, known_, Prover::Pivot{fact, &dependents.predicates}, first);
+      match(rule, known_, Prover::Pivot{fact, first, &dependents.predicates});
   } else {
     for (const std::uint32_t reader : readers_.candidates(program_->terms, atom_of(fact)))
-      match(premises_[reader].first, known_, Prover::Pivot{fact}, premises_[reader].second);
+      match(premises_[reader].first, known_, Prover::Pivot{fact, premises_[reader].second});
   }
 }
 
-void Grounder::match_in(const Tally& state) {
+void Grounder::match_in(const Multiset& state) {
   const KnownFacts facts(program_->terms, state);
-  for (const std::size_t rule : matched_by_state_) match(rule, facts, std::nullopt, std::nullopt);
+  for (const std::size_t rule : matched_by_state_) match(rule, facts);
 }
 
-void Grounder::match(std::size_t rule, const KnownFacts& facts, std::optional<Prover::Pivot> pivot,
-                     std::optional<std::uint32_t> first) {
+void Grounder::match(std::size_t rule, const KnownFacts& facts, const std::optional<Prover::Pivot>& pivot) {
   if (!facts.is_one_state() && matched_by_state_.contains(rule)) return;
   budget_->require();
   const Rule& written = program_->rules[rule];
-  std::vector<std::uint32_t> order = order_of(*program_, *tables_, written, proves_last_[rule]);
-  if (first) {
-    const auto place = std::ranges::find(order, *first);
-    std::rotate(order.begin(), place, place + 1);
-  }
   try {
     Prover prover(*program_, *tables_, facts, *budget_);
-    return prover.match(written, order, pivot, [&] { record(rule, prover); });
+    return prover.match(written, proves_last_[rule], pivot, [&] { record(rule, prover); });
   } catch (const Prover::Diverged&) {
     if (!proves_last_[rule]) {
       proves_last_[rule] = true;
-      return match(rule, facts, pivot, first);
+      return match(rule, facts, pivot);
     }
-    if (facts.is_one_state()) throw endless_proof(written);
+    if (facts.is_one_state()) throw Prover::endless_proof(written);
   } catch (const Prover::NeedsOneState&) {
     proves_last_[rule] = false;
-  } catch (const Unbound& unbound) {
-    if (facts.is_one_state()) throw unbound.refusal;
+  } catch (const Unbound&) {
+    if (facts.is_one_state()) throw;
   }
   matched_by_state_.insert(rule);
 }
@@ -121,9 +91,7 @@ void Grounder::match(std::size_t rule, const KnownFacts& facts, std::optional<Pr
 void Grounder::record(std::size_t rule, Prover& prover) {
   const Rule& written = program_->rules[rule];
   Terms& terms = program_->terms;
-  Instance instance{rule};
-  for (std::uint32_t i = 0; i < written.variables.size(); ++i)
-    instance.values.push_back(prover.filled(terms.variable(i)));
+  Instance instance{rule, prover.values_of(written)};
   if (written.script_entry) instance.script_entry = prover.filled(*written.script_entry);
   for (const Atom& atom : written.conclusions) {
     const TermId made = prover.filled(atom.term);
@@ -138,12 +106,12 @@ void Grounder::record(std::size_t rule, Prover& prover) {
   for_each_usage(program_->dialect, prover.uses(), [&](const Usage& usage) {
     Instance one = instance;
     if (written.kind == Rule::Kind::forward)
-      one.change = tallied(joined(std::move(one.change), usage.change), limits_);
+      one.change = summed(joined(std::move(one.change), usage.change), &limits);
     add(std::move(one), usage.needs);
   });
 }
 
-void Grounder::add(Instance instance, Tally needs) {
+void Grounder::add(Instance instance, Multiset needs) {
   const std::size_t rule = instance.rule;
   if (++additions_ % kAdditionsBetweenChecks == 0) budget_->require();
   const auto [entry, is_new] =
@@ -154,17 +122,16 @@ void Grounder::add(Instance instance, Tally needs) {
   ways_.emplace_back(entry->second, known.needs.size());
   known.needs.push_back(std::move(needs));
   if (is_new) known.is_beyond_bound = !passes_bound(known);
-  if (most_instances_ && ways_.size() > *most_instances_) throw TooMany{};
-  if (ways_.size() > kMostInstances)
+  if (ways_.size() > std::min(kMostInstances, most_instances_))
     throw Refusal{program_->rules[rule].source, "too-large",
                   fmt::format("the rules have more than {} instances", with_commas(kMostInstances)),
                   "the last was of this rule"};
 }
 
 bool Grounder::passes_bound(const Instance& instance) const {
-  if (!bound_) return true;
+  if (!bound) return true;
   const Terms& terms = program_->terms;
-  std::uint32_t deepest = *bound_;
+  std::uint32_t deepest = *bound;
   for (const auto& [fact, count] : instance.needs.front()) {
     for (const TermId argument : terms[atom_of(fact)].arguments)
       deepest = std::max(deepest, terms[argument].depth);
@@ -186,10 +153,8 @@ bool Grounder::saturate(std::size_t most_instances, std::uint32_t deepest) {
         learn(fact);
       }
     }
-  } catch (const TooMany&) {
-    return false;
   } catch (const Refusal&) {
-    // It may be about facts that never come together.
+    // Even if it is not for those limits, it may be about facts that never come together.
     return false;
   }
   return !needs_states();

@@ -1,8 +1,7 @@
-#include "worlds/formats/linear/ground/invariants.hpp"
-
-#include <algorithm>
 #include <array>
 #include <climits>
+
+#include "worlds/formats/linear/ground/net.hpp"
 
 namespace clew::linear {
 namespace {
@@ -18,14 +17,14 @@ constexpr std::size_t kWorkBetweenChecks = 1 << 14;
 /// joins.
 class InvariantSearch {
  public:
-  InvariantSearch(const Terms& terms, const Tally& start, const std::vector<const Tally*>& changes,
+  InvariantSearch(const Terms& terms, const Multiset& start, const std::vector<const Multiset*>& changes,
                   Budget& budget)
       : terms_(terms),
         budget_(budget),
-        start_(start.begin(), start.end()),
+        start_(start),
         work_for_a_set_(kLeastWorkForASet + 8 * changes.size()),
         is_member_(4 * terms.size()) {
-    for (const Tally* change : changes) {
+    for (const Multiset* change : changes) {
       budget.require();
       for (const auto& [fact, amount] : *change) {
         if (!is_persistent(fact)) (amount > 0 ? makers_ : users_)[fact].push_back(change);
@@ -38,7 +37,7 @@ class InvariantSearch {
     // what is there.
     for (const auto& [fact, count] : start_) {
       if (count > 1 || (!makers_.contains(fact) && !users_.contains(fact))) continue;
-      for (const bool likes_kin : {true, false}) find(fact, 1, likes_kin);
+      for (const bool prefers_same_predicate : {true, false}) find(fact, 1, prefers_same_predicate);
     }
     for (const std::int32_t most : {1, INT_MAX}) {
       for (const auto& [fact, moves] : makers_) {
@@ -50,26 +49,31 @@ class InvariantSearch {
 
  private:
   /// Moves to look at, those that use up least first: they leave least choice.
-  using Queues = std::array<std::vector<std::pair<const Tally*, FactId>>, 4>;
+  using Queues = std::array<std::vector<std::pair<const Multiset*, FactId>>, 4>;
   using Cursors = std::array<std::size_t, 4>;
 
-  [[nodiscard]] std::int32_t at_start(FactId fact) const {
-    const auto found = start_.find(fact);
-    return found != start_.end() ? found->second : 0;
-  }
-  [[nodiscard]] std::int32_t net(const Tally& change) const {
+  [[nodiscard]] std::int32_t net(const Multiset& change) const {
     std::int32_t sum = 0;
     for (const auto& [fact, amount] : change) sum += is_member_[index_of(fact)] ? amount : 0;
     return sum;
   }
 
-  [[nodiscard]] std::pair<bool, int> likeness(FactId a, FactId b) const {
+  [[nodiscard]] std::pair<bool, std::ptrdiff_t> likeness(FactId a, FactId b) const {
     const Terms::Term& one = terms_[atom_of(a)];
     const Terms::Term& other = terms_[atom_of(b)];
-    int shared = 0;
-    for (const TermId argument : one.arguments)
-      shared += std::ranges::count(other.arguments, argument) > 0 ? 1 : 0;
-    return {(one.head == other.head) == likes_kin_, shared};
+    const auto shared =
+        std::ranges::count_if(one.arguments, [&](TermId term) { return contains(other.arguments, term); });
+    return {(one.head == other.head) == prefers_same_predicate_, shared};
+  }
+
+  /// The facts outside the set that `change` makes (`sign` 1) or uses up (-1), those most like `model` first.
+  [[nodiscard]] std::vector<FactId> options_in(const Multiset& change, int sign, FactId model) const {
+    std::vector<FactId> options;
+    for (const auto& [fact, amount] : change) {
+      if (amount * sign > 0 && !is_persistent(fact) && !is_member_[index_of(fact)]) options.push_back(fact);
+    }
+    std::ranges::stable_sort(options, std::greater(), [&](FactId option) { return likeness(option, model); });
+    return options;
   }
 
   /// A member, with the facts that might balance the next move that raises the total.
@@ -89,14 +93,14 @@ class InvariantSearch {
   /// Returns whether `fact` may join, and if so pushes its choice.
   bool join(FactId fact, const Cursors& cursors) {
     heed_limits();
-    if (total_ + std::int64_t{at_start(fact)} > most_ || work_ > deadline_) return false;
+    if (total_ + std::int64_t{count_in(start_, fact)} > most_ || work_ > deadline_) return false;
     Choice choice{.cursors = cursors};
     for (std::size_t i = 0; i < queues_.size(); ++i) choice.sizes.at(i) = queues_.at(i).size();
     choices_.push_back(std::move(choice));
     is_member_[index_of(members_.emplace_back(fact))] = true;
-    total_ += at_start(fact);
+    total_ += count_in(start_, fact);
     if (const auto makers = makers_.find(fact); makers != makers_.end()) {
-      for (const Tally* change : makers->second) {
+      for (const Multiset* change : makers->second) {
         const auto used = static_cast<std::size_t>(
             std::ranges::count_if(*change, [](const auto& entry) { return entry.second < 0; }));
         queues_.at(std::min(used, queues_.size() - 1)).emplace_back(change, fact);
@@ -109,7 +113,7 @@ class InvariantSearch {
   void leave() {
     for (std::size_t i = 0; i < queues_.size(); ++i) queues_.at(i).resize(choices_.back().sizes.at(i));
     is_member_[index_of(members_.back())] = false;
-    total_ -= at_start(members_.back());
+    total_ -= count_in(start_, members_.back());
     members_.pop_back();
     choices_.pop_back();
   }
@@ -118,14 +122,9 @@ class InvariantSearch {
   bool is_balanced(Choice& choice) {
     for (std::size_t i = 0; i < queues_.size(); ++i) {
       for (std::size_t& next = choice.cursors.at(i); next < queues_.at(i).size(); ++next, ++work_) {
-        const Tally& change = *queues_.at(i)[next].first;
-        const FactId made = queues_.at(i)[next].second;
+        const Multiset& change = *queues_.at(i)[next].first;
         if (net(change) <= 0) continue;
-        for (const auto& [fact, amount] : change) {
-          if (amount < 0 && !is_member_[index_of(fact)]) choice.options.push_back(fact);
-        }
-        std::ranges::stable_sort(choice.options, std::greater(),
-                                 [&](FactId option) { return likeness(option, made); });
+        choice.options = options_in(change, -1, queues_.at(i)[next].second);
         return false;
       }
     }
@@ -156,15 +155,9 @@ class InvariantSearch {
     for (std::size_t next = 0; next < members_.size(); ++next) {
       const auto users = users_.find(members_[next]);
       for (std::size_t i = 0; users != users_.end() && i < users->second.size(); ++i) {
-        const Tally& change = *users->second[i];
+        const Multiset& change = *users->second[i];
         std::int32_t gain = net(change);
-        std::vector<FactId> options;
-        for (const auto& [fact, amount] : change) {
-          if (gain < 0 && amount > 0 && !is_persistent(fact)) options.push_back(fact);
-        }
-        std::ranges::stable_sort(options, std::greater(),
-                                 [&](FactId option) { return likeness(option, members_[next]); });
-        for (const FactId option : options) {
+        for (const FactId option : gain < 0 ? options_in(change, 1, members_[next]) : std::vector<FactId>()) {
           if (gain >= 0 || is_member_[index_of(option)]) continue;
           for (auto& queue : queues_) queue.clear();
           if (add(option)) gain = net(change);
@@ -177,11 +170,11 @@ class InvariantSearch {
     return is_exact;
   }
 
-  void find(FactId seed, std::int32_t most, bool likes_kin) {
+  void find(FactId seed, std::int32_t most, bool prefers_same_predicate) {
     if (work_ > kMostWork || is_persistent(seed)) return;
     budget_.require();
     most_ = most;
-    likes_kin_ = likes_kin;
+    prefers_same_predicate_ = prefers_same_predicate;
     deadline_ = work_ + work_for_a_set_;
     total_ = 0;
     for (auto& queue : queues_) queue.clear();
@@ -197,15 +190,15 @@ class InvariantSearch {
 
   const Terms& terms_;
   Budget& budget_;
-  std::map<FactId, std::int32_t> start_;
-  std::map<FactId, std::vector<const Tally*>> makers_;
-  std::map<FactId, std::vector<const Tally*>> users_;
+  const Multiset& start_;
+  std::map<FactId, std::vector<const Multiset*>> makers_;
+  std::map<FactId, std::vector<const Multiset*>> users_;
   std::size_t work_for_a_set_;
   std::size_t work_ = 0;
   std::size_t next_check_ = 0;
   std::size_t deadline_ = 0;
   std::int32_t most_ = 1;
-  bool likes_kin_ = true;
+  bool prefers_same_predicate_ = true;
   std::vector<FactId> members_;
   std::vector<bool> is_member_;
   std::int32_t total_ = 0;
@@ -218,8 +211,8 @@ class InvariantSearch {
 
 }  // namespace
 
-std::vector<Invariant> find_invariants(const Terms& terms, const Tally& start,
-                                       const std::vector<const Tally*>& changes, Budget& budget) {
+std::vector<Invariant> find_invariants(const Terms& terms, const Multiset& start,
+                                       const std::vector<const Multiset*>& changes, Budget& budget) {
   return InvariantSearch(terms, start, changes, budget).run();
 }
 

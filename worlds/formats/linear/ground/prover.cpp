@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "support/text.hpp"
@@ -22,7 +21,7 @@ constexpr int kLongestOpenCircle = 8;
 
 }  // namespace
 
-KnownFacts::KnownFacts(const Terms& terms, const Tally& state) : is_one_state_(true) {
+KnownFacts::KnownFacts(const Terms& terms, const Multiset& state) : is_one_state_(true) {
   for (const auto& [fact, count] : state) add(terms, fact, count);
 }
 
@@ -50,9 +49,13 @@ std::vector<FactId> KnownFacts::candidates(const Terms& terms, TermId atom) cons
   return found;
 }
 
-std::string Prover::limits() {
-  return fmt::format("a proof may have {} goals and take {} steps to find", with_commas(kDeepestProof),
-                     with_commas(kMostStepsInAProof));
+Refusal Prover::endless_proof(const Rule& rule) {
+  return {rule.source, "endless-proof",
+          fmt::format("the search for proofs of the premises of {} does not end", in_quotes(rule.name)),
+          fmt::format(
+              "a table has no end of answers, calls itself before it has made progress, or counts too far: "
+              "a proof may have {} goals and take {} steps to find",
+              with_commas(kDeepestProof), with_commas(kMostStepsInAProof))};
 }
 
 void Prover::step(std::size_t depth) {
@@ -109,9 +112,15 @@ TermId Prover::resolve(Closure closure, std::size_t depth) {
   if (terms_[closure.term].is_ground) return closure.term;
   if (terms_[closure.term].is_variable) return terms_.variable(0);
   step(depth);
-  std::vector<TermId> arguments = terms_[closure.term].arguments;
-  for (TermId& argument : arguments) argument = resolve({argument, closure.frame}, depth + 1);
-  return terms_.make(terms_[closure.term].symbol(), std::move(arguments));
+  return terms_.mapped(closure.term, [&](TermId argument) {
+    return resolve({argument, closure.frame}, depth + 1);
+  });
+}
+
+std::vector<TermId> Prover::values_of(const Rule& rule) {
+  std::vector<TermId> values;
+  for (std::size_t i = 0; i < rule.variables.size(); ++i) values.push_back(filled(terms_.variable(i)));
+  return values;
 }
 
 bool Prover::is_same(Closure a, Closure b, std::size_t depth) {
@@ -131,14 +140,14 @@ bool Prover::is_same(Closure a, Closure b, std::size_t depth) {
 
 // A proof of a goal that needs that very goal again can do without the circle, unless that uses facts up.
 bool Prover::is_circle(const Goal& goal) {
-  const Symbol predicate = terms_[goal.atom.term].symbol();
+  const Symbol predicate = terms_.symbol(goal.atom.term);
   const bool uses_up = tables_.uses_up(predicate) &&
                        (program_.dialect == Dialect::ceptre || goal.mode != Atom::Mode::persistent);
   if (uses_up && known_.is_one_state()) return false;
   const bool is_open = !uses_up && !terms_[goal.atom.term].is_ground;
   int left = is_open ? kLongestOpenCircle : kLongestCircle;
   for (const Goal* above = goal.parent; above != nullptr && left-- > 0; above = above->parent) {
-    if (uses_up && terms_[above->atom.term].symbol() == predicate) throw NeedsOneState{};
+    if (uses_up && terms_.symbol(above->atom.term) == predicate) throw NeedsOneState{};
     if (is_open ? is_same(above->atom, goal.atom, 0) : above->atom.term == goal.atom.term) return true;
   }
   return false;
@@ -146,7 +155,7 @@ bool Prover::is_circle(const Goal& goal) {
 
 bool Prover::may_reach_pivot(const Goal* goal) const {
   return goal != nullptr &&
-         (goal->has_pivot_ahead || pivot_->resting_on_it->contains(terms_[goal->atom.term].symbol()));
+         (goal->has_pivot_ahead || pivot_->resting_on_it->contains(terms_.symbol(goal->atom.term)));
 }
 
 void Prover::chain(std::span<Goal> goals, const Goal* next) const {
@@ -216,21 +225,24 @@ void Prover::solve(const Goal* goal, std::size_t depth) {
       try_fact(here, fact, depth);
     }
   }
-  if (tables_.has(terms_[atom].symbol()) && !is_circle(here)) try_clauses(here, atom, depth);
+  if (tables_.has(terms_.symbol(atom)) && !is_circle(here)) try_clauses(here, atom, depth);
 }
 
-void Prover::match(const Rule& rule, const std::vector<std::uint32_t>& order, std::optional<Pivot> pivot,
+void Prover::match(const Rule& rule, bool tables_last, const std::optional<Pivot>& pivot,
                    const std::function<void()>& on_match) {
-  values_.assign(rule.variables.size(), std::nullopt);
-  trail_.clear();
-  uses_.clear();
-  steps_in_proof_ = 0;
+  values_.resize(rule.variables.size());
   on_match_ = &on_match;
   const bool is_first = pivot && pivot->resting_on_it == nullptr;
   pivot_ = is_first ? std::nullopt : pivot;
   std::vector<Goal> goals;
-  for (const std::uint32_t premise : order)
-    goals.push_back({{rule.premises[premise].term}, rule.premises[premise].mode, premise});
+  for (const Atom& premise : rule.premises)
+    goals.push_back({{premise.term}, premise.mode, static_cast<std::uint32_t>(goals.size())});
+  const auto is_of_facts = [&](const Goal& goal) { return !tables_.has(terms_.symbol(goal.atom.term)); };
+  if (tables_last) std::stable_partition(goals.begin(), goals.end(), is_of_facts);
+  if (pivot && pivot->first) {
+    const auto first = std::ranges::find(goals, *pivot->first, &Goal::premise);
+    std::rotate(goals.begin(), first, first + 1);
+  }
   chain(goals, nullptr);
   is_first ? try_fact(goals.front(), pivot->fact, 0) : solve(goals.empty() ? nullptr : goals.data(), 0);
 }

@@ -7,7 +7,7 @@
 
 #include "support/budget.hpp"
 #include "worlds/formats/linear/ground/facts.hpp"
-#include "worlds/formats/linear/ground/tables.hpp"
+#include "worlds/formats/linear/tables.hpp"
 
 namespace clew::linear {
 
@@ -16,7 +16,7 @@ class KnownFacts {
   /// For facts from many states, as if there were no end of copies of each.
   KnownFacts() = default;
   /// Those of one state.
-  KnownFacts(const Terms& terms, const Tally& state);
+  KnownFacts(const Terms& terms, const Multiset& state);
 
   /// Returns whether it is new.
   bool add(const Terms& terms, FactId fact, std::int32_t copies = INT32_MAX);
@@ -50,24 +50,30 @@ class Prover {
   /// A new fact, which each match must rest on.
   struct Pivot {
     FactId fact;
+    /// The premise to take first, if any.
+    std::optional<std::uint32_t> first;
     /// It may meet any premise, or help to prove one of these. If this is null, it meets the first.
     const Tables::Predicates* resting_on_it = nullptr;
   };
 
-  /// All of these must outlive it.
+  /// It serves for one match(). All of these must outlive it.
   Prover(Program& program, const Tables& tables, const KnownFacts& known, Budget& budget)
       : program_(program), terms_(program.terms), tables_(tables), known_(known), budget_(budget) {}
 
-  /// Calls `on_match` for each way to meet the premises of `rule`, in the order `order`.
-  void match(const Rule& rule, const std::vector<std::uint32_t>& order, std::optional<Pivot> pivot,
+  /// Calls `on_match` for each way to meet the premises of `rule`. They are taken from left to right, as Celf
+  /// and Ceptre do. If a table then has no end of answers, it may still have few with `tables_last`, once the
+  /// facts have given its variables their values.
+  void match(const Rule& rule, bool tables_last, const std::optional<Pivot>& pivot,
              const std::function<void()>& on_match);
 
-  /// During `on_match`: a term of the rule with its variables filled in, and the facts used.
+  /// During `on_match`: a term of the rule with its variables filled in, all their values, and the facts
+  /// used.
   [[nodiscard]] TermId filled(TermId term) { return resolve({term, 0}, 0); }
+  [[nodiscard]] std::vector<TermId> values_of(const Rule& rule);
   [[nodiscard]] const std::vector<Use>& uses() const { return uses_; }
 
-  /// Says what the limits are, past which it throws Diverged.
-  [[nodiscard]] static std::string limits();
+  /// What to throw if a match of `rule` has Diverged, whatever the order.
+  [[nodiscard]] static Refusal endless_proof(const Rule& rule);
 
  private:
   /// A term, and where the values of its variables begin.
@@ -113,5 +119,19 @@ class Prover {
   std::uint64_t steps_ = 0;
   std::uint64_t steps_in_proof_ = 0;
 };
+
+/// What a match needs and uses up. Here Celf and Ceptre differ most.
+struct Usage {
+  Multiset needs;
+  Multiset change;  ///< Not yet added up.
+};
+
+/// Calls `use` for each way in which copies of the facts can meet `uses`, the one with the fewest first.
+///
+/// In Celf there is one: each use has its own copy of a fact, unless that is persistent. In Ceptre a plain
+/// premise needs a copy that its rule or clause has not used yet, and a `!` premise takes any. All the linear
+/// copies that were used are used up, and `$A` makes a linear `A`, whatever met it.
+void for_each_usage(Dialect dialect, std::vector<Prover::Use> uses,
+                    const std::function<void(const Usage&)>& use);
 
 }  // namespace clew::linear

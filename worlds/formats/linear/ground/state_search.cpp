@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <iterator>
 #include <numeric>
 
@@ -34,20 +33,20 @@ Tables::Predicates changing_predicates(const Program& program, const Tables& tab
   for (const Rule& rule : program.rules) {
     std::map<TermId, int> balance;
     for (const Atom& atom : rule.conclusions) {
-      const Symbol predicate = program.terms[atom.term].symbol();
+      const Symbol predicate = program.predicate(atom);
       if (atom.mode != Atom::Mode::linear || !is_only(predicate, Atom::Mode::linear) || tables.has(predicate))
         changing.insert(predicate);
       ++balance[atom.term];
     }
     for (const Atom& atom : rule.premises) {
-      const Symbol predicate = program.terms[atom.term].symbol();
+      const Symbol predicate = program.predicate(atom);
       const bool is_kept = atom.mode == Atom::Mode::kept;
       if (is_only(predicate, Atom::Mode::persistent) && !is_kept) continue;
       if (!is_only(predicate, Atom::Mode::linear) || atom.mode > Atom::Mode::kept) changing.insert(predicate);
       if (!is_kept) --balance[atom.term];
     }
     for (const auto& [atom, amount] : balance) {
-      if (amount != 0) changing.insert(program.terms[atom].symbol());
+      if (amount != 0) changing.insert(program.terms.symbol(atom));
     }
   }
   for (const auto& [predicate, modes] : program.made_as) {
@@ -59,34 +58,32 @@ Tables::Predicates changing_predicates(const Program& program, const Tables& tab
 
 }  // namespace
 
-Scout::Scout(Program& program, const Tally& start, const CopyLimits& limits,
-             std::optional<std::uint32_t> bound, Budget& budget)
+StateSearch::StateSearch(Program& program, const Multiset& start, const CopyLimits& limits,
+                         std::optional<std::uint32_t> bound, Budget& budget)
     : program_(program),
-      limits_(limits),
-      bound_(bound),
       budget_(budget),
       grounder_(program, limits, bound, budget),
       most_(start.begin(), start.end()) {
   const Tables::Predicates changing = changing_predicates(program, grounder_.tables());
-  Tally first;
+  Multiset first;
   for (const auto& entry : start)
-    (changing.contains(program.terms[atom_of(entry.first)].symbol()) ? first : fixed_).push_back(entry);
+    (changing.contains(program.terms.symbol(atom_of(entry.first))) ? first : fixed_).push_back(entry);
   arrivals_.push_back({seen_.add(first).value(), 0, 0});
   for (const Rule& rule : program.rules)
     most_copies_needed_ = std::max(most_copies_needed_, rule.premises.size());
   for (const auto& [fact, count] : start) grounder_.learn(fact);
 }
 
-Tally Scout::whole(const Tally& state) const {
-  Tally all;
+Multiset StateSearch::whole(const Multiset& state) const {
+  Multiset all;
   std::ranges::merge(state, fixed_, std::back_inserter(all));
   return all;
 }
 
-void Scout::index_ways() {
+void StateSearch::index_ways() {
   for (std::size_t way = needs_.size(); way < grounder_.ways().size(); ++way) {
     const auto [instance, position] = grounder_.ways()[way];
-    Tally& needs = needs_.emplace_back(grounder_.instances()[instance].needs[position]);
+    Multiset& needs = needs_.emplace_back(move_of(instance).needs[position]);
     std::erase_if(needs, [&](const auto& need) { return count_in(fixed_, need.first) >= need.second; });
     for (const auto& [fact, count] : needs)
       most_copies_needed_ = std::max(most_copies_needed_, static_cast<std::size_t>(count));
@@ -96,12 +93,11 @@ void Scout::index_ways() {
   }
 }
 
-std::vector<std::size_t> Scout::enabled(const Tally& state) {
+std::vector<std::size_t> StateSearch::enabled(const Multiset& state) {
   budget_.require();
   for (const auto& [fact, count] : state) grounder_.learn(fact);
   if (grounder_.needs_states()) grounder_.match_in(whole(state));
   index_ways();
-  const std::deque<Instance>& instances = grounder_.instances();
   std::vector<std::size_t> found;
   const auto consider = [&](const std::vector<std::size_t>& ways) {
     for (const std::size_t way : ways) {
@@ -113,58 +109,53 @@ std::vector<std::size_t> Scout::enabled(const Tally& state) {
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
 
-  const auto rule_of = [&](std::size_t instance) -> const Rule& {
-    return program_.rules[instances[instance].rule];
-  };
-  const auto is_goal = [&](std::size_t instance) {
-    return rule_of(instance).kind == Rule::Kind::win || rule_of(instance).kind == Rule::Kind::lose;
-  };
-  const auto is_link = [&](std::size_t instance) { return rule_of(instance).is_link; };
+  const auto is_goal = [&](std::size_t one) { return program_.rules[move_of(one).rule].is_goal(); };
+  const auto is_link = [&](std::size_t one) { return program_.rules[move_of(one).rule].is_link; };
   if (std::ranges::any_of(found, is_goal)) return {};
   if (!std::ranges::all_of(found, is_link)) std::erase_if(found, is_link);
   return found;
 }
 
-std::optional<Tally> Scout::after(const Tally& state, std::size_t instance) const {
-  const Instance& move = grounder_.instances()[instance];
-  Tally next = state;
+std::optional<Multiset> StateSearch::after(const Multiset& state, std::size_t instance) const {
+  const Instance& move = move_of(instance);
+  Multiset next = state;
   next.insert(next.end(), move.change.begin(), move.change.end());
-  next = tallied(std::move(next), &limits_);
+  next = summed(std::move(next), &grounder_.limits);
   const auto overflows = [&](const auto& change) {
     return change.second > 0 && !is_persistent(change.first) &&
-           std::cmp_greater(count_in(next, change.first), *bound_);
+           std::cmp_greater(count_in(next, change.first), *grounder_.bound);
   };
-  return move.is_beyond_bound || (bound_ && std::ranges::any_of(move.change, overflows))
+  return move.is_beyond_bound || (grounder_.bound && std::ranges::any_of(move.change, overflows))
              ? std::nullopt
              : std::optional(std::move(next));
 }
 
-void Scout::count_work(const Tally& state) {
+void StateSearch::count_work(const Multiset& state) {
   if ((work_ += state.size() + 1) < kFactsBetweenChecks) return;
   work_ = 0;
   budget_.require();
 }
 
-void Scout::expand_next(const std::vector<std::size_t>& moves, bool looks_for_growth) {
+void StateSearch::expand_next(const std::vector<std::size_t>& moves, bool looks_for_growth) {
   budget_.count_states(arrivals_.size());
-  const Tally state = state_of(expanded_);
+  const Multiset state = state_of(expanded_);
   for (const std::size_t instance : moves) {
     // One state may have a great many moves, each to a state as large.
     count_work(state);
-    const std::optional<Tally> next = after(state, instance);
+    const std::optional<Multiset> next = after(state, instance);
     if (!next) continue;
     fired_.resize(grounder_.instances().size());
     fired_[instance] = true;
-    const std::optional<TallySet::Entry> stored = seen_.add(*next);
+    const std::optional<MultisetStore::Entry> stored = seen_.add(*next);
     if (!stored) continue;
     arrivals_.push_back({*stored, expanded_, instance});
     // An endless world breaks records for ever, of copies or of size, so the other states need no look.
-    for (const auto& [fact, change] : grounder_.instances()[instance].change) {
+    for (const auto& [fact, change] : move_of(instance).change) {
       const std::int32_t count = count_in(*next, fact);
       if (change < 0 || count <= most_[fact]) continue;
       most_[fact] = count;
       const std::size_t size = size_of(program_.terms, fact);
-      std::size_t& largest = largest_[program_.terms[atom_of(fact)].symbol()];
+      std::size_t& largest = largest_[program_.terms.symbol(atom_of(fact))];
       if (looks_for_growth && (count > 1 || size > largest)) look_for_growth(arrivals_.size() - 1);
       largest = std::max(largest, size);
       if (count > kMostCopies || program_.terms[atom_of(fact)].depth > kDeepestTerm + 1)
@@ -174,49 +165,50 @@ void Scout::expand_next(const std::vector<std::size_t>& moves, bool looks_for_gr
   ++expanded_;
 }
 
-bool Scout::explore(std::size_t states) {
-  while (expanded_ < std::min(states, arrivals_.size())) expand_next(enabled(state_of(expanded_)), !bound_);
+bool StateSearch::explore(std::size_t states) {
+  while (expanded_ < std::min(states, arrivals_.size()))
+    expand_next(enabled(state_of(expanded_)), !grounder_.bound);
   return is_done();
 }
 
-std::optional<std::vector<std::string>> Scout::nearest_at_rest(
-    const std::function<bool(const Tally&)>& is_wanted) {
+std::optional<std::vector<std::string>> StateSearch::nearest_at_rest(
+    const std::function<bool(const Multiset&)>& is_wanted) {
   while (expanded_ < arrivals_.size()) {
-    const Tally state = state_of(expanded_);
+    const Multiset state = state_of(expanded_);
     const std::vector<std::size_t> moves = enabled(state);
-    if (moves.empty() && is_wanted(whole(state))) return labels(moves_between(0, expanded_));
-    expand_next(moves, !bound_ && expanded_ > kStatesBeforeAQueryGivesUp);
+    if (moves.empty() && is_wanted(whole(state))) return labels_between(0, expanded_);
+    expand_next(moves, !grounder_.bound && expanded_ > kStatesBeforeAQueryGivesUp);
   }
   return std::nullopt;
 }
 
-std::vector<std::size_t> Scout::moves_between(std::size_t first, std::size_t last) const {
+std::vector<std::size_t> StateSearch::moves_between(std::size_t first, std::size_t last) const {
   std::vector<std::size_t> moves;
   for (; last != first; last = arrivals_[last].parent) moves.push_back(arrivals_[last].instance);
   std::ranges::reverse(moves);
   return moves;
 }
 
-std::vector<std::string> Scout::labels(const std::vector<std::size_t>& instances) const {
+std::vector<std::string> StateSearch::labels_between(std::size_t first, std::size_t last) const {
   std::vector<std::string> found;
-  for (const std::size_t instance : instances)
-    found.push_back(grounder_.label(grounder_.instances()[instance]));
+  for (const std::size_t instance : moves_between(first, last))
+    found.push_back(grounder_.label(move_of(instance)));
   return found;
 }
 
 // A fact that `later` has more of, if it has each fact of `earlier` or a deeper one of its kind.
-std::optional<FactId> Scout::outgrows(const Tally& earlier, const Tally& later) const {
+std::optional<FactId> StateSearch::outgrows(const Multiset& earlier, const Multiset& later) const {
   const Terms& terms = program_.terms;
   const auto is_gained = [&](const auto& entry) { return entry.second > count_in(earlier, entry.first); };
   for (const auto& entry : earlier) {
     const auto succeeds_it = [&](const auto& other) {
-      return terms[atom_of(other.first)].symbol() == terms[atom_of(entry.first)].symbol() &&
+      return terms.symbol(atom_of(other.first)) == terms.symbol(atom_of(entry.first)) &&
              size_of(terms, other.first) > size_of(terms, entry.first) && is_gained(other);
     };
     if (count_in(later, entry.first) < entry.second && std::ranges::none_of(later, succeeds_it))
       return std::nullopt;
   }
-  Tally gained;
+  Multiset gained;
   std::ranges::copy_if(later, std::back_inserter(gained), is_gained);
   if (gained.empty()) return std::nullopt;
   return std::ranges::max(
@@ -226,22 +218,23 @@ std::optional<FactId> Scout::outgrows(const Tally& earlier, const Tally& later) 
 }
 
 // Each move is made again or, failing that, the most similar one of its rule, which then takes its place.
-std::optional<Tally> Scout::once_more(Tally state, std::vector<std::size_t>& loop, bool& is_same) {
-  const std::deque<Instance>& instances = grounder_.instances();
+std::optional<Multiset> StateSearch::once_more(Multiset state, std::vector<std::size_t>& loop,
+                                               bool& is_same) {
   for (std::size_t& move : loop) {
     std::vector<std::size_t> options = enabled(state);
     std::erase_if(options, [&](std::size_t other) {
       const auto is_there = [&](const auto& change) {
-        return is_persistent(change.first) && count_in(state, change.first) >= limits_.of(change.first);
+        return is_persistent(change.first) &&
+               count_in(state, change.first) >= grounder_.limits.of(change.first);
       };
-      return instances[other].rule != instances[move].rule ||
-             std::ranges::all_of(instances[other].change, is_there);
+      return move_of(other).rule != move_of(move).rule ||
+             std::ranges::all_of(move_of(other).change, is_there);
     });
     if (options.empty()) return std::nullopt;
     const std::size_t best = std::ranges::max(options, {}, [&](std::size_t other) {
-      const std::vector<TermId>& values = instances[other].values;
+      const std::vector<TermId>& values = move_of(other).values;
       return std::pair(other == move,
-                       std::inner_product(values.begin(), values.end(), instances[move].values.begin(), 0,
+                       std::inner_product(values.begin(), values.end(), move_of(move).values.begin(), 0,
                                           std::plus(), std::equal_to()));
     });
     is_same = is_same && best == move;
@@ -250,8 +243,8 @@ std::optional<Tally> Scout::once_more(Tally state, std::vector<std::size_t>& loo
   return state;
 }
 
-void Scout::look_for_growth(std::size_t arrival) {
-  const Tally last = state_of(arrival);
+void StateSearch::look_for_growth(std::size_t arrival) {
+  const Multiset last = state_of(arrival);
   for (std::size_t first = arrival, length = 0;
        first != 0 && length < kLongestLoop && failed_loops_.size() < kMostLoopsTried; ++length) {
     first = arrivals_[first].parent;
@@ -259,13 +252,13 @@ void Scout::look_for_growth(std::size_t arrival) {
     if (!outgrows(state_of(first), last)) continue;
     std::vector<std::size_t> loop = moves_between(first, arrival);
     std::vector<std::size_t> rules;
-    for (const std::size_t instance : loop) rules.push_back(grounder_.instances()[instance].rule);
+    for (const std::size_t instance : loop) rules.push_back(move_of(instance).rule);
     if (!failed_loops_.insert(rules).second) continue;
-    Tally state = last;
+    Multiset state = last;
     for (std::size_t same_rounds = 0, round = 0; round < 2 * kDeepestTerm; ++round) {
       budget_.require();
       bool is_same = true;
-      std::optional<Tally> next = once_more(state, loop, is_same);
+      std::optional<Multiset> next = once_more(state, loop, is_same);
       if (!next) break;
       const auto grown = outgrows(state, *next);
       if (!grown) break;
@@ -279,20 +272,20 @@ void Scout::look_for_growth(std::size_t arrival) {
   }
 }
 
-Growth Scout::growth_of(FactId fact, std::size_t first, std::size_t last, bool is_count) const {
+Growth StateSearch::growth_of(FactId fact, std::size_t first, std::size_t last, bool is_count) const {
   const Terms& terms = program_.terms;
-  const Symbol predicate = terms[atom_of(fact)].symbol();
+  const Symbol predicate = terms.symbol(atom_of(fact));
   const std::vector<std::size_t> loop = moves_between(first, last);
   Growth growth{.fact = is_count ? terms.spelt(atom_of(fact)) : terms.name(predicate),
-                .approach = labels(moves_between(0, first)),
-                .loop = labels(loop)};
-  growth.how = !is_count ? fmt::format("holds a term that keeps growing, past {}", with_commas(kDeepestTerm))
+                .approach = labels_between(0, first),
+                .loop = labels_between(first, last)};
+  growth.how = !is_count      ? "holds a term that keeps growing, past " + with_commas(kDeepestTerm)
                : loop.empty() ? fmt::format("grows past {} copies", with_commas(kMostCopies))
                               : "grows without end";
   for (const std::size_t instance : loop.empty() ? std::vector{arrivals_[last].instance} : loop) {
-    for (const auto& [made, change] : grounder_.instances()[instance].change) {
-      if (change > 0 && terms[atom_of(made)].symbol() == predicate)
-        growth.source = program_.rules[grounder_.instances()[instance].rule].source;
+    for (const auto& [made, change] : move_of(instance).change) {
+      if (change > 0 && terms.symbol(atom_of(made)) == predicate)
+        growth.source = program_.rules[move_of(instance).rule].source;
     }
   }
   return growth;

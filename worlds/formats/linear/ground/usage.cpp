@@ -1,15 +1,13 @@
-#include "worlds/formats/linear/ground/usage.hpp"
-
-#include <algorithm>
+#include "worlds/formats/linear/ground/prover.hpp"
 
 namespace clew::linear {
 namespace {
 
 /// Numbers the copies of each fact from 1, and gives each use the lowest that it may have.
-Tally fewest_copies(std::vector<Prover::Use>& uses) {
+Multiset fewest_copies(std::vector<Prover::Use>& uses) {
   std::ranges::stable_sort(uses, {}, &Prover::Use::premise);
   std::map<FactId, std::vector<std::pair<std::size_t, std::int32_t>>> taken;  // Position and copy.
-  Tally fewest;
+  Multiset fewest;
   for (std::size_t i = 0; i < uses.size(); ++i) {
     const std::size_t first = i - uses[i].earlier_in_clause.value_or(i);
     auto& earlier = taken[uses[i].fact];
@@ -29,8 +27,8 @@ Tally fewest_copies(std::vector<Prover::Use>& uses) {
 
 void for_each_usage(Dialect dialect, std::vector<Prover::Use> uses,
                     const std::function<void(const Usage&)>& use) {
-  Tally most;
-  Tally given_back;
+  Multiset most;
+  Multiset given_back;
   for (const Prover::Use& one : uses) {
     most.emplace_back(one.fact, 1);
     if (one.mode != Atom::Mode::kept) continue;
@@ -39,8 +37,8 @@ void for_each_usage(Dialect dialect, std::vector<Prover::Use> uses,
     if (dialect == Dialect::celf && !is_persistent(one.fact)) given_back.emplace_back(one.fact, 1);
   }
   const CopyLimits one_copy;
-  most = tallied(std::move(most), dialect == Dialect::celf ? &one_copy : nullptr);
-  const Tally fewest = dialect == Dialect::celf || most.size() == uses.size() ? most : fewest_copies(uses);
+  most = summed(std::move(most), dialect == Dialect::celf ? &one_copy : nullptr);
+  const Multiset fewest = dialect == Dialect::celf || most.size() == uses.size() ? most : fewest_copies(uses);
   for (Usage usage{fewest, {}};;) {
     usage.change = given_back;
     for (const auto& [fact, count] : usage.needs) {

@@ -1,9 +1,10 @@
-#include "worlds/formats/linear/parse/lexer.hpp"
+// Celf and Ceptre differ in what a name may hold: `a*b` is one name in Celf, and `a<-b` two in Ceptre.
 
-#include <algorithm>
 #include <array>
 #include <unordered_set>
 #include <utility>
+
+#include "worlds/formats/linear/parse/syntax.hpp"
 
 namespace clew::linear {
 namespace {
@@ -15,19 +16,18 @@ constexpr std::array<std::string_view, 12> kOperators{
 /// Celf allows these within a name.
 constexpr std::string_view kConnectives = "*&$";
 
-bool is_among(char byte, std::string_view bytes) { return bytes.find(byte) != std::string_view::npos; }
 bool is_decimal(char byte) { return byte >= '0' && byte <= '9'; }
 
 class Lexer {
  public:
-  Lexer(Dialect dialect, const Complaints& complaints)
-      : is_celf_(dialect == Dialect::celf), complaints_(complaints), text_(complaints.file().text()) {}
+  Lexer(Dialect dialect, const DiagnosticLog& log)
+      : is_celf_(dialect == Dialect::celf), log_(log), text_(log.file().text()) {}
 
   std::vector<Token> run() && {
     for (std::size_t at = 0, end = 0; at < text_.size(); at = end) {
       if (text_[at] == '%') {
         end = std::min(text_.find_first_of("\r\n", at), text_.size());
-      } else if (starts(at, kNoBreakSpace) || is_among(text_[at], " \t\n\r\v\f")) {
+      } else if (starts(at, kNoBreakSpace) || is_one_of(text_[at], " \t\n\r\v\f")) {
         end = at + (starts(at, kNoBreakSpace) ? 2 : 1);
       } else {
         add(at, end = is_celf_ ? celf_end(at) : ceptre_end(at));
@@ -48,8 +48,8 @@ class Lexer {
     if (at == text_.size() || starts(at, kNoBreakSpace)) return false;
     const char byte = text_[at];
     return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || is_decimal(byte) ||
-           static_cast<unsigned char>(byte) >= 0x80 || is_among(byte, "_'/-?+|~;^") ||
-           is_among(byte, is_celf_ ? "=<>*#&$" : "\\");
+           static_cast<unsigned char>(byte) >= 0x80 || is_one_of(byte, "_'/-?+|~;^") ||
+           is_one_of(byte, is_celf_ ? "=<>*#&$" : "\\");
   }
 
   [[nodiscard]] std::size_t celf_end(std::size_t at) const {
@@ -74,10 +74,10 @@ class Lexer {
 
   void add(std::size_t at, std::size_t end) {
     if (tokens_.size() % kTokensBetweenChecks == 0)
-      complaints_.heed_limits(tokens_.size() == tokens_.capacity() ? tokens_.size() * sizeof(Token) : 0);
+      log_.heed_limits(tokens_.size() == tokens_.capacity() ? tokens_.size() * sizeof(Token) : 0);
     const std::string_view word = text_.substr(at, end - at);
     const bool is_comparison = word == "==" || word == "<>";
-    const bool is_operator = word == "-@" || std::ranges::count(kOperators, word) > 0;
+    const bool is_operator = word == "-@" || contains(kOperators, word);
     tokens_.push_back({word,
                        {static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end - at)},
                        is_in_name(at) && (!is_operator || (is_celf_ && is_comparison))});
@@ -94,9 +94,9 @@ class Lexer {
     for (std::size_t i = 0; i + 1 < whole.size(); ++i) {
       // No connective stands before one of these, so that is the end of a variable's name.
       const std::string_view after = whole[i + 1].text;
-      const bool ends_operand = after == "-o" || (after.size() == 1 && is_among(after[0], ".)}*"));
+      const bool ends_operand = after == "-o" || (after.size() == 1 && is_one_of(after[0], ".)}*"));
       if (is_joined(whole[i]) &&
-          (after == ":" || (ends_operand && is_among(whole[i].text.back(), kConnectives))))
+          (after == ":" || (ends_operand && is_one_of(whole[i].text.back(), kConnectives))))
         names.insert(whole[i].text);
     }
     for (const Token& token : whole) {
@@ -110,15 +110,13 @@ class Lexer {
   }
 
   bool is_celf_;
-  const Complaints& complaints_;
+  const DiagnosticLog& log_;
   std::string_view text_;
   std::vector<Token> tokens_;
 };
 
 }  // namespace
 
-std::vector<Token> tokens_of(Dialect dialect, const Complaints& complaints) {
-  return Lexer(dialect, complaints).run();
-}
+std::vector<Token> tokens_of(Dialect dialect, const DiagnosticLog& log) { return Lexer(dialect, log).run(); }
 
 }  // namespace clew::linear

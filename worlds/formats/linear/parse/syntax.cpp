@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "support/text.hpp"
@@ -25,10 +24,8 @@ std::vector<Formula> list_of(Parts... parts) {
 
 class StatementParser {
  public:
-  StatementParser(Dialect dialect, Complaints& complaints)
-      : is_celf_(dialect == Dialect::celf),
-        complaints_(complaints),
-        tokens_(tokens_of(dialect, complaints)) {}
+  StatementParser(Dialect dialect, DiagnosticLog& log)
+      : is_celf_(dialect == Dialect::celf), log_(log), tokens_(tokens_of(dialect, log)) {}
 
   std::vector<Statement> statements(bool in_stage) {
     std::vector<Statement> found;
@@ -64,8 +61,8 @@ class StatementParser {
   [[nodiscard]] bool is_at(std::string_view text) const { return next().text == text; }
   bool accept(std::string_view text) { return is_at(text) && ++at_ > 0; }
   [[nodiscard]] bool is_first_on_its_line(std::size_t ahead = 0) const {
-    return at_ + ahead == 0 || complaints_.file().line_of(tokens_[at_ + ahead - 1].span) !=
-                                   complaints_.file().line_of(next(ahead).span);
+    return at_ + ahead == 0 ||
+           log_.file().line_of(tokens_[at_ + ahead - 1].span) != log_.file().line_of(next(ahead).span);
   }
   /// A binder's dot is followed by more on its line.
   [[nodiscard]] bool ends_statement() const {
@@ -77,8 +74,7 @@ class StatementParser {
   }
 
   [[noreturn]] void refuse(std::string_view what) {
-    complaints_.error(next().span, "outside-subset",
-                      fmt::format("{} ({}) are outside what clew checks", what, in_quotes(next().text)));
+    refuse_as_outside(log_, next().span, fmt::format("{} ({}) are", what, in_quotes(next().text)));
     throw Skip{};
   }
   [[noreturn]] void fail(std::string_view expected) {
@@ -86,10 +82,10 @@ class StatementParser {
     if (is_at("\"")) refuse("strings");
     if (is_at("[") || is_at("#1") || is_at("#2")) refuse("patterns and pairs");
     const bool lacks_dot = expected == "'.'" && is_at(":");
-    complaints_.error(next().span, "syntax",
-                      fmt::format("expected {}, but found {}", expected,
-                                  next().text.empty() ? "the end" : in_quotes(next().text)),
-                      lacks_dot ? "does the statement before this one lack its '.'?" : "");
+    log_.error(next().span, "syntax",
+               fmt::format("expected {}, but found {}", expected,
+                           next().text.empty() ? "the end" : in_quotes(next().text)),
+               lacks_dot ? "does the statement before this one lack its '.'?" : "");
     throw Skip{};
   }
   void expect(std::string_view text) {
@@ -98,11 +94,14 @@ class StatementParser {
 
   Formula name() {
     if (at_ >= next_check_) {
-      complaints_.heed_limits();
+      log_.heed_limits();
       next_check_ = at_ + kTokensParsedBetweenChecks;
     }
     if (is_celf_ && (is_at("PI") || is_at("EXISTS"))) refuse("binders with patterns");
     if (!next().is_name) fail("a name");
+    return take();
+  }
+  Formula take() {
     const Token& token = tokens_[at_++];
     return {Kind::name, std::string(token.text), {}, token.span};
   }
@@ -110,9 +109,8 @@ class StatementParser {
   struct Deeper {
     explicit Deeper(StatementParser& owner) : parser(owner) {
       if (++parser.depth_ > kDeepestFormula)
-        parser.complaints_.give_up(
-            parser.next().span, "too-deep",
-            fmt::format("this is nested too deeply: more than {} levels", kDeepestFormula));
+        parser.log_.give_up(parser.next().span, "too-deep",
+                            fmt::format("this is nested too deeply: more than {} levels", kDeepestFormula));
     }
     Deeper(const Deeper&) = delete;
     Deeper& operator=(const Deeper&) = delete;
@@ -173,8 +171,8 @@ class StatementParser {
     for (int binders = 0; !next(length).text.empty() && (next(length).text != "." || binders-- > 0);
          ++length) {
       const std::string_view word = next(length).text;
-      if (word == "\\" || word == "Pi" || word == "PI" || word == "Exists" || word == "EXISTS") ++binders;
-      is_proof = is_proof || word == "{" || word == "," || word == "1" || word == "#1" || word == "#2";
+      if (is_among(word, {"\\", "Pi", "PI", "Exists", "EXISTS"})) ++binders;
+      is_proof = is_proof || is_among(word, {"{", ",", "1", "#1", "#2"});
     }
     if (!is_proof) return term();
     at_ += length;
@@ -202,14 +200,16 @@ class StatementParser {
     return !is_celf_ && inner.kind == Kind::name ? applied(std::move(inner), first) : std::move(inner);
   }
 
-  Formula joined_by(std::string_view symbol, Kind kind, Formula (StatementParser::*part)()) {
+  Formula list() {
     const Span first = next().span;
-    Formula all{kind, "", list_of((this->*part)())};
-    while (accept(symbol) && !(symbol == "," && is_at("}"))) all.parts.push_back((this->*part)());
+    Formula all{Kind::tensor, "", list_of(formula())};
+    while (accept(",") && !is_at("}")) all.parts.push_back(formula());
+    return unless_alone(std::move(all), first);
+  }
+  Formula unless_alone(Formula all, Span first) const {
     all.span = since(first);
     return std::move(all.parts.size() == 1 ? all.parts.front() : all);
   }
-  Formula list() { return joined_by(",", Kind::tensor, &StatementParser::formula); }
 
   /// `*` and `&` bind equally, and to the right: `a * b & c` is `a * (b & c)`.
   Formula conjunction() {
@@ -224,15 +224,14 @@ class StatementParser {
       Formula choice{Kind::with, "", list_of(std::move(all.parts.back()))};
       while (accept("&")) choice.parts.push_back(primary());
       if (is_at("*")) {
-        complaints_.error(next().span, "syntax", "a branch of a choice may not be a '*' of facts",
-                          "put the branch in braces, as in 'a & {b * c}', or the choice in brackets");
+        log_.error(next().span, "syntax", "a branch of a choice may not be a '*' of facts",
+                   "put the branch in braces, as in 'a & {b * c}', or the choice in brackets");
         throw Skip{};
       }
       choice.span = since(last);
       all.parts.back() = std::move(choice);
     }
-    all.span = since(first);
-    return std::move(all.parts.size() == 1 ? all.parts.front() : all);
+    return unless_alone(std::move(all), first);
   }
 
   /// `symbol` is the arrow as it is written, whichever way it points.
@@ -261,8 +260,7 @@ class StatementParser {
     Formula head = implication();
     for (int premises = 0; is_at("<-") || is_at("o-") || is_at("@-"); ++premises) {
       if (premises == kDeepestFormula)
-        complaints_.give_up(next().span, "too-deep",
-                            fmt::format("this has more than {} premises", kDeepestFormula));
+        log_.give_up(next().span, "too-deep", fmt::format("this has more than {} premises", kDeepestFormula));
       const std::string_view arrow = tokens_[at_++].text;
       Formula premise = implication();
       head = implying(std::move(premise), std::move(head), arrow, first);
@@ -271,14 +269,10 @@ class StatementParser {
   }
 
   Statement directive() {
-    const Token& token = tokens_[at_++];
-    Statement statement{Statement::Kind::directive, {Kind::name, std::string(token.text), {}, token.span}};
-    if (token.text == "#mode") {
-      while (!next().text.empty() && !is_at(".")) ++at_;
-    }
+    Statement statement{Statement::Kind::directive, take()};
+    while (statement.head.is("#mode") && !next().text.empty() && !is_at(".")) ++at_;
     // Step bounds, and Ceptre's stage, are single words.
-    const bool runs = token.text == "#trace" || token.text == "#exec";
-    const int words = token.text == "#query" ? 4 : runs ? (is_celf_ ? 1 : 2) : 0;
+    const int words = statement.head.is("#query") ? 4 : !statement.starts_run() ? 0 : is_celf_ ? 1 : 2;
     for (int word = 0; word < words; ++word)
       statement.body.push_back(accept("*") ? Formula{Kind::one} : name());
     if (!is_at(".")) statement.body.push_back(formula());
@@ -318,7 +312,7 @@ class StatementParser {
   }
 
   bool is_celf_;
-  Complaints& complaints_;
+  DiagnosticLog& log_;
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   std::size_t next_check_ = 0;
@@ -327,12 +321,12 @@ class StatementParser {
 
 }  // namespace
 
-std::vector<Statement> parse(Dialect dialect, Complaints& complaints) {
-  return StatementParser(dialect, complaints).statements(false);
+std::vector<Statement> parse(Dialect dialect, DiagnosticLog& log) {
+  return StatementParser(dialect, log).statements(false);
 }
 
-Formula parse_formula(Dialect dialect, Complaints& complaints) {
-  return StatementParser(dialect, complaints).whole_formula();
+Formula parse_formula(Dialect dialect, DiagnosticLog& log) {
+  return StatementParser(dialect, log).whole_formula();
 }
 
 }  // namespace clew::linear

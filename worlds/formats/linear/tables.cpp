@@ -1,22 +1,54 @@
-#include "worlds/formats/linear/ground/tables.hpp"
+#include "worlds/formats/linear/tables.hpp"
 
-#include <algorithm>
-#include <utility>
+#include <iterator>
 
 #include "worlds/model/building.hpp"
 
 namespace clew::linear {
+
+void AtomIndex::add(const Terms& terms, TermId atom, std::uint32_t entry) {
+  const std::vector<TermId>& arguments = terms[atom].arguments;
+  Predicate& predicate = predicates_[terms.symbol(atom)];
+  predicate.all.push_back(entry);
+  predicate.columns.resize(arguments.size());
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    Column& column = predicate.columns[i];
+    (terms[arguments[i]].is_ground ? column.ground[arguments[i]] : column.open).push_back(entry);
+  }
+}
+
+std::vector<std::uint32_t> AtomIndex::candidates(const Terms& terms, TermId atom) const {
+  const auto predicate = predicates_.find(terms.symbol(atom));
+  if (predicate == predicates_.end()) return {};
+  const Entries none;
+  const Entries* equal = &predicate->second.all;
+  const Entries* open = &none;
+  for (std::size_t i = 0; i < predicate->second.columns.size(); ++i) {
+    const TermId argument = terms[atom].arguments[i];
+    if (!terms[argument].is_ground) continue;
+    const Column& column = predicate->second.columns[i];
+    const auto found = column.ground.find(argument);
+    const Entries& same = found != column.ground.end() ? found->second : none;
+    if (same.size() + column.open.size() >= equal->size() + open->size()) continue;
+    equal = &same;
+    open = &column.open;
+  }
+  Entries both;
+  both.reserve(equal->size() + open->size());
+  std::ranges::merge(*equal, *open, std::back_inserter(both));
+  return both;
+}
 
 Tables::Tables(const Program& program, const std::function<void()>& heed_limits) : program_(program) {
   const Terms& terms = program.terms;
   for (std::uint32_t i = 0; i < program.clauses.size(); ++i) {
     heed_limits();
     const Clause& clause = program.clauses[i];
-    const Symbol head = terms[clause.head].symbol();
+    const Symbol head = terms.symbol(clause.head);
     index_.add(terms, clause.head, i);
     heads_.insert(head);
     for (const Atom& atom : clause.body) {
-      const Symbol read = terms[atom.term].symbol();
+      const Symbol read = terms.symbol(atom.term);
       callees_[head].push_back(read);
       callers_[read].push_back(head);
       if (program.dialect == Dialect::ceptre || atom.mode != Atom::Mode::persistent)
@@ -62,10 +94,8 @@ Tables::Predicates Tables::closure(std::vector<Symbol> pending, const Edges& edg
   return found;
 }
 
-Tables::Predicates Tables::resting_on(Symbol predicate) const { return closure({predicate}, callers_); }
 
-Tables::Predicates Tables::beneath(const std::vector<Symbol>& predicates) const {
-  return closure(predicates, callees_);
-}
+
+
 
 }  // namespace clew::linear

@@ -1,9 +1,11 @@
 #pragma once
 
-#include <map>
-#include <string>
-#include <string_view>
+// A scripted game reads the player's actions from a table, by a rule such as
+//
+//     next : tick * cur N * nth_act N A -o {cur_act A * cur (s N)}.
 
+#include "support/budget.hpp"
+#include "worlds/formats/linear/program.hpp"
 #include "worlds/model/trace.hpp"
 #include "worlds/model/world.hpp"
 
@@ -17,6 +19,13 @@ struct Script {
   bool has_step_first = true;
   std::map<ActionId, std::string> entries;  ///< Of the actions that the table chooses.
 };
+
+/// Marks the rules that read a script, and says how its table is written; nothing if there is none.
+///
+/// With `player_input`, only rules that make that predicate count. Each is replaced by one rule for each
+/// action that there is, which reads no table. Throws Refusal if that cannot be done.
+std::optional<Script> find_script(Program& program, const std::optional<std::string>& player_input,
+                                  Budget& budget);
 
 /// The player's actions in `trace`, as a Celf table. If the world has no script of its own, every move is an
 /// action, and the declarations come with it. `what` is for a comment.

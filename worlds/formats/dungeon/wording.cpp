@@ -1,22 +1,20 @@
-#include "worlds/formats/dungeon/read/rules_text.hpp"
+#include "worlds/formats/dungeon/wording.hpp"
 
 #include <span>
 
-#include "worlds/formats/dungeon/words.hpp"
+#include "support/text.hpp"
 
 namespace clew::dungeon {
 namespace {
 
 using Wording = std::span<const std::string>;
 
-bool is_numeral(std::string_view word) {
-  return !word.empty() && word.find_first_not_of("0123456789") == std::string_view::npos;
-}
+
 
 bool is_color_letter(std::string_view letter) { return is_among(letter, {"w", "u", "b", "r", "g"}); }
 
 std::optional<int> value_of_symbol(const std::string& symbol) {
-  if (is_numeral(symbol)) return symbol.size() <= 3 ? std::optional(std::stoi(symbol)) : std::nullopt;
+  if (is_digits(symbol)) return symbol.size() <= 3 ? std::optional(std::stoi(symbol)) : std::nullopt;
   if (is_color_letter(symbol) || symbol == "c" || symbol == "s") return 1;
   std::vector<std::string> halves = split(symbol, '/');
   const bool is_phyrexian = halves.size() > 1 && halves.back() == "p";
@@ -34,7 +32,7 @@ bool names_the_party(std::string_view word) {
 }
 
 bool is_amount(std::string_view word) {
-  return (is_numeral(word) && word != "0") ||
+  return (is_digits(word) && word != "0") ||
          is_among(word, {"x", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"});
 }
 
@@ -80,6 +78,25 @@ Harm harm_in_sentence(Wording words) {
 }
 
 }  // namespace
+
+std::vector<std::string> lower_words(std::string_view text) {
+  const auto is_upper = [](char c) { return c >= 'A' && c <= 'Z'; };
+  const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  std::vector<std::string> words;
+  char last = ' ';
+  for (std::size_t i = 0; i < text.size(); last = text[i++]) {
+    const char c = text[i];
+    const bool ends_acronym = is_upper(last) && i + 1 < text.size() && is_lower(text[i + 1]);
+    const bool goes_on = is_digit(c)   ? is_digit(last)
+                         : is_lower(c) ? is_lower(last) || is_upper(last)
+                                       : is_upper(last) && !ends_acronym;
+    if (!is_upper(c) && !is_lower(c) && !is_digit(c)) continue;
+    if (!goes_on) words.emplace_back();
+    words.back() += ascii_lower(c);
+  }
+  return words;
+}
 
 std::optional<ManaCost> parse_mana_cost(std::string_view cost) {
   constexpr std::size_t kLongestCost = 200;

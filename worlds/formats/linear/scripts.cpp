@@ -1,10 +1,10 @@
-#include "worlds/formats/linear/ground/scripts.hpp"
+#include "worlds/formats/linear/scripts.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <cctype>
+
 #include "support/text.hpp"
-#include "worlds/formats/linear/ground/grounder.hpp"
 
 namespace clew::linear {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kMostActionsToChoose = 10'000;
 
 /// The parts of a rule that reads a script, by position.
-struct Feeder {
+struct ScriptReader {
   std::size_t table;    ///< Among the premises.
   std::size_t counter;  ///< Among the premises.
   std::size_t advance;  ///< Among the conclusions.
@@ -25,7 +25,7 @@ class ScriptFinder {
   ScriptFinder(Program& program, Budget& budget)
       : program_(program), terms_(program.terms), budget_(budget) {}
 
-  [[nodiscard]] std::optional<Feeder> feeder_of(const Rule& rule,
+  [[nodiscard]] std::optional<ScriptReader> as_reader(const Rule& rule,
                                                 const std::optional<std::string>& input) const {
     budget_.require();
     const auto position = [](const std::vector<Atom>& atoms, const auto& fits) {
@@ -40,7 +40,7 @@ class ScriptFinder {
         if (!terms_[number].is_variable || !terms_[action].is_variable || number == action) continue;
         const std::size_t counter = position(rule.premises, [&](const Atom& atom) {
           return terms_[atom.term].arguments == std::vector{number} &&
-                 is_ever_made(terms_[atom.term].symbol());
+                 is_ever_made(terms_.symbol(atom.term));
         });
         if (counter == rule.premises.size()) continue;
         const std::size_t advance = position(rule.conclusions, [&](const Atom& atom) {
@@ -49,20 +49,20 @@ class ScriptFinder {
                  terms_[made.arguments[0]].arguments == std::vector{number};
         });
         const std::size_t made = position(rule.conclusions, [&](const Atom& atom) {
-          return std::ranges::count(terms_[atom.term].arguments, action) > 0 &&
-                 (!input || terms_.name(terms_[atom.term].symbol()) == *input);
+          return contains(terms_[atom.term].arguments, action) &&
+                 (!input || terms_.head_name(atom.term) == *input);
         });
         if (advance < rule.conclusions.size() && made < rule.conclusions.size())
-          return Feeder{table, counter, advance, made, step};
+          return ScriptReader{table, counter, advance, made, step};
       }
     }
     return std::nullopt;
   }
 
-  [[nodiscard]] Script script_of(const Rule& rule, const Feeder& feeder) const {
-    const Terms::Term& counted = terms_[rule.conclusions[feeder.advance].term];
-    Script script{terms_.name(terms_[rule.premises[feeder.table].term].symbol()), "z",
-                  terms_.name(terms_[counted.arguments[0]].symbol()), feeder.step == 0};
+  [[nodiscard]] Script script_of(const Rule& rule, const ScriptReader& reader) const {
+    const Terms::Term& counted = terms_[rule.conclusions[reader.advance].term];
+    Script script{terms_.head_name(rule.premises[reader.table].term), "z",
+                  terms_.head_name(counted.arguments[0]), reader.step == 0};
     const auto note_first = [&](const std::vector<Atom>& atoms) {
       for (const Atom& atom : atoms) {
         if (terms_[atom.term].head == counted.head && terms_[atom.term].is_ground)
@@ -80,7 +80,7 @@ class ScriptFinder {
     std::set<std::pair<Symbol, std::size_t>> carriers{{counter, 0}};
     for (std::size_t known = 0; std::exchange(known, carriers.size()) != carriers.size();) {
       for (const Rule& rule : program_.rules) {
-        const std::optional<Feeder> feeder = feeder_of(rule, std::nullopt);
+        const std::optional<ScriptReader> reader = as_reader(rule, std::nullopt);
         for (const Atom& premise : rule.premises) {
           const Terms::Term& atom = terms_[premise.term];
           for (std::size_t place = 0; place < atom.arguments.size(); ++place) {
@@ -88,12 +88,12 @@ class ScriptFinder {
             const TermId count = atom.arguments[place];
             std::size_t uses = 0;
             for (const Atom& other : rule.premises) uses += occurrences(count, other.term);
-            const bool is_step = feeder && &premise == &rule.premises[feeder->counter];
+            const bool is_step = reader && &premise == &rule.premises[reader->counter];
             if (!terms_[count].is_variable || uses > (is_step ? 2 : 1)) return true;
             for (const Atom& made : rule.conclusions) {
               for (std::size_t i = 0; i < terms_[made.term].arguments.size(); ++i) {
                 if (occurrences(count, terms_[made.term].arguments[i]) > 0)
-                  carriers.emplace(terms_[made.term].symbol(), i);
+                  carriers.emplace(terms_.symbol(made.term), i);
               }
             }
           }
@@ -102,21 +102,21 @@ class ScriptFinder {
     }
     return std::ranges::any_of(program_.clauses, [&](const Clause& clause) {
       return std::ranges::any_of(clause.body, [&](const Atom& atom) {
-        const auto carrier = carriers.lower_bound({terms_[atom.term].symbol(), 0});
-        return carrier != carriers.end() && carrier->first == terms_[atom.term].symbol();
+        const auto carrier = carriers.lower_bound({terms_.symbol(atom.term), 0});
+        return carrier != carriers.end() && carrier->first == terms_.symbol(atom.term);
       });
     });
   }
 
   /// Unless something reads it, the counter stays as it is: a player who walks in circles would never come
   /// back to a state.
-  [[nodiscard]] std::vector<Rule> freed(Rule rule, const Feeder& feeder) {
-    const std::vector<TermId> row = terms_[rule.premises[feeder.table].term].arguments;
-    const TermId action = row[1 - feeder.step];
-    const std::vector<TermId> actions = actions_for(rule, feeder, action);
-    const TermId counter = rule.premises[feeder.counter].term;
-    if (!is_count_read(terms_[counter].symbol())) rule.conclusions[feeder.advance].term = counter;
-    rule.premises.erase(rule.premises.begin() + static_cast<std::ptrdiff_t>(feeder.table));
+  [[nodiscard]] std::vector<Rule> freed(Rule rule, const ScriptReader& reader) {
+    const std::vector<TermId> row = terms_[rule.premises[reader.table].term].arguments;
+    const TermId action = row[1 - reader.step];
+    const std::vector<TermId> actions = actions_for(rule, reader, action);
+    const TermId counter = rule.premises[reader.counter].term;
+    if (!is_count_read(terms_.symbol(counter))) rule.conclusions[reader.advance].term = counter;
+    rule.premises.erase(rule.premises.begin() + static_cast<std::ptrdiff_t>(reader.table));
     for (const TermId variable : row) rule.variables[terms_[variable].head].clear();
     std::vector<Rule> rules;
     for (const TermId chosen : actions) {
@@ -144,7 +144,7 @@ class ScriptFinder {
   std::vector<TermId> terms_of(const std::string& sort, std::vector<std::string> within, Span at) {
     budget_.require();
     std::vector<TermId> all;
-    const bool is_endless = std::ranges::count(within, sort) > 0;
+    const bool is_endless = contains(within, sort);
     within.push_back(sort);
     for (const Symbol constructor : program_.constructors[sort]) {
       std::vector<std::vector<TermId>> lists{{}};
@@ -168,10 +168,9 @@ class ScriptFinder {
   }
 
   /// All the terms of their type or, without declarations, those that some rule waits for.
-  std::vector<TermId> actions_for(const Rule& rule, const Feeder& feeder, TermId action) {
-    const Terms::Term input = terms_[rule.conclusions[feeder.input].term];
-    const auto place =
-        static_cast<std::size_t>(std::ranges::find(input.arguments, action) - input.arguments.begin());
+  std::vector<TermId> actions_for(const Rule& rule, const ScriptReader& reader, TermId action) {
+    const Terms::Term input = terms_[rule.conclusions[reader.input].term];
+    const std::size_t place = *position_in(input.arguments, action);
     if (const auto sorts = program_.argument_sorts.find(input.symbol());
         sorts != program_.argument_sorts.end())
       return terms_of(sorts->second[place], {}, rule.source);
@@ -194,6 +193,12 @@ class ScriptFinder {
   Budget& budget_;
 };
 
+std::string constant_for(std::string label) {
+  std::ranges::replace_if(
+      label, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  return '\'' + label;
+}
+
 }  // namespace
 
 std::optional<Script> find_script(Program& program, const std::optional<std::string>& player_input,
@@ -203,22 +208,22 @@ std::optional<Script> find_script(Program& program, const std::optional<std::str
   std::vector<Rule> rules;
   std::string other_input;
   for (const Rule& rule : program.rules) {
-    const std::optional<Feeder> feeder = finder.feeder_of(rule, player_input);
-    if (const auto other = finder.feeder_of(rule, std::nullopt))
-      other_input = program.terms.name(program.terms[rule.conclusions[other->input].term].symbol());
-    if (feeder && !script) script = finder.script_of(rule, *feeder);
-    if (feeder && player_input) {
-      for (Rule& one : finder.freed(rule, *feeder)) rules.push_back(std::move(one));
+    const std::optional<ScriptReader> reader = finder.as_reader(rule, player_input);
+    if (const auto other = finder.as_reader(rule, std::nullopt))
+      other_input = program.terms.head_name(rule.conclusions[other->input].term);
+    if (reader && !script) script = finder.script_of(rule, *reader);
+    if (reader && player_input) {
+      for (Rule& one : finder.freed(rule, *reader)) rules.push_back(std::move(one));
       continue;
     }
     rules.push_back(rule);
-    if (feeder)
+    if (reader)
       rules.back().script_entry =
-          program.terms[rule.premises[feeder->table].term].arguments[1 - feeder->step];
+          program.terms[rule.premises[reader->table].term].arguments[1 - reader->step];
   }
   if (player_input && !script) {
     throw Refusal{
-        {.file = UINT32_MAX},
+        kOutsideTheFile,
         "bad-player-input",
         fmt::format("--player-input: no rule reads {} from a table", in_quotes(*player_input)),
         other_input.empty()
@@ -228,6 +233,28 @@ std::optional<Script> find_script(Program& program, const std::optional<std::str
   for (Rule& rule : rules) rule.is_automatic = script ? !rule.script_entry : rule.is_automatic;
   program.rules = std::move(rules);
   return script;
+}
+
+std::string as_celf_script(const World& world, const Trace& trace, std::string_view what) {
+  const auto* own = std::any_cast<Script>(&world.native);
+  const Script script = own != nullptr ? *own : Script{};
+  std::vector<std::string> entries;
+  for (const Choice& choice : trace) {
+    if (own == nullptr) entries.push_back(constant_for(world.actions[choice.action].label));
+    if (script.entries.contains(choice.action)) entries.push_back(script.entries.at(choice.action));
+  }
+  std::string text = fmt::format("% {}, in {}.\n", printable(what), counted(entries.size(), "action"));
+  if (own == nullptr) {
+    text += "nat : type.\nz : nat.\ns : nat -> nat.\naction : type.\n";
+    for (const std::string& entry : std::set(entries.begin(), entries.end())) text += entry + " : action.\n";
+    text += "nth_act : nat -> action -> type.\n";
+  }
+  std::string step = script.first;
+  for (std::size_t i = 0; i < entries.size(); ++i, step = fmt::format("({} {})", script.successor, step)) {
+    text += fmt::format("act{} : {} {} {}.\n", i, script.table, script.has_step_first ? step : entries[i],
+                        script.has_step_first ? entries[i] : step);
+  }
+  return text;
 }
 
 }  // namespace clew::linear

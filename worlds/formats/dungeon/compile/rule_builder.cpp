@@ -1,21 +1,13 @@
-#include "worlds/formats/dungeon/compile/variables.hpp"
-
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <numeric>
-
 #include "support/text.hpp"
+#include "worlds/formats/dungeon/compile/compiler.hpp"
 
 namespace clew::dungeon {
 namespace {
 
-/// From `first` up to, but without, `end`.
-std::vector<Value> values_within(int first, int end) {
-  std::vector<Value> values(static_cast<std::size_t>(std::max(end - std::max(first, 0), 0)));
-  std::iota(values.begin(), values.end(), static_cast<Value>(std::max(first, 0)));
-  return values;
-}
+/// As values_between(), but either may be negative.
+std::vector<Value> values_within(int first, int end) { return values_between(static_cast<Value>(std::max(first, 0)), static_cast<Value>(std::max(end, 0))); }
 
 Gap gap_past(const Tracker& tracker, bool is_above) {
   const std::string& end = is_above ? tracker.marks.back() : tracker.marks.front();
@@ -35,11 +27,10 @@ Gap gap_past(const Tracker& tracker, bool is_above) {
 
 }  // namespace
 
-Tabletop::Tabletop(const Scenario& written, World& target, SizeLimit limit)
-    : scenario(written), world(target), size(limit) {
-  status = add({"status", "play", Role::choice}, {{"in-play", "under way"}});
-  cleared = add({"last-gate-passed", "last-gate-passed"}, domain_of({"0", "1"}));
-  step = add({"step", "the next step", Role::choice}, {});
+RuleBuilder::RuleBuilder(const Scenario& written, DiagnosticLog& log) : scenario(written), size(log) {
+  status = add_variable(world, {"status", "play", Role::choice}, Domain{{"in-play", "under way"}});
+  cleared = add_variable(world, {"last-gate-passed", "last-gate-passed"}, domain_of({"0", "1"}));
+  next_step = add_variable(world, {"step", "the next step", Role::choice}, Domain());
   Domain sites;
   int widest = 0;
   for (const Site& site : scenario.sites) {
@@ -48,7 +39,7 @@ Tabletop::Tabletop(const Scenario& written, World& target, SizeLimit limit)
   }
   const Site& first = scenario.sites.front();
   room =
-      add({.id = "room", .name = "the Room", .role = Role::room, .source = first.source}, std::move(sites));
+      add_variable(world, {"room", "the Room", Role::room, {}, first.source}, std::move(sites));
   vitality = add_counter("vitality-above-floor", "the vitality above the gate's floor", widest, first.source,
                          first.ceiling - first.floor);
   life =
@@ -62,10 +53,7 @@ Tabletop::Tabletop(const Scenario& written, World& target, SizeLimit limit)
   std::size_t most_marks = 1;
   for (const Tracker& tracker : scenario.trackers) {
     size.add(0, tracker.source);
-    trackers.push_back(add({.id = fmt::format("tracker:{}", tracker.id),
-                            .name = fmt::format("the tracker {}", in_quotes(tracker.id)),
-                            .role = Role::choice,
-                            .source = tracker.source},
+    trackers.push_back(add_variable(world, {"tracker:" + tracker.id, "the tracker " + in_quotes(tracker.id), Role::choice, {}, tracker.source},
                            domain_of(tracker.marks), static_cast<Value>(tracker.initial)));
     if (tracker.at_limit == Tracker::AtLimit::wrap) most_marks = std::max(most_marks, tracker.marks.size());
   }
@@ -74,48 +62,38 @@ Tabletop::Tabletop(const Scenario& written, World& target, SizeLimit limit)
 
   held =
       add_counter("reserve", "the size of the Reserve", scenario.reserve_capacity, scenario.reserve_source);
-  mixed = add({.id = "mixed",
-               .name = "the last chapter to be recycled",
-               .role = Role::counter,
-               .source = scenario.library_source},
+  mixed = add_variable(world, {"mixed", "the last chapter to be recycled", Role::counter, {}, scenario.library_source},
               domain_of({"1", "2", "3", "4"}));
-  ran_out = add({.id = "library-ran-out", .name = "library-ran-out", .source = scenario.library_source},
+  ran_out = add_variable(world, {"library-ran-out", "library-ran-out", Role::flag, {}, scenario.library_source},
                 domain_of({"0", "1"}));
   for (const Card& card : scenario.cards) {
-    in_library.push_back(add_counter(fmt::format("library:{}", card.id),
+    in_library.push_back(add_counter("library:" + card.id,
                                      fmt::format("the count of {} in the library", card.name), card.quantity,
                                      card.source));
-    in_reserve.push_back(add_counter(fmt::format("reserve:{}", card.id),
+    in_reserve.push_back(add_counter("reserve:" + card.id,
                                      fmt::format("the count of {} in Reserve", card.name),
                                      std::min(card.quantity, scenario.reserve_capacity), card.source));
   }
 }
 
-VariableId Tabletop::add(Variable variable, Domain domain, Value start) {
-  variable.domain = world.domains.add(std::move(domain));
-  world.start.push_back(start);
-  return world.variables.add(std::move(variable));
+
+
+VariableId RuleBuilder::add_counter(std::string id, std::string name, int most, Span at, int start) {
+  return add_variable(world, {std::move(id), std::move(name), Role::counter, {}, at}, numbers_up_to(static_cast<std::size_t>(most)), static_cast<Value>(start));
 }
 
-VariableId Tabletop::add_counter(std::string id, std::string name, int most, Span at, int start) {
-  std::vector<std::string> numbers;
-  for (int number = 0; number <= most; ++number) numbers.push_back(std::to_string(number));
-  return add({.id = std::move(id), .name = std::move(name), .role = Role::counter, .source = at},
-             domain_of(numbers), static_cast<Value>(start));
-}
-
-Test Tabletop::at_least(VariableId counter, int least, Span at) const {
+Test RuleBuilder::at_least(VariableId counter, int least, Span at) const {
   return among(counter, values_within(least, static_cast<int>(world.domain(counter).size())), at);
 }
 
-Condition Tabletop::condition(const Requisites& requisites) const {
+Condition RuleBuilder::tests_for(const Requisites& requisites) const {
   Condition tests;
   for (const Requisite& one : requisites)
     tests.push_back(among(trackers[one.tracker], one.marks, one.source));
   return tests;
 }
 
-std::vector<Step> Tabletop::steps(const Passage& passage) {
+std::vector<Step> RuleBuilder::steps_for(const Passage& passage) {
   std::vector<Step> out;
   size.add(passage.text.size(), passage.source);
   if (!passage.text.empty()) out.push_back(say(world.prose.add({passage.text}), passage.source));
@@ -123,13 +101,13 @@ std::vector<Step> Tabletop::steps(const Passage& passage) {
   return out;
 }
 
-void Tabletop::add_step(std::vector<Step>& out, Step one) {
+void RuleBuilder::add_step(std::vector<Step>& out, Step one) {
   size.add(bytes_of(one), one.source);
   out.push_back(std::move(one));
 }
 
-void Tabletop::add_effect(const Effect& effect, std::vector<Step>& out) {
-  const Condition when = condition(effect.only_if);
+void RuleBuilder::add_effect(const Effect& effect, std::vector<Step>& out) {
+  const Condition when = tests_for(effect.only_if);
   const Span at = effect.source;
   const int amount = effect.amount;
   switch (effect.kind) {
@@ -161,12 +139,12 @@ void Tabletop::add_effect(const Effect& effect, std::vector<Step>& out) {
   }
 }
 
-void Tabletop::move_tracker(const Effect& effect, std::vector<Step>& out) {
+void RuleBuilder::move_tracker(const Effect& effect, std::vector<Step>& out) {
   const Tracker& tracker = scenario.trackers[effect.tracker];
   if (effect.amount == 0) return;
   if (tracker.at_limit == Tracker::AtLimit::wrap) return wrap_tracker(effect, out);
   const VariableId marker = trackers[effect.tracker];
-  const Condition when = condition(effect.only_if);
+  const Condition when = tests_for(effect.only_if);
   const int marks = static_cast<int>(tracker.marks.size());
   const bool rises = effect.amount > 0;
   const bool end_is_a_loss = std::ranges::any_of(scenario.tracker_limits, [&](const TrackerLimit& limit) {
@@ -183,14 +161,14 @@ void Tabletop::move_tracker(const Effect& effect, std::vector<Step>& out) {
 }
 
 // Steps run in order, so the two that move the marker must both ask where it was before either.
-void Tabletop::wrap_tracker(const Effect& effect, std::vector<Step>& out) {
+void RuleBuilder::wrap_tracker(const Effect& effect, std::vector<Step>& out) {
   const VariableId marker = trackers[effect.tracker];
   const Span at = effect.source;
   const int marks = static_cast<int>(world.domain(marker).size());
   const int onward = (effect.amount % marks + marks) % marks;
-  Condition when = condition(effect.only_if);
+  Condition when = tests_for(effect.only_if);
   for (Test& test : when) test.variable = test.variable == marker ? former_mark_ : test.variable;
-  add_step(out, {.kind = Step::Kind::copy, .variable = former_mark_, .from = marker, .source = at});
+  add_step(out, copy_of(former_mark_, marker, at));
   add_step(out, shift(marker, onward, at,
                       joined(when, {among(former_mark_, values_within(0, marks - onward), at)})));
   add_step(out, shift(marker, onward - marks, at,
@@ -200,7 +178,7 @@ void Tabletop::wrap_tracker(const Effect& effect, std::vector<Step>& out) {
 
 // One step for each binary digit of a pressure. Conditions on steps, and not cases, so that a check which
 // sets life aside can drop the pressure with it.
-std::vector<Step> Tabletop::attack(const Site& site, Span at) const {
+std::vector<Step> RuleBuilder::attack(const Site& site, Span at) const {
   std::vector<Step> out;
   if (site.pressure > 0) out.push_back(shift(life, -site.pressure, at));
   for (const VariableId pressure : {lasting_pressure, roombound_pressure}) {
@@ -213,7 +191,7 @@ std::vector<Step> Tabletop::attack(const Site& site, Span at) const {
   return out;
 }
 
-std::vector<Step> Tabletop::enter(std::size_t site) {
+std::vector<Step> RuleBuilder::enter(std::size_t site) {
   const Site& next = scenario.sites[site];
   const int open = site == 0 ? 0 : scenario.sites[site - 1].chapter;
   std::vector<Step> out;
@@ -227,23 +205,61 @@ std::vector<Step> Tabletop::enter(std::size_t site) {
     if (card.chapter > open && card.chapter <= next.chapter)
       out.push_back(assign(in_library[i], static_cast<Value>(card.quantity), card.source));
   }
-  return joined(std::move(out), steps(next.setup));
+  return joined(std::move(out), steps_for(next.setup));
 }
 
-Step Tabletop::reach(Gap gap, Span at, Condition when) {
+Step RuleBuilder::reach(Gap gap, Span at, Condition when) {
   const auto [known, is_new] = gap_positions_.try_emplace(gap.id, gaps.size());
   if (is_new) {
     Domain& statuses = world.domains[world.variables[status].domain];
     gap.reached = static_cast<Value>(statuses.size());
     gap.halted = gap.reached + 1;
     statuses.push_back(
-        {fmt::format("unruled {}", gap.id), fmt::format("without a rule for {}", in_quotes(gap.id))});
-    statuses.push_back({fmt::format("stalled {}", gap.id), fmt::format("stalled by {}", in_quotes(gap.id))});
+        {"unruled " + gap.id, "without a rule for " + in_quotes(gap.id)});
+    statuses.push_back({"stalled " + gap.id, "stalled by " + in_quotes(gap.id)});
     gaps.push_back(std::move(gap));
   }
   // Of two in one move, play stops at the first.
   return assign(status, gaps[known->second].reached, at,
                 joined(std::move(when), {equals(status, kInPlay, at)}));
+}
+
+Slot RuleBuilder::add_slot(const std::string& id, std::string name, Span at, const Requisites& only_if) {
+  Domain& slots = world.domains[world.variables[next_step].domain];
+  slots.push_back({fmt::format("{}:{}", slots.size(), id), std::move(name)});
+  return {static_cast<Value>(slots.size() - 1), at, tests_for(only_if)};
+}
+
+Action& RuleBuilder::offer(const ActionSpec& spec, const Slot& slot, const Condition& when,
+                           std::vector<Step> steps, const Either& unless) {
+  auto& actions = world.actions;
+  const auto [known, is_new] = by_label_.try_emplace(spec.label, static_cast<ActionId>(actions.size()));
+  if (is_new) {
+    actions.add({.label = spec.label,
+                 .offered = joined({among(next_step, {}, slot.source), equals(status, kInPlay, spec.source)},
+                                   spec.needs),
+                 .automatic = spec.die != Die::party,
+                 .source = spec.source,
+                 .weight = spec.weight,
+                 .weight_from = spec.weight_from,
+                 .die = static_cast<std::uint8_t>(spec.die)});
+  }
+  Action& action = actions[known->second];
+  std::vector<Value>& slots = action.offered.front().values;
+  if (!std::ranges::binary_search(slots, slot.value))
+    slots.insert(std::ranges::upper_bound(slots, slot.value), slot.value);
+
+  const auto add_case = [&](const Condition& condition, std::vector<Step> done) {
+    action.cases.push_back(certain(joined(is_turn_of(slot), condition), std::move(done), spec.source));
+    size.add(bytes_of(action.cases.back().when), spec.source);
+  };
+  for (const Condition& bar : unless) add_case(bar, {});
+  const auto jumps = [&](const Step& step) {
+    return step.kind == Step::Kind::set && step.variable == next_step && step.when.empty();
+  };
+  if (std::ranges::none_of(steps, jumps)) steps.insert(steps.begin(), go_to(slot.value + 1, slot.source));
+  add_case(when, std::move(steps));
+  return action;
 }
 
 }  // namespace clew::dungeon

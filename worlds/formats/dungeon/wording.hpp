@@ -1,11 +1,17 @@
 #pragma once
 
-// The little that clew reads of Magic's own notation and wording.
+// The little that clew reads of prose, and of Magic's own notation and wording.
 
-#include <optional>
-#include <string_view>
+#include <string>
+#include <vector>
+
+#include "worlds/source/words.hpp"
 
 namespace clew::dungeon {
+
+/// The words of prose, or of a name in snake, kebab or camel case, in lower case. Digits make a word of their
+/// own.
+[[nodiscard]] std::vector<std::string> lower_words(std::string_view text);
 
 struct ManaCost {
   int value = 0;

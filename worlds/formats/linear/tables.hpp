@@ -5,10 +5,32 @@
 #include <functional>
 #include <unordered_set>
 
-#include "worlds/formats/linear/ground/atom_index.hpp"
 #include "worlds/formats/linear/program.hpp"
 
 namespace clew::linear {
+
+/// Finds the atoms that may unify with one, without going through all those of its predicate.
+class AtomIndex {
+ public:
+  /// Each `entry` must be larger than the last one of its predicate.
+  void add(const Terms& terms, TermId atom, std::uint32_t entry);
+  /// In order. Those of all the atoms that unify with `atom` are among them.
+  [[nodiscard]] std::vector<std::uint32_t> candidates(const Terms& terms, TermId atom) const;
+
+ private:
+  using Entries = std::vector<std::uint32_t>;
+  /// By one argument.
+  struct Column {
+    std::unordered_map<TermId, Entries> ground;
+    Entries open;
+  };
+  struct Predicate {
+    Entries all;
+    std::vector<Column> columns;
+  };
+
+  std::unordered_map<Symbol, Predicate> predicates_;
+};
 
 class Tables {
  public:
@@ -29,9 +51,9 @@ class Tables {
   /// Whether a proof of `predicate` from its clauses may use a fact up.
   [[nodiscard]] bool uses_up(Symbol predicate) const { return using_up_.contains(predicate); }
   /// `predicate`, and those whose proofs may rest on it.
-  [[nodiscard]] Predicates resting_on(Symbol predicate) const;
-  /// `predicates`, and those on which their proofs may rest.
-  [[nodiscard]] Predicates beneath(const std::vector<Symbol>& predicates) const;
+  [[nodiscard]] Predicates resting_on(Symbol predicate) const { return closure({predicate}, callers_); }
+  /// `roots`, and those on which their proofs may rest.
+  [[nodiscard]] Predicates beneath(const std::vector<Symbol>& roots) const { return closure(roots, callees_); }
   /// Whether no proof of `predicate` goes through a table that calls itself, so that it has an end of
   /// answers.
   [[nodiscard]] bool is_finite(Symbol predicate) const {
