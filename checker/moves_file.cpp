@@ -18,20 +18,16 @@ constexpr std::size_t kMostMovesListed = 8;
 class Player {
  public:
   Player(const World& world, State start, DiagnosticLog& log)
-      : world_(world), log_(log), state_(std::move(start)) {
-    // A label is matched as it is printed, so that even one with a line break in it can be typed.
-    for (const Action& action : world.actions) {
-      by_words_[as_typed(printable(action.label))].push_back(&action);
-      labels_.push_back(action.label);
-    }
+      : world_(world), log_(log), state_(std::move(start)), names_(world) {
+    for (const Action& action : world.actions) labels_.push_back(action.label);
   }
 
   void play(Span line, const std::function<void(const Played&)>& on_move) {
     const std::string_view typed = log_.file().text(line);
     const std::string words = as_typed(typed);
     if (words.empty()) return;
-    const auto named = by_words_.find(words);
-    if (named == by_words_.end()) {
+    const auto named = names_.best_named(typed, state_);
+    if (!named) {
       if (words.starts_with('#')) return;
       std::string hint = log_.suggest(words, labels_);
       if (hint.empty() && !log_.failed()) hint = moves_here();
@@ -42,11 +38,8 @@ class Player {
     if (ending_of(world_, state_) != nullptr) {
       return log_.error(line, "move-after-ending", "the game has already ended");
     }
-    const Action& action = *std::ranges::max(named->second, {}, [&](const Action* candidate) {
-      return std::tuple(holds(candidate->offered, state_),
-                        typed.find(candidate->label) != std::string_view::npos, changes_state(*candidate));
-    });
-    if (!holds(action.offered, state_)) return refuse(line, action, named->second.size());
+    const Action& action = world_.actions[*named];
+    if (!holds(action.offered, state_)) return refuse(line, action, names_.all_named(typed).size());
 
     std::vector<const Step*> ran;
     const State before = state_;
@@ -61,12 +54,6 @@ class Player {
   [[nodiscard]] const State& state() const { return state_; }
 
  private:
-  [[nodiscard]] bool changes_state(const Action& action) const {
-    std::vector<Move> moves;
-    append_moves(world_, static_cast<ActionId>(&action - world_.actions.data()), state_, moves);
-    return !moves.empty();
-  }
-
   [[nodiscard]] std::string moves_here() const {
     std::vector<std::string> labels;
     for (const Move& move : moves_from(world_, state_)) {
@@ -95,7 +82,7 @@ class Player {
   const World& world_;
   DiagnosticLog& log_;
   State state_;
-  std::unordered_map<std::string, std::vector<const Action*>> by_words_;
+  ActionNames names_;
   std::vector<std::string_view> labels_;
 };
 
@@ -105,6 +92,38 @@ bool is_move(const Session& session, std::string_view line) {
 }
 
 }  // namespace
+
+bool changes_state(const Task& task, ActionId action, const State& state) {
+  std::vector<Move> moves;
+  append_moves(task, action, state, moves);
+  return !moves.empty();
+}
+
+ActionNames::ActionNames(const Task& task) : task_(&task) {
+  for (const ActionId id : task.actions.ids())
+    by_words_[as_typed(printable(task.actions[id].label))].push_back(id);
+}
+
+std::span<const ActionId> ActionNames::all_named(std::string_view line) const {
+  const auto named = by_words_.find(as_typed(line));
+  return named != by_words_.end() ? named->second : std::span<const ActionId>();
+}
+
+std::optional<ActionId> ActionNames::best_named(std::string_view line, const State& state) const {
+  const std::span<const ActionId> named = all_named(line);
+  if (named.empty()) return std::nullopt;
+  return std::ranges::max(named, {}, [&](ActionId id) {
+    const Action& action = task_->actions[id];
+    return std::tuple(holds(action.offered, state),
+                      line.find(printable(action.label)) != std::string_view::npos,
+                      changes_state(*task_, id, state));
+  });
+}
+
+std::optional<ActionId> ActionNames::on_offer(std::string_view line, const State& state) const {
+  const std::optional<ActionId> best = best_named(line, state);
+  return best && holds(task_->actions[*best].offered, state) ? best : std::nullopt;
+}
 
 std::optional<State> play_moves(const World& world, const State& start, const SourceFile& moves,
                                 Diagnostics& diagnostics, const std::function<void(const Played&)>& on_move) {

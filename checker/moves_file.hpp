@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <optional>
+#include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "support/diagnostic.hpp"
@@ -10,6 +12,27 @@
 #include "worlds/source/source_file.hpp"
 
 namespace clew {
+
+/// A task's actions by their labels. Case and spacing are free, and a label is matched as it is printed, so
+/// that even one with a line break in it can be typed.
+class ActionNames {
+ public:
+  /// `task` must outlive it.
+  explicit ActionNames(const Task& task);
+
+  [[nodiscard]] std::span<const ActionId> all_named(std::string_view line) const;
+  /// Of those, it prefers one that is on offer, then one that is spelt just so, and then one that changes
+  /// `state`.
+  [[nodiscard]] std::optional<ActionId> best_named(std::string_view line, const State& state) const;
+  /// The same, if that is on offer.
+  [[nodiscard]] std::optional<ActionId> on_offer(std::string_view line, const State& state) const;
+
+ private:
+  const Task* task_;
+  std::unordered_map<std::string, std::vector<ActionId>> by_words_;
+};
+
+[[nodiscard]] bool changes_state(const Task& task, ActionId action, const State& state);
 
 /// One line of a moves file, played.
 struct Played {

@@ -39,4 +39,11 @@ int read_whole_file(const std::string& path, std::size_t most, Budget* budget, s
   return EFBIG;
 }
 
+FileStamp stamp_of_file(const std::string& path) {
+  struct stat status {};
+  (void)stat(path.c_str(), &status);
+  return {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec,
+          status.st_ctim.tv_nsec};
+}
+
 }  // namespace clew

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 #include "support/budget.hpp"
@@ -12,5 +14,9 @@ namespace clew {
 /// that has nothing to say.
 [[nodiscard]] int read_whole_file(const std::string& path, std::size_t most, Budget* budget,
                                   std::string& bytes);
+
+/// Changes whenever a file is saved, in whatever way. All zero for one that is missing.
+using FileStamp = std::array<std::int64_t, 4>;
+[[nodiscard]] FileStamp stamp_of_file(const std::string& path);
 
 }  // namespace clew

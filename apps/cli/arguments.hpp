@@ -1,80 +1,87 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "apps/cli/forge_options.hpp"
-#include "apps/cli/play/options.hpp"
-#include "reports/maps/views/request.hpp"
 #include "apps/simulate/plan.hpp"
+#include "checker/request.hpp"
+#include "reports/maps/views/request.hpp"
 
 namespace clew::cli {
 
 inline constexpr int kRefused = 2;
 inline constexpr int kNoAnswer = 3;
 
-struct Arguments {
-  enum class Command {
-    check,
-    validate,
-    solve,
-    replay,
-    play,
-    map,
-    profile,
-    simulate,
-    export_world,
-    forge,
-    new_world
-  };
+/// `none` is no file, an empty one, a pipe or a device: writing there loses nothing. `foreign` is all that is
+/// not known to be clew's.
+enum class OutputKind {
+  none,
+  foreign,
+  json_report,
+  report_page,
+  sarif,
+  junit,
+  csv,
+  markdown,
+  trace,
+  map,
+  exported_world,
+  forged_page,
+  transcript,
+  save
+};
 
-  Command command = Command::check;
+inline constexpr std::string_view kBotPrefix = "exec:";
+
+struct PlayOptions {
+  std::string player = "human";
+  std::optional<std::uint64_t> seed;
+  bool warn = false;
+  std::uint32_t max_moves = 1000;
+  double reply_seconds = 60;
+  std::optional<std::string> restore;
+};
+
+struct ForgeOptions {
+  bool all = false;
+  bool shelf = false;
+  std::string shelf_title = "The Shelf";
+  bool only_compares = false;
+  bool audits_seen = false;
+  bool is_strict = false;
+  bool force = false;
+  std::optional<std::string> back_link;
+  std::string back_label;
+};
+
+/// What the command line says.
+struct Arguments {
+  std::string command;
   std::vector<std::string> worlds;
-  std::string format;
-  std::optional<std::string> json;
-  std::optional<std::string> html;
-  std::optional<std::string> sarif;
-  std::optional<std::string> junit;
-  std::optional<std::string> csv;
-  std::optional<std::string> markdown;
-  bool watch = false;
+  Request request{.fixes = Fixes::never};  ///< For each of them.
+  std::map<OutputKind, std::string> outputs;
   std::optional<std::string> moves;  ///< Of `replay`, or of `--after`.
-  std::string require;
-  std::vector<std::string> win;
-  std::vector<std::string> lose;
-  std::optional<std::uint32_t> bound;
-  std::optional<std::string> player_input;
-  bool query = false;
-  std::optional<std::size_t> finding;
-  std::string engine;
-  bool no_reduce = false;
+  bool watch = false;
   bool fix = false;
-  bool needs = false;
-  bool no_return = false;
+  bool query = false;
+  bool scaling = false;
+  std::optional<std::size_t> finding;
   unsigned threads = 0;
-  std::optional<double> seconds;
-  std::optional<std::uint64_t> bytes;
-  std::string spill_folder;
-  std::optional<std::uint64_t> disk_bytes;
   std::optional<std::string> checkpoint;
   double checkpoint_seconds = 60;
-  bool audit_all = false;
-  bool profile = false;
-  bool scaling = false;
-  std::optional<std::string> trace;
-  std::optional<std::string> output;
+  std::string language;  ///< Of `export` or `generate`.
+  std::string view;
   MapRequest map;
-  std::string language;
   ForgeOptions forge;
   PlayOptions play;
   simulation::Plan plan;
-};
 
-/// The arguments; or an exit code, once help, the version, a manual or an error has been printed.
-[[nodiscard]] std::variant<Arguments, int> parse_arguments(int argc, const char* const* argv);
+  [[nodiscard]] std::optional<std::string> output(OutputKind kind) const {
+    return outputs.contains(kind) ? std::optional(outputs.at(kind)) : std::nullopt;
+  }
+};
 
 }  // namespace clew::cli

@@ -1,7 +1,6 @@
 #include "apps/cli/checkpoints.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <filesystem>
 
@@ -9,7 +8,6 @@
 #include "support/text.hpp"
 
 namespace clew::cli {
-
 namespace {
 
 std::string folder_of_checkpoint(const Arguments& arguments, std::size_t number, const std::string& world) {
@@ -42,7 +40,7 @@ void Checkpoints::end(const Report& report) {
   const std::string folder = in_quotes(checkpoint.folder());
   // An earlier run may have been after a proof, which a win does not give.
   const bool proves_nothing =
-      arguments_.command == Arguments::Command::solve || arguments_.engine == "witness";
+      arguments_.command == "solve" || arguments_.request.engine == EngineChoice::witness_only;
   if (proves_nothing && !report.stopped_by && checkpoint.is_inherited())
     return tell_note(fmt::format("the search in {} is kept, since `clew check` can go on from it", folder));
   if (!report.stopped_by || !checkpoint.has_searches()) return spent_.push_back(&checkpoint);
@@ -57,7 +55,8 @@ void Checkpoints::discard_spent() {
   for (Checkpoint* one : spent_) {
     if (!is_wanted_again(one)) one->discard();
   }
-  if (makes_folder_) (void)rmdir(arguments_.checkpoint.value().c_str());
+  if (std::error_code not_empty; makes_folder_)
+    std::filesystem::remove(arguments_.checkpoint.value(), not_empty);
 }
 
 }  // namespace clew::cli

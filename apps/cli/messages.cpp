@@ -1,93 +1,49 @@
 #include "apps/cli/messages.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
-#include <chrono>
-#include <csignal>
 #include <cstdio>
-#include <cstdlib>
 
+#include "reports/text.hpp"
 #include "support/text.hpp"
 
 namespace clew::cli {
-namespace {
-
-constexpr double kQuietSeconds = 0.4;
-constexpr double kRedrawSeconds = 0.1;
-constexpr int kInterruptsToKill = 3;
-
-std::atomic<int> interrupt_count = 0;
-std::atomic<std::chrono::steady_clock::rep> last_interrupt = 0;
-std::atomic<bool> trusts_terminals = true;
-
-bool is_capable_terminal(int descriptor) { return is_terminal(descriptor) && environment("TERM") != "dumb"; }
-
-void on_interrupt(int signal) {
-  // `timeout` and some shells send one signal twice, to the process and to its group.
-  constexpr auto kSameInterrupt = std::chrono::steady_clock::duration(std::chrono::milliseconds(50)).count();
-  const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-  if (now - last_interrupt.exchange(now) < kSameInterrupt || ++interrupt_count < kInterruptsToKill) return;
-  (void)std::signal(signal, SIG_DFL);
-  (void)std::raise(signal);
-}
-
-}  // namespace
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets any.
-  return value != nullptr ? value : "";
-}
-
-bool is_terminal(int descriptor) { return trusts_terminals && isatty(descriptor) == 1; }
-
-void distrust_terminals() { trusts_terminals = false; }
-
-bool wants_colour(int descriptor) {
-  return is_capable_terminal(descriptor) && environment("NO_COLOR").empty();
-}
 
 void tell(std::string_view text) { (void)std::fwrite(text.data(), 1, text.size(), stderr); }
 
-void tell_note(const std::string& note) {
-  tell(fmt::format("{}clew: note: {}\n", is_capable_terminal(STDERR_FILENO) ? "\r\x1b[K" : "",
-                   printable(note)));
+void tell_error(std::string_view message) { tell(fmt::format("clew: error: {}\n", printable(message))); }
+
+void tell_warning(std::string_view message) { tell(fmt::format("clew: warning: {}\n", printable(message))); }
+
+void tell_note(std::string_view message) {
+  tell(fmt::format("{}clew: note: {}\n", is_capable_terminal(Stream::error) ? "\r\x1b[K" : "",
+                   printable(message)));
 }
 
-const std::atomic<int>& count_interrupts() {
-  struct sigaction action {};
-  action.sa_handler = on_interrupt;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-  return interrupt_count;
+void tell_errors(const Diagnostics& diagnostics) {
+  tell(errors_text(diagnostics, wants_colour(Stream::error)));
 }
 
-ProgressLine::ProgressLine() : enabled_(is_capable_terminal(STDERR_FILENO)), next_update_(kQuietSeconds) {}
+ProgressLine::ProgressLine(Limits& limits, std::function<std::string(const Progress&)> words) {
+  constexpr double kQuietSeconds = 0.4;
+  constexpr double kRedrawSeconds = 0.1;
+  if (!is_capable_terminal(Stream::error)) return;
+  limits.on_progress = [this, describe = std::move(words)](const Progress& now) {
+    if (now.seconds < (last_shown_ ? *last_shown_ + kRedrawSeconds : kQuietSeconds)) return;
+    last_shown_ = now.seconds;
+    const std::string what =
+        describe ? describe(now)
+                 : fmt::format("{}: {} states, depth {}, {}", now.phase, with_commas(now.states),
+                               with_commas(now.depth), as_size(now.resident_bytes));
+    std::string line = fmt::format("{}, {:.1f} s", what, now.seconds);
+    // A line that wrapped could not be redrawn in place.
+    if (const std::size_t columns = columns_of(Stream::error)) line = line.substr(0, columns - 1);
+    tell(fmt::format("\r{}\x1b[K", line));
+  };
+}
 
 ProgressLine::~ProgressLine() {
-  if (shown_) tell("\r\x1b[K");
-}
-
-bool ProgressLine::is_due(double seconds) {
-  if (!enabled_ || seconds < next_update_) return false;
-  next_update_ = seconds + kRedrawSeconds;
-  return true;
-}
-
-void ProgressLine::update(const Progress& progress) {
-  if (!is_due(progress.seconds)) return;
-  show(fmt::format("{}: {} states, depth {}, {}, {:.1f} s", progress.phase, with_commas(progress.states),
-                   with_commas(progress.depth), as_size(progress.resident_bytes), progress.seconds));
-}
-
-void ProgressLine::show(std::string line) {
-  shown_ = true;
-  // A line that wrapped could not be redrawn in place.
-  if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
-    line = line.substr(0, size.ws_col - 1U);
-  }
-  tell(fmt::format("\r{}\x1b[K", line));
+  if (last_shown_) tell("\r\x1b[K");
 }
 
 }  // namespace clew::cli

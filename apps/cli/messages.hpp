@@ -1,51 +1,38 @@
 #pragma once
 
-// The process's side of a run: colour, the progress line and Ctrl-C.
+// What goes to standard error. A failure to write there has nowhere to be reported.
 
-#include <atomic>
+#include <functional>
 #include <string>
 #include <string_view>
 
 #include "support/budget.hpp"
+#include "support/diagnostic.hpp"
+#include "support/terminal.hpp"
 
 namespace clew::cli {
 
-/// Empty if it is not set.
-[[nodiscard]] std::string_view environment(const char* name);
-
-[[nodiscard]] bool is_terminal(int descriptor);
-/// From now on, none is.
-void distrust_terminals();
-
-/// Whether `descriptor` is a terminal, and NO_COLOR does not forbid it.
-[[nodiscard]] bool wants_colour(int descriptor);
-
-/// Writes to standard error. A failure there has nowhere to be reported.
 void tell(std::string_view text);
-/// A sentence about a run that goes on. It takes the place of the progress line.
-void tell_note(const std::string& note);
+/// These are one line each, after "clew: error: " or the like.
+void tell_error(std::string_view message);
+void tell_warning(std::string_view message);
+/// About a run that goes on. It takes the place of the progress line.
+void tell_note(std::string_view message);
+/// The errors among them, and how many those are.
+void tell_errors(const Diagnostics& diagnostics);
 
-/// From now on, SIGINT and SIGTERM are counted instead of ending the process, until the third.
-[[nodiscard]] const std::atomic<int>& count_interrupts();
-
-/// One line on standard error, redrawn in place and erased at the end. It appears only on a terminal, and
-/// only once a run has taken long enough to wonder about.
+/// One line, redrawn in place and erased at the end. It appears only on a terminal, and only once a run has
+/// taken long enough to wonder about.
 class ProgressLine {
  public:
-  ProgressLine();
+  /// It shows the progress of work within `limits`; without `words`, as that of a search.
+  explicit ProgressLine(Limits& limits, std::function<std::string(const Progress&)> words = nullptr);
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine();
 
-  void update(const Progress& progress);
-  /// For a line in other words: whether it is time for one, `seconds` into the run, and its showing.
-  [[nodiscard]] bool is_due(double seconds);
-  void show(std::string line);
-
  private:
-  bool enabled_;
-  bool shown_ = false;
-  double next_update_;
+  std::optional<double> last_shown_;
 };
 
 }  // namespace clew::cli

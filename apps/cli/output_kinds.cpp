@@ -1,10 +1,11 @@
-#include "apps/cli/output_kinds.hpp"
+// Tells from a file's own bytes which of clew's outputs it is, so that a run replaces only what a run made.
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <string_view>
 
+#include "apps/cli/outputs.hpp"
 #include "apps/cli/play/screen.hpp"
 #include "apps/forge/pages.hpp"
 #include "apps/play/save.hpp"
@@ -26,27 +27,27 @@ struct Signature {
   std::size_t lines = 0;
 };
 
-constexpr std::array kSignatures{
-    Signature{OutputKind::json_report, R"({"schema":1,"world":")"},
-    Signature{OutputKind::json_report, R"([{"schema":1,"world":")"},
-    Signature{OutputKind::report_page, "<!DOCTYPE html>", R"(- clew</title><style>)", 20},
-    Signature{OutputKind::sarif, R"({"$schema":)", R"("driver":{"name":"clew")", 20},
-    Signature{OutputKind::junit, "<?xml", R"(?><testsuites name="clew")", 2},
-    Signature{OutputKind::csv, simulation::kCsvOpening},
-    Signature{OutputKind::markdown, simulation::kMarkdownOpening, "File", 3},
-    Signature{OutputKind::trace, simulation::kTraceOpening},
-    Signature{OutputKind::trace, R"({"traceEvents":[{"args":{"name":"clew"})"},
-    Signature{OutputKind::map, R"({"schema":1,"view":")"},
-    Signature{OutputKind::map, "digraph", R"({graph [id="map")", 2},
-    Signature{OutputKind::map, "<?xml", R"(<g id="map" class="graph")", 12},
-    Signature{OutputKind::map, "<?xml", R"(<key id="folded" for="graph")", 12},
-    Signature{OutputKind::exported_world, R"({"schema":1,"title":")", R"(","require":")", 4},
-    Signature{OutputKind::exported_world, "/*", ", exported by clew.", 1},
-    Signature{OutputKind::exported_world, "--", ", exported by clew.", 1},
-    Signature{OutputKind::exported_world, "% A shortest win, in", "action", 1},
-    Signature{OutputKind::exported_world, "% A win, in", "action", 1},
-    Signature{OutputKind::exported_world, "% A way to get stuck, in", "action", 1},
-    Signature{OutputKind::transcript, kTranscriptOpening},
+constexpr Signature kSignatures[] = {
+    {OutputKind::json_report, R"({"schema":1,"world":")"},
+    {OutputKind::json_report, R"([{"schema":1,"world":")"},
+    {OutputKind::report_page, "<!DOCTYPE html>", R"(- clew</title><style>)", 20},
+    {OutputKind::sarif, R"({"$schema":)", R"("driver":{"name":"clew")", 20},
+    {OutputKind::junit, "<?xml", R"(?><testsuites name="clew")", 2},
+    {OutputKind::csv, simulation::kCsvOpening},
+    {OutputKind::markdown, simulation::kMarkdownOpening, "File", 3},
+    {OutputKind::trace, simulation::kTraceOpening},
+    {OutputKind::trace, R"({"traceEvents":[{"args":{"name":"clew"})"},
+    {OutputKind::map, R"({"schema":1,"view":")"},
+    {OutputKind::map, "digraph", R"({graph [id="map")", 2},
+    {OutputKind::map, "<?xml", R"(<g id="map" class="graph")", 12},
+    {OutputKind::map, "<?xml", R"(<key id="folded" for="graph")", 12},
+    {OutputKind::exported_world, R"({"schema":1,"title":")", R"(","require":")", 4},
+    {OutputKind::exported_world, "/*", ", exported by clew.", 1},
+    {OutputKind::exported_world, "--", ", exported by clew.", 1},
+    {OutputKind::exported_world, "% A shortest win, in", "action", 1},
+    {OutputKind::exported_world, "% A win, in", "action", 1},
+    {OutputKind::exported_world, "% A way to get stuck, in", "action", 1},
+    {OutputKind::transcript, kTranscriptOpening},
 };
 
 std::string without_blanks(std::string_view text) {
@@ -92,23 +93,13 @@ OutputKind kind_of_output(const std::string& path) {
 }
 
 const char* name_of(OutputKind kind) {
-  switch (kind) {
-    case OutputKind::json_report: return "a JSON report";
-    case OutputKind::report_page: return "a report's page";
-    case OutputKind::sarif: return "a SARIF report";
-    case OutputKind::junit: return "a JUnit report";
-    case OutputKind::csv: return "a simulation's CSV";
-    case OutputKind::markdown: return "a simulation's Markdown";
-    case OutputKind::trace: return "a trace";
-    case OutputKind::map: return "a map";
-    case OutputKind::exported_world: return "an export";
-    case OutputKind::forged_page: return "a forged page";
-    case OutputKind::transcript: return "a transcript";
-    case OutputKind::save: return "a saved game";
-    case OutputKind::none:
-    case OutputKind::foreign: break;
-  }
-  return "a file";
+  constexpr std::array kNames{
+      "a file",         "a file",         "a JSON report",      "a report's page",
+      "a SARIF report", "a JUnit report", "a simulation's CSV", "a simulation's Markdown",
+      "a trace",        "a map",          "an export",          "a forged page",
+      "a transcript",   "a saved game"};
+  static_assert(kNames.size() == index_of(OutputKind::save) + 1);
+  return kNames.at(index_of(kind));
 }
 
 }  // namespace clew::cli

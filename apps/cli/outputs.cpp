@@ -1,45 +1,18 @@
 #include "apps/cli/outputs.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <set>
 
 #include "apps/cli/checkpoints.hpp"
-#include "apps/cli/messages.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"
 
 namespace clew::cli {
 namespace {
-
-struct Output {
-  std::string path;
-  OutputKind kind;
-};
-
-std::vector<Output> outputs_of(const Arguments& arguments) {
-  std::vector<Output> outputs;
-  const auto add = [&](const std::optional<std::string>& path, OutputKind kind) {
-    if (path) outputs.push_back({*path, kind});
-  };
-  add(arguments.json, OutputKind::json_report);
-  add(arguments.html, OutputKind::report_page);
-  add(arguments.sarif, OutputKind::sarif);
-  add(arguments.junit, OutputKind::junit);
-  add(arguments.csv, OutputKind::csv);
-  add(arguments.markdown, OutputKind::markdown);
-  add(arguments.trace, OutputKind::trace);
-  add(arguments.output, arguments.command == Arguments::Command::map     ? OutputKind::map
-                        : arguments.command == Arguments::Command::forge ? OutputKind::forged_page
-                                                                         : OutputKind::exported_world);
-  add(arguments.play.transcript, OutputKind::transcript);
-  add(arguments.play.save, OutputKind::save);
-  return outputs;
-}
 
 /// The same for any name of one file, whether that is there yet or not.
 std::filesystem::path place_of_output(const std::string& path) {
@@ -94,7 +67,7 @@ void require_safe_output(const std::string& path, OutputKind kind, const Argumen
 
 void require_safe_outputs(const Arguments& arguments) {
   std::set<std::filesystem::path> taken;
-  for (const auto& [path, kind] : outputs_of(arguments)) {
+  for (const auto& [kind, path] : arguments.outputs) {
     // `forge --check` only reads its page.
     if (!arguments.forge.only_compares) require_safe_output(path, kind, arguments);
     const std::filesystem::path place = place_of_output(path);
@@ -105,28 +78,14 @@ void require_safe_outputs(const Arguments& arguments) {
 }
 
 bool claims_standard_output(const Arguments& arguments) {
-  return std::ranges::count(outputs_of(arguments), "-", &Output::path) > 0;
+  return std::ranges::any_of(arguments.outputs, [](const auto& output) { return output.second == "-"; });
 }
 
-std::string map_format(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
-  std::ranges::transform(extension, extension.begin(), ascii_lower);
-  if (path == "-" || extension == ".gv") return "dot";
-  const std::vector<std::string> known{".dot", ".svg", ".png", ".pdf", ".graphml", ".json"};
-  if (std::ranges::count(known, extension) > 0) return extension.substr(1);
-  throw OutputError(fmt::format("cannot tell what to write to {}: end its name in {}", in_quotes(path),
-                                listed(known, "or")));
-}
-
-std::string diff_to_show(std::string_view diff) {
-  if (!is_terminal(STDOUT_FILENO)) return std::string(diff);
-  std::string shown;
-  for (std::size_t end = 0; (end = diff.find_first_of("\n\t\r")) != std::string_view::npos;
-       diff.remove_prefix(end + 1)) {
-    shown += printable(diff.substr(0, end));
-    if (diff[end] != '\r') shown += diff[end];
+void write_outputs(const Arguments& arguments, std::initializer_list<Output> outputs) {
+  require_safe_outputs(arguments);
+  for (const Output& output : outputs) {
+    if (const auto path = arguments.output(output.kind)) write_whole(*path, output.make());
   }
-  return shown;
 }
 
 }  // namespace clew::cli

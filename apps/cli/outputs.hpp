@@ -1,13 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "apps/cli/arguments.hpp"
-#include "apps/cli/output_kinds.hpp"
 
 namespace clew::cli {
+
+/// Of what writing to `path` would replace. Line endings, indentation and a byte-order mark do not count.
+[[nodiscard]] OutputKind kind_of_output(const std::string& path);
+
+/// Such as "a map".
+[[nodiscard]] const char* name_of(OutputKind kind);
 
 /// Throws OutputError unless every file that `arguments` names can be written without harm, so that a long
 /// run is not wasted. An output replaces only an empty file, or one of its own kind that is no input.
@@ -18,10 +22,13 @@ void require_safe_output(const std::string& path, OutputKind kind, const Argumen
 /// Whether one of those is standard output, which must then hold nothing else.
 [[nodiscard]] bool claims_standard_output(const Arguments& arguments);
 
-/// "dot", "svg", "png", "pdf", "graphml" or "json", by the end of `path`. Throws OutputError.
-[[nodiscard]] std::string map_format(const std::string& path);
+struct Output {
+  OutputKind kind;
+  std::function<std::string()> make;
+};
 
-/// A pipe gets the diff's own bytes, but a terminal must not obey what a world's lines hold.
-[[nodiscard]] std::string diff_to_show(std::string_view diff);
+/// Makes and writes those that `arguments` asks for, if all of its outputs are still safe: the user may have
+/// made a file of one of their names meanwhile. Throws OutputError.
+void write_outputs(const Arguments& arguments, std::initializer_list<Output> outputs);
 
 }  // namespace clew::cli

@@ -1,5 +1,7 @@
 #include "apps/forge/html.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "support/text.hpp"
@@ -76,6 +78,28 @@ std::size_t find_tag(std::string_view text, std::string_view opening, std::size_
     }
   }
   return from;
+}
+
+bool is_alnum_or(char c, std::string_view others) {
+  return (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') || (c >= '0' && c <= '9') ||
+         others.find(c) != kNone;
+}
+
+bool is_plain_colour(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](char c) { return is_alnum_or(c, "#(),.% "); });
+}
+
+std::string escaped_json(std::string_view json, JsonEscapes escapes) {
+  std::string spelt;
+  for (std::size_t at = 0; (at = json.find_first_of(escapes.specials)) != kNone; json.remove_prefix(at + 1)) {
+    spelt += json.substr(0, at);
+    switch (const char c = json[at]; escapes.form) {
+      case JsonEscapes::Form::unicode: spelt += fmt::format("\\u{:04x}", static_cast<int>(c)); break;
+      case JsonEscapes::Form::backslash: spelt += {'\\', c == '\n' ? 'n' : c}; break;
+      case JsonEscapes::Form::entity: spelt += fmt::format("&#{};", static_cast<int>(c)); break;
+    }
+  }
+  return spelt.append(json);
 }
 
 bool Piece::is_of(std::string_view name) const {

@@ -4,6 +4,7 @@
 #include <array>
 #include <unordered_set>
 
+#include "apps/forge/html.hpp"
 #include "apps/forge/inliner/directives.hpp"
 
 namespace clew::forge {
@@ -11,10 +12,7 @@ namespace {
 
 bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
 
-bool is_of_a_word(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_decimal_digit(c) || c == '_' || c == '$' ||
-         c == '\\' || static_cast<unsigned char>(c) >= 0x80;
-}
+bool is_of_a_word(char c) { return is_alnum_or(c, "_$\\") || static_cast<unsigned char>(c) >= 0x80; }
 
 /// The bytes of the space that `text` begins with, or 0.
 std::size_t length_of_space(std::string_view text) {

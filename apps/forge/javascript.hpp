@@ -1,6 +1,6 @@
 #pragma once
 
-// Cuts any JavaScript into tokens, so that code can be told from strings and comments. Lantern's lexer is for
+// Cuts any JavaScript into tokens, so that code can be told from strings and comments. js_lexer.hpp is for
 // data, and knows no regular expressions or nested templates.
 
 #include <algorithm>

@@ -7,9 +7,9 @@
 #include <fstream>
 
 #include "apps/forge/html.hpp"
-#include "worlds/source/source_file.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"
+#include "worlds/source/source_file.hpp"
 
 namespace clew::forge {
 namespace {
@@ -115,7 +115,7 @@ std::string path_in(const std::string& folder, const std::string& name) {
 std::string with_plain_lines(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::string plain;
-  for (std::size_t end = 0; (end = text.find('\r')) != std::string_view::npos; text.remove_prefix(end + 1)) {
+  for (std::size_t end = 0; (end = text.find('\r')) != kNone; text.remove_prefix(end + 1)) {
     plain += text.substr(0, end);
     if (!text.substr(end).starts_with("\r\n")) plain += '\n';
   }

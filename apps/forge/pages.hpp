@@ -1,6 +1,9 @@
 #pragma once
 
-// Forged pages on disk: what they are called, who made them, and whether they are current.
+// `clew forge` makes three kinds of page: tale/ ships a checked world, inliner/ joins a .src.html with the
+// files that it names, and shelf/ lists the pages of a folder. They share the scanners of html.hpp and
+// javascript.hpp. This file knows pages on disk: what they are called, who made them, and whether they are
+// current.
 
 #include <cstddef>
 #include <optional>
@@ -16,7 +19,7 @@ namespace clew::forge {
 /// Whether `path` ends in ".src.html".
 [[nodiscard]] bool is_source(std::string_view path);
 
-/// NAME.html, beside a source, a world or a vault's folder.
+/// NAME.html, beside a source or a world, which may be a folder.
 [[nodiscard]] std::string page_path_of(const std::string& input);
 
 /// Every source under `root`, sorted. It skips node_modules, .git and links to folders.

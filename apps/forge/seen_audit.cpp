@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cctype>
 #include <filesystem>
 
-#include "apps/forge/inliner/mapped_text.hpp"
 #include "apps/forge/html.hpp"
+#include "apps/forge/inliner/mapped_text.hpp"
 #include "apps/forge/javascript.hpp"
 #include "apps/forge/pages.hpp"
 #include "support/text.hpp"
@@ -44,8 +43,7 @@ void add_places(const SourceFile& index, std::string_view code, std::vector<Audi
 bool records_visit(std::string_view page, const std::string& id) {
   const std::string key = "ws:seen:" + id;
   for (std::size_t at = 0; (at = page.find(key, at)) != std::string_view::npos; ++at) {
-    const char next = at + key.size() < page.size() ? page[at + key.size()] : ' ';
-    if (std::isalnum(static_cast<unsigned char>(next)) == 0 && next != '-' && next != '_') return true;
+    if (at + key.size() == page.size() || !is_alnum_or(page[at + key.size()], "-_")) return true;
   }
   // A page that was forged from a world spells the key only when it runs.
   return kind_of_page(page) == PageKind::tale &&

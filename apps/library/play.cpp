@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/play/state_text.hpp"
 #include "apps/play/solver.hpp"
+#include "apps/play/state_text.hpp"
 #include "apps/play/turns.hpp"
 #include "checker/checker.hpp"
+#include "checker/moves_file.hpp"
 #include "clew/play.hpp"
 #include "reports/text.hpp"
 #include "support/text.hpp"
@@ -15,17 +16,13 @@ namespace clew {
 
 struct GameState::Data {
   std::shared_ptr<const World> world;
-  play::Referee referee;
+  std::shared_ptr<const ActionNames> names;
+  play::GameDice dice;
   State state;
 
-  void take(ActionId action) {
-    if (const Outcome* outcome = referee.outcome_of(action, state))
-      state = state_after(*world, *outcome, state);
-  }
-
   [[nodiscard]] GameState once_game_has_moved(bool is_awaited) && {
-    referee.let_game_move(state, is_awaited, [this](ActionId action) {
-      take(action);
+    dice.let_game_move(state, is_awaited, [this](ActionId action) {
+      state = dice.after(action, state);
       return true;
     });
     return GameState(std::make_shared<const Data>(std::move(*this)));
@@ -39,8 +36,9 @@ struct GameState::Data {
     Diagnostics diagnostics;
     std::optional<World> read = read_model(request, diagnostics);
     if (!read) throw WorldError(errors_text(diagnostics, false));
-    const auto made = std::make_shared<const World>(std::move(*read));
-    return Data{made, play::Referee(*made, options.seed), made->start}.once_game_has_moved(false);
+    const auto shared = std::make_shared<const World>(std::move(*read));
+    Data first{shared, std::make_shared<ActionNames>(*shared), {*shared, options.seed}, shared->start};
+    return std::move(first).once_game_has_moved(false);
   }
 };
 
@@ -69,8 +67,8 @@ GameState apply(const GameState& state, std::string_view action) {
   if (std::ranges::count(legal, action) == 0)
     throw std::invalid_argument(fmt::format("{} is not a legal action here", in_quotes(action)));
   GameState::Data next = state.data();
-  const auto named = play::action_named(*next.world, next.state, action);
-  if (named) next.take(*named);
+  const auto named = next.names->on_offer(action, next.state);
+  if (named) next.state = next.dice.after(*named, next.state);
   return std::move(next).once_game_has_moved(!named);
 }
 
@@ -82,15 +80,15 @@ bool is_win(const GameState& state) {
 bool is_over(const GameState& state) { return ending_of(*state.data().world, state.data().state) != nullptr; }
 
 WinSearch solve(const GameState& state, const Options& options) {
-  const World& model = *state.data().world;
+  const World& world = *state.data().world;
   Workers workers(options.threads);
-  play::Oracle oracle(model, {.limits = {options.time_limit_seconds, options.memory_bytes}}, workers);
-  const play::Outlook outlook = oracle.best_from(state.data().state);
+  play::Solver solver(world, {.limits = {options.time_limit_seconds, options.memory_bytes}}, workers);
+  const play::Outlook outlook = solver.best_from(state.data().state);
   if (outlook.kind == play::Outlook::Kind::unknown) return {};
   WinSearch search{outlook.kind == play::Outlook::Kind::winnable, {}, outlook.is_shortest};
   for (const Choice& choice : outlook.route) {
-    if (!model.actions[choice.action].automatic) {
-      search.actions.push_back(play::label_of(model, choice.action));
+    if (!world.actions[choice.action].automatic) {
+      search.actions.push_back(play::label_of(world, choice.action));
     } else if (&choice == outlook.route.data()) {
       search.actions.emplace_back(play::kWait);
     }
@@ -99,7 +97,7 @@ WinSearch solve(const GameState& state, const Options& options) {
 }
 
 std::string describe_for_agent(const GameState& state) {
-  return play::digest_of(*state.data().world, state.data().state);
+  return play::state_and_choices(*state.data().world, state.data().state);
 }
 
 }  // namespace clew

@@ -17,19 +17,13 @@ void add_prose(std::vector<std::string> said, Passages& told) {
   }
 }
 
-bool names_only_games_moves(const World& world, const std::string& line) {
-  const std::string words = as_typed(line);
-  const auto is_named = [&](const Action& action) { return as_typed(printable(action.label)) == words; };
-  return std::ranges::any_of(world.actions, [&](const Action& a) { return a.automatic && is_named(a); }) &&
-         std::ranges::none_of(world.actions, [&](const Action& a) { return !a.automatic && is_named(a); });
-}
-
 }  // namespace
 
-Game::Game(const World& world, Beginning beginning)
+Game::Game(const World& world, Beginning beginning, std::shared_ptr<const ActionNames> names)
     : world_(&world),
       beginning_(beginning),
-      referee_(world, beginning.seed),
+      names_(names ? std::move(names) : std::make_shared<ActionNames>(world)),
+      dice_(world, beginning.seed),
       narrator_(world),
       session_(world.front_end ? world.front_end->begin(world) : nullptr),
       state_(world.start) {
@@ -54,8 +48,10 @@ std::optional<std::string> Game::enter(const std::string& line) {
 
 std::optional<std::string> Game::obey(Entry& entry) {
   const std::string& line = entry.line;
+  const auto is_games = [&](ActionId id) { return world_->actions[id].automatic; };
   // A route from `solve` names the game's moves too. Here the dice decide those, so such a line only waits.
-  if (as_typed(line) == kWait || names_only_games_moves(*world_, line)) {
+  if (as_typed(line) == kWait ||
+      (is_a_label(line) && std::ranges::all_of(names_->all_named(line), is_games))) {
     const std::size_t made = moves_.size();
     let_game_move(true);
     entry.is_understood = moves_.size() > made;
@@ -64,9 +60,9 @@ std::optional<std::string> Game::obey(Entry& entry) {
     return std::nullopt;
   }
   if (ending() != nullptr) return "the game has ended";
-  const auto action = action_named(*world_, state_, line);
+  const auto action = names_->on_offer(line, state_);
   if (!action && line.starts_with(kForce)) {
-    const auto forced = action_named(*world_, state_, line.substr(1));
+    const auto forced = names_->on_offer(line.substr(1), state_);
     if (!forced) return why_not(line.substr(1));
     take(*forced);
     return std::nullopt;
@@ -84,9 +80,7 @@ std::optional<std::string> Game::obey(Entry& entry) {
 
 std::string Game::why_not(const std::string& line) const {
   const std::string words = as_typed(line);
-  const bool is_known = std::ranges::any_of(
-      world_->actions, [&](const Action& action) { return as_typed(printable(action.label)) == words; });
-  if (is_known) return fmt::format("{} is not on offer here", in_quotes(words));
+  if (is_a_label(line)) return fmt::format("{} is not on offer here", in_quotes(words));
   const std::vector<std::string> choices = choices_at(*world_, state_);
   const std::string guess = did_you_mean(words, {choices.begin(), choices.end()});
   return fmt::format("this world has no move {}{}{}", in_quotes(words), guess.empty() ? "" : "; ", guess);
@@ -111,8 +105,7 @@ bool Game::take(ActionId id) {
     if (action.automatic && after == state_) return false;
   } else {
     std::vector<const Step*> ran;
-    if (const Outcome* outcome = referee_.outcome_of(id, state_))
-      after = clew::state_after(*world_, *outcome, state_, &ran);
+    after = dice_.after(id, state_, &ran);
     narrator_.tell_move(action, state_, after, ran, told);
   }
   if (action.automatic) told_.push_back({Passage::Kind::event, action.label});
@@ -123,11 +116,11 @@ bool Game::take(ActionId id) {
 }
 
 void Game::let_game_move(bool is_awaited) {
-  referee_.let_game_move(state_, is_awaited, [this](ActionId action) { return take(action); });
+  dice_.let_game_move(state_, is_awaited, [this](ActionId action) { return take(action); });
 }
 
 Game Game::replayed(std::size_t entries) const {
-  Game game(*world_, beginning_);
+  Game game(*world_, beginning_, names_);
   for (std::size_t i = 0; i < entries; ++i) (void)game.enter(entries_[i].line);
   game.told_.clear();
   return game;
@@ -141,8 +134,6 @@ std::optional<std::string> Game::undo() {
   *this = replayed(kept - 1);
   return line;
 }
-
-Passages Game::take_told() { return std::exchange(told_, {}); }
 
 Passages Game::look() const {
   Passages told;
@@ -158,8 +149,6 @@ Passages Game::look() const {
 const State& Game::state_after(std::size_t moves) const {
   return moves == 0 ? world_->start : moves_[moves - 1].after;
 }
-
-const Ending* Game::ending() const { return ending_of(*world_, state_); }
 
 bool Game::is_at_a_standstill() const {
   const Turn turn = turn_at(*world_, state_);

@@ -1,17 +1,23 @@
 #pragma once
 
-// One game in progress. It is a function of its beginning and its lines, so undo, saves and transcripts all
+// apps/play plays a world: `Game` keeps one game, `Narrator` tells it, `Solver` says whether it can still be
+// won, and the players, the score and the saves build on those. Nothing here knows a terminal.
+//
+// A game is a function of its beginning and its lines, so undo, saves and transcripts all
 // work by playing the lines again.
 
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "apps/play/narrator.hpp"
 #include "apps/play/turns.hpp"
+#include "checker/moves_file.hpp"
 #include "worlds/front_end.hpp"
+#include "worlds/model/interpreter.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew::play {
@@ -41,8 +47,8 @@ struct Taken {
 
 class Game {
  public:
-  /// `world` must outlive it.
-  Game(const World& world, Beginning beginning);
+  /// `world` must outlive it. `names` may be those of another game of it.
+  Game(const World& world, Beginning beginning, std::shared_ptr<const ActionNames> names = nullptr);
 
   /// Plays a line: a label, kWait, or anything at all if the world has a front end. If the line is refused,
   /// nothing has changed, and the result says why.
@@ -51,18 +57,20 @@ class Game {
   std::optional<std::string> undo();
 
   /// What has been told since the last call.
-  [[nodiscard]] Passages take_told();
+  [[nodiscard]] Passages take_told() { return std::exchange(told_, {}); }
   /// Where the player is. It is no move.
   [[nodiscard]] Passages look() const;
 
   [[nodiscard]] const World& world() const { return *world_; }
+  [[nodiscard]] bool is_a_label(std::string_view line) const { return !names_->all_named(line).empty(); }
   [[nodiscard]] Beginning beginning() const { return beginning_; }
   [[nodiscard]] const State& state() const { return state_; }
   /// The state after `moves` of moves().
   [[nodiscard]] const State& state_after(std::size_t moves) const;
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] const std::vector<Taken>& moves() const { return moves_; }
-  [[nodiscard]] const Ending* ending() const;
+  [[nodiscard]] const Ending* ending() const { return ending_of(*world_, state_); }
+  [[nodiscard]] bool is_won() const { return ending() != nullptr && ending()->won; }
   /// It has not ended, and yet no move changes anything.
   [[nodiscard]] bool is_at_a_standstill() const;
   /// See Session::doubts().
@@ -78,7 +86,8 @@ class Game {
 
   const World* world_;
   Beginning beginning_;
-  Referee referee_;
+  std::shared_ptr<const ActionNames> names_;
+  GameDice dice_;
   Narrator narrator_;
   std::unique_ptr<Session> session_;
   State state_;

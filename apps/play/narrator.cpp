@@ -31,7 +31,7 @@ Narrator::Narrator(const World& world)
       is_told_(world.prose.size()) {}
 
 void Narrator::open(Passages& told) {
-  add_passage(Passage::Kind::heading, world_->about.title, told);
+  add_passage(Passage::Kind::title, world_->about.title, told);
   add_passage(Passage::Kind::aside, world_->about.byline, told);
   add_passage(Passage::Kind::prose, world_->about.intro, told);
   room_ ? enter_room(world_->start, told) : look(world_->start, told);
@@ -39,11 +39,11 @@ void Narrator::open(Passages& told) {
 
 void Narrator::look(const State& state, Passages& told) const {
   if (!room_ || !has_things_) {
-    for (std::string& line : digest_lines(*world_, state))
-      told.push_back({Passage::Kind::prose, std::move(line)});
+    for (std::string& line : state_lines(*world_, state))
+      told.push_back({Passage::Kind::state, std::move(line)});
     return;
   }
-  add_passage(Passage::Kind::heading, world_->domain(*room_)[state[*room_]].name, told);
+  add_passage(Passage::Kind::room, world_->domain(*room_)[state[*room_]].name, told);
   if (const auto prose = description_at(state))
     add_passage(Passage::Kind::prose, world_->prose[*prose].first, told);
   list_things(*world_, state, told);
@@ -66,7 +66,7 @@ void Narrator::tell_move(const Action& action, const State& before, const State&
                     changes.empty() ? "Nothing happens." : fmt::format("[{}]", fmt::join(changes, "; "))});
   }
   if (const Ending* ending = ending_of(*world_, after)) {
-    add_passage(Passage::Kind::heading, world_->epilogue_of(*ending).title, told);
+    add_passage(Passage::Kind::title, world_->epilogue_of(*ending).title, told);
     add_passage(Passage::Kind::prose, world_->epilogue_of(*ending).text, told);
   }
 }
@@ -78,7 +78,7 @@ void Narrator::tell(ProseId id, Passages& told) {
 }
 
 void Narrator::enter_room(const State& state, Passages& told) {
-  add_passage(Passage::Kind::heading, world_->domain(*room_)[state[*room_]].name, told);
+  add_passage(Passage::Kind::room, world_->domain(*room_)[state[*room_]].name, told);
   if (const auto prose = description_at(state)) tell(*prose, told);
   list_things(*world_, state, told);
 }

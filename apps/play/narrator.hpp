@@ -10,10 +10,12 @@ namespace clew::play {
 
 struct Passage {
   enum class Kind {
-    prose,    ///< The world's own.
-    heading,  ///< The name of the world, a room or an ending.
-    aside,    ///< What lies here or has changed, in clew's words.
-    event,    ///< The label of a move that the game has made.
+    prose,  ///< The world's own.
+    title,  ///< Of the world or an ending.
+    room,   ///< Its name.
+    state,  ///< A line of state_lines().
+    aside,  ///< What lies here or has changed, in clew's words.
+    event,  ///< The label of a move that the game has made.
   };
 
   Kind kind = Kind::prose;

@@ -11,11 +11,11 @@ std::string first_choice_of(const World& world, std::span<const Choice> route) {
   return world.actions[action].automatic ? std::string(kWait) : label_of(world, action);
 }
 
-Player solver_player(Oracle& oracle) {
-  return [&oracle](const Game& game, const Passages& /*told*/) -> Decision {
-    if (!oracle.has_a_win_to_look_for())
+Player solver_player(Solver& solver) {
+  return [&solver](const Game& game, const Passages& /*told*/) -> Decision {
+    if (!solver.has_a_win_to_look_for())
       return Halt{Halt::Kind::resigned, "the world names no win; give the solver one with --win"};
-    const Outlook outlook = oracle.best_from(game.state());
+    const Outlook outlook = solver.best_from(game.state());
     if (outlook.kind == Outlook::Kind::winnable) return first_choice_of(game.world(), outlook.route);
     if (outlook.kind == Outlook::Kind::unwinnable)
       return Halt{Halt::Kind::resigned, "no win is left, so the solver resigns"};

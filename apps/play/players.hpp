@@ -6,8 +6,8 @@
 #include <variant>
 
 #include "apps/play/game.hpp"
-#include "apps/play/solver.hpp"
 #include "apps/play/score.hpp"
+#include "apps/play/solver.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew::play {
@@ -22,8 +22,8 @@ using Player = std::function<Decision(const Game& game, const Passages& told)>;
 [[nodiscard]] std::string first_choice_of(const World& world, std::span<const Choice> route);
 
 /// Follows the best win that is known, and looks for another whenever the dice lead off it. It hopes for the
-/// best rolls, and does not weigh the odds. `oracle` must outlive it.
-[[nodiscard]] Player solver_player(Oracle& oracle);
+/// best rolls, and does not weigh the odds. `solver` must outlive it.
+[[nodiscard]] Player solver_player(Solver& solver);
 
 /// Picks evenly among the choices that change something.
 [[nodiscard]] Player random_player(std::uint64_t seed);

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "apps/play/narrator.hpp"
 #include "checker/checker.hpp"
 #include "checker/moves_file.hpp"
 #include "support/text.hpp"
@@ -11,10 +13,12 @@
 #include "worlds/model/interpreter.hpp"
 #include "worlds/model/phrasing.hpp"
 
-namespace clew {
+namespace clew::play {
 namespace {
 
-void note_state(const World& world, const State& state, Transcript::Step& step) {
+void note_change(const World& world, const State& before, const State& state, Transcript::Step& step) {
+  step.changed = before != state;
+  step.changes = phrase_changes(world, before, state);
   if (const Ending* ending = ending_of(world, state)) step.ending = ending->id;
   const bool has_rounds = world.has_rounds();
   for (const VariableId id : world.variables.ids()) {
@@ -37,58 +41,15 @@ void note_state(const World& world, const State& state, Transcript::Step& step) 
   std::ranges::sort(step.facts);
 }
 
-class Narrator {
- public:
-  explicit Narrator(const World& world)
-      : world_(world), room_(world.room_variable()), told_(world.prose.size()) {}
-
-  std::vector<std::string> opening() {
-    std::vector<std::string> said;
-    say(world_.about.title, said);
-    say(world_.about.intro, said);
-    describe_room(world_.start, said);
-    return said;
+/// What the author wrote. A step gives the rest in fields of its own.
+std::vector<std::string> prose_among(Passages told) {
+  std::vector<std::string> said;
+  for (Passage& passage : told) {
+    if (passage.kind == Passage::Kind::prose || passage.kind == Passage::Kind::title)
+      said.push_back(std::move(passage.text));
   }
-
-  Transcript::Step step(const Played& played) {
-    Transcript::Step step{.action = played.action.label,
-                          .changed = played.before != played.after,
-                          .changes = phrase_changes(world_, played.before, played.after)};
-    // Walking in is told before what happens there; a verb is told before where it leads.
-    const bool moved = room_ && played.before[*room_] != played.after[*room_];
-    if (moved && !played.action.object) describe_room(played.after, step.said);
-    for (const Step* ran : played.ran) {
-      if (ran->kind == Step::Kind::say) tell(ran->prose, step.said);
-    }
-    if (moved && played.action.object) describe_room(played.after, step.said);
-    if (const Ending* ending = ending_of(world_, played.after)) {
-      say(world_.epilogue_of(*ending).title, step.said);
-      say(world_.epilogue_of(*ending).text, step.said);
-    }
-    note_state(world_, played.after, step);
-    return step;
-  }
-
- private:
-  static void say(const std::string& text, std::vector<std::string>& said) {
-    if (!text.empty()) said.push_back(text);
-  }
-
-  void tell(ProseId id, std::vector<std::string>& said) {
-    const Prose& prose = world_.prose[id];
-    say(told_[id] && prose.later ? *prose.later : prose.first, said);
-    told_[id] = true;
-  }
-
-  void describe_room(const State& state, std::vector<std::string>& said) {
-    if (!room_ || state[*room_] >= world_.rooms.size()) return;
-    if (const auto description = world_.rooms[state[*room_]].description) tell(*description, said);
-  }
-
-  const World& world_;
-  std::optional<VariableId> room_;
-  IdVector<ProseId, bool> told_;
-};
+  return said;
+}
 
 /// It keeps room to write the steps, which takes more memory than they do.
 void heed_limits(const Transcript& transcript, Budget& budget) {
@@ -104,10 +65,14 @@ void heed_limits(const Transcript& transcript, Budget& budget) {
 
 void play_into(Transcript& transcript, const World& world, const SourceFile& moves, Budget& budget) {
   Narrator narrator(world);
-  transcript.opening = narrator.opening();
+  Passages told;
+  narrator.open(told);
+  transcript.opening = prose_among(std::exchange(told, {}));
   play_moves(world, world.start, moves, transcript.diagnostics, [&](const Played& played) {
     heed_limits(transcript, budget);
-    transcript.steps.push_back(narrator.step(played));
+    narrator.tell_move(played.action, played.before, played.after, played.ran, told);
+    transcript.steps.push_back({.action = played.action.label, .said = prose_among(std::exchange(told, {}))});
+    note_change(world, played.before, played.after, transcript.steps.back());
   });
 }
 
@@ -134,9 +99,7 @@ void type_into(Transcript& transcript, const World& world, const SourceFile& mov
     }
     after = session->state();
     extend(step.said, reply.said);
-    step.changed = before != after;
-    step.changes = phrase_changes(world, before, after);
-    note_state(world, after, step);
+    note_change(world, before, after, step);
     if (auto carried = session->carried()) step.inventory = std::move(*carried);
     step.snapshot = session->snapshot();
     step.score = session->score();
@@ -164,4 +127,4 @@ Transcript replay_world(const Request& request, const std::string& moves_path) {
   return transcript;
 }
 
-}  // namespace clew
+}  // namespace clew::play

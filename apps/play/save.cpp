@@ -1,19 +1,17 @@
 #include "apps/play/save.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 
+#include "reports/json_values.hpp"
+#include "support/numbers.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 
 namespace clew::play {
 namespace {
-
-using Document = nlohmann::ordered_json;
 
 constexpr const char* kSaveKey = "clew_save";
 constexpr std::uint64_t kSaveVersion = 1;
@@ -33,65 +31,64 @@ class SaveReader {
   explicit SaveReader(const std::string& path) : path_(path) {}
 
   [[nodiscard]] Save read() const {
-    const Document save = parse();
+    const Json save = parse();
     if (!save.is_object() || !save.contains(kSaveKey)) refuse("it is not a save of clew's");
-    const auto version = field(save, kSaveKey, Document::value_t::number_unsigned).get<std::uint64_t>();
+    const auto version = field(save, kSaveKey, Json::value_t::number_unsigned).get<std::uint64_t>();
     if (version > kSaveVersion)
       refuse(fmt::format("it is a save of version {}, from a later clew; this one reads version {}", version,
                          kSaveVersion));
     if (version == 0) refuse("the save is damaged: there is no version 0");
-    const Document& about = field(save, "world", Document::value_t::object);
+    const Json& about = field(save, "world", Json::value_t::object);
     Save result{text(about, "fingerprint"),
                 text(about, "id"),
                 text(about, "title"),
                 text(about, "file"),
                 {seed_of(text(save, "seed")), truth(save, "paused")},
                 {}};
-    for (const Document& move : field(save, "moves", Document::value_t::array))
+    for (const Json& move : field(save, "moves", Json::value_t::array))
       result.entries.push_back({text(move, "line"), truth(move, "changed")});
     return result;
   }
 
-  [[noreturn]] void refuse(std::string_view why) const { throw SaveError(fmt::format("{}: {}", path_, why)); }
+  [[noreturn]] void refuse(std::string_view why) const {
+    throw OutputError(fmt::format("{}: {}", path_, why));
+  }
 
  private:
-  [[nodiscard]] Document parse() const {
+  [[nodiscard]] Json parse() const {
     Diagnostics diagnostics;
     if (path_ == "-") refuse("a save must be a file");
     const auto file = SourceFile::read(path_, diagnostics);
     if (!file) refuse(diagnostics.front().message);
     try {
-      return Document::parse(file->text(), [this](int depth, Document::parse_event_t, Document&) {
+      return Json::parse(file->text(), [this](int depth, Json::parse_event_t, Json&) {
         if (depth > kDeepestSave) refuse("it is not a save of clew's");
         return true;
       });
-    } catch (const Document::parse_error& error) {
+    } catch (const Json::parse_error& error) {
       if (!seems_a_save(path_)) refuse("it is not a save of clew's");
       const std::size_t offset = std::min(error.byte, file->text().size()) - 1;
-      throw SaveError(fmt::format("{}:{}: the save is damaged: its JSON breaks off here", path_,
-                                  file->line_of({static_cast<std::uint32_t>(offset)})));
-    } catch (const Document::exception&) {
+      throw OutputError(fmt::format("{}:{}: the save is damaged: its JSON breaks off here", path_,
+                                    file->line_of({static_cast<std::uint32_t>(offset)})));
+    } catch (const Json::exception&) {
       refuse("the save is damaged: a number is out of range");
     }
   }
 
-  const Document& field(const Document& object, const char* key, Document::value_t type) const {
+  const Json& field(const Json& object, const char* key, Json::value_t type) const {
     if (!object.is_object() || !object.contains(key) || object[key].type() != type)
       refuse(fmt::format("the save is damaged: '{}' is missing or of the wrong type", key));
     return object[key];
   }
-  std::string text(const Document& object, const char* key) const {
-    return field(object, key, Document::value_t::string).get<std::string>();
+  std::string text(const Json& object, const char* key) const {
+    return field(object, key, Json::value_t::string).get<std::string>();
   }
-  bool truth(const Document& object, const char* key) const {
-    return field(object, key, Document::value_t::boolean).get<bool>();
+  bool truth(const Json& object, const char* key) const {
+    return field(object, key, Json::value_t::boolean).get<bool>();
   }
   [[nodiscard]] std::uint64_t seed_of(const std::string& digits) const {
-    std::uint64_t seed = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), seed);
-    if (error != std::errc() || end != digits.data() + digits.size())
-      refuse("the save is damaged: 'seed' is not a whole number");
-    return seed;
+    if (const auto seed = whole_number_in(digits)) return *seed;
+    refuse("the save is damaged: 'seed' is not a whole number");
   }
 
   const std::string& path_;
@@ -143,33 +140,33 @@ Restored restore_game(const World& world, const std::string& world_path, const s
 }
 
 void require_replaceable(const World& world, const std::string& world_path, const std::string& path) {
-  if (path == "-") throw SaveError("a save must be a file");
+  if (path == "-") throw OutputError("a save must be a file");
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_empty(path, ignored)) return;
   try {
     if (!restore_game(world, world_path, path).is_whole)
-      throw SaveError(fmt::format("{}: it holds moves that this edition of the world cannot play", path));
-  } catch (const SaveError& error) {
-    throw SaveError(fmt::format("will not overwrite {}", error.what()));
+      throw OutputError(fmt::format("{}: it holds moves that this edition of the world cannot play", path));
+  } catch (const OutputError& error) {
+    throw OutputError(fmt::format("will not overwrite {}", error.what()));
   }
 }
 
 void save_game(const Game& game, const std::string& world_path, const std::string& path) {
   const World& world = game.world();
   require_replaceable(world, world_path, path);
-  Document moves = Document::array();
-  for (const Entry& entry : game.entries())
-    moves.push_back(Document{{"line", entry.line}, {"changed", entry.changed}});
-  const Document save{{kSaveKey, kSaveVersion},
-                      {"world",
-                       {{"fingerprint", fingerprint_of(world)},
-                        {"id", world.about.id},
-                        {"title", world.about.title},
-                        {"file", stem_of(world_path)}}},
-                      {"seed", std::to_string(game.beginning().seed)},
-                      {"paused", game.beginning().is_paused},
-                      {"moves", moves}};
-  write_whole(path, save.dump(2, ' ', false, Document::error_handler_t::replace) + '\n');
+  const auto entry_json = [](const Entry& entry) {
+    return Json{{"line", entry.line}, {"changed", entry.changed}};
+  };
+  const Json save{{kSaveKey, kSaveVersion},
+                  {"world",
+                   {{"fingerprint", fingerprint_of(world)},
+                    {"id", world.about.id},
+                    {"title", world.about.title},
+                    {"file", stem_of(world_path)}}},
+                  {"seed", std::to_string(game.beginning().seed)},
+                  {"paused", game.beginning().is_paused},
+                  {"moves", list(game.entries(), entry_json)}};
+  write_whole(path, save.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 bool seems_a_save(const std::string& path) {

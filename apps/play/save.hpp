@@ -2,7 +2,6 @@
 
 // Saved games. docs/play.md gives the format.
 
-#include <stdexcept>
 #include <string>
 
 #include "apps/play/game.hpp"
@@ -10,12 +9,6 @@
 #include "worlds/model/world.hpp"
 
 namespace clew::play {
-
-/// A save cannot be read or must not be replaced. The message is for the user, and names the file.
-class SaveError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// The name of the world at `path`, without folders or extension.
 [[nodiscard]] std::string stem_of(const std::string& path);
@@ -27,14 +20,14 @@ struct Restored {
 };
 
 /// Plays the save at `path` in `world`, which was read from `world_path`, for as long as its moves do what
-/// they did. Throws SaveError if it is damaged, of another world or of a later version.
+/// they did. Throws OutputError if it is damaged, of another world or of a later version.
 [[nodiscard]] Restored restore_game(const World& world, const std::string& world_path,
                                     const std::string& path);
 
-/// Throws SaveError if `path` holds anything but a save that restores whole.
+/// Throws OutputError if `path` holds anything but a save that restores whole.
 void require_replaceable(const World& world, const std::string& world_path, const std::string& path);
 
-/// Throws as require_replaceable() does, and OutputError.
+/// Throws OutputError, also as require_replaceable() does.
 void save_game(const Game& game, const std::string& world_path, const std::string& path);
 
 /// Whether `path` is a file that seems to be a save, sound or not.

@@ -19,7 +19,7 @@ struct Doom {
 };
 
 /// Nothing, unless it is proved that `game` can no longer be won. It looks no further back than move `first`.
-[[nodiscard]] std::optional<Doom> find_doom(const Game& game, Oracle& oracle, std::size_t first = 0);
+[[nodiscard]] std::optional<Doom> find_doom(const Game& game, Solver& solver, std::size_t first = 0);
 
 /// A sentence, with moves counted from `first`.
 [[nodiscard]] std::string doom_text(const Game& game, Doom doom, std::size_t first = 0);
@@ -43,7 +43,7 @@ struct Score {
   std::optional<Doom> doom;
 };
 
-void judge(const Game& game, Oracle& oracle, Score& score);
+void judge(const Game& game, Solver& solver, Score& score);
 
 /// "won", "lost", "stuck", or the kind of halt.
 [[nodiscard]] std::string outcome_of(const Game& game, const Score& score);

@@ -1,11 +1,11 @@
 #include "apps/play/solver.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "apps/play/turns.hpp"
 #include "checker/checker.hpp"
+#include "engine/search.hpp"
 
 namespace clew::play {
 namespace {
@@ -15,7 +15,7 @@ constexpr std::size_t kStatesLookedAround = 24;
 
 }  // namespace
 
-Oracle::Oracle(World world, Request request, Workers& workers)
+Solver::Solver(World world, Request request, Workers& workers)
     : world_(std::move(world)), request_(std::move(request)), workers_(workers) {
   request_.fixes = Fixes::never;
   request_.after.reset();
@@ -24,20 +24,20 @@ Oracle::Oracle(World world, Request request, Workers& workers)
   }
 }
 
-Outlook Oracle::best_from(const State& state) { return ask(state, proves_shortest_); }
+Outlook Solver::best_from(const State& state) { return ask(state, proves_shortest_); }
 
-Outlook Oracle::benchmark_from(const State& state) { return ask(state, !searched_.contains(state)); }
+Outlook Solver::benchmark_from(const State& state) { return ask(state, !searched_.contains(state)); }
 
-Outlook Oracle::any_from(const State& state) { return ask(state, false); }
+Outlook Solver::any_from(const State& state) { return ask(state, false); }
 
-bool Oracle::knows_a_win_from(const State& state) const {
+bool Solver::knows_a_win_from(const State& state) const {
   const auto known = known_.find(state);
   return known != known_.end() && known->second.kind == Outlook::Kind::winnable;
 }
 
-bool Oracle::has_a_win_to_look_for() const { return std::ranges::any_of(world_.endings, &Ending::won); }
+bool Solver::has_a_win_to_look_for() const { return std::ranges::any_of(world_.endings, &Ending::won); }
 
-Outlook Oracle::ask(const State& state, bool wants_shortest) {
+Outlook Solver::ask(const State& state, bool wants_shortest) {
   if (const Ending* ending = ending_of(world_, state))
     return {.kind = ending->won ? Outlook::Kind::winnable : Outlook::Kind::unwinnable,
             .is_shortest = ending->won};
@@ -56,7 +56,7 @@ Outlook Oracle::ask(const State& state, bool wants_shortest) {
   return outlook;
 }
 
-void Oracle::search(const State& state) {
+void Solver::search(const State& state) {
   world_.start = state;
   const Report report = solve_model(world_, request_, workers_);
   if (report.stopped_by != name_of(Stop::interrupt)) searched_.insert(state);
@@ -72,7 +72,7 @@ void Oracle::search(const State& state) {
 }
 
 /// The same moves often still win, but for those that have been made meanwhile.
-std::optional<Trace> Oracle::adapt_last_route(const State& state) const {
+std::optional<Trace> Solver::adapt_last_route(const State& state) const {
   for (const std::size_t skipped : {1U, 0U}) {
     if (last_route_.size() <= skipped) continue;
     Trace route;
@@ -91,30 +91,22 @@ std::optional<Trace> Oracle::adapt_last_route(const State& state) const {
   return std::nullopt;
 }
 
-std::optional<Trace> Oracle::rejoin_a_route(const State& state) const {
+std::optional<Trace> Solver::rejoin_a_route(const State& state) const {
   if (routes_.empty()) return std::nullopt;
-  std::vector<std::pair<State, Trace>> queue{{state, {}}};
-  std::set<State> seen{state};
-  for (std::size_t head = 0; head < std::min(queue.size(), kStatesLookedAround); ++head) {
-    const std::vector<Move> moves = moves_from(world_, queue[head].first);
-    for (std::size_t i = 0; i < moves.size(); ++i) {
-      if (!seen.insert(moves[i].next).second) continue;
-      Trace route = queue[head].second;
-      route.push_back(choice_among(moves, i));
-      if (knows_a_win_from(moves[i].next)) {
-        const std::span<const Choice> rest = known_.at(moves[i].next).route;
-        route.insert(route.end(), rest.begin(), rest.end());
-        return route;
-      }
-      queue.emplace_back(moves[i].next, std::move(route));
-    }
-  }
-  return std::nullopt;
+  Search<> nearby(state, {.expansions = kStatesLookedAround});
+  const auto found =
+      nearby.breadth_first([&](const State& from) { return transitions_of(moves_from(world_, from)); },
+                           [&](const State& to) { return knows_a_win_from(to); });
+  if (!found) return std::nullopt;
+  Trace route = nearby.trace_to(*found);
+  const std::span<const Choice> rest = known_.at(nearby[*found]).route;
+  route.insert(route.end(), rest.begin(), rest.end());
+  return route;
 }
 
 // What is left of a shortest win is a shortest win. A state's route is only ever replaced by one that is no
 // longer, so a player who follows them cannot go round in circles.
-void Oracle::learn(State state, Trace route, Outlook outlook) {
+void Solver::learn(State state, Trace route, Outlook outlook) {
   for (std::span<const Choice> rest = routes_.emplace_back(std::move(route)); !rest.empty();
        rest = rest.subspan(1)) {
     Outlook& known = known_[state];

@@ -23,16 +23,16 @@ struct Outlook {
   };
 
   Kind kind = Kind::unknown;
-  std::span<const Choice> route;  ///< Valid for as long as the oracle is.
+  std::span<const Choice> route;  ///< Valid for as long as the solver is.
   bool is_shortest = false;       ///< Proved.
   bool is_patched = false;        ///< It was pieced together from other routes, with no search.
   std::string stopped_by;
 };
 
-class Oracle {
+class Solver {
  public:
   /// The limits of `request` are for each search.
-  Oracle(World world, Request request, Workers& workers);
+  Solver(World world, Request request, Workers& workers);
 
   /// A shortest win, if the engines prove such things of this world; else any.
   [[nodiscard]] Outlook best_from(const State& state);

@@ -41,7 +41,7 @@ std::vector<std::string> things_carried(const World& world, const State& state) 
   return names;
 }
 
-std::vector<std::string> digest_lines(const World& world, const State& state) {
+std::vector<std::string> state_lines(const World& world, const State& state) {
   std::vector<std::string> lines;
   const auto add = [&](std::string_view heading, const std::vector<std::string>& items) {
     if (!items.empty()) lines.push_back(on_one_line(fmt::format("{}: {}", heading, fmt::join(items, "; "))));
@@ -79,9 +79,9 @@ std::vector<std::string> digest_lines(const World& world, const State& state) {
   return lines;
 }
 
-std::string digest_of(const World& world, const State& state) {
+std::string state_and_choices(const World& world, const State& state) {
   std::string text;
-  for (const std::string& line : digest_lines(world, state)) text += fmt::format("{}\n", line);
+  for (const std::string& line : state_lines(world, state)) text += fmt::format("{}\n", line);
   const std::vector<std::string> choices = choices_at(world, state);
   if (!choices.empty()) text += "Actions:\n";
   for (const std::string& choice : choices) text += fmt::format("- {}\n", choice);

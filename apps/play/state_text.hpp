@@ -13,9 +13,9 @@ namespace clew::play {
 
 /// A state in lines of plain text, such as "Room: The Hall". It tells what the model knows, which may be more
 /// than the prose has told.
-[[nodiscard]] std::vector<std::string> digest_lines(const World& world, const State& state);
+[[nodiscard]] std::vector<std::string> state_lines(const World& world, const State& state);
 
 /// Those lines, and then the choices, as one text for a bot.
-[[nodiscard]] std::string digest_of(const World& world, const State& state);
+[[nodiscard]] std::string state_and_choices(const World& world, const State& state);
 
 }  // namespace clew::play

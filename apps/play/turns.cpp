@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checker/moves_file.hpp"
 #include "engine/random/dice.hpp"
 #include "support/text.hpp"
 #include "worlds/model/interpreter.hpp"
@@ -15,12 +16,6 @@ constexpr int kMostGameMovesInARow = 1000;
 template <class Weighted>
 std::uint64_t weight_at(const Weighted& option, const State& state) {
   return option.weight_from ? state[*option.weight_from] : option.weight;
-}
-
-bool changes(const World& world, ActionId action, const State& state) {
-  std::vector<Move> moves;
-  append_moves(world, action, state, moves);
-  return !moves.empty();
 }
 
 bool tells(const Action& action, const State& state) {
@@ -39,7 +34,7 @@ Turn turn_at(const World& world, const State& state) {
   if (ending_of(world, state) != nullptr) return turn;
   for (const ActionId id : world.actions.ids()) {
     const Action& action = world.actions[id];
-    if (is_only_for_checks(action) || !changes(world, id, state)) continue;
+    if (is_only_for_checks(action) || !changes_state(world, id, state)) continue;
     if (!action.automatic) turn.players.push_back(id);
     if (action.automatic && weight_at(action, state) > 0) turn.games.push_back(id);
   }
@@ -66,43 +61,27 @@ std::vector<std::string> choices_at(const World& world, const State& state) {
   return choices;
 }
 
-std::optional<ActionId> action_named(const World& world, const State& state, std::string_view line) {
-  const std::string words = as_typed(line);
-  std::optional<ActionId> best;
-  int best_fit = -1;
-  for (const ActionId id : world.actions.ids()) {
-    if (!holds(world.actions[id].offered, state)) continue;
-    const std::string label = label_of(world, id);
-    if (as_typed(label) != words) continue;
-    const int fit = (trimmed(label) == trimmed(line) ? 2 : 0) + (changes(world, id, state) ? 1 : 0);
-    if (fit <= best_fit) continue;
-    best = id;
-    best_fit = fit;
-  }
-  return best;
-}
-
-Referee::Referee(const World& world, std::uint64_t seed) : world_(&world), counters_(1) {
+GameDice::GameDice(const World& world, std::uint64_t seed) : world_(&world), counters_(1) {
   for (const Action& action : world.actions)
     counters_.resize(std::max(counters_.size(), std::size_t{action.die} + 1));
   Dice(counters_).start(seed, 0);
 }
 
-const Outcome* Referee::outcome_of(ActionId action, const State& state) {
+State GameDice::after(ActionId action, const State& state, std::vector<const Step*>* ran) {
   const Case* taken = case_taken(world_->actions[action], state);
-  if (taken == nullptr) return nullptr;
+  if (taken == nullptr) return state;
   std::uint64_t total = 0;
   for (const Outcome& outcome : taken->outcomes) total += weight_at(outcome, state);
   std::uint64_t left =
       taken->outcomes.size() > 1 ? Dice(counters_).roll(world_->actions[action].die).outcome(total) : 0;
   for (const Outcome& outcome : taken->outcomes) {
-    if (left < weight_at(outcome, state)) return &outcome;
+    if (left < weight_at(outcome, state)) return state_after(*world_, outcome, state, ran);
     left -= weight_at(outcome, state);
   }
-  return nullptr;
+  return state;
 }
 
-void Referee::let_game_move(const State& state, bool is_awaited, const std::function<bool(ActionId)>& take) {
+void GameDice::let_game_move(const State& state, bool is_awaited, const std::function<bool(ActionId)>& take) {
   const auto& actions = world_->actions;
   const auto may_move = [&](const Action& action) {
     return action.automatic && holds(action.offered, state);

@@ -8,7 +8,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,17 +36,13 @@ struct Turn {
 /// What a player is offered: the moves that change something or only have something to tell, then kWait.
 [[nodiscard]] std::vector<std::string> choices_at(const World& world, const State& state);
 
-/// The action on offer that `line` names. Case and spacing are free.
-[[nodiscard]] std::optional<ActionId> action_named(const World& world, const State& state,
-                                                   std::string_view line);
-
 /// The luck of one game. It depends on the seed and the moves alone. A copy rolls the same.
-class Referee {
+class GameDice {
  public:
-  Referee(const World& world, std::uint64_t seed);
+  GameDice(const World& world, std::uint64_t seed);
 
-  /// How `action` turns out; null if it does nothing.
-  [[nodiscard]] const Outcome* outcome_of(ActionId action, const State& state);
+  /// The state after `action`, as it turns out. The steps that ran are appended to `ran`.
+  [[nodiscard]] State after(ActionId action, const State& state, std::vector<const Step*>* ran = nullptr);
 
   /// Calls `take` for each move of the game's, until the player is to be asked. `take` brings `state` up to
   /// date, and returns whether to go on. If `is_awaited`, the first move is the game's for certain.

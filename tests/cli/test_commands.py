@@ -60,12 +60,28 @@ class Refusals(Case):
                 self.assertEqual(run.returncode, 2)
                 self.assertIn(words, run.stderr)
 
+    def test_options_that_do_not_go_together_are_named(self):
+        for line, words in (("check --checkpoint-every 1", "--checkpoint-every requires --checkpoint"),
+                            ("check --watch --checkpoint c", "--checkpoint excludes --watch"),
+                            ("solve --query --win w", "--win excludes --query"), ("play --restore s --finding 1", "excludes --restore"),
+                            ("map -o - --radius 1", "--radius requires --around"), ("map", "--output is required"),
+                            ("map -o - --view rooms --project room", "are for '--view states'"), ("export", "--as is required"),
+                            ("export --as smv --finding 1", "--finding is for"), ("simulate --runs 0", "--runs 0 is for --exact"),
+                            ("simulate --unpaired", "requires --sweep"), ("simulate --sweep a=1", "--sweep: it takes 2 to 64"),
+                            ("simulate --seed -1", "'-1' is not a whole number"), ("validate --win w", "does not take '--win'"),
+                            ("check --disk 0x", "is not a size"), ("check --spill absent", "is not a folder")):
+            command, *options = line.split()
+            run = clew(command, PROVED, *options, cwd=self.folder)
+            self.assertEqual((run.returncode, run.stdout, words in run.stderr), (2, "", True), (line, run.stderr))
+        self.assertEqual(os.listdir(self.folder), [])
+
     def test_help_and_version(self):
         self.assertRegex(clew("--version").stdout, r"^clew \d+\.\d+\.\d+\n$")
-        for command in ([], ["check"], ["validate"], ["solve"], ["replay"], ["map"], ["export"], ["generate"]):
+        for command in ([], ["check"], ["validate"], ["solve"], ["replay"], ["map"], ["export"], ["generate"], ["new"], ["play"], ["profile"],
+                        ["simulate"], ["forge"]):
             run = clew(*command, "--help")
             self.assertEqual(run.returncode, 0)
-            self.assertIn("Examples:", run.stdout)
+            self.assertRegex(run.stdout, "(?s)Usage: clew {0}.*Examples:.*clew {0}".format("".join(command)))
 
     def test_a_report_never_replaces_a_world(self):
         world = self.write("a.json", PROVED.read_text())

@@ -85,9 +85,11 @@ class Worlds(Forging):
     def test_senseless_command_lines_write_nothing(self):
         for name in ("a.js", "a.json", "b.js"):
             self.write(name, PROVED.read_bytes())
-        for arguments in ([], ["a.js", "b.js", "-o", "x.html"], ["a.js", "a.json"], ["--all", "a.js"], ["--all"], ["--shelf"], ["."],
-                          ["a.js", "--check", "-o", "-"], ["a.html"], ["gone.src.html"], ["a.js", "--title", "T"]):
-            self.assertIn("error", self.forge(*arguments, code=2).stderr)
+        for arguments, words in (("", "name a world"), ("a.js b.js -o x.html", "-o names one page"), ("a.js a.json", "made from both"),
+                                 ("--all a.js", "takes a folder"), ("--all", "no .src.html under"), ("--shelf", "no forged page"),
+                                 (".", "is a folder"), ("a.js --check -o -", "needs a file"), ("a.html", "is a page"),
+                                 ("gone.src.html", "cannot read"), ("a.js --title T", "requires --shelf")):
+            self.assertIn(words, self.forge(*arguments.split(), code=2).stderr)
         self.assertEqual(sorted(os.listdir(self.folder)), ["a.js", "a.json", "b.js"])
 
 

@@ -96,6 +96,20 @@ class Outputs(Case):
         self.assert_written(KINDS["save"][0], self.folder / "a.save")
         self.assert_kept(("forge", PROVED, "--force", "-o"), "a.save", (self.folder / "a.save").read_bytes())
 
+    def test_a_file_that_appears_during_the_run_stays(self):
+        world, out = self.folder / "tale.js", self.folder / "out.json"
+        os.mkfifo(world)
+        for command in ("check --json", "validate --json", "solve --json", f"replay {os.devnull} --json", "map -o", "export --as smv -o"):
+            name, *options = command.split()
+            with subprocess.Popen([CLEW, name, world, *options, out], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as run:
+                # It opens once clew reads the world, which is after its first look at the outputs.
+                with world.open("w") as pipe:
+                    out.write_text("mine")
+                    pipe.write(PROVED.read_text())
+                self.assertIn(b"will not overwrite", run.stderr.read(), command)
+            self.assertEqual((run.returncode, out.read_text()), (2, "mine"))
+            out.unlink()
+
     def test_a_link_does_not_hide_a_file(self):
         (self.folder / "link.json").symlink_to("notes.txt")
         run = clew("check", PROVED, "--json", "link.json", "--html", "notes.txt", cwd=self.folder)

@@ -1,11 +1,12 @@
 """`clew play`: scripts, the terminal, hints and warnings, saves, transcripts and the built-in players."""
 
+import contextlib
 import json
 import os
 import pty
-import select
 import signal
 import subprocess
+import termios
 import unittest
 
 from harness import CLEW, CORPUS, ODD, PROVED, ROOT, SOFTLOCK, Case, clew, clew_json, read_terminal
@@ -131,7 +132,8 @@ class Scripts(PlayCase):
         self.assertEqual([self.score(world, line)["outcome"] for line in ("quit", "/quit")], ["won", "left"])
 
     def test_a_world_cannot_steer_the_terminal(self):
-        self.assertNotIn("\x1b", clew("play", ODD, "--player", "random", "--max-moves", 20).stdout + self.shown(ODD, "moves", "state", "1"))
+        for shown in (clew("play", ODD, "--player", "random", "--max-moves", 20).stdout, self.shown(ODD, "moves", "state", "1")):
+            self.assertEqual(("\x1b" in shown, r"\x1b" in shown), (False, True))
 
     def test_a_transcript_replays_without_its_saves(self):
         played = self.score(SOFTLOCK, "1", "save", "take oil", "restart", "restore", "hint", "go\tdown", "undo", "take oil",
@@ -190,7 +192,8 @@ class Saves(PlayCase):
 
     def test_new_prose_is_no_new_world(self):
         world = self.write("renamed.js", "\n\n" + SOFTLOCK.read_text().replace("Tar, cork", "Pitch"))
-        self.assertNotIn("changed", self.shown(world, options=["--restore", FIRST_SAVE]))
+        shown = self.shown(world, "/restart", "go up", options=["--restore", FIRST_SAVE])
+        self.assertEqual(("changed" in shown, "Pitch" in shown), (False, True))
 
     def test_a_save_from_an_edited_world_goes_as_far_as_it_can_and_is_kept(self):
         save = self.write("old.save", FIRST_SAVE.read_bytes())
@@ -236,17 +239,45 @@ class Saves(PlayCase):
 
 
 class Keyboard(PlayCase):
-    def test_completion_history_editing_and_ctrl_c(self):
+    @contextlib.contextmanager
+    def at_keyboard(self, world, **variables):
+        """A game on a terminal of its own, and that terminal."""
         terminal, far_end = pty.openpty()
         self.addCleanup(os.close, terminal)
-        variables = {"TERM": "xterm", "NO_COLOR": "1", "HOME": str(self.folder)}
-        with subprocess.Popen([CLEW, "play", SOFTLOCK, "--json", self.folder / "score.json"], stdin=far_end, stdout=far_end,
-                              stderr=far_end, env=variables, start_new_session=True) as process:
-            self.addCleanup(process.kill)
+        signal.alarm(60)
+        self.addCleanup(signal.alarm, 0)
+        variables |= {"TERM": "xterm", "NO_COLOR": "1", "HOME": str(self.folder)}
+        with subprocess.Popen([CLEW, "play", world, "--json", self.folder / "score.json"], stdin=far_end, stdout=far_end, stderr=far_end,
+                              env=variables, start_new_session=True) as process:
             os.close(far_end)
-            signal.alarm(60)
-            self.addCleanup(signal.alarm, 0)
+            try:
+                yield process, terminal
+            finally:
+                process.kill()
 
+    def test_the_terminal_leaves_keys_alone_by_the_time_of_each_prompt(self):
+        with self.at_keyboard(SOFTLOCK) as (_, terminal):
+            for _ in range(300):
+                read_terminal(terminal, b"\n> ")
+                self.assertFalse(termios.tcgetattr(terminal)[3] & (termios.ECHO | termios.ICANON))
+                os.write(terminal, b"\n")
+
+    def test_one_signal_is_enough_whenever_it_comes(self):
+        with self.at_keyboard(SOFTLOCK) as (process, terminal):
+            read_terminal(terminal, b"\n> ")
+            # So that it often comes between two reads of the keyboard.
+            for _ in range(40):
+                os.write(terminal, b"x")
+                read_terminal(terminal, b"x")
+                process.send_signal(signal.SIGINT)
+                read_terminal(terminal, b"\n> ")
+            process.terminate()
+            read_terminal(terminal)
+            self.assertEqual(process.wait(), 0)
+        self.assertEqual(json.loads((self.folder / "score.json").read_text())["outcome"], "left")
+
+    def test_completion_history_editing_and_ctrl_c(self):
+        with self.at_keyboard(SOFTLOCK) as (process, terminal):
             def press(keys, until=b"\n> "):
                 os.write(terminal, keys)
                 return read_terminal(terminal, until)
@@ -257,9 +288,7 @@ class Keyboard(PlayCase):
             press(b"o down\x01g\n")
             press(b"\x1b[A\x1b[A\n")
             press(b"nonsense", b"nonsense")
-            # A signal that comes between two reads of the keyboard drops no line.
-            while not select.select([terminal], [], [], 0.2)[0]:
-                process.send_signal(signal.SIGINT)
+            process.send_signal(signal.SIGINT)
             press(b"")
             press(b"ta\t\n")
             press(b"quit\n", None)
@@ -269,16 +298,8 @@ class Keyboard(PlayCase):
     def test_accents_can_be_typed_and_completed_in_any_locale(self):
         world = self.write("tale.json", json.dumps({"start": "a", "win": {"flag": "won"}, "rooms": {
             "a": {"exits": {"café": {"to": "b"}}}, "b": {"exits": {"forêt": {"to": "c"}}}, "c": {"onEnter": {"do": [{"win": True}]}}}}))
-        signal.alarm(60)
-        self.addCleanup(signal.alarm, 0)
         for locale in ({"LANG": "C"}, {"LC_ALL": "POSIX"}, {"LANG": "xx_XX.UTF-8"}):
-            terminal, far_end = pty.openpty()
-            self.addCleanup(os.close, terminal)
-            env = {"TERM": "xterm", "NO_COLOR": "1", "HOME": str(self.folder)} | locale
-            with subprocess.Popen([CLEW, "play", world, "--json", self.folder / "score.json"], stdin=far_end, stdout=far_end,
-                                  stderr=far_end, env=env, start_new_session=True) as process:
-                self.addCleanup(process.kill)
-                os.close(far_end)
+            with self.at_keyboard(world, **locale) as (_, terminal):
                 for keys in ("go caféé\x7f\n", "go f\t\n", "quit\n"):
                     read_terminal(terminal, b"\n> ")
                     os.write(terminal, keys.encode())

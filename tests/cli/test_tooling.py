@@ -53,7 +53,7 @@ class Tooling(Case):
     def test_two_outputs_cannot_share_a_place(self):
         for place in ("-", self.folder / "out"):
             run = clew("check", PROVED, "--json", place, "--sarif", place)
-            self.assertEqual((run.returncode, run.stdout), (2, ""))
+            self.assertEqual((run.returncode, run.stdout, "two outputs cannot both go" in run.stderr), (2, "", True))
 
     def test_watch_checks_again_however_the_file_is_saved(self):
         world = self.write("tale.js", SOFTLOCK.read_bytes())
@@ -75,9 +75,11 @@ class Tooling(Case):
         page = clew("generate", "man").stdout
         self.assertEqual(subprocess.run(["mandoc", "-Tlint", "-Werror"], input=page, capture_output=True, text=True).stdout, "")
         shown = re.sub(".\b", "", subprocess.run(["mandoc", "-Tascii"], input=page, capture_output=True, text=True).stdout)
-        for command in ("check", "map", "export"):
-            for option in set(re.findall(r"--[a-z-]+", clew(command, "--help").stdout)) - {"--help"}:
-                self.assertIn(option, shown)
+        sections = dict(re.findall(r"(?ms)^   clew (\w+)$(.*?)(?=^ {0,3}\S)", shown))
+        self.assertEqual(len(sections), 12)
+        for command, section in sections.items():
+            options = re.findall(r"(?m)^  (?:-\w,)?(--[a-z-]+)", clew(command, "--help").stdout)
+            self.assertEqual(["--help"] + re.findall(r"(?m)^ {5,7}(?:-\w, )?(--[a-z-]+)", section), options)
 
     def test_bash_completes_commands_options_and_choices(self):
         for typed, offered in (("ma", "map"), ("check --sa", "--sarif"), ("map t.js --view p", "progress puzzles"),

@@ -5,15 +5,19 @@
 #include <cstddef>
 #include <string>
 
-#include "apps/cli/play/process.hpp"
 #include "apps/play/players.hpp"
+#include "support/subprocess.hpp"
 
 namespace clew::cli {
 
 class Bot {
  public:
+  /// Throws OutputError if it cannot be started.
   Bot(const std::string& command, double reply_seconds);
+  /// Closes its input, and allows it a moment to finish before it is sent SIGTERM and SIGKILL.
+  ~Bot();
 
+  /// After an interrupt, it gives a fault that the caller must overlook.
   [[nodiscard]] play::Decision decide(const play::Game& game, const play::Passages& told);
   /// Tells it how the game went, if it is still listening.
   void dismiss(const play::Game& game, const play::Passages& told, const std::string& score_json);
@@ -23,7 +27,8 @@ class Bot {
   /// Its reply, or why there is none.
   [[nodiscard]] play::Decision ask(const std::string& question);
 
-  ChildProcess process_;
+  Subprocess process_;
+  std::string unread_;
   double reply_seconds_;
   std::size_t turn_ = 0;
   std::size_t illegal_replies_ = 0;

@@ -10,7 +10,7 @@
 #include <cstdio>
 #include <stdexcept>
 
-#include "apps/cli/play/signals.hpp"
+#include "support/signals.hpp"
 #include "support/text.hpp"
 
 namespace clew::cli {
@@ -75,6 +75,8 @@ LineEditor::LineEditor(std::function<std::vector<std::string>()> completions, bo
 LineEditor::~LineEditor() = default;
 
 std::optional<std::string> LineEditor::read() {
+  // By itself libedit prompts first, and the terminal would echo and edit what is typed in between.
+  el_set(handles_->editor.get(), EL_PREP_TERM, 1);
   int count = 0;
   const char* typed = el_gets(handles_->editor.get(), &count);
   if (typed == nullptr) {

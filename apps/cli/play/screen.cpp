@@ -1,8 +1,6 @@
 #include "apps/cli/play/screen.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
@@ -17,13 +15,12 @@ namespace {
 
 constexpr std::string_view kTranscriptVersion = "1";
 
-std::size_t screen_width(std::optional<int> descriptor) {
+std::size_t screen_width(std::optional<Stream> stream) {
   constexpr std::size_t kUsual = 80;
   constexpr std::size_t kNarrowest = 20;
   constexpr std::size_t kWidest = 100;
-  winsize size{};
-  if (!descriptor || ioctl(*descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return kUsual;
-  return std::clamp<std::size_t>(size.ws_col - 1U, kNarrowest, kWidest);
+  const std::size_t columns = stream ? columns_of(*stream) : 0;
+  return columns == 0 ? kUsual : std::clamp(columns - 1, kNarrowest, kWidest);
 }
 
 }  // namespace
@@ -61,8 +58,8 @@ std::optional<TranscriptHead> read_transcript_head(const SourceFile& script) {
   return TranscriptHead{words[2], *beginning};
 }
 
-PlayScreen::PlayScreen(std::optional<int> descriptor)
-    : descriptor_(descriptor), colour_(descriptor && wants_colour(*descriptor)) {}
+PlayScreen::PlayScreen(std::optional<Stream> stream)
+    : stream_(stream), colour_(stream && wants_colour(*stream)) {}
 
 void PlayScreen::begin_transcript(const play::Game& game) {
   transcript_ = fmt::format("{}{} world {} seed {}\n", kTranscriptOpening, kTranscriptVersion,
@@ -79,20 +76,13 @@ void PlayScreen::show(const play::Passages& told) {
   using Kind = play::Passage::Kind;
   std::size_t indent = 0;
   for (const play::Passage& passage : told) {
-    if (passage.kind == Kind::event) {
-      add(fmt::format("* {}", passage.text), Tone::plain, 0);
-      indent = 2;
-    } else {
-      add(passage.text,
-          passage.kind == Kind::heading ? Tone::strong
-          : passage.kind == Kind::aside ? Tone::faint
-                                        : Tone::plain,
-          indent);
-    }
+    const Tone tone = passage.kind == Kind::title || passage.kind == Kind::room ? Tone::strong
+                      : passage.kind == Kind::aside                             ? Tone::faint
+                                                                                : Tone::plain;
+    passage.kind == Kind::event ? say("* " + passage.text) : say(passage.text, tone, indent);
+    if (passage.kind == Kind::event) indent = 2;
   }
 }
-
-void PlayScreen::say(std::string_view text, Tone tone) { add(text, tone, 0); }
 
 void PlayScreen::list(const std::vector<std::string>& choices) {
   std::vector<std::string> cells;
@@ -101,7 +91,7 @@ void PlayScreen::list(const std::vector<std::string>& choices) {
     cells.push_back(fmt::format("{:>3}. {}", cells.size() + 1, choice));
     width = std::max(width, cells.back().size() + 1);
   }
-  const std::size_t columns = std::max<std::size_t>(1, screen_width(descriptor_) / width);
+  const std::size_t columns = std::max<std::size_t>(1, screen_width(stream_) / width);
   Terminal text(colour_);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     text.pad(i % columns * width).add(cells[i], Tone::faint);
@@ -110,15 +100,13 @@ void PlayScreen::list(const std::vector<std::string>& choices) {
   print(text.text());
 }
 
-void PlayScreen::skip_line() { print("\n"); }
-
 void PlayScreen::print(std::string_view text) const {
-  if (descriptor_ == STDOUT_FILENO) write_whole("-", text);
-  if (descriptor_ == STDERR_FILENO) tell(text);
+  if (stream_ == Stream::output) write_whole("-", text);
+  if (stream_ == Stream::error) tell(text);
 }
 
-void PlayScreen::add(std::string_view text, Tone tone, std::size_t indent) {
-  const std::size_t width = screen_width(descriptor_) - indent;
+void PlayScreen::say(std::string_view text, Tone tone, std::size_t indent) {
+  const std::size_t width = screen_width(stream_) - indent;
   Terminal shown(colour_);
   for (const std::string& paragraph : split(text, '\n')) {
     for (const std::string& line :

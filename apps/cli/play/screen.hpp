@@ -9,6 +9,7 @@
 
 #include "apps/play/game.hpp"
 #include "reports/terminal.hpp"
+#include "support/terminal.hpp"
 
 namespace clew::cli {
 
@@ -28,8 +29,8 @@ struct TranscriptHead {
 
 class PlayScreen {
  public:
-  /// Without a descriptor, only the transcript is kept.
-  explicit PlayScreen(std::optional<int> descriptor);
+  /// Without a stream, only the transcript is kept.
+  explicit PlayScreen(std::optional<Stream> stream);
 
   void begin_transcript(const play::Game& game);
   /// Adds a line that a replay will obey.
@@ -39,15 +40,14 @@ class PlayScreen {
   /// Shows a line as if it had been typed.
   void echo(std::string_view line);
   void show(const play::Passages& told);
-  void say(std::string_view text, Tone tone = Tone::plain);
+  void say(std::string_view text, Tone tone = Tone::plain, std::size_t indent = 0);
   void list(const std::vector<std::string>& choices);
-  void skip_line();
+  void skip_line() const { print("\n"); }
 
  private:
   void print(std::string_view text) const;
-  void add(std::string_view text, Tone tone, std::size_t indent);
 
-  std::optional<int> descriptor_;
+  std::optional<Stream> stream_;
   bool colour_;
   std::string transcript_;
 };

@@ -3,66 +3,65 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cstdlib>
 #include <utility>
+#include <variant>
 
-#include "apps/play/state_text.hpp"
 #include "apps/play/players.hpp"
 #include "apps/play/save.hpp"
+#include "apps/play/state_text.hpp"
+#include "support/numbers.hpp"
+#include "support/output_file.hpp"
 #include "support/text.hpp"
 
 namespace clew::cli {
 
 using play::Outlook;
 
-struct PlayHost::Command {
+struct PlayShell::Command {
   std::string_view word;
   std::string_view operand;
-  Refusal (PlayHost::*run)(const std::string&);
+  std::variant<void (PlayShell::*)(), Refusal (PlayShell::*)(const std::string&)> run;
   std::string_view help;
   /// A front end has its own word for it.
   bool yields = false;
 };
 
-const std::vector<PlayHost::Command>& PlayHost::commands() {
+const std::vector<PlayShell::Command>& PlayShell::commands() {
   static const std::vector<Command> all{
-      {"moves", "", &PlayHost::list_moves, "List the moves, with their numbers"},
-      {"look", "", &PlayHost::look, "Describe where you are", true},
-      {"inventory", "", &PlayHost::inventory, "List what you carry", true},
-      {"state", "", &PlayHost::state, "Show the state, as a bot sees it"},
-      {"hint", "", &PlayHost::hint, "Give the next move of a shortest win"},
-      {"undo", "", &PlayHost::undo, "Take back a move, as often as you like"},
-      {"restart", "[SEED]", &PlayHost::restart, "Begin again"},
-      {"save", "[FILE]", &PlayHost::save, "Save the game"},
-      {"restore", "[FILE]", &PlayHost::restore, "Go back to a saved game"},
-      {"help", "", &PlayHost::help, "Show this"},
-      {"quit", "", &PlayHost::quit, "Leave; so does Ctrl-D"}};
+      {"moves", "", &PlayShell::list_moves, "List the moves, with their numbers"},
+      {"look", "", &PlayShell::look, "Describe where you are", true},
+      {"inventory", "", &PlayShell::inventory, "List what you carry", true},
+      {"state", "", &PlayShell::state, "Show the state, as a bot sees it"},
+      {"hint", "", &PlayShell::hint, "Give the next move of a shortest win"},
+      {"undo", "", &PlayShell::undo, "Take back a move, as often as you like"},
+      {"restart", "[SEED]", &PlayShell::restart, "Begin again"},
+      {"save", "[FILE]", &PlayShell::save, "Save the game"},
+      {"restore", "[FILE]", &PlayShell::restore, "Go back to a saved game"},
+      {"help", "", &PlayShell::help, "Show this"},
+      {"quit", "", &PlayShell::quit, "Leave; so does Ctrl-D"}};
   return all;
 }
 
-PlayHost::PlayHost(std::string world, play::Game game, play::Oracle& oracle, PlayScreen& screen, bool warns)
-    : world_(std::move(world)), game_(std::move(game)), oracle_(oracle), screen_(screen), warns_(warns) {
-  for (const Action& action : game_.world().actions) labels_.insert(as_typed(printable(action.label)));
-}
+PlayShell::PlayShell(std::string world, play::Game game, play::Solver& solver, PlayScreen& screen, bool warns)
+    : world_(std::move(world)), game_(std::move(game)), solver_(solver), screen_(screen), warns_(warns) {}
 
-void PlayHost::open() {
+void PlayShell::open() {
   screen_.begin_transcript(game_);
   record_entries();
   const play::Passages opening = game_.take_told();
   relay(opening.empty() ? game_.look() : opening);
 }
 
-bool PlayHost::is_comment(std::string_view line) const {
+bool PlayShell::is_comment(std::string_view line) const {
   const std::string words = as_typed(line);
-  return words.empty() || (words.starts_with('#') && !labels_.contains(words));
+  return words.empty() || (words.starts_with('#') && !game_.is_a_label(words));
 }
 
-PlayHost::Refusal PlayHost::obey(std::string_view line) {
+PlayShell::Refusal PlayShell::obey(std::string_view line) {
   if (is_comment(line)) return std::nullopt;
   std::string whole(trimmed(line));
   std::ranges::replace(whole, '\t', ' ');
-  if (labels_.contains(as_typed(whole))) return move(whole);
+  if (game_.is_a_label(whole)) return move(whole);
   if (whole.find_first_not_of("0123456789") == std::string::npos) return choose(whole);
   const bool is_marked = whole.starts_with('/');
   const std::string_view text = std::string_view(whole).substr(is_marked ? 1 : 0);
@@ -72,25 +71,27 @@ PlayHost::Refusal PlayHost::obey(std::string_view line) {
   for (const Command& command : commands()) {
     const bool is_named = word == command.word || (command.yields && word == command.word.substr(0, 1));
     if (!is_named || (!operand.empty() && command.operand.empty())) continue;
-    if (is_marked || !command.yields || !game_.world().front_end) return (this->*command.run)(operand);
+    if (!is_marked && command.yields && game_.world().front_end) continue;
+    if (!command.operand.empty()) return (this->*std::get<1>(command.run))(operand);
+    (this->*std::get<0>(command.run))();
+    return std::nullopt;
   }
   if (is_marked) return fmt::format("there is no command {}; 'help' lists them", in_quotes(whole));
   // A bare "north" is what people type for "go north".
   const std::string walk = fmt::format("go {}", whole);
-  return move(!game_.world().front_end && labels_.contains(as_typed(walk)) ? walk : whole);
+  return move(!game_.world().front_end && game_.is_a_label(walk) ? walk : whole);
 }
 
-PlayHost::Refusal PlayHost::choose(const std::string& digits) {
+PlayShell::Refusal PlayShell::choose(const std::string& digits) {
   const std::vector<std::string> offered = choices();
-  std::size_t number = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  const std::size_t number = whole_number_in(digits).value_or(0);
   if (number == 0 || number > offered.size())
     return fmt::format("there is no move {} here, of {}", in_quotes(digits), offered.size());
   screen_.say(fmt::format("({})", offered[number - 1]), Tone::faint);
   return move(offered[number - 1]);
 }
 
-PlayHost::Refusal PlayHost::move(const std::string& line) {
+PlayShell::Refusal PlayShell::move(const std::string& line) {
   if (Refusal refusal = game_.enter(line)) return refusal;
   screen_.record(line);
   relay(game_.take_told());
@@ -100,16 +101,16 @@ PlayHost::Refusal PlayHost::move(const std::string& line) {
   return std::nullopt;
 }
 
-void PlayHost::warn() {
+void PlayShell::warn() {
   if (!warns_ || warned_at_ || game_.ending() != nullptr) return;
-  if (!oracle_.has_a_win_to_look_for()) {
+  if (!solver_.has_a_win_to_look_for()) {
     warns_ = false;
     screen_.say("This world names no win, so there is nothing to warn of. Name one with --win.", Tone::wary);
-  } else if (const auto doom = play::find_doom(game_, oracle_)) {
+  } else if (const auto doom = play::find_doom(game_, solver_)) {
     warned_at_ = doom->move;
     screen_.say(fmt::format("Warning: {}", play::doom_text(game_, *doom)), Tone::bad);
   } else {
-    const Outlook outlook = oracle_.any_from(game_.state());
+    const Outlook outlook = solver_.any_from(game_.state());
     const bool cannot_tell = outlook.kind == Outlook::Kind::unknown;
     if (cannot_tell && !has_said_it_cannot_tell_) {
       screen_.say(
@@ -121,45 +122,42 @@ void PlayHost::warn() {
   }
 }
 
-play::Passages PlayHost::take_news() { return std::exchange(news_, {}); }
+std::vector<std::string> PlayShell::choices() const { return play::choices_at(game_.world(), game_.state()); }
 
-std::vector<std::string> PlayHost::choices() const { return play::choices_at(game_.world(), game_.state()); }
-
-std::vector<std::string> PlayHost::completions() const {
+std::vector<std::string> PlayShell::completions() const {
   std::vector<std::string> lines = choices();
   for (const Command& command : commands()) lines.emplace_back(command.word);
   return lines;
 }
 
-void PlayHost::relay(const play::Passages& told) {
+void PlayShell::relay(const play::Passages& told) {
   screen_.show(told);
   news_.insert(news_.end(), told.begin(), told.end());
 }
 
-void PlayHost::record_entries() {
+void PlayShell::record_entries() {
   for (const play::Entry& entry : game_.entries()) screen_.record(entry.line);
 }
 
-std::string PlayHost::save_path(const std::string& operand) const {
-  const char* const home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing here sets any.
-  if (operand.starts_with("~/") && home != nullptr) return fmt::format("{}{}", home, operand.substr(1));
+std::string PlayShell::save_path(const std::string& operand) const {
+  const std::string_view home = environment("HOME");
+  if (operand.starts_with("~/") && !home.empty()) return fmt::format("{}{}", home, operand.substr(1));
   const bool is_quoted = operand.size() > 2 && operand.front() == operand.back() &&
                          (operand.front() == '"' || operand.front() == '\'');
   if (!operand.empty()) return is_quoted ? operand.substr(1, operand.size() - 2) : operand;
   return last_save_.empty() ? fmt::format("{}.save", play::stem_of(world_)) : last_save_;
 }
 
-PlayHost::Refusal PlayHost::undo(const std::string& /*operand*/) {
+void PlayShell::undo() {
   const auto line = game_.undo();
   screen_.record("/undo");
   screen_.say(line ? fmt::format("Took back {}.", in_quotes(*line)) : "There is nothing to undo.",
               Tone::faint);
   if (line) relay(game_.look());
   if (warned_at_ > game_.moves().size()) warned_at_.reset();
-  return std::nullopt;
 }
 
-PlayHost::Refusal PlayHost::restart(const std::string& operand) {
+PlayShell::Refusal PlayShell::restart(const std::string& operand) {
   const auto beginning = operand.empty() ? play::Beginning{game_.beginning().seed} : read_beginning(operand);
   if (!beginning) return fmt::format("{} is not a seed, which is a whole number", in_quotes(operand));
   game_ = play::Game(game_.world(), *beginning);
@@ -169,7 +167,7 @@ PlayHost::Refusal PlayHost::restart(const std::string& operand) {
   return std::nullopt;
 }
 
-PlayHost::Refusal PlayHost::save(const std::string& operand) {
+PlayShell::Refusal PlayShell::save(const std::string& operand) {
   const std::string path = save_path(operand);
   try {
     play::save_game(game_, world_, path);
@@ -181,14 +179,14 @@ PlayHost::Refusal PlayHost::save(const std::string& operand) {
   return std::nullopt;
 }
 
-PlayHost::Refusal PlayHost::restore(const std::string& operand) {
+PlayShell::Refusal PlayShell::restore(const std::string& operand) {
   const std::string path = save_path(operand);
   std::string notice;
   try {
     play::Restored restored = play::restore_game(game_.world(), world_, path);
     game_ = std::move(restored.game);
     notice = std::move(restored.notice);
-  } catch (const play::SaveError& error) {
+  } catch (const OutputError& error) {
     return error.what();
   }
   last_save_ = path;
@@ -202,57 +200,48 @@ PlayHost::Refusal PlayHost::restore(const std::string& operand) {
   return std::nullopt;
 }
 
-PlayHost::Refusal PlayHost::hint(const std::string& /*operand*/) {
-  const World& model = game_.world();
-  Outlook outlook = oracle_.best_from(game_.state());
+void PlayShell::hint() {
+  const World& world = game_.world();
+  Outlook outlook = solver_.best_from(game_.state());
   // A patched route is apt to begin by taking back the player's last moves.
-  if (outlook.is_patched && !outlook.is_shortest) outlook = oracle_.benchmark_from(game_.state());
+  if (outlook.is_patched && !outlook.is_shortest) outlook = solver_.benchmark_from(game_.state());
   std::string text;
   if (game_.ending() != nullptr) {
     text = "The game has ended.";
-  } else if (!oracle_.has_a_win_to_look_for()) {
+  } else if (!solver_.has_a_win_to_look_for()) {
     text = "This world names no win. Name one with --win.";
   } else if (outlook.kind == Outlook::Kind::unknown) {
     text = fmt::format("No win was found before the search was stopped by {}. There may still be one.",
                        outlook.stopped_by);
-  } else if (const auto doom = play::find_doom(game_, oracle_)) {
+  } else if (const auto doom = play::find_doom(game_, solver_)) {
     text = fmt::format("No win is left. {}", play::doom_text(game_, *doom));
   } else {
     const bool needs_luck = std::ranges::any_of(
-        outlook.route, [&](const Choice& choice) { return model.actions[choice.action].automatic; });
+        outlook.route, [&](const Choice& choice) { return world.actions[choice.action].automatic; });
     text =
-        fmt::format("Hint: {}\n{} win from here takes {}{}{}.", play::first_choice_of(model, outlook.route),
+        fmt::format("Hint: {}\n{} win from here takes {}{}{}.", play::first_choice_of(world, outlook.route),
                     outlook.is_shortest ? "The shortest" : "One", counted(outlook.route.size(), "move"),
                     needs_luck ? ", if the game's own go your way" : "",
                     outlook.is_shortest ? "" : "; a shorter one may exist");
   }
   screen_.say(text);
-  return std::nullopt;
 }
 
-PlayHost::Refusal PlayHost::look(const std::string& /*operand*/) {
-  screen_.show(game_.look());
-  return std::nullopt;
-}
-
-PlayHost::Refusal PlayHost::inventory(const std::string& /*operand*/) {
+void PlayShell::inventory() {
   const std::vector<std::string> things = play::things_carried(game_.world(), game_.state());
   screen_.say(fmt::format("You carry {}.", things.empty() ? "nothing" : listed(things)));
-  return std::nullopt;
 }
 
-PlayHost::Refusal PlayHost::state(const std::string& /*operand*/) {
-  for (const std::string& line : play::digest_lines(game_.world(), game_.state())) screen_.say(line);
-  return std::nullopt;
+void PlayShell::state() {
+  for (const std::string& line : play::state_lines(game_.world(), game_.state())) screen_.say(line);
 }
 
-PlayHost::Refusal PlayHost::list_moves(const std::string& /*operand*/) {
+void PlayShell::list_moves() {
   const std::vector<std::string> offered = choices();
   offered.empty() ? screen_.say("There are no moves.") : screen_.list(offered);
-  return std::nullopt;
 }
 
-PlayHost::Refusal PlayHost::help(const std::string& /*operand*/) {
+void PlayShell::help() {
   // On a copy, since a front end may count it as a turn.
   if (play::Game aside(game_.world(), {}); game_.world().front_end) {
     (void)aside.take_told();
@@ -262,12 +251,6 @@ PlayHost::Refusal PlayHost::help(const std::string& /*operand*/) {
   for (const Command& command : commands())
     screen_.say(fmt::format("  {:<16}{}", fmt::format("{} {}", command.word, command.operand), command.help));
   screen_.say("If the world has a move of the same name, put / before clew's.");
-  return std::nullopt;
-}
-
-PlayHost::Refusal PlayHost::quit(const std::string& /*operand*/) {
-  has_quit_ = true;
-  return std::nullopt;
 }
 
 }  // namespace clew::cli

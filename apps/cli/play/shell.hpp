@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "apps/cli/play/screen.hpp"
@@ -13,13 +14,13 @@
 
 namespace clew::cli {
 
-class PlayHost {
+class PlayShell {
  public:
   /// Why a line was not obeyed.
   using Refusal = std::optional<std::string>;
 
-  /// `world` is the path that the game's model was read from.
-  PlayHost(std::string world, play::Game game, play::Oracle& oracle, PlayScreen& screen, bool warns);
+  /// `world` is the path that the game's world was read from.
+  PlayShell(std::string world, play::Game game, play::Solver& solver, PlayScreen& screen, bool warns);
 
   /// Shows the opening, or where a restored game stands.
   void open();
@@ -33,7 +34,7 @@ class PlayHost {
   [[nodiscard]] bool has_quit() const { return has_quit_; }
   [[nodiscard]] const play::Game& game() const { return game_; }
   /// What the game has told since the last call.
-  [[nodiscard]] play::Passages take_news();
+  [[nodiscard]] play::Passages take_news() { return std::exchange(news_, {}); }
   [[nodiscard]] std::vector<std::string> choices() const;
   [[nodiscard]] std::vector<std::string> completions() const;
 
@@ -41,17 +42,17 @@ class PlayHost {
   struct Command;
   [[nodiscard]] static const std::vector<Command>& commands();
 
-  Refusal undo(const std::string& operand);
   Refusal restart(const std::string& operand);
   Refusal save(const std::string& operand);
   Refusal restore(const std::string& operand);
-  Refusal hint(const std::string& operand);
-  Refusal look(const std::string& operand);
-  Refusal inventory(const std::string& operand);
-  Refusal state(const std::string& operand);
-  Refusal list_moves(const std::string& operand);
-  Refusal help(const std::string& operand);
-  Refusal quit(const std::string& operand);
+  void undo();
+  void hint();
+  void look() { screen_.show(game_.look()); }
+  void inventory();
+  void state();
+  void list_moves();
+  void help();
+  void quit() { has_quit_ = true; }
 
   Refusal choose(const std::string& digits);
   void relay(const play::Passages& told);
@@ -60,10 +61,9 @@ class PlayHost {
 
   std::string world_;
   play::Game game_;
-  play::Oracle& oracle_;
+  play::Solver& solver_;
   PlayScreen& screen_;
   bool warns_;
-  std::set<std::string> labels_;  ///< As typed.
   play::Passages news_;
   std::string last_save_;
   std::optional<std::size_t> warned_at_;  ///< The move that was called fatal.

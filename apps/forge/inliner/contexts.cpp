@@ -1,5 +1,7 @@
 #include "apps/forge/inliner/contexts.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "support/text.hpp"
@@ -26,41 +28,73 @@ Context context_of(const Piece& piece) {
              : Context::other_script;
 }
 
-Spot Spots::at(std::size_t offset) {
-  using Kind = Spot::Kind;
+Placement PlacementFinder::at(std::size_t offset) {
+  using Kind = Placement::Kind;
+  constexpr JsonEscapes kInText{"&<>", JsonEscapes::Form::entity};
   if (script_ != nullptr) return in_script(offset);
   switch (context_) {
-    case Context::tag: return {Kind::string, JsonPlace::attribute};
-    case Context::comment: return {offset == 0 ? Kind::open : Kind::comment, JsonPlace::text};
+    case Context::tag: return {Kind::string, {"&<>'\" \t\n", JsonEscapes::Form::entity}};
+    case Context::comment: return {offset == 0 ? Kind::open : Kind::comment, kInText};
     case Context::style: return {is_in_style_comment(offset) ? Kind::comment : Kind::open};
     case Context::script: return {};
-    case Context::other_script: return {Kind::open, JsonPlace::other_script};
+    case Context::other_script: return {Kind::open, {"<"}};
     case Context::markup:
     case Context::plain_text: break;
   }
-  return {Kind::open, JsonPlace::text};
+  return {Kind::open, kInText};
 }
 
-Spot Spots::in_script(std::size_t offset) const {
-  using Kind = Spot::Kind;
+Placement PlacementFinder::in_script(std::size_t offset) const {
+  using Kind = Placement::Kind;
   const ScriptToken* token = script_->token_at(offset);
   if (token == nullptr)
     return {std::ranges::binary_search(script_->markup_comments, offset) ? Kind::open : Kind::comment};
   if (token->kind == ScriptToken::Kind::value) return {};
   if (!token->text.starts_with('`') && !token->text.starts_with('}'))
-    return {Kind::string, JsonPlace::script_string};
+    return {Kind::string, {"\\'\"\n", JsonEscapes::Form::backslash}};
   const auto index = static_cast<std::size_t>(token - script_->tokens.data());
   const bool is_raw = index > 0 && (*script_)[index - 1].is("raw");
-  return {Kind::string, is_raw ? JsonPlace::raw_template : JsonPlace::script_template};
+  return {Kind::string, is_raw ? JsonEscapes{"`$"} : JsonEscapes{"\\`$", JsonEscapes::Form::backslash}};
 }
 
-bool Spots::is_in_style_comment(std::size_t offset) {
+bool PlacementFinder::is_in_style_comment(std::size_t offset) {
   for (; read_ < offset; ++read_) {
     if (text_.substr(read_, 2) != (is_in_comment_ ? "*/" : "/*")) continue;
     is_in_comment_ = !is_in_comment_;
     ++read_;
   }
   return is_in_comment_;
+}
+
+std::string safe_in_script(std::string_view code, Budget& budget) {
+  const std::size_t comment = code.find("<!--");
+  std::size_t closing = find_tag(code, "</script");
+  std::size_t opening = find_tag(code, "<script", comment);
+  const ScannedScript script = scan_script(closing == kNone ? "" : code, budget);
+  std::string safe;
+  std::size_t done = 0;
+  for (std::size_t at = 0; (at = std::min(opening, closing)) != kNone;) {
+    safe += code.substr(done, at + 1 - done);
+    if (at == opening) {
+      safe += fmt::format("\\u{:04x}", static_cast<int>(code[at + 1]));
+      done = at + 2;
+      opening = find_tag(code, "<script", done);
+    } else {
+      const ScriptToken* token = script.token_at(at);
+      const bool compares = token != nullptr && token->kind == ScriptToken::Kind::symbol;
+      safe += compares ? ' ' : '\\';
+      done = at + 1;
+      closing = find_tag(code, "</script", done);
+    }
+  }
+  return safe.append(code.substr(done));
+}
+
+std::string safe_in_style(std::string_view style) {
+  std::string safe;
+  for (std::size_t at = 0; (at = find_tag(style, "</style")) != kNone; style.remove_prefix(at + 1))
+    safe.append(style.substr(0, at)).append("<\\");
+  return safe.append(style);
 }
 
 }  // namespace clew::forge

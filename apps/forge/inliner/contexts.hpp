@@ -4,9 +4,9 @@
 // it puts there is escaped.
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
-#include "apps/forge/inliner/escapes.hpp"
 #include "apps/forge/html.hpp"
 #include "apps/forge/javascript.hpp"
 
@@ -21,24 +21,24 @@ enum class Context { markup, tag, comment, script, other_script, style, plain_te
 [[nodiscard]] bool is_javascript(const Piece& piece);
 
 /// Where a directive stands.
-struct Spot {
+struct Placement {
   enum class Kind { open, string, comment };
 
   Kind kind = Kind::open;
-  JsonPlace place = JsonPlace::code;
+  JsonEscapes escapes = {};
 };
 
-/// Tells the spots of one stretch of a file, which must be asked for in order.
-class Spots {
+/// Tells the placements of one stretch of a file, which must be asked for in order.
+class PlacementFinder {
  public:
   /// `script` is the scan of `text`, if that is JavaScript.
-  Spots(std::string_view text, Context context, const ScannedScript* script)
+  PlacementFinder(std::string_view text, Context context, const ScannedScript* script)
       : text_(text), context_(context), script_(script) {}
 
-  [[nodiscard]] Spot at(std::size_t offset);
+  [[nodiscard]] Placement at(std::size_t offset);
 
  private:
-  [[nodiscard]] Spot in_script(std::size_t offset) const;
+  [[nodiscard]] Placement in_script(std::size_t offset) const;
   [[nodiscard]] bool is_in_style_comment(std::size_t offset);
 
   std::string_view text_;
@@ -47,5 +47,9 @@ class Spots {
   std::size_t read_ = 0;
   bool is_in_comment_ = false;
 };
+
+/// The same JavaScript or JSON, with nothing that would end its element or keep the real end from being seen.
+[[nodiscard]] std::string safe_in_script(std::string_view code, Budget& budget);
+[[nodiscard]] std::string safe_in_style(std::string_view style);
 
 }  // namespace clew::forge

@@ -2,16 +2,15 @@
 
 #include <algorithm>
 
-#include "apps/forge/inliner/mapped_text.hpp"
 #include "apps/forge/html.hpp"
+#include "apps/forge/inliner/mapped_text.hpp"
 #include "support/text.hpp"
 
 namespace clew::forge {
 
 std::optional<Directive> directive_at(std::string_view text, std::size_t at) {
-  constexpr std::size_t kNone = std::string_view::npos;
-  constexpr std::size_t kLongest =
-      4096;  // As a path's, so that one long line is not searched again and again.
+  // As a path's, so that one long line is not searched again and again.
+  constexpr std::size_t kLongest = 4096;
   const std::size_t word = text.find_first_not_of(kBlanks, at + 4);
   if (word == kNone || !text.substr(word).starts_with("forge:")) return std::nullopt;
   const std::string_view near = text.substr(word, kLongest);

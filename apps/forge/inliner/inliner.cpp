@@ -8,20 +8,17 @@
 #include <span>
 #include <utility>
 
-#include "apps/forge/inliner/contexts.hpp"
-#include "apps/forge/inliner/mapped_text.hpp"
-#include "apps/forge/inliner/escapes.hpp"
 #include "apps/forge/html.hpp"
+#include "apps/forge/inliner/contexts.hpp"
 #include "apps/forge/inliner/linker.hpp"
+#include "apps/forge/inliner/mapped_text.hpp"
 #include "apps/forge/inliner/page_files.hpp"
 #include "clew/clew.hpp"
 #include "support/text.hpp"
+#include "worlds/formats/formats.hpp"
 
 namespace clew::forge {
-namespace inlining {
 namespace {
-
-constexpr std::size_t kNone = std::string_view::npos;
 
 /// What is safe in a comment, and the same in any encoding.
 std::string for_banner(std::string_view text) {
@@ -30,6 +27,21 @@ std::string for_banner(std::string_view text) {
   std::ranges::replace_if(
       plain, [](char c) { return c < ' ' || c > '~' || c == '<' || c == '>'; }, '?');
   return plain;
+}
+
+/// The engine of a format whose worlds are scripts declares its version as NAME_VERSION.
+std::string engine_declared_in(const ScannedScript& script) {
+  for (std::size_t at = 0; at < script.tokens.size(); ++at) {
+    const std::string_view name = script[at].text;
+    const std::string_view value = script[at + 2].text;
+    if (!name.ends_with("_VERSION") || !script[at + 1].is("=") ||
+        script[at + 2].kind != ScriptToken::Kind::literal || value.size() <= 2)
+      continue;
+    const Format& format = format_named(as_typed(name.substr(0, name.rfind('_'))));
+    if (!format.script_variable.empty())
+      return fmt::format(", engine: {} v{}", format.name, for_banner(value.substr(1, value.size() - 2)));
+  }
+  return "";
 }
 
 /// After the doctype, since what comes before that may put a browser in quirks mode.
@@ -46,7 +58,7 @@ void stamp(std::string& page, const std::string& banner) {
   page.insert(0, banner + "\n");
 }
 
-/// How far a file has been copied to the draft.
+/// How far a file has been copied to the unlinked page.
 struct Cursor {
   const SourceFile& file;
   std::span<const Edit> edits = {};  ///< Those still to make, in order.
@@ -76,15 +88,15 @@ class Inliner {
     code_.folder = std::filesystem::path(path).parent_path();
     expand_markup(*source, source->text().size());
     if (has_errors(diagnostics_)) return std::nullopt;
-    for (Edit& edit : link_page(draft_, code_, diagnostics_, budget_)) edits_.push_back(std::move(edit));
+    for (Edit& edit : link_page(page_, code_, diagnostics_, budget_)) edits_.push_back(std::move(edit));
     std::string page = finished_page();
     if (has_errors(diagnostics_)) return std::nullopt;
     page.erase(page.find_last_not_of('\n') + 1) += '\n';
-    stamp(page,
-          fmt::format(
-              "{} (clew {}{}). Do not edit this page: edit {} or what it includes, and forge it again. -->",
-              kBannerOpening, version(), engine_.empty() ? "" : ", engine: lantern v" + for_banner(engine_),
-              for_banner(std::filesystem::path(path).filename().string())));
+    stamp(
+        page,
+        fmt::format(
+            "{} (clew {}{}). Do not edit this page: edit {} or what it includes, and forge it again. -->",
+            kBannerOpening, version(), engine_, for_banner(std::filesystem::path(path).filename().string())));
     return Inlined{std::move(page), files_.paths()};
   }
 
@@ -94,24 +106,24 @@ class Inliner {
     for (; !cursor.edits.empty() && cursor.edits.front().span.offset <= end;
          cursor.edits = cursor.edits.subspan(1)) {
       const Edit& edit = cursor.edits.front();
-      draft_.copy(cursor.file, cursor.done, edit.span.offset);
-      draft_.write(edit.text, {&cursor.file, edit.span.offset});
+      page_.copy(cursor.file, cursor.done, edit.span.offset);
+      page_.write(edit.text, {&cursor.file, edit.span.offset});
       cursor.done = std::max<std::size_t>(cursor.done, edit.span.offset + edit.span.length);
     }
-    draft_.copy(cursor.file, cursor.done, end);
+    page_.copy(cursor.file, cursor.done, end);
     cursor.done = std::max(cursor.done, end);
   }
 
   /// Whether `directive` is to be followed. It tells of one that may be left in the page by mistake.
-  bool counts(const Directive& directive, Spot::Kind spot, Context context, Role role) {
+  bool counts(const Directive& directive, Placement::Kind placement, Context context, Role role) {
     const bool is_include = directive.name == kIncludeDirective;
     const bool is_known = is_include || directive.name == kAssetDirective || directive.name == kJsonDirective;
     // An included file's comments often show how it is included.
     const bool has_own_line =
         directive.line && role != Role::script &&
-        (spot != Spot::Kind::comment || files_.is_in_source() || context == Context::script);
-    const bool is_meant =
-        has_own_line || (spot == Spot::Kind::open && role != Role::other) || context == Context::tag;
+        (placement != Placement::Kind::comment || files_.is_in_source() || context == Context::script);
+    const bool is_meant = has_own_line || (placement == Placement::Kind::open && role != Role::other) ||
+                          context == Context::tag;
     if (is_known && directive.is_complete() &&
         (!is_include || (is_meant && (context != Context::tag || has_own_line))))
       return true;
@@ -129,7 +141,7 @@ class Inliner {
       const std::string guess =
           is_misspelt ? did_you_mean(directive.name, {kIncludeDirective, kAssetDirective, kJsonDirective})
                       : "";
-      if (!has_path || (!is_meant && (spot == Spot::Kind::comment || !is_misspelt))) return false;
+      if (!has_path || (!is_meant && (placement == Placement::Kind::comment || !is_misspelt))) return false;
       complain(is_misspelt ? Severity::error : Severity::warning, "unknown-directive",
                fmt::format("{} is no directive", in_quotes(directive.name)),
                !guess.empty() ? guess
@@ -150,14 +162,14 @@ class Inliner {
   /// Follows the directives in `span`, and copies the file up to the last of them.
   void expand(Cursor& cursor, Span span, Context context, Role role, const ScannedScript* script) {
     const std::string_view text = cursor.file.text(span);
-    Spots spots(text, context, script);
+    PlacementFinder placements(text, context, script);
     for (std::size_t at = 0; (at = text.find("<!--", at)) != kNone && !files_.has_given_up(); ++at) {
       budget_.require();
       const auto directive =
           span.offset + at < cursor.done ? std::nullopt : directive_at(cursor.file.text(), span.offset + at);
       if (!directive) continue;
-      const Spot spot = spots.at(at);
-      if (!counts(*directive, spot.kind, context, role)) continue;
+      const Placement placement = placements.at(at);
+      if (!counts(*directive, placement.kind, context, role)) continue;
       const bool is_include = directive->name == kIncludeDirective;
       const Span whole =
           is_include && directive->line ? *directive->line : span_between(directive->begin, directive->end);
@@ -165,30 +177,32 @@ class Inliner {
       if (cursor.done > directive->begin) continue;  // It was in a guard that is gone.
       cursor.done = whole.offset + whole.length;
       ++directives_;
-      const Draft::Origin origin{&cursor.file, directive->begin};
+      const MappedText::Origin origin{&cursor.file, directive->begin};
       if (is_include) {
         include(*directive, origin,
-                context == Context::comment && spot.kind == Spot::Kind::open ? Context::markup : context,
-                spot.kind);
+                context == Context::comment && placement.kind == Placement::Kind::open ? Context::markup
+                                                                                       : context,
+                placement.kind);
       } else if (directive->name == kAssetDirective) {
-        draft_.write(files_.asset(*directive).value_or(""), origin);
+        page_.write(files_.asset(*directive).value_or(""), origin);
       } else if (const auto json = files_.json(*directive)) {
-        add_json(*json, origin, spot, context);
+        add_json(*json, origin, placement, context);
       }
     }
   }
 
-  void add_json(std::string_view json, Draft::Origin origin, Spot spot, Context context) {
-    if (context != Context::script || spot.kind == Spot::Kind::string)
-      return draft_.write(json_for(spot.place, json), origin);
+  void add_json(std::string_view json, MappedText::Origin origin, Placement placement, Context context) {
+    if (context != Context::script || placement.kind == Placement::Kind::string)
+      return page_.write(escaped_json(json, placement.escapes), origin);
     // The linker need not read it again. In a comment it would do nothing, but might end the comment.
-    const std::size_t begin = draft_.size();
-    draft_.write("null", origin);
-    if (spot.kind == Spot::Kind::open)
-      edits_.push_back({span_between(begin, draft_.size()), std::string(json)});
+    const std::size_t begin = page_.size();
+    page_.write("null", origin);
+    if (placement.kind == Placement::Kind::open)
+      edits_.push_back({span_between(begin, page_.size()), std::string(json)});
   }
 
-  void include(const Directive& directive, Draft::Origin origin, Context context, Spot::Kind spot) {
+  void include(const Directive& directive, MappedText::Origin origin, Context context,
+               Placement::Kind placement) {
     const bool is_script = has_ending(directive.target, {".js", ".mjs", ".cjs"});
     if (is_script && context == Context::markup) {
       files_.complain(
@@ -197,10 +211,10 @@ class Inliner {
     }
     const SourceFile* file = files_.enter(directive);
     if (file == nullptr) return;
-    const std::size_t begin = draft_.size();
+    const std::size_t begin = page_.size();
     const std::size_t end = file->text().size() - (file->text().ends_with('\n') ? 1 : 0);
     const bool was_in_code = is_in_code_;
-    is_in_code_ = was_in_code && spot == Spot::Kind::open;
+    is_in_code_ = was_in_code && placement == Placement::Kind::open;
     if (is_script) {
       expand_script(*file, origin, context);
     } else if (context == Context::markup) {
@@ -213,35 +227,30 @@ class Inliner {
     is_in_code_ = was_in_code;
     files_.leave();
     if (directive.line && !is_script &&
-        (draft_.size() == begin || !draft_.text().ends_with('\n') || file->text().ends_with("\n\n")))
-      draft_.write("\n", origin);
+        (page_.size() == begin || !page_.text().ends_with('\n') || file->text().ends_with("\n\n")))
+      page_.write("\n", origin);
   }
 
-  void expand_script(const SourceFile& file, Draft::Origin origin, Context context) {
+  void expand_script(const SourceFile& file, MappedText::Origin origin, Context context) {
     const ScannedScript script = scan_script(file.text(), budget_);
-    for (std::size_t at = 0; engine_.empty() && at < script.tokens.size(); ++at) {
-      const ScriptToken& value = script[at + 2];
-      if (script[at].is("LANTERN_VERSION") && script[at + 1].is("=") &&
-          value.kind == ScriptToken::Kind::literal)
-        engine_ = value.text.substr(1, value.text.size() - 2);
-    }
+    if (engine_.empty()) engine_ = engine_declared_in(script);
     Diagnostics found;
     const std::size_t number = script_numbers_.emplace(&file, script_numbers_.size() + 1).first->second;
     PageModule module{&file, strip_module(file, script, fmt::format("forgedDefault{}", number), found),
-                      draft_.size(), 0, is_in_code_};
+                      page_.size(), 0, is_in_code_};
     for (Diagnostic& one : found) files_.add(std::move(one));
     Cursor cursor{file, module.stripped.edits};
     expand(cursor, span_between(0, file.text().size()), context, Role::script, &script);
     copy_to(cursor, file.text().size());
     // Its last line may be a comment, which must not swallow what follows.
-    if (draft_.size() == module.begin || !draft_.text().ends_with('\n')) draft_.write("\n", origin);
-    module.end = draft_.size();
+    if (page_.size() == module.begin || !page_.text().ends_with('\n')) page_.write("\n", origin);
+    module.end = page_.size();
     code_.modules.push_back(std::move(module));
   }
 
   void expand_element(Cursor& cursor, const Piece& piece, Span span) {
     copy_to(cursor, span.offset);
-    const std::size_t begin = draft_.size();
+    const std::size_t begin = page_.size();
     const std::size_t directives = directives_;
     const Context context = context_of(piece);
     // In SVG a script may be wrapped in CDATA, which is not JavaScript.
@@ -252,11 +261,11 @@ class Inliner {
     expand(cursor, span, context, Role::markup, needs_scan ? &script : nullptr);
     copy_to(cursor, span.offset + span.length);
     if (std::exchange(is_in_code_, false))
-      code_.scripts.push_back({begin, draft_.size(), equals_in_any_case(type_of(piece), "module")});
+      code_.scripts.push_back({begin, page_.size(), equals_in_any_case(type_of(piece), "module")});
     if (context == Context::script && equals_in_any_case(type_of(piece), "importmap"))
-      code_.import_map += draft_.text().substr(begin);
+      code_.import_map += page_.text().substr(begin);
     if (directives_ != directives)
-      elements_.push_back({begin, draft_.size(), piece, &cursor.file,
+      elements_.push_back({begin, page_.size(), piece, &cursor.file,
                            span_between(span.offset - piece.tag.size(), span.offset)});
   }
 
@@ -291,49 +300,48 @@ class Inliner {
     return text;
   }
 
-  /// The draft with its edits, all of which are in `elements_`.
+  /// `page_` with its edits, all of which are in `elements_`.
   std::string finished_page() {
     std::ranges::stable_sort(
         edits_, {}, [](const Edit& edit) { return std::pair(edit.span.offset, edit.span.length > 0); });
-    const std::string_view draft = draft_.text();
+    const std::string_view unlinked = page_.text();
     std::string page;
     std::size_t done = 0;
     auto edit = edits_.begin();
     for (const Element& element : elements_) {
       budget_.require(2 * (element.end - element.begin));
-      page += draft.substr(done, element.begin - done);
+      page += unlinked.substr(done, element.begin - done);
       std::string text;
       for (done = element.begin; edit != edits_.end() && edit->span.offset <= element.end; ++edit) {
         if (edit->span.offset < done) continue;  // It is in a statement that is gone.
-        text.append(draft.substr(done, edit->span.offset - done)).append(edit->text);
+        text.append(unlinked.substr(done, edit->span.offset - done)).append(edit->text);
         done = edit->span.offset + edit->span.length;
       }
-      text += draft.substr(done, element.end - done);
+      text += unlinked.substr(done, element.end - done);
       page += escaped(element, std::move(text));
       done = element.end;
     }
-    return page.append(draft.substr(done));
+    return page.append(unlinked.substr(done));
   }
 
   Diagnostics& diagnostics_;
   Budget& budget_;
   PageFiles files_;
-  Draft draft_;
-  std::vector<Edit> edits_;  ///< Of the draft.
+  MappedText page_;
+  std::vector<Edit> edits_;  ///< Of `page_`.
   std::vector<Element> elements_;
   PageCode code_;
   std::map<const SourceFile*, std::size_t> script_numbers_;
-  std::string engine_;  ///< Its version.
+  std::string engine_;  ///< Its part of the banner.
   std::size_t directives_ = 0;
   bool is_in_code_ = false;
 };
 
 }  // namespace
-}  // namespace inlining
 
 std::optional<Inlined> inline_source(const std::string& path, bool is_strict, Diagnostics& diagnostics,
                                      Budget& budget) {
-  return inlining::Inliner(is_strict, diagnostics, budget).run(path);
+  return Inliner(is_strict, diagnostics, budget).run(path);
 }
 
 }  // namespace clew::forge

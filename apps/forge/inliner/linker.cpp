@@ -10,10 +10,10 @@
 #include <set>
 
 #include "apps/forge/inliner/scopes.hpp"
+#include "support/output_file.hpp"
 #include "support/text.hpp"
 
 namespace clew::forge {
-namespace linking {
 namespace {
 
 namespace fs = std::filesystem;
@@ -40,11 +40,6 @@ struct Unit {
   bool knows_all_exports = true;
 };
 
-fs::path identity_of(const fs::path& path) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-}
-
 bool is_identifier(std::string_view name, Budget& budget) {
   const ScriptToken first = scan_script(name, budget)[0];
   // A browser lets no script declare the last four.
@@ -55,14 +50,14 @@ bool is_identifier(std::string_view name, Budget& budget) {
 
 class Linker {
  public:
-  Linker(const Draft& draft, const PageCode& code, Diagnostics& diagnostics, Budget& budget)
-      : draft_(draft), code_(code), diagnostics_(diagnostics), budget_(budget) {}
+  Linker(const MappedText& page, const PageCode& code, Diagnostics& diagnostics, Budget& budget)
+      : page_(page), code_(code), diagnostics_(diagnostics), budget_(budget) {}
 
   std::vector<Edit> run() && {
     for (const PageScript& script : code_.scripts) {
       if (auto error =
               scopes_.add_script(text_of(script.begin, script.end), script.begin, script.is_module, budget_))
-        complain(Severity::error, draft_.locate(error->offset, error->length), "bad-script", error->message,
+        complain(Severity::error, page_.locate(error->offset, error->length), "bad-script", error->message,
                  error->hint);
     }
     if (errors_ > 0) return {};
@@ -94,16 +89,16 @@ class Linker {
   }
 
   [[nodiscard]] std::string_view text_of(std::size_t begin, std::size_t end) const {
-    return draft_.text().substr(begin, end - begin);
+    return page_.text().substr(begin, end - begin);
   }
 
   [[nodiscard]] std::string place_of(const Declaration& declaration) const {
-    const Location location = draft_.locate(declaration.offset, 0);
+    const Location location = page_.locate(declaration.offset, 0);
     return fmt::format("{}:{}", location.file, location.line);
   }
 
   [[nodiscard]] const SourceFile* file_of(const Declaration& declaration) const {
-    return draft_.origin_of(declaration.offset).file;
+    return page_.origin_of(declaration.offset).file;
   }
 
   [[nodiscard]] const PageScript& script_of(const Unit& unit) const {
@@ -114,7 +109,7 @@ class Linker {
     budget_.require();
     Unit& unit = units_.emplace_back(Unit{&module, scopes_.at(module.begin)});
     for (const Binding& binding : module.stripped.imports) unit.imports.emplace(binding.name, &binding);
-    if (module.is_code) units_by_path_[identity_of(module.file->path())].push_back(&unit);
+    if (module.is_code) units_by_path_[resolved_path(module.file->path())].push_back(&unit);
     if (!module.stripped.imports.empty() || !module.stripped.exports.empty())
       module_files_.insert(module.file);
   }
@@ -134,7 +129,7 @@ class Linker {
                        !module_files_.contains(file_of(second)) || are_copies(first, second)))
       return;
     complain(
-        is_allowed ? Severity::warning : Severity::error, draft_.locate(second.offset, second.name.size()),
+        is_allowed ? Severity::warning : Severity::error, page_.locate(second.offset, second.name.size()),
         "name-clash", fmt::format("{} is already declared, at {}", in_quotes(second.name), place_of(first)),
         file_of(first) == file_of(second) && place_of(first) == place_of(second)
             ? "include this file only once"
@@ -149,7 +144,7 @@ class Linker {
   [[nodiscard]] const Unit* source_of(const Unit& unit, const Binding& binding) {
     const auto [known, is_new] = sources_.try_emplace({&unit, binding.file});
     if (!is_new) return known->second;
-    const auto found = units_by_path_.find(identity_of(path_of(unit, binding)));
+    const auto found = units_by_path_.find(resolved_path(path_of(unit, binding)));
     if (found == units_by_path_.end()) return nullptr;
     known->second = found->second.front();
     for (const Unit* other : found->second) {
@@ -249,9 +244,8 @@ class Linker {
   [[nodiscard]] bool is_set_by_page(std::string_view name) {
     const auto [known, is_new] = set_by_page_.try_emplace(name);
     if (is_new) {
-      known->second =
-          scopes_.global_properties.contains(name) ||
-          std::ranges::any_of(uses_of(name, Scopes::kGlobal, 0, draft_.size()), &Use::is_assigned);
+      known->second = scopes_.global_properties.contains(name) ||
+                      std::ranges::any_of(uses_of(name, Scopes::kGlobal, 0, page_.size()), &Use::is_assigned);
     }
     return known->second;
   }
@@ -372,7 +366,7 @@ class Linker {
       const bool is_rival = aliases_.contains(found) || file_of(*found) == module.file;
       if (!target || !is_rival || stands_for(*found, target)) return;
     }
-    std::vector<Use> uses = uses_of(name, unit.scope, 0, draft_.size());
+    std::vector<Use> uses = uses_of(name, unit.scope, 0, page_.size());
     // To the file itself the name means something else, as when it exports a wrapper of `fetch` as `fetch`.
     const bool is_used_inside = std::erase_if(uses, [&](const Use& use) {
                                   return use.offset >= module.begin && use.offset < module.end;
@@ -473,13 +467,13 @@ class Linker {
         {span_between(begin, end + (is_alone && ends_cleanly ? 1U : 0U)), ends_cleanly ? "" : ";"});
   }
 
-  const Draft& draft_;
+  const MappedText& page_;
   const PageCode& code_;
   Diagnostics& diagnostics_;
   Budget& budget_;
   Scopes scopes_;
   std::deque<Unit> units_;
-  std::map<fs::path, std::vector<const Unit*>> units_by_path_;
+  std::map<std::string, std::vector<const Unit*>> units_by_path_;
   std::map<std::pair<const Unit*, std::string_view>, const Unit*> sources_;
   std::set<const SourceFile*> module_files_;      ///< Those that import or export.
   std::map<const Declaration*, Target> aliases_;  ///< What each name that the linker declared stands for.
@@ -491,11 +485,10 @@ class Linker {
 };
 
 }  // namespace
-}  // namespace linking
 
-std::vector<Edit> link_page(const Draft& draft, const PageCode& code, Diagnostics& diagnostics,
+std::vector<Edit> link_page(const MappedText& page, const PageCode& code, Diagnostics& diagnostics,
                             Budget& budget) {
-  return linking::Linker(draft, code, diagnostics, budget).run();
+  return Linker(page, code, diagnostics, budget).run();
 }
 
 }  // namespace clew::forge

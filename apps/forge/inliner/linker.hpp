@@ -15,7 +15,7 @@
 
 namespace clew::forge {
 
-/// The JavaScript of one `<script>`. Offsets are those of the draft.
+/// The JavaScript of one `<script>`. Offsets are those of the unlinked page.
 struct PageScript {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -39,8 +39,8 @@ struct PageCode {
   bool fetches_scripts = false;  ///< By `<script src>`.
 };
 
-/// The edits that `draft` needs. They mean nothing if `diagnostics` gains an error. Throws OutOfBudget.
-[[nodiscard]] std::vector<Edit> link_page(const Draft& draft, const PageCode& code, Diagnostics& diagnostics,
-                                          Budget& budget);
+/// The edits that `page` needs. They mean nothing if `diagnostics` gains an error. Throws OutOfBudget.
+[[nodiscard]] std::vector<Edit> link_page(const MappedText& page, const PageCode& code,
+                                          Diagnostics& diagnostics, Budget& budget);
 
 }  // namespace clew::forge

@@ -17,7 +17,7 @@ namespace clew::forge {
 }
 
 /// The files must outlive it.
-class Draft {
+class MappedText {
  public:
   struct Origin {
     const SourceFile* file = nullptr;
@@ -30,7 +30,7 @@ class Draft {
 
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] std::size_t size() const { return text_.size(); }
-  /// The draft must not be empty.
+  /// It must not be empty.
   [[nodiscard]] Origin origin_of(std::size_t at) const;
   [[nodiscard]] Location locate(std::size_t at, std::size_t length) const;
 

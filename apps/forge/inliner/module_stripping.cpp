@@ -11,10 +11,10 @@ namespace clew::forge {
 namespace {
 
 /// Positions are those of tokens. Each `strip_` function gives the position from which to read on.
-class Stripper {
+class ModuleStripper {
  public:
-  Stripper(const SourceFile& file, const ScannedScript& script, std::string default_name,
-           Diagnostics& diagnostics)
+  ModuleStripper(const SourceFile& file, const ScannedScript& script, std::string default_name,
+                 Diagnostics& diagnostics)
       : file_(file), script_(script), default_name_(std::move(default_name)), diagnostics_(diagnostics) {}
 
   StrippedModule run() && {
@@ -285,7 +285,7 @@ class Stripper {
 
 StrippedModule strip_module(const SourceFile& file, const ScannedScript& script, std::string default_name,
                             Diagnostics& diagnostics) {
-  return Stripper(file, script, std::move(default_name), diagnostics).run();
+  return ModuleStripper(file, script, std::move(default_name), diagnostics).run();
 }
 
 }  // namespace clew::forge

@@ -1,15 +1,20 @@
 #include "apps/forge/inliner/page_files.hpp"
 
 #include <fmt/format.h>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
 
-#include "apps/forge/inliner/assets.hpp"
+#include "apps/forge/html.hpp"
 #include "apps/forge/inliner/mapped_text.hpp"
 #include "apps/forge/pages.hpp"
+#include "support/output_file.hpp"
 #include "support/text.hpp"
 
 namespace clew::forge {
@@ -21,8 +26,61 @@ constexpr std::size_t kMostDirectives = 10'000;
 constexpr std::uint64_t kMostPageBytes = std::uint64_t{128} << 20;
 constexpr std::size_t kMostPageErrors = 50;
 
-/// A text is held as it was read, with plain lines, in the draft and in the page.
+/// A text is held as it was read, with plain lines, and in the page before and after linking.
 constexpr std::uint64_t kCopiesOfAText = 4;
+
+// The kinds and sizes of assets are those of Lantern's own tool. The sizes are in base64.
+constexpr std::uint64_t kLargeAssetBytes = std::uint64_t{4} << 20;
+constexpr std::uint64_t kMostAssetBytes = std::uint64_t{24} << 20;
+constexpr auto kMediaTypes = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {".gif", "image/gif"},
+    {".jpeg", "image/jpeg"},
+    {".jpg", "image/jpeg"},
+    {".png", "image/png"},
+    {".svg", "image/svg+xml"},
+    {".webp", "image/webp"},
+    {".m4a", "audio/mp4"},
+    {".mp3", "audio/mpeg"},
+    {".ogg", "audio/ogg"},
+    {".wav", "audio/wav"},
+});
+
+constexpr std::uint64_t base64_size(std::uint64_t bytes) { return (bytes + 2) / 3 * 4; }
+
+std::string data_address(std::string_view media_type, std::string_view bytes) {
+  namespace iterators = boost::archive::iterators;
+  using Base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+  std::string address = fmt::format("data:{};base64,", media_type);
+  const std::size_t size = address.size() + base64_size(bytes.size());
+  address.reserve(size);
+  std::copy(Base64(bytes.data()), Base64(bytes.data() + bytes.size()), std::back_inserter(address));
+  address.resize(size, '=');
+  return address;
+}
+
+/// The first place where `file` is not JSON, if there is one.
+std::optional<Diagnostic> json_error_of(const SourceFile& file) {
+  // It builds no document.
+  struct : nlohmann::detail::json_sax_acceptor<nlohmann::json> {
+    bool parse_error(std::size_t bytes_read, const std::string& /*token*/,
+                     const nlohmann::json::exception& error) {
+      offset = std::max<std::size_t>(bytes_read, 1) - 1;
+      cause = error.what();
+      return false;
+    }
+
+    std::size_t offset = 0;
+    std::string cause;
+  } listener;
+  if (nlohmann::json::sax_parse(file.text(), &listener)) return std::nullopt;
+  // The library puts its own place before the cause, and all that it last read after it.
+  std::string_view cause = listener.cause;
+  cause = cause.substr(0, cause.find("; last read"));
+  const std::size_t dash = cause.find(" - ");
+  cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);
+  return Diagnostic{Severity::error, "bad-json", fmt::format("this is not JSON: {}", cause.substr(0, 200)),
+                    file.locate(span_between(listener.offset, listener.offset + 1))};
+}
 
 std::string guess_at(const std::filesystem::path& missing) {
   Diagnostics ignored;
@@ -70,9 +128,7 @@ std::string PageFiles::chain_to(const std::string& last) const {
 }
 
 const SourceFile* PageFiles::read(const std::string& path) {
-  std::error_code error;
-  const std::string real = std::filesystem::canonical(path, error);
-  auto [entry, is_new] = texts_.try_emplace(error ? path : real);
+  auto [entry, is_new] = texts_.try_emplace(resolved_path(path));
   std::optional<SourceFile>& file = entry->second;
   if (!is_new) return file ? &*file : nullptr;
   budget_.require(kCopiesOfAText * std::min<std::uint64_t>(size_of_file(path), kMaxFileBytes));
@@ -169,11 +225,14 @@ std::optional<std::string> PageFiles::asset(const Directive& directive) {
   const auto path = find(directive);
   if (!path) return std::nullopt;
   const std::string name = in_quotes(directive.target);
-  const std::string_view type = media_type_of(*path);
-  if (type.empty()) {
+  const auto* const kind =
+      std::ranges::find_if(kMediaTypes, [&](const auto& row) { return has_ending(*path, {row.first}); });
+  if (kind == kMediaTypes.end()) {
+    std::vector<std::string> endings;
+    for (const auto& row : kMediaTypes) endings.emplace_back(row.first);
     return refuse(directive, "unknown-asset",
                   fmt::format("{} has an unknown extension for a picture or a sound", name),
-                  fmt::format("an asset ends in {}", listed(asset_endings(), "or")));
+                  fmt::format("an asset ends in {}", listed(endings, "or")));
   }
   const std::uint64_t size = base64_size(size_of_file(*path));
   const auto over = [&](std::uint64_t limit) {
@@ -187,7 +246,7 @@ std::optional<std::string> PageFiles::asset(const Directive& directive) {
              is_strict_ ? "without --strict this is a warning" : "the page will be slow to open");
   }
   if (!count(directive, size)) return std::nullopt;
-  if (const auto bytes = read_bytes_of(*path, kMostAssetBytes)) return data_address(type, *bytes);
+  if (const auto bytes = read_bytes_of(*path, kMostAssetBytes)) return data_address(kind->second, *bytes);
   return refuse(directive, "unreadable",
                 fmt::format("cannot read {}: {}", name, std::generic_category().message(errno)), "");
 }

@@ -1,10 +1,9 @@
-#include "apps/forge/shelf/cards.hpp"
-
 #include <filesystem>
 
 #include "apps/forge/html.hpp"
 #include "apps/forge/javascript.hpp"
 #include "apps/forge/pages.hpp"
+#include "apps/forge/shelf/shelf.hpp"
 #include "reports/markup.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"
@@ -85,15 +84,13 @@ std::vector<Card> cards_of(const std::string& folder, const std::string& shelf_p
   std::vector<Card> cards;
   for (const std::string& name : names_in(folder, diagnostics)) {
     const std::string path = path_in(folder, name);
-    const bool is_page =
-        (ends_with_any_case(name, ".html") || ends_with_any_case(name, ".htm")) && !is_source(name);
+    const bool is_page = has_ending(name, {".html", ".htm"}) && !is_source(name);
     if (!is_page || name.starts_with('.') || fs::equivalent(path, shelf_path, ignored)) continue;
     budget.require();
     const auto page = read_page(path);
-    if (!page) {
-      diagnostics.push_back(file_error(path, "unreadable", "this cannot be read, so it is not on the shelf"));
-      diagnostics.back().severity = Severity::warning;
-    }
+    if (!page)
+      diagnostics.push_back(
+          {Severity::warning, "unreadable", "this cannot be read, so it is not on the shelf", {path}});
     const PageKind kind = page ? kind_of_page(*page) : PageKind::hand_written;
     if (kind != PageKind::tale && kind != PageKind::inlined) continue;
     Card& card = cards.emplace_back(card_of(*page, kind, budget));

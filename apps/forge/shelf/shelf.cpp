@@ -2,17 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
 #include <random>
 
+#include "apps/forge/html.hpp"
 #include "clew/clew.hpp"
 #include "reports/markup.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 
-namespace clew {
-namespace shelf_page {
+namespace clew::forge {
 namespace {
 
 /// Keeps character references, which cannot be markup, and escapes all that can.
@@ -26,10 +24,6 @@ std::string as_text(std::string_view html) {
     }
   }
   return text;
-}
-
-bool is_alnum_or(char c, std::string_view others) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || others.find(c) != std::string_view::npos;
 }
 
 std::string link_to(std::string_view path) {
@@ -87,26 +81,24 @@ std::string paragraph(const char* kind, const std::string& html) {
 }
 
 std::string card_html(const Card& card) {
-  const bool has_accent = !card.accent.empty() &&
-                          std::ranges::all_of(card.accent, [](char c) { return is_alnum_or(c, "#(),.% "); });
   return fmt::format(
       "<li class=\"card\" data-id=\"{}\"{}>\n{}\n<h2><a href=\"{}\">{}</a></h2>\n{}{}<footer>{}<p "
       "class=\"mark\"></p></footer>\n</li>\n",
-      as_text(card.id), has_accent ? fmt::format(" style=\"--accent: {}\"", card.accent) : "",
+      as_text(card.id),
+      is_plain_colour(card.accent) ? fmt::format(" style=\"--accent: {}\"", card.accent) : "",
       vignette_of(card.id), link_to(card.path), as_text(card.title), paragraph("byline", card.byline),
       paragraph("blurb", card.blurb), paragraph(card.is_green ? "chip green" : "chip", card.chip));
 }
 
 }  // namespace
-}  // namespace shelf_page
 
 std::string as_shelf(const std::string& title, const std::vector<Card>& cards) {
   std::string items;
-  for (const Card& card : cards) items += shelf_page::card_html(card);
+  for (const Card& card : cards) items += card_html(card);
   return fmt::format(fmt::runtime(embedded("apps/forge/shelf/shelf.html")), fmt::arg("version", version()),
                      fmt::arg("title", xml_text(title)), fmt::arg("count", counted(cards.size(), "tale")),
                      fmt::arg("cards", items), fmt::arg("style", embedded("apps/forge/shelf/shelf.css")),
                      fmt::arg("script", embedded("apps/forge/shelf/shelf.js")));
 }
 
-}  // namespace clew
+}  // namespace clew::forge

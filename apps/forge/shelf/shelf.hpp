@@ -5,7 +5,10 @@
 #include <string>
 #include <vector>
 
-namespace clew {
+#include "support/budget.hpp"
+#include "support/diagnostic.hpp"
+
+namespace clew::forge {
 
 /// One tale. The fields that its page lends are as HTML writes text: "&amp;" stands for "&". Any may be
 /// empty.
@@ -20,7 +23,12 @@ struct Card {
   bool is_green = false;
 };
 
+/// A card for each forged page in `folder`, by file name, for the shelf at `shelf_path`. Only the pages are
+/// read. Throws OutOfBudget.
+[[nodiscard]] std::vector<Card> cards_of(const std::string& folder, const std::string& shelf_path,
+                                         Diagnostics& diagnostics, Budget& budget);
+
 /// The same arguments always give the same bytes.
 [[nodiscard]] std::string as_shelf(const std::string& title, const std::vector<Card>& cards);
 
-}  // namespace clew
+}  // namespace clew::forge

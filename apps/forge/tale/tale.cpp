@@ -7,13 +7,13 @@
 #include <cctype>
 #include <filesystem>
 
+#include "apps/forge/html.hpp"
 #include "clew/clew.hpp"
 #include "reports/exports/model_json.hpp"
 #include "reports/markup.hpp"
 #include "support/embedded.hpp"
 
-namespace clew {
-namespace tale_page {
+namespace clew::forge {
 namespace {
 
 constexpr const char* kDefaultAccent = "#e8b45a";
@@ -29,12 +29,7 @@ About about_of(const World& world, const Report& check) {
   if (about.id.empty()) about.id = std::filesystem::path(check.world).stem().string();
   if (about.id.empty()) about.id = "tale";
   if (about.title.empty()) about.title = about.id;
-  const auto is_of_a_colour = [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("#(),.% ").find(static_cast<char>(c)) != std::string_view::npos;
-  };
-  if (about.accent.empty() || !std::ranges::all_of(about.accent, is_of_a_colour))
-    about.accent = kDefaultAccent;
+  if (!is_plain_colour(about.accent)) about.accent = kDefaultAccent;
   return about;
 }
 
@@ -57,15 +52,7 @@ Json rules_of(const World& world) {
 
 /// ASCII on one line, in which nothing can end a script element or open a comment.
 std::string inert(const Json& json) {
-  std::string out;
-  for (const char c : json.dump(-1, ' ', true, Json::error_handler_t::replace)) {
-    if (c == '<') {
-      out += "\\u003c";
-    } else {
-      out += c;
-    }
-  }
-  return out;
+  return escaped_json(json.dump(-1, ' ', true, Json::error_handler_t::replace), {"<"});
 }
 
 /// What saves of version 1 hold, so it must not change. It is FNV-1a of the rules and the numbers of their
@@ -96,8 +83,8 @@ std::string kind_of(const World& world) {
   return kind;
 }
 
-/// Nothing if that is not known. A scenario, where bad luck dooms a party in the course of play, has its own
-/// checks.
+/// Nothing if that is not known. A world where bad luck dooms the player in the course of play has its
+/// own checks.
 std::optional<bool> can_be_ruined(const World& world, const Report& check) {
   if (world.requirement != Requirement::ending || !world.own_checks.empty() || !check.win_path) return false;
   if (!check.can_be_ruined && !check.counts.doomed_states) return std::nullopt;
@@ -160,7 +147,6 @@ std::string back_link_of(const TaleOptions& options) {
 }
 
 }  // namespace
-}  // namespace tale_page
 
 bool is_safe_link(std::string_view link) {
   // A browser drops controls and leading spaces before it looks for the scheme.
@@ -168,13 +154,12 @@ bool is_safe_link(std::string_view link) {
   if (link.empty() || link.front() == ' ' || std::ranges::any_of(link, is_control)) return false;
   const std::size_t end = link.find_first_of(":/?#");
   if (end == std::string_view::npos || link[end] != ':') return true;
-  std::string scheme(link.substr(0, end));
-  for (char& c : scheme) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return scheme == "http" || scheme == "https" || scheme == "file";
+  const auto has_scheme = [&](std::string_view scheme) { return starts_with_any_case(link, scheme); };
+  return has_scheme("http:") || has_scheme("https:") || has_scheme("file:");
 }
 
 std::string_view ruin_warning(const World& world, const Report& check) {
-  const std::optional<bool> is_ruinable = tale_page::can_be_ruined(world, check);
+  const std::optional<bool> is_ruinable = can_be_ruined(world, check);
   return !is_ruinable ? "might be ruined" : *is_ruinable ? "can be ruined" : "";
 }
 
@@ -194,9 +179,9 @@ std::uint64_t bytes_to_forge(const World& world) {
 }
 
 std::string as_tale(const World& world, const Report& check, const TaleOptions& options) {
-  const About about = tale_page::about_of(world, check);
-  Json rules = tale_page::rules_of(world);
-  std::string fingerprint = tale_page::fingerprint_of(rules);
+  const About about = about_of(world, check);
+  Json rules = rules_of(world);
+  std::string fingerprint = fingerprint_of(rules);
   const Json data{{"about",
                    {{"id", about.id},
                     {"title", about.title},
@@ -204,16 +189,15 @@ std::string as_tale(const World& world, const Report& check, const TaleOptions& 
                     {"accent", about.accent},
                     {"intro", about.intro}}},
                   {"fingerprint", std::move(fingerprint)},
-                  {"stamp", tale_page::stamp_of(world, check)},
+                  {"stamp", stamp_of(world, check)},
                   {"model", std::move(rules)}};
   return fmt::format(
       fmt::runtime(embedded("apps/forge/tale/frame.html")), fmt::arg("version", version()),
       fmt::arg("id", xml_text(about.id)), fmt::arg("title", xml_text(about.title)),
       fmt::arg("byline", xml_text(about.byline)), fmt::arg("accent", xml_text(about.accent)),
-      fmt::arg("intro", xml_text(about.intro)), fmt::arg("chip", xml_text(tale_page::chip_of(world, check))),
-      fmt::arg("back_link", tale_page::back_link_of(options)),
-      fmt::arg("style", embedded("apps/forge/tale/tale.css")), fmt::arg("data", tale_page::inert(data)),
-      fmt::arg("script", embedded("apps/forge/tale/script")));
+      fmt::arg("intro", xml_text(about.intro)), fmt::arg("chip", xml_text(chip_of(world, check))),
+      fmt::arg("back_link", back_link_of(options)), fmt::arg("style", embedded("apps/forge/tale/tale.css")),
+      fmt::arg("data", inert(data)), fmt::arg("script", embedded("apps/forge/tale/script")));
 }
 
-}  // namespace clew
+}  // namespace clew::forge

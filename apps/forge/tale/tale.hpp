@@ -9,7 +9,7 @@
 #include "checker/report.hpp"
 #include "worlds/model/world.hpp"
 
-namespace clew {
+namespace clew::forge {
 
 struct TaleOptions {
   std::optional<std::string> back_link;  ///< Left out of the page unless is_safe_link().
@@ -29,4 +29,4 @@ struct TaleOptions {
 /// About how much memory as_tale() takes.
 [[nodiscard]] std::uint64_t bytes_to_forge(const World& world);
 
-}  // namespace clew
+}  // namespace clew::forge

@@ -1,19 +1,17 @@
-#include "apps/forge/starter.hpp"
-
 #include <fmt/format.h>
 #include <utf8.h>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 #include <filesystem>
 
+#include "apps/cli/commands.hpp"
 #include "apps/forge/html.hpp"
 #include "support/embedded.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
-#include "worlds/formats/formats.hpp"
 
-namespace clew::forge {
-namespace starting {
+namespace clew::cli {
 namespace {
 
 // What the starters have in the places of these.
@@ -29,17 +27,15 @@ std::pair<const Format*, std::string_view> asked_for(const std::string& name) {
   std::pair<const Format*, std::string_view> other;
   for (const Format& format : formats()) {
     if (format.starter.empty()) continue;
-    if (ends_with_any_case(name, own_ending(format))) return {&format, own_ending(format)};
+    if (forge::ends_with_any_case(name, own_ending(format))) return {&format, own_ending(format)};
     for (const std::string_view extension : format.extensions) {
-      if (ends_with_any_case(name, extension)) other = {&format, extension};
+      if (forge::ends_with_any_case(name, extension)) other = {&format, extension};
     }
   }
   return other;
 }
 
-bool is_ascii_alnum(char32_t c) {
-  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
+bool is_ascii_alnum(char32_t c) { return c < 0x80 && forge::is_alnum_or(static_cast<char>(c), ""); }
 
 /// Leaves out spaces, controls and marks of direction, which some format or terminal would act on.
 bool is_foreign_letter(char32_t c) {
@@ -94,19 +90,17 @@ std::string id_of(const std::vector<std::u32string>& words) {
   return others == 0 ? id : fmt::format("{}-{:x}", id, others);
 }
 
-std::string replaced(std::string_view text, std::string_view old, std::string_view fresh) {
-  std::string out;
-  for (std::size_t at = 0; (at = text.find(old)) != std::string_view::npos;
-       text.remove_prefix(at + old.size()))
-    out.append(text.substr(0, at)).append(fresh);
-  return out.append(text);
-}
+struct Starter {
+  std::string format;
+  std::string path;  ///< Of its file or its folder.
+  std::string title;
+  std::vector<NewFile> files;
+};
 
-}  // namespace
-}  // namespace starting
-
+/// With an id and a title made from `name`. If `format` is empty, the end of `name` tells it, or it is
+/// the first in the table. Throws OutputError if `name` is no name, or is at odds with `format`.
 Starter starter_for(const std::string& name, const std::string& format) {
-  const auto [given, ending] = starting::asked_for(name);
+  const auto [given, ending] = asked_for(name);
   const bool is_given = given != nullptr;
   const Format& chosen = !format.empty() ? format_named(format) : is_given ? *given : formats().front();
   const bool is_folder = chosen.folder.has_value();
@@ -120,20 +114,52 @@ Starter starter_for(const std::string& name, const std::string& format) {
   const std::string stem = std::filesystem::path(base).filename();
   if (stem.find_first_not_of(". ") == std::string::npos || name == "-")
     throw OutputError(fmt::format("{} is no name for a world; try 'clew new my-tale'", in_quotes(name)));
-  starter.path = is_folder ? base : is_given ? name : base.append(starting::own_ending(chosen));
+  starter.path = is_folder ? base : is_given ? name : base.append(own_ending(chosen));
 
-  const std::vector<std::u32string> words = starting::words_of(stem);
-  starter.title = starting::title_of(words);
+  const std::vector<std::u32string> words = words_of(stem);
+  starter.title = title_of(words);
   for (const auto& [path, text] : embedded_files()) {
     if (!path.starts_with(chosen.starter)) continue;
     const NewFile file{std::string(path.substr(chosen.starter.size())), std::string(text)};
-    std::string id = starting::id_of(words);
+    std::string id = id_of(words);
     // A format may want the id of the whole to differ from those of its parts.
     if (file.text.find(fmt::format(R"("id": "{}")", id)) != std::string::npos) id += "-tale";
-    starter.files.push_back({file.place, starting::replaced(starting::replaced(file.text, starting::kId, id),
-                                                            starting::kTitle, starter.title)});
+    starter.files.push_back({file.place, boost::replace_all_copy(boost::replace_all_copy(file.text, kId, id),
+                                                                 kTitle, starter.title)});
   }
   return starter;
 }
 
-}  // namespace clew::forge
+/// As it must be typed in a shell.
+std::string as_operand(const std::string& path) {
+  const auto is_plain = [](char c) {
+    return forge::is_alnum_or(c, "-_./") || static_cast<unsigned char>(c) >= 0x80;
+  };
+  const std::string word =
+      (path.starts_with('-') ? "./" : "") + boost::replace_all_copy(printable(path), "'", R"('\'')");
+  return std::ranges::all_of(path, is_plain) ? word : fmt::format("'{}'", word);
+}
+
+}  // namespace
+
+int run_new(Invocation& run) {
+  const Starter starter = starter_for(run.arguments.worlds.front(), run.arguments.request.format);
+  create_whole(starter.path, starter.files);
+
+  const std::string world = as_operand(starter.path);
+  std::string text = fmt::format(
+      "Wrote {}: \"{}\", in the {} format{}. Next:\n\n", printable(starter.path), starter.title,
+      starter.format, starter.files.size() > 1 ? fmt::format(" ({} files)", starter.files.size()) : "");
+  const auto suggest = [&](const char* command, const char* options, const char* purpose) {
+    const std::size_t typed = std::string_view(command).size() + std::string_view(options).size();
+    text += fmt::format("  clew {} {}{}{:{}}# {}\n", command, world, options, "", 19 - typed, purpose);
+  };
+  suggest("check", "", "look for dead ends; add --watch while you edit");
+  suggest("play", "", "play it here");
+  suggest("simulate", " --exact", "see how long and how hard it is");
+  suggest("forge", "", "ship it as one web page");
+  run.print(text);
+  return 0;
+}
+
+}  // namespace clew::cli

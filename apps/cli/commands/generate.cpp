@@ -1,10 +1,12 @@
-#include "apps/cli/manual.hpp"
+// The man page and shell completion, made from the parser's own tables so that they cannot drift.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "apps/cli/commands.hpp"
+#include "apps/cli/options.hpp"
 #include "clew/clew.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"
@@ -56,85 +58,84 @@ The full manual is installed in
 .IR share/doc/clew/docs .
 )";
 
-std::string replaced(std::string_view text, std::string_view special, std::string_view prefix) {
+std::string with_prefixes(std::string_view text, std::string_view special, std::string_view prefix) {
   std::string out;
   for (const char c : text) out.append(special.find(c) != std::string_view::npos ? prefix : "").append(1, c);
   return out;
 }
 
 // The mark of no width keeps a line that starts with a dot or a quote from being a request.
-std::string roff(std::string_view text) { return "\\&" + replaced(text, "-", "\\"); }
+std::string roff(std::string_view text) { return "\\&" + with_prefixes(text, "-", "\\"); }
 
-bool is_operand(const OptionHelp& option) { return !option.name.starts_with('-'); }
-
-std::string choices_of(const OptionHelp& option) {
+std::string choices_of(const Option& option) {
   // Any other value is a word in capitals.
-  if (option.value.empty() || option.value.front() < 'a') return "";
-  std::string words = option.value;
+  if (option.value.name.empty() || option.value.name.front() < 'a') return "";
+  std::string words = option.value.name;
   std::ranges::replace(words, '|', ' ');
   return words;
 }
 
-std::string zsh_quoted(std::string_view text) { return "'" + replaced(text, "'", "'\\'") + "'"; }
+std::string zsh_quoted(std::string_view text) { return "'" + with_prefixes(text, "'", "'\\'") + "'"; }
 
-std::string zsh_specifications(const OptionHelp& option) {
+std::string zsh_specifications(const Option& option) {
   const std::string choices = choices_of(option);
-  const std::string action = !choices.empty() ? "(" + choices + ")"
-                             : option.value == "FILE" || option.value == "DIR" || is_operand(option)
-                                 ? "_files"
-                                 : " ";
-  if (is_operand(option))
+  const std::string action =
+      !choices.empty()                                                                   ? "(" + choices + ")"
+      : option.value.name == "FILE" || option.value.name == "DIR" || option.is_operand() ? "_files"
+                                                                                         : " ";
+  if (option.is_operand())
     return " \\\n        " +
-           zsh_quoted(fmt::format("{}:{}:{}", option.repeats ? "*" : "", option.name, action));
+           zsh_quoted(fmt::format("{}:{}:{}", option.repeats() ? "*" : "", option.names, action));
   std::string all;
-  for (const std::string& name : {option.name, option.short_name}) {
-    if (name.empty()) continue;
-    all +=
-        " \\\n        " +
-        zsh_quoted(fmt::format(
-            "{}{}[{}]{}", option.repeats ? "*" : "", name, replaced(option.help, "[]:", "\\"),
-            option.value.empty() ? ""
-                                 : fmt::format(":{}:{}", choices.empty() ? option.value : "choice", action)));
+  const std::vector<std::string> names = split(option.names, ',');
+  for (const std::string& name : std::vector(names.rbegin(), names.rend())) {
+    all += " \\\n        " +
+           zsh_quoted(fmt::format(
+               "{}{}[{}]{}", option.repeats() ? "*" : "", name, with_prefixes(option.help, "[]:", "\\"),
+               option.value.name.empty()
+                   ? ""
+                   : fmt::format(":{}:{}", choices.empty() ? option.value.name : "choice", action)));
   }
   return all;
 }
 
-}  // namespace
-
-std::string man_page(const std::vector<CommandHelp>& commands) {
+std::string man_page(const std::vector<Option>& options) {
   std::string out = fmt::format(".TH CLEW 1 \"\" \"clew {}\"\n{}{}\n.SH COMMANDS\n", version(), kManOpening,
                                 fmt::join(wrapped("A world is " + kinds_of_world() + ".", 100), "\n"));
-  for (const CommandHelp& command : commands) {
+  for (const Command& command : commands()) {
     out += fmt::format(".SS clew {}\n{}.\n", command.name, roff(command.summary));
-    for (const OptionHelp& option : command.options) {
-      out +=
-          fmt::format(".TP\n\\fB{}{}\\fR{}\n{}.\n",
-                      option.short_name.empty() ? "" : roff(option.short_name) + ", ", roff(option.name),
-                      option.value.empty() ? "" : " \\fI" + roff(option.value) + "\\fR", roff(option.help));
+    for (const Option& option : options) {
+      if (!option.is_for(command.name)) continue;
+      std::vector<std::string> names = split(option.names, ',');
+      std::ranges::transform(names, names.begin(), roff);
+      out += fmt::format(".TP\n\\fB{}\\fR{}\n{}.\n", fmt::join(names, ", "),
+                         option.value.name.empty() ? "" : " \\fI" + roff(option.value.name) + "\\fR",
+                         roff(option.help));
     }
     out += fmt::format(".PP\n.nf\n{}\n.fi\n", roff(command.examples));
   }
   return out + kManClosing;
 }
 
-std::string bash_completion(const std::vector<CommandHelp>& commands) {
+std::string bash_completion(const std::vector<Option>& options) {
   std::string names;
   std::string cases;
-  for (const CommandHelp& command : commands) {
-    names += command.name + " ";
+  for (const Command& command : commands()) {
+    names += fmt::format("{} ", command.name);
     std::string flags = "--help";
     std::string values;
     std::string operands;
-    for (const OptionHelp& option : command.options) {
-      if (is_operand(option)) {
+    for (const Option& option : options) {
+      if (!option.is_for(command.name)) continue;
+      if (option.is_operand()) {
         operands = choices_of(option);
         continue;
       }
-      flags += " " + option.name;
-      if (option.value.empty()) continue;
-      values += fmt::format("                {}{}) words='{}'{} ;;\n",
-                            option.short_name.empty() ? "" : option.short_name + "|", option.name,
-                            choices_of(option), option.value == "FILE" ? "" : "; files=");
+      const std::vector<std::string> spellings = split(option.names, ',');
+      flags += " " + spellings.back();
+      if (option.value.name.empty()) continue;
+      values += fmt::format("                {}) words='{}'{} ;;\n", fmt::join(spellings, "|"),
+                            choices_of(option), option.value.name == "FILE" ? "" : "; files=");
     }
     cases += fmt::format(
         "        {})\n            case $previous in\n{}                *) if [[ $current == -* ]]; then "
@@ -156,13 +157,14 @@ complete -F _clew clew
                      cases, names);
 }
 
-std::string zsh_completion(const std::vector<CommandHelp>& commands) {
+std::string zsh_completion(const std::vector<Option>& options) {
   std::string summaries;
   std::string cases;
-  for (const CommandHelp& command : commands) {
-    summaries += "    " + zsh_quoted(command.name + ":" + command.summary) + "\n";
+  for (const Command& command : commands()) {
+    summaries += "    " + zsh_quoted(fmt::format("{}:{}", command.name, command.summary)) + "\n";
     cases += fmt::format("    {}) _arguments '--help[Print the options]'", command.name);
-    for (const OptionHelp& option : command.options) cases += zsh_specifications(option);
+    for (const Option& option : options)
+      cases += option.is_for(command.name) ? zsh_specifications(option) : "";
     cases += " ;;\n";
   }
   return fmt::format(R"(#compdef clew
@@ -178,6 +180,15 @@ case $words[1] in
 {}esac
 )",
                      summaries, cases);
+}
+
+}  // namespace
+
+int run_generate(Invocation& run) {
+  const std::string& language = run.arguments.language;
+  const auto write = language == "man" ? man_page : language == "bash" ? bash_completion : zsh_completion;
+  run.print(write(all_options(run.arguments)));
+  return 0;
 }
 
 }  // namespace clew::cli

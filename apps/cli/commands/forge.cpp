@@ -1,7 +1,4 @@
-#include "apps/cli/forge.hpp"
-
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -10,22 +7,20 @@
 #include <set>
 
 #include "apps/cli/commands.hpp"
-#include "apps/cli/messages.hpp"
-#include "apps/cli/outputs.hpp"
-#include "apps/forge/shelf/cards.hpp"
 #include "apps/forge/inliner/inliner.hpp"
 #include "apps/forge/pages.hpp"
 #include "apps/forge/seen_audit.hpp"
+#include "apps/forge/shelf/shelf.hpp"
 #include "apps/forge/tale/tale.hpp"
 #include "checker/checker.hpp"
 #include "reports/terminal.hpp"
 #include "reports/text.hpp"
 #include "reports/wording.hpp"
 #include "support/output_file.hpp"
+#include "support/signals.hpp"
 #include "support/text.hpp"
 
 namespace clew::cli {
-namespace forging {
 namespace {
 
 namespace fs = std::filesystem;
@@ -35,16 +30,15 @@ using forge::PageKind;
 constexpr double kSecondsForIncludedWorld = 5;
 
 /// One page to make, from a world, a source or a folder.
-struct Order {
+struct PageJob {
   PageKind kind;
   std::string input;
   std::string output;
 };
 
-class Forge {
+class ForgeRun {
  public:
-  Forge(const Arguments& arguments, const Request& request, Workers& workers)
-      : arguments_(arguments), options_(arguments.forge), request_(request), workers_(workers) {}
+  explicit ForgeRun(Invocation& run) : run_(run) {}
 
   int run() {
     if (options_.audits_seen) {
@@ -55,24 +49,24 @@ class Forge {
       return code;
     }
     Diagnostics diagnostics;
-    std::vector<Order> orders;
+    std::vector<PageJob> jobs;
     const auto list = [&](Budget& budget) {
-      orders = take_orders(diagnostics, budget);
+      jobs = list_jobs(diagnostics, budget);
       return 0;
     };
     if (within_limits("nothing was forged", list) != 0) return kNoAnswer;
     show(diagnostics);
     int code = has_errors(diagnostics) ? kRefused : 0;
-    if (orders.empty() && code != 0) return code;
-    require_sense(orders);
+    if (jobs.empty() && code != 0) return code;
+    require_sense(jobs);
     std::size_t done = 0;
-    for (const Order& order : orders) {
-      const int result = is_interrupted() ? kNoAnswer : attempt(order);
+    for (const PageJob& job : jobs) {
+      const int result = is_interrupted() ? kNoAnswer : attempt(job);
       done += result == 0 ? 1 : 0;
       code = worse(code, result);
     }
-    if (orders.size() > 1) {
-      say(fmt::format("{} of {} {}.", done, counted(orders.size(), "page"),
+    if (jobs.size() > 1) {
+      say(fmt::format("{} of {} {}.", done, counted(jobs.size(), "page"),
                       !options_.only_compares ? "forged"
                       : done == 1             ? "is current"
                                               : "are current"));
@@ -87,14 +81,12 @@ class Forge {
 
   /// The exit code of `work`, which has the limits to itself. `loss` says what a stop costs.
   int within_limits(const std::string& loss, const std::function<int(Budget&)>& work) const {
-    Limits limits = request_.limits;
-    limits.allows_grace = false;
-    Budget budget(std::move(limits));
+    run_.start_clock();
+    Budget budget(run_.limits());
     try {
       return work(budget);
     } catch (const OutOfBudget&) {
-      tell(fmt::format("clew: error: {}, since the run was stopped by: {}\n", printable(loss),
-                       name_of(budget.reason())));
+      tell_error(fmt::format("{}, since the run was stopped by: {}", loss, name_of(budget.reason())));
       return kNoAnswer;
     }
   }
@@ -117,15 +109,15 @@ class Forge {
     return has_errors(diagnostics) ? 1 : 0;
   }
 
-  std::vector<Order> take_orders(Diagnostics& diagnostics, Budget& budget) const {
-    std::vector<Order> orders;
+  std::vector<PageJob> list_jobs(Diagnostics& diagnostics, Budget& budget) const {
+    std::vector<PageJob> jobs;
     std::map<fs::path, std::string> inputs_by_page;
     const auto add = [&](PageKind kind, const std::string& input, const std::string& page) {
       std::error_code ignored;
       const auto [old, is_new] =
           inputs_by_page.emplace(fs::absolute(page, ignored).lexically_normal(), input);
       if (is_new) {
-        orders.push_back({kind, input, arguments_.output.value_or(page)});
+        jobs.push_back({kind, input, output_.value_or(page)});
       } else if (old->second != input && !fs::equivalent(old->second, input, ignored)) {
         throw OutputError(fmt::format("{} would be made from both {} and {}", in_quotes(page),
                                       in_quotes(old->second), in_quotes(input)));
@@ -146,20 +138,19 @@ class Forge {
     for (const std::string& folder : inputs_or(".")) {
       if (options_.shelf) add(PageKind::shelf, folder, forge::path_in(folder, "index.html"));
     }
-    return orders;
+    return jobs;
   }
 
-  void require_sense(const std::vector<Order>& orders) const {
-    if (orders.empty())
+  void require_sense(const std::vector<PageJob>& jobs) const {
+    if (jobs.empty())
       throw OutputError(
           fmt::format("there is no .src.html under {}", in_quotes(inputs_or(forge::git_root()).front())));
-    if (arguments_.output && orders.size() > 1)
-      throw OutputError(fmt::format("-o names one page, but there are {} to make", orders.size()));
-    if (options_.only_compares && arguments_.output == "-")
-      throw OutputError("--check needs a file to compare with");
-    if (options_.back_link && !is_safe_link(*options_.back_link))
+    if (output_ && jobs.size() > 1)
+      throw OutputError(fmt::format("-o names one page, but there are {} to make", jobs.size()));
+    if (options_.only_compares && output_ == "-") throw OutputError("--check needs a file to compare with");
+    if (options_.back_link && !forge::is_safe_link(*options_.back_link))
       throw OutputError("--back-link must be a relative address, or one of http, https or file");
-    const bool has_world = std::ranges::count(orders, PageKind::tale, &Order::kind) > 0;
+    const bool has_world = std::ranges::count(jobs, PageKind::tale, &PageJob::kind) > 0;
     const bool speaks_of_worlds = options_.back_link || !request_.format.empty() || !request_.win.empty() ||
                                   !request_.lose.empty() || request_.after;
     if (speaks_of_worlds && !has_world)
@@ -167,11 +158,7 @@ class Forge {
           "--back-link, --format, --win, --lose and --after are for a world, not a source or a shelf");
   }
 
-  [[nodiscard]] bool is_interrupted() const { return request_.limits.interrupts->load() > 0; }
-
-  void say(const std::string& line) const {
-    if (!claims_standard_output(arguments_)) write_whole("-", printable(line) + "\n");
-  }
+  void say(const std::string& line) const { run_.print(printable(line) + "\n"); }
 
   void show(const Diagnostics& diagnostics) const {
     Terminal out(colour_);
@@ -180,34 +167,39 @@ class Forge {
   }
 
   /// A page that cannot be made does not stop the others.
-  int attempt(const Order& order) {
+  int attempt(const PageJob& job) {
     try {
-      if (order.kind == PageKind::tale) require_world(order.input);
-      if (!options_.only_compares) require_replaceable(order);
-      if (order.kind == PageKind::tale) return forge_world(order);
-      return within_limits(order.output + " was not forged", [&](Budget& budget) {
-        return order.kind == PageKind::inlined ? forge_source(order, budget) : forge_shelf(order, budget);
+      if (job.kind == PageKind::tale) require_world(job.input);
+      if (!options_.only_compares) require_replaceable(job);
+      if (job.kind == PageKind::tale) return forge_world(job);
+      return within_limits(job.output + " was not forged", [&](Budget& budget) {
+        return job.kind == PageKind::inlined ? forge_source(job, budget) : forge_shelf(job, budget);
       });
     } catch (const OutputError& error) {
-      tell(fmt::format("clew: error: {}\n", printable(error.what())));
+      tell_error(error.what());
       return kRefused;
     }
   }
 
   void require_world(const std::string& input) const {
-    if (input == "-" && !arguments_.output) throw OutputError("a world on standard input needs -o");
+    if (input == "-" && !output_) throw OutputError("a world on standard input needs -o");
     if (input.ends_with(".html"))
       throw OutputError(
           fmt::format("{} is a page: name a world, or a source that ends in .src.html", in_quotes(input)));
     if (std::error_code ignored;
-        fs::is_directory(input, ignored) && !fs::exists(files_of_world(input).front(), ignored))
-      throw OutputError(
-          fmt::format("{} is a folder, but no vault: use --all for its sources, or --shelf for its pages",
-                      in_quotes(input)));
+        !fs::is_directory(input, ignored) || fs::exists(files_of_world(input).front(), ignored))
+      return;
+    std::vector<std::string> nouns;
+    for (const Format& format : formats()) {
+      if (format.folder) nouns.emplace_back(format.noun);
+    }
+    throw OutputError(
+        fmt::format("{} is a folder, but no {}: use --all for its sources, or --shelf for its pages",
+                    in_quotes(input), listed(nouns, "or")));
   }
 
-  void require_replaceable(const Order& order) const {
-    const std::string& path = order.output;
+  void require_replaceable(const PageJob& job) const {
+    const std::string& path = job.output;
     if (path == "-") return;
     std::error_code ignored;
     const auto refuse = [&](const std::string& why) {
@@ -216,63 +208,59 @@ class Forge {
     if (forge::is_source(path)) refuse("is the name of a source");
     if (forge::is_source(resolved_path(path))) refuse("leads to a source");
     // That the input is missing is the better complaint.
-    if (order.input != "-" && !fs::exists(order.input, ignored)) return;
+    if (job.input != "-" && !fs::exists(job.input, ignored)) return;
     require_safe_output(path, OutputKind::forged_page, arguments_);
-    if (options_.force || arguments_.output || order.kind == PageKind::inlined) return;
+    if (options_.force || output_ || job.kind == PageKind::inlined) return;
     const PageKind kind = forge::kind_of_page(forge::read_page(path).value_or(""));
-    if (kind == order.kind || kind == PageKind::hand_written) return;  // The second can only be empty by now.
+    if (kind == job.kind || kind == PageKind::hand_written) return;  // The second can only be empty by now.
     refuse(fmt::format("was made from {}; -o names another file, and --force replaces it",
                        kind == PageKind::inlined ? "a .src.html"
                        : kind == PageKind::tale  ? "a world"
                                                  : "a folder of tales"));
   }
 
-  int deliver(const Order& order, const std::string& page, const std::string& summary) const {
+  int deliver(const PageJob& job, const std::string& page, const std::string& summary) const {
     if (options_.only_compares) {
-      if (auto drift = forge::drift_of(order.output, page)) {
+      if (auto drift = forge::drift_of(job.output, page)) {
         drift->message +=
-            fmt::format("; forge {} again", order.kind == PageKind::shelf ? "the shelf" : order.input);
+            fmt::format("; forge {} again", job.kind == PageKind::shelf ? "the shelf" : job.input);
         show({*drift});
         return 1;
       }
-      say(order.output + ": current");
+      say(job.output + ": current");
       return 0;
     }
-    require_replaceable(order);  // The check may have taken a long time.
-    write_whole(order.output, page);
-    say(fmt::format("{}: {} ({})", order.output, summary, as_size(page.size())));
+    require_replaceable(job);  // The check may have taken a long time.
+    write_whole(job.output, page);
+    say(fmt::format("{}: {} ({})", job.output, summary, as_size(page.size())));
     return 0;
   }
 
   Report check(Request request, std::optional<World>& world) const {
-    ProgressLine progress;
-    request.limits.on_progress = [&](const Progress& now) { progress.update(now); };
-    return check_keeping_model(request, workers_, world);
+    const ProgressLine progress(request.limits);
+    return check_keeping_model(request, run_.workers, world);
   }
 
-  int forge_world(const Order& order) const {
-    Request request = request_;
-    request.world = order.input;
+  int forge_world(const PageJob& job) const {
     std::optional<World> world;
-    const Report report = check(std::move(request), world);
-    tell(errors_text(report.diagnostics, colour_));
+    const Report report = check(run_.request_for(job.input), world);
+    tell_errors(report.diagnostics);
     const int code = exit_code(report);
     if (code == kRefused) return code;
     const char* fault = code != kNoAnswer                   ? "it fails its checks"
                         : blocking_check(report) != nullptr ? "one of its checks is undecided"
                                                             : "its check did not finish";
     if (!world || is_interrupted() || (code != 0 && !options_.force)) {
-      tell(report_text(report, colour_) + fmt::format("\nclew: error: {} was not forged, since {}\n",
-                                                      printable(order.input),
-                                                      is_interrupted() ? "the run was interrupted" : fault));
+      tell(report_text(report, colour_) + "\n");
+      tell_error(fmt::format("{} was not forged, since {}", job.input,
+                             is_interrupted() ? "the run was interrupted" : fault));
       if (world && !is_interrupted())
         tell("note: --force forges it all the same, with a chip that is not green\n");
       return code == 0 ? kNoAnswer : code;
     }
     tell(warnings_text(report.diagnostics, colour_));
     if (code != 0)
-      tell(fmt::format("clew: warning: {} is forged by force: {}, so its chip is not green\n",
-                       printable(order.input), fault));
+      tell_warning(fmt::format("{} is forged by force: {}, so its chip is not green", job.input, fault));
     world->requirement = request_.requirement.value_or(world->requirement);
     const std::string after =
         report.after ? fmt::format(" after {}", counted(report.after->size(), "move")) : "";
@@ -282,11 +270,11 @@ class Forge {
                                 ? fmt::format(", {} in {}", report.judges_each_ending() ? "an ending" : "won",
                                               counted(report.win_path->size(), "move"))
                                 : "";
-    const std::string_view ruin = ruin_warning(*world, report);
-    return within_limits(order.output + " was not forged", [&](Budget& budget) {
-      budget.require(bytes_to_forge(*world));
-      return deliver(order, as_tale(*world, report, {options_.back_link, options_.back_label}),
-                     fmt::format("forged from {}, {}{}{}{}{}", order.input, label_of(report), after, win,
+    const std::string_view ruin = forge::ruin_warning(*world, report);
+    return within_limits(job.output + " was not forged", [&](Budget& budget) {
+      budget.require(forge::bytes_to_forge(*world));
+      return deliver(job, forge::as_tale(*world, report, {options_.back_link, options_.back_label}),
+                     fmt::format("forged from {}, {}{}{}{}{}", job.input, label_of(report), after, win,
                                  ruin.empty() ? "" : ", but it ", ruin));
     });
   }
@@ -309,53 +297,54 @@ class Forge {
            fmt::format("'clew check {}' shows why", path)}});
   }
 
-  int forge_source(const Order& order, Budget& budget) {
+  int forge_source(const PageJob& job, Budget& budget) {
     Diagnostics diagnostics;
-    const auto inlined = forge::inline_source(order.input, options_.is_strict, diagnostics, budget);
+    const auto inlined = forge::inline_source(job.input, options_.is_strict, diagnostics, budget);
     show(diagnostics);
     const auto is_fatal = [](const Diagnostic& one) {
       return one.severity == Severity::error && one.code != "large-asset";
     };
     if (!inlined) return std::ranges::any_of(diagnostics, is_fatal) ? kRefused : 1;
     for (const std::string& path : inlined->includes) {
-      if (std::error_code ignored; fs::equivalent(path, order.output, ignored))
-        throw OutputError(fmt::format("will not overwrite {}, which {} includes", in_quotes(order.output),
-                                      in_quotes(order.input)));
+      if (std::error_code ignored; fs::equivalent(path, job.output, ignored))
+        throw OutputError(fmt::format("will not overwrite {}, which {} includes", in_quotes(job.output),
+                                      in_quotes(job.input)));
       if (!options_.only_compares && !is_interrupted() && !budget.exhausted()) warn_if_faulty(path, budget);
     }
     if (is_interrupted()) return kNoAnswer;
-    return deliver(order, inlined->page,
-                   fmt::format("forged from {} and {}", order.input,
-                               counted(inlined->includes.size(), "included file")));
+    return deliver(
+        job, inlined->page,
+        fmt::format("forged from {} and {}", job.input, counted(inlined->includes.size(), "included file")));
   }
 
-  int forge_shelf(const Order& order, Budget& budget) const {
+  int forge_shelf(const PageJob& job, Budget& budget) const {
     Diagnostics diagnostics;
-    const std::string place = order.output == "-" ? forge::path_in(order.input, "index.html") : order.output;
-    const std::vector<Card> cards = forge::cards_of(order.input, place, diagnostics, budget);
+    const std::string place = job.output == "-" ? forge::path_in(job.input, "index.html") : job.output;
+    const std::vector<forge::Card> cards = forge::cards_of(job.input, place, diagnostics, budget);
     if (cards.empty() && !has_errors(diagnostics)) {
-      diagnostics.push_back(file_error(order.input, "empty-shelf", "this folder holds no forged page"));
+      diagnostics.push_back(file_error(job.input, "empty-shelf", "this folder holds no forged page"));
       diagnostics.back().hint = "forge its tales first: clew forge WORLD...";
     }
     show(diagnostics);
     if (has_errors(diagnostics)) return kRefused;
-    return deliver(order, as_shelf(options_.shelf_title, cards),
+    return deliver(job, forge::as_shelf(options_.shelf_title, cards),
                    "a shelf of " + counted(cards.size(), "tale"));
   }
 
-  const Arguments& arguments_;
-  const ForgeOptions& options_;
-  const Request& request_;
-  Workers& workers_;
-  bool colour_ = wants_colour(STDERR_FILENO);
+  Invocation& run_;
+  const Arguments& arguments_ = run_.arguments;
+  const ForgeOptions& options_ = arguments_.forge;
+  const std::optional<std::string> output_ = arguments_.output(OutputKind::forged_page);
+  const Request& request_ = arguments_.request;
+  bool colour_ = wants_colour(Stream::error);
   std::set<std::string> checked_;
 };
 
 }  // namespace
-}  // namespace forging
 
-int run_forge(const Arguments& arguments, const Request& request, Workers& workers) {
-  return forging::Forge(arguments, request, workers).run();
+int run_forge(Invocation& run) {
+  const int code = run.read_moves();
+  return code != 0 ? code : ForgeRun(run).run();
 }
 
 }  // namespace clew::cli
