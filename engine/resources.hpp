@@ -22,7 +22,7 @@ struct Resources {
   Checkpoint* checkpoint = nullptr;
   Network* network = nullptr;  ///< This must be rank 0, and the others must be serving.
   /// Takes a sentence for the user, while the search goes on.
-  std::function<void(const std::string&)> tell;
+  std::function<void(const std::string&)> tell = [](const std::string& /*sentence*/) {};
 };
 
 }  // namespace clew

@@ -5,23 +5,21 @@
 
 namespace clew {
 
-std::optional<std::size_t> first_layer_outside(const ActionGraph& graph, const StateSet& set,
-                                               Sweeper& sweeper) {
+std::optional<std::size_t> first_layer_with(const ActionGraph& graph, const StateSet& set, bool members,
+                                            Sweeper& sweeper) {
   std::atomic<bool> found = false;  // Publishes nothing.
   for (std::size_t depth = 0; depth < graph.layer_count(); ++depth) {
     sweeper.for_each(graph.layer(depth), [&](const Run& run, unsigned /*worker*/) {
-      if (!std::ranges::all_of(graph.states(run),
-                               [view = set.view()](StateId id) { return view.contains(id); })) {
-        found.store(true, std::memory_order_relaxed);
-      }
+      const auto fits = [view = set.view(), members](StateId id) { return view.contains(id) == members; };
+      if (std::ranges::any_of(graph.states(run), fits)) found.store(true, std::memory_order_relaxed);
     });
     if (found.load(std::memory_order_relaxed)) return depth;
   }
   return std::nullopt;
 }
 
-std::vector<Hop> path_from_start(const ActionGraph& graph, const StateSet& targets, std::size_t depth,
-                                 Sweeper& sweeper) {
+std::vector<Hop> path_from_start(const ActionGraph& graph, const std::function<bool(StateId)>& is_target,
+                                 std::size_t depth, Sweeper& sweeper) {
   struct Waypoint {
     const Run* run;
     std::uint32_t position;
@@ -36,7 +34,7 @@ std::vector<Hop> path_from_start(const ActionGraph& graph, const StateSet& targe
       const auto keep = [&](std::uint32_t position) { found[worker].push_back({&run, position}); };
       if (layer < depth) return graph.for_each_row_with<true>(run, on_path, keep);
       for (std::uint32_t position = run.positions.begin; position < run.positions.end; ++position) {
-        if (targets.contains(graph.state(position))) keep(position);
+        if (is_target(graph.state(position))) keep(position);
       }
     });
     waypoints[layer] = gather(found);

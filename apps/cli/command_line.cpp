@@ -12,7 +12,7 @@
 #include "apps/cli/commands.hpp"
 #include "apps/cli/options.hpp"
 #include "clew/clew.hpp"
-#include "engine/explicit/external/ranks/ranks.hpp"
+#include "engine/explicit/external/ranks/coordinator.hpp"
 #include "support/output_file.hpp"
 #include "support/signals.hpp"
 

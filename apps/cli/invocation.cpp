@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "checker/validation.hpp"
-#include "engine/explicit/external/ranks/ranks.hpp"
+#include "engine/explicit/external/ranks/coordinator.hpp"
 #include "support/machine.hpp"
 #include "support/output_file.hpp"
 #include "support/signals.hpp"

@@ -32,11 +32,10 @@ class Grouping {
 
   /// Adds nothing if it throws.
   void add(ActionId action, std::size_t most_causes) {
-    std::optional<FatalMove> move = solution_.first_fatal(action);
+    std::optional<FatalMove> move = solution_.fatal_move(action, {});
     Culprit culprit{.first = *move};
     std::vector<std::size_t> kin;
-    for (; move && culprit.causes.size() < most_causes;
-         move = solution_.other_fatal(action, culprit.causes)) {
+    for (; move && culprit.causes.size() < most_causes; move = solution_.fatal_move(action, culprit.causes)) {
       Condition cause = cause_of(*move, kin);
       if (solution_.is_complete()) causes_.widen(cause, action, solution_);
       culprit.causes.push_back(std::move(cause));

@@ -54,8 +54,8 @@ void Inspection::run() {
   if (solution_) {
     report_.engine = solution_->engine();
     report_.profile.seen = solution_->extent();
-    report_.profile.diagrams = solution_->diagram_cost();
-    report_.profile.lean = solution_->external_cost();
+    report_.profile.diagrams = solution_->cost(false).diagrams;
+    report_.profile.lean = solution_->cost(false).external;
   }
   if (brief_.unsliced != nullptr) report_.counts = report_.counts.of_zeros();
   note_stop();
@@ -98,7 +98,7 @@ bool Inspection::phase(const char* name, const std::function<void()>& work) {
 }
 
 void Inspection::release() {
-  if (solution_ && brief_.request.profile) census_ = solution_->census();
+  if (solution_ && brief_.request.profile) census_ = solution_->cost(true).census;
   solution_.reset();
 }
 

@@ -134,7 +134,7 @@ void add_detail(const Brief& brief, Inspection& answer) {
   if (!census) {
     Budget budget(allowance.limits(2 * kLeastTrialSeconds));
     const auto trial = solve_explicitly(brief.world, {.tally_actions = true}, brief.workers, budget);
-    census = trial->census();
+    census = trial->cost(true).census;
     seen = trial->extent();
     is_complete = trial->is_complete();
   }

@@ -60,9 +60,8 @@ class BackwardSearch {
     effort_.spend(1);
     if (!holds(rule.guard, state)) return;
     layout_.pack(state, key_.data());
-    const auto id = space_.cells.find(key_);
-    if (id && space_.seen.contains(*id) && !space_.is_ending(*id) && marked_.insert(*id))
-      found_.push_back(*id);
+    const auto id = space_.find(key_);
+    if (id && !space_.is_ending(*id) && marked_.insert(*id)) found_.push_back(*id);
   }
 
   const KeyLayout& layout_;

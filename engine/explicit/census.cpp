@@ -1,7 +1,6 @@
 #include "engine/explicit/census.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace clew {
 namespace {
@@ -17,8 +16,7 @@ std::size_t count_variants(const StateGraph& space, const std::vector<Word>& key
   for (Word code = 0; code < field.values.size(); ++code) {
     variant = key;
     variant[field.word] = (key[field.word] & ~(field.mask() << field.shift)) | code << field.shift;
-    const auto id = space.cells.find(variant);
-    if (id && space.seen.contains(*id)) ++count;
+    if (space.find(variant)) ++count;
   }
   return std::max<std::size_t>(count, 1);
 }
@@ -73,50 +71,8 @@ SearchCost cost_of(const SuccessorGenerator& generator, const StateGraph& space)
 
 }  // namespace
 
-ValueSets values_in_states(const SuccessorGenerator& generator, const StateGraph& space, Sweeper& sweeper) {
-  const Task& task = generator.task();
-  ValueSets reached = sets_of(task, task.start);
-  // The variables that a worker has not yet seen all the values of, low ones apart: the others are the same
-  // throughout a cell, so one state of each cell is enough.
-  struct Survey {
-    ValueSets values;
-    std::array<std::vector<VariableId>, 2> open;
-  };
-  Survey first{reached};
-  for (const VariableId variable : task.variables.ids()) {
-    const Field& field = generator.layout().field(variable);
-    if (field.bits > 0) first.open[space.cells.is_low(field) ? 0 : 1].push_back(variable);
-  }
-  PerWorker<Survey> surveys(sweeper.workers().count(), first);
-  StateSet cells_read(space.cells.table().ids().taken());
-  sweeper.for_each(space.graph.runs(), [&](const Run& run, unsigned worker) {
-    Survey& survey = surveys[worker];
-    if (survey.open[0].empty() && survey.open[1].empty()) return;
-    KeyReader key_of(space.cells);
-    for (const StateId id : space.graph.states(run)) {
-      const auto cell = static_cast<StateId>(index_of(id) >> space.cells.low_bits());
-      const bool is_new_cell = !cells_read.contains(cell) && cells_read.insert(cell);
-      const Word* key = key_of(id);
-      for (std::size_t list = 0; list < (is_new_cell ? 2U : 1U); ++list) {
-        std::erase_if(survey.open[list], [&](VariableId variable) {
-          const Field& field = generator.layout().field(variable);
-          ValueSet& values = survey.values[variable];
-          return !values.test_set(field.value_in(key)) && values.count() == field.values.size();
-        });
-      }
-    }
-  });
-  surveys.for_each([&](const Survey& survey) {
-    for (const VariableId variable : task.variables.ids()) reached[variable] |= survey.values[variable];
-  });
-  return reached;
-}
-
-Census take_census(const SuccessorGenerator& generator, const StateGraph& space, Workers& workers) {
-  Budget unlimited;
-  Sweeper sweeper(workers, unlimited);
-  return {cost_of(generator, space), space.tally, values_in_states(generator, space, sweeper),
-          multipliers(generator, space)};
+Census take_census(const SuccessorGenerator& generator, const StateGraph& space, ValueSets values) {
+  return {cost_of(generator, space), space.tally, std::move(values), multipliers(generator, space)};
 }
 
 }  // namespace clew

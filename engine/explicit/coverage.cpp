@@ -1,10 +1,101 @@
-#include "engine/explicit/coverage.hpp"
+// What is true of some reachable state.
 
 #include <algorithm>
+#include <atomic>
 
-#include "worlds/model/interpreter.hpp"
+#include "engine/explicit/explicit_space.hpp"
 
 namespace clew {
+namespace {
+
+/// Finds out which questions hold in a state that it is shown. Safe from any thread; none of its atomics
+/// publishes anything.
+class QuestionWatch {
+ public:
+  /// Both must outlive this.
+  QuestionWatch(const SuccessorGenerator& generator, const std::vector<Question>& questions)
+      : generator_(generator),
+        questions_(questions),
+        index_(generator.pivot()),
+        pages_(generator.pivot()),
+        held_(questions.size()) {}
+
+  /// Before the first state is shown.
+  void watch(std::size_t question) {
+    bool is_possible = false;
+    for (const Condition& way : questions_[question].ways) {
+      index_.add(way);
+      ways_.push_back({&way, question});
+      is_possible = is_possible || may_hold(way, generator_.possible());
+    }
+    if (is_possible) ++open_;
+  }
+
+  /// Whether no further state can change an answer.
+  [[nodiscard]] bool is_done() const { return open_.load(std::memory_order_relaxed) == 0; }
+  [[nodiscard]] bool has_held(std::size_t question) const {
+    return held_[question].load(std::memory_order_relaxed);
+  }
+
+  void show(const Word* key) {
+    const Page& page = pages_.get(key, [this](Code code) { return make_page(code); });
+    for (std::size_t table = 0; table < page.tables.size(); ++table) {
+      const std::uint64_t open = ~page.settled[table].load(std::memory_order_relaxed);
+      for (std::uint64_t bits = page.tables[table].holding(key) & open; bits != 0; bits &= bits - 1) {
+        const auto bit = static_cast<std::size_t>(std::countr_zero(bits));
+        if (confirm(page.ways[table * GuardTable::kWidth + bit], key))
+          page.settled[table].fetch_or(std::uint64_t{1} << bit, std::memory_order_relaxed);
+      }
+    }
+  }
+
+ private:
+  struct Way {
+    const Condition* condition;
+    std::size_t question;
+  };
+  /// The open ways at one value of the pivot.
+  struct Page {
+    std::vector<GuardTable> tables;
+    std::vector<Way> ways;
+    mutable std::vector<std::atomic<std::uint64_t>> settled;
+  };
+
+  [[nodiscard]] std::unique_ptr<Page> make_page(Code code) {
+    auto page = std::make_unique<Page>();
+    std::vector<PackedCondition> conditions;
+    for (const std::uint32_t candidate : index_.candidates(code)) {
+      const Way& way = ways_[candidate];
+      PackedCondition condition;
+      if (has_held(way.question) || !generator_.pivot().narrow(*way.condition, code, condition)) continue;
+      conditions.push_back(std::move(condition));
+      page->ways.push_back(way);
+    }
+    page->tables = maker_.make(conditions);
+    page->settled = std::vector<std::atomic<std::uint64_t>>(page->tables.size());
+    return page;
+  }
+
+  bool confirm(const Way& way, const Word* key) {
+    if (has_held(way.question)) return true;
+    if (!questions_[way.question].endings_count && generator_.ending_of(key) != nullptr) return false;
+    if (!holds_in_key(*way.condition, generator_.layout(), key)) return false;
+    if (!held_[way.question].exchange(true, std::memory_order_relaxed))
+      open_.fetch_sub(1, std::memory_order_relaxed);
+    return true;
+  }
+
+  const SuccessorGenerator& generator_;
+  const std::vector<Question>& questions_;
+  std::vector<Way> ways_;
+  PivotIndex index_;
+  PerPivot<Page> pages_;
+  GuardTableMaker maker_;
+  std::vector<std::atomic<bool>> held_;
+  std::atomic<std::size_t> open_ = 0;
+};
+
+}  // namespace
 
 bool holds_in_key(const Condition& condition, const KeyLayout& layout, const Word* key) {
   return std::ranges::all_of(condition, [&](const Test& test) {
@@ -14,101 +105,61 @@ bool holds_in_key(const Condition& condition, const KeyLayout& layout, const Wor
   });
 }
 
-Questionnaire::Questionnaire(const SuccessorGenerator& generator, const std::vector<Question>& questions)
-    : generator_(generator),
-      questions_(questions),
-      index_(generator.pivot()),
-      sheets_(generator.pivot()),
-      held_(questions.size()) {
-  for (const Question& question : questions) {
-    index_.add(question.condition);
-    if (may_hold(question.condition, generator.possible())) ++open_;
-  }
-}
-
-std::unique_ptr<Questionnaire::Sheet> Questionnaire::make_sheet(Code code) {
-  auto sheet = std::make_unique<Sheet>();
-  std::vector<PackedCondition> conditions;
-  for (const std::uint32_t question : index_.candidates(code)) {
-    PackedCondition condition;
-    if (held_[question].load(std::memory_order_relaxed) ||
-        !generator_.pivot().narrow(questions_[question].condition, code, condition)) {
-      continue;
+// One pass answers all that the cases leave open, and it ends as soon as each has been seen to hold.
+std::vector<bool> ExplicitSpace::answer(const std::vector<Question>& questions) {
+  const auto shown_by = [&](const std::vector<const Case*>& cases) {
+    Message own;
+    for (const Case* option : cases) {
+      for (const FeatureId feature : option->shows) own.push_back(index_of(feature));
     }
-    conditions.push_back(std::move(condition));
-    sheet->questions.push_back(question);
-  }
-  sheet->panels = maker_.make(conditions);
-  sheet->settled = std::vector<std::atomic<std::uint64_t>>(sheet->panels.size());
-  return sheet;
-}
+    IdVector<FeatureId, bool> shown(task_.features.size());
+    for (const std::uint64_t feature : gathered(std::move(own))) shown.at(feature) = true;
+    return shown;
+  };
+  const bool is_of_features =
+      std::ranges::any_of(questions, [](const Question& one) { return one.feature.has_value(); });
+  const auto cases = is_of_features ? generator_->cases_seen() : SuccessorGenerator::CasesSeen();
+  const IdVector<FeatureId, bool> shown = shown_by(cases.taken);
+  const IdVector<FeatureId, bool> perhaps_shown = shown_by(cases.perhaps_taken);
 
-bool Questionnaire::confirm(std::uint32_t question, const Word* key) {
-  if (held_[question].load(std::memory_order_relaxed)) return true;
-  if (!questions_[question].endings_count && generator_.ending_of(key) != nullptr) return false;
-  if (!holds_in_key(questions_[question].condition, generator_.layout(), key)) return false;
-  if (!held_[question].exchange(true, std::memory_order_relaxed))
-    open_.fetch_sub(1, std::memory_order_relaxed);
-  return true;
-}
-
-std::vector<bool> holds_somewhere(const SuccessorGenerator& generator, const StateGraph& space,
-                                  const std::vector<Question>& questions, Sweeper& sweeper) {
-  if (questions.empty()) return {};
-  Questionnaire questionnaire(generator, questions);
-  sweeper.for_each(space.graph.runs(), [&](const Run& run, unsigned /*worker*/) {
-    if (questionnaire.is_done()) return;
-    KeyReader key_of(space.cells);
-    for (const StateId id : space.graph.states(run)) questionnaire.visit(key_of(id));
-  });
-  return questionnaire.answers();
-}
-
-std::vector<Shown> features_shown(const SuccessorGenerator& generator) {
-  std::vector<Shown> shown(generator.task().features.size());
-  const SuccessorGenerator::CasesSeen cases = generator.cases_seen();
-  for (const Case* option : cases.perhaps_taken) {
-    for (const FeatureId feature : option->shows) shown[index_of(feature)] = Shown::perhaps;
+  std::vector<bool> met(questions.size());
+  QuestionWatch watch(*generator_, questions);
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    const std::optional<FeatureId> id = questions[i].feature;
+    met[i] = id && shown[*id];
+    const bool is_never_met =
+        id && has_seen_all_cases_ && task_.features[*id].always_shown && !perhaps_shown[*id];
+    if (!met[i] && !is_never_met) watch.watch(i);
   }
-  for (const Case* option : cases.taken) {
-    for (const FeatureId feature : option->shows) shown[index_of(feature)] = Shown::yes;
+  if (!watch.is_done()) {
+    scan(Among::all, {}, [&](const Word* key, unsigned /*worker*/) {
+      watch.show(key);
+      return !watch.is_done();
+    });
   }
-  return shown;
-}
-
-IdVector<FeatureId, bool> features_met(
-    const Task& task, const std::vector<Shown>& shown,
-    const std::function<std::vector<bool>(const std::vector<Question>&)>& ask) {
-  IdVector<FeatureId, bool> met(task.features.size());
-  std::vector<Question> questions;
-  std::vector<FeatureId> asked_for;
-  for (const FeatureId id : task.features.ids()) {
-    const Feature& feature = task.features[id];
-    met[id] = shown[index_of(id)] == Shown::yes;
-    if (met[id] || (feature.always_shown && shown[index_of(id)] == Shown::no)) continue;
-    for (const Condition& way : feature.ways) {
-      questions.push_back({way, feature.kind == Feature::Kind::room});
-      asked_for.push_back(id);
-    }
+  Message held;
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    if (watch.has_held(i)) held.push_back(i);
   }
-  const std::vector<bool> answers = ask(questions);
-  for (std::size_t i = 0; i < answers.size(); ++i) {
-    if (answers[i]) met[asked_for[i]] = true;
-  }
+  for (const std::uint64_t question : gathered(std::move(held))) met[question] = true;
   return met;
 }
 
-Quiescence::Quiescence(const SuccessorGenerator& generator)
-    : generator_(generator), actions_(generator.pivot()) {
-  for (const Action& action : generator.task().actions) actions_.add(action.offered);
-}
-
-bool Quiescence::holds(const Word* key) const {
-  const State state = generator_.layout().unpack(key);
-  return std::ranges::none_of(
-      actions_.candidates(generator_.pivot().field().code_in(key)), [&](std::uint32_t action) {
-        return case_taken(generator_.task().actions[static_cast<ActionId>(action)], state) != nullptr;
-      });
+// The interpreter is slow, so it is asked only about the states without an edge.
+std::optional<Count> ExplicitSpace::blocked_states() {
+  PivotIndex actions(generator_->pivot());
+  for (const Action& action : task_.actions) actions.add(action.offered);
+  std::atomic<std::uint64_t> own = 0;  // Publishes nothing.
+  scan(Among::dead_ends, {}, [&](const Word* key, unsigned /*worker*/) {
+    const State state = layout_.unpack(key);
+    const auto has_case = [&](std::uint32_t action) {
+      return case_taken(task_.actions.at(action), state) != nullptr;
+    };
+    if (std::ranges::none_of(actions.candidates(generator_->pivot().field().code_in(key)), has_case))
+      own.fetch_add(1, std::memory_order_relaxed);
+    return true;
+  });
+  return ranks_ != nullptr ? ranks_->sum(own.load()) : own.load();
 }
 
 }  // namespace clew

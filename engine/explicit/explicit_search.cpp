@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/explicit/external/checkpoint/checkpoint.hpp"
-#include "engine/explicit/external/external_space.hpp"
+#include "engine/explicit/external/ranks/coordinator.hpp"
 #include "engine/explicit/external/store/visited_shard.hpp"
 #include "engine/explicit/graph_space.hpp"
 #include "support/machine.hpp"
@@ -41,7 +41,7 @@ void ExplicitSearch::advance() {
     search_ = start_graph_search(task_, options_, resources_, workers_, budget_);
     return;
   }
-  if (resources_.tell) resources_.tell(step_down_note(task_, why));
+  resources_.tell(step_down_note(task_, why));
   search_ = external::start_search(task_, options_.until, resources_, workers_, budget_);
 }
 
@@ -78,9 +78,8 @@ bool ExplicitSearch::is_hopeless() const {
   return_freed_memory();
   const unsigned ranks = resources_.network != nullptr ? resources_.network->ranks() : 1;
   if (states <= 8 * static_cast<double>(budget_.spare_bytes() + disk) * ranks) return false;
-  if (resources_.tell)
-    resources_.tell(
-        "this world has more states than memory and disk could hold at one bit each, so none are spilled");
+  resources_.tell(
+      "this world has more states than memory and disk could hold at one bit each, so none are spilled");
   return true;
 }
 

@@ -28,6 +28,11 @@ struct StateGraph {
   ActionTally tally;  ///< Empty unless it was asked for.
 
   [[nodiscard]] bool is_ending(StateId id) const { return won.contains(id) || lost.contains(id); }
+  /// Nothing if the search never got there. It spoils `key`.
+  [[nodiscard]] std::optional<StateId> find(std::vector<Word>& key) const {
+    const std::optional<StateId> id = cells.find(key);
+    return id && seen.contains(*id) ? id : std::nullopt;
+  }
 };
 
 class Expander;
@@ -70,8 +75,7 @@ class Explorer {
 };
 
 /// The whole search. It stops early if the budget runs out, and then returns what it has.
-[[nodiscard]] std::unique_ptr<StateGraph> explore(const Successors& successors,
-                                                  const SearchOptions& options, Workers& workers,
-                                                  Budget& budget);
+[[nodiscard]] std::unique_ptr<StateGraph> explore(const Successors& successors, const SearchOptions& options,
+                                                  Workers& workers, Budget& budget);
 
 }  // namespace clew

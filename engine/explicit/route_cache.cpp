@@ -28,10 +28,10 @@ std::optional<Trace> RouteCache::trace_to(StateId target) {
   // States are met in the order of their earliest paths, so the first way into each is the one wanted.
   for (; positions_[index_of(target)] == kNotInTree; ++expanded_) {
     if (expanded_ % 256 == 0) budget_.require();
-    for (const Neighbours::Edge& edge : neighbours_.of(tree_.at(expanded_).state)) {
-      if (!edge.to || positions_[index_of(*edge.to)] != kNotInTree) continue;
-      positions_[index_of(*edge.to)] = static_cast<std::uint32_t>(tree_.size());
-      tree_.push_back({*edge.to, static_cast<std::uint32_t>(expanded_), edge.choice});
+    for (const auto& [choice, to] : transitions_from(tree_.at(expanded_).state)) {
+      if (positions_[index_of(to)] != kNotInTree) continue;
+      positions_[index_of(to)] = static_cast<std::uint32_t>(tree_.size());
+      tree_.push_back({to, static_cast<std::uint32_t>(expanded_), choice});
     }
   }
   Trace trace;
@@ -41,24 +41,29 @@ std::optional<Trace> RouteCache::trace_to(StateId target) {
   return trace;
 }
 
-const std::vector<Neighbours::Edge>& RouteCache::edges_of(StateId state) {
-  if (const auto known = edges_.find(state); known != edges_.end()) return known->second;
-  if (edges_kept_ > kMostEdgesKept) {
-    edges_.clear();
-    edges_kept_ = 0;
+const RouteCache::Transitions& RouteCache::transitions_from(StateId state) {
+  transitions_.clear();
+  for (const EdgeView& edge : edges_.from(key_(state))) {
+    target_.assign(edge.to, edge.to + words_);
+    if (const auto to = space_.find(target_)) transitions_.push_back({edge.choice, *to});
   }
-  const std::vector<Neighbours::Edge>& edges = edges_[state] = neighbours_.of(state);
-  edges_kept_ += edges.size() + 4;
-  return edges;
+  return transitions_;
 }
 
 WayOut RouteCache::way_out(StateId from, const StateSet& not_stuck, bool losing_will_do) {
-  std::vector<Transition<StateId>> steps;
-  const auto steps_from = [&](StateId id) -> std::vector<Transition<StateId>>& {
-    steps.clear();
-    for (const Neighbours::Edge& edge : edges_of(id)) {
-      if (edge.to && not_stuck.contains(*edge.to)) steps.push_back({edge.choice, *edge.to});
+  Transitions steps;
+  const auto steps_from = [&](StateId id) -> Transitions& {
+    auto known = kept_.find(id);
+    if (known == kept_.end()) {
+      if (edges_kept_ > kMostEdgesKept) {
+        kept_.clear();
+        edges_kept_ = 0;
+      }
+      known = kept_.emplace(id, transitions_from(id)).first;
+      edges_kept_ += known->second.size() + 4;
     }
+    steps = known->second;
+    std::erase_if(steps, [&](const Transition<StateId>& step) { return !not_stuck.contains(step.to); });
     return steps;
   };
   const auto is_in = [&](bool lost, StateId id) { return (lost ? space_.lost : space_.won).contains(id); };

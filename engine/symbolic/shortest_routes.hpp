@@ -11,8 +11,8 @@
 #include <memory>
 #include <vector>
 
+#include "engine/state_space.hpp"
 #include "engine/symbolic/transition_system.hpp"
-#include "worlds/model/trace.hpp"
 
 namespace clew::symbolic {
 
@@ -20,6 +20,8 @@ struct Route {
   Trace trace;
   State end;
   bool is_shortest = true;
+
+  [[nodiscard]] Path path() const { return {trace, is_shortest}; }
 };
 
 class ShortestRoutes {

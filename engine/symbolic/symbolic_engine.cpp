@@ -4,8 +4,6 @@
 #include <map>
 #include <stdexcept>
 
-#include "engine/explicit/audit.hpp"
-
 #include "engine/symbolic/any_route.hpp"
 #include "engine/symbolic/invariant.hpp"
 #include "engine/symbolic/invariant_search.hpp"
@@ -36,7 +34,7 @@ Encoding encoding_for(const Task& task, const FlatTask& flat, bool by_invariant,
 class SymbolicSpace final : public StateSpace {
  public:
   SymbolicSpace(const Task& task, SymbolicOptions options, Effort& effort)
-      : task_(task),
+      : StateSpace(task),
         options_(std::move(options)),
         effort_(effort),
         flat_(flatten(task, effort)),
@@ -50,34 +48,37 @@ class SymbolicSpace final : public StateSpace {
         playing_(system_.where_any(reachable_, flat_.playing)),
         of_reachable_(system_, reachable_),
         of_playing_(system_, playing_),
-        routes_(task, system_, reachable_, index_),
-        counts_{as_count(of_reachable_.size()),
-                as_count(options_.counts_edges && !backward_ ? count_edges() : 0), count(won_),
-                count(lost_)} {}
-
-  [[nodiscard]] std::string_view engine() const override { return "symbolic"; }
-  [[nodiscard]] bool is_complete() const override { return true; }
-  [[nodiscard]] Extent extent() const override {
-    return backward_ ? Extent() : Extent{counts_.states->at_most(), counts_.edges->at_most()};
-  }
-  [[nodiscard]] Counts counts() const override { return backward_ ? counts_.of_zeros() : counts_; }
-  [[nodiscard]] std::optional<DiagramCost> diagram_cost() override {
-    return DiagramCost{system_.encoding().top(), of_reachable_.node_count(), forest_.node_count()};
+        routes_(task, system_, reachable_, index_) {
+    counts_ = {as_count(of_reachable_.size()),
+               as_count(options_.counts_edges && !backward_ ? count_edges() : 0), count(won_), count(lost_)};
+    summary_.engine = "symbolic";
+    summary_.is_complete = true;
+    summary_.are_counts_exact = !backward_;
+    if (!backward_) summary_.extent = {counts_.states->at_most(), counts_.edges->at_most()};
   }
 
-  std::optional<Path> shortest_win() override {
-    if (!is_reached(won_)) return std::nullopt;
-    if (auto trace = options_.quick_win ? options_.quick_win() : std::nullopt) return Path{std::move(*trace)};
-    Route route = find_route(won_, ShortestRoutes::Pick::earliest_actions);
-    return Path{std::move(route.trace), route.is_shortest};
+  EngineCost cost(bool /*with_census*/) override {
+    return {.diagrams =
+                DiagramCost{system_.encoding().top(), of_reachable_.node_count(), forest_.node_count()}};
   }
 
-  std::optional<Path> shortest_ending(const Condition& when, const std::vector<Condition>& unless) override {
-    return path_to(endings_where(when, unless));
+  std::optional<Path> shortest_path(const Target& target) override {
+    if (target.kind == Target::Kind::fatal_source) return route_to(fatal_sources_.at(target.action)).path();
+    const bool is_win = target.kind == Target::Kind::win;
+    Node ends = is_win ? won_ : without_any(where(forest_.unite(won_, lost_), target.when), target.unless);
+    if (target.kind == Target::Kind::miss) ends = forest_.subtract(playing_, reaching(ends));
+    if (!is_reached(ends)) return std::nullopt;
+    if (auto trace = is_win && options_.quick_win ? options_.quick_win() : std::nullopt)
+      return Path{std::move(*trace)};
+    return find_route(ends, ShortestRoutes::Pick::earliest_actions).path();
   }
 
-  std::optional<Path> shortest_miss(const Condition& when, const std::vector<Condition>& unless) override {
-    return path_to(forest_.subtract(playing_, reaching(endings_where(when, unless))));
+  ValueSets values_of(const Selection& states, std::optional<VariableId> only) override {
+    if (states.kind == Selection::Kind::reached && states.where.empty())
+      return values_in_set(of_reachable_, only);
+    const Node set = where(set_of(states), states.where);
+    if (only && states.kind == Selection::Kind::fatal_sources) return {real_values(set, *only)};
+    return values_in_set(LevelIndex(system_, set), only);
   }
 
   std::optional<Count> blocked_states() override {
@@ -92,8 +93,7 @@ class SymbolicSpace final : public StateSpace {
 
   Audit audit(bool whole) override {
     const BigCount states = of_reachable_.size();
-    Audit audit{whole && !backward_ ? counts_.states->at_most()
-                                    : audit_sample_size(task_, counts_.states->at_most())};
+    Audit audit{audit_sample_size(counts_.states->at_most(), whole && !backward_)};
     for (std::uint64_t item = 0; item < audit.states; ++item) {
       effort_.budget().require();
       audit.agreed = audit.agreed && agrees(of_reachable_.state_at(states * item / audit.states));
@@ -101,18 +101,12 @@ class SymbolicSpace final : public StateSpace {
     return audit;
   }
 
-  IdVector<FeatureId, bool> features_met() override {
-    IdVector<FeatureId, bool> met;
-    for (const Feature& feature : task_.features) {
-      const bool endings_count = feature.kind == Feature::Kind::room;
-      met.push_back(may_be_met(feature.ways, endings_count));
-    }
+  std::vector<bool> answer(const std::vector<Question>& questions) override {
+    std::vector<bool> met;
+    for (const Question& question : questions)
+      met.push_back(may_be_met(question.ways, question.endings_count));
     return met;
   }
-
-  bool ever_holds(const Condition& condition) override { return may_be_met({condition}, false); }
-
-  ValueSets values_reached() override { return all_values(of_reachable_); }
 
   std::vector<Departure> departures(const Condition& condition) override {
     const Node can_return = reaching(where(playing_, condition));
@@ -193,54 +187,29 @@ class SymbolicSpace final : public StateSpace {
     return actions;
   }
 
-  FatalMove first_fatal(ActionId action) override {
-    const Route& route = route_to(fatal_sources_.at(action));
-    return move_into(stuck_, action, route.end, {route.trace.size(), route.is_shortest});
-  }
-
-  std::optional<FatalMove> other_fatal(ActionId action, const std::vector<Condition>& causes) override {
-    Node targets = stuck_;
-    for (const Condition& cause : causes) targets = forest_.subtract(targets, where(targets, cause));
+  std::optional<FatalMove> fatal_move(ActionId action, const std::vector<Condition>& causes) override {
+    if (causes.empty()) {
+      const Route& route = route_to(fatal_sources_.at(action));
+      return move_into(stuck_, action, route.end, {route.trace.size(), route.is_shortest});
+    }
+    const Node targets = without_any(stuck_, causes);
     const Node sources = sources_of(action, targets, fatal_sources_.at(action));
     if (!is_shown(sources)) return std::nullopt;
     return move_into(targets, action,
                      backward_ ? backward_->any_route(sources).end : least_state(system_, sources), {});
   }
 
-  ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
-    Node targets = kEmpty;
-    for (const Rule& rule : rules_of(action)) {
-      targets = forest_.unite(targets, system_.after(rule, fatal_sources_.at(action)));
-    }
-    return values(where(forest_.intersect(targets, stuck_), condition), variable);
-  }
-
-  ValueSet fatal_origins(ActionId action, VariableId variable) override {
-    return real_values(fatal_sources_.at(action), variable);
-  }
-
-  ValueSets source_values(ActionId action, Harm harm, const Condition& condition) override {
-    const Node sources = harm == Harm::fatal ? fatal_sources_.at(action) : harmless_sources(action);
-    return all_values(LevelIndex(system_, where(sources, condition)));
-  }
-
-  Trace trace_through(const FatalMove& move) override {
-    Trace trace = route_to(fatal_sources_.at(move.choice.action)).trace;
-    trace.push_back(move.choice);
-    return trace;
-  }
-
-  WayOut way_out(const FatalMove& move) override {
+  WayOut way_out_from(const State& from) override {
     const auto steps_from = [&](const State& state) {
       effort_.budget().require();
       // An ending is seldom near, and every step has many rules to try.
-      if (backward_ && state != move.from) return std::vector<Transition<State>>();
+      if (backward_ && state != from) return std::vector<Transition<State>>();
       return safe_steps(index_.moves_from(state), *this);
     };
     const auto is_in = [&](bool lost, const State& state) {
       return system_.contains(lost ? lost_ : won_, state);
     };
-    return way_out_nearby(move.from, steps_from, is_in, losing_will_do_);
+    return way_out_nearby(from, steps_from, is_in, losing_will_do_);
   }
 
   std::vector<State> safe_examples(const Condition& condition) override {
@@ -253,26 +222,30 @@ class SymbolicSpace final : public StateSpace {
     return examples;
   }
 
-  ValueSet safe_values(const Condition& condition, VariableId variable) override {
-    return values(where(safe_, condition), variable);
-  }
-
  private:
   Count count(Node set) { return as_count(LevelIndex(system_, set).size()); }
   Node where(Node set, const Condition& condition) {
     return system_.where_any(set, flat_.cubes_of(condition));
   }
 
-  Node endings_where(const Condition& when, const std::vector<Condition>& unless) {
-    Node found = where(forest_.unite(won_, lost_), when);
-    for (const Condition& other : unless) found = forest_.subtract(found, where(found, other));
-    return found;
+  Node without_any(Node set, const std::vector<Condition>& conditions) {
+    for (const Condition& condition : conditions) set = forest_.subtract(set, where(set, condition));
+    return set;
   }
 
-  std::optional<Path> path_to(Node target) {
-    if (!is_reached(target)) return std::nullopt;
-    Route route = find_route(target, ShortestRoutes::Pick::earliest_actions);
-    return Path{std::move(route.trace), route.is_shortest};
+  /// Whatever its condition.
+  Node set_of(const Selection& states) {
+    if (states.kind == Selection::Kind::reached) return reachable_;
+    if (states.kind == Selection::Kind::safe) return safe_;
+    if (states.kind == Selection::Kind::fatal_sources) return fatal_sources_.at(states.action);
+    const bool is_harmless = states.kind == Selection::Kind::harmless_sources;
+    const Node not_stuck = is_harmless ? forest_.subtract(reachable_, stuck_) : kEmpty;
+    Node all = kEmpty;
+    for (const Rule& rule : rules_of(states.action)) {
+      all = forest_.unite(all, is_harmless ? sources_of_edges(rule, not_stuck, safe_)
+                                           : system_.after(rule, fatal_sources_.at(states.action)));
+    }
+    return is_harmless ? all : forest_.intersect(all, stuck_);
   }
 
   /// The states of `set`, which has no ending, from which play can stay in it for ever: CTL's EG.
@@ -314,7 +287,7 @@ class SymbolicSpace final : public StateSpace {
   }
 
   ValueSet real_values(Node set, VariableId variable) {
-    ValueSet found = values(set, variable);
+    ValueSet found = values_in_set(LevelIndex(system_, set), variable).front();
     for (const Value value : backward_ ? values_in(found) : Values())
       found[value] = is_shown(where(set, {{variable, {value}}}));
     return found;
@@ -326,14 +299,9 @@ class SymbolicSpace final : public StateSpace {
                                [&](const Cube& cube) { return survey.meets(cube); });
   }
 
-  ValueSet values(Node set, VariableId variable) {
-    return LevelIndex(system_, set).values_of(variable, task_.domain(variable).size());
-  }
-
-  [[nodiscard]] ValueSets all_values(const LevelIndex& survey) const {
+  [[nodiscard]] ValueSets values_in_set(const LevelIndex& set, std::optional<VariableId> only) const {
     ValueSets sets;
-    for (const VariableId id : task_.variables.ids())
-      sets.push_back(survey.values_of(id, task_.domain(id).size()));
+    for (const VariableId id : variables_of(only)) sets.push_back(set.values_of(id, task_.domain(id).size()));
     return sets;
   }
 
@@ -399,14 +367,6 @@ class SymbolicSpace final : public StateSpace {
     return by_action;
   }
 
-  Node harmless_sources(ActionId action) {
-    const Node not_stuck = forest_.subtract(reachable_, stuck_);
-    Node all = kEmpty;
-    for (const Rule& rule : rules_of(action))
-      all = forest_.unite(all, sources_of_edges(rule, not_stuck, safe_));
-    return all;
-  }
-
   const Route& route_to(Node sources) {
     if (const auto known = routes_found_.find(sources); known != routes_found_.end()) return known->second;
     // The first state of a set is also the first of any part that holds it.
@@ -439,18 +399,14 @@ class SymbolicSpace final : public StateSpace {
     return backward_ ? backward_->any_route(target) : any_route(system_, index_, target, reachable_);
   }
 
-  /// The interpreter must give the rules' moves, twice running, and the diagram must hold where they lead.
+  /// The interpreter must give the rules' moves, and the diagram must hold where they lead.
   bool agrees(const State& state) {
-    const Ending* ending = ending_of(task_, state);
-    const std::vector<Move> moves = moves_from(task_, state);
-    return system_.contains(won_, state) == (ending != nullptr && ending->won) &&
-           system_.contains(lost_, state) == (ending != nullptr && !ending->won) &&
-           moves == moves_from(task_, state) && moves == index_.moves_from(state) &&
+    const std::vector<Move> moves = index_.moves_from(state);
+    return interpreter_agrees(state, moves, system_.contains(won_, state), system_.contains(lost_, state)) &&
            std::ranges::all_of(moves,
                                [&](const Move& move) { return system_.contains(reachable_, move.next); });
   }
 
-  const Task& task_;
   SymbolicOptions options_;
   Effort& effort_;
   FlatTask flat_;
@@ -465,10 +421,9 @@ class SymbolicSpace final : public StateSpace {
   LevelIndex of_reachable_;
   LevelIndex of_playing_;
   ShortestRoutes routes_;
-  Counts counts_;
+  Counts& counts_ = summary_.counts;
   Node stuck_ = kEmpty;
   Node safe_ = kEmpty;
-  bool losing_will_do_ = false;
   std::map<ActionId, Node> fatal_sources_;
   std::map<Node, Route> routes_found_;
   std::uint64_t route_work_ = 0;

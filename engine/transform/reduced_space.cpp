@@ -13,77 +13,78 @@ namespace {
 
 class ReducedSpace final : public StateSpace {
  public:
-  ReducedSpace(const Task& world, const Reduction& reduction, Budget& budget,
+  ReducedSpace(const Task& task, const Reduction& reduction, Budget& budget,
                const std::function<std::unique_ptr<StateSpace>(const Task&)>& solve)
-      : world_(world),
+      : StateSpace(task),
         reduction_(reduction),
         flat_(reduction.flat),
         budget_(budget),
-        task_(reduction.as_task(world)),
-        inner_(solve(task_)),
-        near_start_(world, budget) {
+        reduced_(reduction.as_task(task)),
+        inner_(solve(reduced_)),
+        near_start_(task, budget) {
     if (!inner_->is_complete()) throw OutOfBudget{};
+    summary_ = inner_->summary();
+    summary_.are_counts_exact = false;
   }
 
-  [[nodiscard]] std::string_view engine() const override { return inner_->engine(); }
-  [[nodiscard]] bool is_complete() const override { return true; }
-  [[nodiscard]] Extent extent() const override { return inner_->extent(); }
-  [[nodiscard]] std::optional<DiagramCost> diagram_cost() override { return inner_->diagram_cost(); }
+  EngineCost cost(bool /*with_census*/) override { return {.diagrams = inner_->cost(false).diagrams}; }
+  Audit audit(bool whole) override { return inner_->audit(whole); }
+  std::optional<Count> blocked_states() override { return std::nullopt; }
 
-  [[nodiscard]] Counts counts() const override {
-    Counts known = inner_->counts().of_zeros();
-    if (!knows_stuck_) known.stuck_states.reset();
-    return known;
-  }
-
-  std::optional<Path> shortest_win() override {
-    auto path = inner_->shortest_win();
-    if (!path || path->trace.empty()) return path;
-    const auto wins = [&](const State& /*from*/, ActionId /*action*/, const State& to) {
-      const Ending* ending = ending_of(world_, to);
-      return ending != nullptr && ending->won;
-    };
-    if (auto near = nearest(wins)) return Path{std::move(near->trace)};
-    return Path{lift(world_, reduction_, world_.start, path->trace).trace,
-                path->is_shortest && keeps_lengths()};
-  }
-
-  std::optional<Path> shortest_ending(const Condition& when, const std::vector<Condition>& unless) override {
+  std::optional<Path> shortest_path(const Target& target) override {
+    if (target.kind == Target::Kind::fatal_source) {
+      const First& first = firsts_.at(target.action);
+      return Path{{first.trace.begin(), first.trace.end() - 1}, first.move.depth.is_least};
+    }
     // Whatever tells one ending from another is neither forgotten nor merged.
-    auto path = inner_->shortest_ending(when, unless);
+    auto path = inner_->shortest_path(target);
     if (!path || path->trace.empty()) return path;
     const auto fits = [&](const State& /*from*/, ActionId /*action*/, const State& to) {
-      return ending_of(world_, to) != nullptr && holds(when, to) &&
-             std::ranges::none_of(unless, [&](const Condition& other) { return holds(other, to); });
+      const Ending* ending = ending_of(task_, to);
+      return ending != nullptr && (ending->won || target.kind != Target::Kind::win) &&
+             holds(target.when, to) &&
+             std::ranges::none_of(target.unless, [&](const Condition& other) { return holds(other, to); });
     };
-    if (auto near = nearest(fits)) return Path{std::move(near->trace)};
-    Lifted real = lift(world_, reduction_, world_.start, path->trace);
-    if (!fits(real.before_last, {}, real.end)) return std::nullopt;
+    if (auto near = target.kind != Target::Kind::miss ? nearest(fits) : std::nullopt)
+      return Path{std::move(near->trace)};
+    Lifted real = lift(task_, reduction_, task_.start, path->trace);
+    if (target.kind == Target::Kind::ending && !fits(real.before_last, {}, real.end)) return std::nullopt;
     return Path{std::move(real.trace), path->is_shortest && keeps_lengths()};
   }
 
-  std::optional<Path> shortest_miss(const Condition& when, const std::vector<Condition>& unless) override {
-    auto path = inner_->shortest_miss(when, unless);
-    if (!path || path->trace.empty()) return path;
-    return Path{lift(world_, reduction_, world_.start, path->trace).trace,
-                path->is_shortest && keeps_lengths()};
+  ValueSets values_of(const Selection& states, std::optional<VariableId> only) override {
+    const std::vector<VariableId> variables = variables_of(only);
+    ValueSets values;
+    for (const VariableId variable : variables) values.emplace_back(task_.domain(variable).size());
+    const auto add = [&](const auto& real_values) {
+      for (std::size_t i = 0; i < variables.size(); ++i) values.at(i) |= real_values(variables[i], i);
+    };
+    if (states.kind == Selection::Kind::safe) {
+      add([&](VariableId variable, std::size_t /*i*/) { return safe_values_of(states.where, variable); });
+      return values;
+    }
+    for (const ActionId rule : rules_for(states)) {
+      const ValueSets inner = inner_->values_of({states.kind, reduction_.loosen(states.where), rule}, only);
+      if (inner.empty() || inner.front().none()) continue;
+      add([&](VariableId variable, std::size_t i) {
+        if (states.kind == Selection::Kind::fatal_targets) return with_merged(variable, inner.at(i));
+        const ValueSet real = stood_for(variable, inner.at(i));
+        return states.kind == Selection::Kind::reached ? real : within_guard(rule, variable, real);
+      });
+    }
+    return values;
   }
 
-  Audit audit(bool whole) override { return inner_->audit(whole); }
-
-  IdVector<FeatureId, bool> features_met() override {
-    IdVector<FeatureId, bool> met = inner_->features_met();
-    for (const FeatureId id : world_.features.ids()) {
-      const auto is_possible = [&](const Condition& way) { return !flat_.cubes_of(way).empty(); };
-      met[id] = met[id] && std::ranges::any_of(world_.features[id].ways, is_possible);
-    }
+  std::vector<bool> answer(const std::vector<Question>& questions) override {
+    std::vector<Question> loose;
+    for (const Question& question : questions)
+      loose.push_back({loosened(question.ways), question.endings_count});
+    std::vector<bool> met = inner_->answer(loose);
+    const auto is_possible = [&](const Condition& way) { return !flat_.cubes_of(way).empty(); };
+    for (std::size_t i = 0; i < met.size(); ++i)
+      met[i] = met[i] && (!questions[i].feature || std::ranges::any_of(questions[i].ways, is_possible));
     return met;
   }
-
-  bool ever_holds(const Condition& condition) override {
-    return inner_->ever_holds(reduction_.loosen(condition));
-  }
-  ValueSets values_reached() override { return stood_for(inner_->values_reached()); }
 
   std::vector<Departure> departures(const Condition& condition) override {
     std::map<ActionId, ValueSet> rooms;
@@ -97,18 +98,16 @@ class ReducedSpace final : public StateSpace {
   }
 
   void find_stuck(Requirement requirement) override {
-    knows_stuck_ = false;
+    summary_.counts.stuck_states.reset();
     inner_->find_stuck(requirement);
     if (requirement == Requirement::win_or_loss && inner_->has_doomed_but_safe() &&
         may_stutter_before_a_loss()) {
       budget_.stop(Stop::capacity);
       throw OutOfBudget{};
     }
-    knows_stuck_ = true;
+    summary_.counts = inner_->counts();
     losing_will_do_ = requirement == Requirement::ending && inner_->counts().loss_states > 0U;
   }
-
-  [[nodiscard]] bool has_doomed_but_safe() const override { return inner_->has_doomed_but_safe(); }
 
   bool is_stuck(const State& state) override { return inner_->is_stuck(reduction_.reduce(state)); }
 
@@ -134,58 +133,23 @@ class ReducedSpace final : public StateSpace {
     return actions;
   }
 
-  FatalMove first_fatal(ActionId action) override { return firsts_.at(action).move; }
-
-  // The stand-ins of a move's two ends will do, since they are stuck or safe for the same reasons.
-  std::optional<FatalMove> other_fatal(ActionId action, const std::vector<Condition>& causes) override {
-    std::vector<Condition> loose;
-    for (const Condition& cause : causes) loose.push_back(reduction_.loosen(cause));
+  std::optional<FatalMove> fatal_move(ActionId action, const std::vector<Condition>& causes) override {
+    if (causes.empty()) return firsts_.at(action).move;
+    // The stand-ins of a move's two ends will do, since they are stuck or safe for the same reasons.
+    const std::vector<Condition> loose = loosened(causes);
     for (const ActionId rule : fatal_rules_.at(action)) {
-      if (auto move = inner_->other_fatal(rule, loose)) return FatalMove{{action}, move->from, move->to};
+      if (auto move = inner_->fatal_move(rule, loose)) return FatalMove{{action}, move->from, move->to};
     }
     return std::nullopt;
   }
 
-  ValueSet fatal_values(ActionId action, const Condition& condition, VariableId variable) override {
-    ValueSet values(world_.domain(variable).size());
-    for (const ActionId rule : fatal_rules_.at(action)) {
-      values |= inner_->fatal_values(rule, reduction_.loosen(condition), variable);
-    }
-    return with_merged(variable, values);
-  }
-
-  ValueSet fatal_origins(ActionId action, VariableId variable) override {
-    ValueSet values(world_.domain(variable).size());
-    for (const ActionId rule : fatal_rules_.at(action)) {
-      values |= within_guard(rule, variable, inner_->fatal_origins(rule, variable));
-    }
-    return values;
-  }
-
-  ValueSets source_values(ActionId action, Harm harm, const Condition& condition) override {
-    ValueSets values = sets_of(world_, world_.start);
-    for (ValueSet& set : values) set.reset();
-    for (const ActionId rule : task_.actions.ids()) {
-      if (rule_of(rule).action != action) continue;
-      if (harm == Harm::fatal && std::ranges::count(fatal_rules_.at(action), rule) == 0) continue;
-      const ValueSets inner = inner_->source_values(rule, harm, reduction_.loosen(condition));
-      if (inner.front().none()) continue;
-      const ValueSets real = stood_for(inner);
-      for (const VariableId variable : values.ids())
-        values[variable] |= within_guard(rule, variable, real[variable]);
-    }
-    return values;
-  }
-
-  Trace trace_through(const FatalMove& move) override { return firsts_.at(move.choice.action).trace; }
-
-  WayOut way_out(const FatalMove& move) override {
-    const auto steps_from = [&](const State& state) { return safe_steps(moves_from(world_, state), *this); };
+  WayOut way_out_from(const State& from) override {
+    const auto steps_from = [&](const State& state) { return safe_steps(moves_from(task_, state), *this); };
     const auto is_in = [&](bool lost, const State& state) {
-      const Ending* ending = ending_of(world_, state);
+      const Ending* ending = ending_of(task_, state);
       return ending != nullptr && ending->won != lost;
     };
-    return way_out_nearby(move.from, steps_from, is_in, losing_will_do_);
+    return way_out_nearby(from, steps_from, is_in, losing_will_do_);
   }
 
   std::vector<State> safe_examples(const Condition& condition) override {
@@ -197,17 +161,6 @@ class ReducedSpace final : public StateSpace {
     return {};
   }
 
-  ValueSet safe_values(const Condition& condition, VariableId variable) override {
-    ValueSet values(world_.domain(variable).size());
-    for (const Condition& view : views_of(condition, variable)) {
-      const ValueSet some = inner_->safe_values(view, variable);
-      if (some.any() && reduction_.is_forgotten(variable, flat_.room ? view.back().values.front() : 0))
-        return values.set();
-      values |= some;
-    }
-    return with_merged(variable, values);
-  }
-
  private:
   struct First {
     FatalMove move;
@@ -217,10 +170,37 @@ class ReducedSpace final : public StateSpace {
   [[nodiscard]] bool keeps_lengths() const { return reduction_.undoable.empty(); }
   [[nodiscard]] const Rule& rule_of(ActionId inner) const { return flat_.rules[index_of(inner)]; }
 
+  [[nodiscard]] std::vector<Condition> loosened(std::vector<Condition> conditions) const {
+    for (Condition& condition : conditions) condition = reduction_.loosen(condition);
+    return conditions;
+  }
+
+  /// The actions of the reduced task that stand for that of `states`. Any will do if it has none.
+  [[nodiscard]] std::vector<ActionId> rules_for(const Selection& states) const {
+    if (states.kind == Selection::Kind::reached) return {ActionId{}};
+    if (states.kind != Selection::Kind::harmless_sources) return fatal_rules_.at(states.action);
+    std::vector<ActionId> rules;
+    for (const ActionId rule : reduced_.actions.ids()) {
+      if (rule_of(rule).action == states.action) rules.push_back(rule);
+    }
+    return rules;
+  }
+
+  ValueSet safe_values_of(const Condition& condition, VariableId variable) {
+    ValueSet values(task_.domain(variable).size());
+    for (const Condition& view : views_of(condition, variable)) {
+      const ValueSet some = inner_->safe_values(view, variable);
+      if (some.any() && reduction_.is_forgotten(variable, flat_.room ? view.back().values.front() : 0))
+        return values.set();
+      values |= some;
+    }
+    return with_merged(variable, values);
+  }
+
   /// Whether a move was left out in some state from which the reduced model must lose. Play might loop there.
   bool may_stutter_before_a_loss() {
     Effort effort(budget_);
-    const std::vector<Condition> places = where_moves_may_stutter(world_, reduction_, effort);
+    const std::vector<Condition> places = where_moves_may_stutter(task_, reduction_, effort);
     const auto stuck_there = [&](Requirement requirement) {
       inner_->find_stuck(requirement);
       const Quotient quotient = inner_->quotient(places, false).value();
@@ -245,10 +225,11 @@ class ReducedSpace final : public StateSpace {
     bool is_least = true;
     if (!real) {
       std::vector<FatalMove> moves;
-      for (const ActionId rule : fatal_rules_.at(action)) moves.push_back(inner_->first_fatal(rule));
+      for (const ActionId rule : fatal_rules_.at(action))
+        moves.push_back(inner_->fatal_move(rule, {}).value());
       const FatalMove& soonest = *std::ranges::min_element(
           moves, {}, [](const FatalMove& move) { return std::tie(move.depth.moves, move.from); });
-      real = lift(world_, reduction_, world_.start, inner_->trace_through(soonest));
+      real = lift(task_, reduction_, task_.start, inner_->trace_through(soonest));
       is_least = keeps_lengths() &&
                  std::ranges::all_of(moves, [](const FatalMove& move) { return move.depth.is_least; });
     }
@@ -263,14 +244,12 @@ class ReducedSpace final : public StateSpace {
     return values;
   }
 
-  /// Every value that `sets` may stand for.
-  [[nodiscard]] ValueSets stood_for(ValueSets sets) const {
-    for (const VariableId variable : sets.ids()) {
-      sets[variable] = with_merged(variable, std::move(sets[variable]));
-      if (reduction_.forgotten_in[variable].empty()) continue;
-      for (const Value value : flat_.possible[variable]) sets[variable].set(value);
-    }
-    return sets;
+  /// Every value that `inner` may stand for.
+  [[nodiscard]] ValueSet stood_for(VariableId variable, const ValueSet& inner) const {
+    ValueSet values = with_merged(variable, inner);
+    if (reduction_.forgotten_in[variable].empty()) return values;
+    for (const Value value : flat_.possible[variable]) values.set(value);
+    return values;
   }
 
   [[nodiscard]] ValueSet within_guard(ActionId rule, VariableId variable, const ValueSet& inner) const {
@@ -318,15 +297,12 @@ class ReducedSpace final : public StateSpace {
     }
   }
 
-  const Task& world_;
   const Reduction& reduction_;
   const FlatTask& flat_;
   Budget& budget_;
-  Task task_;
+  Task reduced_;
   std::unique_ptr<StateSpace> inner_;
   NearStart near_start_;
-  bool knows_stuck_ = false;
-  bool losing_will_do_ = false;
   std::map<ActionId, std::vector<ActionId>> fatal_rules_;
   std::map<ActionId, First> firsts_;
 };
@@ -334,9 +310,9 @@ class ReducedSpace final : public StateSpace {
 }  // namespace
 
 std::unique_ptr<StateSpace> solve_reduced(
-    const Task& world, const Reduction& reduction, Budget& budget,
+    const Task& task, const Reduction& reduction, Budget& budget,
     const std::function<std::unique_ptr<StateSpace>(const Task&)>& solve) {
-  return std::make_unique<ReducedSpace>(world, reduction, budget, solve);
+  return std::make_unique<ReducedSpace>(task, reduction, budget, solve);
 }
 
 }  // namespace clew

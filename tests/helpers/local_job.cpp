@@ -4,7 +4,7 @@
 #include <deque>
 #include <mutex>
 
-#include "engine/explicit/external/ranks/ranks.hpp"
+#include "engine/explicit/external/ranks/coordinator.hpp"
 
 namespace clew::testing {
 namespace {
