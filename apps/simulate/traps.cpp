@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "checker/verdict/own_checks.hpp"
+#include "checker/explain/own_findings.hpp"
 #include "engine/analysis/possible_values.hpp"
 #include "reports/wording.hpp"
 #include "worlds/model/value_sets.hpp"

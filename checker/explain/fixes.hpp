@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "checker/portfolio/inspection.hpp"
+#include "checker/portfolio/engine_run.hpp"
 #include "worlds/formats/formats.hpp"
 #include "worlds/model/world.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "checker/portfolio/inspection.hpp"
+#include "checker/portfolio/engine_run.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {

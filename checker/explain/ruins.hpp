@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checker/portfolio/inspection.hpp"
+#include "checker/portfolio/engine_run.hpp"
 
 namespace clew {
 

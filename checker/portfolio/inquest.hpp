@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "checker/portfolio/inspection.hpp"
+#include "checker/portfolio/engine_run.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {

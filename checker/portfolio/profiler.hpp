@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "checker/portfolio/inspection.hpp"
+#include "checker/portfolio/engine_run.hpp"
 #include "checker/report.hpp"
 
 namespace clew {

@@ -1,6 +1,6 @@
 // Setting limits aside, and the search inside an envelope, against the interpreter on the whole world.
 
-#include "checker/portfolio/limits_aside.hpp"
+#include "checker/portfolio/limits/refinement.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,8 +8,8 @@
 #include <set>
 
 #include "checker/checker.hpp"
+#include "checker/explain/own_findings.hpp"
 #include "checker/portfolio/race.hpp"
-#include "checker/verdict/own_checks.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/oracle.hpp"
 #include "tests/helpers/random_model.hpp"

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "checker/explain/endings.hpp"
 #include "checker/explain/questions.hpp"
-#include "checker/portfolio/inspection.hpp"
-#include "checker/verdict/endings.hpp"
+#include "checker/portfolio/engine_run.hpp"
 #include "engine/explicit/explicit_search.hpp"
 #include "engine/transform/reduced_space.hpp"
 #include "reports/json.hpp"

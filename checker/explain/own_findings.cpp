@@ -1,4 +1,4 @@
-#include "checker/verdict/own_checks.hpp"
+#include "checker/explain/own_findings.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "checker/portfolio/sizing.hpp"
+#include "checker/portfolio/trials.hpp"
 #include "engine/explicit/explicit_search.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/transform/lifting.hpp"

@@ -1,10 +1,10 @@
-#include "checker/portfolio/playouts.hpp"
+#include "checker/portfolio/limits/playouts.hpp"
 
 #include <algorithm>
 
 #include "checker/explain/cause.hpp"
 #include "checker/explain/findings.hpp"
-#include "checker/verdict/own_checks.hpp"
+#include "checker/explain/own_findings.hpp"
 #include "engine/random/random_walker.hpp"
 
 namespace clew {

@@ -1,4 +1,4 @@
-#include "checker/portfolio/open_checks.hpp"
+#include "checker/portfolio/limits/open_checks.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "checker/explain/findings.hpp"
-#include "checker/portfolio/playouts.hpp"
-#include "checker/verdict/warnings.hpp"
+#include "checker/portfolio/limits/playouts.hpp"
+#include "checker/explain/warnings.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/interpreter.hpp"
 

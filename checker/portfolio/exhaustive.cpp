@@ -1,18 +1,18 @@
-#include "checker/portfolio/inspection.hpp"
+#include "checker/portfolio/engine_run.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
 #include "checker/explain/cause.hpp"
 #include "checker/explain/findings.hpp"
-#include "checker/explain/impassable_gate.hpp"
+#include "worlds/formats/dungeon/faults.hpp"
 #include "checker/explain/root_cause.hpp"
 #include "checker/explain/shallow_trap.hpp"
 #include "checker/moves_file.hpp"
-#include "checker/verdict/endings.hpp"
-#include "checker/verdict/five_checks.hpp"
-#include "checker/verdict/own_checks.hpp"
-#include "checker/verdict/warnings.hpp"
+#include "checker/explain/endings.hpp"
+#include "checker/verdict/checks.hpp"
+#include "checker/explain/own_findings.hpp"
+#include "checker/explain/warnings.hpp"
 #include "engine/analysis/possible_values.hpp"
 #include "engine/heuristic/greedy_win.hpp"
 #include "engine/transform/lifting.hpp"

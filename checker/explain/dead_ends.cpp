@@ -1,11 +1,11 @@
-#include "checker/explain/explanation.hpp"
+#include "checker/explain/dead_ends.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "checker/explain/findings.hpp"
-#include "checker/explain/prizes.hpp"
+#include "checker/explain/subgoals.hpp"
 #include "support/text.hpp"
 #include "worlds/model/phrasing.hpp"
 

@@ -1,4 +1,4 @@
-#include "checker/portfolio/sizing.hpp"
+#include "checker/portfolio/trials.hpp"
 
 #include "engine/symbolic/symbolic_engine.hpp"
 

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "checker/report.hpp"
-#include "checker/verdict/own_checks.hpp"
+#include "checker/explain/own_findings.hpp"
 #include "support/budget.hpp"
 #include "worlds/model/trace.hpp"
 #include "worlds/model/world.hpp"

@@ -1,4 +1,4 @@
-#include "checker/explain/impassable_gate.hpp"
+#include "worlds/formats/dungeon/faults.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "checker/explain/prizes.hpp"
+#include "checker/explain/subgoals.hpp"
 
 #include <algorithm>
 

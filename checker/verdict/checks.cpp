@@ -1,4 +1,4 @@
-#include "checker/verdict/five_checks.hpp"
+#include "checker/verdict/checks.hpp"
 
 #include <fmt/format.h>
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "checker/report.hpp"
-#include "checker/verdict/warnings.hpp"
+#include "checker/explain/warnings.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {

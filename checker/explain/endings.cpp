@@ -1,4 +1,4 @@
-#include "checker/verdict/endings.hpp"
+#include "checker/explain/endings.hpp"
 
 #include <fmt/format.h>
 

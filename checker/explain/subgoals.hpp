@@ -2,7 +2,7 @@
 
 // Which prizes a state has put out of reach. Each is taken alone: bringing one home may cost another.
 
-#include "checker/portfolio/inspection.hpp"
+#include "checker/portfolio/engine_run.hpp"
 #include "engine/heuristic/planner.hpp"
 #include "worlds/model/world.hpp"
 

@@ -1,4 +1,4 @@
-#include "checker/verdict/warnings.hpp"
+#include "checker/explain/warnings.hpp"
 
 #include <fmt/format.h>
 

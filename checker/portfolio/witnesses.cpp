@@ -7,11 +7,11 @@
 #include <set>
 #include <stdexcept>
 
-#include "checker/explain/explanation.hpp"
+#include "checker/explain/dead_ends.hpp"
 #include "checker/explain/findings.hpp"
-#include "checker/explain/prizes.hpp"
+#include "checker/explain/subgoals.hpp"
 #include "checker/explain/root_cause.hpp"
-#include "checker/verdict/warnings.hpp"
+#include "checker/explain/warnings.hpp"
 #include "engine/analysis/possible_values.hpp"
 #include "engine/heuristic/dead_ends.hpp"
 #include "engine/heuristic/planner.hpp"

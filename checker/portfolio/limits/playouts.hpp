@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "checker/report.hpp"
-#include "checker/verdict/warnings.hpp"
+#include "checker/explain/warnings.hpp"
 #include "support/budget.hpp"
 #include "worlds/model/trace.hpp"
 #include "worlds/model/world.hpp"

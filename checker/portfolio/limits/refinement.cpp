@@ -1,4 +1,4 @@
-#include "checker/portfolio/limits_aside.hpp"
+#include "checker/portfolio/limits/refinement.hpp"
 
 #include <fmt/format.h>
 
@@ -7,11 +7,11 @@
 #include <string_view>
 
 #include "checker/explain/findings.hpp"
-#include "checker/portfolio/open_checks.hpp"
-#include "checker/portfolio/playouts.hpp"
-#include "checker/portfolio/wearing_down.hpp"
-#include "checker/verdict/five_checks.hpp"
-#include "checker/verdict/own_checks.hpp"
+#include "checker/portfolio/limits/open_checks.hpp"
+#include "checker/portfolio/limits/playouts.hpp"
+#include "checker/portfolio/limits/wearing_down.hpp"
+#include "checker/verdict/checks.hpp"
+#include "checker/explain/own_findings.hpp"
 #include "engine/effort.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/transform/slicing.hpp"
