@@ -9,7 +9,7 @@
 
 namespace clew {
 
-/// A prize, by its id and in the author's words.
+/// A subgoal, by its id and in the author's words.
 struct Loss {
   std::string id;
   std::string name;
@@ -51,7 +51,7 @@ struct Finding {
   std::string cause;
   Condition condition;      ///< The cause. No test of it is negated, or has a `same_as`.
   std::vector<Fact> facts;  ///< The same by ids.
-  /// The prizes that can never come home after `trace`. Missing if the win asks for none.
+  /// The subgoals that can never be achieved after `trace`. Missing if the win asks for none.
   std::optional<std::vector<Loss>> lost;
   std::vector<Remark> why;
   std::vector<std::string> circle;
@@ -63,6 +63,13 @@ struct Finding {
   std::optional<std::string> fix;
   std::optional<std::string> no_fix;
   std::optional<std::string> advice;  ///< A change that was not checked.
+
+  /// Of all its fatal moves.
+  [[nodiscard]] std::vector<Condition> conditions() const {
+    std::vector<Condition> all;
+    for (const Fatal& move : fatal) all.insert(all.end(), move.conditions.begin(), move.conditions.end());
+    return all;
+  }
 };
 
 /// A page shows no more, so the moves of later ones are seldom narrated.

@@ -76,7 +76,7 @@ struct Profile {
   std::vector<Phase> phases;
   std::vector<Turn> turns;
   std::optional<DiagramCost> diagrams;
-  std::optional<ExternalCost> lean;
+  std::optional<ExternalCost> external;
   double seconds = 0;
   unsigned threads = 0;
   std::uint64_t peak_bytes = 0;

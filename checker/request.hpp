@@ -72,6 +72,17 @@ struct Request {
   bool profile = false;
   Resources resources;
 
+  /// Makes this one more check on behalf of `asked`: by the same engines, within the same limits, with no
+  /// fixes.
+  void search_as(const Request& asked) {
+    engine = asked.engine;
+    reduce = asked.reduce;
+    fixes = Fixes::never;
+    limits = asked.limits;
+    resources = asked.resources;
+    // A checkpoint holds the search of one world.
+    resources.checkpoint = nullptr;
+  }
   [[nodiscard]] ReadOptions read_options(Budget& budget) const {
     return {format, texts, win, lose, bound, player_input, false, &budget, settings};
   }

@@ -173,7 +173,7 @@ Json profile_json(const Profile& profile) {
             {"turns", list(profile.turns, turn_json)}};
   if (const auto& cost = profile.diagrams)
     json["diagrams"] = {{"levels", cost->levels}, {"nodes", cost->nodes}, {"nodes_made", cost->nodes_made}};
-  if (const auto& cost = profile.lean) {
+  if (const auto& cost = profile.external) {
     json["lean"] = {{"steps", cost->steps},
                     {"disk_bytes", cost->disk_bytes},
                     {"bytes_sent", cost->bytes_sent},

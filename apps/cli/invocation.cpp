@@ -7,7 +7,7 @@
 #include <set>
 #include <thread>
 
-#include "checker/validation.hpp"
+#include "checker/checker.hpp"
 #include "engine/explicit/external/ranks/coordinator.hpp"
 #include "support/machine.hpp"
 #include "support/output_file.hpp"
@@ -29,10 +29,6 @@ unsigned threads_for_a_rank(const Network* network) {
 int worse(int a, int b) {
   constexpr std::array kRank{0, 2, 3, 1};
   return kRank.at(static_cast<std::size_t>(a)) >= kRank.at(static_cast<std::size_t>(b)) ? a : b;
-}
-
-Diagnostic stopped_reading(const std::string& path, const Budget& budget) {
-  return file_error(path, "stopped", fmt::format("the reading was stopped by: {}", name_of(budget.reason())));
 }
 
 Invocation::Invocation(Arguments& given, Network* network)
@@ -80,7 +76,7 @@ int Invocation::read_moves() {
     try {
       arguments.request.after = SourceFile::read(*arguments.moves, moves_errors_, &budget);
     } catch (const OutOfBudget&) {
-      moves_errors_.push_back(stopped_reading(*arguments.moves, budget));
+      moves_errors_.push_back(stopped_reading(*arguments.moves, name_of(budget.reason())));
       moves_stop_ = budget.reason();
     }
   }
@@ -96,12 +92,10 @@ void Invocation::forget_moves() {
 Report Invocation::search(const std::string& world,
                           const std::function<Report(const Request&, Workers&)>& how) {
   const int code = read_moves();
-  Report report{.world = world, .diagnostics = moves_errors_};
-  if (code == kNoAnswer) {
-    report.verdict = Verdict::inconclusive;
-    report.stopped_by = name_of(moves_stop_);
-  }
-  if (code != 0) return report;
+  if (code != 0)
+    return unread_report(world, moves_errors_,
+                         code == kNoAnswer ? std::optional(name_of(moves_stop_)) : std::nullopt);
+  Report report;
   {
     Request request = timed_request(world);
     const ProgressLine progress(request.limits);

@@ -16,8 +16,6 @@ namespace clew::cli {
 /// Of several worlds' exit codes, a refusal outranks a fault, and a fault outranks no answer.
 [[nodiscard]] int worse(int a, int b);
 
-[[nodiscard]] Diagnostic stopped_reading(const std::string& path, const Budget& budget);
-
 /// One run of a command. From its start, interrupts are counted.
 class Invocation {
  public:

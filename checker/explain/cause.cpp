@@ -47,12 +47,12 @@ Condition fewest_facts(const Condition& facts, const std::vector<State>& example
 }
 
 /// The fewest of `facts`, which are of `move.to`, that hold in no safe state.
-Condition narrowed(const Condition& facts, const FatalMove& move, StateSpace& solution) {
+Condition narrowed(const Condition& facts, const FatalMove& move, StateSpace& space) {
   // A pass over all states for each fact would be slow. So facts are dropped against a few safe states, and
   // one pass either confirms the result or finds more. Which it finds has no effect on the result.
   for (std::vector<State> examples{move.from};;) {
     Condition cause = fewest_facts(facts, examples);
-    const std::vector<State> more = solution.safe_examples(cause);
+    const std::vector<State> more = space.safe_examples(cause);
     if (more.empty()) return cause;
     if (holds(facts, more.front())) throw std::logic_error("a safe state is held to be hopeless");
     examples.insert(examples.end(), more.begin(), more.end());
@@ -160,34 +160,34 @@ std::optional<Condition> CauseFinder::evident_cause(const FatalMove& move) const
   return facts;
 }
 
-Condition CauseFinder::minimal_cause(const FatalMove& move, StateSpace& solution) const {
+Condition CauseFinder::minimal_cause(const FatalMove& move, StateSpace& space) const {
   const auto evident = evident_cause(move);
   // A player who cannot win, but must soon lose, is then not stuck.
   const bool may_be_safe =
       requirement_ == Requirement::win_or_loss && !std::ranges::all_of(world_.endings, &Ending::won);
-  if (evident && (!may_be_safe || (solution.is_complete() && solution.safe_examples(*evident).empty()))) {
+  if (evident && (!may_be_safe || (space.is_complete() && space.safe_examples(*evident).empty()))) {
     const bool is_plainly_least = evident->size() == 1 && !holds(*evident, move.from);
-    return solution.is_complete() && !is_plainly_least ? narrowed(*evident, move, solution) : *evident;
+    return space.is_complete() && !is_plainly_least ? narrowed(*evident, move, space) : *evident;
   }
   Condition facts = facts_of(move.to, ranked_variables(move));
-  if (!evident) return narrowed(facts, move, solution);
+  if (!evident) return narrowed(facts, move, space);
   // The safe states that share the evident facts may all be unseen. Only this very one is known to be stuck.
-  if (!solution.is_complete() && solution.safe_examples(*evident).empty()) return facts;
+  if (!space.is_complete() && space.safe_examples(*evident).empty()) return facts;
   std::stable_partition(facts.begin(), facts.end(),
                         [&](const Test& fact) { return !mentions(*evident, fact.variable); });
-  return narrowed(facts, move, solution);
+  return narrowed(facts, move, space);
 }
 
-void CauseFinder::widen(Condition& cause, ActionId action, StateSpace& solution) const {
+void CauseFinder::widen(Condition& cause, ActionId action, StateSpace& space) const {
   std::vector<ValueSet> refused;
   for (const Test& fact : cause) refused.emplace_back(possible_[fact.variable].size());
   for (bool widened = true; std::exchange(widened, false);) {
     for (std::size_t i = 0; i < cause.size(); ++i) {
       const Condition rest = without(cause, i);
-      ValueSet wanted = solution.fatal_values(action, rest, cause[i].variable) - refused[i];
+      ValueSet wanted = space.fatal_values(action, rest, cause[i].variable) - refused[i];
       for (const Value value : cause[i].values) wanted.reset(value);
       if (wanted.none()) continue;
-      refused[i] |= solution.safe_values(rest, cause[i].variable);
+      refused[i] |= space.safe_values(rest, cause[i].variable);
       wanted -= refused[i];
       widened = widened || wanted.any();
       for (const Value value : cause[i].values) wanted.set(value);

@@ -36,9 +36,9 @@ class CauseFinder {
   /// A cause from which no fact can be dropped. After a search that was cut short, and if there is no
   /// evident cause, it holds good only among the states seen. Under `win_or_loss` the evident facts may hold
   /// of a safe state too; the other facts are then dropped first.
-  [[nodiscard]] Condition minimal_cause(const FatalMove& move, StateSpace& solution) const;
+  [[nodiscard]] Condition minimal_cause(const FatalMove& move, StateSpace& space) const;
   /// Lets each fact take the other values that it has after fatal moves of `action`, while it stays a cause.
-  void widen(Condition& cause, ActionId action, StateSpace& solution) const;
+  void widen(Condition& cause, ActionId action, StateSpace& space) const;
 
   [[nodiscard]] std::string words_for(Condition cause) const;
   /// possible_values() after `state`, until the next call of any of these functions.

@@ -7,6 +7,7 @@
 #include "checker/explain/findings.hpp"
 #include "checker/explain/subgoals.hpp"
 #include "support/text.hpp"
+#include "worlds/model/building.hpp"
 #include "worlds/model/phrasing.hpp"
 
 namespace clew {
@@ -96,10 +97,11 @@ std::vector<Remark> why_hopeless(const World& world, const RelaxedTask& relaxed,
                                  const State& before, const State& doomed) {
   Tracer tracer(world, relaxed, before, doomed);
   std::vector<Remark> remarks;
-  for (const std::size_t i : prizes_wanted(world)) {
+  for (const std::size_t i : subgoals_wanted(world)) {
     if (requirement == Requirement::ending || remarks.size() == kMostPartsExplained) break;
     if (auto remark =
-            tracer.explain(relaxed.subgoals[i].node, fmt::format("bringing {} home", world.subgoals[i].name)))
+            tracer.explain(relaxed.subgoals[i].node,
+                           fmt::format("bringing {} {}", world.subgoals[i].name, world.glossary.achieved)))
       remarks.push_back(std::move(*remark));
   }
   if (!remarks.empty()) return remarks;
@@ -113,27 +115,23 @@ std::vector<Remark> why_hopeless(const World& world, const RelaxedTask& relaxed,
 Finding finding_for(const World& world, const RelaxedTask& relaxed, Requirement requirement,
                     const Mistake& mistake) {
   const Trap& first = mistake.traps.front();
-  const FatalMove move{first.trace.back(), first.from, first.to, {first.trace.size() - 1, false}};
-  Finding finding = unexplained_finding(world, move, first.trace, mistake.cause,
-                                        words_for(world, relaxed.possible, mistake.cause));
+  const FatalMove fatal{first.trace.back(), first.from, first.to, {first.trace.size() - 1, false}};
+  Finding finding = make_finding(world, fatal, first.trace, mistake.cause,
+                                 words_for(world, relaxed.possible, mistake.cause));
   if (first.to != first.doomed) finding.cause += " (once the game's question is answered)";
   finding.fatal.clear();
   for (const Trap& trap : mistake.traps) {
     const ActionId id = trap.trace.back().action;
-    auto entry = std::ranges::find(finding.fatal, id, &Finding::Fatal::action_id);
-    if (entry == finding.fatal.end()) {
-      entry = finding.fatal.insert(
-          entry, {.action = world.actions[id].label,
-                  .location = world.locate(world.actions[id].source),
-                  .causes = {finding.cause},
-                  .action_id = id,
-                  .by_chance = case_taken(world.actions[id], trap.from)->outcomes.size() > 1});
-    }
-    if (relaxed.room) entry->rooms.push_back(world.domain(*relaxed.room)[trap.from[*relaxed.room]].id);
+    Finding::Fatal move = fatal_entry(world, id, trap.from);
+    move.causes = {finding.cause};
+    move.by_chance = case_taken(world.actions[id], trap.from)->outcomes.size() > 1;
+    const auto known = std::ranges::find(finding.fatal, id, &Finding::Fatal::action_id);
+    known == finding.fatal.end() ? finding.fatal.push_back(std::move(move))
+                                 : extend(known->rooms, move.rooms);
   }
   finding.why = why_hopeless(world, relaxed, requirement, first.from, first.doomed);
   if (finding.fatal.front().by_chance) finding.why.insert(finding.why.begin(), bad_luck_of(world, first));
-  if (first.safe_move && first.safe_move->action != move.choice.action)
+  if (first.safe_move && first.safe_move->action != fatal.choice.action)
     finding.safe_move = world.actions[first.safe_move->action].label;
   return finding;
 }

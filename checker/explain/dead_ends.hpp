@@ -2,8 +2,9 @@
 
 #include <vector>
 
-#include "checker/report.hpp"
+#include "checker/finding.hpp"
 #include "engine/heuristic/traps.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 

@@ -7,7 +7,8 @@
 #include <stdexcept>
 
 #include "checker/explain/losses.hpp"
-#include "worlds/model/interpreter.hpp"
+#include "engine/plain_search.hpp"
+#include "engine/search.hpp"
 #include "worlds/model/phrasing.hpp"
 
 namespace clew {
@@ -15,6 +16,8 @@ namespace {
 
 // Traces can be most of a report, and there must be memory left to write it.
 constexpr std::uint64_t kBytesToWriteAMove = 96;
+constexpr std::size_t kFewSteps = 20'000;
+constexpr std::size_t kBytesForAStep = 2048;
 
 /// An action that is sometimes fatal.
 struct Culprit {
@@ -27,17 +30,17 @@ struct Culprit {
 
 class Grouping {
  public:
-  Grouping(const World& world, StateSpace& solution, const CauseFinder& causes, std::size_t actions)
-      : world_(world), solution_(solution), causes_(causes), room_(world.room_variable()), groups_(actions) {}
+  Grouping(const World& world, StateSpace& space, const CauseFinder& causes, std::size_t actions)
+      : world_(world), space_(space), causes_(causes), room_(world.room_variable()), groups_(actions) {}
 
   /// Adds nothing if it throws.
   void add(ActionId action, std::size_t most_causes) {
-    std::optional<FatalMove> move = solution_.fatal_move(action, {});
+    std::optional<FatalMove> move = space_.fatal_move(action, {});
     Culprit culprit{.first = *move};
     std::vector<std::size_t> kin;
-    for (; move && culprit.causes.size() < most_causes; move = solution_.fatal_move(action, culprit.causes)) {
+    for (; move && culprit.causes.size() < most_causes; move = space_.fatal_move(action, culprit.causes)) {
       Condition cause = cause_of(*move, kin);
-      if (solution_.is_complete()) causes_.widen(cause, action, solution_);
+      if (space_.is_complete()) causes_.widen(cause, action, space_);
       culprit.causes.push_back(std::move(cause));
     }
     culprit.has_more_causes = move.has_value();
@@ -112,7 +115,7 @@ class Grouping {
       if (const auto found = by_value.find(move.to[variable]); found != by_value.end())
         consider(found->second);
     }
-    if (!first) return causes_.minimal_cause(move, solution_);
+    if (!first) return causes_.minimal_cause(move, space_);
     kin.push_back(first->first);
     return culprits_[first->first].causes[first->second];
   }
@@ -140,7 +143,7 @@ class Grouping {
   }
 
   const World& world_;
-  StateSpace& solution_;
+  StateSpace& space_;
   const CauseFinder& causes_;
   std::optional<VariableId> room_;
   std::vector<Culprit> culprits_;
@@ -152,19 +155,11 @@ class Grouping {
   boost::disjoint_sets_with_storage<> groups_;
 };
 
-Finding::Fatal fatal_entry(const World& world, const FatalMove& move) {
-  const Action& action = world.actions[move.choice.action];
-  Finding::Fatal entry{
-      .action = action.label, .location = world.locate(action.source), .action_id = move.choice.action};
-  if (const auto room = world.room_variable()) entry.rooms = {world.domain(*room)[move.from[*room]].id};
-  return entry;
-}
-
-Finding::Fatal fatal_entry(const World& world, const Culprit& culprit, StateSpace& solution,
-                           const CauseFinder& causes) {
-  Finding::Fatal entry = fatal_entry(world, culprit.first);
+Finding::Fatal entry_of(const World& world, const Culprit& culprit, StateSpace& space,
+                        const CauseFinder& causes) {
+  Finding::Fatal entry = fatal_entry(world, culprit.first.choice.action, culprit.first.from);
   if (const auto room = world.room_variable()) {
-    ValueSet others = solution.fatal_origins(culprit.first.choice.action, *room);
+    ValueSet others = space.fatal_origins(culprit.first.choice.action, *room);
     for (const Value value : values_in(others.reset(culprit.first.from[*room]))) {
       entry.rooms.push_back(world.domain(*room)[value].id);
     }
@@ -177,16 +172,16 @@ Finding::Fatal fatal_entry(const World& world, const Culprit& culprit, StateSpac
   return entry;
 }
 
-Finding finding_of(const World& world, const std::vector<const Culprit*>& group, StateSpace& solution,
+Finding finding_of(const World& world, const std::vector<const Culprit*>& group, StateSpace& space,
                    const CauseFinder& causes, std::size_t rank) {
   const FatalMove& move = group.front()->first;
   Finding finding =
-      finding_for(world, move, solution.trace_through(move), group.front()->causes.front(), causes, rank);
+      finding_for(world, move, space.trace_through(move), group.front()->causes.front(), causes, rank);
   finding.fatal.clear();
   for (const Culprit* culprit : group) {
-    finding.fatal.push_back(fatal_entry(world, *culprit, solution, causes));
+    finding.fatal.push_back(entry_of(world, *culprit, space, causes));
   }
-  if (const WayOut way = solution.way_out(move); !way.moves.empty()) {
+  if (const WayOut way = space.way_out(move); !way.moves.empty()) {
     const Ending* ending = ending_of(world, replay(world, move.from, way.moves));
     finding.safe_move = world.actions[way.moves.front().action].label;
     if (way.is_whole) finding.safe_distance = way.moves.size();
@@ -195,21 +190,40 @@ Finding finding_of(const World& world, const std::vector<const Culprit*>& group,
   return finding;
 }
 
+void narrate_some(const World& world, std::vector<Finding>& findings, Budget& budget) {
+  const auto room = world.room_variable();
+  std::size_t steps = 0;
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    steps += findings[i].choices.size();
+    if (steps > kFewSteps &&
+        (i >= kFindingsOnAPage || budget.exhausted() || !budget.affords(steps * kBytesForAStep)))
+      return;
+    State state = world.start;
+    for (const Choice& choice : findings[i].choices) {
+      State next = replay(world, state, {choice});
+      findings[i].steps.push_back({world.locate(world.actions[choice.action].source),
+                                   phrase_changes(world, state, next),
+                                   room ? world.domain(*room)[next[*room]].id : ""});
+      state = std::move(next);
+    }
+  }
+}
+
 }  // namespace
 
 Finding finding_for(const World& world, const FatalMove& move, const Trace& trace, const Condition& cause,
                     const CauseFinder& causes, std::size_t rank) {
-  Finding finding = unexplained_finding(world, move, trace, cause, causes.words_for(cause));
+  Finding finding = make_finding(world, move, trace, cause, causes.words_for(cause));
   finding.why = explain_losses(world, move, cause, causes, rank);
   return finding;
 }
 
-Finding unexplained_finding(const World& world, const FatalMove& move, const Trace& trace,
-                            const Condition& cause, std::string words) {
+Finding make_finding(const World& world, const FatalMove& move, const Trace& trace, const Condition& cause,
+                     std::string words) {
   if (replay(world, world.start, trace) != move.to) {
     throw std::logic_error("a trace does not lead to its stuck state");
   }
-  Finding finding{.fatal = {fatal_entry(world, move)},
+  Finding finding{.fatal = {fatal_entry(world, move.choice.action, move.from)},
                   .trace = labels_of(world, trace),
                   .trace_is_shortest = move.depth.is_least,
                   .names_room = world.own_room().has_value(),
@@ -225,41 +239,55 @@ Finding unexplained_finding(const World& world, const FatalMove& move, const Tra
   return finding;
 }
 
-void narrate(const World& world, Finding& finding) {
-  const auto room = world.room_variable();
-  State state = world.start;
-  for (const Choice& choice : finding.choices) {
-    State next = replay(world, state, {choice});
-    finding.steps.push_back({world.locate(world.actions[choice.action].source),
-                             phrase_changes(world, state, next),
-                             room ? world.domain(*room)[next[*room]].id : ""});
-    state = std::move(next);
-  }
+Finding::Fatal fatal_entry(const World& world, ActionId id, const State& from) {
+  const Action& action = world.actions[id];
+  Finding::Fatal entry{.action = action.label, .location = world.locate(action.source), .action_id = id};
+  if (const auto room = world.room_variable()) entry.rooms = {world.domain(*room)[from[*room]].id};
+  return entry;
 }
 
-void narrate(const World& world, std::vector<Finding>& findings, Budget& budget) {
-  constexpr std::size_t kFewSteps = 20'000;
-  constexpr std::size_t kBytesForAStep = 2048;
-  std::size_t steps = 0;
-  for (std::size_t i = 0; i < findings.size(); ++i) {
-    steps += findings[i].choices.size();
-    if (steps > kFewSteps &&
-        (i >= kFindingsOnAPage || budget.exhausted() || !budget.affords(steps * kBytesForAStep)))
-      return;
-    narrate(world, findings[i]);
-  }
+FatalMove last_move_of(const World& world, const Trace& trace) {
+  const State from = replay(world, world.start, {trace.begin(), trace.end() - 1});
+  return {trace.back(), from, replay(world, from, {trace.back()}), {trace.size() - 1, false}};
 }
 
-bool find_mistakes(const World& world, StateSpace& solution, const CauseFinder& causes,
-                   std::size_t most_causes, Budget& budget, std::vector<Finding>& findings) {
+std::set<ActionId> fatal_actions_in(const std::vector<Finding>& findings) {
+  std::set<ActionId> actions;
+  for (const Finding& finding : findings) {
+    for (const Finding::Fatal& move : finding.fatal) actions.insert(move.action_id);
+  }
+  return actions;
+}
+
+std::optional<Finding> find_shallow_trap(const World& world, Requirement requirement,
+                                         const CauseFinder& causes, Budget& budget) {
+  // Each state costs a pass over the model, and this many actions take about a tenth of a second.
+  constexpr std::size_t kMostActionsProbed = 1'000'000;
+  const std::size_t most_states = kMostActionsProbed / (world.actions.size() + world.variables.size());
+
+  Search search(world.start, {.states = most_states});
+  const auto successors = [&](const State& state) { return transitions_of(moves_from(world, state)); };
+  const auto stuck = search.breadth_first(successors, [&](const State& state) {
+    budget.require();
+    return causes.is_hopeless(state) && is_shown_stuck(world, requirement, state, budget);
+  });
+  if (!stuck) return std::nullopt;
+  const Trace trace = search.trace_to(*stuck);
+  const FatalMove fatal = last_move_of(world, trace);
+  return finding_for(world, fatal, trace, *causes.evident_cause(fatal), causes);
+}
+
+bool find_mistakes(const Problem& problem, StateSpace& space, const CauseFinder& causes, Budget& budget,
+                   std::vector<Finding>& findings) {
+  const World& world = problem.world;
   std::vector<ActionId> actions;
-  if (!budget.attempt([&] { actions = solution.fatal_actions(); })) return false;
-  Grouping grouping(world, solution, causes, actions.size());
+  if (!budget.attempt([&] { actions = space.fatal_actions(); })) return false;
+  Grouping grouping(world, space, causes, actions.size());
   bool whole = true;
   for (const ActionId action : actions) {
     whole = budget.attempt([&] {
       budget.require();
-      grouping.add(action, most_causes);
+      grouping.add(action, problem.request.most_causes_of_an_action);
     });
     // Once a limit has struck, the time that is left goes to explaining the first mistakes, not to finding
     // more.
@@ -273,12 +301,33 @@ bool find_mistakes(const World& world, StateSpace& solution, const CauseFinder& 
     moves += group.front()->first.depth.moves;
     if (!budget.attempt([&] {
           budget.require(findings.empty() ? 0 : moves * kBytesToWriteAMove);
-          findings.push_back(finding_of(world, group, solution, causes, findings.size()));
+          findings.push_back(finding_of(world, group, space, causes, findings.size()));
         })) {
       return false;
     }
   }
   return whole;
+}
+
+void list_ruins(const Problem& problem, StateSpace& space, Budget& budget, Claims& claims) {
+  space.find_stuck(Requirement::win);
+  std::vector<Finding> ruins;
+  const bool is_whole =
+      !space.stuck_depth() ||
+      find_mistakes(problem, space, CauseFinder(problem.world, Requirement::win, budget), budget, ruins);
+  const std::set<ActionId> stranding = fatal_actions_in(claims.findings);
+  std::erase_if(ruins, [&](const Finding& ruin) {
+    return std::ranges::all_of(
+        ruin.fatal, [&](const Finding::Fatal& move) { return stranding.contains(move.action_id); });
+  });
+  claims.ruins = std::move(ruins);
+  if (!is_whole) throw OutOfBudget{};
+}
+
+void narrate(const World& world, Claims& claims, const Limits& limits) {
+  Budget budget(limits);
+  narrate_some(world, claims.findings, budget);
+  if (claims.ruins) narrate_some(world, *claims.ruins, budget);
 }
 
 }  // namespace clew

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <optional>
+#include <set>
 #include <vector>
 
 #include "checker/explain/cause.hpp"
-#include "checker/report.hpp"
-#include "engine/state_space.hpp"
-#include "worlds/model/world.hpp"
+#include "checker/problem.hpp"
 
 namespace clew {
 
@@ -15,21 +15,34 @@ namespace clew {
 /// of rooms for the same reason; or if they do the same to the same thing and their causes overlap, as with
 /// three keys that each open the wrong door. Returns whether it finished; if the budget ran out, `findings`
 /// has the first ones.
-bool find_mistakes(const World& world, StateSpace& solution, const CauseFinder& causes,
-                   std::size_t most_causes, Budget& budget, std::vector<Finding>& findings);
+bool find_mistakes(const Problem& problem, StateSpace& space, const CauseFinder& causes, Budget& budget,
+                   std::vector<Finding>& findings);
 
-/// The finding for one fatal move. The interpreter replays `trace`, which ends with that move, first.
-/// `rank` is how many findings come before it.
+/// Where any ending will do: claims the mistakes after which the player can only lose, less those that are
+/// among the findings. Afterwards `space` takes every doomed state for stuck. Throws OutOfBudget.
+void list_ruins(const Problem& problem, StateSpace& space, Budget& budget, Claims& claims);
+
+/// For a world too large to search: the nearest move, among the first few thousand states, after which
+/// the player is evidently stuck. The stuck region may be of any size, since it is never entered.
+/// The start must not be hopeless. Throws OutOfBudget.
+[[nodiscard]] std::optional<Finding> find_shallow_trap(const World& world, Requirement requirement,
+                                                       const CauseFinder& causes, Budget& budget);
+
+/// Every finding that has a trace is made by this. `trace` ends with `move`, and `words` say the cause.
+/// Throws std::logic_error if the interpreter does not agree.
+[[nodiscard]] Finding make_finding(const World& world, const FatalMove& move, const Trace& trace,
+                                   const Condition& cause, std::string words);
+/// The same with its `why`. `rank` is how many findings come before it.
 [[nodiscard]] Finding finding_for(const World& world, const FatalMove& move, const Trace& trace,
                                   const Condition& cause, const CauseFinder& causes, std::size_t rank = 0);
+/// Its depth is not known to be the least.
+[[nodiscard]] FatalMove last_move_of(const World& world, const Trace& trace);
+/// With no causes.
+[[nodiscard]] Finding::Fatal fatal_entry(const World& world, ActionId id, const State& from);
+[[nodiscard]] std::set<ActionId> fatal_actions_in(const std::vector<Finding>& findings);
 
-/// The same without its `why`. `words` say the cause.
-[[nodiscard]] Finding unexplained_finding(const World& world, const FatalMove& move, const Trace& trace,
-                                          const Condition& cause, std::string words);
-
-/// Fills in its steps.
-void narrate(const World& world, Finding& finding);
-/// Those of the findings that a page shows, while `budget` lasts, and of later ones while the steps are few.
-void narrate(const World& world, std::vector<Finding>& findings, Budget& budget);
+/// Fills in the steps of the findings and ruins that a page shows, while `limits` allow, and of later ones
+/// while the steps are few.
+void narrate(const World& world, Claims& claims, const Limits& limits);
 
 }  // namespace clew

@@ -10,6 +10,7 @@
 #include "checker/checker.hpp"
 #include "checker/explain/guards.hpp"
 #include "support/text.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew {
 namespace {
@@ -46,14 +47,14 @@ Remedies combine(const std::vector<std::vector<Option>>& by_action) {
 }
 
 /// A reduced model may have lost harmless moves, so there only the second check can tell what is exact.
-Remedies remedies_of(const World& world, const Finding& finding, StateSpace& solution, Patcher& patcher,
+Remedies remedies_of(const World& world, const Finding& finding, StateSpace& space, Patcher& patcher,
                      bool is_reduced) {
   if (finding.fatal.empty()) return {{}, "a guard can only forbid moves, and this world lacks one"};
   std::vector<std::vector<Option>> by_action;
   for (const Finding::Fatal& move : finding.fatal) {
     const auto action = move.action_id;
     std::vector<Option>& options = by_action.emplace_back();
-    if (is_always_fatal(action, solution)) {
+    if (is_always_fatal(action, space)) {
       auto patch = patcher.disarm(action);
       if (!patch)
         return {
@@ -63,7 +64,7 @@ Remedies remedies_of(const World& world, const Finding& finding, StateSpace& sol
       options.push_back({std::move(*patch), {}, !is_reduced});
       continue;
     }
-    for (const Guard& guard : guards_against(world, action, solution)) {
+    for (const Guard& guard : guards_against(world, action, space)) {
       if (auto patch = patcher.guard(action, guard.tests)) {
         options.push_back({std::move(*patch), guard.tests, guard.forbids_nothing_else && !is_reduced});
       }
@@ -83,13 +84,13 @@ using Cure = std::vector<const Remedy*>;
 
 class Fixer {
  public:
-  Fixer(const Brief& brief, const std::vector<Remedies>& remedies, Report& report, Budget& budget)
-      : brief_(brief), remedies_(remedies), report_(report), budget_(budget) {}
+  Fixer(const Problem& problem, const std::vector<Remedies>& remedies, Claims& claims, Budget& budget)
+      : problem_(problem), remedies_(remedies), claims_(claims), budget_(budget) {}
 
   void run() {
     const Cure plan = best_plan();
     for (std::size_t i = 0; i < plan.size(); ++i) {
-      Finding& finding = report_.findings[i];
+      Finding& finding = claims_.findings[i];
       if (plan[i] == nullptr) {
         finding.no_fix = remedies_[i].options.empty() ? remedies_[i].obstacle : flaws_[i];
         continue;
@@ -98,9 +99,9 @@ class Fixer {
       for (const Patch& patch : plan[i]->patches) changes.push_back(patch.description);
       finding.fix = fmt::format("{}", fmt::join(changes, "; "));
     }
-    for (const SourceFile& source : brief_.world.sources) {
+    for (const SourceFile& source : problem_.world.sources) {
       if (const std::vector<Edit> edits = edits_of(plan, source); !edits.empty())
-        report_.patch = report_.patch.value_or("") + unified_diff(source, edits);
+        claims_.patch = claims_.patch.value_or("") + unified_diff(source, edits);
     }
   }
 
@@ -109,10 +110,10 @@ class Fixer {
     std::vector<Edit> edits;
     for (const Remedy* remedy : plan) {
       if (remedy == nullptr) continue;
-      for (const Patch& patch : remedy->patches)
-        edits.insert(edits.end(), patch.edits.begin(), patch.edits.end());
+      for (const Patch& patch : remedy->patches) extend(edits, patch.edits);
     }
-    std::erase_if(edits, [&](const Edit& edit) { return &brief_.world.sources[edit.span.file] != &source; });
+    std::erase_if(edits,
+                  [&](const Edit& edit) { return &problem_.world.sources[edit.span.file] != &source; });
     return edits;
   }
 
@@ -152,7 +153,7 @@ class Fixer {
     if (!after.win_path) return "forbidding the fatal moves leaves the world unwinnable";
     std::vector<std::string> cut_off;
     for (const std::string& room : after.unreachable_rooms.value()) {
-      if (!std::ranges::binary_search(*report_.unreachable_rooms, room)) cut_off.push_back(in_quotes(room));
+      if (!std::ranges::binary_search(*claims_.unreachable_rooms, room)) cut_off.push_back(in_quotes(room));
     }
     if (!cut_off.empty()) {
       return fmt::format("forbidding the fatal moves cuts off {}; give the player a way back instead",
@@ -160,7 +161,7 @@ class Fixer {
     }
     std::set<ActionId> may_stay;
     for (std::size_t i = 0; i < plan.size(); ++i) {
-      for (const Finding::Fatal& move : report_.findings[i].fatal) {
+      for (const Finding::Fatal& move : claims_.findings[i].fatal) {
         if (plan[i] == nullptr) may_stay.insert(move.action_id);
       }
     }
@@ -178,19 +179,14 @@ class Fixer {
   Report check(const Cure& plan) {
     ++checks_;
     budget_.require();
-    const Request& asked = brief_.request;
+    const Request& asked = problem_.request;
     Request request{asked.world, {},         asked.format, asked.requirement,
                     asked.win,   asked.lose, asked.bound,  asked.player_input};
-    for (const SourceFile& source : brief_.world.sources)
-      request.texts[source.path()] = edited(source, edits_of(plan, source));
-    request.engine = asked.engine;
-    request.reduce = asked.reduce;
-    request.fixes = Fixes::never;
-    request.limits = asked.limits;
+    request.search_as(asked);
     request.limits.allows_grace = false;
-    request.resources = asked.resources;
-    request.resources.checkpoint = nullptr;
-    Report after = check_world(request, brief_.workers);
+    for (const SourceFile& source : problem_.world.sources)
+      request.texts[source.path()] = edited(source, edits_of(plan, source));
+    Report after = check_world(request, problem_.workers);
     if (!after.stopped_by && after.verdict == Verdict::inconclusive)
       throw std::logic_error("the second check of a fix went wrong");
     if (!after.stopped_by) return after;
@@ -198,9 +194,9 @@ class Fixer {
     throw OutOfBudget{};
   }
 
-  const Brief& brief_;
+  const Problem& problem_;
   const std::vector<Remedies>& remedies_;
-  Report& report_;
+  Claims& claims_;
   Budget& budget_;
   std::vector<std::string> flaws_;
   std::size_t checks_ = 0;
@@ -208,32 +204,33 @@ class Fixer {
 
 }  // namespace
 
-bool wants_fixes(const Request& request, const World& world, Report& report) {
-  if (request.fixes == Fixes::never || report.findings.empty() || world.sources.empty()) return false;
+bool wants_fixes(const Request& request, const World& world, Claims& claims) {
+  if (request.fixes == Fixes::never || claims.findings.empty() || world.sources.empty()) return false;
   // A parser game is seldom counted, so there it goes by the reduced model.
-  const bool is_small = report.counts.states
-                            ? *report.counts.states <= kMostStatesUnasked
-                            : world.front_end && report.profile.seen.states <= kCountableStates;
+  const bool is_small = claims.counts.states
+                            ? *claims.counts.states <= kMostStatesUnasked
+                            : world.front_end && claims.profile.seen.states <= kCountableStates;
   const char* excuse = nullptr;
   if (!is_small && request.fixes == Fixes::if_small)
     excuse = "in a world this large, only --fix looks for one";
   if (request.after) excuse = "a fix must hold from the start, so none is looked for with --after";
   if (excuse == nullptr) return true;
-  for (Finding& finding : report.findings) finding.no_fix = excuse;
+  for (Finding& finding : claims.findings) finding.no_fix = excuse;
   return false;
 }
 
-std::vector<Remedies> remedies_for(const World& world, const Report& report, StateSpace& solution) {
+std::vector<Remedies> remedies_for(const World& world, const Claims& claims, StateSpace& space) {
   const std::unique_ptr<Patcher> patcher = patcher_for(world);
   std::vector<Remedies> remedies;
-  for (const Finding& finding : report.findings) {
-    remedies.push_back(remedies_of(world, finding, solution, *patcher, !report.reductions.empty()));
+  for (const Finding& finding : claims.findings) {
+    remedies.push_back(remedies_of(world, finding, space, *patcher, !claims.reductions.empty()));
   }
   return remedies;
 }
 
-void try_remedies(const Brief& brief, const std::vector<Remedies>& remedies, Report& report, Budget& budget) {
-  Fixer(brief, remedies, report, budget).run();
+void try_remedies(const Problem& problem, const std::vector<Remedies>& remedies, Claims& claims,
+                  Budget& budget) {
+  Fixer(problem, remedies, claims, budget).run();
 }
 
 }  // namespace clew

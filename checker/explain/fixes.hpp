@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "checker/portfolio/engine_run.hpp"
+#include "checker/problem.hpp"
 #include "worlds/formats/formats.hpp"
 #include "worlds/model/world.hpp"
 
@@ -26,14 +26,14 @@ struct Remedies {
 };
 
 /// Whether to look for fixes. If not, and that needs saying, the findings say why.
-[[nodiscard]] bool wants_fixes(const Request& request, const World& world, Report& report);
+[[nodiscard]] bool wants_fixes(const Request& request, const World& world, Claims& claims);
 
-/// One entry for each finding. It asks `solution`, and checks nothing. Throws OutOfBudget.
-[[nodiscard]] std::vector<Remedies> remedies_for(const World& world, const Report& report,
-                                                 StateSpace& solution);
+/// One entry for each finding. It asks `space`, and checks nothing. Throws OutOfBudget.
+[[nodiscard]] std::vector<Remedies> remedies_for(const World& world, const Claims& claims, StateSpace& space);
 
 /// Gives each finding its fix or the reason for having none, and the report a diff of all the fixes.
 /// Throws OutOfBudget.
-void try_remedies(const Brief& brief, const std::vector<Remedies>& remedies, Report& report, Budget& budget);
+void try_remedies(const Problem& problem, const std::vector<Remedies>& remedies, Claims& claims,
+                  Budget& budget);
 
 }  // namespace clew

@@ -20,12 +20,12 @@ ValueSet allowed_by(const Test& test, std::size_t domain_size) {
 
 class GuardSearch {
  public:
-  GuardSearch(const World& world, ActionId action, StateSpace& solution)
-      : world_(world), action_(action), solution_(solution) {}
+  GuardSearch(const World& world, ActionId action, StateSpace& space)
+      : world_(world), action_(action), space_(space) {}
 
   std::vector<Guard> run() && {
-    const ValueSets harmless = solution_.source_values(action_, Harm::none, {});
-    const ValueSets fatal = solution_.source_values(action_, Harm::fatal, {});
+    const ValueSets harmless = space_.source_values(action_, Harm::none, {});
+    const ValueSets fatal = space_.source_values(action_, Harm::fatal, {});
     Condition all;
     Condition lossless;
     for (const Test& test : writable_tests(harmless)) {
@@ -68,7 +68,7 @@ class GuardSearch {
   }
 
   bool forbids_all(const Condition& guard) {
-    return solution_.source_values(action_, Harm::fatal, guard).front().none();
+    return space_.source_values(action_, Harm::fatal, guard).front().none();
   }
 
   Condition pruned(Condition guard) {
@@ -92,7 +92,7 @@ class GuardSearch {
 
   void extend(Condition& guard, std::span<const Test> tests, std::size_t size, bool lossless) {
     if (++questions_ > kMostQuestions) return;
-    const ValueSets fatal = solution_.source_values(action_, Harm::fatal, guard);
+    const ValueSets fatal = space_.source_values(action_, Harm::fatal, guard);
     for (std::size_t i = 0; i < tests.size() && guards_.size() < kMostGuards && questions_ <= kMostQuestions;
          ++i) {
       const ValueSet& values = fatal[tests[i].variable];
@@ -117,24 +117,24 @@ class GuardSearch {
             guards_, [&](const Guard& known) { return std::ranges::all_of(known.tests, is_in_guard); }))
       return false;
     ++questions_;
-    return lossless || solution_.source_values(action_, Harm::none, guard).front().any();
+    return lossless || space_.source_values(action_, Harm::none, guard).front().any();
   }
 
   const World& world_;
   ActionId action_;
-  StateSpace& solution_;
+  StateSpace& space_;
   std::vector<Guard> guards_;
   std::size_t questions_ = 0;
 };
 
 }  // namespace
 
-std::vector<Guard> guards_against(const World& world, ActionId action, StateSpace& solution) {
-  return GuardSearch(world, action, solution).run();
+std::vector<Guard> guards_against(const World& world, ActionId action, StateSpace& space) {
+  return GuardSearch(world, action, space).run();
 }
 
-bool is_always_fatal(ActionId action, StateSpace& solution) {
-  return solution.source_values(action, Harm::none, {}).front().none();
+bool is_always_fatal(ActionId action, StateSpace& space) {
+  return space.source_values(action, Harm::none, {}).front().none();
 }
 
 }  // namespace clew

@@ -18,13 +18,13 @@ struct Guard {
 ///
 /// Those that forbid nothing else come first, and then the shorter. A test is one that an author could write:
 /// a flag is set or clear, a thing is carried or not, or lies in one place, or the player is in one room.
-[[nodiscard]] std::vector<Guard> guards_against(const World& world, ActionId action, StateSpace& solution);
+[[nodiscard]] std::vector<Guard> guards_against(const World& world, ActionId action, StateSpace& space);
 
 [[nodiscard]] inline bool are_alike(const Test& a, const Test& b) {
   return a.variable == b.variable && a.values == b.values && a.negated == b.negated;
 }
 
 /// Whether `action` has no move that is not fatal.
-[[nodiscard]] bool is_always_fatal(ActionId action, StateSpace& solution);
+[[nodiscard]] bool is_always_fatal(ActionId action, StateSpace& space);
 
 }  // namespace clew

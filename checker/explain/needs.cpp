@@ -144,18 +144,19 @@ Needs::Approach Needs::approach(const Test& need) const {
 }
 
 std::string Needs::name(const Way& way) const {
-  if (!way.option->event || way.step->source.offset == way.option->source.offset) return name(*way.action);
-  return fmt::format("{} (on {})", world_.features[*way.option->event].description, name(*way.action));
+  std::string name = in_quotes(way.action->label);
+  const DomainValue* room = world_.own_room() ? only_room_of(world_, *way.action) : nullptr;
+  if (room != nullptr) name += " from " + room->name;
+  if (!way.option->event || way.step->source.offset == way.option->source.offset) return name;
+  return fmt::format("{} (on {})", world_.features[*way.option->event].description, name);
 }
 
-std::string Needs::name(const Action& action) const {
+const DomainValue* only_room_of(const Task& task, const Action& action) {
   for (const Test& test : action.offered) {
-    if (test.variable == world_.own_room() && test.values.size() == 1 && !test.negated) {
-      return fmt::format("{} from {}", in_quotes(action.label),
-                         world_.domain(test.variable)[test.values[0]].name);
-    }
+    if (task.variables[test.variable].role == Role::room && test.values.size() == 1 && !test.negated)
+      return &task.domain(test.variable)[test.values.front()];
   }
-  return in_quotes(action.label);
+  return nullptr;
 }
 
 }  // namespace clew

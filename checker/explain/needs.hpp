@@ -20,6 +20,9 @@ struct Way {
   std::size_t number;  ///< Of the case, among all of the model.
 };
 
+/// The room in which `action` is offered, or null unless there is just one.
+[[nodiscard]] const DomainValue* only_room_of(const Task& task, const Action& action);
+
 class Needs {
  public:
   /// `can_be` holds every value that each variable can still take.
@@ -52,7 +55,6 @@ class Needs {
  private:
   struct Index;
 
-  [[nodiscard]] std::string name(const Action& action) const;
   [[nodiscard]] Test plainly(const Test& test) const;
   [[nodiscard]] std::vector<Value> values_meeting(const Test& need) const;
   /// The first of unmet(way) that is about `variable`. It may be kept in `scratch`.

@@ -4,7 +4,8 @@
 #include <map>
 #include <stdexcept>
 
-#include "checker/portfolio/race.hpp"
+#include "checker/portfolio/portfolio.hpp"
+#include "checker/verdict/decide.hpp"
 #include "engine/analysis/possible_values.hpp"
 #include "engine/transform/merging.hpp"
 #include "worlds/model/interpreter.hpp"
@@ -71,14 +72,10 @@ World without_features(const World& world) {
 }
 
 /// Says whether variants of one world can be won. A win that was found in one is tried on the next.
-class Trials {
+class VariantSolver {
  public:
-  Trials(const Brief& brief, Budget& budget) : workers_(brief.workers), budget_(budget) {
-    request_.engine = brief.request.engine;
-    request_.reduce = brief.request.reduce;
-    request_.limits = brief.request.limits;
-    request_.resources = brief.request.resources;
-    request_.resources.checkpoint = nullptr;
+  VariantSolver(const Problem& problem, Budget& budget) : workers_(problem.workers), budget_(budget) {
+    request_.search_as(problem.request);
   }
 
   bool can_win(const World& variant) {
@@ -86,17 +83,17 @@ class Trials {
     if (std::ranges::any_of(wins_, [&](const std::vector<Move>& win) { return follows(variant, win); }))
       return true;
     if (!may_meet(variant, Requirement::win, possible_values(variant))) return false;
-    const Brief brief{variant, request_, workers_, Until::first_win};
-    const std::unique_ptr<Inspection> answer = race(brief);
-    if (answer->report().verdict == Verdict::unwinnable) return false;
-    if (!answer->report().win_path) {
-      const Stop reason = answer->effort().budget().reason();
+    const Problem problem{variant, request_, workers_, Until::first_win};
+    const std::unique_ptr<EngineRun> answer = take_turns(problem);
+    if (verdict_of(answer->claims) == Verdict::unwinnable) return false;
+    if (!answer->claims.win_path) {
+      const Stop reason = answer->budget.reason();
       if (reason == Stop::none) throw std::logic_error("the search for what a win needs went wrong");
       budget_.stop(reason);
       throw OutOfBudget{};
     }
     std::vector<Move>& win = wins_.emplace_back();
-    for (const Choice& choice : answer->win()) {
+    for (const Choice& choice : answer->claims.win_choices) {
       win.push_back(
           {choice.action, replay(variant, win.empty() ? variant.start : win.back().next, {choice})});
     }
@@ -123,7 +120,7 @@ class Trials {
 };
 
 /// The facts of `variable` that do not hold at the start, and that every win brings about.
-void add_needed_facts(const World& model, VariableId variable, Trials& trials,
+void add_needed_facts(const World& model, VariableId variable, VariantSolver& solver,
                       std::vector<std::string>& facts) {
   const Domain& values = model.domain(variable);
   const bool is_count = model.variables[variable].role == Role::fact;
@@ -134,28 +131,28 @@ void add_needed_facts(const World& model, VariableId variable, Trials& trials,
     World without = model;
     without.endings.insert(without.endings.begin(),
                            Ending{"avoided", false, {{variable, {is_count ? 0 : value}, is_count}}});
-    if (!trials.can_win(without)) facts.push_back(is_count ? model.variables[variable].id : values[value].id);
+    if (!solver.can_win(without)) facts.push_back(is_count ? model.variables[variable].id : values[value].id);
   }
 }
 
 }  // namespace
 
-WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
-  const World& world = brief.world;
+WinNeeds needs_of_every_win(const Problem& problem, Budget& budget) {
+  const World& world = problem.world;
   const World bare = without_features(world);
-  Trials trials(brief, budget);
-  trials.can_win(bare);
+  VariantSolver solver(problem, budget);
+  solver.can_win(bare);
   WinNeeds needs;
   for (const VariableId variable : bare.variables.ids()) {
     const Role role = bare.variables[variable].role;
     if (bare.variables[variable].is_fact()) {
-      add_needed_facts(bare, variable, trials, needs.things);
+      add_needed_facts(bare, variable, solver, needs.things);
       continue;
     }
-    if (bare.variables[variable].is_thing() && !trials.can_win(without_thing(bare, variable)))
+    if (bare.variables[variable].is_thing() && !solver.can_win(without_thing(bare, variable)))
       needs.things.push_back(bare.variables[variable].id);
     for (Value room = 0; role == Role::room && room < bare.domain(variable).size(); ++room) {
-      if (room == bare.start[variable] || !trials.can_win(without_room(bare, variable, room))) {
+      if (room == bare.start[variable] || !solver.can_win(without_room(bare, variable, room))) {
         needs.rooms.push_back(bare.domain(variable)[room].id);
       }
     }
@@ -163,7 +160,7 @@ WinNeeds needs_of_every_win(const Brief& brief, Budget& budget) {
   return needs;
 }
 
-std::vector<NoReturn> points_of_no_return(const World& model, StateSpace& solution, Effort& effort) {
+std::vector<NoReturn> points_of_no_return(const World& model, StateSpace& space, Effort& effort) {
   const auto room = model.room_variable();
   if (!room) return {};
   struct Cutoff {
@@ -174,7 +171,7 @@ std::vector<NoReturn> points_of_no_return(const World& model, StateSpace& soluti
   std::map<ActionId, Cutoff> losses;
   // Rooms that the player can always walk between are lost together, so one search serves them all.
   for (const Values& zone : zones_of(flatten(model, effort), effort)) {
-    for (const Departure& departure : solution.departures({{*room, zone}})) {
+    for (const Departure& departure : space.departures({{*room, zone}})) {
       Cutoff& loss = losses.try_emplace(departure.action, Cutoff{none, none}).first->second;
       loss.from |= departure.rooms;
       for (const Value value : zone) loss.rooms.set(value);

@@ -4,7 +4,8 @@
 
 #include <vector>
 
-#include "checker/portfolio/engine_run.hpp"
+#include "checker/problem.hpp"
+#include "engine/effort.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {
@@ -12,11 +13,11 @@ namespace clew {
 /// The rooms that every win enters, and the things that every win handles: acts on, picks up, or passes a
 /// guard with. The world must be winnable. Each that is in doubt costs a search of the world without it.
 /// Throws OutOfBudget.
-[[nodiscard]] WinNeeds needs_of_every_win(const Brief& brief, Budget& budget);
+[[nodiscard]] WinNeeds needs_of_every_win(const Problem& problem, Budget& budget);
 
 /// The moves after which the game goes on, but some room that could be reached never can be again.
 /// In the order of the actions. Throws OutOfBudget.
-[[nodiscard]] std::vector<NoReturn> points_of_no_return(const World& world, StateSpace& solution,
+[[nodiscard]] std::vector<NoReturn> points_of_no_return(const World& world, StateSpace& space,
                                                         Effort& effort);
 
 }  // namespace clew

@@ -16,9 +16,9 @@ namespace {
 
 constexpr std::size_t kMostInRootCause = 8;
 
-class Inquiry {
+class RootCauseSearch {
  public:
-  Inquiry(const World& world, ValueSets reached, const std::function<bool(const Condition&)>& ever_holds)
+  RootCauseSearch(const World& world, ValueSets reached, const EverHolds& ever_holds)
       : world_(world), needs_(world, std::move(reached)), ever_holds_(ever_holds) {}
 
   Finding run() && {
@@ -199,7 +199,7 @@ class Inquiry {
 
   const World& world_;
   Needs needs_;
-  const std::function<bool(const Condition&)>& ever_holds_;
+  const EverHolds& ever_holds_;
   std::vector<Way> chain_;
   std::map<const Case*, std::size_t> positions_;
   Finding finding_;
@@ -207,9 +207,25 @@ class Inquiry {
 
 }  // namespace
 
-Finding root_cause(const World& world, ValueSets reached,
-                   const std::function<bool(const Condition&)>& ever_holds) {
-  return Inquiry(world, std::move(reached), ever_holds).run();
+Finding root_cause(const World& world, ValueSets reached, const EverHolds& ever_holds) {
+  return RootCauseSearch(world, std::move(reached), ever_holds).run();
+}
+
+std::size_t first_hopeless_move(const Opening& opening,
+                                const std::function<bool(const State&)>& is_hopeless) {
+  // From the end, since `undo` and `restart` may have taken an earlier one back.
+  std::size_t position = opening.moves->size();
+  while (position > 0 && is_hopeless((*opening.moves)[position - 1].after)) --position;
+  return position;
+}
+
+void blame_move(const Problem& problem, std::size_t position, Finding& root) {
+  root.cause.insert(0, "from here on, ");
+  if (position == problem.opening.moves->size()) return;
+  const Precedent& move = (*problem.opening.moves)[position];
+  root.why.insert(root.why.begin(),
+                  {"the win was out of reach by the time of the move " + in_quotes(move.label),
+                   problem.request.after->locate(move.line)});
 }
 
 }  // namespace clew

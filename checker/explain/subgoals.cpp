@@ -2,51 +2,50 @@
 
 #include <algorithm>
 
-#include "checker/explain/findings.hpp"
 #include "engine/heuristic/dead_ends.hpp"
 #include "worlds/model/building.hpp"
 
 namespace clew {
 namespace {
 
-constexpr std::size_t kWiresReadForAPrize = 100'000'000;
+constexpr std::size_t kWiresReadForASubgoal = 100'000'000;
 constexpr std::size_t kStatesForAll = 1000;
-constexpr std::size_t kStatesForAPrize = 3000;
+constexpr std::size_t kStatesForASubgoal = 3000;
 
 std::vector<Loss> ruled_out(const RelaxedTask& relaxed, const State& state) {
   RelaxedExploration exploration(relaxed);
   exploration.explore(DeadEndDetector(relaxed, Requirement::win).settled(state));
   std::vector<Loss> lost;
-  for (const std::size_t i : prizes_wanted(relaxed.task)) {
-    const Subgoal& prize = relaxed.task.subgoals[i];
-    if (!exploration.is_reached(relaxed.subgoals[i].node) && !holds(prize.when, state))
-      lost.push_back({prize.id, prize.name});
+  for (const std::size_t i : subgoals_wanted(relaxed.task)) {
+    const Subgoal& subgoal = relaxed.task.subgoals[i];
+    if (!exploration.is_reached(relaxed.subgoals[i].node) && !holds(subgoal.when, state))
+      lost.push_back({subgoal.id, subgoal.name});
   }
   return lost;
 }
 
-void decide_each(const Planner& planner, Workers& workers, Report& report) {
+void decide_each(const Planner& planner, Workers& workers, Claims& claims) {
   const Task& task = planner.relaxed().task;
   const std::vector<Loss> evident = ruled_out(planner.relaxed(), task.start);
-  const std::vector<std::size_t> wanted = prizes_wanted(task);
+  const std::vector<std::size_t> wanted = subgoals_wanted(task);
   std::vector<Plan::Kind> kinds;
   for (const std::size_t i : wanted) {
     const bool is_lost = std::ranges::count(evident, task.subgoals[i].id, &Loss::id) > 0;
     kinds.push_back(is_lost ? Plan::Kind::impossible : Plan::Kind::unknown);
   }
   const auto publish = [&] {
-    report.lost.emplace();
-    report.perhaps_lost.clear();
+    claims.lost.emplace();
+    claims.perhaps_lost.clear();
     for (std::size_t i = 0; i < wanted.size(); ++i) {
-      const Subgoal& prize = task.subgoals[wanted[i]];
+      const Subgoal& subgoal = task.subgoals[wanted[i]];
       if (kinds[i] == Plan::Kind::found) continue;
-      (kinds[i] == Plan::Kind::impossible ? *report.lost : report.perhaps_lost)
-          .push_back({prize.id, prize.name});
+      (kinds[i] == Plan::Kind::impossible ? *claims.lost : claims.perhaps_lost)
+          .push_back({subgoal.id, subgoal.name});
     }
-    if (report.root_causes() > 0) report.findings.front().lost = report.lost;
+    if (claims.root_causes() > 0) claims.findings.front().lost = claims.lost;
   };
   publish();
-  // One route often brings home all that are left.
+  // One route often achieves all that are left.
   std::vector<RelaxedTask::Goal> goals;
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (kinds[i] != Plan::Kind::impossible) goals.push_back(planner.relaxed().subgoals[wanted[i]]);
@@ -62,22 +61,23 @@ void decide_each(const Planner& planner, Workers& workers, Report& report) {
     kinds[i] =
         alone
             .plan(task.start, aim, Luck::allowed,
-                  std::max(kStatesForAPrize / 4, states_within(planner.relaxed(), kWiresReadForAPrize)))
+                  std::max(kStatesForASubgoal / 4, states_within(planner.relaxed(), kWiresReadForASubgoal)))
             .kind;
-    if (kinds[i] == Plan::Kind::unknown) kinds[i] = alone.plan_laden(task.start, aim, kStatesForAPrize).kind;
+    if (kinds[i] == Plan::Kind::unknown)
+      kinds[i] = alone.plan_laden(task.start, aim, kStatesForASubgoal).kind;
   });
   publish();
 }
 
 }  // namespace
 
-bool asks_for(const Ending& ending, const Subgoal& prize) {
+bool asks_for(const Ending& ending, const Subgoal& subgoal) {
   Condition plain = ending.when;
   std::erase_if(plain, [](const Test& test) { return test.negated || test.same_as; });
-  return ending.won && implies(plain, prize.when);
+  return ending.won && implies(plain, subgoal.when);
 }
 
-std::vector<std::size_t> prizes_wanted(const Task& task) {
+std::vector<std::size_t> subgoals_wanted(const Task& task) {
   std::vector<std::size_t> wanted;
   for (std::size_t i = 0; i < task.subgoals.size(); ++i) {
     const auto asks = [&](const Ending& ending) { return asks_for(ending, task.subgoals[i]); };
@@ -86,15 +86,15 @@ std::vector<std::size_t> prizes_wanted(const Task& task) {
   return wanted;
 }
 
-void count_losses(const Planner& planner, Workers& workers, Report& report) {
+void count_losses(const Planner& planner, Workers& workers, Claims& claims) {
   const Task& task = planner.relaxed().task;
-  if (prizes_wanted(task).empty()) return;
-  for (Finding& finding : report.findings)
+  if (subgoals_wanted(task).empty()) return;
+  for (Finding& finding : claims.findings)
     finding.lost = ruled_out(planner.relaxed(), replay(task, task.start, finding.choices));
-  if (report.win_path) {
-    report.lost.emplace();
+  if (claims.win_path) {
+    claims.lost.emplace();
   } else {
-    decide_each(planner, workers, report);
+    decide_each(planner, workers, claims);
   }
 }
 

@@ -1,21 +1,21 @@
 #pragma once
 
-// Which prizes a state has put out of reach. Each is taken alone: bringing one home may cost another.
+// Which subgoals a state has put out of reach. Each is taken alone: achieving one may cost another.
 
-#include "checker/portfolio/engine_run.hpp"
+#include "checker/verdict/claims.hpp"
 #include "engine/heuristic/planner.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {
 
-/// Whether `ending` is a win that cannot be had without the prize.
-[[nodiscard]] bool asks_for(const Ending& ending, const Subgoal& prize);
+/// Whether `ending` is a win that cannot be had without the subgoal.
+[[nodiscard]] bool asks_for(const Ending& ending, const Subgoal& subgoal);
 
-/// The positions of the prizes that some win asks for.
-[[nodiscard]] std::vector<std::size_t> prizes_wanted(const Task& task);
+/// The positions of the subgoals that some win asks for.
+[[nodiscard]] std::vector<std::size_t> subgoals_wanted(const Task& task);
 
-/// Gives each finding the prizes that the circuit rules out after its trace. If the world is unwinnable, it
-/// decides each prize from the start: by the circuit, or by a route. Throws OutOfBudget.
-void count_losses(const Planner& planner, Workers& workers, Report& report);
+/// Gives each finding the subgoals that the circuit rules out after its trace. If the world is unwinnable, it
+/// decides each subgoal from the start: by the circuit, or by a route. Throws OutOfBudget.
+void count_losses(const Planner& planner, Workers& workers, Claims& claims);
 
 }  // namespace clew

@@ -12,23 +12,17 @@
 namespace clew {
 namespace {
 
-struct Wording {
-  const char* code;
-  const char* predicate;
-};
-
-Wording wording_for(Feature::Kind kind) {
-  switch (kind) {
+/// The warning's code, and what it says of the feature.
+std::pair<std::string, std::string> wording_for(const World& world, FeatureId id) {
+  if (const OwnCheck* check = own_check_of(world, id))
+    return {check->warning_code(), "can never be " + check->participle};
+  switch (world.features[id].kind) {
     case Feature::Kind::room: return {"unreachable-room", "can never be reached"};
     case Feature::Kind::thing: return {"unreachable-thing", "is never within reach"};
     case Feature::Kind::exit: return {"dead-exit", "can never be taken"};
     case Feature::Kind::verb: return {"dead-verb", "can never fire"};
-    case Feature::Kind::gate: return {"dead-gate", "can never be passed"};
-    case Feature::Kind::card: return {"dead-card", "can never be cast"};
-    case Feature::Kind::stall:
-    case Feature::Kind::event: break;
+    default: return {"dead-event", "can never fire"};
   }
-  return {"dead-event", "can never fire"};
 }
 
 std::string reason_for(const World& world, const Feature& feature, const Needs& needs) {
@@ -44,8 +38,13 @@ std::string reason_for(const World& world, const Feature& feature, const Needs& 
 
 }  // namespace
 
-FeaturesMet features_possibly_met(const World& world) {
-  const ValueSets possible = possible_values(world);
+const OwnCheck* own_check_of(const World& world, FeatureId feature) {
+  const auto check = std::ranges::find_if(
+      world.own_checks, [&](const OwnCheck& one) { return std::ranges::count(one.features, feature) > 0; });
+  return check != world.own_checks.end() ? &*check : nullptr;
+}
+
+FeaturesMet features_within(const World& world, const ValueSets& possible) {
   FeaturesMet met;
   for (const Feature& feature : world.features) {
     met.push_back(
@@ -60,10 +59,9 @@ void warn_of_unmet(const World& world, const FeaturesMet& met, Diagnostics& diag
   for (const FeatureId id : world.features.ids()) {
     const Feature& feature = world.features[id];
     if (met[id] || feature.kind == Feature::Kind::stall) continue;
-    const Wording wording = wording_for(feature.kind);
+    const auto [code, predicate] = wording_for(world, id);
     const bool follows = std::ranges::any_of(feature.needs, [&](FeatureId need) { return !met[need]; });
-    diagnostics.push_back({Severity::warning, wording.code,
-                           fmt::format("{} {}", feature.description, wording.predicate),
+    diagnostics.push_back({Severity::warning, code, fmt::format("{} {}", feature.description, predicate),
                            world.locate(feature.source), reason_for(world, feature, needs), follows});
   }
 }

@@ -3,15 +3,17 @@
 #include <string>
 #include <vector>
 
-#include "support/diagnostic.hpp"
+#include "checker/verdict/claims.hpp"
+#include "worlds/model/value_sets.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew {
 
-using FeaturesMet = IdVector<FeatureId, bool>;
+/// The check that asks for `feature`, or null.
+[[nodiscard]] const OwnCheck* own_check_of(const World& world, FeatureId feature);
 
-/// Without a search: what this says is not met, never is. It may miss some.
-[[nodiscard]] FeaturesMet features_possibly_met(const World& world);
+/// What this says is not met, never is in a state within `possible`. It may miss some.
+[[nodiscard]] FeaturesMet features_within(const World& world, const ValueSets& possible);
 
 /// Appends a warning for each feature that is not met.
 void warn_of_unmet(const World& world, const FeaturesMet& met, Diagnostics& diagnostics);

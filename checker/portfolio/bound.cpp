@@ -1,9 +1,12 @@
-#include "checker/portfolio/bound.hpp"
+// Under win-or-loss, a loss is forced only if no play goes on for ever. A bound leaves out the very moves by
+// which it could, such as one more night's sleep, so each of those must count as a loop.
 
 #include <algorithm>
 #include <set>
 #include <utility>
 
+#include "checker/portfolio/portfolio.hpp"
+#include "checker/verdict/decide.hpp"
 #include "worlds/model/building.hpp"
 
 namespace clew {
@@ -36,9 +39,9 @@ World with_loops_at_bound(World world) {
   return world;
 }
 
-std::set<std::pair<ActionId, std::vector<std::string>>> fatal_moves_in(const Report& report) {
+std::set<std::pair<ActionId, std::vector<std::string>>> fatal_moves_in(const Claims& claims) {
   std::set<std::pair<ActionId, std::vector<std::string>>> moves;
-  for (const Finding& finding : report.findings) {
+  for (const Finding& finding : claims.findings) {
     for (const Finding::Fatal& move : finding.fatal) moves.emplace(move.action_id, move.rooms);
   }
   return moves;
@@ -46,27 +49,25 @@ std::set<std::pair<ActionId, std::vector<std::string>>> fatal_moves_in(const Rep
 
 }  // namespace
 
-Report check_up_to_bound(const World& world, const std::function<Report(const World&)>& check) {
-  Report report = check(world);
-  if (report.requirement != name_of(Requirement::win_or_loss) || !report.can_be_ruined || !report.win_path ||
-      !has_move_beyond_bound(world))
-    return report;
-  Report looped = check(with_loops_at_bound(world));
-  const bool is_same = looped.verdict == report.verdict &&
-                       looped.shortest_softlock == report.shortest_softlock &&
-                       fatal_moves_in(looped) == fatal_moves_in(report);
-  if (is_same || (report.verdict == Verdict::softlock && looped.verdict != Verdict::softlock)) {
-    if (!report.stopped_by) report.stopped_by = looped.stopped_by;
-    report.profile.seconds = looped.profile.seconds;
-    return report;
+Claims claims_up_to_bound(const Problem& problem) {
+  Claims claims = claims_by_engines(problem);
+  if (problem.requirement() != Requirement::win_or_loss || !claims.can_be_ruined || !claims.win_path ||
+      !has_move_beyond_bound(problem.world))
+    return claims;
+  Claims looped = claims_by_engines(problem.about(with_loops_at_bound(problem.world), problem.request));
+  const bool is_same = verdict_of(looped) == verdict_of(claims) &&
+                       looped.shortest_softlock == claims.shortest_softlock &&
+                       fatal_moves_in(looped) == fatal_moves_in(claims);
+  if (is_same || (verdict_of(claims) == Verdict::softlock && verdict_of(looped) != Verdict::softlock)) {
+    if (!claims.stopped_by) claims.stopped_by = looped.stopped_by;
+    claims.profile.seconds = looped.profile.seconds;
+    return claims;
   }
   // The flag doubles some states, so only the first search counted the world's own.
-  looped.counts = report.counts;
+  looped.counts = claims.counts;
   looped.counts.stuck_states.reset();
-  looped.quiescent_states = report.quiescent_states;
-  const auto audit = std::ranges::find(looped.checks, "determinism", &Check::name);
-  if (audit != looped.checks.end() && audit->passed == true)
-    *audit = *std::ranges::find(report.checks, audit->name, &Check::name);
+  looped.quiescent_states = claims.quiescent_states;
+  if (looped.audit.agreed && looped.audit.states > 0) looped.audit = claims.audit;
   looped.observation.is_of_a_stand_in = true;
   return looped;
 }

@@ -1,242 +1,129 @@
-#include "checker/portfolio/engine_run.hpp"
+// The claims of an engine that sets out to see every state. If a limit cuts it short, it makes fewer.
 
-#include <algorithm>
-#include <stdexcept>
-
-#include "checker/explain/cause.hpp"
-#include "checker/explain/findings.hpp"
-#include "worlds/formats/dungeon/faults.hpp"
-#include "checker/explain/root_cause.hpp"
-#include "checker/explain/shallow_trap.hpp"
-#include "checker/moves_file.hpp"
 #include "checker/explain/endings.hpp"
-#include "checker/verdict/checks.hpp"
+#include "checker/explain/findings.hpp"
 #include "checker/explain/own_findings.hpp"
+#include "checker/explain/root_cause.hpp"
 #include "checker/explain/warnings.hpp"
+#include "checker/portfolio/portfolio.hpp"
 #include "engine/analysis/possible_values.hpp"
 #include "engine/heuristic/greedy_win.hpp"
-#include "engine/transform/lifting.hpp"
-#include "engine/transform/slicing.hpp"
-#include "support/text.hpp"
-#include "worlds/model/interpreter.hpp"
 
 namespace clew {
+namespace {
 
-Inspection::Inspection(const Brief& brief, Limits limits, Solver solver,
-                       std::function<bool(const Effort&)> may_go_on)
-    : brief_(brief),
-      world_(brief.world),
-      requirement_(brief.request.requirement.value_or(world_.requirement)),
-      budget_(std::move(limits)),
-      effort_(budget_, std::move(may_go_on)),
-      solver_(std::move(solver)),
-      report_(brief.opening) {
-  report_.requirement = name_of(requirement_);
-  report_.has_neutral_endings = world_.endings_are_neutral;
-  report_.assumptions = world_.assumptions;
-  report_.has_rooms = world_.own_room().has_value();
-  report_.waived_checks = world_.waived_checks;
-  report_.word_for_rest = world_.glossary.at_rest;
-  report_.verdict = Verdict::inconclusive;
-}
-
-void Inspection::run() {
-  try {
-    phase("explore", [&] { solution_ = solver_(effort_); });
-    if (solution_) examine();
-    if (brief_.unsliced != nullptr) confirm_traces();
-    word_own_findings(world_, report_);
-  } catch (const std::logic_error& flaw) {
-    distrust(flaw.what());
+void find_shortest_win(EngineRun& run) {
+  auto path = run.space->shortest_win();
+  if (!path && !run.space->is_complete()) {
+    if (auto trace = find_any_win(run.problem.world, run.budget)) path = Path{std::move(*trace), false};
   }
-  effort_.dismiss_referee();
-  if (audit_ && !audit_->agreed) distrust("the engine and the interpreter disagree");
-  if (solution_) {
-    report_.engine = solution_->engine();
-    report_.profile.seen = solution_->extent();
-    report_.profile.diagrams = solution_->cost(false).diagrams;
-    report_.profile.lean = solution_->cost(false).external;
-  }
-  if (brief_.unsliced != nullptr) report_.counts = report_.counts.of_zeros();
-  note_stop();
-  report_.checks = five_checks(report_, audit_);
+  if (path) run.claims.win_ending = run.claim_win(path->trace, path->is_shortest).id;
 }
 
-void Inspection::run_without_solver(const std::function<void(Trace& win)>& work) {
-  try {
-    work(win_);
-  } catch (const std::logic_error& flaw) {
-    distrust(flaw.what());
-  }
-  if (is_distrusted_) report_.verdict = Verdict::inconclusive;
-  report_.checks = five_checks(report_, audit_);
-}
-
-void Inspection::add_phase(const char* name, const std::function<void()>& work) {
-  try {
-    phase(name, work);
-  } catch (const std::logic_error& flaw) {
-    distrust(flaw.what());
-    report_.checks = five_checks(report_, audit_);
-  }
-}
-
-bool Inspection::phase(const char* name, const std::function<void()>& work) {
-  const double began = budget_.seconds();
-  budget_.enter(name);
-  const bool finished = budget_.attempt([&] {
-    // Before the grace is spent: whoever sent a signal may not wait that long.
-    if (solution_ && budget_.reason() != Stop::none) solution_->save();
-    work();
-  });
-  if (solution_ && budget_.reason() != Stop::none) solution_->save();
-  report_.profile.phases.push_back(
-      {name, began, budget_.seconds() - began, brief_.request.profile ? budget_.take_peak_bytes() : 0});
-  whole_ = whole_ && finished;
-  note_stop();
-  return finished;
-}
-
-void Inspection::release() {
-  if (solution_ && brief_.request.profile) census_ = solution_->cost(true).census;
-  solution_.reset();
-}
-
-void Inspection::note_stop() {
-  if (!whole_ && budget_.reason() != Stop::none) report_.stopped_by = name_of(budget_.reason());
-}
-
-void Inspection::examine() {
-  StateSpace& solution = *solution_;
-  const bool names_a_win = std::ranges::any_of(world_.endings, &Ending::won);
-  report_.counts = solution.counts();
-  const bool win_is_settled = phase("trace", [&] { find_win(); });
-  if (brief_.until == Until::first_win && report_.win_path) return;
-  whole_ = whole_ && solution.is_complete();
-
-  const bool unwinnable = names_a_win && win_is_settled && !report_.win_path && explain_unwinnable();
-  if (brief_.until == Until::first_win) return;
-  const bool stuck = names_a_win && find_softlocks(unwinnable);
-  if (solution.is_complete()) phase("coverage", [&] { survey(); });
-  if (solution.is_complete() && world_.endings_are_neutral)
-    phase("endings", [&] { survey_endings(world_, solution, report_); });
-  phase("audit", [&] { audit_ = solution.audit(brief_.request.audit_whole); });
-
-  if (unwinnable) return;
-  if (stuck && (report_.win_path || report_.counts.win_states > 0U)) report_.verdict = Verdict::softlock;
-  if (whole_ && !stuck) report_.verdict = names_a_win ? Verdict::proved : Verdict::explored;
-}
-
-void Inspection::find_win() {
-  auto path = solution_->shortest_win();
-  if (!path && !solution_->is_complete()) {
-    if (auto trace = find_any_win(world_, budget_)) path = Path{std::move(*trace), false};
-  }
-  if (!path) return;
-  win_ = std::move(path->trace);
-  report_.win_is_shortest = path->is_shortest;
-  const Ending* ending = ending_of(world_, replay(world_, world_.start, win_));
-  if (ending == nullptr || !ending->won) throw std::logic_error("a winning trace does not win");
-  report_.win_ending = ending->id;
-  report_.win_path = labels_of(world_, win_);
-  report_.win_choices = win_;
-}
-
-/// No win was seen. Returns whether there is certainly none.
-bool Inspection::explain_unwinnable() {
-  const bool complete = solution_->is_complete();
-  const ValueSets possible = possible_values(world_);
-  if (!complete && may_meet(world_, Requirement::win, possible)) return false;
-  report_.verdict = Verdict::unwinnable;
-  if (requirement_ == Requirement::win && ending_of(world_, world_.start) == nullptr) {
-    report_.shortest_softlock = 0;
-  }
-  phase("root-cause", [&] {
-    const auto ever_holds = [&](const Condition& condition) {
-      return !complete || solution_->ever_holds(condition);
-    };
-    const std::optional<Finding> gate =
-        brief_.opening.has_new_goals ? std::nullopt : impassable_gate(world_, ever_holds);
-    Finding root =
-        gate ? *gate : root_cause(world_, complete ? solution_->values_reached() : possible, ever_holds);
-    if (brief_.request.after) blame_moves(root);
-    report_.findings.push_back(std::move(root));
-  });
-  return true;
-}
-
-void Inspection::blame_moves(Finding& root) {
-  const World& world = brief_.unsliced != nullptr ? *brief_.unsliced : world_;
-  const auto may_win = [&](const State& state) {
-    budget_.require();
-    return may_meet(world, Requirement::win, possible_values(world, sets_of(world, state)));
+/// No win was seen, but that does not always mean that there is none.
+void rule_out_win(EngineRun& run) {
+  const Problem& problem = run.problem;
+  const bool is_complete = run.space->is_complete();
+  const ValueSets possible = possible_values(problem.world);
+  if (!is_complete && may_meet(problem.world, Requirement::win, possible)) return;
+  run.claim_no_win(is_complete ? Proof::search : Proof::relaxation);
+  const auto ever_holds = [&](const Condition& condition) {
+    return !is_complete || run.space->ever_holds(condition);
   };
-  if (!may_win(brief_.start_of_game)) return;
-  root.cause.insert(0, "from here on, ");
-  // The last, since `undo` and `restart` may have taken an earlier one back.
-  const std::vector<Precedent>& moves = brief_.precedents;
-  auto fatal = moves.end();
-  while (fatal != moves.begin() && !may_win(std::prev(fatal)->after)) --fatal;
-  if (fatal == moves.end()) return;
-  root.why.insert(root.why.begin(),
-                  {"the win was out of reach by the time of the move " + in_quotes(fatal->label),
-                   brief_.request.after->locate(fatal->line)});
+  const auto is_hopeless = [&, &world = problem.whole_world()](const State& state) {
+    run.budget.require();
+    return !may_meet(world, Requirement::win, possible_values(world, sets_of(world, state)));
+  };
+  run.phase("root-cause", [&] {
+    auto root = problem.opening.has_new_goals ? std::nullopt : own_root_cause(problem.world, ever_holds);
+    if (!root)
+      root = root_cause(problem.world, is_complete ? run.space->values_reached() : possible, ever_holds);
+    if (problem.has_moves() && !is_hopeless(problem.opening.start_of_game))
+      blame_move(problem, first_hopeless_move(problem.opening, is_hopeless), *root);
+    run.claims.findings.push_back(std::move(*root));
+  });
 }
 
-/// Returns whether some state is certainly stuck.
-bool Inspection::find_softlocks(bool unwinnable) {
-  StateSpace& solution = *solution_;
+void find_softlocks(EngineRun& run) {
+  const World& world = run.problem.world;
+  const Requirement requirement = run.problem.requirement();
+  StateSpace& space = *run.space;
+  Claims& claims = run.claims;
   std::optional<CauseFinder> causes;
   std::optional<Finding> shallow;
   // This goes first, since it is quick and the pass over a huge graph may not fit in the grace.
-  if (!solution.is_complete() && !unwinnable) {
-    causes.emplace(world_, requirement_, budget_);
-    phase("probe", [&] { shallow = find_shallow_trap(world_, requirement_, *causes, budget_); });
+  if (!space.is_complete() && !claims.no_win) {
+    causes.emplace(world, requirement, run.budget);
+    run.phase("probe", [&] { shallow = find_shallow_trap(world, requirement, *causes, run.budget); });
   }
   std::optional<Distance> depth;
-  phase("reverse", [&] {
-    solution.find_stuck(requirement_);
-    report_.can_be_ruined = solution.has_doomed_but_safe();
-    depth = solution.stuck_depth();
+  run.phase("reverse", [&] {
+    space.find_stuck(requirement);
+    claims.can_be_ruined = space.has_doomed_but_safe();
+    depth = space.stuck_depth();
   });
-  report_.counts = solution.counts();
-  if (depth && depth->is_least) report_.shortest_softlock = depth->moves;
+  claims.counts = space.counts();
+  if (depth || shallow || claims.counts.stuck_states > 0U) claims.some_stuck = Proof::search;
+  if (depth && depth->is_least) claims.shortest_softlock = depth->moves;
   if (depth && depth->moves > 0 && (!shallow || depth->moves <= shallow->trace.size())) {
-    if (!causes) causes.emplace(world_, requirement_, budget_);
-    phase("findings", [&] {
-      whole_ = find_mistakes(world_, solution, *causes, brief_.request.most_causes_of_an_action, budget_,
-                             report_.findings) &&
-               whole_;
+    if (!causes) causes.emplace(world, requirement, run.budget);
+    run.phase("findings", [&] {
+      if (!find_mistakes(run.problem, space, *causes, run.budget, claims.findings)) run.fall_short();
     });
   }
-  if (shallow && report_.findings.empty()) report_.findings.push_back(std::move(*shallow));
-  return depth || shallow || report_.counts.stuck_states > 0U;
+  if (shallow && claims.findings.empty()) claims.findings.push_back(std::move(*shallow));
 }
 
-void Inspection::survey() {
-  const FeaturesMet met = solution_->features_met();
-  report_.unreachable_rooms = rooms_unmet(world_, met);
-  report_.features_met.emplace(met.begin(), met.end());
-  if (!world_.glossary.at_rest.empty()) report_.quiescent_states = solution_->blocked_states();
-  if (!report_.is_of_a_part()) warn_of_unmet(world_, met, report_.diagnostics);
+void survey_features(EngineRun& run) {
+  const World& world = run.problem.world;
+  Claims& claims = run.claims;
+  const FeaturesMet& met = claims.perhaps_met.emplace(run.space->features_met());
+  claims.unreachable_rooms = rooms_unmet(world, met);
+  if (!world.glossary.at_rest.empty()) claims.quiescent_states = run.space->blocked_states();
+  if (!run.problem.opening.is_of_a_part()) warn_of_unmet(world, met, claims.diagnostics);
 }
 
-void Inspection::confirm_traces() {
-  require_real(*brief_.unsliced, world_, win_);
-  for (const Finding& finding : report_.findings) require_real(*brief_.unsliced, world_, finding.choices);
-  for (const EndingRoute& route : report_.endings.value_or(std::vector<EndingRoute>()))
-    require_real(*brief_.unsliced, world_, route.choices);
+void examine_states(EngineRun& run) {
+  const Problem& problem = run.problem;
+  const bool has_a_win = names_a_win(problem.world);
+  StateSpace& space = *run.space;
+  Claims& claims = run.claims;
+  claims.counts = space.counts();
+  const bool win_is_settled = run.phase("trace", [&] { find_shortest_win(run); });
+  if (problem.until == Until::first_win && claims.win_path) return;
+  if (!space.is_complete()) run.fall_short();
+  if (has_a_win && win_is_settled && !claims.win_path) rule_out_win(run);
+  if (problem.until == Until::first_win) return;
+
+  if (has_a_win) find_softlocks(run);
+  if (space.is_complete()) run.phase("coverage", [&] { survey_features(run); });
+  if (space.is_complete() && problem.world.endings_are_neutral)
+    run.phase("endings", [&] { survey_endings(problem, space, claims); });
+  run.phase("audit", [&] {
+    const Audit audit = space.audit(problem.request.audit_whole);
+    claims.audit = {audit.states, audit.agreed,
+                    problem.unsliced == nullptr && claims.counts.states == audit.states};
+    if (!audit.agreed) claims.flaw = "the engine and the interpreter disagree";
+  });
+  word_own_findings(problem.world, claims.findings);
+  if (!run.is_whole() || claims.no_win || claims.some_stuck) return;
+  claims.is_explored = !has_a_win;
+  if (has_a_win) claims.none_stuck = Proof::search;
 }
 
-void Inspection::distrust(const std::string& flaw) {
-  is_distrusted_ = true;
-  report_.verdict = Verdict::inconclusive;
-  report_.counts = {};
-  report_.findings.clear();
-  report_.ruins.reset();
-  report_.shortest_softlock.reset();
-  report_.diagnostics.push_back(
-      file_error(report_.world, "internal-error", flaw + "; this is a bug in clew"));
+}  // namespace
+
+void claim_from_states(EngineRun& run, const std::function<std::unique_ptr<StateSpace>()>& search) {
+  run.phase("explore", [&] { run.space = search(); });
+  if (run.space) run.guard([&] { examine_states(run); });
+  run.effort.dismiss_referee();
+  if (!run.space) return run.fall_short();
+  Claims& claims = run.claims;
+  claims.engine = run.space->engine();
+  claims.profile.seen = run.space->extent();
+  claims.profile.diagrams = run.space->cost(false).diagrams;
+  claims.profile.external = run.space->cost(false).external;
+  if (run.problem.unsliced != nullptr) claims.counts = claims.counts.of_zeros();
 }
 
 }  // namespace clew

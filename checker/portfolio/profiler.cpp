@@ -10,6 +10,7 @@
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/transform/reduction.hpp"
 #include "support/grace.hpp"
+#include "support/machine.hpp"
 
 namespace clew {
 namespace {
@@ -54,7 +55,6 @@ class Allowance {
 };
 
 /// The census in the author's words: actions by use, and variables by their share of the blow-up.
-
 Profile::Detail name_census(const World& model, const Census& census, Extent seen) {
   Profile::Detail detail{.seen = seen, .search = census.cost, .actions_are_sampled = census.tally.is_sampled};
   const auto room = model.room_variable();
@@ -122,24 +122,31 @@ std::vector<Profile::Reduced> weigh_reductions(const World& world, const Allowan
 
 }  // namespace
 
-void add_detail(const Brief& brief, Inspection& answer) {
-  Profile& profile = answer.report().profile;
-  Workers::Log log = brief.workers.take_log();
-  answer.release();
-  const Allowance allowance(brief.request.limits, answer.report().stopped_by);
+void stop_clock(Profile& profile, const Budget& clock, const Workers& workers) {
+  profile.seconds = clock.seconds();
+  profile.threads = workers.count();
+  profile.peak_bytes = peak_resident_bytes();
+}
 
-  std::optional<Census> census = answer.census();
+void add_detail(EngineRun& run) {
+  const Problem& problem = run.problem;
+  Profile& profile = run.claims.profile;
+  Workers::Log log = problem.workers.take_log();
+  run.release();
+  const Allowance allowance(problem.request.limits, run.claims.stopped_by);
+
+  std::optional<Census> census = run.census;
   Extent seen = profile.seen;
-  bool is_complete = answer.report().counts.states.has_value();
+  bool is_complete = run.claims.counts.states.has_value();
   if (!census) {
     Budget budget(allowance.limits(2 * kLeastTrialSeconds));
-    const auto trial = solve_explicitly(brief.world, {.tally_actions = true}, brief.workers, budget);
+    const auto trial = solve_explicitly(problem.world, {.tally_actions = true}, problem.workers, budget);
     census = trial->cost(true).census;
     seen = trial->extent();
     is_complete = trial->is_complete();
   }
-  Profile::Detail& detail = profile.detail.emplace(name_census(brief.world, *census, seen));
-  detail.is_of_a_trial = !answer.census();
+  Profile::Detail& detail = profile.detail.emplace(name_census(problem.world, *census, seen));
+  detail.is_of_a_trial = !run.census;
   for (std::vector<Interval>& intervals : log.workers) {
     double work = detail.threads.empty() ? profile.seconds - log.shared_seconds : 0;
     for (const Interval& interval : intervals) work += interval.end - interval.begin;
@@ -147,8 +154,8 @@ void add_detail(const Brief& brief, Inspection& answer) {
   }
   const Limits limits = allowance.limits(
       std::clamp(profile.seconds / 2, kLeastTrialSeconds, kMostTrialSeconds), kMostVerbsSearched);
-  detail.advice = advise(brief.world, *census, seen, is_complete, limits, brief.workers);
-  if (brief.request.reduce) detail.reductions = weigh_reductions(brief.world, allowance, brief.workers);
+  detail.advice = advise(problem.world, *census, seen, is_complete, limits, problem.workers);
+  if (problem.request.reduce) detail.reductions = weigh_reductions(problem.world, allowance, problem.workers);
 }
 
 std::vector<Profile::Scaling> measure_scaling(Request request, unsigned most_threads, Report& first) {

@@ -7,8 +7,11 @@
 
 namespace clew {
 
-/// Adds the detail to the profile of `answer`, and releases its solution.
-void add_detail(const Brief& brief, Inspection& answer);
+/// Notes the time, the threads and the memory so far.
+void stop_clock(Profile& profile, const Budget& clock, const Workers& workers);
+
+/// Adds the detail to the profile of `run`, and frees its states.
+void add_detail(EngineRun& run);
 
 /// Checks the world again at 1, 2, ... `most_threads` threads: every count up to 4, then doubling.
 /// The runs share what is left of the time limit. If some are left out, `first` says what stopped them.

@@ -1,4 +1,6 @@
-#include "checker/portfolio/slices.hpp"
+// Checks a large world on a smaller one: its steps are sliced, and its copies folded. Both keep the verdict
+// and the shortest traces, but either can hide a fatal move. So wherever the smaller world has some, this
+// makes sure that the whole one has no other, or puts back what could hide one and checks again.
 
 #include <algorithm>
 #include <map>
@@ -6,7 +8,10 @@
 #include <tuple>
 #include <utility>
 
+#include "checker/portfolio/portfolio.hpp"
+#include "checker/verdict/decide.hpp"
 #include "engine/transform/copies.hpp"
+#include "engine/transform/lifting.hpp"
 #include "engine/transform/slicing.hpp"
 #include "worlds/model/building.hpp"
 
@@ -14,11 +19,11 @@ namespace clew {
 namespace {
 
 /// The findings that have a fatal move, and then the ruins.
-std::vector<const Finding*> mistakes_of(const Report& report) {
+std::vector<const Finding*> mistakes_of(const Claims& claims) {
   std::vector<const Finding*> mistakes;
-  for (const Finding& finding : report.traps()) mistakes.push_back(&finding);
-  for (std::size_t i = 0; report.ruins && i < report.ruins->size(); ++i)
-    mistakes.push_back(&(*report.ruins)[i]);
+  for (const Finding& finding : claims.traps()) mistakes.push_back(&finding);
+  for (std::size_t i = 0; claims.ruins && i < claims.ruins->size(); ++i)
+    mistakes.push_back(&(*claims.ruins)[i]);
   return mistakes;
 }
 
@@ -26,16 +31,16 @@ enum class Damage { strands, ruins, cuts_off };
 /// An action, a room that it is taken in, what it does there, and the room that it cuts off, if any.
 using Harms = std::set<std::tuple<std::string, std::string, Damage, std::string>>;
 
-Harms harms_of(const Report& report) {
+Harms harms_of(const Claims& claims) {
   Harms harms;
-  const std::vector<const Finding*> mistakes = mistakes_of(report);
+  const std::vector<const Finding*> mistakes = mistakes_of(claims);
   for (std::size_t i = 0; i < mistakes.size(); ++i) {
-    const Damage damage = i < report.traps().size() ? Damage::strands : Damage::ruins;
+    const Damage damage = i < claims.traps().size() ? Damage::strands : Damage::ruins;
     for (const Finding::Fatal& move : mistakes[i]->fatal) {
       for (const std::string& room : move.rooms) harms.emplace(move.action, room, damage, "");
     }
   }
-  for (const NoReturn& move : report.no_return.value_or(std::vector<NoReturn>())) {
+  for (const NoReturn& move : claims.no_return.value_or(std::vector<NoReturn>())) {
     for (const std::string& room : move.from) {
       for (const std::string& lost : move.rooms_lost)
         harms.emplace(move.action, room, Damage::cuts_off, lost);
@@ -46,37 +51,38 @@ Harms harms_of(const Report& report) {
 
 class Slicer {
  public:
-  Slicer(const World& world, Request request, const SliceCheck& check)
-      : world_(world), request_(std::move(request)), check_(check) {
-    for (const VariableId variable : world.variables.ids()) {
-      if (std::ranges::count(request_.observer.variables, world.variables[variable].id) > 0)
+  explicit Slicer(const Problem& problem)
+      : problem_(problem), world_(problem.world), request_(problem.request) {
+    for (const VariableId variable : world_.variables.ids()) {
+      if (std::ranges::count(request_.observer.variables, world_.variables[variable].id) > 0)
         projected_.push_back(variable);
     }
     unfolded_ = projected_;
   }
 
-  std::optional<Report> run() && {
-    std::optional<Report> report = check_smaller();
+  std::optional<Claims> run() && {
+    std::optional<Claims> claims = check_smaller();
     // A checkpoint holds the search of one model.
     request_.resources.checkpoint = nullptr;
-    while (report && !report->stopped_by && (restore_detours(*report) || unfold_things(*report))) {
-      std::optional<Report> next = check_smaller();
+    while (claims && !claims->stopped_by && !claims->flaw &&
+           (restore_detours(*claims) || unfold_things(*claims))) {
+      std::optional<Claims> next = check_smaller();
       // What the last one found is real.
       if (next && next->stopped_by) {
-        report->stopped_by = next->stopped_by;
-        report->profile = std::move(next->profile);
+        claims->stopped_by = next->stopped_by;
+        claims->profile = std::move(next->profile);
       } else {
-        report = std::move(next);
+        claims = std::move(next);
       }
     }
-    return report;
+    return claims;
   }
 
  private:
   /// A room in which an action is offered, a variable that it sets, and the value.
   using Assignment = std::tuple<std::string, VariableId, Value>;
 
-  std::optional<Report> check_smaller() {
+  std::optional<Claims> check_smaller() {
     // Slicing drops an action for its detours alone.
     World plain = world_;
     for (const ActionId id : restored_) {
@@ -92,14 +98,32 @@ class Slicer {
     }
     folded_ = fold_copies(smaller_, unfolded_);
     if (!folded_.empty()) passes.emplace_back("folding copies");
-    return passes.empty() ? std::nullopt : check_(world_, smaller_, request_, std::move(passes));
+    return passes.empty() ? std::nullopt : check(world_, smaller_, request_, std::move(passes));
+  }
+
+  /// Gives nothing if the claims about `slice`, which `passes` have made, may not be true of `whole`.
+  [[nodiscard]] std::optional<Claims> check(const World& whole, const World& slice, const Request& request,
+                                            std::vector<std::string> passes) const {
+    Problem problem = problem_.about(slice, request);
+    problem.unsliced = &whole;
+    problem.passes = std::move(passes);
+    const std::unique_ptr<EngineRun> answer = take_turns(problem);
+    // Where the slice must lose, the world may loop by moves that were sliced away.
+    if (problem.requirement() == Requirement::win_or_loss && answer->claims.can_be_ruined)
+      return std::nullopt;
+    answer->claims = follow_up(*answer);
+    answer->guard([&] {
+      answer->claims.for_each_trace(
+          [&](Trace& trace, bool /*to_an_ending*/) { trace = lift_from_slice(whole, slice, trace); });
+    });
+    return std::move(answer->claims);
   }
 
   /// An action was dropped if others do the same, so it may do harm wherever they do. Returns whether any
   /// may.
-  bool restore_detours(const Report& report) {
+  bool restore_detours(const Claims& claims) {
     std::map<std::string, std::set<std::string>> harmful;
-    for (const auto& [action, room, damage, lost] : harms_of(report)) harmful[action].insert(room);
+    for (const auto& [action, room, damage, lost] : harms_of(claims)) harmful[action].insert(room);
     const auto does_harm = [&](const Action& action) {
       const auto rooms = harmful.find(action.label);
       return rooms != harmful.end() && std::ranges::any_of(rooms_of(action), [&](const std::string& room) {
@@ -159,15 +183,15 @@ class Slicer {
     return things;
   }
 
-  /// Returns whether copies may do harm that `report` does not list. copies.hpp has the argument.
-  bool unfold_things(Report& report) {
+  /// Returns whether copies may do harm that `claims` does not list. copies.hpp has the argument.
+  bool unfold_things(Claims& claims) {
     const auto turns_on_things = [&](const Finding* mistake) {
       return std::ranges::any_of(mistake->fatal,
                                  [&](const Finding::Fatal& move) { return !things_in(move).empty(); });
     };
     // A ruin is left out, causes and all, if its moves also strand the player.
-    const bool lacks_causes = report.no_return || (report.ruins && !report.traps().empty());
-    if (folded_.empty() || (!lacks_causes && std::ranges::none_of(mistakes_of(report), turns_on_things)))
+    const bool lacks_causes = claims.no_return || (claims.ruins && !claims.traps().empty());
+    if (folded_.empty() || (!lacks_causes && std::ranges::none_of(mistakes_of(claims), turns_on_things)))
       return false;
 
     Request request = request_;
@@ -176,19 +200,19 @@ class Slicer {
     request.observer = {};
     World spared = smaller_.with(with_spare_copies(smaller_, folded_));
     spared.endings_are_neutral = false;
-    std::optional<Report> bound = check_(spared, spared, request, {});
+    std::optional<Claims> bound = check(spared, spared, request, {});
     if (bound) {
-      report.profile.phases.push_back(
-          {"copies", report.profile.seconds, bound->profile.seconds - report.profile.seconds});
-      report.profile.seconds = bound->profile.seconds;
-      report.stopped_by = bound->stopped_by;
-      if (report.stopped_by) return false;
+      claims.profile.phases.push_back(
+          {"copies", claims.profile.seconds, bound->profile.seconds - claims.profile.seconds});
+      claims.profile.seconds = bound->profile.seconds;
+      claims.stopped_by = bound->stopped_by;
+      if (claims.stopped_by) return false;
     }
     std::vector<VariableId> suspects = folded_;
-    if (bound && bound->verdict == report.verdict) {
-      suspects = things_behind_new_harms(report, *bound);
-      doubt_lengths(report.findings, bound->findings, report.shortest_softlock);
-      if (report.ruins && bound->ruins) doubt_lengths(*report.ruins, *bound->ruins, std::nullopt);
+    if (bound && verdict_of(*bound) == verdict_of(claims)) {
+      suspects = things_behind_new_harms(claims, *bound);
+      doubt_lengths(claims.findings, bound->findings, claims.shortest_softlock);
+      if (claims.ruins && bound->ruins) doubt_lengths(*claims.ruins, *bound->ruins, std::nullopt);
     }
     for (const VariableId id : world_.variables.ids()) {
       const Variable& variable = world_.variables[id];
@@ -198,9 +222,9 @@ class Slicer {
     return !suspects.empty();
   }
 
-  [[nodiscard]] std::vector<VariableId> things_behind_new_harms(const Report& report,
-                                                                const Report& bound) const {
-    const Harms known = harms_of(report);
+  [[nodiscard]] std::vector<VariableId> things_behind_new_harms(const Claims& claims,
+                                                                const Claims& bound) const {
+    const Harms known = harms_of(claims);
     std::set<std::string> new_actions;
     for (const auto& harm : harms_of(bound)) {
       if (!known.contains(harm)) new_actions.insert(std::get<0>(harm));
@@ -233,9 +257,9 @@ class Slicer {
     }
   }
 
+  const Problem& problem_;
   const World& world_;
   Request request_;
-  const SliceCheck& check_;
   std::optional<VariableId> room_ = world_.room_variable();
   std::vector<VariableId> projected_;  ///< What a map shows.
   std::vector<VariableId> unfolded_;   ///< Those, and the floors of the things that must keep their copies.
@@ -246,8 +270,6 @@ class Slicer {
 
 }  // namespace
 
-std::optional<Report> check_by_slices(const World& world, const Request& request, const SliceCheck& check) {
-  return Slicer(world, request, check).run();
-}
+std::optional<Claims> claims_by_slices(const Problem& problem) { return Slicer(problem).run(); }
 
 }  // namespace clew

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "engine/state_space.hpp"
 #include "checker/report.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
-/// Lantern's five checks, in its order, from the figures and diagnostics of `report`.
-[[nodiscard]] std::vector<Check> five_checks(const Report& report, const std::optional<Audit>& audit);
+/// The five usual checks, less those that `world` waives, and then its own. `world` may be null.
+[[nodiscard]] std::vector<Check> checks_of(const Report& report, const World* world);
 
 }  // namespace clew

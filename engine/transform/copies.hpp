@@ -10,7 +10,7 @@
 namespace clew {
 
 /// Turns each such thing's `hand` variable into a `place`, and leaves its `floor` variables unused. Returns
-/// those variables, and keeps all ids, so that require_real() can check a trace. It declines a thing unless
+/// those variables, and keeps all ids, so that lift_from_slice() can take a trace. It declines a thing unless
 /// it starts as one copy, none of its floors is in `kept`, and:
 ///
 /// - only taking and dropping move it, and they do nothing else;

@@ -83,7 +83,7 @@ Lifted lift(const Task& whole, const Reduction& reduction, State from, const Tra
   return lifted;
 }
 
-void require_real(const Task& whole, const Task& sliced, const Trace& trace) {
+Trace lift_from_slice(const Task& whole, const Task& sliced, const Trace& trace) {
   IdVector<VariableId, bool> is_shared(sliced.variables.size());
   for_each_step_list(sliced, [&](const std::vector<Step>& steps) {
     for (const Step& step : steps) {
@@ -100,6 +100,7 @@ void require_real(const Task& whole, const Task& sliced, const Trace& trace) {
         whole, choice.action, expected, [&](VariableId variable) -> bool { return is_shared[variable]; },
         real);
   }
+  return std::move(real.trace);
 }
 
 std::optional<Lifted> NearStart::nearest(const Wanted& wanted) {

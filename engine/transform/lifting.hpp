@@ -21,8 +21,9 @@ struct Lifted {
 /// that merging left out.
 [[nodiscard]] Lifted lift(const Task& whole, const Reduction& reduction, State from, const Trace& reduced);
 
-/// Plays a trace of `sliced`, whose copies may be folded too, on `whole`.
-void require_real(const Task& whole, const Task& sliced, const Trace& trace);
+/// Plays a trace of `sliced`, whose copies may be folded too, on `whole`, where chance may number its results
+/// otherwise.
+[[nodiscard]] Trace lift_from_slice(const Task& whole, const Task& sliced, const Trace& trace);
 
 /// The states nearest the start, breadth first. Merging loses lengths, and this wins back those that are
 /// short enough.

@@ -15,7 +15,7 @@ namespace clew {
 
 /// The same before flattening, where steps with conditions multiply: a move that burns down three candles is
 /// hundreds of rules. It also keeps `kept`, and declines if no step would go. Variables and actions keep
-/// their ids, so a trace needs no lifting; require_real() checks it.
+/// their ids, so a trace keeps its actions; lift_from_slice() checks it.
 ///
 /// A step that stays keeps what it reads, and what each case up to its own does. A move that changes what is
 /// kept only by incidental steps goes too. So does an action whose detours only take the player where they

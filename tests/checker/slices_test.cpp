@@ -1,7 +1,5 @@
 // Slicing and folding copies, against the interpreter on the world as written.
 
-#include "checker/portfolio/slices.hpp"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -9,9 +7,8 @@
 #include <set>
 #include <string>
 
-#include "checker/explain/questions.hpp"
-#include "checker/explain/ruins.hpp"
-#include "checker/portfolio/race.hpp"
+#include "checker/portfolio/portfolio.hpp"
+#include "checker/verdict/decide.hpp"
 #include "engine/transform/copies.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/oracle.hpp"
@@ -21,20 +18,10 @@
 namespace clew::testing {
 namespace {
 
-std::optional<Report> check_slice(const World& world, const World& smaller, const Request& request,
-                                  std::vector<std::string> passes) {
+std::optional<Report> check_by_slices(const World& world, const Request& request) {
   Workers workers(1);
-  const Brief brief{.world = smaller,
-                    .request = request,
-                    .workers = workers,
-                    .opening = {.reductions = std::move(passes)},
-                    .unsliced = &world};
-  const std::unique_ptr<Inspection> answer = race(brief);
-  if (request.no_return)
-    answer->report().no_return = points_of_no_return(smaller, *answer->solution(), answer->effort());
-  if (request.thorough && answer->report().win_path)
-    list_ruins(brief, *answer->solution(), answer->effort().budget(), answer->report());
-  return answer->report();
+  std::optional<Claims> claims = claims_by_slices({world, request, workers});
+  return claims ? std::optional(decide(request, {}, &world, std::move(*claims))) : std::nullopt;
 }
 
 /// The player can always give up, so what was fatal only ruins the game.
@@ -63,7 +50,7 @@ TEST(Slices, KeepTheVerdictTheFatalMovesAndTheLengths) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const World world = random_world_with_copies(seed);
     const Request request{.engine = EngineChoice::explicit_only, .no_return = seed % 4 == 0};
-    const std::optional<Report> report = check_by_slices(world, request, check_slice);
+    const std::optional<Report> report = check_by_slices(world, request);
     if (!report) continue;
     const Oracle oracle(world);
     EXPECT_EQ(report->verdict, oracle.verdict);
@@ -98,7 +85,7 @@ TEST(Slices, KeepTheRuins) {
     World world = random_world_with_copies(seed);
     const Oracle oracle(world);
     const Request request{.engine = EngineChoice::explicit_only, .thorough = true};
-    const std::optional<Report> report = check_by_slices(with_a_way_to_lose(world), request, check_slice);
+    const std::optional<Report> report = check_by_slices(with_a_way_to_lose(world), request);
     if (!report || !oracle.win_path) continue;
     EXPECT_EQ(fatal_moves_of(report->ruins.value()), oracle.fatal);
     for (const Finding& ruin : *report->ruins)

@@ -23,7 +23,7 @@ void expect_real_traces(const Task& world, const Task& folded) {
   search.breadth_first([&](const State& state) { return transitions_of(moves_from(folded, state)); },
                        [](const State& /*state*/) { return false; });
   for (std::size_t node = 0; node < search.size(); ++node)
-    EXPECT_NO_THROW(require_real(world, folded, search.trace_to(node)));
+    EXPECT_EQ(lift_from_slice(world, folded, search.trace_to(node)), search.trace_to(node));
 }
 
 TEST(FoldingCopies, KeepsVerdictsAndLengthsAndBoundsTheFatalMoves) {

@@ -7,7 +7,8 @@
 
 #include "checker/explain/endings.hpp"
 #include "checker/explain/questions.hpp"
-#include "checker/portfolio/engine_run.hpp"
+#include "checker/portfolio/portfolio.hpp"
+#include "checker/verdict/decide.hpp"
 #include "engine/explicit/explicit_search.hpp"
 #include "engine/transform/reduced_space.hpp"
 #include "reports/json.hpp"
@@ -94,26 +95,27 @@ void expect_same_figures(const Report& report, const Oracle& oracle) {
 Report check_by(const World& world, const Method& method) {
   Workers workers(1);
   const Request request{.audit_whole = !method.passes};
-  const Brief brief{world, request, workers};
+  const Problem problem{world, request, workers};
   std::optional<Reduction> reduction;
-  Inspection inspection(brief, {}, [&](Effort& effort) {
-    const auto solve = [&](const Task& solved) {
-      return method.symbolic ? solve_symbolically(solved, *method.symbolic, effort)
-                             : solve_explicitly(solved, {}, workers, effort.budget());
-    };
+  EngineRun run(problem, {});
+  const auto solve = [&](const Task& task) {
+    return method.symbolic ? solve_symbolically(task, *method.symbolic, run.effort)
+                           : solve_explicitly(task, {}, workers, run.budget);
+  };
+  claim_from_states(run, [&] {
     if (!method.passes) return solve(world);
-    return solve_reduced(world, reduction.emplace(reduce(world, *method.passes, effort)), effort.budget(),
+    return solve_reduced(world, reduction.emplace(reduce(world, *method.passes, run.effort)), run.budget,
                          solve);
   });
-  inspection.run();
-  Report& report = inspection.report();
+  for (std::size_t i = 0; reduction && i < reduction->notes.size(); ++i)
+    run.claims.reductions.push_back(reduction->notes[i].pass);
+  if (verdict_of(run.claims) != Verdict::inconclusive && !run.claims.stopped_by) {
+    run.claims.no_return = points_of_no_return(world, *run.space, run.effort);
+    if (run.claims.endings) judge_endings(world, *run.space, *run.claims.endings);
+  }
+  Report report = decide(request, {}, &world, std::move(run.claims));
   for (const Diagnostic& diagnostic : report.diagnostics)
     EXPECT_NE(diagnostic.severity, Severity::error) << diagnostic.message;
-  for (std::size_t i = 0; reduction && i < reduction->notes.size(); ++i)
-    report.reductions.push_back(reduction->notes[i].pass);
-  if (report.verdict == Verdict::inconclusive || report.stopped_by) return report;
-  report.no_return = points_of_no_return(world, *inspection.solution(), inspection.effort());
-  if (report.endings) judge_endings(brief, *inspection.solution(), *report.endings);
   return report;
 }
 

@@ -21,7 +21,7 @@ std::uint64_t scaled(std::uint64_t count);
 /// Its JSON, without the profile.
 std::string bytes_of(Report report);
 
-/// An engine and reductions, used whether or not the race would choose them.
+/// An engine and reductions, used whether or not the schedule would choose them.
 struct Method {
   std::optional<SymbolicOptions> symbolic;
   std::optional<Passes> passes;

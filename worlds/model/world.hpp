@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "worlds/model/invariant.hpp"
+#include "worlds/model/own_check.hpp"
 #include "worlds/model/task.hpp"
 
 namespace clew {
@@ -72,26 +73,6 @@ struct Presentation {
   [[nodiscard]] Location locate(Span span) const {
     return span.file < sources.size() ? sources[span.file].locate(span) : Location{};
   }
-};
-
-/// A point at which the world's rules do not say what happens. Play may stop there for good.
-struct Stall {
-  std::string code;
-  std::string headline;  ///< "the Reserve can starve"
-  std::string cause;
-  std::string advice;
-  FeatureId feature{};  ///< Is met at that point.
-  ActionId action{};    ///< Stops play.
-};
-
-/// A check of the format's own. It passes if all of `features` are met, and none of `stalls`.
-struct OwnCheck {
-  std::string name;
-  std::string if_passed;
-  std::vector<FeatureId> features;
-  std::vector<Stall> stalls;
-  /// It also fails if a player who never met a limit could be kept from the win.
-  bool covers_locks = false;
 };
 
 /// A step that the author wrote, but that no action can ever run.

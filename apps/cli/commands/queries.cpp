@@ -20,7 +20,7 @@ Validation validate_in_time(Invocation& run, const std::string& world) {
   try {
     return validate_world(world, {.format = run.arguments.request.format, .budget = &budget});
   } catch (const OutOfBudget&) {
-    return {.world = world, .diagnostics = {stopped_reading(world, budget)}};
+    return {.world = world, .diagnostics = {stopped_reading(world, name_of(budget.reason()))}};
   }
 }
 

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "checker/explain/cause.hpp"
-#include "checker/explain/findings.hpp"
-#include "checker/explain/own_findings.hpp"
 #include "engine/random/random_walker.hpp"
 
 namespace clew {
@@ -93,32 +90,11 @@ std::optional<Trace> halt_by_luck(const World& world, ActionId action, Budget& b
       rules, [](const Walk& walk) { return walk.end == Walk::End::stuck && walk.finding; }, budget);
 }
 
-std::optional<Finding> lock_by_luck(const World& world, const Finding& lock, Budget& budget) {
+std::optional<Trace> trap_by_luck(const World& world, const std::vector<Condition>& causes, Budget& budget) {
   WalkRules rules{.task = world, .max_moves = kLongestPlayout};
-  for (Condition& cause : causes_of(lock)) rules.traps.push_back({std::move(cause)});
-  const auto trace = shortest_playout(
+  for (const Condition& cause : causes) rules.traps.push_back({cause});
+  return shortest_playout(
       rules, [](const Walk& walk) { return walk.finding && walk.moves > 0; }, budget);
-  if (!trace) return std::nullopt;
-  return lock_along(world, lock, *trace, budget);
-}
-
-Finding lock_along(const World& world, const Finding& lock, const Trace& trace, Budget& budget) {
-  FatalMove move{trace.back(),
-                 replay(world, world.start, {trace.begin(), trace.end() - 1}),
-                 {},
-                 {trace.size() - 1, false}};
-  move.to = replay(world, move.from, {move.choice});
-  const std::vector<Condition> causes = causes_of(lock);
-  const Condition& cause =
-      *std::ranges::find_if(causes, [&](const Condition& one) { return holds(one, move.to); });
-  Report report{
-      .findings = {finding_for(world, move, trace, cause, CauseFinder(world, Requirement::win, budget))}};
-  Finding& real = report.findings.front();
-  for (const Finding::Fatal& other : lock.fatal) {
-    if (other.action_id != move.choice.action) real.fatal.push_back(other);
-  }
-  word_own_findings(world, report);
-  return std::move(report.findings.front());
 }
 
 std::vector<ActionId> actions_showing(const World& world, FeatureId feature) {
@@ -133,8 +109,7 @@ std::vector<ActionId> actions_showing(const World& world, FeatureId feature) {
 void note_features_along(const World& world, const Trace& trace, const std::vector<FeatureId>& wanted,
                          FeaturesMet& met) {
   FeatureWatch watch(world, wanted, met);
-  State now = world.start;
-  for (const Choice& choice : trace) watch.look(now = replay(world, std::move(now), {choice}));
+  for (const State& state : states_along(world, world.start, trace)) watch.look(state);
 }
 
 void note_features_by_luck(const World& world, const std::vector<FeatureId>& wanted, FeaturesMet& met,

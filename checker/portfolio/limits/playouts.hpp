@@ -5,8 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "checker/report.hpp"
-#include "checker/explain/warnings.hpp"
+#include "checker/verdict/claims.hpp"
 #include "support/budget.hpp"
 #include "worlds/model/trace.hpp"
 #include "worlds/model/world.hpp"
@@ -17,12 +16,9 @@ namespace clew {
 [[nodiscard]] std::optional<Trace> win_by_luck(const World& world, Budget& budget);
 /// The same for one whose last move is `action`, after which there is none.
 [[nodiscard]] std::optional<Trace> halt_by_luck(const World& world, ActionId action, Budget& budget);
-
-/// `lock` again, with a trace from the shortest game that meets one of its causes.
-[[nodiscard]] std::optional<Finding> lock_by_luck(const World& world, const Finding& lock, Budget& budget);
-
-/// `lock` again, with `trace`, which ends in one of its causes.
-[[nodiscard]] Finding lock_along(const World& world, const Finding& lock, const Trace& trace, Budget& budget);
+/// The same for one that meets one of `causes`.
+[[nodiscard]] std::optional<Trace> trap_by_luck(const World& world, const std::vector<Condition>& causes,
+                                                Budget& budget);
 
 /// If there are any, `feature` is met only where one of them takes a case that shows it.
 [[nodiscard]] std::vector<ActionId> actions_showing(const World& world, FeatureId feature);

@@ -2,37 +2,68 @@
 
 // A limit is a loss that only cuts play short: life, or a count of rounds. Its counters multiply the states
 // by thousands, and hardly ever change the answer. So they are set aside, and taken up one by one only as
-// needed.
+// needed. This is abstraction refinement, guided by counterexamples.
 //
 // Setting a limit aside only lets play go on for longer. Every real state is still reached, and a way to an
 // ending either is real or meets the limit, which is an ending too. So if no state is then stuck, none really
 // is; and what is then never met, the win included, never really is. Whatever is claimed to happen is played
 // on the whole world first. If a limit cuts that trace short, and no random game shows the same, the check is
 // run again with that limit.
-//
-// The first check also finds locks: moves after which even a player who never met a limit could not win.
-// open_checks.hpp decides what is left of the format's own checks.
 
-#include <functional>
+#include <optional>
+#include <vector>
 
-#include "checker/report.hpp"
-#include "checker/request.hpp"
-#include "engine/explicit/explicit_search.hpp"
-#include "worlds/model/world.hpp"
+#include "checker/problem.hpp"
+#include "engine/effort.hpp"
 
 namespace clew {
 
-struct PlainChecker {
-  /// Checks a model as for any world. `by_envelope` is for the symbolic engine.
-  std::function<Report(const World& model, const Request& request, bool by_envelope)> check;
-  /// Whether a model is better counted state by state.
-  std::function<bool(const World& model)> is_small;
+class Refinement {
+ public:
+  /// With `effort`, it looks only for a win, and charges that to it.
+  Refinement(const Problem& problem, bool counts_if_small, Effort* effort = nullptr);
+
+  /// The claims about the world without the limits that are aside. At first, those are all.
+  Claims check_abstraction();
+  /// From the first of those, claims that are true of the whole world.
+  Claims refine(Claims claims);
+  /// About another world, with nothing asked but the verdict and the findings.
+  Claims check_variant(const World& variant) { return check(variant, bare_request()); }
+  [[nodiscard]] Request bare_request() const {
+    return {.engine = request_.engine,
+            .fixes = Fixes::never,
+            .most_causes_of_an_action = request_.most_causes_of_an_action,
+            .limits = request_.limits};
+  }
+
+  [[nodiscard]] Budget& budget() { return budget_; }
+  [[nodiscard]] const std::vector<const Ending*>& aside() const { return aside_; }
+  /// Of all its checks so far.
+  [[nodiscard]] const std::vector<Profile::Phase>& phases() const { return phases_; }
+
+ private:
+  Claims take_up_limits(Claims claims);
+  Claims check(const World& variant, Request request);
+  [[nodiscard]] bool is_small(const World& variant) const;
+  [[nodiscard]] const Ending* limit_met(const Trace& trace) const;
+  const Ending* keep_what_is_real(Claims& claims);
+  const Ending* keep_real_win(Claims& claims);
+  const Ending* keep_real_traps(Claims& claims);
+
+  const Problem& problem_;
+  const World& world_;
+  Request request_;
+  bool counts_if_small_;
+  Effort* effort_;
+  Budget budget_;
+  std::vector<const Ending*> aside_;
+  World abstraction_;  ///< The world without those.
+  std::vector<Profile::Phase> phases_;
+  std::optional<Trace> win_;             ///< The shortest real one so far.
+  std::size_t fewest_moves_to_win_ = 0;  ///< A lower bound.
 };
 
-[[nodiscard]] bool has_limits(const World& model);
-
-/// Its report has the format's own checks too.
-[[nodiscard]] Report check_with_limits_aside(const World& world, const Request& request, Until until,
-                                             const PlainChecker& plain);
+/// Whether `claims` rest on a backward search, which may leave out what is hard to reach.
+[[nodiscard]] bool is_by_backward_search(const Claims& claims);
 
 }  // namespace clew

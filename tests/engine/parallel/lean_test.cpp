@@ -79,7 +79,7 @@ LeanTally compare_lean(std::uint64_t models, const std::function<World(std::uint
       expect_same_figures(report, oracle);
       EXPECT_EQ(bytes_and_maps_of(report), by_graph);
       if (report.no_return) expect_same_points_of_no_return(report, oracle);
-      for (const std::string& step : report.profile.lean.value().steps) tally.steps.insert(step);
+      for (const std::string& step : report.profile.external.value().steps) tally.steps.insert(step);
     }
     tally.verdicts.insert(oracle.verdict);
     tally.most_states = std::max(tally.most_states, oracle.space.states.size());
@@ -181,7 +181,7 @@ TEST(Lean, ASearchThatIsStoppedAgainAndAgainResumesInAnyRig) {
       const Report report = run == 0 && seed % 2 == 0 ? check_model(world, request, one)
                                                       : Rig::of(5 * seed + run).check(world, request);
       expect_nothing_false(report, oracle);
-      restored += report.profile.lean.value_or(ExternalCost{}).states_restored;
+      restored += report.profile.external.value_or(ExternalCost{}).states_restored;
       if (report.stopped_by) continue;
       EXPECT_EQ(bytes_of(report), alone);
       checkpoint.discard();

@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "support/text.hpp"
+#include "worlds/model/building.hpp"
 #include "worlds/model/phrasing.hpp"
 
-namespace clew {
+namespace clew::dungeon {
 namespace {
 
 constexpr std::size_t kMostHelpersNamed = 6;
+constexpr std::size_t kMostMovesAhead = 30;
 
 /// A step of `action` that moves the variable of `need` toward it from `values`, or null.
 const Step* step_toward(const Action& action, const Test& need, const std::vector<Value>& values) {
@@ -28,7 +30,7 @@ const Step* step_toward(const Action& action, const Test& need, const std::vecto
 
 /// What would meet `need` in the room, and why it does not.
 std::vector<Remark> why_unmet(const World& world, const Test& room, const Test& need,
-                              const std::function<bool(const Condition&)>& ever_holds) {
+                              const EverHolds& ever_holds) {
   const Variable& variable = world.variables[need.variable];
   std::vector<Value> seen;
   for (Value value = 0; value < world.domain(need.variable).size(); ++value) {
@@ -65,32 +67,91 @@ std::vector<Remark> why_unmet(const World& world, const Test& room, const Test& 
   return why;
 }
 
-}  // namespace
-
-std::optional<Finding> impassable_gate(const World& world,
-                                       const std::function<bool(const Condition&)>& ever_holds) {
-  for (const Feature& gate : world.features) {
-    if (gate.kind != Feature::Kind::gate || ever_holds(gate.ways.front())) continue;
+std::optional<Fault> impassable_gate(const World& world, const OwnCheck& gates, const EverHolds& ever_holds) {
+  for (const FeatureId id : gates.features) {
+    const Feature& gate = world.features[id];
     const Condition& way = gate.ways.front();
     const Test& room = way.front();
-    if (!ever_holds({room})) continue;
+    if (ever_holds(way) || !ever_holds({room})) continue;
     const auto unmet = std::find_if(way.begin() + 1, way.end(), [&](const Test& test) {
       return !ever_holds({room, test});
     });
     const bool is_alone = unmet != way.end();
     const std::string need =
         is_alone ? phrase(world, *unmet) : phrase(world, Condition(way.begin() + 1, way.end()));
-    Finding root{
-        .code = "gate-impassable",
-        .cause = fmt::format("{} can never be passed: it needs that {}, {} there", gate.description, need,
-                             is_alone ? "which is never so" : "and these are never so together"),
-        .why = {{fmt::format("the gate needs that {}", need),
-                 world.locate(is_alone ? unmet->source : gate.source)}}};
-    if (!is_alone) return root;
-    for (Remark& remark : why_unmet(world, room, *unmet, ever_holds)) root.why.push_back(std::move(remark));
+    Fault root{.code = "gate-impassable",
+               .words = fmt::format("{} can never be passed: it needs that {}, {} there", gate.description,
+                                    need, is_alone ? "which is never so" : "and these are never so together"),
+               .why = {{fmt::format("the gate needs that {}", need),
+                        world.locate(is_alone ? unmet->source : gate.source)}}};
+    if (is_alone) extend(root.why, why_unmet(world, room, *unmet, ever_holds));
     return root;
   }
   return std::nullopt;
 }
 
-}  // namespace clew
+/// Of the gates whose room may still be seen.
+std::optional<FeatureId> gate_barred(const World& world, const OwnCheck& gates, const EverHolds& may_hold) {
+  const auto may_be_met = [&](FeatureId id) {
+    return std::ranges::any_of(world.features[id].ways, may_hold);
+  };
+  for (const FeatureId gate : gates.features) {
+    if (!may_be_met(gate) && may_be_met(world.features[gate].needs.front())) return gate;
+  }
+  return std::nullopt;
+}
+
+// A move may be fatal for what it makes certain, such as a card that must now be cast. So this plays on until
+// the lock is plain to see.
+Fault explain_lock(const World& world, const OwnCheck& gates, const Trace& trace, const Condition& cause,
+                   const std::function<EverHolds(const State&)>& after) {
+  const std::string label = in_quotes(world.actions[trace.back().action].label);
+  State state = replay(world, world.start, trace);
+  for (std::size_t ahead = 0; ahead < kMostMovesAhead; ++ahead) {
+    const EverHolds may_hold = after(state);
+    if (const auto gate = gate_barred(world, gates, may_hold)) {
+      const std::string harm = fmt::format("lock {} for good", world.features[*gate].description);
+      const auto stuck = std::find_if(cause.rbegin(), cause.rend(), [&](const Test& fact) {
+        return world.variables[fact.variable].role == Role::choice &&
+               !may_hold({{.variable = fact.variable, .values = {state[fact.variable]}, .negated = true}});
+      });
+      if (stuck == cause.rend()) return {"gate-locks", fmt::format("{} can {}", label, harm), {}, gate};
+      const Variable& marker = world.variables[stuck->variable];
+      const std::string& mark = world.domain(stuck->variable)[state[stuck->variable]].name;
+      return {"tracker-sticks",
+              fmt::format("{} can stick at {}, and {}", marker.name, mark, harm),
+              {{fmt::format("nothing can move {} off {} any more", marker.name, mark),
+                world.locate(marker.source)}},
+              gate};
+    }
+    std::vector<Move> moves = moves_from(world, state);
+    if (moves.empty()) break;
+    state = std::move(moves.front().next);
+  }
+  return {"gate-locks", label + " can put the win out of reach for good"};
+}
+
+}  // namespace
+
+OwnCheck check_of_gates() {
+  return {.name = "gates",
+          .if_passed = "every gate can be passed, and none can be locked for good",
+          .noun = "gate",
+          .participle = "passed",
+          .locks = LockWords{"a gate can be locked for good", "no gate can be locked for good",
+                             "the win is out of reach, however long the Party lasts", explain_lock},
+          .explain_unwinnable = impassable_gate};
+}
+
+OwnCheck check_of_cards(std::vector<FeatureId> cards) {
+  return {.name = "cards",
+          .if_passed = "every card can be cast",
+          .features = std::move(cards),
+          .noun = "card",
+          .participle = "cast",
+          // Where the states were counted, a card is left open only if its turn does come.
+          .why_missed = "whenever it could be cast, another card goes first",
+          .why_missed_uncounted = "in every game, another card goes first or the end comes too soon"};
+}
+
+}  // namespace clew::dungeon

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <functional>
-#include <optional>
+// The checks of gates and of cards, with the words for how a scenario fails them.
 
-#include "checker/report.hpp"
 #include "worlds/model/world.hpp"
 
-namespace clew {
+namespace clew::dungeon {
 
-/// The root cause of an unwinnable world, if that is a gate that can never be passed. A gate is a feature
-/// with one way, whose first test is of its room. `ever_holds` may say yes where the truth is no.
-[[nodiscard]] std::optional<Finding> impassable_gate(const World& world,
-                                                     const std::function<bool(const Condition&)>& ever_holds);
+/// Each gate that is added to it must have one way, whose first test is of its room, and need just that room.
+[[nodiscard]] OwnCheck check_of_gates();
+[[nodiscard]] OwnCheck check_of_cards(std::vector<FeatureId> cards);
 
-}  // namespace clew
+}  // namespace clew::dungeon

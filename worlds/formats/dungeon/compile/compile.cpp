@@ -2,6 +2,7 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/dungeon/compile/compiler.hpp"
+#include "worlds/formats/dungeon/faults.hpp"
 
 namespace clew::dungeon {
 namespace {
@@ -98,9 +99,7 @@ void Compiler::add_stalls() {
 }
 
 void Compiler::add_checks() {
-  OwnCheck gates{.name = "gates",
-                 .if_passed = "every gate can be passed, and none can be locked for good",
-                 .covers_locks = true};
+  OwnCheck gates = check_of_gates();
   std::vector<FeatureId> rooms;
   for (Value i = 0; i < scenario.sites.size(); ++i) {
     const Site& site = scenario.sites[i];
@@ -123,7 +122,6 @@ void Compiler::add_checks() {
                             .needs = {rooms.back()},
                             .source = at}));
   }
-  OwnCheck cards{.name = "cards", .if_passed = "every card can be cast", .features = card_features_};
   for (std::size_t i = 0; i < scenario.cards.size(); ++i) {
     const auto opener = std::ranges::find_if(
         scenario.sites, [&](const Site& site) { return site.chapter >= scenario.cards[i].chapter; });
@@ -135,7 +133,7 @@ void Compiler::add_checks() {
       std::move(gates),
       {"trackers", "no tracker can be pushed out of its range"},
       {"reserve", scenario.may_starve ? "the scenario lets the Dungeon pass" : "the Reserve never starves"},
-      std::move(cards)};
+      check_of_cards(card_features_)};
 }
 
 World Compiler::run() && {
