@@ -1,6 +1,6 @@
 #pragma once
 
-#include "worlds/formats/halfstreet/actions.hpp"
+#include "worlds/formats/halfstreet/compile/actions.hpp"
 #include "worlds/front_end.hpp"
 #include "worlds/model/world.hpp"
 #include "worlds/patcher.hpp"

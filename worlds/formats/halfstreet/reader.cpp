@@ -6,8 +6,8 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/halfstreet/game.hpp"
-#include "worlds/formats/halfstreet/loader.hpp"
-#include "worlds/formats/halfstreet/references.hpp"
+#include "worlds/formats/halfstreet/read/loader.hpp"
+#include "worlds/formats/halfstreet/read/references.hpp"
 
 namespace clew::halfstreet {
 namespace {

@@ -1,4 +1,4 @@
-#include "worlds/formats/halfstreet/actions.hpp"
+#include "worlds/formats/halfstreet/compile/actions.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "worlds/formats/halfstreet/naming.hpp"
-#include "worlds/formats/halfstreet/rules.hpp"
+#include "worlds/formats/halfstreet/compile/naming.hpp"
+#include "worlds/formats/halfstreet/compile/rules.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew::halfstreet {

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "worlds/formats/halfstreet/slot.hpp"
+#include "worlds/formats/halfstreet/compile/slot.hpp"
 #include "worlds/formats/halfstreet/vault.hpp"
 #include "worlds/model/world.hpp"
 #include "worlds/source/diagnostic_log.hpp"

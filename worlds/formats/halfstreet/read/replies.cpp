@@ -1,4 +1,4 @@
-#include "worlds/formats/halfstreet/replies.hpp"
+#include "worlds/formats/halfstreet/read/replies.hpp"
 
 #include "support/text.hpp"
 

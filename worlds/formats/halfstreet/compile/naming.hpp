@@ -6,8 +6,8 @@
 // memory adds nothing. Otherwise the line depends on what else is in scope, or needs `it`, or takes a
 // question and its answer.
 
-#include "worlds/formats/halfstreet/layout.hpp"
-#include "worlds/formats/halfstreet/sentence.hpp"
+#include "worlds/formats/halfstreet/compile/layout.hpp"
+#include "worlds/formats/halfstreet/compile/sentence.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew::halfstreet {

@@ -1,4 +1,4 @@
-#include "worlds/formats/halfstreet/fields.hpp"
+#include "worlds/formats/halfstreet/read/fields.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "worlds/formats/halfstreet/ui_fields.hpp"
+#include "worlds/formats/halfstreet/read/ui_fields.hpp"
 
 #include "support/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "worlds/formats/halfstreet/note.hpp"
+#include "worlds/formats/halfstreet/read/note.hpp"
 
 #include <utf8.h>
 

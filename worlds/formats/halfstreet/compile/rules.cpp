@@ -1,6 +1,6 @@
 // Moving, encounters, resolve and the maze. The verbs of items are in item_rules.cpp.
 
-#include "worlds/formats/halfstreet/rules.hpp"
+#include "worlds/formats/halfstreet/compile/rules.hpp"
 
 namespace clew::halfstreet {
 namespace {

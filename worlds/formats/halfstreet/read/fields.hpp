@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "worlds/formats/halfstreet/note.hpp"
+#include "worlds/formats/halfstreet/read/note.hpp"
 #include "worlds/formats/halfstreet/vault.hpp"
 
 namespace clew::halfstreet {

@@ -1,4 +1,4 @@
-#include "worlds/formats/halfstreet/ways.hpp"
+#include "worlds/formats/halfstreet/compile/ways.hpp"
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,6 @@
 // The ordinary verbs: those that no encounter has consumed.
 
-#include "worlds/formats/halfstreet/rules.hpp"
+#include "worlds/formats/halfstreet/compile/rules.hpp"
 
 namespace clew::halfstreet {
 namespace {

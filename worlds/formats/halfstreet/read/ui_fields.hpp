@@ -1,6 +1,6 @@
 #pragma once
 
-#include "worlds/formats/halfstreet/fields.hpp"
+#include "worlds/formats/halfstreet/read/fields.hpp"
 
 namespace clew::halfstreet {
 

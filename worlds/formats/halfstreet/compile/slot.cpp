@@ -1,4 +1,4 @@
-#include "worlds/formats/halfstreet/slot.hpp"
+#include "worlds/formats/halfstreet/compile/slot.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "worlds/formats/halfstreet/references.hpp"
+#include "worlds/formats/halfstreet/read/references.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
-#include "worlds/formats/halfstreet/naming.hpp"
+#include "worlds/formats/halfstreet/compile/naming.hpp"
 
 #include <fmt/format.h>
 
 #include "support/text.hpp"
-#include "worlds/formats/halfstreet/ways.hpp"
+#include "worlds/formats/halfstreet/compile/ways.hpp"
 
 namespace clew::halfstreet {
 namespace {

@@ -1,4 +1,4 @@
-#include "worlds/formats/halfstreet/loader.hpp"
+#include "worlds/formats/halfstreet/read/loader.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,9 +6,9 @@
 #include <climits>
 
 #include "support/text.hpp"
-#include "worlds/formats/halfstreet/fields.hpp"
-#include "worlds/formats/halfstreet/replies.hpp"
-#include "worlds/formats/halfstreet/ui_fields.hpp"
+#include "worlds/formats/halfstreet/read/fields.hpp"
+#include "worlds/formats/halfstreet/read/replies.hpp"
+#include "worlds/formats/halfstreet/read/ui_fields.hpp"
 
 namespace clew::halfstreet {
 namespace {

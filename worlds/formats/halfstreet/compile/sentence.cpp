@@ -1,4 +1,4 @@
-#include "worlds/formats/halfstreet/sentence.hpp"
+#include "worlds/formats/halfstreet/compile/sentence.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

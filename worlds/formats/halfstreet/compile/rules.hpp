@@ -6,9 +6,9 @@
 #include <map>
 #include <tuple>
 
-#include "worlds/formats/halfstreet/layout.hpp"
-#include "worlds/formats/halfstreet/sentence.hpp"
-#include "worlds/formats/halfstreet/ways.hpp"
+#include "worlds/formats/halfstreet/compile/layout.hpp"
+#include "worlds/formats/halfstreet/compile/sentence.hpp"
+#include "worlds/formats/halfstreet/compile/ways.hpp"
 
 namespace clew::halfstreet {
 

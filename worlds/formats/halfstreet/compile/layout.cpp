@@ -1,4 +1,4 @@
-#include "worlds/formats/halfstreet/layout.hpp"
+#include "worlds/formats/halfstreet/compile/layout.hpp"
 
 #include <fmt/format.h>
 
