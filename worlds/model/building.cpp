@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "support/text.hpp"
+
 namespace clew {
 
 std::vector<Value> values_between(Value first, Value end) {
@@ -37,6 +39,10 @@ VariableId add_variable(Task& task, Variable variable, Domain domain, Value star
 VariableId add_variable(Task& task, Variable variable, Value start) {
   task.start.push_back(start);
   return task.variables.add(std::move(variable));
+}
+
+Feature room_feature(VariableId variable, Value room, const std::string& id, Span at) {
+  return {Feature::Kind::room, id, "the room " + in_quotes(id), {{equals(variable, room, at)}}, {}, at};
 }
 
 bool has_effect(const Case& option) {

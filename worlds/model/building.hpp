@@ -50,6 +50,9 @@ namespace clew {
 VariableId add_variable(Task& task, Variable variable, Domain domain, Value start = 0);
 VariableId add_variable(Task& task, Variable variable, Value start = 0);
 
+/// That the player gets to `room`, which is a value of `variable`.
+[[nodiscard]] Feature room_feature(VariableId variable, Value room, const std::string& id, Span at);
+
 /// A case with one outcome.
 [[nodiscard]] inline Case certain(Condition when, std::vector<Step> steps, Span source) {
   Case result{.when = std::move(when), .source = source};

@@ -82,24 +82,27 @@ class GoalReader {
       if (!thing) return std::nullopt;
       return Test{*thing, {carried_value(world_, *thing)}, kind == "lacks"};
     }
-    std::vector<std::string_view> known{"at", "has", "lacks", "flag", "noflag", "thingAt"};
-    if (!world_.subgoals.empty()) known.push_back(world_.glossary.achieved);
-    const auto kinds = std::ssize(known);
-    for (const Ending& ending : world_.endings) known.emplace_back(ending.id);
-    const std::string hint = did_you_mean(kind, known);
-    refuse(fmt::format("{} is {} a term of a goal", in_quotes(whole),
-                       world_.endings_are_neutral ? "neither an ending nor" : "not"),
-           !hint.empty()
-               ? hint
-               : fmt::format(
-                     "write {}at:ROOM, has:THING, lacks:THING, flag:FLAG, noflag:FLAG or thingAt:THING:PLACE",
-                     world_.endings_are_neutral
-                         ? fmt::format("an ending ({}), ", some_of({known.begin() + kinds, known.end()}, 8))
-                     : world_.subgoals.empty()
-                         ? ""
-                         : fmt::format("{}:{}, ", world_.glossary.achieved,
-                                       boost::to_upper_copy(std::string(world_.glossary.subgoal)))));
+    refuse_term(whole, kind);
     return std::nullopt;
+  }
+
+  void refuse_term(std::string_view whole, std::string_view kind) {
+    const Glossary& words = world_.glossary;
+    std::vector<std::string_view> known{"at", "has", "lacks", "flag", "noflag", "thingAt"};
+    std::string others;
+    if (!world_.subgoals.empty()) {
+      known.push_back(words.achieved);
+      others = fmt::format("{}:{}, ", words.achieved, boost::to_upper_copy(std::string(words.subgoal)));
+    }
+    std::vector<std::string> endings;
+    for (const Ending& ending : world_.endings) endings.emplace_back(known.emplace_back(ending.id));
+    if (world_.endings_are_neutral) others = fmt::format("an ending ({}), ", some_of(endings, 8));
+    std::string hint = did_you_mean(kind, known);
+    if (hint.empty())
+      hint = "write " + others +
+             "at:ROOM, has:THING, lacks:THING, flag:FLAG, noflag:FLAG or thingAt:THING:PLACE";
+    const char* const is_not = world_.endings_are_neutral ? "neither an ending nor" : "not";
+    refuse(fmt::format("{} is {} a term of a goal", in_quotes(whole), is_not), hint);
   }
 
   std::optional<VariableId> variable(Role role, std::string_view noun, std::string_view id) {

@@ -11,11 +11,6 @@ namespace {
 
 constexpr char32_t kNothing = 0x110000;  // Past the last code point: the end of the text, or a bad escape.
 
-bool is_newline(char32_t c) { return c == '\n' || c == '\r' || c == 0x2028 || c == 0x2029; }
-bool is_space(char32_t c) {
-  return c == ' ' || c == '\t' || c == '\v' || c == '\f' || c == 0xA0 || c == 0xFEFF || c == 0x1680 ||
-         (c >= 0x2000 && c <= 0x200A) || c == 0x202F || c == 0x205F || c == 0x3000;
-}
 bool is_digit(char32_t c) { return c >= '0' && c <= '9'; }
 bool is_letter(char32_t c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 bool is_curly_quote(char32_t c) { return c == U'‘' || c == U'’' || c == U'“' || c == U'”'; }

@@ -10,6 +10,14 @@
 
 namespace clew::js {
 
+[[nodiscard]] inline bool is_newline(char32_t c) {
+  return c == '\n' || c == '\r' || c == 0x2028 || c == 0x2029;
+}
+[[nodiscard]] inline bool is_space(char32_t c) {
+  return c == ' ' || c == '\t' || c == '\v' || c == '\f' || c == 0xA0 || c == 0xFEFF || c == 0x1680 ||
+         (c >= 0x2000 && c <= 0x200A) || c == 0x202F || c == 0x205F || c == 0x3000;
+}
+
 struct Token {
   enum class Kind { end, word, number, string, symbol };
 

@@ -11,18 +11,16 @@ namespace clew::halfstreet {
 class Game final : public FrontEnd {
  public:
   /// Gives `world` its variables and actions. Throws OutOfBudget.
-  Game(Vault source, World& world, const DiagnosticLog& limits)
+  Game(Vault source, World& world, DiagnosticLog& log)
       : vault(std::move(source)),
-        layout(vault, world, limits),
-        naming(layout, world, limits),
-        pending(add_actions(layout, naming, world, limits)) {}
+        layout(lay_out(vault, world, log)),
+        memory(add_actions(layout, world, log)) {}
 
   [[nodiscard]] std::unique_ptr<Session> begin(const World& world) const override;
 
   const Vault vault;
   const Layout layout;
-  const Naming naming;
-  const Pending pending;
+  const ParserMemory memory;
 };
 
 /// For a world whose front end is a Game.

@@ -4,7 +4,7 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/halfstreet/game.hpp"
-#include "worlds/formats/halfstreet/read/references.hpp"
+#include "worlds/formats/halfstreet/read/loader.hpp"
 
 namespace clew::halfstreet {
 namespace {

@@ -7,7 +7,6 @@
 #include "support/text.hpp"
 #include "worlds/formats/halfstreet/game.hpp"
 #include "worlds/formats/halfstreet/read/loader.hpp"
-#include "worlds/formats/halfstreet/read/references.hpp"
 
 namespace clew::halfstreet {
 namespace {
@@ -44,28 +43,6 @@ void add_endings(const Game& game, World& world) {
     world.endings.push_back(std::move(ending));
   }
   world.endings_are_neutral = true;
-}
-
-void add_assumptions(const Naming& naming, World& world, DiagnosticLog& log) {
-  std::vector<std::string> nouns;
-  for (const Name& noun : naming.doubtful) {
-    nouns.push_back(in_quotes(noun.id));
-    log.warn(noun.at, "shared-name",
-             fmt::format("{} shares a name, so clew must assume how it is told apart", in_quotes(noun.id)),
-             "give it only names of its own");
-  }
-  if (!nouns.empty()) {
-    world.assumptions.push_back(
-        fmt::format("a question \"Which ...?\" about {} is answered at once, and no line relies on the order "
-                    "of dropped or held things with "
-                    "one name; a player may have moves that clew lacks",
-                    some_of(nouns, 5)));
-  }
-  if (!naming.capturable.empty()) {
-    world.assumptions.push_back(
-        fmt::format("no question \"Which ...?\" is left open, to take the word for {} as its answer",
-                    listed(naming.capturable, "or")));
-  }
 }
 
 void refuse_if_too_large(const Vault& vault, DiagnosticLog& log) {
@@ -116,7 +93,6 @@ World read(const Reading& reading) {
   world.about = vault.about;
   const auto game = std::make_shared<const Game>(std::move(vault), world, log);
   add_endings(*game, world);
-  add_assumptions(game->naming, world, log);
   world.front_end = game;
   return world;
 }

@@ -26,11 +26,6 @@ struct Position {
   Ids candidates;
 };
 
-struct Noun {
-  const std::string* id;
-  const Ids* phrases;
-};
-
 Datum list_of(const Ids& ids) {
   Datum::List list;
   for (const std::string& id : ids) list.push_back({id});
@@ -54,7 +49,7 @@ class TypedSession final : public Session {
     reply_ = {};
     const Sentence sentence = read_sentence(vault_.grammar, line);
     if (sentence.kind == Sentence::Kind::front_end) {
-      obey_front_end(sentence.verb);
+      obey_front_end(sentence.command.verb);
     } else {
       before_ = now_;
       obey(sentence, as_typed(line));
@@ -93,7 +88,8 @@ class TypedSession final : public Session {
     if (!lit.empty()) facts.emplace_back("lit", Datum{std::move(lit)});
     if (!uses.empty()) facts.emplace_back("uses", Datum{std::move(uses)});
     if (const auto encounter = active())
-      facts.emplace_back("phase", Datum{layout_.encounters[*encounter].phases[phase_of(*encounter)]});
+      facts.emplace_back(
+          "phase", Datum{std::string(layout_.encounters[*encounter].phases.names()[phase_of(*encounter)])});
     if (!now_.it.empty()) facts.emplace_back("it", Datum{now_.it});
     if (now_.confirmation) facts.emplace_back("confirm", Datum{true});
     if (!now_.candidates.empty()) facts.emplace_back("choose", list_of(now_.candidates));
@@ -106,7 +102,7 @@ class TypedSession final : public Session {
     return now_.state[layout_.encounters[encounter].phase];
   }
   [[nodiscard]] std::optional<std::size_t> active() const {
-    const auto encounter = layout_.encounter_in(room());
+    const auto encounter = layout_.encounter_in[room()];
     return encounter && phase_of(*encounter) != kNoPhase ? encounter : std::nullopt;
   }
   [[nodiscard]] Datum value_of(std::size_t item, std::string_view key) const {
@@ -117,40 +113,35 @@ class TypedSession final : public Session {
   [[nodiscard]] std::vector<std::size_t> lying_here() const {
     std::vector<std::size_t> items;
     for (const std::size_t item : joined(now_.untouched[room()], now_.dropped[room()])) {
-      if (std::ranges::count(items, item) == 0) items.push_back(item);
+      if (!contains(items, item)) items.push_back(item);
     }
     return items;
   }
 
-  [[nodiscard]] std::vector<Noun> scope() const {
-    std::vector<Noun> nouns;
-    const auto add_items = [&](const std::vector<std::size_t>& items) {
-      for (const std::size_t item : items)
-        nouns.push_back({&vault_.items[item].name.id, &vault_.items[item].phrases});
-    };
-    add_items(lying_here());
-    if (const auto encounter = active())
-      nouns.push_back({&vault_.encounters[*encounter].name.id, &vault_.encounters[*encounter].phrases});
-    add_items(now_.inventory);
+  [[nodiscard]] std::vector<const Noun*> scope() const {
+    std::vector<const Noun*> nouns;
+    for (const std::size_t item : lying_here()) nouns.push_back(&vault_.items[item]);
+    if (const auto encounter = active()) nouns.push_back(&vault_.encounters[*encounter]);
+    for (const std::size_t item : now_.inventory) nouns.push_back(&vault_.items[item]);
     return nouns;
   }
 
   [[nodiscard]] Ids matches(const std::string& phrase) const {
     if (phrase == "it" && !now_.it.empty()) return {now_.it};
     Ids ids;
-    for (const Noun& noun : scope()) {
-      if (has_word(*noun.phrases, phrase) && !has_word(ids, *noun.id)) ids.push_back(*noun.id);
+    for (const Noun* noun : scope()) {
+      if (contains(noun->phrases, phrase) && !contains(ids, noun->name.id)) ids.push_back(noun->name.id);
     }
     const auto item = vault_.items.find(phrase);
-    if (ids.empty() && item && std::ranges::count(now_.inventory, *item) > 0) ids.push_back(phrase);
+    if (ids.empty() && item && contains(now_.inventory, *item)) ids.push_back(phrase);
     return ids;
   }
 
   [[nodiscard]] std::optional<std::string> chosen_by(const std::string& word) const {
     for (const std::string& candidate : now_.candidates) {
       Ids phrases;
-      for (const Noun& noun : scope()) {
-        if (*noun.id == candidate) extend(phrases, *noun.phrases);
+      for (const Noun* noun : scope()) {
+        if (noun->name.id == candidate) extend(phrases, noun->phrases);
       }
       for (const std::string& phrase : phrases.empty() ? Ids{candidate} : phrases) {
         if (word.find(' ') == std::string::npos && phrase.find(word) != std::string::npos) return candidate;
@@ -165,10 +156,10 @@ class TypedSession final : public Session {
             .untouched = Floors(rooms),
             .dropped = Floors(rooms),
             .visited = std::vector<bool>(rooms)};
-    for (const Name& item : vault_.inventory) now_.inventory.push_back(*vault_.items.find(item.id));
+    for (const Name& item : vault_.inventory) now_.inventory.push_back(vault_.items.of(item));
     for (std::size_t where = 0; where < rooms; ++where) {
       for (const Name& item : vault_.rooms[where].items)
-        now_.untouched[where].push_back(*vault_.items.find(item.id));
+        now_.untouched[where].push_back(vault_.items.of(item));
     }
     before_.reset();
   }
@@ -198,13 +189,13 @@ class TypedSession final : public Session {
       case Kind::go: return run(rules_.move(room(), sentence.direction));
       case Kind::unknown_verb: return puzzle("unknown-verb");
       case Kind::malformed: return puzzle("malformed");
-      case Kind::command: return look_up(sentence);
+      case Kind::command: return look_up(sentence.command);
       case Kind::front_end:
       case Kind::meta: break;
     }
   }
 
-  void look_up(const Sentence& sentence) {
+  void look_up(const Command& sentence) {
     if (sentence.target.empty()) return begin({sentence.verb});
     const bool has_two = !sentence.instrument.empty();
     const Ids targets =
@@ -219,7 +210,7 @@ class TypedSession final : public Session {
     for (const std::string& id : targets) {
       const auto item = vault_.items.find(id);
       briefs.push_back(item ? vault_.items[*item].brief
-                            : vault_.encounters[*vault_.encounters.find(id)].phrases.front());
+                            : vault_.encounters[*vault_.encounters.find(id)].brief);
     }
     if (briefs.size() > 2) briefs[briefs.size() - 2] += ',';
     tell(fmt::format("Which {} — {}?", sentence.target, listed(briefs, "or")));
@@ -290,23 +281,24 @@ class TypedSession final : public Session {
     std::erase(dropped, item);
     std::vector<std::size_t> home;
     for (const Name& name : vault_.rooms[variable.room].items) {
-      const std::size_t other = *vault_.items.find(name.id);
-      if (other == item ? is_restored : std::ranges::count(untouched, other) > 0) home.push_back(other);
+      const std::size_t other = vault_.items.of(name);
+      if (other == item ? is_restored : contains(untouched, other)) home.push_back(other);
     }
     untouched = std::move(home);
   }
 
   /// Puts what the model does keep of the parser's memory into the state.
   void note_memory() {
-    if (game_.naming.it) now_.state[*game_.naming.it] = game_.naming.it_value(now_.it);
-    if (!game_.pending.variable) return;
-    now_.state[*game_.pending.variable] = 0;
-    for (const Pending::Attack& attack : game_.pending.attacks) {
+    const auto& [it, pending] = game_.memory;
+    if (it.variable) now_.state[*it.variable] = it.value_of(now_.it);
+    if (!pending.variable) return;
+    now_.state[*pending.variable] = 0;
+    for (const Pending::Attack& attack : pending.attacks) {
       if (!now_.confirmation || !holds(attack.offered, now_.state) ||
           result_of(attack.command) != result_of(*now_.confirmation) ||
-          game_.naming.it_value(attack.command.target) != game_.naming.it_value(now_.confirmation->target))
+          it.value_of(attack.command.target) != it.value_of(now_.confirmation->target))
         continue;
-      now_.state[*game_.pending.variable] = attack.value;
+      now_.state[*pending.variable] = attack.value;
       return;
     }
   }

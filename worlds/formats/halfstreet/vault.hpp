@@ -10,8 +10,11 @@
 #include <string>
 #include <vector>
 
+#include "worlds/model/building.hpp"
 #include "worlds/model/datum.hpp"
 #include "worlds/model/world.hpp"
+#include "worlds/source/name_table.hpp"
+#include "worlds/source/words.hpp"
 
 namespace clew::halfstreet {
 
@@ -34,27 +37,26 @@ struct Setting {
 };
 using Settings = std::vector<Setting>;
 
-/// Things in the order of their files, which can be found by id. An id must not change once it is added.
+/// The things of one kind, in the order of their files. An id must not change once it is added.
 template <class Thing>
-class Things {
- public:
-  void push_back(Thing thing) {
-    positions_.try_emplace(thing.name.id, list_.size());
-    list_.push_back(std::move(thing));
-  }
+struct Things : std::vector<Thing> {
+  const char* noun = "";
+  NameTable ids;
 
-  [[nodiscard]] std::optional<std::size_t> find(std::string_view id) const {
-    const auto found = positions_.find(id);
-    return found != positions_.end() ? std::optional(found->second) : std::nullopt;
+  void add(Thing thing) {
+    ids.add(thing.name.id, this->size());
+    this->push_back(std::move(thing));
   }
-  [[nodiscard]] const Thing& operator[](std::size_t position) const { return list_[position]; }
-  [[nodiscard]] std::size_t size() const { return list_.size(); }
-  [[nodiscard]] auto begin() const { return list_.begin(); }
-  [[nodiscard]] auto end() const { return list_.end(); }
+  [[nodiscard]] std::optional<Value> find(std::string_view id) const { return ids.find(id); }
+  /// The position of one that is known to be there.
+  [[nodiscard]] Value of(const Name& name) const { return find(name.id).value(); }
+};
 
- private:
-  std::vector<Thing> list_;
-  std::map<std::string, std::size_t, std::less<>> positions_;
+/// What a typed line can name.
+struct Noun {
+  Name name;
+  std::string brief;
+  std::vector<std::string> phrases;
 };
 
 struct Exit {
@@ -77,10 +79,7 @@ struct Room {
   bool is_phantom = false;
 };
 
-struct Item {
-  Name name;
-  std::string brief;
-  std::vector<std::string> phrases;
+struct Item : Noun {
   bool takeable = false;
   bool lightable = false;
   bool lighter = false;
@@ -110,15 +109,23 @@ struct Phase {
   std::vector<Transition> transitions;
 };
 
-struct Encounter {
-  Name name;
-  std::vector<std::string> phrases;
+struct Encounter : Noun {
   Name initial;
   Things<Phase> phases;
   Settings flags;  ///< Set when it resolves.
   std::optional<Name> retreat;
   std::optional<ProseId> retreat_text;
   std::optional<ProseId> wrong_verb_text;
+
+  [[nodiscard]] std::string resolved_flag() const { return name.id + ".resolved"; }
+  /// Of all its phases.
+  [[nodiscard]] std::vector<const Transition*> transitions() const {
+    std::vector<const Transition*> all;
+    for (const Phase& phase : phases) {
+      for (const Transition& one : phase.transitions) all.push_back(&one);
+    }
+    return all;
+  }
 };
 
 struct Finale {
@@ -137,20 +144,28 @@ struct Maze {
 /// A file of `actions/`.
 struct Recipe {
   Name name;
-  std::vector<std::string> verbs;
+  std::set<std::string> verbs;
   std::vector<Name> held;
   std::vector<Name> visible;
-  std::optional<std::vector<Name>> consumes;
+  std::vector<Name> consumes;
+  bool has_consumes = false;  ///< The field is there, even if it lists nothing.
   std::optional<Name> counted_item;
   std::string counted_key;
   Settings flags;
   std::optional<Maze> maze;
   std::map<std::string, ProseId, std::less<>> texts;
 
-  [[nodiscard]] std::vector<Name> required() const {
-    std::vector<Name> items = held;
-    items.insert(items.end(), visible.begin(), visible.end());
-    return items;
+  [[nodiscard]] std::vector<Name> required() const { return joined(held, visible); }
+  /// The ids of what it requires, in order, if one or two nouns can name all of that.
+  [[nodiscard]] std::optional<std::pair<std::string, std::string>> nouns() const {
+    std::set<std::string> ids;
+    for (const Name& item : required()) ids.insert(item.id);
+    if (ids.empty() || ids.size() > 2) return std::nullopt;
+    return std::pair(*ids.begin(), *ids.rbegin());
+  }
+  [[nodiscard]] std::optional<ProseId> text(std::string_view section) const {
+    const auto found = texts.find(section);
+    return found != texts.end() ? std::optional(found->second) : std::nullopt;
   }
 };
 
@@ -194,38 +209,25 @@ struct Vault {
   Grammar grammar;
   Light light;
   Resolve resolve;
-  Things<Room> rooms;
-  Things<Item> items;
-  Things<Encounter> encounters;
-  Things<Finale> finales;
-  std::vector<Recipe> recipes;
+  Things<Room> rooms{{}, "room"};
+  Things<Item> items{{}, "item"};
+  Things<Encounter> encounters{{}, "encounter"};
+  Things<Finale> finales{{}, "ending"};
+  Things<Recipe> recipes{{}, "action"};
   /// The stock replies, by their names in messages.md.
   std::map<std::string, ProseId, std::less<>> replies;
   IdVector<ProseId, Prose> prose;
-};
 
-template <class Visit>
-void for_each_transition(const Vault& vault, const Visit& visit) {
-  for (const Encounter& encounter : vault.encounters) {
-    for (const Phase& phase : encounter.phases) std::ranges::for_each(phase.transitions, visit);
+  /// Each value that some rule gives a flag by name.
+  [[nodiscard]] Settings assignments() const {
+    Settings all;
+    for (const Encounter& encounter : encounters) extend(all, encounter.flags);
+    for (const Encounter& encounter : encounters) {
+      for (const Transition* one : encounter.transitions()) extend(all, one->flags);
+    }
+    for (const Recipe& recipe : recipes) extend(all, recipe.flags);
+    return all;
   }
-}
-
-/// Calls `visit` for each value that some rule gives a flag by name.
-template <class Visit>
-void for_each_assignment(const Vault& vault, const Visit& visit) {
-  for (const Encounter& encounter : vault.encounters) std::ranges::for_each(encounter.flags, visit);
-  for_each_transition(vault, [&](const Transition& one) { std::ranges::for_each(one.flags, visit); });
-  for (const Recipe& recipe : vault.recipes) std::ranges::for_each(recipe.flags, visit);
-}
-
-[[nodiscard]] inline bool has_id(const std::vector<Name>& names, std::string_view id) {
-  return std::ranges::find(names, id, &Name::id) != names.end();
-}
-
-template <class Range>
-[[nodiscard]] bool has_word(const Range& words, std::string_view word) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
+};
 
 }  // namespace clew::halfstreet

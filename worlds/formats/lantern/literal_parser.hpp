@@ -1,63 +1,33 @@
 #pragma once
 
-#include <cstddef>
-#include <deque>
-#include <optional>
-#include <string_view>
+#include <string>
+#include <unordered_set>
 
-#include "worlds/formats/lantern/unread.hpp"
 #include "worlds/source/diagnostic_log.hpp"
-#include "worlds/source/js_lexer.hpp"
+#include "worlds/source/node.hpp"
 
 namespace clew::lantern {
 
-using js::Lexer;
-using js::Token;
+/// Names from parts of the file that drew an error and were not read. A flag may be set there, or a room
+/// declared, so "nothing sets this" or "there is no such room" would be a false second error.
+struct Unread {
+  std::unordered_set<std::string> strings;
+  std::unordered_set<std::string> keys;
 
-inline constexpr std::size_t kMaxNesting = 64;
-inline constexpr std::size_t kMaxValues = 4'000'000;
-
-/// Parses JavaScript's literals, of which JSON is a part, and carries on after a mistake where it can.
-///
-/// It is written by hand because no packaged parser gives positions and recovers without running code.
-class LiteralParser {
- public:
-  /// Starts at `offset` in the file. Any call may throw OutOfBudget.
-  LiteralParser(DiagnosticLog& log, Unread& unread, std::size_t offset = 0);
-
-  /// Parses one value. `owner` is the key that it belongs to, for messages.
-  [[nodiscard]] Node value(std::string_view owner);
-  /// Parses `key: value`, or gives nothing after an error.
-  [[nodiscard]] std::optional<Node> member();
-  /// Removes, with an error, each member of `object` whose key came before.
-  void refuse_duplicates(Node& object);
-
-  [[nodiscard]] const Token& peek(std::size_t ahead = 0);
-  /// Consumes a token, reporting its flaw.
-  Token take();
-  /// Consumes the tokens `typed`, which spaces separate, if all of them come next.
-  bool take_if(std::string_view typed);
-  /// Consumes code without remark, up to the end of its value or, with `to_line_end`, of its line.
-  void skip_code(bool to_line_end);
-
- private:
-  Node operand(std::string_view owner);
-  Node container(std::string_view owner);
-  Node refuse_code(std::string_view owner);
-  std::optional<std::string> key();
-  bool closes(const Token& opener, std::string_view closer);
-  void separator(std::string_view closer);
-  void note_indentation(const Token& opener, const Token& closer);
-
-  DiagnosticLog& log_;
-  Unread& unread_;
-  Lexer lexer_;
-  std::deque<Token> ahead_;
-  Span last_;
-  std::size_t depth_ = 0;
-  std::size_t values_ = 0;
-  /// The first bracket whose partner is indented less than it is: the likely one to lack its own.
-  std::optional<Span> suspect_;
+  void add(const Node& node) {
+    if (node.kind == Node::Kind::string) strings.insert(node.text);
+    if (node.kind == Node::Kind::object) keys.insert(node.key);
+    for (const Node& child : node.children) add(child);
+  }
 };
+
+/// The world's value in a JSON file, or among the statements of a JavaScript one.
+///
+/// Statements that only export the world are passed over. Any other might change it, so it is an error.
+/// Throws DiagnosticLog::GaveUp if there is no world to be had.
+[[nodiscard]] Node find_world(DiagnosticLog& log, Unread& unread);
+
+/// The `key: value` at `offset` in a file that has been read before.
+[[nodiscard]] Node member_at(const SourceFile& file, std::size_t offset);
 
 }  // namespace clew::lantern

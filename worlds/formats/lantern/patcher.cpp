@@ -1,5 +1,3 @@
-#include "worlds/formats/lantern/patcher.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
@@ -8,6 +6,7 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/lantern/literal_parser.hpp"
+#include "worlds/formats/lantern/tale.hpp"
 #include "worlds/source/js_lexer.hpp"
 
 namespace clew::lantern {
@@ -87,9 +86,7 @@ class TalePatcher final : public Patcher {
  private:
   /// Parses the action's own text again, and no more of the file.
   Node node_of(ActionId action) {
-    DiagnosticLog log(file_);
-    Unread unread;
-    Node node = LiteralParser(log, unread, world_.actions[action].source.offset).member().value_or(Node{});
+    Node node = member_at(file_, world_.actions[action].source.offset);
     is_json_ = !node.children.empty() && file_.text(node.children.front().key_span).starts_with('"');
     return node;
   }
@@ -185,17 +182,17 @@ class TalePatcher final : public Patcher {
   /// All that follows a member's colon, with any brackets around it.
   [[nodiscard]] Span value_of(const Node& member) const {
     const std::uint32_t after_key = end_of(member.key_span);
-    const Span colon = Lexer(file_.text().substr(after_key)).next().span;
+    const Span colon = js::Lexer(file_.text().substr(after_key)).next().span;
     return extent(after_key + end_of(colon), true);
   }
 
   /// The tokens from `offset` up to the bracket that closes around them or, for one item, up to a comma.
   /// A last comma is left out.
   [[nodiscard]] Span extent(std::uint32_t offset, bool is_one_item) const {
-    Lexer lexer(file_.text().substr(offset));
-    Token token = lexer.next();
+    js::Lexer lexer(file_.text().substr(offset));
+    js::Token token = lexer.next();
     Span span{offset + token.span.offset, 0};
-    for (int depth = 0; token.kind != Token::Kind::end; token = lexer.next()) {
+    for (int depth = 0; token.kind != js::Token::Kind::end; token = lexer.next()) {
       if (token.is("[") || token.is("{") || token.is("(")) ++depth;
       if ((token.is("]") || token.is("}") || token.is(")")) && --depth < 0) break;
       if (!token.is(",")) span.length = offset + end_of(token.span) - span.offset;

@@ -2,10 +2,7 @@
 
 #include <utility>
 
-#include "worlds/formats/lantern/patcher.hpp"
-#include "worlds/formats/lantern/script.hpp"
 #include "worlds/formats/lantern/tale.hpp"
-#include "worlds/source/diagnostic_log.hpp"
 #include "worlds/source/js_lexer.hpp"
 
 namespace clew::lantern {
@@ -25,14 +22,6 @@ bool claims_text(std::string_view text) {
   return false;
 }
 
-World read(const Reading& reading) {
-  Unread unread;
-  const Node tale = find_world(reading.log, unread);
-  Shape shape(reading.log, unread);
-  if (!shape.is(&tale, Node::Kind::object, "an object with 'start', 'win' and 'rooms'")) return {};
-  return compile_tale(tale, shape);
-}
-
 }  // namespace
 
 Format format() {
@@ -43,7 +32,7 @@ Format format() {
           .help_for_many = "Lantern tales (.js, .json)",
           .extensions = {".js", ".mjs", ".cjs", ".json"},
           .claims_text = claims_text,
-          .read = read,
+          .read = read_tale,
           .make_patcher = make_patcher,
           .starter = "worlds/formats/lantern/starter/lantern.js",
           .script_variable = "WORLD",

@@ -6,7 +6,6 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/lantern/clauses.hpp"
-#include "worlds/formats/lantern/names.hpp"
 
 namespace clew::lantern {
 namespace {
@@ -42,25 +41,24 @@ Case firing(const Handler& handler) {
   return narrated(std::move(when), std::move(steps), handler.say, handler.source);
 }
 
-std::string win_flag_of(const Node& world) {
-  const Node* win = world.find("win");
-  const Node* flag = win != nullptr ? win->find("flag") : nullptr;
+std::string win_flag_of(const Node& root) {
+  const Node* flag = member_of(root.find("win"), "flag");
   return flag != nullptr ? flag->text : "";
 }
 
 class Tale {
  public:
-  Tale(const Node& world, Shape& shape, const Node* rooms)
-      : world_(world),
+  Tale(const Node& root, Shape& shape, const Node* rooms)
+      : root_(root),
         shape_(shape),
-        names_(model_, shape, rooms, given(world, "things")),
-        clauses_(shape, names_, win_flag_of(world)),
+        names_(world_, shape, rooms, given(root, "things")),
+        clauses_(shape, names_, win_flag_of(root)),
         rooms_(children_of(rooms)),
-        things_(children_of(given(world, "things"))) {}
+        things_(children_of(given(root, "things"))) {}
 
   World compile() && {
-    read_meta(given(world_, "meta"));
-    model_.start[names_.room()] = names_.find_room(shape_.required(world_, "start", "the world")).value_or(0);
+    read_meta(given(root_, "meta"));
+    world_.start[names_.room()] = names_.find_room(shape_.required(root_, "start", "the world")).value_or(0);
     read_endings();
     // Rooms come first among the features, then things, so that an id finds its feature by position.
     for (Value room = 0; room < rooms_.size(); ++room) read_room(room);
@@ -68,12 +66,12 @@ class Tale {
     for (Value room = 0; room < rooms_.size(); ++room) read_exits(room);
     for (const Node& thing : things_) read_verbs(thing);
     for (const auto& event : events_) {
-      if (event->effects.empty() || !model_.features[event->feature].ways.empty()) continue;
-      for (const Step& step : event->effects) model_.orphans.push_back({step, event->feature});
+      if (event->effects.empty() || !world_.features[event->feature].ways.empty()) continue;
+      for (const Step& step : event->effects) world_.orphans.push_back({step, event->feature});
     }
     names_.report_unset_flags();
     shape_.report_ignored();
-    return std::move(model_);
+    return std::move(world_);
   }
 
  private:
@@ -85,8 +83,7 @@ class Tale {
   };
 
   static std::span<const Node> children_of(const Node* node) {
-    if (node == nullptr || node->kind != Node::Kind::object) return {};
-    return node->children;
+    return has_kind(node, Node::Kind::object) ? node->children : std::span<const Node>();
   }
   static FeatureId feature_of_room(Value room) { return static_cast<FeatureId>(room); }
   [[nodiscard]] FeatureId feature_of(VariableId thing) const {
@@ -95,12 +92,12 @@ class Tale {
   VariableId variable_of(const Node& thing) { return *names_.find_thing(thing.key, thing.key_span); }
 
   FeatureId add_feature(Feature feature) {
-    heed_growth(model_.features, shape_.log());
-    return model_.features.add(std::move(feature));
+    shape_.heed_growth(world_.features);
+    return world_.features.add(std::move(feature));
   }
   void add_action(Action action) {
-    heed_growth(model_.actions, shape_.log());
-    model_.actions.add(std::move(action));
+    shape_.heed_growth(world_.actions);
+    world_.actions.add(std::move(action));
   }
 
   std::string text(const Node& object, std::string_view key) {
@@ -110,70 +107,61 @@ class Tale {
   std::optional<ProseId> prose(const Node* first, std::optional<std::string> later = std::nullopt) {
     auto words = shape_.text(first);
     if (!words && !later) return std::nullopt;
-    heed_growth(model_.prose, shape_.log());
-    return model_.prose.add({std::move(words).value_or(""), std::move(later)});
+    shape_.heed_growth(world_.prose);
+    return world_.prose.add({std::move(words).value_or(""), std::move(later)});
   }
 
   void read_meta(const Node* meta) {
     if (!shape_.is(meta, Node::Kind::object, "an object")) return;
     const Keys keys{"id", "title", "byline", "accent", "intro"};
     for (const Node& member : meta->children) {
-      if (std::ranges::find(keys, member.key) == keys.end())
-        shape_.ignore(member, "'meta'", did_you_mean(member.key, keys));
+      if (!is_among(member.key, keys)) shape_.ignore(member, "'meta'", did_you_mean(member.key, keys));
     }
-    model_.about = {text(*meta, "id"), text(*meta, "title"), text(*meta, "byline"), text(*meta, "accent"),
+    world_.about = {text(*meta, "id"), text(*meta, "title"), text(*meta, "byline"), text(*meta, "accent"),
                     text(*meta, "intro")};
   }
 
   void read_endings() {
-    const Node* win = shape_.required(world_, "win", "the world");
-    if (shape_.is(win, Node::Kind::object, "an object such as { flag: 'won' }")) {
-      shape_.only(*win, {"flag", "title", "text"}, "'win'");
+    const Node* win = shape_.required(root_, "win", "the world");
+    if (shape_.is_object_of(win, {"flag", "title", "text"}, "'win'", "an object such as { flag: 'won' }")) {
       const Node* named = shape_.required(*win, "flag", "'win'");
       const std::string flag = shape_.text(named).value_or("");
-      if (named != nullptr && named->kind == Node::Kind::string) {
+      if (has_kind(named, Node::Kind::string)) {
         if (flag.empty()) shape_.log().error(named->span, "wrong-type", "the win flag needs a name");
         names_.flag(flag, named->span, Names::FlagUse::wins);
       }
       const Span at = win->key_span;
-      model_.endings.push_back({"win",
+      world_.endings.push_back({"win",
                                 true,
                                 {equals(names_.flag(flag, at), 1, at)},
-                                model_.epilogues.add({text(*win, "title"), text(*win, "text")}),
+                                world_.epilogues.add({text(*win, "title"), text(*win, "text")}),
                                 at});
     }
-    if (const Node* allow = given(world_, "allowSoftlock"); shape_.truth(allow)) {
+    if (const Node* allow = given(root_, "allowSoftlock"); shape_.truth(allow)) {
       const Span at = allow->key_span;
-      model_.requirement = Requirement::ending;
-      model_.endings.push_back(
+      world_.requirement = Requirement::ending;
+      world_.endings.push_back(
           {.id = "dead", .won = false, .when = {equals(names_.flag("dead", at), 1, at)}, .source = at});
     }
   }
 
   void read_room(Value room) {
     const Node& node = rooms_[room];
-    const std::string owner = "the room " + in_quotes(node.key);
-    add_feature({Feature::Kind::room,
-                 node.key,
-                 owner,
-                 {{equals(names_.room(), room, node.key_span)}},
-                 {},
-                 node.key_span});
-    if (shape_.is(&node, Node::Kind::object, "an object")) {
-      shape_.only(node, {"name", "art", "desc", "onEnter", "exits"}, owner);
-    }
-    model_.rooms.push_back({text(node, "art"), description(given(node, "desc"))});
+    const FeatureId feature = add_feature(room_feature(names_.room(), room, node.key, node.key_span));
+    shape_.is_object_of(&node, {"name", "art", "desc", "onEnter", "exits"},
+                        world_.features[feature].description);
+    world_.rooms.push_back({text(node, "art"), description(given(node, "desc"))});
   }
 
   std::optional<ProseId> description(const Node* desc) {
-    if (desc == nullptr || desc->kind != Node::Kind::array) return prose(desc);
+    if (!has_kind(desc, Node::Kind::array)) return prose(desc);
     const std::vector<Node>& texts = desc->children;
     if (texts.size() > 2) {
       shape_.log().warn(texts[2].span, "ignored-text", "Lantern shows only the first two texts of a 'desc'",
                         "they are for the first visit and for later visits");
     }
     const auto text_at = [&](std::size_t at) {
-      return at < texts.size() && texts[at].kind != Node::Kind::null ? &texts[at] : nullptr;
+      return at < texts.size() ? unless_null(&texts[at]) : nullptr;
     };
     return prose(text_at(0), shape_.text(text_at(1)));
   }
@@ -185,15 +173,16 @@ class Tale {
     if (events_[room]) return *events_[room];
     Event& event = events_[room].emplace();
     const Node* node = given(rooms_[room], "onEnter");
-    if (!shape_.is(node, Node::Kind::object, "an object such as { say: '...' }")) return event;
+    if (node == nullptr) return event;
     const std::string owner = "the onEnter of " + in_quotes(rooms_[room].key);
-    shape_.only(*node, {"if", "do", "say", "once"}, owner);
+    if (!shape_.is_object_of(node, {"if", "do", "say", "once"}, owner, "an object such as { say: '...' }"))
+      return event;
     Handler handler = read_handler(*node, "onEnter " + rooms_[room].key, owner);
     // An onEnter has no 'then': after its one time it is silent.
-    if (!handler.mark && handler.say && handler.is_once) model_.prose[*handler.say].later = "";
+    if (!handler.mark && handler.say && handler.is_once) world_.prose[*handler.say].later = "";
     event.feature = add_feature(
         {Feature::Kind::event, rooms_[room].key, owner, {}, {feature_of_room(room)}, node->key_span, true});
-    model_.features[event.feature].why_wayless =
+    world_.features[event.feature].why_wayless =
         "no exit leads there with its guard able to hold; it does not fire at the start or after 'goto'";
     event.effects = handler.effects;
     const auto is_about_room = [&](const Test& test) { return test.variable == names_.room(); };
@@ -211,10 +200,10 @@ class Tale {
       if (exit.kind == Node::Kind::object) {
         read_exit(room, exit);
       } else {
-        shape_.wrong_type(exit, "an object",
-                          exit.kind == Node::Kind::string
-                              ? fmt::format("did you mean {{ to: {} }}?", in_quotes(exit.text))
-                              : "");
+        shape_.refuse_type(exit, "an object",
+                           exit.kind == Node::Kind::string
+                               ? fmt::format("did you mean {{ to: {} }}?", in_quotes(exit.text))
+                               : "");
       }
     }
   }
@@ -223,7 +212,7 @@ class Tale {
     const std::string owner =
         fmt::format("the exit {} of {}", in_quotes(exit.key), in_quotes(rooms_[room].key));
     const Span at = exit.key_span;
-    shape_.only(exit, {"to", "if", "blocked"}, owner);
+    shape_.is_object_of(&exit, {"to", "if", "blocked"}, owner);
     const Condition guard = clauses_.guard(given(exit, "if"), owner);
     const auto blocked = prose(given(exit, "blocked"));
     const auto to = names_.find_room(shape_.required(exit, "to", owner));
@@ -245,7 +234,7 @@ class Tale {
       action.cases.push_back(certain(joined(guard, event.firing->when), joined(walk, steps), at));
       action.cases.back().shows = {feature, feature_of_room(room), event.feature};
       action.cases.back().event = event.feature;
-      model_.features[event.feature].ways.push_back(joined(open, event.firing->when));
+      world_.features[event.feature].ways.push_back(joined(open, event.firing->when));
     }
     action.cases.push_back(certain(guard, walk, at));
     action.cases.back().shows = {feature, feature_of_room(room)};
@@ -265,11 +254,10 @@ class Tale {
     const std::string owner = "the thing " + in_quotes(node.key);
     Feature feature{Feature::Kind::thing, node.key, owner, {{in_reach(thing, node.key_span)}}, {},
                     node.key_span};
-    if (shape_.is(&node, Node::Kind::object, "an object")) {
-      shape_.only(node, {"name", "at", "portable", "verbs", "useOn"}, owner);
+    if (shape_.is_object_of(&node, {"name", "at", "portable", "verbs", "useOn"}, owner)) {
       shape_.truth(given(node, "portable"));
-      model_.start[thing] = names_.find_place(shape_.required(node, "at", owner)).value_or(names_.gone());
-      if (model_.start[thing] < names_.carried()) feature.needs = {feature_of_room(model_.start[thing])};
+      world_.start[thing] = names_.find_place(shape_.required(node, "at", owner)).value_or(names_.gone());
+      if (world_.start[thing] < names_.carried()) feature.needs = {feature_of_room(world_.start[thing])};
     }
     add_feature(std::move(feature));
   }
@@ -294,7 +282,7 @@ class Tale {
                   {"if", "do", "say", "else", "once", "then"});
     }
     if (verbs == nullptr || given(*verbs, "look") == nullptr) {
-      if (!nothing_to_see_) nothing_to_see_ = model_.prose.add({"Nothing more to see."});
+      if (!nothing_to_see_) nothing_to_see_ = world_.prose.add({"Nothing more to see."});
       add_action({.label = "look " + node.key,
                   .offered = {in_reach(thing, node.key_span)},
                   .cases = {narrated({}, {}, nothing_to_see_, node.key_span)},
@@ -324,10 +312,10 @@ class Tale {
   std::string where_of(const Node& verb) {
     const Node* node = given(verb, "where");
     std::string where = shape_.text(node).value_or("either");
-    if (where != "room" && where != "inv" && where != "either") {
+    if (const Keys places{"room", "inv", "either"}; !is_among(where, places)) {
       shape_.log().error(node->span, "wrong-type",
                          fmt::format("'where' must be 'room', 'inv' or 'either', not {}", in_quotes(where)),
-                         did_you_mean(where, {"room", "inv", "either"}));
+                         did_you_mean(where, places));
     }
     return where;
   }
@@ -338,9 +326,8 @@ class Tale {
     Handler handler{.source = node.key_span};
     if (node.kind == Node::Kind::string) {
       handler.say = prose(&node);
-    } else if (shape_.is(&node, Node::Kind::object,
-                         "a string, or an object such as { do: [...], say: '...' }")) {
-      shape_.only(node, keys, owner);
+    } else if (shape_.is_object_of(&node, keys, owner,
+                                   "a string, or an object such as { do: [...], say: '...' }")) {
       handler = read_handler(node, action.label, owner);
     }
     shape_.log().heed_limits(3 * handler.guard.size() * sizeof(Test) + handler.effects.size() * sizeof(Step));
@@ -366,16 +353,16 @@ class Tale {
     if (handler.is_once && !handler.effects.empty()) {
       handler.mark = names_.new_mark(label, node.key_span);
       handler.say = prose(given(node, "say"));
-      handler.say_again = then ? model_.prose.add({std::move(*then)}) : handler.say;
+      handler.say_again = then ? world_.prose.add({std::move(*then)}) : handler.say;
     } else {
       handler.say = prose(given(node, "say"), handler.is_once ? std::move(then) : std::nullopt);
     }
     return handler;
   }
 
-  const Node& world_;
+  const Node& root_;
   Shape& shape_;
-  World model_;
+  World world_;
   Names names_;
   Clauses clauses_;
   std::span<const Node> rooms_;
@@ -387,9 +374,14 @@ class Tale {
 
 }  // namespace
 
-World compile_tale(const Node& world, Shape& shape) {
-  shape.only(world, {"meta", "start", "win", "rooms", "things", "allowSoftlock"}, "the world");
-  return Tale(world, shape, shape.required(world, "rooms", "the world")).compile();
+World read_tale(const Reading& reading) {
+  Unread unread;
+  const Node root = find_world(reading.log, unread);
+  Shape shape(reading.log, unread);
+  if (!shape.is_object_of(&root, {"meta", "start", "win", "rooms", "things", "allowSoftlock"}, "the world",
+                          "an object with 'start', 'win' and 'rooms'"))
+    return {};
+  return Tale(root, shape, shape.required(root, "rooms", "the world")).compile();
 }
 
 }  // namespace clew::lantern

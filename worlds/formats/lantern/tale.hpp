@@ -1,12 +1,13 @@
 #pragma once
 
-#include "worlds/formats/lantern/shape.hpp"
-#include "worlds/formats/lantern/unread.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/format.hpp"
 
 namespace clew::lantern {
 
-/// Turns the WORLD object into a model. If `shape` received an error, the model must not be used.
-[[nodiscard]] World compile_tale(const Node& world, Shape& shape);
+/// Finds the WORLD object, and turns it into a world.
+[[nodiscard]] World read_tale(const Reading& reading);
+
+/// It writes JSON in a JSON file, and JavaScript in a script. `world` must outlive it.
+[[nodiscard]] std::unique_ptr<Patcher> make_patcher(const World& world);
 
 }  // namespace clew::lantern

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "support/text.hpp"
+#include "worlds/formats/halfstreet/compile/naming.hpp"
 
 namespace clew::halfstreet {
 namespace {
@@ -37,6 +38,28 @@ Cases without_idle_tail(Cases cases) {
   return cases;
 }
 
+void add_assumptions(const Naming& naming, World& world, DiagnosticLog& log) {
+  std::vector<std::string> nouns;
+  for (const Name& noun : naming.doubtful) {
+    nouns.push_back(in_quotes(noun.id));
+    log.warn(noun.at, "shared-name",
+             fmt::format("{} shares a name, so clew must assume how it is told apart", in_quotes(noun.id)),
+             "give it only names of its own");
+  }
+  if (!nouns.empty()) {
+    world.assumptions.push_back(
+        fmt::format("a question \"Which ...?\" about {} is answered at once, and no line relies on the order "
+                    "of dropped or held things with "
+                    "one name; a player may have moves that clew lacks",
+                    some_of(nouns, 5)));
+  }
+  if (!naming.capturable.empty()) {
+    world.assumptions.push_back(
+        fmt::format("no question \"Which ...?\" is left open, to take the word for {} as its answer",
+                    listed(naming.capturable, "or")));
+  }
+}
+
 class ActionMaker {
  public:
   ActionMaker(const Layout& layout, const Naming& naming, World& world, const DiagnosticLog& limits)
@@ -49,10 +72,8 @@ class ActionMaker {
     for (std::size_t direction = 0; direction < kDirections.size(); ++direction)
       directions_.push_back(naming.wording(direction));
     for (std::size_t index = 0; index < vault_.encounters.size(); ++index) {
-      for (const Phase& phase : vault_.encounters[index].phases) {
-        for (const Transition& one : phase.transitions)
-          takers_[one.verb.id][one.target ? one.target->id : ""].insert(index);
-      }
+      for (const Transition* one : vault_.encounters[index].transitions())
+        takers_[one->verb.id][one->target ? one->target->id : ""].insert(index);
     }
   }
 
@@ -62,9 +83,10 @@ class ActionMaker {
     for (std::size_t encounter = 0; encounter < vault_.encounters.size(); ++encounter)
       add_encounter(encounter);
     for (const Recipe& recipe : vault_.recipes) {
-      if (has_word(recipe.verbs, "use") || !recipe.maze)
-        recipe_features_[&recipe] = add_verb_feature("the action " + in_quotes(recipe.name.id), recipe.name,
-                                                     {}, "no line that can be typed selects it");
+      if (recipe.verbs.contains("use") || !recipe.maze)
+        recipe_features_[&recipe] =
+            add_feature(Feature::Kind::verb, recipe.name, "the action " + in_quotes(recipe.name.id), {},
+                        "no line that can be typed selects it");
     }
     for (const Command& command : ordinary_commands()) add_ordinary(command);
     if (pending_.variable) clear_pending_on_other_lines();
@@ -85,26 +107,16 @@ class ActionMaker {
   void add_rooms_and_items() {
     for (Value room = 0; room < vault_.rooms.size() && !vault_.rooms[room].is_phantom; ++room) {
       const Name& name = vault_.rooms[room].name;
-      world_.features.add({Feature::Kind::room,
-                           name.id,
-                           "the room " + in_quotes(name.id),
-                           {{equals(layout_.room, room, name.at)}},
-                           {},
-                           name.at});
+      world_.features.add(room_feature(layout_.room, room, name.id, name.at));
     }
     for (std::size_t item = 0; item < vault_.items.size(); ++item) {
       const Name& name = vault_.items[item].name;
       if (layout_.items[item].starts_held) continue;
-      Feature feature{.kind = Feature::Kind::thing,
-                      .id = name.id,
-                      .description = "the item " + in_quotes(name.id),
-                      .source = name.at,
-                      .why_wayless = "no room lists it, and the player does not start with it"};
-      for (const Value home : layout_.items[item].homes) {
-        feature.ways.push_back({equals(layout_.room, home, name.at)});
-        feature.needs.push_back(static_cast<FeatureId>(home));
-      }
-      world_.features.add(std::move(feature));
+      const std::set<Value>& homes = layout_.items[item].homes;
+      Either ways;
+      for (const Value home : homes) ways.push_back({equals(layout_.room, home, name.at)});
+      add_feature(Feature::Kind::thing, name, "the item " + in_quotes(name.id), features_of(homes),
+                  "no room lists it, and the player does not start with it", std::move(ways));
     }
   }
 
@@ -118,21 +130,17 @@ class ActionMaker {
       if (std::ranges::none_of(action.cases, has_effect)) continue;
       const std::optional<std::string>& line = directions_[direction];
       if (exit) {
-        Feature feature{.kind = Feature::Kind::exit,
-                        .id = kDirections.at(direction),
-                        .description = fmt::format("the exit '{}' of {}", kDirections.at(direction),
-                                                   in_quotes(vault_.rooms[room].name.id)),
-                        .needs = {static_cast<FeatureId>(room)},
-                        .source = at,
-                        .why_wayless = "no word of parser.md gives that direction"};
+        const Name name{kDirections.at(direction), at};
+        const FeatureId feature =
+            add_feature(Feature::Kind::exit, name,
+                        fmt::format("the exit '{}' of {}", name.id, in_quotes(vault_.rooms[room].name.id)),
+                        {static_cast<FeatureId>(room)}, "no word of parser.md gives that direction");
         for (Case& option : action.cases) {
-          if (!line || !option.detour.empty() ||
-              option.outcomes.front().steps.front().kind == Step::Kind::say)
-            continue;
-          feature.ways.push_back(joined(action.offered, option.when));
-          option.shows = {static_cast<FeatureId>(world_.features.size())};
+          const bool is_refusal = option.outcomes.front().steps.front().kind == Step::Kind::say;
+          if (!line || is_refusal || !option.detour.empty()) continue;
+          world_.features[feature].ways.push_back(joined(action.offered, option.when));
+          option.shows = {feature};
         }
-        world_.features.add(std::move(feature));
       }
       if (!line) continue;
       action.label = *line;
@@ -140,14 +148,17 @@ class ActionMaker {
     }
   }
 
-  FeatureId add_verb_feature(std::string description, const Name& name, std::vector<FeatureId> needs,
-                             std::string why_wayless) {
-    return world_.features.add({.kind = Feature::Kind::verb,
-                                .id = name.id,
-                                .description = std::move(description),
-                                .needs = std::move(needs),
-                                .source = name.at,
-                                .why_wayless = std::move(why_wayless)});
+  FeatureId add_feature(Feature::Kind kind, const Name& name, std::string description,
+                        const std::vector<FeatureId>& needs, const char* why_wayless, Either ways = {}) {
+    return world_.features.add(
+        {kind, name.id, std::move(description), std::move(ways), needs, name.at, false, why_wayless});
+  }
+
+  template <class Rooms>
+  static std::vector<FeatureId> features_of(const Rooms& rooms) {
+    std::vector<FeatureId> features;
+    for (const Value room : rooms) features.push_back(static_cast<FeatureId>(room));
+    return features;
   }
 
   [[nodiscard]] std::string preposition_for(const std::string& verb) const {
@@ -157,7 +168,7 @@ class ActionMaker {
       return word.find(' ') == std::string::npos && !word.empty();
     };
     const auto other = std::ranges::find_if(words, splits_a_line);
-    return has_word(words, usual) || other == words.end() ? usual : *other;
+    return contains(words, usual) || other == words.end() ? usual : *other;
   }
 
   /// Enough to choose every transition that any line can, and to pay for a wrong verb.
@@ -178,13 +189,13 @@ class ActionMaker {
         takes_any = takes_any || !one.target;
       }
       targets.push_back(id);
-      if (takes_any && naming_.it) extend(targets, naming_.nouns);
+      if (takes_any && it_) extend(targets, naming_.nouns);
       for (const std::string& target : targets) {
         limits_.heed_limits(commands.size() * sizeof(Command));
         commands.push_back({verb, target});
         // A second noun passes over the transitions that require something else. It also names without a
         // question.
-        if (required.empty() && !naming_.it) continue;
+        if (required.empty() && !it_) continue;
         for (const std::string& instrument : joined(required, {target, id}))
           commands.push_back({verb, target, preposition_for(verb), instrument});
       }
@@ -196,24 +207,19 @@ class ActionMaker {
   void add_encounter(std::size_t index) {
     const Encounter& encounter = vault_.encounters[index];
     const EncounterLayout& layout = layout_.encounters[index];
-    std::vector<FeatureId> rooms;
-    for (const Value room : layout.rooms) rooms.push_back(static_cast<FeatureId>(room));
     const Test here = among(layout_.room, layout.rooms, encounter.name.at);
     const FeatureId met =
-        world_.features.add({.kind = Feature::Kind::event,
-                             .id = encounter.name.id,
-                             .description = "the encounter " + in_quotes(encounter.name.id),
-                             .ways = both(Either{{here}}, {{layout_.active(index, encounter.name.at)}}),
-                             .needs = rooms,
-                             .source = encounter.name.at,
-                             .why_wayless = "no room names it as its 'encounter'"});
+        add_feature(Feature::Kind::event, encounter.name, "the encounter " + in_quotes(encounter.name.id),
+                    features_of(layout.rooms), "no room names it as its 'encounter'",
+                    both(Either{{here}}, {{layout_.active(index, encounter.name.at)}}));
     for (Value phase = 1; phase <= encounter.phases.size(); ++phase) {
       const Phase& written = encounter.phases[phase - 1];
       std::map<const Transition*, FeatureId> features;
       for (const Transition& one : written.transitions) {
-        features[&one] = add_verb_feature(
+        features[&one] = add_feature(
+            Feature::Kind::verb, one.verb,
             fmt::format("the transition {} of {}", in_quotes(one.verb.id), in_quotes(encounter.name.id)),
-            one.verb, {met}, "no line that can be typed chooses it");
+            {met}, "no line that can be typed chooses it");
       }
       for (const Value room : layout.rooms) {
         const Condition offered{equals(layout_.room, room, vault_.rooms[room].encounter->at),
@@ -229,18 +235,12 @@ class ActionMaker {
           for (const Offer::Chosen& one : offer.chosen)
             note_ways(features[one.transition], only_where({one.cases.back()}, {offered}), wordings);
           add({command, offered, {}, only_where(offer.cases(), {offered}), layout.phase}, wordings);
-          can_blunder = can_blunder ||
-                        (offer.chosen.empty() && !naming_.it && command.verb != "attack" &&
-                         command.instrument.empty() && std::ranges::any_of(wordings, [&](const Wording& one) {
-                           return always_holds(one.when, offered);
-                         }));
+          const auto is_at_hand = [&](const Wording& one) { return ways_of(one).covers(offered); };
+          if (offer.chosen.empty() && !it_ && command.verb != "attack" && command.instrument.empty())
+            can_blunder = can_blunder || std::ranges::any_of(wordings, is_at_hand);
         }
       }
     }
-  }
-
-  static bool always_holds(const Either& when, const Condition& given) {
-    return std::ranges::any_of(when, [&](const Condition& way) { return implies(given, way); });
   }
 
   void note_ways(FeatureId id, const Cases& cases, const std::vector<Wording>& wordings) {
@@ -282,16 +282,15 @@ class ActionMaker {
       extend(commands, {{"use", a, preposition_for("use"), b}, {"use", b, preposition_for("use"), a}});
     };
     for (const Recipe& recipe : vault_.recipes) {
-      std::set<std::string> required;
-      for (const Name& item : recipe.required()) required.insert(item.id);
-      if (required.empty() || required.size() > 2) continue;
+      const auto nouns = recipe.nouns();
+      if (!nouns) continue;
       limits_.heed_limits(commands.size() * sizeof(Command));
-      use_together(*required.begin(), *required.rbegin());
+      use_together(nouns->first, nouns->second);
       // Any second noun will do, and may get past an encounter that would consume the first.
-      const bool may_be_consumed =
-          naming_.it || takers_.contains("use") || vault_.encounters.find(*required.begin());
-      for (std::size_t i = 0; required.size() == 1 && may_be_consumed && i < naming_.nouns.size(); ++i)
-        use_together(*required.begin(), naming_.nouns[i]);
+      const bool may_be_consumed = it_ || takers_.contains("use") || vault_.encounters.find(nouns->first);
+      for (std::size_t i = 0; nouns->first == nouns->second && may_be_consumed && i < naming_.nouns.size();
+           ++i)
+        use_together(nouns->first, naming_.nouns[i]);
     }
     for (const Item& item : vault_.items) {
       for (std::size_t i = 0; item.lightable && i < layout_.lighters.size(); ++i) {
@@ -301,7 +300,7 @@ class ActionMaker {
       }
     }
     for (const std::string& verb : vault_.grammar.bare_verbs) commands.push_back({verb});
-    if (naming_.it) extend(commands, mere_mentions());
+    if (it_) extend(commands, mere_mentions());
     return commands;
   }
 
@@ -310,13 +309,12 @@ class ActionMaker {
     std::vector<std::string> verbs;
     for (const auto& [verb, spellings] : vault_.grammar.verbs) verbs.push_back(verb);
     const auto is_idle = [&](const std::string& verb) {
-      return !has_word(std::array{"take", "drop", "light", "extinguish", "drink", "use", "attack", "go"},
-                       verb) &&
+      return !is_among(verb, {"take", "drop", "light", "extinguish", "drink", "use", "attack", "go"}) &&
              !takers_.contains(verb) && std::ranges::any_of(naming_.nouns, [&](const std::string& noun) {
                return !naming_.wordings({verb, noun}, limits_).empty();
              });
     };
-    if (const auto idle = has_word(verbs, "examine") && is_idle("examine")
+    if (const auto idle = contains(verbs, "examine") && is_idle("examine")
                               ? std::ranges::find(verbs, "examine")
                               : std::ranges::find_if(verbs, is_idle);
         idle != verbs.end())
@@ -332,12 +330,12 @@ class ActionMaker {
   void add_ordinary(const Command& command) {
     limits_.heed_limits();
     Draft draft{.command = command, .cases = rules_.ordinary(command)};
-    if (!naming_.it && std::ranges::none_of(draft.cases, has_effect)) return;
+    if (!it_ && std::ranges::none_of(draft.cases, has_effect)) return;
     if (const auto item = vault_.items.find(command.target)) draft.object = layout_.items[*item].hand;
     for (const std::size_t index : takers_of(command)) {
       const EncounterLayout& layout = layout_.encounters[index];
       const Span at = vault_.encounters[index].name.at;
-      for (Value phase = 1; phase < layout.phases.size(); ++phase) {
+      for (Value phase = 1; phase < layout.phases.names().size(); ++phase) {
         limits_.heed_limits();
         const Either here{{among(layout_.room, layout.rooms, at), equals(layout.phase, phase, at)}};
         for (Condition& when : both(here, rules_.offer(command, index, phase).consumed))
@@ -354,9 +352,9 @@ class ActionMaker {
   void add(Draft draft, const std::vector<Wording>& wordings) {
     const Command& command = draft.command;
     for (Case& option : draft.cases) {
-      if (naming_.it && !command.target.empty())
+      if (it_ && !command.target.empty())
         option.outcomes.front().steps.push_back(
-            assign(*naming_.it, naming_.it_value(command.target), vault_.grammar.source));
+            assign(*it_, naming_.it.value_of(command.target), vault_.grammar.source));
     }
     if (std::ranges::none_of(draft.cases, has_effect)) return;
     const auto first = std::ranges::find_if(draft.cases, has_effect);
@@ -369,24 +367,24 @@ class ActionMaker {
       if (reached.empty() ||
           !known_.insert(lines + signature_of(draft.offered, joined(draft.blockers, reached))).second)
         continue;
+      // The line draws a question, and the next one goes on from there.
+      const auto ask = [&](Value question) {
+        const Case asking = certain(draft.offered, {assign(*pending_.variable, question, at)}, at);
+        emit(draft, wording.line, only_where({asking}, wording.when), at);
+      };
       const bool is_asked = !wording.answer.empty();
       if (is_asked) {
         const Value asked = new_pending(wording.line);
-        emit(draft, wording.line,
-             only_where({certain(draft.offered, {assign(*pending_.variable, asked, at)}, at)}, wording.when),
-             at);
+        ask(asked);
         wording = {wording.answer, {{equals(*pending_.variable, asked, at)}}};
       }
-      if (!is_attack) {
+      if (is_attack) {
+        if (!confirmation) confirmation = new_pending(wording.line);
+        ask(*confirmation);
+      } else {
         emit(draft, wording.line, joined(draft.blockers, ways_of(wording).narrow(draft.cases)), at)
             .is_answer = is_asked;
-        continue;
       }
-      if (!confirmation) confirmation = new_pending(wording.line);
-      emit(draft, wording.line,
-           only_where({certain(draft.offered, {assign(*pending_.variable, *confirmation, at)}, at)},
-                      wording.when),
-           at);
     }
     if (!confirmation) return;
     pending_.attacks.push_back({*confirmation, command, draft.offered});
@@ -407,9 +405,8 @@ class ActionMaker {
   Value new_pending(const std::string& line) {
     if (!pending_.variable) {
       pending_.variable =
-          world_.variables.add({"question", "the game", Role::choice,
-                                world_.domains.add({{"none", "asking nothing"}}), vault_.grammar.source});
-      world_.start.add(0);
+          add_variable(world_, {"question", "the game", Role::choice, {}, vault_.grammar.source},
+                       Domain{{"none", "asking nothing"}});
     }
     Domain& domain = world_.domains[world_.variables[*pending_.variable].domain];
     domain.push_back({std::to_string(domain.size()), "asking about " + in_quotes(line)});
@@ -431,6 +428,7 @@ class ActionMaker {
   const Layout& layout_;
   const Vault& vault_;
   const Naming& naming_;
+  std::optional<VariableId> it_ = naming_.it.variable;
   Rules rules_;
   World& world_;
   const DiagnosticLog& limits_;
@@ -445,8 +443,11 @@ class ActionMaker {
 
 }  // namespace
 
-Pending add_actions(const Layout& layout, const Naming& naming, World& world, const DiagnosticLog& limits) {
-  return ActionMaker(layout, naming, world, limits).run();
+ParserMemory add_actions(const Layout& layout, World& world, DiagnosticLog& log) {
+  const Naming naming(layout, world, log);
+  Pending pending = ActionMaker(layout, naming, world, log).run();
+  add_assumptions(naming, world, log);
+  return {naming.it, std::move(pending)};
 }
 
 }  // namespace clew::halfstreet

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "worlds/formats/halfstreet/compile/naming.hpp"
 #include "worlds/formats/halfstreet/compile/rules.hpp"
 #include "worlds/model/world.hpp"
 
@@ -18,9 +17,14 @@ struct Pending {
   std::vector<Attack> attacks;
 };
 
-/// Gives `world` an action for each line that can change the state, unless another does the same, and the
-/// features that they should meet.
-[[nodiscard]] Pending add_actions(const Layout& layout, const Naming& naming, World& world,
-                                  const DiagnosticLog& limits);
+/// What the model keeps of the parser's memory.
+struct ParserMemory {
+  Pronoun it;
+  Pending pending;
+};
+
+/// Gives `world` an action for each line that can change the state, unless another does the same; the
+/// features that they should meet; and what that assumes.
+[[nodiscard]] ParserMemory add_actions(const Layout& layout, World& world, DiagnosticLog& log);
 
 }  // namespace clew::halfstreet

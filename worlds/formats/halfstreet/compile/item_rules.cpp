@@ -3,14 +3,6 @@
 #include "worlds/formats/halfstreet/compile/rules.hpp"
 
 namespace clew::halfstreet {
-namespace {
-
-std::optional<ProseId> text_of(const Recipe& recipe, std::string_view name) {
-  const auto found = recipe.texts.find(name);
-  return found != recipe.texts.end() ? std::optional(found->second) : std::nullopt;
-}
-
-}  // namespace
 
 Steps Rules::tick(Span at) const {
   const Light& light = vault_.light;
@@ -151,30 +143,29 @@ const Recipe* Rules::recipe_for(const Command& command) const {
 }
 
 Cases Rules::follow(const Recipe& recipe) const {
-  const auto index_of_item = [&](const Name& item) { return *vault_.items.find(item.id); };
   const Span at = recipe.name.at;
   Either present{{}};
   for (const Name& item : recipe.held)
-    present = both(present, {{layout_.held(index_of_item(item), item.at)}});
+    present = both(present, {{layout_.held(vault_.items.of(item), item.at)}});
   for (const Name& item : recipe.visible)
-    present = ways(layout_.within_reach(index_of_item(item), item.at)).joined_to(present);
+    present = ways(layout_.within_reach(vault_.items.of(item), item.at)).joined_to(present);
   Either ready = present;
   Cases spent;
-  Steps steps{reply("nothing-happens", text_of(recipe, "success"))};
+  Steps steps{reply("nothing-happens", recipe.text("success"))};
   if (recipe.counted_item) {
-    const std::size_t item = index_of_item(*recipe.counted_item);
+    const std::size_t item = vault_.items.of(*recipe.counted_item);
     ready = both(present, {usable(item, recipe.counted_key, recipe.counted_item->at)});
     extend(steps, spend(item, recipe.counted_key, recipe.counted_item->at));
-    spent = only_where({certain({layout_.held(item, at)}, {reply("spent", text_of(recipe, "spent"))}, at)},
-                       present);
+    spent =
+        only_where({certain({layout_.held(item, at)}, {reply("spent", recipe.text("spent"))}, at)}, present);
   }
-  for (const Name& name : recipe.consumes.value_or(std::vector<Name>())) {
-    extend(steps, release(index_of_item(name), name.at));
-    for (const auto& [room, floor] : layout_.items[index_of_item(name)].floor)
+  for (const Name& name : recipe.consumes) {
+    extend(steps, release(vault_.items.of(name), name.at));
+    for (const auto& [room, floor] : layout_.items[vault_.items.of(name)].floor)
       steps.push_back(assign(floor, kAbsent, name.at, {equals(layout_.room, room, name.at)}));
   }
   return joined(joined(ways(ready).narrow(set_flags(certain({}, std::move(steps), at), recipe.flags)), spent),
-                {certain({}, {reply("dont-see-here", text_of(recipe, "missingRequired"))}, at)});
+                {certain({}, {reply("dont-see-here", recipe.text("missingRequired"))}, at)});
 }
 
 Cases Rules::use(const Command& command) const {
@@ -188,22 +179,20 @@ Cases Rules::use(const Command& command) const {
 
 Cases Rules::drink(const std::string& noun) const {
   const Recipe* recipe = layout_.drink;
-  if (recipe == nullptr || !has_word(recipe->verbs, "drink")) return {refusal("cannot-drink")};
-  const std::vector<Name> named = joined(recipe->required(), recipe->consumes.value_or(std::vector<Name>()));
-  if (!has_id(named, noun)) return {refusal("cannot-drink")};
+  if (recipe == nullptr || !recipe->verbs.contains("drink")) return {refusal("cannot-drink")};
+  const std::vector<Name> named = joined(recipe->required(), recipe->consumes);
+  if (!contains(named, noun, &Name::id)) return {refusal("cannot-drink")};
   const Span at = recipe->maze->destination.at;
   Condition when;
   for (const Name& item : recipe->held.empty() ? named : recipe->held)
-    when = *both(when, {layout_.held(*vault_.items.find(item.id), item.at)});
+    when = *both(when, {layout_.held(vault_.items.of(item), item.at)});
   Steps steps;
-  if (const auto text = text_of(*recipe, "success")) steps.push_back(say(*text, at));
-  for (const Name& item : recipe->consumes.value_or(std::vector<Name>{{noun, at}}))
-    extend(steps, release(*vault_.items.find(item.id), item.at));
-  extend(steps, {assign(layout_.room, layout_.room_of(recipe->maze->destination.id), at),
-                 layout_.flag("drunk").set({true}, at), layout_.flag("drunkMoves").set({0.0}, at),
-                 layout_.flag("drunkSecretFound").set({false}, at)});
+  if (const auto text = recipe->text("success")) steps.push_back(say(*text, at));
+  for (const Name& item : recipe->has_consumes ? recipe->consumes : std::vector<Name>{{noun, at}})
+    extend(steps, release(vault_.items.of(item), item.at));
+  extend(steps, maze_move(recipe->maze->destination, true));
   return {certain(std::move(when), std::move(steps), at),
-          certain({}, {reply("need-carrying", text_of(*recipe, "missingRequired"))}, at)};
+          certain({}, {reply("need-carrying", recipe->text("missingRequired"))}, at)};
 }
 
 Cases Rules::verb(const Command& command) const {

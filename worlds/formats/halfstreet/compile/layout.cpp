@@ -7,25 +7,7 @@
 namespace clew::halfstreet {
 namespace {
 
-VariableId add_variable(World& world, Variable variable, Domain domain, Value start = 0) {
-  // Most variables are floors, which follow each other and have the same values.
-  const auto same = [](const DomainValue& a, const DomainValue& b) {
-    return a.id == b.id && a.name == b.name;
-  };
-  if (world.domains.empty() || !std::ranges::equal(world.domains.back(), domain, same))
-    world.domains.add(std::move(domain));
-  variable.domain = static_cast<DomainId>(world.domains.size() - 1);
-  world.start.add(start);
-  return world.variables.add(std::move(variable));
-}
-
-Domain yes_or_no() { return {{"no", "no"}, {"yes", "yes"}}; }
-
-void add_slot(World& world, Slot& slot, Variable variable, const Datum& start) {
-  Domain domain;
-  for (const Datum& value : slot.values) domain.push_back({spelling_of(value), spelling_of(value)});
-  slot.variable = add_variable(world, std::move(variable), std::move(domain), slot.index(start));
-}
+Domain yes_or_no() { return domain_of({"no", "yes"}); }
 
 void allow_countdown(Slot& slot, const DiagnosticLog& limits) {
   std::optional<double> last;
@@ -46,268 +28,268 @@ std::string plain_title(std::string_view title) {
   return std::string(title);
 }
 
-}  // namespace
+class LayoutMaker {
+ public:
+  LayoutMaker(const Vault& vault, World& world, const DiagnosticLog& limits)
+      : vault_(vault), world_(world), limits_(limits), layout_{vault}, uses_(vault.items.size()) {
+    layout_.items.resize(vault.items.size());
+    layout_.encounters.resize(vault.encounters.size());
+  }
 
-/// What the rest of the vault says of each encounter and item, from one pass over it.
-struct Layout::Survey {
-  struct OfItem {
-    std::set<Value> homes;
-    bool starts_held = false;
-    std::vector<const Setting*> wanted;  ///< By transitions.
-    std::vector<std::string> counted;    ///< The keys that actions count down.
+  Layout run() && {
+    note_uses();
+    add_rooms();
+    layout_.resolve = declare({"resolve", "your resolve", Role::choice}, vault_.start.at,
+                              domain_of({kLevels.begin(), kLevels.end()}));
+    for (const Finale& finale : vault_.finales) {
+      if (!layout_.begun && finale.flags.empty() && contains(vault_.priority, finale.name.id, &Name::id))
+        layout_.begun =
+            declare({"first command", "the first command", Role::mark}, finale.name.at, yes_or_no());
+    }
+    add_flags();
+    for (std::size_t i = 0; i < vault_.encounters.size(); ++i) add_encounter(i);
+    for (std::size_t i = 0; i < vault_.items.size(); ++i) add_item(i);
+    add_lighters();
+    return std::move(layout_);
+  }
+
+ private:
+  /// What the rest of the vault does with an item's state.
+  struct Uses {
+    Settings wanted;                   ///< By transitions.
+    std::vector<std::string> counted;  ///< The keys that actions count down.
   };
 
-  std::vector<OfItem> items;
-  std::vector<std::vector<Value>> encounter_rooms;
-  std::set<std::string> assigned_flags;
-  std::vector<std::vector<Value>> exits;
+  VariableId declare(Variable variable, Span at, Domain domain, Value start = 0) {
+    // Most variables are floors, which follow each other and have the same values.
+    const auto same = [](const DomainValue& a, const DomainValue& b) {
+      return a.id == b.id && a.name == b.name;
+    };
+    if (world_.domains.empty() || !std::ranges::equal(world_.domains.back(), domain, same))
+      world_.domains.add(std::move(domain));
+    variable.domain = static_cast<DomainId>(world_.domains.size() - 1);
+    variable.source = at;
+    return add_variable(world_, std::move(variable), start);
+  }
+
+  void add_slot(Slot& slot, std::string id, std::string name, Role role, Span at, const Datum& start) {
+    std::vector<std::string> spellings;
+    for (const Datum& value : slot.values) spellings.push_back(spelling_of(value));
+    slot.variable =
+        declare({std::move(id), std::move(name), role}, at, domain_of(spellings), slot.index(start));
+  }
+
+  void note_uses() {
+    for (const Name& item : vault_.inventory) layout_.items[vault_.items.of(item)].starts_held = true;
+    for (const Encounter& encounter : vault_.encounters) {
+      for (const Transition* one : encounter.transitions()) {
+        if (const auto item = one->item ? vault_.items.find(one->item->id) : std::nullopt)
+          extend(uses_[*item].wanted, one->state);
+      }
+    }
+    for (const Recipe& recipe : vault_.recipes) {
+      if (recipe.counted_item)
+        uses_[vault_.items.of(*recipe.counted_item)].counted.push_back(recipe.counted_key);
+      if (recipe.maze) layout_.drink = &recipe;
+    }
+    for (const Setting& flag : vault_.assignments()) assigned_flags_.insert(flag.key);
+    if (const Recipe* drink = layout_.drink)
+      extend(entries_, {vault_.rooms.of(drink->maze->destination), vault_.rooms.of(drink->maze->wake)});
+  }
+
+  void add_rooms() {
+    std::map<std::string, int> titles;
+    for (const Room& room : vault_.rooms) ++titles[plain_title(room.title)];
+    Domain rooms;
+    for (const Room& room : vault_.rooms) {
+      const auto where = static_cast<Value>(rooms.size());
+      const std::string title = plain_title(room.title);
+      rooms.push_back(
+          {room.name.id, titles[title] > 1 ? fmt::format("{} ({})", title, room.name.id) : title});
+      world_.rooms.push_back({.description = room.description});
+      for (const Name& item : room.items) layout_.items[vault_.items.of(item)].homes.insert(where);
+      const auto encounter = room.encounter ? vault_.encounters.find(room.encounter->id) : std::nullopt;
+      layout_.encounter_in.emplace_back(encounter);
+      if (encounter) layout_.encounters[*encounter].rooms.push_back(where);
+      std::vector<Value>& exits = exits_.emplace_back();
+      for (const auto& exit : room.exits) {
+        if (exit) exits.push_back(vault_.rooms.of(exit->to));
+      }
+      if (encounter && vault_.encounters[*encounter].retreat)
+        retreat_rooms_.insert(retreats_[where] = vault_.rooms.of(*vault_.encounters[*encounter].retreat));
+    }
+    layout_.room = declare({"room", "room", Role::room}, vault_.start.at, std::move(rooms), entries_.front());
+  }
+
+  void add_flags() {
+    std::map<std::string, Span> places;
+    const auto allow = [&](const Setting& setting) {
+      limits_.heed_limits();
+      places.try_emplace(setting.key, setting.at);
+      layout_.flags[setting.key].allow({});
+      layout_.flags[setting.key].allow(setting.value);
+    };
+    std::ranges::for_each(vault_.assignments(), allow);
+    for (const Encounter& encounter : vault_.encounters)
+      allow({encounter.resolved_flag(), {true}, encounter.name.at});
+    if (layout_.drink != nullptr) {
+      for (const char* name : {"drunk", "drunkSecretFound"}) {
+        for (const bool value : {true, false}) allow({name, {value}, layout_.drink->name.at});
+      }
+      allow({"drunkMoves", {0.0}, layout_.drink->name.at});
+      for (const Datum& value : std::vector(layout_.flags["drunkMoves"].values)) {
+        limits_.heed_limits();
+        for (double moves = number_of(value).value_or(0); ++moves < layout_.drink->maze->max_moves;)
+          layout_.flags["drunkMoves"].allow({moves});
+      }
+    }
+    for (const Finale& finale : vault_.finales) {
+      for (const Setting& wanted : finale.flags) {
+        // The maze's count has no room for a number that it could not go on from.
+        if (layout_.drink == nullptr || wanted.key != "drunkMoves") allow(wanted);
+      }
+    }
+    for (auto& [name, slot] : layout_.flags) {
+      limits_.heed_limits();
+      const bool is_plain = slot.values == std::vector<Datum>{{}, {true}};
+      add_slot(slot, name, is_plain ? name : in_quotes(name), is_plain ? Role::flag : Role::choice,
+               places[name], {});
+    }
+  }
+
+  /// Whether the player can be in one of its rooms only by having walked into one, whatever the locks.
+  [[nodiscard]] bool is_only_walked_into(std::size_t encounter) const {
+    const auto is_put_in = [&](Value where) {
+      return retreat_rooms_.contains(where) || contains(entries_, where);
+    };
+    if (std::ranges::none_of(layout_.encounters[encounter].rooms, is_put_in)) return true;
+    std::vector<Value> pending = entries_;
+    std::vector<bool> seen(vault_.rooms.size());
+    while (!pending.empty()) {
+      const Value here = pending.back();
+      pending.pop_back();
+      if (layout_.encounter_in[here] == encounter) return false;
+      if (seen[here]) continue;
+      seen[here] = true;
+      for (const Value next : exits_[here]) {
+        if (layout_.encounter_in[next] != encounter) pending.push_back(next);
+      }
+      if (retreats_.contains(here)) pending.push_back(retreats_.at(here));
+    }
+    return true;
+  }
+
+  void add_encounter(std::size_t index) {
+    limits_.heed_limits();
+    const Encounter& encounter = vault_.encounters[index];
+    EncounterLayout& layout = layout_.encounters[index];
+    Domain domain(1);
+    layout.phases.add("", kNoPhase);
+    const auto add_phase = [&](const std::string& id) {
+      if (layout.phases.add(id, domain.size())) domain.push_back({id, "in its phase " + in_quotes(id)});
+    };
+    for (const Phase& phase : encounter.phases) add_phase(phase.name.id);
+    bool can_restart = assigned_flags_.contains(encounter.resolved_flag());
+    for (const Transition* one : encounter.transitions()) {
+      can_restart = can_restart || (one->to.id == "failed" && encounter.retreat);
+      if (one->to.id != "resolved" && one->to.id != "failed") add_phase(one->to.id);
+    }
+    layout.is_waiting = !can_restart && is_only_walked_into(index);
+    domain[kNoPhase] =
+        layout.is_waiting ? DomainValue{"resolved", "resolved"} : DomainValue{"none", "not active"};
+    const std::string& id = encounter.name.id;
+    layout.phase =
+        declare({id + ".phase", "the encounter " + in_quotes(id), Role::choice}, encounter.name.at,
+                std::move(domain), layout.is_waiting ? layout.value_of(encounter.initial) : kNoPhase);
+  }
+
+  void add_item(std::size_t index) {
+    limits_.heed_limits();
+    const Item& item = vault_.items[index];
+    const auto& [id, at] = item.name;
+    const std::string name = in_quotes(id);
+    ItemLayout& layout = layout_.items[index];
+    layout.hand = declare({id, name, Role::hand}, at,
+                          {{"away", "not carried"}, {"inv", "carried", DomainValue::Kind::carried}},
+                          layout.starts_held ? 1 : 0);
+    for (Value where = 0; where < vault_.rooms.size(); ++where) {
+      const bool is_home = layout.homes.contains(where);
+      if (!is_home && !item.takeable && !layout.starts_held) continue;
+      Domain domain = yes_or_no();
+      if (is_home) domain.push_back({"endless", "in endless supply"});
+      Variable floor{.id = id + '@' + vault_.rooms[where].name.id,
+                     .name = name,
+                     .role = Role::floor,
+                     .thing = layout.hand,
+                     .room = where};
+      layout.floor[where] = declare(std::move(floor), at, std::move(domain), is_home ? kLying : kAbsent);
+    }
+    allow_states(item, uses_[index], layout);
+    for (auto& [key, slot] : layout.keys)
+      add_slot(slot, id + '.' + key, in_quotes(key) + " of " + name, Role::choice, at, layout.initial[key]);
+    if (item.lighter && has_uses(layout.initial["uses"])) layout_.lighters.push_back(index);
+  }
+
+  void allow_states(const Item& item, const Uses& uses, ItemLayout& layout) const {
+    for (const Setting& setting : item.initial) layout.initial[setting.key] = setting.value;
+    const auto slot = [&](const std::string& key) -> Slot& {
+      layout.keys[key].allow(layout.initial[key]);
+      return layout.keys[key];
+    };
+    for (const Setting& setting : joined(item.initial, uses.wanted)) slot(setting.key);
+    if (item.lightable) {
+      for (const bool lit : {false, true}) slot(vault_.light.lit).allow({lit});
+      for (const int turns : {0, vault_.light.max_turns})
+        slot(vault_.light.burn).allow({static_cast<double>(turns)});
+      allow_countdown(slot(vault_.light.burn), limits_);
+    }
+    if (item.lighter && layout.keys.contains("uses")) allow_countdown(slot("uses"), limits_);
+    for (const std::string& key : uses.counted) allow_countdown(slot(key), limits_);
+    // A state that is only ever asked for gets a value too, so that a finding can name it.
+    for (const Setting& wanted : uses.wanted) {
+      limits_.heed_limits();
+      if (!number_of(wanted.value)) slot(wanted.key).allow(wanted.value);
+    }
+  }
+
+  void add_lighters() {
+    const auto can_run_out = [&](std::size_t item) {
+      return number_of(layout_.items[item].initial["uses"]).has_value();
+    };
+    if (std::ranges::none_of(layout_.lighters, can_run_out)) return;
+    const auto position = [&](const Name& item) {
+      return std::ranges::find(vault_.inventory, item.id, &Name::id);
+    };
+    for (const std::size_t first : layout_.lighters) {
+      for (const std::size_t second : layout_.lighters) {
+        if (first == second) continue;
+        const Name& a = vault_.items[first].name;
+        const Name& b = vault_.items[second].name;
+        layout_.ahead[{first, second}] =
+            declare({a.id + " before " + b.id, in_quotes(a.id), Role::choice}, a.at,
+                    {{"no", "not used before " + in_quotes(b.id)}, {"yes", "used before " + in_quotes(b.id)}},
+                    position(a) < position(b) && position(b) != vault_.inventory.end() ? 1 : 0);
+      }
+    }
+  }
+
+  const Vault& vault_;
+  World& world_;
+  const DiagnosticLog& limits_;
+  Layout layout_;
+  std::vector<Uses> uses_;
+  std::set<std::string> assigned_flags_;
   /// Where the start, a drink or waking puts the player.
-  std::vector<Value> entries;
-  std::vector<std::optional<Value>> retreats;  ///< By room.
-  std::set<Value> retreat_rooms;
+  std::vector<Value> entries_{vault_.rooms.of(vault_.start)};
+  std::vector<std::vector<Value>> exits_;
+  std::map<Value, Value> retreats_;
+  std::set<Value> retreat_rooms_;
 };
 
-Layout::Survey Layout::survey() const {
-  Survey found{.items = std::vector<Survey::OfItem>(vault.items.size()),
-               .encounter_rooms = std::vector<std::vector<Value>>(vault.encounters.size()),
-               .entries = {room_of(vault.start.id)}};
-  if (drink != nullptr)
-    extend(found.entries, {room_of(drink->maze->destination.id), room_of(drink->maze->wake.id)});
-  for (Value where = 0; where < vault.rooms.size(); ++where) {
-    for (const Name& item : vault.rooms[where].items)
-      found.items[*vault.items.find(item.id)].homes.insert(where);
-    found.exits.emplace_back();
-    for (const auto& exit : vault.rooms[where].exits) {
-      if (exit) found.exits.back().push_back(room_of(exit->to.id));
-    }
-    found.retreats.emplace_back();
-    const auto encounter = encounter_in(where);
-    if (!encounter) continue;
-    found.encounter_rooms[*encounter].push_back(where);
-    if (const auto& retreat = vault.encounters[*encounter].retreat)
-      found.retreat_rooms.insert(found.retreats.back().emplace(room_of(retreat->id)));
-  }
-  for (const Name& item : vault.inventory) found.items[*vault.items.find(item.id)].starts_held = true;
-  for_each_transition(vault, [&](const Transition& one) {
-    const auto item = one.item ? vault.items.find(one.item->id) : std::nullopt;
-    for (const Setting& wanted : one.state) {
-      if (item) found.items[*item].wanted.push_back(&wanted);
-    }
-  });
-  for (const Recipe& recipe : vault.recipes) {
-    if (recipe.counted_item)
-      found.items[*vault.items.find(recipe.counted_item->id)].counted.push_back(recipe.counted_key);
-  }
-  for_each_assignment(vault, [&](const Setting& flag) { found.assigned_flags.insert(flag.key); });
-  return found;
-}
+}  // namespace
 
-Layout::Layout(const Vault& source, World& world, const DiagnosticLog& limits) : vault(source) {
-  for (const Recipe& recipe : vault.recipes) {
-    if (recipe.maze) drink = &recipe;
-  }
-  add_rooms(world);
-  Domain levels;
-  for (const char* level : kLevels) levels.push_back({level, level});
-  resolve = add_variable(world, {"resolve", "your resolve", Role::choice, {}, vault.start.at}, levels);
-  for (const Finale& finale : vault.finales) {
-    if (!begun && finale.flags.empty() && has_id(vault.priority, finale.name.id))
-      begun = add_variable(world, {"first command", "the first command", Role::mark, {}, finale.name.at},
-                           yes_or_no());
-  }
-  add_flags(world, limits);
-  const Survey surveyed = survey();
-  for (std::size_t i = 0; i < vault.encounters.size(); ++i) {
-    limits.heed_limits();
-    add_encounter(i, surveyed, world);
-  }
-  for (std::size_t i = 0; i < vault.items.size(); ++i) add_item(i, surveyed, world, limits);
-  add_lighters(world);
-}
-
-void Layout::add_rooms(World& world) {
-  std::map<std::string, int> titles;
-  for (const Room& one : vault.rooms) ++titles[plain_title(one.title)];
-  Domain rooms;
-  for (const Room& one : vault.rooms) {
-    const std::string title = plain_title(one.title);
-    rooms.push_back({one.name.id, titles[title] > 1 ? fmt::format("{} ({})", title, one.name.id) : title});
-    world.rooms.push_back({.description = one.description});
-    encounter_in_.push_back(one.encounter ? vault.encounters.find(one.encounter->id) : std::nullopt);
-  }
-  room = add_variable(world, {"room", "room", Role::room, {}, vault.start.at}, std::move(rooms),
-                      room_of(vault.start.id));
-}
-
-void Layout::add_flags(World& world, const DiagnosticLog& limits) {
-  std::map<std::string, Span> places;
-  const auto allow = [&](const Setting& setting) {
-    limits.heed_limits();
-    places.try_emplace(setting.key, setting.at);
-    flags[setting.key].allow({});
-    flags[setting.key].allow(setting.value);
-  };
-  for_each_assignment(vault, allow);
-  for (const Encounter& encounter : vault.encounters)
-    allow({encounter.name.id + ".resolved", {true}, encounter.name.at});
-  if (drink != nullptr) {
-    for (const char* name : {"drunk", "drunkSecretFound"}) {
-      for (const bool value : {true, false}) allow({name, {value}, drink->name.at});
-    }
-    allow({"drunkMoves", {0.0}, drink->name.at});
-    for (const Datum& value : std::vector(flags["drunkMoves"].values)) {
-      limits.heed_limits();
-      for (double moves = number_of(value).value_or(0); ++moves < drink->maze->max_moves;)
-        flags["drunkMoves"].allow({moves});
-    }
-  }
-  for (const Finale& finale : vault.finales) {
-    for (const Setting& wanted : finale.flags) {
-      // The maze's count has no room for a number that it could not go on from.
-      if (drink == nullptr || wanted.key != "drunkMoves") allow(wanted);
-    }
-  }
-  for (auto& [name, slot] : flags) {
-    limits.heed_limits();
-    const bool is_plain = slot.values == std::vector<Datum>{{}, {true}};
-    add_slot(
-        world, slot,
-        {name, is_plain ? name : in_quotes(name), is_plain ? Role::flag : Role::choice, {}, places[name]},
-        {});
-  }
-}
-
-// Whether the player can be in one of its rooms without ever having walked into one, whatever the locks.
-bool Layout::is_only_walked_into(std::size_t encounter, const Survey& survey) const {
-  const auto is_put_in = [&](Value where) {
-    return survey.retreat_rooms.contains(where) || std::ranges::count(survey.entries, where) > 0;
-  };
-  if (std::ranges::none_of(survey.encounter_rooms[encounter], is_put_in)) return true;
-  std::vector<Value> pending = survey.entries;
-  std::vector<bool> seen(vault.rooms.size());
-  while (!pending.empty()) {
-    const Value here = pending.back();
-    pending.pop_back();
-    if (encounter_in(here) == encounter) return false;
-    if (seen[here]) continue;
-    seen[here] = true;
-    for (const Value next : survey.exits[here]) {
-      if (encounter_in(next) != encounter) pending.push_back(next);
-    }
-    if (const auto retreat = survey.retreats[here]) pending.push_back(*retreat);
-  }
-  return true;
-}
-
-void Layout::add_encounter(std::size_t index, const Survey& survey, World& world) {
-  const Encounter& encounter = vault.encounters[index];
-  EncounterLayout layout{.phases = {""}, .rooms = survey.encounter_rooms[index]};
-  const auto add_phase = [&](const std::string& id) {
-    if (layout.phase_values.try_emplace(id, static_cast<Value>(layout.phases.size())).second)
-      layout.phases.push_back(id);
-  };
-  for (const Phase& phase : encounter.phases) add_phase(phase.name.id);
-  bool can_restart = survey.assigned_flags.contains(encounter.name.id + ".resolved");
-  for (const Phase& phase : encounter.phases) {
-    for (const Transition& one : phase.transitions) {
-      can_restart = can_restart || (one.to.id == "failed" && encounter.retreat);
-      if (one.to.id != "resolved" && one.to.id != "failed") add_phase(one.to.id);
-    }
-  }
-  layout.is_waiting = !can_restart && is_only_walked_into(index, survey);
-
-  Domain domain{layout.is_waiting ? DomainValue{"resolved", "resolved"} : DomainValue{"none", "not active"}};
-  for (std::size_t i = 1; i < layout.phases.size(); ++i)
-    domain.push_back({layout.phases[i], "in its phase " + in_quotes(layout.phases[i])});
-  const Value first = static_cast<Value>(*encounter.phases.find(encounter.initial.id)) + 1;
-  layout.phase = add_variable(world,
-                              {encounter.name.id + ".phase",
-                               "the encounter " + in_quotes(encounter.name.id),
-                               Role::choice,
-                               {},
-                               encounter.name.at},
-                              std::move(domain), layout.is_waiting ? first : kNoPhase);
-  encounters.push_back(std::move(layout));
-}
-
-void Layout::add_item(std::size_t index, const Survey& survey, World& world, const DiagnosticLog& limits) {
-  limits.heed_limits();
-  const Survey::OfItem& said = survey.items[index];
-  const Item& item = vault.items[index];
-  const std::string& id = item.name.id;
-  const std::string name = in_quotes(id);
-  ItemLayout layout{.homes = said.homes, .starts_held = said.starts_held};
-  layout.hand = add_variable(world, {id, name, Role::hand, {}, item.name.at},
-                             {{"away", "not carried"}, {"inv", "carried", DomainValue::Kind::carried}},
-                             said.starts_held ? 1 : 0);
-  for (Value where = 0; where < vault.rooms.size(); ++where) {
-    const bool is_home = said.homes.contains(where);
-    if (!is_home && !item.takeable && !said.starts_held) continue;
-    Domain domain = yes_or_no();
-    if (is_home) domain.push_back({"endless", "in endless supply"});
-    layout.floor[where] = add_variable(world,
-                                       {fmt::format("{}@{}", id, vault.rooms[where].name.id),
-                                        name,
-                                        Role::floor,
-                                        {},
-                                        item.name.at,
-                                        layout.hand,
-                                        where},
-                                       std::move(domain), is_home ? kLying : kAbsent);
-  }
-
-  for (const Setting& setting : item.initial) layout.initial[setting.key] = setting.value;
-  const auto slot = [&](const std::string& key) -> Slot& {
-    layout.keys[key].allow(layout.initial[key]);
-    return layout.keys[key];
-  };
-  for (const Setting& setting : item.initial) slot(setting.key);
-  if (item.lightable) {
-    for (const bool lit : {false, true}) slot(vault.light.lit).allow({lit});
-    slot(vault.light.burn).allow({0.0});
-    slot(vault.light.burn).allow({static_cast<double>(vault.light.max_turns)});
-    allow_countdown(slot(vault.light.burn), limits);
-  }
-  for (const Setting* wanted : said.wanted) slot(wanted->key);
-  if (item.lighter && layout.keys.contains("uses")) allow_countdown(slot("uses"), limits);
-  for (const std::string& key : said.counted) allow_countdown(slot(key), limits);
-  // A state that is only ever asked for gets a value too, so that a finding can name it.
-  for (const Setting* wanted : said.wanted) {
-    limits.heed_limits();
-    if (!number_of(wanted->value)) slot(wanted->key).allow(wanted->value);
-  }
-  for (auto& [key, values] : layout.keys) {
-    add_slot(world, values,
-             {fmt::format("{}.{}", id, key),
-              fmt::format("{} of {}", in_quotes(key), name),
-              Role::choice,
-              {},
-              item.name.at},
-             layout.initial[key]);
-  }
-  if (item.lighter && has_uses(layout.initial["uses"])) lighters.push_back(index);
-  items.push_back(std::move(layout));
-}
-
-void Layout::add_lighters(World& world) {
-  if (std::ranges::none_of(
-          lighters, [&](std::size_t item) { return number_of(items[item].initial["uses"]).has_value(); }))
-    return;
-  const auto position = [&](std::size_t item) {
-    return std::ranges::find(vault.inventory, vault.items[item].name.id, &Name::id);
-  };
-  for (const std::size_t first : lighters) {
-    for (const std::size_t second : lighters) {
-      if (first == second) continue;
-      const std::string& a = vault.items[first].name.id;
-      const std::string& b = vault.items[second].name.id;
-      ahead[{first, second}] = add_variable(
-          world,
-          {fmt::format("{} before {}", a, b), in_quotes(a), Role::choice, {}, vault.items[first].name.at},
-          {{"no", "not used before " + in_quotes(b)}, {"yes", "used before " + in_quotes(b)}},
-          position(first) < position(second) && position(second) != vault.inventory.end() ? 1 : 0);
-    }
-  }
+Layout lay_out(const Vault& vault, World& world, const DiagnosticLog& limits) {
+  return LayoutMaker(vault, world, limits).run();
 }
 
 std::optional<Test> Layout::lying(std::size_t item, Value where, Span at) const {
@@ -325,9 +307,8 @@ Either Layout::within_reach(std::size_t item, Span at) const {
 }
 
 Test Layout::active(std::size_t encounter, Span at) const {
-  Test test = among(encounters[encounter].phase, {}, at);
-  for (Value phase = 1; phase < encounters[encounter].phases.size(); ++phase) test.values.push_back(phase);
-  return test;
+  return among(encounters[encounter].phase,
+               values_except(encounters[encounter].phases.names().size(), kNoPhase), at);
 }
 
 }  // namespace clew::halfstreet

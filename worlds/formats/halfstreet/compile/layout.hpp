@@ -35,18 +35,16 @@ struct ItemLayout {
 
 struct EncounterLayout {
   VariableId phase{};
-  std::vector<std::string> phases;  ///< By value. After the first come those of the file, in its order.
-  std::map<std::string, Value> phase_values;  ///< The other way round.
+  NameTable
+      phases;  ///< Their positions are its values. After the first come those of the file, in its order.
   std::vector<Value> rooms;
   /// The player can only ever meet it by walking in, so it is in its first phase from the start.
   bool is_waiting = false;
+
+  [[nodiscard]] Value value_of(const Name& name) const { return phases.find(name.id).value(); }
 };
 
-class Layout {
- public:
-  /// Adds the variables and the start to `world`. `vault` must outlive this.
-  Layout(const Vault& source, World& world, const DiagnosticLog& limits);
-
+struct Layout {
   const Vault& vault;
   VariableId room{};
   VariableId resolve{};
@@ -61,11 +59,8 @@ class Layout {
   /// lighter can run out.
   std::map<std::pair<std::size_t, std::size_t>, VariableId> ahead;
   const Recipe* drink = nullptr;
+  std::vector<std::optional<std::size_t>> encounter_in;  ///< By room.
 
-  [[nodiscard]] Value room_of(std::string_view id) const {
-    return static_cast<Value>(vault.rooms.find(id).value());
-  }
-  [[nodiscard]] std::optional<std::size_t> encounter_in(Value where) const { return encounter_in_[where]; }
   [[nodiscard]] const Slot& flag(std::string_view name) const { return flags.find(name)->second; }
 
   [[nodiscard]] Test held(std::size_t item, Span at, bool is_held = true) const {
@@ -76,20 +71,10 @@ class Layout {
   /// It is held, or lies where the player is.
   [[nodiscard]] Either within_reach(std::size_t item, Span at) const;
   [[nodiscard]] Test active(std::size_t encounter, Span at) const;
-
- private:
-  struct Survey;
-
-  void add_rooms(World& world);
-  void add_flags(World& world, const DiagnosticLog& limits);
-  void add_item(std::size_t index, const Survey& survey, World& world, const DiagnosticLog& limits);
-  void add_lighters(World& world);
-  void add_encounter(std::size_t index, const Survey& survey, World& world);
-  [[nodiscard]] Survey survey() const;
-  [[nodiscard]] bool is_only_walked_into(std::size_t encounter, const Survey& survey) const;
-
-  std::vector<std::optional<std::size_t>> encounter_in_;
 };
+
+/// Adds the variables and the start to `world`. `vault` must outlive the result.
+[[nodiscard]] Layout lay_out(const Vault& vault, World& world, const DiagnosticLog& limits);
 
 /// Whether a count allows one more use.
 [[nodiscard]] inline bool has_uses(const Datum& count) { return number_of(count).value_or(1) > 0; }

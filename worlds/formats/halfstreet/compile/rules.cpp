@@ -20,17 +20,14 @@ Cases Offer::cases() const {
 Rules::Rules(const Layout& layout, const DiagnosticLog* limits)
     : layout_(layout), vault_(layout.vault), limits_(limits) {
   for (const Recipe& recipe : vault_.recipes) {
-    std::set<std::string> required;
-    for (const Name& item : recipe.required()) required.insert(item.id);
-    if (has_word(recipe.verbs, "use") && !required.empty() && required.size() <= 2)
-      recipes_.try_emplace({*required.begin(), *required.rbegin()}, &recipe);
+    if (const auto nouns = recipe.nouns(); nouns && recipe.verbs.contains("use"))
+      recipes_.try_emplace(*nouns, &recipe);
   }
   for (const Encounter& encounter : vault_.encounters) {
-    auto& positions = transitions_.emplace_back();
+    auto& index = transitions_.emplace_back();
     for (Value phase = 1; phase <= encounter.phases.size(); ++phase) {
-      std::size_t position = 0;
       for (const Transition& one : encounter.phases[phase - 1].transitions)
-        positions[{phase, one.verb.id, one.target ? one.target->id : ""}].push_back(position++);
+        index[{phase, one.verb.id, one.target ? one.target->id : ""}].push_back(&one);
     }
   }
 }
@@ -46,19 +43,24 @@ Cases Rules::then_test_endings(Cases cases) const {
   return cases;
 }
 
-Steps Rules::shift_resolve(int rungs, Span at) const {
+Steps Rules::shift_resolve(int levels, Span at) const {
   const std::vector<Value>& ladder = vault_.resolve.ladder;
   const auto last = static_cast<int>(ladder.size()) - 1;
   Steps steps;
   for (int from = 0; vault_.resolve.enabled && from <= last; ++from) {
-    const int to = std::clamp(from + std::clamp(rungs, -last, last), 0, last);
+    const int to = std::clamp(from + std::clamp(levels, -last, last), 0, last);
     if (to == from) continue;
     steps.push_back(assign(layout_.resolve, ladder[static_cast<std::size_t>(to)], at,
                            {equals(layout_.resolve, ladder[static_cast<std::size_t>(from)], at)}));
   }
   // No step may take up a level that an earlier one has just moved.
-  if (rungs > 0) std::ranges::reverse(steps);
+  if (levels > 0) std::ranges::reverse(steps);
   return steps;
+}
+
+Steps Rules::maze_move(const Name& to, bool is_drunk) const {
+  return {assign(layout_.room, vault_.rooms.of(to), to.at), layout_.flag("drunk").set({is_drunk}, to.at),
+          layout_.flag("drunkMoves").set({0.0}, to.at), layout_.flag("drunkSecretFound").set({false}, to.at)};
 }
 
 Case Rules::passing_out(Case option, std::string_view why) const {
@@ -66,22 +68,18 @@ Case Rules::passing_out(Case option, std::string_view why) const {
   const Maze& maze = *drink.maze;
   const Span at = maze.wake.at;
   Steps& steps = steps_of(option);
-  extend(steps,
-         {assign(layout_.room, layout_.room_of(maze.wake.id), at), layout_.flag("drunk").set({false}, at),
-          layout_.flag("drunkMoves").set({0.0}, at), layout_.flag("drunkSecretFound").set({false}, at)});
-  const bool names_bottle = drink.consumes && !drink.consumes->empty();
-  if (const auto bottle = vault_.items.find(names_bottle ? drink.consumes->front().id : "whiskey")) {
+  extend(steps, maze_move(maze.wake, false));
+  if (const auto bottle = vault_.items.find(drink.consumes.empty() ? "whiskey" : drink.consumes.front().id)) {
     extend(steps, release(*bottle, at));
     const ItemLayout& item = layout_.items[*bottle];
     const auto reset = vault_.rooms.find(maze.reset.id);
-    const auto floor = reset ? item.floor.find(static_cast<Value>(*reset)) : item.floor.end();
+    const auto floor = reset ? item.floor.find(*reset) : item.floor.end();
     if (floor != item.floor.end() && maze.reset.id != maze.wake.id)
       steps.push_back(
           assign(floor->second, item.homes.contains(floor->first) ? kLying : kAbsent, maze.reset.at));
   }
   for (const std::string_view name : {why, std::string_view("reset")}) {
-    if (const auto text = drink.texts.find(name); text != drink.texts.end())
-      steps.push_back(say(text->second, at));
+    if (const auto text = drink.text(name)) steps.push_back(say(*text, at));
   }
   option.detour = "passing out";
   return option;
@@ -111,7 +109,7 @@ Cases Rules::move(Value from, std::size_t direction) const {
   const std::optional<Exit>& exit = vault_.rooms[from].exits.at(direction);
   if (!exit) return then_test_endings({refusal(vault_.rooms[from].is_phantom ? "nowhere" : "no-exit")});
   const Span at = exit->to.at;
-  const Value to = layout_.room_of(exit->to.id);
+  const Value to = vault_.rooms.of(exit->to);
   Steps steps{assign(layout_.room, to, at)};
   if (vault_.rooms[to].safe) extend(steps, shift_resolve(-vault_.resolve.recovery, at));
   if (vault_.light.burns_on_move) extend(steps, tick(at));
@@ -130,14 +128,13 @@ Cases Rules::move(Value from, std::size_t direction) const {
       steps.push_back(moves.set(
           {1.0}, at, {drunk, moves.where([](const Datum& value) { return !number_of(value); }, at)}));
   }
-  if (const auto index = layout_.encounter_in(to); index && !layout_.encounters[*index].is_waiting) {
+  if (const auto index = layout_.encounter_in[to]; index && !layout_.encounters[*index].is_waiting) {
     const Encounter& encounter = vault_.encounters[*index];
     const VariableId phase = layout_.encounters[*index].phase;
     const Span placed = vault_.rooms[to].encounter->at;
-    const Test unresolved =
-        layout_.flag(encounter.name.id + ".resolved").where(std::not_fn(is_truthy), placed);
-    steps.push_back(assign(phase, static_cast<Value>(*encounter.phases.find(encounter.initial.id)) + 1,
-                           placed, {equals(phase, kNoPhase, placed), unresolved}));
+    const Test unresolved = layout_.flag(encounter.resolved_flag()).where(std::not_fn(is_truthy), placed);
+    steps.push_back(assign(phase, layout_.encounters[*index].value_of(encounter.initial), placed,
+                           {equals(phase, kNoPhase, placed), unresolved}));
   }
   cases.push_back(certain({}, std::move(steps), at));
   if (!exit->lock) return then_test_endings(std::move(cases));
@@ -152,7 +149,7 @@ Cases Rules::move(Value from, std::size_t direction) const {
 
 Steps Rules::retreat(const Encounter& encounter) const {
   const Span at = encounter.retreat->at;
-  return {say(*encounter.retreat_text, at), assign(layout_.room, layout_.room_of(encounter.retreat->id), at),
+  return {say(*encounter.retreat_text, at), assign(layout_.room, vault_.rooms.of(*encounter.retreat), at),
           assign(layout_.resolve, vault_.resolve.after_retreat, at)};
 }
 
@@ -179,10 +176,9 @@ Cases Rules::transit(const Transition& transition, const Condition& when, std::s
   Settings flags;
   if (transition.to.id == "resolved") {
     steps_of(option).push_back(assign(layout.phase, kNoPhase, at));
-    flags =
-        joined(joined({{encounter.name.id + ".resolved", {true}, at}}, transition.flags), encounter.flags);
+    flags = joined(joined({{encounter.resolved_flag(), {true}, at}}, transition.flags), encounter.flags);
   } else if (transition.to.id != "failed") {
-    steps_of(option).push_back(assign(layout.phase, layout.phase_values.at(transition.to.id), at));
+    steps_of(option).push_back(assign(layout.phase, layout.value_of(transition.to), at));
   } else if (encounter.retreat) {
     extend(steps_of(option), joined(retreat(encounter), {assign(layout.phase, kNoPhase, at)}));
     option.detour = kRetreat;
@@ -196,14 +192,14 @@ Offer Rules::offer(const Command& command, std::size_t index, Value phase) const
   if (phase == kNoPhase || phase > encounter.phases.size() ||
       (command.verb == "inventory" && command.target.empty()))
     return offer;
-  std::set<std::size_t> fitting;
+  std::set<const Transition*> fitting;
   for (const std::string& target : {command.target, std::string()}) {
     if (const auto found = transitions_[index].find({phase, command.verb, target});
         found != transitions_[index].end())
       fitting.insert(found->second.begin(), found->second.end());
   }
-  for (const std::size_t position : fitting) {
-    const Transition& transition = encounter.phases[phase - 1].transitions[position];
+  for (const Transition* fit : fitting) {
+    const Transition& transition = *fit;
     Condition when;
     if (transition.item) {
       const std::string& id = transition.item->id;
@@ -233,7 +229,7 @@ Offer Rules::offer(const Command& command, std::size_t index, Value phase) const
 
 Cases Rules::ordinary(const Command& command) const {
   const bool skips_endings =
-      command.target.empty() && !has_word(std::array{"look", "inventory", "wait", "listen"}, command.verb);
+      command.target.empty() && !is_among(command.verb, {"look", "inventory", "wait", "listen"});
   return skips_endings ? verb(command) : then_test_endings(verb(command));
 }
 

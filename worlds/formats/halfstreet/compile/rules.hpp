@@ -56,11 +56,13 @@ class Rules {
   [[nodiscard]] Steps release(std::size_t item, Span at) const;
   [[nodiscard]] Steps spend(std::size_t item, const std::string& key, Span at) const;
   [[nodiscard]] Condition usable(std::size_t item, std::string_view key, Span at) const;
-  [[nodiscard]] Steps shift_resolve(int rungs, Span at) const;
+  [[nodiscard]] Steps shift_resolve(int levels, Span at) const;
   [[nodiscard]] Steps retreat(const Encounter& encounter) const;
   /// The retreat that paying may cause comes first.
   [[nodiscard]] Cases pay(int cost, const Encounter& encounter, const Condition& when, const Cases& otherwise,
                           Span at) const;
+  /// Into the maze, or out of it.
+  [[nodiscard]] Steps maze_move(const Name& to, bool is_drunk) const;
   [[nodiscard]] Case passing_out(Case option, std::string_view why) const;
   /// `option` with `flags` set, and with the passing out that they may cause.
   [[nodiscard]] Cases set_flags(Case option, const Settings& flags) const;
@@ -79,8 +81,9 @@ class Rules {
   const DiagnosticLog* limits_;
   /// The first action of `use` for each one or two items that it requires, in the order of their ids.
   std::map<std::pair<std::string, std::string>, const Recipe*> recipes_;
-  /// For each encounter, by phase, verb and target, which is empty for any: positions among the phase's.
-  std::vector<std::map<std::tuple<Value, std::string, std::string>, std::vector<std::size_t>>> transitions_;
+  /// For each encounter, by phase, verb and target, which is empty for any.
+  std::vector<std::map<std::tuple<Value, std::string, std::string>, std::vector<const Transition*>>>
+      transitions_;
 };
 
 }  // namespace clew::halfstreet

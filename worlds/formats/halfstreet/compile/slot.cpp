@@ -59,10 +59,6 @@ Test Slot::is(const Datum& datum, Span at) const {
       at);
 }
 
-Test Slot::is_not(const Datum& datum, Span at) const {
-  return where([&](const Datum& other) { return other != datum; }, at);
-}
-
 std::vector<Step> Slot::count(const std::function<double(double)>& change, const Condition& when,
                               Span at) const {
   std::vector<Step> steps;
@@ -71,13 +67,8 @@ std::vector<Step> Slot::count(const std::function<double(double)>& change, const
     if (!number || change(*number) == *number) continue;
     const auto amount =
         static_cast<std::int32_t>(index({change(*number)})) - static_cast<std::int32_t>(value);
-    if (steps.empty() || steps.back().amount != amount) {
-      steps.push_back({.kind = Step::Kind::add,
-                       .variable = variable,
-                       .amount = amount,
-                       .when = joined(when, {among(variable, {}, at)}),
-                       .source = at});
-    }
+    if (steps.empty() || steps.back().amount != amount)
+      steps.push_back(shift(variable, amount, at, joined(when, {among(variable, {}, at)})));
     steps.back().when.back().values.push_back(value);
   }
   // No step may take up a value that an earlier one has just moved.

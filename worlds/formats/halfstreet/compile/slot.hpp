@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "worlds/model/datum.hpp"
 #include "worlds/model/building.hpp"
+#include "worlds/model/datum.hpp"
 
 namespace clew::halfstreet {
 
@@ -31,7 +31,9 @@ struct Slot {
   [[nodiscard]] Test where(const std::function<bool(const Datum&)>& wanted, Span at) const;
   /// By the game's comparison, in which a list equals nothing.
   [[nodiscard]] Test is(const Datum& datum, Span at) const;
-  [[nodiscard]] Test is_not(const Datum& datum, Span at) const;
+  [[nodiscard]] Test is_not(const Datum& datum, Span at) const {
+    return where([&](const Datum& other) { return other != datum; }, at);
+  }
   [[nodiscard]] Step set(const Datum& datum, Span at, Condition when = {}) const {
     return assign(variable, index(datum), at, std::move(when));
   }

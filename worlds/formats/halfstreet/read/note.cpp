@@ -3,21 +3,17 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <functional>
 #include <optional>
 
 #include "support/text.hpp"
+#include "worlds/source/js_lexer.hpp"
 #include "worlds/source/yaml.hpp"
 
 namespace clew::halfstreet {
 namespace {
 
-bool is_in_line(char32_t c) { return c != '\n' && c != '\r' && c != 0x2028 && c != 0x2029; }
-
-bool is_javascript_space(char32_t c) {
-  constexpr std::u32string_view kOthers = U" \t\v\f\u00A0\u1680\u202F\u205F\u3000\uFEFF";
-  return (c >= 0x2000 && c <= 0x200A) || kOthers.find(c) != std::u32string_view::npos || !is_in_line(c);
-}
+bool is_in_line(char32_t c) { return !js::is_newline(c); }
+bool is_javascript_space(char32_t c) { return js::is_space(c) || js::is_newline(c); }
 
 bool is_in_section_name(char32_t c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
@@ -129,8 +125,7 @@ class NoteReader {
   [[nodiscard]] std::optional<Heading> heading_at(std::size_t line) const {
     const std::size_t begin = past_run(text_, line + 2, is_javascript_space);
     const std::size_t end = past_run(text_, begin, is_in_section_name);
-    const std::size_t last =
-        past_run(text_, end, [](char32_t c) { return is_javascript_space(c) && is_in_line(c); });
+    const std::size_t last = past_run(text_, end, js::is_space);
     if (begin == line + 2 || end == begin || past_run(text_, last, is_in_line) != last) return std::nullopt;
     return Heading{text_.substr(begin, end - begin), end};
   }
@@ -164,7 +159,7 @@ class NoteReader {
         }
         if (!style_.has_description || !note_.sections.empty()) check_heading(line, end);
       }
-      line = past_run(text_, end, std::not_fn(is_in_line));
+      line = past_run(text_, end, js::is_newline);
     }
     end_prose(text_.size());
   }

@@ -1,84 +1,40 @@
-#include "worlds/formats/halfstreet/read/references.hpp"
-
 #include <fmt/format.h>
 
 #include "support/text.hpp"
+#include "worlds/formats/halfstreet/read/loader.hpp"
 
 namespace clew::halfstreet {
 namespace {
 
-/// The ids of one kind of thing.
-class Register {
- public:
-  template <class List>
-  Register(const List& things, const char* noun, DiagnosticLog& log) : noun_(noun), log_(log) {
-    for (const auto& thing : things) {
-      const Name& name = thing.name;
-      // A file that did not give its id may be the one that a name means.
-      has_gaps_ = has_gaps_ || name.id.empty();
-      const auto [first, is_new] = places_.try_emplace(name.id, name.at);
-      ids_.emplace_back(name.id);
-      if (is_new || name.id.empty()) continue;
-      log.error(name.at, "duplicate-id",
-                fmt::format("there is already a{} {} {}", *noun == 'r' ? "" : "n", noun, in_quotes(name.id)),
-                "the other is in " + log.file(first->second).path());
-    }
-  }
-
-  [[nodiscard]] bool may_have(const Name& name) const {
-    return has_gaps_ || name.id.empty() || places_.contains(name.id);
-  }
-
-  void require(const Name& name) const {
-    if (!may_have(name)) log_.error(name.at, fmt::format("unknown-{}", noun_), lack(name), hint(name));
-  }
-  void expect(const Name& name, std::string_view result) const {
-    log_.heed_limits();
-    if (!may_have(name))
-      log_.warn(name.at, fmt::format("unknown-{}", noun_), fmt::format("{}, so {}", lack(name), result),
-                hint(name));
-  }
-  [[nodiscard]] std::string hint(const Name& name) const { return log_.suggest(name.id, ids_); }
-
- private:
-  [[nodiscard]] std::string lack(const Name& name) const {
-    return fmt::format("there is no {} {}", noun_, in_quotes(name.id));
-  }
-
-  const char* noun_;
-  DiagnosticLog& log_;
-  std::map<std::string, Span> places_;
-  std::vector<std::string_view> ids_;
-  bool has_gaps_ = false;
-};
+/// A file that did not give its id may be the one that a name means.
+template <class Thing>
+bool may_have(const Things<Thing>& things, const Name& name) {
+  return name.id.empty() || things.find("") || things.find(name.id);
+}
 
 class References {
  public:
-  References(const Vault& vault, DiagnosticLog& log)
-      : vault_(vault),
-        log_(log),
-        rooms_(vault.rooms, "room", log),
-        items_(vault.items, "item", log),
-        encounters_(vault.encounters, "encounter", log),
-        finales_(vault.finales, "ending", log),
-        flags_(lock_flags(vault)),
-        counted_{"uses", "drunkMoves", vault.light.burn} {
-    const Register recipes(vault.recipes, "action", log);
+  References(const Vault& vault, DiagnosticLog& log) : vault_(vault), log_(log) {
     for (const Recipe& recipe : vault.recipes) {
       if (recipe.counted_item) counted_.insert(recipe.counted_key);
     }
   }
 
   void check() {
-    rooms_.require(vault_.start);
+    refuse_duplicates(vault_.rooms);
+    refuse_duplicates(vault_.items);
+    refuse_duplicates(vault_.encounters);
+    refuse_duplicates(vault_.finales);
+    refuse_duplicates(vault_.recipes);
+    look_up(vault_.rooms, vault_.start);
     std::set<std::string> held;
     for (const Name& item : vault_.inventory) {
-      items_.require(item);
+      look_up(vault_.items, item);
       if (!held.insert(item.id).second)
         log_.error(item.at, "duplicate-id",
                    fmt::format("{} is held twice, which clew cannot model", in_quotes(item.id)));
     }
-    for (const Name& ending : vault_.priority) finales_.require(ending);
+    for (const Name& ending : vault_.priority) look_up(vault_.finales, ending);
     for (const Room& room : vault_.rooms) check(room);
     for (const Item& item : vault_.items) {
       check_counts(item.initial);
@@ -100,13 +56,38 @@ class References {
   }
 
  private:
+  template <class Thing>
+  void refuse_duplicates(const Things<Thing>& things) {
+    for (const Thing& thing : things) {
+      const Thing& first = things[things.of(thing.name)];
+      if (&first == &thing || thing.name.id.empty()) continue;
+      log_.error(thing.name.at, "duplicate-id",
+                 fmt::format("there is already a{} {} {}", *things.noun == 'r' ? "" : "n", things.noun,
+                             in_quotes(thing.name.id)),
+                 "the other is in " + log_.file(first.name.at).path());
+    }
+  }
+
+  /// An unknown name is an error, unless the game lets it through with some `result`.
+  template <class Thing>
+  void look_up(const Things<Thing>& things, const Name& name, const std::string& result = "") {
+    log_.heed_limits();
+    if (may_have(things, name)) return;
+    const std::string code = fmt::format("unknown-{}", things.noun);
+    const std::string lack = fmt::format("there is no {} {}", things.noun, in_quotes(name.id));
+    const std::string hint = log_.suggest(name.id, things.ids.names());
+    result.empty() ? log_.error(name.at, code, lack, hint)
+                   : log_.warn(name.at, code, lack + ", so " + result, hint);
+  }
+
   void check(const Room& room) {
-    for (const Name& item : room.items) items_.require(item);
-    if (room.encounter) encounters_.require(*room.encounter);
+    for (const Name& item : room.items) look_up(vault_.items, item);
+    if (room.encounter) look_up(vault_.encounters, *room.encounter);
     for (const auto& exit : room.exits) {
-      if (exit) rooms_.require(exit->to);
-      if (!exit || !exit->lock || items_.may_have(*exit->lock) || flags_.contains(exit->lock->id)) continue;
-      std::string hint = items_.hint(*exit->lock);
+      if (exit) look_up(vault_.rooms, exit->to);
+      if (!exit || !exit->lock || may_have(vault_.items, *exit->lock) || flags_.contains(exit->lock->id))
+        continue;
+      std::string hint = log_.suggest(exit->lock->id, vault_.items.ids.names());
       if (hint.empty()) hint = log_.suggest(exit->lock->id, {flags_.begin(), flags_.end()});
       if (hint.empty()) hint = "a flag must appear in some 'onResolved.setFlags', 'setsFlags' or 'whenFlags'";
       log_.error(exit->lock->at, "unknown-lock",
@@ -115,50 +96,49 @@ class References {
   }
 
   void check(const Encounter& encounter) {
-    if (encounter.retreat) rooms_.expect(*encounter.retreat, "a retreat leads nowhere");
+    if (encounter.retreat) look_up(vault_.rooms, *encounter.retreat, "a retreat leads nowhere");
     check_counts(encounter.flags);
-    for (const Phase& phase : encounter.phases) {
-      for (const Transition& one : phase.transitions) {
-        check_counts(one.flags);
-        const auto spells_it = [&](const auto& verb) {
-          return verb.first == one.verb.id && !verb.second.empty();
-        };
-        if (!one.verb.id.empty() && !vault_.grammar.verbs.empty() &&
-            std::ranges::none_of(vault_.grammar.verbs, spells_it))
-          log_.warn(one.verb.at, "untypable",
-                    fmt::format("parser.md gives no spelling of the verb {}", in_quotes(one.verb.id)));
-        if (const auto item = one.target ? vault_.items.find(one.target->id) : std::nullopt;
-            item && vault_.items[*item].takeable && one.target->id != encounter.name.id &&
-            (!one.item || one.item->id != one.target->id)) {
-          log_.warn(one.target->at, "remote-target",
-                    fmt::format("with 'it', this can fire while {} is elsewhere", in_quotes(one.target->id)),
-                    "if it 'requires' the item, it cannot, and the vault is far quicker to check");
-        }
-        if (one.item) items_.expect(*one.item, "this transition can never fire");
-        if (one.target && !encounters_.may_have(*one.target))
-          items_.expect(*one.target, "this transition can never fire");
-        const std::string& to = one.to.id;
-        if (!to.empty() && to != "resolved" && to != "failed" && !encounter.phases.find(to)) {
-          log_.warn(one.to.at, "unknown-phase",
-                    fmt::format("there is no phase {}, so the encounter can never resolve after this",
-                                in_quotes(to)));
-        }
-        if (!one.flags.empty() && to != "resolved") {
-          log_.warn(one.flags.front().at, "unused-field",
-                    "the game sets a transition's flags only if it goes to 'resolved'");
-        }
-      }
+    for (const Transition* one : encounter.transitions()) check(*one, encounter);
+  }
+
+  void check(const Transition& one, const Encounter& encounter) {
+    check_counts(one.flags);
+    const auto spells_it = [&](const auto& verb) {
+      return verb.first == one.verb.id && !verb.second.empty();
+    };
+    if (!one.verb.id.empty() && !vault_.grammar.verbs.empty() &&
+        std::ranges::none_of(vault_.grammar.verbs, spells_it))
+      log_.warn(one.verb.at, "untypable",
+                fmt::format("parser.md gives no spelling of the verb {}", in_quotes(one.verb.id)));
+    if (const auto item = one.target ? vault_.items.find(one.target->id) : std::nullopt;
+        item && vault_.items[*item].takeable && one.target->id != encounter.name.id &&
+        (!one.item || one.item->id != one.target->id)) {
+      log_.warn(one.target->at, "remote-target",
+                fmt::format("with 'it', this can fire while {} is elsewhere", in_quotes(one.target->id)),
+                "if it 'requires' the item, it cannot, and the vault is far quicker to check");
+    }
+    if (one.item) look_up(vault_.items, *one.item, "this transition can never fire");
+    if (one.target && !may_have(vault_.encounters, *one.target))
+      look_up(vault_.items, *one.target, "this transition can never fire");
+    const std::string& to = one.to.id;
+    if (!to.empty() && to != "resolved" && to != "failed" && !encounter.phases.find(to)) {
+      log_.warn(
+          one.to.at, "unknown-phase",
+          fmt::format("there is no phase {}, so the encounter can never resolve after this", in_quotes(to)));
+    }
+    if (!one.flags.empty() && to != "resolved") {
+      log_.warn(one.flags.front().at, "unused-field",
+                "the game sets a transition's flags only if it goes to 'resolved'");
     }
   }
 
   void check(const Recipe& recipe) {
     check_counts(recipe.flags);
-    for (const Name& item : recipe.required()) items_.require(item);
-    for (const Name& item : recipe.consumes.value_or(std::vector<Name>())) items_.require(item);
-    if (recipe.counted_item) items_.require(*recipe.counted_item);
+    for (const Name& item : joined(recipe.required(), recipe.consumes)) look_up(vault_.items, item);
+    if (recipe.counted_item) look_up(vault_.items, *recipe.counted_item);
     if (!recipe.maze) return;
     for (const Name* room : {&recipe.maze->destination, &recipe.maze->wake, &recipe.maze->reset})
-      rooms_.require(*room);
+      look_up(vault_.rooms, *room);
   }
 
   void check_counts(const Settings& settings) {
@@ -175,19 +155,9 @@ class References {
 
   const Vault& vault_;
   DiagnosticLog& log_;
-  Register rooms_;
-  Register items_;
-  Register encounters_;
-  Register finales_;
-  std::set<std::string> flags_;
-  std::set<std::string> counted_;
+  std::set<std::string> flags_ = lock_flags(vault_);
+  std::set<std::string> counted_{"uses", "drunkMoves", vault_.light.burn};
 };
-
-bool anything_sets_drunk(const Vault& vault) {
-  bool sets = false;
-  for_each_assignment(vault, [&](const Setting& flag) { sets = sets || flag.key == "drunk"; });
-  return sets;
-}
 
 }  // namespace
 
@@ -206,8 +176,7 @@ void check_references(const Vault& vault, DiagnosticLog& log) { References(vault
 
 void fill_gaps(Vault& vault) {
   const auto ensure = [&](const Name& room) {
-    if (!vault.rooms.find(room.id))
-      vault.rooms.push_back({.name = room, .title = room.id, .is_phantom = true});
+    if (!vault.rooms.find(room.id)) vault.rooms.add({.name = room, .title = room.id, .is_phantom = true});
   };
   for (const Encounter& encounter : vault.encounters) {
     if (encounter.retreat) ensure(*encounter.retreat);
@@ -216,15 +185,16 @@ void fill_gaps(Vault& vault) {
     return;
   // The game's engine has these names built in.
   const auto bottle = vault.items.find("whiskey");
-  if (!bottle && !anything_sets_drunk(vault)) return;
+  if (!bottle && !contains(vault.assignments(), "drunk", &Setting::key)) return;
   const Span at = bottle ? vault.items[*bottle].name.at : vault.start.at;
   Recipe drink{.name = {"drink", at},
                .verbs = {"drink"},
                .maze = Maze{{"drunk-hall", at}, {"foyer", at}, {"kitchen", at}, 20}};
   if (bottle) drink.consumes = drink.held = {{"whiskey", at}};
+  drink.has_consumes = bottle.has_value();
   ensure(drink.maze->destination);
   ensure(drink.maze->wake);
-  vault.recipes.push_back(std::move(drink));
+  vault.recipes.add(std::move(drink));
 }
 
 }  // namespace clew::halfstreet
