@@ -8,7 +8,7 @@
 namespace clew {
 namespace {
 
-constexpr std::size_t kWiresReadForASubgoal = 100'000'000;
+constexpr std::size_t kEdgesReadForASubgoal = 100'000'000;
 constexpr std::size_t kStatesForAll = 1000;
 constexpr std::size_t kStatesForASubgoal = 3000;
 
@@ -61,7 +61,7 @@ void decide_each(const Planner& planner, Workers& workers, Claims& claims) {
     kinds[i] =
         alone
             .plan(task.start, aim, Luck::allowed,
-                  std::max(kStatesForASubgoal / 4, states_within(planner.relaxed(), kWiresReadForASubgoal)))
+                  std::max(kStatesForASubgoal / 4, states_within(planner.relaxed(), kEdgesReadForASubgoal)))
             .kind;
     if (kinds[i] == Plan::Kind::unknown)
       kinds[i] = alone.plan_laden(task.start, aim, kStatesForASubgoal).kind;

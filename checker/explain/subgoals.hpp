@@ -14,8 +14,8 @@ namespace clew {
 /// The positions of the subgoals that some win asks for.
 [[nodiscard]] std::vector<std::size_t> subgoals_wanted(const Task& task);
 
-/// Gives each finding the subgoals that the circuit rules out after its trace. If the world is unwinnable, it
-/// decides each subgoal from the start: by the circuit, or by a route. Throws OutOfBudget.
+/// Gives each finding the subgoals that the relaxation rules out after its trace. If the world is unwinnable,
+/// it decides each subgoal from the start: by the relaxation, or by a route. Throws OutOfBudget.
 void count_losses(const Planner& planner, Workers& workers, Claims& claims);
 
 }  // namespace clew

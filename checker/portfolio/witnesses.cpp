@@ -21,7 +21,7 @@ namespace clew {
 namespace {
 
 constexpr std::size_t kStatesForARoom = 1000;
-constexpr std::size_t kWiresReadForAWin = 4'000'000'000;
+constexpr std::size_t kEdgesReadForAWin = 4'000'000'000;
 
 class WitnessSearch {
  public:
@@ -59,7 +59,7 @@ class WitnessSearch {
   }
 
   void find_win() {
-    const std::size_t most = states_within(*relaxed_, kWiresReadForAWin);
+    const std::size_t most = states_within(*relaxed_, kEdgesReadForAWin);
     const State settled = DeadEndDetector(*relaxed_, Requirement::win).settled(world_.start);
     if (!RelaxedExploration(*relaxed_).may_reach(settled, relaxed_->win))
       return run_.claim_no_win(Proof::relaxation);
@@ -86,7 +86,7 @@ class WitnessSearch {
     claims_.findings = {std::move(*root)};
   }
 
-  /// The move of `--after` that put the win out of reach. That takes the circuit of the whole game.
+  /// The move of `--after` that put the win out of reach. That takes the relaxation of the whole game.
   std::optional<Finding> blame_moves() {
     const Opening& opening = problem_.opening;
     if (!problem_.has_moves() || opening.moves->empty() || ending_of(world_, world_.start) != nullptr)
@@ -168,7 +168,7 @@ class WitnessSearch {
     return true;
   }
 
-  /// What the circuit rules out is never met. Of the rest, only the rooms are looked for.
+  /// What the relaxation rules out is never met. Of the rest, only the rooms are looked for.
   void survey() {
     const FeaturesMet met = features_within(world_, values_in_reach());
     if (relaxed_->room && reaches_every_room(met)) claims_.unreachable_rooms = rooms_unmet(world_, met);

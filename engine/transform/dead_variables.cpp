@@ -1,9 +1,8 @@
-#include "engine/transform/dead_variables.hpp"
-
 #include <algorithm>
 #include <map>
 #include <numeric>
 
+#include "engine/transform/slicing.hpp"
 #include "support/text.hpp"
 
 namespace clew {

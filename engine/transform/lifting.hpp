@@ -25,6 +25,12 @@ struct Lifted {
 /// otherwise.
 [[nodiscard]] Trace lift_from_slice(const Task& whole, const Task& sliced, const Trace& trace);
 
+/// A reduced task leaves out the moves that change only what it has dropped or merged: they *stutter*. Which
+/// endings can be reached does not depend on those, but whether play can go on for ever does.
+/// Conditions on the reduced task. Wherever `whole` has a move that stutters, one of them holds.
+[[nodiscard]] std::vector<Condition> where_moves_may_stutter(const Task& whole, const Reduction& reduction,
+                                                             Effort& effort);
+
 /// The states nearest the start, breadth first. Merging loses lengths, and this wins back those that are
 /// short enough.
 class NearStart {

@@ -5,7 +5,6 @@
 #include <stdexcept>
 
 #include "engine/transform/lifting.hpp"
-#include "engine/transform/stuttering.hpp"
 #include "engine/way_out.hpp"
 
 namespace clew {

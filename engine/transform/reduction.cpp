@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/transform/dead_variables.hpp"
 #include "engine/transform/merging.hpp"
 #include "engine/transform/slicing.hpp"
 #include "worlds/model/building.hpp"

@@ -13,7 +13,15 @@ namespace clew {
 /// Drops the other variables, and the rules that write nothing else.
 [[nodiscard]] Reduction slice(Reduction reduction);
 
-/// The same before flattening, where steps with conditions multiply: a move that burns down three candles is
+/// A variable is dead in a room if no ending reads it, and no rule does there or in any room that some
+/// chain of rules, whatever their guards, leads to. This puts it back to its first value on the way in.
+///
+/// Two states that differ only in dead variables allow the same rules, and these lead to states that again
+/// differ only in dead variables. So the two tasks have the same traces, but for moves that change nothing
+/// else. It leaves alone what slicing has dropped.
+[[nodiscard]] Reduction forget_dead_variables(Reduction reduction, Effort& effort);
+
+/// Slicing before flattening, where steps with conditions multiply: a move that burns down three candles is
 /// hundreds of rules. It also keeps `kept`, and declines if no step would go. Variables and actions keep
 /// their ids, so a trace keeps its actions; lift_from_slice() checks it.
 ///

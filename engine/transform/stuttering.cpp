@@ -1,7 +1,7 @@
-#include "engine/transform/stuttering.hpp"
-
 #include <algorithm>
 #include <set>
+
+#include "engine/transform/lifting.hpp"
 
 namespace clew {
 
