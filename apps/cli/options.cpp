@@ -55,7 +55,8 @@ OptionValue texts(const char* name, std::vector<std::string>& target, OptionValu
 }
 
 template <class Target, class Meaning>
-OptionValue choice(Target& target, const std::vector<std::string>& words, std::vector<Meaning> meanings) {
+OptionValue choice(Target& target, const std::vector<std::string>& words,
+                   const std::vector<Meaning>& meanings) {
   const auto store = [&target, words, meanings](const std::string& text) {
     const auto word = std::ranges::find(words, text);
     require_value(word != words.end(), text, listed(words, "or"));

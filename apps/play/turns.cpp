@@ -5,6 +5,7 @@
 #include "checker/moves_file.hpp"
 #include "engine/random/dice.hpp"
 #include "support/text.hpp"
+#include "worlds/model/building.hpp"
 #include "worlds/model/interpreter.hpp"
 
 namespace clew::play {
@@ -70,15 +71,10 @@ GameDice::GameDice(const World& world, std::uint64_t seed) : world_(&world), cou
 State GameDice::after(ActionId action, const State& state, std::vector<const Step*>* ran) {
   const Case* taken = case_taken(world_->actions[action], state);
   if (taken == nullptr) return state;
-  std::uint64_t total = 0;
-  for (const Outcome& outcome : taken->outcomes) total += weight_at(outcome, state);
-  std::uint64_t left =
-      taken->outcomes.size() > 1 ? Dice(counters_).roll(world_->actions[action].die).outcome(total) : 0;
-  for (const Outcome& outcome : taken->outcomes) {
-    if (left < weight_at(outcome, state)) return state_after(*world_, outcome, state, ran);
-    left -= weight_at(outcome, state);
-  }
-  return state;
+  const Roll roll = taken->outcomes.size() > 1 ? Dice(counters_).roll(world_->actions[action].die) : Roll(0);
+  const auto weight = [&](const Outcome& outcome) { return weight_at(outcome, state); };
+  if (std::ranges::none_of(taken->outcomes, weight)) return state;
+  return state_after(*world_, roll.for_outcome().pick_among(taken->outcomes, weight), state, ran);
 }
 
 void GameDice::let_game_move(const State& state, bool is_awaited, const std::function<bool(ActionId)>& take) {
@@ -89,16 +85,11 @@ void GameDice::let_game_move(const State& state, bool is_awaited, const std::fun
   for (int made = 0; made < kMostGameMovesInARow && std::ranges::any_of(actions, may_move); ++made) {
     const Turn turn = turn_at(*world_, state);
     if (turn.games.empty()) return;
-    std::uint64_t total = 0;
-    for (const ActionId id : turn.games) total += weight_at(actions[id], state);
-    if (!is_awaited || made > 0) {
-      for (const ActionId id : turn.players) total += weight_at(actions[id], state);
-    }
-    std::uint64_t left = Dice(counters_).roll(actions[turn.games.front()].die).pick(total);
-    auto picked = turn.games.begin();
-    for (; picked != turn.games.end() && left >= weight_at(actions[*picked], state); ++picked)
-      left -= weight_at(actions[*picked], state);
-    if (picked == turn.games.end() || !take(*picked)) return;
+    const std::vector<ActionId> open =
+        is_awaited && made == 0 ? turn.games : joined(turn.games, turn.players);
+    const Roll roll = Dice(counters_).roll(actions[turn.games.front()].die);
+    const ActionId picked = roll.pick_among(open, [&](ActionId id) { return weight_at(actions[id], state); });
+    if (!actions[picked].automatic || !take(picked)) return;
   }
 }
 
