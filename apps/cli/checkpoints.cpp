@@ -1,10 +1,9 @@
-#include "apps/cli/checkpoints.hpp"
-
 #include <fmt/format.h>
 
 #include <filesystem>
 
 #include "apps/cli/messages.hpp"
+#include "apps/cli/outputs.hpp"
 #include "support/text.hpp"
 
 namespace clew::cli {

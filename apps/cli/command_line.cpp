@@ -10,7 +10,6 @@
 #include <span>
 
 #include "apps/cli/commands.hpp"
-#include "apps/cli/options.hpp"
 #include "clew/clew.hpp"
 #include "engine/explicit/external/ranks/coordinator.hpp"
 #include "support/output_file.hpp"

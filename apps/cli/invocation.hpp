@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 
-#include "apps/cli/checkpoints.hpp"
 #include "apps/cli/messages.hpp"
 #include "apps/cli/outputs.hpp"
 #include "support/network.hpp"

@@ -1,5 +1,3 @@
-#include "apps/cli/options.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -9,6 +7,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "apps/cli/commands.hpp"
 #include "support/numbers.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"

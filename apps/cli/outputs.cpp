@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <set>
 
-#include "apps/cli/checkpoints.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "apps/cli/arguments.hpp"
+#include "checker/report.hpp"
+#include "engine/explicit/external/checkpoint/checkpoint.hpp"
 
 namespace clew::cli {
 
@@ -30,5 +34,26 @@ struct Output {
 /// Makes and writes those that `arguments` asks for, if all of its outputs are still safe: the user may have
 /// made a file of one of their names meanwhile. Throws OutputError.
 void write_outputs(const Arguments& arguments, std::initializer_list<Output> outputs);
+
+/// The folder that --checkpoint names, and that of each world.
+[[nodiscard]] std::vector<std::string> checkpoint_folders(const Arguments& arguments);
+
+/// What --checkpoint asks for, for each world of a command in turn.
+class Checkpoints {
+ public:
+  explicit Checkpoints(const Arguments& arguments) : arguments_(arguments) {}
+
+  /// For the next world; null if none is wanted.
+  [[nodiscard]] Checkpoint* begin(const std::string& world);
+  void end(const Report& report);
+  /// Once all output is written, removes those whose searches need not go on.
+  void discard_spent();
+
+ private:
+  const Arguments& arguments_;
+  std::deque<Checkpoint> all_;
+  std::vector<Checkpoint*> spent_;
+  bool makes_folder_ = false;  ///< The one that holds those of several worlds.
+};
 
 }  // namespace clew::cli

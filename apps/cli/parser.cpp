@@ -4,7 +4,6 @@
 #include <CLI/CLI.hpp>
 
 #include "apps/cli/commands.hpp"
-#include "apps/cli/options.hpp"
 #include "clew/clew.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"

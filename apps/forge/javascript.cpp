@@ -5,7 +5,6 @@
 #include <unordered_set>
 
 #include "apps/forge/html.hpp"
-#include "apps/forge/inliner/directives.hpp"
 
 namespace clew::forge {
 namespace {

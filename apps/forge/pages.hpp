@@ -1,9 +1,6 @@
 #pragma once
 
-// `clew forge` makes three kinds of page: tale/ ships a checked world, inliner/ joins a .src.html with the
-// files that it names, and shelf/ lists the pages of a folder. They share the scanners of html.hpp and
-// javascript.hpp. This file knows pages on disk: what they are called, who made them, and whether they are
-// current.
+// Forged pages on disk: what they are called, who made them, and whether they are current.
 
 #include <cstddef>
 #include <optional>

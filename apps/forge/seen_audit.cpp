@@ -1,11 +1,9 @@
-#include "apps/forge/seen_audit.hpp"
-
 #include <fmt/format.h>
 
 #include <filesystem>
 
+#include "apps/forge/forge.hpp"
 #include "apps/forge/html.hpp"
-#include "apps/forge/inliner/mapped_text.hpp"
 #include "apps/forge/javascript.hpp"
 #include "apps/forge/pages.hpp"
 #include "support/text.hpp"

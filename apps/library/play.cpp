@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "apps/play/narrator.hpp"
 #include "apps/play/solver.hpp"
-#include "apps/play/state_text.hpp"
 #include "apps/play/turns.hpp"
 #include "checker/checker.hpp"
 #include "checker/moves_file.hpp"

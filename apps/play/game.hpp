@@ -16,6 +16,8 @@
 #include "apps/play/narrator.hpp"
 #include "apps/play/turns.hpp"
 #include "checker/moves_file.hpp"
+#include "checker/request.hpp"
+#include "reports/transcript.hpp"
 #include "worlds/front_end.hpp"
 #include "worlds/model/interpreter.hpp"
 #include "worlds/model/world.hpp"
@@ -95,5 +97,9 @@ class Game {
   std::vector<Taken> moves_;
   Passages told_;
 };
+
+/// Plays a moves file through the interpreter, with the world's own prose. After a bad move, the steps
+/// before it are still there.
+[[nodiscard]] Transcript replay_world(const Request& request, const std::string& moves_path);
 
 }  // namespace clew::play

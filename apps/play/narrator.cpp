@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "apps/play/state_text.hpp"
 #include "support/text.hpp"
 #include "worlds/model/interpreter.hpp"
 #include "worlds/model/phrasing.hpp"
@@ -15,11 +14,6 @@ namespace {
 
 void add_passage(Passage::Kind kind, std::string text, Passages& told) {
   if (!text.empty()) told.push_back({kind, std::move(text)});
-}
-
-void list_things(const World& world, const State& state, Passages& told) {
-  if (const std::vector<std::string> things = things_here(world, state); !things.empty())
-    told.push_back({Passage::Kind::aside, fmt::format("Here: {}.", listed(things))});
 }
 
 }  // namespace
@@ -43,10 +37,7 @@ void Narrator::look(const State& state, Passages& told) const {
       told.push_back({Passage::Kind::state, std::move(line)});
     return;
   }
-  add_passage(Passage::Kind::room, world_->domain(*room_)[state[*room_]].name, told);
-  if (const auto prose = description_at(state))
-    add_passage(Passage::Kind::prose, world_->prose[*prose].first, told);
-  list_things(*world_, state, told);
+  Narrator(*world_).enter_room(state, told);
 }
 
 void Narrator::tell_move(const Action& action, const State& before, const State& after,
@@ -79,12 +70,11 @@ void Narrator::tell(ProseId id, Passages& told) {
 
 void Narrator::enter_room(const State& state, Passages& told) {
   add_passage(Passage::Kind::room, world_->domain(*room_)[state[*room_]].name, told);
-  if (const auto prose = description_at(state)) tell(*prose, told);
-  list_things(*world_, state, told);
-}
-
-std::optional<ProseId> Narrator::description_at(const State& state) const {
-  return state[*room_] < world_->rooms.size() ? world_->rooms[state[*room_]].description : std::nullopt;
+  const Value room = state[*room_];
+  if (room < world_->rooms.size() && world_->rooms[room].description)
+    tell(*world_->rooms[room].description, told);
+  if (const std::vector<std::string> things = things_here(*world_, state); !things.empty())
+    told.push_back({Passage::Kind::aside, fmt::format("Here: {}.", listed(things))});
 }
 
 }  // namespace clew::play

@@ -1,11 +1,9 @@
-#include "apps/play/replay.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "apps/play/narrator.hpp"
+#include "apps/play/game.hpp"
 #include "checker/checker.hpp"
 #include "checker/moves_file.hpp"
 #include "support/text.hpp"

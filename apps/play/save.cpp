@@ -26,73 +26,57 @@ struct Save {
   std::vector<Entry> entries;
 };
 
-class SaveReader {
- public:
-  explicit SaveReader(const std::string& path) : path_(path) {}
+[[noreturn]] void refuse_save(const std::string& place, std::string_view why) {
+  throw OutputError(fmt::format("{}: {}", place, why));
+}
 
-  [[nodiscard]] Save read() const {
-    const Json save = parse();
-    if (!save.is_object() || !save.contains(kSaveKey)) refuse("it is not a save of clew's");
-    const auto version = field(save, kSaveKey, Json::value_t::number_unsigned).get<std::uint64_t>();
-    if (version > kSaveVersion)
-      refuse(fmt::format("it is a save of version {}, from a later clew; this one reads version {}", version,
-                         kSaveVersion));
-    if (version == 0) refuse("the save is damaged: there is no version 0");
-    const Json& about = field(save, "world", Json::value_t::object);
-    Save result{text(about, "fingerprint"),
-                text(about, "id"),
-                text(about, "title"),
-                text(about, "file"),
-                {seed_of(text(save, "seed")), truth(save, "paused")},
-                {}};
-    for (const Json& move : field(save, "moves", Json::value_t::array))
-      result.entries.push_back({text(move, "line"), truth(move, "changed")});
-    return result;
+Json parse_save(const std::string& path) {
+  if (path == "-") refuse_save(path, "a save must be a file");
+  Diagnostics diagnostics;
+  const auto file = SourceFile::read(path, diagnostics);
+  if (!file) refuse_save(path, diagnostics.front().message);
+  try {
+    Json save = Json::parse(file->text(), [&](int depth, Json::parse_event_t, Json&) {
+      if (depth > kDeepestSave) refuse_save(path, "it is not a save of clew's");
+      return true;
+    });
+    if (save.contains(kSaveKey)) return save;
+  } catch (const Json::parse_error& error) {
+    const auto offset = static_cast<std::uint32_t>(std::min(error.byte, file->text().size()) - 1);
+    if (seems_a_save(path))
+      refuse_save(fmt::format("{}:{}", path, file->line_of({offset})),
+                  "the save is damaged: its JSON breaks off here");
+  } catch (const Json::exception&) {
+    refuse_save(path, "the save is damaged: a number is out of range");
   }
+  refuse_save(path, "it is not a save of clew's");
+}
 
-  [[noreturn]] void refuse(std::string_view why) const {
-    throw OutputError(fmt::format("{}: {}", path_, why));
-  }
-
- private:
-  [[nodiscard]] Json parse() const {
-    Diagnostics diagnostics;
-    if (path_ == "-") refuse("a save must be a file");
-    const auto file = SourceFile::read(path_, diagnostics);
-    if (!file) refuse(diagnostics.front().message);
-    try {
-      return Json::parse(file->text(), [this](int depth, Json::parse_event_t, Json&) {
-        if (depth > kDeepestSave) refuse("it is not a save of clew's");
-        return true;
-      });
-    } catch (const Json::parse_error& error) {
-      if (!seems_a_save(path_)) refuse("it is not a save of clew's");
-      const std::size_t offset = std::min(error.byte, file->text().size()) - 1;
-      throw OutputError(fmt::format("{}:{}: the save is damaged: its JSON breaks off here", path_,
-                                    file->line_of({static_cast<std::uint32_t>(offset)})));
-    } catch (const Json::exception&) {
-      refuse("the save is damaged: a number is out of range");
-    }
-  }
-
-  const Json& field(const Json& object, const char* key, Json::value_t type) const {
-    if (!object.is_object() || !object.contains(key) || object[key].type() != type)
-      refuse(fmt::format("the save is damaged: '{}' is missing or of the wrong type", key));
+Save read_save(const std::string& path) {
+  using Type = Json::value_t;
+  const auto field = [&](const Json& object, const char* key, Type type) -> const Json& {
+    if (!object.contains(key) || object[key].type() != type)
+      refuse_save(path, fmt::format("the save is damaged: '{}' is missing or of the wrong type", key));
     return object[key];
-  }
-  std::string text(const Json& object, const char* key) const {
-    return field(object, key, Json::value_t::string).get<std::string>();
-  }
-  bool truth(const Json& object, const char* key) const {
-    return field(object, key, Json::value_t::boolean).get<bool>();
-  }
-  [[nodiscard]] std::uint64_t seed_of(const std::string& digits) const {
-    if (const auto seed = whole_number_in(digits)) return *seed;
-    refuse("the save is damaged: 'seed' is not a whole number");
-  }
-
-  const std::string& path_;
-};
+  };
+  const auto text = [&](const Json& object, const char* key) {
+    return field(object, key, Type::string).get<std::string>();
+  };
+  const Json json = parse_save(path);
+  const auto version = field(json, kSaveKey, Type::number_unsigned).get<std::uint64_t>();
+  if (version > kSaveVersion)
+    refuse_save(path, fmt::format("it is a save of version {}, from a later clew; this one reads version {}",
+                                  version, kSaveVersion));
+  if (version == 0) refuse_save(path, "the save is damaged: there is no version 0");
+  const Json& world = field(json, "world", Type::object);
+  Save save{text(world, "fingerprint"), text(world, "id"), text(world, "title"), text(world, "file")};
+  const std::optional<std::uint64_t> seed = whole_number_in(text(json, "seed"));
+  if (!seed) refuse_save(path, "the save is damaged: 'seed' is not a whole number");
+  save.beginning = {*seed, field(json, "paused", Type::boolean).get<bool>()};
+  for (const Json& move : field(json, "moves", Type::array))
+    save.entries.push_back({text(move, "line"), field(move, "changed", Type::boolean).get<bool>()});
+  return save;
+}
 
 bool is_an_edition_of(const Save& save, const World& world, const std::string& world_path) {
   if (!save.id.empty() && !world.about.id.empty()) return save.id == world.about.id;
@@ -108,12 +92,11 @@ std::string stem_of(const std::string& path) {
 }
 
 Restored restore_game(const World& world, const std::string& world_path, const std::string& path) {
-  const SaveReader reader(path);
-  const Save save = reader.read();
+  const Save save = read_save(path);
   const bool is_edited = save.fingerprint != fingerprint_of(world);
   if (is_edited && !is_an_edition_of(save, world, world_path))
-    reader.refuse(fmt::format("it is a save of another world, {}",
-                              in_quotes(save.title.empty() ? save.file : save.title)));
+    refuse_save(path, fmt::format("it is a save of another world, {}",
+                                  in_quotes(save.title.empty() ? save.file : save.title)));
   Restored restored{Game(world, save.beginning), "", true};
   std::size_t played = 0;
   std::optional<std::string> obstacle;
@@ -129,7 +112,7 @@ Restored restore_game(const World& world, const std::string& world_path, const s
   (void)restored.game.take_told();
   restored.is_whole = !obstacle;
   if (obstacle && !is_edited)
-    reader.refuse(fmt::format("the save is damaged: at move {}, {}", played + 1, *obstacle));
+    refuse_save(path, fmt::format("the save is damaged: at move {}, {}", played + 1, *obstacle));
   if (is_edited) {
     restored.notice = "The world or its goals have changed since this save. ";
     restored.notice += obstacle ? fmt::format("Only {} of its {} could be played: {}.", played,

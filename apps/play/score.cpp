@@ -1,10 +1,9 @@
-#include "apps/play/score.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
+#include "apps/play/players.hpp"
 #include "apps/play/save.hpp"
 #include "reports/json_values.hpp"
 #include "support/text.hpp"

@@ -24,18 +24,10 @@ Solver::Solver(World world, Request request, Workers& workers)
   }
 }
 
-Outlook Solver::best_from(const State& state) { return ask(state, proves_shortest_); }
-
-Outlook Solver::benchmark_from(const State& state) { return ask(state, !searched_.contains(state)); }
-
-Outlook Solver::any_from(const State& state) { return ask(state, false); }
-
 bool Solver::knows_a_win_from(const State& state) const {
   const auto known = known_.find(state);
   return known != known_.end() && known->second.kind == Outlook::Kind::winnable;
 }
-
-bool Solver::has_a_win_to_look_for() const { return std::ranges::any_of(world_.endings, &Ending::won); }
 
 Outlook Solver::ask(const State& state, bool wants_shortest) {
   if (const Ending* ending = ending_of(world_, state))

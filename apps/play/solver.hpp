@@ -2,6 +2,7 @@
 
 // Answers "can it still be won from here, and how?" many times over one world. Chance counts as choice.
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
@@ -35,13 +36,15 @@ class Solver {
   Solver(World world, Request request, Workers& workers);
 
   /// A shortest win, if the engines prove such things of this world; else any.
-  [[nodiscard]] Outlook best_from(const State& state);
+  [[nodiscard]] Outlook best_from(const State& state) { return ask(state, proves_shortest_); }
   /// The same, but it makes sure that a search has tried for a shortest from this very state.
-  [[nodiscard]] Outlook benchmark_from(const State& state);
+  [[nodiscard]] Outlook benchmark_from(const State& state) { return ask(state, !searched_.contains(state)); }
   /// Any win. That seldom takes a search, if one is known from a state nearby.
-  [[nodiscard]] Outlook any_from(const State& state);
+  [[nodiscard]] Outlook any_from(const State& state) { return ask(state, false); }
   [[nodiscard]] bool knows_a_win_from(const State& state) const;
-  [[nodiscard]] bool has_a_win_to_look_for() const;
+  [[nodiscard]] bool has_a_win_to_look_for() const {
+    return std::ranges::any_of(world_.endings, &Ending::won);
+  }
 
  private:
   [[nodiscard]] Outlook ask(const State& state, bool wants_shortest);

@@ -1,10 +1,9 @@
-#include "apps/play/state_text.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "apps/play/narrator.hpp"
 #include "apps/play/turns.hpp"
 #include "support/text.hpp"
 #include "worlds/model/interpreter.hpp"

@@ -7,11 +7,8 @@
 #include <set>
 
 #include "apps/cli/commands.hpp"
-#include "apps/forge/inliner/inliner.hpp"
+#include "apps/forge/forge.hpp"
 #include "apps/forge/pages.hpp"
-#include "apps/forge/seen_audit.hpp"
-#include "apps/forge/shelf/shelf.hpp"
-#include "apps/forge/tale/tale.hpp"
 #include "checker/checker.hpp"
 #include "reports/terminal.hpp"
 #include "reports/text.hpp"

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "apps/cli/commands.hpp"
-#include "apps/cli/options.hpp"
 #include "clew/clew.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"

@@ -5,7 +5,6 @@
 
 #include "apps/cli/commands.hpp"
 #include "apps/cli/play/bot.hpp"
-#include "apps/cli/play/editor.hpp"
 #include "apps/cli/play/shell.hpp"
 #include "apps/play/players.hpp"
 #include "apps/play/save.hpp"
@@ -222,14 +221,15 @@ class PlayRun {
   }
 
   void converse(PlayShell& shell) {
-    LineEditor editor([&shell] { return shell.completions(); },
-                      claims_standard_output(arguments_) || !is_terminal(Stream::output));
+    const LineReader read_line =
+        line_editor([&shell] { return shell.completions(); },
+                    claims_standard_output(arguments_) || !is_terminal(Stream::output));
     screen_.say("Type a move or its number. Try 'moves', 'hint' or 'help'.", Tone::faint);
     for (std::optional<State> shown; !shell.has_quit() && forgive_interrupts();) {
       if (shown != shell.game().state()) show_prospects(shell);
       shown = shell.game().state();
       screen_.skip_line();
-      const std::optional<std::string> line = editor.read();
+      const std::optional<std::string> line = read_line();
       if (!line || !forgive_interrupts()) break;
       if (const auto refusal = shell.obey(*line)) screen_.say(fmt::format("clew: {}", *refusal), Tone::wary);
       if (!shell.is_comment(*line) && !shell.has_quit()) shell.warn();

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "apps/cli/commands.hpp"
-#include "apps/play/replay.hpp"
+#include "apps/play/game.hpp"
 #include "checker/checker.hpp"
 #include "checker/portfolio/profiler.hpp"
 #include "reports/json.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "apps/play/state_text.hpp"
+#include "apps/play/narrator.hpp"
 #include "reports/json_values.hpp"
 #include "support/signals.hpp"
 #include "support/text.hpp"

@@ -1,5 +1,3 @@
-#include "apps/cli/play/editor.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <histedit.h>
@@ -8,14 +6,17 @@
 #include <cerrno>
 #include <clocale>
 #include <cstdio>
+#include <memory>
 #include <stdexcept>
 
+#include "apps/cli/play/screen.hpp"
 #include "support/signals.hpp"
 #include "support/text.hpp"
 
 namespace clew::cli {
+namespace {
 
-struct LineEditor::Handles {
+struct LineEditor {
   std::function<std::vector<std::string>()> completions;
   std::FILE* screen;
   std::unique_ptr<History, void (*)(History*)> past{history_init(), history_end};
@@ -24,7 +25,7 @@ struct LineEditor::Handles {
   static const char* prompt(EditLine* /*editor*/) { return "> "; }
 
   static unsigned char complete(EditLine* editor, int /*key*/) {
-    Handles* self = nullptr;
+    LineEditor* self = nullptr;
     el_get(editor, EL_CLIENTDATA, &self);
     const LineInfo* line = el_line(editor);
     const std::string typed(line->buffer, line->cursor);
@@ -50,44 +51,44 @@ struct LineEditor::Handles {
   }
 };
 
-LineEditor::LineEditor(std::function<std::vector<std::string>()> completions, bool prompts_on_stderr) {
+}  // namespace
+
+LineReader line_editor(std::function<std::vector<std::string>()> completions, bool prompts_on_stderr) {
   constexpr int kLinesRemembered = 1000;
   // Worlds are UTF-8 in any locale, and libedit drops each byte that is not a character of the one it has.
   (void)std::setlocale(LC_CTYPE, "C.UTF-8");  // NOLINT(concurrency-mt-unsafe): no worker is at work.
-  handles_ = std::make_unique<Handles>(Handles{std::move(completions), prompts_on_stderr ? stderr : stdout});
-  EditLine* editor = handles_->editor.get();
-  if (editor == nullptr || !handles_->past) throw std::runtime_error("cannot set up the terminal");
+  const auto self =
+      std::make_shared<LineEditor>(LineEditor{std::move(completions), prompts_on_stderr ? stderr : stdout});
+  EditLine* editor = self->editor.get();
+  if (editor == nullptr || !self->past) throw std::runtime_error("cannot set up the terminal");
   HistEvent event;
-  history(handles_->past.get(), &event, H_SETSIZE, kLinesRemembered);
-  history(handles_->past.get(), &event, H_SETUNIQUE, 1);
-  el_set(editor, EL_CLIENTDATA, handles_.get());
-  el_set(editor, EL_PROMPT, Handles::prompt);
+  history(self->past.get(), &event, H_SETSIZE, kLinesRemembered);
+  history(self->past.get(), &event, H_SETUNIQUE, 1);
+  el_set(editor, EL_CLIENTDATA, self.get());
+  el_set(editor, EL_PROMPT, LineEditor::prompt);
   el_set(editor, EL_EDITOR, "emacs");
   el_set(editor, EL_SIGNAL, 1);
-  el_set(editor, EL_HIST, history, handles_->past.get());
-  el_set(editor, EL_ADDFN, "clew-complete", "Complete a move", Handles::complete);
+  el_set(editor, EL_HIST, history, self->past.get());
+  el_set(editor, EL_ADDFN, "clew-complete", "Complete a move", LineEditor::complete);
   el_set(editor, EL_BIND, "^I", "clew-complete", nullptr);
   el_set(editor, EL_BIND, "^R", "em-inc-search-prev", nullptr);
   el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", nullptr);
   el_source(editor, nullptr);
-}
-
-LineEditor::~LineEditor() = default;
-
-std::optional<std::string> LineEditor::read() {
-  // By itself libedit prompts first, and the terminal would echo and edit what is typed in between.
-  el_set(handles_->editor.get(), EL_PREP_TERM, 1);
-  int count = 0;
-  const char* typed = el_gets(handles_->editor.get(), &count);
-  if (typed == nullptr) {
-    const bool was_signalled = is_interrupted() || (count < 0 && errno == EINTR);
-    (void)std::fputs("\n", handles_->screen);
-    (void)std::fflush(handles_->screen);
-    return was_signalled ? std::optional<std::string>("") : std::nullopt;
-  }
-  std::string line(trimmed(typed));
-  if (HistEvent event; !line.empty()) history(handles_->past.get(), &event, H_ENTER, line.c_str());
-  return line;
+  return [self]() -> std::optional<std::string> {
+    // By itself libedit prompts first, and the terminal would echo and edit what is typed in between.
+    el_set(self->editor.get(), EL_PREP_TERM, 1);
+    int count = 0;
+    const char* typed = el_gets(self->editor.get(), &count);
+    if (typed == nullptr) {
+      const bool was_signalled = is_interrupted() || (count < 0 && errno == EINTR);
+      (void)std::fputs("\n", self->screen);
+      (void)std::fflush(self->screen);
+      return was_signalled ? std::optional<std::string>("") : std::nullopt;
+    }
+    std::string line(trimmed(typed));
+    if (HistEvent entered; !line.empty()) history(self->past.get(), &entered, H_ENTER, line.c_str());
+    return line;
+  };
 }
 
 }  // namespace clew::cli

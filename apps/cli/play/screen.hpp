@@ -1,7 +1,9 @@
 #pragma once
 
-// What play prints, and the transcript of it. A transcript is a script: all but its moves are comments.
+// What play reads and prints, and the transcript of it. A transcript is a script: all but its moves are
+// comments.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,6 +28,14 @@ struct TranscriptHead {
 
 /// Nothing if `script` is no transcript. Throws OutputError if it is a damaged one, or of a later version.
 [[nodiscard]] std::optional<TranscriptHead> read_transcript_head(const SourceFile& script);
+
+/// Gives nothing at the end of input, and an empty line for a signal.
+using LineReader = std::function<std::optional<std::string>()>;
+
+/// Reads the terminal through libedit, with history. `completions` gives the whole lines that Tab may offer
+/// just now.
+[[nodiscard]] LineReader line_editor(std::function<std::vector<std::string>()> completions,
+                                     bool prompts_on_stderr);
 
 class PlayScreen {
  public:

@@ -6,9 +6,9 @@
 #include <utility>
 #include <variant>
 
+#include "apps/play/narrator.hpp"
 #include "apps/play/players.hpp"
 #include "apps/play/save.hpp"
-#include "apps/play/state_text.hpp"
 #include "support/numbers.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"

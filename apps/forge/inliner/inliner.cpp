@@ -1,5 +1,3 @@
-#include "apps/forge/inliner/inliner.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "apps/forge/forge.hpp"
 #include "apps/forge/html.hpp"
 #include "apps/forge/inliner/contexts.hpp"
 #include "apps/forge/inliner/linker.hpp"

@@ -9,6 +9,7 @@
 #include <optional>
 #include <set>
 
+#include "apps/forge/html.hpp"
 #include "apps/forge/inliner/scopes.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"

@@ -1,10 +1,9 @@
-#include "apps/forge/inliner/module_stripping.hpp"
-
 #include <algorithm>
 #include <optional>
 #include <utility>
 
-#include "apps/forge/inliner/mapped_text.hpp"
+#include "apps/forge/html.hpp"
+#include "apps/forge/inliner/linker.hpp"
 #include "worlds/formats/formats.hpp"
 
 namespace clew::forge {

@@ -11,8 +11,6 @@
 #include <filesystem>
 #include <system_error>
 
-#include "apps/forge/html.hpp"
-#include "apps/forge/inliner/mapped_text.hpp"
 #include "apps/forge/pages.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"

@@ -10,7 +10,7 @@
 #include <tuple>
 #include <vector>
 
-#include "apps/forge/inliner/directives.hpp"
+#include "apps/forge/html.hpp"
 #include "support/budget.hpp"
 
 namespace clew::forge {

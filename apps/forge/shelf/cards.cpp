@@ -1,9 +1,9 @@
 #include <filesystem>
 
+#include "apps/forge/forge.hpp"
 #include "apps/forge/html.hpp"
 #include "apps/forge/javascript.hpp"
 #include "apps/forge/pages.hpp"
-#include "apps/forge/shelf/shelf.hpp"
 #include "reports/markup.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"

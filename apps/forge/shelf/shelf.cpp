@@ -1,9 +1,8 @@
-#include "apps/forge/shelf/shelf.hpp"
-
 #include <fmt/format.h>
 
 #include <random>
 
+#include "apps/forge/forge.hpp"
 #include "apps/forge/html.hpp"
 #include "clew/clew.hpp"
 #include "reports/markup.hpp"

@@ -1,5 +1,3 @@
-#include "apps/forge/tale/tale.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "apps/forge/forge.hpp"
 #include "apps/forge/html.hpp"
 #include "clew/clew.hpp"
 #include "reports/exports/model_json.hpp"
