@@ -82,7 +82,7 @@ std::uint32_t Lengths::length_in(std::size_t slot) {
 
 Lengths& Lengths::operator+=(const Lengths& other) {
   runs_.resize(std::max(runs_.size(), other.runs_.size()));
-  for (std::size_t slot = 0; slot < other.runs_.size(); ++slot) runs_[slot] += other.runs_[slot];
+  add_each(runs_, other.runs_);
   moments_ += other.moments_;
   greatest_ = std::max(greatest_, other.greatest_);
   return *this;
@@ -96,8 +96,8 @@ Frequencies Lengths::frequencies() const {
   return all;
 }
 
-Measure measure_of(const ByResult<Frequencies>& by_result) {
-  Measure measure;
+Measure measure_of(std::string id, std::string name, const ByResult<Frequencies>& by_result) {
+  Measure measure{std::move(id), std::move(name)};
   Frequencies finished;
   for (const Result result : kResults) {
     measure.by_result[result] = spread_of(by_result[result]);

@@ -11,6 +11,12 @@
 
 namespace clew::simulation {
 
+/// Adds each of `more` to its place in `totals`, which has as many or more.
+template <class Items>
+void add_each(Items& totals, const Items& more) {
+  for (std::size_t i = 0; i < more.size(); ++i) totals[i] += more[i];
+}
+
 struct Frequencies {
   Moments moments;
   std::map<std::int64_t, std::uint64_t> runs;  ///< By number; never 0.
@@ -45,7 +51,6 @@ class Lengths {
   std::uint32_t greatest_ = 0;
 };
 
-/// Without its id and name.
-[[nodiscard]] Measure measure_of(const ByResult<Frequencies>& by_result);
+[[nodiscard]] Measure measure_of(std::string id, std::string name, const ByResult<Frequencies>& by_result);
 
 }  // namespace clew::simulation

@@ -8,12 +8,6 @@
 namespace clew::simulation {
 namespace {
 
-Moments moments_of(const ByResult<Lengths>& lengths) {
-  Moments all;
-  for (const Lengths& some : lengths.items) all += some.moments();
-  return all;
-}
-
 /// A sum has the errors of its parts, and its own rounding.
 void add_exact(Figure& figure, Bounded part) {
   const double before = figure.exact.value_or(0);
@@ -25,115 +19,36 @@ void add_exact(Figure& figure, Bounded part) {
 Measure length_of(const char* unit, const ByResult<Lengths>& lengths) {
   ByResult<Frequencies> frequencies;
   for (const Result result : kResults) frequencies[result] = lengths[result].frequencies();
-  Measure measure = measure_of(frequencies);
-  measure.id = measure.name = unit;
-  return measure;
+  return measure_of(unit, unit, frequencies);
 }
 
-class Reckoner {
- public:
-  Reckoner(const Subject& subject, const Tally& tally, const Odds* odds)
-      : world_(subject.world),
-        outline_(subject.outline),
-        tally_(tally),
-        odds_(odds),
-        runs_(moments_of(tally.moves).count) {}
+/// The numbers that a gauge's values stand for.
+std::vector<std::int64_t> numbers_of(const Domain& domain) {
+  std::vector<std::int64_t> numbers;
+  for (const DomainValue& value : domain)
+    std::from_chars(value.id.data(), value.id.data() + value.id.size(), numbers.emplace_back());
+  return numbers;
+}
 
-  void add_results(Variant& variant) const {
-    for (const Result result : kResults)
-      variant.results[result] = rate_of(tally_.moves[result].moments().count, runs_);
-    for (std::size_t i = 0; i < variant.findings.size(); ++i)
-      variant.findings[i].rate = rate_of(tally_.findings[i], runs_);
-    if (odds_ == nullptr) return;
-    add_exact(variant.results[Result::won].share, {});
-    add_exact(variant.results[Result::lost].share, {});
-    for (std::size_t i = 0; i < world_.endings.size(); ++i)
-      add_exact(variant.results[world_.endings[i].won ? Result::won : Result::lost].share, odds_->endings[i]);
-    add_exact(variant.results[Result::stuck].share, odds_->stuck);
-    add_exact(variant.endless, odds_->endless);
-    for (std::size_t i = 0; i < variant.findings.size(); ++i)
-      add_exact(variant.findings[i].rate.share, i < odds_->findings.size() ? odds_->findings[i] : Bounded());
-  }
-
-  /// The model has an ending once for each way to meet it.
-  void add_endings(Variant& variant) const {
-    for (std::size_t i = 0; i < world_.endings.size(); ++i) {
-      const Ending& ending = world_.endings[i];
-      auto same = std::ranges::find_if(variant.endings, [&](const EndingRate& other) {
-        return other.id == ending.id && other.won == ending.won;
-      });
-      if (same == variant.endings.end()) same = variant.endings.insert(same, {ending.id, ending.won});
-      Rate rate = rate_of(same->rate.runs + tally_.endings[i], runs_);
-      rate.share.exact = same->rate.share.exact;
-      rate.share.error = same->rate.share.error;
-      if (odds_ != nullptr) add_exact(rate.share, odds_->endings[i]);
-      same->rate = rate;
+Measure gauge_of(const World& world, VariableId gauge, const ByResult<std::vector<std::uint64_t>>& by_value) {
+  const std::vector<std::int64_t> numbers = numbers_of(world.domain(gauge));
+  ByResult<Frequencies> frequencies;
+  for (const Result result : kResults) {
+    for (std::size_t value = 0; value < numbers.size(); ++value) {
+      const std::uint64_t runs = by_value[result][value];
+      if (runs > 0) frequencies[result].runs[numbers[value]] += runs;
+      frequencies[result].moments.add(numbers[value], runs);
     }
   }
+  return measure_of(world.variables[gauge].id, world.variables[gauge].name, frequencies);
+}
 
-  void add_measures(Variant& variant) const {
-    variant.moves = length_of("moves", tally_.moves);
-    if (odds_ != nullptr) add_exact(variant.moves.all.mean, odds_->moves);
-    if (outline_.has_rounds) variant.rounds = length_of("rounds", tally_.rounds);
-    if (odds_ != nullptr && variant.rounds) add_exact(variant.rounds->all.mean, odds_->rounds);
-    for (std::size_t i = 0; i < outline_.gauges.size(); ++i) variant.gauges.push_back(gauge(i));
-  }
-
-  void add_places(Variant& variant) const {
-    for (std::size_t i = 0; i < outline_.regions.size(); ++i)
-      variant.regions.push_back(place(outline_.regions[i], outline_.regions[i], tally_.regions[i]));
-    for (std::size_t i = 0; outline_.room && i < outline_.rooms; ++i) {
-      const DomainValue& room = world_.domain(*outline_.room)[i];
-      add_time_in(i, variant.rooms.emplace_back(place(room.id, room.name, tally_.rooms[i])));
-      if (const auto region = outline_.region_of[i]) add_time_in(i, variant.regions[*region]);
-    }
-  }
-
- private:
-  [[nodiscard]] Place place(const std::string& id, const std::string& name, Stay stay) const {
-    const Rate reached = rate_of(stay.moves.count, runs_);
-    stay.moves.count = stay.rounds.count = runs_;
-    return {id, name, reached, never_negative(mean_of(stay.moves)),
-            outline_.has_rounds ? never_negative(mean_of(stay.rounds)) : Figure()};
-  }
-
-  void add_time_in(std::size_t room, Place& whole) const {
-    if (odds_ == nullptr) return;
-    whole.moves.exact = whole.moves.exact.value_or(0) + odds_->moves_in[room];
-    if (outline_.has_rounds) whole.rounds.exact = whole.rounds.exact.value_or(0) + odds_->rounds_in[room];
-  }
-
-  [[nodiscard]] Measure gauge(std::size_t position) const {
-    const VariableId variable = outline_.gauges[position];
-    std::vector<std::int64_t> numbers;
-    for (const DomainValue& value : world_.domain(variable))
-      std::from_chars(value.id.data(), value.id.data() + value.id.size(), numbers.emplace_back());
-    ByResult<Frequencies> frequencies;
-    for (const Result result : kResults) {
-      for (std::size_t value = 0; value < numbers.size(); ++value) {
-        const std::uint64_t runs = tally_.gauges[position][result][value];
-        if (runs > 0) frequencies[result].runs[numbers[value]] += runs;
-        frequencies[result].moments.add(numbers[value], runs);
-      }
-    }
-    Measure measure = measure_of(frequencies);
-    measure.id = world_.variables[variable].id;
-    measure.name = world_.variables[variable].name;
-    // The odds give the mean position in the domain, which tells the mean number only if they rise evenly.
-    const std::int64_t step = numbers.size() > 1 ? numbers[1] - numbers[0] : 0;
-    const auto is_uneven = [&](std::int64_t one, std::int64_t next) { return next - one != step; };
-    if (odds_ != nullptr && std::ranges::adjacent_find(numbers, is_uneven) == numbers.end())
-      measure.all.mean.exact =
-          static_cast<double>(numbers[0]) + static_cast<double>(step) * odds_->last[variable];
-    return measure;
-  }
-
-  const World& world_;
-  const Outline& outline_;
-  const Tally& tally_;
-  const Odds* odds_;
-  std::uint64_t runs_;
-};
+/// A world has an ending once for each way to meet it, and they share a rate.
+Rate& rate_for(const Ending& ending, std::vector<EndingRate>& rates) {
+  const auto same = std::ranges::find_if(
+      rates, [&](const EndingRate& other) { return other.id == ending.id && other.won == ending.won; });
+  return same != rates.end() ? same->rate : rates.emplace_back(EndingRate{ending.id, ending.won}).rate;
+}
 
 /// Without its interval.
 Figure change_between(const Figure& first, const Figure& second) {
@@ -148,21 +63,78 @@ Figure change_between(const Figure& first, const Figure& second) {
 
 }  // namespace
 
-void add_figures(Variant& variant, const Subject& subject, const Tally& tally, const Odds* odds) {
-  const Reckoner reckoner(subject, tally, odds);
-  reckoner.add_results(variant);
-  reckoner.add_endings(variant);
-  reckoner.add_measures(variant);
-  reckoner.add_places(variant);
+void add_sampled_figures(Variant& variant, const Subject& subject, const Tally& tally) {
+  const World& world = subject.world;
+  const std::uint64_t runs = moments_of(tally.moves).count;
+  for (const Result result : kResults)
+    variant.results[result] = rate_of(tally.moves[result].moments().count, runs);
+  for (std::size_t i = 0; i < subject.findings; ++i)
+    variant.findings[i].rate = rate_of(tally.findings[i], runs);
+  for (std::size_t i = 0; i < world.endings.size(); ++i) {
+    Rate& rate = rate_for(world.endings[i], variant.endings);
+    rate = rate_of(rate.runs + tally.endings[i], runs);
+  }
+
+  variant.moves = length_of("moves", tally.moves);
+  if (subject.has_rounds) variant.rounds = length_of("rounds", tally.rounds);
+  for (std::size_t i = 0; i < subject.gauges.size(); ++i)
+    variant.gauges.push_back(gauge_of(world, subject.gauges[i], tally.gauges[i]));
+
+  const auto place = [&](const std::string& id, const std::string& name, Stay stay) {
+    const Rate reached = rate_of(stay.moves.count, runs);
+    stay.moves.count = stay.rounds.count = runs;
+    return Place{id, name, reached, never_negative(mean_of(stay.moves)),
+                 subject.has_rounds ? never_negative(mean_of(stay.rounds)) : Figure()};
+  };
+  for (std::size_t i = 0; i < tally.regions.size(); ++i)
+    variant.regions.push_back(place(subject.regions[i], subject.regions[i], tally.regions[i]));
+  for (std::size_t i = 0; i < tally.rooms.size(); ++i) {
+    const DomainValue& room = world.domain(*subject.room)[i];
+    variant.rooms.push_back(place(room.id, room.name, tally.rooms[i]));
+  }
 }
 
-std::vector<Difference> differences_of(const Variant& variant, const Tally& tally, const Variant& first,
-                                       const Tally& first_tally, bool is_paired) {
-  std::vector<Difference> differences;
-  const auto add = [&](const std::string& of, Figure change, std::optional<Range> paired,
+void add_exact_figures(Variant& variant, const Subject& subject, const Odds& odds) {
+  const World& world = subject.world;
+  add_exact(variant.results[Result::won].share, {});
+  add_exact(variant.results[Result::lost].share, {});
+  add_exact(variant.results[Result::stuck].share, odds.stuck);
+  add_exact(variant.endless, odds.endless);
+  for (std::size_t i = 0; i < world.endings.size(); ++i) {
+    add_exact(variant.results[world.endings[i].won ? Result::won : Result::lost].share, odds.endings[i]);
+    add_exact(rate_for(world.endings[i], variant.endings).share, odds.endings[i]);
+  }
+  for (std::size_t i = 0; i < subject.findings; ++i)
+    add_exact(variant.findings[i].rate.share, i < odds.findings.size() ? odds.findings[i] : Bounded());
+
+  add_exact(variant.moves.all.mean, odds.moves);
+  if (variant.rounds) add_exact(variant.rounds->all.mean, odds.rounds);
+  for (std::size_t i = 0; i < subject.gauges.size(); ++i) {
+    // The odds give the mean position in the domain, which tells the mean number only if they rise evenly.
+    const std::vector<std::int64_t> numbers = numbers_of(world.domain(subject.gauges[i]));
+    const std::int64_t step = numbers.size() > 1 ? numbers[1] - numbers[0] : 0;
+    const auto is_uneven = [&](std::int64_t one, std::int64_t next) { return next - one != step; };
+    if (std::ranges::adjacent_find(numbers, is_uneven) != numbers.end()) continue;
+    variant.gauges[i].all.mean.exact =
+        static_cast<double>(numbers[0]) + static_cast<double>(step) * odds.last[subject.gauges[i]];
+  }
+
+  for (std::size_t room = 0; room < variant.rooms.size(); ++room) {
+    const auto add_time_to = [&](Place& whole) {
+      whole.moves.exact = whole.moves.exact.value_or(0) + odds.moves_in[room];
+      if (subject.has_rounds) whole.rounds.exact = whole.rounds.exact.value_or(0) + odds.rounds_in[room];
+    };
+    add_time_to(variant.rooms[room]);
+    if (const auto region = subject.region_of[room]) add_time_to(variant.regions[*region]);
+  }
+}
+
+void add_differences(Variant& variant, const Tally& tally, const Variant& first, const Tally& first_tally,
+                     bool is_paired) {
+  const auto add = [&](const char* of, Figure change, std::optional<Range> paired,
                        std::optional<Range> unpaired) {
     change.interval = is_paired ? paired : unpaired;
-    differences.push_back({of, change, unpaired});
+    variant.differences.push_back({of, change, unpaired});
   };
   const std::uint64_t runs = variant.moves.all.runs;
   for (const Result result : kResults) {
@@ -184,7 +156,6 @@ std::vector<Difference> differences_of(const Variant& variant, const Tally& tall
         mean_of(tally.more_rounds).interval,
         welch_interval(moments_of(first_tally.rounds), moments_of(tally.rounds)));
   }
-  return differences;
 }
 
 }  // namespace clew::simulation

@@ -107,16 +107,14 @@ void set_weights(const std::vector<Setting>& settings, World& world) {
   }
 }
 
-bool are_same(const std::vector<Setting>& some, const std::vector<Setting>& others) {
-  return std::ranges::equal(some, others, [](const Setting& a, const Setting& b) {
-    return a.name == b.name && a.value == b.value;
-  });
-}
-
 }  // namespace
 
 bool Changes::has_same_world_as(const Changes& other) const {
-  return are_same(of_reader, other.of_reader) && are_same(starts, other.starts);
+  const auto is_same = [](const Setting& a, const Setting& b) {
+    return a.name == b.name && a.value == b.value;
+  };
+  return std::ranges::equal(of_reader, other.of_reader, is_same) &&
+         std::ranges::equal(starts, other.starts, is_same);
 }
 
 Changes changes_of(const std::vector<Setting>& settings, const World& world, std::uint32_t max_moves) {

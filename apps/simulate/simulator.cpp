@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <deque>
-#include <new>
 
 #include "apps/simulate/figures.hpp"
 #include "apps/simulate/parameters.hpp"
+#include "apps/simulate/sampling.hpp"
 #include "apps/simulate/traps.hpp"
 #include "checker/checker.hpp"
 #include "support/machine.hpp"
@@ -23,23 +23,7 @@ struct Draft {
   Changes changes;
   World world;
   Hazards hazards;
-  std::optional<Count> live_states;  ///< At least this many are not stuck.
 };
-
-std::optional<Count> live_states_of(const Report& check) {
-  const Counts& counts = check.counts;
-  if (check.shortest_softlock == 0U) return std::nullopt;
-  if (counts.states && *counts.states < UINT64_MAX)
-    return counts.states->at_most() - counts.stuck_states.value_or(0).at_most();
-  // Some passes are used on a world of any size. The engines' own are kept for one that they cannot count.
-  const auto is_used_early = [](const std::string& pass) {
-    return pass == "slicing" || pass == "folding copies";
-  };
-  const bool is_of_the_whole = std::ranges::count(check.reductions, "setting limits aside") == 0;
-  const bool is_uncountable = counts.states || check.engine == "witness" ||
-                              (is_of_the_whole && !std::ranges::all_of(check.reductions, is_used_early));
-  return is_uncountable ? std::optional<Count>(kCountableStates) : std::nullopt;
-}
 
 class Simulator {
  public:
@@ -122,7 +106,6 @@ class Simulator {
       });
       if (twin != draft) {
         draft->hazards = twin->hazards;
-        draft->live_states = twin->live_states;
       } else if (!plan_.checks) {
         draft->hazards = hazards_unchecked(draft->world);
       } else if (!check(*draft)) {
@@ -146,7 +129,6 @@ class Simulator {
       if (diagnostic.severity == Severity::error) simulation_.diagnostics.push_back(diagnostic);
     }
     draft.hazards = hazards_of(draft.world, report);
-    draft.live_states = live_states_of(report);
     return report.verdict != Verdict::invalid;
   }
 
@@ -154,11 +136,9 @@ class Simulator {
     std::vector<Subject> subjects;
     for (const Draft& draft : drafts_) {
       const Hazards& hazards = draft.hazards;
-      subjects.push_back({draft.world,
-                          {draft.world, hazards.traps, hazards.finding_of, draft.changes.max_moves},
-                          Outline(draft.world),
-                          hazards.findings.size(),
-                          plan_.seed + (plan_.is_paired ? 0 : subjects.size())});
+      subjects.emplace_back(
+          draft.world, WalkRules{draft.world, hazards.traps, hazards.finding_of, draft.changes.max_moves},
+          hazards.findings.size(), plan_.seed + (plan_.is_paired ? 0 : subjects.size()));
     }
     if (auto& limit = request_.limits.seconds)
       limit = std::max(*limit, seconds() + *limit * kLeastShareForRuns);
@@ -166,33 +146,27 @@ class Simulator {
       Budget budget(limits_for(kLogging));
       *log = log_runs(subjects, plan_.values, std::min(plan_.runs, plan_.logged_runs), budget);
     }
-    const Sample sample = sample_of(subjects);
+    const std::vector<Tally> tallies = sample_of(subjects);
     for (std::size_t i = 0; i < subjects.size(); ++i) {
-      Variant variant = variant_of(drafts_[i], subjects[i], sample.tallies[i]);
+      Variant& variant = simulation_.variants.emplace_back(variant_of(drafts_[i], subjects[i], tallies[i]));
       if (!plan_.values.empty()) variant.value = plan_.values[i];
-      if (i > 0) {
-        variant.differences = differences_of(variant, sample.tallies[i], simulation_.variants.front(),
-                                             sample.tallies.front(), plan_.is_paired);
-      }
-      simulation_.variants.push_back(std::move(variant));
+      if (i > 0) add_differences(variant, tallies[i], simulation_.variants[0], tallies[0], plan_.is_paired);
     }
   }
 
-  Sample sample_of(const std::vector<Subject>& subjects) {
+  std::vector<Tally> sample_of(const std::vector<Subject>& subjects) {
     Limits limits = limits_for(kPlaying);
     // Runs need no more memory as they go, and should not suffer for what the check has left behind.
     limits.bytes.reset();
     Budget budget(std::move(limits));
     const double began = seconds();
-    Sample sample = take_sample(subjects, plan_.runs, workers_, budget);
+    std::vector<Tally> tallies = take_sample(subjects, plan_.runs, workers_, budget);
     simulation_.timings.run_seconds = seconds() - began;
-    for (const Tally& tally : sample.tallies) {
-      for (const Lengths& lengths : tally.moves.items)
-        simulation_.timings.moves += static_cast<std::uint64_t>(lengths.moments().sum);
-    }
-    simulation_.runs = sample.runs;
-    if (sample.runs < plan_.runs) simulation_.stopped_by = name_of(budget.reason());
-    return sample;
+    for (const Tally& tally : tallies)
+      simulation_.timings.moves += static_cast<std::uint64_t>(moments_of(tally.moves).sum);
+    simulation_.runs = moments_of(tallies.front().moves).count;
+    if (simulation_.runs < plan_.runs) simulation_.stopped_by = name_of(budget.reason());
+    return tallies;
   }
 
   Variant variant_of(const Draft& draft, const Subject& subject, const Tally& tally) {
@@ -202,33 +176,33 @@ class Simulator {
                     .names_a_win = std::ranges::any_of(draft.world.endings, &Ending::won),
                     .basis = draft.hazards.basis,
                     .findings = draft.hazards.findings};
-    const auto odds = plan_.is_exact ? solve(draft, subject.rules, variant.solving.emplace()) : std::nullopt;
-    add_figures(variant, subject, tally, odds ? &*odds : nullptr);
+    add_sampled_figures(variant, subject, tally);
+    if (plan_.is_exact) solve(draft.hazards, subject, variant);
     return variant;
   }
 
-  std::optional<Odds> solve(const Draft& draft, const WalkRules& rules, Solving& solving) {
+  void solve(const Hazards& hazards, const Subject& subject, Variant& variant) {
     const auto is_never_taken = [](const Action& action) {
       return action.weight == 0 && !action.weight_from;
     };
     // A player who shuns some actions may see far fewer states than the check did.
-    if (!plan_.max_states && draft.live_states > Count(kUsualMaxStates) &&
-        std::ranges::none_of(draft.world.actions, is_never_taken)) {
-      solving.stopped_by = name_of(Stop::capacity);
-      return std::nullopt;
+    if (!plan_.max_states && hazards.live_states > Count(kUsualMaxStates) &&
+        std::ranges::none_of(subject.world.actions, is_never_taken)) {
+      variant.solving = Solving{.stopped_by = name_of(Stop::capacity)};
+      return;
     }
     Limits limits = limits_for(kSolving);
     limits.allows_grace = false;
     Budget budget(std::move(limits));
     const double began = seconds();
-    std::optional<Odds> odds;
-    if (budget.attempt([&] { odds = exact_odds(rules, simulation_.max_states, workers_, budget); })) {
-      solving = {odds->states, odds->edges};
+    Odds odds;
+    if (budget.attempt([&] { odds = exact_odds(subject.rules, simulation_.max_states, workers_, budget); })) {
+      variant.solving = Solving{odds.states, odds.edges};
+      add_exact_figures(variant, subject, odds);
     } else {
-      solving.stopped_by = name_of(budget.reason());
+      variant.solving = Solving{.stopped_by = name_of(budget.reason())};
     }
     simulation_.timings.exact_seconds += seconds() - began;
-    return odds;
   }
 
   Request request_;

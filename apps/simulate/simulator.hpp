@@ -1,13 +1,14 @@
 #pragma once
 
-// World in, simulation out: read each variant, check it, play it, and solve it exactly if that is asked.
+// World in, simulation out. Each variant is read (parameters), checked so that a run knows when it is stuck
+// (traps), played on all threads (sampling, tally), and solved exactly if that is asked. figures turns what
+// was counted into the report.
 
 #include <string_view>
 
 #include "apps/simulate/plan.hpp"
 #include "apps/simulate/tracing.hpp"
 #include "checker/request.hpp"
-#include "reports/simulation/simulation.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew::simulation {

@@ -25,12 +25,10 @@ struct Moments {
   void add(std::int64_t number, std::uint64_t times) {
     *this += {times, Wide{number} * times, Wide{number} * number * times};
   }
-  Moments& operator+=(const Moments& other) {
-    count += other.count;
-    sum += other.sum;
-    squares += other.squares;
-    return *this;
+  Moments operator+(const Moments& other) const {
+    return {count + other.count, sum + other.sum, squares + other.squares};
   }
+  Moments& operator+=(const Moments& other) { return *this = *this + other; }
 
   /// Of the sample, so it needs two numbers.
   [[nodiscard]] std::optional<double> variance() const;

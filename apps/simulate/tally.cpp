@@ -3,27 +3,11 @@
 #include <algorithm>
 
 namespace clew::simulation {
-namespace {
 
-void add_each(std::vector<std::uint64_t>& totals, const std::vector<std::uint64_t>& more) {
-  for (std::size_t i = 0; i < totals.size(); ++i) totals[i] += more[i];
-}
-
-void add_each(std::vector<Stay>& totals, const std::vector<Stay>& more) {
-  for (std::size_t i = 0; i < totals.size(); ++i) {
-    totals[i].moves += more[i].moves;
-    totals[i].rounds += more[i].rounds;
-  }
-}
-
-}  // namespace
-
-Outline::Outline(const World& world)
-    : room(world.room_variable()),
-      rooms(room ? world.domain(*room).size() : 0),
-      region_of(rooms),
-      has_rounds(world.has_rounds()) {
-  for (std::size_t i = 0; i < std::min(rooms, world.rooms.size()); ++i) {
+Subject::Subject(const World& played, WalkRules walk_rules, std::size_t finding_count, std::uint64_t its_seed)
+    : world(played), rules(std::move(walk_rules)), findings(finding_count), seed(its_seed) {
+  if (room) region_of.resize(world.domain(*room).size());
+  for (std::size_t i = 0; i < std::min(region_of.size(), world.rooms.size()); ++i) {
     const std::string& region = world.rooms[i].region;
     if (region.empty()) continue;
     region_of[i] = static_cast<std::size_t>(std::ranges::find(regions, region) - regions.begin());
@@ -34,37 +18,37 @@ Outline::Outline(const World& world)
   }
 }
 
-Tally::Tally(const World& world, const Outline& outline, std::size_t finding_count)
-    : endings(world.endings.size()),
-      findings(finding_count),
-      rooms(outline.rooms),
-      regions(outline.regions.size()),
-      outline_(&outline),
-      visits_(outline.regions.size()) {
-  for (const VariableId gauge : outline.gauges)
-    gauges.emplace_back().items.fill(std::vector<std::uint64_t>(world.domain(gauge).size()));
+Tally::Tally(const Subject& subject)
+    : endings(subject.world.endings.size()),
+      findings(subject.findings),
+      rooms(subject.region_of.size()),
+      regions(subject.regions.size()),
+      subject_(&subject),
+      visits_(regions.size()) {
+  for (const VariableId gauge : subject.gauges)
+    gauges.emplace_back().items.fill(std::vector<std::uint64_t>(subject.world.domain(gauge).size()));
 }
 
 void Tally::add(const Walk& walk) {
   const Result result = result_of(walk);
   moves[result].add(walk.moves);
-  if (outline_->has_rounds) rounds[result].add(walk.rounds);
+  if (subject_->has_rounds) rounds[result].add(walk.rounds);
   if (walk.ending) ++endings[*walk.ending];
   if (walk.finding && *walk.finding < findings.size()) ++findings[*walk.finding];
-  for (std::size_t i = 0; i < gauges.size(); ++i) ++gauges[i][result][walk.last[outline_->gauges[i]]];
-  if (outline_->room) add_stays(walk);
+  for (std::size_t i = 0; i < gauges.size(); ++i) ++gauges[i][result][walk.last[subject_->gauges[i]]];
+  if (subject_->room) add_stays(walk);
 }
 
 void Tally::add_stays(const Walk& walk) {
   const auto note = [this](Stay& stay, std::uint32_t moves_made, std::uint32_t rounds_begun) {
     stay.moves.add(moves_made);
-    if (outline_->has_rounds) stay.rounds.add(rounds_begun);
+    if (subject_->has_rounds) stay.rounds.add(rounds_begun);
   };
-  const Value last_room = walk.last[*outline_->room];
+  const Value last_room = walk.last[*subject_->room];
   for (std::size_t room = 0; room < rooms.size(); ++room) {
     if (walk.moves_in[room] == 0 && room != last_room) continue;
     note(rooms[room], walk.moves_in[room], walk.rounds_in[room]);
-    if (const auto region = outline_->region_of[room]) {
+    if (const auto region = subject_->region_of[room]) {
       Visit& visit = visits_[*region];
       visit = {true, visit.moves + walk.moves_in[room], visit.rounds + walk.rounds_in[room]};
     }
@@ -85,12 +69,12 @@ void Tally::compare(const Walk& walk, const Partner& partner) {
 }
 
 Tally& Tally::operator+=(const Tally& other) {
-  for (const Result result : kResults) {
-    moves[result] += other.moves[result];
-    rounds[result] += other.rounds[result];
-    gained[result] += other.gained[result];
-    dropped[result] += other.dropped[result];
-    for (std::size_t i = 0; i < gauges.size(); ++i) add_each(gauges[i][result], other.gauges[i][result]);
+  add_each(moves.items, other.moves.items);
+  add_each(rounds.items, other.rounds.items);
+  add_each(gained.items, other.gained.items);
+  add_each(dropped.items, other.dropped.items);
+  for (std::size_t i = 0; i < gauges.size(); ++i) {
+    for (const Result result : kResults) add_each(gauges[i][result], other.gauges[i][result]);
   }
   add_each(endings, other.endings);
   add_each(findings, other.findings);
@@ -99,6 +83,12 @@ Tally& Tally::operator+=(const Tally& other) {
   more_moves += other.more_moves;
   more_rounds += other.more_rounds;
   return *this;
+}
+
+Moments moments_of(const ByResult<Lengths>& lengths) {
+  Moments all;
+  for (const Lengths& some : lengths.items) all += some.moments();
+  return all;
 }
 
 }  // namespace clew::simulation

@@ -14,31 +14,32 @@
 namespace clew::simulation {
 
 [[nodiscard]] inline Result result_of(const Walk& walk) {
-  switch (walk.end) {
-    case Walk::End::won: return Result::won;
-    case Walk::End::lost: return Result::lost;
-    case Walk::End::stuck: return Result::stuck;
-    case Walk::End::unfinished: break;
-  }
-  return Result::unfinished;
+  constexpr std::array kByEnd{Result::won, Result::lost, Result::stuck, Result::unfinished};
+  return kByEnd[index_of(walk.end)];
 }
 
-/// The parts of a model that are reported on.
-struct Outline {
-  explicit Outline(const World& world);
+/// One variant of a world, ready to be played, and the parts of it that are reported on.
+struct Subject {
+  /// `played` must outlive this.
+  Subject(const World& played, WalkRules walk_rules, std::size_t finding_count, std::uint64_t its_seed);
 
-  std::optional<VariableId> room;
-  std::size_t rooms = 0;
+  const World& world;
+  WalkRules rules;
+  std::size_t findings;
+  std::uint64_t seed;
+  std::optional<VariableId> room = world.room_variable();
   std::vector<std::string> regions;                   ///< In the order of their first rooms.
   std::vector<std::optional<std::size_t>> region_of;  ///< By room.
   std::vector<VariableId> gauges;
-  bool has_rounds = false;
+  bool has_rounds = world.has_rounds();
 };
 
 /// Of the runs that came to a room or a region.
 struct Stay {
   Moments moves;
   Moments rounds;
+
+  Stay& operator+=(const Stay& other) { return *this = {moves + other.moves, rounds + other.rounds}; }
 };
 
 /// What pairing needs of the first variant's run.
@@ -50,8 +51,8 @@ struct Partner {
 
 class Tally {
  public:
-  /// `outline` must outlive this.
-  Tally(const World& world, const Outline& outline, std::size_t finding_count);
+  /// `subject` must outlive this.
+  explicit Tally(const Subject& subject);
 
   void add(const Walk& walk);
   void compare(const Walk& walk, const Partner& partner);
@@ -80,8 +81,11 @@ class Tally {
 
   void add_stays(const Walk& walk);
 
-  const Outline* outline_;
+  const Subject* subject_;
   std::vector<Visit> visits_;  ///< By region; clear between runs.
 };
+
+/// Of all the runs, whatever their result.
+[[nodiscard]] Moments moments_of(const ByResult<Lengths>& lengths);
 
 }  // namespace clew::simulation

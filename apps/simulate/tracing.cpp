@@ -10,7 +10,7 @@ namespace {
 void log_run(const Subject& subject, TraceRecord record, Budget& budget, std::string& lines) {
   const World& world = subject.world;
   const auto write = [&](TraceRecord line, const State& state) {
-    if (const auto room = subject.outline.room) line.room = world.domain(*room)[state[*room]].id;
+    if (const auto room = subject.room) line.room = world.domain(*room)[state[*room]].id;
     lines += to_json_line(line);
     if (lines.size() > kMostLogBytes || budget.exhausted()) throw OutOfBudget{};
   };

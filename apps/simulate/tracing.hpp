@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "apps/simulate/sampling.hpp"
+#include "apps/simulate/tally.hpp"
+#include "support/budget.hpp"
 
 namespace clew::simulation {
 

@@ -57,6 +57,20 @@ Condition unfolded(const World& world, const Condition& cause) {
   return bounds;
 }
 
+std::optional<Count> live_states_of(const Report& check) {
+  const Counts& counts = check.counts;
+  if (counts.states && *counts.states < UINT64_MAX)
+    return counts.states->at_most() - counts.stuck_states.value_or(0).at_most();
+  // Some passes are used on a world of any size. The engines' own are kept for one that they cannot count.
+  const auto is_used_early = [](const std::string& pass) {
+    return pass == "slicing" || pass == "folding copies";
+  };
+  const bool is_of_the_whole = std::ranges::count(check.reductions, "setting limits aside") == 0;
+  const bool is_uncountable = counts.states || check.engine == "witness" ||
+                              (is_of_the_whole && !std::ranges::all_of(check.reductions, is_used_early));
+  return is_uncountable ? std::optional<Count>(kCountableStates) : std::nullopt;
+}
+
 class Trapper {
  public:
   Trapper(const World& world, const Report& check)
@@ -78,6 +92,7 @@ class Trapper {
       hazards_.traps = {KnownTrap{{}, static_cast<std::uint32_t>(hazards_.findings.size())}};
     } else {
       basis.lower_bound = gap();
+      hazards_.live_states = live_states_of(check_);
     }
     return std::move(hazards_);
   }

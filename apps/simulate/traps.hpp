@@ -17,6 +17,7 @@ struct Hazards {
   IdVector<ActionId, std::optional<std::uint32_t>> finding_of;
   std::vector<FindingRate> findings;  ///< Without their rates.
   Basis basis;
+  std::optional<Count> live_states;  ///< At least this many are not stuck.
 };
 
 /// `check` is of `world`.

@@ -26,7 +26,7 @@ Measure measure_from(const std::vector<std::uint32_t>& won,
     for (const std::uint32_t length : result == Result::won ? won : unfinished) lengths.add(length);
     frequencies[result] = lengths.frequencies();
   }
-  return measure_of(frequencies);
+  return measure_of("moves", "moves", frequencies);
 }
 
 TEST(Statistics, WilsonsIntervalHasItsKnownValues) {
