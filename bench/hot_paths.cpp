@@ -37,8 +37,8 @@ World read_text(const std::string& text) {
 struct Explored {
   explicit Explored(std::int64_t threads) : workers(static_cast<unsigned>(threads)) {}
 
-  World model = read_text(ring_tale(10, 5));
-  SuccessorGenerator generator{model};
+  World world = read_text(ring_tale(10, 5));
+  SuccessorGenerator generator{world};
   Workers workers;
   Budget budget;
   std::unique_ptr<StateGraph> space = explore(generator, {}, workers, budget);
@@ -57,19 +57,19 @@ BENCHMARK(BM_ReadLantern)->Unit(benchmark::kMillisecond);
 
 // Items are edges.
 void BM_Expand(benchmark::State& state) {
-  const Explored world(1);
-  KeyReader key_of(world.space->cells);
+  const Explored ring(1);
+  KeyReader key_of(ring.space->cells);
   while (state.KeepRunning()) {
-    for (const Run& run : world.space->graph.runs()) {
-      for (const StateId id : world.space->graph.states(run)) {
+    for (const Run& run : ring.space->graph.runs()) {
+      for (const StateId id : ring.space->graph.states(run)) {
         const Word* key = key_of(id);
-        world.generator.for_each_rule(world.generator.page(key), key, [&](const PackedRule& rule) {
+        ring.generator.for_each_rule(ring.generator.page(key), key, [&](const PackedRule& rule) {
           benchmark::DoNotOptimize(rule.effect.first.of(key[0]));
         });
       }
     }
   }
-  count_items(state, world.space->graph.edge_count());
+  count_items(state, ring.space->graph.edge_count());
 }
 BENCHMARK(BM_Expand)->Unit(benchmark::kMillisecond);
 
@@ -96,23 +96,23 @@ BENCHMARK(BM_InternBatch)->ArgsProduct({{1 << 14, 1 << 24}, {1, 256}});
 
 // In these two, items are edges, and the argument is threads.
 void BM_Explore(benchmark::State& state) {
-  Explored world(state.range(0));
+  Explored ring(state.range(0));
   while (state.KeepRunning()) {
-    benchmark::DoNotOptimize(explore(world.generator, {}, world.workers, world.budget));
+    benchmark::DoNotOptimize(explore(ring.generator, {}, ring.workers, ring.budget));
   }
-  count_items(state, world.space->graph.edge_count());
+  count_items(state, ring.space->graph.edge_count());
 }
 BENCHMARK(BM_Explore)->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMillisecond);
 
 void BM_ReverseReach(benchmark::State& state) {
-  Explored world(state.range(0));
-  Sweeper sweeper(world.workers, world.budget);
+  Explored ring(state.range(0));
+  Sweeper sweeper(ring.workers, ring.budget);
   while (state.KeepRunning()) {
-    StateSet goals(world.space->graph.id_limit());
-    goals.insert_all(world.space->won);
-    add_states_reaching(world.space->graph, goals, sweeper);
+    StateSet goals(ring.space->graph.id_limit());
+    goals.insert_all(ring.space->won);
+    add_states_reaching(ring.space->graph, goals, sweeper);
   }
-  count_items(state, world.space->graph.edge_count());
+  count_items(state, ring.space->graph.edge_count());
 }
 BENCHMARK(BM_ReverseReach)->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMillisecond);
 

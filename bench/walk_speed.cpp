@@ -1,4 +1,4 @@
-// Moves a second of a wandering player: on the plain interpreter, compiled, and compiled on two threads.
+// Moves a second of random walks: on the plain interpreter, compiled, and compiled on two threads.
 // Usage: clew_walk_speed WORLD ROUNDS. Prints a line of JSON for each round, in which the three take turns.
 
 #include <fmt/format.h>
@@ -61,7 +61,7 @@ int compare_speeds(const std::string& path, int rounds) {
     for (std::uint64_t run = 0; run < runs; ++run) moves += walk_plainly(rules, kSeed, run).moves;
     return moves;
   };
-  const auto wander = [](const RandomWalker& walker, Workers& workers, std::uint64_t batch_size) {
+  const auto in_batches = [](const RandomWalker& walker, Workers& workers, std::uint64_t batch_size) {
     PerWorker<std::uint64_t> moves(workers.count());
     workers.for_each(kBatches, true, [&](std::size_t batch, unsigned worker) {
       walker.walk(kSeed, batch * batch_size, batch_size,
@@ -75,10 +75,10 @@ int compare_speeds(const std::string& path, int rounds) {
   Workers one(1);
   Workers two(2);
   const RandomWalker walker(rules);
-  wander(walker, two, 1);
+  in_batches(walker, two, 1);
   const std::uint64_t plain_runs = count_to_time(plainly);
   const std::uint64_t batch_size =
-      count_to_time([&](std::uint64_t size) { return wander(walker, one, size); });
+      count_to_time([&](std::uint64_t size) { return in_batches(walker, one, size); });
   bool agrees = true;
   walker.walk(kSeed, 0, plain_runs, [&](std::uint64_t run, const Walk& walk) {
     agrees = agrees && walk == walk_plainly(rules, kSeed, run);
@@ -90,9 +90,9 @@ int compare_speeds(const std::string& path, int rounds) {
 
   for (int round = 0; round < rounds; ++round) {
     const Timing plain = timed([&] { return plainly(plain_runs); });
-    const Timing alone = timed([&] { return wander(walker, one, batch_size); });
-    const Timing shared = timed([&] { return wander(walker, two, batch_size); });
-    const Timing cold = timed([&] { return wander(RandomWalker(rules), one, batch_size); });
+    const Timing alone = timed([&] { return in_batches(walker, one, batch_size); });
+    const Timing shared = timed([&] { return in_batches(walker, two, batch_size); });
+    const Timing cold = timed([&] { return in_batches(RandomWalker(rules), one, batch_size); });
     fmt::print(R"({{"length": {:.1f}, "plain": {:.0f}, "one": {:.0f}, "two": {:.0f}, "cold": {:.0f}, )"
                R"("plain_cpu": {:.0f}, "one_cpu": {:.0f}, "two_cpu": {:.0f}}})"
                "\n",

@@ -94,7 +94,7 @@ void set_weights(const std::vector<Setting>& settings, World& world) {
     throw BadParameter{fmt::format("no action of this world matches {}", in_quotes(setting.name)),
                        hint_among(setting.name, world.actions, &Action::label, "actions")};
   }
-  // The model's weights are whole numbers, so a fraction scales them all. One that is a variable cannot be.
+  // A world's weights are whole numbers, so a fraction scales them all. One that is a variable cannot be.
   const std::uint64_t unit = std::accumulate(parts.begin(), parts.end(), kPartsOfOne,
                                              [](std::uint64_t a, std::uint64_t b) { return std::gcd(a, b); });
   for (const ActionId id : world.actions.ids()) {

@@ -115,7 +115,7 @@ class Trapper {
     std::vector<std::pair<VariableId, std::vector<Value>>> facts;
     for (const Test& fact : cause) facts.emplace_back(fact.variable, fact.values);
     if (!seen_.insert(std::move(facts)).second) return;
-    // A cause of the folded model, or of a search that was cut short, may be true only of the states that
+    // A cause of the folded task, or of a search that was cut short, may be true only of the states that
     // were seen. It is proved again, or left out.
     const bool is_of_copies = is_folded_ && is_about_copies(world_, cause);
     const Condition trap = is_of_copies ? unfolded(world_, cause) : cause;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Nearly every action is tied to a room. So the engine keeps its tables for each value of one variable,
+// Nearly every action is tied to a room. So tables are kept for each value of one variable,
 // the pivot, and a state tries only what might apply there. Tables are made when first needed, since a
 // search that a limit cuts short may never see most of the rooms.
 

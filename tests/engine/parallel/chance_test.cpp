@@ -18,9 +18,9 @@
 namespace clew::testing {
 namespace {
 
-VariableId add_counter(World& model, Value size, Value start, Role role = Role::counter) {
-  model.start.push_back(start);
-  return model.variables.add({.role = role, .domain = model.domains.add(Domain(size))});
+VariableId add_counter(World& world, Value size, Value start, Role role = Role::counter) {
+  world.start.push_back(start);
+  return world.variables.add({.role = role, .domain = world.domains.add(Domain(size))});
 }
 
 Step adding(VariableId variable, std::int32_t amount, Condition when = {}) {
@@ -31,24 +31,24 @@ Condition being(VariableId variable, Value value) {
   return {clew::Test{.variable = variable, .values = {value}}};
 }
 
-Action& add_move(World& model, Condition offered, std::vector<Step> steps, std::uint32_t weight = 1) {
-  return model.actions.emplace_back(Action{.offered = std::move(offered),
+Action& add_move(World& world, Condition offered, std::vector<Step> steps, std::uint32_t weight = 1) {
+  return world.actions.emplace_back(Action{.offered = std::move(offered),
                                            .cases = {Case{.outcomes = {Outcome{std::move(steps)}}}},
                                            .weight = weight});
 }
 
 /// A random model, with all that only a walk reads, and runs of conditional steps on one variable.
 struct RandomWalks {
-  RandomWalks(std::uint64_t seed, ModelShape shape) : model(random_model(seed, shape)) {
+  RandomWalks(std::uint64_t seed, ModelShape shape) : world(random_model(seed, shape)) {
     std::mt19937_64 random(~seed);
     const auto below = [&](std::size_t bound) { return static_cast<std::uint32_t>(random() % bound); };
     const auto any_variable = [&] { return static_cast<VariableId>(below(shape.variables)); };
     const auto any_fact = [&](VariableId variable) {
-      return being(variable, below(model.domain(variable).size()));
+      return being(variable, below(world.domain(variable).size()));
     };
     const bool is_even = below(4) == 0;
     const bool has_dice = below(4) != 0;
-    for (Action& action : model.actions) {
+    for (Action& action : world.actions) {
       if (!is_even) action.weight = below(40) == 0 ? 100'000 : below(5);
       if (!is_even && below(6) == 0) action.weight_from = any_variable();
       if (has_dice) action.die = static_cast<std::uint8_t>(below(20) == 0 ? 255 : below(3));
@@ -74,8 +74,8 @@ struct RandomWalks {
     }
   }
 
-  World model;
-  WalkRules rules{.task = model, .max_moves = 40};
+  World world;
+  WalkRules rules{.task = world, .max_moves = 40};
 };
 
 std::vector<Walk> walked(const RandomWalker& walker, std::uint64_t seed, std::uint64_t first,
@@ -88,17 +88,17 @@ std::vector<Walk> walked(const RandomWalker& walker, std::uint64_t seed, std::ui
 void expect_same_walks(std::uint64_t models, ModelShape shape) {
   std::map<Walk::End, int> ends;
   for (std::uint64_t seed = 1; seed <= scaled(models); ++seed) {
-    const RandomWalks world(seed, shape);
-    const std::vector<Walk> walks = walked(RandomWalker(world.rules), seed, 5, seed % 20 == 0 ? 150 : 11);
+    const RandomWalks subject(seed, shape);
+    const std::vector<Walk> walks = walked(RandomWalker(subject.rules), seed, 5, seed % 20 == 0 ? 150 : 11);
     // Most of these worlds are small enough for a table, which would leave the other way untried.
-    const CompiledWalks compiled(world.rules);
+    const CompiledWalks compiled(subject.rules);
     std::vector<Walk> abreast(walks.size());
     const WalkSink::Take take = [&](std::uint64_t run, const Walk& walk) { abreast.at(run - 5) = walk; };
     WalkSink sink(compiled, take);
     walk_in_batches(compiled, {seed, 5, walks.size()}, sink);
     ASSERT_TRUE(abreast == walks) << "seed " << seed;
     for (std::size_t at = 0; at < walks.size(); ++at) {
-      ASSERT_TRUE(walks[at] == walk_plainly(world.rules, seed, 5 + at))
+      ASSERT_TRUE(walks[at] == walk_plainly(subject.rules, seed, 5 + at))
           << "seed " << seed << ", run " << 5 + at;
       ++ends[walks[at].end];
     }
@@ -113,23 +113,23 @@ TEST(RandomWalker, MatchesTheInterpreterOnLongKeysAndManyActions) {
 }
 
 TEST(RandomWalker, MatchesTheInterpreterOnCountersTooWideForATable) {
-  World model;
-  const VariableId wide = add_counter(model, 20'000, 10'000);
-  const VariableId left = add_counter(model, 200, 100);
-  const VariableId right = add_counter(model, 200, 100);
-  add_move(model, {}, {adding(wide, 77), adding(left, 1)});
-  add_move(model, {}, {adding(wide, -50), adding(right, -1)});
-  add_move(model, {}, {adding(left, -3, {clew::Test{.variable = left, .same_as = right}})});
-  add_move(model, {}, {Step{.kind = Step::Kind::copy, .variable = right, .from = left}});
-  const WalkRules rules{.task = model, .max_moves = 5'000};
+  World world;
+  const VariableId wide = add_counter(world, 20'000, 10'000);
+  const VariableId left = add_counter(world, 200, 100);
+  const VariableId right = add_counter(world, 200, 100);
+  add_move(world, {}, {adding(wide, 77), adding(left, 1)});
+  add_move(world, {}, {adding(wide, -50), adding(right, -1)});
+  add_move(world, {}, {adding(left, -3, {clew::Test{.variable = left, .same_as = right}})});
+  add_move(world, {}, {Step{.kind = Step::Kind::copy, .variable = right, .from = left}});
+  const WalkRules rules{.task = world, .max_moves = 5'000};
   EXPECT_TRUE(walked(RandomWalker(rules), 1, 0, 1).front() == walk_plainly(rules, 1, 0));
 }
 
 TEST(RandomWalker, IsSafeToShareBetweenThreads) {
   Workers workers(4);
   for (std::uint64_t seed = 1; seed <= scaled(10); ++seed) {
-    const RandomWalks world(seed, {.variables = 14, .actions = 50});
-    const RandomWalker walker(world.rules);
+    const RandomWalks subject(seed, {.variables = 14, .actions = 50});
+    const RandomWalker walker(subject.rules);
     std::vector<Walk> walks(64);
     workers.for_each(walks.size(), true, [&](std::size_t run, unsigned /*worker*/) {
       walks[run] = walked(walker, 7, run, 1).front();
@@ -140,21 +140,21 @@ TEST(RandomWalker, IsSafeToShareBetweenThreads) {
 
 TEST(Walk, KeepsTheLuckOfOneDieWhenAnotherIsRolledMore) {
   const auto tosses_with = [](Value delay) {
-    World model;
-    const VariableId wait = add_counter(model, 4, 0);
-    const VariableId coin = add_counter(model, 2, 0);
+    World world;
+    const VariableId wait = add_counter(world, 4, 0);
+    const VariableId coin = add_counter(world, 2, 0);
     Action& dawdle =
-        add_move(model, {clew::Test{.variable = wait, .values = {0}, .negated = true}}, {adding(wait, -1)});
+        add_move(world, {clew::Test{.variable = wait, .values = {0}, .negated = true}}, {adding(wait, -1)});
     dawdle.cases[0].outcomes.resize(delay, dawdle.cases[0].outcomes[0]);
     for (Value side = 0; side < 2; ++side) {
-      add_move(model, being(wait, 0), {{.variable = coin, .value = side}, {.variable = wait, .value = delay}})
+      add_move(world, being(wait, 0), {{.variable = coin, .value = side}, {.variable = wait, .value = delay}})
           .die = 1;
     }
     std::vector<Value> tosses;
     const WalkListener note = [&](ActionId action, const Outcome&, const State&, const State& after) {
-      if (model.actions[action].die == 1) tosses.push_back(after[coin]);
+      if (world.actions[action].die == 1) tosses.push_back(after[coin]);
     };
-    EXPECT_EQ(walk_plainly({.task = model, .max_moves = 50 * (delay + 1)}, 3, 4, note).end,
+    EXPECT_EQ(walk_plainly({.task = world, .max_moves = 50 * (delay + 1)}, 3, 4, note).end,
               Walk::End::unfinished);
     return tosses;
   };
@@ -164,18 +164,18 @@ TEST(Walk, KeepsTheLuckOfOneDieWhenAnotherIsRolledMore) {
 
 /// A purse that goes up or down by one, until it is empty or holds `goal`.
 World gamblers_ruin(Value start, Value goal, std::uint32_t up, std::uint32_t down) {
-  World model;
-  const VariableId purse = add_counter(model, goal + 1, start);
-  add_move(model, {}, {adding(purse, 1)}, up).starts_round = true;
-  add_move(model, {}, {adding(purse, -1)}, down);
-  model.endings = {{.won = true, .when = being(purse, goal)}, {.when = being(purse, 0)}};
-  return model;
+  World world;
+  const VariableId purse = add_counter(world, goal + 1, start);
+  add_move(world, {}, {adding(purse, 1)}, up).starts_round = true;
+  add_move(world, {}, {adding(purse, -1)}, down);
+  world.endings = {{.won = true, .when = being(purse, goal)}, {.when = being(purse, 0)}};
+  return world;
 }
 
 // The sum of 200 squared scores has a mean of 200 and a deviation of 20, if all the walks are independent.
 TEST(Walk, GivesNeighbouringSeedsAndRunsIndependentLuck) {
-  const World model = gamblers_ruin(2, 4, 1, 1);
-  const WalkRules rules{model};
+  const World world = gamblers_ruin(2, 4, 1, 1);
+  const WalkRules rules{world};
   const RandomWalker walker(rules);
   std::vector<double> by_seed(200);
   std::vector<double> by_run(200);
@@ -209,11 +209,11 @@ class WholeOdds {
   using Whole =
       boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
 
-  explicit WholeOdds(const WalkRules& rules) : rules_(rules), model_(rules.task) {}
+  explicit WholeOdds(const WalkRules& rules) : rules_(rules), task_(rules.task) {}
 
   /// Returns false if there are too many states.
   bool explore(std::size_t most) {
-    number(model_.start);
+    number(task_.start);
     for (std::size_t at = 0; at < states_.size(); ++at) {
       if (states_.size() > most) return false;
       add_row(State(states_[at]));
@@ -237,13 +237,13 @@ class WholeOdds {
     std::map<const Bounded*, long double> truths;
     std::vector<long double> moves_in(odds.moves_in.size());
     std::vector<long double> rounds_in(odds.moves_in.size());
-    std::vector<long double> last(model_.variables.size());
+    std::vector<long double> last(task_.variables.size());
     const auto arrive = [&](std::size_t at, long double chance, std::optional<std::uint32_t> finding) {
       if (!rows_[at].empty()) return;
-      for (const VariableId variable : model_.variables.ids())
+      for (const VariableId variable : task_.variables.ids())
         last[index_of(variable)] += chance * states_[at][variable];
-      if (const Ending* ending = ending_of(model_, states_[at])) {
-        truths[&odds.endings.at(static_cast<std::size_t>(ending - model_.endings.data()))] += chance;
+      if (const Ending* ending = ending_of(task_, states_[at])) {
+        truths[&odds.endings.at(static_cast<std::size_t>(ending - task_.endings.data()))] += chance;
         return;
       }
       truths[can_end[at] ? &odds.stuck : &odds.endless] += chance;
@@ -254,10 +254,10 @@ class WholeOdds {
     for (std::size_t at = 0; at < states_.size(); ++at) {
       for (const Arc& arc : rows_[at]) {
         const long double flow = visits[at] * arc.share / arc.whole;
-        const long double rounds = model_.actions[arc.action].starts_round ? flow : 0;
+        const long double rounds = task_.actions[arc.action].starts_round ? flow : 0;
         truths[&odds.moves] += flow;
         truths[&odds.rounds] += rounds;
-        if (const auto room = model_.room_variable()) {
+        if (const auto room = task_.room_variable()) {
           moves_in.at(states_[at][*room]) += flow;
           rounds_in.at(states_[at][*room]) += rounds;
         }
@@ -311,21 +311,21 @@ class WholeOdds {
       return option.weight_from ? state[*option.weight_from] : option.weight;
     };
     std::map<ActionId, std::uint64_t> weights;
-    for (const Move& move : moves_from(model_, state)) {
-      if (weight_of(model_.actions[move.action]) == 0) continue;
-      weights[move.action] = weight_of(model_.actions[move.action]);
+    for (const Move& move : moves_from(task_, state)) {
+      if (weight_of(task_.actions[move.action]) == 0) continue;
+      weights[move.action] = weight_of(task_.actions[move.action]);
       ++edges_;
     }
     std::uint64_t total = 0;
     for (const auto& [action, weight] : weights) total += weight;
     for (const auto& [action, weight] : weights) {
-      const std::vector<Outcome>& outcomes = case_taken(model_.actions[action], state)->outcomes;
+      const std::vector<Outcome>& outcomes = case_taken(task_.actions[action], state)->outcomes;
       std::uint64_t faces = 0;
       for (const Outcome& outcome : outcomes) faces += weight_of(outcome);
       for (const Outcome& outcome : outcomes) {
         if (weight_of(outcome) == 0) continue;
-        row.push_back({number(state_after(model_, outcome, state)), action, weight * weight_of(outcome),
-                       total * faces});
+        row.push_back(
+            {number(state_after(task_, outcome, state)), action, weight * weight_of(outcome), total * faces});
       }
     }
   }
@@ -360,7 +360,7 @@ class WholeOdds {
   }
 
   const WalkRules& rules_;
-  const Task& model_;
+  const Task& task_;
   std::vector<State> states_;
   std::vector<std::vector<Arc>> rows_;
   std::uint64_t edges_ = 0;
@@ -371,10 +371,10 @@ TEST(Odds, AreWithinTheirBoundsOfTheExactOnes) {
   int endless = 0;
   for (std::uint64_t seed = 1; seed <= scaled(300) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const RandomWalks world(seed, {.variables = 5, .actions = 10});
-    WholeOdds truth(world.rules);
+    const RandomWalks subject(seed, {.variables = 5, .actions = 10});
+    WholeOdds truth(subject.rules);
     if (!truth.explore(seed % 10 == 0 ? 70 : 30)) continue;
-    const Odds odds = odds_of(world.rules);
+    const Odds odds = odds_of(subject.rules);
     truth.expect_to_match(odds);
     if (odds.moves.value > static_cast<double>(odds.states)) ++cyclic;
     if (odds.endless.value > 0) ++endless;
@@ -385,8 +385,8 @@ TEST(Odds, AreWithinTheirBoundsOfTheExactOnes) {
 
 TEST(Odds, MatchTheGamblersRuin) {
   for (const Value goal : {10U, 300U}) {
-    const World model = gamblers_ruin(4, goal, 10, 9);
-    const Odds odds = odds_of({model});
+    const World world = gamblers_ruin(4, goal, 10, 9);
+    const Odds odds = odds_of({world});
     const long double win = (1 - std::pow(0.9L, 4)) / (1 - std::pow(0.9L, goal));
     const long double length = 19 * (goal * win - 4);
     expect_bounded(odds.endings[0], win, 1e-10);
@@ -397,42 +397,42 @@ TEST(Odds, MatchTheGamblersRuin) {
 }
 
 TEST(Odds, MatchAFairGameOfSixteenMillionMoves) {
-  const World model = gamblers_ruin(4'000, 8'000, 1, 1);
-  const Odds odds = odds_of({model});
+  const World world = gamblers_ruin(4'000, 8'000, 1, 1);
+  const Odds odds = odds_of({world});
   expect_bounded(odds.endings[0], 0.5, 1e-7);
   expect_bounded(odds.moves, 16e6, 1e-7);
 }
 
 TEST(Odds, MatchARingThatIsSeldomLeft) {
   constexpr Value kRing = 2'000;
-  World model;
-  const VariableId place = add_counter(model, kRing + 1, 0);
-  add_move(model, {clew::Test{.variable = place, .values = {kRing - 1}, .negated = true}},
+  World world;
+  const VariableId place = add_counter(world, kRing + 1, 0);
+  add_move(world, {clew::Test{.variable = place, .values = {kRing - 1}, .negated = true}},
            {adding(place, 1)});
-  add_move(model, being(place, kRing - 1), {{.variable = place, .value = 0}}, 999);
-  add_move(model, being(place, kRing - 1), {adding(place, 1)});
-  model.endings = {{.won = true, .when = being(place, kRing)}};
-  const Odds odds = odds_of({model});
+  add_move(world, being(place, kRing - 1), {{.variable = place, .value = 0}}, 999);
+  add_move(world, being(place, kRing - 1), {adding(place, 1)});
+  world.endings = {{.won = true, .when = being(place, kRing)}};
+  const Odds odds = odds_of({world});
   expect_bounded(odds.endings[0], 1, 1e-7);
   expect_bounded(odds.moves, 1000 * kRing, 1e-7);
 }
 
 /// A fair game beside two dials that turn at random: one component, which is no tree.
 World ruin_with_dials(Value goal, Value dial_size) {
-  World model = gamblers_ruin(goal / 4, goal, 1, 1);
+  World world = gamblers_ruin(goal / 4, goal, 1, 1);
   for (int dials = 0; dials < 2; ++dials) {
-    const VariableId dial = add_counter(model, dial_size, 0);
-    add_move(model, {}, {adding(dial, 1)}).cases.front().when = {
+    const VariableId dial = add_counter(world, dial_size, 0);
+    add_move(world, {}, {adding(dial, 1)}).cases.front().when = {
         clew::Test{.variable = dial, .values = {dial_size - 1}, .negated = true}};
-    model.actions.back().cases.push_back({.outcomes = {Outcome{{Step{.variable = dial, .value = 0}}}}});
+    world.actions.back().cases.push_back({.outcomes = {Outcome{{Step{.variable = dial, .value = 0}}}}});
   }
-  return model;
+  return world;
 }
 
 TEST(Odds, HaveTheSameBitsAtAnyThreadCount) {
-  const World model = ruin_with_dials(8, 24);
+  const World world = ruin_with_dials(8, 24);
   const auto bits_at = [&](unsigned threads) {
-    const Odds odds = odds_of({model}, threads);
+    const Odds odds = odds_of({world}, threads);
     expect_bounded(odds.endings[0], 0.25, 1e-9);
     expect_bounded(odds.moves, 2 * 2 * 6, 1e-9);
     std::vector<double> figures = odds.last;
@@ -446,13 +446,13 @@ TEST(Odds, HaveTheSameBitsAtAnyThreadCount) {
 }
 
 TEST(Odds, HaveTheSameBitsWhenWideLayersAreShared) {
-  World model;
+  World world;
   for (std::uint32_t flags = 0; flags < 14; ++flags)
-    add_move(model, {}, {adding(add_counter(model, 2, 0), 1)}, 1 + flags);
-  model.endings = {{.won = true, .when = {being(VariableId{0}, 1)[0], being(VariableId{1}, 1)[0]}}};
-  const Odds alone = odds_of({model});
+    add_move(world, {}, {adding(add_counter(world, 2, 0), 1)}, 1 + flags);
+  world.endings = {{.won = true, .when = {being(VariableId{0}, 1)[0], being(VariableId{1}, 1)[0]}}};
+  const Odds alone = odds_of({world});
   for (const unsigned threads : {2U, 8U}) {
-    const Odds shared = odds_of({model}, threads);
+    const Odds shared = odds_of({world}, threads);
     EXPECT_EQ(shared.last, alone.last);
     EXPECT_EQ(shared.moves.value, alone.moves.value);
     EXPECT_EQ(shared.moves.error, alone.moves.error);
@@ -460,16 +460,16 @@ TEST(Odds, HaveTheSameBitsWhenWideLayersAreShared) {
 }
 
 TEST(Odds, StopAtTheLimitOnStatesAndAtAnInterrupt) {
-  const World model = gamblers_ruin(5, 10, 1, 1);
+  const World world = gamblers_ruin(5, 10, 1, 1);
   Workers workers(1);
   Budget roomy;
-  EXPECT_EQ(exact_odds({model}, 11, workers, roomy).states, 11U);
-  EXPECT_THROW(std::ignore = exact_odds({model}, 10, workers, roomy), OutOfBudget);
+  EXPECT_EQ(exact_odds({world}, 11, workers, roomy).states, 11U);
+  EXPECT_THROW(std::ignore = exact_odds({world}, 10, workers, roomy), OutOfBudget);
   EXPECT_EQ(roomy.reason(), Stop::capacity);
 
   const std::atomic<int> interrupts = 1;
   Budget interrupted({.interrupts = &interrupts});
-  EXPECT_THROW(std::ignore = exact_odds({model}, 11, workers, interrupted), OutOfBudget);
+  EXPECT_THROW(std::ignore = exact_odds({world}, 11, workers, interrupted), OutOfBudget);
   EXPECT_EQ(interrupted.reason(), Stop::interrupt);
 }
 
