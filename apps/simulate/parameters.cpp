@@ -7,8 +7,8 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
-#include <optional>
 
+#include "support/numbers.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"
 
@@ -21,13 +21,6 @@ constexpr std::string_view kMaxMoves = "max-moves";
 constexpr std::uint64_t kPartsOfOne = 1000;
 constexpr std::uint64_t kMostWeight = 10'000;
 constexpr std::size_t kMostNamesInAHint = 8;
-
-template <class Number>
-std::optional<Number> number_in(const std::string& text) {
-  Number number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 /// A likely spelling of `word` among the `name` of each item, or else some of those.
 template <class Items, class Name>
@@ -45,15 +38,19 @@ std::string hint_among(const std::string& word, const Items& items, Name name, s
 }
 
 std::uint32_t max_moves_of(const std::string& value) {
-  if (const auto moves = number_in<std::uint32_t>(value); moves && *moves > 0) return *moves;
+  const std::uint64_t moves = whole_number_in(value).value_or(0);
+  if (moves > 0 && moves <= UINT32_MAX) return static_cast<std::uint32_t>(moves);
   throw BadParameter{fmt::format("{} must be a whole number from 1 to {}, not {}", kMaxMoves,
                                  with_commas(UINT32_MAX), in_quotes(value))};
 }
 
 /// In thousandths.
 std::uint64_t weight_of(const std::string& value) {
-  const double parts = number_in<double>(value).value_or(-1) * kPartsOfOne;
-  if (parts >= 0 && parts <= kMostWeight * kPartsOfOne &&
+  double weight = -1;
+  const bool is_all_read =
+      std::from_chars(value.data(), value.data() + value.size(), weight).ptr == value.data() + value.size();
+  const double parts = weight * kPartsOfOne;
+  if (is_all_read && parts >= 0 && parts <= kMostWeight * kPartsOfOne &&
       std::abs(parts - std::round(parts)) <= parts * 1e-12)
     return static_cast<std::uint64_t>(std::round(parts));
   throw BadParameter{fmt::format("a weight is a number from 0 to {} with at most three decimals, not {}",

@@ -5,7 +5,6 @@
 
 #include "apps/simulate/figures.hpp"
 #include "apps/simulate/parameters.hpp"
-#include "apps/simulate/sampling.hpp"
 #include "apps/simulate/traps.hpp"
 #include "checker/checker.hpp"
 #include "support/machine.hpp"

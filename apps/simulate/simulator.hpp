@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "apps/simulate/plan.hpp"
-#include "apps/simulate/tracing.hpp"
+#include "apps/simulate/sampling.hpp"
 #include "checker/request.hpp"
 #include "worlds/model/world.hpp"
 

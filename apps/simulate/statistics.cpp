@@ -1,7 +1,7 @@
 #include "apps/simulate/statistics.hpp"
 
 #include <algorithm>
-#include <array>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 
 namespace clew::simulation {
@@ -46,18 +46,10 @@ std::optional<double> Moments::variance() const {
 }
 
 double student_t(std::uint64_t degrees) {
-  constexpr std::array kFew{12.706205, 4.302653, 3.182446, 2.776445, 2.570582,
-                            2.446912,  2.364624, 2.306004, 2.262157, 2.228139};
-  if (degrees <= kFew.size()) return kFew.at(degrees - 1);
-  // Fisher's expansion, which is good to five places from here on.
-  const double z = kNormal;
-  const double s = z * z;
-  const auto n = static_cast<double>(degrees);
-  const double first = (s + 1) / 4;
-  const double second = ((5 * s + 16) * s + 3) / 96;
-  const double third = (((3 * s + 19) * s + 17) * s - 15) / 384;
-  const double fourth = ((((79 * s + 776) * s + 1482) * s - 1920) * s - 945) / 92160;
-  return z * (1 + (first + (second + (third + fourth / n) / n) / n) / n);
+  // A long double differs from one machine to another, and so would the digits.
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  return quantile(boost::math::students_t_distribution<double, InDoubles>(static_cast<double>(degrees)),
+                  0.975);
 }
 
 Range wilson_interval(std::uint64_t hits, std::uint64_t runs) {

@@ -1,5 +1,4 @@
-#include "apps/simulate/tracing.hpp"
-
+#include "apps/simulate/sampling.hpp"
 #include "reports/simulation/writers.hpp"
 #include "worlds/model/interpreter.hpp"
 

@@ -13,13 +13,6 @@ std::uint64_t weight_in(const Weighted& option, const State& state) {
   return option.weight_from ? state[*option.weight_from] : option.weight;
 }
 
-bool has_edge(const Task& task, const Action& action, const State& state) {
-  const Case* taken = case_taken(action, state);
-  return taken != nullptr && std::ranges::any_of(taken->outcomes, [&](const Outcome& outcome) {
-           return can_happen(outcome, state) && state_after(task, outcome, state) != state;
-         });
-}
-
 }  // namespace
 
 WalkEnd end_at(const WalkRules& rules, const State& state, bool can_move) {
@@ -56,11 +49,13 @@ Walk walk_plainly(const WalkRules& rules, std::uint64_t seed, std::uint64_t run,
 
   State& state = walk.last;
   std::vector<ActionId> open;
+  std::vector<Move> edges;
   for (ActionId last_move{};;) {
     open.clear();
     for (const ActionId id : task.actions.ids()) {
-      const Action& action = task.actions[id];
-      if (has_edge(task, action, state) && weight_in(action, state) > 0) open.push_back(id);
+      edges.clear();
+      append_moves(task, id, state, edges);
+      if (!edges.empty() && weight_in(task.actions[id], state) > 0) open.push_back(id);
     }
     const WalkEnd end = end_at(rules, state, !open.empty());
     if (end.stops() || walk.moves == rules.max_moves) {

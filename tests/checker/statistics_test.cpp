@@ -53,7 +53,7 @@ TEST(Statistics, TangosIntervalHasItsKnownValues) {
 
 TEST(Statistics, StudentsIntervalHasItsKnownValues) {
   EXPECT_NEAR(student_t(1), 12.7062, 1e-4);
-  EXPECT_NEAR(student_t(11), 2.20099, 2e-5);
+  EXPECT_NEAR(student_t(11), 2.200985, 1e-6);
   EXPECT_NEAR(student_t(100), 1.98397, 1e-5);
   expect_range(*mean_of(moments_from({2, 4, 4, 4, 5, 5, 7, 9})).interval, 3.2125, 6.7875);
   expect_range(*welch_interval(moments_from({1, 2, 3}), moments_from({4, 5, 6})), 0.7330, 5.2670);

@@ -76,8 +76,8 @@ class CellBench {
     const auto [passed, targets] = follow(sources, passable);
 
     external::Outbox outbox(1);
-    external::CellExpander spreader(code_, rules_);
-    is_open ? spreader.spread_through(record, open, outbox) : spreader.spread(record, outbox);
+    external::CellExpander expander(code_, rules_);
+    is_open ? expander.expand_through(record, open, outbox) : expander.expand(record, outbox);
     EXPECT_EQ(states_of(open), passed);
     // Rules that change nothing may be followed or not. Within an open cell, nothing is sent.
     const auto that_count = [&](std::set<State> states) {
