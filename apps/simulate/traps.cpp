@@ -4,6 +4,7 @@
 #include <set>
 
 #include "checker/explain/own_findings.hpp"
+#include "checker/portfolio/passes.hpp"
 #include "engine/analysis/possible_values.hpp"
 #include "reports/wording.hpp"
 #include "worlds/model/value_sets.hpp"
@@ -57,27 +58,13 @@ Condition unfolded(const World& world, const Condition& cause) {
   return bounds;
 }
 
-std::optional<Count> live_states_of(const Report& check) {
-  const Counts& counts = check.counts;
-  if (counts.states && *counts.states < UINT64_MAX)
-    return counts.states->at_most() - counts.stuck_states.value_or(0).at_most();
-  // Some passes are used on a world of any size. The engines' own are kept for one that they cannot count.
-  const auto is_used_early = [](const std::string& pass) {
-    return pass == "slicing" || pass == "folding copies";
-  };
-  const bool is_of_the_whole = std::ranges::count(check.reductions, "setting limits aside") == 0;
-  const bool is_uncountable = counts.states || check.engine == "witness" ||
-                              (is_of_the_whole && !std::ranges::all_of(check.reductions, is_used_early));
-  return is_uncountable ? std::optional<Count>(kCountableStates) : std::nullopt;
-}
-
-class Trapper {
+class HazardFinder {
  public:
-  Trapper(const World& world, const Report& check)
+  HazardFinder(const World& world, const Report& check)
       : world_(world),
         check_(check),
-        is_by_witnesses_(check.engine == "witness"),
-        is_folded_(std::ranges::count(check.reductions, "folding copies") > 0) {}
+        is_by_witnesses_(check.engine == kWitnessEngine),
+        is_folded_(rests_on(check, kFoldingCopies)) {}
 
   Hazards run() && {
     Basis& basis = hazards_.basis;
@@ -92,7 +79,7 @@ class Trapper {
       hazards_.traps = {KnownTrap{{}, static_cast<std::uint32_t>(hazards_.findings.size())}};
     } else {
       basis.lower_bound = gap();
-      hazards_.live_states = live_states_of(check_);
+      hazards_.live_states = least_live_states(check_);
     }
     return std::move(hazards_);
   }
@@ -134,8 +121,10 @@ class Trapper {
     if (check_.stopped_by || check_.verdict == Verdict::inconclusive) return "the check did not finish";
     if (is_folded_ && !hazards_.findings.empty()) return "the check took the copies of a thing for one";
     const auto is_lock = [&](const Finding& finding) { return stall_of(world_, finding) == nullptr; };
-    if (!world_.own_checks.empty() && !check_.counts.states && std::ranges::any_of(check_.traps(), is_lock))
-      return "the check lists only the ways to lock a gate that were quick to reach";
+    for (const OwnCheck& own : world_.own_checks) {
+      if (own.locks && !check_.counts.states && std::ranges::any_of(check_.traps(), is_lock))
+        return "the check lists only the ways to lock a " + own.noun + " that were quick to reach";
+    }
     if (has_more_causes_) return "some move is fatal for too many different reasons to list";
     return std::nullopt;
   }
@@ -152,7 +141,7 @@ class Trapper {
 
 }  // namespace
 
-Hazards hazards_of(const World& world, const Report& check) { return Trapper(world, check).run(); }
+Hazards hazards_of(const World& world, const Report& check) { return HazardFinder(world, check).run(); }
 
 Hazards hazards_unchecked(const World& world) {
   Hazards hazards;

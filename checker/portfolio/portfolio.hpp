@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "checker/portfolio/engine_run.hpp"
+#include "checker/portfolio/passes.hpp"
 
 namespace clew {
 
@@ -36,8 +37,6 @@ void claim_from_states(EngineRun& run, const std::function<std::unique_ptr<State
 
 /// witnesses.cpp: what plans and the delete relaxation show. The world must name a win.
 void claim_from_witnesses(EngineRun& run);
-inline constexpr const char* kWitnessEngine = "witness";
-
 enum class Witnesses {
   none,
   first,  ///< If they give no verdict, the other engines have their turn.

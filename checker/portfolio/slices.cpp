@@ -90,14 +90,14 @@ class Slicer {
     }
     std::optional<Task> sliced = slice_steps(plain, projected_);
     std::vector<std::string> passes;
-    if (sliced) passes.emplace_back("slicing");
+    if (sliced) passes.emplace_back(kSlicing);
     smaller_ = sliced ? plain.with(std::move(*sliced)) : std::move(plain);
     for (const ActionId id : restored_) {
       for (std::size_t i = 0; i < smaller_.actions[id].cases.size(); ++i)
         smaller_.actions[id].cases[i].detour = world_.actions[id].cases[i].detour;
     }
     folded_ = fold_copies(smaller_, unfolded_);
-    if (!folded_.empty()) passes.emplace_back("folding copies");
+    if (!folded_.empty()) passes.emplace_back(kFoldingCopies);
     return passes.empty() ? std::nullopt : check(world_, smaller_, request_, std::move(passes));
   }
 

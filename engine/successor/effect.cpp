@@ -137,10 +137,6 @@ class EffectMaker::Draft {
     return field_of(step.variable).code_of(value);
   }
 
-  [[nodiscard]] bool is_never_read(Input input, Code code) const {
-    return input && !looked_up_.contains(*input) && !guard_allows(guard_, field_of(*input), code);
-  }
-
   /// Calls `entry()` with each pair of the inputs' values in values_. Fails if that does.
   template <class Entry>
   bool fill(Table& table, const Entry& entry) {
@@ -156,8 +152,8 @@ class EffectMaker::Draft {
       for (std::size_t column = 0; column < columns; ++column) {
         if (table.column) values_[*table.column] = field_of(*table.column).values[column];
         const std::optional<Code> code = entry();
-        if (!code && !is_never_read(table.column, static_cast<Code>(column))) return false;
-        table.entries.push_back(code.value_or(0));
+        if (!code) return false;
+        table.entries.push_back(*code);
       }
     }
     return true;

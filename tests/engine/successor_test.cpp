@@ -100,17 +100,17 @@ TEST(SuccessorGenerator, FindsAmongMoreCasesAndEndingsThanABankHolds) {
   expect_interpreters_moves(task, 1);
 }
 
-// No table could hold it, and its guard stops it short of its domain's end.
+// No table could hold it, but its guard keeps it from the end at which adding stops.
 TEST(SuccessorGenerator, CountsALongCounterByAConstantRule) {
   Task task;
   add_long_counter(task, 1, Role::room);
   const VariableId counter = add_long_counter(task, 80'000);
-  task.actions.add({.offered = {{counter, {70'000}, true}}, .cases = {counting_up(counter)}});
+  task.actions.add({.offered = {{counter, {79'999}, true}}, .cases = {counting_up(counter)}});
   const SuccessorGenerator generator(task);
 
   EXPECT_TRUE(generator.page(generator.start().data()).banks.at(0).rules.at(0).is_constant());
   State state = task.start;
-  for (const Value value : {0U, 65'535U, 69'999U, 70'000U}) {
+  for (const Value value : {0U, 65'535U, 79'998U, 79'999U}) {
     state[counter] = value;
     EXPECT_TRUE(generator.moves_from(state) == moves_from(task, state)) << value;
   }

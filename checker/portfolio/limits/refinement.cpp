@@ -15,7 +15,6 @@
 namespace clew {
 namespace {
 
-constexpr std::string_view kSettingLimitsAside = "setting limits aside";
 constexpr std::string_view kSearchingBackward = "searching backward";
 constexpr std::uint64_t kRouteStepsForAWin = 4'000'000;
 
