@@ -1,0 +1,9 @@
+#pragma once
+
+#include "worlds/format.hpp"
+
+namespace clew::maze {
+
+[[nodiscard]] Format format();
+
+}  // namespace clew::maze
