@@ -44,6 +44,7 @@ World read(const Reading& reading) {
   Node document;
   bool is_parsed = false;
   PrivateFields private_fields;
+  // Nothing is reported once this function has returned.
   log.amend_with([&](Diagnostic& diagnostic, Span at) {
     if (is_parsed) diagnostic.pointer = pointer_at(document, at);
     private_fields.conceal(diagnostic, log.file(), document);

@@ -22,9 +22,8 @@ Result with_program(Dialect dialect, const Reading& reading, const Use& use) {
     if (!reading.log.failed() && of_options.empty())
       result = use(program, find_script(program, options.player_input, budget), budget);
   } catch (const Refusal& refusal) {
-    of_options.push_back(file_error(file.path(), refusal.code, refusal.message));
-    of_options.back().hint = refusal.hint;
-    if (refusal.at.file == 0) of_options.back().location = file.locate(refusal.at);
+    const Location place = refusal.at.file == 0 ? file.locate(refusal.at) : Location{file.path()};
+    of_options.push_back({Severity::error, refusal.code, refusal.message, place, refusal.hint});
   } catch (Growth& growth) {
     growth.location = file.locate(growth.source);
     reading.log.hand_over(reading.diagnostics);

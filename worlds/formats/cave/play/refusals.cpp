@@ -1,5 +1,8 @@
 // The keys of the messages for commands that the model has no rule for.
 
+#include <array>
+
+#include "support/text.hpp"
 #include "worlds/formats/cave/play/commands.hpp"
 
 namespace clew::cave {
@@ -9,14 +12,13 @@ using MessageKey = std::string_view;
 
 struct StockRefusal {
   std::string_view verb;
-  std::string_view object;  ///< If empty, any.
-  MessageKey message;       ///< If empty, the verb's own.
+  std::string_view objects;  ///< Separated by spaces. If empty, any.
+  MessageKey message;        ///< If empty, the verb's own.
 };
 
 /// The first that matches is said.
 constexpr auto kStockRefusals = std::to_array<StockRefusal>({
-    {"ATTACK", "CLAM", "SHELL_IMPERVIOUS"},
-    {"ATTACK", "OYSTER", "SHELL_IMPERVIOUS"},
+    {"ATTACK", "CLAM OYSTER", "SHELL_IMPERVIOUS"},
     {"ATTACK", "SNAKE", "SNAKE_WARNING"},
     {"ATTACK", "DWARF", "BARE_HANDS_QUERY"},
     {"ATTACK", "TROLL", "ROCKY_TROLL"},
@@ -29,8 +31,8 @@ constexpr auto kStockRefusals = std::to_array<StockRefusal>({
     {"CARRY", "", "YOU_JOKING"},
     {"DRINK", "WATER", ""},
     {"DRINK", "", "RIDICULOUS_ATTEMPT"},
-    {"EXTINGUISH", "DRAGON", "BEYOND_POWER"},
-    {"EXTINGUISH", "VOLCANO", "BEYOND_POWER"},
+    {"EAT", "BIRD SNAKE CLAM OYSTER DWARF DRAGON TROLL BEAR OGRE", "LOST_APPETITE"},
+    {"EXTINGUISH", "DRAGON VOLCANO", "BEYOND_POWER"},
     {"FEED", "BIRD", "BIRD_PINING"},
     {"FEED", "TROLL", "TROLL_VICES"},
     {"FEED", "", "AM_GAME"},
@@ -62,9 +64,6 @@ std::string_view Commands::why_refused(std::string_view verb, std::string_view o
   if (verb == "CARRY" && is_among(object, {"WATER", "OIL"}))
     return play_.is_carried("BOTTLE") ? "BOTTLE_FULL" : "NO_CONTAINER";
   if (verb == "CARRY" && object == "PLANT" && play_.is("PLANT", "PLANT_THIRSTY")) return "DEEP_ROOTS";
-  if (verb == "EAT" &&
-      is_among(object, {"BIRD", "SNAKE", "CLAM", "OYSTER", "DWARF", "DRAGON", "TROLL", "BEAR", "OGRE"}))
-    return "LOST_APPETITE";
   if (verb == "FEED" && object == "DRAGON")
     return play_.is("DRAGON", "DRAGON_BARS") ? "NOTHING_EDIBLE" : "RIDICULOUS_ATTEMPT";
   if (verb == "FEED" && object == "DWARF") return play_.is_here("FOOD") ? "REALLY_MAD" : "";
@@ -73,10 +72,10 @@ std::string_view Commands::why_refused(std::string_view verb, std::string_view o
     if (play_.is("BEAR", "BEAR_DEAD")) return "ALREADY_DEAD";
     return play_.is("BEAR", "UNTAMED_BEAR") ? "BEAR_HANDS" : "BEAR_CONFUSED";
   }
-  const auto stock = std::ranges::find_if(kStockRefusals, [&](const StockRefusal& refusal) {
-    return refusal.verb == verb && (refusal.object.empty() || refusal.object == object);
-  });
-  return stock == kStockRefusals.end() ? "" : stock->message;
+  for (const auto& [stock_verb, objects, message] : kStockRefusals) {
+    if (stock_verb == verb && (objects.empty() || contains(split(objects, ' '), object))) return message;
+  }
+  return "";
 }
 
 }  // namespace clew::cave

@@ -40,31 +40,26 @@ void Compiler::add_card_features() {
 
 /// A check takes up the last limit first, and life costs most.
 void Compiler::add_endings(const Condition& between_rounds) {
-  std::vector<Ending>& endings = world.endings;
-  const auto add_limit = [&](std::string id, std::string title, Condition when, Span at) {
-    endings.push_back({.id = std::move(id),
-                       .when = std::move(when),
-                       .epilogue = world.epilogues.add({std::move(title)}),
-                       .source = at,
-                       .is_limit = true});
+  // Every loss is a limit.
+  const auto add = [&](std::string id, bool is_won, std::string title, Condition when, Span at) {
+    world.endings.push_back(
+        {std::move(id), is_won, std::move(when), world.epilogues.add({std::move(title)}), at});
+    world.endings.back().is_limit = !is_won;
   };
-  add_limit("out-of-life", "The Party falls", {equals(life, 0, scenario.life_source)}, scenario.life_source);
-  for (const TrackerLimit& limit : scenario.tracker_limits) {
-    add_limit(fmt::format("lost-to-{}", scenario.trackers[limit.lost_when.tracker].id), limit.text,
-              tests_for({limit.lost_when}), limit.lost_when.source);
-  }
+  add("out-of-life", false, "The Party falls", {equals(life, 0, scenario.life_source)}, scenario.life_source);
+  for (const auto& [lost_when, text] : scenario.tracker_limits)
+    add("lost-to-" + scenario.trackers[lost_when.tracker].id, false, text, tests_for({lost_when}),
+        lost_when.source);
   const Span last_gate = scenario.sites.back().completion.source;
-  const Condition is_cleared{equals(cleared, 1, last_gate), equals(status, kInPlay, last_gate)};
-  endings.push_back({"victory", true, is_cleared, world.epilogues.add({"The Party wins"}), last_gate});
-  const Condition is_out{equals(ran_out, 1, scenario.library_source)};
-  if (scenario.when_empty == Scenario::WhenEmpty::party_wins)
-    endings.push_back({"out-of-cards", true, is_out, world.epilogues.add({"The library runs out"}),
-                       scenario.library_source});
-  if (scenario.when_empty == Scenario::WhenEmpty::party_loses)
-    add_limit("out-of-cards", "The library runs out", is_out, scenario.library_source);
+  add("victory", true, "The Party wins", {equals(cleared, 1, last_gate), equals(status, kInPlay, last_gate)},
+      last_gate);
+  const bool wins_without_cards = scenario.when_empty == Scenario::WhenEmpty::party_wins;
+  if (const Span at = scenario.library_source;
+      wins_without_cards || scenario.when_empty == Scenario::WhenEmpty::party_loses)
+    add("out-of-cards", wins_without_cards, "The library runs out", {equals(ran_out, 1, at)}, at);
   if (const Span at = scenario.round_limit_source; scenario.round_limit) {
-    add_limit("out-of-rounds", "The last round ends",
-              joined({at_least(rounds, *scenario.round_limit, at)}, between_rounds), at);
+    add("out-of-rounds", false, "The last round ends",
+        joined({at_least(rounds, *scenario.round_limit, at)}, between_rounds), at);
   }
 }
 
@@ -113,7 +108,6 @@ void Compiler::add_checks() {
                                         .source = site.source}));
     const Span at = site.gate.empty() ? site.completion.source : site.gate.front().source;
     const Condition is_open = joined({is_in(i), equals(vitality, 0, at)}, tests_for(site.gate));
-
     gates.features.push_back(
         world.features.add({.kind = Feature::Kind::gate,
                             .id = site.id,

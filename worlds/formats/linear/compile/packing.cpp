@@ -1,4 +1,3 @@
-
 #include "support/text.hpp"
 #include "worlds/formats/linear/compile/compile.hpp"
 
@@ -20,18 +19,18 @@ Packing::Packing(const Program& program, const Net& net, Budget& budget)
       sources_.try_emplace(fact, program.rules[instance.rule].source);
     }
   }
-  std::vector<const Invariant*> exclusive;
-  for (const Invariant& invariant : net.invariants) {
+  std::vector<const PlaceInvariant*> exclusive;
+  for (const PlaceInvariant& invariant : net.invariants) {
     if (invariant.total == 1) exclusive.push_back(&invariant);
   }
   std::ranges::stable_sort(exclusive, std::greater(),
-                           [](const Invariant* invariant) { return invariant->facts.size(); });
-  const auto is_like_a_cell = [](const Invariant* invariant) {
+                           [](const PlaceInvariant* invariant) { return invariant->facts.size(); });
+  const auto is_like_a_cell = [](const PlaceInvariant* invariant) {
     return invariant->is_exact && invariant->facts.size() <= 4;
   };
   const bool has_many_cells =
       static_cast<std::size_t>(std::ranges::count_if(exclusive, is_like_a_cell)) >= kFewestImplied;
-  for (const Invariant* invariant : exclusive) {
+  for (const PlaceInvariant* invariant : exclusive) {
     budget.require();
     std::vector<FactId> free = invariant->facts;
     std::erase_if(free, [&](FactId fact) { return encodings_.contains(fact) || implied_.contains(fact); });
@@ -114,8 +113,7 @@ std::optional<Condition> Packing::having(const Multiset& needs, const std::funct
   Condition tests;
   for (const auto& [fact, count] : needs) {
     const auto held = encodings_.find(fact);
-    const auto others = implied_.find(fact);
-    if (others != implied_.end()) {
+    if (const auto others = implied_.find(fact); others != implied_.end()) {
       if (count > 1) return std::nullopt;
       for (const FactId other : others->second) {
         const auto& [variable, value, none] = encodings_.at(other);

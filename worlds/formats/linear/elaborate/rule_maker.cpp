@@ -17,6 +17,10 @@ bool is_of_definition(const std::string& variable) {
   return variable.find(':') != std::string::npos && variable[0] != ':';
 }
 
+std::string lacks_value(const std::string& variable) {
+  return fmt::format("no premise gives {} a value", in_quotes(without_prefix(variable)));
+}
+
 /// How a formula is spelt round its parts.
 struct Marks {
   const char* before = "";
@@ -175,13 +179,13 @@ void RuleMaker::add_open_fact(const Tree& atom, const std::vector<TermId>& unbou
                               DiagnosticLog& log) {
   const auto name_of = [&](TermId variable) { return draft.scope.names[terms_[variable].head]; };
   const std::string name = name_of(unbound.front());
-  const std::string message = fmt::format("no premise gives {} a value", in_quotes(without_prefix(name)));
   if (program_.dialect != Dialect::celf || !signature_.has_declarations() ||
       std::ranges::any_of(unbound, is_of_definition, name_of))
-    return log.error(atom.span, "unbound-variable", message,
+    return log.error(atom.span, "unbound-variable", lacks_value(name),
                      "a name with a capital is a variable, even if it is declared");
   if (name[0] != ':' && name != "_" && mode != Mode::persistent && !contains(draft.lent, unbound.front()))
-    log.warn(atom.span, "unbound-variable", message, "the fact will meet a premise that asks for any value");
+    log.warn(atom.span, "unbound-variable", lacks_value(name),
+             "the fact will meet a premise that asks for any value");
   add_choice(atom, mode, draft, log);
 }
 
@@ -261,8 +265,7 @@ void RuleMaker::check_locals(const Tree& tree, const Pattern& pattern, Mode mode
     if (is_of_definition(name) || contains(pattern.binders, local)) continue;
     if (mode == Mode::persistent || contains(draft.lent, local) || (draft.is_start && is_for_query_)) {
       log.error(
-          tree.span, "unbound-variable",
-          fmt::format("no premise gives {} a value", in_quotes(without_prefix(name))),
+          tree.span, "unbound-variable", lacks_value(name),
           fmt::format("to let it take a new value at each use, write (Pi {}. ...)", without_prefix(name)));
     }
     draft.lent.push_back(local);

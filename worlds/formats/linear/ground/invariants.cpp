@@ -32,7 +32,7 @@ class InvariantSearch {
     }
   }
 
-  std::vector<Invariant> run() && {
+  std::vector<PlaceInvariant> run() && {
     // Each set that excludes has one fact of the start. That fact may be in two: where the player is, and
     // what is there.
     for (const auto& [fact, count] : start_) {
@@ -206,13 +206,13 @@ class InvariantSearch {
   std::vector<Choice> choices_;
   std::set<FactId> covered_;
   std::set<std::vector<FactId>> known_;
-  std::vector<Invariant> found_;
+  std::vector<PlaceInvariant> found_;
 };
 
 }  // namespace
 
-std::vector<Invariant> find_invariants(const Terms& terms, const Multiset& start,
-                                       const std::vector<const Multiset*>& changes, Budget& budget) {
+std::vector<PlaceInvariant> find_invariants(const Terms& terms, const Multiset& start,
+                                            const std::vector<const Multiset*>& changes, Budget& budget) {
   return InvariantSearch(terms, start, changes, budget).run();
 }
 

@@ -9,20 +9,20 @@ namespace {
 
 // Some milliseconds. Most programs end within it, and most endless ones show their loop.
 constexpr std::size_t kFirstStatesSearched = 5000;
-constexpr std::size_t kMostInstancesForeseen = 500'000;
+constexpr std::size_t kMostInstancesSaturated = 500'000;
 // Instances that never fire only serve to explain why.
 constexpr std::size_t kMostIdleInstances = 5000;
-constexpr std::uint32_t kDepthForeseen = 64;
+constexpr std::uint32_t kDepthSaturated = 64;
 
 /// The instances that might fire if nothing were used up, if they are not too many.
-std::optional<Grounder> foreseen(const Program& program, const StateSearch& search,
-                                 std::size_t most_instances) {
+std::optional<Grounder> saturated(const Program& program, const StateSearch& search,
+                                  std::size_t most_instances) {
   if (search.grounder().needs_states()) return std::nullopt;
   std::uint32_t deepest = search.grounder().bound.value_or(0);
   for (const TermId term : program.written) deepest = std::max(deepest, program.terms[term].depth);
   Grounder all = search.grounder();
-  return all.saturate(most_instances, deepest + kDepthForeseen) ? std::optional(std::move(all))
-                                                                : std::nullopt;
+  return all.saturate(most_instances, deepest + kDepthSaturated) ? std::optional(std::move(all))
+                                                                 : std::nullopt;
 }
 
 std::optional<Net> by_invariants(const Program& program, Net net, Budget& budget) {
@@ -32,7 +32,7 @@ std::optional<Net> by_invariants(const Program& program, Net net, Budget& budget
   }
   net.invariants = find_invariants(program.terms, net.start, changes, budget);
   std::map<FactId, std::int32_t> totals;
-  for (const Invariant& invariant : net.invariants) {
+  for (const PlaceInvariant& invariant : net.invariants) {
     for (const FactId fact : invariant.facts)
       totals[fact] = std::min(totals.try_emplace(fact, invariant.total).first->second, invariant.total);
   }
@@ -73,11 +73,9 @@ bool raise_limits(const Program& program, const Grounder& grounder, CopyLimits& 
   return !wanted.empty();
 }
 
-Net net_of(const Program& program, StateSearch& search, const Multiset& start,
-
-           Budget& budget) {
+Net net_of(const Program& program, StateSearch& search, const Multiset& start, Budget& budget) {
   if (!search.explore(kFirstStatesSearched)) {
-    if (auto all = foreseen(program, search, kMostInstancesForeseen)) {
+    if (auto all = saturated(program, search, kMostInstancesSaturated)) {
       if (auto net = by_invariants(program, {std::move(*all), start}, budget)) return std::move(*net);
     }
     search.explore(SIZE_MAX);
@@ -87,8 +85,8 @@ Net net_of(const Program& program, StateSearch& search, const Multiset& start,
   for (std::size_t i = 0; i < met.size(); ++i) {
     if (search.has_fired(i)) changes.push_back(&met[i].change);
   }
-  std::vector<Invariant> invariants = find_invariants(program.terms, start, changes, budget);
-  std::optional<Grounder> all = foreseen(program, search, met.size() + kMostIdleInstances);
+  std::vector<PlaceInvariant> invariants = find_invariants(program.terms, start, changes, budget);
+  std::optional<Grounder> all = saturated(program, search, met.size() + kMostIdleInstances);
   if (!all) all = search.grounder();
   return {std::move(*all), start, search.most(), std::move(invariants)};
 }

@@ -10,16 +10,16 @@ namespace clew::linear {
 
 /// A set of facts whose total count no move raises. It bounds its members without a search, and one that
 /// starts with a single fact is a set of facts that exclude each other.
-struct Invariant {
+struct PlaceInvariant {
   std::vector<FactId> facts;  ///< Sorted.
   std::int32_t total = 0;     ///< At the start.
   bool is_exact = false;      ///< No move lowers it either.
 };
 
 /// `changes` must be those of all the moves that can be made. Some invariants may be missed.
-[[nodiscard]] std::vector<Invariant> find_invariants(const Terms& terms, const Multiset& start,
-                                                     const std::vector<const Multiset*>& changes,
-                                                     Budget& budget);
+[[nodiscard]] std::vector<PlaceInvariant> find_invariants(const Terms& terms, const Multiset& start,
+                                                          const std::vector<const Multiset*>& changes,
+                                                          Budget& budget);
 
 struct Net {
   /// Its instances are all that can ever be enabled, and perhaps more.
@@ -28,7 +28,7 @@ struct Net {
   /// No reachable state has more copies. A fact that is not listed is never there.
   std::map<FactId, std::int32_t> most;
   /// True of the reachable states.
-  std::vector<Invariant> invariants;
+  std::vector<PlaceInvariant> invariants;
 };
 
 /// Bounds come from invariants or, failing that, from a search of all states. Throws Growth, Refusal and
