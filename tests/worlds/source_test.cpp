@@ -32,7 +32,14 @@ TEST(NameTable, KeepsTheFirstPositionAndTheOrderOfAdding) {
   EXPECT_EQ(table.find("porch"), 7U);
   EXPECT_EQ(table.find("cellar"), std::nullopt);
   EXPECT_THAT(table.names(), ElementsAre("porch", "attic"));
-  EXPECT_THAT(keys_of(table.in_alphabetical_order()), ElementsAre("attic", "porch"));
+}
+
+TEST(NameTable, ACopyOutlivesItsOriginal) {
+  std::optional<NameTable> original(std::in_place);
+  original->add("a name too long to be stored in place", 3);
+  const NameTable copy = *original;
+  original.reset();
+  EXPECT_EQ(copy.find("a name too long to be stored in place"), 3U);
 }
 
 TEST(DiagnosticLog, GivesUpOnlyAboveALimit) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <forward_list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace clew {
@@ -14,9 +16,10 @@ class NameTable {
  public:
   /// Returns whether `name` is new. If not, it keeps its first position.
   bool add(std::string_view name, std::size_t position) {
-    const auto [entry, is_new] = positions_.emplace(name, static_cast<std::uint32_t>(position));
-    if (is_new) names_.emplace_back(entry->first);
-    return is_new;
+    if (positions_.contains(name)) return false;
+    positions_.emplace(names_.emplace_back(spellings_->emplace_front(name)),
+                       static_cast<std::uint32_t>(position));
+    return true;
   }
   [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
     const auto found = positions_.find(name);
@@ -24,14 +27,16 @@ class NameTable {
   }
   /// In the order that they were added.
   [[nodiscard]] const std::vector<std::string_view>& names() const { return names_; }
-  [[nodiscard]] const auto& in_alphabetical_order() const { return positions_; }
 
   /// If not, an unknown name may be in a part of the file that could not be read.
   bool is_whole = true;
 
  private:
-  std::map<std::string, std::uint32_t, std::less<>> positions_;
-  std::vector<std::string_view> names_;  ///< They point into `positions_`.
+  using Spellings = std::forward_list<std::string>;
+  std::shared_ptr<Spellings> spellings_ =
+      std::make_shared<Spellings>();  ///< The others point into it, also in a copy.
+  std::vector<std::string_view> names_;
+  std::unordered_map<std::string_view, std::uint32_t> positions_;
 };
 
 /// The keys of a map, as candidates for a spelling.

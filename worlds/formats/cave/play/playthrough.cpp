@@ -116,8 +116,9 @@ bool Playthrough::is(std::string_view object, std::string_view state_id) const {
 }
 
 void Playthrough::reconcile_gems() {
-  for (const Object& object : database.objects) {
-    const Layout::Thing& thing = game.thing(object.id);
+  for (const ObjectId id : database.objects.ids()) {
+    const Object& object = database.objects[id];
+    const Layout::Thing& thing = layout.things[id];
     if (thing.is_gem && object.is_treasure && state[*thing.state] != kGemInCavity)
       state[*thing.state] = is_unseen(object.id) ? kGemUnseen : kGemLoose;
   }

@@ -136,10 +136,10 @@ std::optional<std::size_t> Field::resolve(const IdIndex& index) const {
   if (!as(Node::Kind::string, "an id, as a string")) return std::nullopt;
   const auto found = index.find(node_->text);
   if (found || !index.is_whole) return found;
-  const bool will_be_shown = fields_->dangling_.size() < DiagnosticLog::kMaxErrors;
-  fields_->dangling_.push_back(
-      {node_, index.noun, index.code,
-       will_be_shown ? log().suggest(node_->text, keys_of(index.in_alphabetical_order())) : ""});
+  std::vector<std::string_view> ids;
+  if (fields_->dangling_.size() < DiagnosticLog::kMaxErrors) ids = index.names();
+  std::ranges::sort(ids);
+  fields_->dangling_.push_back({node_, index.noun, index.code, log().suggest(node_->text, ids)});
   return std::nullopt;
 }
 
