@@ -1,48 +1,14 @@
-#include "reports/json.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "reports/json_values.hpp"
+#include "reports/reports.hpp"
 
 namespace clew {
 namespace {
 
 Json position(std::uint32_t number) { return number == 0 ? Json() : Json(number); }
-
-Json place_json(Json entry, const Location& location) {
-  entry["file"] = location.line == 0 ? Json() : Json(location.file);
-  entry["line"] = position(location.line);
-  return entry;
-}
-
-Json remark_json(const Remark& remark) { return place_json({{"text", remark.text}}, remark.location); }
-
-Json ids_json(const std::vector<Loss>& losses) {
-  return list(losses, [](const Loss& loss) { return Json(loss.id); });
-}
-
-Json lost_json(const std::optional<std::vector<Loss>>& lost) { return lost ? ids_json(*lost) : Json(); }
-
-Json scope_json(const std::optional<Scope>& scope) {
-  if (!scope) return nullptr;
-  const auto move_json = [](const Scope::Move& move) {
-    return place_json({{"action", move.action},
-                       {"from", move.from.empty() ? Json() : Json(move.from)},
-                       {"only_by_bad_luck", move.only_by_bad_luck}},
-                      move.location);
-  };
-  return {{"harmless", scope->harmless}, {"fatal", scope->fatal}, {"open", list(scope->open, move_json)}};
-}
-
-Json invariant_json(const Invariant& invariant) {
-  const auto group_json = [](const Invariant::Group& group) {
-    return Json{{"name", group.name}, {"ids", group.ids}};
-  };
-  return {
-      {"name", invariant.name}, {"detail", invariant.detail}, {"groups", list(invariant.groups, group_json)}};
-}
 
 /// For large members. With braces alone, the object copies all that it holds each time that it grows.
 Json object_of(Json::initializer_list_t members) {
@@ -55,7 +21,84 @@ Json object_of(Json::initializer_list_t members) {
   return object;
 }
 
-Json finding_json(const Finding& finding) {
+}  // namespace
+
+Json placed(Json entry, const Location& location) {
+  entry["file"] = location.line == 0 ? Json() : Json(location.file);
+  entry["line"] = position(location.line);
+  return entry;
+}
+
+std::string bytes_of(const Json& json, int indent) {
+  return json.dump(indent, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+void to_json(Json& json, const Count& number) {
+  json = number > std::uint64_t{1} << 53 ? Json(number.decimal()) : Json(number.at_most());
+}
+
+void to_json(Json& json, const Diagnostic& diagnostic) {
+  const Location& at = diagnostic.location;
+  json = {{"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
+          {"code", diagnostic.code},
+          {"message", with_hint(diagnostic)},
+          {"file", at.file},
+          {"line", position(at.line)},
+          {"column", position(at.column)},
+          {"pointer", diagnostic.pointer},
+          {"source", at.line == 0 ? Json() : Json(at.before + at.marked + at.after)}};
+}
+
+// These are found by their arguments' namespace, so they cannot be in an unnamed one.
+
+static void to_json(Json& json, const Remark& one) { json = placed({{"text", one.text}}, one.location); }
+static void to_json(Json& json, const Loss& loss) { json = loss.id; }
+static void to_json(Json& json, const WinNeeds& all) {
+  json = {{"things", all.things}, {"rooms", all.rooms}};
+}
+static void to_json(Json& json, const Invariant::Group& one) {
+  json = {{"name", one.name}, {"ids", one.ids}};
+}
+
+static void to_json(Json& json, const Invariant& invariant) {
+  json = {{"name", invariant.name}, {"detail", invariant.detail}, {"groups", invariant.groups}};
+}
+
+static void to_json(Json& json, const Check& check) {
+  json = {{"name", check.name}, {"passed", check.passed}, {"detail", check.detail}};
+}
+
+static void to_json(Json& json, const Scope& scope) {
+  const auto move_json = [](const Scope::Move& move) {
+    return placed({{"action", move.action},
+                   {"from", unless_empty(move.from)},
+                   {"only_by_bad_luck", move.only_by_bad_luck}},
+                  move.location);
+  };
+  json = {{"harmless", scope.harmless}, {"fatal", scope.fatal}, {"open", list(scope.open, move_json)}};
+}
+
+static void to_json(Json& json, const NoReturn& move) {
+  json =
+      placed({{"action", move.action}, {"from", move.from}, {"rooms_lost", move.rooms_lost}}, move.location);
+}
+
+static void to_json(Json& json, const Growth& growth) {
+  json =
+      placed({{"fact", growth.fact}, {"approach", growth.approach}, {"loop", growth.loop}}, growth.location);
+}
+
+static void to_json(Json& json, const EndingRoute& route) {
+  json = placed({{"id", route.id},
+                 {"won", route.won},
+                 {"path", route.path},
+                 {"shadowed_by", route.shadowed_by},
+                 {"can_be_missed", route.can_be_missed},
+                 {"missed_by", route.can_be_missed == true ? Json(route.miss.trace) : Json()}},
+                route.location);
+}
+
+static void to_json(Json& json, const Finding& finding) {
   Json fatal = Json::array();
   for (const Finding::Fatal& move : finding.fatal) {
     for (std::size_t room = 0; room < std::max<std::size_t>(move.rooms.size(), 1); ++room) {
@@ -66,41 +109,42 @@ Json finding_json(const Finding& finding) {
                        {"causes", move.causes}});
     }
   }
-  const auto fact_json = [](const Finding::Fact& fact) {
+  const auto fact_json = [](const auto& fact) {
     return Json{{"variable", fact.variable}, {"values", fact.values}};
   };
-  return object_of({{"fatal", std::move(fatal)},
+  json = object_of({{"fatal", std::move(fatal)},
                     {"trace", finding.trace},
                     {"cause", finding.cause},
-                    {"lost", lost_json(finding.lost)},
-                    {"fix", or_null(finding.fix)},
-                    {"no_fix", or_null(finding.no_fix)},
-                    {"code", or_null(finding.code)},
-                    {"advice", or_null(finding.advice)},
+                    {"lost", finding.lost},
+                    {"fix", finding.fix},
+                    {"no_fix", finding.no_fix},
+                    {"code", finding.code},
+                    {"advice", finding.advice},
                     {"trace_is_shortest", finding.trace_is_shortest},
                     {"facts", list(finding.facts, fact_json)},
-                    {"why", list(finding.why, remark_json)},
+                    {"why", finding.why},
                     {"circle", finding.circle},
-                    {"safe_move", or_null(finding.safe_move)}});
+                    {"safe_move", finding.safe_move}});
 }
+
+namespace {
 
 Json table_json(const SearchCost& cost) {
   const TableUse& table = cost.table;
   const auto keys = std::accumulate(table.keys_by_probes.begin(), table.keys_by_probes.end(), 0.0);
+  const auto share = [&](std::uint64_t some) { return static_cast<double>(some) / keys; };
   return {{"bytes", table.bytes},
           {"probed_bytes", cost.probed_bytes},
           {"slots", table.slots},
           {"load", keys / static_cast<double>(std::max<std::uint64_t>(table.slots_sampled, 1))},
-          {"probe_lengths",
-           list(table.keys_by_probes, [&](std::uint64_t some) { return static_cast<double>(some) / keys; })}};
+          {"probe_lengths", list(table.keys_by_probes, share)}};
 }
 
 Json detail_json(const Profile& profile, const Profile::Detail& detail) {
-  const auto states = static_cast<double>(profile.seen.states);
   const auto phase_json = [&](const Profile::Phase& phase) {
     return Json{{"name", phase.name},
                 {"seconds", phase.seconds},
-                {"states_per_second", std::round(states / phase.seconds)},
+                {"states_per_second", std::round(static_cast<double>(profile.seen.states) / phase.seconds)},
                 {"peak_memory_bytes", phase.peak_bytes}};
   };
   const auto thread_json = [&](const Profile::Thread& thread) {
@@ -108,21 +152,21 @@ Json detail_json(const Profile& profile, const Profile::Detail& detail) {
                 {"wait_seconds", std::max(0.0, profile.seconds - thread.work_seconds)}};
   };
   const auto action_json = [](const Profile::Action& action) {
-    return place_json({{"action", action.label},
-                       {"from", action.from.empty() ? Json() : Json(action.from)},
-                       {"enabled", action.edges},
-                       {"new_states", action.new_states}},
-                      action.location);
+    return placed({{"action", action.label},
+                   {"from", unless_empty(action.from)},
+                   {"enabled", action.edges},
+                   {"new_states", action.new_states}},
+                  action.location);
   };
-  const auto variable_json = [](const Profile::Variable& variable) {
-    return place_json({{"variable", variable.id},
-                       {"values_seen", variable.values},
-                       {"multiplier", variable.multiplier},
-                       {"share", variable.share}},
-                      variable.location);
+  const auto variable_json = [](const Profile::Variable& one) {
+    return placed({{"variable", one.id},
+                   {"values_seen", one.values},
+                   {"multiplier", one.multiplier},
+                   {"share", one.share}},
+                  one.location);
   };
   const auto reduced_json = [](const Profile::Reduced& row) {
-    return Json{{"pass", row.pass}, {"effect", row.effect}, {"states", count(row.states)}};
+    return Json{{"pass", row.pass}, {"effect", row.effect}, {"states", row.states}};
   };
   const auto scaling_json = [&](const Profile::Scaling& run) {
     return Json{
@@ -141,15 +185,18 @@ Json detail_json(const Profile& profile, const Profile::Detail& detail) {
           {"actions", list(detail.actions, action_json)},
           {"actions_sampled", detail.actions_are_sampled},
           {"variables", list(detail.variables, variable_json)},
-          {"advice", list(detail.advice, remark_json)},
+          {"advice", detail.advice},
           {"scaling", list(profile.scaling, scaling_json)}};
 }
 
 Json profile_json(const Profile& profile) {
   Json phases = Json::object();
   for (const Profile::Phase& phase : profile.phases) phases[phase.name] = phase.seconds;
-  const auto rate = [&](std::uint64_t amount) {
-    return profile.seconds > 0 ? std::round(static_cast<double>(amount) / profile.seconds) : 0;
+  // Diagrams can hold more than these counters do.
+  const auto unless_full = [](std::uint64_t count) { return count == UINT64_MAX ? Json() : Json(count); };
+  const auto rate = [&](std::uint64_t count) {
+    if (count == UINT64_MAX) return Json();
+    return Json(profile.seconds > 0 ? std::round(static_cast<double>(count) / profile.seconds) : 0);
   };
   const auto turn_json = [](const Profile::Turn& turn) {
     return Json{{"engine", turn.engine},
@@ -157,19 +204,15 @@ Json profile_json(const Profile& profile) {
                 {"outcome", turn.outcome},
                 {"seconds", turn.time.end - turn.time.begin}};
   };
-  // Diagrams can hold more than these counters do.
-  const auto unless_full = [](std::uint64_t count, const Json& figure) {
-    return count == UINT64_MAX ? Json() : figure;
-  };
   Json json{{"seconds", profile.seconds},
             {"phase_seconds", std::move(phases)},
             {"threads", profile.threads},
             {"peak_memory_bytes", profile.peak_bytes},
-            {"states_seen", unless_full(profile.seen.states, profile.seen.states)},
-            {"edges_seen", unless_full(profile.seen.edges, profile.seen.edges)},
+            {"states_seen", unless_full(profile.seen.states)},
+            {"edges_seen", unless_full(profile.seen.edges)},
             {"depth_reached", profile.seen.depth},
-            {"states_per_second", unless_full(profile.seen.states, rate(profile.seen.states))},
-            {"edges_per_second", unless_full(profile.seen.edges, rate(profile.seen.edges))},
+            {"states_per_second", rate(profile.seen.states)},
+            {"edges_per_second", rate(profile.seen.edges)},
             {"turns", list(profile.turns, turn_json)}};
   if (const auto& cost = profile.diagrams)
     json["diagrams"] = {{"levels", cost->levels}, {"nodes", cost->nodes}, {"nodes_made", cost->nodes_made}};
@@ -184,47 +227,19 @@ Json profile_json(const Profile& profile) {
   return json;
 }
 
-Json shortest_win(const Report& report) {
-  return report.win_path && report.win_is_shortest ? Json(report.win_path->size()) : Json();
-}
-
-Json needs_json(const std::optional<WinNeeds>& needs) {
-  return needs ? Json{{"things", needs->things}, {"rooms", needs->rooms}} : Json();
-}
-
-Json no_return_json(const NoReturn& move) {
-  return place_json({{"action", move.action}, {"from", move.from}, {"rooms_lost", move.rooms_lost}},
-                    move.location);
-}
-
 Json datum_json(const Datum& datum) {
   if (const auto* truth = std::get_if<bool>(&datum.value)) return *truth;
   if (const auto* text = std::get_if<std::string>(&datum.value)) return *text;
   if (const auto* items = std::get_if<Datum::List>(&datum.value)) return list(*items, datum_json);
-  if (const auto* number = std::get_if<double>(&datum.value))
-    return std::abs(*number) < 0x1p53 && *number == std::floor(*number) ? Json(std::llround(*number))
-                                                                        : Json(*number);
+  if (const auto* number = std::get_if<double>(&datum.value)) {
+    const bool is_whole = std::abs(*number) < 0x1p53 && *number == std::floor(*number);
+    return is_whole ? Json(std::llround(*number)) : Json(*number);
+  }
   const auto* members = std::get_if<Datum::Object>(&datum.value);
   if (members == nullptr) return nullptr;
   Json object = Json::object();
   for (const auto& [key, member] : *members) object[key] = datum_json(member);
   return object;
-}
-
-Json growth_json(const std::optional<Growth>& growth) {
-  if (!growth) return nullptr;
-  return place_json({{"fact", growth->fact}, {"approach", growth->approach}, {"loop", growth->loop}},
-                    growth->location);
-}
-
-Json ending_json(const EndingRoute& route) {
-  return place_json({{"id", route.id},
-                     {"won", route.won},
-                     {"path", or_null(route.path)},
-                     {"shadowed_by", route.shadowed_by},
-                     {"can_be_missed", or_null(route.can_be_missed)},
-                     {"missed_by", route.can_be_missed == true ? Json(route.miss.trace) : Json()}},
-                    route.location);
 }
 
 Json ending_lengths_json(const std::vector<EndingRoute>& routes) {
@@ -235,73 +250,62 @@ Json ending_lengths_json(const std::vector<EndingRoute>& routes) {
 }
 
 Json report_json(const Report& report) {
-  const auto check_entry = [](const Check& check) {
-    return Json{{"name", check.name}, {"passed", or_null(check.passed)}, {"detail", check.detail}};
-  };
-  return object_of({{"schema", kSchema},
-                    {"world", report.world},
-                    {"verdict", name_of(report.verdict)},
-                    {"ok", exit_code(report) == 0},
-                    {"engine", or_null(report.engine)},
-                    {"reductions", report.reductions},
-                    {"require", report.requirement},
-                    {"win", report.win},
-                    {"lose", report.lose},
-                    {"after", or_null(report.after)},
-                    {"stopped_by", or_null(report.stopped_by)},
-                    {"states", count(report.counts.states)},
-                    {"edges", count(report.counts.edges)},
-                    {"win_states", count(report.counts.win_states)},
-                    {"loss_states", count(report.counts.loss_states)},
-                    {"stuck_states", count(report.counts.stuck_states)},
-                    {"doomed_states", count(report.counts.doomed_states)},
-                    {"quiescent_states", count(report.quiescent_states)},
-                    {"growth", growth_json(report.growth)},
-                    {"shortest_win", shortest_win(report)},
-                    {"win_path", or_null(report.win_path)},
-                    {"shortest_softlock", or_null(report.shortest_softlock)},
-                    {"unreachable_rooms", or_null(report.unreachable_rooms)},
-                    {"endings", report.endings ? list(*report.endings, ending_json) : Json()},
-                    {"shortest_to_ending", report.endings ? ending_lengths_json(*report.endings) : Json()},
-                    {"checks", list(report.checks, check_entry)},
-                    {"findings", list(report.findings, finding_json)},
-                    {"ruins", report.ruins ? list(*report.ruins, finding_json) : Json()},
-                    {"scope", scope_json(report.scope)},
-                    {"lost", lost_json(report.lost)},
-                    {"perhaps_lost", report.lost ? ids_json(report.perhaps_lost) : Json()},
-                    {"patch", or_null(report.patch)},
-                    {"needs", needs_json(report.needs)},
-                    {"no_return", report.no_return ? list(*report.no_return, no_return_json) : Json()},
-                    {"diagnostics", list(report.diagnostics, diagnostic_json)},
-                    {"assumptions", report.assumptions},
-                    {"profile", profile_json(report.profile)}});
-}
-
-Json typed_step_json(const Transcript::Step& step, const Datum& snapshot) {
-  Json json = datum_json(snapshot);
-  if (!step.score) return json;
-  json["carried"] = step.inventory;
-  json["score"] = *step.score;
-  json["answers"] = step.answers;
-  return json;
+  return object_of(
+      {{"schema", kSchema},
+       {"world", report.world},
+       {"verdict", name_of(report.verdict)},
+       {"ok", exit_code(report) == 0},
+       {"engine", report.engine},
+       {"reductions", report.reductions},
+       {"require", report.requirement},
+       {"win", report.win},
+       {"lose", report.lose},
+       {"after", report.after},
+       {"stopped_by", report.stopped_by},
+       {"states", report.counts.states},
+       {"edges", report.counts.edges},
+       {"win_states", report.counts.win_states},
+       {"loss_states", report.counts.loss_states},
+       {"stuck_states", report.counts.stuck_states},
+       {"doomed_states", report.counts.doomed_states},
+       {"quiescent_states", report.quiescent_states},
+       {"growth", report.growth},
+       {"shortest_win", report.win_path && report.win_is_shortest ? Json(report.win_path->size()) : Json()},
+       {"win_path", report.win_path},
+       {"shortest_softlock", report.shortest_softlock},
+       {"unreachable_rooms", report.unreachable_rooms},
+       {"endings", report.endings},
+       {"shortest_to_ending", report.endings ? ending_lengths_json(*report.endings) : Json()},
+       {"checks", report.checks},
+       {"findings", report.findings},
+       {"ruins", report.ruins},
+       {"scope", report.scope},
+       {"lost", report.lost},
+       {"perhaps_lost", report.lost ? Json(report.perhaps_lost) : Json()},
+       {"patch", report.patch},
+       {"needs", report.needs},
+       {"no_return", report.no_return},
+       {"diagnostics", report.diagnostics},
+       {"assumptions", report.assumptions},
+       {"profile", profile_json(report.profile)}});
 }
 
 Json step_json(const Transcript::Step& step) {
-  if (step.snapshot) return typed_step_json(step, *step.snapshot);
+  if (step.snapshot) {
+    Json json = datum_json(*step.snapshot);
+    if (step.score)
+      json.update({{"carried", step.inventory}, {"score", step.score}, {"answers", step.answers}});
+    return json;
+  }
   Json::object_t places;
   places.reserve(step.places.size());
   // The ids are distinct, so each need not be looked for among the others.
   for (const auto& [thing, place] : step.places) places.emplace_back(thing, place);
-  return {{"action", step.action},
-          {"changed", step.changed},
-          {"room", or_null(step.room)},
-          {"inventory", step.inventory},
-          {"flags", step.flags},
-          {"places", std::move(places)},
-          {"used_up", step.used_up},
-          {"facts", step.facts},
-          {"ending", or_null(step.ending)},
-          {"said", step.said}};
+  return {{"action", step.action},   {"changed", step.changed},
+          {"room", step.room},       {"inventory", step.inventory},
+          {"flags", step.flags},     {"places", std::move(places)},
+          {"used_up", step.used_up}, {"facts", step.facts},
+          {"ending", step.ending},   {"said", step.said}};
 }
 
 template <class T, class Convert>
@@ -311,50 +315,30 @@ std::string one_or_many(std::span<const T> items, const Convert& convert) {
 
 }  // namespace
 
-Json diagnostic_json(const Diagnostic& diagnostic) {
-  const Location& at = diagnostic.location;
-  return {
-      {"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
-      {"code", diagnostic.code},
-      {"message", diagnostic.hint.empty() ? diagnostic.message : diagnostic.message + "; " + diagnostic.hint},
-      {"file", at.file},
-      {"line", position(at.line)},
-      {"column", position(at.column)},
-      {"pointer", diagnostic.pointer ? Json(*diagnostic.pointer) : Json()},
-      {"source", at.line == 0 ? Json() : Json(at.before + at.marked + at.after)}};
-}
-
 std::string check_json(std::span<const Report> reports) { return one_or_many(reports, report_json); }
 
 std::string validate_json(std::span<const Validation> validations) {
   return one_or_many(validations, [](const Validation& validation) {
-    const bool ok = !has_errors(validation.diagnostics);
     return Json{{"schema", kSchema},
                 {"world", validation.world},
                 {"verdict", label_of(validation)},
-                {"ok", ok},
-                {"invariants", list(validation.invariants, invariant_json)},
-                {"diagnostics", list(validation.diagnostics, diagnostic_json)}};
+                {"ok", !has_errors(validation.diagnostics)},
+                {"invariants", validation.invariants},
+                {"diagnostics", validation.diagnostics}};
   });
 }
 
 std::string solve_json(const Report& report) {
-  return bytes_of({{"schema", kSchema},
-                   {"world", report.world},
-                   {"verdict", report.win_path ? "winnable" : name_of(report.verdict)},
-                   {"ok", report.win_path.has_value()},
-                   {"after", or_null(report.after)},
-                   {"stopped_by", or_null(report.stopped_by)},
-                   {"shortest_win", shortest_win(report)},
-                   {"win_path", or_null(report.win_path)},
-                   {"bindings", report.bindings ? datum_json({*report.bindings}) : Json()},
-                   {"growth", growth_json(report.growth)},
-                   {"lost", lost_json(report.lost)},
-                   {"perhaps_lost", report.lost ? ids_json(report.perhaps_lost) : Json()},
-                   {"findings", list(report.findings, finding_json)},
-                   {"diagnostics", list(report.diagnostics, diagnostic_json)},
-                   {"assumptions", report.assumptions},
-                   {"profile", profile_json(report.profile)}});
+  Json all = report_json(report);
+  if (report.win_path) all["verdict"] = "winnable";
+  all["ok"] = report.win_path.has_value();
+  all["bindings"] = report.bindings ? datum_json({*report.bindings}) : Json();
+  Json some;
+  for (const char* key :
+       {"schema", "world", "verdict", "ok", "after", "stopped_by", "shortest_win", "win_path", "bindings",
+        "growth", "lost", "perhaps_lost", "findings", "diagnostics", "assumptions", "profile"})
+    some[key] = std::move(all[key]);
+  return bytes_of(some);
 }
 
 std::string trace_events_json(const Profile& profile) {
@@ -376,23 +360,20 @@ std::string trace_events_json(const Profile& profile) {
   }
   for (std::size_t thread = 0; profile.detail && thread < profile.detail->threads.size(); ++thread) {
     add("M", "thread_name", thread + 2, 0, {{"args", {{"name", "thread " + std::to_string(thread)}}}});
-    for (const Interval& work : profile.detail->threads[thread].shared_work) {
+    for (const Interval& work : profile.detail->threads[thread].shared_work)
       add_span("shared work", thread + 2, work.begin, work.end);
-    }
   }
-  return Json{{"traceEvents", std::move(events)}, {"displayTimeUnit", "ms"}}.dump() + '\n';
+  return bytes_of({{"traceEvents", std::move(events)}, {"displayTimeUnit", "ms"}}, -1);
 }
 
 std::string replay_json(const Transcript& transcript) {
+  const auto reply_json = [](const auto& step) { return Json{{"line", step.action}, {"said", step.said}}; };
   return bytes_of({{"schema", kSchema},
                    {"world", transcript.world},
                    {"ok", !has_errors(transcript.diagnostics)},
                    {"steps", list(transcript.steps, step_json)},
-                   {"replies", list(transcript.steps,
-                                    [](const Transcript::Step& step) {
-                                      return Json{{"line", step.action}, {"said", step.said}};
-                                    })},
-                   {"diagnostics", list(transcript.diagnostics, diagnostic_json)}});
+                   {"replies", list(transcript.steps, reply_json)},
+                   {"diagnostics", transcript.diagnostics}});
 }
 
 }  // namespace clew

@@ -1,6 +1,7 @@
 #pragma once
 
-// What every JSON output has in common.
+// What every JSON output has in common. nlohmann's header is dear to compile, so no other header includes it
+// unless it hands over a Json. A type that has a to_json() beside it converts by itself, also in a vector.
 
 #include <nlohmann/json.hpp>
 
@@ -10,22 +11,27 @@
 #include "support/count.hpp"
 #include "support/diagnostic.hpp"
 
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  template <class AnyJson>
+  static void to_json(AnyJson& json, const std::optional<T>& value) {
+    json = value ? AnyJson(*value) : AnyJson();
+  }
+};
+
 namespace clew {
 
 using Json = nlohmann::ordered_json;
 
 inline constexpr int kSchema = 1;
 
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
 /// Past 2^53 a JavaScript reader would round it, so it is a string.
-inline Json count(const std::optional<Count>& number) {
-  if (!number) return nullptr;
-  return *number > std::uint64_t{1} << 53 ? Json(number->decimal()) : Json(number->at_most());
-}
+void to_json(Json& json, const Count& number);
+void to_json(Json& json, const Diagnostic& diagnostic);
+
+/// `entry`, and then the file and the line.
+[[nodiscard]] Json placed(Json entry, const Location& location);
+[[nodiscard]] inline Json unless_empty(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 template <class Range, class Convert>
 Json list(const Range& items, const Convert& convert) {
@@ -34,11 +40,7 @@ Json list(const Range& items, const Convert& convert) {
   return array;
 }
 
-[[nodiscard]] Json diagnostic_json(const Diagnostic& diagnostic);
-
 /// All ASCII, so that it is safe on a terminal too. A path may hold bytes that are not UTF-8.
-inline std::string bytes_of(const Json& json) {
-  return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
-}
+[[nodiscard]] std::string bytes_of(const Json& json, int indent = 2);
 
 }  // namespace clew

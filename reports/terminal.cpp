@@ -4,7 +4,9 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <array>
 
+#include "support/id_vector.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -12,17 +14,8 @@ namespace {
 
 constexpr std::size_t kWidth = 100;
 
-const char* escape_for(Tone tone) {
-  switch (tone) {
-    case Tone::strong: return "\x1b[1m";
-    case Tone::faint: return "\x1b[2m";
-    case Tone::good: return "\x1b[1;32m";
-    case Tone::bad: return "\x1b[1;31m";
-    case Tone::wary: return "\x1b[1;33m";
-    case Tone::plain: break;
-  }
-  return "";
-}
+// By tone.
+constexpr std::array kEscapes{"", "\x1b[1m", "\x1b[2m", "\x1b[1;32m", "\x1b[1;31m", "\x1b[1;33m"};
 
 // East Asian characters and emoji take two cells, and combining accents none.
 std::size_t cells(std::string_view printable_text) {
@@ -45,7 +38,8 @@ std::string without_tabs(std::string text) {
 
 Terminal& Terminal::add(std::string_view text, Tone tone) {
   const std::string safe = printable(text);
-  text_ += colour_ && tone != Tone::plain ? fmt::format("{}{}\x1b[0m", escape_for(tone), safe) : safe;
+  text_ +=
+      colour_ && tone != Tone::plain ? fmt::format("{}{}\x1b[0m", kEscapes.at(index_of(tone)), safe) : safe;
   column_ += cells(safe);
   return *this;
 }
@@ -72,15 +66,15 @@ Terminal& Terminal::end_line() {
   return *this;
 }
 
-Terminal& Terminal::quote(const Location& location, std::size_t indent, Tone tone) {
+Terminal& Terminal::quote(const Location& location, Tone tone) {
   if (location.line == 0) return *this;
   const std::string number = fmt::format("{:>5} | ", location.line);
-  pad(indent).add(number, Tone::faint).add(without_tabs(location.before));
+  add(number, Tone::faint).add(without_tabs(location.before));
   const std::size_t begin = column_;
   add(without_tabs(location.marked));
   const std::size_t length = std::max<std::size_t>(column_ - begin, 1);
   add(without_tabs(location.after)).end_line();
-  pad(indent + number.size() - 2).add("|", Tone::faint).pad(begin);
+  pad(number.size() - 2).add("|", Tone::faint).pad(begin);
   return add(fmt::format("{:~<{}}", "^", length), tone).end_line();
 }
 
@@ -92,7 +86,7 @@ Terminal& Terminal::add(const Diagnostic& diagnostic) {
   add(diagnostic.message);
   if (diagnostic.pointer && !diagnostic.pointer->empty())
     add(fmt::format(" [{}]", *diagnostic.pointer), Tone::faint);
-  end_line().quote(diagnostic.location, 0, tone);
+  end_line().quote(diagnostic.location, tone);
   if (!diagnostic.hint.empty()) add("note: ", Tone::strong).wrap(diagnostic.hint).end_line();
   return *this;
 }
@@ -101,6 +95,14 @@ std::string file_and_line(const Location& location, bool with_column) {
   if (location.line == 0) return location.file;
   if (!with_column) return fmt::format("{}:{}", location.file, location.line);
   return fmt::format("{}:{}:{}", location.file, location.line, location.column);
+}
+
+std::string with_place(const std::string& text, const Location& location) {
+  return location.line == 0 ? text : fmt::format("{} ({})", text, file_and_line(location));
+}
+
+std::string with_hint(const Diagnostic& diagnostic) {
+  return diagnostic.hint.empty() ? diagnostic.message : diagnostic.message + "; " + diagnostic.hint;
 }
 
 }  // namespace clew

@@ -23,7 +23,7 @@ class Terminal {
   Terminal& end_line();
 
   /// The source line with its number, and a mark below the place.
-  Terminal& quote(const Location& location, std::size_t indent, Tone tone);
+  Terminal& quote(const Location& location, Tone tone);
   Terminal& add(const Diagnostic& diagnostic);
 
   [[nodiscard]] const std::string& text() const { return text_; }
@@ -36,5 +36,9 @@ class Terminal {
 
 /// "tale.js:12", or "tale.js:12:5".
 [[nodiscard]] std::string file_and_line(const Location& location, bool with_column = false);
+/// "text (tale.js:12)", or only the text if there is no line.
+[[nodiscard]] std::string with_place(const std::string& text, const Location& location);
+/// Its message and its hint in one sentence.
+[[nodiscard]] std::string with_hint(const Diagnostic& diagnostic);
 
 }  // namespace clew

@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "reports/text.hpp"
+#include "reports/reports.hpp"
 #include "support/text.hpp"
 
 namespace clew::cli {

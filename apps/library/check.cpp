@@ -3,8 +3,7 @@
 
 #include "checker/checker.hpp"
 #include "clew/clew.hpp"
-#include "reports/json.hpp"
-#include "reports/text.hpp"
+#include "reports/reports.hpp"
 
 namespace clew {
 namespace {

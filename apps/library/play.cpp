@@ -9,7 +9,7 @@
 #include "checker/checker.hpp"
 #include "checker/moves_file.hpp"
 #include "clew/play.hpp"
-#include "reports/text.hpp"
+#include "reports/reports.hpp"
 #include "support/text.hpp"
 
 namespace clew {

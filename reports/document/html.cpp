@@ -1,25 +1,55 @@
-#include "reports/page/page.hpp"
+// Documents as a page. page/ has its style, and the script that brings its maps and traces to life.
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <unordered_map>
+#include <array>
+#include <cmath>
 
+#include "reports/document/document.hpp"
 #include "reports/markup.hpp"
-#include "reports/terminal.hpp"
-#include "reports/wording.hpp"
 #include "support/embedded.hpp"
+#include "support/id_vector.hpp"
 #include "support/text.hpp"
 
-namespace clew {
-
+namespace clew::document {
 namespace {
 
 constexpr std::size_t kMostDiagnostics = 100;
 constexpr std::size_t kMostMovesShown = 40;
 
+const char* class_of(Tone tone) {
+  return std::array{"", "", "note", "good", "bad", "wary"}.at(index_of(tone));
+}
+const char* class_of(Ink ink) {
+  return std::array{"won", "lost", "stuck", "unfinished", "plain"}.at(index_of(ink));
+}
+
+std::string element(std::string_view tag, std::string_view html, std::string_view style = "") {
+  return fmt::format("<{0}{1}>{2}</{0}>", tag, style.empty() ? "" : fmt::format(R"( class="{}")", style),
+                     html);
+}
+
+/// Nothing if there is no text.
+std::string text_in(std::string_view tag, std::string_view text, std::string_view style = "") {
+  return text.empty() ? "" : element(tag, xml_text(text), style);
+}
+
+template <class Range, class Convert>
+std::string elements(std::string_view tag, const Range& items, const Convert& to_html,
+                     std::string_view style = "") {
+  std::string out;
+  for (const auto& item : items) out += element(tag, to_html(item), style);
+  return out;
+}
+
+std::string folded(const std::string& summary, const std::string& html, bool is_open,
+                   const char* style = "") {
+  return fmt::format(R"(<details class="{}"{}><summary>{}</summary>{}</details>)", style,
+                     is_open ? " open" : "", xml_text(summary), html);
+}
+
 std::string place_html(const Location& at) {
-  return at.line == 0 ? "" : fmt::format(R"( <span class="place">{}</span>)", xml_text(file_and_line(at)));
+  return at.line == 0 ? "" : ' ' + text_in("span", file_and_line(at), "place");
 }
 
 std::string source_html(const Location& at) {
@@ -30,149 +60,195 @@ std::string source_html(const Location& at) {
                      xml_text(before), xml_text(at.marked), xml_text(at.after));
 }
 
-template <class Range, class Convert>
-std::string items(const Range& range, const Convert& convert) {
+std::string lists_html(const std::vector<List>& lists) {
+  const auto item_html = [](const Remark& item) { return xml_text(item.text) + place_html(item.location); };
   std::string out;
-  for (const auto& item : range) out += "<li>" + convert(item) + "</li>";
-  return out;
+  for (const List& list : lists) {
+    const std::string items =
+        list.mark == List::Mark::dash ? element("ul", elements("li", list.items, item_html))
+        : list.mark == List::Mark::number
+            ? element("ol", elements("li", list.items, item_html))
+            : elements("p", list.items, item_html, list.mark == List::Mark::caution ? "caution" : "");
+    out += list.label.empty() ? items : text_in("dt", list.label) + element("dd", items, class_of(list.tone));
+  }
+  return lists.empty() || lists.front().label.empty() ? out : element("dl", out);
 }
 
-std::string row(std::string_view term, const std::string& html, std::string_view style = "") {
-  return fmt::format(R"(<dt>{}</dt><dd class="{}">{}</dd>)", term, style, html);
+// Charts are placed in percent and have no viewBox, so they fit any width while their text keeps its size.
+
+std::string bar_svg(const Bar& bar) {
+  std::string parts;
+  double left = 0;
+  for (const Segment& segment : bar) {
+    if (segment.share <= 0) continue;
+    parts += fmt::format(R"(<rect class="{}" x="{:.2f}%" width="{:.2f}%" height="100%"/>)",
+                         class_of(segment.ink), left, std::max(segment.share * 100, 0.5));
+    left += segment.share * 100;
+  }
+  return bar.empty() ? "" : fmt::format(R"(<svg class="share" aria-hidden="true">{}</svg>)", parts);
 }
 
-std::string remarks_html(const std::vector<Remark>& remarks) {
-  return "<ul>" +
-         items(remarks, [](const Remark& one) { return xml_text(one.text) + place_html(one.location); }) +
-         "</ul>";
+/// The greatest distance from no change that a table's marks must show.
+double reach_of(const Table& table) {
+  double reach = 0;
+  for (const Row& row : table.rows) {
+    const auto [centre, interval, unpaired] = row.change.value_or(ErrorBar());
+    for (const simulation::Range& range :
+         {interval.value_or(simulation::Range()), unpaired.value_or(simulation::Range())})
+      reach = std::max({reach, -range.low, range.high, std::abs(centre.value_or(0))});
+  }
+  return reach;
 }
 
-/// One world's part of the page. Every id in it starts with `id`.
+std::string change_svg(const ErrorBar& change, double reach) {
+  const auto place_of = [&](double value) { return 50 + 46 * value / reach; };
+  const auto line = [&](const std::optional<simulation::Range>& range, const char* style) {
+    return !range ? ""
+                  : fmt::format(R"(<line class="{}" x1="{:.2f}%" x2="{:.2f}%" y1="50%" y2="50%"/>)", style,
+                                place_of(range->low), place_of(range->high));
+  };
+  return fmt::format(
+      R"(<svg class="change" aria-hidden="true"><line class="zero" x1="50%" x2="50%" y2="100%"/>{}{}{}</svg>)",
+      line(change.unpaired, "unpaired"), line(change.interval, "interval"),
+      change.centre ? fmt::format(R"(<circle cx="{:.2f}%" cy="50%" r="3"/>)", place_of(*change.centre)) : "");
+}
+
+std::string legend_html(const Legend& legend) {
+  const auto key_html = [](const auto& key) {
+    return element("i", "", class_of(key.first)) + xml_text(key.second);
+  };
+  return legend.empty() ? "" : element("p", elements("span", legend, key_html), "legend");
+}
+
+std::string histogram_html(const Histogram& histogram, const std::string& title) {
+  constexpr double kTop = 20;
+  constexpr double kBase = 170;
+  constexpr std::size_t kMostTicks = 7;
+  const std::size_t bins = histogram.bins.size();
+  const double width = 100.0 / static_cast<double>(bins);
+  const std::size_t tick_step = (bins + kMostTicks - 1) / kMostTicks;
+  const auto text_at = [](double x, double y, const std::string& text) {
+    return fmt::format(R"(<text x="{:.2f}%" y="{}">{}</text>)", x, y, xml_text(text));
+  };
+  std::string marks;
+  std::string peak;
+  double highest = kBase;
+  for (std::size_t i = 0; i < bins; ++i) {
+    const Histogram::Bin& bin = histogram.bins[i];
+    const double left = width * static_cast<double>(i);
+    std::string column = text_in("title", bin.label + ": " + bin.figure);
+    double top = kBase;
+    for (const Segment& segment : bin.bar) {
+      if (segment.share <= 0) continue;
+      const double height = std::max(segment.share * (kBase - kTop), 0.5);
+      top -= height;
+      column += fmt::format(R"(<rect class="{}" x="{:.2f}%" y="{:.1f}" width="{:.2f}%" height="{:.1f}"/>)",
+                            class_of(segment.ink), left + width * 0.05, top, width * 0.9, height);
+    }
+    marks += element("g", column);
+    // A bin of one number has it underneath; a wider one has its least at its left edge.
+    if (histogram.has_tail && i + 1 == bins) {
+      marks += text_at(left + width / 2, kBase + 16, bin.label);
+    } else if (i % tick_step == 0 && (!histogram.has_tail || i + tick_step < bins)) {
+      marks += text_at(left + (bin.label == bin.least ? width / 2 : 0), kBase + 16, bin.least);
+    }
+    if (top < highest) peak = text_at(left + width / 2, kTop - 6, bin.figure);
+    highest = std::min(highest, top);
+  }
+  return fmt::format(
+      R"(<figure><svg class="histogram" height="{0}" role="img" aria-label="{1}: a histogram">{2})"
+      R"(<line x2="100%" y1="{3}" y2="{3}"/></svg>{4}</figure>)",
+      kBase + 22, xml_text(title), marks + peak, kBase, legend_html(histogram.legend));
+}
+
+/// One document's part of the page. Every id in it starts with `id`.
 class Article {
  public:
-  Article(const Report& report, const Pictures& pictures, std::string id)
-      : report_(report), pictures_(pictures), id_(std::move(id)) {
-    const auto map = std::ranges::find(pictures.maps, "rooms", &Map::view);
-    for (std::size_t i = 0; map != pictures.maps.end() && i < map->nodes.size(); ++i) {
-      for (const std::string& room : map->nodes[i].rooms) boxes_.try_emplace(room, i);
-    }
-  }
+  Article(const Document& document, std::string id) : document_(document), id_(std::move(id)) {}
 
-  [[nodiscard]] std::string html() const {
-    return fmt::format(R"(<article id="{}">{}{}{}{}{}{}{}</article>)", id_, summary(), endings(), findings(),
-                       answers(), maps(), diagnostics(), profile_html(report_.profile));
+  bool needs_script = false;
+
+  std::string html() {
+    const auto tile_html = [](const Tile& tile) {
+      return element("li",
+                     text_in("span", tile.name) + text_in("b", tile.figure) + text_in("small", tile.detail),
+                     class_of(tile.ink));
+    };
+    const std::string headline =
+        text_in("strong", document_.label + document_.qualifier) + ' ' + xml_text(document_.meaning);
+    std::string header = text_in("h1", document_.title.empty() ? document_.world : document_.title);
+    if (!document_.title.empty()) header += text_in("p", document_.world, "place");
+    header += element("p", headline, fmt::format("verdict {}", class_of(document_.tone)));
+    if (!document_.tiles.empty())
+      header += element("ul", separated(mapped(document_.tiles, tile_html), ""), "tiles");
+    std::string out = element("header", header + lists_html(document_.notes)) + html_of(document_.blocks);
+    heading_ = "h3";
+    for (const Chapter& chapter : document_.chapters)
+      out += folded(chapter.title, html_of(chapter.blocks), chapter.is_open, "chapter");
+    return fmt::format("<article id=\"{}\">{}</article>\n", id_, out);
   }
 
  private:
-  [[nodiscard]] std::string summary() const {
-    const Tone tone = tone_of(report_);
-    std::string out =
-        fmt::format(R"(<header><h1>{}</h1>{}<p class="verdict {}"><strong>{}</strong> {}</p>)",
-                    xml_text(report_.title.empty() ? report_.world : report_.title),
-                    report_.title.empty() ? "" : R"(<p class="place">)" + xml_text(report_.world) + "</p>",
-                    tone == Tone::good   ? "good"
-                    : tone == Tone::wary ? "wary"
-                                         : "bad",
-                    label_of(report_), xml_text(meaning_of(report_)));
-    for (const std::string& note : notes_on(report_)) out += "<p>" + xml_text(note) + "</p>";
-    out += R"(</header><ul class="checks">)" +
-           items(report_.checks,
-                 [](const Check& check) {
-                   const auto [style, word] = !check.passed   ? std::pair("wary", "?")
-                                              : *check.passed ? std::pair("good", "ok")
-                                                              : std::pair("bad", "fail");
-                   return fmt::format(R"(<b class="{}">{}</b><span>{}</span><span>{}</span>)", style, word,
-                                      check.name, xml_text(check.detail));
-                 }) +
-           "</ul>";
-    if (!report_.win_path || report_.win_path->empty() || report_.judges_each_ending()) return out;
-    return out +
-           fmt::format(R"(<details{}><summary>{}: {}</summary><ol class="win">{}</ol></details>)",
-                       report_.findings.empty() && report_.win_path->size() <= kMostMovesShown ? " open" : "",
-                       report_.win_is_shortest ? "The shortest win" : "A win",
-                       counted(report_.win_path->size(), "move"), items(*report_.win_path, xml_text));
+  [[nodiscard]] std::string section(const std::string& title, const std::string& html,
+                                    const char* style = "") const {
+    return element("section", text_in(heading_, title) + html, style) + '\n';
   }
 
-  [[nodiscard]] std::string endings() const {
-    if (!report_.endings) return "";
-    std::string rows;
-    for (const EndingRoute& route : *report_.endings)
-      rows += row(xml_text(route.id), remarks_html(remarks_on(route, report_.judges_each_ending())));
-    return "<section><h2>Endings</h2><dl>" + rows + "</dl></section>";
-  }
-
-  [[nodiscard]] std::string findings_html(const std::vector<Finding>& findings, bool are_ruins) const {
+  std::string html_of(const std::vector<Block>& blocks) {
     std::string out;
-    std::size_t number = 0;
-    for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kFindingsOnAPage)))
-      out += finding_html(finding, finding.fatal.empty() ? 0 : ++number, are_ruins);
-    if (findings.size() > kFindingsOnAPage)
-      out += fmt::format("<p>--json lists {}.</p>", counted(findings.size() - kFindingsOnAPage,
-                                                            are_ruins ? "more ruin" : "more finding"));
+    for (const Block& block : blocks)
+      out += std::visit([this](const auto& content) { return this->html_of(content); }, block.content);
     return out;
   }
 
-  [[nodiscard]] std::string findings() const {
-    std::string out = findings_html(report_.findings, false);
-    if (report_.ruins) out += findings_html(*report_.ruins, true);
-    if (const std::vector<std::string> parts = scope_of(report_); !parts.empty())
-      out += fmt::format("<section><h2>What is proved, and what is open</h2><ul>{}</ul></section>",
-                         items(parts, xml_text));
-    if (report_.patch) {
-      std::string lines;
-      for (std::string_view rest = *report_.patch; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
-        const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-        lines += fmt::format("<span class=\"{}\">{}</span>\n",
-                             line.starts_with('+')   ? "good"
-                             : line.starts_with('-') ? "bad"
-                                                     : "",
-                             xml_text(line));
-      }
-      out += "<details><summary>The fixes, as <code>--fix</code> prints them</summary><pre>" + lines +
-             "</pre></details>";
+  std::string html_of(const Section& part) {
+    return section(part.title, text_in("p", part.aside, "note") + lists_html(part.lists));
+  }
+
+  static std::string html_of(const Paragraph& paragraph) {
+    return text_in("p", paragraph.text, class_of(paragraph.tone));
+  }
+
+  static std::string html_of(Checks checks) {
+    const auto check_html = [](const Check& check) {
+      const auto [word, tone] = outcome_of(check);
+      return element("b", word, class_of(tone)) + text_in("span", check.name) + text_in("span", check.detail);
+    };
+    return element("ul", elements("li", checks, check_html), "checks");
+  }
+
+  static std::string html_of(const Route& route) {
+    return folded(route.title + ": " + counted(route.moves.size(), "move"),
+                  element("ol", elements("li", route.moves, xml_text), "win"),
+                  route.is_open && route.moves.size() <= kMostMovesShown);
+  }
+
+  std::string html_of(const Findings& findings) {
+    std::string out;
+    for (const Finding& finding : first_few(findings.items, kFindingsOnAPage)) {
+      const std::string details = lists_html(finding.details);
+      out += section(
+          finding.name + ": " + finding.headline,
+          finding.trace.empty() ? details : source_html(finding.location) + details + stepper(finding),
+          "finding");
     }
-    return out;
+    return findings.items.size() > kFindingsOnAPage ? out + html_of(rest_of(findings, kFindingsOnAPage))
+                                                    : out;
   }
 
-  [[nodiscard]] std::string finding_html(const Finding& finding, std::size_t number, bool is_ruin) const {
-    std::string rows = row("Cause", xml_text(finding.cause));
-    if (finding.lost && !finding.lost->empty()) rows += row("Lost", xml_text(names_of(*finding.lost)));
-    if (!finding.why.empty()) rows += row("Why", remarks_html(finding.why));
-    if (finding.safe_move) rows += row("Safe instead", "<code>" + xml_text(*finding.safe_move) + "</code>");
-    if (finding.fatal.size() > 1) {
-      const auto other = [](const Finding::Fatal& move) {
-        return "<code>" + xml_text(move.action) + "</code>" + place_html(move.location);
-      };
-      rows += row("Also fatal", "<ul>" + items(std::span(finding.fatal).subspan(1), other) + "</ul>");
-    }
-    if (finding.fix) rows += row("Fix", xml_text(*finding.fix), "fix");
-    if (finding.advice) rows += row("Try", xml_text(*finding.advice));
-    if (finding.no_fix) rows += row("No fix", xml_text(*finding.no_fix));
-    if (finding.fatal.empty())
-      return fmt::format(R"(<section class="finding"><h2>Why it cannot be won</h2><dl>{}</dl></section>)",
-                         rows);
-    return fmt::format(R"(<section class="finding"><h2>{} {}: {}</h2>{}<dl>{}</dl>{}</section>)",
-                       is_ruin ? "Ruin" : "Finding", number,
-                       xml_text(is_ruin ? headline_of(finding, kRuinHarm) : headline_of(finding)),
-                       source_html(finding.fatal.front().location), rows, stepper(finding));
-  }
-
-  /// The id of the box that holds `room` in the map of rooms.
-  [[nodiscard]] std::string box_of(const std::string& room) const {
-    const auto box = boxes_.find(room);
-    return box != boxes_.end() ? fmt::format("{}-rooms-map-n{}", id_, box->second) : "";
-  }
-
-  [[nodiscard]] std::string stepper(const Finding& finding) const {
+  std::string stepper(const Finding& finding) {
     if (finding.steps.empty()) return "<p>--json gives its trace.</p>";
+    needs_script = true;
+    const auto& boxes = document_.first<Pictures>().boxes;
     std::string steps;
     for (std::size_t i = 0; i < finding.steps.size(); ++i) {
-      const Finding::Step& step = finding.steps[i];
-      steps +=
-          fmt::format(R"(<li data-box="{}"><code>{}</code>{}<div class="about"><ul>{}</ul>{}</div></li>)",
-                      box_of(step.room), xml_text(finding.trace[i]),
-                      i + 1 == finding.steps.size() ? R"( <b class="bad">fatal</b>)" : "",
-                      items(step.changes, xml_text), source_html(step.location));
+      const auto& step = finding.steps[i];
+      const auto box = boxes.find(step.room);
+      steps += fmt::format(
+          R"(<li data-box="{}"><code>{}</code>{}<div class="about"><ul>{}</ul>{}</div></li>)",
+          box != boxes.end() ? fmt::format("{}-rooms-map-n{}", id_, box->second) : "",
+          xml_text(finding.trace[i]), i + 1 == finding.steps.size() ? R"( <b class="bad">fatal</b>)" : "",
+          elements("li", step.changes, xml_text), source_html(step.location));
     }
     return fmt::format(
         R"(<div class="stepper" data-rooms="{}-rooms"><div class="moves"><div class="bar">)"
@@ -182,93 +258,122 @@ class Article {
         id_, finding.steps.size(), steps);
   }
 
-  [[nodiscard]] std::string answers() const {
-    std::string out;
-    if (report_.needs) {
-      out += "<section><h2>Every win needs</h2><dl>" +
-             row("Things", xml_text(listed(report_.needs->things))) +
-             row("Rooms", xml_text(listed(report_.needs->rooms))) + "</dl></section>";
-    }
-    if (!report_.no_return) return out;
-    const auto move_html = [](const NoReturn& move) {
-      return fmt::format("<code>{}</code> can cut off {}{}", xml_text(move.action),
-                         xml_text(listed(move.rooms_lost)), place_html(move.location));
-    };
-    return out + "<section><h2>Points of no return</h2>" +
-           (report_.no_return->empty() ? "<p>None.</p>"
-                                       : "<ul>" + items(*report_.no_return, move_html) + "</ul>") +
-           "</section>";
-  }
-
-  [[nodiscard]] std::string maps() const {
-    const std::string note = pictures_.note.empty() ? "" : "<p>" + xml_text(pictures_.note) + "</p>";
-    if (pictures_.svgs.empty()) return note.empty() ? "" : "<section><h2>Maps</h2>" + note + "</section>";
-    std::string tabs;
-    std::string panels;
-    for (std::size_t i = 0; i < pictures_.svgs.size(); ++i) {
-      const std::string& view = pictures_.maps[i].view;
-      tabs += fmt::format(R"(<button role="tab" aria-controls="{0}-{1}">{1}</button>)", id_, view);
-      panels += fmt::format(R"(<div role="tabpanel" id="{0}-{1}" aria-label="The {1} map">{2}</div>)", id_,
-                            view, pictures_.svgs[i]);
-    }
-    return fmt::format(R"(<section class="maps"><h2>Maps</h2>{}<div role="tablist">{}</div>{}</section>)",
-                       note, tabs, panels);
-  }
-
-  [[nodiscard]] std::string diagnostics() const {
+  std::string html_of(Messages diagnostics) {
     std::string out;
     std::size_t count = 0;
-    for (const Diagnostic& one : report_.diagnostics) {
+    for (const Diagnostic& one : diagnostics) {
       if (one.follows || ++count > kMostDiagnostics) continue;
       const bool is_error = one.severity == Severity::error;
-      const std::string pointer = one.pointer.value_or("");
-      out += fmt::format(R"(<li><b class="{}">{}</b> {}{}{}{}</li>)", is_error ? "bad" : "wary",
-                         is_error ? "error" : "warning", xml_text(one.message),
-                         one.hint.empty() ? "" : "; " + xml_text(one.hint),
-                         pointer.empty() ? "" : fmt::format(" <code>{}</code>", xml_text(pointer)),
-                         source_html(one.location));
+      out += fmt::format(R"(<li><b class="{}">{}</b> {} {}{}</li>)", is_error ? "bad" : "wary",
+                         is_error ? "error" : "warning", xml_text(with_hint(one)),
+                         text_in("code", one.pointer.value_or("")), source_html(one.location));
     }
     if (count > kMostDiagnostics)
       out += fmt::format("<li>--json lists {} more.</li>", with_commas(count - kMostDiagnostics));
-    return out.empty() ? ""
-                       : fmt::format(R"(<section><h2>{}</h2><ul class="diagnostics">{}</ul></section>)",
-                                     has_errors(report_.diagnostics) ? "Errors" : "Warnings", out);
+    const bool has_error = std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity) > 0;
+    return out.empty() ? "" : section(has_error ? "Errors" : "Warnings", element("ul", out, "diagnostics"));
   }
 
-  const Report& report_;
-  const Pictures& pictures_;
+  std::string html_of(const Table& table) {
+    const double reach = reach_of(table);
+    const bool has_marks = reach > 0 || (!table.rows.empty() && !table.rows.front().bar.empty());
+    const auto row_html = [&](const Row& row) {
+      return fmt::format(
+          R"(<th scope="row">{}{}{}</th>{}{})", xml_text(row.label), place_html(row.location),
+          text_in("small", row.remark), elements("td", row.cells, xml_text),
+          has_marks ? element("td", row.change ? change_svg(*row.change, reach) : bar_svg(row.bar), "mark")
+                    : "");
+    };
+    std::string out =
+        fmt::format(R"(<div class="scroll" tabindex="0"><table class="figures"><thead><tr><td></td>{}{})"
+                    "</tr></thead><tbody>{}</tbody></table></div>",
+                    elements("th", table.headings, xml_text), has_marks ? "<td></td>" : "",
+                    elements("tr", table.rows, row_html));
+    out += legend_html(table.legend) + elements("p", table.notes, xml_text, "note");
+    const auto has_band = [](const Row& row) { return row.change && row.change->unpaired; };
+    if (std::ranges::any_of(table.rows, has_band) && !std::exchange(explains_bands_, true)) {
+      out += R"(<p class="note">A dot is the change, and the blue line its interval. )"
+             "The grey band is the interval that unpaired runs would give.</p>";
+    }
+    const std::string chart = table.histogram ? histogram_html(*table.histogram, table.title) : "";
+    return section(table.title, element("div", element("div", out) + chart, "beside"));
+  }
+
+  std::string html_of(const Series& series) {
+    constexpr std::size_t kMostColumns = 160;
+    const std::size_t columns = std::min(series.counts.size(), kMostColumns);
+    const auto most = static_cast<double>(std::ranges::max(series.counts));
+    Histogram histogram;
+    for (std::size_t column = 0; column < columns; ++column) {
+      const std::string least = with_commas(column * series.counts.size() / columns);
+      const std::uint64_t count = series.peak_in(column, columns);
+      histogram.bins.push_back({least, least, with_commas(count), {{static_cast<double>(count) / most}}});
+    }
+    const std::string aside =
+        fmt::format("From 0 to {}; {}.", with_commas(series.counts.size() - 1), series.aside);
+    return section(series.title, histogram_html(histogram, series.title) + text_in("p", aside, "note"));
+  }
+
+  static std::string html_of(const Patch& patch) {
+    std::string lines;
+    for (std::string_view rest = patch.text; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
+      const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+      lines += text_in("span", line,
+                       line.starts_with('+')   ? "good"
+                       : line.starts_with('-') ? "bad"
+                                               : "") +
+               '\n';
+    }
+    return folded("The fixes, as --fix prints them", element("pre", lines), false);
+  }
+
+  std::string html_of(const Pictures& pictures) {
+    const std::string note = text_in("p", pictures.note);
+    if (pictures.svgs.empty()) return note.empty() ? "" : section("Maps", note);
+    needs_script = true;
+    std::string tabs;
+    std::string panels;
+    for (const auto& [view, svg] : pictures.svgs) {
+      tabs += fmt::format(R"(<button role="tab" aria-controls="{0}-{1}">{1}</button>)", id_, view);
+      panels += fmt::format(R"(<div role="tabpanel" id="{0}-{1}" aria-label="The {1} map">{2}</div>)", id_,
+                            view, svg);
+    }
+    return section("Maps", fmt::format(R"({}<div role="tablist">{}</div>{})", note, tabs, panels), "maps");
+  }
+
+  const Document& document_;
   std::string id_;
-  std::unordered_map<std::string_view, std::size_t> boxes_;
+  const char* heading_ = "h2";
+  bool explains_bands_ = false;
 };
 
 }  // namespace
 
-std::string as_html(std::span<const Report> reports, std::span<const Pictures> pictures) {
+std::string as_html(std::span<const Document> documents) {
   std::string links;
-  std::string articles;
-  for (std::size_t i = 0; i < reports.size(); ++i) {
-    links += fmt::format(R"(<li><a href="#w{}">{}</a>: {}</li>)", i, xml_text(reports[i].world),
-                         label_of(reports[i]));
-    articles += Article(reports[i], pictures[i], fmt::format("w{}", i)).html() + '\n';
+  std::string body;
+  bool needs_script = false;
+  for (std::size_t i = 0; i < documents.size(); ++i) {
+    links += fmt::format(R"(<li><a href="#w{}">{}</a>: {}</li>)", i, xml_text(documents[i].world),
+                         xml_text(documents[i].label));
+    Article article(documents[i], fmt::format("w{}", i));
+    body += article.html();
+    needs_script = needs_script || article.needs_script;
   }
-  const std::string title = reports.size() == 1
-                                ? fmt::format("{}: {}", reports[0].world, label_of(reports[0]))
-                                : counted(reports.size(), "world");
-  return whole_page(title, (reports.size() > 1 ? "<nav><ul>" + links + "</ul></nav>\n" : "") + articles, "",
-                    embedded("reports/document/page/report.js"));
-}
-
-std::string whole_page(std::string_view title, std::string_view body, std::string_view more_style,
-                       std::string_view script) {
+  const Document& first = documents.front();
+  const std::string title = documents.size() > 1
+                                ? counted(documents.size(), "world")
+                                : first.world + ": " + (first.label.empty() ? first.meaning : first.label);
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; "
       "script-src 'unsafe-inline'; img-src data:\">\n"
-      "<link rel=\"icon\" href=\"data:,\">\n<title>{} - "
-      "clew</title>\n<style>{}{}</style>\n</head>\n<body>\n<main>\n{}</main>\n{}</body>\n</html>\n",
-      xml_text(title), embedded("reports/document/page/report.css"), more_style, body,
-      script.empty() ? "" : fmt::format("<script>{}</script>\n", script));
+      "<link rel=\"icon\" href=\"data:,\">\n<title>{} - clew</title>\n<style>{}</style>\n</head>\n"
+      "<body>\n<main>\n{}{}</main>\n{}</body>\n</html>\n",
+      xml_text(title), embedded("reports/document/page/report.css"),
+      documents.size() > 1 ? "<nav><ul>" + links + "</ul></nav>\n" : "", body,
+      needs_script ? element("script", embedded("reports/document/page/report.js")) + '\n' : "");
 }
 
-}  // namespace clew
+}  // namespace clew::document

@@ -1,24 +1,21 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <algorithm>
-
-#include "reports/simulation/bars.hpp"
-#include "reports/simulation/writers.hpp"
+#include "reports/document/document.hpp"
 #include "support/text.hpp"
 
-namespace clew::simulation {
+namespace clew::document {
 namespace {
 
 std::string markdown_of(const Table& table, std::string_view heading) {
   const bool has_remarks =
       std::ranges::any_of(table.rows, [](const Row& row) { return !row.remark.empty(); });
+  const auto cells = [](const Strings& texts) { return separated(mapped(texts, markdown_text), " | "); };
   std::string out = fmt::format("\n{} {}\n\n| | {} |{}\n|---|", heading, markdown_text(table.title),
-                                fmt::join(table.headings, " | "), has_remarks ? " |" : "");
+                                cells(table.headings), has_remarks ? " |" : "");
   for (std::size_t i = 0; i < table.headings.size(); ++i) out += "--:|";
   out += has_remarks ? "---|\n" : "\n";
   for (const Row& row : table.rows) {
-    out += fmt::format("| {} | {} |{}\n", markdown_text(row.label), fmt::join(row.cells, " | "),
+    out += fmt::format("| {} | {} |{}\n", markdown_text(row.label), cells(row.cells),
                        has_remarks ? fmt::format(" {} |", markdown_text(row.remark)) : "");
   }
   for (const std::string& note : table.notes) out += fmt::format("\n{}\n", markdown_text(note));
@@ -46,18 +43,25 @@ std::string markdown_text(std::string_view text) {
   return out;
 }
 
-std::string to_markdown(const Simulation& simulation) {
-  const Digest digest = digest_of(simulation);
-  std::string out = fmt::format("{}{}\n\nFile {}: {}.\n\n", kMarkdownOpening,
-                                markdown_text(simulation.title.empty() ? simulation.world : simulation.title),
-                                markdown_text(simulation.world), markdown_text(digest.headline));
-  for (const std::string& note : digest.notes) out += fmt::format("- {}\n", markdown_text(note));
-  for (const std::string& caution : digest.cautions) out += fmt::format("\n> {}\n", markdown_text(caution));
-  for (const Chapter& chapter : digest.chapters) {
-    if (!chapter.title.empty()) out += fmt::format("\n## {}\n", markdown_text(chapter.title));
-    for (const Table& table : chapter.tables) out += markdown_of(table, chapter.title.empty() ? "##" : "###");
+std::string as_markdown(const Document& document, std::string_view opening) {
+  std::string out = fmt::format("{}{}\n\nFile {}: {}.\n\n", opening,
+                                markdown_text(document.title.empty() ? document.world : document.title),
+                                markdown_text(document.world), markdown_text(document.meaning));
+  for (const List& list : document.notes) {
+    for (const Remark& item : list.items)
+      out += fmt::format("{} {}\n", list.mark == List::Mark::caution ? "\n>" : "-", markdown_text(item.text));
+  }
+  const auto add_tables = [&](const std::vector<Block>& blocks, std::string_view heading) {
+    for (const Block& block : blocks) {
+      if (const auto* table = std::get_if<Table>(&block.content)) out += markdown_of(*table, heading);
+    }
+  };
+  add_tables(document.blocks, "##");
+  for (const Chapter& chapter : document.chapters) {
+    out += fmt::format("\n## {}\n", markdown_text(chapter.title));
+    add_tables(chapter.blocks, "###");
   }
   return out;
 }
 
-}  // namespace clew::simulation
+}  // namespace clew::document

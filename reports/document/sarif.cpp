@@ -1,7 +1,4 @@
-#include "reports/sarif.hpp"
-
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -9,16 +6,14 @@
 #include <filesystem>
 #include <map>
 #include <set>
-#include <tuple>
-#include <utility>
 
-#include "reports/json_values.hpp"
+#include "reports/document/document.hpp"
 #include "reports/document/sarif_rules.hpp"
-#include "reports/wording.hpp"
+#include "reports/json_values.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"
 
-namespace clew {
+namespace clew::document {
 namespace {
 
 // GitHub refuses a log with more results than this.
@@ -34,15 +29,8 @@ constexpr std::size_t kLongestLabel = 200;
 
 /// In a message, square brackets make a link, a backslash escapes, and braces stand for arguments.
 std::string message_text(std::string_view text, std::size_t longest) {
-  std::size_t end = std::min(text.size(), longest);
-  while (end > 0 && end < text.size() && continues_character(text[end])) --end;
-  std::string plain;
-  for (const char c : printable(text.substr(0, end))) {
-    if (c == '[' || c == ']' || c == '\\') plain += '\\';
-    if (c == '{' || c == '}') plain += c;
-    plain += c;
-  }
-  return end < text.size() ? plain + "..." : plain;
+  return escaped(printable(truncated(text, longest)),
+                 {{'[', "\\["}, {']', "\\]"}, {'\\', "\\\\"}, {'{', "{{"}, {'}', "}}"}});
 }
 
 /// GitHub shows nothing at a symbolic link, so a path that leads to the current folder's files is resolved.
@@ -67,58 +55,37 @@ std::string without_line_numbers(std::string_view text) {
   return rest;
 }
 
-/// The least of its moves: which one comes first depends on the length of routes elsewhere in the world.
-std::string identity_of(const Finding& finding) {
-  std::set<std::string> moves;
-  for (const Finding::Fatal& move : finding.fatal)
-    moves.insert(move.action + '\n' + (move.rooms.size() == 1 ? move.rooms.front() : ""));
-  return moves.empty() ? "" : *moves.begin();
-}
-
-/// The fatal moves but the first, one remark for each place.
-std::vector<Remark> other_fatal_moves(const Finding& finding) {
-  constexpr std::size_t kMostNamed = 4;
-  std::map<std::tuple<std::string_view, std::uint32_t, std::uint32_t>, std::size_t> numbers;
-  std::vector<Remark> remarks;
-  std::vector<std::vector<std::string>> names;
-  for (std::size_t i = 1; i < finding.fatal.size(); ++i) {
-    const Location& place = finding.fatal[i].location;
-    const auto [entry, is_new] = numbers.try_emplace({place.file, place.line, place.column}, remarks.size());
-    if (is_new) {
-      remarks.push_back({"", place});
-      names.emplace_back();
-    }
-    names[entry->second].push_back(in_quotes(finding.fatal[i].action));
+std::vector<const Finding*> findings_in(const Document& document) {
+  std::vector<const Finding*> all;
+  for (const Block& block : document.blocks) {
+    if (const auto* some = std::get_if<Findings>(&block.content))
+      append_all(all, mapped(some->items, [](const Finding& finding) { return &finding; }));
   }
-  for (std::size_t i = 0; i < remarks.size(); ++i) {
-    remarks[i].text =
-        fmt::format("{} {} fatal too", some_of(names[i], kMostNamed), names[i].size() == 1 ? "is" : "are");
-  }
-  return remarks;
+  return all;
 }
 
 class Log {
  public:
-  explicit Log(std::span<const Report> reports) {
+  explicit Log(std::span<const Document> documents) {
     std::size_t findings = 1;
-    for (const Report& report : reports)
-      findings += report.findings.size() + (report.ruins ? report.ruins->size() : 0);
+    for (const Document& document : documents) findings += findings_in(document).size();
     most_steps_ = std::clamp<std::size_t>(kMostStepsInAll / findings, 2, kMostSteps);
     std::set<std::filesystem::path> worlds;
-    for (const Report& report : reports) {
-      report_ = &report;
-      main_file_ = files_of_world(report.world).front();
+    for (const Document& document : documents) {
+      world_ = document.world;
+      main_file_ = files_of_world(world_).front();
       std::error_code failure;
-      if (worlds.insert(std::filesystem::canonical(main_file_, failure)).second || failure) add_report();
+      if (worlds.insert(std::filesystem::canonical(main_file_, failure)).second || failure) add(document);
     }
     if (results_.size() > kMostResults) drop_excess();
   }
 
   [[nodiscard]] Json run(std::string_view version) && {
     const auto rule_json = [](const std::string& id) {
-      const SarifRule rule = sarif_rule(id);
+      const Format::Code rule = sarif_rule(id);
+      const std::string words = rule.code.empty() ? separated(split(id, '-'), " ") : "";
       return Json{{"id", id},
-                  {"shortDescription", {{"text", rule.summary}}},
+                  {"shortDescription", {{"text", std::string(rule.summary) + words}}},
                   {"fullDescription", {{"text", rule.description}}},
                   {"help", {{"text", rule.help}}}};
     };
@@ -133,76 +100,53 @@ class Log {
   }
 
  private:
-  void add_report() {
-    const Report& report = *report_;
+  void add(const Document& document) {
+    const Verdict verdict = document.verdict;
+    const Checks checks = document.first<Checks>();
     explained_checks_.clear();
-    for (const Finding& finding : report.findings) add(finding);
-    if (report.ruins) {
-      for (const Finding& ruin : *report.ruins) add(ruin, true);
+    for (const Finding* finding : findings_in(document)) add(*finding);
+    for (const Diagnostic& diagnostic : document.first<Messages>()) {
+      if (!diagnostic.follows) add(diagnostic, checks);
     }
-    for (const Diagnostic& diagnostic : report.diagnostics) {
-      if (!diagnostic.follows) add(diagnostic);
-    }
-    const bool is_faulty = report.verdict == Verdict::softlock || report.verdict == Verdict::unwinnable;
+    const bool is_faulty = verdict == Verdict::softlock || verdict == Verdict::unwinnable;
     // No result must never look like a proof.
-    if (report.verdict == Verdict::inconclusive || (is_faulty && report.findings.empty())) {
-      add_result(std::string(name_of(report.verdict)), "error", meaning_of(report));
-    } else if (is_faulty && report.stopped_by) {
-      add_result("incomplete", "warning", "A limit cut the check short, so there may be more to find.");
+    if (verdict == Verdict::inconclusive || (is_faulty && document.first<Findings>().items.empty())) {
+      add_result(std::string(name_of(verdict)), true, document.meaning);
+    } else if (is_faulty && document.stopped_by) {
+      add_result("incomplete", false, "A limit cut the check short, so there may be more to find.");
     }
-    if (report.stopped_by == "interrupt") add_failure("the check was interrupted");
-    if (report.verdict == Verdict::invalid) return;
+    if (document.stopped_by == "interrupt") add_failure("the check was interrupted");
     if (is_faulty) explained_checks_.insert({"winnable", "no-softlock"});
-    for (const Check& check : report.checks) add(check);
-  }
-
-  void add(const Check& check) {
-    if (check.passed == false && !explained_checks_.contains(check.name)) {
-      add_result("failed-check", "error",
-                 fmt::format("The check {} fails: {}.", in_quotes(check.name), check.detail), {}, check.name);
-    } else if (!check.passed && report_->verdict != Verdict::inconclusive) {
-      add_result("undecided-check", exit_code(*report_) == 3 ? "error" : "warning",
-                 fmt::format("The check {} was not decided: {}.", in_quotes(check.name), check.detail), {},
-                 check.name);
+    for (const Check& check : verdict == Verdict::invalid ? Checks() : checks) {
+      const std::string text = fmt::format("The check {} {}: {}.", in_quotes(check.name),
+                                           check.passed ? "fails" : "was not decided", check.detail);
+      if (check.passed == false && !explained_checks_.contains(check.name))
+        add_result("failed-check", true, text, {}, check.name);
+      if (!check.passed && verdict != Verdict::inconclusive)
+        add_result("undecided-check", document.exit_code == 3, text, {}, check.name);
     }
   }
 
-  void add(const Diagnostic& diagnostic) {
+  void add(const Diagnostic& diagnostic, Checks checks) {
     // An unreachable room can fail a check, though the terminal calls it a warning.
-    const auto check = std::ranges::find(report_->checks, sarif_rule(diagnostic.code).check, &Check::name);
+    const auto check = std::ranges::find(checks, sarif_rule(diagnostic.code).check, &Check::name);
     const bool fails =
-        diagnostic.severity == Severity::error || (check != report_->checks.end() && check->passed == false);
-    Json& result = add_result(diagnostic.code, fails ? "error" : "warning",
-                              diagnostic.message + (diagnostic.hint.empty() ? "" : "; " + diagnostic.hint),
-                              diagnostic.location, without_line_numbers(diagnostic.message));
-    if (diagnostic.pointer) {
-      result["locations"][0]["logicalLocations"] =
-          Json::array({{{"fullyQualifiedName", *diagnostic.pointer}}});
-    }
+        diagnostic.severity == Severity::error || (check != checks.end() && check->passed == false);
+    Json& result = add_result(diagnostic.code, fails, with_hint(diagnostic), diagnostic.location,
+                              without_line_numbers(diagnostic.message));
+    if (diagnostic.pointer)
+      result["locations"][0]["logicalLocations"][0]["fullyQualifiedName"] = diagnostic.pointer;
     if (diagnostic.code == "internal-error") add_failure(diagnostic.message);
   }
 
-  void add(const Finding& finding, bool is_ruin = false) {
-    const bool is_root = finding.fatal.empty();
-    const std::string text =
-        is_root
-            ? "The world cannot be won: " + finding.cause + "."
-            : fmt::format("{}. Afterwards {}.",
-                          is_ruin ? headline_of(finding, kRuinHarm) : headline_of(finding), finding.cause);
-    const Location place = !is_root              ? finding.fatal.front().location
-                           : finding.why.empty() ? Location{}
-                                                 : finding.why.back().location;
-    Json& result = add_result(finding.code.value_or(is_root   ? "unwinnable"
-                                                    : is_ruin ? "ruin"
-                                                              : "softlock"),
-                              is_ruin || exit_code(*report_) == 0 ? "warning" : "error", text, place,
-                              identity_of(finding));
+  void add(const Finding& finding) {
+    Json& result =
+        add_result(finding.rule, finding.is_error, finding.summary, finding.location, finding.identity);
     if (finding.fix) extend_message(result, " Fix: " + message_text(*finding.fix, kLongestSentence) + ".");
-    const std::vector<Remark> others = other_fatal_moves(finding);
-    for (std::size_t i = 0; i < std::min(others.size(), kMostLocations - 1); ++i)
-      result["locations"].push_back(location_json(others[i].location, others[i].text));
+    for (const Remark& other : first_few(finding.other_places, kMostLocations - 1))
+      result["locations"].push_back(location_json(other.location, other.text));
     add_links(result, "Why", finding.why);
-    add_links(result, "Also", others);
+    add_links(result, "Also", finding.other_places);
     if (!finding.steps.empty()) result["codeFlows"][0]["threadFlows"][0]["locations"] = flow_of(finding);
   }
 
@@ -211,9 +155,9 @@ class Log {
   }
 
   /// GitHub shows only the first location, and those related ones to which the message links.
-  void add_links(Json& result, std::string_view heading, const std::vector<Remark>& remarks) {
-    std::vector<std::string> links;
-    for (const Remark& remark : std::span(remarks).first(std::min(remarks.size(), kMostLinks))) {
+  void add_links(Json& result, std::string_view heading, std::span<const Remark> remarks) {
+    Strings links;
+    for (const Remark& remark : first_few(remarks, kMostLinks)) {
       Json& related = result["relatedLocations"];
       const std::size_t id = related.size() + 1;
       related.emplace_back(location_json(remark.location, remark.text))["id"] = id;
@@ -221,7 +165,7 @@ class Log {
     }
     if (remarks.size() > kMostLinks)
       links.push_back("and " + with_commas(remarks.size() - kMostLinks) + " more");
-    if (!links.empty()) extend_message(result, fmt::format(" {}: {}.", heading, fmt::join(links, "; ")));
+    if (!links.empty()) extend_message(result, fmt::format(" {}: {}.", heading, separated(links, "; ")));
   }
 
   /// A long trace loses its middle.
@@ -235,9 +179,8 @@ class Log {
         i += left_out;
         text = fmt::format("({} later) ", counted(left_out, "move"));
       }
-      const Finding::Step& step = finding.steps[i];
-      text += fmt::format("{}: {}", finding.trace[i], fmt::join(step.changes, "; "));
-      flow.push_back({{"location", location_json(step.location, text)},
+      text += finding.trace[i] + ": " + separated(finding.steps[i].changes, "; ");
+      flow.push_back({{"location", location_json(finding.steps[i].location, text)},
                       {"executionOrder", i + 1},
                       {"importance", i + 1 == count ? "essential" : "important"}});
     }
@@ -246,33 +189,30 @@ class Log {
 
   /// GitHub needs a file and a line, even for what is said of a whole world.
   [[nodiscard]] Json location_json(const Location& place, std::string_view text = "") {
-    Json json{{"physicalLocation",
-               {{"artifactLocation", {{"uri", uri_at(place)}}},
-                {"region",
-                 {{"startLine", std::max(place.line, 1U)}, {"startColumn", std::max(place.column, 1U)}}}}}};
+    const Json region{{"startLine", std::max(place.line, 1U)}, {"startColumn", std::max(place.column, 1U)}};
+    Json json{{"physicalLocation", {{"artifactLocation", {{"uri", uri_at(place)}}}, {"region", region}}}};
     if (!text.empty()) json["message"] = {{"text", message_text(text, kLongestLabel)}};
     return json;
   }
 
   const std::string& uri_at(const Location& place) {
-    const std::string& file = place.file.empty() || place.file == report_->world ? main_file_ : place.file;
+    const std::string& file = place.file.empty() || place.file == world_ ? main_file_ : place.file;
     const auto [entry, is_new] = uris_.try_emplace(file);
     if (is_new) entry->second = uri_of(file);
     return entry->second;
   }
 
   /// `identity` tells it from the others of its rule and file, and must outlast edits elsewhere in the world.
-  Json& add_result(const std::string& rule, const char* level, const std::string& text,
+  Json& add_result(const std::string& rule, bool is_error, const std::string& text,
                    const Location& place = {}, std::string_view identity = "") {
-    const auto index = std::ranges::find(rules_, rule) - rules_.begin();
-    if (std::cmp_equal(index, rules_.size())) rules_.push_back(rule);
+    add_once(rules_, rule);
     explained_checks_.insert(sarif_rule(rule).check);
     const std::string key = fmt::format("{}\n{}\n{}", uri_at(place), rule, identity);
     const std::uint64_t hash = XXH3_64bits(key.data(), key.size());
     return results_.emplace_back(
         Json{{"ruleId", rule},
-             {"ruleIndex", index},
-             {"level", level},
+             {"ruleIndex", std::ranges::find(rules_, rule) - rules_.begin()},
+             {"level", is_error ? "error" : "warning"},
              {"message", {{"text", message_text(text, kLongestSentence)}}},
              {"locations", Json::array({location_json(place)})},
              // GitHub reads no other key.
@@ -281,10 +221,8 @@ class Log {
   }
 
   void add_failure(std::string_view why) {
-    failures_.push_back(
-        {{"level", "error"},
-         {"message",
-          {{"text", message_text(fmt::format("{}: {}", report_->world, why), kLongestSentence)}}}});
+    const std::string text = message_text(fmt::format("{}: {}", world_, why), kLongestSentence);
+    failures_.push_back({{"level", "error"}, {"message", {{"text", text}}}});
   }
 
   void drop_excess() {
@@ -293,27 +231,27 @@ class Log {
     const std::size_t excess = results_.size() - (kMostResults - 1);
     const bool drops_an_error = results_[kMostResults - 1].at("level") == "error";
     results_.resize(kMostResults - 1);
-    add_result("too-many-results", drops_an_error ? "error" : "warning",
+    add_result("too-many-results", drops_an_error,
                counted(excess, "more result") + " would not fit in this log.");
   }
 
-  const Report* report_ = nullptr;
+  std::string world_;
   std::string main_file_;
   std::set<std::string_view> explained_checks_;
   std::size_t most_steps_;
   std::map<std::string, std::string> uris_;
   std::map<std::uint64_t, std::size_t> uses_;
-  std::vector<std::string> rules_;
+  Strings rules_;
   Json::array_t results_;
   Json::array_t failures_;
 };
 
 }  // namespace
 
-std::string as_sarif(std::span<const Report> reports, std::string_view version) {
+std::string as_sarif(std::span<const Document> documents, std::string_view version) {
   Json log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
-  log["runs"].push_back(Log(reports).run(version));
+  log["runs"].push_back(Log(documents).run(version));
   return bytes_of(log);
 }
 
-}  // namespace clew
+}  // namespace clew::document

@@ -1,10 +1,7 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <algorithm>
 
 #include "reports/exports/exports.hpp"
-#include "support/text.hpp"
+#include "reports/lists.hpp"
 
 namespace clew {
 namespace {
@@ -68,46 +65,53 @@ class Writer {
   }
 
   [[nodiscard]] std::string legend(VariableId variable) const {
-    std::vector<std::string> values;
-    for (const Value value : flat_.possible[variable])
-      values.push_back(fmt::format("{} {}", value, world_.domain(variable)[value].id));
-    return comment(fmt::format("{}", fmt::join(values, ", ")));
+    const auto meaning = [&](Value one) {
+      return fmt::format("{} {}", one, world_.domain(variable)[one].id);
+    };
+    return comment(separated(mapped(flat_.possible[variable], meaning), ", "));
   }
 
   [[nodiscard]] std::string any_of(const std::vector<Cube>& cubes) const {
-    std::vector<std::string> terms;
-    for (const Cube& cube : cubes) terms.push_back(all_of(cube));
-    return joined(terms, syntax_.either, syntax_.never);
+    return joined(mapped(cubes, [&](const Cube& cube) { return all_of(cube); }), syntax_.either,
+                  syntax_.never);
   }
 
   /// Where `rule` is an edge. It reads all that it writes, so that no tool drops a variable as unread.
   [[nodiscard]] std::string guard(const Rule& rule) const {
-    std::vector<std::string> changes;
-    for (const Write& one : rule.writes)
-      changes.push_back(fmt::format("{} != {}", name(one.variable), one.value));
+    const Strings changes = writes_of(rule, "!=");
     return joined({any_of(flat_.playing), all_of(rule.guard), joined(changes, syntax_.either, syntax_.never)},
                   syntax_.both, syntax_.always);
   }
 
   [[nodiscard]] std::string assignments(const Rule& rule) const {
-    std::vector<std::string> steps;
-    for (const Write& one : rule.writes)
-      steps.push_back(fmt::format("{} {} {}", name(one.variable), syntax_.assign, one.value));
-    return fmt::format("{}", fmt::join(steps, "; "));
+    return separated(writes_of(rule, syntax_.assign), "; ");
+  }
+
+  /// `pattern` once for each variable, with its name for {0} and its first value for {1}.
+  [[nodiscard]] std::string for_each(std::string_view pattern, std::string_view separator = "") const {
+    const auto filled = [&](VariableId id) {
+      return fmt::format(fmt::runtime(pattern), name(id), flat_.start[id]);
+    };
+    return separated(mapped(variables, filled), separator);
   }
 
  private:
-  static std::string joined(const std::vector<std::string>& terms, const char* joint, const char* if_none) {
+  [[nodiscard]] Strings writes_of(const Rule& rule, const char* sign) const {
+    return mapped(rule.writes,
+                  [&](Write one) { return fmt::format("{} {} {}", name(one.variable), sign, one.value); });
+  }
+
+  static std::string joined(const Strings& terms, const char* joint, const char* if_none) {
     if (terms.size() == 1) return terms.front();
-    return terms.empty() ? if_none : fmt::format("({})", fmt::join(terms, joint));
+    return terms.empty() ? if_none : '(' + separated(terms, joint) + ')';
   }
 
   [[nodiscard]] std::string all_of(const Cube& cube) const {
-    std::vector<std::string> tests;
+    Strings tests;
     for (const Bound& bound : cube) {
       const Values& possible = flat_.possible[bound.variable];
       const bool names_the_rest = 2 * bound.values.size() > possible.size();
-      std::vector<std::string> terms;
+      Strings terms;
       for (const Value value : names_the_rest ? possible : bound.values) {
         if (names_the_rest && std::ranges::binary_search(bound.values, value)) continue;
         terms.push_back(
@@ -143,14 +147,6 @@ std::vector<Cube> leading_into(const Rule& rule, const std::vector<Cube>& cubes)
 /// mark any state, notice when play comes back to it, and only then ask for a win. From then on play may
 /// return to the mark at will, so that nothing is asked of the states that follow it.
 std::string murphi_loop_search(const Writer& writer, const FlatTask& flat) {
-  std::vector<std::string> is_at_mark;
-  std::string mark;
-  std::string go_back;
-  for (const VariableId id : writer.variables) {
-    is_at_mark.push_back(fmt::format("{0} = mark_{0}", writer.name(id)));
-    mark += fmt::format("mark_{0} := {0}; ", writer.name(id));
-    go_back += fmt::format("{0} := mark_{0}; ", writer.name(id));
-  }
   std::string out = "\nfunction can_move(): boolean; begin\n";
   for (const Rule& rule : flat.rules)
     out += fmt::format("  if {} then return true; end;\n", writer.guard(rule));
@@ -164,7 +160,8 @@ rule "it is on a loop" search = left & is_at_mark() ==> begin search := looped; 
 rule "go back to it" search = looped ==> begin {}end;
 
 cover "states of the world" search = unmarked;)",
-                           fmt::join(is_at_mark, " & "), mark, go_back);
+                           writer.for_each("{0} = mark_{0}", " & "), writer.for_each("mark_{0} := {0}; "),
+                           writer.for_each("{0} := mark_{0}; "));
 }
 
 /// What holds just if no state is stuck.
@@ -215,12 +212,10 @@ std::string as_murphi(const World& world, const FlatTask& flat) {
                                  name_of(world.requirement))});
   if (hides_losses)
     out += writer.comment("Moves that lose are left out, so lost states are not counted.") + "\n\n";
-  if (finds_loops) {
-    out += writer.comment(
-               "To find loops, Rumur visits pairs of states. The cover property \"states of the world\" "
-               "counts the world's own.") +
-           "\n\n";
-  }
+  constexpr std::string_view kOnLoops =
+      "To find loops, Rumur visits pairs of states. The cover property \"states of the world\" counts the "
+      "world's own.";
+  if (finds_loops) out += writer.comment(kOnLoops) + "\n\n";
   out += "var\n";
   for (const VariableId id : writer.variables) {
     out += fmt::format("  {0}{1}: 0..{2};  {3}\n", writer.name(id),
@@ -229,9 +224,7 @@ std::string as_murphi(const World& world, const FlatTask& flat) {
   if (finds_loops) out += "  search: enum { unmarked, marked, left, looped };\n";
   out += "\nstartstate begin\n";
   if (finds_loops) out += "  search := unmarked;\n";
-  for (const VariableId id : writer.variables)
-    out += fmt::format("  {} := {};\n", writer.name(id), flat.start[id]);
-  out += "end;\n\n";
+  out += writer.for_each("  {0} := {1};\n") + "end;\n\n";
   for (const Rule& rule : flat.rules) {
     const std::vector<Cube> losing = hides_losses ? leading_into(rule, flat.lost) : std::vector<Cube>();
     out += fmt::format("rule {}{} ==> begin {}; end;  {}\n", writer.guard(rule),

@@ -5,38 +5,29 @@
 #include "reports/exports/exports.hpp"
 
 namespace clew {
+
+static void to_json(Json& json, const Test& test) {
+  json = {{"variable", test.variable},
+          {"values", test.values},
+          {"same_as", test.same_as},
+          {"negated", test.negated}};
+}
+
 namespace {
 
 constexpr std::array kRoles{"room",   "place", "flag",  "mark", "counter",
                             "choice", "hand",  "floor", "fact", "rivals"};
 constexpr std::array kValueKinds{"plain", "carried", "gone"};
 
-template <class Id>
-Json number_of(const std::optional<Id>& id) {
-  return id ? Json(index_of(*id)) : Json();
-}
-
-Json condition_json(const Condition& condition) {
-  return list(condition, [](const Test& test) {
-    return Json{{"variable", index_of(test.variable)},
-                {"values", test.values},
-                {"same_as", number_of(test.same_as)},
-                {"negated", test.negated}};
-  });
-}
-
 Json steps_json(const World& world, const std::vector<Step>& steps) {
   return list(steps, [&](const Step& step) {
-    Json json{{"when", condition_json(step.when)}};
-    if (step.kind != Step::Kind::say) json["variable"] = index_of(step.variable);
+    Json json{{"when", step.when}};
+    if (step.kind != Step::Kind::say) json["variable"] = step.variable;
     switch (step.kind) {
       case Step::Kind::set: json["set"] = step.value; break;
-      case Step::Kind::copy: json["copy"] = index_of(step.from); break;
+      case Step::Kind::copy: json["copy"] = step.from; break;
       case Step::Kind::add: json["add"] = step.amount; break;
-      case Step::Kind::say:
-        json["say"] = world.prose[step.prose].first;
-        json["prose"] = index_of(step.prose);
-        break;
+      case Step::Kind::say: json.update({{"say", world.prose[step.prose].first}, {"prose", step.prose}});
     }
     return json;
   });
@@ -45,26 +36,20 @@ Json steps_json(const World& world, const std::vector<Step>& steps) {
 Json action_json(const World& world, const Action& action) {
   const auto outcome_json = [&](const Outcome& outcome) {
     return Json{{"weight", outcome.weight},
-                {"weight_from", number_of(outcome.weight_from)},
+                {"weight_from", outcome.weight_from},
                 {"steps", steps_json(world, outcome.steps)}};
   };
   const auto case_json = [&](const Case& option) {
-    return Json{{"when", condition_json(option.when)},
-                {"outcomes", list(option.outcomes, outcome_json)},
-                {"detour", option.detour}};
+    return Json{
+        {"when", option.when}, {"outcomes", list(option.outcomes, outcome_json)}, {"detour", option.detour}};
   };
   const Location place = world.locate(action.source);
-  return {{"label", action.label},
-          {"automatic", action.automatic},
-          {"weight", action.weight},
-          {"weight_from", number_of(action.weight_from)},
-          {"die", action.die},
-          {"starts_round", action.starts_round},
-          {"file", place.file},
-          {"line", place.line},
-          {"offered", condition_json(action.offered)},
-          {"cases", list(action.cases, case_json)},
-          {"object", number_of(action.object)}};
+  return {{"label", action.label},     {"automatic", action.automatic},
+          {"weight", action.weight},   {"weight_from", action.weight_from},
+          {"die", action.die},         {"starts_round", action.starts_round},
+          {"file", place.file},        {"line", place.line},
+          {"offered", action.offered}, {"cases", list(action.cases, case_json)},
+          {"object", action.object}};
 }
 
 }  // namespace
@@ -80,27 +65,25 @@ Json model_json(const World& world) {
     Json json{{"id", variable.id},
               {"name", variable.name},
               {"role", kRoles.at(index_of(variable.role))},
-              {"domain", index_of(variable.domain)},
+              {"domain", variable.domain},
               {"is_gauge", world.is_gauge(id)}};
-    if (variable.role == Role::floor) {
-      json["thing"] = index_of(variable.thing);
-      json["room"] = variable.room;
-    }
+    if (variable.role == Role::floor) json.update({{"thing", variable.thing}, {"room", variable.room}});
     return json;
   };
   const auto ending_json = [&](const Ending& ending) {
     return Json{{"id", ending.id},
                 {"won", ending.won},
                 {"is_limit", ending.is_limit},
-                {"when", condition_json(ending.when)},
+                {"when", ending.when},
                 {"title", world.epilogue_of(ending).title},
                 {"text", world.epilogue_of(ending).text}};
   };
   const auto prose_json = [](const Prose& prose) {
-    return Json{{"first", prose.first}, {"later", or_null(prose.later)}};
+    return Json{{"first", prose.first}, {"later", prose.later}};
   };
+  const auto subgoal_json = [](const Subgoal& one) { return Json{{"id", one.id}, {"home", one.when}}; };
   const auto room_json = [](const RoomProse& room) {
-    return Json{{"art", room.art}, {"description", number_of(room.description)}, {"region", room.region}};
+    return Json{{"art", room.art}, {"description", room.description}, {"region", room.region}};
   };
   return {{"schema", kSchema},
           {"title", world.about.title},
@@ -111,10 +94,7 @@ Json model_json(const World& world) {
           {"actions", list(world.actions, [&](const Action& action) { return action_json(world, action); })},
           {"after_move", steps_json(world, world.after_move)},
           {"endings", list(world.endings, ending_json)},
-          {"treasures", list(world.subgoals,
-                             [](const Subgoal& prize) {
-                               return Json{{"id", prize.id}, {"home", condition_json(prize.when)}};
-                             })},
+          {"treasures", list(world.subgoals, subgoal_json)},
           {"assumptions", world.assumptions},
           {"endings_are_neutral", world.endings_are_neutral},
           {"prose", list(world.prose, prose_json)},

@@ -1,6 +1,8 @@
 #pragma once
 
-// A picture of a world as plain data, whatever the view.
+// A picture of a world as plain data, whatever the view. views/ and rooms/ say what a map shows, layout/
+// gives rooms their cells, wall/ places all that is on a wall map, and writers/ make DOT, GraphML and JSON of
+// it.
 
 #include <cstddef>
 #include <optional>
@@ -8,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "reports/maps/geometry.hpp"
 #include "support/count.hpp"
 
 namespace clew {
@@ -17,14 +20,6 @@ class Budget;
 struct Map {
   struct Node {
     enum class Kind { plain, won, lost, stuck, unreached };
-    /// A place on a grid: x grows to the east, and y to the north.
-    struct Cell {
-      int x = 0;
-      int y = 0;
-
-      // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the comparison with 0 for a pointer.
-      auto operator<=>(const Cell&) const = default;
-    };
 
     Kind kind = Kind::plain;
     std::string heading;
@@ -40,7 +35,7 @@ struct Map {
     std::optional<Cell> cell;
     /// The rest is for a wall map, whose lines of text are not yet broken.
     std::string region;
-    std::vector<std::string> prizes;
+    std::vector<std::string> subgoals;
     std::vector<std::string> shortcuts;  ///< Ways out that have no edge.
     std::vector<std::string> dangers;
   };
@@ -56,7 +51,7 @@ struct Map {
     bool leads_deeper = true;
     /// On a wall map: what the player types, and the point of the compass if it is nothing but that.
     std::string way;
-    std::optional<Node::Cell> bearing;
+    std::optional<Cell> bearing;
     bool is_level = true;  ///< It goes neither up nor down.
   };
   /// A table beside a wall map.
@@ -73,6 +68,7 @@ struct Map {
     std::string one_way;
     std::string win;
     std::string danger;
+    std::string subgoal;  ///< What the world calls the things that must be brought somewhere.
   };
 
   std::string view;
@@ -85,6 +81,9 @@ struct Map {
   std::vector<Edge> edges;
   bool is_for_wall = false;  ///< Every node then has a cell.
   std::vector<Inset> insets;
+
+  [[nodiscard]] bool has(Node::Kind kind) const { return std::ranges::count(nodes, kind, &Node::kind) > 0; }
+  [[nodiscard]] bool has(Edge::Kind kind) const { return std::ranges::count(edges, kind, &Edge::kind) > 0; }
 };
 
 /// Graphviz source. Shape, line style and words repeat what colour says, so that it reads in grey too.

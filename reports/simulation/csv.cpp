@@ -10,22 +10,15 @@
 namespace clew::simulation {
 namespace {
 
-/// = + - @, also in their small and full-width forms, and the minus sign.
-bool starts_formula(char32_t code) {
-  return std::u32string_view(U"=+-@\uFF1D\uFF0B\uFF0D\uFF20\uFE66\uFE62\uFE63\uFE6B\u2212").find(code) !=
-         std::u32string_view::npos;
-}
-
-/// What a spreadsheet may pass over at the start of a cell.
-bool is_skipped(char32_t code) {
-  return (code >= 0x2000 && code <= 0x200F) ||
-         std::u32string_view(U" \"\u00A0\u1680\u202F\u205F\u2060\u3000\uFEFF").find(code) !=
-             std::u32string_view::npos;
-}
-
 bool looks_like_formula(std::string_view valid_text) {
+  // = + - @, also in their small and full-width forms, and the minus sign.
+  constexpr std::u32string_view kOpeners = U"=+-@\uFF1D\uFF0B\uFF0D\uFF20\uFE66\uFE62\uFE63\uFE6B\u2212";
+  // What a spreadsheet may pass over at the start of a cell, with the spaces from U+2000.
+  constexpr std::u32string_view kSkipped = U" \"\u00A0\u1680\u202F\u205F\u2060\u3000\uFEFF";
   for (const auto* at = valid_text.begin(); at != valid_text.end();) {
-    if (const char32_t code = utf8::unchecked::next(at); !is_skipped(code)) return starts_formula(code);
+    const char32_t code = utf8::unchecked::next(at);
+    if ((code < 0x2000 || code > 0x200F) && std::ranges::count(kSkipped, code) == 0)
+      return std::ranges::count(kOpeners, code) > 0;
   }
   return false;
 }
@@ -56,11 +49,7 @@ struct Entry {
 
 class Sheet {
  public:
-  Sheet(const Simulation& simulation, const Variant& variant)
-      : variant_(variant),
-        opening_(simulation.parameter
-                     ? fmt::format("{},{}", csv_text(*simulation.parameter), csv_text(variant.value))
-                     : ",") {}
+  Sheet(const Variant& variant, std::string opening) : variant_(variant), opening_(std::move(opening)) {}
 
   std::string records() && {
     add({"runs", "", "", "played", {}, variant_.moves.all.runs});
@@ -107,13 +96,10 @@ class Sheet {
       if (spread.runs > 0 || spread.mean.exact)
         add({section, measure.id, result, "mean", spread.mean, spread.runs});
       if (spread.deviation) add({section, measure.id, result, "deviation", {spread.deviation}, spread.runs});
-      for (std::size_t i = 0; spread.runs > 0 && i < kQuantiles.size(); ++i)
-        add({section,
-             measure.id,
-             result,
-             kQuantiles[i].key,
-             {static_cast<double>(spread.quantiles[i])},
-             spread.runs});
+      for (std::size_t i = 0; spread.runs > 0 && i < kQuantiles.size(); ++i) {
+        const Figure quantile{static_cast<double>(spread.quantiles[i])};
+        add({section, measure.id, result, kQuantiles[i].key, quantile, spread.runs});
+      }
     };
     add_spread("all", measure.all);
     for (const Result result : kResults) {
@@ -152,7 +138,10 @@ std::string csv_text(std::string_view text) {
 
 std::string to_csv(const Simulation& simulation) {
   std::string out = fmt::format("{}from,to,runs,estimate,low,high,exact,error\r\n", kCsvOpening);
-  for (const Variant& variant : simulation.variants) out += Sheet(simulation, variant).records();
+  for (const Variant& variant : simulation.variants) {
+    const std::string parameter = csv_text(simulation.parameter.value_or(""));
+    out += Sheet(variant, parameter + ',' + csv_text(simulation.parameter ? variant.value : "")).records();
+  }
   return out;
 }
 

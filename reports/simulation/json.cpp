@@ -9,11 +9,11 @@ Json high_of(const std::optional<Range>& range) { return range ? Json(range->hig
 
 /// `entry` and then the figure, whose sampled value is called `key`.
 Json with_figure(Json entry, const char* key, const Figure& figure) {
-  entry[key] = or_null(figure.sampled);
+  entry[key] = figure.sampled;
   entry["low"] = low_of(figure.interval);
   entry["high"] = high_of(figure.interval);
-  entry["exact"] = or_null(figure.exact);
-  entry["error"] = or_null(figure.error);
+  entry["exact"] = figure.exact;
+  entry["error"] = figure.error;
   return entry;
 }
 
@@ -25,7 +25,7 @@ Json with_rate(Json entry, const Rate& rate) {
 Json with_spread(Json entry, const Spread& spread) {
   entry["runs"] = spread.runs;
   entry = with_figure(std::move(entry), "mean", spread.mean);
-  entry["deviation"] = or_null(spread.deviation);
+  entry["deviation"] = spread.deviation;
   for (std::size_t i = 0; i < kQuantiles.size(); ++i)
     entry[kQuantiles[i].key] = spread.runs > 0 ? Json(spread.quantiles[i]) : Json();
   return entry;
@@ -43,30 +43,25 @@ Json with_measure(Json entry, const Measure& measure) {
   return entry;
 }
 
-Json basis_json(const Basis& basis) {
-  if (!basis.verdict) return nullptr;
-  return {{"verdict", name_of(*basis.verdict)},
-          {"stopped_by", or_null(basis.stopped_by)},
-          {"stuck_from_start", basis.stuck_from_start.has_value()}};
-}
-
-Json solving_json(const Variant& variant) {
-  if (!variant.solving) return nullptr;
-  const Solving& solving = *variant.solving;
-  return {{"stopped_by", or_null(solving.stopped_by)},
-          {"states", solving.stopped_by ? Json() : Json(solving.states)},
-          {"edges", solving.stopped_by ? Json() : Json(solving.edges)},
-          {"endless", or_null(variant.endless.exact)},
-          {"endless_error", or_null(variant.endless.error)}};
-}
-
 Json with_variant(Json entry, const Variant& variant) {
-  entry["seed"] = count(variant.seed);
+  entry["seed"] = Count(variant.seed);
   entry["max_moves"] = variant.max_moves;
   entry["assumptions"] = variant.assumptions;
-  entry["check"] = basis_json(variant.basis);
+  Json& check = entry["check"];
+  if (const Basis& basis = variant.basis; basis.verdict) {
+    check = {{"verdict", name_of(*basis.verdict)},
+             {"stopped_by", basis.stopped_by},
+             {"stuck_from_start", basis.stuck_from_start.has_value()}};
+  }
   entry["stuck_is_lower_bound"] = variant.basis.lower_bound.has_value();
-  entry["exact"] = solving_json(variant);
+  Json& exact = entry["exact"];
+  if (const auto& solving = variant.solving) {
+    exact = {{"stopped_by", solving->stopped_by},
+             {"states", solving->stopped_by ? Json() : Json(solving->states)},
+             {"edges", solving->stopped_by ? Json() : Json(solving->edges)},
+             {"endless", variant.endless.exact},
+             {"endless_error", variant.endless.error}};
+  }
   for (const Result result : kResults)
     entry["results"][key_of(result)] = with_rate({}, variant.results[result]);
   entry["endings"] = list(variant.endings, [](const EndingRate& ending) {
@@ -74,11 +69,7 @@ Json with_variant(Json entry, const Variant& variant) {
   });
   std::size_t number = 0;
   entry["findings"] = list(variant.findings, [&](const FindingRate& finding) {
-    const Location& at = finding.location;
-    return with_rate({{"number", ++number},
-                      {"headline", finding.headline},
-                      {"file", at.line == 0 ? Json() : Json(at.file)},
-                      {"line", at.line == 0 ? Json() : Json(at.line)}},
+    return with_rate(placed({{"number", ++number}, {"headline", finding.headline}}, finding.location),
                      finding.rate);
   });
   entry["moves"] = with_measure({}, variant.moves);
@@ -118,7 +109,7 @@ Json timings_json(const Timings& timings) {
   return {{"check_seconds", timings.check_seconds},
           {"run_seconds", timings.run_seconds},
           {"exact_seconds", timings.exact_seconds},
-          {"moves", count(timings.moves)},
+          {"moves", Count(timings.moves)},
           {"moves_per_second",
            timings.run_seconds > 0 ? static_cast<double>(timings.moves) / timings.run_seconds : 0},
           {"threads", timings.threads},
@@ -134,17 +125,17 @@ std::string to_json(const Simulation& simulation) {
   Json report{{"schema", kSchema},
               {"world", simulation.world},
               {"title", simulation.title},
-              {"require", simulation.requirement.empty() ? Json() : Json(simulation.requirement)},
+              {"require", unless_empty(simulation.requirement)},
               {"win", simulation.win},
               {"lose", simulation.lose},
-              {"after_file", or_null(simulation.after)},
+              {"after_file", simulation.after},
               {"set", list(simulation.settings, setting_json)},
               {"runs", simulation.runs},
               {"runs_asked", simulation.runs_asked},
-              {"stopped_by", or_null(simulation.stopped_by)}};
+              {"stopped_by", simulation.stopped_by}};
   if (!simulation.variants.empty()) report = with_variant(std::move(report), simulation.variants.front());
   report["sweep"] = sweep_json(simulation);
-  report["diagnostics"] = list(simulation.diagnostics, diagnostic_json);
+  report["diagnostics"] = simulation.diagnostics;
   report["profile"] = timings_json(simulation.timings);
   return bytes_of(report);
 }
@@ -155,18 +146,18 @@ std::string to_json_line(const TraceRecord& record) {
   line["run"] = record.run;
   line[record.result ? "moves" : "move"] = record.moves;
   line[record.result ? "rounds" : "round"] = record.rounds;
-  line["room"] = or_null(record.room);
+  line["room"] = record.room;
   if (record.result) {
     line["result"] = key_of(*record.result);
-    line["ending"] = or_null(record.ending);
-    line["finding"] = or_null(record.finding);
+    line["ending"] = record.ending;
+    line["finding"] = record.finding;
   } else {
     line["action"] = record.action;
-    line["outcome"] = or_null(record.outcome);
+    line["outcome"] = record.outcome;
     Json& changes = line["changes"] = Json::object();
     for (const auto& [variable, value] : record.changes) changes[std::string(variable)] = value;
   }
-  return line.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
+  return bytes_of(line, -1);
 }
 
 }  // namespace clew::simulation

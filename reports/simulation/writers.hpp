@@ -22,8 +22,6 @@ namespace clew::simulation {
 
 /// `text` as one field that no spreadsheet will take for a formula. A number stays one.
 [[nodiscard]] std::string csv_text(std::string_view text);
-/// `text` on one line, to stay text in a paragraph or a table.
-[[nodiscard]] std::string markdown_text(std::string_view text);
 
 /// How these files begin. They may quote a world, and must not be taken for one.
 inline constexpr std::string_view kCsvOpening = "parameter,value,section,name,result,measure,";

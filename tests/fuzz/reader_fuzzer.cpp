@@ -7,7 +7,7 @@
 #include <string>
 
 #include "checker/checker.hpp"
-#include "reports/text.hpp"
+#include "reports/reports.hpp"
 #include "support/text.hpp"
 
 namespace {

@@ -11,7 +11,7 @@
 #include "checker/verdict/decide.hpp"
 #include "engine/explicit/explicit_search.hpp"
 #include "engine/transform/reduced_space.hpp"
-#include "reports/json.hpp"
+#include "reports/reports.hpp"
 #include "worlds/model/interpreter.hpp"
 
 namespace clew::testing {

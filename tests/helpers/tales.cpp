@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "reports/text.hpp"
+#include "reports/reports.hpp"
 #include "worlds/formats/formats.hpp"
 
 namespace clew::testing {

@@ -37,7 +37,7 @@ async function withReport(command, options, use) {
 test('a trace can be stepped through by keyboard, with its changes, line and room', () =>
   withReport(['check', SOFTLOCK], {}, async (page) => {
     assert.match(await page.innerText('.verdict'), /^softlock/);
-    assert.match(await page.innerText('.fix'), /has: \['boots', 'oil'\]/);
+    assert.match(await page.innerText('dd.good'), /has: \['boots', 'oil'\]/);
     assert.match(await page.innerText('.now'), /you are in the island yard[^]*low-tide\.js:20/);
     assert.match(await page.textContent('.stepper .here'), /the island yard/);
     await page.focus('.stepper input');
@@ -77,7 +77,7 @@ test('a map can be chosen, panned, zoomed and searched', () =>
     await page.keyboard.press('Enter');
     assert.equal(await panel.locator('output').innerText(), '2 of 2');
     assert.equal(await panel.locator('.found').count(), 2);
-    assert.ok((await page.locator('.profile .bars i').count()) > 3);
+    assert.ok((await page.locator('.chapter .share rect').count()) > 3);
   }));
 
 test('odd names stay text, ids stay unique, and a dark phone needs no sideways scrolling', () =>

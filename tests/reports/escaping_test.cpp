@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "reports/graphviz.hpp"
-#include "reports/json.hpp"
 #include "reports/maps/map.hpp"
+#include "reports/reports.hpp"
 #include "reports/terminal.hpp"
 
 namespace clew {
@@ -17,7 +17,7 @@ TEST(Terminal, AWorldCannotSteerIt) {
 
 TEST(Terminal, TheMarkStaysBelowItsPlaceAfterTabsAndWideCharacters) {
   const Location at{.line = 7, .before = "\t🏮 ", .marked = "ab", .after = ","};
-  EXPECT_EQ(Terminal(false).quote(at, 0, Tone::bad).text(), "    7 |  🏮 ab,\n      |     ^~\n");
+  EXPECT_EQ(Terminal(false).quote(at, Tone::bad).text(), "    7 |  🏮 ab,\n      |     ^~\n");
 }
 
 TEST(Dot, NamesStayTextThroughTheRealGraphviz) {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "reports/text.hpp"
+#include "reports/reports.hpp"
 #include "tests/helpers/tales.hpp"
 
 namespace clew::testing {

@@ -3,7 +3,7 @@
 #include "apps/cli/commands.hpp"
 #include "checker/checker.hpp"
 #include "reports/exports/exports.hpp"
-#include "reports/text.hpp"
+#include "reports/reports.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 

@@ -11,7 +11,7 @@
 #include "apps/forge/pages.hpp"
 #include "checker/checker.hpp"
 #include "reports/terminal.hpp"
-#include "reports/text.hpp"
+#include "reports/reports.hpp"
 #include "reports/wording.hpp"
 #include "support/output_file.hpp"
 #include "support/signals.hpp"

@@ -7,7 +7,7 @@
 #include "checker/checker.hpp"
 #include "reports/exports/exports.hpp"
 #include "reports/graphviz.hpp"
-#include "reports/text.hpp"
+#include "reports/reports.hpp"
 #include "support/grace.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"

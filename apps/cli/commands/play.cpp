@@ -9,7 +9,7 @@
 #include "apps/play/players.hpp"
 #include "apps/play/save.hpp"
 #include "checker/checker.hpp"
-#include "reports/text.hpp"
+#include "reports/reports.hpp"
 #include "support/grace.hpp"
 #include "support/output_file.hpp"
 #include "support/signals.hpp"

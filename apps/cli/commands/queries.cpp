@@ -6,9 +6,7 @@
 #include "apps/play/game.hpp"
 #include "checker/checker.hpp"
 #include "checker/portfolio/profiler.hpp"
-#include "reports/json.hpp"
-#include "reports/profile_text.hpp"
-#include "reports/text.hpp"
+#include "reports/reports.hpp"
 #include "support/text.hpp"
 
 namespace clew::cli {

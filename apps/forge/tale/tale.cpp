@@ -102,7 +102,7 @@ Json endings_to_reach(const Report& check) {
 
 Json stamp_of(const World& world, const Report& check) {
   const auto check_json = [](const Check& one) {
-    return Json{{"name", one.name}, {"passed", or_null(one.passed)}, {"detail", one.detail}};
+    return Json{{"name", one.name}, {"passed", one.passed}, {"detail", one.detail}};
   };
   const auto choice_json = [](const Choice& one) { return Json::array({index_of(one.action), one.result}); };
   return {{"version", std::string(version())},
@@ -111,9 +111,9 @@ Json stamp_of(const World& world, const Report& check) {
           {"is_forced", exit_code(check) != 0},
           {"is_small", is_small(world, check)},
           {"is_of_a_part", check.is_of_a_part()},
-          {"can_be_ruined", or_null(can_be_ruined(world, check))},
-          {"states", count(check.counts.states)},
-          {"edges", count(check.counts.edges)},
+          {"can_be_ruined", can_be_ruined(world, check)},
+          {"states", check.counts.states},
+          {"edges", check.counts.edges},
           {"checks", list(check.checks, check_json)},
           {"endings", endings_to_reach(check)},
           {"route", check.win_path ? list(check.win_choices, choice_json) : Json()},

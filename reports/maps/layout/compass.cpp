@@ -1,90 +1,30 @@
-#include "reports/maps/layout/compass.hpp"
-
-#include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
-#include <string>
 
-#include "reports/maps/writers/grid.hpp"
+#include "reports/maps/layout/layout.hpp"
 #include "support/text.hpp"
 
 namespace clew {
 namespace {
 
-class Layout {
- public:
-  Layout(std::size_t rooms, const std::vector<Passage>& passages, Budget& budget)
-      : budget_(budget), cells_(rooms), passages_at_(rooms) {
-    for (const Passage& passage : passages) {
-      for (const std::size_t room : {passage.from, passage.to}) passages_at_[room].push_back(&passage);
-    }
-  }
-
-  std::vector<Cell> run(std::size_t first) && {
-    place(first, {});
-    for (std::size_t placed = 1, unplaced = 0; placed < cells_.size(); ++placed) {
-      if (const Passage* next = surest()) {
-        const bool is_forward = cells_[next->from].has_value();
-        const Cell step = next->bearing ? next->bearing->step : Cell{};
-        place(is_forward ? next->to : next->from, best_cell(*cells_[is_forward ? next->from : next->to],
-                                                            is_forward ? step : Cell{-step.x, -step.y}));
-      } else {
-        // What no passage leads to starts afresh, east of all else.
-        while (cells_[unplaced]) ++unplaced;
-        place(unplaced, {taken_.rbegin()->x + 1, 0});
+/// The free cell near `from` that is best for a passage in the direction `step`.
+Cell best_cell(const std::set<Cell>& taken, Cell from, Cell step, Budget& budget) {
+  constexpr double kCostOfTurning = 5;
+  Cheapest<Cell> best;
+  for (int reach = 2; std::isinf(best.cost); ++reach) {
+    budget.require();
+    for (int y = reach; y >= -reach; --y) {
+      for (int x = reach; x >= -reach; --x) {
+        if (taken.contains(from + Cell{x, y})) continue;
+        const double length = std::hypot(x, y);
+        const double turn = step == Cell{} ? 0 : 1 - step.dot({x, y}) / length / std::hypot(step.x, step.y);
+        const bool is_hidden = x % 2 == 0 && y % 2 == 0 && taken.contains(from + Cell{x / 2, y / 2});
+        best.consider(from + Cell{x, y}, length + kCostOfTurning * turn + (is_hidden ? 2 : 0));
       }
     }
-    std::vector<Cell> cells;
-    for (const auto& cell : cells_) cells.push_back(*cell);
-    return cells;
   }
-
- private:
-  void place(std::size_t room, Cell cell) {
-    taken_.insert(*(cells_[room] = cell));
-    for (const Passage* passage : passages_at_[room])
-      open_.emplace(!passage->bearing ? 2 : passage->bearing->is_exact ? 0 : 1, passage);
-  }
-
-  /// Of the passages with one end placed, one whose bearing is most certain, so that it gets first pick.
-  const Passage* surest() {
-    for (; !open_.empty(); open_.erase(open_.begin())) {
-      const Passage* passage = open_.begin()->second;
-      if (!cells_[passage->from] || !cells_[passage->to]) return passage;
-    }
-    return nullptr;
-  }
-
-  [[nodiscard]] Cell best_cell(Cell from, Cell step) const {
-    constexpr double kCostOfTurning = 5;
-    for (int reach = 2;; ++reach) {
-      budget_.require();
-      std::optional<std::pair<double, Cell>> best;
-      for (int y = reach; y >= -reach; --y) {
-        for (int x = reach; x >= -reach; --x) {
-          const Cell cell{from.x + x, from.y + y};
-          if (taken_.contains(cell)) continue;
-          const double length = std::hypot(x, y);
-          const double turn =
-              step == Cell{} ? 0 : 1 - (x * step.x + y * step.y) / length / std::hypot(step.x, step.y);
-          const bool is_hidden =
-              x % 2 == 0 && y % 2 == 0 && taken_.contains({from.x + x / 2, from.y + y / 2});
-          const double cost = length + kCostOfTurning * turn + (is_hidden ? 2 : 0);
-          if (!best || cost < best->first) best = {cost, cell};
-        }
-      }
-      if (best) return best->second;
-    }
-  }
-
-  Budget& budget_;
-  std::vector<std::optional<Cell>> cells_;
-  std::vector<std::vector<const Passage*>> passages_at_;
-  /// Those with an end placed, by their doubt and then in order.
-  std::set<std::pair<int, const Passage*>> open_;
-  std::set<Cell> taken_;
-};
+  return best.place;
+}
 
 }  // namespace
 
@@ -106,15 +46,43 @@ std::optional<Bearing> bearing_of(std::string_view word) {
   return found != kPoints.end() ? std::optional(Bearing{found->second}) : std::nullopt;
 }
 
+std::string compass_letters(Cell step) {
+  return std::string(step.y > 0 ? "N" : step.y < 0 ? "S" : "") + (step.x > 0 ? "E" : step.x < 0 ? "W" : "");
+}
+
 std::string short_word(std::string_view word) {
   const std::optional<Bearing> bearing = bearing_of(word);
   if (!bearing) return std::string(word);
   return bearing->is_exact ? compass_letters(bearing->step) : bearing->step.y > 0 ? "U" : "D";
 }
 
-std::vector<Cell> lay_out(std::size_t rooms, const std::vector<Passage>& passages, std::size_t first,
-                          Budget& budget) {
-  return Layout(rooms, passages, budget).run(first);
+std::vector<Cell> layout_by_compass(std::size_t rooms, const std::vector<Passage>& passages, Budget& budget) {
+  std::vector<std::vector<const Passage*>> passages_at(rooms);
+  for (const Passage& passage : passages) {
+    for (const std::size_t room : {passage.from, passage.to}) passages_at[room].push_back(&passage);
+  }
+  std::vector<Cell> cells(rooms);
+  std::vector<bool> is_placed(rooms);
+  std::set<Cell> taken;
+  // Passages with an end placed. Those whose bearing is most certain get first pick.
+  std::set<std::pair<int, const Passage*>> open;
+  const auto place = [&](std::size_t room, Cell cell) {
+    taken.insert(cells[room] = cell);
+    is_placed[room] = true;
+    for (const Passage* one : passages_at[room])
+      open.emplace(!one->bearing ? 2 : one->bearing->is_exact ? 0 : 1, one);
+  };
+  for (std::size_t room = 0; room < rooms; ++room) {
+    // What no passage leads to starts afresh, east of all else.
+    if (!is_placed[room]) place(room, {taken.empty() ? 0 : taken.rbegin()->x + 1, 0});
+    while (!open.empty()) {
+      const auto& [from, to, bearing] = *open.extract(open.begin()).value().second;
+      const Cell step = bearing ? bearing->step : Cell{};
+      if (!is_placed[to]) place(to, best_cell(taken, cells[from], step, budget));
+      if (!is_placed[from]) place(from, best_cell(taken, cells[to], -step, budget));
+    }
+  }
+  return cells;
 }
 
 }  // namespace clew

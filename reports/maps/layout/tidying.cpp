@@ -1,12 +1,6 @@
-#include "reports/maps/layout/tidying.hpp"
-
-#include <algorithm>
-#include <cmath>
-#include <random>
 #include <set>
 
-#include "reports/maps/layout/corridors.hpp"
-#include "graph/components.hpp"
+#include "reports/maps/layout/annealer.hpp"
 
 namespace clew {
 namespace {
@@ -21,43 +15,33 @@ constexpr std::size_t kTriesForARoom = 2500;
 constexpr std::size_t kMostComparisons = 400'000'000;
 
 /// Simulated annealing of one connected part.
-class Annealer {
+class Tidier : Annealer {
  public:
-  Annealer(std::vector<Cell>& cells, std::vector<std::size_t> rooms, std::vector<Corridor> corridors)
-      : cells_(cells),
-        rooms_(std::move(rooms)),
-        corridors_(std::move(corridors)),
-        neighbours_(cells.size()),
-        is_moving_(cells.size()) {
-    for (const Corridor& corridor : corridors_) {
-      neighbours_[corridor.a].push_back(corridor.b);
-      neighbours_[corridor.b].push_back(corridor.a);
-    }
-  }
+  Tidier(std::vector<Cell> cells, const std::vector<std::size_t>& rooms,
+         const std::vector<Corridor>& corridors)
+      : Annealer(std::move(cells), corridors, 1), rooms_(rooms) {}
 
-  void run(Budget& budget) {
+  std::vector<Cell> run(Budget& budget) && {
     const auto is_perfect = [&](const Corridor& corridor) { return own_cost(corridor) < 1.5; };
-    if (std::ranges::all_of(corridors_, is_perfect)) return;
+    if (std::ranges::all_of(corridors_, is_perfect)) return std::move(cells_);
     const auto tries = static_cast<double>(kTriesForARoom * rooms_.size());
     for (std::size_t tried = 0;; ++tried) {
       const double done =
           std::max(static_cast<double>(tried) / tries, static_cast<double>(comparisons_) / kMostComparisons);
-      if (done >= 1) return;
+      if (done >= 1) return std::move(cells_);
       if (tried % 16 == 0) budget.require();
       try_move(kFirstHeat * std::pow(kLastHeat / kFirstHeat, done));
     }
   }
 
  private:
-  std::size_t below(std::size_t limit) { return random_() % limit; }
-
   [[nodiscard]] double own_cost(const Corridor& corridor) const {
     const Cell line = cells_[corridor.b] - cells_[corridor.a];
-    return std::sqrt(dot(line, line)) + corridor.misfit(line);
+    return line.length() + corridor.misfit(line);
   }
 
-  /// The part of the whole cost that moving these rooms together can change.
-  double cost_around(const std::vector<std::size_t>& moving) {
+  /// The part of the whole cost that moving the rooms in hand can change.
+  double cost_around() {
     double cost = 0;
     const auto ends_moving = [&](const Corridor& corridor) {
       return is_moving_[corridor.a] + is_moving_[corridor.b];
@@ -66,9 +50,9 @@ class Annealer {
       const Cell a = cells_[corridor.a];
       const Cell b = cells_[corridor.b];
       const int ends = ends_moving(corridor);
-      for (const std::size_t room : ends == 0 ? moving : rooms_)
+      for (const std::size_t room : ends == 0 ? moving_ : rooms_)
         cost += runs_through(a, b, cells_[room]) ? kCostOfAHiddenLine : 0;
-      comparisons_ += ends == 0 ? moving.size() : rooms_.size() + corridors_.size();
+      comparisons_ += ends == 0 ? moving_.size() : rooms_.size() + corridors_.size();
       if (ends == 0) continue;
       cost += own_cost(corridor);
       for (const Corridor& other : corridors_) {
@@ -80,52 +64,31 @@ class Annealer {
   }
 
   /// A room alone, or with what lies beyond it as seen from a neighbour: a wing moves only as a whole.
-  std::vector<std::size_t> pick_rooms() {
-    std::vector<std::size_t> moving{rooms_[below(rooms_.size())]};
-    const std::vector<std::size_t>& near = neighbours_[moving[0]];
-    const std::size_t anchor = near[below(near.size())];
-    const std::size_t most = below(3) == 0 ? 1 + below(std::min<std::size_t>(rooms_.size(), 24)) : 1;
-    is_moving_[moving[0]] = 1;
-    for (std::size_t next = 0; next < moving.size(); ++next) {
-      for (const std::size_t room : neighbours_[moving[next]]) {
-        if (moving.size() < most && room != anchor && std::exchange(is_moving_[room], 1) == 0)
-          moving.push_back(room);
-      }
-    }
-    return moving;
-  }
-
   void try_move(double heat) {
-    std::vector<std::size_t> moving = pick_rooms();
-    const std::vector<std::size_t>& near = neighbours_[moving[0]];
-    const Cell base = below(2) == 0 ? cells_[moving[0]] : cells_[near[below(near.size())]];
-    const int east = static_cast<int>(below(3)) - 1;
-    const Cell step = base + Cell{east, static_cast<int>(below(3)) - 1} - cells_[moving[0]];
+    const std::size_t first = rooms_[below(rooms_.size())];
+    const std::size_t anchor = any_neighbour(first);
+    const std::size_t most = below(3) == 0 ? 1 + below(std::min<std::size_t>(rooms_.size(), 24)) : 1;
+    take_up(first);
+    take_up_wing(most, [&](std::size_t room) { return room != anchor; });
+    const Cell base = cells_[below(2) == 0 ? first : any_neighbour(first)];
+    const Cell step = base + any_step() - cells_[first];
     const auto displaced = std::ranges::find_if(rooms_, [&](std::size_t room) {
-      return is_moving_[room] == 0 &&
-             std::ranges::any_of(moving, [&](std::size_t one) { return cells_[one] + step == cells_[room]; });
+      return is_moving_[room] == 0 && std::ranges::any_of(moving_, [&](std::size_t one) {
+               return cells_[one] + step == cells_[room];
+             });
     });
     const bool swaps = displaced != rooms_.end();
-    if (step != Cell{} && (!swaps || moving.size() == 1)) {
-      if (swaps) is_moving_[moving.emplace_back(*displaced)] = 1;
-      const auto shift = [&](Cell by) {
-        if (swaps) return std::swap(cells_[moving[0]], cells_[moving[1]]);
-        for (const std::size_t room : moving) cells_[room] = cells_[room] + by;
-      };
-      const double before = cost_around(moving);
-      shift(step);
-      if (cost_around(moving) - before > -heat * std::log(static_cast<double>(below(1'000'000) + 1) / 1e6))
-        shift(Cell{} - step);
+    if (step != Cell{} && (!swaps || moving_.size() == 1)) {
+      if (swaps) take_up(*displaced);
+      const auto move = [&](Cell by) { swaps ? std::swap(cells_[first], cells_[*displaced]) : shift(by); };
+      const double before = cost_around();
+      move(step);
+      if (cost_around() - before > allowance(heat)) move(-step);
     }
-    for (const std::size_t room : moving) is_moving_[room] = 0;
+    put_down();
   }
 
-  std::vector<Cell>& cells_;
-  std::vector<std::size_t> rooms_;
-  std::vector<Corridor> corridors_;
-  std::vector<std::vector<std::size_t>> neighbours_;
-  std::vector<char> is_moving_;
-  std::mt19937 random_{1};
+  const std::vector<std::size_t>& rooms_;
   std::size_t comparisons_ = 0;
 };
 
@@ -134,16 +97,13 @@ class Packer {
  public:
   void place(std::vector<Cell>& cells, const std::vector<std::size_t>& rooms,
              const std::vector<Corridor>& corridors, Budget& budget) {
-    Hull own;
-    for (const std::size_t room : rooms) own.add(cells[room]);
-    const Cell step =
-        used_.empty() ? Cell{} - cells[rooms.front()] : best_corner(own.most - own.least, budget) - own.least;
+    CellRect own;
+    for (const std::size_t room : rooms) own = own.with(cells[room]);
+    const Cell step = used_.empty() ? -cells[rooms.front()] : best_corner(own.size(), budget) - own.least;
     for (const std::size_t room : rooms) use(cells[room] = cells[room] + step);
     for (const Corridor& corridor : corridors) {
       budget.require();
-      Hull span;
-      span.add(cells[corridor.a]);
-      span.add(cells[corridor.b]);
+      const CellRect span = CellRect().with(cells[corridor.a]).with(cells[corridor.b]);
       for (int x = span.least.x; x <= span.most.x; ++x) {
         for (int y = span.least.y; y <= span.most.y; ++y) use({x, y});
       }
@@ -153,40 +113,34 @@ class Packer {
  private:
   void use(Cell cell) {
     used_.insert(cell);
-    whole_.add(cell);
+    whole_ = whole_.with(cell);
   }
 
   [[nodiscard]] Cell best_corner(Cell size, Budget& budget) const {
-    std::optional<std::pair<int, Cell>> best;
+    Cheapest<Cell> best;
     for (int x = whole_.most.x + 1; x >= whole_.least.x; --x) {
       budget.require();
       for (int y = whole_.least.y - size.y - 1; y <= whole_.most.y; ++y) {
-        Hull grown = whole_;
-        grown.add({x, y});
-        grown.add(Cell{x, y} + size);
+        const CellRect own{{x, y}, Cell{x, y} + size};
         // A cell is about twice as wide as it is high.
-        const int cost = 2 * (grown.most.x - grown.least.x) + (grown.most.y - grown.least.y);
-        const auto is_covered = [&](Cell cell) {
-          return cell.x >= x && cell.x <= x + size.x && cell.y >= y && cell.y <= y + size.y;
-        };
-        if ((!best || cost < best->first) && std::ranges::none_of(used_, is_covered)) best = {cost, {x, y}};
+        const int cost = whole_.with(own).size().dot({2, 1});
+        if (cost < best.cost && std::ranges::none_of(used_, [&](Cell cell) { return own.holds(cell); }))
+          best.consider(own.least, cost);
       }
     }
-    return best->second;
+    return best.place;
   }
 
   std::set<Cell> used_;
-  Hull whole_;
+  CellRect whole_;
 };
 
 }  // namespace
 
-std::vector<Cell> tidied(std::vector<Cell> cells, const std::vector<Passage>& passages, Budget& budget) {
+std::vector<Cell> tidy_layout(std::size_t count, const std::vector<Passage>& passages, Budget& budget) {
+  std::vector<Cell> cells = layout_by_compass(count, passages, budget);
   const std::vector<Corridor> all = corridors_of(passages);
-  Links links;
-  for (const Corridor& corridor : all)
-    links.insert(links.end(), {{corridor.a, corridor.b}, {corridor.b, corridor.a}});
-  const std::vector<std::size_t> parts = components(cells.size(), links);
+  const std::vector<std::size_t> parts = connected_parts(count, all);
   Packer packer;
   std::set<std::size_t> done;
   for (const std::size_t part : parts) {
@@ -199,10 +153,10 @@ std::vector<Cell> tidied(std::vector<Cell> cells, const std::vector<Passage>& pa
     for (const Corridor& corridor : all) {
       if (parts[corridor.a] == part) corridors.push_back(corridor);
     }
-    Annealer(cells, rooms, corridors).run(budget);
+    cells = Tidier(std::move(cells), rooms, corridors).run(budget);
     // A maze needs room for its labels.
     for (std::size_t i = 0; corridors.size() >= 2 * rooms.size() && i < rooms.size(); ++i)
-      cells[rooms[i]] = cells[rooms[i]] + cells[rooms[i]];
+      cells[rooms[i]] = cells[rooms[i]] * 2;
     packer.place(cells, rooms, corridors, budget);
   }
   return cells;

@@ -1,19 +1,10 @@
 // Simulated annealing in which rooms may share a cell, at a price that rises as it cools. Whole wings can
 // then pass through each other, and so get out of a tangle that no single room can leave.
 
-#include "reports/maps/layout/untangling.hpp"
-
-#include <algorithm>
-#include <cmath>
-#include <cstdlib>
 #include <map>
-#include <memory>
-#include <random>
 #include <set>
-#include <utility>
 
-#include "reports/maps/layout/corridors.hpp"
-#include "graph/components.hpp"
+#include "reports/maps/layout/annealer.hpp"
 
 namespace clew {
 namespace {
@@ -45,23 +36,11 @@ constexpr std::size_t kMovesBetweenCentrings = 1000;
 // A move that makes the lines worse by more than this is not worth a look at what it would untangle.
 constexpr double kMostUntangled = 6;
 
-class Plotter {
+class Untangler : Annealer {
  public:
-  Plotter(const std::vector<std::size_t>& regions, const std::vector<Corridor>& corridors,
-          std::vector<Cell> cells, unsigned seed)
-      : regions_(regions),
-        corridors_(corridors),
-        cells_(std::move(cells)),
-        corridors_at_(regions.size()),
-        is_moving_(regions.size()),
-        random_(seed) {
-    for (const Corridor& corridor : corridors_) {
-      corridors_at_[corridor.a].push_back(&corridor);
-      corridors_at_[corridor.b].push_back(&corridor);
-    }
-  }
-  Plotter(const Plotter&) = delete;
-  Plotter& operator=(const Plotter&) = delete;
+  Untangler(std::vector<Cell> cells, const std::vector<std::size_t>& regions,
+            const std::vector<Corridor>& corridors, unsigned seed)
+      : Annealer(std::move(cells), corridors, seed), regions_(regions) {}
 
   /// Gives what the result costs.
   double anneal(const Cooling& cooling, Budget& budget) {
@@ -83,32 +62,18 @@ class Plotter {
     return cost;
   }
 
-  std::vector<Cell> finish() && {
-    separate();
+  /// The price makes a shared cell rare, and this makes it impossible.
+  std::vector<Cell> separated_cells() && {
+    std::set<Cell> taken(cells_.begin(), cells_.end());
+    std::set<Cell> seen;
+    for (Cell& cell : cells_) {
+      if (seen.insert(cell).second) continue;
+      while (!taken.insert(cell).second) cell = cell + any_step();
+    }
     return std::move(cells_);
   }
 
  private:
-  std::size_t below(std::size_t limit) { return random_() % limit; }
-  Cell any_step() {
-    const int east = static_cast<int>(below(3)) - 1;
-    return {east, static_cast<int>(below(3)) - 1};
-  }
-  static std::size_t beyond(const Corridor& corridor, std::size_t room) {
-    return corridor.a == room ? corridor.b : corridor.a;
-  }
-
-  void take_up(std::size_t room) {
-    if (std::exchange(is_moving_[room], 1) == 0) moving_.push_back(room);
-  }
-  void put_down() {
-    for (const std::size_t room : moving_) is_moving_[room] = 0;
-    moving_.clear();
-  }
-  void shift(Cell by) {
-    for (const std::size_t room : moving_) cells_[room] = cells_[room] + by;
-  }
-
   void centre() {
     Cell sum;
     for (const Cell cell : cells_) sum = sum + cell;
@@ -123,13 +88,13 @@ class Plotter {
       cost +=
           kPullToTheMiddle * (3 * cells_[room].x * cells_[room].x + 2 * cells_[room].y * cells_[room].y) / 2;
       for (const Corridor* corridor : corridors_at_[room]) {
-        if (is_moving_[beyond(*corridor, room)] != 0) continue;
+        if (is_moving_[corridor->beyond(room)] != 0) continue;
         const Cell line = cells_[corridor->b] - cells_[corridor->a];
         const bool is_straight = line.x == 0 || line.y == 0 || std::abs(line.x) == std::abs(line.y);
         const double stretch = regions_[corridor->a] == regions_[corridor->b] ? 1 : kStretchBetweenRegions;
         cost += line == Cell{}
                     ? price_of_sharing_
-                    : stretch * (std::sqrt(dot(line, line)) + kPriceOfLengthSquared * dot(line, line)) +
+                    : stretch * (line.length() + kPriceOfLengthSquared * line.dot(line)) +
                           kWeightOfBearings * corridor->misfit(line) + (is_straight ? 0 : kPriceOfABend);
       }
     }
@@ -138,14 +103,13 @@ class Plotter {
 
   /// Of rooms and lines that get in each other's way, as far as the move can change that.
   double cost_of_clashes() {
-    Hull reach;
+    CellRect reach;
     moved_lines_.clear();
     for (const std::size_t room : moving_) {
-      reach.add(cells_[room] + Cell{1, 1});
-      reach.add(cells_[room] - Cell{1, 1});
+      reach = reach.with(CellRect{cells_[room], cells_[room]}.grown(1));
       for (const Corridor* corridor : corridors_at_[room]) {
-        const std::size_t other = beyond(*corridor, room);
-        reach.add(cells_[other]);
+        const std::size_t other = corridor->beyond(room);
+        reach = reach.with(cells_[other]);
         if (is_moving_[other] == 0 || room < other)
           moved_lines_.push_back({cells_[room], cells_[other], is_moving_[other] == 0});
       }
@@ -156,7 +120,7 @@ class Plotter {
     };
     double cost = 0;
     for (std::size_t room = 0; room < cells_.size(); ++room) {
-      if (is_near(cells_[room], cells_[room])) cost += clashes_with_room(room);
+      if (reach.holds(cells_[room])) cost += clashes_with_room(room);
     }
     for (const Corridor& corridor : corridors_) {
       const Cell a = cells_[corridor.a];
@@ -185,54 +149,37 @@ class Plotter {
     }
     for (std::size_t i = 0; stays && i < moving_.size(); ++i) {
       const Cell gap = cells_[moving_[i]] - cells_[room];
-      const int squared = dot(gap, gap);
+      const int squared = gap.dot(gap);
       if (squared == 0) cost += price_of_sharing_;
       if (squared <= 2 && regions_[moving_[i]] != regions_[room]) cost += kPriceOfAStranger;
     }
     return cost;
   }
 
-  /// What lies beyond the room in hand as seen from `anchor`: some of it, its region's share, or all.
-  void take_up_wing(std::size_t anchor) {
-    const std::size_t kind = below(4);
-    const std::size_t most = kind < 2 ? 2 + below(8) : cells_.size() / 2;
-    for (std::size_t next = 0; next < moving_.size(); ++next) {
-      for (const Corridor* corridor : corridors_at_[moving_[next]]) {
-        const std::size_t room = beyond(*corridor, moving_[next]);
-        if (moving_.size() < most && room != anchor && (kind != 2 || regions_[room] == regions_[moving_[0]]))
-          take_up(room);
-      }
-    }
-  }
-
   void try_move(double heat) {
     const std::size_t room = below(cells_.size());
-    const std::vector<const Corridor*>& near = corridors_at_[room];
-    const std::size_t anchor = near.empty() ? below(cells_.size()) : beyond(*near[below(near.size())], room);
+    const std::size_t anchor = corridors_at_[room].empty() ? below(cells_.size()) : any_neighbour(room);
     Cell step = any_step();
     if (below(2) == 0) step = step + cells_[anchor] - cells_[room];
     if (step == Cell{}) return;
     take_up(room);
-    if (below(2) == 0) take_up_wing(below(8) == 0 ? room : anchor);
-    const double allowance = -heat * std::log(static_cast<double>(below(1'000'000) + 1) / 1e6);
+    if (below(2) == 0) {
+      // What lies beyond the room as seen from the anchor: some of it, its region's share, or all.
+      const std::size_t fixed = below(8) == 0 ? room : anchor;
+      const std::size_t kind = below(4);
+      take_up_wing(kind < 2 ? 2 + below(8) : cells_.size() / 2, [&](std::size_t other) {
+        return other != fixed && (kind != 2 || regions_[other] == regions_[room]);
+      });
+    }
+    const double allowed = allowance(heat);
     double change = -cost_of_lines();
     shift(step);
     change += cost_of_lines();
-    const bool is_hopeless = change > allowance + kMostUntangled;
+    const bool is_hopeless = change > allowed + kMostUntangled;
     if (!is_hopeless) change += cost_of_clashes();
-    shift(Cell{} - step);
-    if (!is_hopeless && change - cost_of_clashes() < allowance) shift(step);
+    shift(-step);
+    if (!is_hopeless && change - cost_of_clashes() < allowed) shift(step);
     put_down();
-  }
-
-  /// The price makes a shared cell rare, and this makes it impossible.
-  void separate() {
-    std::set<Cell> taken(cells_.begin(), cells_.end());
-    std::set<Cell> seen;
-    for (Cell& cell : cells_) {
-      if (seen.insert(cell).second) continue;
-      while (!taken.insert(cell).second) cell = cell + any_step();
-    }
   }
 
   struct Stroke {
@@ -242,14 +189,8 @@ class Plotter {
   };
 
   const std::vector<std::size_t>& regions_;
-  const std::vector<Corridor>& corridors_;
-  std::vector<Cell> cells_;
-  std::vector<std::vector<const Corridor*>> corridors_at_;
-  std::vector<std::size_t> moving_;
-  std::vector<char> is_moving_;
   std::vector<Stroke> moved_lines_;
   double price_of_sharing_ = 0;
-  std::mt19937 random_;
 };
 
 /// Closes up rows and columns that hold no room.
@@ -263,36 +204,31 @@ void close_gaps(std::vector<Cell>& cells, int Cell::*axis) {
 
 /// Whether all the rooms hang together, and each corridor is one step by its bearings that crosses no other.
 bool is_flawless(const std::vector<Cell>& cells, const std::vector<Corridor>& corridors) {
-  Links links;
   std::set<Cell> doubled_middles;
   for (const Corridor& corridor : corridors) {
     const Cell line = cells[corridor.b] - cells[corridor.a];
-    if (dot(line, line) > 2 || corridor.bearings.empty() ||
+    if (line.dot(line) > 2 || corridor.bearings.empty() ||
         std::ranges::any_of(corridor.bearings,
                             [&](const Bearing& bearing) { return bearing.step != line; }) ||
         !doubled_middles.insert(cells[corridor.a] + cells[corridor.b]).second)
       return false;
-    links.insert(links.end(), {{corridor.a, corridor.b}, {corridor.b, corridor.a}});
   }
-  return std::ranges::max(components(cells.size(), links)) == 0;
+  return std::ranges::max(connected_parts(cells.size(), corridors)) == 0;
 }
 
 }  // namespace
 
-std::vector<Cell> plotted(const std::vector<std::size_t>& regions, const std::vector<Passage>& passages,
-                          Budget& budget) {
+std::vector<Cell> untangled_layout(const std::vector<std::size_t>& regions,
+                                   const std::vector<Passage>& passages, Budget& budget) {
   const std::vector<Corridor> corridors = corridors_of(passages);
-  std::vector<Cell> cells = lay_out(regions.size(), passages, 0, budget);
+  std::vector<Cell> cells = layout_by_compass(regions.size(), passages, budget);
   if (is_flawless(cells, corridors)) return cells;
-  std::vector<std::pair<double, std::unique_ptr<Plotter>>> tries;
-  for (unsigned seed = 0; seed < kMelts; ++seed) {
-    auto plotter = std::make_unique<Plotter>(regions, corridors, cells, kFirstSeed + seed);
-    const double cost = plotter->anneal(kMelt, budget);
-    tries.emplace_back(cost, std::move(plotter));
-  }
-  Plotter& best = *std::ranges::min_element(tries, {}, [](const auto& one) { return one.first; })->second;
-  best.anneal(kPolish, budget);
-  cells = std::move(best).finish();
+  std::vector<Untangler> tries;
+  Cheapest<unsigned> best;
+  for (unsigned i = 0; i < kMelts; ++i)
+    best.consider(i, tries.emplace_back(cells, regions, corridors, kFirstSeed + i).anneal(kMelt, budget));
+  tries[best.place].anneal(kPolish, budget);
+  cells = std::move(tries[best.place]).separated_cells();
   close_gaps(cells, &Cell::x);
   close_gaps(cells, &Cell::y);
   const Cell origin = cells.front();

@@ -1,29 +1,83 @@
 #pragma once
 
-#include "reports/maps/rooms/contents.hpp"
-#include "reports/maps/rooms/mazes.hpp"
-#include "worlds/model/world.hpp"
+// The maps of rooms: plain_map.cpp is for a small world, and wall_map.cpp for a large one. They draw on what
+// is declared here: the ways between rooms, the mazes, and what lies where. The world must have rooms.
+
+#include <map>
+
+#include "engine/analysis/flat_task.hpp"
+#include "reports/maps/layout/layout.hpp"
+#include "reports/maps/map.hpp"
+#include "reports/maps/views/phrases.hpp"
 
 namespace clew {
 
+/// One action's move between two rooms, or its detour.
+struct RoomWay {
+  ActionId action{};
+  std::optional<Value> from;  ///< Missing if it can be taken in many rooms.
+  std::optional<Value> to;    ///< Missing for a detour that leads nowhere but where the action would.
+  /// Any one will do. Tests that only decide what else happens on the way are not among them.
+  std::vector<Condition> needs;
+  double least_chance = 1;
+  double most_chance = 1;
+  std::string detour;
+  std::string word;  ///< "north" of "go north".
+  std::optional<Bearing> bearing;
+  std::string terms;  ///< What it needs, and how likely it is.
+};
+
+/// Read from the cases alone: nothing is searched or flattened. In the order of the actions. A move that
+/// leaves the player in the room is none, unless it is a detour.
+[[nodiscard]] std::vector<RoomWay> ways_of(const World& world, Budget& budget);
+
+/// By room: false if no chain of `ways` or other steps leads there from the start, whatever they need.
+[[nodiscard]] std::vector<bool> rooms_led_to(const World& world, const std::vector<RoomWay>& ways);
+
+/// The rooms in which `option`, a case of `action`, may be taken.
+[[nodiscard]] Values rooms_where(const World& world, const Action& action, const Case& option);
+
+/// Nothing if the variable places no thing in a room at the start.
+[[nodiscard]] std::optional<Value> starting_room(const World& world, VariableId thing);
+/// Where a thing that starts nowhere turns up, if that can only be one room.
+[[nodiscard]] std::optional<Value> room_of_first_sight(const World& world, VariableId thing);
+
+/// A region that no drawing can make plain: its rooms have much the same name, and over a quarter of its
+/// exits do not lead back the way they came.
+struct Maze {
+  std::string region;
+  /// The region's own, and then any of no region that lie among them, such as dead ends.
+  Values rooms;
+  std::map<Value, std::string> keys;  ///< A short name for each: a number, or for the latter a letter.
+};
+
 /// A world's rooms and ways, and what a wall map calls them.
-struct Gazetteer {
-  /// `checked` must have rooms, and outlive this.
-  Gazetteer(const World& checked, Budget& budget);
+struct RoomIndex {
+  struct Contents {
+    Strings subgoals;  ///< The things that they ask for. One that only turns up there later is in brackets.
+    Strings things;
+    bool is_destination = false;  ///< Some such thing must be brought here.
+  };
+
+  /// `source` must have rooms, and outlive this.
+  RoomIndex(const World& source, Budget& budget);
 
   const World& world;
   const Domain& names;
   const std::vector<RoomWay> ways;
   const std::vector<Maze> mazes;
-  const std::vector<Contents> contents;
+  std::vector<Contents> contents;  ///< By room.
 
   /// Null if it is in none.
   [[nodiscard]] const Maze* maze_of(Value room) const;
+  /// "from 12" of "from" and a room in a maze, and otherwise nothing.
+  [[nodiscard]] std::string key_of(const char* preposition, Value room) const;
   [[nodiscard]] std::string name_of(Value room) const;
-  /// "from 12" for a way out of a maze, and otherwise nothing.
-  [[nodiscard]] std::string source_of(const RoomWay& way) const;
-  /// What it needs, and how likely it is.
-  [[nodiscard]] std::string terms_of(const RoomWay& way) const;
 };
+
+/// A table for each maze, with a row for each room and a column for each bearing.
+void add_maze_tables(const RoomIndex& places, Map& map, Budget& budget);
+/// Tells the findings in a table, and marks each in the room where it soonest goes wrong.
+void add_findings_table(const Report& report, const RoomIndex& places, Map& map);
 
 }  // namespace clew

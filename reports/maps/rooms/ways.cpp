@@ -1,11 +1,12 @@
-#include "reports/maps/rooms/ways.hpp"
+#include "reports/maps/rooms/room_index.hpp"
 
-#include <algorithm>
-#include <map>
+#include <fmt/format.h>
+
 #include <numeric>
 #include <set>
 #include <tuple>
-#include <utility>
+
+#include "engine/search.hpp"
 
 namespace clew {
 namespace {
@@ -16,15 +17,15 @@ bool admits(const Test& test, Value value) {
   return test.same_as || std::ranges::binary_search(test.values, value) != test.negated;
 }
 
-bool is_same_test(const Test& a, const Test& b) {
-  return std::tie(a.variable, a.values, a.negated, a.same_as) ==
-         std::tie(b.variable, b.values, b.negated, b.same_as);
+bool has_test(const Condition& condition, const Test& test) {
+  return std::ranges::any_of(condition, [&](const Test& other) {
+    return other.variable == test.variable && other.values == test.values && other.negated == test.negated &&
+           other.same_as == test.same_as;
+  });
 }
 
 bool asks_no_more(const Condition& weaker, const Condition& stronger) {
-  return std::ranges::all_of(weaker, [&](const Test& test) {
-    return std::ranges::any_of(stronger, [&](const Test& other) { return is_same_test(test, other); });
-  });
+  return std::ranges::all_of(weaker, [&](const Test& test) { return has_test(stronger, test); });
 }
 
 bool contradicts_itself(const Condition& condition) {
@@ -91,6 +92,12 @@ class WayFinder {
       if (!way.detour.empty() && (way.to == way.from || std::ranges::any_of(ways_, goes_there_anyway)))
         way.to.reset();
       if (!way.to) drop_what_any_way_needs(way);
+      way.bearing = bearing_of(way.word);
+      const long least = std::max(1L, std::lround(100 * way.least_chance));
+      const long most = std::max(1L, std::lround(100 * way.most_chance));
+      const std::string chance =
+          least < most ? fmt::format("{}–{}%", least, most) : fmt::format("{}%", least);
+      way.terms = spaced({brief_words(world_, way.needs), least < 100 ? chance : ""}, ", ");
     }
     return ways;
   }
@@ -101,7 +108,7 @@ class WayFinder {
     for (const RoomWay& plain : ways_) {
       if (!plain.detour.empty() || plain.from != detour.from || plain.needs.size() != 1) continue;
       for (Condition& needs : detour.needs)
-        std::erase_if(needs, [&](const Test& test) { return asks_no_more({test}, plain.needs.front()); });
+        std::erase_if(needs, [&](const Test& test) { return has_test(plain.needs.front(), test); });
     }
   }
 
@@ -147,9 +154,7 @@ class WayFinder {
   /// Where `other` is `needs` but for the opposite of one test, that test decides nothing.
   void drop_what_makes_no_odds(Condition& needs, const Condition& other) const {
     for (auto test = needs.begin(); test != needs.end(); ++test) {
-      const auto is_met = [&](const Test& one) {
-        return asks_no_more({one}, needs) || is_opposite(one, *test);
-      };
+      const auto is_met = [&](const Test& one) { return has_test(needs, one) || is_opposite(one, *test); };
       if (!asks_no_more(other, needs) && std::ranges::all_of(other, is_met)) return (void)needs.erase(test);
     }
   }
@@ -187,9 +192,7 @@ class WayFinder {
 
 std::vector<RoomWay> ways_of(const World& world, Budget& budget) {
   std::vector<RoomWay> ways;
-  for (const ActionId id : world.actions.ids()) {
-    for (RoomWay& way : WayFinder(world, id, budget).find()) ways.push_back(std::move(way));
-  }
+  for (const ActionId id : world.actions.ids()) append_all(ways, WayFinder(world, id, budget).find());
   return ways;
 }
 
@@ -202,17 +205,12 @@ std::vector<bool> rooms_led_to(const World& world, const std::vector<RoomWay>& w
   });
   std::vector<bool> is_led_to(world.domain(room).size(), can_go_anywhere);
   std::vector<Values> onward(is_led_to.size());
-  Values pending{world.start[room]};
+  is_led_to[world.start[room]] = true;
   for (const RoomWay& way : ways) {
-    if (way.to) (way.from ? onward[*way.from] : pending).push_back(*way.to);
+    if (way.to && way.from) onward[*way.from].push_back(*way.to);
+    if (way.to && !way.from) is_led_to[*way.to] = true;
   }
-  while (!pending.empty()) {
-    const Value next = pending.back();
-    pending.pop_back();
-    if (!is_led_to[next]) pending.insert(pending.end(), onward[next].begin(), onward[next].end());
-    is_led_to[next] = true;
-  }
-  return is_led_to;
+  return reachable_from(is_led_to, [&](std::size_t from) { return onward[from]; });
 }
 
 Values rooms_where(const World& world, const Action& action, const Case& option) {
@@ -226,6 +224,14 @@ Values rooms_where(const World& world, const Action& action, const Case& option)
     }
   }
   return rooms;
+}
+
+std::optional<Value> starting_room(const World& world, VariableId thing) {
+  const Variable& variable = world.variables[thing];
+  if (variable.role == Role::floor && world.start[thing] != 0) return variable.room;
+  const bool is_in_a_room =
+      variable.role == Role::place && world.start[thing] < world.domain(*world.room_variable()).size();
+  return is_in_a_room ? std::optional(world.start[thing]) : std::nullopt;
 }
 
 std::optional<Value> room_of_first_sight(const World& world, VariableId thing) {

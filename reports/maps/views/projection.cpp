@@ -1,103 +1,89 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <span>
-
-#include "reports/maps/views/views.hpp"
+#include "engine/search.hpp"
+#include "reports/maps/views/map_builder.hpp"
 #include "support/text.hpp"
 
 namespace clew {
 namespace {
 
-using Node = Map::Node;
-using Edge = Map::Edge;
-
 // Each is a test of every state, so no more than this many are asked about at once.
 constexpr std::size_t kMostGroupsAsked = 1024;
 constexpr std::size_t kFates = 4;
 
-/// Splits each of `groups` by `variable`, its first value first, and keeps those that hold a state, as far as
-/// they fit `most_nodes`.
-std::vector<Condition> split(const Scene& scene, const std::vector<Condition>& groups, VariableId variable,
-                             std::size_t most_nodes) {
-  Values values = scene.flat->possible[variable];
-  std::stable_partition(values.begin(), values.end(),
-                        [&](Value value) { return value == scene.world.start[variable]; });
-  std::vector<Condition> asked;
-  for (const Condition& group : groups) {
-    for (std::size_t i = 0; i < values.size() && asked.size() < std::max(kMostGroupsAsked, most_nodes); ++i) {
-      asked.emplace_back(group).push_back({variable, {values[i]}});
-    }
-  }
-  const std::vector<Quotient::Part> parts = scene.solution->quotient(asked, false).value().parts;
-  // If some must be left over, room is kept for a box of the rest for each fate.
-  const bool all_fit = parts.size() <= most_nodes;
-  std::vector<Condition> kept;
-  for (std::size_t i = 0; i < parts.size() && parts[i].group < asked.size(); ++i) {
-    const bool ends_group = i + 1 == parts.size() || parts[i + 1].group != parts[i].group;
-    if (ends_group && (all_fit || i + 1 + kFates <= most_nodes)) kept.push_back(asked[parts[i].group]);
-  }
-  return kept;
-}
+class ProjectedView : MapBuilder {
+ public:
+  using MapBuilder::MapBuilder;
 
-Node node_for(const Scene& scene, const Quotient::Part& part, const Condition* group) {
-  Node node{kind_of(part.fate), group == nullptr ? "all other values" : ""};
-  for (std::size_t i = 0; group != nullptr && i < group->size(); ++i) {
-    const Test& test = (*group)[i];
-    if (test.variable == scene.room) {
-      node.heading = scene.name_rooms(test.values);
-      continue;
-    }
-    node.lines.push_back(fmt::format("{}: {}", scene.world.variables[test.variable].id,
-                                     scene.world.domain(test.variable)[test.values.front()].name));
+  std::optional<Map> draw(const std::vector<VariableId>& kept) && {
+    if (!space_->quotient({}, false)) return std::nullopt;
+    for (const VariableId variable : kept) split_by(variable);
+    const Quotient quotient = space_->quotient(groups_, true).value();
+    const Strings names = mapped(kept, [&](VariableId id) { return in_quotes(world_.variables[id].id); });
+    map_.subtitle = "States and moves, by " + listed(names) + " alone";
+    map_.key = {"all the states with these values that are safe",
+                "a move from some of them; the move back is in brackets"};
+    map_.nodes = mapped(quotient.parts, [&](const Quotient::Part& part) { return node_for(part); });
+    if (quotient.parts.back().group == groups_.size())
+      map_.folded = {"Folded: the values that do not fit share a box."};
+    const std::size_t start = position_of(quotient.parts, [&](const Quotient::Part& part) {
+      return part.group == group_of(groups_, world_.start) && part.fate == fate_of(world_.start);
+    });
+    map_.nodes[start].is_start = true;
+    add_edges(start, quotient.links);
+    return std::move(map_);
   }
-  set_states(node, part.states);
-  return node;
-}
+
+ private:
+  /// Splits each group, by the variable's first value first, and keeps those that hold a state and fit.
+  void split_by(VariableId variable) {
+    Values values = flat_->possible[variable];
+    std::stable_partition(values.begin(), values.end(),
+                          [&](Value one) { return one == world_.start[variable]; });
+    std::vector<Condition> asked;
+    for (const Condition& group : std::exchange(groups_, {})) {
+      for (const Value value : first_few(values, std::max(kMostGroupsAsked, max_nodes_) - asked.size()))
+        asked.emplace_back(group).push_back({variable, {value}});
+    }
+    const std::vector<Quotient::Part> parts = space_->quotient(asked, false).value().parts;
+    // If some must be left over, room is kept for a box of the rest for each fate.
+    const bool all_fit = parts.size() <= max_nodes_;
+    for (std::size_t i = 0; i < parts.size() && parts[i].group < asked.size(); ++i) {
+      const bool ends_group = i + 1 == parts.size() || parts[i + 1].group != parts[i].group;
+      if (ends_group && (all_fit || i + 1 + kFates <= max_nodes_)) groups_.push_back(asked[parts[i].group]);
+    }
+  }
+
+  [[nodiscard]] Node node_for(const Quotient::Part& part) const {
+    const bool is_rest = part.group == groups_.size();
+    Node node{kind_of(part.fate), is_rest ? "all other values" : ""};
+    for (const Test& test : is_rest ? Condition() : groups_[part.group]) {
+      const std::string& value = world_.domain(test.variable)[test.values.front()].name;
+      if (test.variable == room_) node.heading = value;
+      if (test.variable != room_) node.lines.push_back(world_.variables[test.variable].id + ": " + value);
+    }
+    set_states(node, part.states);
+    return node;
+  }
+
+  void add_edges(std::size_t start, const std::vector<Quotient::Link>& all) {
+    std::vector<std::vector<Transition<std::size_t, ActionId>>> onward(map_.nodes.size());
+    for (const Quotient::Link& link : all) onward[link.from].push_back({link.action, link.to});
+    Search<std::size_t, ActionId> search(start);
+    const auto add_edge = [&](std::size_t from, ActionId action, std::size_t to) {
+      const bool is_fatal = map_.nodes[search[from]].kind == Node::Kind::plain &&
+                            map_.nodes[search[to]].kind == Node::Kind::stuck;
+      map_.edges.push_back({search[from], search[to], is_fatal ? Edge::Kind::fatal : Edge::Kind::undoable,
+                            lines_of(action), false, search.depth(to) > search.depth(from)});
+    };
+    while (search.expand_next([&](std::size_t node) { return onward[node]; }, add_edge)) continue;
+  }
+
+  std::vector<Condition> groups_ = std::vector<Condition>(1);
+};
 
 }  // namespace
 
-std::optional<Map> projected_view(const Scene& scene, const std::vector<VariableId>& kept,
-                                  std::size_t max_nodes) {
-  if (!scene.solution->quotient({}, false)) return std::nullopt;
-  std::vector<Condition> groups(1);
-  std::vector<std::string> names;
-  for (const VariableId variable : kept) {
-    groups = split(scene, groups, variable, max_nodes);
-    names.push_back(in_quotes(scene.world.variables[variable].id));
-  }
-  const Quotient quotient = scene.solution->quotient(groups, true).value();
-  Map map = scene.blank("states", "States and moves, by " + listed(names) + " alone");
-  map.key = {"all the states with these values that are safe",
-             "a move from some of them; the move back is in brackets"};
-  const auto start_group = static_cast<std::size_t>(
-      std::ranges::find_if(groups, [&](const Condition& group) { return holds(group, scene.world.start); }) -
-      groups.begin());
-  std::vector<std::size_t> order;
-  for (const Quotient::Part& part : quotient.parts) {
-    const bool is_rest = part.group == groups.size();
-    Node& node = map.nodes.emplace_back(node_for(scene, part, is_rest ? nullptr : &groups[part.group]));
-    node.is_start = part.group == start_group && part.fate == scene.fate_of(scene.world.start);
-    if (node.is_start) order.push_back(map.nodes.size() - 1);
-    if (is_rest && map.folded.empty())
-      map.folded.emplace_back("Folded: the values that do not fit share a box.");
-  }
-
-  std::vector<std::size_t> depths(map.nodes.size(), SIZE_MAX);
-  depths[order.front()] = 0;
-  for (std::size_t next = 0; next < order.size(); ++next) {
-    const auto first = std::ranges::lower_bound(quotient.links, order[next], {}, &Quotient::Link::from);
-    const auto last = std::ranges::upper_bound(quotient.links, order[next], {}, &Quotient::Link::from);
-    for (const Quotient::Link& link : std::span(first, last)) {
-      if (depths[link.to] == SIZE_MAX) depths[order.emplace_back(link.to)] = depths[link.from] + 1;
-      const bool is_fatal =
-          quotient.parts[link.from].fate == Fate::safe && quotient.parts[link.to].fate == Fate::stuck;
-      map.edges.push_back({link.from, link.to, is_fatal ? Edge::Kind::fatal : Edge::Kind::undoable,
-                           box_lines(scene.world.actions[link.action].label), false,
-                           depths[link.to] > depths[link.from]});
-    }
-  }
-  return map;
+std::optional<Map> projected_view(const ViewInput& input, const std::vector<VariableId>& kept) {
+  return ProjectedView(input).draw(kept);
 }
 
 }  // namespace clew

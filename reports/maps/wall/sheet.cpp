@@ -1,7 +1,6 @@
-#include "reports/maps/wall/sheet.hpp"
-
-#include <climits>
 #include <map>
+
+#include "reports/maps/wall/wall.hpp"
 
 namespace clew {
 namespace {
@@ -13,14 +12,14 @@ constexpr double kColumnPitch = 176;
 constexpr double kLeastRowPitch = 88;
 constexpr double kLeastGapBetweenRows = 42;
 
-Lettering text_of(const Map::Node& node) {
+TextBlock text_of(const Map::Node& node) {
   const bool is_faint = node.kind == Map::Node::Kind::unreached;
   const double width = kBoxBreadth - 2 * kBoxPadding;
-  Lettering text;
+  TextBlock text;
   if (node.is_start) text.add("START", {8, ink::kTerms, true}, width);
-  text.add(node.heading, {node.rooms.size() > 1 ? 14.0 : 11.0, is_faint ? ink::kFaint : Type().colour, true},
+  text.add(node.heading, {node.rooms.size() > 1 ? 14.0 : 11.0, is_faint ? ink::kFaint : Font().colour, true},
            width);
-  for (const std::string& line : node.prizes) text.add(line, {11, ink::kPrize, true}, width);
+  for (const std::string& line : node.subgoals) text.add(line, {11, ink::kSubgoal, true}, width);
   for (const std::string& line : node.lines) text.add(line, {10, ink::kLine, false, true}, width);
   for (const std::string& line : node.shortcuts) text.add(line, {8, ink::kShortcut}, width);
   for (const std::string& line : node.dangers) text.add(line, {8, ink::kAlarm}, width);
@@ -31,17 +30,16 @@ Lettering text_of(const Map::Node& node) {
 }  // namespace
 
 WallSheet::WallSheet(const Map& map) {
-  Cell least{INT_MAX, INT_MAX};
-  for (const Map::Node& node : map.nodes)
-    least = {std::min(least.x, node.cell->x), std::min(least.y, node.cell->y)};
+  CellRect all;
+  for (const Map::Node& node : map.nodes) all = all.with(*node.cell);
+  all = all.grown(1);
+  cells = all.size() + Cell{1, 1};
   for (const Map::Node& node : map.nodes) {
-    Box& box =
-        boxes.emplace_back(Box{text_of(node), {}, {node.cell->x - least.x + 1, node.cell->y - least.y + 1}});
+    Box& box = boxes.emplace_back(Box{text_of(node), {}, *node.cell - all.least});
     // A word that is too long spills over, rather than close the gap that the lines need.
     box.frame.most = {
         std::clamp(box.text.size().x + 2 * kBoxPadding, kBoxBreadth, kColumnPitch * 0.75),
         std::max(box.text.size().y + (node.rooms.size() > 1 ? 6 : 2.5) * kBoxPadding, kLeastBoxHeight)};
-    cells = {std::max(cells.x, box.cell.x + 2), std::max(cells.y, box.cell.y + 2)};
   }
   // Each row is as near the last as their boxes allow.
   std::vector<double> pitches(static_cast<std::size_t>(cells.y), kLeastRowPitch);
@@ -51,15 +49,14 @@ WallSheet::WallSheet(const Map& map) {
     const auto row = static_cast<std::size_t>(low.cell.y);
     for (const std::size_t side : {row - 1, row})
       pitches[side] = std::max(pitches[side], low.frame.most.y + 4 * kBoxPadding);
-    if (const auto high = by_cell.find({low.cell.x, low.cell.y + 1}); high != by_cell.end()) {
+    if (const auto high = by_cell.find(low.cell + Cell{0, 1}); high != by_cell.end()) {
       pitches[row] =
           std::max(pitches[row], (low.frame.most.y + high->second->frame.most.y) / 2 + kLeastGapBetweenRows);
     }
   }
   rows_.push_back(0);
   for (const double pitch : pitches) rows_.push_back(rows_.back() + pitch);
-  for (Box& box : boxes)
-    box.frame = Rect::around(point_at({box.cell.x * kFineness, box.cell.y * kFineness}), box.frame.most);
+  for (Box& box : boxes) box.frame = Rect::around(point_at(box.cell * kFineness), box.frame.most);
 }
 
 Point WallSheet::point_at(Cell lattice) const {
@@ -71,11 +68,11 @@ Point WallSheet::point_at(Cell lattice) const {
 }
 
 Rect WallSheet::area_of(Cell cell) const {
-  const auto corner = [&](int by) { return point_at({cell.x * kFineness + by, cell.y * kFineness + by}); };
-  return {corner(-kFineness / 2), corner(kFineness / 2)};
+  const Cell half{kFineness / 2, kFineness / 2};
+  return {point_at(cell * kFineness - half), point_at(cell * kFineness + half)};
 }
 
-WallSheet::Cell WallSheet::cell_at(Point point) const {
+Cell WallSheet::cell_at(Point point) const {
   Cell cell{static_cast<int>(std::lround(point.x / kColumnPitch)), 0};
   while (cell.y + 1 < cells.y && area_of(cell).most.y < point.y) ++cell.y;
   return cell;

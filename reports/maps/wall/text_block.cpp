@@ -1,4 +1,4 @@
-#include "reports/maps/wall/text_block.hpp"
+#include "reports/maps/wall/wall.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,6 @@
 
 namespace clew {
 namespace {
-
-constexpr std::size_t kLongestLine = 120;
 
 double ems_of(char c) {
   const auto is_one_of = [&](std::string_view some) { return some.find(c) != std::string_view::npos; };
@@ -19,14 +17,20 @@ double ems_of(char c) {
   return c >= 'A' && c <= 'Z' ? 0.71 : 0.62;
 }
 
-std::vector<std::string> lines_within(const std::vector<std::string>& words, const Type& type, double width) {
-  std::vector<std::string> lines;
+/// Close for DejaVu Sans and Verdana, and too much for most other faces.
+double width_of(std::string_view text, const Font& font) {
+  double ems = 0;
+  for (const char c : text.substr(0, kLongestLine)) ems += ems_of(c);
+  return ems * font.size * (font.is_bold ? 1.14 : 1);
+}
+
+Strings lines_within(const Strings& words, const Font& font, double width) {
+  Strings lines;
   for (const std::string& word : words) {
-    const std::string longer = lines.empty() ? word : fmt::format("{} {}", lines.back(), word);
-    if (lines.empty() || width_of(longer, type) > width) {
+    if (lines.empty() || width_of(lines.back() + ' ' + word, font) > width) {
       lines.push_back(word);
     } else {
-      lines.back() = longer;
+      lines.back() += ' ' + word;
     }
   }
   return lines;
@@ -36,44 +40,30 @@ std::vector<std::string> lines_within(const std::vector<std::string>& words, con
 
 // Graphviz reads backslashes even in these labels, as in \N, and trips over brackets.
 std::string label_text(std::string_view text) {
-  std::string cut(text);
-  if (cut.size() > kLongestLine) {
-    std::size_t end = kLongestLine;
-    while (end > 0 && continues_character(cut[end])) --end;
-    cut = cut.substr(0, end) + "...";
-  }
-  std::string out;
-  for (const char c : xml_text(cut)) {
-    out += c == '[' ? "&#91;" : c == ']' ? "&#93;" : c == '\\' ? "\\\\" : std::string(1, c);
-  }
+  const std::string out =
+      escaped(xml_text(truncated(text, kLongestLine)), {{'[', "&#91;"}, {']', "&#93;"}, {'\\', "\\\\"}});
   return out.empty() ? " " : out;
 }
 
-double width_of(std::string_view text, const Type& type) {
-  double ems = 0;
-  for (const char c : text.substr(0, kLongestLine)) ems += ems_of(c);
-  return ems * type.size * (type.is_bold ? 1.14 : 1);
-}
-
-void Lettering::add(std::string_view text, const Type& type, double width) {
-  std::vector<std::string> words = split(text, ' ');
+void TextBlock::add(std::string_view text, const Font& font, double width) {
+  Strings words = split(text, ' ');
   std::erase(words, "");
   // Lines of even length look better than a full one and a stub.
-  const std::size_t fewest = lines_within(words, type, width).size();
-  while (fewest > 1 && width > 4 * type.size && lines_within(words, type, width * 0.95).size() == fewest)
+  const std::size_t fewest = lines_within(words, font, width).size();
+  while (fewest > 1 && width > 4 * font.size && lines_within(words, font, width * 0.95).size() == fewest)
     width *= 0.95;
-  for (const std::string& line : lines_within(words, type, width)) {
+  for (const std::string& line : lines_within(words, font, width)) {
     std::string markup = label_text(line);
-    if (type.is_bold) markup = fmt::format("<b>{}</b>", markup);
-    if (type.is_italic) markup = fmt::format("<i>{}</i>", markup);
+    if (font.is_bold) markup = fmt::format("<b>{}</b>", markup);
+    if (font.is_italic) markup = fmt::format("<i>{}</i>", markup);
     rows_.push_back(
-        {fmt::format(R"(<font point-size="{}" color="{}">{}</font>)", type.size, type.colour, markup),
-         std::ceil(type.size * 1.25)});
-    size_ = {std::max(size_.x, width_of(line, type)), size_.y + rows_.back().height};
+        {fmt::format(R"(<font point-size="{}" color="{}">{}</font>)", font.size, font.colour, markup),
+         std::ceil(font.size * 1.25)});
+    size_ = {std::max(size_.x, width_of(line, font)), size_.y + rows_.back().height};
   }
 }
 
-std::string Lettering::markup(std::string_view align, double least_width) const {
+std::string TextBlock::markup(std::string_view align, double least_width) const {
   if (rows_.empty()) return " ";
   std::string out = R"(<table border="0" cellspacing="0" cellpadding="0">)";
   for (const Row& row : rows_)

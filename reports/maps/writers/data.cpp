@@ -1,11 +1,11 @@
 // A map for other programs: GraphML and JSON, with the same fields.
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <array>
 
 #include "reports/json_values.hpp"
+#include "reports/lists.hpp"
 #include "reports/maps/map.hpp"
 #include "reports/markup.hpp"
 #include "support/id_vector.hpp"
@@ -20,19 +20,19 @@ std::string data(std::string_view key, std::string_view text) {
   return fmt::format(R"(<data key="{}">{}</data>)", key, xml_text(text));
 }
 
-std::string joined(const std::vector<std::string>& lines) { return fmt::format("{}", fmt::join(lines, " ")); }
+std::string on_a_line(const Strings& lines) { return separated(lines, " "); }
 
 /// All that a box says, but for its heading and alarms.
 std::string text_in(const Map::Node& node) {
-  std::vector<std::string> all;
-  for (const std::vector<std::string>* lines : {&node.prizes, &node.lines, &node.shortcuts, &node.dangers})
-    all.insert(all.end(), lines->begin(), lines->end());
-  return joined(all);
+  Strings all;
+  for (const Strings* lines : {&node.subgoals, &node.lines, &node.shortcuts, &node.dangers})
+    append_all(all, *lines);
+  return on_a_line(all);
 }
 
 std::string node_element(const Map::Node& node, std::size_t number) {
   std::string all = data("label", node.heading) + data("kind", kNodeKinds.at(index_of(node.kind))) +
-                    data("text", text_in(node)) + data("alarms", joined(node.alarms)) +
+                    data("text", text_in(node)) + data("alarms", on_a_line(node.alarms)) +
                     data("start", fmt::to_string(node.is_start)) +
                     data("unavoidable", fmt::to_string(node.is_unavoidable)) +
                     data("stuck_share", fmt::to_string(node.stuck_share));
@@ -45,49 +45,39 @@ std::string node_element(const Map::Node& node, std::size_t number) {
 }  // namespace
 
 std::string as_graphml(const Map& map) {
-  struct Key {
-    const char* id;
-    const char* owner;
-    const char* name;
-    const char* type;
-  };
-  constexpr std::array<Key, 19> kKeys{{{"title", "graph", "title", "string"},
-                                       {"subtitle", "graph", "subtitle", "string"},
-                                       {"figures", "graph", "figures", "string"},
-                                       {"folded", "graph", "folded", "string"},
-                                       {"label", "node", "label", "string"},
-                                       {"kind", "node", "kind", "string"},
-                                       {"text", "node", "text", "string"},
-                                       {"alarms", "node", "alarms", "string"},
-                                       {"start", "node", "start", "boolean"},
-                                       {"unavoidable", "node", "unavoidable", "boolean"},
-                                       {"stuck_share", "node", "stuck_share", "double"},
-                                       {"states", "node", "states", "string"},
-                                       {"region", "node", "region", "string"},
-                                       {"x", "node", "x", "int"},
-                                       {"y", "node", "y", "int"},
-                                       {"edge_label", "edge", "label", "string"},
-                                       {"way", "edge", "way", "string"},
-                                       {"edge_kind", "edge", "kind", "string"},
-                                       {"locked", "edge", "locked", "boolean"}}};
-  std::string out =
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<graphml "
-      "xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n";
-  for (const Key& key : kKeys) {
-    out += fmt::format("  <key id=\"{}\" for=\"{}\" attr.name=\"{}\" attr.type=\"{}\"/>\n", key.id, key.owner,
-                       key.name, key.type);
-  }
+  std::string out = R"(<?xml version="1.0" encoding="UTF-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+  <key id="title" for="graph" attr.name="title" attr.type="string"/>
+  <key id="subtitle" for="graph" attr.name="subtitle" attr.type="string"/>
+  <key id="figures" for="graph" attr.name="figures" attr.type="string"/>
+  <key id="folded" for="graph" attr.name="folded" attr.type="string"/>
+  <key id="label" for="node" attr.name="label" attr.type="string"/>
+  <key id="kind" for="node" attr.name="kind" attr.type="string"/>
+  <key id="text" for="node" attr.name="text" attr.type="string"/>
+  <key id="alarms" for="node" attr.name="alarms" attr.type="string"/>
+  <key id="start" for="node" attr.name="start" attr.type="boolean"/>
+  <key id="unavoidable" for="node" attr.name="unavoidable" attr.type="boolean"/>
+  <key id="stuck_share" for="node" attr.name="stuck_share" attr.type="double"/>
+  <key id="states" for="node" attr.name="states" attr.type="string"/>
+  <key id="region" for="node" attr.name="region" attr.type="string"/>
+  <key id="x" for="node" attr.name="x" attr.type="int"/>
+  <key id="y" for="node" attr.name="y" attr.type="int"/>
+  <key id="edge_label" for="edge" attr.name="label" attr.type="string"/>
+  <key id="way" for="edge" attr.name="way" attr.type="string"/>
+  <key id="edge_kind" for="edge" attr.name="kind" attr.type="string"/>
+  <key id="locked" for="edge" attr.name="locked" attr.type="boolean"/>
+)";
   out += fmt::format("  <graph id=\"{}\" edgedefault=\"directed\">\n    {}{}{}\n", map.view,
                      data("title", map.title), data("subtitle", map.subtitle) + data("figures", map.figures),
-                     data("folded", joined(map.folded)));
+                     data("folded", on_a_line(map.folded)));
   for (std::size_t number = 0; number < map.nodes.size(); ++number)
     out += node_element(map.nodes[number], number);
   for (const Map::Edge& edge : map.edges) {
-    out +=
-        fmt::format("    <edge source=\"n{}\" target=\"n{}\">{}{}{}</edge>\n", edge.from, edge.to,
-                    data("edge_label", joined(edge.label)) + (edge.way.empty() ? "" : data("way", edge.way)),
-                    data("edge_kind", kEdgeKinds.at(index_of(edge.kind))),
-                    data("locked", fmt::to_string(edge.is_locked)));
+    out += fmt::format(
+        "    <edge source=\"n{}\" target=\"n{}\">{}{}{}</edge>\n", edge.from, edge.to,
+        data("edge_label", on_a_line(edge.label)) + (edge.way.empty() ? "" : data("way", edge.way)),
+        data("edge_kind", kEdgeKinds.at(index_of(edge.kind))),
+        data("locked", fmt::to_string(edge.is_locked)));
   }
   return out + "  </graph>\n</graphml>\n";
 }
@@ -97,11 +87,11 @@ std::string as_json(const Map& map) {
     return Json{{"label", node.heading},
                 {"kind", kNodeKinds.at(index_of(node.kind))},
                 {"text", text_in(node)},
-                {"alarms", joined(node.alarms)},
+                {"alarms", on_a_line(node.alarms)},
                 {"start", node.is_start},
                 {"unavoidable", node.is_unavoidable},
                 {"stuck_share", node.stuck_share},
-                {"states", count(node.states)},
+                {"states", node.states},
                 {"rooms", node.rooms},
                 {"region", node.region},
                 {"x", node.cell ? Json(node.cell->x) : Json()},
@@ -110,7 +100,7 @@ std::string as_json(const Map& map) {
   const auto edge_json = [](const Map::Edge& edge) {
     return Json{{"from", edge.from},
                 {"to", edge.to},
-                {"label", joined(edge.label)},
+                {"label", on_a_line(edge.label)},
                 {"way", edge.way},
                 {"kind", kEdgeKinds.at(index_of(edge.kind))},
                 {"locked", edge.is_locked}};

@@ -1,14 +1,10 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <algorithm>
-#include <cmath>
+#include <array>
 #include <map>
 
-#include "reports/maps/writers/grid.hpp"
-#include "reports/maps/wall/text_block.hpp"
-#include "reports/maps/map.hpp"
-#include "reports/maps/writers/wall_dot.hpp"
+#include "reports/maps/wall/wall.hpp"
+#include "support/id_vector.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -37,21 +33,45 @@ std::string style_of(const Node& node) {
                      node.is_unavoidable ? R"(, color="#1f5fbf", penwidth=2.6)" : "");
 }
 
-const char* style_of(Edge::Kind kind) {
-  switch (kind) {
-    case Edge::Kind::win: return R"(color="#1f5fbf", fontcolor="#1f5fbf", penwidth=2.8, weight=12)";
-    case Edge::Kind::fatal: return R"(color=red, fontcolor="#c00000", penwidth=2, style=dashed)";
-    case Edge::Kind::one_way: return R"(color="#303030", fontcolor="#303030")";
-    case Edge::Kind::never: return R"(color="#808890", fontcolor="#606870", style=dotted)";
-    case Edge::Kind::undoable: break;
-  }
-  return R"(color="#8a9199", fontcolor="#505860")";
+constexpr std::array kEdgeStyles{R"(color="#808890", fontcolor="#606870", style=dotted)",  // never
+                                 R"(color="#8a9199", fontcolor="#505860")",                // undoable
+                                 R"(color="#303030", fontcolor="#303030")",                // one way
+                                 R"(color="#1f5fbf", fontcolor="#1f5fbf", penwidth=2.8, weight=12)",  // win
+                                 R"(color=red, fontcolor="#c00000", penwidth=2, style=dashed)"};      // fatal
+
+/// A node's first line.
+std::string heading_of(const Node& node) {
+  constexpr std::array kTags{"", "WON", "LOST", "STUCK", "UNREACHABLE"};
+  return spaced({node.is_start ? "START" : "", kTags.at(index_of(node.kind)), node.heading}, ": ");
 }
+
+/// The columns or the rows of a grid. Each is as large as its own boxes and labels need.
+struct Axis {
+  double least_gap;
+  std::map<int, double> sizes = {};
+  std::map<int, double> gaps = {};  ///< After each.
+  std::map<int, double> centres = {};
+
+  void fit_box(int at, double size) { sizes[at] = std::max({sizes[at], size, least_gap}); }
+  void fit_label(int a, int b, double size) {
+    if (std::abs(a - b) == 1) gaps[std::min(a, b)] = std::max(gaps[std::min(a, b)], size + least_gap * 0.7);
+  }
+  void find_centres() {
+    double edge = 0;
+    for (int at = sizes.begin()->first; at <= sizes.rbegin()->first; ++at) {
+      fit_box(at, 0);
+      centres[at] = edge + sizes[at] / 2;
+      edge += sizes[at] + std::max(gaps[at], least_gap);
+    }
+  }
+};
 
 class Drawing {
  public:
   Drawing(const Map& map, std::string_view id)
-      : map_(map), id_(id), is_on_grid_(!map.nodes.empty() && map.nodes.front().cell), grid_(map) {}
+      : map_(map), id_(id), is_on_grid_(!map.nodes.empty() && map.nodes.front().cell) {
+    if (is_on_grid_) fit_grid();
+  }
 
   std::string source() {
     std::string out = fmt::format(
@@ -69,6 +89,32 @@ class Drawing {
   }
 
  private:
+  void fit_grid() {
+    // In points. Graphviz's own estimates of Helvetica at size 11 are close to these.
+    constexpr double kCharacterWidth = 6.2;
+    constexpr double kLineHeight = 13;
+    const auto width_of = [](const Strings& lines) {
+      std::size_t width = 0;
+      for (const std::string& line : lines) width = std::max(width, std::min(line.size(), kLongestLine));
+      return static_cast<double>(width) * kCharacterWidth;
+    };
+    for (const Node& node : map_.nodes) {
+      const double bold = std::max(width_of({heading_of(node)}), width_of(node.alarms)) * 9 / 8;
+      columns_.fit_box(node.cell->x, 20 + std::max(bold, width_of(node.lines)));
+      rows_.fit_box(node.cell->y,
+                    12 + static_cast<double>(1 + node.lines.size() + node.alarms.size()) * kLineHeight);
+    }
+    for (const Edge& edge : map_.edges) {
+      const Cell from = *map_.nodes[edge.from].cell;
+      const Cell to = *map_.nodes[edge.to].cell;
+      if (edge.label.empty()) continue;
+      if (from.y == to.y) columns_.fit_label(from.x, to.x, width_of(edge.label));
+      rows_.fit_label(from.y, to.y, static_cast<double>(edge.label.size() + 1) * kLineHeight);
+    }
+    columns_.find_centres();
+    rows_.find_centres();
+  }
+
   [[nodiscard]] std::string node_line(std::size_t number) const {
     const Node& node = map_.nodes[number];
     std::string label = fmt::format("<b>{}</b>", label_text(heading_of(node)));
@@ -79,8 +125,8 @@ class Drawing {
     if (node.bulk > 0)
       extra += fmt::format(R"(, margin="{:.2f},{:.2f}")", 0.11 + 0.4 * node.bulk, 0.055 + 0.2 * node.bulk);
     if (node.cell)
-      extra += fmt::format(R"(, pos="{:.0f},{:.0f}!")", grid_.columns.at(node.cell->x),
-                           grid_.rows.at(node.cell->y));
+      extra += fmt::format(R"(, pos="{:.0f},{:.0f}!")", columns_.centres.at(node.cell->x),
+                           rows_.centres.at(node.cell->y));
     return fmt::format("  n{0} [id=\"{1}-n{0}\", label=<{2}>, {3}{4}];\n", number, id_, label, style_of(node),
                        extra);
   }
@@ -89,33 +135,27 @@ class Drawing {
   [[nodiscard]] std::string edge_lines() const {
     std::multimap<std::pair<std::size_t, std::size_t>, const Edge*> undrawn;
     for (const Edge& edge : map_.edges) undrawn.emplace(std::pair(edge.from, edge.to), &edge);
-    const auto take = [&](std::size_t from, std::size_t to) -> const Edge* {
-      const auto found = undrawn.lower_bound({from, to});
-      return found != undrawn.end() && found->first == std::pair(from, to) ? undrawn.extract(found).mapped()
-                                                                           : nullptr;
+    const auto is_ordinary = [](const Edge* edge) {
+      return edge->kind != Edge::Kind::fatal && edge->kind != Edge::Kind::never;
     };
     std::string out;
     for (const Edge& edge : map_.edges) {
-      const Edge* there = take(edge.from, edge.to);
-      if (there == nullptr) continue;
-      const auto other = undrawn.lower_bound({edge.to, edge.from});
-      const bool shares = other != undrawn.end() && other->first == std::pair(edge.to, edge.from) &&
-                          (map_.view == "rooms" || (is_ordinary(*there) && is_ordinary(*other->second)));
-      out += edge_line(*there, shares ? take(edge.to, edge.from) : nullptr);
+      const auto [first, end] = undrawn.equal_range({edge.from, edge.to});
+      if (first == end) continue;
+      const Edge* there = undrawn.extract(first).mapped();
+      const auto [back, end_back] = undrawn.equal_range({edge.to, edge.from});
+      const bool shares =
+          back != end_back && (map_.view == "rooms" || (is_ordinary(there) && is_ordinary(back->second)));
+      out += edge_line(*there, shares ? undrawn.extract(back).mapped() : nullptr);
     }
     return out;
-  }
-
-  static bool is_ordinary(const Edge& edge) {
-    return edge.kind != Edge::Kind::fatal && edge.kind != Edge::Kind::never;
   }
 
   [[nodiscard]] std::string edge_line(const Edge& first, const Edge* second) const {
     const bool is_turned = second != nullptr && second->kind > first.kind;
     const Edge& main = is_turned ? *second : first;
     const Edge* back = is_turned ? &first : second;
-    std::vector<std::string> lines;
-    for (const std::string& line : main.label) lines.push_back(label_text(line));
+    Strings lines = mapped(main.label, label_text);
     const std::size_t own_lines = lines.size();
     for (std::size_t i = 0; back != nullptr && i < back->label.size(); ++i) {
       if (std::ranges::count(main.label, back->label[i]) == 0) lines.push_back(label_text(back->label[i]));
@@ -127,27 +167,19 @@ class Drawing {
     std::string extra =
         first.leads_deeper || (second != nullptr && second->leads_deeper) ? "" : ", constraint=false";
     const std::string head = main.is_locked ? "normalnonetee" : "normal";
-    const std::string tail = back == nullptr || back->kind == Edge::Kind::never ? "none"
-                             : back->is_locked                                  ? "onormalnonetee"
-                                                                                : "onormal";
+    const bool has_tail = back != nullptr && back->kind != Edge::Kind::never;
+    const std::string tail = !has_tail ? "none" : back->is_locked ? "onormalnonetee" : "onormal";
     // Ranks follow the line as written, so it is written from the shallower end.
     const bool is_reversed = back != nullptr && back->leads_deeper && !main.leads_deeper;
     extra += fmt::format(", dir=both, arrowhead={}, arrowtail={}", is_reversed ? tail : head,
                          is_reversed ? head : tail);
-    if (!lines.empty()) {
-      extra += fmt::format(", label=<&nbsp;&nbsp;{}&nbsp;>", fmt::join(lines, "&nbsp;<br/>&nbsp;&nbsp;"));
-    }
+    if (!lines.empty())
+      extra += ", label=<&nbsp;&nbsp;" + separated(lines, "&nbsp;<br/>&nbsp;&nbsp;") + "&nbsp;>";
     return fmt::format("  n{} -> n{} [{}{}];\n", is_reversed ? main.to : main.from,
-                       is_reversed ? main.from : main.to, style_of(main.kind), extra);
+                       is_reversed ? main.from : main.to, kEdgeStyles.at(index_of(main.kind)), extra);
   }
 
   [[nodiscard]] std::string legend() const {
-    const auto has_node = [&](Node::Kind kind) {
-      return std::ranges::count(map_.nodes, kind, &Node::kind) > 0;
-    };
-    const auto has_edge = [&](Edge::Kind kind) {
-      return std::ranges::count(map_.edges, kind, &Edge::kind) > 0;
-    };
     std::string rows;
     const auto explain = [&](bool present, std::string_view colour, std::string_view look,
                              std::string_view meaning) {
@@ -156,23 +188,23 @@ class Drawing {
           R"(<tr><td align="right"><font color="{}"><b>{}</b></font></td><td align="left">{}</td></tr>)",
           colour, look, meaning);
     };
-    const auto is_shaded = [](const Node& node) {
-      return node.kind == Node::Kind::plain && node.stuck_share > 0;
+    const auto is_shaded = [](const Node& one) {
+      return one.kind == Node::Kind::plain && one.stuck_share > 0;
     };
     explain(true, "#303030", "round box", map_.key.node);
     explain(std::ranges::any_of(map_.nodes, &Node::is_unavoidable), "#1f5fbf", "thick border",
             "every win passes through it");
     explain(std::ranges::any_of(map_.nodes, is_shaded), kRed, "shaded box",
             "the darker, the more of its states are stuck");
-    explain(has_node(Node::Kind::stuck), kRed, "red, square box", "the player is stuck");
-    explain(has_node(Node::Kind::unreached), "#606870", "dotted box", "the player can never get there");
-    explain(has_edge(Edge::Kind::fatal), kRed, "red, dashed arrow",
+    explain(map_.has(Node::Kind::stuck), kRed, "red, square box", "the player is stuck");
+    explain(map_.has(Node::Kind::unreached), "#606870", "dotted box", "the player can never get there");
+    explain(map_.has(Edge::Kind::fatal), kRed, "red, dashed arrow",
             map_.view == "rooms" ? "an exit that can be fatal, toward the filled head"
                                  : "a move that can be fatal");
-    explain(has_edge(Edge::Kind::win), "#1f5fbf", "thick, blue arrow", map_.key.win);
-    explain(has_edge(Edge::Kind::one_way), "#303030", "black arrow", map_.key.one_way);
-    explain(has_edge(Edge::Kind::undoable), "#606870", "grey line", map_.key.undoable);
-    explain(has_edge(Edge::Kind::never), "#606870", "dotted arrow", "an exit that can never be taken");
+    explain(map_.has(Edge::Kind::win), "#1f5fbf", "thick, blue arrow", map_.key.win);
+    explain(map_.has(Edge::Kind::one_way), "#303030", "black arrow", map_.key.one_way);
+    explain(map_.has(Edge::Kind::undoable), "#606870", "grey line", map_.key.undoable);
+    explain(map_.has(Edge::Kind::never), "#606870", "dotted arrow", "an exit that can never be taken");
     explain(std::ranges::any_of(map_.edges, &Edge::is_locked), "#303030", "barred arrow",
             "a lock, with what it needs");
     return rows;
@@ -196,7 +228,8 @@ class Drawing {
   const Map& map_;
   std::string_view id_;
   bool is_on_grid_;
-  Grid grid_;
+  Axis columns_{52};
+  Axis rows_{44};
 };
 
 }  // namespace
