@@ -1,11 +1,15 @@
 #pragma once
 
+// This folder has algorithms on graphs, and knows no task. reverse_reach and paths work on the graph below,
+// which the explicit engine fills in; components is for small graphs, and markov for those whose edges have
+// chances.
+//
 // The cast:
 //   ActionGraph  every state found and every edge between them, without labels
 //   position     a state's place in the list of all, layer after layer; rows are found by it, and name ids
 //   layer        the states at one distance from the start, as a list of Runs
 //   Run          consecutive positions whose rows lie end to end
-//   row          the targets of one state's edges, in the order of the model's actions
+//   row          the targets of one state's edges, in the order of the task's actions
 //   EdgeStore    the memory that one thread writes its rows into; the graph ends up owning it
 
 #include <cstddef>

@@ -24,7 +24,7 @@ struct Hop {
 /// A shortest path from the start to a state that `is_target` in layer `depth`, which must hold one.
 /// No parent is stored, so this reads the rows of every layer above.
 ///
-/// Of several, it is the one that takes the earliest edge of each row. Rows are in the order of the model's
+/// Of several, it is the one that takes the earliest edge of each row. Rows are in the order of the task's
 /// actions, so the choice depends on no id, and on no thread count.
 [[nodiscard]] std::vector<Hop> path_from_start(const ActionGraph& graph,
                                                const std::function<bool(StateId)>& is_target,

@@ -25,8 +25,6 @@ class Cells {
 
   [[nodiscard]] unsigned low_bits() const { return low_bits_; }
   [[nodiscard]] std::uint32_t low_mask() const { return (1U << low_bits_) - 1; }
-  /// Whether the field may differ between the states of one cell.
-  [[nodiscard]] bool is_low(const Field& field) const { return field.word == 0 && field.shift < low_bits_; }
   [[nodiscard]] StateId start() const { return start_; }
   [[nodiscard]] std::size_t id_limit() const { return table_.ids().taken() << low_bits_; }
   /// Keys here have their low bits clear.

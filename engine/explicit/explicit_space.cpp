@@ -13,7 +13,7 @@ class ValueTally {
       : words_(generator.layout().words()), low_bits_(generator.low_bits()) {
     for (std::size_t position = 0; position < variables.size(); ++position) {
       const Field& field = generator.layout().field(variables[position]);
-      open_[field.word == 0 && field.shift < low_bits_ ? 0 : 1].push_back(
+      open_[field.starts_below(low_bits_) ? 0 : 1].push_back(
           {&field, position, ~ValueSet(field.values.size())});
     }
   }
@@ -65,22 +65,13 @@ struct ExplicitSpace::KeptEdge {
   Key from;
   Key to;
 
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(choice.action, choice.result, depth, from, to);
-  }
+  auto fields() { return std::tie(choice.action, choice.result, depth, from, to); }
 };
 
 ExplicitSpace::ExplicitSpace(std::unique_ptr<const SuccessorGenerator> generator, unsigned workers,
                              external::Communicator* ranks)
     : StateSpace(generator->task()), generator_(std::move(generator)), workers_(workers), ranks_(ranks) {
   summary_.engine = "explicit";
-}
-
-ExplicitSpace::Key ExplicitSpace::key_of(const State& state) const {
-  Key key(layout_.words());
-  layout_.pack(state, key.data());
-  return key;
 }
 
 KeyTest ExplicitSpace::ending_test(const Target& target) const {

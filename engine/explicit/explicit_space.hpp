@@ -90,7 +90,6 @@ class ExplicitSpace : public StateSpace {
 
   /// Drops the edges that were found. They are found again when they are needed.
   void forget_edges() { fatal_ = harmless_ = nullptr; }
-  [[nodiscard]] Key key_of(const State& state) const;
   /// Tells the endings that `target` is about. It must outlive the test.
   [[nodiscard]] KeyTest ending_test(const Target& target) const;
 

@@ -158,7 +158,7 @@ class GraphSpace final : public ExplicitSpace {
   }
 
   [[nodiscard]] StateId id_of(const State& state) const {
-    Key key = key_of(state);
+    Key key = layout_.key_of(state);
     if (const std::optional<StateId> id = space_.find(key)) return *id;
     throw std::logic_error("a reachable state was not reached");
   }

@@ -7,9 +7,9 @@
 namespace clew::symbolic {
 namespace {
 
-class Traveller {
+class RouteFinder {
  public:
-  Traveller(TransitionSystem& system, const RuleIndex& index)
+  RouteFinder(TransitionSystem& system, const RuleIndex& index)
       : system_(system),
         forest_(system.forest()),
         index_(index),
@@ -32,7 +32,7 @@ class Traveller {
     return found == ring.end() ? kEmpty : found->second;
   }
 
-  /// Whether the traveller is in `set`. Going down a level asks much the same again, so answers are kept.
+  /// Whether the route's end is in `set`. Going down a level asks much the same again, so answers are kept.
   bool is_in(Node set) {
     if (set <= kLeaf) return set == kLeaf;
     if (const auto known = answers_.find(set); known != answers_.end()) return known->second;
@@ -55,7 +55,7 @@ class Traveller {
     }
   }
 
-  /// From the goal outward, up to the first that holds the traveller.
+  /// From the goal outward, up to the first that holds the route's end.
   std::vector<Ring> rings_around(Node goal, Node within) {
     const Level level = forest_.level(goal);
     std::vector<Ring> rings(1);
@@ -93,12 +93,8 @@ class Traveller {
   }
 
   void play(const Rule& rule) {
-    Move move{rule.action, state_after(rule, route_.end)};
     const std::vector<Move> moves = index_.moves_from(route_.end);
-    const auto position = static_cast<std::size_t>(std::ranges::find(moves, move) - moves.begin());
-    if (position == moves.size()) throw std::logic_error("a trace takes a move that is not there");
-    route_.trace.push_back(choice_among(moves, position));
-    route_.end = std::move(move.next);
+    route_.take(moves, std::ranges::find(moves, Move{rule.action, state_after(rule, route_.end)}));
     answers_.clear();
   }
 
@@ -112,7 +108,7 @@ class Traveller {
 }  // namespace
 
 Route any_route(TransitionSystem& system, const RuleIndex& index, Node target, Node reachable) {
-  return Traveller(system, index).arrive(target, reachable);
+  return RouteFinder(system, index).arrive(target, reachable);
 }
 
 }  // namespace clew::symbolic

@@ -11,7 +11,7 @@
 namespace clew::symbolic {
 
 /// Which level each variable has, and which code each of its values. Where values share a code, a diagram
-/// cannot tell them apart, and describes a blurred copy of the world.
+/// cannot tell them apart, and describes an abstract copy of the world.
 class Encoding {
  public:
   /// Every possible value has its own code. `flat` must outlive this.
@@ -40,7 +40,7 @@ class Encoding {
   }
 
   /// Gives all of a level's values one code.
-  void blur(Level level) {
+  void hide(Level level) {
     std::ranges::fill(digits_[level].codes, 0);
     digits_[level].size = 1;
   }

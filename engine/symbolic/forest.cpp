@@ -23,35 +23,32 @@ Forest::Forest(Level room_level, Effort& effort)
   heads_[kLeaf] = {nullptr, Footprint{}.residues, 0, 1, 0, Footprint{}.least, Footprint{}.most};
 }
 
+template <Node (Forest::*Join)(Node, Node)>
+Node Forest::apply(Operation operation, Node a, Node b) {
+  return remembered(operation, 0, a, b, [&] {
+    Draft draft(*this);
+    combine(a, b, draft, [&](Node one, Node other) { return (this->*Join)(one, other); });
+    return draft.finish(level(a));
+  });
+}
+
 Node Forest::unite(Node a, Node b) {
   if (a > b) std::swap(a, b);
   if (a == kEmpty || a == b) return b;
-  return remembered(Operation::unite, 0, a, b, [&] {
-    Draft draft(*this);
-    combine(a, b, draft, [&](Node one, Node other) { return unite(one, other); });
-    return draft.finish(level(a));
-  });
+  return apply<&Forest::unite>(Operation::unite, a, b);
 }
 
 Node Forest::intersect(Node a, Node b) {
   if (a > b) std::swap(a, b);
   if (a == kEmpty || a == b) return a;
   if (!footprint(a).meets(footprint(b))) return kEmpty;
-  return remembered(Operation::intersect, 0, a, b, [&] {
-    Draft draft(*this);
-    combine(a, b, draft, [&](Node one, Node other) { return intersect(one, other); });
-    return draft.finish(level(a));
-  });
+  return apply<&Forest::intersect>(Operation::intersect, a, b);
 }
 
 Node Forest::subtract(Node a, Node b) {
   if (a == kEmpty || a == b) return kEmpty;
   if (b == kEmpty || !footprint(a).meets(footprint(b))) return a;
-  return remembered(Operation::subtract, 0, a, b, [&] {
-    Draft draft(*this);
-    combine(a, b, draft, [&](Node one, Node other) { return subtract(one, other); });
-    return draft.finish(level(a));
-  });
+  return apply<&Forest::subtract>(Operation::subtract, a, b);
 }
 
 Node Forest::make(Level level, std::span<const Edge> edges) {

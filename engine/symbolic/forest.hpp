@@ -196,6 +196,8 @@ class Forest {
   };
 
   static std::uint64_t mix(std::uint64_t bits) { return (bits ^ bits >> 32) * 0x9E3779B97F4A7C15; }
+  template <Node (Forest::*Join)(Node, Node)>
+  Node apply(Operation operation, Node a, Node b);
   Node make(Level level, std::span<const Edge> edges);
   Node add_node(Level level, std::span<const Edge> edges);
   void grow_nodes();

@@ -10,15 +10,15 @@ namespace {
 
 using VariableSet = std::set<VariableId>;
 
-VariableSet piles_of(const Task& task) {
-  VariableSet piles;
+VariableSet weights_of(const Task& task) {
+  VariableSet weights;
   for (const Action& action : task.actions) {
-    if (action.weight_from) piles.insert(*action.weight_from);
+    if (action.weight_from) weights.insert(*action.weight_from);
   }
-  return piles;
+  return weights;
 }
 
-/// Such a variable says when a card may move, and so keeps the setup from being done twice.
+/// Such a variable says when a token may move, and so keeps the setup from being done twice.
 bool is_asked_by_all_draws(const Task& task, VariableId variable) {
   return std::ranges::all_of(task.actions, [&](const Action& action) {
     return !action.weight_from || mentions(action.offered, variable);
@@ -43,25 +43,25 @@ std::set<std::map<VariableId, std::int32_t>> shifts_of(const Task& task) {
 }
 
 /// Guesses, which may be wrong.
-struct PileTies {
-  std::set<VariableSet> cards;                 ///< Piles between which something moves.
+struct WeightTies {
+  std::set<VariableSet> tokens;                ///< Weights between which something moves.
   std::map<VariableId, VariableSet> parts_of;  ///< By the counter that may be their sum.
 };
 
-PileTies ties_of(const Task& task) {
-  const VariableSet piles = piles_of(task);
-  PileTies ties;
+WeightTies ties_of(const Task& task) {
+  const VariableSet weights = weights_of(task);
+  WeightTies ties;
   VariableSet moves_alone;
   for (const auto& shifts : shifts_of(task)) {
     VariableSet moved;
     for (const auto& [variable, amount] : shifts) {
-      if (piles.contains(variable)) moved.insert(variable);
+      if (weights.contains(variable)) moved.insert(variable);
     }
-    if (moved.size() > 1) ties.cards.insert(moved);
+    if (moved.size() > 1) ties.tokens.insert(moved);
     for (const auto& shift : shifts) {
-      if (piles.contains(shift.first)) continue;
+      if (weights.contains(shift.first)) continue;
       const auto part =
-          std::ranges::find(moved, shift.second, [&](VariableId pile) { return shifts.at(pile); });
+          std::ranges::find(moved, shift.second, [&](VariableId weight) { return shifts.at(weight); });
       part == moved.end() ? moves_alone.insert(shift.first) : ties.parts_of[shift.first].insert(*part);
     }
   }
@@ -69,15 +69,15 @@ PileTies ties_of(const Task& task) {
   return ties;
 }
 
-Encoding blurring(Encoding encoding, const std::function<bool(VariableId)>& is_blurred) {
+Encoding hiding(Encoding encoding, const std::function<bool(VariableId)>& is_hidden) {
   for (Level level = 1; level <= encoding.top(); ++level) {
-    if (is_blurred(encoding.variable(level))) encoding.blur(level);
+    if (is_hidden(encoding.variable(level))) encoding.hide(level);
   }
   return encoding;
 }
 
-Node reachable_in(TransitionSystem& system, TransitionSystem& blurred) {
-  return system.translate(blurred, blurred.reachable(blurred.only(system.encoding().flat().start)));
+Node reachable_in(TransitionSystem& system, TransitionSystem& abstract) {
+  return system.translate(abstract, abstract.reachable(abstract.only(system.encoding().flat().start)));
 }
 
 /// The states of `set` in which `total` is the sum of `parts`.
@@ -105,8 +105,8 @@ Node where_sum(TransitionSystem& system, Node set, VariableId total, const Varia
 
 }  // namespace
 
-std::vector<VariableId> envelope_order(const Task& task, const FlatTask& flat) {
-  const VariableSet piles = piles_of(task);
+std::vector<VariableId> invariant_order(const Task& task, const FlatTask& flat) {
+  const VariableSet weights = weights_of(task);
   std::vector<VariableId> order;
   for (const VariableId variable : flat.possible.ids()) {
     if (flat.possible[variable].size() > 1) order.push_back(variable);
@@ -114,36 +114,36 @@ std::vector<VariableId> envelope_order(const Task& task, const FlatTask& flat) {
   // Readers list first what decides most, and a backward search wants that on top.
   std::ranges::sort(order, {}, [&](VariableId variable) {
     const auto position = static_cast<std::int64_t>(index_of(variable));
-    return piles.contains(variable) ? std::pair(0, position)
-                                    : std::pair(variable == flat.room ? 2 : 1, -position);
+    return weights.contains(variable) ? std::pair(0, position)
+                                      : std::pair(variable == flat.room ? 2 : 1, -position);
   });
   return order;
 }
 
-Encoding without_piles(const Task& task, Encoding encoding) {
-  const VariableSet piles = piles_of(task);
-  return blurring(std::move(encoding), [&](VariableId variable) { return piles.contains(variable); });
+Encoding without_weights(const Task& task, Encoding encoding) {
+  const VariableSet weights = weights_of(task);
+  return hiding(std::move(encoding), [&](VariableId variable) { return weights.contains(variable); });
 }
 
-Node envelope_of(const Task& task, TransitionSystem& system, TransitionSystem& outline) {
+Node invariant_of(const Task& task, TransitionSystem& system, TransitionSystem& abstraction) {
   const FlatTask& flat = system.encoding().flat();
   Forest& forest = system.forest();
-  const PileTies ties = ties_of(task);
-  Node envelope = reachable_in(system, outline);
-  for (const VariableSet& card : ties.cards) {
-    const auto is_blurred = [&](VariableId variable) {
-      return !card.contains(variable) && variable != flat.room && !is_asked_by_all_draws(task, variable);
+  const WeightTies ties = ties_of(task);
+  Node invariant = reachable_in(system, abstraction);
+  for (const VariableSet& token : ties.tokens) {
+    const auto is_hidden = [&](VariableId variable) {
+      return !token.contains(variable) && variable != flat.room && !is_asked_by_all_draws(task, variable);
     };
-    TransitionSystem alone(blurring(system.encoding(), is_blurred), {}, forest.effort());
-    envelope = forest.intersect(envelope, reachable_in(system, alone));
+    TransitionSystem alone(hiding(system.encoding(), is_hidden), {}, forest.effort());
+    invariant = forest.intersect(invariant, reachable_in(system, alone));
   }
   for (const auto& [total, parts] : ties.parts_of) {
-    const Node smaller = where_sum(system, envelope, total, parts);
-    if (system.contains(smaller, flat.start) && system.spread(smaller) == smaller) envelope = smaller;
+    const Node smaller = where_sum(system, invariant, total, parts);
+    if (system.contains(smaller, flat.start) && system.spread(smaller) == smaller) invariant = smaller;
   }
-  if (!system.contains(envelope, flat.start) || system.spread(envelope) != envelope)
-    throw std::logic_error("an envelope leaks");
-  return envelope;
+  if (!system.contains(invariant, flat.start) || system.spread(invariant) != invariant)
+    throw std::logic_error("an invariant is not inductive");
+  return invariant;
 }
 
 }  // namespace clew::symbolic

@@ -1,7 +1,6 @@
 #include "engine/symbolic/invariant_search.hpp"
 
 #include <random>
-#include <stdexcept>
 
 #include "engine/search.hpp"
 #include "engine/symbolic/invariant.hpp"
@@ -39,17 +38,17 @@ InvariantSearch::InvariantSearch(const Task& task, TransitionSystem& system)
     : task_(task),
       system_(system),
       forest_(system.forest()),
-      outline_(without_piles(task, system.encoding()), {}, forest_.effort()),
-      envelope_(envelope_of(task, system, outline_)),
-      rooms_{envelope_} {
+      abstraction_(without_weights(task, system.encoding()), {}, forest_.effort()),
+      invariant_(invariant_of(task, system, abstraction_)),
+      rooms_{invariant_} {
   const FlatTask& flat = system.encoding().flat();
   if (!flat.room || flat.possible[*flat.room].size() == 1) return;
   rooms_.clear();
   for (const Value room : flat.possible[*flat.room])
-    rooms_.insert(rooms_.begin(), system.where(envelope_, {{*flat.room, {room}}}));
+    rooms_.insert(rooms_.begin(), system.where(invariant_, {{*flat.room, {room}}}));
 }
 
-// How far off a target is depends on the whole deck, but whether it can be reached seldom does. So each room
+// How far off a target is depends on the whole bag, but whether it can be reached seldom does. So each room
 // is finished before the next is begun, and that starts from a simple set again.
 InvariantSearch::Layers InvariantSearch::layers_by_room(Node target, bool until_start) {
   Layers layers{target};
@@ -67,7 +66,7 @@ Node InvariantSearch::reaching(Node set) { return layers_by_room(set, false).bac
 
 bool InvariantSearch::is_reached(Node set) {
   if (set == kEmpty) return false;
-  if (lucky_route(set) || guided_route(set)) return true;
+  if (sampled_route(set) || guided_route(set)) return true;
   const Layers layers = layers_by_room(set, true);
   if (!system_.contains(layers.back(), task_.start)) return false;
   (void)remember(descend(layers));
@@ -93,12 +92,13 @@ Route InvariantSearch::shortest_route(Node target) {
     (void)remember(descend(layers));
     break;
   }
-  // No trace is shorter in the world than in the outline, so most states are too far out to beat a known one.
+  // No trace is shorter in the world than in the abstraction, so most states are too far out to beat a known
+  // one.
   const std::size_t known = any_route(target).trace.size();
-  if (near_start_.empty()) near_start_.push_back(outline_.only(task_.start));
-  while (near_start_.size() <= known) near_start_.push_back(outline_.spread(near_start_.back()));
+  if (near_start_.empty()) near_start_.push_back(abstraction_.only(task_.start));
+  while (near_start_.size() <= known) near_start_.push_back(abstraction_.spread(near_start_.back()));
   const auto near = [&](std::size_t moves) {
-    return forest_.intersect(envelope_, system_.translate(outline_, near_start_[moves]));
+    return forest_.intersect(invariant_, system_.translate(abstraction_, near_start_[moves]));
   };
   Layers layers{forest_.intersect(target, near(known))};
   for (std::size_t left = known; left > 0 && !system_.contains(layers.back(), task_.start);)
@@ -107,7 +107,7 @@ Route InvariantSearch::shortest_route(Node target) {
 }
 
 Route InvariantSearch::any_route(Node target) {
-  std::optional<Route> route = lucky_route(target);
+  std::optional<Route> route = sampled_route(target);
   if (!route) route = descend(layers_by_room(target, true));
   route->is_shortest = false;
   return std::move(*route);
@@ -116,28 +116,25 @@ Route InvariantSearch::any_route(Node target) {
 Route InvariantSearch::descend(const Layers& layers) {
   Route route{.end = task_.start};
   for (std::size_t layer = layer_of(system_, layers, route.end); layer > 0;) {
-    std::vector<Move> moves = moves_from(task_, route.end);
+    const std::vector<Move> moves = moves_from(task_, route.end);
     const auto layer_after = [&](const Move& move) { return layer_of(system_, layers, move.next); };
     const auto best = std::ranges::min_element(moves, {}, layer_after);
-    if (best == moves.end() || layer_after(*best) >= layer)
-      throw std::logic_error("a backward trace breaks off");
+    route.take(moves, best != moves.end() && layer_after(*best) < layer ? best : moves.cend());
     layer = layer_after(*best);
-    route.trace.push_back(choice_among(moves, static_cast<std::size_t>(best - moves.begin())));
-    route.end = std::move(best->next);
   }
   return route;
 }
 
-// A* on real states. The outline can do all that they can, so its distances are never too long.
+// A* on real states. The abstraction can do all that they can, so its distances are never too long.
 std::optional<Route> InvariantSearch::guided_route(Node target) {
-  const std::vector<Node> layers = layers_by_distance(outline_, outline_.translate(system_, target),
-                                                      outline_.translate(system_, envelope_), nullptr);
+  const std::vector<Node> layers = layers_by_distance(abstraction_, abstraction_.translate(system_, target),
+                                                      abstraction_.translate(system_, invariant_), nullptr);
   const auto successors = [&](const State& state) {
     forest_.effort().spend(kStepsForAnInterpretedState);
     return transitions_of(moves_from(task_, state));
   };
   const auto rank = [&](const State& state, std::size_t depth) {
-    const std::size_t estimate = layer_of(outline_, layers, state);
+    const std::size_t estimate = layer_of(abstraction_, layers, state);
     return estimate == layers.size() ? std::nullopt : std::optional(std::pair(depth + estimate, estimate));
   };
   Search search(task_.start, {.expansions = kMostGuidedStates});
@@ -147,7 +144,7 @@ std::optional<Route> InvariantSearch::guided_route(Node target) {
   return remember({search.trace_to(*found), search[*found]});
 }
 
-std::optional<Route> InvariantSearch::lucky_route(Node target) {
+std::optional<Route> InvariantSearch::sampled_route(Node target) {
   if (games_.empty()) play_games();
   std::optional<Route> best;
   for (const Game& game : games_) {
@@ -164,9 +161,7 @@ std::optional<Route> InvariantSearch::lucky_route(Node target) {
 
 Route InvariantSearch::remember(Route route) {
   if (games_.empty()) play_games();
-  Game game{route.trace, {task_.start}};
-  for (const Choice& choice : route.trace) game.states.push_back(replay(task_, game.states.back(), {choice}));
-  games_.push_back(std::move(game));
+  games_.push_back({route.trace, states_along(task_, task_.start, route.trace)});
   return route;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Tells which sets within an envelope (envelope.hpp) hold a real state, and finds traces into them. A set
+// Tells which sets within an invariant (invariant.hpp) hold a real state, and finds traces into them. A set
 // does if a random game has passed through it; and otherwise just if a search back from it comes to the
 // start.
 
@@ -13,11 +13,11 @@ namespace clew::symbolic {
 
 class InvariantSearch {
  public:
-  /// `system` must be exact, and in envelope_order(). It and `task` must outlive this.
+  /// `system` must be exact, and in invariant_order(). It and `task` must outlive this.
   InvariantSearch(const Task& task, TransitionSystem& system);
 
-  [[nodiscard]] Node envelope() const { return envelope_; }
-  /// The states of the envelope that lead to `set` in any number of moves.
+  [[nodiscard]] Node invariant() const { return invariant_; }
+  /// The states of the invariant that lead to `set` in any number of moves.
   [[nodiscard]] Node reaching(Node set);
   [[nodiscard]] bool is_reached(Node set);
   /// The same, but it gives up after a little work.
@@ -39,19 +39,19 @@ class InvariantSearch {
   Layers layers_by_room(Node target, bool until_start);
   Route descend(const Layers& layers);
   std::optional<Route> guided_route(Node target);
-  std::optional<Route> lucky_route(Node target);
+  std::optional<Route> sampled_route(Node target);
   void play_games();
-  /// So that lucky_route() finds it again.
+  /// So that sampled_route() finds it again.
   Route remember(Route route);
 
   const Task& task_;
   TransitionSystem& system_;
   Forest& forest_;
-  TransitionSystem outline_;
-  Node envelope_;
-  std::vector<Node> rooms_;  ///< The envelope in parts, the last room first.
+  TransitionSystem abstraction_;
+  Node invariant_;
+  std::vector<Node> rooms_;  ///< The invariant in parts, the last room first.
   std::vector<Game> games_;
-  std::vector<Node> near_start_;  ///< In the outline: the states within each number of moves.
+  std::vector<Node> near_start_;  ///< In the abstraction: the states within each number of moves.
 };
 
 }  // namespace clew::symbolic

@@ -18,9 +18,9 @@ LevelIndex::LevelIndex(TransitionSystem& system, Node set)
 }
 
 bool LevelIndex::meets(const Cube& cube) {
-  const Chain chain = system_.chains().make(cube);
-  return std::ranges::any_of(by_level_[system_.chains()[chain].level],
-                             [&](Node node) { return system_.meets(chain, node); });
+  const Relation relation = system_.relations().make(cube);
+  return std::ranges::any_of(by_level_[system_.relations()[relation].level],
+                             [&](Node node) { return system_.meets(relation, node); });
 }
 
 ValueSet LevelIndex::values_of(VariableId variable, std::size_t domain_size) const {
@@ -59,18 +59,18 @@ BigCount LevelIndex::size() {
 
 BigCount LevelIndex::size(const Cube& cube) {
   count();
-  const Chain chain = system_.chains().make(cube);
+  const Relation relation = system_.relations().make(cube);
   BigCount sum = 0;
-  for (const Node node : by_level_[system_.chains()[chain].level]) {
-    if (const BigCount below = size(chain, node); !below.is_zero()) sum += tallies_[node].above * below;
+  for (const Node node : by_level_[system_.relations()[relation].level]) {
+    if (const BigCount below = size(relation, node); !below.is_zero()) sum += tallies_[node].above * below;
   }
   return sum;
 }
 
-BigCount LevelIndex::size(Chain chain, Node node) {
-  if (chain == kEnd) return tallies_[node].below;
+BigCount LevelIndex::size(Relation relation, Node node) {
+  if (relation == kEnd) return tallies_[node].below;
   Forest& forest = system_.forest();
-  const Link& link = system_.chains()[chain];
+  const Link& link = system_.relations()[relation];
   if (!link.before.meets(forest.footprint(node))) return 0;
   BigCount sum = 0;
   const bool is_above = forest.level(node) > link.level;
@@ -78,7 +78,7 @@ BigCount LevelIndex::size(Chain chain, Node node) {
     const Node child = forest.child(node, link.from.front());
     return child == kEmpty ? 0 : size(link.rest, child);
   }
-  const std::uint64_t key = std::uint64_t{chain} << 32 | node;
+  const std::uint64_t key = std::uint64_t{relation} << 32 | node;
   if (const auto known = sizes_.find(key); known != sizes_.end()) return known->second;
   forest.effort().spend(2 + forest.edges(node).size() / 2);
   Node last_child = kEmpty;
@@ -86,7 +86,7 @@ BigCount LevelIndex::size(Chain chain, Node node) {
   for (const Edge& edge : forest.edges(node)) {
     if (!is_above && !link.allows(edge.code)) continue;
     if (std::exchange(last_child, edge.child) != edge.child)
-      last_size = size(is_above ? chain : link.rest, edge.child);
+      last_size = size(is_above ? relation : link.rest, edge.child);
     sum += last_size;
   }
   return sizes_[key] = sum;
@@ -114,13 +114,13 @@ State LevelIndex::state_at(BigCount index) {
 State least_state(TransitionSystem& system, Node set) {
   const FlatTask& flat = system.encoding().flat();
   State state = flat.start;
-  std::optional<LevelIndex> survey(std::in_place, system, set);
+  std::optional<LevelIndex> levels(std::in_place, system, set);
   for (const VariableId variable : flat.possible.ids()) {
-    const ValueSet values = survey->values_of(variable, flat.possible[variable].back() + 1);
+    const ValueSet values = levels->values_of(variable, flat.possible[variable].back() + 1);
     state[variable] = static_cast<Value>(values.find_first());
     if (values.count() == 1) continue;
     set = system.where(set, {{variable, {state[variable]}}});
-    survey.emplace(system, set);
+    levels.emplace(system, set);
   }
   return state;
 }

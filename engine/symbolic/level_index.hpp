@@ -41,7 +41,7 @@ class LevelIndex {
   };
 
   void count();
-  BigCount size(Chain chain, Node node);
+  BigCount size(Relation relation, Node node);
 
   TransitionSystem& system_;
   Node set_;

@@ -13,54 +13,55 @@
 
 namespace clew::symbolic {
 
-using Chain = std::uint32_t;
+using Relation = std::uint32_t;
 /// It asks nothing and changes nothing.
-inline constexpr Chain kEnd = 0;
+inline constexpr Relation kEnd = 0;
 
 struct Link {
   Level level = 0;
   std::vector<Code> from;  ///< Sorted. Empty if any code will do.
   std::optional<Code> to;
-  Chain rest = kEnd;
-  /// Of the whole chain from here: the rooms before and after, and whether it writes.
+  Relation rest = kEnd;
+  /// Of the whole relation from here: the rooms before and after, and whether it writes.
   Footprint before;
   Footprint after;
   bool writes = false;
   /// It asks only that the game goes on, which its level and those below decide. `rest` may start there.
-  bool is_gate = false;
+  bool is_play_test = false;
   /// If there are any, it stands for all of these at once. They may start at its level too.
-  std::vector<Chain> branches;
+  std::vector<Relation> branches;
 
   [[nodiscard]] bool allows(Code code) const {
     return from.empty() || std::ranges::binary_search(from, code);
   }
 };
 
-class Chains {
+class Relations {
  public:
   /// `encoding` must outlive this.
-  explicit Chains(const Encoding& encoding);
+  explicit Relations(const Encoding& encoding);
 
-  /// Valid until the next chain is made.
-  [[nodiscard]] const Link& operator[](Chain chain) const { return links_[chain]; }
-  [[nodiscard]] Chain make(const Cube& guard, const std::vector<Write>& writes = {}, bool with_gate = false);
-  /// What `rule` does while the game goes on. Several endings split play into many cubes, and one gate spares
-  /// a rule a chain for each. Any may be kEnd.
-  [[nodiscard]] std::vector<Chain> in_play(const Rule& rule);
-  /// One that does what any of `chains` does. They part only at the level where they differ, so thirty exits
-  /// that each advance a counter take one pass down a diagram, and not thirty.
-  [[nodiscard]] Chain bundle(std::vector<Chain> chains);
-  /// The highest level that says whether the game goes on; 0 if no gate is needed.
-  [[nodiscard]] Level gate_level() const { return gate_level_; }
+  /// Valid until the next relation is made.
+  [[nodiscard]] const Link& operator[](Relation relation) const { return links_[relation]; }
+  [[nodiscard]] Relation make(const Cube& guard, const std::vector<Write>& writes = {},
+                              bool with_play_test = false);
+  /// What `rule` does while the game goes on. Several endings split play into many cubes, and one play test
+  /// spares a rule a relation for each. Any may be kEnd.
+  [[nodiscard]] std::vector<Relation> in_play(const Rule& rule);
+  /// One that does what any of `relations` does. They part only at the level where they differ, so thirty
+  /// exits that each advance a counter take one pass down a diagram, and not thirty.
+  [[nodiscard]] Relation bundle(std::vector<Relation> relations);
+  /// The highest level that says whether the game goes on; 0 if no play test is needed.
+  [[nodiscard]] Level play_test_level() const { return play_test_level_; }
 
  private:
-  Chain shared(Link link);
+  Relation shared(Link link);
 
   const Encoding& encoding_;
-  Level gate_level_ = 0;
-  std::map<std::vector<Chain>, Chain> bundles_;
+  Level play_test_level_ = 0;
+  std::map<std::vector<Relation>, Relation> bundles_;
   std::vector<Link> links_;
-  std::map<std::tuple<Level, Chain, std::optional<Code>, std::vector<Code>>, Chain> known_;
+  std::map<std::tuple<Level, Relation, std::optional<Code>, std::vector<Code>>, Relation> known_;
 };
 
 }  // namespace clew::symbolic

@@ -10,10 +10,10 @@ namespace clew::symbolic {
 namespace {
 
 // A variable with this few values costs less to follow than to guess at.
-constexpr std::size_t kMostValuesKeptSharp = 3;
+constexpr std::size_t kMostValuesKeptExact = 3;
 
-/// Blurs what cannot matter to an ending, and what takes many values without ever being asked for one.
-Encoding first_blur(const Task& task, Encoding encoding) {
+/// Hides what cannot matter to an ending, and what takes many values without ever being asked for one.
+Encoding first_abstraction(const Task& task, Encoding encoding) {
   const FlatTask& flat = encoding.flat();
   const IdVector<VariableId, bool> relevant = relevant_variables(flat);
   IdVector<VariableId, bool> fans_out(flat.possible.size());
@@ -23,14 +23,14 @@ Encoding first_blur(const Task& task, Encoding encoding) {
       const Values& before = flat.allowed(rule.guard, one.variable);
       std::set<Value>& next = successors[{one.variable, before.back()}];
       next.insert(one.value);
-      if (next.size() > kMostValuesKeptSharp) fans_out[one.variable] = true;
+      if (next.size() > kMostValuesKeptExact) fans_out[one.variable] = true;
     }
   }
   for (Level level = 1; level <= encoding.top(); ++level) {
     const VariableId variable = encoding.variable(level);
-    if (task.variables[variable].role == Role::floor && flat.start[variable] == 0) encoding.blur(level);
+    if (task.variables[variable].role == Role::floor && flat.start[variable] == 0) encoding.hide(level);
     if (variable == flat.room || (relevant[variable] && !fans_out[variable])) continue;
-    encoding.blur(level);
+    encoding.hide(level);
     if (relevant[variable]) encoding.single_out(level, flat.start[variable]);
   }
   return encoding;
@@ -63,32 +63,33 @@ ShortestRoutes::ShortestRoutes(const Task& task, TransitionSystem& system, Node 
     : system_(system),
       reachable_(reachable),
       index_(index),
-      blur_(first_blur(task, system.encoding())),
+      abstraction_(first_abstraction(task, system.encoding())),
       has_floors_(std::ranges::count(task.variables, Role::floor, &Variable::role) > 0) {}
 
 Route ShortestRoutes::to(Node target, Pick pick) {
   Corridor corridor = corridor_to(target);
-  while (blurred_ && !make_real(corridor, target)) corridor = corridor_to(target);
+  while (abstract_ && !make_real(corridor, target)) corridor = corridor_to(target);
   if (pick == Pick::least_values) corridor.back() = system_.only(least_state(system_, corridor.back()));
   narrow_backward(system_, corridor);
   return walk(corridor);
 }
 
 ShortestRoutes::Corridor ShortestRoutes::corridor_to(Node target) {
-  if (!blurred_ && !blur_.is_exact()) {
-    blurred_ = std::make_unique<TransitionSystem>(blur_, std::vector<Values>(), system_.forest().effort());
-    // A blurred floor offers a copy of a thing that has never left its place.
-    plausible_ = has_floors_ ? blurred_->translate(system_, reachable_) : kEmpty;
+  if (!abstract_ && !abstraction_.is_exact()) {
+    abstract_ =
+        std::make_unique<TransitionSystem>(abstraction_, std::vector<Values>(), system_.forest().effort());
+    // An abstract floor offers a copy of a thing that has never left its place.
+    plausible_ = has_floors_ ? abstract_->translate(system_, reachable_) : kEmpty;
   }
-  TransitionSystem& system = blurred_ ? *blurred_ : system_;
-  const Node goal = blurred_ ? system.translate(system_, target) : target;
-  if (within_.empty()) within_.push_back(system.only(blur_.flat().start));
+  TransitionSystem& system = abstract_ ? *abstract_ : system_;
+  const Node goal = abstract_ ? system.translate(system_, target) : target;
+  if (within_.empty()) within_.push_back(system.only(abstraction_.flat().start));
   Corridor corridor;
   for (std::size_t depth = 0;; ++depth) {
     if (depth == within_.size()) {
       const Node onward = system.spread(within_.back());
-      within_.push_back(blurred_ && plausible_ != kEmpty ? system.forest().intersect(onward, plausible_)
-                                                         : onward);
+      within_.push_back(abstract_ && plausible_ != kEmpty ? system.forest().intersect(onward, plausible_)
+                                                          : onward);
     }
     if (depth > 0 && within_[depth] == within_[depth - 1])
       throw std::logic_error("a reachable state has no trace");
@@ -96,19 +97,19 @@ ShortestRoutes::Corridor ShortestRoutes::corridor_to(Node target) {
     corridor.push_back(found == kEmpty ? within_[depth] : found);
     if (found != kEmpty) break;
   }
-  if (blurred_) narrow_backward(system, corridor);
+  if (abstract_) narrow_backward(system, corridor);
   return corridor;
 }
 
 bool ShortestRoutes::make_real(Corridor& corridor, Node target) {
-  corridor.front() = system_.only(blur_.flat().start);
+  corridor.front() = system_.only(abstraction_.flat().start);
   for (std::size_t depth = 1; depth <= corridor.size(); ++depth) {
     const bool is_past_end = depth == corridor.size();
     const Node before = corridor[depth - 1];
-    const Node wanted = is_past_end ? target : system_.translate(*blurred_, corridor[depth]);
+    const Node wanted = is_past_end ? target : system_.translate(*abstract_, corridor[depth]);
     const Node real = system_.forest().intersect(is_past_end ? before : system_.spread(before), wanted);
     if (real == kEmpty) {
-      tell_apart(before, wanted, !is_past_end);
+      refine(before, wanted, !is_past_end);
       return false;
     }
     corridor[is_past_end ? depth - 1 : depth] = real;
@@ -116,34 +117,31 @@ bool ShortestRoutes::make_real(Corridor& corridor, Node target) {
   return true;
 }
 
-// A state of `reached` looks, blurred, like one that is in `wanted` or leads there.
-void ShortestRoutes::tell_apart(Node reached, Node wanted, bool wanted_next) {
-  const State real = state_like(system_, reached, blur_.flat().start);
-  const Node lookalikes = system_.translate(*blurred_, blurred_->only(real));
+// A state of `reached` looks, in the abstraction, like one that is in `wanted` or leads there.
+void ShortestRoutes::refine(Node reached, Node wanted, bool wanted_next) {
+  const State real = state_like(system_, reached, abstraction_.flat().start);
+  const Node lookalikes = system_.translate(*abstract_, abstract_->only(real));
   const Node better =
       wanted_next ? system_.previous(wanted, lookalikes) : system_.forest().intersect(wanted, lookalikes);
-  if (better == kEmpty) throw std::logic_error("a blurred trace has no real move");
+  if (better == kEmpty) throw std::logic_error("an abstract trace has no real move");
   const State other = state_like(system_, better, real);
   if (other == real) throw std::logic_error("a real move was missed");
-  for (Level level = 1; level <= blur_.top(); ++level) {
-    const VariableId variable = blur_.variable(level);
+  for (Level level = 1; level <= abstraction_.top(); ++level) {
+    const VariableId variable = abstraction_.variable(level);
     if (other[variable] == real[variable]) continue;
-    blur_.single_out(level, real[variable]);
-    blur_.single_out(level, other[variable]);
+    abstraction_.single_out(level, real[variable]);
+    abstraction_.single_out(level, other[variable]);
   }
-  blurred_.reset();
+  abstract_.reset();
   within_.clear();
 }
 
 Route ShortestRoutes::walk(const Corridor& corridor) {
-  Route route{.end = blur_.flat().start};
+  Route route{.end = abstraction_.flat().start};
   for (std::size_t depth = 1; depth < corridor.size(); ++depth) {
-    std::vector<Move> moves = index_.moves_from(route.end);
-    const auto onward = std::ranges::find_if(
-        moves, [&](const Move& move) { return system_.contains(corridor[depth], move.next); });
-    if (onward == moves.end()) throw std::logic_error("a shortest trace breaks off");
-    route.trace.push_back(choice_among(moves, static_cast<std::size_t>(onward - moves.begin())));
-    route.end = std::move(onward->next);
+    const std::vector<Move> moves = index_.moves_from(route.end);
+    const auto leads_on = [&](const Move& move) { return system_.contains(corridor[depth], move.next); };
+    route.take(moves, std::ranges::find_if(moves, leads_on));
   }
   return route;
 }

@@ -1,14 +1,15 @@
 #pragma once
 
-// Shortest traces on decision diagrams.
+// Shortest traces on decision diagrams, by abstraction refinement.
 //
 // A layer of a breadth-first search remembers how far each dropped thing was carried, and so is far larger
-// than the set of all states. The search therefore runs on a blurred world, in which such a thing is only
+// than the set of all states. The search therefore runs on an abstract world, in which such a thing is only
 // "where it began" or "moved". That world can do all that the real one can, so no real trace is shorter
-// than its shortest. The real world is then searched along those blurred traces alone. If none of them is
+// than its shortest. The real world is then searched along those abstract traces alone. If none of them is
 // real, the values that were confused are told apart, and the search starts again.
 
 #include <memory>
+#include <stdexcept>
 #include <vector>
 
 #include "engine/state_space.hpp"
@@ -21,6 +22,12 @@ struct Route {
   State end;
   bool is_shortest = true;
 
+  /// Takes `move`, one of all the `moves` from the end. If it is past those, an engine is wrong.
+  void take(const std::vector<Move>& moves, std::vector<Move>::const_iterator move) {
+    if (move == moves.end()) throw std::logic_error("a trace breaks off");
+    trace.push_back(choice_among(moves, static_cast<std::size_t>(move - moves.begin())));
+    end = move->next;
+  }
   [[nodiscard]] Path path() const { return {trace, is_shortest}; }
 };
 
@@ -40,20 +47,20 @@ class ShortestRoutes {
   using Corridor = std::vector<Node>;
 
   Corridor corridor_to(Node target);
-  /// Returns false, and makes the blurred world sharper, if no trace along `corridor` is real.
+  /// Returns false, and makes the abstract world sharper, if no trace along `corridor` is real.
   bool make_real(Corridor& corridor, Node target);
-  void tell_apart(Node reached, Node wanted, bool wanted_next);
+  void refine(Node reached, Node wanted, bool wanted_next);
 
   Route walk(const Corridor& corridor);
 
   TransitionSystem& system_;
   Node reachable_;
   const RuleIndex& index_;
-  Encoding blur_;
-  std::unique_ptr<TransitionSystem> blurred_;  ///< Null until it is needed, and if `blur_` is exact.
-  Node plausible_ = kEmpty;  ///< The blurred states that stand for a reachable one; empty if all will do.
+  Encoding abstraction_;
+  std::unique_ptr<TransitionSystem> abstract_;  ///< Null until it is needed, and if `abstraction_` is exact.
+  Node plausible_ = kEmpty;  ///< The abstract states that stand for a reachable one; empty if all will do.
   bool has_floors_;
-  std::vector<Node> within_;  ///< The states within each number of moves, in the blurred world.
+  std::vector<Node> within_;  ///< The states within each number of moves, in the abstract world.
 };
 
 }  // namespace clew::symbolic

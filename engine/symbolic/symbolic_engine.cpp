@@ -28,7 +28,7 @@ Encoding encoding_for(const Task& task, const FlatTask& flat, bool by_invariant,
     budget.stop(Stop::capacity);
     throw OutOfBudget{};
   }
-  return {flat, by_invariant ? envelope_order(task, flat) : variable_order(flat)};
+  return {flat, by_invariant ? invariant_order(task, flat) : variable_order(flat)};
 }
 
 class SymbolicSpace final : public StateSpace {
@@ -42,7 +42,7 @@ class SymbolicSpace final : public StateSpace {
         system_(encoding_for(task, flat_, options_.by_invariant, effort.budget()),
                 options_.by_invariant ? std::vector<Values>() : zones_of(flat_, effort), effort),
         backward_(options_.by_invariant ? std::make_unique<InvariantSearch>(task, system_) : nullptr),
-        reachable_(backward_ ? backward_->envelope() : system_.reachable(system_.only(flat_.start))),
+        reachable_(backward_ ? backward_->invariant() : system_.reachable(system_.only(flat_.start))),
         won_(system_.where_any(reachable_, flat_.won)),
         lost_(system_.where_any(reachable_, flat_.lost)),
         playing_(system_.where_any(reachable_, flat_.playing)),
@@ -214,10 +214,10 @@ class SymbolicSpace final : public StateSpace {
 
   std::vector<State> safe_examples(const Condition& condition) override {
     constexpr unsigned kExamples = 8;
-    LevelIndex survey(system_, where(safe_, condition));
+    LevelIndex levels(system_, where(safe_, condition));
     std::vector<State> examples;
-    for (unsigned i = 0; i < kExamples && i < survey.size(); ++i) {
-      examples.push_back(survey.state_at(survey.size() * i / kExamples));
+    for (unsigned i = 0; i < kExamples && i < levels.size(); ++i) {
+      examples.push_back(levels.state_at(levels.size() * i / kExamples));
     }
     return examples;
   }
@@ -266,7 +266,7 @@ class SymbolicSpace final : public StateSpace {
   }
 
   Node reaching(Node set) { return backward_ ? backward_->reaching(set) : system_.reaching(set, reachable_); }
-  /// An envelope holds states that are not.
+  /// An invariant holds states that are not.
   bool is_reached(Node set) { return backward_ ? backward_->is_reached(set) : set != kEmpty; }
 
   /// For detail that is not worth a long search.
@@ -293,10 +293,10 @@ class SymbolicSpace final : public StateSpace {
     return found;
   }
 
-  bool meets(LevelIndex& survey, const Condition& condition) {
+  bool meets(LevelIndex& levels, const Condition& condition) {
     effort_.spend(16);
     return std::ranges::any_of(flat_.cubes_of(condition),
-                               [&](const Cube& cube) { return survey.meets(cube); });
+                               [&](const Cube& cube) { return levels.meets(cube); });
   }
 
   [[nodiscard]] ValueSets values_in_set(const LevelIndex& set, std::optional<VariableId> only) const {
@@ -338,7 +338,7 @@ class SymbolicSpace final : public StateSpace {
   }
 
   Node sources_of(const Rule& rule, Node targets, Node within) {
-    return system_.backward<false>(system_.chains().make(rule.guard, rule.writes), targets, within);
+    return system_.backward<false>(system_.relations().make(rule.guard, rule.writes), targets, within);
   }
 
   /// The same, less the states that `rule` leaves as they are.
@@ -358,10 +358,10 @@ class SymbolicSpace final : public StateSpace {
 
   std::map<ActionId, Node> sources_by_action(Node targets, Node within) {
     const Node all = system_.previous(targets, within);
-    LevelIndex survey(system_, all);
+    LevelIndex levels(system_, all);
     std::map<ActionId, Node> by_action;
     for (const Rule& rule : flat_.rules) {
-      const Node sources = survey.meets(rule.guard) ? sources_of(rule, targets, all) : kEmpty;
+      const Node sources = levels.meets(rule.guard) ? sources_of(rule, targets, all) : kEmpty;
       if (sources != kEmpty) by_action[rule.action] = forest_.unite(by_action[rule.action], sources);
     }
     return by_action;
@@ -414,7 +414,7 @@ class SymbolicSpace final : public StateSpace {
   TransitionSystem system_;
   Forest& forest_ = system_.forest();
   std::unique_ptr<InvariantSearch> backward_;
-  Node reachable_;  ///< Or an envelope.
+  Node reachable_;  ///< Or an invariant.
   Node won_;
   Node lost_;
   Node playing_;

@@ -1,5 +1,13 @@
 #pragma once
 
+// The symbolic engine holds sets of states as decision diagrams, and never looks at them one by one.
+//
+//   forest, level_index                  the diagrams, and counts and values of one set
+//   encoding, variable_order, relations  a task's variables as levels, and its rules as relations on them
+//   transition_system                    images, and reachability by saturation
+//   shortest_routes, any_route           traces
+//   invariant, invariant_search          backward search, for when the reachable set is too large
+
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -18,9 +26,9 @@ struct SymbolicOptions {
   bool counts_edges = true;
   /// Another way to the shortest win, which is tried first. It gives nothing if it cannot tell cheaply.
   std::function<std::optional<Trace>()> quick_win;
-  /// Searches backward, inside an envelope (envelope.hpp). Which states are stuck is exact. But there are no
-  /// counts and no quotient; a fatal move that is hard to reach may be left out; a cause may have a fact to
-  /// spare; and a feature may pass for met.
+  /// Searches backward, inside an invariant (invariant.hpp). Which states are stuck is exact. But there are
+  /// no counts and no quotient; a fatal move that is hard to reach may be left out; a cause may have a fact
+  /// to spare; and a feature may pass for met.
   bool by_invariant = false;
 };
 

@@ -9,7 +9,7 @@
 namespace clew::symbolic {
 namespace {
 
-// Making a chain allocates, and searches a tree.
+// Making a relation allocates, and searches a tree.
 constexpr std::uint64_t kStepsForARule = 12;
 
 /// Calls `visit(edge)` for each edge of `node` that `link` allows.
@@ -30,10 +30,10 @@ void for_each_allowed(Forest& forest, const Link& link, Node node, const Visit& 
 TransitionSystem::TransitionSystem(Encoding encoding, const std::vector<Values>& zones, Effort& effort)
     : encoding_(std::move(encoding)),
       forest_(encoding_.flat().room ? encoding_.level(*encoding_.flat().room) : 0, effort),
-      chains_(encoding_) {
+      relations_(encoding_) {
   for (Level level = 0; level <= encoding_.top(); ++level) {
     const std::vector<std::vector<Arc>> none(encoding_.size(level));
-    floors_.push_back({none, none, none, Row(none.size())});
+    levels_.push_back({none, none, none, Row(none.size())});
   }
   const FlatTask& flat = encoding_.flat();
   std::unordered_map<Value, const Values*> zone_of;
@@ -46,29 +46,29 @@ TransitionSystem::TransitionSystem(Encoding encoding, const std::vector<Values>&
     return !common || (written(rule, common->variable) == common->value &&
                        std::ranges::count(rule.guard, common->variable, &Bound::variable) == 0);
   };
-  std::unordered_set<Chain> seen;
+  std::unordered_set<Relation> seen;
   for (const Rule& rule : flat.rules) {
-    const std::vector<Chain> chains = chains_.in_play(rule);
-    effort.spend(kStepsForARule * chains.size());
+    const std::vector<Relation> relations = relations_.in_play(rule);
+    effort.spend(kStepsForARule * relations.size());
     const auto room = std::ranges::find(rule.guard, flat.room, &Bound::variable);
-    std::vector<Chain> in_zone;
+    std::vector<Relation> in_zone;
     if (room != rule.guard.end() && room->values.size() == 1 && zone_of.contains(room->values[0]) &&
         !written(rule, *flat.room) && !flat.can_end(rule) && is_like_a_walk(rule)) {
       Rule wide = rule;
       wide.guard[static_cast<std::size_t>(room - rule.guard.begin())].values = *zone_of[room->values[0]];
-      in_zone = chains_.in_play(wide);
+      in_zone = relations_.in_play(wide);
     }
-    for (std::size_t i = 0; i < chains.size(); ++i) {
-      const Chain chain = chains[i];
-      if (!chains_[chain].writes || !seen.insert(chain).second) continue;
+    for (std::size_t i = 0; i < relations.size(); ++i) {
+      const Relation relation = relations[i];
+      if (!relations_[relation].writes || !seen.insert(relation).second) continue;
       const bool widens =
-          in_zone.size() == chains.size() && chains_[chain].level > encoding_.level(*flat.room);
-      add_arcs(chain, widens ? in_zone[i] : chain, rule);
+          in_zone.size() == relations.size() && relations_[relation].level > encoding_.level(*flat.room);
+      add_arcs(relation, widens ? in_zone[i] : relation, rule);
     }
   }
-  for (Floor& floor : floors_) bundle_arcs(floor);
+  for (LevelMoves& moves : levels_) bundle_arcs(moves);
   Node all = kLeaf;
-  for (Level level = 1; level <= chains_.gate_level(); ++level) {
+  for (Level level = 1; level <= relations_.play_test_level(); ++level) {
     Forest::Draft draft(forest_);
     for (Code code = 0; code < encoding_.size(level); ++code) draft.add(code, all);
     all = draft.finish(level);
@@ -76,33 +76,33 @@ TransitionSystem::TransitionSystem(Encoding encoding, const std::vector<Values>&
   if (all != kLeaf) in_play_ = where_any(all, flat.playing);
 }
 
-void TransitionSystem::add_arcs(Chain chain, Chain in_zone, const Rule& rule) {
-  const Link& link = chains_[chain];
-  Floor& floor = floors_[link.level];
+void TransitionSystem::add_arcs(Relation relation, Relation in_zone, const Rule& rule) {
+  const Link& link = relations_[relation];
+  LevelMoves& moves = levels_[link.level];
   const auto add = [&](Code code) {
-    const Arc arc{code, link.to.value_or(code), link.rest, chains_[in_zone].rest, &rule};
-    if (arc.from == arc.to && !chains_[link.rest].writes) return;
-    floor.single[arc.from].push_back(arc);
-    floor.has_arcs = true;
+    const Arc arc{code, link.to.value_or(code), link.rest, relations_[in_zone].rest, &rule};
+    if (arc.from == arc.to && !relations_[link.rest].writes) return;
+    moves.single[arc.from].push_back(arc);
+    moves.has_arcs = true;
   };
   std::ranges::for_each(link.from, add);
   for (Code code = 0; link.from.empty() && code < encoding_.size(link.level); ++code) add(code);
 }
 
-void TransitionSystem::bundle_arcs(Floor& floor) {
-  for (std::vector<Arc> arcs : floor.single) {
+void TransitionSystem::bundle_arcs(LevelMoves& moves) {
+  for (std::vector<Arc> arcs : moves.single) {
     std::ranges::stable_sort(arcs, {}, &Arc::to);
     for (auto first = arcs.begin(), last = first; first != arcs.end(); first = last) {
-      std::vector<Chain> rests;
-      std::vector<Chain> rests_in_zone;
+      std::vector<Relation> rests;
+      std::vector<Relation> rests_in_zone;
       for (; last != arcs.end() && last->to == first->to; ++last) {
         rests.push_back(last->rest);
         rests_in_zone.push_back(last->rest_in_zone);
       }
-      const Arc arc{first->from, first->to, chains_.bundle(std::move(rests)),
-                    chains_.bundle(std::move(rests_in_zone)), nullptr};
-      floor.from[arc.from].push_back(arc);
-      floor.into[arc.to].push_back(arc);
+      const Arc arc{first->from, first->to, relations_.bundle(std::move(rests)),
+                    relations_.bundle(std::move(rests_in_zone)), nullptr};
+      moves.from[arc.from].push_back(arc);
+      moves.into[arc.to].push_back(arc);
     }
   }
 }
@@ -130,14 +130,14 @@ Node TransitionSystem::where_any(Node set, const std::vector<Cube>& cubes) {
   return found;
 }
 
-bool TransitionSystem::meets(Chain chain, Node set) {
-  if (chain == kEnd || set == kEmpty) return set != kEmpty;
-  const Link& link = chains_[chain];
+bool TransitionSystem::meets(Relation relation, Node set) {
+  if (relation == kEnd || set == kEmpty) return set != kEmpty;
+  const Link& link = relations_[relation];
   if (!link.before.meets(forest_.footprint(set))) return false;
-  return forest_.remembered(Operation::meets, chain, set, kEmpty, [&] {
+  return forest_.remembered(Operation::meets, relation, set, kEmpty, [&] {
     const bool is_above = forest_.level(set) > link.level;
     const auto fits = [&](const Edge& edge) {
-      return is_above ? meets(chain, edge.child) : link.allows(edge.code) && meets(link.rest, edge.child);
+      return is_above ? meets(relation, edge.child) : link.allows(edge.code) && meets(link.rest, edge.child);
     };
     return std::ranges::any_of(forest_.edges(set), fits) ? kLeaf : kEmpty;
   }) != kEmpty;
@@ -150,7 +150,7 @@ Node TransitionSystem::translate(TransitionSystem& source, Node set) {
     const Level level = source.forest_.level(node);
     const std::vector<Code>& theirs = source.encoding_.codes(level);
     forest_.effort().spend(2 + theirs.size() / 4);
-    Row& row = floors_[level].row.start();
+    Row& row = levels_[level].row.start();
     for (std::size_t value = 0; value < theirs.size(); ++value) {
       const Node child = source.forest_.child(node, theirs[value]);
       if (child != kEmpty) row.add(forest_, encoding_.codes(level)[value], convert(child));
@@ -162,19 +162,19 @@ Node TransitionSystem::translate(TransitionSystem& source, Node set) {
 }
 
 template <bool Closed>
-Node TransitionSystem::forward(Chain chain, Node set) {
-  if (chain == kEnd || set == kEmpty) return set;
-  const Link& link = chains_[chain];
+Node TransitionSystem::forward(Relation relation, Node set) {
+  if (relation == kEnd || set == kEmpty) return set;
+  const Link& link = relations_[relation];
   if (!link.before.meets(forest_.footprint(set))) return kEmpty;
-  return forest_.remembered(Closed ? Operation::fire : Operation::step, chain, set, kEmpty, [&] {
+  return forest_.remembered(Closed ? Operation::fire : Operation::step, relation, set, kEmpty, [&] {
     const Level level = forest_.level(set);
-    if (link.is_gate && level == link.level) {
+    if (link.is_play_test && level == link.level) {
       const Node result = forward<false>(link.rest, forest_.intersect(set, in_play_));
       return Closed ? reachable(result) : result;
     }
     if (!link.branches.empty() && level == link.level) {
       Node all = kEmpty;
-      for (const Chain branch : link.branches) all = forest_.unite(all, forward<Closed>(branch, set));
+      for (const Relation branch : link.branches) all = forest_.unite(all, forward<Closed>(branch, set));
       return all;
     }
     forest_.effort().spend(forest_.edges(set).size() / Forest::kEdgesInAStep);
@@ -182,7 +182,7 @@ Node TransitionSystem::forward(Chain chain, Node set) {
     if (level > link.level) {
       Recent<Node> recent;
       for (const Edge& edge : forest_.edges(set)) {
-        draft.add(edge.code, recent.get(edge.child, [&] { return forward<Closed>(chain, edge.child); }));
+        draft.add(edge.code, recent.get(edge.child, [&] { return forward<Closed>(relation, edge.child); }));
       }
     } else if (link.to) {
       Node all = kEmpty;
@@ -197,18 +197,18 @@ Node TransitionSystem::forward(Chain chain, Node set) {
     return Closed && result != set ? close(result) : result;
   });
 }
-template Node TransitionSystem::forward<false>(Chain chain, Node set);
+template Node TransitionSystem::forward<false>(Relation relation, Node set);
 
 Node TransitionSystem::close(Node set) {
   const Level level = forest_.level(set);
-  Floor& floor = floors_[level];
-  if (!floor.has_arcs) return set;
+  LevelMoves& moves = levels_[level];
+  if (!moves.has_arcs) return set;
   return forest_.remembered(Operation::close, 0, set, kEmpty, [&] {
-    Row& row = floor.row.start();
+    Row& row = moves.row.start();
     for (const Edge& edge : forest_.edges(set)) row.add(forest_, edge.code, edge.child);
     for (Code code = 0; row.take_grown(code);) {
-      forest_.effort().spend(floor.from[code].size() / 4);
-      for (const Arc& arc : floor.from[code])
+      forest_.effort().spend(moves.from[code].size() / 4);
+      for (const Arc& arc : moves.from[code])
         row.add(forest_, arc.to, forward<true>(arc.rest_in_zone, row[code]));
       forest_.effort().know_of(forest_.rough_size(row[code]));
     }
@@ -231,12 +231,12 @@ Node TransitionSystem::spread(Node set) {
   if (set <= kLeaf) return set;
   return forest_.remembered(Operation::spread, 0, set, kEmpty, [&] {
     const Level level = forest_.level(set);
-    Floor& floor = floors_[level];
-    Row& row = floor.row.start();
+    LevelMoves& moves = levels_[level];
+    Row& row = moves.row.start();
     for (const Edge& edge : forest_.edges(set)) row.add(forest_, edge.code, spread(edge.child));
     for (const Edge& edge : forest_.edges(set)) {
-      forest_.effort().spend(floor.from[edge.code].size() / 4);
-      for (const Arc& arc : floor.from[edge.code])
+      forest_.effort().spend(moves.from[edge.code].size() / 4);
+      for (const Arc& arc : moves.from[edge.code])
         row.add(forest_, arc.to, forward<false>(arc.rest, edge.child));
     }
     return row.finish(forest_, level);
@@ -244,31 +244,31 @@ Node TransitionSystem::spread(Node set) {
 }
 
 template <bool Closed>
-Node TransitionSystem::backward(Chain chain, Node set, Node within) {
+Node TransitionSystem::backward(Relation relation, Node set, Node within) {
   if (set == kEmpty || within == kEmpty) return kEmpty;
-  if (chain == kEnd) {
+  if (relation == kEnd) {
     const Node both = forest_.intersect(set, within);
     return Closed ? reaching(both, within) : both;
   }
-  const Link& link = chains_[chain];
+  const Link& link = relations_[relation];
   if (!link.after.meets(forest_.footprint(set)) || !link.before.meets(forest_.footprint(within)))
     return kEmpty;
-  return forest_.remembered(Closed ? Operation::fire_back : Operation::step_back, chain, set, within, [&] {
+  return forest_.remembered(Closed ? Operation::fire_back : Operation::step_back, relation, set, within, [&] {
     const Level level = forest_.level(set);
-    if (link.is_gate && level == link.level) {
+    if (link.is_play_test && level == link.level) {
       const Node result = backward<false>(link.rest, set, forest_.intersect(within, in_play_));
       return Closed ? reaching(result, within) : result;
     }
     if (!link.branches.empty() && level == link.level) {
       Node all = kEmpty;
-      for (const Chain branch : link.branches)
+      for (const Relation branch : link.branches)
         all = forest_.unite(all, backward<Closed>(branch, set, within));
       return all;
     }
     Forest::Draft draft(forest_);
     if (level > link.level) {
       forest_.combine(set, within, draft,
-                      [&](Node target, Node source) { return backward<Closed>(chain, target, source); });
+                      [&](Node target, Node source) { return backward<Closed>(relation, target, source); });
     } else {
       for_each_allowed(forest_, link, within, [&](Edge edge) {
         const Node target = forest_.child(set, link.to.value_or(edge.code));
@@ -279,8 +279,8 @@ Node TransitionSystem::backward(Chain chain, Node set, Node within) {
     return Closed ? close_back(result, within) : result;
   });
 }
-template Node TransitionSystem::backward<false>(Chain chain, Node set, Node within);
-template Node TransitionSystem::backward<true>(Chain chain, Node set, Node within);
+template Node TransitionSystem::backward<false>(Relation relation, Node set, Node within);
+template Node TransitionSystem::backward<true>(Relation relation, Node set, Node within);
 
 Node TransitionSystem::reaching(Node set, Node within) {
   if (set == kEmpty || set == within) return set;
@@ -294,14 +294,14 @@ Node TransitionSystem::reaching(Node set, Node within) {
 
 Node TransitionSystem::close_back(Node set, Node within) {
   const Level level = forest_.level(set);
-  Floor& floor = floors_[level];
-  if (set == within || !floor.has_arcs) return set;
+  LevelMoves& moves = levels_[level];
+  if (set == within || !moves.has_arcs) return set;
   return forest_.remembered(Operation::close_back, 0, set, within, [&] {
-    Row& row = floor.row.start();
+    Row& row = moves.row.start();
     for (const Edge& edge : forest_.edges(set)) row.add(forest_, edge.code, edge.child);
     for (Code code = 0; row.take_grown(code);) {
-      forest_.effort().spend(floor.into[code].size() / 4);
-      for (const Arc& arc : floor.into[code]) {
+      forest_.effort().spend(moves.into[code].size() / 4);
+      for (const Arc& arc : moves.into[code]) {
         const Node sources = forest_.child(within, arc.from);
         if (row[arc.from] != sources)
           row.add(forest_, arc.from, backward<true>(arc.rest_in_zone, row[code], sources));
@@ -315,12 +315,12 @@ Node TransitionSystem::previous(Node set, Node within) {
   if (set <= kLeaf || within == kEmpty) return kEmpty;
   return forest_.remembered(Operation::previous, 0, set, within, [&] {
     const Level level = forest_.level(set);
-    Floor& floor = floors_[level];
-    Row& row = floor.row.start();
+    LevelMoves& moves = levels_[level];
+    Row& row = moves.row.start();
     for (const Edge& edge : forest_.edges(set)) {
       row.add(forest_, edge.code, previous(edge.child, forest_.child(within, edge.code)));
-      forest_.effort().spend(floor.into[edge.code].size() / 4);
-      for (const Arc& arc : floor.into[edge.code]) {
+      forest_.effort().spend(moves.into[edge.code].size() / 4);
+      for (const Arc& arc : moves.into[edge.code]) {
         row.add(forest_, arc.from, backward<false>(arc.rest, edge.child, forest_.child(within, arc.from)));
       }
     }

@@ -19,10 +19,10 @@ class TransitionSystem {
   struct Arc {
     Code from;
     Code to;
-    Chain rest;
+    Relation rest;
     /// The same, but from anywhere in the zone. Where walking is allowed before and after, that comes to the
-    /// same, and the fifty places where a thing can be dropped share a few chains.
-    Chain rest_in_zone;
+    /// same, and the fifty places where a thing can be dropped share a few relations.
+    Relation rest_in_zone;
     const Rule* rule;
   };
 
@@ -33,24 +33,24 @@ class TransitionSystem {
 
   [[nodiscard]] const Encoding& encoding() const { return encoding_; }
   [[nodiscard]] Forest& forest() { return forest_; }
-  [[nodiscard]] Chains& chains() { return chains_; }
+  [[nodiscard]] Relations& relations() { return relations_; }
   /// Each of one rule.
   [[nodiscard]] const std::vector<Arc>& arcs_from(Level level, Code code) const {
-    return floors_[level].single[code];
+    return levels_[level].single[code];
   }
   /// Bundled, and so without a rule.
   [[nodiscard]] const std::vector<Arc>& arcs_into(Level level, Code code) const {
-    return floors_[level].into[code];
+    return levels_[level].into[code];
   }
 
   [[nodiscard]] Node only(const State& state);
   /// It looks at the node's own level and those below.
   [[nodiscard]] bool contains(Node set, const State& state) const;
   /// The states of `set` that meet `cube`.
-  [[nodiscard]] Node where(Node set, const Cube& cube) { return forward<false>(chains_.make(cube), set); }
+  [[nodiscard]] Node where(Node set, const Cube& cube) { return forward<false>(relations_.make(cube), set); }
   [[nodiscard]] Node where_any(Node set, const std::vector<Cube>& cubes);
-  /// Whether `chain`, which has no gate, allows some state of `set`.
-  [[nodiscard]] bool meets(Chain chain, Node set);
+  /// Whether `relation`, which has no play test, allows some state of `set`.
+  [[nodiscard]] bool meets(Relation relation, Node set);
   /// The states here that share their values with a state of `set`, as far as either space can tell.
   [[nodiscard]] Node translate(TransitionSystem& source, Node set);
 
@@ -58,7 +58,7 @@ class TransitionSystem {
   [[nodiscard]] Node reachable(Node set);
   /// Where `rule` leads from `set`, whether or not the game goes on there.
   [[nodiscard]] Node after(const Rule& rule, Node set) {
-    return forward<false>(chains_.make(rule.guard, rule.writes), set);
+    return forward<false>(relations_.make(rule.guard, rule.writes), set);
   }
   /// `set`, and all that one move leads to.
   [[nodiscard]] Node spread(Node set);
@@ -69,12 +69,12 @@ class TransitionSystem {
   /// The states that lead to `set` in one move. A state of `set` may be given though its move changes
   /// nothing.
   [[nodiscard]] Node previous(Node set, Node within);
-  /// The same for one chain; with `Closed`, for any number of moves and then that chain.
+  /// The same for one relation; with `Closed`, for any number of moves and then that relation.
   template <bool Closed>
-  [[nodiscard]] Node backward(Chain chain, Node set, Node within);
+  [[nodiscard]] Node backward(Relation relation, Node set, Node within);
 
  private:
-  struct Floor {
+  struct LevelMoves {
     std::vector<std::vector<Arc>> single;
     /// One bundle for each pair of codes.
     std::vector<std::vector<Arc>> from;
@@ -83,19 +83,19 @@ class TransitionSystem {
     bool has_arcs = false;
   };
 
-  void add_arcs(Chain chain, Chain in_zone, const Rule& rule);
-  void bundle_arcs(Floor& floor);
+  void add_arcs(Relation relation, Relation in_zone, const Rule& rule);
+  void bundle_arcs(LevelMoves& moves);
   template <bool Closed>
-  Node forward(Chain chain, Node set);
+  Node forward(Relation relation, Node set);
   /// For these two, the children of `set` must be closed already.
   Node close(Node set);
   Node close_back(Node set, Node within);
 
   Encoding encoding_;
   Forest forest_;
-  Chains chains_;
-  std::vector<Floor> floors_;
-  Node in_play_ = kEmpty;  ///< What a gate lets through.
+  Relations relations_;
+  std::vector<LevelMoves> levels_;
+  Node in_play_ = kEmpty;  ///< What a play test lets through.
 };
 
 }  // namespace clew::symbolic

@@ -85,7 +85,7 @@ constexpr std::size_t kMostValuesOfADoor = 3;
 
 /// Whether some exit needs a thing that can be left anywhere. What only changes what happens there does not
 /// count.
-bool has_roaming_gate(const FlatTask& flat) {
+bool has_movable_key(const FlatTask& flat) {
   std::map<ActionId, Cube> locks;
   const std::set<VariableId> clocks = clocks_of(flat);
   for (const Rule& rule : flat.rules) {
@@ -99,10 +99,10 @@ bool has_roaming_gate(const FlatTask& flat) {
   return std::ranges::any_of(locks, [](const auto& lock) { return !lock.second.empty(); });
 }
 
-/// With such a gate, every thing's places depend on all that exits read. So that goes low, where all things
+/// With such an exit, every thing's places depend on all that exits read. So that goes low, where all things
 /// share its nodes. Doors alone are better left beside their keys, which halves the work for traces.
-void lower_gates(const FlatTask& flat, std::span<VariableId> order) {
-  if (!flat.room || !has_roaming_gate(flat)) return;
+void lower_exit_conditions(const FlatTask& flat, std::span<VariableId> order) {
+  if (!flat.room || !has_movable_key(flat)) return;
   IdVector<VariableId, int> ranks(flat.possible.size(), 2);
   for (const Rule& rule : flat.rules) {
     if (!written(rule, *flat.room)) continue;
@@ -224,7 +224,7 @@ std::vector<VariableId> variable_order(const FlatTask& flat) {
     order.insert(order.end(), waiting.begin(), waiting.end());
     waiting.clear();
   }
-  lower_gates(flat, std::span(order).subspan(bottom.size()));
+  lower_exit_conditions(flat, std::span(order).subspan(bottom.size()));
   return order;
 }
 

@@ -1,4 +1,4 @@
-// The lean search's containers against the standard library's.
+// The external-memory search's containers against the standard library's.
 
 #include <gtest/gtest.h>
 
@@ -39,7 +39,7 @@ Cells cells_of(const external::SharedRun& run) {
   return cells;
 }
 
-TEST(LeanStore, ABlockGivesBackItsRecordsWhicheverBitsVary) {
+TEST(ExternalStore, ABlockGivesBackItsRecordsWhicheverBitsVary) {
   std::mt19937_64 random(1);
   for (unsigned round = 0; round < 2000; ++round) {
     const std::size_t stride = 2 + round % 4;
@@ -64,7 +64,7 @@ TEST(LeanStore, ABlockGivesBackItsRecordsWhicheverBitsVary) {
   }
 }
 
-TEST(LeanStore, CellsWithOneHashAreKeptApart) {
+TEST(ExternalStore, CellsWithOneHashAreKeptApart) {
   Budget budget;
   external::PageStore store(external::MemoryPlan::of(1 << 20, 1, 1), {}, budget);
   std::mt19937_64 random(2);
@@ -120,7 +120,7 @@ void fill_and_drain(unsigned flags, std::uint64_t bytes) {
   EXPECT_TRUE(bytes > 1 || !visited.is_in_memory());
 }
 
-TEST(LeanStore, RecordsInOrderTakeNoMoreMemoryThanOthers) {
+TEST(ExternalStore, RecordsInOrderTakeNoMoreMemoryThanOthers) {
   const Task task = model_of_flags(41);
   const SuccessorGenerator packed(task);
   const external::CellCode code(packed);
@@ -154,7 +154,7 @@ TEST(LeanStore, RecordsInOrderTakeNoMoreMemoryThanOthers) {
   }
 }
 
-TEST(LeanStore, ALedgerIsExactInAnyMemoryAndForAnyKey) {
+TEST(ExternalStore, AVisitedShardIsExactInAnyMemoryAndForAnyKey) {
   for (const unsigned flags : {18U, 41U, 64U, 90U, 200U}) {
     for (const std::uint64_t bytes : {1U, 500'000U, 1U << 30}) {
       SCOPED_TRACE(std::to_string(flags) + " flags in " + std::to_string(bytes));
