@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "engine/explicit/explorer.hpp"
-#include "graph/reverse_reach.hpp"
+#include "graph/reachability.hpp"
 #include "worlds/formats/formats.hpp"
 
 namespace clew {

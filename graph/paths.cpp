@@ -1,4 +1,4 @@
-#include "graph/paths.hpp"
+#include "graph/reachability.hpp"
 
 #include <algorithm>
 #include <atomic>

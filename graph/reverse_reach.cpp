@@ -3,7 +3,7 @@
 // back up, until a sweep marks nothing. One sweep follows a path as far as it keeps its direction, so a
 // handful settle most worlds. Only if they stop paying are the edges that remain turned round.
 
-#include "graph/reverse_reach.hpp"
+#include "graph/reachability.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "engine/explicit/backward_search.hpp"
+#include "engine/explicit/explorer.hpp"
 
 #include "engine/analysis/flat_task.hpp"
 

@@ -1,4 +1,4 @@
-#include "engine/explicit/census.hpp"
+#include "engine/explicit/explorer.hpp"
 
 #include <algorithm>
 

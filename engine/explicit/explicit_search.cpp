@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "engine/explicit/explorer.hpp"
 #include "engine/explicit/external/checkpoint/checkpoint.hpp"
 #include "engine/explicit/external/ranks/coordinator.hpp"
 #include "engine/explicit/external/store/visited_shard.hpp"
-#include "engine/explicit/graph_space.hpp"
 #include "support/machine.hpp"
 #include "support/network.hpp"
 

@@ -2,8 +2,8 @@
 
 // The explicit engine visits every reachable state, breadth-first, a layer at a time, on all workers.
 //
-// It keeps the whole graph in memory while that fits, which is fastest: explorer.hpp builds it, and
-// graph_space.hpp reads it. Then it *steps down*: it starts again as an external-memory search (external/),
+// It keeps the whole graph in memory while that fits, which is fastest: explorer.cpp builds it, and
+// graph_space.cpp reads it. Then it *steps down*: it starts again as an external-memory search (external/),
 // which keeps no edges, and may use a disk, a checkpoint and other machines. Both give the same answers.
 
 #include <functional>

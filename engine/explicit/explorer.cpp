@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "engine/explicit/expander.hpp"
-#include "engine/explicit/frontier.hpp"
 
 namespace clew {
 namespace {
@@ -26,10 +25,46 @@ struct CellsTooSparse {
   std::size_t ids_for_each_state;
 };
 
+/// Writes the states that each worker found to `out`, end to end, and roughly sorted if they are many.
+///
+/// Most moves lead to a nearby id. In order, a layer therefore walks through a StateSet instead of jumping
+/// about in it, and each worker's stretch of the layer keeps to lines that no other core is marking.
+void merge_frontier(const std::vector<std::span<const StateId>>& found, std::size_t id_limit, StateId* out,
+                    Workers& workers) {
+  constexpr std::size_t kFewestStatesToSort = 4096;
+  // Each bucket is a place being written, and this many stay in the nearer caches.
+  constexpr std::size_t kMostBuckets = 2048;
+  constexpr std::size_t kStatesForEachBucket = 32;
+  std::size_t states = 0;
+  for (const auto& some : found) states += some.size();
+  if (states < kFewestStatesToSort) {
+    for (const auto& some : found) out = std::copy(some.begin(), some.end(), out);
+    return;
+  }
+
+  // One pass of a counting sort, on the high bits.
+  const auto shift =
+      static_cast<unsigned>(std::bit_width(id_limit / std::min(kMostBuckets, states / kStatesForEachBucket)));
+  const std::size_t buckets = (id_limit >> shift) + 1;
+  std::vector<std::vector<std::uint32_t>> places(found.size());
+  workers.run([&](unsigned worker) {
+    places[worker].resize(buckets);
+    std::uint32_t* const counts = places[worker].data();
+    for (const StateId state : found[worker]) ++counts[index_of(state) >> shift];
+  });
+  std::uint32_t before = 0;
+  for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
+    for (std::vector<std::uint32_t>& counts : places) before += std::exchange(counts[bucket], before);
+  }
+  workers.run([&](unsigned worker) {
+    std::uint32_t* const next = places[worker].data();
+    for (const StateId state : found[worker]) out[next[index_of(state) >> shift]++] = state;
+  });
+}
+
 }  // namespace
 
-Explorer::Explorer(const Successors& successors, SearchOptions options, Workers& workers,
-                   Budget& budget)
+Explorer::Explorer(const Successors& successors, SearchOptions options, Workers& workers, Budget& budget)
     : successors_(successors), options_(std::move(options)), workers_(workers), budget_(budget) {
   start(successors.low_bits());
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+// The search in memory: the graph that it builds, and the passes over that.
+
 #include <memory>
 #include <optional>
 
@@ -77,5 +79,22 @@ class Explorer {
 /// The whole search. It stops early if the budget runs out, and then returns what it has.
 [[nodiscard]] std::unique_ptr<StateGraph> explore(const Successors& successors, const SearchOptions& options,
                                                   Workers& workers, Budget& budget);
+
+/// Adds to `marked` the states that lead to it, by undoing rules and not by reading the graph. So it costs in
+/// proportion to what it finds, which in a world of traps is a sliver of the whole. It gives up past
+/// `most_states` and returns false; what it has added is still right. `space` must be complete.
+bool search_backward(const SuccessorGenerator& generator, const StateGraph& space, StateSet& marked,
+                     std::size_t most_states, Budget& budget);
+
+/// What the states that were seen have in common, and what they cost. `values` are those that they have.
+[[nodiscard]] Census take_census(const SuccessorGenerator& generator, const StateGraph& space,
+                                 ValueSets values);
+
+/// A search that keeps the whole graph, and then answers from it. Of `resources`, it uses only the
+/// checkpoint.
+[[nodiscard]] std::unique_ptr<LayeredSearch> start_graph_search(const Task& task,
+                                                                const SearchOptions& options,
+                                                                const Resources& resources, Workers& workers,
+                                                                Budget& budget);
 
 }  // namespace clew

@@ -1,16 +1,12 @@
-#include "engine/explicit/graph_space.hpp"
-
 #include <algorithm>
 #include <atomic>
 #include <stdexcept>
 
-#include "engine/explicit/backward_search.hpp"
-#include "engine/explicit/census.hpp"
 #include "engine/explicit/explicit_space.hpp"
+#include "engine/explicit/explorer.hpp"
 #include "engine/explicit/external/checkpoint/saver.hpp"
 #include "engine/explicit/route_cache.hpp"
-#include "graph/paths.hpp"
-#include "graph/reverse_reach.hpp"
+#include "graph/reachability.hpp"
 
 namespace clew {
 namespace {

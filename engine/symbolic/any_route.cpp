@@ -1,4 +1,4 @@
-#include "engine/symbolic/any_route.hpp"
+#include "engine/symbolic/shortest_routes.hpp"
 
 #include <map>
 #include <stdexcept>

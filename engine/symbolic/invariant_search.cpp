@@ -1,5 +1,3 @@
-#include "engine/symbolic/invariant_search.hpp"
-
 #include <random>
 
 #include "engine/search.hpp"

@@ -4,11 +4,10 @@
 #include <map>
 #include <stdexcept>
 
-#include "engine/symbolic/any_route.hpp"
+#include "engine/symbolic/encoding.hpp"
 #include "engine/symbolic/invariant.hpp"
-#include "engine/symbolic/invariant_search.hpp"
 #include "engine/symbolic/level_index.hpp"
-#include "engine/symbolic/variable_order.hpp"
+#include "engine/symbolic/shortest_routes.hpp"
 #include "engine/transform/merging.hpp"
 #include "engine/way_out.hpp"
 

@@ -33,7 +33,7 @@ struct SymbolicOptions {
 };
 
 /// Finds every reachable state, as a decision diagram, on this thread. `task` and `effort` must outlive the
-/// solution. Throws OutOfBudget and Outpaced: there is no partial result.
+/// result. Throws OutOfBudget and Outpaced: there is no partial result.
 [[nodiscard]] std::unique_ptr<StateSpace> solve_symbolically(const Task& task, SymbolicOptions options,
                                                              Effort& effort);
 

@@ -1,4 +1,4 @@
-#include "engine/symbolic/variable_order.hpp"
+#include "engine/symbolic/encoding.hpp"
 
 #include <boost/pending/disjoint_sets.hpp>
 

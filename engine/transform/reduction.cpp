@@ -57,10 +57,6 @@ Task Reduction::as_task(const Task& whole) const {
   }
   for (const Cube& cube : flat.won) task.endings.push_back({"won", true, condition_of(cube)});
   for (const Cube& cube : flat.lost) task.endings.push_back({"lost", false, condition_of(cube)});
-  for (const Feature& feature : whole.features) {
-    Feature& loose = task.features.emplace_back(Feature{feature.kind});
-    for (const Condition& way : feature.ways) loose.ways.push_back(loosen(way));
-  }
   return task;
 }
 

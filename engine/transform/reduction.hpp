@@ -55,7 +55,7 @@ struct Reduction {
   [[nodiscard]] State reduce(State state) const;
   /// A condition that holds of the stand-in of every state that meets `condition`, and perhaps of more.
   [[nodiscard]] Condition loosen(const Condition& condition) const;
-  /// With `whole`'s variables and features, and one action for each rule.
+  /// With `whole`'s variables, and one action for each rule.
   [[nodiscard]] Task as_task(const Task& whole) const;
 };
 

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "engine/explicit/backward_search.hpp"
+#include "engine/explicit/explorer.hpp"
 #include "engine/transform/slicing.hpp"
 #include "tests/helpers/agreement.hpp"
 #include "tests/helpers/random_adventure.hpp"

@@ -1,4 +1,4 @@
-#include "graph/reverse_reach.hpp"
+#include "graph/reachability.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-// The lean search against the plain interpreter and the graph, on seeded random models.
+// The external-memory search against the plain interpreter and the graph, on seeded random models.
 
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -18,7 +18,7 @@
 namespace clew::testing {
 namespace {
 
-/// One way to run a lean search.
+/// One way to run an external-memory search.
 struct Rig {
   unsigned threads = 1;
   unsigned ranks = 1;
@@ -56,15 +56,15 @@ std::string bytes_and_maps_of(const Report& report) {
   return bytes;
 }
 
-struct LeanTally {
+struct ExternalTally {
   std::set<Verdict> verdicts;
   std::set<std::string> steps;
   std::uint64_t most_states = 0;
 };
 
-LeanTally compare_lean(std::uint64_t models, const std::function<World(std::uint64_t)>& make,
+ExternalTally compare_external(std::uint64_t models, const std::function<World(std::uint64_t)>& make,
                        std::uint64_t rigs = 1) {
-  LeanTally tally;
+  ExternalTally tally;
   Workers one(1);
   for (std::uint64_t seed = 1; seed <= scaled(models) && !::testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
@@ -91,35 +91,35 @@ auto shaped(ModelShape shape) {
   return [shape](std::uint64_t seed) { return random_model(seed, shape); };
 }
 
-TEST(Lean, ModelsThatUseEveryKindOfStep) {
-  const LeanTally tally = compare_lean(400, shaped({}));
+TEST(External, ModelsThatUseEveryKindOfStep) {
+  const ExternalTally tally = compare_external(400, shaped({}));
   EXPECT_EQ(tally.verdicts.size(), 3U);
   EXPECT_TRUE(tally.steps.contains("disk"));
 }
 
-TEST(Lean, ModelsThatCompileWhollyToMasks) {
-  EXPECT_EQ(compare_lean(400, shaped({.everything = false})).verdicts.size(), 3U);
+TEST(External, ModelsThatCompileWhollyToMasks) {
+  EXPECT_EQ(compare_external(400, shaped({.everything = false})).verdicts.size(), 3U);
 }
 
-TEST(Lean, Adventures) {
-  EXPECT_TRUE(compare_lean(100, random_adventure).verdicts.contains(Verdict::softlock));
+TEST(External, Adventures) {
+  EXPECT_TRUE(compare_external(100, random_adventure).verdicts.contains(Verdict::softlock));
 }
 
-TEST(Lean, KeysOfSeveralWords) {
+TEST(External, KeysOfSeveralWords) {
   EXPECT_FALSE(
-      compare_lean(16, shaped({.variables = 7, .echoes = 30, .everything = false})).verdicts.empty());
+      compare_external(16, shaped({.variables = 7, .echoes = 30, .everything = false})).verdicts.empty());
   EXPECT_TRUE(
-      compare_lean(8, shaped({.variables = 6, .echoes = 220, .everything = false})).steps.contains("tree"));
-  EXPECT_TRUE(compare_lean(4, shaped({.variables = 4, .echoes = 180}), 2).steps.contains("tree"));
+      compare_external(8, shaped({.variables = 6, .echoes = 220, .everything = false})).steps.contains("tree"));
+  EXPECT_TRUE(compare_external(4, shaped({.variables = 4, .echoes = 180}), 2).steps.contains("tree"));
 }
 
-TEST(Lean, WorldsLargeEnoughToShareAndToGrowAndWipeTheTables) {
-  EXPECT_GT(compare_lean(4, shaped({.variables = 11, .actions = 40, .everything = false}), 3).most_states,
+TEST(External, WorldsLargeEnoughToShareAndToGrowAndWipeTheTables) {
+  EXPECT_GT(compare_external(4, shaped({.variables = 11, .actions = 40, .everything = false}), 3).most_states,
             8000U);
-  EXPECT_GT(compare_lean(4, shaped({.variables = 10, .actions = 36}), 3).most_states, 4000U);
+  EXPECT_GT(compare_external(4, shaped({.variables = 10, .actions = 36}), 3).most_states, 4000U);
 }
 
-TEST(Lean, EitherEndingWillDo) {
+TEST(External, EitherEndingWillDo) {
   Workers one(1);
   for (std::uint64_t seed = 1; seed <= scaled(150); ++seed) {
     const World world = random_model(seed, {});
@@ -131,7 +131,7 @@ TEST(Lean, EitherEndingWillDo) {
   }
 }
 
-TEST(Lean, AFullDiskGivesNoVerdictOnAnyNumberOfRanks) {
+TEST(External, AFullDiskGivesNoVerdictOnAnyNumberOfRanks) {
   int stopped = 0;
   for (std::uint64_t seed = 1; seed <= scaled(40); ++seed) {
     const World world = random_model(seed, {.variables = 9, .actions = 24});
@@ -160,8 +160,8 @@ void expect_nothing_false(const Report& report, const Oracle& oracle) {
   EXPECT_TRUE(report.findings.empty() || oracle.verdict != Verdict::proved);
 }
 
-TEST(Lean, ASearchThatIsStoppedAgainAndAgainResumesInAnyRig) {
-  const auto folder = std::filesystem::temp_directory_path() / ("clew-lean-test-" + std::to_string(getpid()));
+TEST(External, ASearchThatIsStoppedAgainAndAgainResumesInAnyRig) {
+  const auto folder = std::filesystem::temp_directory_path() / ("clew-external-test-" + std::to_string(getpid()));
   Workers one(1);
   std::uint64_t restored = 0;
   for (std::uint64_t seed = 1; seed <= scaled(12) && !::testing::Test::HasFailure(); ++seed) {
@@ -177,7 +177,7 @@ TEST(Lean, ASearchThatIsStoppedAgainAndAgainResumesInAnyRig) {
       Checkpoint checkpoint(folder.string(), seed % 3 == 0 ? 0 : 100);
       checkpoint.open(world, "world");
       request.resources.checkpoint = &checkpoint;
-      // The graph saves too, and what it saved is resumed as a lean search.
+      // The graph saves too, and what it saved is resumed as an external-memory search.
       const Report report = run == 0 && seed % 2 == 0 ? check_model(world, request, one)
                                                       : Rig::of(5 * seed + run).check(world, request);
       expect_nothing_false(report, oracle);
