@@ -77,8 +77,8 @@ class Refusals(Case):
 
     def test_help_and_version(self):
         self.assertRegex(clew("--version").stdout, r"^clew \d+\.\d+\.\d+\n$")
-        for command in ([], ["check"], ["validate"], ["solve"], ["replay"], ["map"], ["export"], ["generate"], ["new"], ["play"], ["profile"],
-                        ["simulate"], ["forge"]):
+        for command in ([], ["check"], ["validate"], ["solve"], ["replay"], ["map"], ["export"], ["generate"], ["new"], ["play"],
+                        ["profile"], ["simulate"], ["forge"]):
             run = clew(*command, "--help")
             self.assertEqual(run.returncode, 0)
             self.assertRegex(run.stdout, "(?s)Usage: clew {0}.*Examples:.*clew {0}".format("".join(command)))

@@ -7,6 +7,7 @@ import pty
 import signal
 import subprocess
 import termios
+import time
 import unittest
 
 from harness import CLEW, CORPUS, ODD, PROVED, ROOT, SOFTLOCK, Case, clew, clew_json, read_terminal
@@ -255,12 +256,23 @@ class Keyboard(PlayCase):
             finally:
                 process.kill()
 
-    def test_the_terminal_leaves_keys_alone_by_the_time_of_each_prompt(self):
-        with self.at_keyboard(SOFTLOCK) as (_, terminal):
-            for _ in range(300):
-                read_terminal(terminal, b"\n> ")
-                self.assertFalse(termios.tcgetattr(terminal)[3] & (termios.ECHO | termios.ICANON))
-                os.write(terminal, b"\n")
+    def test_before_the_prompt_is_shown_keys_are_left_alone_and_a_signal_is_heeded(self):
+        terminal, far_end = pty.openpty()
+        for end in (terminal, far_end):
+            self.addCleanup(os.close, end)
+        # Only the prompt goes to the terminal, where it is held up.
+        termios.tcflow(far_end, termios.TCOOFF)
+        with subprocess.Popen([CLEW, "play", SOFTLOCK], stdin=far_end, stdout=subprocess.DEVNULL, stderr=far_end,
+                              env={"TERM": "xterm", "HOME": str(self.folder)}, start_new_session=True) as process:
+            deadline = time.monotonic() + 30
+            while (edits := termios.tcgetattr(far_end)[3] & (termios.ECHO | termios.ICANON)) and time.monotonic() < deadline:
+                time.sleep(0.01)
+            try:
+                process.terminate()
+                termios.tcflow(far_end, termios.TCOON)
+                self.assertEqual((process.wait(30), edits), (0, 0))
+            finally:
+                process.kill()
 
     def test_one_signal_is_enough_whenever_it_comes(self):
         with self.at_keyboard(SOFTLOCK) as (process, terminal):
