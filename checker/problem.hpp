@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "checker/moves_file.hpp"
 #include "checker/request.hpp"
 #include "engine/explicit/explicit_search.hpp"
+#include "worlds/model/moves_file.hpp"
 
 namespace clew {
 

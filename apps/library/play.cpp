@@ -7,10 +7,10 @@
 #include "apps/play/solver.hpp"
 #include "apps/play/turns.hpp"
 #include "checker/checker.hpp"
-#include "checker/moves_file.hpp"
 #include "clew/play.hpp"
 #include "reports/reports.hpp"
 #include "support/text.hpp"
+#include "worlds/model/moves_file.hpp"
 
 namespace clew {
 

@@ -15,11 +15,11 @@
 
 #include "apps/play/narrator.hpp"
 #include "apps/play/turns.hpp"
-#include "checker/moves_file.hpp"
 #include "checker/request.hpp"
 #include "reports/transcript.hpp"
 #include "worlds/front_end.hpp"
 #include "worlds/model/interpreter.hpp"
+#include "worlds/model/moves_file.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew::play {

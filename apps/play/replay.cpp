@@ -5,10 +5,10 @@
 
 #include "apps/play/game.hpp"
 #include "checker/checker.hpp"
-#include "checker/moves_file.hpp"
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/interpreter.hpp"
+#include "worlds/model/moves_file.hpp"
 #include "worlds/model/phrasing.hpp"
 
 namespace clew::play {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "checker/moves_file.hpp"
 #include "engine/random/dice.hpp"
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/interpreter.hpp"
+#include "worlds/model/moves_file.hpp"
 
 namespace clew::play {
 namespace {

@@ -1,4 +1,4 @@
-#include "checker/moves_file.hpp"
+#include "worlds/model/moves_file.hpp"
 
 #include <fmt/format.h>
 
