@@ -4,7 +4,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "worlds/model/interpreter.hpp"
+#include "worlds/model/building.hpp"
 #include "worlds/model/phrasing.hpp"
 
 namespace clew {
@@ -16,11 +16,6 @@ Condition facts_of(const State& state, const std::vector<VariableId>& variables)
   Condition facts;
   for (const VariableId variable : variables) facts.push_back({variable, {state[variable]}});
   return facts;
-}
-
-Condition without(Condition condition, std::size_t position) {
-  condition.erase(condition.begin() + static_cast<std::ptrdiff_t>(position));
-  return condition;
 }
 
 /// Drops facts in order, keeping each that is the last to rule out one of `examples`.
@@ -112,8 +107,7 @@ std::vector<VariableId> CauseFinder::ranked_variables(const FatalMove& move) con
     by_rank.at(rank).push_back(variable);
   }
   std::vector<VariableId> variables;
-  for (const std::vector<VariableId>& some : by_rank)
-    variables.insert(variables.end(), some.begin(), some.end());
+  for (const std::vector<VariableId>& some : by_rank) extend(variables, some);
   return variables;
 }
 
@@ -183,7 +177,7 @@ void CauseFinder::widen(Condition& cause, ActionId action, StateSpace& space) co
   for (const Test& fact : cause) refused.emplace_back(possible_[fact.variable].size());
   for (bool widened = true; std::exchange(widened, false);) {
     for (std::size_t i = 0; i < cause.size(); ++i) {
-      const Condition rest = without(cause, i);
+      const Condition rest = without_test(cause, i);
       ValueSet wanted = space.fatal_values(action, rest, cause[i].variable) - refused[i];
       for (const Value value : cause[i].values) wanted.reset(value);
       if (wanted.none()) continue;

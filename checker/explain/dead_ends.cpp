@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "checker/explain/findings.hpp"
-#include "checker/explain/subgoals.hpp"
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/phrasing.hpp"

@@ -1,8 +1,11 @@
 #pragma once
 
+// What the delete relaxation can explain, with no other state seen.
+
 #include <vector>
 
-#include "checker/finding.hpp"
+#include "checker/verdict/claims.hpp"
+#include "engine/heuristic/planner.hpp"
 #include "engine/heuristic/traps.hpp"
 #include "worlds/model/world.hpp"
 
@@ -16,5 +19,19 @@ namespace clew {
 
 [[nodiscard]] Finding finding_for(const World& world, const RelaxedTask& relaxed, Requirement requirement,
                                   const Mistake& mistake);
+
+// subgoals.cpp
+//
+// Which subgoals a state has put out of reach. Each is taken alone: achieving one may cost another.
+
+/// Whether `ending` is a win that cannot be had without the subgoal.
+[[nodiscard]] bool asks_for(const Ending& ending, const Subgoal& subgoal);
+
+/// The positions of the subgoals that some win asks for.
+[[nodiscard]] std::vector<std::size_t> subgoals_wanted(const Task& task);
+
+/// Gives each finding the subgoals that the relaxation rules out after its trace. If the world is unwinnable,
+/// it decides each subgoal from the start: by the relaxation, or by a route. Throws OutOfBudget.
+void count_losses(const Planner& planner, Workers& workers, Claims& claims);
 
 }  // namespace clew

@@ -1,4 +1,4 @@
-#include "checker/explain/endings.hpp"
+#include "checker/explain/questions.hpp"
 
 #include <fmt/format.h>
 

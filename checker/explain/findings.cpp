@@ -6,9 +6,9 @@
 #include <map>
 #include <stdexcept>
 
-#include "checker/explain/losses.hpp"
 #include "engine/plain_search.hpp"
 #include "engine/search.hpp"
+#include "worlds/model/building.hpp"
 #include "worlds/model/phrasing.hpp"
 
 namespace clew {
@@ -160,14 +160,10 @@ Finding::Fatal entry_of(const World& world, const Culprit& culprit, StateSpace& 
   Finding::Fatal entry = fatal_entry(world, culprit.first.choice.action, culprit.first.from);
   if (const auto room = world.room_variable()) {
     ValueSet others = space.fatal_origins(culprit.first.choice.action, *room);
-    for (const Value value : values_in(others.reset(culprit.first.from[*room]))) {
-      entry.rooms.push_back(world.domain(*room)[value].id);
-    }
+    extend(entry.rooms, ids_of(world.domain(*room), values_in(others.reset(culprit.first.from[*room]))));
   }
-  for (const Condition& cause : culprit.causes) {
-    entry.causes.push_back(causes.words_for(cause));
-    entry.conditions.push_back(cause);
-  }
+  for (const Condition& cause : culprit.causes) entry.causes.push_back(causes.words_for(cause));
+  entry.conditions = culprit.causes;
   entry.has_more_causes = culprit.has_more_causes;
   return entry;
 }
@@ -227,15 +223,14 @@ Finding make_finding(const World& world, const FatalMove& move, const Trace& tra
                   .trace = labels_of(world, trace),
                   .trace_is_shortest = move.depth.is_least,
                   .names_room = world.own_room().has_value(),
+                  .choices = trace,
                   .cause = std::move(words),
                   .condition = cause};
   finding.fatal.front().causes = {finding.cause};
   finding.fatal.front().conditions = {cause};
-  finding.choices = trace;
-  for (const Test& fact : cause) {
-    Finding::Fact& named = finding.facts.emplace_back(Finding::Fact{world.variables[fact.variable].id});
-    for (const Value value : fact.values) named.values.push_back(world.domain(fact.variable)[value].id);
-  }
+  for (const Test& fact : cause)
+    finding.facts.push_back(
+        {world.variables[fact.variable].id, ids_of(world.domain(fact.variable), fact.values)});
   return finding;
 }
 
@@ -261,7 +256,7 @@ std::set<ActionId> fatal_actions_in(const std::vector<Finding>& findings) {
 
 std::optional<Finding> find_shallow_trap(const World& world, Requirement requirement,
                                          const CauseFinder& causes, Budget& budget) {
-  // Each state costs a pass over the model, and this many actions take about a tenth of a second.
+  // Each state costs a pass over the world, and this many actions take about a tenth of a second.
   constexpr std::size_t kMostActionsProbed = 1'000'000;
   const std::size_t most_states = kMostActionsProbed / (world.actions.size() + world.variables.size());
 

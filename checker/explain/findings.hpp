@@ -45,4 +45,27 @@ void list_ruins(const Problem& problem, StateSpace& space, Budget& budget, Claim
 /// while the steps are few.
 void narrate(const World& world, Claims& claims, const Limits& limits);
 
+// losses.cpp
+
+/// What `move` put out of reach and where that is needed later, for the variables of `cause`.
+/// If the harm is done on another line than the action's own, that line is named too.
+/// The more findings come before it (`rank`), the less is searched, so that many cost little more than a few.
+[[nodiscard]] std::vector<Remark> explain_losses(const World& world, const FatalMove& move,
+                                                 const Condition& cause, const CauseFinder& causes,
+                                                 std::size_t rank);
+
+// root_cause.cpp
+
+/// Why a world cannot be won: it follows needs back from the win, to the first thing that can never
+/// happen or to a circle of locks.
+///
+/// `reached` holds every value that any state has. `ever_holds` is of the states in play.
+[[nodiscard]] Finding root_cause(const World& world, ValueSets reached, const EverHolds& ever_holds);
+
+/// The position of the opening's move since which the win has been out of reach; past the end if it is not.
+[[nodiscard]] std::size_t first_hopeless_move(const Opening& opening,
+                                              const std::function<bool(const State&)>& is_hopeless);
+/// Has `root` say that the opening is to blame, and which move of it.
+void blame_move(const Problem& problem, std::size_t position, Finding& root);
+
 }  // namespace clew

@@ -8,7 +8,6 @@
 #include <stdexcept>
 
 #include "checker/checker.hpp"
-#include "checker/explain/guards.hpp"
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
 
@@ -46,7 +45,7 @@ Remedies combine(const std::vector<std::vector<Option>>& by_action) {
   return remedies;
 }
 
-/// A reduced model may have lost harmless moves, so there only the second check can tell what is exact.
+/// A reduced world may have lost harmless moves, so there only the second check can tell what is exact.
 Remedies remedies_of(const World& world, const Finding& finding, StateSpace& space, Patcher& patcher,
                      bool is_reduced) {
   if (finding.fatal.empty()) return {{}, "a guard can only forbid moves, and this world lacks one"};
@@ -168,9 +167,8 @@ class Fixer {
     for (const Finding& finding : after.findings) {
       for (const Finding::Fatal& move : finding.fatal) {
         if (may_stay.contains(move.action_id)) continue;
-        return fmt::format(
-            "the guard that was found forbids harmless moves too, and then {} strands the player",
-            in_quotes(move.action));
+        return "the guard that was found forbids harmless moves too, and then " + in_quotes(move.action) +
+               " strands the player";
       }
     }
     return std::nullopt;
@@ -206,7 +204,7 @@ class Fixer {
 
 bool wants_fixes(const Request& request, const World& world, Claims& claims) {
   if (request.fixes == Fixes::never || claims.findings.empty() || world.sources.empty()) return false;
-  // A parser game is seldom counted, so there it goes by the reduced model.
+  // A parser game is seldom counted, so there it goes by the reduced world.
   const bool is_small = claims.counts.states
                             ? *claims.counts.states <= kMostStatesUnasked
                             : world.front_end && claims.profile.seen.states <= kCountableStates;

@@ -1,8 +1,10 @@
-#include "checker/explain/guards.hpp"
+#include "checker/explain/fixes.hpp"
 
 #include <algorithm>
 #include <array>
 #include <span>
+
+#include "checker/explain/needs.hpp"
 
 namespace clew {
 namespace {
@@ -73,9 +75,7 @@ class GuardSearch {
 
   Condition pruned(Condition guard) {
     for (std::size_t i = guard.size(); i-- > 0;) {
-      Condition fewer = guard;
-      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
-      if (forbids_all(fewer)) guard = std::move(fewer);
+      if (Condition fewer = without_test(guard, i); forbids_all(fewer)) guard = std::move(fewer);
     }
     return guard;
   }

@@ -1,4 +1,4 @@
-#include "checker/explain/losses.hpp"
+#include "checker/explain/findings.hpp"
 
 #include <fmt/format.h>
 
@@ -37,7 +37,7 @@ std::optional<ValueSets> values_in_region(const World& world, const State& state
 }
 
 /// The needs that can no longer be met, those nearest to the win first. They are followed only as far as they
-/// are asked for, since that may take a pass over the model.
+/// are asked for, since that may take a pass over the world.
 class Lacks {
  public:
   Lacks(const World& world, const Needs& needs) : needs_(needs) {

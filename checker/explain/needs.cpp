@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "support/text.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew {
 
@@ -73,9 +74,7 @@ std::vector<Test> Needs::unmet(const Condition& condition) const {
 
 std::vector<Test> Needs::unmet(const Way& way) const {
   std::vector<Test> tests = unmet(way.action->offered);
-  for (const Condition* condition : {&way.option->when, &way.step->when}) {
-    for (Test& test : unmet(*condition)) tests.push_back(std::move(test));
-  }
+  for (const Condition* condition : {&way.option->when, &way.step->when}) extend(tests, unmet(*condition));
   return tests;
 }
 
@@ -157,6 +156,17 @@ const DomainValue* only_room_of(const Task& task, const Action& action) {
       return &task.domain(test.variable)[test.values.front()];
   }
   return nullptr;
+}
+
+std::vector<std::string> ids_of(const Domain& domain, const std::vector<Value>& values) {
+  std::vector<std::string> ids;
+  for (const Value value : values) ids.push_back(domain[value].id);
+  return ids;
+}
+
+Condition without_test(Condition condition, std::size_t position) {
+  condition.erase(condition.begin() + static_cast<std::ptrdiff_t>(position));
+  return condition;
 }
 
 }  // namespace clew

@@ -17,17 +17,21 @@ struct Way {
   const Action* action;
   const Case* option;
   const Step* step;
-  std::size_t number;  ///< Of the case, among all of the model.
+  std::size_t number;  ///< Of the case, among all of the world.
 };
 
 /// The room in which `action` is offered, or null unless there is just one.
 [[nodiscard]] const DomainValue* only_room_of(const Task& task, const Action& action);
 
+[[nodiscard]] std::vector<std::string> ids_of(const Domain& domain, const std::vector<Value>& values);
+/// `condition` less the test at `position`.
+[[nodiscard]] Condition without_test(Condition condition, std::size_t position);
+
 class Needs {
  public:
   /// `can_be` holds every value that each variable can still take.
   Needs(const World& world, ValueSets can_be);
-  /// The same for other values, which must outlive the result. It does not read the model again.
+  /// The same for other values, which must outlive the result. It does not read the world again.
   [[nodiscard]] Needs within(const ValueSets& can_be) const;
 
   /// The tests of `condition` that can never hold. One that compares a thing's place with the room

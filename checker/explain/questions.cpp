@@ -4,6 +4,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "checker/explain/needs.hpp"
 #include "checker/portfolio/portfolio.hpp"
 #include "checker/verdict/decide.hpp"
 #include "engine/analysis/possible_values.hpp"
@@ -25,8 +26,8 @@ bool asks_for(const Condition& condition, VariableId thing) {
 /// Calls `forbids(action, case, outcome)` for every outcome, and erases those for which it is true. A case
 /// stays, so that it still hides the later ones.
 template <class Forbids>
-void forbid(World& model, const Forbids& forbids) {
-  for (Action& action : model.actions) {
+void forbid(World& world, const Forbids& forbids) {
+  for (Action& action : world.actions) {
     for (Case& option : action.cases) {
       std::erase_if(option.outcomes,
                     [&](const Outcome& outcome) { return forbids(action, option, outcome); });
@@ -34,29 +35,29 @@ void forbid(World& model, const Forbids& forbids) {
   }
 }
 
-World without_thing(World model, VariableId thing) {
-  const Value carried = carried_value(model, thing);
-  forbid(model, [&](const Action& action, const Case& option, const Outcome& outcome) {
+World without_thing(World world, VariableId thing) {
+  const Value carried = carried_value(world, thing);
+  forbid(world, [&](const Action& action, const Case& option, const Outcome& outcome) {
     return asks_for(action.offered, thing) || asks_for(option.when, thing) ||
            std::ranges::any_of(outcome.steps, [&](const Step& step) {
              return writes(step, thing) && step.kind == Step::Kind::set && step.value == carried;
            });
   });
-  for (Ending& ending : model.endings) ending.won = ending.won && !asks_for(ending.when, thing);
-  return model;
+  for (Ending& ending : world.endings) ending.won = ending.won && !asks_for(ending.when, thing);
+  return world;
 }
 
-World without_room(World model, VariableId room, Value avoided) {
-  model.endings.insert(model.endings.begin(), Ending{"avoided", false, {{room, {avoided}}}});
+World without_room(World world, VariableId room, Value avoided) {
+  world.endings.insert(world.endings.begin(), Ending{"avoided", false, {{room, {avoided}}}});
   const auto moves_player = [&](const Step& step) { return writes(step, room); };
-  if (std::ranges::any_of(model.after_move, moves_player)) return model;
+  if (std::ranges::any_of(world.after_move, moves_player)) return world;
   // The ending alone is enough, but possible_values() sees only this.
-  forbid(model, [&](const Action& /*action*/, const Case& /*option*/, const Outcome& outcome) {
+  forbid(world, [&](const Action& /*action*/, const Case& /*option*/, const Outcome& outcome) {
     const auto last = std::find_if(outcome.steps.rbegin(), outcome.steps.rend(), moves_player);
     return last != outcome.steps.rend() && last->kind == Step::Kind::set && last->when.empty() &&
            last->value == avoided;
   });
-  return model;
+  return world;
 }
 
 /// Only the rules, so that nothing is searched for but the win.
@@ -120,18 +121,18 @@ class VariantSolver {
 };
 
 /// The facts of `variable` that do not hold at the start, and that every win brings about.
-void add_needed_facts(const World& model, VariableId variable, VariantSolver& solver,
+void add_needed_facts(const World& world, VariableId variable, VariantSolver& solver,
                       std::vector<std::string>& facts) {
-  const Domain& values = model.domain(variable);
-  const bool is_count = model.variables[variable].role == Role::fact;
+  const Domain& values = world.domain(variable);
+  const bool is_count = world.variables[variable].role == Role::fact;
   for (Value value = is_count ? 1 : 0; value < (is_count ? 2 : values.size()); ++value) {
-    if ((is_count ? model.start[variable] > 0 : value == model.start[variable]) ||
+    if ((is_count ? world.start[variable] > 0 : value == world.start[variable]) ||
         values[value].kind != DomainValue::Kind::plain)
       continue;
-    World without = model;
+    World without = world;
     without.endings.insert(without.endings.begin(),
                            Ending{"avoided", false, {{variable, {is_count ? 0 : value}, is_count}}});
-    if (!solver.can_win(without)) facts.push_back(is_count ? model.variables[variable].id : values[value].id);
+    if (!solver.can_win(without)) facts.push_back(is_count ? world.variables[variable].id : values[value].id);
   }
 }
 
@@ -160,32 +161,29 @@ WinNeeds needs_of_every_win(const Problem& problem, Budget& budget) {
   return needs;
 }
 
-std::vector<NoReturn> points_of_no_return(const World& model, StateSpace& space, Effort& effort) {
-  const auto room = model.room_variable();
+std::vector<NoReturn> points_of_no_return(const World& world, StateSpace& space, Effort& effort) {
+  const auto room = world.room_variable();
   if (!room) return {};
   struct Cutoff {
     ValueSet from;
     ValueSet rooms;
   };
-  const ValueSet none(model.domain(*room).size());
+  const Domain& rooms = world.domain(*room);
+  const ValueSet none(rooms.size());
   std::map<ActionId, Cutoff> losses;
   // Rooms that the player can always walk between are lost together, so one search serves them all.
-  for (const Values& zone : zones_of(flatten(model, effort), effort)) {
+  for (const Values& zone : zones_of(flatten(world, effort), effort)) {
     for (const Departure& departure : space.departures({{*room, zone}})) {
       Cutoff& loss = losses.try_emplace(departure.action, Cutoff{none, none}).first->second;
       loss.from |= departure.rooms;
       for (const Value value : zone) loss.rooms.set(value);
     }
   }
-  const auto ids_of = [&](const ValueSet& rooms) {
-    std::vector<std::string> ids;
-    for (const Value value : values_in(rooms)) ids.push_back(model.domain(*room)[value].id);
-    return ids;
-  };
   std::vector<NoReturn> moves;
   for (const auto& [id, loss] : losses) {
-    const Action& action = model.actions[id];
-    moves.push_back({action.label, ids_of(loss.from), model.locate(action.source), ids_of(loss.rooms)});
+    const Action& action = world.actions[id];
+    moves.push_back({action.label, ids_of(rooms, values_in(loss.from)), world.locate(action.source),
+                     ids_of(rooms, values_in(loss.rooms))});
   }
   return moves;
 }

@@ -6,7 +6,6 @@
 
 #include "checker/problem.hpp"
 #include "engine/effort.hpp"
-#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -19,5 +18,14 @@ namespace clew {
 /// In the order of the actions. Throws OutOfBudget.
 [[nodiscard]] std::vector<NoReturn> points_of_no_return(const World& world, StateSpace& space,
                                                         Effort& effort);
+
+// endings.cpp
+
+/// Gives `claims` a route to each ending of `world`, and a warning for each that has none.
+/// `space` must be complete.
+void survey_endings(const Problem& problem, StateSpace& space, Claims& claims);
+
+/// After that, judges each ending that counts as a win as if it were the only one: can play go on without it?
+void judge_endings(const World& world, StateSpace& space, std::vector<EndingRoute>& routes);
 
 }  // namespace clew

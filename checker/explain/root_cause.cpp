@@ -1,4 +1,4 @@
-#include "checker/explain/root_cause.hpp"
+#include "checker/explain/findings.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,9 +6,8 @@
 #include <algorithm>
 #include <map>
 
-#include "checker/explain/needs.hpp"
 #include "support/text.hpp"
-#include "worlds/model/interpreter.hpp"
+#include "worlds/model/building.hpp"
 #include "worlds/model/phrasing.hpp"
 
 namespace clew {
@@ -65,8 +64,7 @@ class RootCauseSearch {
     }
     chain_.push_back(way);
     std::vector<Test> unmet = needs_.unmet(way);
-    Condition all = way.action->offered;
-    all.insert(all.end(), way.option->when.begin(), way.option->when.end());
+    Condition all = joined(way.action->offered, way.option->when);
     if (way.step->kind == Step::Kind::copy && !need.negated) {
       Test source{.variable = way.step->from, .values = need.values, .source = way.step->source};
       std::erase_if(source.values,
@@ -128,9 +126,7 @@ class RootCauseSearch {
                       way.step->source);
     }
     for (std::size_t i = 0; i < all.size();) {
-      Condition fewer = all;
-      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
-      if (ever_holds_(fewer)) {
+      if (Condition fewer = without_test(all, i); ever_holds_(fewer)) {
         ++i;
       } else {
         all = std::move(fewer);

@@ -1,4 +1,4 @@
-#include "checker/explain/subgoals.hpp"
+#include "checker/explain/dead_ends.hpp"
 
 #include <algorithm>
 

@@ -21,9 +21,8 @@ bool has_move_beyond_bound(const World& world) {
 /// Each move beyond the bound turns a flag that nothing else reads. That makes a loop, and no state wins or
 /// loses that did not.
 World with_loops_at_bound(World world) {
-  const VariableId flag = world.variables.add({"beyond the bound", "a move beyond the bound", Role::flag,
-                                               world.domains.add({{"0", "0"}, {"1", "1"}})});
-  world.start.push_back(0);
+  const VariableId flag =
+      add_variable(world, {"beyond the bound", "a move beyond the bound"}, domain_of({"0", "1"}));
   for (Action& action : world.actions) {
     std::vector<Case> cases;
     for (Case& option : action.cases) {

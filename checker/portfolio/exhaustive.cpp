@@ -1,9 +1,8 @@
 // The claims of an engine that sets out to see every state. If a limit cuts it short, it makes fewer.
 
-#include "checker/explain/endings.hpp"
 #include "checker/explain/findings.hpp"
 #include "checker/explain/own_findings.hpp"
-#include "checker/explain/root_cause.hpp"
+#include "checker/explain/questions.hpp"
 #include "checker/explain/warnings.hpp"
 #include "checker/portfolio/portfolio.hpp"
 #include "engine/analysis/possible_values.hpp"

@@ -2,11 +2,10 @@
 
 #include <cmath>
 
-#include "checker/explain/endings.hpp"
+#include "checker/explain/dead_ends.hpp"
 #include "checker/explain/findings.hpp"
 #include "checker/explain/fixes.hpp"
 #include "checker/explain/questions.hpp"
-#include "checker/explain/subgoals.hpp"
 #include "checker/portfolio/profiler.hpp"
 #include "checker/portfolio/trials.hpp"
 #include "checker/verdict/decide.hpp"

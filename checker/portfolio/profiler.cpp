@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "checker/checker.hpp"
-#include "checker/explain/advice.hpp"
 #include "engine/explicit/explicit_search.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/transform/reduction.hpp"
@@ -55,26 +54,26 @@ class Allowance {
 };
 
 /// The census in the author's words: actions by use, and variables by their share of the blow-up.
-Profile::Detail name_census(const World& model, const Census& census, Extent seen) {
+Profile::Detail name_census(const World& world, const Census& census, Extent seen) {
   Profile::Detail detail{.seen = seen, .search = census.cost, .actions_are_sampled = census.tally.is_sampled};
-  const auto room = model.room_variable();
-  for (const ActionId id : model.actions.ids()) {
+  const auto room = world.room_variable();
+  for (const ActionId id : world.actions.ids()) {
     const ActionTally::Entry& entry = census.tally.actions[id];
     if (entry.edges == 0) continue;
-    const Action& action = model.actions[id];
+    const Action& action = world.actions[id];
     const bool in_one_room =
         !action.offered.empty() && action.offered[0].variable == room && action.offered[0].values.size() == 1;
     detail.actions.push_back({action.label,
-                              in_one_room ? model.domain(*room)[action.offered[0].values[0]].id : "",
-                              model.locate(action.source), entry.edges, entry.new_states});
+                              in_one_room ? world.domain(*room)[action.offered[0].values[0]].id : "",
+                              world.locate(action.source), entry.edges, entry.new_states});
   }
   std::ranges::stable_sort(detail.actions, std::greater(), &Profile::Action::new_states);
 
-  for (const VariableId id : model.variables.ids()) {
-    const Variable& variable = model.variables[id];
+  for (const VariableId id : world.variables.ids()) {
+    const Variable& variable = world.variables[id];
     const double multiplier = census.multipliers[id];
     if (const std::size_t values = census.values[id].count(); values > 1) {
-      detail.variables.push_back({variable.id, id == room ? Location{} : model.locate(variable.source),
+      detail.variables.push_back({variable.id, id == room ? Location{} : world.locate(variable.source),
                                   values, multiplier,
                                   std::log(multiplier) / std::log(static_cast<double>(seen.states))});
     }
@@ -87,17 +86,16 @@ Profile::Detail name_census(const World& model, const Census& census, Extent see
 constexpr double kSecondsForACount = kLeastTrialSeconds / 2;
 
 /// By whichever engine can in time.
-std::optional<Count> count_states(const Task& model, const Allowance& allowance, Workers& workers) {
+std::optional<Count> count_states(const Task& task, const Allowance& allowance, Workers& workers) {
   std::optional<Count> states;
   for (const bool symbolic : {true, false}) {
     if (states || allowance.is_spent()) break;
     Budget budget(allowance.limits(kSecondsForACount));
     Effort effort(budget);
     budget.attempt([&] {
-      states =
-          (symbolic ? solve_symbolically(model, {}, effort) : solve_explicitly(model, {}, workers, budget))
-              ->counts()
-              .states;
+      states = (symbolic ? solve_symbolically(task, {}, effort) : solve_explicitly(task, {}, workers, budget))
+                   ->counts()
+                   .states;
     });
   }
   return states;

@@ -80,7 +80,7 @@ class Schedule {
     bool is_out = false;
     std::shared_ptr<const Reduction> reduction = {};
   };
-  using Search = std::function<std::unique_ptr<StateSpace>(EngineRun&)>;
+  using Solve = std::function<std::unique_ptr<StateSpace>(EngineRun&)>;
 
   [[nodiscard]] bool is_over() const { return winner_ || is_stopped_; }
   [[nodiscard]] bool is_beyond_counting() const {
@@ -88,7 +88,7 @@ class Schedule {
   }
 
   void run_explicit(const Resources& resources) {
-    const Search by_layers = [&](EngineRun& turn) {
+    const Solve by_layers = [&](EngineRun& turn) {
       ExplicitSearch search(problem_.world, {problem_.until, request_.profile, least_states}, resources,
                             problem_.workers, turn.budget);
       for (; !search.is_over(); search.advance()) {
@@ -140,7 +140,7 @@ class Schedule {
       if (reserve_ && work > kPatience && is_beyond_counting()) winner_ = std::move(reserve_);
       return !winner_ && work <= std::max(symbolic_credit(), kShortestSymbolicTurn);
     };
-    const Search by_diagrams = [this](EngineRun& turn) {
+    const Solve by_diagrams = [this](EngineRun& turn) {
       SymbolicOptions options{.counts_edges = problem_.unsliced == nullptr,
                               .by_invariant = problem_.is_backward};
       if (problem_.is_backward) options.route_steps = kRouteStepsOfABackwardSearch;
@@ -166,7 +166,7 @@ class Schedule {
     };
     for (Method& method : reduced_) {
       if (reserve_ || is_over() || method.is_out) continue;
-      const Search search = [&](EngineRun& turn) { return search_reduced(method, turn); };
+      const Solve search = [&](EngineRun& turn) { return search_reduced(method, turn); };
       reserve_ = take_turn(method, search, may_go_on);
       if (!reserve_ || !method.reduction) continue;
       std::vector<std::string>& passes = reserve_->claims.reductions;
@@ -193,7 +193,7 @@ class Schedule {
   }
 
   /// Gives the run if it finished.
-  std::unique_ptr<EngineRun> take_turn(Method& method, const Search& search,
+  std::unique_ptr<EngineRun> take_turn(Method& method, const Solve& search,
                                        std::function<bool(const Effort&)> may_go_on) {
     Limits limits = request_.limits;
     // The explicit engine alone gets grace after a limit: it has a partial result to work out.

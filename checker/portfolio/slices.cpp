@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "checker/explain/needs.hpp"
 #include "checker/portfolio/portfolio.hpp"
 #include "checker/verdict/decide.hpp"
 #include "engine/transform/copies.hpp"
@@ -62,7 +63,7 @@ class Slicer {
 
   std::optional<Claims> run() && {
     std::optional<Claims> claims = check_smaller();
-    // A checkpoint holds the search of one model.
+    // A checkpoint holds the search of one world.
     request_.resources.checkpoint = nullptr;
     while (claims && !claims->stopped_by && !claims->flaw &&
            (restore_detours(*claims) || unfold_things(*claims))) {
@@ -166,10 +167,7 @@ class Slicer {
     const Domain& all = world_.domain(*room_);
     const auto test = std::ranges::find(action.offered, *room_, &Test::variable);
     const bool is_tied = test != action.offered.end() && !test->negated && !test->same_as;
-    std::vector<std::string> rooms;
-    for (std::size_t i = 0; i < (is_tied ? test->values.size() : all.size()); ++i)
-      rooms.push_back(all[is_tied ? test->values[i] : i].id);
-    return rooms;
+    return ids_of(all, is_tied ? test->values : values_between(0, static_cast<Value>(all.size())));
   }
 
   /// The folded things that a cause of `move` speaks of; all of them, if some cause is not listed.

@@ -8,8 +8,6 @@
 
 #include "checker/explain/dead_ends.hpp"
 #include "checker/explain/findings.hpp"
-#include "checker/explain/root_cause.hpp"
-#include "checker/explain/subgoals.hpp"
 #include "checker/explain/warnings.hpp"
 #include "checker/portfolio/portfolio.hpp"
 #include "engine/heuristic/dead_ends.hpp"

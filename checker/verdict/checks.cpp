@@ -1,4 +1,4 @@
-#include "checker/verdict/checks.hpp"
+#include "checker/verdict/decide.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -96,7 +96,7 @@ struct AuditResult {
 enum class Proof {
   search,        ///< The states were searched, one by one or as sets.
   relaxation,    ///< It holds even if whatever was once so stays so.
-  wearing_down,  ///< portfolio/limits/wearing_down.hpp has the argument.
+  wearing_down,  ///< portfolio/limits/refinement.hpp has the argument.
 };
 
 struct Claims {

@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "checker/validation.hpp"
-#include "checker/verdict/checks.hpp"
 
 namespace clew {
 namespace {

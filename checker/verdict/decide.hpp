@@ -14,4 +14,9 @@ namespace clew {
 [[nodiscard]] Report decide(const Request& request, const Opening& opening, const World* world,
                             Claims claims);
 
+// checks.cpp
+
+/// The five usual checks, less those that `world` waives, and then its own. `world` may be null.
+[[nodiscard]] std::vector<Check> checks_of(const Report& report, const World* world);
+
 }  // namespace clew

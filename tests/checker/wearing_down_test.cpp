@@ -1,4 +1,4 @@
-#include "checker/portfolio/limits/wearing_down.hpp"
+#include "checker/portfolio/limits/refinement.hpp"
 
 #include <gtest/gtest.h>
 

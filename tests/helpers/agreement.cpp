@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "checker/explain/endings.hpp"
 #include "checker/explain/questions.hpp"
 #include "checker/portfolio/portfolio.hpp"
 #include "checker/verdict/decide.hpp"

@@ -10,12 +10,10 @@
 #include "checker/explain/findings.hpp"
 #include "checker/explain/own_findings.hpp"
 #include "checker/explain/warnings.hpp"
-#include "checker/portfolio/limits/playouts.hpp"
 #include "checker/portfolio/limits/refinement.hpp"
 #include "checker/portfolio/portfolio.hpp"
 #include "checker/portfolio/profiler.hpp"
 #include "checker/verdict/decide.hpp"
-#include "engine/transform/slicing.hpp"
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
 
@@ -42,9 +40,7 @@ World without_wins(World world) {
 
 World won_by_meeting(const World& world, const std::vector<FeatureId>& wanted) {
   World variant = without_wins(world);
-  const VariableId shown =
-      variant.variables.add({"shown", "shown", Role::mark, variant.domains.add(Domain(2))});
-  variant.start.push_back(0);
+  const VariableId shown = add_variable(variant, {"shown", "shown", Role::mark}, Domain(2));
   variant.endings.insert(variant.endings.begin(), {"shown", true, {equals(shown, 1, {})}});
   for (const FeatureId id : wanted) {
     const std::vector<ActionId> actions = actions_showing(world, id);
@@ -160,7 +156,7 @@ class OpenChecks {
     for (const OwnCheck& check : world_.own_checks) {
       for (const Stall& stall : check.stalls) endless.actions[stall.action].cases.clear();
     }
-    return endless.with(slice_steps(endless).value_or(endless));
+    return sliced(endless);
   }
 
   /// Whether the game goes on to the end of `trace`, and beyond.

@@ -1,4 +1,4 @@
-#include "checker/portfolio/limits/playouts.hpp"
+#include "checker/portfolio/limits/refinement.hpp"
 
 #include <algorithm>
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "checker/explain/own_findings.hpp"
-#include "checker/portfolio/limits/playouts.hpp"
-#include "checker/portfolio/limits/wearing_down.hpp"
 #include "checker/portfolio/portfolio.hpp"
 #include "checker/portfolio/trials.hpp"
 #include "checker/verdict/decide.hpp"
@@ -89,7 +87,7 @@ Claims Refinement::check_abstraction() {
   request_.observer = {};
   if (aside_.empty()) return check(world_, request);
   request.requirement = Requirement::ending;
-  Claims claims = check(world_.with(slice_steps(abstraction_).value_or(abstraction_)), request);
+  Claims claims = check(sliced(abstraction_), request);
   claims.reductions.emplace(claims.reductions.begin(), kSettingLimitsAside);
   return claims;
 }
@@ -226,6 +224,8 @@ const Ending* Refinement::keep_real_traps(Claims& claims) {
   if (std::ranges::none_of(claims.traps(), is_soonest)) claims.shortest_softlock.reset();
   return wanted;
 }
+
+World sliced(const World& world) { return world.with(slice_steps(world).value_or(world)); }
 
 bool is_by_backward_search(const Claims& claims) {
   return std::ranges::count(claims.reductions, kSearchingBackward) > 0;

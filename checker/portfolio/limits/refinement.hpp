@@ -63,7 +63,43 @@ class Refinement {
   std::size_t fewest_moves_to_win_ = 0;  ///< A lower bound.
 };
 
+/// Without the steps that no ending depends on, such as those that count for a limit that is aside.
+[[nodiscard]] World sliced(const World& world);
+
 /// Whether `claims` rest on a backward search, which may leave out what is hard to reach.
 [[nodiscard]] bool is_by_backward_search(const Claims& claims);
+
+// playouts.cpp
+//
+// Random games of a world with all its limits. What one of them shows is real, whatever a check set aside.
+
+/// The shortest among some thousands of games that ends in a win. Throws OutOfBudget, as do the others.
+[[nodiscard]] std::optional<Trace> win_by_luck(const World& world, Budget& budget);
+/// The same for one whose last move is `action`, after which there is none.
+[[nodiscard]] std::optional<Trace> halt_by_luck(const World& world, ActionId action, Budget& budget);
+/// The same for one that meets one of `causes`.
+[[nodiscard]] std::optional<Trace> trap_by_luck(const World& world, const std::vector<Condition>& causes,
+                                                Budget& budget);
+
+/// If there are any, `feature` is met only where one of them takes a case that shows it.
+[[nodiscard]] std::vector<ActionId> actions_showing(const World& world, FeatureId feature);
+
+/// Adds to `met` those of `wanted` that are met along `trace`.
+void note_features_along(const World& world, const Trace& trace, const std::vector<FeatureId>& wanted,
+                         FeaturesMet& met);
+/// The same for some hundreds of games.
+void note_features_by_luck(const World& world, const std::vector<FeatureId>& wanted, FeaturesMet& met,
+                           Budget& budget);
+
+// wearing_down.cpp
+//
+// That every game can end may be shown without counting life. It is enough that from every state, some way
+// leads to an ending or to a loss of life, with no healing on it: such ways, one after another, use the life
+// up. So too for rounds.
+
+/// A world that can always be won only if `world` has no state from which it cannot end. `free` is `world`
+/// without its limits, and unsliced. Nothing unless the first test of `limit` holds at an end of a counter's
+/// range.
+[[nodiscard]] std::optional<World> wearing_down(World free, const Ending& limit);
 
 }  // namespace clew

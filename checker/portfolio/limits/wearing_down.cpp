@@ -1,9 +1,8 @@
-#include "checker/portfolio/limits/wearing_down.hpp"
+#include "checker/portfolio/limits/refinement.hpp"
 
 #include <algorithm>
 
 #include "engine/analysis/possible_values.hpp"
-#include "engine/transform/slicing.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/value_sets.hpp"
 
@@ -23,16 +22,14 @@ std::optional<World> wearing_down(World free, const Ending& limit) {
   if (!falls && (fatal.empty() || fatal.back() + 1 != free.domain(counter).size())) return std::nullopt;
 
   // Wear that depends on what else is set aside is not counted on, so that that can stay aside.
-  const World sliced = free.with(slice_steps(free).value_or(free));
-  const ValueSets possible = possible_values(sliced);
+  const ValueSets possible = possible_values(sliced(free));
   const auto is_kept = [&](const Test& test) { return possible[test.variable].count() > 1 && !test.same_as; };
 
   // What else the limit asks must hold as the move begins, so that a counter at its end would have ended the
   // game.
   const Condition besides(limit.when.begin() + 1, limit.when.end());
   const VariableId watch =
-      free.variables.add({"watch", "the watch", Role::counter, free.domains.add(Domain(kHealed + 1))});
-  free.start.push_back(kFree);
+      add_variable(free, {"watch", "the watch", Role::counter}, Domain(kHealed + 1), kFree);
   for (Action& action : free.actions) {
     for (Case& option : action.cases) {
       for (Outcome& outcome : option.outcomes) {
@@ -63,7 +60,7 @@ std::optional<World> wearing_down(World free, const Ending& limit) {
   free.requirement = Requirement::win;
   free.features.clear();
   free.own_checks.clear();
-  return free.with(slice_steps(free).value_or(free));
+  return sliced(free);
 }
 
 }  // namespace clew

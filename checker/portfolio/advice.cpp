@@ -1,4 +1,4 @@
-#include "checker/explain/advice.hpp"
+#include "checker/portfolio/profiler.hpp"
 
 #include <fmt/format.h>
 
@@ -60,7 +60,7 @@ class Adviser {
   }
 
  private:
-  /// Runs `use` on the model without `verb`.
+  /// Runs `use` on the world without `verb`.
   template <class Use>
   auto without(const Verb& verb, const Use& use) {
     for (const ActionId action : verb.actions) trial_.actions[action].cases.clear();
