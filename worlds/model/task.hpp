@@ -163,7 +163,8 @@ struct Ending {
 
 /// Something that the author wrote and presumably means a player to meet.
 struct Feature {
-  enum class Kind { room, thing, exit, verb, event, gate, card, stall };
+  /// One that is `own` is of a sort that only its format has, and an OwnCheck has the words for it.
+  enum class Kind { room, thing, exit, verb, event, own, stall };
 
   Kind kind = Kind::room;
   std::string id;

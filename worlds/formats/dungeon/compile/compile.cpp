@@ -24,7 +24,7 @@ std::vector<std::string> assumptions_of(const Scenario& scenario) {
 void Compiler::add_card_features() {
   const bool ever_casts = std::ranges::count(scenario.round, TurnStep::Kind::cast, &TurnStep::kind) > 0;
   for (const Card& card : scenario.cards) {
-    card_features_.push_back(world.features.add({.kind = Feature::Kind::card,
+    card_features_.push_back(world.features.add({.kind = Feature::Kind::own,
                                                  .id = card.id,
                                                  .description = "the card " + in_quotes(card.id),
                                                  .source = card.source}));
@@ -109,7 +109,7 @@ void Compiler::add_checks() {
     const Span at = site.gate.empty() ? site.completion.source : site.gate.front().source;
     const Condition is_open = joined({is_in(i), equals(vitality, 0, at)}, tests_for(site.gate));
     gates.features.push_back(
-        world.features.add({.kind = Feature::Kind::gate,
+        world.features.add({.kind = Feature::Kind::own,
                             .id = site.id,
                             .description = "the gate of " + in_quotes(site.id),
                             .ways = {joined(is_open, {among(next_step, gate_slots_, at)})},
