@@ -6,15 +6,12 @@
 namespace clew::cave {
 namespace {
 
-bool has_section(std::string_view text, std::string_view heading) {
-  for (std::size_t at = text.find(heading); at != std::string_view::npos; at = text.find(heading, at + 1)) {
-    if (at == 0 || text[at - 1] == '\n' || text[at - 1] == '\r') return true;
-  }
-  return false;
-}
-
 bool claims_text(std::string_view text) {
-  return has_section(text, "motions:") && has_section(text, "locations:");
+  const auto has_section = [&](const std::string& heading) {
+    return text.starts_with(heading) || text.find('\n' + heading) != std::string_view::npos ||
+           text.find('\r' + heading) != std::string_view::npos;
+  };
+  return has_section("motions:") && has_section("locations:");
 }
 
 World read(const Reading& reading) {

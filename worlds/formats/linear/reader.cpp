@@ -3,6 +3,7 @@
 #include "support/text.hpp"
 #include "worlds/formats/linear/compile/compile.hpp"
 #include "worlds/formats/linear/elaborate/elaboration.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew::linear {
 namespace {
@@ -30,7 +31,7 @@ Result with_program(Dialect dialect, const Reading& reading, const Use& use) {
     throw;
   }
   reading.log.hand_over(reading.diagnostics);
-  reading.diagnostics.insert(reading.diagnostics.end(), of_options.begin(), of_options.end());
+  extend(reading.diagnostics, of_options);
   return result;
 }
 

@@ -62,11 +62,8 @@ Tables::Tables(const Program& program, const std::function<void()>& heed_limits)
       extend(users, callers->second);
   }
   using_up_ = closure(std::move(users), linear_callers_);
-  find_finite();
-}
 
-// Kahn's algorithm: a table is finite once all those that it calls are.
-void Tables::find_finite() {
+  // Kahn's algorithm: a table is finite once all those that it calls are.
   std::unordered_map<Symbol, std::ptrdiff_t> open_calls;
   std::vector<Symbol> pending;
   for (const Symbol head : heads_) {
@@ -93,9 +90,5 @@ Tables::Predicates Tables::closure(std::vector<Symbol> pending, const Edges& edg
   }
   return found;
 }
-
-
-
-
 
 }  // namespace clew::linear

@@ -53,7 +53,9 @@ class Tables {
   /// `predicate`, and those whose proofs may rest on it.
   [[nodiscard]] Predicates resting_on(Symbol predicate) const { return closure({predicate}, callers_); }
   /// `roots`, and those on which their proofs may rest.
-  [[nodiscard]] Predicates beneath(const std::vector<Symbol>& roots) const { return closure(roots, callees_); }
+  [[nodiscard]] Predicates beneath(const std::vector<Symbol>& roots) const {
+    return closure(roots, callees_);
+  }
   /// Whether no proof of `predicate` goes through a table that calls itself, so that it has an end of
   /// answers.
   [[nodiscard]] bool is_finite(Symbol predicate) const {
@@ -63,7 +65,6 @@ class Tables {
  private:
   using Edges = std::unordered_map<Symbol, std::vector<Symbol>>;
   [[nodiscard]] static Predicates closure(std::vector<Symbol> pending, const Edges& edges);
-  void find_finite();
 
   const Program& program_;
   AtomIndex index_;

@@ -159,10 +159,7 @@ World Compiler::run() && {
     const Site& site = database.sites[id];
     // The closing puts the player there, and is left out.
     if (site.id == "LOC_NE" || site.id == "LOC_SW") continue;
-    world.features.push_back({.id = site.id,
-                              .description = "the room " + in_quotes(site.id),
-                              .ways = is_in(layout.rooms[id]),
-                              .source = site.source});
+    world.features.push_back(room_feature(layout.room, *layout.rooms[id], site.id, site.source));
   }
   return std::move(world);
 }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
+
 #include "support/text.hpp"
 
 namespace clew::cave {
@@ -11,6 +13,7 @@ namespace {
 constexpr std::size_t kShortestHalf = 4;
 constexpr std::size_t kLongestIdCut = 64;
 constexpr std::size_t kMostWordsOfAName = 4;
+constexpr std::size_t kFewestRoomsInAMaze = 3;
 
 std::vector<std::string> words_in(std::string_view text) {
   std::string letters = as_typed(text);
@@ -49,22 +52,51 @@ std::string place_phrase(const Site& site) {
                                                                                 : fmt::format("the {}", rest);
 }
 
+struct Landmark {
+  std::string_view region;
+  std::string_view sites;
+};
+
+/// Of two that are equally near a room, the earlier has it.
+constexpr auto kLandmarks = std::to_array<Landmark>({
+    {"upper cave", "BELOWGRATE PITTOP DEBRIS"},
+    {"misty halls", "MISTHALL WESTBANK LONGEAST"},
+    {"Mountain King's halls", "KINGHALL Y2 JUMBLE"},
+    {"dusty passages", "BROKEN DUSTY"},
+    {"shell caves", "SHELLROOM"},
+    {"heart of the cave", "BEDQUILT COMPLEX SWISSCHEESE WESTEND TALL"},
+    {"dragon's canyons", "SECRET1 SECRET3"},
+    {"giant's quarters", "NARROW INCLINE"},
+    {"oriental caverns", "ORIENTAL LOWROOM PLOVER"},
+    {"beyond the troll bridge", "NECHASM"},
+    {"beyond the reservoir", "RESBOTTOM"},
+    {"ogre's lair", "DEADEND13"},
+    {"repository", "NE"},
+});
+
+/// Its last word, which is the same for all the rooms of a maze, however the rest is shuffled.
+std::string maze_key(const Site& site) {
+  const std::string text = as_typed(site.long_text);
+  if (text.find(" maze ") == std::string::npos) return "";
+  const std::string last = text.substr(text.rfind(' ') + 1);
+  return last.substr(0, last.find_first_of(".!"));
+}
+
 }  // namespace
 
 Namer::Namer(const Database& database, const DiagnosticLog& log)
     : database_(database), vocabulary_(database) {
-  for (const Site& site : database.sites) {
+  const auto note_words = [&](std::string_view text) {
     log.heed_limits();
-    count_words(site.long_text);
-    count_words(site.short_text);
+    for (const std::string& word : words_in(text)) prose_words_.insert(word);
+  };
+  for (const Site& site : database.sites) {
+    note_words(site.long_text + ' ' + site.short_text);
     if (site.is_forced()) continue;
     ++rooms_described_[place_phrase(site)];
     if (site.id.find_last_not_of("0123456789") + 1 == site.id.size()) ++unnumbered_[place_phrase(site)];
   }
-  for (const auto& [key, message] : database.messages) {
-    log.heed_limits();
-    count_words(message);
-  }
+  for (const auto& [key, message] : database.messages) note_words(message);
   const std::vector<std::string> usual = split("north south east west up down in out", ' ');
   for (const Motion& motion : database.motions) {
     const std::string word = own_word(usual, TypedWord::Kind::motion, motion.id);
@@ -73,30 +105,25 @@ Namer::Namer(const Database& database, const DiagnosticLog& log)
   }
 }
 
-void Namer::count_words(std::string_view text) {
-  for (const std::string& word : words_in(text)) ++uses_[word];
-}
-
 std::string Namer::in_full(const std::string& stem, std::string_view context) const {
   if (stem.size() != kLettersRead) return stem;
   for (const std::string& word : words_in(context)) {
     if (word.starts_with(stem)) return word;
   }
   std::string best;
-  for (auto entry = uses_.lower_bound(stem); entry != uses_.end() && entry->first.starts_with(stem);
-       ++entry) {
-    if (best.empty() || entry->first.size() < best.size()) best = entry->first;
+  for (auto word = prose_words_.lower_bound(stem); word != prose_words_.end() && word->starts_with(stem);
+       ++word) {
+    if (best.empty() || word->size() < best.size()) best = *word;
   }
   return best.empty() ? stem : best;
 }
 
 std::string Namer::own_word(const std::vector<std::string>& words, TypedWord::Kind kind,
                             std::string_view id) const {
-  const auto is_own = [&](const std::string& word) {
-    return !word.empty() && vocabulary_.look_up(word).is(kind, id);
-  };
-  const auto word = std::ranges::find_if(words, is_own);
-  return word != words.end() ? *word : "";
+  for (const std::string& word : words) {
+    if (!word.empty() && vocabulary_.look_up(word).is(kind, id)) return word;
+  }
+  return "";
 }
 
 std::string Namer::word_for(ObjectId id) const {
@@ -112,9 +139,9 @@ std::string Namer::word_for(VerbId id, std::string_view preferred) const {
 }
 
 std::string Namer::in_two_words(const std::string& stem) const {
-  for (std::size_t cut = kShortestHalf;
-       !uses_.contains(stem) && cut + 2 <= std::min(stem.size(), kLongestIdCut); ++cut) {
-    if (uses_.contains(stem.substr(0, cut)) && uses_.contains(stem.substr(cut)))
+  if (prose_words_.contains(stem)) return stem;
+  for (std::size_t cut = kShortestHalf; cut + 2 <= std::min(stem.size(), kLongestIdCut); ++cut) {
+    if (prose_words_.contains(stem.substr(0, cut)) && prose_words_.contains(stem.substr(cut)))
       return fmt::format("{} {}", stem.substr(0, cut), stem.substr(cut));
   }
   return stem;
@@ -142,6 +169,32 @@ std::string Namer::name_of(ObjectId object) const {
   const std::string word = word_for(object);
   return fmt::format("the {}", in_full(word.empty() ? as_typed(one.id) : word,
                                        one.descriptions.empty() ? "" : one.descriptions.front()));
+}
+
+IdVector<LocationId, std::string> regions_of(const Database& database) {
+  IdVector<LocationId, std::string> regions(database.sites.size());
+  std::map<std::string, std::size_t> twins;
+  for (const Site& site : database.sites) ++twins[maze_key(site)];
+  for (const LocationId id : database.sites.ids()) {
+    const Site& site = database.sites[id];
+    const std::string key = maze_key(site);
+    if (site.is_outside()) regions[id] = site.is_forest ? "forest" : "surface";
+    if (!key.empty() && twins[key] >= kFewestRoomsInAMaze) regions[id] = fmt::format("maze, all {}", key);
+  }
+  std::vector<LocationId> met;
+  const auto meet = [&](LocationId id, std::string_view region) {
+    if (id != kLimbo && regions[id].empty()) regions[met.emplace_back(id)] = region;
+  };
+  for (const Landmark& landmark : kLandmarks) {
+    for (const std::string& name : split(landmark.sites, ' '))
+      meet(database.location("LOC_" + name), landmark.region);
+  }
+  for (std::size_t next = 0; next < met.size(); ++next) {
+    for (const Row& row : database.sites[met[next]].travel) {
+      if (row.then == Row::Then::go) meet(row.destination, regions[met[next]]);
+    }
+  }
+  return regions;
 }
 
 }  // namespace clew::cave

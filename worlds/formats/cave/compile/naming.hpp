@@ -2,6 +2,8 @@
 
 // The vocabulary keeps five letters of each word, and rooms have no names. These make readable ones.
 
+#include <set>
+
 #include "worlds/formats/cave/vocabulary.hpp"
 #include "worlds/source/diagnostic_log.hpp"
 
@@ -24,7 +26,6 @@ class Namer {
   [[nodiscard]] std::string name_of(ObjectId object) const;
 
  private:
-  void count_words(std::string_view text);
   [[nodiscard]] std::string in_full(const std::string& stem, std::string_view context = {}) const;
   [[nodiscard]] std::string in_two_words(const std::string& stem) const;
   /// The first of `words` that the parser takes for this entry, or nothing.
@@ -34,7 +35,7 @@ class Namer {
   const Database& database_;
   Vocabulary vocabulary_;
   IdVector<MotionId, std::string> motion_words_;
-  std::map<std::string, std::size_t> uses_;
+  std::set<std::string> prose_words_;
   /// By phrase: how many rooms have it, and how many of those have no number in their id to tell them apart.
   std::map<std::string, std::size_t> rooms_described_;
   std::map<std::string, std::size_t> unnumbered_;

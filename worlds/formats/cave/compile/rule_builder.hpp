@@ -134,7 +134,6 @@ class RuleBuilder {
   }
 
  private:
-  // layout.cpp
   DomainId add_rooms();
   void add_place(ObjectId id, DomainId places);
   void add_state(ObjectId id);

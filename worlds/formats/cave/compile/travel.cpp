@@ -42,9 +42,8 @@ class Router {
 
   /// The cases for where `test` holds come first, so the others need not deny it. They do if that is easy,
   /// for a map to say what an exit needs.
-  template <class Decide>
   void fork(const std::vector<Trip>& trips, std::size_t which, const When& known, const When& test,
-            const Decide& decide) {
+            const std::function<void(Trip&, bool holds)>& decide) {
     for (const bool holds : {true, false}) {
       const bool is_certain = std::ranges::any_of(test, &Condition::empty);
       const When narrower = holds ? known & test : is_certain ? When() : known & denial_of(test);

@@ -1,6 +1,54 @@
 #include "worlds/formats/cave/play/commands.hpp"
 
+#include <array>
+
+#include "support/text.hpp"
+
 namespace clew::cave {
+namespace {
+
+struct StockRefusal {
+  std::string_view verb;
+  std::string_view objects;  ///< Separated by spaces. If empty, any.
+  std::string_view message;  ///< Its key. If empty, the verb's own.
+};
+
+/// For commands that the model has no rule for. The first that matches is said.
+constexpr auto kStockRefusals = std::to_array<StockRefusal>({
+    {"ATTACK", "CLAM OYSTER", "SHELL_IMPERVIOUS"},
+    {"ATTACK", "SNAKE", "SNAKE_WARNING"},
+    {"ATTACK", "DWARF", "BARE_HANDS_QUERY"},
+    {"ATTACK", "TROLL", "ROCKY_TROLL"},
+    {"BLAST", "", "REQUIRES_DYNAMITE"},
+    {"BREAK", "MIRROR", "TOO_FAR"},
+    {"CARRY", "BLOOD", "FEW_DROPS"},
+    {"CARRY", "CAVITY", "DOUGHNUT_HOLES"},
+    {"CARRY", "SIGN", "HAND_PASSTHROUGH"},
+    {"CARRY", "URN", "URN_NOBUDGE"},
+    {"CARRY", "", "YOU_JOKING"},
+    {"DRINK", "WATER", ""},
+    {"DRINK", "", "RIDICULOUS_ATTEMPT"},
+    {"EAT", "BIRD SNAKE CLAM OYSTER DWARF DRAGON TROLL BEAR OGRE", "LOST_APPETITE"},
+    {"EXTINGUISH", "DRAGON VOLCANO", "BEYOND_POWER"},
+    {"FEED", "BIRD", "BIRD_PINING"},
+    {"FEED", "TROLL", "TROLL_VICES"},
+    {"FEED", "", "AM_GAME"},
+    {"NOTHING", "", "OK_MAN"},
+    {"PART", "", "NOTHING_HAPPENS"},
+    {"RUB", "LAMP", ""},
+    {"RUB", "", "PECULIAR_NOTHING"},
+});
+
+std::string_view why_lock_stays(const Playthrough& play, std::string_view object, bool is_locking) {
+  if (is_locking && is_among(object, {"CLAM", "OYSTER"})) return "HUH_MAN";
+  if (object == "OYSTER" && play.is_carried("OYSTER")) return "DROP_OYSTER";
+  if (object == "OYSTER") return play.is_carried("TRIDENT") ? "OYSTER_OPENS" : "OYSTER_OPENER";
+  if (object == "DOOR") return play.is("DOOR", "DOOR_UNRUSTED") ? "OK_MAN" : "RUSTY_DOOR";
+  if (object == "CAGE") return "NO_LOCK";
+  return object == "KEYS" ? "CANNOT_UNLOCK" : "";
+}
+
+}  // namespace
 
 FollowUp Commands::attempt(std::string_view verb, std::string_view object) {
   const bool is_liquid = object == "WATER" || object == "OIL";
@@ -94,7 +142,7 @@ FollowUp Commands::attack_ogre() {
   // Release 1.7 has a knife thrown even when no dwarf is left alive to throw it.
   const std::size_t throwers = dwarves_.count_here();
   const bool flees = !play_.dice || throwers > 0 || dwarves_.are_all_dead();
-  play_.run(flees ? rule->outcomes.front() : rule->outcomes.back());
+  play_.run(rule, flees ? 0 : rule->outcomes.size() - 1);
   if (throwers > 0) dwarves_.flee();
   if (throwers > 1) {
     std::erase(play_.said, play_.database.message("OGRE_PANIC2"));
@@ -115,6 +163,31 @@ FollowUp Commands::fly() {
   play_.trail.leave(play_.location());
   by_the_rules("FLY", "RUG");
   return FollowUp::pass_time;
+}
+
+std::string_view Commands::why_refused(std::string_view verb, std::string_view object) const {
+  if (verb == "LOCK" || verb == "UNLOCK") return why_lock_stays(play_, object, verb == "LOCK");
+  if (verb == "FIND" || verb == "INVENTORY")
+    return play_.is_carried(object)            ? "ALREADY_CARRYING"
+           : object_in_reach(object) == object ? "YOU_HAVEIT"
+                                               : "";
+  if (verb == "WAVE") return play_.is_carried(object) ? "" : "ARENT_CARRYING";
+  if (verb == "POUR") return play_.is_carried(object) ? "CANT_POUR" : "";
+  if (verb == "CARRY" && is_among(object, {"WATER", "OIL"}))
+    return play_.is_carried("BOTTLE") ? "BOTTLE_FULL" : "NO_CONTAINER";
+  if (verb == "CARRY" && object == "PLANT" && play_.is("PLANT", "PLANT_THIRSTY")) return "DEEP_ROOTS";
+  if (verb == "FEED" && object == "DRAGON")
+    return play_.is("DRAGON", "DRAGON_BARS") ? "NOTHING_EDIBLE" : "RIDICULOUS_ATTEMPT";
+  if (verb == "FEED" && object == "DWARF") return play_.is_here("FOOD") ? "REALLY_MAD" : "";
+  if (verb == "FEED" && object == "OGRE") return play_.is_here("FOOD") ? "OGRE_FULL" : "";
+  if (verb == "ATTACK" && object == "BEAR") {
+    if (play_.is("BEAR", "BEAR_DEAD")) return "ALREADY_DEAD";
+    return play_.is("BEAR", "UNTAMED_BEAR") ? "BEAR_HANDS" : "BEAR_CONFUSED";
+  }
+  for (const auto& [stock_verb, objects, message] : kStockRefusals) {
+    if (stock_verb == verb && (objects.empty() || contains(split(objects, ' '), object))) return message;
+  }
+  return "";
 }
 
 }  // namespace clew::cave

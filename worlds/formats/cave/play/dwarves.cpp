@@ -40,18 +40,15 @@ bool Dwarves::take_turn() {
   }
   if (walk(pirate_)) meet_pirate();
   if (present > 0) play_.tell(present == 1 ? "DWARF_SINGLE" : "DWARF_PACK", {std::to_string(present)});
-  if (thrown > 0) tell_of_knives(thrown, hits);
-  return hits > 0;
-}
-
-void Dwarves::tell_of_knives(std::size_t thrown, std::size_t hits) {
-  temper_ = std::max(temper_, kThrowing);
+  if (thrown > 0) temper_ = std::max(temper_, kThrowing);
   if (thrown == 1) {
     play_.tell("KNIFE_THROWN");
-    return play_.tell(hits > 0 ? "GETS_YOU" : "MISSES_YOU");
+    play_.tell(hits > 0 ? "GETS_YOU" : "MISSES_YOU");
+  } else if (thrown > 1) {
+    play_.tell("THROWN_KNIVES", {std::to_string(thrown)});
+    play_.tell(hits == 0 ? "NONE_HIT" : hits == 1 ? "ONE_HIT" : "MULTIPLE_HITS", {std::to_string(hits)});
   }
-  play_.tell("THROWN_KNIVES", {std::to_string(thrown)});
-  play_.tell(hits == 0 ? "NONE_HIT" : hits == 1 ? "ONE_HIT" : "MULTIPLE_HITS", {std::to_string(hits)});
+  return hits > 0;
 }
 
 void Dwarves::maybe_show_themselves() {

@@ -49,7 +49,6 @@ class Dwarves {
   /// Returns whether the walker ends up with the player.
   bool walk(Walker& walker);
   void meet_pirate();
-  void tell_of_knives(std::size_t thrown, std::size_t hits);
 
   Playthrough& play_;
   std::array<Walker, 5> dwarves_;

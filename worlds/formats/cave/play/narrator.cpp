@@ -20,10 +20,6 @@ int worth_of(const Database& database, ObjectId treasure) {
   return treasure == *chest ? 14 : 16;
 }
 
-int points_for_lives(const Database& database) {
-  return kPointsForLife * static_cast<int>(database.obituaries.size());
-}
-
 }  // namespace
 
 void Narrator::describe_room() {
@@ -36,10 +32,7 @@ void Narrator::describe_room() {
     play_.say(is_in_full || site.short_text.empty() ? site.long_text : site.short_text);
   }
   if (play_.is_in("LOC_Y2") && play_.dice && play_.dice->chance(25)) play_.tell("SAYS_PLUGH");
-  if (!play_.is_dark()) describe_things();
-}
-
-void Narrator::describe_things() {
+  if (play_.is_dark()) return;
   for (const std::string_view object : play_.lying_at(play_.location())) {
     play_.discover(object);
     if (object != "STEPS") {
@@ -93,8 +86,8 @@ bool Narrator::read(std::string_view object) {
 
 int Narrator::score() const {
   const Database& database = play_.database;
-  int points = kPointsForStarting + points_for_lives(database) - kPointsForLife * play_.deaths -
-               play_.points_forfeited;
+  const int lives = static_cast<int>(database.obituaries.size()) - play_.deaths;
+  int points = kPointsForStarting + kPointsForLife * lives - play_.points_forfeited;
   if (dwarves_.are_awake()) points += kPointsForGoingDeep;
   if (play_.lies_in("MAGAZINE", "LOC_WITTSEND")) points += kPointsForMagazine;
   for (const ObjectId id : database.objects.ids()) {
@@ -107,8 +100,8 @@ int Narrator::score() const {
 }
 
 void Narrator::tell_points(std::string_view message, int points) {
-  int most = kPointsForStarting + points_for_lives(play_.database) + kPointsForGoingDeep +
-             kPointsForMagazine + kPointsForNotQuitting + kPointsForEndgame;
+  int most = kPointsForStarting + kPointsForLife * static_cast<int>(play_.database.obituaries.size()) +
+             kPointsForGoingDeep + kPointsForMagazine + kPointsForNotQuitting + kPointsForEndgame;
   for (const ObjectId object : play_.database.objects.ids()) {
     if (play_.database.objects[object].is_treasure) most += worth_of(play_.database, object);
   }

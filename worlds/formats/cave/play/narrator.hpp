@@ -27,8 +27,6 @@ class Narrator {
  private:
   static constexpr int kMostApologies = 3;
 
-  void describe_things();
-
   Playthrough& play_;
   const Dwarves& dwarves_;
   IdVector<LocationId, int> visits_;

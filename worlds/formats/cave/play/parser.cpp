@@ -19,10 +19,8 @@ Nouns those_that_apply(std::initializer_list<std::pair<std::string_view, bool>> 
 std::string_view only_noun(const Nouns& nouns) { return nouns.size() == 1 ? nouns.front() : ""; }
 
 std::string_view first_noun_here(const Playthrough& play, const Nouns& nouns) {
-  for (const std::string_view noun : nouns) {
-    if (play.is_here(noun)) return noun;
-  }
-  return "";
+  const auto found = std::ranges::find_if(nouns, [&](std::string_view noun) { return play.is_here(noun); });
+  return found != nouns.end() ? *found : "";
 }
 
 Nouns legible_things(const Playthrough& play) {

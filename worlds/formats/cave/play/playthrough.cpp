@@ -129,21 +129,13 @@ const Case* Playthrough::case_of(std::string_view verb, std::string_view object)
   return action == game.commands.end() ? nullptr : case_taken(world.actions[action->second], state);
 }
 
-void Playthrough::run(const Outcome& outcome) {
+void Playthrough::run(const Case* rule, std::size_t outcome) {
+  if (rule == nullptr) return;
   std::vector<const Step*> ran;
-  State after = state_after(world, outcome, state, &ran);
-  for (const Step* step : ran) {
-    if (step->kind == Step::Kind::say) {
-      say(world.prose[step->prose].first);
-    } else {
-      note_handling(*step);
-    }
-  }
+  State after = state_after(world, rule->outcomes[outcome], state, &ran);
+  for (const Step* step : ran)
+    step->kind == Step::Kind::say ? say(world.prose[step->prose].first) : note_handling(*step);
   state = std::move(after);
-}
-
-void Playthrough::run(const Case* rule) {
-  if (rule != nullptr) run(rule->outcomes.front());
 }
 
 void Playthrough::note_handling(const Step& step) {

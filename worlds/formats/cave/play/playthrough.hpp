@@ -70,10 +70,8 @@ class Playthrough {
 
   /// The model's rule for a command as things stand, or null.
   [[nodiscard]] const Case* case_of(std::string_view verb, std::string_view object) const;
-  /// Runs an outcome of the model's, and says its prose.
-  void run(const Outcome& outcome);
-  /// The first outcome of `rule`, unless that is null.
-  void run(const Case* rule);
+  /// Runs an outcome of `rule`, unless that is null, and says its prose.
+  void run(const Case* rule, std::size_t outcome = 0);
   // For events that the model leaves out.
   void put(std::string_view object, LocationId place);
   void set(std::string_view object, std::string_view state_id);

@@ -5,7 +5,6 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/cave/play/commands.hpp"
-#include "worlds/formats/cave/play/hints.hpp"
 #include "worlds/formats/cave/play/narrator.hpp"
 #include "worlds/model/interpreter.hpp"
 
@@ -18,14 +17,7 @@ constexpr int kUsesBeforeTip = 10;
 
 class CaveSession final : public Session {
  public:
-  CaveSession(const Game& game, const World& world)
-      : play_(game, world),
-        vocabulary_(game.database),
-        dwarves_(play_),
-        clocks_(play_),
-        hints_(play_, dwarves_),
-        narrator_(play_, dwarves_),
-        commands_(play_, dwarves_, clocks_) {}
+  CaveSession(const Game& game, const World& world) : play_(game, world) {}
 
   void foresee(const std::vector<std::string>& lines) override {
     offers_instructions_ = !lines.empty() && (lines.front() == "n" ? is_first_line_an_answer(lines)
@@ -47,8 +39,11 @@ class CaveSession final : public Session {
     if (is_over_) {
       play_.say("The game is over.");
       is_puzzled_ = true;
+    } else if (is_answer && (typed.starts_with('y') || typed.starts_with('n'))) {
+      settle(typed.starts_with('y'));
     } else if (is_answer) {
-      answer(typed);
+      puzzle("PLEASE_ANSWER");
+      if (query_) play_.say(query_->text);
     } else if (!typed.empty() || heeds_spaces()) {
       command(typed);
     }
@@ -128,12 +123,6 @@ class CaveSession final : public Session {
   void ask(std::string text, std::function<void(bool)> then) {
     play_.say(text);
     query_ = {std::move(text), std::move(then)};
-  }
-
-  void answer(std::string_view line) {
-    if (line.starts_with('y') || line.starts_with('n')) return settle(line.starts_with('y'));
-    puzzle("PLEASE_ANSWER");
-    if (query_) play_.say(query_->text);
   }
 
   void settle(bool is_yes) {
@@ -364,7 +353,7 @@ class CaveSession final : public Session {
   }
 
   void offer_hints(std::size_t first) {
-    const std::optional<std::size_t> due = hints_.count_prompt(first, last_object_);
+    const std::optional<std::size_t> due = clocks_.count_prompt(first, last_object_);
     if (!due || !play_.dice) return;
     ask(play_.database.hints[*due].question,
         [this, hint = *due](bool is_yes) { is_yes ? name_price_of(hint) : play_.tell("OK_MAN"); });
@@ -373,25 +362,17 @@ class CaveSession final : public Session {
   void name_price_of(std::size_t hint) {
     play_.tell("HINT_COST", {std::to_string(play_.database.hints[hint].penalty)});
     ask(play_.database.message("WANT_HINT"), [this, hint](bool is_yes) {
-      if (is_yes) {
-        play_.say(play_.database.hints[hint].text);
-        hints_.buy(hint);
-        play_.points_forfeited += play_.database.hints[hint].penalty;
-        clocks_.make_up_for_hint(play_.database.hints[hint].penalty);
-      } else {
-        play_.tell("OK_MAN");
-      }
+      is_yes ? clocks_.buy_hint(hint) : play_.tell("OK_MAN");
       offer_hints(hint + 1);
     });
   }
 
   Playthrough play_;
-  Vocabulary vocabulary_;
-  Dwarves dwarves_;
-  Clocks clocks_;
-  Hints hints_;
-  Narrator narrator_;
-  Commands commands_;
+  Vocabulary vocabulary_{play_.database};
+  Dwarves dwarves_{play_};
+  Clocks clocks_{play_, dwarves_};
+  Narrator narrator_{play_, dwarves_};
+  Commands commands_{play_, dwarves_, clocks_};
 
   bool offers_instructions_ = true;
   bool has_started_ = false;

@@ -71,7 +71,7 @@ void travel_by(Playthrough& play, const Dwarves& dwarves, ActionId id) {
   if (via.empty() && dwarves.block(play.layout.sites[after[play.layout.room]]))
     return play.tell("DWARF_BLOCK");
   if (!via.empty() && play.is_carried("BEAR")) play.tell("TAME_BEAR");
-  play.run(taken->outcomes[chosen]);
+  play.run(taken, chosen);
   for (const LocationId forced : via) play.trail.leave(forced);
 }
 

@@ -1,4 +1,4 @@
-#include "worlds/formats/cave/read/fields.hpp"
+#include "worlds/formats/cave/read/loader.hpp"
 
 #include <fmt/format.h>
 

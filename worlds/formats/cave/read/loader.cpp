@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "support/text.hpp"
-#include "worlds/formats/cave/read/fields.hpp"
 #include "worlds/formats/cave/vocabulary.hpp"
 #include "worlds/source/yaml.hpp"
 
@@ -143,20 +142,17 @@ class DatabaseLoader : Fields {
       if (is_name(&state) && contains(object.states, state.text)) refuse_twice(state, "state");
       object.states.push_back(state.text);
     }
-    if (const Node* where = fields.find("locations")) place(object, *where);
-    database_.objects.add(std::move(object));
-  }
-
-  void place(Object& object, const Node& where) {
-    if (where.kind != Node::Kind::array) {
-      object.place = location(where).value_or(kLimbo);
-    } else if (where.children.empty() || where.children.size() > 2) {
-      log().error(where.span, "wrong-type", "an object must have one location, or a list of two");
-    } else {
-      object.place = location(where.children.front()).value_or(kLimbo);
-      if (where.children.size() == 2) object.second_place = location(where.children.back()).value_or(kLimbo);
+    if (const Node* where = fields.find("locations")) {
+      const auto places = where->kind == Node::Kind::array ? where->children : std::span(where, 1);
+      if (places.empty() || places.size() > 2) {
+        log().error(where->span, "wrong-type", "an object must have one location, or a list of two");
+      } else {
+        object.place = location(places.front()).value_or(kLimbo);
+        if (places.size() == 2) object.second_place = location(places.back()).value_or(kLimbo);
+      }
     }
     object.is_immovable |= object.second_place != kLimbo;
+    database_.objects.add(std::move(object));
   }
 
   void add_hint(const Node& item) {

@@ -12,6 +12,62 @@
 namespace clew::linear {
 namespace {
 
+/// Which of a Ceptre file's stages and links its `#trace` runs.
+struct StagedRun {
+  /// The first `#trace` whose stage Ceptre knows by then, or null.
+  const Statement* trace = nullptr;
+  /// The names of the stages that it knows there.
+  std::set<std::string> stages;
+};
+
+/// Warns of each stage that is left out. `statements` must outlive the result.
+StagedRun staged_run(const std::vector<Statement>& statements, DiagnosticLog& log) {
+  StagedRun run;
+  std::vector<std::string> in_order;
+  std::map<std::string, const Statement*> forgotten_by;
+  const Statement* skipped = nullptr;
+  for (const Statement& one : statements) {
+    if (one.kind == Statement::Kind::stage && run.stages.insert(one.head.name).second)
+      in_order.push_back(one.head.name);
+    if (one.kind != Statement::Kind::directive) continue;
+    // Ceptre rebuilds its list of stages here, and loses those that came after this one.
+    if (one.head.name == "#interactive" && one.body.size() == 1 && run.stages.contains(one.body[0].name)) {
+      for (; in_order.back() != one.body[0].name; in_order.pop_back()) {
+        run.stages.erase(in_order.back());
+        forgotten_by[in_order.back()] = &one;
+      }
+    }
+    if (!one.starts_run() || one.body.size() != 3) continue;
+    if (run.stages.contains(one.body[1].name)) {
+      run.trace = &one;
+      break;
+    }
+    if (skipped == nullptr) skipped = &one;
+  }
+  const auto advice = [&](const std::string& stage) {
+    const auto cause = forgotten_by.find(stage);
+    if (cause == forgotten_by.end()) return std::string("Ceptre runs only what stands above its '#trace'");
+    return fmt::format(
+        "Ceptre loses it at '#interactive {0}' on line {1}; move that line to just after the stage '{0}'",
+        cause->second->body[0].name, log.file().line_of(cause->second->head.span));
+  };
+  if (run.trace == nullptr && skipped != nullptr) {
+    const std::string& stage = skipped->body[1].name;
+    log.give_up(skipped->body[1].span, "undeclared",
+                fmt::format("there is no stage {} here", in_quotes(stage)), advice(stage));
+  }
+  for (const Statement& one : statements) {
+    if (run.trace == nullptr || one.kind != Statement::Kind::stage || run.stages.contains(one.head.name))
+      continue;
+    log.heed_limits();
+    log.warn(
+        one.head.span, "dead-rule",
+        fmt::format("the stage {} never runs, and a game that enters it stops", in_quotes(one.head.name)),
+        advice(one.head.name));
+  }
+  return run;
+}
+
 class Elaborator {
  public:
   Elaborator(Dialect dialect, std::vector<Statement> statements, bool is_query, DiagnosticLog& log)
@@ -41,16 +97,18 @@ class Elaborator {
       const std::size_t first = program_.rules.size();
       if (one.kind == Statement::Kind::declaration) {
         if (program_.dialect == Dialect::celf && run != nullptr && &one > run) {
-          warn_of_late_rules(one, *run);
+          log_.warn(one.head.span, "dead-rule",
+                    fmt::format("Celf runs the {} on line {} without the rules from here on",
+                                in_quotes(run->head.name), log_.file().line_of(run->head.span)),
+                    "to check them too, move that line to the end of the file");
           break;
         }
         declaration(one, std::nullopt);
       }
       for (const Statement& rule : one.rules) {
-        if (rule.kind != Statement::Kind::declaration)
-          log_.error(rule.head.span, "syntax", "a stage holds only rules");
-        if (rule.kind == Statement::Kind::declaration)
-          declaration(rule, signature_.stage_fact(one.head, log_));
+        rule.kind == Statement::Kind::declaration
+            ? declaration(rule, signature_.stage_fact(one.head, log_))
+            : log_.error(rule.head.span, "syntax", "a stage holds only rules");
       }
       if (run_.trace != nullptr && program_.rules.size() > first && !is_run(one))
         program_.rules.resize(first);
@@ -92,7 +150,7 @@ class Elaborator {
   /// A backward rule that clew cannot read does no harm unless a premise rests on it, or it is the whole
   /// program.
   void refuse_unread_clauses() {
-    if (maker_.unread_clauses().empty()) return;
+    if (maker_.unread_clauses.empty()) return;
     std::vector<Symbol> asked;
     const auto note = [&](const Rule& rule) {
       for (const Atom& atom : rule.premises) asked.push_back(program_.predicate(atom));
@@ -100,7 +158,7 @@ class Elaborator {
     std::ranges::for_each(program_.rules, note);
     if (program_.query) note(*program_.query);
     const auto needed = Tables(program_, [&] { log_.heed_limits(); }).beneath(asked);
-    for (const auto& [head, premise] : maker_.unread_clauses()) {
+    for (const auto& [head, premise] : maker_.unread_clauses) {
       if (needed.contains(head) || (!is_query_ && program_.rules.empty())) refuse_nested_rule(premise, log_);
     }
   }
@@ -162,16 +220,11 @@ class Elaborator {
     }
   }
 
-  std::vector<Atom> facts_of(const Tree& tree, Draft draft, Atom::Mode mode, bool is_outermost) {
-    draft.is_start = true;
-    maker_.add_conclusions(tree, mode, draft, log_, is_outermost);
-    return std::move(draft.rule.conclusions);
-  }
-
   std::vector<Atom> facts_of(const Formula& formula) {
-    Draft draft{{.name = formula.kind == Form::name ? formula.name : "start"}};
+    Draft draft{.rule = {.name = formula.kind == Form::name ? formula.name : "start"}, .is_start = true};
     const Tree tree = unfolder_.expand(formula, draft.scope, log_, true);
-    return facts_of(tree, std::move(draft), Atom::Mode::linear, true);
+    maker_.add_conclusions(tree, Atom::Mode::linear, draft, log_);
+    return std::move(draft.rule.conclusions);
   }
 
   void require_moves() {
@@ -183,13 +236,6 @@ class Elaborator {
                         "this program has only backward rules, and so no moves to check",
                         "a forward rule has its conclusion in braces: a -o {b}");
     }
-  }
-
-  void warn_of_late_rules(const Statement& first, const Statement& run) {
-    log_.warn(first.head.span, "dead-rule",
-              fmt::format("Celf runs the {} on line {} without the rules from here on",
-                          in_quotes(run.head.name), log_.file().line_of(run.head.span)),
-              "to check them too, move that line to the end of the file");
   }
 
   [[nodiscard]] bool is_atom(const Formula& formula) const {
@@ -228,9 +274,8 @@ class Elaborator {
     const std::string& steps = query_->body[0].name;
     if (!steps.empty()) {
       std::int32_t most = -1;
-      if (std::from_chars(steps.data(), steps.data() + steps.size(), most).ptr !=
-              steps.data() + steps.size() ||
-          most < 0)
+      const char* const end = steps.data() + steps.size();
+      if (std::from_chars(steps.data(), end, most).ptr != end || most < 0)
         log_.error(query_->body[0].span, "syntax",
                    "the bound of a query is '*', or a number below 2,147,483,648");
       program_.query_steps = most;
@@ -248,8 +293,10 @@ class Elaborator {
       const std::string name = !left.definition.empty() ? left.definition : "start";
       // To open the braces of `init` is a step, which shows only where steps are counted.
       const bool opens = part->kind != Form::arrow && !(is_query_ && program_.query_steps);
-      extend(facts, facts_of(left, {{.name = name}, draft.scope},
-                             part->kind == Form::arrow ? Atom::Mode::persistent : Atom::Mode::linear, opens));
+      const auto mode = part->kind == Form::arrow ? Atom::Mode::persistent : Atom::Mode::linear;
+      Draft given{.rule = {.name = name}, .scope = draft.scope, .is_start = true};
+      maker_.add_conclusions(left, mode, given, log_, opens);
+      extend(facts, given.rule.conclusions);
     }
     if (is_query_) {
       maker_.add_premises(asked->kind == Form::braces ? asked->parts[0] : *asked, Atom::Mode::linear, draft,

@@ -51,6 +51,106 @@ bool has_bare_branch(const Tree& choice) {
   return choice.is_atom();
 }
 
+void note_variables(const Terms& terms, TermId term, std::vector<TermId>& variables) {
+  if (terms[term].is_variable && !contains(variables, term)) variables.push_back(term);
+  for (std::size_t i = 0; !terms[term].is_ground && i < terms[term].arguments.size(); ++i)
+    note_variables(terms, terms[term].arguments[i], variables);
+}
+
+std::vector<TermId> bound_by(const Terms& terms, const Rule& rule) {
+  std::vector<TermId> variables;
+  for (const Atom& premise : rule.premises) note_variables(terms, premise.term, variables);
+  return variables;
+}
+
+/// The variables of `term` to which no premise of `rule` gives a value.
+std::vector<TermId> unbound_in(const Terms& terms, TermId term, const Rule& rule) {
+  if (terms[term].is_ground) return {};
+  std::vector<TermId> variables = bound_by(terms, rule);
+  const std::ptrdiff_t bound = std::ssize(variables);
+  note_variables(terms, term, variables);
+  return {variables.begin() + bound, variables.end()};
+}
+
+TermId renumbered(Terms& terms, TermId term, const std::vector<TermId>& variables) {
+  if (terms[term].is_ground) return term;
+  if (terms[term].is_variable) return terms.variable(position_in(variables, term).value_or(variables.size()));
+  return terms.mapped(term, [&](TermId argument) { return renumbered(terms, argument, variables); });
+}
+
+// Ceptre reads a value for these from the keyboard, whatever the program says of them.
+void refuse_sensors(const Terms& terms, const Tree& premise, const Draft& draft, DiagnosticLog& log) {
+  const Terms::Term& atom = terms[*premise.atom];
+  const std::string& name = terms.name(atom.symbol());
+  if (!is_among(name, {"input", "inputCmd", "inputTerm"})) return;
+  if (atom.arguments.empty() || !unbound_in(terms, atom.arguments[0], draft.rule).empty()) {
+    refuse_as_outside(log, premise.span,
+                      fmt::format("Ceptre reads {} from the keyboard, which is", in_quotes(name)),
+                      "for an ordinary fact, choose another name");
+  }
+}
+
+void replace_in(Terms& terms, Tree& tree, TermId variable, TermId value) {
+  if (tree.is_atom()) tree.atom = terms.replaced(*tree.atom, variable, value);
+  for (Tree& part : tree.parts) replace_in(terms, part, variable, value);
+}
+
+/// A choice with its terms taken out.
+struct Pattern {
+  std::vector<TermId> arguments;
+  std::vector<TermId> parameters;
+  std::vector<TermId> locals;
+  std::vector<TermId> binders;
+  std::string text;
+  std::string affine;  ///< The places in `text` that had an `@`.
+};
+
+TermId generalise(Terms& terms, TermId term, const std::vector<TermId>& bound, Scope& scope,
+                  Pattern& pattern) {
+  std::vector<TermId> variables = bound;
+  note_variables(terms, term, variables);
+  if (variables.size() == bound.size()) {
+    pattern.text += " _";
+    pattern.arguments.push_back(term);
+    return pattern.parameters.emplace_back(scope.add_variable("_", terms));
+  }
+  if (terms[term].is_variable) {
+    note_variables(terms, term, pattern.locals);
+    pattern.text += fmt::format(" X{}", std::ranges::find(pattern.locals, term) - pattern.locals.begin() + 1);
+    return term;
+  }
+  pattern.text += " (" + terms.head_name(term);
+  term =
+      terms.mapped(term, [&](TermId argument) { return generalise(terms, argument, bound, scope, pattern); });
+  pattern.text += ')';
+  return term;
+}
+
+void generalise(Terms& terms, Tree& tree, const std::vector<TermId>& bound, Scope& scope, Pattern& pattern) {
+  const Marks marks = marks_of(tree.kind);
+  pattern.text += marks.before;
+  if (tree.kind == Form::affine) pattern.affine += fmt::format("@{}", pattern.text.size());
+  if (tree.kind == Form::pi || tree.kind == Form::exists) {
+    (void)generalise(terms, pattern.binders.emplace_back(*tree.atom), bound, scope, pattern);
+    pattern.text += ". ";
+  } else if (tree.atom) {
+    pattern.text += terms.head_name(*tree.atom);
+    tree.atom = terms.mapped(
+        *tree.atom, [&](TermId argument) { return generalise(terms, argument, bound, scope, pattern); });
+  }
+  for (Tree& part : tree.parts) {
+    if (&part != tree.parts.data()) pattern.text += marks.between;
+    generalise(terms, part, bound, scope, pattern);
+  }
+  pattern.text += marks.after;
+}
+
+// The first atom that a branch brings about.
+std::string gist_of(const Terms& terms, const Tree& tree) {
+  if (tree.parts.empty()) return tree.is_atom() ? terms.head_name(*tree.atom) : "1";
+  return gist_of(terms, tree.parts[tree.is_implication() ? 1 : 0]);
+}
+
 }  // namespace
 
 void refuse_nested_rule(Span premise, DiagnosticLog& log) {
@@ -62,54 +162,15 @@ void warn_never_fires(const Rule& rule, std::string hint, DiagnosticLog& log) {
            std::move(hint));
 }
 
-void RuleMaker::note_variables(TermId term, std::vector<TermId>& variables) const {
-  if (terms_[term].is_variable && !contains(variables, term)) variables.push_back(term);
-  for (std::size_t i = 0; !terms_[term].is_ground && i < terms_[term].arguments.size(); ++i)
-    note_variables(terms_[term].arguments[i], variables);
-}
-
-std::vector<TermId> RuleMaker::bound_by(const Rule& rule) const {
-  std::vector<TermId> variables;
-  for (const Atom& premise : rule.premises) note_variables(premise.term, variables);
-  return variables;
-}
-
-std::vector<TermId> RuleMaker::unbound_in(TermId term, const Rule& rule) const {
-  if (terms_[term].is_ground) return {};
-  std::vector<TermId> variables = bound_by(rule);
-  const std::ptrdiff_t bound = std::ssize(variables);
-  note_variables(term, variables);
-  return {variables.begin() + bound, variables.end()};
-}
-
-TermId RuleMaker::renumbered(TermId term, const std::vector<TermId>& variables) {
-  if (terms_[term].is_ground) return term;
-  if (terms_[term].is_variable)
-    return terms_.variable(position_in(variables, term).value_or(variables.size()));
-  return terms_.mapped(term, [&](TermId argument) { return renumbered(argument, variables); });
-}
-
 Rule RuleMaker::finished(Draft draft) {
   Rule& rule = draft.rule;
-  const std::vector<TermId> variables = bound_by(rule);
+  const std::vector<TermId> variables = bound_by(terms_, rule);
   for (const TermId variable : variables)
     rule.variables.push_back(without_prefix(draft.scope.names[terms_[variable].head]));
   for (std::vector<Atom>* atoms : {&rule.premises, &rule.conclusions}) {
-    for (Atom& atom : *atoms) atom.term = renumbered(atom.term, variables);
+    for (Atom& atom : *atoms) atom.term = renumbered(terms_, atom.term, variables);
   }
   return std::move(rule);
-}
-
-// Ceptre reads a value for these from the keyboard, whatever the program says of them.
-void RuleMaker::refuse_sensors(const Tree& premise, const Draft& draft, DiagnosticLog& log) const {
-  const Terms::Term& atom = terms_[*premise.atom];
-  const std::string& name = terms_.name(atom.symbol());
-  if (!is_among(name, {"input", "inputCmd", "inputTerm"})) return;
-  if (atom.arguments.empty() || !unbound_in(atom.arguments[0], draft.rule).empty()) {
-    refuse_as_outside(log, premise.span,
-                      fmt::format("Ceptre reads {} from the keyboard, which is", in_quotes(name)),
-                      "for an ordinary fact, choose another name");
-  }
 }
 
 void RuleMaker::add_premises(const Tree& tree, Mode mode, Draft& draft, DiagnosticLog& log) {
@@ -124,7 +185,7 @@ void RuleMaker::add_premises(const Tree& tree, Mode mode, Draft& draft, Diagnost
   }
   log.limit(draft.rule.premises.size(), kMostPremises, tree.span, "this rule has more than {} premises");
   if (tree.is_atom()) {
-    if (!is_celf && !is_goal) refuse_sensors(tree, draft, log);
+    if (!is_celf && !is_goal) refuse_sensors(terms_, tree, draft, log);
     draft.rule.premises.push_back({*tree.atom, mode, tree.span});
   } else if (tree.kind == Form::name) {
     if (draft.rule.kind != Rule::Kind::forward)
@@ -162,16 +223,12 @@ TermId RuleMaker::fresh_name(Draft& draft, Span at) {
   return name;
 }
 
-void RuleMaker::replace(Tree& tree, TermId variable, TermId value) {
-  if (tree.is_atom()) tree.atom = terms_.replaced(*tree.atom, variable, value);
-  for (Tree& part : tree.parts) replace(part, variable, value);
-}
-
 // No declared name has a colon, and the number tells two binders of one name apart.
 void RuleMaker::name_at_start(Tree& binder, const Scope& scope) {
   const TermId variable = *binder.atom;
   const std::string name = without_prefix(scope.names[terms_[variable].head]);
-  replace(binder, variable, terms_.make(terms_.add_symbol(fmt::format("{}:{}", name, ++names_at_start_))));
+  replace_in(terms_, binder, variable,
+             terms_.make(terms_.add_symbol(fmt::format("{}:{}", name, ++names_at_start_))));
 }
 
 // Celf leaves such a variable open until a premise asks for the fact, which is what it does with `Pi x. p x`.
@@ -204,62 +261,30 @@ void RuleMaker::add_conclusions(const Tree& tree, Mode mode, Draft& draft, Diagn
   if (tree.kind == Form::exists) {
     Tree named = tree;
     draft.is_start ? name_at_start(named, draft.scope)
-                   : replace(named, *tree.atom, fresh_name(draft, tree.span));
+                   : replace_in(terms_, named, *tree.atom, fresh_name(draft, tree.span));
     return add_conclusions(named.parts[0], mode, draft, log, false);
   }
   if (tree.kind == Form::bang) mode = Mode::persistent;
   if (tree.kind == Form::affine) mode = std::max(mode, Mode::affine);
   for (const Tree& part : tree.parts) add_conclusions(part, mode, draft, log, false);
   if (!tree.atom) return;
-  if (const std::vector<TermId> unbound = unbound_in(*tree.atom, draft.rule); !unbound.empty())
+  if (const std::vector<TermId> unbound = unbound_in(terms_, *tree.atom, draft.rule); !unbound.empty())
     return add_open_fact(tree, unbound, mode, draft, log);
   // Ceptre allows a fact of a table only within the braces of a `#trace`, where it is like any other.
   const bool is_row = signature_.is_table(*tree.atom) && !draft.is_start;
   draft.rule.conclusions.push_back({*tree.atom, is_row ? Mode::persistent : mode, tree.span});
 }
 
-TermId RuleMaker::generalise(TermId term, const std::vector<TermId>& bound, Scope& scope, Pattern& pattern) {
-  std::vector<TermId> variables = bound;
-  note_variables(term, variables);
-  if (variables.size() == bound.size()) {
-    pattern.text += " _";
-    pattern.arguments.push_back(term);
-    return pattern.parameters.emplace_back(scope.add_variable("_", terms_));
-  }
-  if (terms_[term].is_variable) {
-    note_variables(term, pattern.locals);
-    pattern.text += fmt::format(" X{}", std::ranges::find(pattern.locals, term) - pattern.locals.begin() + 1);
-    return term;
-  }
-  pattern.text += " (" + terms_.head_name(term);
-  term = terms_.mapped(term, [&](TermId argument) { return generalise(argument, bound, scope, pattern); });
-  pattern.text += ')';
-  return term;
-}
+// Every term whose value is known when the choice is made becomes an argument of its fact. So two choices are
+// the same fact just if they are the same formula, however each was written.
+void RuleMaker::add_choice(const Tree& tree, Mode mode, Draft& draft, DiagnosticLog& log) {
+  Draft stem{{.name = draft.rule.name}, draft.scope};
+  Tree general = tree;
+  Pattern pattern;
+  generalise(terms_, general, bound_by(terms_, draft.rule), stem.scope, pattern);
 
-void RuleMaker::generalise(Tree& tree, const std::vector<TermId>& bound, Scope& scope, Pattern& pattern) {
-  const Marks marks = marks_of(tree.kind);
-  pattern.text += marks.before;
-  if (tree.kind == Form::affine) pattern.affine += fmt::format("@{}", pattern.text.size());
-  if (tree.kind == Form::pi || tree.kind == Form::exists) {
-    (void)generalise(pattern.binders.emplace_back(*tree.atom), bound, scope, pattern);
-    pattern.text += ". ";
-  } else if (tree.atom) {
-    pattern.text += terms_.head_name(*tree.atom);
-    tree.atom = terms_.mapped(*tree.atom,
-                              [&](TermId argument) { return generalise(argument, bound, scope, pattern); });
-  }
-  for (Tree& part : tree.parts) {
-    if (&part != tree.parts.data()) pattern.text += marks.between;
-    generalise(part, bound, scope, pattern);
-  }
-  pattern.text += marks.after;
-}
-
-// In Celf a variable belongs to the whole rule. If no premise gives it a value, it keeps the one that it
-// first gets, which no choice can do but a lone one that is taken once.
-void RuleMaker::check_locals(const Tree& tree, const Pattern& pattern, Mode mode, Draft& draft,
-                             DiagnosticLog& log) const {
+  // In Celf a variable belongs to the whole rule. If no premise gives it a value, it keeps the one that it
+  // first gets, which no choice can do but a lone one that is taken once.
   for (const TermId local : pattern.locals) {
     const std::string& name = draft.scope.names[terms_[local].head];
     if (is_of_definition(name) || contains(pattern.binders, local)) continue;
@@ -270,16 +295,7 @@ void RuleMaker::check_locals(const Tree& tree, const Pattern& pattern, Mode mode
     }
     draft.lent.push_back(local);
   }
-}
 
-// Every term whose value is known when the choice is made becomes an argument of its fact. So two choices are
-// the same fact just if they are the same formula, however each was written.
-void RuleMaker::add_choice(const Tree& tree, Mode mode, Draft& draft, DiagnosticLog& log) {
-  Draft stem{{.name = draft.rule.name}, draft.scope};
-  Tree general = tree;
-  Pattern pattern;
-  generalise(general, bound_by(draft.rule), stem.scope, pattern);
-  check_locals(tree, pattern, mode, draft, log);
   stem.choice = has_bare_branch(tree) ? mode : Mode::linear;
   auto& namesakes = choices_[pattern.text];
   const auto [known, is_new] =
@@ -291,16 +307,10 @@ void RuleMaker::add_choice(const Tree& tree, Mode mode, Draft& draft, Diagnostic
   add_rules(general, std::move(stem), log, true);
 }
 
-// The first atom that a branch brings about.
-std::string RuleMaker::gist_of(const Tree& tree) const {
-  if (tree.parts.empty()) return tree.is_atom() ? terms_.head_name(*tree.atom) : "1";
-  return gist_of(tree.parts[tree.is_implication() ? 1 : 0]);
-}
-
 void RuleMaker::add_clause(const Tree& head, Draft draft, DiagnosticLog& log) {
   if (draft.quis > 0) log.error(draft.rule.source, "syntax", "only a rule may have 'qui' as a premise");
   if (draft.nested_rule)
-    return void(unread_clauses_.emplace_back(terms_.symbol(*head.atom), *draft.nested_rule));
+    return void(unread_clauses.emplace_back(terms_.symbol(*head.atom), *draft.nested_rule));
   std::vector<Atom>& premises = draft.rule.premises;
   const auto at = [&](std::size_t position) {
     return premises.begin() + static_cast<std::ptrdiff_t>(position);
@@ -327,7 +337,7 @@ void RuleMaker::add_rules(const Tree& tree, Draft draft, DiagnosticLog& log, boo
     for (const Tree& part : tree.parts) add_rules(part, draft, log, tree.kind == Form::with || needs_name);
     return;
   }
-  if (needs_name && tree.definition.empty()) rule.name += '/' + gist_of(tree);
+  if (needs_name && tree.definition.empty()) rule.name += '/' + gist_of(terms_, tree);
   if (needs_name) rule.source = tree.span;
   if (tree.is_implication()) {
     draft.groups.push_back(rule.premises.size());
@@ -341,7 +351,7 @@ void RuleMaker::add_rules(const Tree& tree, Draft draft, DiagnosticLog& log, boo
     return add_rules(tree.parts[1], std::move(draft), log);
   }
   const bool is_move = draft.choice && draft.groups.empty() && draft.choice != Mode::persistent &&
-                       !is_for_query_ && (!tree.is_atom() || unbound_in(*tree.atom, rule).empty());
+                       !is_for_query_ && (!tree.is_atom() || unbound_in(terms_, *tree.atom, rule).empty());
   const bool is_forward = is_celf
                               ? tree.kind == Form::braces || (draft.choice && (is_move || !tree.is_atom()))
                               : !draft.groups.empty() && !draft.is_backward;

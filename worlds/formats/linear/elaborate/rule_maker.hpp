@@ -38,6 +38,8 @@ class RuleMaker {
 
   /// The stages whose rules the player chooses among.
   std::set<TermId> interactive;
+  /// The clauses that are left out for a nested rule: the predicate of each, and that premise.
+  std::vector<std::pair<Symbol, Span>> unread_clauses;
 
   /// Adds the rules and clauses that `tree` stands for, and those of the choices that they make.
   void add_rules(const Tree& tree, Draft draft, DiagnosticLog& log, bool needs_name = false);
@@ -49,40 +51,16 @@ class RuleMaker {
   [[nodiscard]] Rule finished(Draft draft);
   /// Puts a new constant in place of the variable of `binder`.
   void name_at_start(Tree& binder, const Scope& scope);
-  /// The clauses that are left out for a nested rule: the predicate of each, and that premise.
-  [[nodiscard]] const std::vector<std::pair<Symbol, Span>>& unread_clauses() const { return unread_clauses_; }
   /// What the start must hold too, if some `Exists` makes names.
   [[nodiscard]] std::optional<Atom> name_count() const;
 
  private:
-  /// A choice with its terms taken out.
-  struct Pattern {
-    std::vector<TermId> arguments;
-    std::vector<TermId> parameters;
-    std::vector<TermId> locals;
-    std::vector<TermId> binders;
-    std::string text;
-    std::string affine;  ///< The places in `text` that had an `@`.
-  };
-
   void add_clause(const Tree& head, Draft draft, DiagnosticLog& log);
-  void refuse_sensors(const Tree& premise, const Draft& draft, DiagnosticLog& log) const;
   TermId fresh_name(Draft& draft, Span at);
   void add_open_fact(const Tree& atom, const std::vector<TermId>& unbound, Atom::Mode mode, Draft& draft,
                      DiagnosticLog& log);
-  void replace(Tree& tree, TermId variable, TermId value);
-  void check_locals(const Tree& tree, const Pattern& pattern, Atom::Mode mode, Draft& draft,
-                    DiagnosticLog& log) const;
   void add_choice(const Tree& tree, Atom::Mode mode, Draft& draft, DiagnosticLog& log);
-  void generalise(Tree& tree, const std::vector<TermId>& bound, Scope& scope, Pattern& pattern);
-  TermId generalise(TermId term, const std::vector<TermId>& bound, Scope& scope, Pattern& pattern);
   bool place_in_stage(Draft& draft, DiagnosticLog& log);
-  void note_variables(TermId term, std::vector<TermId>& variables) const;
-  [[nodiscard]] std::vector<TermId> bound_by(const Rule& rule) const;
-  /// The variables of `term` to which no premise of `rule` gives a value.
-  [[nodiscard]] std::vector<TermId> unbound_in(TermId term, const Rule& rule) const;
-  [[nodiscard]] std::string gist_of(const Tree& tree) const;
-  TermId renumbered(TermId term, const std::vector<TermId>& variables);
 
   Program& program_;
   Terms& terms_;
@@ -92,7 +70,6 @@ class RuleMaker {
   std::map<std::string, std::map<std::string, Symbol>> choices_;
   Symbol name_counter_{};
   std::size_t names_at_start_ = 0;
-  std::vector<std::pair<Symbol, Span>> unread_clauses_;
 };
 
 }  // namespace clew::linear

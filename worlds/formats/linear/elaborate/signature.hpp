@@ -44,7 +44,10 @@ class Reducer {
   /// The names of `binders` are variables, which hide definitions. Gives up if that takes too many steps.
   [[nodiscard]] Spine reduced(Suspension term, const Substitution* binders, Span source, DiagnosticLog& log);
   /// Ends the life of all that reduced() has given.
-  void reset();
+  void reset() {
+    substitutions_.clear();
+    steps_ = 0;
+  }
 
  private:
   std::map<std::string, Formula> definitions_;

@@ -48,8 +48,6 @@ class InvariantSearch {
   }
 
  private:
-  /// Moves to look at, those that use up least first: they leave least choice.
-  using Queues = std::array<std::vector<std::pair<const Multiset*, FactId>>, 4>;
   using Cursors = std::array<std::size_t, 4>;
 
   [[nodiscard]] std::int32_t net(const Multiset& change) const {
@@ -202,7 +200,8 @@ class InvariantSearch {
   std::vector<FactId> members_;
   std::vector<bool> is_member_;
   std::int32_t total_ = 0;
-  Queues queues_;
+  /// Moves to look at, those that use up least first: they leave least choice.
+  std::array<std::vector<std::pair<const Multiset*, FactId>>, 4> queues_;
   std::vector<Choice> choices_;
   std::set<FactId> covered_;
   std::set<std::vector<FactId>> known_;

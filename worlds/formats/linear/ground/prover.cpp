@@ -19,6 +19,26 @@ constexpr int kLongestCircle = 256;
 // Goals with variables are slower to compare.
 constexpr int kLongestOpenCircle = 8;
 
+/// Numbers the copies of each fact from 1, and gives each use the lowest that it may have.
+Multiset fewest_copies(std::vector<Prover::Use>& uses) {
+  std::ranges::stable_sort(uses, {}, &Prover::Use::premise);
+  std::map<FactId, std::vector<std::pair<std::size_t, std::int32_t>>> taken;  // Position and copy.
+  Multiset fewest;
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    const std::size_t first = i - uses[i].earlier_in_clause.value_or(i);
+    auto& earlier = taken[uses[i].fact];
+    std::int32_t copy = 1;
+    for (const auto& [position, other] : earlier) {
+      if (position >= first && uses[i].mode != Atom::Mode::persistent) copy = std::max(copy, other + 1);
+    }
+    earlier.emplace_back(i, copy);
+  }
+  for (const auto& [fact, copies] : taken)
+    fewest.emplace_back(fact,
+                        std::ranges::max(copies, {}, [](const auto& one) { return one.second; }).second);
+  return fewest;
+}
+
 }  // namespace
 
 KnownFacts::KnownFacts(const Terms& terms, const Multiset& state) : is_one_state_(true) {
@@ -30,11 +50,6 @@ bool KnownFacts::add(const Terms& terms, FactId fact, std::int32_t copies) {
   index_.add(terms, atom_of(fact), static_cast<std::uint32_t>(facts_.size()));
   facts_.push_back(fact);
   return true;
-}
-
-std::int32_t KnownFacts::copies(FactId fact) const {
-  const auto found = copies_.find(fact);
-  return found != copies_.end() ? found->second : 0;
 }
 
 std::vector<FactId> KnownFacts::candidates(const Terms& terms, TermId atom) const {
@@ -245,6 +260,34 @@ void Prover::match(const Rule& rule, bool tables_last, const std::optional<Pivot
   }
   chain(goals, nullptr);
   is_first ? try_fact(goals.front(), pivot->fact, 0) : solve(goals.empty() ? nullptr : goals.data(), 0);
+}
+
+void for_each_usage(Dialect dialect, std::vector<Prover::Use> uses,
+                    const std::function<void(const Usage&)>& use) {
+  Multiset most;
+  Multiset given_back;
+  for (const Prover::Use& one : uses) {
+    most.emplace_back(one.fact, 1);
+    if (one.mode != Atom::Mode::kept) continue;
+    if (dialect == Dialect::ceptre)
+      given_back.emplace_back(fact_of(atom_of(one.fact), Atom::Mode::linear), 1);
+    if (dialect == Dialect::celf && !is_persistent(one.fact)) given_back.emplace_back(one.fact, 1);
+  }
+  const CopyLimits one_copy;
+  most = summed(std::move(most), dialect == Dialect::celf ? &one_copy : nullptr);
+  const Multiset fewest = dialect == Dialect::celf || most.size() == uses.size() ? most : fewest_copies(uses);
+  for (Usage usage{fewest, {}};;) {
+    usage.change = given_back;
+    for (const auto& [fact, count] : usage.needs) {
+      if (!is_persistent(fact)) usage.change.emplace_back(fact, -count);
+    }
+    use(usage);
+    std::size_t i = 0;
+    for (; i < most.size() && (is_persistent(most[i].first) || usage.needs[i] == most[i]); ++i)
+      usage.needs[i] = fewest[i];
+    if (i == most.size()) return;
+    ++usage.needs[i].second;
+  }
 }
 
 }  // namespace clew::linear

@@ -20,7 +20,8 @@ class KnownFacts {
 
   /// Returns whether it is new.
   bool add(const Terms& terms, FactId fact, std::int32_t copies = INT32_MAX);
-  [[nodiscard]] std::int32_t copies(FactId fact) const;
+  /// Of one that has been added.
+  [[nodiscard]] std::int32_t copies(FactId fact) const { return copies_.at(fact); }
   /// In the order that they were added. Those that unify with `atom` are among them.
   [[nodiscard]] std::vector<FactId> candidates(const Terms& terms, TermId atom) const;
   [[nodiscard]] bool is_one_state() const { return is_one_state_; }

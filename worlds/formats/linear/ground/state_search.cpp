@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "support/text.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew::linear {
 namespace {
@@ -118,9 +119,7 @@ std::vector<std::size_t> StateSearch::enabled(const Multiset& state) {
 
 std::optional<Multiset> StateSearch::after(const Multiset& state, std::size_t instance) const {
   const Instance& move = move_of(instance);
-  Multiset next = state;
-  next.insert(next.end(), move.change.begin(), move.change.end());
-  next = summed(std::move(next), &grounder_.limits);
+  Multiset next = summed(joined(state, move.change), &grounder_.limits);
   const auto overflows = [&](const auto& change) {
     return change.second > 0 && !is_persistent(change.first) &&
            std::cmp_greater(count_in(next, change.first), *grounder_.bound);

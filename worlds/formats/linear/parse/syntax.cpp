@@ -112,8 +112,6 @@ class StatementParser {
         parser.log_.give_up(parser.next().span, "too-deep",
                             fmt::format("this is nested too deeply: more than {} levels", kDeepestFormula));
     }
-    Deeper(const Deeper&) = delete;
-    Deeper& operator=(const Deeper&) = delete;
     ~Deeper() { --parser.depth_; }
     StatementParser& parser;
   };
