@@ -103,7 +103,7 @@ class ScenarioMaker {
 
 World random_scenario(std::uint64_t seed) {
   DiagnosticLog log(std::span<const SourceFile>{});
-  return dungeon::Compiler(ScenarioMaker(seed).run(), log).run();
+  return dungeon::compile(ScenarioMaker(seed).run(), log);
 }
 
 }  // namespace clew::testing

@@ -43,10 +43,10 @@ class GoalReader {
   }
 
  private:
-  void refuse(const std::string& message, std::string hint) {
+  std::nullopt_t refuse(const std::string& message, std::string hint) {
     const std::string path = world_.sources.empty() ? "" : world_.sources.front().path();
-    diagnostics_.push_back(file_error(path, "bad-goal", fmt::format("{}: {}", option_, message)));
-    diagnostics_.back().hint = std::move(hint);
+    diagnostics_.emplace_back(file_error(path, "bad-goal", option_ + ": " + message)).hint = std::move(hint);
+    return std::nullopt;
   }
 
   void add_subgoal(std::string_view id, Condition& when) {
@@ -82,11 +82,10 @@ class GoalReader {
       if (!thing) return std::nullopt;
       return Test{*thing, {carried_value(world_, *thing)}, kind == "lacks"};
     }
-    refuse_term(whole, kind);
-    return std::nullopt;
+    return refuse_term(whole, kind);
   }
 
-  void refuse_term(std::string_view whole, std::string_view kind) {
+  std::nullopt_t refuse_term(std::string_view whole, std::string_view kind) {
     const Glossary& words = world_.glossary;
     std::vector<std::string_view> known{"at", "has", "lacks", "flag", "noflag", "thingAt"};
     std::string others;
@@ -102,7 +101,7 @@ class GoalReader {
       hint = "write " + others +
              "at:ROOM, has:THING, lacks:THING, flag:FLAG, noflag:FLAG or thingAt:THING:PLACE";
     const char* const is_not = world_.endings_are_neutral ? "neither an ending nor" : "not";
-    refuse(fmt::format("{} is {} a term of a goal", in_quotes(whole), is_not), hint);
+    return refuse(fmt::format("{} is {} a term of a goal", in_quotes(whole), is_not), hint);
   }
 
   std::optional<VariableId> variable(Role role, std::string_view noun, std::string_view id) {
@@ -112,8 +111,7 @@ class GoalReader {
       if (role == Role::place ? !one.is_thing() : one.role != role) continue;
       if (ids.emplace_back(world_.variables[found].id) == id) return found;
     }
-    refuse(fmt::format("there is no {} {}", noun, in_quotes(id)), did_you_mean(id, ids));
-    return std::nullopt;
+    return refuse(fmt::format("there is no {} {}", noun, in_quotes(id)), did_you_mean(id, ids));
   }
 
   std::optional<Test> copy_in(VariableId thing, std::string_view room_id) {
@@ -132,8 +130,7 @@ class GoalReader {
     for (const DomainValue& value : world_.domain(of)) {
       if (ids.emplace_back(value.id) == id) return Test{of, {static_cast<Value>(ids.size() - 1)}};
     }
-    refuse(fmt::format("there is no {} {}", noun, in_quotes(id)), did_you_mean(id, ids));
-    return std::nullopt;
+    return refuse(fmt::format("there is no {} {}", noun, in_quotes(id)), did_you_mean(id, ids));
   }
 
   const World& world_;

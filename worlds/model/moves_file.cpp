@@ -15,76 +15,28 @@ namespace {
 
 constexpr std::size_t kMostMovesListed = 8;
 
-class Player {
- public:
-  Player(const World& world, State start, DiagnosticLog& log)
-      : world_(world), log_(log), state_(std::move(start)), names_(world) {
-    for (const Action& action : world.actions) labels_.push_back(action.label);
+std::string moves_here(const World& world, const State& state) {
+  std::vector<std::string> labels;
+  for (const Move& move : moves_from(world, state))
+    labels.push_back(in_quotes(world.actions[move.action].label));
+  if (labels.empty()) return "no move changes anything here";
+  if (labels.size() > kMostMovesListed) {
+    labels.resize(kMostMovesListed);
+    labels.back() = "more";
   }
+  return "here you can try " + listed(labels, "or");
+}
 
-  void play(Span line, const std::function<void(const Played&)>& on_move) {
-    const std::string_view typed = log_.file().text(line);
-    const std::string words = as_typed(typed);
-    if (words.empty()) return;
-    const auto named = names_.best_named(typed, state_);
-    if (!named) {
-      if (words.starts_with('#')) return;
-      std::string hint = log_.suggest(words, labels_);
-      if (hint.empty() && !log_.failed()) hint = moves_here();
-      return log_.error(line, "unknown-move", fmt::format("this world has no move {}", in_quotes(words)),
-                        hint);
-    }
-    if (log_.failed()) return;  // The state is no longer known.
-    if (ending_of(world_, state_) != nullptr) {
-      return log_.error(line, "move-after-ending", "the game has already ended");
-    }
-    const Action& action = world_.actions[*named];
-    if (!holds(action.offered, state_)) return refuse(line, action, names_.all_named(typed).size());
-
-    std::vector<const Step*> ran;
-    const State before = state_;
-    if (const Case* taken = case_taken(action, state_)) {
-      const auto outcome =
-          std::ranges::find_if(taken->outcomes, [&](const Outcome& o) { return can_happen(o, state_); });
-      if (outcome != taken->outcomes.end()) state_ = state_after(world_, *outcome, state_, &ran);
-    }
-    on_move({line, action, before, state_, ran});
-  }
-
-  [[nodiscard]] const State& state() const { return state_; }
-
- private:
-  [[nodiscard]] std::string moves_here() const {
-    std::vector<std::string> labels;
-    for (const Move& move : moves_from(world_, state_)) {
-      labels.push_back(in_quotes(world_.actions[move.action].label));
-    }
-    if (labels.empty()) return "no move changes anything here";
-    if (labels.size() > kMostMovesListed) {
-      labels.resize(kMostMovesListed);
-      labels.back() = "more";
-    }
-    return "here you can try " + listed(labels, "or");
-  }
-
-  void refuse(Span line, const Action& action, std::size_t namesakes) {
-    const Test& failed =
-        *std::ranges::find_if(action.offered, [&](const Test& test) { return !holds(test, state_); });
-    const auto room = world_.room_variable();
-    std::string reason = phrase(world_, failed.variable, {state_[failed.variable]});
-    if (room && failed.variable != room && namesakes == 1) {
-      reason += ", and " + phrase(world_, *room, {state_[*room]});
-    }
-    log_.error(line, "move-not-offered",
-               fmt::format("{} is not on offer: {}", in_quotes(action.label), reason), moves_here());
-  }
-
-  const World& world_;
-  DiagnosticLog& log_;
-  State state_;
-  ActionNames names_;
-  std::vector<std::string_view> labels_;
-};
+std::string why_not_offered(const World& world, const Action& action, const State& state,
+                            bool has_namesakes) {
+  const Test& failed =
+      *std::ranges::find_if(action.offered, [&](const Test& test) { return !holds(test, state); });
+  const auto room = world.room_variable();
+  std::string reason = phrase(world, failed.variable, {state[failed.variable]});
+  if (room && failed.variable != room && !has_namesakes)
+    reason += ", and " + phrase(world, *room, {state[*room]});
+  return fmt::format("{} is not on offer: {}", in_quotes(action.label), reason);
+}
 
 bool is_move(const Session& session, std::string_view line) {
   const std::string_view words = trimmed(line);
@@ -128,11 +80,44 @@ std::optional<ActionId> ActionNames::on_offer(std::string_view line, const State
 std::optional<State> play_moves(const World& world, const State& start, const SourceFile& moves,
                                 Diagnostics& diagnostics, const std::function<void(const Played&)>& on_move) {
   DiagnosticLog log(moves);
-  Player player(world, start, log);
+  const ActionNames names(world);
+  std::vector<std::string_view> labels;
+  for (const Action& action : world.actions) labels.push_back(action.label);
+  State state = start;
+  const auto play = [&](Span line) {
+    const std::string_view typed = moves.text(line);
+    const std::string words = as_typed(typed);
+    if (words.empty()) return;
+    const auto named = names.best_named(typed, state);
+    if (!named) {
+      if (words.starts_with('#')) return;
+      std::string hint = log.suggest(words, labels);
+      if (hint.empty() && !log.failed()) hint = moves_here(world, state);
+      return log.error(line, "unknown-move", "this world has no move " + in_quotes(words), hint);
+    }
+    if (log.failed()) return;  // The state is no longer known.
+    if (ending_of(world, state) != nullptr)
+      return log.error(line, "move-after-ending", "the game has already ended");
+    const Action& action = world.actions[*named];
+    if (!holds(action.offered, state)) {
+      return log.error(line, "move-not-offered",
+                       why_not_offered(world, action, state, names.all_named(typed).size() > 1),
+                       moves_here(world, state));
+    }
+
+    std::vector<const Step*> ran;
+    const State before = state;
+    if (const Case* taken = case_taken(action, state)) {
+      const auto outcome =
+          std::ranges::find_if(taken->outcomes, [&](const Outcome& o) { return can_happen(o, state); });
+      if (outcome != taken->outcomes.end()) state = state_after(world, *outcome, state, &ran);
+    }
+    on_move({line, action, before, state, ran});
+  };
   std::optional<State> end;
   try {
-    for (std::uint32_t line = 1; line <= moves.line_count(); ++line) player.play(moves.line(line), on_move);
-    if (!log.failed()) end = player.state();
+    for (std::uint32_t line = 1; line <= moves.line_count(); ++line) play(moves.line(line));
+    if (!log.failed()) end = state;
   } catch (const DiagnosticLog::GaveUp&) {
     end.reset();
   }

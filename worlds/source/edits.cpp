@@ -37,12 +37,6 @@ std::string header_name(const std::string& name) {
   return name.find(' ') == std::string::npos ? name : name + '\t';
 }
 
-std::string name_in_diff(const std::string& path) {
-  std::error_code ignored;
-  const std::filesystem::path relative = std::filesystem::relative(path, ignored);
-  return relative.empty() ? path : relative.string();
-}
-
 /// Lines end in LF alone here, as they do for git.
 class Diff {
  public:
@@ -128,7 +122,9 @@ std::string unified_diff(const SourceFile& file, std::vector<Edit> edits) {
   put_in_order(edits);
   const std::string mark = file.had_byte_order_mark() ? "\xEF\xBB\xBF" : "";
   for (Edit& edit : edits) edit.span.offset += static_cast<std::uint32_t>(mark.size());
-  const std::string name = name_in_diff(file.path());
+  std::error_code ignored;
+  const std::string relative = std::filesystem::relative(file.path(), ignored).string();
+  const std::string& name = relative.empty() ? file.path() : relative;
   return fmt::format("--- {}\n+++ {}\n{}", header_name("a/" + name), header_name("b/" + name),
                      Diff(mark + std::string(file.text()), std::move(edits)).hunks());
 }

@@ -1,10 +1,9 @@
-#include "worlds/formats/dungeon/faults.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "support/text.hpp"
+#include "worlds/formats/dungeon/compile/compiler.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/phrasing.hpp"
 

@@ -3,7 +3,7 @@
 // Living Dungeon scenarios. docs/dungeon.md gives the format and its rules. The model is an abstraction, and
 // a fix belongs in the rules text, so there is no patcher.
 //
-//   document/  parses the JSON, refuses private fields, and applies the settings.
+//   document/  parses the JSON, and applies the settings. reader.cpp refuses private fields.
 //   read/      takes the document into a Scenario, and checks it.
 //   compile/   writes out a round of play as actions.
 

@@ -3,6 +3,10 @@
 // What the abstraction needs of a Living Dungeon scenario that has passed validation. Every reference is a
 // position in a list. docs/dungeon.md gives the JSON behind each part.
 
+#include <fmt/format.h>
+
+#include "worlds/model/task.hpp"
+#include "worlds/source/diagnostic_log.hpp"
 #include "worlds/source/source_file.hpp"
 
 namespace clew::dungeon {
@@ -149,6 +153,38 @@ struct Scenario {
   std::vector<Tracker> trackers;
   std::vector<PartyPlay> party_plays;
   int pressure_cap = 0;
+};
+
+/// About what a test, a step or an effect takes in memory, and the same on every machine.
+inline constexpr std::size_t kBytesOfAPart = 64;
+
+/// A small file can stand for a huge model: a condition lists its tracker's marks, a removal has a step for
+/// each pressure, and each of them is written out again for every step of the round.
+class SizeLimit {
+ public:
+  explicit SizeLimit(DiagnosticLog& log) : log_(log) {}
+
+  /// Counts `bytes` for what is written at `at`. Throws DiagnosticLog::GaveUp if that makes too many, and
+  /// OutOfBudget if the run must stop.
+  void add(std::size_t bytes, Span at) {
+    if ((bytes_ += bytes) > kMostMebibytes << 20) {
+      log_.give_up(
+          at, "too-large",
+          fmt::format("written out for each step of the round, the rules pass {} MiB here", kMostMebibytes),
+          "use fewer effects or steps, or trackers with fewer marks");
+    }
+    log_.heed_limits(bytes);
+  }
+  /// A model is copied and indexed in steps that cannot stop half way. Throws OutOfBudget unless the memory
+  /// for that is there.
+  void require_room_to_work() const { log_.heed_limits(kTimesNeededToWork * bytes_); }
+
+ private:
+  static constexpr std::size_t kMostMebibytes = 64;
+  static constexpr std::size_t kTimesNeededToWork = 10;
+
+  DiagnosticLog& log_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace clew::dungeon

@@ -1,15 +1,12 @@
-#include "worlds/formats/dungeon/wording.hpp"
-
 #include <span>
 
 #include "support/text.hpp"
+#include "worlds/formats/dungeon/read/loader.hpp"
 
 namespace clew::dungeon {
 namespace {
 
 using Wording = std::span<const std::string>;
-
-
 
 bool is_color_letter(std::string_view letter) { return is_among(letter, {"w", "u", "b", "r", "g"}); }
 

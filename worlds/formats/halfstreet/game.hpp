@@ -1,11 +1,28 @@
 #pragma once
 
-#include "worlds/formats/halfstreet/compile/actions.hpp"
+#include "worlds/formats/halfstreet/compile/rules.hpp"
 #include "worlds/front_end.hpp"
 #include "worlds/model/world.hpp"
 #include "worlds/patcher.hpp"
 
 namespace clew::halfstreet {
+
+/// What the model keeps of the parser's memory.
+struct ParserMemory {
+  struct Attack {
+    Value value;
+    Command command;
+    Condition offered;
+  };
+
+  Pronoun it;
+  std::optional<VariableId> question;  ///< For a command that has been begun and takes another line.
+  std::vector<Attack> attacks;         ///< Among its values.
+};
+
+/// Gives `world` an action for each line that can change the state, unless another does the same; the
+/// features that they should meet; and what that assumes.
+[[nodiscard]] ParserMemory add_actions(const Layout& layout, World& world, DiagnosticLog& log);
 
 /// A vault, and how it lies in its model.
 class Game final : public FrontEnd {
@@ -22,8 +39,5 @@ class Game final : public FrontEnd {
   const Layout layout;
   const ParserMemory memory;
 };
-
-/// For a world whose front end is a Game.
-[[nodiscard]] std::unique_ptr<Patcher> make_patcher(const World& world);
 
 }  // namespace clew::halfstreet

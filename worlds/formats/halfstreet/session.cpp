@@ -240,7 +240,10 @@ class TypedSession final : public Session {
     if (!command.target.empty()) now_.it = command.target;
     if (const auto cases = consuming(command)) return run(*cases);
     if (command.target.empty() && command.verb == "look") describe_room(true);
-    if (command.target.empty() && command.verb == "inventory") list_inventory();
+    if (command.target.empty() && command.verb == "inventory") {
+      tell_stock(now_.inventory.empty() ? "inventory-empty" : "inventory-heading");
+      tell(briefs_of(now_.inventory));
+    }
     run(rules_.ordinary(command));
   }
 
@@ -266,8 +269,7 @@ class TypedSession final : public Session {
     const Variable& variable = world_.variables[step.variable];
     if (variable.role != Role::hand && variable.role != Role::floor) return;
     const VariableId hand = variable.role == Role::hand ? step.variable : variable.thing;
-    const auto item = static_cast<std::size_t>(std::ranges::find(layout_.items, hand, &ItemLayout::hand) -
-                                               layout_.items.begin());
+    const std::size_t item = *position_in(layout_.items, hand, &ItemLayout::hand);
     if (variable.role == Role::hand) {
       std::erase(now_.inventory, item);
       if (step.value == 0) return;
@@ -289,16 +291,16 @@ class TypedSession final : public Session {
 
   /// Puts what the model does keep of the parser's memory into the state.
   void note_memory() {
-    const auto& [it, pending] = game_.memory;
+    const auto& [it, question, attacks] = game_.memory;
     if (it.variable) now_.state[*it.variable] = it.value_of(now_.it);
-    if (!pending.variable) return;
-    now_.state[*pending.variable] = 0;
-    for (const Pending::Attack& attack : pending.attacks) {
+    if (!question) return;
+    now_.state[*question] = 0;
+    for (const ParserMemory::Attack& attack : attacks) {
       if (!now_.confirmation || !holds(attack.offered, now_.state) ||
           result_of(attack.command) != result_of(*now_.confirmation) ||
           it.value_of(attack.command.target) != it.value_of(now_.confirmation->target))
         continue;
-      now_.state[*pending.variable] = attack.value;
+      now_.state[*question] = attack.value;
       return;
     }
   }
@@ -332,11 +334,6 @@ class TypedSession final : public Session {
     const auto encounter = active();
     if (encounter && phase_of(*encounter) <= vault_.encounters[*encounter].phases.size())
       tell(world_.prose[*vault_.encounters[*encounter].phases[phase_of(*encounter) - 1].description].first);
-  }
-
-  void list_inventory() {
-    tell_stock(now_.inventory.empty() ? "inventory-empty" : "inventory-heading");
-    tell(briefs_of(now_.inventory));
   }
 
   const Game& game_;

@@ -17,13 +17,11 @@
 namespace clew::lantern {
 namespace {
 
-using js::Lexer;
 using js::Token;
+using Kind = Token::Kind;
 
 constexpr std::size_t kMaxNesting = 64;
 constexpr std::size_t kMaxValues = 4'000'000;
-
-using Kind = Token::Kind;
 
 bool is_opener(const Token& token) { return token.is("{") || token.is("[") || token.is("("); }
 bool is_closer(const Token& token) { return token.is("}") || token.is("]") || token.is(")"); }
@@ -59,12 +57,9 @@ class LiteralParser {
 
   /// Parses one value. `owner` is the key that it belongs to, for messages.
   [[nodiscard]] Node value(std::string_view owner) {
-    if (++depth_ > kMaxNesting) {
+    if (++depth_ > kMaxNesting)
       log_.give_up(peek().span, "too-deep", fmt::format("values are nested more than {} deep", kMaxNesting));
-    }
-    if (++values_ > kMaxValues) {
-      log_.give_up(peek().span, "too-large", "the file holds more than " + counted(kMaxValues, "value"));
-    }
+    log_.limit(++values_, kMaxValues, peek().span, "the file holds more than {} values");
     Node node = operand(owner);
     while (node.kind == Node::Kind::string && take_if("+")) {
       const Node piece = operand(owner);
@@ -79,8 +74,9 @@ class LiteralParser {
     // caller.
     const Token& next = peek();
     if (next.kind == Kind::symbol && !ends_value(next) && !next.is("{") && !next.is(":")) {
-      if (node.kind == Node::Kind::broken) skip_code(false);
-      if (node.kind != Node::Kind::broken) {
+      if (node.kind == Node::Kind::broken) {
+        skip_code(false);
+      } else {
         unread_.add(node);
         node = refuse_code(owner);
       }
@@ -353,7 +349,7 @@ class LiteralParser {
 
   DiagnosticLog& log_;
   Unread& unread_;
-  Lexer lexer_;
+  js::Lexer lexer_;
   std::deque<Token> ahead_;
   Span last_;
   std::size_t depth_ = 0;
@@ -381,7 +377,7 @@ class Script {
 
   Node read() && {
     const Span first = parser_.peek().span;
-    while (parser_.peek().kind != Token::Kind::end) {
+    while (parser_.peek().kind != Kind::end) {
       const Span start = parser_.peek().span;
       if (statement()) continue;
       if (strays_.size() <= DiagnosticLog::kMaxErrors) strays_.push_back(start);
@@ -394,7 +390,8 @@ class Script {
     }
     for (const Span stray : strays_) {
       const std::string_view typed = log_.file().text(stray);
-      if (typed == "}" && strays_.size() == 1 && ends_file(stray)) {
+      if (typed == "}" && strays_.size() == 1 &&
+          log_.file().text().find_first_not_of("; \t\r\n", stray.offset + 1) == std::string_view::npos) {
         log_.error(stray, "syntax", "this '}' closes nothing");
         continue;
       }
@@ -410,22 +407,14 @@ class Script {
   }
 
  private:
-  template <std::size_t N>
-  bool take_any(const std::array<const char*, N>& choices) {
+  bool take_any(std::span<const char* const> choices) {
     return std::ranges::any_of(choices, [&](const char* typed) { return parser_.take_if(typed); });
   }
 
-  [[nodiscard]] bool ends_file(Span token) const {
-    return log_.file().text().find_first_not_of("; \t\r\n", token.offset + token.length) ==
-           std::string_view::npos;
-  }
-
   bool statement() {
-    if (parser_.take_if(";") || parser_.take_if("export { WORLD }") ||
-        parser_.take_if("export { WORLD , }") || parser_.take_if("export { WORLD as default }")) {
+    if (take_any(std::array{";", "export { WORLD }", "export { WORLD , }", "export { WORLD as default }"}))
       return true;
-    }
-    if (parser_.peek().kind == Token::Kind::string && parser_.peek().text == "use strict") {
+    if (parser_.peek().kind == Kind::string && parser_.peek().text == "use strict") {
       parser_.take();
       return true;
     }
@@ -463,8 +452,8 @@ class Script {
 
   // Lantern's own document writes `WORLD.allowSoftlock = true`.
   bool add_member() {
-    const bool fits = is_open_ && world_->kind == Node::Kind::object &&
-                      parser_.peek(2).kind == Token::Kind::word && parser_.peek(3).is("=");
+    const bool fits = is_open_ && world_->kind == Node::Kind::object && parser_.peek(2).kind == Kind::word &&
+                      parser_.peek(3).is("=");
     if (!fits || !parser_.take_if("WORLD .")) return false;
     const Token key = parser_.take();
     parser_.take();
@@ -478,8 +467,8 @@ class Script {
   bool guarded_export() {
     bool more = true;
     while (more && parser_.take_if("if (")) {
-      while (parser_.peek().kind == Token::Kind::string || take_any(kHostTestWords)) {
-        if (parser_.peek().kind == Token::Kind::string) parser_.take();
+      while (parser_.peek().kind == Kind::string || take_any(kHostTestWords)) {
+        if (parser_.peek().kind == Kind::string) parser_.take();
       }
       if (!parser_.take_if(")") || !export_block()) return false;
       more = parser_.take_if("else");

@@ -6,18 +6,16 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/lantern/literal_parser.hpp"
-#include "worlds/formats/lantern/tale.hpp"
+#include "worlds/formats/lantern/reader.hpp"
 #include "worlds/source/js_lexer.hpp"
 
 namespace clew::lantern {
 namespace {
 
-/// One key of a guard, and the ids that go with it.
+/// One key of a guard, and the ids that go with it, as literals.
 struct Clause {
   std::string key;
   std::vector<std::string> ids;
-
-  [[nodiscard]] bool takes_many() const { return key != "at" && key != "thingAt"; }
 };
 
 /// An edit, and the words that tell an author to make it. They end where the name of the action follows.
@@ -48,9 +46,9 @@ class TalePatcher final : public Patcher {
     for (const Clause& clause : clauses_of(tests)) {
       const Node* known = old != nullptr ? old->find(clause.key) : nullptr;
       const bool is_taken = known != nullptr && known->kind != Node::Kind::null;
-      if (!clause.takes_many() && (is_taken || clause.ids.size() > (clause.key == "at" ? 1 : 2)))
-        return std::nullopt;
-      const std::string ids = list(clause.ids);
+      const bool takes_many = clause.key != "at" && clause.key != "thingAt";
+      if (!takes_many && (is_taken || clause.ids.size() > (clause.key == "at" ? 1 : 2))) return std::nullopt;
+      const std::string ids = fmt::format("{}", fmt::join(clause.ids, ", "));
       const std::string value = clause.ids.size() == 1 ? ids : "[" + ids + "]";
       if (known == nullptr) {
         fresh.push_back(member(clause.key, value));
@@ -106,7 +104,7 @@ class TalePatcher final : public Patcher {
     std::vector<Clause> clauses;
     const auto add = [&](const char* key, const std::string& id) {
       const auto known = std::ranges::find(clauses, key, &Clause::key);
-      (known != clauses.end() ? *known : clauses.emplace_back(Clause{key})).ids.push_back(id);
+      (known != clauses.end() ? *known : clauses.emplace_back(Clause{key})).ids.push_back(literal(id));
     };
     for (const Test& test : tests) {
       const Variable& variable = world_.variables[test.variable];
@@ -133,11 +131,6 @@ class TalePatcher final : public Patcher {
       text += needs_escape ? fmt::format("\\u{:04x}", int{c}) : std::string(1, c);
     }
     return text;
-  }
-
-  [[nodiscard]] std::string list(std::vector<std::string> ids) const {
-    for (std::string& id : ids) id = literal(id);
-    return fmt::format("{}", fmt::join(ids, ", "));
   }
 
   [[nodiscard]] std::string member(const std::string& key, const std::string& value) const {

@@ -8,4 +8,7 @@ namespace clew::lantern {
 
 [[nodiscard]] Format format();
 
+/// It writes JSON in a JSON file, and JavaScript in a script. `world` must outlive it.
+[[nodiscard]] std::unique_ptr<Patcher> make_patcher(const World& world);
+
 }  // namespace clew::lantern

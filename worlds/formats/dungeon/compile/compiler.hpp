@@ -11,7 +11,7 @@
 
 #include <map>
 
-#include "worlds/formats/dungeon/size_limit.hpp"
+#include "worlds/formats/dungeon/scenario.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/world.hpp"
 
@@ -110,40 +110,13 @@ class RuleBuilder {
   VariableId former_mark_{};  ///< Is 0 between moves.
 };
 
-class Compiler : RuleBuilder {
- public:
-  using RuleBuilder::RuleBuilder;
-  World run() &&;
+// The checks of gates and of cards, with the words for how a scenario fails them.
 
- private:
-  // round.cpp
-  /// Gives what holds between two rounds.
-  Condition add_round();
-  void add_turn_step(const TurnStep& step);
-  void add_party_turn(const TurnStep& step, const Slot& slot);
-  void add_gates(const Slot& slot);
-  void add_roll(const Slot& slot, const std::vector<Band>& bands, Die die, const std::string& name,
-                const Condition& needs);
-  [[nodiscard]] Test is_in(Value site) const { return equals(room, site, scenario.sites[site].source); }
+/// Each gate that is added to it must have one way, whose first test is of its room, and need just that room.
+[[nodiscard]] OwnCheck check_of_gates();
+[[nodiscard]] OwnCheck check_of_cards(std::vector<FeatureId> cards);
 
-  // deck.cpp: the Encounter cards' way from the library through the Reserve.
-  /// No card of a chapter after `chapter` is in the library.
-  [[nodiscard]] Condition nothing_above(int chapter) const;
-  void offer_reveals(const Slot& slot);
-  void offer_recycling(const Slot& slot, const Condition& is_empty);
-  /// `is_last` says that no other cast step follows in the round.
-  void offer_casts(const Slot& slot, int dungeon_turn, bool is_last);
-
-  // compile.cpp
-  /// One for each card, to be shown by the cases that cast it. Its ways also hold where another card goes
-  /// first.
-  void add_card_features();
-  void add_endings(const Condition& between_rounds);
-  void add_checks();
-  void add_stalls();
-
-  std::vector<FeatureId> card_features_;
-  std::vector<Value> gate_slots_;
-};
+/// Throws as SizeLimit::add() does.
+[[nodiscard]] World compile(const Scenario& scenario, DiagnosticLog& log);
 
 }  // namespace clew::dungeon

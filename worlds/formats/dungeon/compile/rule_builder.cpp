@@ -7,7 +7,15 @@ namespace clew::dungeon {
 namespace {
 
 /// As values_between(), but either may be negative.
-std::vector<Value> values_within(int first, int end) { return values_between(static_cast<Value>(std::max(first, 0)), static_cast<Value>(std::max(end, 0))); }
+std::vector<Value> values_within(int first, int end) {
+  return values_between(static_cast<Value>(std::max(first, 0)), static_cast<Value>(std::max(end, 0)));
+}
+
+std::size_t bytes_of(const Condition& condition) {
+  std::size_t bytes = 0;
+  for (const Test& test : condition) bytes += kBytesOfAPart + test.values.size() * sizeof(Value);
+  return bytes;
+}
 
 Gap gap_past(const Tracker& tracker, bool is_above) {
   const std::string& end = is_above ? tracker.marks.back() : tracker.marks.front();
@@ -38,8 +46,7 @@ RuleBuilder::RuleBuilder(const Scenario& written, DiagnosticLog& log) : scenario
     widest = std::max(widest, site.ceiling - site.floor);
   }
   const Site& first = scenario.sites.front();
-  room =
-      add_variable(world, {"room", "the Room", Role::room, {}, first.source}, std::move(sites));
+  room = add_variable(world, {"room", "the Room", Role::room, {}, first.source}, std::move(sites));
   vitality = add_counter("vitality-above-floor", "the vitality above the gate's floor", widest, first.source,
                          first.ceiling - first.floor);
   life =
@@ -53,8 +60,10 @@ RuleBuilder::RuleBuilder(const Scenario& written, DiagnosticLog& log) : scenario
   std::size_t most_marks = 1;
   for (const Tracker& tracker : scenario.trackers) {
     size.add(0, tracker.source);
-    trackers.push_back(add_variable(world, {"tracker:" + tracker.id, "the tracker " + in_quotes(tracker.id), Role::choice, {}, tracker.source},
-                           domain_of(tracker.marks), static_cast<Value>(tracker.initial)));
+    trackers.push_back(add_variable(
+        world,
+        {"tracker:" + tracker.id, "the tracker " + in_quotes(tracker.id), Role::choice, {}, tracker.source},
+        domain_of(tracker.marks), static_cast<Value>(tracker.initial)));
     if (tracker.at_limit == Tracker::AtLimit::wrap) most_marks = std::max(most_marks, tracker.marks.size());
   }
   former_mark_ =
@@ -62,10 +71,12 @@ RuleBuilder::RuleBuilder(const Scenario& written, DiagnosticLog& log) : scenario
 
   held =
       add_counter("reserve", "the size of the Reserve", scenario.reserve_capacity, scenario.reserve_source);
-  mixed = add_variable(world, {"mixed", "the last chapter to be recycled", Role::counter, {}, scenario.library_source},
-              domain_of({"1", "2", "3", "4"}));
-  ran_out = add_variable(world, {"library-ran-out", "library-ran-out", Role::flag, {}, scenario.library_source},
-                domain_of({"0", "1"}));
+  mixed = add_variable(
+      world, {"mixed", "the last chapter to be recycled", Role::counter, {}, scenario.library_source},
+      domain_of({"1", "2", "3", "4"}));
+  ran_out =
+      add_variable(world, {"library-ran-out", "library-ran-out", Role::flag, {}, scenario.library_source},
+                   domain_of({"0", "1"}));
   for (const Card& card : scenario.cards) {
     in_library.push_back(add_counter("library:" + card.id,
                                      fmt::format("the count of {} in the library", card.name), card.quantity,
@@ -76,10 +87,9 @@ RuleBuilder::RuleBuilder(const Scenario& written, DiagnosticLog& log) : scenario
   }
 }
 
-
-
 VariableId RuleBuilder::add_counter(std::string id, std::string name, int most, Span at, int start) {
-  return add_variable(world, {std::move(id), std::move(name), Role::counter, {}, at}, numbers_up_to(static_cast<std::size_t>(most)), static_cast<Value>(start));
+  return add_variable(world, {std::move(id), std::move(name), Role::counter, {}, at},
+                      numbers_up_to(static_cast<std::size_t>(most)), static_cast<Value>(start));
 }
 
 Test RuleBuilder::at_least(VariableId counter, int least, Span at) const {
@@ -102,7 +112,7 @@ std::vector<Step> RuleBuilder::steps_for(const Passage& passage) {
 }
 
 void RuleBuilder::add_step(std::vector<Step>& out, Step one) {
-  size.add(bytes_of(one), one.source);
+  size.add(kBytesOfAPart + bytes_of(one.when), one.source);
   out.push_back(std::move(one));
 }
 
@@ -214,8 +224,7 @@ Step RuleBuilder::reach(Gap gap, Span at, Condition when) {
     Domain& statuses = world.domains[world.variables[status].domain];
     gap.reached = static_cast<Value>(statuses.size());
     gap.halted = gap.reached + 1;
-    statuses.push_back(
-        {"unruled " + gap.id, "without a rule for " + in_quotes(gap.id)});
+    statuses.push_back({"unruled " + gap.id, "without a rule for " + in_quotes(gap.id)});
     statuses.push_back({"stalled " + gap.id, "stalled by " + in_quotes(gap.id)});
     gaps.push_back(std::move(gap));
   }

@@ -31,17 +31,4 @@ struct BadSetting {
 /// added takes the place in the file of the object that holds it.
 [[nodiscard]] std::optional<BadSetting> apply_setting(const Setting& setting, Node& document);
 
-/// A scenario is public: it says nothing of whose cards are used, what they cost or where they are kept.
-class PrivateFields {
- public:
-  /// Refuses each one under `node`, at any depth, by the words of its key, and empties it so that no other
-  /// diagnostic quotes it.
-  void refuse(Node& node, DiagnosticLog& log);
-  /// Takes the quoted line out of `diagnostic` if it may show the value of one.
-  void conceal(Diagnostic& diagnostic, const SourceFile& file, const Node& document) const;
-
- private:
-  std::set<std::uint32_t> lines_;
-};
-
 }  // namespace clew::dungeon

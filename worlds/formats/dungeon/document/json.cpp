@@ -18,12 +18,6 @@ class TreeBuilder {
  public:
   TreeBuilder(DiagnosticLog& log, Node& root) : log_(log), text_(log.file().text()), root_(root) {}
 
-  void build() {
-    // The parser would skip it unseen, and every place would be off.
-    if (text_.starts_with("\xEF\xBB\xBF")) refuse(0, "the file has two byte-order marks", "save it as UTF-8");
-    nlohmann::json::sax_parse(text_.begin(), text_.end(), this);
-  }
-
   bool null() { return scalar(Node::Kind::null); }
   bool boolean(bool /*truth*/) { return scalar(Node::Kind::boolean); }
   bool number_integer(std::int64_t /*number*/) { return scalar(Node::Kind::number); }
@@ -169,7 +163,14 @@ class TreeBuilder {
 
 }  // namespace
 
-void parse_document(DiagnosticLog& log, Node& root) { TreeBuilder(log, root).build(); }
+void parse_document(DiagnosticLog& log, Node& root) {
+  const std::string_view text = log.file().text();
+  // The parser would skip it unseen, and every place would be off.
+  if (text.starts_with("\xEF\xBB\xBF"))
+    log.give_up({0, 1}, "syntax", "the file has two byte-order marks", "save it as UTF-8");
+  TreeBuilder builder(log, root);
+  nlohmann::json::sax_parse(text.begin(), text.end(), &builder);
+}
 
 void refuse_repeated_keys(const Node& node, DiagnosticLog& log) {
   std::unordered_map<std::string_view, Span> firsts;

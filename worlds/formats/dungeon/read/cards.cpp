@@ -9,7 +9,6 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/dungeon/read/loader.hpp"
-#include "worlds/formats/dungeon/wording.hpp"
 #include "worlds/model/building.hpp"
 
 namespace clew::dungeon {
@@ -119,8 +118,20 @@ class CardLoader {
     check_colors(object.need("colors"));
     object.need("type_line").text();
     object.need("flavor_text").prose_or_blank();
-    load_rules(object, kind, automa, card);
-    load_window(object.option("casting_window"), kind, card);
+
+    const Field text = object.need("rules_text");
+    const bool is_spell = kind == CardKind::hazard || kind == CardKind::tactic;
+    card.rules.text = is_spell ? text.prose() : text.prose_or_blank();
+    card.rules.source = text.span(card.source);
+    const std::string wording = as_typed(card.rules.text);
+    const bool is_modal = wording.find("choose one —") != std::string::npos ||
+                          wording.find("choose two —") != std::string::npos;
+    if (!automa.may("mode") && automa && is_modal)
+      automa.warn("missing-mode", in_quotes(card.id) + " has modes, but its automa fixes no 'mode'");
+    const Field window = object.option("casting_window");
+    card.second_turn_only = window.choice({"second-dungeon-turn"}, "bad-casting-window").has_value();
+    if (card.second_turn_only && (kind == CardKind::monster || kind == CardKind::hazard))
+      window.error("bad-casting-window", "only a Tactic may have a casting window");
 
     const Field simulation = object.option("simulation").object();
     const int by_default = kind == CardKind::monster ? check_body(object) : 0;
@@ -135,25 +146,6 @@ class CardLoader {
     }
     declare(card, pressure, false);
     details_.push_back({kind, simulation});
-  }
-
-  void load_rules(Field object, CardKind kind, Field automa, Card& card) {
-    const Field text = object.need("rules_text");
-    const bool is_spell = kind == CardKind::hazard || kind == CardKind::tactic;
-    card.rules.text = is_spell ? text.prose() : text.prose_or_blank();
-    card.rules.source = text.span(card.source);
-    const std::string wording = as_typed(card.rules.text);
-    const bool is_modal = wording.find("choose one —") != std::string::npos ||
-                          wording.find("choose two —") != std::string::npos;
-    if (!automa.may("mode") && automa && is_modal)
-      automa.warn("missing-mode", in_quotes(card.id) + " has modes, but its automa fixes no 'mode'");
-  }
-
-  void load_window(Field window, CardKind kind, Card& card) {
-    if (!window.choice({"second-dungeon-turn"}, "bad-casting-window")) return;
-    card.second_turn_only = true;
-    if (kind == CardKind::monster || kind == CardKind::hazard)
-      window.error("bad-casting-window", "only a Tactic may have a casting window");
   }
 
   void load_token(Field object) {

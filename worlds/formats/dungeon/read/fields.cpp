@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "support/text.hpp"
-#include "worlds/formats/dungeon/wording.hpp"
+#include "worlds/formats/dungeon/read/loader.hpp"
 
 namespace clew::dungeon {
 namespace {
@@ -125,11 +125,6 @@ Named Field::identified() const {
   fields_->identified_.push_back(node_);
   const Field name = may("name");
   return {id->text, (name.is(Node::Kind::string) ? name : id)->text, id->span};
-}
-
-Named Field::named() const {
-  need("name").text();
-  return identified();
 }
 
 std::optional<std::size_t> Field::resolve(const IdIndex& index) const {

@@ -104,7 +104,10 @@ class Field {
   /// Declares the id of an object, which is also its name if it has none.
   Named identified() const;
   /// The same for one that must have a name.
-  Named named() const;
+  Named named() const {
+    need("name").text();
+    return identified();
+  }
   std::optional<std::size_t> resolve(const IdIndex& index) const;
 
   // There must be a value for these.

@@ -3,9 +3,13 @@
 // Holds a document to the rules in docs/dungeon.md, with a file for each larger section. After an error the
 // scenario is only filled in far enough to find the next.
 
+#include <string>
+#include <vector>
+
 #include "worlds/formats/dungeon/read/fields.hpp"
-#include "worlds/formats/dungeon/size_limit.hpp"
+#include "worlds/formats/dungeon/scenario.hpp"
 #include "worlds/model/invariant.hpp"
+#include "worlds/source/words.hpp"
 
 namespace clew::dungeon {
 
@@ -50,5 +54,25 @@ struct Loader {
 void refuse_characteristics(Field object, std::string_view noun);
 /// Makes `all` ask for `another` too.
 void add_requisite(Requisites& all, const Requisite& another);
+
+// wording.cpp: the little that clew reads of prose, and of Magic's own notation and wording.
+
+/// The words of prose, or of a name in snake, kebab or camel case, in lower case. Digits make a word of their
+/// own.
+[[nodiscard]] std::vector<std::string> lower_words(std::string_view text);
+
+struct ManaCost {
+  int value = 0;
+  bool has_x = false;
+};
+
+/// Of symbols such as {3}, {G}, {W/U}, {2/B}, {R/P} and {X}, or of none at all.
+[[nodiscard]] std::optional<ManaCost> parse_mana_cost(std::string_view cost);
+
+enum class Harm { none, life_loss, damage };
+
+/// What `text` plainly does to the Party at once. A sentence with a trigger, a condition or a denial does
+/// nothing.
+[[nodiscard]] Harm immediate_harm(std::string_view text);
 
 }  // namespace clew::dungeon

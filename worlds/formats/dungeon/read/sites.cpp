@@ -4,7 +4,7 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/dungeon/read/loader.hpp"
-#include "worlds/formats/dungeon/wording.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew::dungeon {
 namespace {
@@ -118,13 +118,12 @@ class SiteLoader {
     const std::string message =
         fmt::format("the setup of {} damages the Party, which no setup may do", in_quotes(site.id));
     const char* const hint = "move it to a lair roll or a static rule";
-    bool is_refused = false;
     for (const Effect& effect : site.setup.effects) {
-      if (effect.kind != Effect::Kind::party_damage) continue;
-      setup.log().error(effect.source, "setup-damage", message, hint);
-      is_refused = true;
+      if (effect.kind == Effect::Kind::party_damage)
+        setup.log().error(effect.source, "setup-damage", message, hint);
     }
-    const Harm harm = is_refused ? Harm::none : immediate_harm(site.setup.text);
+    if (contains(site.setup.effects, Effect::Kind::party_damage, &Effect::kind)) return;
+    const Harm harm = immediate_harm(site.setup.text);
     const Field text = setup.is(Node::Kind::object) ? setup.may("text") : setup;
     if (harm == Harm::damage) text.error("setup-damage", message, hint);
     if (harm == Harm::life_loss) {
@@ -136,12 +135,11 @@ class SiteLoader {
   }
 
   void order_rooms() {
-    std::vector<int> sequences;
-    for (const Draft& draft : drafts_) sequences.push_back(draft.sequence.value.value_or(0));
+    std::vector<Value> sequences;
+    for (const Draft& draft : drafts_)
+      sequences.push_back(static_cast<Value>(draft.sequence.value.value_or(0)));
     std::ranges::sort(sequences);
-    bool is_shuffle = true;
-    for (std::size_t i = 0; i < sequences.size(); ++i)
-      is_shuffle = is_shuffle && sequences[i] == static_cast<int>(i + 1);
+    const bool is_shuffle = sequences == values_between(1, static_cast<Value>(drafts_.size()) + 1);
 
     // One Room out of place, or left out, shifts those after it. Only the first is reported.
     int shift = 0;

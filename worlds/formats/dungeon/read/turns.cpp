@@ -88,9 +88,16 @@ StepList load_steps(Loader& loader, Field node, bool is_of_round) {
   return list;
 }
 
+std::size_t bytes_of(const Requisites& requisites) {
+  std::size_t bytes = 0;
+  for (const Requisite& one : requisites) bytes += kBytesOfAPart + one.marks.size() * sizeof(Value);
+  return bytes;
+}
+
 void add_to_round(Loader& loader, const TurnStep& step) {
-  loader.size.add(step.id.size() + step.name.size() + bytes_of(step.only_if) + bytes_of(step.rules),
-                  step.source);
+  std::size_t bytes = step.id.size() + step.name.size() + bytes_of(step.only_if) + step.rules.text.size();
+  for (const Effect& effect : step.rules.effects) bytes += kBytesOfAPart + bytes_of(effect.only_if);
+  loader.size.add(bytes, step.source);
   loader.scenario.round.push_back(step);
 }
 

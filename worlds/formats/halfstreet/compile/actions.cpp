@@ -1,5 +1,3 @@
-#include "worlds/formats/halfstreet/compile/actions.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,6 +5,7 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/halfstreet/compile/naming.hpp"
+#include "worlds/formats/halfstreet/game.hpp"
 
 namespace clew::halfstreet {
 namespace {
@@ -49,8 +48,7 @@ void add_assumptions(const Naming& naming, World& world, DiagnosticLog& log) {
   if (!nouns.empty()) {
     world.assumptions.push_back(
         fmt::format("a question \"Which ...?\" about {} is answered at once, and no line relies on the order "
-                    "of dropped or held things with "
-                    "one name; a player may have moves that clew lacks",
+                    "of dropped or held things with one name; a player may have moves that clew lacks",
                     some_of(nouns, 5)));
   }
   if (!naming.capturable.empty()) {
@@ -77,7 +75,7 @@ class ActionMaker {
     }
   }
 
-  Pending run() && {
+  ParserMemory run() && {
     add_rooms_and_items();
     for (Value room = 0; room < vault_.rooms.size(); ++room) add_exits(room);
     for (std::size_t encounter = 0; encounter < vault_.encounters.size(); ++encounter)
@@ -89,8 +87,8 @@ class ActionMaker {
                         "no line that can be typed selects it");
     }
     for (const Command& command : ordinary_commands()) add_ordinary(command);
-    if (pending_.variable) clear_pending_on_other_lines();
-    return std::move(pending_);
+    if (memory_.question) clear_question_on_other_lines();
+    return std::move(memory_);
   }
 
  private:
@@ -314,11 +312,8 @@ class ActionMaker {
                return !naming_.wordings({verb, noun}, limits_).empty();
              });
     };
-    if (const auto idle = contains(verbs, "examine") && is_idle("examine")
-                              ? std::ranges::find(verbs, "examine")
-                              : std::ranges::find_if(verbs, is_idle);
-        idle != verbs.end())
-      verbs = {*idle};
+    if (contains(verbs, "examine") && is_idle("examine")) verbs = {"examine"};
+    if (const auto idle = std::ranges::find_if(verbs, is_idle); idle != verbs.end()) verbs = {*idle};
     std::vector<Command> commands;
     for (const std::string& verb : verbs) {
       for (const std::string& noun : naming_.nouns)
@@ -356,8 +351,8 @@ class ActionMaker {
         option.outcomes.front().steps.push_back(
             assign(*it_, naming_.it.value_of(command.target), vault_.grammar.source));
     }
-    if (std::ranges::none_of(draft.cases, has_effect)) return;
     const auto first = std::ranges::find_if(draft.cases, has_effect);
+    if (first == draft.cases.end()) return;
     const Span at = first->source.length > 0 ? first->source : vault_.grammar.source;
     std::optional<Value> confirmation;
     for (Wording wording : wordings) {
@@ -369,17 +364,17 @@ class ActionMaker {
         continue;
       // The line draws a question, and the next one goes on from there.
       const auto ask = [&](Value question) {
-        const Case asking = certain(draft.offered, {assign(*pending_.variable, question, at)}, at);
+        const Case asking = certain(draft.offered, {assign(*memory_.question, question, at)}, at);
         emit(draft, wording.line, only_where({asking}, wording.when), at);
       };
       const bool is_asked = !wording.answer.empty();
       if (is_asked) {
-        const Value asked = new_pending(wording.line);
+        const Value asked = new_question(wording.line);
         ask(asked);
-        wording = {wording.answer, {{equals(*pending_.variable, asked, at)}}};
+        wording = {wording.answer, {{equals(*memory_.question, asked, at)}}};
       }
       if (is_attack) {
-        if (!confirmation) confirmation = new_pending(wording.line);
+        if (!confirmation) confirmation = new_question(wording.line);
         ask(*confirmation);
       } else {
         emit(draft, wording.line, joined(draft.blockers, ways_of(wording).narrow(draft.cases)), at)
@@ -387,8 +382,8 @@ class ActionMaker {
       }
     }
     if (!confirmation) return;
-    pending_.attacks.push_back({*confirmation, command, draft.offered});
-    draft.offered.push_back(equals(*pending_.variable, *confirmation, at));
+    memory_.attacks.push_back({*confirmation, command, draft.offered});
+    draft.offered.push_back(equals(*memory_.question, *confirmation, at));
     emit(draft, "yes", joined(draft.blockers, draft.cases), at).is_answer = true;
   }
 
@@ -402,25 +397,25 @@ class ActionMaker {
                                               .source = at});
   }
 
-  Value new_pending(const std::string& line) {
-    if (!pending_.variable) {
-      pending_.variable =
+  Value new_question(const std::string& line) {
+    if (!memory_.question) {
+      memory_.question =
           add_variable(world_, {"question", "the game", Role::choice, {}, vault_.grammar.source},
                        Domain{{"none", "asking nothing"}});
     }
-    Domain& domain = world_.domains[world_.variables[*pending_.variable].domain];
+    Domain& domain = world_.domains[world_.variables[*memory_.question].domain];
     domain.push_back({std::to_string(domain.size()), "asking about " + in_quotes(line)});
     return static_cast<Value>(domain.size() - 1);
   }
 
-  void clear_pending_on_other_lines() {
+  void clear_question_on_other_lines() {
     for (Action& action : world_.actions) {
       for (Case& option : action.cases) {
         Steps& steps = option.outcomes.front().steps;
         if (!has_effect(option) ||
-            (steps.back().kind != Step::Kind::say && steps.back().variable == pending_.variable))
+            (steps.back().kind != Step::Kind::say && steps.back().variable == memory_.question))
           continue;
-        steps.emplace_back(assign(*pending_.variable, 0, option.source)).is_incidental = true;
+        steps.emplace_back(assign(*memory_.question, 0, option.source)).is_incidental = true;
       }
     }
   }
@@ -436,7 +431,7 @@ class ActionMaker {
   /// The encounters that have a transition for a verb and a target, which is empty for any.
   std::map<std::string, std::map<std::string, std::set<std::size_t>>> takers_;
   std::map<FeatureId, Ways> noted_ways_;
-  Pending pending_;
+  ParserMemory memory_{naming_.it};
   std::unordered_set<std::string> known_;
   std::map<const Recipe*, FeatureId> recipe_features_;
 };
@@ -445,9 +440,9 @@ class ActionMaker {
 
 ParserMemory add_actions(const Layout& layout, World& world, DiagnosticLog& log) {
   const Naming naming(layout, world, log);
-  Pending pending = ActionMaker(layout, naming, world, log).run();
+  ParserMemory memory = ActionMaker(layout, naming, world, log).run();
   add_assumptions(naming, world, log);
-  return {naming.it, std::move(pending)};
+  return memory;
 }
 
 }  // namespace clew::halfstreet

@@ -10,8 +10,7 @@
 
 #include "support/text.hpp"
 #include "worlds/formats/halfstreet/compile/layout.hpp"
-#include "worlds/formats/halfstreet/compile/sentence.hpp"
-#include "worlds/formats/halfstreet/compile/ways.hpp"
+#include "worlds/formats/halfstreet/compile/rules.hpp"
 #include "worlds/model/world.hpp"
 
 namespace clew::halfstreet {
@@ -145,9 +144,13 @@ class Naming {
   };
   using Rivals = std::vector<const Bearer*>;
 
+  static Rivals bearers_in(const std::map<std::string, Rivals>& index, const std::string& key) {
+    const auto found = index.find(key);
+    return found != index.end() ? found->second : Rivals();
+  }
+
   [[nodiscard]] Rivals rivals_of(const Bearer& bearer, const std::string& phrase) const {
-    const auto owners = owners_.find(phrase);
-    Rivals rivals = owners != owners_.end() ? owners->second : Rivals();
+    Rivals rivals = bearers_in(owners_, phrase);
     std::erase_if(rivals, [&](const Bearer* other) {
       return other->name.id == bearer.name.id || std::ranges::none_of(other->rooms, [&](Value room) {
                return std::ranges::binary_search(bearer.rooms, room);
@@ -254,9 +257,7 @@ class Naming {
           mentions, [&](const Wording& other) { return other.line == phrase && other.answer.empty(); });
       known != mentions.end() ? extend(known->when, when) : mentions.push_back({phrase, when});
     };
-    const auto bearers = by_noun_.find(noun);
-    if (bearers == by_noun_.end()) return mentions;
-    for (const Bearer* one : bearers->second) {
+    for (const Bearer* one : bearers_in(by_noun_, noun)) {
       const Bearer& bearer = *one;
       std::vector<std::string> phrases = *bearer.phrases;
       std::erase_if(phrases, [&](const std::string& phrase) { return phrase == "it" || !fits(phrase); });
@@ -293,19 +294,14 @@ class Naming {
   }
 
   void note_remote_nouns() {
-    const auto bearers_of = [&](const std::string& id) {
-      const auto found = by_noun_.find(id);
-      return found != by_noun_.end() ? found->second : Rivals();
-    };
     std::set<std::string> consumed;
     for (const Recipe& recipe : vault_.recipes) {
       for (const Name& item : recipe.consumes) consumed.insert(item.id);
     }
     if (const Recipe* drink = layout_.drink; drink != nullptr && !drink->held.empty()) {
       for (const Name& item : joined(drink->visible, drink->consumes)) {
-        for (const Bearer* bearer :
-             contains(drink->held, item.id, &Name::id) ? Rivals() : bearers_of(item.id))
-          remote_.insert(bearer);
+        if (contains(drink->held, item.id, &Name::id)) continue;
+        for (const Bearer* bearer : bearers_in(by_noun_, item.id)) remote_.insert(bearer);
       }
     }
     for (std::size_t i = 0; i < vault_.encounters.size(); ++i) {
@@ -317,7 +313,7 @@ class Naming {
         if (!one->target || one->target->id == vault_.encounters[i].name.id ||
             (one->item && one->item->id == one->target->id))
           continue;
-        for (const Bearer* bearer : bearers_of(one->target->id)) {
+        for (const Bearer* bearer : bearers_in(by_noun_, one->target->id)) {
           if (!is_always_there(*bearer)) remote_.insert(bearer);
         }
       }
@@ -348,8 +344,8 @@ class Naming {
   const Layout& layout_;
   const Vault& vault_;
   std::vector<Bearer> bearers_;
-  std::map<std::string, Rivals, std::less<>> owners_;  ///< By phrase.
-  std::map<std::string, Rivals, std::less<>> by_noun_;
+  std::map<std::string, Rivals> owners_;  ///< By phrase.
+  std::map<std::string, Rivals> by_noun_;
   /// Those on which a command can have an effect while they are out of scope.
   std::set<const Bearer*> remote_;
   Rivals contested_;  ///< Those with a phrase that a rival has too.

@@ -1,11 +1,10 @@
-#include "worlds/formats/halfstreet/compile/sentence.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <span>
 
 #include "support/text.hpp"
+#include "worlds/formats/halfstreet/compile/rules.hpp"
 
 namespace clew::halfstreet {
 namespace {

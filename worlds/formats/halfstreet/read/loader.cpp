@@ -3,22 +3,72 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
 #include <climits>
+#include <cmath>
+#include <utility>
 
 #include "support/text.hpp"
-#include "worlds/formats/halfstreet/read/fields.hpp"
-#include "worlds/formats/halfstreet/read/note.hpp"
-#include "worlds/formats/halfstreet/read/replies.hpp"
+#include "worlds/formats/halfstreet/vault.hpp"
+#include "worlds/source/field_reader.hpp"
 
 namespace clew::halfstreet {
 namespace {
 
-const Words& all_verbs() {
-  static const Words kVerbs{"go",   "look",  "examine",    "take",   "drop",      "use",  "open", "close",
-                            "read", "light", "extinguish", "attack", "inventory", "wait", "hold", "push",
-                            "pull", "cut",   "play",       "listen", "pour",      "drink"};
-  return kVerbs;
+using Words = std::vector<std::string_view>;
+
+constexpr std::size_t kMostChoicesListed = 30;
+// JavaScript's Number.MAX_SAFE_INTEGER.
+constexpr double kLargestWhole = 9'007'199'254'740'991;
+
+std::string hint_for_string(const Node& node) {
+  if (node.kind == Node::Kind::boolean || node.kind == Node::Kind::number) return "put it in quotes";
+  if (node.kind != Node::Kind::array || node.children.size() != 1) return "";
+  const Node& inner = node.children.front();
+  if (inner.children.size() != 1 && !node.key.empty()) return "";
+  return "a link needs quotes, as in \"[[hall]]\", or YAML takes it for a list";
 }
+
+/// clew's own words for each reply that messages.md may replace.
+constexpr auto kStockReplies = std::to_array<std::pair<const char*, const char*>>(
+    {{"unknown-verb", "That is not a verb here."},
+     {"unknown-noun", "No such thing is in sight."},
+     {"malformed", "That needs something to do it to."},
+     {"nothing-to-confirm", "No question is waiting for an answer."},
+     {"cancelled", "You think better of it."},
+     {"no-undo", "There is no move to take back."},
+     {"use-unknown", "You find no use for it."},
+     {"nothing-happens", "That has no effect."},
+     {"nowhere", "There is no room here."},
+     {"no-exit", "No way leads there."},
+     {"cannot-drink", "That is no drink."},
+     {"need-carrying", "You must hold it first."},
+     {"time-passes", "You wait."},
+     {"listen", "You hear nothing new."},
+     {"inventory-empty", "You hold nothing."},
+     {"inventory-heading", "You hold:"},
+     {"dont-see-here", "It is not here."},
+     {"cannot-take", "It will not come with you."},
+     {"already-have", "You hold one already."},
+     {"taken", "You take it."},
+     {"dont-have", "You are not holding it."},
+     {"drop-lit", "Not while it burns."},
+     {"dropped", "You put it down."},
+     {"nothing-to-read", "It has no words on it."},
+     {"cannot-light", "It will not burn."},
+     {"already-lit", "It is burning already."},
+     {"not-helpful", "That gives no flame."},
+     {"spent", "It is used up."},
+     {"no-lighter", "You have no flame to give it."},
+     {"cannot-extinguish", "It cannot be put out."},
+     {"not-lit", "It is not burning."},
+     {"flame-catches", "It starts to burn."},
+     {"flame-dies", "The flame goes out."}});
+
+const Words kDirectionWords(kDirections.begin(), kDirections.end());
+const Words kVerbs{"go",   "look",  "examine",    "take",   "drop",      "use",  "open", "close",
+                   "read", "light", "extinguish", "attack", "inventory", "wait", "hold", "push",
+                   "pull", "cut",   "play",       "listen", "pour",      "drink"};
 
 /// JavaScript's String() of a value.
 std::string stringified(const Node& node) {
@@ -41,14 +91,14 @@ std::string reply_name(std::string_view section) {
 }
 
 /// Reads one note into the vault.
-class Loader final : Fields {
+class Loader final : FieldReader {
  public:
   Loader(Vault& vault, Note note, DiagnosticLog& errors)
-      : Fields(errors), vault_(vault), note_(std::move(note)) {}
+      : FieldReader(errors), vault_(vault), note_(std::move(note)) {}
 
   void game() {
-    vault_.about = {.id = text(needed("id")), .title = text(needed("title"))};
-    vault_.about.intro = text(needed("description"));
+    vault_.about = {
+        .id = text(needed("id")), .title = text(needed("title")), .intro = text(needed("description"))};
     vault_.start = needed_name(top_, "startingRoom");
     vault_.inventory = names(optional("startingInventory"));
     vault_.priority = names(needed("endingPriority"), false);
@@ -65,14 +115,14 @@ class Loader final : Fields {
     for (std::size_t i = 0; i < kDirections.size(); ++i)
       grammar.directions.at(i) = words(needed(directions, kDirections.at(i)), false);
     for (const Node& direction : members(directions))
-      check_direction(Name{direction.key, direction.key_span});
+      one_of(Name{direction.key, direction.key_span}, kDirectionWords, "a direction");
     grammar.prepositions = words(needed("prepositions"), false);
     grammar.stop_words = words(optional("stopWords"), true);
-    grammar.bare_verbs = chosen(optional("noTargetVerbs"), all_verbs(), "a verb");
+    grammar.bare_verbs = chosen(optional("noTargetVerbs"), kVerbs, "a verb");
     grammar.meta_verbs =
         chosen(optional("metaVerbs"), {"restart", "undo", "hint", "save", "quit", "theme"}, "a meta verb");
     for (const Node& verb : members(needed("verbs"))) {
-      one_of(Name{verb.key, verb.key_span}, all_verbs(), "a verb");
+      one_of(Name{verb.key, verb.key_span}, kVerbs, "a verb");
       grammar.verbs.emplace_back(verb.key, words(&verb, false));
     }
   }
@@ -85,8 +135,7 @@ class Loader final : Fields {
     room.encounter = name(unless_null(optional("encounter")), true);
     if (room.encounter && room.encounter->id.empty()) room.encounter.reset();
     room.safe = truth(optional("safe"));
-    std::string first = needed_section("first-visit");
-    room.description = vault_.prose.add({std::move(first), needed_section("revisit")});
+    room.description = vault_.prose.add({needed_section("first-visit"), needed_section("revisit")});
     room.examined = needed_section("examined");
     vault_.rooms.add(std::move(room));
   }
@@ -145,7 +194,7 @@ class Loader final : Fields {
     for (const Node& one : unlocked) {
       const Node* exit = object(&one);
       needed_name(exit, "room");
-      check_direction(name(needed(exit, "direction")));
+      one_of(name(needed(exit, "direction")), kDirectionWords, "a direction");
     }
     if (!unlocked.empty()) {
       log().warn(unlocks->key_span, "unused-field", "the game never reads 'unlockExits'",
@@ -175,7 +224,7 @@ class Loader final : Fields {
   }
 
   void recipe() {
-    Recipe recipe{own_id(), chosen(needed("verbs"), all_verbs(), "a verb", false)};
+    Recipe recipe{own_id(), chosen(needed("verbs"), kVerbs, "a verb", false)};
     const Node* needs = object(optional("requires"));
     recipe.held = names(member_of(needs, "allHeld"), false);
     recipe.visible = names(member_of(needs, "allVisibleOrHeld"), false);
@@ -289,6 +338,134 @@ class Loader final : Fields {
   }
 
  private:
+  // Typed access to front matter. What is wrong draws an error, and gives a harmless value. So does a null
+  // node, which is a field that was left out.
+
+  const Node* needed(const Node* parent, std::string_view key) {
+    if (!has_kind(parent, Node::Kind::object)) return nullptr;
+    if (const Node* member = parent->find(key)) return member;
+    const auto slip = std::ranges::find_if(parent->children, [&](const Node& member) {
+      // The six exits differ by one letter, and none is a slip for another.
+      const bool is_exit = member.key.starts_with("exit") && member.key.size() == 5 && member.key[4] < 'a';
+      return !is_exit && closest(member.key, {key});
+    });
+    const bool has_slip = slip != parent->children.end();
+    log().error(has_slip              ? slip->key_span
+                : parent->key.empty() ? parent->span
+                                      : parent->key_span,
+                "missing-key", fmt::format("the field '{}' is missing", key),
+                has_slip ? fmt::format("is {} a slip for it?", in_quotes(slip->key)) : "");
+    return nullptr;
+  }
+
+  /// `node`, if it is an object.
+  const Node* object(const Node* node) {
+    if (node == nullptr || !node->has_gaps) return of_kind(node, Node::Kind::object, "a map of fields");
+    demand(*node, "be a map of fields, with no tag");
+    return nullptr;
+  }
+
+  std::span<const Node> members(const Node* node) { return children(object(node), Node::Kind::object, ""); }
+  std::span<const Node> list(const Node* node, bool may_be_empty = true) {
+    if (!is(node, Node::Kind::array, "a list")) return {};
+    if (node->children.empty() && !may_be_empty) demand(*node, "not be empty");
+    return node->children;
+  }
+
+  std::optional<Name> name(const Node* node, bool may_be_empty = false) {
+    if (!is(node, Node::Kind::string, "a string")) return std::nullopt;
+    if (node->text.empty() && !may_be_empty) return demand(*node, "not be empty");
+    return Name{node->text, node->span};
+  }
+
+  /// A name, without the spaces round it.
+  std::optional<Name> word(const Node* node) {
+    auto found = name(node);
+    if (found) found->id = std::string(without_spaces(found->id));
+    return found && found->id.empty() ? demand(*node, "not be blank") : found;
+  }
+
+  /// Of an id, or the key of a flag.
+  void refuse_reserved(const Name& id) {
+    // Every object of JavaScript has these, so the game would find one in any table of things or flags.
+    constexpr std::array kInherited{
+        "constructor",      "hasOwnProperty",   "isPrototypeOf",    "propertyIsEnumerable",
+        "toLocaleString",   "toString",         "valueOf",          "__proto__",
+        "__defineGetter__", "__defineSetter__", "__lookupGetter__", "__lookupSetter__"};
+    if (!contains(kInherited, id.id)) return;
+    log().error(id.at, "reserved-name", in_quotes(id.id) + " has a meaning of its own in JavaScript",
+                "choose another name");
+  }
+
+  std::vector<Name> names(const Node* node, bool may_be_empty = true) {
+    std::vector<Name> found;
+    for (const Node& child : list(node, may_be_empty)) {
+      if (auto one = name(&child)) found.push_back(std::move(*one));
+    }
+    return found;
+  }
+
+  std::string text(const Node* node) { return name(node).value_or(Name{}).id; }
+  /// Its position in `allowed`.
+  std::optional<Value> one_of(const std::optional<Name>& given, const Words& allowed, std::string_view noun) {
+    if (!given) return std::nullopt;
+    if (const auto found = position_in(allowed, given->id)) return found;
+    std::string hint = did_you_mean(given->id, allowed);
+    if (hint.empty() && !allowed.empty() && allowed.size() <= kMostChoicesListed)
+      hint = "it can be " + listed({allowed.begin(), allowed.end()}, "or");
+    log().error(given->at, "unknown-word", fmt::format("{} is not {}", in_quotes(given->id), noun), hint);
+    return std::nullopt;
+  }
+
+  bool truth(const Node* node, bool otherwise = false) {
+    return is(node, Node::Kind::boolean, "true or false") ? node->truth : otherwise;
+  }
+  /// A `most` of INT_MAX allows any larger number too, and gives INT_MAX for it.
+  int whole(const Node* node, int least, int most, int otherwise) {
+    if (!is(node, Node::Kind::number, "a number")) return otherwise;
+    const double number = number_in(*node);
+    const double limit = most == INT_MAX ? kLargestWhole : most;
+    if (number == std::floor(number) && number >= least && number <= limit)
+      return static_cast<int>(std::min<double>(number, most));
+    demand(*node, fmt::format("be a whole number from {} to {:.0f}", least, limit), "out-of-range");
+    return otherwise;
+  }
+
+  Settings settings(const Node* node, bool allows_lists) {
+    Settings found;
+    for (const Node& member : members(node)) {
+      log().heed_limits();
+      refuse_reserved({member.key, member.key_span});
+      Datum value;
+      if (member.kind == Node::Kind::boolean) {
+        value = {member.truth};
+      } else if (member.kind == Node::Kind::number) {
+        value = {number_in(member)};
+        if (!std::isfinite(number_in(member))) demand(member, "be a finite number", "out-of-range");
+      } else if (member.kind == Node::Kind::array && allows_lists) {
+        Datum::List strings;
+        for (const Node& one : member.children) strings.push_back({name(&one, true).value_or(Name{}).id});
+        value = {std::move(strings)};
+      } else if (is(&member, Node::Kind::string, "a string, a number, true or false")) {
+        value = {member.text};
+      }
+      found.push_back({member.key, std::move(value), member.key_span});
+    }
+    return found;
+  }
+
+  void wrong_type(const Node& node, Node::Kind wanted, std::string_view expected) override {
+    demand(node, fmt::format("be {}, not {}", expected, kind_name(node)), "wrong-type",
+           wanted == Node::Kind::string ? hint_for_string(node) : "");
+  }
+
+  /// Says that `node` must, for instance, "not be empty".
+  std::nullopt_t demand(const Node& node, std::string_view what, const char* code = "wrong-type",
+                        std::string hint = "") {
+    log().error(node.span, code, fmt::format("{} must {}", subject_of(node), what), std::move(hint));
+    return std::nullopt;
+  }
+
   void take_replies() {
     for (const auto& [heading, body] : note_.sections) {
       if (const auto reply = vault_.replies.find(reply_name(heading)); reply != vault_.replies.end())
@@ -296,16 +473,11 @@ class Loader final : Fields {
     }
   }
 
-  using Fields::needed;
   [[nodiscard]] bool is_sound() const { return top_->kind == Node::Kind::object; }
   const Node* needed(std::string_view key) { return needed(top_, key); }
   [[nodiscard]] const Node* optional(std::string_view key) const { return top_->find(key); }
   Name needed_name(const Node* parent, std::string_view key) {
     return name(needed(parent, key)).value_or(Name{"", note_.start});
-  }
-
-  void check_direction(const std::optional<Name>& given) {
-    one_of(given, {kDirections.begin(), kDirections.end()}, "a direction");
   }
 
   Name own_id() {
@@ -386,7 +558,7 @@ class Loader final : Fields {
 
   Transition transition(const Node* node) {
     Transition one{needed_name(node, "verb"), name(member_of(node, "target"))};
-    if (!one.verb.id.empty() && !one_of(one.verb, all_verbs(), "a verb")) one.verb.id.clear();
+    if (!one.verb.id.empty() && !one_of(one.verb, kVerbs, "a verb")) one.verb.id.clear();
     for (const char* chip : {"chipLabel", "chipCommand"}) name(member_of(node, chip));
     if (one.target && one.target->id == "*") one.target.reset();
     if (const Node* needs = object(member_of(node, "requires"))) {
@@ -426,10 +598,6 @@ constexpr std::array kNoteKinds{
         "endings/", &Loader::finale, {.has_sections = false, .unwraps_links = false, .ignores_list = true}},
     NoteKind{"actions/", &Loader::recipe}};
 
-bool needs_no_fields(std::string_view place) {
-  return place.starts_with("mechanics/") || place == "messages.md";
-}
-
 }  // namespace
 
 Vault load_vault(std::span<const std::string> places, DiagnosticLog& log) {
@@ -438,7 +606,8 @@ Vault load_vault(std::span<const std::string> places, DiagnosticLog& log) {
   // The game refuses a vault with a byte-order mark, unless it is only on files that need no fields.
   bool is_refused = false;
   for (std::uint32_t file = 0; file < places.size(); ++file)
-    is_refused |= log.file({.file = file}).had_byte_order_mark() && !needs_no_fields(places[file]);
+    is_refused |= log.file({.file = file}).had_byte_order_mark() && !places[file].starts_with("mechanics/") &&
+                  places[file] != "messages.md";
   for (NoteKind kind : kNoteKinds) {
     kind.style.heeds_mark = !is_refused;
     for (std::uint32_t file = 0; file < places.size(); ++file) {

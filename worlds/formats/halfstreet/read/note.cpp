@@ -1,11 +1,10 @@
-#include "worlds/formats/halfstreet/read/note.hpp"
-
 #include <utf8.h>
 
 #include <algorithm>
 #include <optional>
 
 #include "support/text.hpp"
+#include "worlds/formats/halfstreet/read/loader.hpp"
 #include "worlds/source/js_lexer.hpp"
 #include "worlds/source/yaml.hpp"
 
@@ -20,8 +19,7 @@ bool is_in_section_name(char32_t c) {
 }
 
 /// Where the run of such characters that starts at `at` ends.
-template <class Test>
-std::size_t past_run(std::string_view text, std::size_t at, const Test& test) {
+std::size_t past_run(std::string_view text, std::size_t at, bool (*test)(char32_t)) {
   for (const char* rest = text.data() + at; at < text.size() && test(utf8::unchecked::next(rest));)
     at = static_cast<std::size_t>(rest - text.data());
   return at;
@@ -53,11 +51,6 @@ class NoteReader {
   }
 
  private:
-  struct Heading {
-    std::string_view name;
-    std::size_t end;
-  };
-
   [[nodiscard]] Span span(std::size_t begin, std::size_t end) const {
     return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end - begin), file_};
   }
@@ -121,13 +114,13 @@ class NoteReader {
     }
   }
 
-  /// The game's pattern is /^##\s+([\w-]+)\s*$/m, so the name may be on a later line.
-  [[nodiscard]] std::optional<Heading> heading_at(std::size_t line) const {
+  /// Its name, or nothing. The game's pattern is /^##\s+([\w-]+)\s*$/m, so the name may be on a later line.
+  [[nodiscard]] std::string_view heading_at(std::size_t line) const {
     const std::size_t begin = past_run(text_, line + 2, is_javascript_space);
     const std::size_t end = past_run(text_, begin, is_in_section_name);
     const std::size_t last = past_run(text_, end, js::is_space);
-    if (begin == line + 2 || end == begin || past_run(text_, last, is_in_line) != last) return std::nullopt;
-    return Heading{text_.substr(begin, end - begin), end};
+    if (begin == line + 2 || end == begin || past_run(text_, last, is_in_line) != last) return {};
+    return text_.substr(begin, end - begin);
   }
 
   void check_heading(std::size_t begin, std::size_t end) {
@@ -152,10 +145,10 @@ class NoteReader {
       const std::size_t end = past_run(text_, line, is_in_line);
       if (text_.substr(line).starts_with("##")) {
         log_.heed_limits();
-        if (const auto heading = heading_at(line)) {
+        if (const std::string_view heading = heading_at(line); !heading.empty()) {
           end_prose(line);
-          prose = &(note_.sections[std::string(heading->name)] = {"", span(line, end)}).text;
-          begin = heading->end;
+          prose = &(note_.sections[std::string(heading)] = {"", span(line, end)}).text;
+          begin = static_cast<std::size_t>(heading.data() - text_.data()) + heading.size();
         }
         if (!style_.has_description || !note_.sections.empty()) check_heading(line, end);
       }

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "support/text.hpp"
 #include "worlds/formats/halfstreet/read/loader.hpp"
 
@@ -46,11 +48,20 @@ class References {
                   "the game puts a line in lower case, but not a name");
       }
     }
-    for (const Encounter& encounter : vault_.encounters) check(encounter);
+    for (const Encounter& encounter : vault_.encounters) {
+      if (encounter.retreat) look_up(vault_.rooms, *encounter.retreat, "a retreat leads nowhere");
+      check_counts(encounter.flags);
+      for (const Transition* one : encounter.transitions()) check(*one, encounter);
+    }
     bool has_maze = false;
     for (const Recipe& recipe : vault_.recipes) {
-      check(recipe);
-      if (recipe.maze && std::exchange(has_maze, true))
+      check_counts(recipe.flags);
+      for (const Name& item : joined(recipe.required(), recipe.consumes)) look_up(vault_.items, item);
+      if (recipe.counted_item) look_up(vault_.items, *recipe.counted_item);
+      if (!recipe.maze) continue;
+      for (const Name* room : {&recipe.maze->destination, &recipe.maze->wake, &recipe.maze->reset})
+        look_up(vault_.rooms, *room);
+      if (std::exchange(has_maze, true))
         log_.error(recipe.name.at, "duplicate-id", "only one action may have the handler 'drunk-transition'");
     }
   }
@@ -95,12 +106,6 @@ class References {
     }
   }
 
-  void check(const Encounter& encounter) {
-    if (encounter.retreat) look_up(vault_.rooms, *encounter.retreat, "a retreat leads nowhere");
-    check_counts(encounter.flags);
-    for (const Transition* one : encounter.transitions()) check(*one, encounter);
-  }
-
   void check(const Transition& one, const Encounter& encounter) {
     check_counts(one.flags);
     const auto spells_it = [&](const auto& verb) {
@@ -132,20 +137,10 @@ class References {
     }
   }
 
-  void check(const Recipe& recipe) {
-    check_counts(recipe.flags);
-    for (const Name& item : joined(recipe.required(), recipe.consumes)) look_up(vault_.items, item);
-    if (recipe.counted_item) look_up(vault_.items, *recipe.counted_item);
-    if (!recipe.maze) return;
-    for (const Name* room : {&recipe.maze->destination, &recipe.maze->wake, &recipe.maze->reset})
-      look_up(vault_.rooms, *room);
-  }
-
   void check_counts(const Settings& settings) {
     for (const Setting& setting : settings) {
       const double* number = std::get_if<double>(&setting.value.value);
-      if (number != nullptr && counted_.contains(setting.key) &&
-          (*number > kLongestCount || *number < -kLongestCount)) {
+      if (number != nullptr && counted_.contains(setting.key) && std::abs(*number) > kLongestCount) {
         log_.error(
             setting.at, "too-large",
             fmt::format("clew counts {} only up to {}", in_quotes(setting.key), with_commas(kLongestCount)));
