@@ -24,8 +24,8 @@ endforeach()
 # A forged page's modules are joined into one script, each after those that it imports. So their top-level names
 # must differ.
 set(script "")
-foreach(module interpreter dice space checks hope playouts solver wording layout game edition retrace restore save dom
-    saved_games art chip view ghost main)
+foreach(module interpreter dice space checks solver wording layout game edition restore save dom art chip
+    view ghost main)
   file(READ ${root}/apps/forge/tale/script/${module}.mjs text)
   string(REGEX REPLACE "\nimport [^;]*;" "" text "${text}")
   string(REPLACE "\nexport " "\n" text "${text}")

@@ -69,19 +69,6 @@ std::uint64_t bytes_held_in(const Cgroup& group) {
   return usage - std::min(usage, cache);
 }
 
-/// How many more bytes this process can take before a cgroup that it is in kills or throttles it.
-std::uint64_t free_bytes_in_cgroups(const std::filesystem::path& root) {
-  std::uint64_t least = kUnlimited;
-  for (const Cgroup& group : cgroups_for("memory", root)) {
-    // Past memory.high nothing is killed, but the process is slowed almost to a halt.
-    for (const char* file : {"memory.max", "memory.high", "memory.limit_in_bytes"}) {
-      if (const auto limit = number_in(group.folder / file))
-        least = std::min(least, *limit - std::min(*limit, bytes_held_in(group)));
-    }
-  }
-  return least;
-}
-
 }  // namespace
 
 std::uint64_t resident_bytes() {
@@ -129,7 +116,15 @@ std::uint64_t free_address_space() {
 
 std::uint64_t free_bytes(const std::filesystem::path& root) {
   const auto kibibytes = number_after("MemAvailable:", root / "proc/meminfo");
-  return std::min(kibibytes ? *kibibytes * 1024 : kUnlimited, free_bytes_in_cgroups(root));
+  std::uint64_t least = kibibytes ? *kibibytes * 1024 : kUnlimited;
+  for (const Cgroup& group : cgroups_for("memory", root)) {
+    // Past memory.high nothing is killed, but the process is slowed almost to a halt.
+    for (const char* file : {"memory.max", "memory.high", "memory.limit_in_bytes"}) {
+      if (const auto limit = number_in(group.folder / file))
+        least = std::min(least, *limit - std::min(*limit, bytes_held_in(group)));
+    }
+  }
+  return least;
 }
 
 unsigned cores_within_quota(unsigned cores, const std::filesystem::path& root) {

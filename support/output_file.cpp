@@ -11,6 +11,7 @@
 #include <random>
 #include <system_error>
 
+#include "support/descriptor.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -35,11 +36,8 @@ int write_all(int descriptor, std::string_view bytes) {
 }
 
 int write_stream(const std::string& path, std::string_view bytes) {
-  const int descriptor = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (descriptor < 0) return errno;
-  const int error = write_all(descriptor, bytes);
-  close(descriptor);
-  return error;
+  const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  return stream.is_open() ? write_all(stream.number(), bytes) : stream.error();
 }
 
 /// It gets the permissions of the file `like`, if there is one.

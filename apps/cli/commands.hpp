@@ -9,7 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include "apps/cli/arguments.hpp"
 #include "apps/cli/invocation.hpp"
 
 namespace clew::cli {
@@ -75,8 +74,5 @@ struct Option {
 
 /// The table, in the order in which each command's help lists them. They store into `arguments`.
 [[nodiscard]] std::vector<Option> all_options(Arguments& arguments);
-
-/// Gives an exit code if the run is over, since help, the version or an error has been printed.
-[[nodiscard]] std::optional<int> parse_arguments(std::span<const char* const> words, Arguments& arguments);
 
 }  // namespace clew::cli

@@ -2,8 +2,9 @@
 
 // `clew forge` makes three kinds of page: tale/ ships a checked world, inliner/ joins a .src.html with the
 // files that it names, and shelf/ lists the pages of a folder. They share the scanners of html.hpp and
-// javascript.hpp, and pages.hpp, which knows pages on disk.
+// javascript.hpp, and pages.cpp, which knows pages on disk.
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,12 +17,45 @@
 
 namespace clew::forge {
 
-// A world as one web page that plays it. docs/forge.md is the guide.
+// Forged pages on disk: what they are called, who made them, and whether they are current.
 
-struct TaleOptions {
-  std::optional<std::string> back_link;  ///< Left out of the page unless is_safe_link().
-  std::string back_label;
-};
+/// Whether `path` ends in ".src.html".
+[[nodiscard]] bool is_source(std::string_view path);
+
+/// NAME.html, beside a source or a world, which may be a folder.
+[[nodiscard]] std::string page_path_of(const std::string& input);
+
+/// Every source under `root`, sorted. It skips node_modules, .git and links to folders.
+/// Throws OutOfBudget.
+[[nodiscard]] std::vector<std::string> sources_under(const std::string& root, Diagnostics& diagnostics,
+                                                     Budget& budget);
+
+/// The way from the current folder up to the nearest that has a `.git`; or ".", if none has.
+[[nodiscard]] std::string git_root();
+
+/// The names in `folder`, sorted.
+[[nodiscard]] std::vector<std::string> names_in(const std::string& folder, Diagnostics& diagnostics);
+
+/// The path of `name` in `folder`, without a leading "./".
+[[nodiscard]] std::string path_in(const std::string& folder, const std::string& name);
+
+/// With LF for every line ending, and no byte-order mark.
+[[nodiscard]] std::string with_plain_lines(std::string_view text);
+
+/// The first bytes of a regular file; nothing if it cannot be read.
+[[nodiscard]] std::optional<std::string> read_bytes_of(const std::string& path, std::size_t most);
+
+/// The text of a regular file, with plain lines; nothing if it cannot be read.
+[[nodiscard]] std::optional<std::string> read_page(const std::string& path);
+
+enum class PageKind { hand_written, tale, inlined, shelf };
+
+[[nodiscard]] PageKind kind_of_page(std::string_view page);
+
+/// An error at the first place where the file at `path` differs from `fresh`, if it does.
+[[nodiscard]] std::optional<Diagnostic> drift_of(const std::string& path, std::string_view fresh);
+
+// A world as one web page that plays it. docs/forge.md is the guide.
 
 /// Whether `link` is relative, or of the scheme http, https or file, so that following it runs no script.
 [[nodiscard]] bool is_safe_link(std::string_view link);
@@ -30,8 +64,10 @@ struct TaleOptions {
 /// known.
 [[nodiscard]] std::string_view ruin_warning(const World& world, const Report& check);
 
-/// `check` is the report on `world`. The same arguments always give the same bytes.
-[[nodiscard]] std::string as_tale(const World& world, const Report& check, const TaleOptions& options);
+/// `check` is the report on `world`. `back_link` is left out unless it is safe. The same arguments always
+/// give the same bytes.
+[[nodiscard]] std::string as_tale(const World& world, const Report& check,
+                                  const std::optional<std::string>& back_link, const std::string& back_label);
 
 /// About how much memory as_tale() takes.
 [[nodiscard]] std::uint64_t bytes_to_forge(const World& world);
@@ -51,26 +87,15 @@ struct Inlined {
 
 // The landing page of a folder of tales.
 
-/// One tale. The fields that its page lends are as HTML writes text: "&amp;" stands for "&". Any may be
-/// empty.
-struct Card {
-  std::string path;  ///< Of the page, from the shelf's folder.
-  std::string id;
-  std::string title;
-  std::string byline;
-  std::string accent;
-  std::string blurb;
-  std::string chip;
-  bool is_green = false;
+struct Shelf {
+  std::string page;
+  std::size_t tales = 0;
 };
 
-/// A card for each forged page in `folder`, by file name, for the shelf at `shelf_path`. Only the pages are
-/// read. Throws OutOfBudget.
-[[nodiscard]] std::vector<Card> cards_of(const std::string& folder, const std::string& shelf_path,
-                                         Diagnostics& diagnostics, Budget& budget);
-
-/// The same arguments always give the same bytes.
-[[nodiscard]] std::string as_shelf(const std::string& title, const std::vector<Card>& cards);
+/// With a card for each forged page in `folder`, by file name, to be written to `path`. Only those pages are
+/// read, and the same ones give the same bytes. Throws OutOfBudget.
+[[nodiscard]] Shelf make_shelf(const std::string& title, const std::string& folder, const std::string& path,
+                               Diagnostics& diagnostics, Budget& budget);
 
 // A site's front page lists its pages in an array named PLACES. Each must record a visit under `ws:seen:ID`
 // by itself, or the front page will not know of a visitor who came straight to it.

@@ -61,21 +61,18 @@ bool starts_with_any_case(std::string_view text, std::string_view lower) {
   return equals_in_any_case(text.substr(0, lower.size()), lower);
 }
 
-bool ends_with_any_case(std::string_view text, std::string_view lower) {
-  return text.size() >= lower.size() && equals_in_any_case(text.substr(text.size() - lower.size()), lower);
-}
-
 bool has_ending(std::string_view text, std::initializer_list<std::string_view> endings) {
-  return std::ranges::any_of(endings,
-                             [&](std::string_view ending) { return ends_with_any_case(text, ending); });
+  return std::ranges::any_of(endings, [&](std::string_view ending) {
+    return text.size() >= ending.size() &&
+           equals_in_any_case(text.substr(text.size() - ending.size()), ending);
+  });
 }
 
 std::size_t find_tag(std::string_view text, std::string_view opening, std::size_t from) {
   for (; (from = text.find('<', from)) != std::string_view::npos; ++from) {
     if (starts_with_any_case(text.substr(from), opening) &&
-        text.substr(from + opening.size(), 1).find_first_of(kEndsName) == 0) {
+        text.substr(from + opening.size(), 1).find_first_of(kEndsName) == 0)
       break;
-    }
   }
   return from;
 }

@@ -23,9 +23,8 @@ inline constexpr std::string_view kBlanks = " \t\n\f\r";
   return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end - begin)};
 }
 
-/// `lower` must be in lower case.
+/// `lower` and `endings` must be in lower case.
 [[nodiscard]] bool starts_with_any_case(std::string_view text, std::string_view lower);
-[[nodiscard]] bool ends_with_any_case(std::string_view text, std::string_view lower);
 [[nodiscard]] bool has_ending(std::string_view text, std::initializer_list<std::string_view> endings);
 [[nodiscard]] bool equals_in_any_case(std::string_view text, std::string_view lower);
 
@@ -97,6 +96,7 @@ struct Directive {
   /// With its indentation and its line's end, if it has the line to itself.
   std::optional<Span> line;
 
+  [[nodiscard]] Span span() const { return span_between(begin, end); }
   [[nodiscard]] bool is_complete() const { return is_closed && !target.empty(); }
 };
 

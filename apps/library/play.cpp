@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/play/narrator.hpp"
-#include "apps/play/solver.hpp"
-#include "apps/play/turns.hpp"
+#include "apps/play/game.hpp"
+#include "apps/play/players.hpp"
 #include "checker/checker.hpp"
 #include "clew/play.hpp"
 #include "reports/reports.hpp"

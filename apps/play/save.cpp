@@ -1,10 +1,9 @@
-#include "apps/play/save.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 
+#include "apps/play/game.hpp"
 #include "reports/json_values.hpp"
 #include "support/numbers.hpp"
 #include "support/output_file.hpp"
@@ -78,11 +77,6 @@ Save read_save(const std::string& path) {
   return save;
 }
 
-bool is_an_edition_of(const Save& save, const World& world, const std::string& world_path) {
-  if (!save.id.empty() && !world.about.id.empty()) return save.id == world.about.id;
-  return (!save.title.empty() && save.title == world.about.title) || save.file == stem_of(world_path);
-}
-
 }  // namespace
 
 std::string stem_of(const std::string& path) {
@@ -94,7 +88,11 @@ std::string stem_of(const std::string& path) {
 Restored restore_game(const World& world, const std::string& world_path, const std::string& path) {
   const Save save = read_save(path);
   const bool is_edited = save.fingerprint != fingerprint_of(world);
-  if (is_edited && !is_an_edition_of(save, world, world_path))
+  const bool is_an_edition =
+      !save.id.empty() && !world.about.id.empty()
+          ? save.id == world.about.id
+          : (!save.title.empty() && save.title == world.about.title) || save.file == stem_of(world_path);
+  if (is_edited && !is_an_edition)
     refuse_save(path, fmt::format("it is a save of another world, {}",
                                   in_quotes(save.title.empty() ? save.file : save.title)));
   Restored restored{Game(world, save.beginning), "", true};

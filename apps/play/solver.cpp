@@ -1,19 +1,12 @@
-#include "apps/play/solver.hpp"
-
 #include <algorithm>
 #include <utility>
 
-#include "apps/play/turns.hpp"
+#include "apps/play/game.hpp"
+#include "apps/play/players.hpp"
 #include "checker/checker.hpp"
 #include "engine/search.hpp"
 
 namespace clew::play {
-namespace {
-
-/// Enough to take back a stray move or two.
-constexpr std::size_t kStatesLookedAround = 24;
-
-}  // namespace
 
 Solver::Solver(World world, Request request, Workers& workers)
     : world_(std::move(world)), request_(std::move(request)), workers_(workers) {
@@ -84,6 +77,8 @@ std::optional<Trace> Solver::adapt_last_route(const State& state) const {
 }
 
 std::optional<Trace> Solver::rejoin_a_route(const State& state) const {
+  // Enough to take back a stray move or two.
+  constexpr std::size_t kStatesLookedAround = 24;
   if (routes_.empty()) return std::nullopt;
   Search<> nearby(state, {.expansions = kStatesLookedAround});
   const auto found =

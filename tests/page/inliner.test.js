@@ -195,7 +195,7 @@ test('the shelf shows text as text, fits a phone, and opens a tale by keyboard',
     assert.equal(await page.title(), MARKUP);
   }));
 
-test('the shelf marks the tales that have left crumbs', () =>
+test('the shelf marks the tales that were begun or won', () =>
   visit('index.html', async (page) => {
     assert.deepEqual(await page.locator('.mark').allInnerTexts(), ['begun', 'begun', 'finished', '']);
     assert.equal(await page.textContent('.count'), '4 tales · 1 finished');

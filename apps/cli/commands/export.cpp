@@ -1,9 +1,16 @@
+// The commands that write a world in another form: for another checker, or as a picture.
+
 #include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
 
 #include "apps/cli/commands.hpp"
 #include "checker/checker.hpp"
 #include "reports/exports/exports.hpp"
+#include "reports/graphviz.hpp"
 #include "reports/reports.hpp"
+#include "support/grace.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 
@@ -32,6 +39,24 @@ int export_trace(Invocation& run, const Format& format) {
                                : format.write_trace(*world, traps[number - 1].choices, "A way to get stuck");
   write_outputs(run.arguments, {{OutputKind::exported_world, [&] { return text; }}});
   return 0;
+}
+
+/// "dot", "svg", "png", "pdf", "graphml" or "json", by the end of `path`.
+std::string map_format(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension();
+  std::ranges::transform(extension, extension.begin(), ascii_lower);
+  if (path == "-" || extension == ".gv") return "dot";
+  const std::vector<std::string> known{".dot", ".svg", ".png", ".pdf", ".graphml", ".json"};
+  if (std::ranges::count(known, extension) > 0) return extension.substr(1);
+  throw OutputError(fmt::format("cannot tell what to write to {}: end its name in {}", in_quotes(path),
+                                listed(known, "or")));
+}
+
+int draw_no_map(const Report& report, const std::optional<std::string>& stopped_by) {
+  tell(verdict_text(report, wants_colour(Stream::error)) + "No map was drawn: " +
+       (stopped_by ? "the work was stopped by: " + *stopped_by : "it needs a check that has finished") +
+       ".\n");
+  return kNoAnswer;
 }
 
 }  // namespace
@@ -63,6 +88,31 @@ int run_export(Invocation& run) {
     return kNoAnswer;
   }
   write_outputs(run.arguments, {{OutputKind::exported_world, [&] { return std::move(text); }}});
+  return 0;
+}
+
+int run_map(Invocation& run) {
+  const std::string& path = run.arguments.outputs.at(OutputKind::map);
+  run.arguments.request.observer = map_drawer({run.arguments.map});
+  const std::string format = map_format(path);
+  const Report report = run.search(run.arguments.worlds.front(), check_world);
+  const std::vector<Map> maps = clew::maps_of(report);
+  if (maps.empty()) {
+    if (has_errors(report.diagnostics) && report.verdict != Verdict::inconclusive) return kRefused;
+    return draw_no_map(report, report.verdict != Verdict::inconclusive ? report.stopped_by : std::nullopt);
+  }
+  const Map& map = maps.front();
+  Budget budget(with_grace_spent(run.limits()));
+  std::string bytes;
+  const auto draw = [&] {
+    bytes = format == "graphml" ? as_graphml(map) : format == "json" ? as_json(map) : as_dot(map, budget);
+    if (format == "svg" || format == "png" || format == "pdf")
+      bytes = render_with_graphviz(bytes, format, budget);
+  };
+  if (!budget.attempt(draw)) return draw_no_map(report, name_of(budget.reason()));
+  write_outputs(run.arguments, {{OutputKind::map, [&] { return std::move(bytes); }}});
+  run.print(fmt::format("{}: {} ({})\n", printable(path), printable(map.subtitle), map.figures));
+  for (const std::string& note : map.folded) run.print("  " + printable(note) + "\n");
   return 0;
 }
 

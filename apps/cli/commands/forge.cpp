@@ -8,10 +8,9 @@
 
 #include "apps/cli/commands.hpp"
 #include "apps/forge/forge.hpp"
-#include "apps/forge/pages.hpp"
 #include "checker/checker.hpp"
-#include "reports/terminal.hpp"
 #include "reports/reports.hpp"
+#include "reports/terminal.hpp"
 #include "reports/wording.hpp"
 #include "support/output_file.hpp"
 #include "support/signals.hpp"
@@ -59,7 +58,7 @@ class ForgeRun {
     std::size_t done = 0;
     for (const PageJob& job : jobs) {
       const int result = is_interrupted() ? kNoAnswer : attempt(job);
-      done += result == 0 ? 1 : 0;
+      if (result == 0) ++done;
       code = worse(code, result);
     }
     if (jobs.size() > 1) {
@@ -199,21 +198,18 @@ class ForgeRun {
     const std::string& path = job.output;
     if (path == "-") return;
     std::error_code ignored;
-    const auto refuse = [&](const std::string& why) {
-      throw OutputError(fmt::format("will not overwrite {}, which {}", in_quotes(path), why));
-    };
-    if (forge::is_source(path)) refuse("is the name of a source");
-    if (forge::is_source(resolved_path(path))) refuse("leads to a source");
+    if (forge::is_source(path)) refuse_to_overwrite(path, "is the name of a source");
+    if (forge::is_source(resolved_path(path))) refuse_to_overwrite(path, "leads to a source");
     // That the input is missing is the better complaint.
     if (job.input != "-" && !fs::exists(job.input, ignored)) return;
     require_safe_output(path, OutputKind::forged_page, arguments_);
     if (options_.force || output_ || job.kind == PageKind::inlined) return;
     const PageKind kind = forge::kind_of_page(forge::read_page(path).value_or(""));
     if (kind == job.kind || kind == PageKind::hand_written) return;  // The second can only be empty by now.
-    refuse(fmt::format("was made from {}; -o names another file, and --force replaces it",
-                       kind == PageKind::inlined ? "a .src.html"
-                       : kind == PageKind::tale  ? "a world"
-                                                 : "a folder of tales"));
+    refuse_to_overwrite(path, fmt::format("was made from {}; -o names another file, and --force replaces it",
+                                          kind == PageKind::inlined ? "a .src.html"
+                                          : kind == PageKind::tale  ? "a world"
+                                                                    : "a folder of tales"));
   }
 
   int deliver(const PageJob& job, const std::string& page, const std::string& summary) const {
@@ -270,7 +266,7 @@ class ForgeRun {
     const std::string_view ruin = forge::ruin_warning(*world, report);
     return within_limits(job.output + " was not forged", [&](Budget& budget) {
       budget.require(forge::bytes_to_forge(*world));
-      return deliver(job, forge::as_tale(*world, report, {options_.back_link, options_.back_label}),
+      return deliver(job, forge::as_tale(*world, report, options_.back_link, options_.back_label),
                      fmt::format("forged from {}, {}{}{}{}{}", job.input, label_of(report), after, win,
                                  ruin.empty() ? "" : ", but it ", ruin));
     });
@@ -304,8 +300,7 @@ class ForgeRun {
     if (!inlined) return std::ranges::any_of(diagnostics, is_fatal) ? kRefused : 1;
     for (const std::string& path : inlined->includes) {
       if (std::error_code ignored; fs::equivalent(path, job.output, ignored))
-        throw OutputError(fmt::format("will not overwrite {}, which {} includes", in_quotes(job.output),
-                                      in_quotes(job.input)));
+        refuse_to_overwrite(job.output, in_quotes(job.input) + " includes");
       if (!options_.only_compares && !is_interrupted() && !budget.exhausted()) warn_if_faulty(path, budget);
     }
     if (is_interrupted()) return kNoAnswer;
@@ -317,15 +312,10 @@ class ForgeRun {
   int forge_shelf(const PageJob& job, Budget& budget) const {
     Diagnostics diagnostics;
     const std::string place = job.output == "-" ? forge::path_in(job.input, "index.html") : job.output;
-    const std::vector<forge::Card> cards = forge::cards_of(job.input, place, diagnostics, budget);
-    if (cards.empty() && !has_errors(diagnostics)) {
-      diagnostics.push_back(file_error(job.input, "empty-shelf", "this folder holds no forged page"));
-      diagnostics.back().hint = "forge its tales first: clew forge WORLD...";
-    }
+    const forge::Shelf shelf = forge::make_shelf(options_.shelf_title, job.input, place, diagnostics, budget);
     show(diagnostics);
-    if (has_errors(diagnostics)) return kRefused;
-    return deliver(job, forge::as_shelf(options_.shelf_title, cards),
-                   "a shelf of " + counted(cards.size(), "tale"));
+    return has_errors(diagnostics) ? kRefused
+                                   : deliver(job, shelf.page, "a shelf of " + counted(shelf.tales, "tale"));
   }
 
   Invocation& run_;

@@ -27,9 +27,9 @@ std::pair<const Format*, std::string_view> asked_for(const std::string& name) {
   std::pair<const Format*, std::string_view> other;
   for (const Format& format : formats()) {
     if (format.starter.empty()) continue;
-    if (forge::ends_with_any_case(name, own_ending(format))) return {&format, own_ending(format)};
+    if (forge::has_ending(name, {own_ending(format)})) return {&format, own_ending(format)};
     for (const std::string_view extension : format.extensions) {
-      if (forge::ends_with_any_case(name, extension)) other = {&format, extension};
+      if (forge::has_ending(name, {extension})) other = {&format, extension};
     }
   }
   return other;
@@ -90,46 +90,6 @@ std::string id_of(const std::vector<std::u32string>& words) {
   return others == 0 ? id : fmt::format("{}-{:x}", id, others);
 }
 
-struct Starter {
-  std::string format;
-  std::string path;  ///< Of its file or its folder.
-  std::string title;
-  std::vector<NewFile> files;
-};
-
-/// With an id and a title made from `name`. If `format` is empty, the end of `name` tells it, or it is
-/// the first in the table. Throws OutputError if `name` is no name, or is at odds with `format`.
-Starter starter_for(const std::string& name, const std::string& format) {
-  const auto [given, ending] = asked_for(name);
-  const bool is_given = given != nullptr;
-  const Format& chosen = !format.empty() ? format_named(format) : is_given ? *given : formats().front();
-  const bool is_folder = chosen.folder.has_value();
-  if (is_given && given != &chosen) {
-    throw OutputError(fmt::format("a name that ends in {} is for --format {}, not {}", in_quotes(ending),
-                                  given->name, chosen.name));
-  }
-  Starter starter{std::string(chosen.name)};
-  std::string base = name.substr(0, name.size() - ending.size());
-  while (is_folder && base.ends_with('/')) base.pop_back();
-  const std::string stem = std::filesystem::path(base).filename();
-  if (stem.find_first_not_of(". ") == std::string::npos || name == "-")
-    throw OutputError(fmt::format("{} is no name for a world; try 'clew new my-tale'", in_quotes(name)));
-  starter.path = is_folder ? base : is_given ? name : base.append(own_ending(chosen));
-
-  const std::vector<std::u32string> words = words_of(stem);
-  starter.title = title_of(words);
-  for (const auto& [path, text] : embedded_files()) {
-    if (!path.starts_with(chosen.starter)) continue;
-    const NewFile file{std::string(path.substr(chosen.starter.size())), std::string(text)};
-    std::string id = id_of(words);
-    // A format may want the id of the whole to differ from those of its parts.
-    if (file.text.find(fmt::format(R"("id": "{}")", id)) != std::string::npos) id += "-tale";
-    starter.files.push_back({file.place, boost::replace_all_copy(boost::replace_all_copy(file.text, kId, id),
-                                                                 kTitle, starter.title)});
-  }
-  return starter;
-}
-
 /// As it must be typed in a shell.
 std::string as_operand(const std::string& path) {
   const auto is_plain = [](char c) {
@@ -143,22 +103,49 @@ std::string as_operand(const std::string& path) {
 }  // namespace
 
 int run_new(Invocation& run) {
-  const Starter starter = starter_for(run.arguments.worlds.front(), run.arguments.request.format);
-  create_whole(starter.path, starter.files);
+  const std::string& name = run.arguments.worlds.front();
+  const std::string& format = run.arguments.request.format;
+  const auto [given, ending] = asked_for(name);
+  const bool is_given = given != nullptr;
+  const Format& chosen = !format.empty() ? format_named(format) : is_given ? *given : formats().front();
+  const bool is_folder = chosen.folder.has_value();
+  if (is_given && given != &chosen) {
+    throw OutputError(fmt::format("a name that ends in {} is for --format {}, not {}", in_quotes(ending),
+                                  given->name, chosen.name));
+  }
+  std::string base = name.substr(0, name.size() - ending.size());
+  while (is_folder && base.ends_with('/')) base.pop_back();
+  const std::string stem = std::filesystem::path(base).filename();
+  if (stem.find_first_not_of(". ") == std::string::npos || name == "-")
+    throw OutputError(fmt::format("{} is no name for a world; try 'clew new my-tale'", in_quotes(name)));
+  const std::string path = is_folder ? base : is_given ? name : base.append(own_ending(chosen));
 
-  const std::string world = as_operand(starter.path);
-  std::string text = fmt::format(
-      "Wrote {}: \"{}\", in the {} format{}. Next:\n\n", printable(starter.path), starter.title,
-      starter.format, starter.files.size() > 1 ? fmt::format(" ({} files)", starter.files.size()) : "");
-  const auto suggest = [&](const char* command, const char* options, const char* purpose) {
-    const std::size_t typed = std::string_view(command).size() + std::string_view(options).size();
-    text += fmt::format("  clew {} {}{}{:{}}# {}\n", command, world, options, "", 19 - typed, purpose);
+  const std::vector<std::u32string> words = words_of(stem);
+  const std::string title = title_of(words);
+  std::vector<NewFile> files;
+  for (const auto& [source, text] : embedded_files()) {
+    if (!source.starts_with(chosen.starter)) continue;
+    const NewFile file{std::string(source.substr(chosen.starter.size())), std::string(text)};
+    std::string id = id_of(words);
+    // A format may want the id of the whole to differ from those of its parts.
+    if (file.text.find(fmt::format(R"("id": "{}")", id)) != std::string::npos) id += "-tale";
+    files.push_back(
+        {file.place, boost::replace_all_copy(boost::replace_all_copy(file.text, kId, id), kTitle, title)});
+  }
+  create_whole(path, files);
+
+  const std::string world = as_operand(path);
+  std::string next =
+      fmt::format("Wrote {}: \"{}\", in the {} format{}. Next:\n\n", printable(path), title, chosen.name,
+                  files.size() > 1 ? fmt::format(" ({} files)", files.size()) : "");
+  const auto suggest = [&](std::string_view command, std::string_view options, const char* purpose) {
+    next += fmt::format("  clew {} {}{:{}}# {}\n", command, world, options, 19 - command.size(), purpose);
   };
   suggest("check", "", "look for dead ends; add --watch while you edit");
   suggest("play", "", "play it here");
   suggest("simulate", " --exact", "see how long and how hard it is");
   suggest("forge", "", "ship it as one web page");
-  run.print(text);
+  run.print(next);
   return 0;
 }
 

@@ -4,10 +4,9 @@
 #include <utility>
 
 #include "apps/cli/commands.hpp"
-#include "apps/cli/play/bot.hpp"
 #include "apps/cli/play/shell.hpp"
+#include "apps/play/game.hpp"
 #include "apps/play/players.hpp"
-#include "apps/play/save.hpp"
 #include "checker/checker.hpp"
 #include "reports/reports.hpp"
 #include "support/grace.hpp"
@@ -33,34 +32,24 @@ void require_safe_play_outputs(const Arguments& arguments) {
   for (const OutputKind kind : {OutputKind::json_report, OutputKind::transcript}) {
     const std::string path = arguments.output(kind).value_or("");
     if (std::ranges::any_of(inputs, [&](const std::string& input) { return is_same_file(path, input); }))
-      throw OutputError(fmt::format("will not overwrite {}, which is an input of this run", in_quotes(path)));
+      refuse_to_overwrite(path, "is an input of this run");
   }
+}
+
+int code_for(Halt::Kind halt) {
+  return halt == Halt::Kind::fault ? kRefused : halt == Halt::Kind::resigned ? 1 : kNoAnswer;
 }
 
 /// One run of `clew play`.
 class PlayRun {
  public:
-  PlayRun(const Arguments& arguments, const World& world, Request request, Workers& workers)
-      : arguments_(arguments),
-        options_(arguments.play),
-        world_(world),
-        request_(std::move(request)),
-        workers_(workers),
-        is_human_(options_.player == "human"),
-        is_at_keyboard_(is_human_ && is_terminal(Stream::input)),
-        screen_(!claims_standard_output(arguments) ? std::optional(Stream::output)
-                : is_at_keyboard_                  ? std::optional(Stream::error)
-                                                   : std::nullopt),
-        solver_(world, with_limits_of_play(request_), workers),
-        score_{.player = options_.player} {}
+  PlayRun(Invocation& run, const World& world, const Request& request, play::Solver& solver)
+      : arguments_(run.arguments), workers_(run.workers), world_(world), request_(request), solver_(solver) {}
 
   int run() {
     if (save_) play::require_replaceable(world_, request_.world, *save_);
-    if (save_ && play::seems_a_save(*save_) && !is_same_file(*save_, options_.restore.value_or(""))) {
-      throw OutputError(fmt::format(
-          "will not overwrite {}, which is a saved game; to go on with it, give it to --restore too",
-          in_quotes(*save_)));
-    }
+    if (save_ && play::seems_a_save(*save_) && !is_same_file(*save_, options_.restore.value_or("")))
+      refuse_to_overwrite(*save_, "is a saved game; to go on with it, give it to --restore too");
     if (is_human_ && !is_at_keyboard_) {
       Diagnostics errors;
       script_ = SourceFile::read("-", errors);
@@ -83,11 +72,6 @@ class PlayRun {
   }
 
  private:
-  static Request with_limits_of_play(Request request) {
-    request.limits.seconds = request.limits.seconds.value_or(kSecondsForASearchInPlay);
-    return request;
-  }
-
   std::optional<play::Game> first_game() {
     if (options_.restore) {
       play::Restored restored = play::restore_game(world_, request_.world, *options_.restore);
@@ -95,15 +79,10 @@ class PlayRun {
       if (claims_standard_output(arguments_) && !is_at_keyboard_ && !notice_.empty()) tell_warning(notice_);
       return std::move(restored.game);
     }
-    play::Beginning beginning{options_.seed.value_or(1)};
-    if (arguments_.finding) return before_trap(beginning.seed);
+    if (arguments_.finding) return before_trap(options_.seed.value_or(1));
     const std::optional<SourceFile>& script = request_.after ? request_.after : script_;
-    if (const auto head = script ? read_transcript_head(*script) : std::nullopt) {
-      if (head->fingerprint != fingerprint_of(world_))
-        tell_warning("the world or its goals are not those of this transcript, so it may go otherwise");
-      beginning = {options_.seed.value_or(head->beginning.seed), head->beginning.is_paused};
-    }
-    return play::Game(world_, beginning);
+    const play::Beginning recorded = script ? beginning_of_script(*script, world_) : play::Beginning();
+    return play::Game(world_, {options_.seed.value_or(recorded.seed), recorded.is_paused});
   }
 
   Report check() {
@@ -160,11 +139,17 @@ class PlayRun {
     } else if (goes_on) {
       if (options_.restore || arguments_.finding || request_.after)
         score_.first = shell.game().moves().size();
-      if (options_.player.starts_with(kBotPrefix))
+      if (options_.player == "solver") {
+        score_.halt = let_play(shell, play::solver_player(solver_));
+      } else if (options_.player == "random") {
+        score_.halt =
+            let_play(shell, play::random_player(options_.seed.value_or(shell.game().beginning().seed)));
+      } else {
         bot.emplace(options_.player.substr(kBotPrefix.size()), options_.reply_seconds);
-      score_.halt = let_play(shell, player_for(shell.game(), bot));
-      if (bot) score_.illegal_replies = bot->illegal_replies();
-      code_ = code_for(shell.game());
+        score_.halt = let_play(shell, std::bind_front(&Bot::decide, &*bot));
+        score_.illegal_replies = bot->illegal_replies();
+      }
+      code_ = !score_.halt ? (shell.game().is_won() ? 0 : 1) : code_for(score_.halt->kind);
     }
     if (!is_interrupted() && (!is_human_ || arguments_.output(OutputKind::json_report)))
       play::judge(shell.game(), solver_, score_);
@@ -175,13 +160,6 @@ class PlayRun {
     screen_.skip_line();
     show_score(shell.game());
     if (score_.halt && score_.halt->kind == Halt::Kind::fault) tell_error(score_.halt->reason);
-  }
-
-  play::Player player_for(const play::Game& game, std::optional<Bot>& bot) {
-    if (bot)
-      return [&bot](const play::Game& now, const play::Passages& told) { return bot->decide(now, told); };
-    return options_.player == "solver" ? play::solver_player(solver_)
-                                       : play::random_player(options_.seed.value_or(game.beginning().seed));
   }
 
   std::optional<Halt> let_play(PlayShell& shell, const play::Player& player) {
@@ -252,12 +230,6 @@ class PlayRun {
       screen_.say(sentence, std::exchange(tone, Tone::plain));
   }
 
-  [[nodiscard]] int code_for(const play::Game& game) const {
-    if (!score_.halt) return game.is_won() ? 0 : 1;
-    if (score_.halt->kind == Halt::Kind::fault) return kRefused;
-    return score_.halt->kind == Halt::Kind::resigned ? 1 : kNoAnswer;
-  }
-
   void write_files(const play::Game& game) const {
     if (save_) play::save_game(game, request_.world, *save_);
     write_outputs(arguments_, {{OutputKind::transcript, [&] { return screen_.transcript(); }},
@@ -266,16 +238,18 @@ class PlayRun {
   }
 
   const Arguments& arguments_;
-  const PlayOptions& options_;
-  const std::optional<std::string> save_ = arguments_.output(OutputKind::save);
-  const World& world_;
-  Request request_;
   Workers& workers_;
-  bool is_human_;
-  bool is_at_keyboard_;
-  PlayScreen screen_;
-  play::Solver solver_;
-  play::Score score_;
+  const World& world_;
+  const Request& request_;
+  play::Solver& solver_;
+  const PlayOptions& options_ = arguments_.play;
+  const std::optional<std::string> save_ = arguments_.output(OutputKind::save);
+  const bool is_human_ = options_.player == "human";
+  const bool is_at_keyboard_ = is_human_ && is_terminal(Stream::input);
+  PlayScreen screen_{!claims_standard_output(arguments_) ? std::optional(Stream::output)
+                     : is_at_keyboard_                   ? std::optional(Stream::error)
+                                                         : std::nullopt};
+  play::Score score_{.player = options_.player};
   std::optional<SourceFile> script_;
   std::string notice_;
   int code_ = 0;
@@ -299,9 +273,12 @@ int run_play(Invocation& run) {
   const std::optional<World> world = read_model(reading, diagnostics);
   tell_errors(diagnostics);
   if (!world) return exit_code(diagnostics);
+  Request searching = request;
+  searching.limits.seconds = request.limits.seconds.value_or(kSecondsForASearchInPlay);
   request.after = std::move(after);
   release_interrupts();
-  return PlayRun(arguments, *world, std::move(request), run.workers).run();
+  play::Solver solver(*world, std::move(searching), run.workers);
+  return PlayRun(run, *world, request, solver).run();
 }
 
 }  // namespace clew::cli

@@ -1,10 +1,9 @@
-#include "apps/cli/play/bot.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "apps/play/narrator.hpp"
+#include "apps/cli/play/shell.hpp"
+#include "apps/play/game.hpp"
 #include "reports/json_values.hpp"
 #include "support/signals.hpp"
 #include "support/text.hpp"

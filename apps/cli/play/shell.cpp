@@ -6,12 +6,12 @@
 #include <utility>
 #include <variant>
 
-#include "apps/play/narrator.hpp"
+#include "apps/play/game.hpp"
 #include "apps/play/players.hpp"
-#include "apps/play/save.hpp"
 #include "support/numbers.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew::cli {
 
@@ -42,12 +42,8 @@ const std::vector<PlayShell::Command>& PlayShell::commands() {
   return all;
 }
 
-PlayShell::PlayShell(std::string world, play::Game game, play::Solver& solver, PlayScreen& screen, bool warns)
-    : world_(std::move(world)), game_(std::move(game)), solver_(solver), screen_(screen), warns_(warns) {}
-
 void PlayShell::open() {
   screen_.begin_transcript(game_);
-  record_entries();
   const play::Passages opening = game_.take_told();
   relay(opening.empty() ? game_.look() : opening);
 }
@@ -132,10 +128,14 @@ std::vector<std::string> PlayShell::completions() const {
 
 void PlayShell::relay(const play::Passages& told) {
   screen_.show(told);
-  news_.insert(news_.end(), told.begin(), told.end());
+  extend(news_, told);
 }
 
-void PlayShell::record_entries() {
+void PlayShell::switch_to(play::Game game) {
+  game_ = std::move(game);
+  warned_at_.reset();
+  // The transcript must replay without a save's file.
+  screen_.record(fmt::format("/restart {}", beginning_text(game_.beginning())));
   for (const play::Entry& entry : game_.entries()) screen_.record(entry.line);
 }
 
@@ -160,9 +160,7 @@ void PlayShell::undo() {
 PlayShell::Refusal PlayShell::restart(const std::string& operand) {
   const auto beginning = operand.empty() ? play::Beginning{game_.beginning().seed} : read_beginning(operand);
   if (!beginning) return fmt::format("{} is not a seed, which is a whole number", in_quotes(operand));
-  game_ = play::Game(game_.world(), *beginning);
-  warned_at_.reset();
-  screen_.record(fmt::format("/restart {}", beginning_text(*beginning)));
+  switch_to(play::Game(game_.world(), *beginning));
   relay(game_.take_told());
   return std::nullopt;
 }
@@ -181,21 +179,16 @@ PlayShell::Refusal PlayShell::save(const std::string& operand) {
 
 PlayShell::Refusal PlayShell::restore(const std::string& operand) {
   const std::string path = save_path(operand);
-  std::string notice;
+  std::optional<play::Restored> restored;
   try {
-    play::Restored restored = play::restore_game(game_.world(), world_, path);
-    game_ = std::move(restored.game);
-    notice = std::move(restored.notice);
+    restored = play::restore_game(game_.world(), world_, path);
   } catch (const OutputError& error) {
     return error.what();
   }
   last_save_ = path;
-  warned_at_.reset();
-  // The transcript must replay without the file.
-  screen_.record(fmt::format("/restart {}", beginning_text(game_.beginning())));
-  record_entries();
+  switch_to(std::move(restored->game));
   screen_.say(fmt::format("Restored {}.", path), Tone::faint);
-  screen_.say(notice, Tone::wary);
+  screen_.say(restored->notice, Tone::wary);
   relay(game_.look());
   return std::nullopt;
 }
@@ -205,26 +198,20 @@ void PlayShell::hint() {
   Outlook outlook = solver_.best_from(game_.state());
   // A patched route is apt to begin by taking back the player's last moves.
   if (outlook.is_patched && !outlook.is_shortest) outlook = solver_.benchmark_from(game_.state());
-  std::string text;
-  if (game_.ending() != nullptr) {
-    text = "The game has ended.";
-  } else if (!solver_.has_a_win_to_look_for()) {
-    text = "This world names no win. Name one with --win.";
-  } else if (outlook.kind == Outlook::Kind::unknown) {
-    text = fmt::format("No win was found before the search was stopped by {}. There may still be one.",
-                       outlook.stopped_by);
-  } else if (const auto doom = play::find_doom(game_, solver_)) {
-    text = fmt::format("No win is left. {}", play::doom_text(game_, *doom));
-  } else {
-    const bool needs_luck = std::ranges::any_of(
-        outlook.route, [&](const Choice& choice) { return world.actions[choice.action].automatic; });
-    text =
-        fmt::format("Hint: {}\n{} win from here takes {}{}{}.", play::first_choice_of(world, outlook.route),
-                    outlook.is_shortest ? "The shortest" : "One", counted(outlook.route.size(), "move"),
-                    needs_luck ? ", if the game's own go your way" : "",
-                    outlook.is_shortest ? "" : "; a shorter one may exist");
-  }
-  screen_.say(text);
+  if (game_.ending() != nullptr) return screen_.say("The game has ended.");
+  if (!solver_.has_a_win_to_look_for()) return screen_.say("This world names no win. Name one with --win.");
+  if (outlook.kind == Outlook::Kind::unknown)
+    return screen_.say(fmt::format(
+        "No win was found before the search was stopped by {}. There may still be one.", outlook.stopped_by));
+  if (const auto doom = play::find_doom(game_, solver_))
+    return screen_.say(fmt::format("No win is left. {}", play::doom_text(game_, *doom)));
+  const bool needs_luck = std::ranges::any_of(
+      outlook.route, [&](const Choice& choice) { return world.actions[choice.action].automatic; });
+  screen_.say(fmt::format("Hint: {}\n{} win from here takes {}{}{}.",
+                          play::first_choice_of(world, outlook.route),
+                          outlook.is_shortest ? "The shortest" : "One", counted(outlook.route.size(), "move"),
+                          needs_luck ? ", if the game's own go your way" : "",
+                          outlook.is_shortest ? "" : "; a shorter one may exist"));
 }
 
 void PlayShell::inventory() {

@@ -1,26 +1,79 @@
 #pragma once
 
-// Runs a game for whoever plays it: moves, clew's own commands, and the warnings.
+// What `clew play` adds to apps/play: the terminal, the commands of its prompt, and bots.
 
+#include <cstddef>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "apps/cli/play/screen.hpp"
 #include "apps/play/game.hpp"
-#include "apps/play/solver.hpp"
+#include "apps/play/players.hpp"
+#include "reports/terminal.hpp"
+#include "support/subprocess.hpp"
+#include "support/terminal.hpp"
 
 namespace clew::cli {
 
+// What play reads and prints, and the transcript of it. A transcript is a script: all but its moves are
+// comments.
+
+inline constexpr std::string_view kTranscriptOpening = "# clew transcript ";
+
+/// "7", or "7 paused".
+[[nodiscard]] std::string beginning_text(play::Beginning beginning);
+[[nodiscard]] std::optional<play::Beginning> read_beginning(std::string_view text);
+
+/// The usual one, unless `script` is a transcript. It warns if that is of another world, and throws
+/// OutputError if it is damaged or of a later version.
+[[nodiscard]] play::Beginning beginning_of_script(const SourceFile& script, const World& world);
+
+/// Gives nothing at the end of input, and an empty line for a signal.
+using LineReader = std::function<std::optional<std::string>()>;
+
+/// Reads the terminal through libedit, with history. `completions` gives the whole lines that Tab may offer
+/// just now.
+[[nodiscard]] LineReader line_editor(std::function<std::vector<std::string>()> completions,
+                                     bool prompts_on_stderr);
+
+class PlayScreen {
+ public:
+  /// Without a stream, only the transcript is kept.
+  explicit PlayScreen(std::optional<Stream> stream) : stream_(stream) {}
+
+  void begin_transcript(const play::Game& game);
+  /// Adds a line that a replay will obey.
+  void record(std::string_view line);
+  [[nodiscard]] const std::string& transcript() const { return transcript_; }
+
+  /// Shows a line as if it had been typed.
+  void echo(std::string_view line);
+  void show(const play::Passages& told);
+  void say(std::string_view text, Tone tone = Tone::plain, std::size_t indent = 0);
+  void list(const std::vector<std::string>& choices);
+  void skip_line() const { print("\n"); }
+
+ private:
+  void print(std::string_view text) const;
+
+  std::optional<Stream> stream_;
+  bool colour_ = stream_ && wants_colour(*stream_);
+  std::string transcript_;
+};
+
+/// Runs a game for whoever plays it: moves, clew's own commands, and the warnings.
 class PlayShell {
  public:
   /// Why a line was not obeyed.
   using Refusal = std::optional<std::string>;
 
   /// `world` is the path that the game's world was read from.
-  PlayShell(std::string world, play::Game game, play::Solver& solver, PlayScreen& screen, bool warns);
+  PlayShell(std::string world, play::Game game, play::Solver& solver, PlayScreen& screen, bool warns)
+      : world_(std::move(world)), game_(std::move(game)), solver_(solver), screen_(screen), warns_(warns) {}
 
   /// Shows the opening, or where a restored game stands.
   void open();
@@ -56,7 +109,7 @@ class PlayShell {
 
   Refusal choose(const std::string& digits);
   void relay(const play::Passages& told);
-  void record_entries();
+  void switch_to(play::Game game);
   [[nodiscard]] std::string save_path(const std::string& operand) const;
 
   std::string world_;
@@ -70,6 +123,31 @@ class PlayShell {
   bool has_said_it_cannot_tell_ = false;
   std::set<std::string> doubts_told_;
   bool has_quit_ = false;
+};
+
+/// The player `exec:COMMAND`. docs/play.md gives the protocol.
+class Bot {
+ public:
+  /// Throws OutputError if it cannot be started.
+  Bot(const std::string& command, double reply_seconds);
+  /// Closes its input, and allows it a moment to finish before it is sent SIGTERM and SIGKILL.
+  ~Bot();
+
+  /// After an interrupt, it gives a fault that the caller must overlook.
+  [[nodiscard]] play::Decision decide(const play::Game& game, const play::Passages& told);
+  /// Tells it how the game went, if it is still listening.
+  void dismiss(const play::Game& game, const play::Passages& told, const std::string& score_json);
+  [[nodiscard]] std::size_t illegal_replies() const { return illegal_replies_; }
+
+ private:
+  /// Its reply, or why there is none.
+  [[nodiscard]] play::Decision ask(const std::string& question);
+
+  Subprocess process_;
+  std::string unread_;
+  double reply_seconds_;
+  std::size_t turn_ = 0;
+  std::size_t illegal_replies_ = 0;
 };
 
 }  // namespace clew::cli

@@ -8,9 +8,7 @@
 
 #include "apps/forge/forge.hpp"
 #include "apps/forge/html.hpp"
-#include "apps/forge/inliner/contexts.hpp"
 #include "apps/forge/inliner/linker.hpp"
-#include "apps/forge/inliner/mapped_text.hpp"
 #include "apps/forge/inliner/page_files.hpp"
 #include "clew/clew.hpp"
 #include "support/text.hpp"
@@ -18,6 +16,110 @@
 
 namespace clew::forge {
 namespace {
+
+/// What a browser takes a part of a page for, which decides whether a directive counts there and how what it
+/// puts there is escaped. A `script` is JavaScript or JSON, in which the same escapes work.
+enum class Context { markup, tag, comment, script, other_script, style, plain_text };
+
+/// Of a script.
+std::string_view type_of(const Piece& piece) {
+  return trimmed(piece.attribute("type").substr(0, piece.attribute("type").find(';')));
+}
+
+bool is_javascript(const Piece& piece) {
+  const std::string_view type = type_of(piece);
+  return type.empty() || equals_in_any_case(type, "module") ||
+         has_ending(type, {"/javascript", "/ecmascript"});
+}
+
+Context context_of(const Piece& piece) {
+  if (piece.kind == Piece::Kind::comment) return Context::comment;
+  if (piece.kind != Piece::Kind::raw_text)
+    return piece.kind == Piece::Kind::text ? Context::markup : Context::tag;
+  if (!piece.is_of("script")) return piece.is_of("style") ? Context::style : Context::plain_text;
+  return is_javascript(piece) || has_ending(type_of(piece), {"javascript", "ecmascript", "json", "importmap"})
+             ? Context::script
+             : Context::other_script;
+}
+
+/// Where a directive stands.
+struct Placement {
+  enum class Kind { open, string, comment };
+
+  Kind kind = Kind::open;
+  JsonEscapes escapes = {};
+};
+
+Placement placement_in_script(const ScannedScript& script, std::size_t offset) {
+  using Kind = Placement::Kind;
+  const ScriptToken* token = script.token_at(offset);
+  if (token == nullptr)
+    return {std::ranges::binary_search(script.markup_comments, offset) ? Kind::open : Kind::comment};
+  if (token->kind == ScriptToken::Kind::value) return {};
+  if (!token->text.starts_with('`') && !token->text.starts_with('}'))
+    return {Kind::string, {"\\'\"\n", JsonEscapes::Form::backslash}};
+  const auto index = static_cast<std::size_t>(token - script.tokens.data());
+  const bool is_raw = index > 0 && script[index - 1].is("raw");
+  return {Kind::string, is_raw ? JsonEscapes{"`$"} : JsonEscapes{"\\`$", JsonEscapes::Form::backslash}};
+}
+
+/// Tells the placements of one stretch of a file that is no JavaScript. They must be asked for in order.
+struct PlacementFinder {
+  std::string_view text;
+  Context context;
+  std::size_t read = 0;
+  bool is_in_comment = false;  ///< Of a style, at `read`.
+
+  Placement at(std::size_t offset) {
+    using Kind = Placement::Kind;
+    constexpr JsonEscapes kInText{"&<>", JsonEscapes::Form::entity};
+    for (; context == Context::style && read < offset; ++read) {
+      if (text.substr(read, 2) != (is_in_comment ? "*/" : "/*")) continue;
+      is_in_comment = !is_in_comment;
+      ++read;
+    }
+    switch (context) {
+      case Context::tag: return {Kind::string, {"&<>'\" \t\n", JsonEscapes::Form::entity}};
+      case Context::comment: return {offset == 0 ? Kind::open : Kind::comment, kInText};
+      case Context::style: return {is_in_comment ? Kind::comment : Kind::open};
+      case Context::script: return {};
+      case Context::other_script: return {Kind::open, {"<"}};
+      default: return {Kind::open, kInText};
+    }
+  }
+};
+
+/// The same JavaScript or JSON, with nothing that would end its element or keep the real end from being seen.
+std::string safe_in_script(std::string_view code, Budget& budget) {
+  const std::size_t comment = code.find("<!--");
+  std::size_t closing = find_tag(code, "</script");
+  std::size_t opening = find_tag(code, "<script", comment);
+  const ScannedScript script = scan_script(closing == kNone ? "" : code, budget);
+  std::string safe;
+  std::size_t done = 0;
+  for (std::size_t at = 0; (at = std::min(opening, closing)) != kNone;) {
+    safe += code.substr(done, at + 1 - done);
+    if (at == opening) {
+      safe += fmt::format("\\u{:04x}", static_cast<int>(code[at + 1]));
+      done = at + 2;
+      opening = find_tag(code, "<script", done);
+    } else {
+      const ScriptToken* token = script.token_at(at);
+      const bool compares = token != nullptr && token->kind == ScriptToken::Kind::symbol;
+      safe += compares ? ' ' : '\\';
+      done = at + 1;
+      closing = find_tag(code, "</script", done);
+    }
+  }
+  return safe.append(code.substr(done));
+}
+
+std::string safe_in_style(std::string_view style) {
+  std::string safe;
+  for (std::size_t at = 0; (at = find_tag(style, "</style")) != kNone; style.remove_prefix(at + 1))
+    safe.append(style.substr(0, at)).append("<\\");
+  return safe.append(style);
+}
 
 /// What is safe in a comment, and the same in any encoding.
 std::string for_banner(std::string_view text) {
@@ -161,27 +263,24 @@ class Inliner {
   /// Follows the directives in `span`, and copies the file up to the last of them.
   void expand(Cursor& cursor, Span span, Context context, Role role, const ScannedScript* script) {
     const std::string_view text = cursor.file.text(span);
-    PlacementFinder placements(text, context, script);
+    PlacementFinder placements{text, context};
     for (std::size_t at = 0; (at = text.find("<!--", at)) != kNone && !files_.has_given_up(); ++at) {
       budget_.require();
       const auto directive =
           span.offset + at < cursor.done ? std::nullopt : directive_at(cursor.file.text(), span.offset + at);
       if (!directive) continue;
-      const Placement placement = placements.at(at);
+      const Placement placement = script != nullptr ? placement_in_script(*script, at) : placements.at(at);
       if (!counts(*directive, placement.kind, context, role)) continue;
       const bool is_include = directive->name == kIncludeDirective;
-      const Span whole =
-          is_include && directive->line ? *directive->line : span_between(directive->begin, directive->end);
+      const Span whole = is_include && directive->line ? *directive->line : directive->span();
       copy_to(cursor, whole.offset);
       if (cursor.done > directive->begin) continue;  // It was in a guard that is gone.
       cursor.done = whole.offset + whole.length;
       ++directives_;
       const MappedText::Origin origin{&cursor.file, directive->begin};
       if (is_include) {
-        include(*directive, origin,
-                context == Context::comment && placement.kind == Placement::Kind::open ? Context::markup
-                                                                                       : context,
-                placement.kind);
+        const bool is_whole_comment = context == Context::comment && placement.kind == Placement::Kind::open;
+        include(*directive, origin, is_whole_comment ? Context::markup : context, placement.kind);
       } else if (directive->name == kAssetDirective) {
         page_.write(files_.asset(*directive).value_or(""), origin);
       } else if (const auto json = files_.json(*directive)) {
@@ -205,15 +304,14 @@ class Inliner {
     const bool is_script = has_ending(directive.target, {".js", ".mjs", ".cjs"});
     if (is_script && context == Context::markup) {
       files_.complain(
-          Severity::warning, span_between(directive.begin, directive.end), "script-as-text",
+          Severity::warning, directive.span(), "script-as-text",
           fmt::format("{} is not inside <script>, so it will not run", in_quotes(directive.target)));
     }
     const SourceFile* file = files_.enter(directive);
     if (file == nullptr) return;
     const std::size_t begin = page_.size();
     const std::size_t end = file->text().size() - (file->text().ends_with('\n') ? 1 : 0);
-    const bool was_in_code = is_in_code_;
-    is_in_code_ = was_in_code && placement == Placement::Kind::open;
+    const bool was_in_code = std::exchange(is_in_code_, is_in_code_ && placement == Placement::Kind::open);
     if (is_script) {
       expand_script(*file, origin, context);
     } else if (context == Context::markup) {

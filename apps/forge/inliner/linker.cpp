@@ -10,7 +10,6 @@
 #include <set>
 
 #include "apps/forge/html.hpp"
-#include "apps/forge/inliner/scopes.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 
@@ -56,10 +55,7 @@ class Linker {
 
   std::vector<Edit> run() && {
     for (const PageScript& script : code_.scripts) {
-      if (auto error =
-              scopes_.add_script(text_of(script.begin, script.end), script.begin, script.is_module, budget_))
-        complain(Severity::error, page_.locate(error->offset, error->length), "bad-script", error->message,
-                 error->hint);
+      if (auto error = scopes_.add_script(page_, script, budget_)) complain(std::move(*error));
     }
     if (errors_ > 0) return {};
     for (const PageModule& module : code_.modules) add_unit(module);
@@ -78,15 +74,14 @@ class Linker {
   }
 
  private:
-  void complain(Severity severity, Location location, const char* code, std::string message,
-                std::string hint) {
-    if (++(severity == Severity::error ? errors_ : warnings_) <= kMostOfASeverity)
-      diagnostics_.push_back({severity, code, std::move(message), std::move(location), std::move(hint)});
+  void complain(Diagnostic diagnostic) {
+    if (++(diagnostic.severity == Severity::error ? errors_ : warnings_) <= kMostOfASeverity)
+      diagnostics_.push_back(std::move(diagnostic));
   }
 
   void complain(Severity severity, const Unit& unit, const Binding& binding, const char* code,
                 std::string message, std::string hint) {
-    complain(severity, unit.module->file->locate(binding.span), code, std::move(message), std::move(hint));
+    complain({severity, code, std::move(message), unit.module->file->locate(binding.span), std::move(hint)});
   }
 
   [[nodiscard]] std::string_view text_of(std::size_t begin, std::size_t end) const {
@@ -129,12 +124,13 @@ class Linker {
     if (is_allowed && (file_of(first) == file_of(second) || !module_files_.contains(file_of(first)) ||
                        !module_files_.contains(file_of(second)) || are_copies(first, second)))
       return;
-    complain(
-        is_allowed ? Severity::warning : Severity::error, page_.locate(second.offset, second.name.size()),
-        "name-clash", fmt::format("{} is already declared, at {}", in_quotes(second.name), place_of(first)),
-        file_of(first) == file_of(second) && place_of(first) == place_of(second)
-            ? "include this file only once"
-            : "the included files share the page's names: rename one, or include its file inside a function");
+    complain({is_allowed ? Severity::warning : Severity::error, "name-clash",
+              fmt::format("{} is already declared, at {}", in_quotes(second.name), place_of(first)),
+              page_.locate(second.offset, second.name.size()),
+              file_of(first) == file_of(second) && place_of(first) == place_of(second)
+                  ? "include this file only once"
+                  : "the included files share the page's names: rename one, or include its file inside a "
+                    "function"});
   }
 
   [[nodiscard]] static fs::path path_of(const Unit& unit, const Binding& binding) {

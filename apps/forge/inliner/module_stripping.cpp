@@ -34,10 +34,6 @@ class ModuleStripper {
  private:
   using Kind = ScriptToken::Kind;
 
-  [[nodiscard]] bool spells(std::size_t at, std::initializer_list<std::string_view> words) const {
-    return std::ranges::all_of(words, [&](std::string_view word) { return script_[at++].is(word); });
-  }
-
   [[nodiscard]] bool holds(std::size_t first, std::size_t end, std::string_view word) const {
     while (first < end && !script_[first].is(word)) ++first;
     return first < end;
@@ -91,9 +87,8 @@ class ModuleStripper {
     }
     for (const std::string subject : {"typeofmodule", "typeofexports"}) {
       if (test == subject + "!'undefined'" || test == "'undefined'!" + subject ||
-          test == subject + "'object'" || test == "'object'" + subject) {
+          test == subject + "'object'" || test == "'object'" + subject)
         return true;
-      }
     }
     return false;
   }
@@ -110,11 +105,9 @@ class ModuleStripper {
   }
 
   [[nodiscard]] std::optional<std::size_t> end_of_guarded(std::size_t body) const {
-    if (script_[body].is("{")) {
+    if (script_[body].is("{"))
       return script_[script_[body].partner].is("}") ? std::optional(script_.after(body)) : std::nullopt;
-    }
-    if (!script_[body].is("module") && !script_[body].is("exports") && !script_[body].is("Object"))
-      return std::nullopt;
+    if (!script_[body].is_one_of({"module", "exports", "Object"})) return std::nullopt;
     std::size_t end = body + 1;
     while (!script_.ends_statement(end)) end = script_.after(end);
     return past_semicolon(end);
@@ -184,9 +177,7 @@ class ModuleStripper {
 
   /// Reads `a`, `a as b`, `*` or `* as b`, and gives whether it is one of them.
   bool read_binding(std::size_t& at, std::vector<Binding>& bindings) const {
-    const auto is_name = [](const ScriptToken& token) {
-      return token.kind == Kind::word || token.is_string();
-    };
+    const auto is_name = [](const ScriptToken& one) { return one.kind == Kind::word || one.is_string(); };
     const ScriptToken& original = script_[at];
     if (script_[at + 1].is("as")) at += 2;
     bindings.push_back(
@@ -255,7 +246,8 @@ class ModuleStripper {
   std::size_t strip_statement(std::size_t at) {
     if (script_[at].is("import") && !script_[at + 1].is_one_of({"(", "."})) return strip_import(at);
     if (script_[at].is("export")) return strip_export(at);
-    const bool is_export = spells(at, {"module", ".", "exports"}) &&
+    const bool is_export = script_[at].is("module") && script_[at + 1].is(".") &&
+                           script_[at + 2].is("exports") &&
                            (at == 0 || script_.ends_statement(at) || script_[at - 1].is(";"));
     if (!is_export) return at + 1;
     if (script_[at + 3].is("=") && name_world(at, at + 4)) return at + 4;

@@ -11,7 +11,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "apps/forge/pages.hpp"
+#include "apps/forge/forge.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 
@@ -101,17 +101,11 @@ void PageFiles::add(Diagnostic diagnostic) {
   diagnostics_.push_back(std::move(diagnostic));
 }
 
-void PageFiles::complain(Severity severity, Span span, const char* code, std::string message,
-                         std::string hint) {
-  add({severity, code, std::move(message), chain_.back().file->locate(span), std::move(hint)});
-}
-
 bool PageFiles::has_given_up() const { return is_overgrown_ || errors_ >= kMostPageErrors; }
 
 std::nullopt_t PageFiles::refuse(const Directive& directive, const char* code, std::string message,
                                  std::string hint) {
-  complain(Severity::error, span_between(directive.begin, directive.end), code, std::move(message),
-           std::move(hint));
+  complain(Severity::error, directive.span(), code, std::move(message), std::move(hint));
   return std::nullopt;
 }
 
@@ -133,11 +127,10 @@ const SourceFile* PageFiles::read(const std::string& path) {
   Diagnostics found;
   if (const auto raw = SourceFile::read(path, found))
     file = SourceFile::from_bytes(path, with_plain_lines(raw->text()), found);
-  if (file && trimmed(file->text()).empty()) {
-    // A failed save leaves such a file. An include may be empty on purpose, but a source may not.
-    found.push_back(file_error(path, "empty-file", "the file is empty"));
-    if (!chain_.empty()) found.back().severity = Severity::warning;
-  }
+  // A failed save leaves such a file. An include may be empty on purpose, but a source may not.
+  if (file && trimmed(file->text()).empty())
+    found.push_back(
+        {chain_.empty() ? Severity::error : Severity::warning, "empty-file", "the file is empty", {path}});
   for (Diagnostic& one : found) {
     if (!file && !chain_.empty()) one.hint = chain_to(path) + (one.hint.empty() ? "" : "; ") + one.hint;
     add(std::move(one));
@@ -161,7 +154,7 @@ std::optional<std::string> PageFiles::find(const Directive& directive) {
   namespace fs = std::filesystem;
   ++count_;
   if (!count(directive, 0)) return std::nullopt;
-  chain_.back().directive = span_between(directive.begin, directive.end);
+  chain_.back().directive = directive.span();
   const bool is_include = directive.name == kIncludeDirective;
   const std::string& base = (is_include ? chain_.back() : chain_.front()).file->path();
   std::string target(directive.target);
@@ -239,8 +232,8 @@ std::optional<std::string> PageFiles::asset(const Directive& directive) {
   if (size > kMostAssetBytes)
     return refuse(directive, "too-large", over(kMostAssetBytes), "make it smaller, or link to it");
   if (size > kLargeAssetBytes) {
-    complain(is_strict_ ? Severity::error : Severity::warning, span_between(directive.begin, directive.end),
-             "large-asset", over(kLargeAssetBytes),
+    complain(is_strict_ ? Severity::error : Severity::warning, directive.span(), "large-asset",
+             over(kLargeAssetBytes),
              is_strict_ ? "without --strict this is a warning" : "the page will be slow to open");
   }
   if (!count(directive, size)) return std::nullopt;

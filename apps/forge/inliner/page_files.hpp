@@ -35,8 +35,11 @@ class PageFiles {
   [[nodiscard]] std::optional<std::string_view> json(const Directive& directive);
 
   /// Says each thing once, however often its file is included.
-  void complain(Severity severity, Span span, const char* code, std::string message, std::string hint = "");
   void add(Diagnostic diagnostic);
+  /// The same, of a place in the current file.
+  void complain(Severity severity, Span span, const char* code, std::string message, std::string hint = "") {
+    add({severity, code, std::move(message), current().locate(span), std::move(hint)});
+  }
   /// Whether a limit or the number of errors makes it useless to go on.
   [[nodiscard]] bool has_given_up() const;
 

@@ -1,10 +1,9 @@
-#include "apps/forge/inliner/scopes.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>
 
+#include "apps/forge/inliner/linker.hpp"
 #include "apps/forge/javascript.hpp"
 #include "support/text.hpp"
 
@@ -15,15 +14,11 @@ constexpr const char* kModuleHint = "put it in a <script type=\"module\">";
 
 class ScopeFinder {
  public:
-  ScopeFinder(Scopes& scopes, std::string_view text, std::size_t offset, bool is_module, Budget& budget)
-      : scopes_(scopes),
-        script_(scan_script(text, budget)),
-        offset_(offset),
-        is_module_(is_module),
-        budget_(budget) {}
+  ScopeFinder(Scopes& scopes, const MappedText& page, const PageScript& place, Budget& budget)
+      : scopes_(scopes), page_(page), place_(place), budget_(budget) {}
 
-  std::optional<SyntaxError> run() && {
-    if (is_module_) enter(offset_, kNoBracket, true);
+  std::optional<Diagnostic> run() && {
+    if (place_.is_module) enter(offset_, kNoBracket, true);
     const std::size_t outermost = open_.size();
     for (std::size_t at = 0; at < script_.tokens.size() && !error_; ++at) {
       if (at % kTokensBetweenLooks == 0) budget_.require();
@@ -43,7 +38,6 @@ class ScopeFinder {
  private:
   using Kind = ScriptToken::Kind;
   static constexpr std::size_t kNoBracket = std::string_view::npos;
-
   static constexpr std::size_t kTokensBetweenLooks = 256;
 
   struct Open {
@@ -55,8 +49,9 @@ class ScopeFinder {
 
   void fail(std::size_t at, std::string message,
             std::string hint = "a browser would run none of this script") {
-    if (!error_)
-      error_ = {offset_ + script_[at].offset, script_[at].text.size(), std::move(message), std::move(hint)};
+    if (error_) return;
+    error_ = Diagnostic{Severity::error, "bad-script", std::move(message),
+                        page_.locate(offset_ + script_[at].offset, script_[at].text.size()), std::move(hint)};
   }
 
   void enter(std::size_t offset, std::size_t bracket, bool is_function) {
@@ -156,7 +151,7 @@ class ScopeFinder {
     } else if (word.is_one_of({"function", "class"})) {
       awaits_class_body_ = word.is("class") && (next.kind == Kind::word || next.is("{"));
       const bool is_function = word.is("function");
-      const bool is_at_top_of_module = is_module_ && open_.size() == 1;
+      const bool is_at_top_of_module = place_.is_module && open_.size() == 1;
       if (begins_statement(at))
         declare(scope(), script_.names_declared_by(at),
                 {.is_function = is_function, .may_repeat = is_function && !is_at_top_of_module});
@@ -177,7 +172,7 @@ class ScopeFinder {
   void read_import(std::size_t at) {
     if (script_[at + 1].is_one_of({"(", ":"})) return;
     const bool is_meta = script_[at + 1].is(".");
-    if (!is_module_)
+    if (!place_.is_module)
       return fail(at, is_meta ? "only a module has 'import.meta'" : "only a module has 'import'",
                   kModuleHint);
     while (!is_meta && (script_[++at].kind == Kind::word || script_[at].is_one_of({"{", "}", ",", "*"}))) {
@@ -187,22 +182,23 @@ class ScopeFinder {
   }
 
   Scopes& scopes_;
-  ScannedScript script_;
-  std::size_t offset_;
-  bool is_module_;
+  const MappedText& page_;
+  const PageScript& place_;
   Budget& budget_;
+  const std::size_t offset_ = place_.begin;
+  const ScannedScript script_ = scan_script(page_.text().substr(offset_, place_.end - offset_), budget_);
   std::vector<Open> open_;
   std::size_t last_closed_ = 0;  ///< Its opening bracket.
   bool awaits_class_body_ = false;
   bool may_not_run_ = false;
-  std::optional<SyntaxError> error_;
+  std::optional<Diagnostic> error_;
 };
 
 }  // namespace
 
-std::optional<SyntaxError> Scopes::add_script(std::string_view text, std::size_t offset, bool is_module,
-                                              Budget& budget) {
-  return ScopeFinder(*this, text, offset, is_module, budget).run();
+std::optional<Diagnostic> Scopes::add_script(const MappedText& page, const PageScript& script,
+                                             Budget& budget) {
+  return ScopeFinder(*this, page, script, budget).run();
 }
 
 const Declaration* Scopes::declare(std::size_t scope, Declaration declaration) {

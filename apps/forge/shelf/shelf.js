@@ -1,8 +1,8 @@
-// Marks the tales that this browser has opened or finished, from the crumbs that they leave.
+// Marks the tales that this browser has opened or finished, from the keys that they store.
 'use strict';
 
 /** @param {string} key */
-function hasCrumb(key) {
+function isStored(key) {
   try {
     return localStorage.getItem(key) !== null;
   } catch {
@@ -14,9 +14,9 @@ function markCards() {
   let finished = 0;
   for (const card of document.querySelectorAll('.card')) {
     const id = card.getAttribute('data-id');
-    const isWon = hasCrumb(`ws:flag:${id}-won`);
+    const isWon = isStored(`ws:flag:${id}-won`);
     const mark = card.querySelector('.mark');
-    if (mark) mark.textContent = isWon ? 'finished' : hasCrumb(`ws:seen:${id}`) ? 'begun' : '';
+    if (mark) mark.textContent = isWon ? 'finished' : isStored(`ws:seen:${id}`) ? 'begun' : '';
     card.classList.toggle('won', isWon);
     if (isWon) finished += 1;
   }

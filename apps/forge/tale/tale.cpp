@@ -90,21 +90,15 @@ std::optional<bool> can_be_ruined(const World& world, const Report& check) {
   return check.can_be_ruined;
 }
 
-/// The ids of those that the check `endings` asks for.
-Json endings_to_reach(const Report& check) {
-  Json ids = Json::array();
-  if (!check.endings) return ids;
-  for (const EndingRoute& route : *check.endings) {
-    if (route.won) ids.push_back(route.id);
-  }
-  return ids;
-}
-
 Json stamp_of(const World& world, const Report& check) {
   const auto check_json = [](const Check& one) {
     return Json{{"name", one.name}, {"passed", one.passed}, {"detail", one.detail}};
   };
   const auto choice_json = [](const Choice& one) { return Json::array({index_of(one.action), one.result}); };
+  Json endings = Json::array();  // Those that the check `endings` asks for.
+  for (const EndingRoute& route : check.endings.value_or(std::vector<EndingRoute>())) {
+    if (route.won) endings.push_back(route.id);
+  }
   return {{"version", std::string(version())},
           {"kind", kind_of(world)},
           {"verdict", std::string(label_of(check))},
@@ -115,7 +109,7 @@ Json stamp_of(const World& world, const Report& check) {
           {"states", check.counts.states},
           {"edges", check.counts.edges},
           {"checks", list(check.checks, check_json)},
-          {"endings", endings_to_reach(check)},
+          {"endings", endings},
           {"route", check.win_path ? list(check.win_choices, choice_json) : Json()},
           {"route_is_shortest", check.win_is_shortest}};
 }
@@ -138,11 +132,10 @@ std::string chip_of(const World& world, const Report& check) {
       passed, passed, check.win_path ? fmt::format(" · solved in {}", check.win_path->size()) : "", ruin);
 }
 
-std::string back_link_of(const TaleOptions& options) {
-  if (!options.back_link || !is_safe_link(*options.back_link)) return "";
-  const std::string label = options.back_label.empty() ? "back" : options.back_label;
-  return fmt::format(R"(<a id="back" href="{}">{}{}</a>)", xml_text(*options.back_link),
-                     label.starts_with("←") ? "" : "← ", xml_text(label));
+std::string back_link_html(const std::string& link, const std::string& label) {
+  if (!is_safe_link(link)) return "";
+  return fmt::format(R"(<a id="back" href="{}">{}{}</a>)", xml_text(link), label.starts_with("←") ? "" : "← ",
+                     xml_text(label.empty() ? "back" : label));
 }
 
 }  // namespace
@@ -177,7 +170,8 @@ std::uint64_t bytes_to_forge(const World& world) {
   return parts * kBytesForAPart;
 }
 
-std::string as_tale(const World& world, const Report& check, const TaleOptions& options) {
+std::string as_tale(const World& world, const Report& check, const std::optional<std::string>& back_link,
+                    const std::string& back_label) {
   const About about = about_of(world, check);
   Json rules = rules_of(world);
   std::string fingerprint = fingerprint_of(rules);
@@ -190,13 +184,14 @@ std::string as_tale(const World& world, const Report& check, const TaleOptions& 
                   {"fingerprint", std::move(fingerprint)},
                   {"stamp", stamp_of(world, check)},
                   {"model", std::move(rules)}};
-  return fmt::format(
-      fmt::runtime(embedded("apps/forge/tale/frame.html")), fmt::arg("version", version()),
-      fmt::arg("id", xml_text(about.id)), fmt::arg("title", xml_text(about.title)),
-      fmt::arg("byline", xml_text(about.byline)), fmt::arg("accent", xml_text(about.accent)),
-      fmt::arg("intro", xml_text(about.intro)), fmt::arg("chip", xml_text(chip_of(world, check))),
-      fmt::arg("back_link", back_link_of(options)), fmt::arg("style", embedded("apps/forge/tale/tale.css")),
-      fmt::arg("data", inert(data)), fmt::arg("script", embedded("apps/forge/tale/script")));
+  return fmt::format(fmt::runtime(embedded("apps/forge/tale/frame.html")), fmt::arg("version", version()),
+                     fmt::arg("id", xml_text(about.id)), fmt::arg("title", xml_text(about.title)),
+                     fmt::arg("byline", xml_text(about.byline)), fmt::arg("accent", xml_text(about.accent)),
+                     fmt::arg("intro", xml_text(about.intro)),
+                     fmt::arg("chip", xml_text(chip_of(world, check))),
+                     fmt::arg("back_link", back_link_html(back_link.value_or(""), back_label)),
+                     fmt::arg("style", embedded("apps/forge/tale/tale.css")), fmt::arg("data", inert(data)),
+                     fmt::arg("script", embedded("apps/forge/tale/script")));
 }
 
 }  // namespace clew::forge

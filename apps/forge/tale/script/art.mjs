@@ -24,6 +24,8 @@ const disc = (tone, x, y, radius) => `<circle class="${tone}" cx="${x}" cy="${y}
 const glow = (x, y, radius) => disc('glow', x, y, radius);
 /** The outline of an arch that stands on `floor`. @param {number} x @param {number} floor @param {number} half @param {number} height */
 const archway = (x, floor, half, height) => `M${x - half} ${floor}v${half - height}a${half} ${half} 0 0 1 ${2 * half} 0V${floor}z`;
+/** A row of them, from `x` on. @param {number} count @param {number} x @param {number} apart @param {[number, number, number]} shapeOfEach */
+const archways = (count, x, apart, ...shapeOfEach) => times(count, (i) => archway(x + i * apart, ...shapeOfEach));
 /** A wall with holes in it. @param {string} tone @param {string} holes */
 const pierced = (tone, holes) => shape(tone, `M0 0H800V340H0z${holes}`);
 /** @param {number} x @param {number} y */
@@ -243,14 +245,8 @@ const SCENES = [
     'cellar crypt vault basement undercroft catacomb ossuary cistern',
     () =>
       glow(400, 190, 300) +
-      pierced(
-        'far',
-        times(5, (i) => archway(140 + i * 130, 280, 48, 150)),
-      ) +
-      pierced(
-        'mid',
-        times(3, (i) => archway(130 + i * 270, 300, 112, 255)),
-      ) +
+      pierced('far', archways(5, 140, 130, 280, 48, 150)) +
+      pierced('mid', archways(3, 130, 270, 300, 112, 255)) +
       hangingLantern(400, 125) +
       times(3, (i) => disc('near', 560 + i * 31, 272 - (i % 2) * 50, 30) + disc('edge', 560 + i * 31, 272 - (i % 2) * 50, 22)) +
       floor(296),
@@ -364,12 +360,7 @@ const neutralScene = (r) =>
 
 /** The position of the scene that the first fitting phrase calls for, or -1. A phrase's last word counts most. @param {string[]} phrases */
 export function sceneFor(phrases) {
-  const words = phrases.flatMap((phrase) =>
-    phrase
-      .toLowerCase()
-      .split(/[^a-z]+/)
-      .reverse(),
-  );
+  const words = phrases.flatMap((phrase) => (phrase.toLowerCase().match(/[a-z]+/g) ?? []).reverse());
   const scenes = words.map((word) => SCENES.findIndex(([names]) => names.split(' ').some((name) => word === name || word === `${name}s`)));
   return scenes.find((scene) => scene >= 0) ?? -1;
 }

@@ -52,19 +52,12 @@ function usesOnlyWhatIsImplemented(model) {
   );
 }
 
-/** The states from which some play leads into `goals`. @param {number[]} goals @param {number[][]} sources */
-function statesReaching(goals, sources) {
-  const found = new Set(goals);
-  for (const id of found) for (const source of sources[id]) found.add(source);
-  return found;
-}
-
-/** The states from which every play leads into `goals`. @param {number[]} goals @param {number[][]} sources */
-function statesBoundFor(goals, sources) {
+/** The states from which some play, or every play, leads into `goals`. @param {number[]} goals @param {number[][]} sources */
+function statesReaching(goals, sources, byEveryPlay = false) {
   const movesLeft = sources.map(() => 0);
   for (const list of sources) for (const source of list) ++movesLeft[source];
   const found = new Set(goals);
-  for (const id of found) for (const source of sources[id]) if (--movesLeft[source] === 0) found.add(source);
+  for (const id of found) for (const source of sources[id]) if (--movesLeft[source] === 0 || !byEveryPlay) found.add(source);
   return found;
 }
 
@@ -73,7 +66,7 @@ function countStuck(model, { states }, sources) {
   const endings = [...states.keys()].filter((id) => endingOf(model, states[id]));
   if (model.require === 'ending') return states.length - statesReaching(endings, sources).size;
   const wins = endings.filter((id) => isWin(model, states[id]));
-  const excused = model.require === 'win-or-loss' ? statesBoundFor(endings, sources) : endings;
+  const excused = model.require === 'win-or-loss' ? statesReaching(endings, sources, true) : endings;
   return states.length - new Set([...statesReaching(wins, sources), ...excused]).size;
 }
 

@@ -42,12 +42,8 @@ export async function showChip(model, stamp) {
   chip.textContent = text;
   chip.className = isGreen ? 'green' : 'amber';
   chip.removeAttribute('disabled');
-  const assumptions = element(
-    'details',
-    {},
-    element('summary', {}, 'What the checks assume'),
-    ...model.assumptions.map((one) => element('p', {}, one)),
-  );
+  const summary = element('summary', {}, 'What the checks assume');
+  const assumptions = element('details', {}, summary, ...model.assumptions.map((one) => element('p', {}, one)));
   byId('checks').replaceChildren(
     element('p', {}, provenance(result, stamp)),
     element('ul', {}, ...result.checks.map(checkRow)),

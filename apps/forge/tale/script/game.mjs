@@ -1,5 +1,5 @@
 // One game: the state, the dice, and what has been told. It knows nothing of a page.
-import { pick } from './dice.mjs';
+import { pick, pickAction } from './dice.mjs';
 import { holds, isSameState, outcomesOf, stateAfter } from './interpreter.mjs';
 import { gamesActions } from './layout.mjs';
 import { actionPhrase, factsIn, plainName, roomVariable, thingsIn } from './wording.mjs';
@@ -59,15 +59,7 @@ export class Game {
     for (let left = this.hasPlayer ? MOST_MOVES_IN_A_ROW : 1; left > 0; --left) {
       const open = gamesActions(this.model, this.state);
       if (open.length === 0) break;
-      this.move(
-        open[
-          pick(
-            this.progress,
-            open.map((id) => this.model.actions[id]),
-            this.state,
-          )
-        ],
-      );
+      this.move(pickAction(this.progress, this.model, open, this.state));
     }
   }
 

@@ -16,11 +16,7 @@ import { roomVariable, thingsIn } from './wording.mjs';
 const MOST_COUNTERS_SHOWN = 4;
 
 /** @param {string} text */
-const wordsOf = (text) =>
-  text
-    .toLowerCase()
-    .split(/[^\p{L}\p{N}]+/u)
-    .filter(Boolean);
+const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? /** @type {string[]} */ ([]);
 
 /** The actions from which the game picks, if the player has none. @param {Model} model @param {State} state */
 export function gamesActions(model, state) {
@@ -84,31 +80,26 @@ export class Layout {
     if (this.hasThings) return [[...gauges, ...all.filter((id) => variables[id].name.startsWith('your '))], []];
     // What most actions wait for only says whose turn it is.
     /** @param {number} id */
-    const isClockwork = (id) => 2 * actions.filter(({ offered }) => offered.some((test) => test.variable === id)).length > actions.length;
-    const trackers = all.filter((id) => variables[id].role === 'choice' && !isClockwork(id));
+    const isTurnMarker = (id) => 2 * actions.filter(({ offered }) => offered.some((test) => test.variable === id)).length > actions.length;
+    const trackers = all.filter((id) => variables[id].role === 'choice' && !isTurnMarker(id));
     const counters = all.filter((id) => variables[id].role === 'counter' && !gauges.includes(id) && domainOf(this.model, id).length > 1);
     return [[...gauges, ...counters.slice(0, MOST_COUNTERS_SHOWN), ...trackers], counters.slice(MOST_COUNTERS_SHOWN)];
   }
 
-  /** The steps of the action's first outcome that would run now. @param {number} action @param {State} state */
-  #rehearse(action, state) {
-    /** @type {Step[]} */
-    const ran = [];
-    const [outcome] = outcomesOf(this.model.actions[action], state);
-    if (outcome) stateAfter(this.model, outcome, state, ran);
-    return ran;
+  /** Each outcome that the action could have now: the steps that would run, and the state. @param {number} action @param {State} state */
+  #tryOut(action, state) {
+    return outcomesOf(this.model.actions[action], state).map((outcome) => {
+      const ran = /** @type {Step[]} */ ([]);
+      return { ran, next: stateAfter(this.model, outcome, state, ran) };
+    });
   }
 
   /** @param {number} action @param {State} state @returns {Exit} */
   #exit(action, state) {
     const { label } = this.model.actions[action];
-    const rooms = outcomesOf(this.model.actions[action], state).map((outcome) => {
-      /** @type {Step[]} */
-      const ran = [];
-      const next = stateAfter(this.model, outcome, state, ran);
-      return ran.some((step) => step.variable === this.room) ? next[this.room] : undefined;
-    });
-    const said = this.#rehearse(action, state).flatMap(({ prose }) => (prose === undefined ? [] : [this.model.prose[prose].first]));
+    const results = this.#tryOut(action, state);
+    const rooms = results.map(({ ran, next }) => (ran.some((step) => step.variable === this.room) ? next[this.room] : undefined));
+    const said = results[0]?.ran.flatMap(({ prose }) => (prose === undefined ? [] : [this.model.prose[prose].first])) ?? [];
     return {
       action,
       word: label.replace(/^go /, ''),
@@ -128,7 +119,7 @@ export class Layout {
     const exits = offered.filter((id) => this.isExit[id]).map((id) => this.#exit(id, state));
 
     /** @param {number} id */
-    const hasAnswer = (id) => legal.includes(id) || this.#rehearse(id, state).some((step) => step.prose !== undefined);
+    const hasAnswer = (id) => legal.includes(id) || this.#tryOut(id, state)[0]?.ran.some((step) => step.prose !== undefined);
     /** @param {number} thing @param {boolean} isCarried */
     const withVerbs = (thing, isCarried) => ({
       thing,

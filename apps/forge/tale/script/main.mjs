@@ -5,11 +5,10 @@ import { editionOf } from './edition.mjs';
 import { Game } from './game.mjs';
 import { Ghost } from './ghost.mjs';
 import { apply, endingOf, isWin, legalActions } from './interpreter.mjs';
-import { Keeper } from './save.mjs';
-import { savedGameRow, welcomeBack } from './saved_games.mjs';
+import { SaveStore } from './save.mjs';
 import { search } from './solver.mjs';
 import { atOnce } from './space.mjs';
-import { View } from './view.mjs';
+import { savedGameRow, View, welcomeBack } from './view.mjs';
 import { describeForAgent } from './wording.mjs';
 
 /** @import { Stamp } from './checks.mjs' */
@@ -40,7 +39,7 @@ const newSeed = () => Number(/^#seed=(\d+)$/.exec(location.hash)?.[1] ?? crypto.
 /** @param {Tale} tale */
 function startPage({ about, fingerprint, stamp, model }) {
   const path = location.pathname.replace(/\/index\.html$/, '/');
-  const keeper = new Keeper({ model, fingerprint, edition: editionOf(model) }, { id: about.id, title: about.title, path });
+  const store = new SaveStore({ model, fingerprint, edition: editionOf(model) }, { id: about.id, title: about.title, path });
   const game = Game.begin(model, 0);
   const view = new View(model, about.title, game, { onTurn: takeTurn, onTouch: () => ghost.stop() });
   const ghost = new Ghost(view, stamp, takeTurn);
@@ -50,17 +49,17 @@ function startPage({ about, fingerprint, stamp, model }) {
     view.show();
     view.remark('');
     byId('auto').hidden = endingOf(model, game.state) !== undefined;
-    if (isWin(model, game.state)) keeper.markWon();
+    if (isWin(model, game.state)) store.markWon();
   }
 
   function listOtherGames() {
-    const others = keeper.others(byId('game').hidden && byId('resume').hidden ? null : game.progress);
+    const others = store.others(byId('game').hidden && byId('resume').hidden ? null : game.progress);
     byId('saves').hidden = byId('games').hidden = others.length === 0;
     byId('saves').lastElementChild?.replaceChildren(...others.map((other) => savedGameRow(model, other, () => takeUp(other))));
   }
 
-  function keep() {
-    const isKept = keeper.save(game.progress);
+  function autosave() {
+    const isKept = store.save(game.progress);
     listOtherGames();
     if (!isKept && !hasWarnedOfStorage) view.remark('This browser is not saving the game.');
     hasWarnedOfStorage = !isKept;
@@ -71,7 +70,7 @@ function startPage({ about, fingerprint, stamp, model }) {
     const room = byId('place').textContent;
     game.turn(action);
     showGame();
-    keep();
+    autosave();
     if (endingOf(model, game.state)) byId('ending').focus();
     else byId(room === byId('place').textContent ? 'events' : 'scene').scrollIntoView({ block: 'nearest' });
   }
@@ -97,17 +96,17 @@ function startPage({ about, fingerprint, stamp, model }) {
     const fresh = Game.begin(model, newSeed());
     if (fresh.hasPlayer) fresh.turn(null);
     enter(fresh.progress);
-    keep();
+    autosave();
   }
 
   function resume() {
     enter(game.progress);
-    keep();
+    autosave();
   }
 
   /** @param {SavedGame} saved */
   function takeUp(saved) {
-    enter(keeper.takeUp(saved));
+    enter(store.takeUp(saved));
     view.remark(welcomeBack(model, saved));
   }
 
@@ -122,7 +121,7 @@ function startPage({ about, fingerprint, stamp, model }) {
   // The game that was left can be had back until another begins.
   function startOver() {
     dialogOf('ask').close();
-    keeper.forget();
+    store.forget();
     leave(endingOf(model, game.state) === undefined);
   }
 
@@ -135,7 +134,7 @@ function startPage({ about, fingerprint, stamp, model }) {
   /** @param {StorageEvent} event */
   function onOtherTabSaving({ key }) {
     // Without a key, the player has cleared the site's data.
-    if (key !== null && keeper.rescue()) view.remark('This game is open in another tab too. From here on, each tab saves its own.');
+    if (key !== null && store.rescue()) view.remark('This game is open in another tab too. From here on, each tab saves its own.');
     listOtherGames();
   }
 
@@ -154,8 +153,8 @@ function startPage({ about, fingerprint, stamp, model }) {
   addEventListener('storage', onOtherTabSaving);
   ignoreDoubleClicks();
 
-  keeper.markSeen();
-  const { game: saved, trouble = '' } = keeper.load();
+  store.markSeen();
+  const { game: saved, trouble = '' } = store.load();
   byId('trouble').textContent = trouble;
   if (saved) takeUp(saved);
   else showCard(true);

@@ -1,7 +1,6 @@
-// The autosaves and the crumbs. Storage may be switched off, full, or hold anything at all, and other tabs and other
+// The autosaves and the marks for a shelf. Storage may be switched off, full, or hold anything at all, and other tabs and other
 // tales of the same id use it too. So each game has a key of its own, and a tab only replaces what it last read or wrote.
-import { isProgress, restore } from './restore.mjs';
-import { roomsDescribed } from './retrace.mjs';
+import { isProgress, restore, roomsDescribed } from './restore.mjs';
 
 /** @import { Played, Progress } from './game.mjs' */
 /** @import { Restored, Save, Target } from './restore.mjs' */
@@ -10,15 +9,15 @@ import { roomsDescribed } from './retrace.mjs';
  * @property {string} key
  * @property {string} text
  * @property {Save | null} save Null if it cannot be read.
- * @property {'own' | 'perhaps' | 'other'} kinship Whether it is of this tale.
+ * @property {'own' | 'perhaps' | 'other'} ownership Whether it is of this tale.
  * @property {Restored | null} restored
  * @typedef {Stored & {save: Save & {progress: Progress}, restored: Restored}} SavedGame
  */
 
 const SAVE_VERSION = 2;
 
-/** Gives undefined if storage refuses. @template T @param {() => T} use */
-function withStorage(use) {
+/** Gives undefined if it throws, as storage does when it refuses. @template T @param {() => T} use */
+function attempt(use) {
   try {
     return use();
   } catch {
@@ -28,12 +27,7 @@ function withStorage(use) {
 
 /** @param {string} text @returns {Save | null} */
 function parseSave(text) {
-  let save;
-  try {
-    save = JSON.parse(text);
-  } catch {
-    return null;
-  }
+  const save = attempt(() => JSON.parse(text));
   if (save?.version === 1) return isProgress(save.progress) ? { version: 1, fingerprint: save.fingerprint, progress: save.progress } : null;
   const isWhole = save?.version === SAVE_VERSION && save.tale && save.edition && Number.isFinite(save.time);
   return isWhole && (save.progress === null || isProgress(save.progress)) ? save : null;
@@ -45,7 +39,7 @@ const isPlayable = (stored) => stored.restored !== null;
 /** @param {Played[]} part @param {Played[] | null | undefined} whole */
 const isStartOf = (part, whole) => part.every((played, i) => JSON.stringify(played) === JSON.stringify(whole?.[i]));
 
-export class Keeper {
+export class SaveStore {
   /** Where this tab's game is saved, and the text that the tab last saw there. @type {{key: string, text: string | null} | null} */
   #slot = null;
   /** @type {Save | null} */
@@ -65,8 +59,8 @@ export class Keeper {
   load() {
     const all = this.#stored();
     if (!all) return { trouble: 'This browser is not keeping saves, so the game lasts until you leave the page.' };
-    const own = all.filter(({ kinship, restored, save }) => kinship === 'own' && (restored || !save?.progress));
-    const tabs = withStorage(() => sessionStorage.getItem(this.tabKey));
+    const own = all.filter(({ ownership, restored, save }) => ownership === 'own' && (restored || !save?.progress));
+    const tabs = attempt(() => sessionStorage.getItem(this.tabKey));
     const last = own.find(({ key }) => key === tabs) ?? own.at(0);
     if (last && isPlayable(last)) {
       // An author who takes an edit back gives the player the game from before it.
@@ -75,7 +69,7 @@ export class Keeper {
       return { game: isFurther ? before : last };
     }
     if (last) this.#slot = last;
-    const lost = last ? undefined : all.find(({ kinship, restored }) => kinship !== 'other' && !restored);
+    const lost = last ? undefined : all.find(({ ownership, restored }) => ownership !== 'other' && !restored);
     if (!lost || lost.save?.progress === null) return {};
     const what = lost.save ? 'is from another version of this tale, and cannot be played in this one' : 'cannot be read';
     return { trouble: `A saved game ${what}. A new game will not replace it.` };
@@ -85,26 +79,26 @@ export class Keeper {
   others(current) {
     const games = (this.#stored() ?? []).filter(isPlayable).filter(({ key }) => key !== this.#slot?.key);
     const histories = games.map(({ save, restored }) => save.progress.history ?? restored.progress.history);
-    return games.filter(({ kinship, restored }, i) => {
+    return games.filter(({ ownership, restored }, i) => {
       const history = histories[i];
-      if (kinship !== 'own' && restored.progress.moves === 0) return false;
+      if (ownership !== 'own' && restored.progress.moves === 0) return false;
       if (!history) return true;
       const goesOn = (/** @type {Played[] | null} */ other, /** @type {number} */ j) =>
-        games[j].kinship === 'own' && isStartOf(history, other) && (j < i || other?.length !== history.length);
+        games[j].ownership === 'own' && isStartOf(history, other) && (j < i || other?.length !== history.length);
       return !isStartOf(history, current?.history) && !histories.some(goesOn);
     });
   }
 
   /** Makes a saved game this tab's. One that was made under other rules, or may be another tale's, is never replaced. @param {SavedGame} game */
   takeUp(game) {
-    const { key, save, kinship, restored } = game;
+    const { key, save, ownership, restored } = game;
     const progress = structuredClone(restored.progress);
     // Version 1 does not name its tale, and two tales may have the same rules.
     const isOld = save.version === 1;
-    const isReplaceable = !isOld && kinship === 'own' && restored.obstacle === undefined && restored.rules === 'same';
+    const isReplaceable = !isOld && ownership === 'own' && restored.obstacle === undefined && restored.rules === 'same';
     this.#slot = isReplaceable ? game : null;
     this.#save = this.#saveOf(progress, save.time ?? Date.now());
-    withStorage(() => sessionStorage.setItem(this.tabKey, key));
+    attempt(() => sessionStorage.setItem(this.tabKey, key));
     if (isOld) this.#write();
     return progress;
   }
@@ -124,25 +118,25 @@ export class Keeper {
   /** Removes this tab's game. */
   forget() {
     const key = this.#slot?.key;
-    if (key && this.#holdsSlot()) withStorage(() => localStorage.removeItem(key));
+    if (key && this.#holdsSlot()) attempt(() => localStorage.removeItem(key));
     this.#slot = this.#save = null;
-    if (!this.#stored()?.some(({ kinship, restored }) => kinship === 'own' && restored)) return;
+    if (!this.#stored()?.some(({ ownership, restored }) => ownership === 'own' && restored)) return;
     // Or the next visit would open an older game.
     this.#save = this.#saveOf(null, Date.now());
     this.#write();
   }
 
   markSeen() {
-    this.#raise(`ws:seen:${this.tale.id}`, String(Date.now()));
+    this.#setOnce(`ws:seen:${this.tale.id}`, String(Date.now()));
   }
 
   markWon() {
-    this.#raise(`ws:flag:${this.tale.id}-won`, '1');
+    this.#setOnce(`ws:flag:${this.tale.id}-won`, '1');
   }
 
   /** @param {string} key @param {string} value */
-  #raise(key, value) {
-    withStorage(() => localStorage.getItem(key) === null && localStorage.setItem(key, value));
+  #setOnce(key, value) {
+    attempt(() => localStorage.getItem(key) === null && localStorage.setItem(key, value));
   }
 
   /** @param {Progress | null} progress @param {number} time @returns {Save} */
@@ -152,19 +146,19 @@ export class Keeper {
 
   #holdsSlot() {
     const slot = this.#slot;
-    return slot !== null && withStorage(() => localStorage.getItem(slot.key)) === slot.text;
+    return slot !== null && attempt(() => localStorage.getItem(slot.key)) === slot.text;
   }
 
   #write() {
     const text = JSON.stringify(this.#save);
-    const key = withStorage(() => {
+    const key = attempt(() => {
       const place = this.#slot && this.#holdsSlot() ? this.#slot.key : this.#freeKey();
       localStorage.setItem(place, text);
       return place;
     });
     if (key === undefined) return false;
     this.#slot = { key, text };
-    withStorage(() => sessionStorage.setItem(this.tabKey, key));
+    attempt(() => sessionStorage.setItem(this.tabKey, key));
     return true;
   }
 
@@ -176,7 +170,7 @@ export class Keeper {
 
   /** All that is saved under this tale's id, the latest first. */
   #stored() {
-    const keys = withStorage(() => Object.keys(localStorage))?.filter(
+    const keys = attempt(() => Object.keys(localStorage))?.filter(
       (key) => key.startsWith(this.firstKey) && /^(#\d+)?$/.test(key.slice(this.firstKey.length)),
     );
     const all = keys?.sort().map((key) => this.#read(key, localStorage.getItem(key) ?? ''));
@@ -188,14 +182,14 @@ export class Keeper {
     const known = this.#known.get(key);
     if (known?.text === text) return known;
     const save = parseSave(text);
-    const kinship = save ? this.#kinshipOf(save) : 'perhaps';
-    const stored = { key, text, save, kinship, restored: save && kinship !== 'other' ? restore(this.target, save) : null };
+    const ownership = save ? this.#ownershipOf(save) : 'perhaps';
+    const stored = { key, text, save, ownership, restored: save && ownership !== 'other' ? restore(this.target, save) : null };
     this.#known.set(key, stored);
     return stored;
   }
 
-  /** An author may move a page, retitle it or change its rules. If two of those differ, it may be another tale. @param {Save} save @returns {Stored['kinship']} */
-  #kinshipOf({ tale, edition, fingerprint, progress }) {
+  /** An author may move a page, retitle it or change its rules. If two of those differ, it may be another tale. @param {Save} save @returns {Stored['ownership']} */
+  #ownershipOf({ tale, edition, fingerprint, progress }) {
     const { model } = this.target;
     if (!tale) return fingerprint === this.target.fingerprint || (progress && roomsDescribed(model, progress).length > 0) ? 'own' : 'perhaps';
     const names = Number(tale.path === this.tale.path) + Number(tale.title === this.tale.title);

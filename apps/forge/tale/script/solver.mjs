@@ -1,11 +1,10 @@
 // Finds a way to a win from any state. Chance counts as choice, as it does in clew's proofs.
-import { mayStillWin } from './hope.mjs';
-import { endingOf, isSameState, isWin, movesFrom, resultsOf } from './interpreter.mjs';
-import { bestPlayout } from './playouts.mjs';
+import { pick, pickAction } from './dice.mjs';
+import { domainOf, endingOf, isSameState, isWin, legalActions, movesFrom, outcomesOf, resultsOf, stateAfter } from './interpreter.mjs';
 import { Space } from './space.mjs';
 
 /** @import { Stamp } from './checks.mjs' */
-/** @import { Model, Move, State } from './interpreter.mjs' */
+/** @import { Model, Move, State, Step, Test } from './interpreter.mjs' */
 /** @import { Work } from './space.mjs' */
 /**
  * @typedef {object} Solution
@@ -22,9 +21,80 @@ const MOST_STATES_KEPT = 250_000;
 const MOST_VALUES_KEPT = 12_000_000;
 /** Moves of the stamped route that may fail in a row, such as taking a thing that is already carried. */
 const MOST_MOVES_SKIPPED = 3;
+const MOST_MOVES_PLAYED = 30_000;
+const MOST_MOVES_OF_A_GAME = 1000;
 
 /** @param {Solution['verdict']} verdict @param {Move[]} path @returns {Solution} */
 const solution = (verdict, path = [], isShortest = false) => ({ verdict, path, isShortest });
+
+/**
+ * Delete relaxation, for worlds that are too large to search: each variable keeps every value that it ever has. So false
+ * proves that no win can be reached, and true proves nothing.
+ * @param {Model} model @param {State} state @returns {Work<boolean>}
+ */
+export function* mayStillWin(model, state) {
+  const possible = state.map((value) => new Set([value]));
+  /** @param {Test} test */
+  const mayPass = ({ variable, values, same_as, negated }) => {
+    for (const value of possible[variable]) {
+      if (values.includes(value) !== negated || (!negated && same_as !== null && possible[same_as].has(value))) return true;
+    }
+    return false;
+  };
+  /** @param {Step} step */
+  const run = ({ when, variable, set, copy, add = 0 }) => {
+    if (variable === undefined || !when.every(mayPass)) return;
+    const values = possible[variable];
+    const last = domainOf(model, variable).length - 1;
+    if (set !== undefined) values.add(set);
+    else for (const value of possible[copy ?? variable]) values.add(Math.max(0, Math.min(value + add, last)));
+  };
+  const size = () => possible.reduce((sum, values) => sum + values.size, 0);
+
+  for (let before = 0; before < size();) {
+    before = size();
+    for (const action of model.actions) {
+      if (!action.offered.every(mayPass)) continue;
+      for (const option of action.cases) {
+        if (option.when.every(mayPass)) for (const outcome of option.outcomes) outcome.steps.forEach(run);
+      }
+      yield;
+    }
+    model.after_move.forEach(run);
+  }
+  return model.endings.some((ending) => ending.won && ending.when.every(mayPass));
+}
+
+/**
+ * For a large world that is mostly the game's own moves, where a plan that counts on luck is of little use.
+ * Plays random games after each legal action. Gives the shortest win of the action that won most often, or null.
+ * @param {Model} model @param {State} start @returns {Work<Move[] | null>}
+ */
+function* bestPlayout(model, start) {
+  // These are not the game's dice: the ghost does not know what will be rolled.
+  const generator = { dice: 1 };
+  const openings = legalActions(model, start).map((action) => ({ action, wins: 0, best: /** @type {Move[] | null} */ (null) }));
+  for (let played = 0; played < MOST_MOVES_PLAYED && openings.length > 0;) {
+    for (const opening of openings) {
+      /** @type {Move[]} */
+      const path = [];
+      let state = start;
+      for (let open = [opening.action], left = MOST_MOVES_OF_A_GAME; open.length > 0 && left > 0; --left, ++played) {
+        const action = pickAction(generator, model, open, state);
+        const outcomes = outcomesOf(model.actions[action], state);
+        const next = stateAfter(model, outcomes[pick(generator, outcomes, state)], state);
+        if (!isSameState(next, state)) path.push({ action, next });
+        state = next;
+        open = legalActions(model, state);
+        yield;
+      }
+      if (!isWin(model, state)) continue;
+      ++opening.wins;
+      if (!opening.best || path.length < opening.best.length) opening.best = path;
+    }
+  }
+  return openings.sort((a, b) => b.wins - a.wins)[0]?.best ?? null;
+}
 
 /** @param {Model} model @param {Space} space @param {number} most @returns {Work<Solution>} */
 function* breadthFirst(model, space, most) {

@@ -1,4 +1,4 @@
-// The states that a search has seen. Searches are generators that yield after each state, so that a page can breathe.
+// The states that a search has seen. Searches are generators that yield after each state, so that a page stays responsive.
 import { movesFrom } from './interpreter.mjs';
 
 /** @import { Model, Move, State } from './interpreter.mjs' */

@@ -1,14 +1,15 @@
-// Shows a game, and turns clicks and keys into turns.
+// Shows a game and the saved ones, and turns clicks and keys into turns.
 import { drawScene, sceneFor } from './art.mjs';
 import { counted } from './checks.mjs';
 import { byId, element, paragraphs } from './dom.mjs';
 import { domainOf, endingOf, legalActions } from './interpreter.mjs';
 import { Layout } from './layout.mjs';
-import { actionPhrase, factsIn, plainName, roomName } from './wording.mjs';
+import { actionPhrase, factsIn, plainName, roomName, roomVariable } from './wording.mjs';
 
 /** @import { Game } from './game.mjs' */
 /** @import { Ending, Model, State } from './interpreter.mjs' */
 /** @import { Exit, Thing } from './layout.mjs' */
+/** @import { SavedGame } from './save.mjs' */
 
 /** @param {Thing} thing */
 const thingKey = ({ thing, isCarried }) => `${isCarried ? 'carried' : 'here'}-${thing}`;
@@ -24,6 +25,39 @@ function closingWords(model, ending) {
   if (!ending) return ['Nothing more can happen', 'Stopped'];
   if (model.endings_are_neutral) return ['The End', 'Ended'];
   return ending.won ? ['You have won', 'Won'] : ['You have lost', 'Lost'];
+}
+
+/** For a player who has just taken the game up. @param {Model} model @param {SavedGame} game */
+export function welcomeBack(model, { save, restored: { progress, rules, obstacle } }) {
+  if (obstacle !== undefined) {
+    const action = model.actions.findIndex(({ label }) => label === obstacle);
+    return (
+      `The tale has changed since you saved. ${progress.moves} of your ${counted(save.progress.moves, 'move')} could be played again: ` +
+      `the next, “${action < 0 ? obstacle : actionPhrase(model, action)}”, no longer works. The old save is kept.`
+    );
+  }
+  if (rules === 'changed') return 'The tale has changed since you saved. All of your moves could be played again. The old save is kept.';
+  if (rules === 'unknown') return 'The tale has changed since you saved. Your game goes on from the point that fits your save. The old save is kept.';
+  return endingOf(model, progress.state) ? '' : 'You are back where you left off.';
+}
+
+/** @param {Model} model @param {SavedGame} game @param {() => void} onPress */
+export function savedGameRow(model, { save, ownership, restored: { progress, obstacle } }, onPress) {
+  const room = progress.state[roomVariable(model)];
+  const moves = counted(save.progress.moves, 'move');
+  const details = [
+    save.time ? new Date(save.time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }) : '',
+    obstacle === undefined ? '' : `${progress.moves} can be played in this version`,
+    ownership === 'own' ? '' : 'perhaps of another tale',
+  ];
+  const button = element(
+    'button',
+    { type: 'button' },
+    room === undefined ? moves : `${moves} · ${roomName(model, room)}`,
+    element('small', {}, details.filter(Boolean).join(' · ')),
+  );
+  button.onclick = onPress;
+  return element('li', {}, button);
 }
 
 export class View {
@@ -126,10 +160,8 @@ export class View {
     const [chief, lesser] = this.layout.readouts;
     fillGroup('gauges', chief.map(readout));
     fillGroup('counts', lesser.filter((id) => state[id] > 0).map(readout));
-    fillGroup(
-      'facts',
-      factsIn(model, state).map((fact) => element('li', {}, fact)),
-    );
+    const facts = factsIn(model, state).map((fact) => element('li', {}, fact));
+    fillGroup('facts', facts);
   }
 
   /** @param {string} key @param {() => void} onPress @param {Record<string, string>} attributes @param {(Node | string)[]} children */
@@ -144,13 +176,10 @@ export class View {
 
   /** @param {number | null} action @param {number} [thing] The one that is chosen. */
   #actionButton(action, thing) {
-    if (action === null) return this.#button('do-null', () => this.listener.onTurn(null), {}, 'Go on');
-    return this.#button(
-      `do-${action}`,
-      () => this.listener.onTurn(action),
-      { 'data-action': this.model.actions[action].label },
-      actionPhrase(this.model, action, thing),
-    );
+    const press = () => this.listener.onTurn(action);
+    if (action === null) return this.#button('do-null', press, {}, 'Go on');
+    const attributes = { 'data-action': this.model.actions[action].label };
+    return this.#button(`do-${action}`, press, attributes, actionPhrase(this.model, action, thing));
   }
 
   /** @param {Exit} exit */
@@ -180,14 +209,8 @@ export class View {
       this.#choose(this.#chosen === key ? '' : key);
       byId('verbs').querySelector('button')?.focus();
     };
-    return this.#button(
-      key,
-      press,
-      { 'data-thing': id, 'aria-expanded': `${this.#chosen === key}`, 'aria-controls': 'verbs' },
-      plainName(name),
-      ' ',
-      aside,
-    );
+    const attributes = { 'data-thing': id, 'aria-expanded': `${this.#chosen === key}`, 'aria-controls': 'verbs' };
+    return this.#button(key, press, attributes, plainName(name), ' ', aside);
   }
 
   /** @param {string} key */
@@ -207,33 +230,28 @@ export class View {
     this.#chosen = chosen ? thingKey(chosen) : '';
     const isOver = endingOf(this.model, this.game.state) !== undefined;
 
-    fillGroup(
-      'exits',
-      exits.map((exit) => this.#exitButton(exit)),
-    );
-    fillGroup(
-      'here',
-      things.filter((thing) => !thing.isCarried && !isOver).map((thing) => this.#thingButton(thing)),
-    );
-    const carried = things.filter((thing) => thing.isCarried).map((thing) => this.#thingButton(thing));
+    const ways = exits.map((exit) => this.#exitButton(exit));
+    fillGroup('exits', ways);
+    /** @param {boolean} isCarried */
+    const thingButtons = (isCarried) => things.filter((thing) => thing.isCarried === isCarried).map((thing) => this.#thingButton(thing));
+    fillGroup('here', isOver ? [] : thingButtons(false));
+    const carried = thingButtons(true);
     if (isOver) for (const button of carried) button.setAttribute('disabled', '');
     fillGroup('carried', carried.length || !this.layout.hasThings ? carried : [element('p', {}, 'Nothing.')]);
     const verbs = chosen?.verbs.map((action) => this.#actionButton(action, chosen.thing)) ?? [];
     const hint = element('p', {}, chosen ? 'Nothing can be done with it now.' : 'Choose a thing to act on.');
     fillGroup('verbs', isOver || things.length === 0 ? [] : verbs.length ? verbs : [hint]);
     byId('verbs-title').textContent = chosen ? plainName(this.model.variables[chosen.thing].name) : 'Do';
-    fillGroup(
-      'others',
-      (isGamesTurn ? [null] : others).map((action) => this.#actionButton(action)),
-    );
+    const rest = (isGamesTurn ? [null] : others).map((action) => this.#actionButton(action));
+    fillGroup('others', rest);
 
     if (!focused) return;
-    const heir =
+    const toFocus =
       this.#control(focused.dataset.key ?? '') ??
       group?.querySelector('button') ??
       this.#control(this.#chosen) ??
       panel.querySelector('button');
-    heir?.focus({ preventScroll: true });
+    toFocus?.focus({ preventScroll: true });
   }
 
   /** Arrows move among the controls, and Escape puts a thing's verbs away. @param {KeyboardEvent} event */

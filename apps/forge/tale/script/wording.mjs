@@ -70,6 +70,7 @@ export function describeForAgent(model, state) {
     if (role === 'flag') return state[variable] ? [id] : [];
     return role === 'choice' || role === 'counter' ? [`${id} = ${domainOf(model, variable)[state[variable]].id}`] : [];
   });
+  const labels = legalActions(model, state).map((action) => model.actions[action].label);
   const ending = endingOf(model, state);
   return [
     ...line('Room', hasRooms ? [roomName(model, state[roomVariable(model)])] : []),
@@ -77,9 +78,6 @@ export function describeForAgent(model, state) {
     ...line('Carrying', names(carried)),
     ...line('Facts', hasRooms ? values : factsIn(model, state)),
     ...line('Ending', ending ? [`${ending.id} (${ending.won ? 'won' : 'lost'})`] : []),
-    ...line(
-      'Actions',
-      legalActions(model, state).map((action) => model.actions[action].label),
-    ),
+    ...line('Actions', labels),
   ].join('\n');
 }
