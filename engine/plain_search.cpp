@@ -6,6 +6,31 @@
 #include "engine/search.hpp"
 
 namespace clew {
+namespace {
+
+/// Depth first, for a loop or a state with no move. `is_on_path` has each state that was met.
+bool finds_endless_play(const Task& task, const State& state, std::map<State, bool>& is_on_path,
+                        Budget& budget) {
+  constexpr std::size_t kMostStates = 4000;
+  if (ending_of(task, state) != nullptr) return false;
+  const auto [entry, is_new] = is_on_path.try_emplace(state, true);
+  if (!is_new) return entry->second;
+  budget.require();
+  std::vector<Move> untried = moves_from(task, state);
+  // Most loops are a move and its undoing, and depth first alone may be long in trying the second.
+  const auto leads_back = [&](const Move& move) {
+    const auto known = is_on_path.find(move.next);
+    return known != is_on_path.end() && known->second;
+  };
+  if (untried.empty() || std::ranges::any_of(untried, leads_back)) return true;
+  for (; !untried.empty() && is_on_path.size() < kMostStates; untried.pop_back()) {
+    if (finds_endless_play(task, untried.back().next, is_on_path, budget)) return true;
+  }
+  entry->second = false;
+  return false;
+}
+
+}  // namespace
 
 std::vector<bool> PlainSpace::reaching(std::vector<bool> goals) const {
   std::vector<std::vector<std::size_t>> sources(states.size());
@@ -34,38 +59,8 @@ std::optional<PlainSpace> plain_search(const Task& task, const State& start, std
 
 bool is_shown_stuck(const Task& task, Requirement requirement, const State& start, Budget& budget) {
   if (requirement != Requirement::win_or_loss || std::ranges::all_of(task.endings, &Ending::won)) return true;
-  constexpr std::size_t kMostStates = 4000;
-  struct Frame {
-    bool* is_on_path;
-    std::vector<Move> untried;
-  };
   std::map<State, bool> is_on_path;
-  std::vector<Frame> path;
-  const auto shows_it = [&](const State& state) {
-    if (ending_of(task, state) != nullptr) return false;
-    const auto [entry, is_new] = is_on_path.try_emplace(state, true);
-    if (!is_new) return entry->second;
-    budget.require();
-    path.push_back({&entry->second, moves_from(task, state)});
-    // Most loops are a move and its undoing, and depth first alone may be long in trying the second.
-    const auto leads_back = [&](const Move& move) {
-      const auto known = is_on_path.find(move.next);
-      return known != is_on_path.end() && known->second;
-    };
-    return path.back().untried.empty() || std::ranges::any_of(path.back().untried, leads_back);
-  };
-  if (shows_it(start)) return true;
-  while (!path.empty() && is_on_path.size() < kMostStates) {
-    if (path.back().untried.empty()) {
-      *path.back().is_on_path = false;
-      path.pop_back();
-      continue;
-    }
-    const State next = std::move(path.back().untried.back().next);
-    path.back().untried.pop_back();
-    if (shows_it(next)) return true;
-  }
-  return false;
+  return finds_endless_play(task, start, is_on_path, budget);
 }
 
 }  // namespace clew

@@ -54,9 +54,8 @@ class Splitter {
   Branches meeting(Branches branches, const Condition& condition, Branches* rest) const {
     for (const Test& test : condition) {
       Branches passed;
-      for (const Rule& branch : branches) {
+      for (const Rule& branch : branches)
         split(branch, test, test.negated ? rest : &passed, test.negated ? &passed : rest);
-      }
       branches = std::move(passed);
     }
     return branches;
@@ -130,9 +129,8 @@ class Splitter {
     add(others, branch, test.variable, without(unlisted, shared));
     for (const Value value : shared) {
       if (add(matching, branch, test.variable, {value})) narrow(matching->back(), *test.same_as, {value});
-      if (partner.size() > 1 && add(others, branch, test.variable, {value})) {
+      if (partner.size() > 1 && add(others, branch, test.variable, {value}))
         narrow(others->back(), *test.same_as, without(partner, {value}));
-      }
     }
   }
 
@@ -140,121 +138,86 @@ class Splitter {
   Effort* effort_;
 };
 
-class Flattener {
- public:
-  Flattener(const Task& task, Effort& effort) : task_(task), splitter_(flat_, &effort) {}
-
-  FlatTask run() && {
-    for (const ValueSet& set : possible_values(task_)) {
-      flat_.possible.push_back(values_in(set));
-    }
-    flat_.start = task_.start;
-    flat_.room = task_.room_variable();
-    Branches playing(1);
-    for (const Ending& ending : task_.endings) {
-      Branches rest;
-      for (Rule& over : splitter_.meeting(std::move(playing), ending.when, &rest)) {
-        (ending.won ? flat_.won : flat_.lost).push_back(std::move(over.guard));
+/// The parts of `rules` that do not give the same result as `other`.
+Branches unlike(const Splitter& splitter, Branches rules, const Rule& other) {
+  Branches kept;
+  for (Rule& rule : rules) {
+    Condition alike = as_condition(other.guard);
+    bool may_be_alike = true;
+    const auto compare = [&](const Rule& a, const Rule& b) {
+      for (const Write& one : a.writes) {
+        const auto value = written(b, one.variable);
+        if (!value) alike.push_back({one.variable, {one.value}});
+        may_be_alike = may_be_alike && (!value || value == one.value);
       }
-      playing = std::move(rest);
-    }
-    for (Rule& branch : playing) flat_.playing.push_back(std::move(branch.guard));
-    for (const ActionId action : task_.actions.ids()) add_action(action);
-    return std::move(flat_);
-  }
-
- private:
-  [[nodiscard]] bool may_write(const Case& option) const {
-    return std::ranges::any_of(option.outcomes, [&](const Outcome& outcome) {
-      return has_write(outcome.steps) || has_write(task_.after_move);
-    });
-  }
-
-  void add_action(ActionId id) {
-    const Action& action = task_.actions[id];
-    std::size_t cases = action.cases.size();
-    while (cases > 0 && !may_write(action.cases[cases - 1])) --cases;
-    if (cases == 0) return;
-    Branches open = splitter_.meeting({Rule{id}}, action.offered, nullptr);
-    const std::size_t shared = cases - cases_by_room(std::span(action.cases).first(cases));
-    for (std::size_t i = 0; i < shared; ++i) add_case(action.cases[i], open, i + 1 < cases);
-    // Each of these would else be put to the branches of all the other rooms.
-    std::map<Value, Branches> by_room;
-    for (std::size_t i = shared; i < cases; ++i) {
-      const Test& where = action.cases[i].when.front();
-      const auto [entry, is_new] = by_room.try_emplace(where.values.front());
-      if (is_new) entry->second = splitter_.meeting(open, {where}, nullptr);
-      add_case(action.cases[i], entry->second, i + 1 < cases);
-    }
-  }
-
-  /// How many at the end of `cases` each begin by asking for one room, if those are many.
-  [[nodiscard]] std::size_t cases_by_room(std::span<const Case> cases) const {
-    constexpr std::size_t kMany = 64;
-    const auto asks_for_a_room = [&](const Case& option) {
-      if (option.when.empty()) return false;
-      const Test& test = option.when.front();
-      return test.variable == flat_.room && test.values.size() == 1 && !test.negated && !test.same_as;
     };
-    const auto count = static_cast<std::size_t>(
-        std::find_if_not(cases.rbegin(), cases.rend(), asks_for_a_room) - cases.rbegin());
-    return count > kMany ? count : 0;
+    compare(rule, other);
+    compare(other, rule);
+    Branches parts;
+    // The condition is about the state before, so it is put to the guard alone.
+    if (!may_be_alike || splitter.meeting({Rule{rule.action, rule.guard}}, alike, &parts).empty()) {
+      kept.push_back(std::move(rule));
+      continue;
+    }
+    for (Rule& part : parts) kept.push_back({rule.action, std::move(part.guard), rule.writes});
   }
+  return kept;
+}
 
-  /// Leaves in `open` the branches that do not take the case.
-  void add_case(const Case& option, Branches& open, bool has_next) {
-    Branches rest;
-    for (const Rule& taken : splitter_.meeting(std::move(open), option.when, has_next ? &rest : nullptr))
-      add_outcomes(taken, option);
-    open = std::move(rest);
-  }
-
-  void add_outcomes(const Rule& taken, const Case& option) {
-    const std::size_t first = flat_.rules.size();
-    for (const Outcome& outcome : option.outcomes) {
-      const auto happens = where_it_can_happen(outcome);
-      if (!happens) continue;
-      Branches ends = splitter_.after(splitter_.meeting({taken}, *happens, nullptr), outcome.steps, task_);
-      ends = splitter_.after(std::move(ends), task_.after_move, task_);
-      for (std::size_t earlier = first; earlier < flat_.rules.size(); ++earlier) {
-        ends = unlike(std::move(ends), flat_.rules[earlier]);
-      }
-      for (Rule& rule : ends) {
-        if (flat_.trim(rule)) flat_.rules.push_back(std::move(rule));
-      }
+void add_outcomes(const Task& task, const Splitter& splitter, const Rule& taken, const Case& option,
+                  FlatTask& flat) {
+  const std::size_t first = flat.rules.size();
+  for (const Outcome& outcome : option.outcomes) {
+    const auto happens = where_it_can_happen(outcome);
+    if (!happens) continue;
+    Branches ends = splitter.after(splitter.meeting({taken}, *happens, nullptr), outcome.steps, task);
+    ends = splitter.after(std::move(ends), task.after_move, task);
+    for (const Rule& earlier : std::span(flat.rules).subspan(first))
+      ends = unlike(splitter, std::move(ends), earlier);
+    for (Rule& rule : ends) {
+      if (flat.trim(rule)) flat.rules.push_back(std::move(rule));
     }
   }
+}
 
-  /// The parts of `rules` that do not give the same result as `other`.
-  [[nodiscard]] Branches unlike(Branches rules, const Rule& other) const {
-    Branches kept;
-    for (Rule& rule : rules) {
-      Condition alike = as_condition(other.guard);
-      bool may_be_alike = true;
-      const auto compare = [&](const Rule& a, const Rule& b) {
-        for (const Write& one : a.writes) {
-          const auto value = written(b, one.variable);
-          if (!value) alike.push_back({one.variable, {one.value}});
-          may_be_alike = may_be_alike && (!value || value == one.value);
-        }
-      };
-      compare(rule, other);
-      compare(other, rule);
-      Branches parts;
-      // The condition is about the state before, so it is put to the guard alone.
-      if (!may_be_alike || splitter_.meeting({Rule{rule.action, rule.guard}}, alike, &parts).empty()) {
-        kept.push_back(std::move(rule));
-        continue;
-      }
-      for (Rule& part : parts) kept.push_back({rule.action, std::move(part.guard), rule.writes});
-    }
-    return kept;
+/// How many at the end of `cases` each begin by asking for one room, if those are many.
+std::size_t cases_by_room(const FlatTask& flat, std::span<const Case> cases) {
+  constexpr std::size_t kMany = 64;
+  const auto asks_for_a_room = [&](const Case& option) {
+    if (option.when.empty()) return false;
+    const Test& test = option.when.front();
+    return test.variable == flat.room && test.values.size() == 1 && !test.negated && !test.same_as;
+  };
+  const auto count = static_cast<std::size_t>(
+      std::find_if_not(cases.rbegin(), cases.rend(), asks_for_a_room) - cases.rbegin());
+  return count > kMany ? count : 0;
+}
+
+void add_action(const Task& task, const Splitter& splitter, ActionId id, FlatTask& flat) {
+  const auto may_write = [&](const Outcome& one) {
+    return has_write(one.steps) || has_write(task.after_move);
+  };
+  std::span<const Case> cases = task.actions[id].cases;
+  while (!cases.empty() && std::ranges::none_of(cases.back().outcomes, may_write))
+    cases = cases.first(cases.size() - 1);
+  if (cases.empty()) return;
+  // Leaves in `open` the branches that do not take the case.
+  const auto add_case = [&](const Case& option, Branches& open) {
+    Branches* rest = &option == &cases.back() ? nullptr : &open;
+    for (const Rule& taken : splitter.meeting(std::exchange(open, {}), option.when, rest))
+      add_outcomes(task, splitter, taken, option, flat);
+  };
+  Branches anywhere = splitter.meeting({Rule{id}}, task.actions[id].offered, nullptr);
+  const std::size_t shared = cases.size() - cases_by_room(flat, cases);
+  for (const Case& option : cases.first(shared)) add_case(option, anywhere);
+  // Each of these would else be put to the branches of all the other rooms.
+  std::map<Value, Branches> by_room;
+  for (const Case& option : cases.subspan(shared)) {
+    const auto [entry, is_new] = by_room.try_emplace(option.when.front().values.front());
+    if (is_new) entry->second = splitter.meeting(anywhere, {option.when.front()}, nullptr);
+    add_case(option, entry->second);
   }
-
-  const Task& task_;
-  FlatTask flat_;
-  Splitter splitter_;
-};
+}
 
 }  // namespace
 
@@ -312,7 +275,7 @@ bool FlatTask::can_end(const Rule& rule) const {
     bool touches = false;
     for (const Bound& bound : ending) {
       const auto value = written(rule, bound.variable);
-      if (value && !std::ranges::binary_search(bound.values, *value)) return false;
+      if (value && !has(bound.values, *value)) return false;
       touches = touches || value;
     }
     return touches;
@@ -322,13 +285,24 @@ bool FlatTask::can_end(const Rule& rule) const {
 
 std::vector<Cube> FlatTask::cubes_of(const Condition& condition) const {
   std::vector<Cube> cubes;
-  for (Rule& branch : Splitter(*this, nullptr).meeting(Branches(1), condition, nullptr)) {
+  for (Rule& branch : Splitter(*this, nullptr).meeting(Branches(1), condition, nullptr))
     cubes.push_back(std::move(branch.guard));
-  }
   return cubes;
 }
 
-FlatTask flatten(const Task& task, Effort& effort) { return Flattener(task, effort).run(); }
+FlatTask flatten(const Task& task, Effort& effort) {
+  FlatTask flat{.start = task.start, .room = task.room_variable()};
+  for (const ValueSet& set : possible_values(task)) flat.possible.push_back(values_in(set));
+  const Splitter splitter(flat, &effort);
+  Branches playing(1);
+  for (const Ending& ending : task.endings) {
+    for (Rule& over : splitter.meeting(std::exchange(playing, {}), ending.when, &playing))
+      (ending.won ? flat.won : flat.lost).push_back(std::move(over.guard));
+  }
+  for (Rule& branch : playing) flat.playing.push_back(std::move(branch.guard));
+  for (const ActionId action : task.actions.ids()) add_action(task, splitter, action, flat);
+  return flat;
+}
 
 bool holds(const Cube& cube, const State& state) {
   return std::ranges::all_of(cube,
@@ -365,9 +339,8 @@ std::vector<Move> RuleIndex::moves_from(const State& state) const {
   std::vector<Move> moves;
   for (const Rule* rule : rules) {
     const auto changes = [&](const Write& one) { return state[one.variable] != one.value; };
-    if (holds(rule->guard, state) && std::ranges::any_of(rule->writes, changes)) {
+    if (holds(rule->guard, state) && std::ranges::any_of(rule->writes, changes))
       moves.push_back({rule->action, state_after(*rule, state)});
-    }
   }
   return moves;
 }

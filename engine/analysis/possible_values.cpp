@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/analysis/steps.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew {
 namespace {
@@ -21,8 +22,7 @@ PossibleValues::PossibleValues(const Task& task)
   const bool every_move_writes = has_write(task.after_move);
   for (const Action& action : task.actions) {
     for (const Case& option : action.cases) {
-      if (every_move_writes || std::ranges::any_of(option.outcomes, has_write, &Outcome::steps))
-        add_rule({&action.offered, &option});
+      if (every_move_writes || has_effect(option)) add_rule({&action.offered, &option});
     }
   }
   for (const Ending& ending : task.endings) add_rule({&ending.when, nullptr, ending.won});
@@ -79,10 +79,6 @@ bool PossibleValues::spread_until(std::optional<Requirement> requirement) {
   return true;
 }
 
-PossibleValues::Mark PossibleValues::mark() const {
-  return {added_.size(), waits_.size(), wakings_.size(), may_win_, may_end_};
-}
-
 void PossibleValues::undo(const Mark& mark) {
   for (Waiters* queued : {&pending_, &postponed_}) {
     for (; !queued->empty(); queued->pop_back()) is_queued_[queued->back()] = 0;
@@ -117,12 +113,9 @@ bool PossibleValues::may_pass(const Test& test) const {
 }
 
 bool PossibleValues::passes(const Condition& condition) {
-  for (const Test& test : condition) {
-    if (may_pass(test)) continue;
-    wait_for(test);
-    return false;
-  }
-  return true;
+  const auto failing = std::ranges::find_if(condition, [&](const Test& test) { return !may_pass(test); });
+  if (failing != condition.end()) wait_for(*failing);
+  return failing == condition.end();
 }
 
 void PossibleValues::wait_for(const Test& test) {

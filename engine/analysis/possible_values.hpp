@@ -35,7 +35,6 @@ class PossibleValues {
   /// `task` must outlive this. No variable has a value yet.
   explicit PossibleValues(const Task& task);
   PossibleValues(const PossibleValues&) = delete;
-  PossibleValues& operator=(const PossibleValues&) = delete;
 
   /// Forgets all values but those of `state`.
   void start_from(const State& state);
@@ -46,7 +45,9 @@ class PossibleValues {
   [[nodiscard]] bool spread_until(std::optional<Requirement> requirement);
 
   /// Only at a fixpoint.
-  [[nodiscard]] Mark mark() const;
+  [[nodiscard]] Mark mark() const {
+    return {added_.size(), waits_.size(), wakings_.size(), may_win_, may_end_};
+  }
   void undo(const Mark& mark);
 
   [[nodiscard]] const ValueSets& sets() const& { return sets_; }

@@ -1,4 +1,4 @@
-#include "engine/heuristic/additive_heuristic.hpp"
+#include "engine/heuristic/planner.hpp"
 
 #include <algorithm>
 #include <random>

@@ -9,10 +9,7 @@ class DeadEndDetector {
  public:
   /// `relaxed` must outlive this. One for each thread.
   DeadEndDetector(const RelaxedTask& relaxed, Requirement requirement)
-      : relaxed_(relaxed),
-        requirement_(requirement),
-        goal_(relaxed.ending_for(requirement)),
-        exploration_(relaxed) {}
+      : relaxed_(relaxed), requirement_(requirement) {}
 
   /// `state`, or where it must lead if the player has only one move that does not lose, as when a question
   /// must be answered. The relaxation is blind to that.
@@ -28,8 +25,8 @@ class DeadEndDetector {
  private:
   const RelaxedTask& relaxed_;
   Requirement requirement_;
-  NodeId goal_;
-  RelaxedExploration exploration_;
+  NodeId goal_ = relaxed_.ending_for(requirement_);
+  RelaxedExploration exploration_{relaxed_};
 };
 
 }  // namespace clew

@@ -27,7 +27,12 @@ std::optional<double> distance_to_win(const RelaxedGraph& graph, const RelaxedEx
   return least;
 }
 
-std::optional<Trace> search_greedily(const Task& task, Effort& effort) {
+}  // namespace
+
+std::optional<Trace> find_any_win(const Task& task, Budget& budget) try {
+  // About a tenth of a second.
+  constexpr std::uint64_t kMostSteps = 2'000'000;
+  Effort effort(budget, [](const Effort& spent) { return spent.work() < kMostSteps; });
   const FlatTask flat = flatten(task, effort);
   const RuleIndex index(flat);
   const RelaxedGraph graph = relax(flat);
@@ -54,19 +59,8 @@ std::optional<Trace> search_greedily(const Task& task, Effort& effort) {
       search.best_first([&](const State& state) { return transitions_of(index.moves_from(state)); },
                         [&](const State& state) { return has_met_a_win && is_won(state); }, rank);
   return win ? std::optional(search.trace_to(*win)) : std::nullopt;
-}
-
-}  // namespace
-
-std::optional<Trace> find_any_win(const Task& task, Budget& budget) {
-  // About a tenth of a second.
-  constexpr std::uint64_t kMostSteps = 2'000'000;
-  Effort effort(budget, [](const Effort& spent) { return spent.work() < kMostSteps; });
-  try {
-    return search_greedily(task, effort);
-  } catch (const Outpaced&) {
-    return std::nullopt;
-  }
+} catch (const Outpaced&) {
+  return std::nullopt;
 }
 
 }  // namespace clew

@@ -20,8 +20,7 @@ using Changes = std::map<VariableId, Value>;
 /// region.
 class SymbolicExecution {
  public:
-  SymbolicExecution(const RelaxedTask& relaxed, const Region& region)
-      : relaxed_(relaxed), task_(relaxed.task), region_(region) {}
+  SymbolicExecution(const RelaxedTask& relaxed, const Region& region) : relaxed_(relaxed), region_(region) {}
 
   /// The first that was wanted: a variable, and some of its values.
   std::optional<std::pair<VariableId, ValueSet>> split;
@@ -108,37 +107,45 @@ class SymbolicExecution {
     for (const Step& step : steps) {
       const auto runs = is_write(step) ? holds(step.when, changes) : false;
       if (runs == false) continue;
-      const auto value = runs ? written_by(step, changes) : std::nullopt;
-      if (!value) return false;
+      if (!runs) return false;
+      const bool sets = step.kind == Step::Kind::set;
+      const auto operand = sets ? std::optional(step.value) : value_of(operand_of(step), changes);
+      if (!operand) return false;
+      const Value value = changes[step.variable] = sets ? *operand : value_written(task_, step, *operand);
       const ValueSet& first = at_first(step.variable);
-      if (first[*value] && first.count() == 1) {
-        changes.erase(step.variable);
-      } else {
-        changes[step.variable] = *value;
-      }
+      if (first[value] && first.count() == 1) changes.erase(step.variable);
     }
     return true;
   }
 
-  std::optional<Value> written_by(const Step& step, const Changes& changes) {
-    if (step.kind == Step::Kind::set) return step.value;
-    const auto operand = value_of(operand_of(step), changes);
-    return operand ? std::optional(value_written(task_, step, *operand)) : std::nullopt;
-  }
-
   const RelaxedTask& relaxed_;
-  const Task& task_;
+  const Task& task_ = relaxed_.task;
   const Region& region_;
 };
+
+/// A step that follows every move, and that makes its own condition false for good, leaves no state in which
+/// that holds.
+std::vector<Condition> conditions_never_met(const Task& task) {
+  std::vector<Condition> never;
+  for (auto step = task.after_move.begin(); step != task.after_move.end(); ++step) {
+    const auto is_falsified = [&](const Test& test) {
+      return test.variable == step->variable && !test.same_as &&
+             std::ranges::binary_search(test.values, step->value) == test.negated;
+    };
+    const auto may_restore = [&](const Step& later) {
+      return is_write(later) && reads_any(step->when, [&](VariableId id) { return id == later.variable; });
+    };
+    if (step->kind == Step::Kind::set && std::ranges::any_of(step->when, is_falsified) &&
+        std::none_of(step + 1, task.after_move.end(), may_restore) && !holds(step->when, task.start))
+      never.push_back(step->when);
+  }
+  return never;
+}
 
 class ReversibilityProver {
  public:
   explicit ReversibilityProver(const RelaxedTask& relaxed)
-      : relaxed_(relaxed),
-        task_(relaxed.task),
-        writers_(task_.variables.size()),
-        walks_(relaxed.room_count()) {
-    note_what_is_never_so();
+      : relaxed_(relaxed), writers_(task_.variables.size()), walks_(relaxed.room_count()) {
     for (const RelaxedTask::Rule& rule : relaxed.rules) {
       if (const Values* rooms = relaxed.rooms_of(rule); rule.walks_to && rooms != nullptr) {
         for (const Value room : *rooms) walks_[room].insert(rule.action);
@@ -155,9 +162,10 @@ class ReversibilityProver {
   [[nodiscard]] Reversibility of(ActionId action, Budget& budget) const {
     // An outcome that writes nothing has no rule, but the steps after every move still follow it.
     for (const Case& option : task_.actions[action].cases) {
-      for (const Outcome& outcome : option.outcomes) {
-        if (!has_write(outcome.steps) && !is_idle(action, option)) return Reversibility::not_shown;
-      }
+      if (!has_write(task_.after_move) || std::ranges::all_of(option.outcomes, has_write, &Outcome::steps))
+        continue;
+      if (std::size_t splits = 0; !can_reverse(action, option, {}, {}, splits))
+        return Reversibility::not_shown;
     }
     Reversibility verdict = Reversibility::always;
     for (const RelaxedTask::Rule& rule : relaxed_.rules_of(action)) {
@@ -173,40 +181,13 @@ class ReversibilityProver {
   }
 
  private:
-  [[nodiscard]] bool is_idle(ActionId action, const Case& option) const {
-    std::size_t splits = 0;
-    return !has_write(task_.after_move) || can_reverse(action, option, {}, {}, splits);
-  }
-
-  /// A step that follows every move, and that makes its own condition false for good, leaves no state in
-  /// which that holds.
-  void note_what_is_never_so() {
-    const std::vector<Step>& steps = task_.after_move;
-    for (auto step = steps.begin(); step != steps.end(); ++step) {
-      const auto is_falsified = [&](const Test& test) {
-        return test.variable == step->variable && !test.same_as &&
-               std::ranges::binary_search(test.values, step->value) == test.negated;
-      };
-      const auto may_restore = [&](const Step& later) {
-        return is_write(later) &&
-               reads_any(step->when, [&](VariableId read) { return read == later.variable; });
-      };
-      if (step->kind == Step::Kind::set && std::ranges::any_of(step->when, is_falsified) &&
-          std::none_of(step + 1, steps.end(), may_restore) && !holds(step->when, task_.start))
-        never_so_.push_back(&step->when);
-    }
-  }
-
   /// Whether `option` is never taken in the region.
   [[nodiscard]] bool is_ruled_out(SymbolicExecution& execution, const Action& action,
                                   const Case& option) const {
-    if (execution.holds(action.offered, {}) == false || execution.holds(option.when, {}) == false)
-      return true;
-    if (std::ranges::any_of(never_so_,
-                            [&](const Condition* when) { return execution.holds(*when, {}) == true; }))
-      return true;
-    return std::any_of(action.cases.data(), &option,
-                       [&](const Case& earlier) { return execution.holds(earlier.when, {}) == true; });
+    const auto is_sure = [&](const Condition& when) { return execution.holds(when, {}) == true; };
+    return execution.holds(action.offered, {}) == false || execution.holds(option.when, {}) == false ||
+           std::ranges::any_of(never_so_, is_sure) ||
+           std::ranges::any_of(action.cases.data(), &option, is_sure, &Case::when);
   }
 
   bool can_reverse(ActionId action, const Case& option, const Outcome& outcome, const Region& region,
@@ -254,8 +235,8 @@ class ReversibilityProver {
   }
 
   const RelaxedTask& relaxed_;
-  const Task& task_;
-  std::vector<const Condition*> never_so_;
+  const Task& task_ = relaxed_.task;
+  std::vector<Condition> never_so_ = conditions_never_met(task_);
   IdVector<VariableId, std::set<ActionId>> writers_;
   std::vector<std::set<ActionId>> walks_;  ///< By the room that they leave.
 };

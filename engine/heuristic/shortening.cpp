@@ -20,7 +20,10 @@ class Shortener {
     if (!first || !adopt(*first, 0, trace.size() + 1)) return trace;
     for (std::size_t before = SIZE_MAX; std::exchange(before, length()) > length();) {
       for (std::size_t i = macros_.size(); i-- > 0;) {
-        if (i < macros_.size()) try_without(i);
+        if (i >= macros_.size()) continue;
+        std::vector<Macro> fewer = macros_;
+        fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
+        adopt(fewer, i, length(), fewer.size() - i);
       }
       for (std::size_t i = 0; i < macros_.size(); ++i) try_shifting(i);
     }
@@ -90,12 +93,6 @@ class Shortener {
     marks_.resize(same);
     std::ranges::move(marks, std::back_inserter(marks_));
     return true;
-  }
-
-  void try_without(std::size_t position) {
-    std::vector<Macro> fewer = macros_;
-    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(position));
-    (void)adopt(fewer, position, length(), fewer.size() - position);
   }
 
   /// To just after another macro in the same room, where it costs no walking.

@@ -33,7 +33,10 @@ class TrapFinder {
     route_.pop_back();
     note_safe(task_.start, win);
     // The quick ways first, so that a limit leaves something to report.
-    probe_route(win);
+    const std::size_t stride = 1 + route_.size() / kMostRouteStatesProbed;
+    add_candidates((route_.size() + stride - 1) / stride, [&](std::size_t i, DeadEndDetector& detector) {
+      return candidates_from(route_[i * stride], std::span(win).first(i * stride), detector);
+    });
     publish();
     probe_near_start();
     probe_suspects();
@@ -44,17 +47,6 @@ class TrapFinder {
  private:
   /// Those of one outcome, in different rooms.
   using Rules = std::vector<const RelaxedTask::Rule*>;
-
-  /// Runs `work(item, detector)` for each item, and gives the results in order.
-  template <class Work>
-  auto for_each(std::size_t items, const Work& work) {
-    std::vector<decltype(work(0, detectors_[0]))> results(items);
-    workers_.for_each(items, true, [&](std::size_t item, unsigned worker) {
-      budget_.require();
-      results[item] = work(item, detectors_[worker]);
-    });
-    return results;
-  }
 
   void note_safe(const State& state, const Trace& way_on) {
     std::vector<State> states = states_along(task_, state, way_on);
@@ -73,26 +65,17 @@ class TrapFinder {
     return candidates;
   }
 
-  void probe_route(const Trace& win) {
-    const std::size_t stride = 1 + route_.size() / kMostRouteStatesProbed;
-    add_candidates(
-        for_each((route_.size() + stride - 1) / stride, [&](std::size_t i, DeadEndDetector& detector) {
-          return candidates_from(route_[i * stride], std::span(win).first(i * stride), detector);
-        }));
-  }
-
   void probe_near_start() {
     const auto successors = [&](const State& state) {
-      auto transitions = transitions_of(moves_from(task_, state));
-      std::erase_if(transitions,
-                    [&](const Transition<State>& one) { return ending_of(task_, one.to) != nullptr; });
-      return transitions;
+      auto steps = transitions_of(moves_from(task_, state));
+      std::erase_if(steps, [&](const Transition<State>& one) { return ending_of(task_, one.to) != nullptr; });
+      return steps;
     };
     near_.breadth_first(successors, [](const State& /*state*/) { return false; });
-    add_candidates(for_each(near_.size(), [&](std::size_t node, DeadEndDetector& detector) {
+    add_candidates(near_.size(), [&](std::size_t node, DeadEndDetector& detector) {
       if (detector.is_dead_end(detector.settled(near_[node]))) return std::vector<Trap>();
       return candidates_from(near_[node], near_.trace_to(node), detector);
-    }));
+    });
   }
 
   /// Whether it would be fatal in some made-up state, like one on the route.
@@ -131,12 +114,19 @@ class TrapFinder {
       by_outcome[{rule.action, rule.option, rule.outcome}].push_back(&rule);
     std::vector<Rules> kinds;
     for (auto& [outcome, rules] : by_outcome) kinds.push_back(std::move(rules));
-    add_candidates(for_each(kinds.size(), [&](std::size_t i, DeadEndDetector& detector) {
+    add_candidates(kinds.size(), [&](std::size_t i, DeadEndDetector& detector) {
       return is_suspect(kinds[i], detector) ? probe(kinds[i], detector) : std::vector<Trap>();
-    }));
+    });
   }
 
-  void add_candidates(std::vector<std::vector<Trap>> lists) {
+  /// Adds what `find` gives for each item, in order.
+  void add_candidates(std::size_t items,
+                      const std::function<std::vector<Trap>(std::size_t, DeadEndDetector&)>& find) {
+    std::vector<std::vector<Trap>> lists(items);
+    workers_.for_each(items, true, [&](std::size_t item, unsigned worker) {
+      budget_.require();
+      lists[item] = find(item, detectors_[worker]);
+    });
     std::vector<Trap> candidates;
     for (std::vector<Trap>& list : lists) std::ranges::move(list, std::back_inserter(candidates));
     std::ranges::stable_sort(candidates, {}, length_of);
@@ -153,20 +143,24 @@ class TrapFinder {
 
   static std::size_t length_of(const Trap& trap) { return trap.trace.size(); }
 
+  [[nodiscard]] Plan way_on_from(const State& state) const {
+    budget_.require();
+    Planner planner = planner_;
+    // It is enough to get back to a state that is known to be safe.
+    Walker& walker = planner.walker();
+    walker.set_out(state, Luck::allowed);
+    for (Value room = 0; relaxed_.room && room < relaxed_.room_count(); ++room) {
+      if (walker.reaches(room) && safe_.contains(walker.state_in(room)))
+        return {Plan::Kind::found, walker.trace_of({room}, walker.state_in(room))};
+    }
+    return planner.finish(state, requirement_, Luck::allowed, kStatesToConfirm);
+  }
+
   /// Tries to find a way on from each of `states`, and notes those that have one.
   void show_safe(const std::vector<State>& states) {
-    const std::vector<Plan> plans =
-        for_each(states.size(), [&](std::size_t i, DeadEndDetector& /*detector*/) {
-          Planner planner = planner_;
-          // It is enough to get back to a state that is known to be safe.
-          Walker& walker = planner.walker();
-          walker.set_out(states[i], Luck::allowed);
-          for (Value room = 0; relaxed_.room && room < relaxed_.room_count(); ++room) {
-            if (walker.reaches(room) && safe_.contains(walker.state_in(room)))
-              return Plan{Plan::Kind::found, walker.trace_of({room}, walker.state_in(room))};
-          }
-          return planner.finish(states[i], requirement_, Luck::allowed, kStatesToConfirm);
-        });
+    std::vector<Plan> plans(states.size());
+    workers_.for_each(states.size(), true,
+                      [&](std::size_t i, unsigned /*worker*/) { plans[i] = way_on_from(states[i]); });
     const PlanGoal goal = goal_for(relaxed_, requirement_);
     for (std::size_t i = 0; i < states.size(); ++i) {
       states_ += plans[i].states;

@@ -1,4 +1,4 @@
-#include "engine/heuristic/walker.hpp"
+#include "engine/heuristic/planner.hpp"
 
 #include <algorithm>
 
@@ -45,12 +45,11 @@ std::optional<Value> Walker::nearest_for(const RelaxedTask::Rule& rule) {
   const Values* rooms = relaxed_.rooms_of(rule);
   if (rooms == nullptr) return origin();
   if (rooms->size() == 1) return reaches(rooms->front()) ? std::optional(rooms->front()) : std::nullopt;
-  for (std::size_t i = 0;; ++i) {
-    while (i == order_.size()) {
-      if (!widen()) return std::nullopt;
-    }
+  for (std::size_t i = 0; i < order_.size(); ++i) {
     if (std::ranges::binary_search(*rooms, order_[i])) return order_[i];
+    while (i + 1 == order_.size() && widen()) continue;
   }
+  return std::nullopt;
 }
 
 std::optional<State> Walker::state_after(const Macro& macro) const {

@@ -5,7 +5,6 @@
 namespace clew::symbolic {
 namespace {
 
-constexpr unsigned kFewestMemoBits = 10;
 // Half a gibibyte. Past that, old results make way for new ones.
 constexpr unsigned kMostMemoBits = 25;
 constexpr std::size_t kFewestSlots = 1024;
@@ -13,12 +12,7 @@ constexpr std::size_t kMostSlots = std::size_t{1} << 32;
 
 }  // namespace
 
-Forest::Forest(Level room_level, Effort& effort)
-    : room_level_(room_level),
-      effort_(effort),
-      memos_(std::size_t{1} << kFewestMemoBits),
-      memo_shift_(64 - kFewestMemoBits),
-      memos_until_growth_(std::uint64_t{1} << (kFewestMemoBits - 1)) {
+Forest::Forest(Level room_level, Effort& effort) : room_level_(room_level), effort_(effort) {
   grow_nodes();
   heads_[kLeaf] = {nullptr, Footprint{}.residues, 0, 1, 0, Footprint{}.least, Footprint{}.most};
 }

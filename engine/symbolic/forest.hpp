@@ -120,7 +120,6 @@ class Forest {
    public:
     explicit Draft(Forest& forest) : forest_(forest), first_(forest.drafted_.size()) {}
     Draft(const Draft&) = delete;
-    Draft& operator=(const Draft&) = delete;
     ~Draft() { forest_.drafted_.resize(first_); }
 
     /// In rising order of code.
@@ -162,9 +161,8 @@ class Forest {
   Node remembered(Operation operation, std::uint32_t detail, Node a, Node b, const Compute& compute) {
     const std::uint32_t what = static_cast<std::uint32_t>(operation) << 28 | detail;
     const std::uint64_t hash = mix(mix(std::uint64_t{a} << 32 | b) + what);
-    if (const Memo& memo = memos_[hash >> memo_shift_]; memo.what == what && memo.a == a && memo.b == b) {
+    if (const Memo& memo = memos_[hash >> memo_shift_]; memo.what == what && memo.a == a && memo.b == b)
       return memo.result;
-    }
     effort_.spend(1);
     const Node result = compute();
     if (--memos_until_growth_ == 0) grow_memos();
@@ -212,9 +210,10 @@ class Forest {
   std::vector<PageArray<Edge>> edge_blocks_;
   std::span<Edge> free_edges_;
   std::vector<Edge> drafted_;
-  PageArray<Memo> memos_;
-  unsigned memo_shift_;
-  std::uint64_t memos_until_growth_;
+  static constexpr unsigned kFewestMemoBits = 10;
+  PageArray<Memo> memos_ = PageArray<Memo>(std::size_t{1} << kFewestMemoBits);
+  unsigned memo_shift_ = 64 - kFewestMemoBits;
+  std::uint64_t memos_until_growth_ = std::uint64_t{1} << (kFewestMemoBits - 1);
 };
 
 /// A node in the making whose children may be added to in any order. It also queues the codes whose child

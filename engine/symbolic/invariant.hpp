@@ -10,24 +10,15 @@
 
 #include <vector>
 
-#include "engine/symbolic/shortest_routes.hpp"
-#include "engine/symbolic/transition_system.hpp"
+#include "engine/symbolic/routes.hpp"
 
 namespace clew::symbolic {
 
 /// From the lowest level up: the weights, then the rest, and the room on top.
 [[nodiscard]] std::vector<VariableId> invariant_order(const Task& task, const FlatTask& flat);
 
-/// The world as it looks with all weights hidden: any token may come at any time.
-[[nodiscard]] Encoding without_weights(const Task& task, Encoding encoding);
-
-/// The states that fit `abstraction`, which is a space of without_weights(); in which each token is where it
-/// could be if it were the only one; and in which a counter that moves with some weights is their sum.
-[[nodiscard]] Node invariant_of(const Task& task, TransitionSystem& system, TransitionSystem& abstraction);
-
-/// Tells which sets within an invariant hold a real state, and finds traces into them. A set
-/// does if a random game has passed through it; and otherwise just if a search back from it comes to the
-/// start.
+/// Tells which sets within an invariant hold a real state, and finds traces into them. A set does if a random
+/// game has passed through it; and otherwise just if a search back from it comes to the start.
 class InvariantSearch {
  public:
   /// `system` must be exact, and in invariant_order(). It and `task` must outlive this.
@@ -54,6 +45,8 @@ class InvariantSearch {
 
   /// With `until_start`, the last layer may be the first to hold the start.
   Layers layers_by_room(Node target, bool until_start);
+  /// If a search back from `set` comes to the start, the route is remembered.
+  bool leads_back_to_start(Node set);
   Route descend(const Layers& layers);
   std::optional<Route> guided_route(Node target);
   std::optional<Route> sampled_route(Node target);
@@ -63,8 +56,8 @@ class InvariantSearch {
 
   const Task& task_;
   TransitionSystem& system_;
-  Forest& forest_;
-  TransitionSystem abstraction_;
+  Forest& forest_ = system_.forest();
+  TransitionSystem abstraction_;  ///< With all weights hidden: any token may come at any time.
   Node invariant_;
   std::vector<Node> rooms_;  ///< The invariant in parts, the last room first.
   std::vector<Game> games_;

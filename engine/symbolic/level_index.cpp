@@ -98,15 +98,10 @@ State LevelIndex::state_at(BigCount index) {
   State state = encoding.flat().start;
   Node node = set_;
   for (Level level = encoding.top(); level > 0; --level) {
-    for (const Edge& edge : system_.forest().edges(node)) {
-      if (const BigCount& below = tallies_[edge.child].below; index >= below) {
-        index -= below;
-        continue;
-      }
-      state[encoding.variable(level)] = encoding.values(level)[edge.code];
-      node = edge.child;
-      break;
-    }
+    const Edge* edge = system_.forest().edges(node).data();
+    for (; index >= tallies_[edge->child].below; ++edge) index -= tallies_[edge->child].below;
+    state[encoding.variable(level)] = encoding.values(level)[edge->code];
+    node = edge->child;
   }
   return state;
 }

@@ -1,13 +1,13 @@
-#include "engine/symbolic/relations.hpp"
+#include "engine/symbolic/encoding.hpp"
 
 #include <new>
 
 namespace clew::symbolic {
 
 Relations::Relations(const Encoding& encoding) : encoding_(encoding), links_(1) {
-  const std::vector<Cube>& playing = encoding.flat().playing;
-  for (std::size_t i = 0; playing.size() > 1 && i < playing.size(); ++i) {
-    for (const Bound& bound : playing[i])
+  if (encoding.flat().playing.size() <= 1) return;
+  for (const Cube& playing : encoding.flat().playing) {
+    for (const Bound& bound : playing)
       play_test_level_ = std::max(play_test_level_, encoding.level(bound.variable));
   }
 }
@@ -70,12 +70,10 @@ Relation Relations::bundle(std::vector<Relation> relations) {
                             : rests[{link.is_play_test, link.to, link.from}].push_back(link.rest);
   }
   for (auto& [head, some] : rests) {
+    const auto& [is_play_test, to, from] = head;
     const Relation rest = bundle(std::move(some));
-    fork.branches.push_back(shared({.level = fork.level,
-                                    .from = std::get<2>(head),
-                                    .to = std::get<1>(head),
-                                    .rest = rest,
-                                    .is_play_test = std::get<0>(head)}));
+    fork.branches.push_back(
+        shared({.level = fork.level, .from = from, .to = to, .rest = rest, .is_play_test = is_play_test}));
   }
   if (!lower.empty()) fork.branches.push_back(bundle(std::move(lower)));
   if (fork.branches.size() == 1) return bundles_[relations] = fork.branches.front();

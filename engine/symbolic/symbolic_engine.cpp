@@ -4,10 +4,9 @@
 #include <map>
 #include <stdexcept>
 
-#include "engine/symbolic/encoding.hpp"
 #include "engine/symbolic/invariant.hpp"
 #include "engine/symbolic/level_index.hpp"
-#include "engine/symbolic/shortest_routes.hpp"
+#include "engine/symbolic/routes.hpp"
 #include "engine/transform/merging.hpp"
 #include "engine/way_out.hpp"
 
@@ -33,23 +32,17 @@ Encoding encoding_for(const Task& task, const FlatTask& flat, bool by_invariant,
 class SymbolicSpace final : public StateSpace {
  public:
   SymbolicSpace(const Task& task, SymbolicOptions options, Effort& effort)
-      : StateSpace(task),
-        options_(std::move(options)),
-        effort_(effort),
-        flat_(flatten(task, effort)),
-        index_(flat_),
-        system_(encoding_for(task, flat_, options_.by_invariant, effort.budget()),
-                options_.by_invariant ? std::vector<Values>() : zones_of(flat_, effort), effort),
-        backward_(options_.by_invariant ? std::make_unique<InvariantSearch>(task, system_) : nullptr),
-        reachable_(backward_ ? backward_->invariant() : system_.reachable(system_.only(flat_.start))),
-        won_(system_.where_any(reachable_, flat_.won)),
-        lost_(system_.where_any(reachable_, flat_.lost)),
-        playing_(system_.where_any(reachable_, flat_.playing)),
-        of_reachable_(system_, reachable_),
-        of_playing_(system_, playing_),
-        routes_(task, system_, reachable_, index_) {
-    counts_ = {as_count(of_reachable_.size()),
-               as_count(options_.counts_edges && !backward_ ? count_edges() : 0), count(won_), count(lost_)};
+      : StateSpace(task), options_(std::move(options)), effort_(effort) {
+    const BigCount states = of_reachable_.size();
+    BigCount edges = 0;
+    if (options_.counts_edges && !backward_) {
+      for (const Rule& rule : flat_.rules) {
+        effort_.spend(16);
+        edges += of_playing_.size(rule.guard);
+        if (const auto idle = idle_part(rule)) edges -= of_playing_.size(*idle);
+      }
+    }
+    counts_ = {as_count(states), as_count(edges), count(won_), count(lost_)};
     summary_.engine = "symbolic";
     summary_.is_complete = true;
     summary_.are_counts_exact = !backward_;
@@ -82,38 +75,41 @@ class SymbolicSpace final : public StateSpace {
 
   std::optional<Count> blocked_states() override {
     if (backward_) return std::nullopt;
-    Node quiet = playing_;
+    Node blocked = playing_;
     for (const Action& action : task_.actions) {
-      const Node offered = where(quiet, action.offered);
-      for (const Case& option : action.cases) quiet = forest_.subtract(quiet, where(offered, option.when));
+      const Node offered = where(blocked, action.offered);
+      for (const Case& option : action.cases)
+        blocked = forest_.subtract(blocked, where(offered, option.when));
     }
-    return count(quiet);
+    return count(blocked);
   }
 
   Audit audit(bool whole) override {
     const BigCount states = of_reachable_.size();
     Audit audit{audit_sample_size(counts_.states->at_most(), whole && !backward_)};
-    for (std::uint64_t item = 0; item < audit.states; ++item) {
+    for (std::uint64_t item = 0; item < audit.states && audit.agreed; ++item) {
       effort_.budget().require();
-      audit.agreed = audit.agreed && agrees(of_reachable_.state_at(states * item / audit.states));
+      // The interpreter must give the rules' moves, and the diagram must hold where they lead.
+      const State state = of_reachable_.state_at(states * item / audit.states);
+      const std::vector<Move> moves = index_.moves_from(state);
+      audit.agreed =
+          interpreter_agrees(state, moves, system_.contains(won_, state), system_.contains(lost_, state));
+      for (const Move& move : moves) audit.agreed = audit.agreed && system_.contains(reachable_, move.next);
     }
     return audit;
   }
 
   std::vector<bool> answer(const std::vector<Question>& questions) override {
     std::vector<bool> met;
-    for (const Question& question : questions)
-      met.push_back(may_be_met(question.ways, question.endings_count));
+    for (const Question& question : questions) met.push_back(may_be_met(question));
     return met;
   }
 
   std::vector<Departure> departures(const Condition& condition) override {
     const Node can_return = reaching(where(playing_, condition));
     std::vector<Departure> found;
-    for (const auto& [action, sources] :
-         sources_by_action(forest_.subtract(playing_, can_return), can_return)) {
-      if (!is_shown(sources)) continue;
-      found.push_back({action, flat_.room ? real_values(sources, *flat_.room) : ValueSet()});
+    for (const auto& [action, from] : sources_by_action(forest_.subtract(playing_, can_return), can_return)) {
+      if (is_shown(from)) found.push_back({action, flat_.room ? real_values(from, *flat_.room) : ValueSet()});
     }
     return found;
   }
@@ -192,7 +188,9 @@ class SymbolicSpace final : public StateSpace {
       return move_into(stuck_, action, route.end, {route.trace.size(), route.is_shortest});
     }
     const Node targets = without_any(stuck_, causes);
-    const Node sources = sources_of(action, targets, fatal_sources_.at(action));
+    Node sources = kEmpty;
+    for (const Rule& rule : rules_of(action))
+      sources = forest_.unite(sources, sources_of(rule, targets, fatal_sources_.at(action)));
     if (!is_shown(sources)) return std::nullopt;
     return move_into(targets, action,
                      backward_ ? backward_->any_route(sources).end : least_state(system_, sources), {});
@@ -215,9 +213,8 @@ class SymbolicSpace final : public StateSpace {
     constexpr unsigned kExamples = 8;
     LevelIndex levels(system_, where(safe_, condition));
     std::vector<State> examples;
-    for (unsigned i = 0; i < kExamples && i < levels.size(); ++i) {
+    for (unsigned i = 0; i < kExamples && i < levels.size(); ++i)
       examples.push_back(levels.state_at(levels.size() * i / kExamples));
-    }
     return examples;
   }
 
@@ -249,7 +246,7 @@ class SymbolicSpace final : public StateSpace {
 
   /// The states of `set`, which has no ending, from which play can stay in it for ever: CTL's EG.
   Node can_loop_within(Node set) {
-    // Space::previous() may take a rule that changes nothing for a move, so where one applies, each is tried.
+    // previous() may take a rule that changes nothing for a move, so where one applies, each is tried.
     Node idle = kEmpty;
     for (const Rule& rule : flat_.rules) {
       if (const auto part = idle_part(rule)) idle = forest_.unite(idle, system_.where(set, *part));
@@ -273,16 +270,18 @@ class SymbolicSpace final : public StateSpace {
     return backward_ ? backward_->is_plainly_reached(set).value_or(false) : set != kEmpty;
   }
 
-  bool may_be_met(const std::vector<Condition>& ways, bool endings_count) {
-    if (!backward_) {
-      return std::ranges::any_of(ways, [&](const Condition& way) {
-        return meets(endings_count ? of_reachable_ : of_playing_, way);
-      });
+  bool may_be_met(const Question& question) {
+    if (backward_) {
+      Node all = kEmpty;
+      for (const Condition& way : question.ways)
+        all = forest_.unite(all, where(question.endings_count ? reachable_ : playing_, way));
+      return backward_->is_plainly_reached(all).value_or(true);
     }
-    Node all = kEmpty;
-    for (const Condition& way : ways)
-      all = forest_.unite(all, where(endings_count ? reachable_ : playing_, way));
-    return backward_->is_plainly_reached(all).value_or(true);
+    LevelIndex& levels = question.endings_count ? of_reachable_ : of_playing_;
+    return std::ranges::any_of(question.ways, [&](const Condition& way) {
+      effort_.spend(16);
+      return std::ranges::any_of(flat_.cubes_of(way), [&](const Cube& cube) { return levels.meets(cube); });
+    });
   }
 
   ValueSet real_values(Node set, VariableId variable) {
@@ -290,12 +289,6 @@ class SymbolicSpace final : public StateSpace {
     for (const Value value : backward_ ? values_in(found) : Values())
       found[value] = is_shown(where(set, {{variable, {value}}}));
     return found;
-  }
-
-  bool meets(LevelIndex& levels, const Condition& condition) {
-    effort_.spend(16);
-    return std::ranges::any_of(flat_.cubes_of(condition),
-                               [&](const Cube& cube) { return levels.meets(cube); });
   }
 
   [[nodiscard]] ValueSets values_in_set(const LevelIndex& set, std::optional<VariableId> only) const {
@@ -321,16 +314,6 @@ class SymbolicSpace final : public StateSpace {
     return std::ranges::all_of(rule.writes, fits) ? std::optional(std::move(idle)) : std::nullopt;
   }
 
-  BigCount count_edges() {
-    BigCount edges = 0;
-    for (const Rule& rule : flat_.rules) {
-      effort_.spend(16);
-      edges += of_playing_.size(rule.guard);
-      if (const auto idle = idle_part(rule)) edges -= of_playing_.size(*idle);
-    }
-    return edges;
-  }
-
   [[nodiscard]] std::span<const Rule> rules_of(ActionId action) const {
     return {std::ranges::lower_bound(flat_.rules, action, {}, &Rule::action),
             std::ranges::upper_bound(flat_.rules, action, {}, &Rule::action)};
@@ -348,13 +331,6 @@ class SymbolicSpace final : public StateSpace {
   }
 
   /// `within` holds no ending, and no state of `targets`.
-  Node sources_of(ActionId action, Node targets, Node within) {
-    Node sources = kEmpty;
-    for (const Rule& rule : rules_of(action))
-      sources = forest_.unite(sources, sources_of(rule, targets, within));
-    return sources;
-  }
-
   std::map<ActionId, Node> sources_by_action(Node targets, Node within) {
     const Node all = system_.previous(targets, within);
     LevelIndex levels(system_, all);
@@ -391,35 +367,30 @@ class SymbolicSpace final : public StateSpace {
       const Effort::Ceiling ceiling(effort_, steps);
       if (steps > 0) route = shortest();
     } catch (const Effort::OverCeiling&) {
-      route.reset();
+      // Any route will do.
     }
     route_work_ += effort_.work() - began;
     if (route) return std::move(*route);
     return backward_ ? backward_->any_route(target) : any_route(system_, index_, target, reachable_);
   }
 
-  /// The interpreter must give the rules' moves, and the diagram must hold where they lead.
-  bool agrees(const State& state) {
-    const std::vector<Move> moves = index_.moves_from(state);
-    return interpreter_agrees(state, moves, system_.contains(won_, state), system_.contains(lost_, state)) &&
-           std::ranges::all_of(moves,
-                               [&](const Move& move) { return system_.contains(reachable_, move.next); });
-  }
-
   SymbolicOptions options_;
   Effort& effort_;
-  FlatTask flat_;
-  RuleIndex index_;
-  TransitionSystem system_;
+  FlatTask flat_ = flatten(task_, effort_);
+  RuleIndex index_{flat_};
+  TransitionSystem system_ =
+      TransitionSystem(encoding_for(task_, flat_, options_.by_invariant, effort_.budget()),
+                       options_.by_invariant ? std::vector<Values>() : zones_of(flat_, effort_), effort_);
   Forest& forest_ = system_.forest();
-  std::unique_ptr<InvariantSearch> backward_;
-  Node reachable_;  ///< Or an invariant.
-  Node won_;
-  Node lost_;
-  Node playing_;
-  LevelIndex of_reachable_;
-  LevelIndex of_playing_;
-  ShortestRoutes routes_;
+  std::unique_ptr<InvariantSearch> backward_ =
+      options_.by_invariant ? std::make_unique<InvariantSearch>(task_, system_) : nullptr;
+  Node reachable_ = backward_ ? backward_->invariant() : system_.reachable(system_.only(flat_.start));
+  Node won_ = system_.where_any(reachable_, flat_.won);
+  Node lost_ = system_.where_any(reachable_, flat_.lost);
+  Node playing_ = system_.where_any(reachable_, flat_.playing);
+  LevelIndex of_reachable_{system_, reachable_};
+  LevelIndex of_playing_{system_, playing_};
+  ShortestRoutes routes_{task_, system_, reachable_, index_};
   Counts& counts_ = summary_.counts;
   Node stuck_ = kEmpty;
   Node safe_ = kEmpty;

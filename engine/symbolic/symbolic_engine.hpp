@@ -5,8 +5,8 @@
 //   forest, level_index                  the diagrams, and counts and values of one set
 //   encoding, variable_order, relations  a task's variables as levels, and its rules as relations on them
 //   transition_system                    images, and reachability by saturation
-//   shortest_routes, any_route           traces
-//   invariant, invariant_search          backward search, for when the reachable set is too large
+//   routes                               traces
+//   invariant                            backward search, for when the reachable set is too large
 
 #include <cstdint>
 #include <functional>

@@ -90,19 +90,15 @@ void TransitionSystem::add_arcs(Relation relation, Relation in_zone, const Rule&
 }
 
 void TransitionSystem::bundle_arcs(LevelMoves& moves) {
-  for (std::vector<Arc> arcs : moves.single) {
-    std::ranges::stable_sort(arcs, {}, &Arc::to);
-    for (auto first = arcs.begin(), last = first; first != arcs.end(); first = last) {
-      std::vector<Relation> rests;
-      std::vector<Relation> rests_in_zone;
-      for (; last != arcs.end() && last->to == first->to; ++last) {
-        rests.push_back(last->rest);
-        rests_in_zone.push_back(last->rest_in_zone);
-      }
-      const Arc arc{first->from, first->to, relations_.bundle(std::move(rests)),
-                    relations_.bundle(std::move(rests_in_zone)), nullptr};
-      moves.from[arc.from].push_back(arc);
-      moves.into[arc.to].push_back(arc);
+  for (Code from = 0; from < moves.single.size(); ++from) {
+    std::map<Code, std::pair<std::vector<Relation>, std::vector<Relation>>> rests_by_target;
+    for (const Arc& arc : moves.single[from]) {
+      rests_by_target[arc.to].first.push_back(arc.rest);
+      rests_by_target[arc.to].second.push_back(arc.rest_in_zone);
+    }
+    for (const auto& [to, rests] : rests_by_target) {
+      moves.from[from].push_back({from, to, relations_.bundle(rests.first), relations_.bundle(rests.second)});
+      moves.into[to].push_back(moves.from[from].back());
     }
   }
 }
@@ -118,9 +114,8 @@ Node TransitionSystem::only(const State& state) {
 }
 
 bool TransitionSystem::contains(Node set, const State& state) const {
-  for (Level level = forest_.level(set); level > 0 && set != kEmpty; --level) {
+  for (Level level = forest_.level(set); level > 0 && set != kEmpty; --level)
     set = forest_.child(set, encoding_.code(level, state[encoding_.variable(level)]));
-  }
   return set != kEmpty;
 }
 
@@ -181,9 +176,8 @@ Node TransitionSystem::forward(Relation relation, Node set) {
     Forest::Draft draft(forest_);
     if (level > link.level) {
       Recent<Node> recent;
-      for (const Edge& edge : forest_.edges(set)) {
+      for (const Edge& edge : forest_.edges(set))
         draft.add(edge.code, recent.get(edge.child, [&] { return forward<Closed>(relation, edge.child); }));
-      }
     } else if (link.to) {
       Node all = kEmpty;
       for_each_allowed(forest_, link, set,
@@ -320,9 +314,8 @@ Node TransitionSystem::previous(Node set, Node within) {
     for (const Edge& edge : forest_.edges(set)) {
       row.add(forest_, edge.code, previous(edge.child, forest_.child(within, edge.code)));
       forest_.effort().spend(moves.into[edge.code].size() / 4);
-      for (const Arc& arc : moves.into[edge.code]) {
+      for (const Arc& arc : moves.into[edge.code])
         row.add(forest_, arc.from, backward<false>(arc.rest, edge.child, forest_.child(within, arc.from)));
-      }
     }
     return row.finish(forest_, level);
   });

@@ -8,28 +8,25 @@
 #include <vector>
 
 #include "engine/symbolic/encoding.hpp"
-#include "engine/symbolic/forest.hpp"
-#include "engine/symbolic/relations.hpp"
 
 namespace clew::symbolic {
 
+/// The top link of a move, for one code; `rest` is what it does further down.
+struct Arc {
+  Code from;
+  Code to;
+  Relation rest;
+  /// The same, but from anywhere in the zone. Where walking is allowed before and after, that comes to the
+  /// same, and the fifty places where a thing can be dropped share a few relations.
+  Relation rest_in_zone;
+  const Rule* rule = nullptr;
+};
+
 class TransitionSystem {
  public:
-  /// The top link of a move, for one code; `rest` is what it does further down.
-  struct Arc {
-    Code from;
-    Code to;
-    Relation rest;
-    /// The same, but from anywhere in the zone. Where walking is allowed before and after, that comes to the
-    /// same, and the fifty places where a thing can be dropped share a few relations.
-    Relation rest_in_zone;
-    const Rule* rule;
-  };
-
   /// `zones` are sets of rooms that the player can always walk between.
   TransitionSystem(Encoding encoding, const std::vector<Values>& zones, Effort& effort);
   TransitionSystem(const TransitionSystem&) = delete;
-  TransitionSystem& operator=(const TransitionSystem&) = delete;
 
   [[nodiscard]] const Encoding& encoding() const { return encoding_; }
   [[nodiscard]] Forest& forest() { return forest_; }
@@ -51,7 +48,7 @@ class TransitionSystem {
   [[nodiscard]] Node where_any(Node set, const std::vector<Cube>& cubes);
   /// Whether `relation`, which has no play test, allows some state of `set`.
   [[nodiscard]] bool meets(Relation relation, Node set);
-  /// The states here that share their values with a state of `set`, as far as either space can tell.
+  /// The states here that share their values with a state of `set`, as far as either encoding can tell.
   [[nodiscard]] Node translate(TransitionSystem& source, Node set);
 
   /// `set`, and all that any number of moves lead to.

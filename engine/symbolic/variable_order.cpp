@@ -3,7 +3,6 @@
 #include <boost/pending/disjoint_sets.hpp>
 
 #include <algorithm>
-
 #include <map>
 #include <set>
 #include <span>
@@ -20,16 +19,11 @@ constexpr std::size_t kMostAtTheBottom = 16;
 constexpr std::size_t kMostValuesOfALowClock = 4;
 constexpr std::size_t kFewestRaysOfAStar = 12;
 constexpr int kRoundsOfPulling = 40;
+// A variable with no more values than this is a door, or a key that is never put down.
+constexpr std::size_t kMostValuesOfADoor = 3;
 
 using Tie = std::vector<VariableId>;
 using Places = IdVector<VariableId, double>;
-
-std::set<VariableId> support_of(const Rule& rule) {
-  std::set<VariableId> support;
-  for (const Bound& bound : rule.guard) support.insert(bound.variable);
-  for (const Write& one : rule.writes) support.insert(one.variable);
-  return support;
-}
 
 /// When each variable first changes, in a game in which a variable keeps its old values beside the new.
 Places first_changes(const FlatTask& flat) {
@@ -49,8 +43,8 @@ std::set<VariableId> clocks_of(const FlatTask& flat) {
   std::map<std::pair<ActionId, VariableId>, std::set<Value>> results;
   std::set<VariableId> clocks;
   for (const Rule& rule : flat.rules) {
-    for (std::size_t i = 0; flat.room && written(rule, *flat.room) && i < rule.writes.size(); ++i) {
-      const Write& one = rule.writes[i];
+    if (!flat.destination(rule)) continue;
+    for (const Write& one : rule.writes) {
       if (one.variable == flat.room || flat.allowed(rule.guard, one.variable).size() > 1) continue;
       std::set<Value>& values = results[{rule.action, one.variable}];
       values.insert(one.value);
@@ -60,7 +54,7 @@ std::set<VariableId> clocks_of(const FlatTask& flat) {
   return clocks;
 }
 
-std::vector<VariableId> bottom_variables(const FlatTask& flat) {
+std::vector<VariableId> bottom_variables(const FlatTask& flat, const std::set<VariableId>& clocks) {
   std::set<VariableId> read;
   // Every rule reads what decides whether the game goes on. If that is much, it cannot all lie lowest.
   for (const Cube& cube : flat.playing) {
@@ -73,23 +67,19 @@ std::vector<VariableId> bottom_variables(const FlatTask& flat) {
   // Walking is not closed below what it writes.
   const auto common = write_of_every_walk(flat);
   if (common && std::ranges::count(bottom, common->variable) == 0) bottom.push_back(common->variable);
-  for (const VariableId clock : clocks_of(flat)) {
+  for (const VariableId clock : clocks) {
     if (flat.possible[clock].size() <= kMostValuesOfALowClock && std::ranges::count(bottom, clock) == 0)
       bottom.push_back(clock);
   }
   return bottom;
 }
 
-// A variable with no more values than this is a door, or a key that is never put down.
-constexpr std::size_t kMostValuesOfADoor = 3;
-
 /// Whether some exit needs a thing that can be left anywhere. What only changes what happens there does not
 /// count.
-bool has_movable_key(const FlatTask& flat) {
+bool has_movable_key(const FlatTask& flat, const std::set<VariableId>& clocks) {
   std::map<ActionId, Cube> locks;
-  const std::set<VariableId> clocks = clocks_of(flat);
   for (const Rule& rule : flat.rules) {
-    if (!written(rule, *flat.room)) continue;
+    if (!flat.destination(rule)) continue;
     std::erase_if(locks.try_emplace(rule.action, rule.guard).first->second, [&](const Bound& bound) {
       return bound.variable == flat.room || clocks.contains(bound.variable) ||
              flat.possible[bound.variable].size() <= kMostValuesOfADoor ||
@@ -102,20 +92,13 @@ bool has_movable_key(const FlatTask& flat) {
 /// With such an exit, every thing's places depend on all that exits read. So that goes low, where all things
 /// share its nodes. Doors alone are better left beside their keys, which halves the work for traces.
 void lower_exit_conditions(const FlatTask& flat, std::span<VariableId> order) {
-  if (!flat.room || !has_movable_key(flat)) return;
   IdVector<VariableId, int> ranks(flat.possible.size(), 2);
   for (const Rule& rule : flat.rules) {
-    if (!written(rule, *flat.room)) continue;
+    if (!flat.destination(rule)) continue;
     for (const Bound& bound : rule.guard)
       ranks[bound.variable] = flat.possible[bound.variable].size() > kMostValuesOfADoor ? 1 : 0;
   }
   std::ranges::stable_sort(order, {}, [&](VariableId variable) { return ranks[variable]; });
-}
-
-Places places_in(const std::vector<VariableId>& order, std::size_t variables) {
-  Places places(variables);
-  for (std::size_t i = 0; i < order.size(); ++i) places[order[i]] = static_cast<double>(i);
-  return places;
 }
 
 /// Moves each variable toward the middle of its ties, again and again (Aloul's FORCE), and keeps the order
@@ -125,7 +108,8 @@ std::vector<VariableId> pulled_together(std::vector<VariableId> order, const std
   std::vector<VariableId> best;
   double least_span = 0;
   for (int round = 0; round < kRoundsOfPulling; ++round) {
-    const Places places = places_in(order, variables);
+    Places places(variables);
+    for (std::size_t i = 0; i < order.size(); ++i) places[order[i]] = static_cast<double>(i);
     Places pull = places;
     Places weight(variables, 1);
     double span = 0;
@@ -172,16 +156,18 @@ std::map<VariableId, VariableId> rays_of(const std::set<Tie>& ties) {
 
 std::vector<VariableId> variable_order(const FlatTask& flat) {
   const std::size_t variables = flat.possible.size();
-  std::vector<VariableId> order = bottom_variables(flat);
+  const std::set<VariableId> clocks = clocks_of(flat);
+  std::vector<VariableId> order = bottom_variables(flat, clocks);
   const std::set<VariableId> bottom(order.begin(), order.end());
 
   std::set<Tie> ties;
   boost::disjoint_sets_with_storage<> groups(variables);
   for (const Rule& rule : flat.rules) {
+    std::set<VariableId> support;
+    for (const Bound& bound : rule.guard) support.insert(bound.variable);
+    for (const Write& one : rule.writes) support.insert(one.variable);
     Tie tie;
-    for (const VariableId variable : support_of(rule)) {
-      if (!bottom.contains(variable)) tie.push_back(variable);
-    }
+    std::ranges::set_difference(support, bottom, std::back_inserter(tie));
     if (tie.size() < 2 || tie.size() > kWidestTie) continue;
     for (const VariableId variable : tie) groups.union_set(index_of(tie.front()), index_of(variable));
     ties.insert(std::move(tie));
@@ -199,7 +185,7 @@ std::vector<VariableId> variable_order(const FlatTask& flat) {
     group_times[group_of(variable)] = std::min(group_times[group_of(variable)], times[variable]);
   }
   // Below a long clock, all else is shared among its values. Above it, they would split all else.
-  for (const VariableId clock : clocks_of(flat)) {
+  for (const VariableId clock : clocks) {
     if (!bottom.contains(clock)) group_times[group_of(clock)] = static_cast<double>(flat.rules.size() + 1);
   }
   std::ranges::stable_sort(rest, {}, [&](VariableId variable) {
@@ -224,7 +210,7 @@ std::vector<VariableId> variable_order(const FlatTask& flat) {
     order.insert(order.end(), waiting.begin(), waiting.end());
     waiting.clear();
   }
-  lower_exit_conditions(flat, std::span(order).subspan(bottom.size()));
+  if (has_movable_key(flat, clocks)) lower_exit_conditions(flat, std::span(order).subspan(bottom.size()));
   return order;
 }
 

@@ -8,6 +8,8 @@
 namespace clew {
 namespace {
 
+constexpr VariableId kNoThing{UINT32_MAX};
+
 class CopyFolder {
  public:
   explicit CopyFolder(Task& task)
@@ -17,7 +19,8 @@ class CopyFolder {
     IdVector<VariableId, Value> copies(task_.variables.size());
     for (const VariableId id : task_.variables.ids()) {
       // A floor's value above 1 is an endless supply.
-      if (const auto thing = thing_of(id)) is_folded_[*thing] = (copies[*thing] += task_.start[id]) == 1;
+      if (is_hand(id) || is_floor(id))
+        is_folded_[thing_of(id)] = (copies[thing_of(id)] += task_.start[id]) == 1;
     }
     for (const VariableId id : kept) {
       if (is_floor(id)) refuse(id);
@@ -30,20 +33,18 @@ class CopyFolder {
       is_folded_[id] = is_folded_[id] && is_moved_[id];
       if (is_folded_[id]) folded.push_back(id);
     }
-    if (!folded.empty()) rewrite();
+    if (!folded.empty()) rewrite(folded);
     return folded;
   }
 
  private:
   [[nodiscard]] bool is_floor(VariableId id) const { return task_.variables[id].role == Role::floor; }
-  [[nodiscard]] std::optional<VariableId> thing_of(VariableId id) const {
-    if (is_floor(id)) return task_.variables[id].thing;
-    return task_.variables[id].role == Role::hand ? std::optional(id) : std::nullopt;
+  [[nodiscard]] bool is_hand(VariableId id) const { return task_.variables[id].role == Role::hand; }
+  /// The hand of a floor, and any other variable itself. Only a hand is ever folded.
+  [[nodiscard]] VariableId thing_of(VariableId id) const {
+    return is_floor(id) ? task_.variables[id].thing : id;
   }
-  [[nodiscard]] bool is_of_folded(VariableId id) const {
-    const auto thing = thing_of(id);
-    return thing && is_folded_[*thing];
-  }
+  [[nodiscard]] bool is_of_folded(VariableId id) const { return is_folded_[thing_of(id)]; }
   /// Where a folded thing is, if its hand or one of its floors has it.
   [[nodiscard]] Value place_of(VariableId id) const {
     return is_floor(id) ? task_.variables[id].room : carried_;
@@ -55,9 +56,7 @@ class CopyFolder {
     });
   }
 
-  void refuse(VariableId id) {
-    if (const auto thing = thing_of(id)) is_folded_[*thing] = false;
-  }
+  void refuse(VariableId id) { is_folded_[thing_of(id)] = false; }
   void refuse(const Condition& condition) {
     for (const Test& test : condition) {
       refuse(test.variable);
@@ -71,15 +70,15 @@ class CopyFolder {
   }
 
   /// The thing that `option` takes from one floor or drops on one, if it does nothing else.
-  [[nodiscard]] std::optional<VariableId> handled_by(const Case& option) const {
-    if (option.outcomes.size() != 1) return std::nullopt;
+  [[nodiscard]] VariableId handled_by(const Case& option) const {
+    if (option.outcomes.size() != 1) return kNoThing;
     std::vector<Step> steps = option.outcomes[0].steps;
     std::erase_if(steps, [](const Step& step) { return !is_write(step) || step.is_incidental; });
     const auto is_simple = [&](const Step& step) {
       return step.kind == Step::Kind::set && step.when.empty() &&
              thing_of(step.variable) == steps[0].variable;
     };
-    if (steps.empty() || steps.size() > 2 || !std::ranges::all_of(steps, is_simple)) return std::nullopt;
+    if (steps.empty() || steps.size() > 2 || !std::ranges::all_of(steps, is_simple)) return kNoThing;
     const VariableId thing = steps[0].variable;
     Condition floors = option.when;
     std::erase_if(floors, [&](const Test& test) {
@@ -90,44 +89,37 @@ class CopyFolder {
     const bool takes =
         steps[0].value == 1 && floors.size() == 1 && is_plain(floors[0]) && floors[0].values[0] != 0 &&
         (steps.size() == 1 || (steps[1].variable == floors[0].variable && steps[1].value == 0));
-    return drops || takes ? std::optional(thing) : std::nullopt;
+    return is_hand(thing) && (drops || takes) ? thing : kNoThing;
   }
 
-// GCC 12 warns falsely of comparing an empty optional, depending on what it inlines.
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
   void inspect(const Action& action) {
     const auto first = std::ranges::find_if(action.cases, has_effect);
-    std::optional<VariableId> handled = first != action.cases.end() ? handled_by(*first) : std::nullopt;
-    if (std::ranges::any_of(action.cases, [&](const Case& option) {
-          return has_effect(option) && handled_by(option) != handled;
-        }))
-      handled.reset();
-    if (handled) is_moved_[*handled] = true;
+    VariableId handled = first != action.cases.end() ? handled_by(*first) : kNoThing;
+    const auto does_more = [&](const Case& option) {
+      return has_effect(option) && handled_by(option) != handled;
+    };
+    if (std::ranges::any_of(action.cases, does_more)) handled = kNoThing;
+    if (handled != kNoThing) is_moved_[handled] = true;
     if (!action.cases.empty()) refuse(action.offered);
     for (auto option = action.cases.begin(); option != action.cases.end(); ++option) {
       for (const Test& test : option->when) {
-        const auto thing = thing_of(test.variable);
-        const bool is_own =
-            thing && thing == handled && is_plain(test) && (has_effect(*option) || !is_floor(test.variable));
+        const bool is_own = thing_of(test.variable) == handled && is_plain(test) &&
+                            (has_effect(*option) || !is_floor(test.variable));
         const auto is_closed_without = [&](const Case& later) {
           return !has_effect(later) || wants_carried(later.when, test.variable);
         };
-        const bool only_helps = thing == test.variable && wants_carried({test}, *thing) &&
+        const bool only_helps = is_hand(test.variable) && wants_carried({test}, test.variable) &&
                                 std::all_of(option + 1, action.cases.end(), is_closed_without);
         if (!is_own && !only_helps) refuse(Condition{test});
       }
       for (const Outcome& outcome : option->outcomes) {
         if (outcome.weight_from) refuse(*outcome.weight_from);
         for (const Step& step : outcome.steps) {
-          if (!handled) refuse(step);
+          if (handled == kNoThing) refuse(step);
         }
       }
     }
   }
-#pragma GCC diagnostic pop
 
   void rewrite(Condition& condition) const {
     for (Test& test : condition) {
@@ -135,7 +127,7 @@ class CopyFolder {
       const bool wants = test.values.empty() || test.values[0] != 0;
       if (!test.values.empty()) test.values = {place_of(test.variable)};
       test.negated = test.negated == wants;
-      test.variable = *thing_of(test.variable);
+      test.variable = thing_of(test.variable);
     }
   }
 
@@ -146,11 +138,11 @@ class CopyFolder {
     for (Step& step : steps) {
       if (!is_write(step) || !is_of_folded(step.variable)) continue;
       step.value = place_of(step.variable);
-      step.variable = *thing_of(step.variable);
+      step.variable = thing_of(step.variable);
     }
   }
 
-  void rewrite() {
+  void rewrite(const std::vector<VariableId>& folded) {
     Domain places = task_.domain(*task_.room_variable());
     carried_ = static_cast<Value>(places.size());
     places.push_back({"inv", "carried", DomainValue::Kind::carried});
@@ -168,11 +160,10 @@ class CopyFolder {
     for (const VariableId id : task_.variables.ids()) {
       if (!is_of_folded(id) || task_.start[id] == 0) continue;
       start[id] = 0;
-      start[*thing_of(id)] = place_of(id);
+      start[thing_of(id)] = place_of(id);
     }
     task_.start = std::move(start);
-    for (const VariableId id : task_.variables.ids()) {
-      if (!is_folded_[id]) continue;
+    for (const VariableId id : folded) {
       task_.variables[id].role = Role::place;
       task_.variables[id].domain = domain;
     }

@@ -4,15 +4,14 @@
 #include <stdexcept>
 
 #include "engine/analysis/steps.hpp"
-#include "worlds/model/building.hpp"
+#include "engine/search.hpp"
 
 namespace clew {
 namespace {
 
 /// Adds the first move of `action` whose result is `expected` in each variable that `matters`.
-template <class Matters>
-void play_real_move(const Task& whole, ActionId action, const State& expected, const Matters& matters,
-                    Lifted& lifted) {
+void play_real_move(const Task& whole, ActionId action, const State& expected,
+                    const std::function<bool(VariableId)>& matters, Lifted& lifted) {
   std::vector<Move> moves;
   if (ending_of(whole, lifted.end) == nullptr) append_moves(whole, action, lifted.end, moves);
   const auto move = std::ranges::find_if(moves, [&](const Move& one) {
@@ -94,33 +93,12 @@ Trace lift_from_slice(const Task& whole, const Task& sliced, const Trace& trace)
   });
   Lifted real{.end = whole.start};
   State expected = sliced.start;
+  const auto matters = [&](VariableId variable) -> bool { return is_shared[variable]; };
   for (const Choice& choice : trace) {
     expected = replay(sliced, std::move(expected), {choice});
-    play_real_move(
-        whole, choice.action, expected, [&](VariableId variable) -> bool { return is_shared[variable]; },
-        real);
+    play_real_move(whole, choice.action, expected, matters, real);
   }
   return std::move(real.trace);
-}
-
-std::optional<Lifted> NearStart::nearest(const Wanted& wanted) {
-  // In actions tried and values copied: about a quarter of a second.
-  constexpr std::size_t kMostWork = 40'000'000;
-  constexpr std::size_t kWorkForAMove = 40;
-  const auto successors = [&](const State& state) { return transitions_of(moves_from(whole_, state)); };
-  const auto note = [&](std::size_t from, Choice choice, std::size_t to) {
-    edges_.emplace_back(from, choice, to);
-  };
-  for (std::size_t next = 0;; ++next) {
-    while (next == edges_.size()) {
-      const std::size_t work = search_.expanded() * whole_.actions.size() +
-                               edges_.size() * (whole_.variables.size() + kWorkForAMove);
-      if (work > kMostWork || !search_.expand_next(successors, note)) return std::nullopt;
-    }
-    const auto [from, choice, to] = edges_[next];
-    if (wanted(search_[from], choice.action, search_[to]))
-      return Lifted{joined(search_.trace_to(from), {choice}), search_[from], search_[to]};
-  }
 }
 
 }  // namespace clew

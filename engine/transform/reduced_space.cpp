@@ -2,25 +2,53 @@
 
 #include <algorithm>
 #include <map>
-#include <stdexcept>
+#include <set>
 
 #include "engine/transform/lifting.hpp"
 #include "engine/way_out.hpp"
+#include "worlds/model/building.hpp"
 
 namespace clew {
 namespace {
+
+/// A reduced task leaves out the moves that change only what it has dropped or merged: they *stutter*. Which
+/// endings can be reached does not depend on those, but whether play can go on for ever does.
+/// This gives conditions on the reduced task. Wherever `whole` has a move that stutters, one of them holds.
+std::vector<Condition> where_moves_may_stutter(const Task& whole, const Reduction& reduction,
+                                               Effort& effort) {
+  const FlatTask flat = flatten(whole, effort);
+  const auto is_forgotten = [&](const Write& one) { return !reduction.forgotten_in[one.variable].empty(); };
+  const auto may_go_unseen = [&](const Write& one) {
+    return is_forgotten(one) || !reduction.stand_ins[one.variable].empty();
+  };
+  std::vector<Condition> conditions;
+  std::set<std::vector<std::pair<VariableId, Values>>> known;
+  for (const Rule& rule : flat.rules) {
+    effort.spend(1 + rule.guard.size());
+    if (std::ranges::none_of(rule.writes, may_go_unseen)) continue;
+    Cube guard = rule.guard;
+    const auto may_leave_alone = [&](const Write& one) {
+      if (is_forgotten(one)) return true;
+      Values alike = flat.possible[one.variable];
+      std::erase_if(alike, [&](Value value) {
+        return reduction.stand_in(one.variable, value) != reduction.stand_in(one.variable, one.value);
+      });
+      return flat.narrow(guard, one.variable, alike);
+    };
+    if (!std::ranges::all_of(rule.writes, may_leave_alone)) continue;
+    Condition condition = reduction.loosen(as_condition(guard));
+    std::vector<std::pair<VariableId, Values>> key;
+    for (const Test& test : condition) key.emplace_back(test.variable, test.values);
+    if (known.insert(std::move(key)).second) conditions.push_back(std::move(condition));
+  }
+  return conditions;
+}
 
 class ReducedSpace final : public StateSpace {
  public:
   ReducedSpace(const Task& task, const Reduction& reduction, Budget& budget,
                const std::function<std::unique_ptr<StateSpace>(const Task&)>& solve)
-      : StateSpace(task),
-        reduction_(reduction),
-        flat_(reduction.flat),
-        budget_(budget),
-        reduced_(reduction.as_task(task)),
-        inner_(solve(reduced_)),
-        near_start_(task, budget) {
+      : StateSpace(task), reduction_(reduction), budget_(budget), inner_(solve(reduced_)) {
     if (!inner_->is_complete()) throw OutOfBudget{};
     summary_ = inner_->summary();
     summary_.are_counts_exact = false;
@@ -31,10 +59,7 @@ class ReducedSpace final : public StateSpace {
   std::optional<Count> blocked_states() override { return std::nullopt; }
 
   std::optional<Path> shortest_path(const Target& target) override {
-    if (target.kind == Target::Kind::fatal_source) {
-      const First& first = firsts_.at(target.action);
-      return Path{{first.trace.begin(), first.trace.end() - 1}, first.move.depth.is_least};
-    }
+    if (target.kind == Target::Kind::fatal_source) return paths_to_firsts_.at(target.action);
     // Whatever tells one ending from another is neither forgotten nor merged.
     auto path = inner_->shortest_path(target);
     if (!path || path->trace.empty()) return path;
@@ -54,22 +79,16 @@ class ReducedSpace final : public StateSpace {
   ValueSets values_of(const Selection& states, std::optional<VariableId> only) override {
     const std::vector<VariableId> variables = variables_of(only);
     ValueSets values;
-    for (const VariableId variable : variables) values.emplace_back(task_.domain(variable).size());
-    const auto add = [&](const auto& real_values) {
-      for (std::size_t i = 0; i < variables.size(); ++i) values.at(i) |= real_values(variables[i], i);
-    };
     if (states.kind == Selection::Kind::safe) {
-      add([&](VariableId variable, std::size_t /*i*/) { return safe_values_of(states.where, variable); });
+      for (const VariableId variable : variables) values.push_back(safe_values_of(states.where, variable));
       return values;
     }
+    for (const VariableId variable : variables) values.emplace_back(task_.domain(variable).size());
     for (const ActionId rule : rules_for(states)) {
       const ValueSets inner = inner_->values_of({states.kind, reduction_.loosen(states.where), rule}, only);
       if (inner.empty() || inner.front().none()) continue;
-      add([&](VariableId variable, std::size_t i) {
-        if (states.kind == Selection::Kind::fatal_targets) return with_merged(variable, inner.at(i));
-        const ValueSet real = stood_for(variable, inner.at(i));
-        return states.kind == Selection::Kind::reached ? real : within_guard(rule, variable, real);
-      });
+      for (std::size_t i = 0; i < variables.size(); ++i)
+        values.at(i) |= stood_for(states.kind, rule, variables[i], inner.at(i));
     }
     return values;
   }
@@ -126,14 +145,13 @@ class ReducedSpace final : public StateSpace {
     fatal_rules_.clear();
     for (const ActionId rule : inner_->fatal_actions()) fatal_rules_[rule_of(rule).action].push_back(rule);
     std::vector<ActionId> actions;
-    for (const auto& [action, rules] : fatal_rules_)
-      firsts_[actions.emplace_back(action)] = find_first(action);
-    std::ranges::stable_sort(actions, {}, [&](ActionId action) { return firsts_[action].trace.size(); });
+    for (const auto& [action, rules] : fatal_rules_) find_first(actions.emplace_back(action));
+    std::ranges::stable_sort(actions, {}, [&](ActionId action) { return firsts_[action].depth.moves; });
     return actions;
   }
 
   std::optional<FatalMove> fatal_move(ActionId action, const std::vector<Condition>& causes) override {
-    if (causes.empty()) return firsts_.at(action).move;
+    if (causes.empty()) return firsts_.at(action);
     // The stand-ins of a move's two ends will do, since they are stuck or safe for the same reasons.
     const std::vector<Condition> loose = loosened(causes);
     for (const ActionId rule : fatal_rules_.at(action)) {
@@ -161,11 +179,6 @@ class ReducedSpace final : public StateSpace {
   }
 
  private:
-  struct First {
-    FatalMove move;
-    Trace trace;
-  };
-
   [[nodiscard]] bool keeps_lengths() const { return reduction_.undoable.empty(); }
   [[nodiscard]] const Rule& rule_of(ActionId inner) const { return flat_.rules[index_of(inner)]; }
 
@@ -196,7 +209,7 @@ class ReducedSpace final : public StateSpace {
     return with_merged(variable, values);
   }
 
-  /// Whether a move was left out in some state from which the reduced model must lose. Play might loop there.
+  /// Whether a move was left out in some state from which the reduced task must lose. Play might loop there.
   bool may_stutter_before_a_loss() {
     Effort effort(budget_);
     const std::vector<Condition> places = where_moves_may_stutter(task_, reduction_, effort);
@@ -213,11 +226,30 @@ class ReducedSpace final : public StateSpace {
     return stuck_there(Requirement::win_or_loss) != doomed;
   }
 
-  std::optional<Lifted> nearest(const NearStart::Wanted& wanted) {
-    return keeps_lengths() ? std::nullopt : near_start_.nearest(wanted);
+  /// The shortest trace whose last move is `wanted`, and of those the one with the earliest actions; nothing
+  /// if that is too far. Merging loses lengths, and this wins back those that are short enough.
+  std::optional<Lifted> nearest(const std::function<bool(const State&, ActionId, const State&)>& wanted) {
+    // In actions tried and values copied: about a quarter of a second.
+    constexpr std::size_t kMostWork = 40'000'000;
+    constexpr std::size_t kWorkForAMove = 40;
+    if (keeps_lengths()) return std::nullopt;
+    const auto successors = [&](const State& state) { return transitions_of(moves_from(task_, state)); };
+    const auto note = [&](std::size_t from, Choice choice, std::size_t to) {
+      edges_.emplace_back(from, choice, to);
+    };
+    for (std::size_t next = 0;; ++next) {
+      while (next == edges_.size()) {
+        const std::size_t work = near_.expanded() * task_.actions.size() +
+                                 edges_.size() * (task_.variables.size() + kWorkForAMove);
+        if (work > kMostWork || !near_.expand_next(successors, note)) return std::nullopt;
+      }
+      const auto [from, choice, to] = edges_[next];
+      if (wanted(near_[from], choice.action, near_[to]))
+        return Lifted{joined(near_.trace_to(from), {choice}), near_[from], near_[to]};
+    }
   }
 
-  First find_first(ActionId action) {
+  void find_first(ActionId action) {
     auto real = nearest([&](const State& from, ActionId taken, const State& to) {
       return taken == action && is_stuck(to) && !is_stuck(from);
     });
@@ -232,8 +264,8 @@ class ReducedSpace final : public StateSpace {
       is_least = keeps_lengths() &&
                  std::ranges::all_of(moves, [](const FatalMove& move) { return move.depth.is_least; });
     }
-    return {{real->trace.back(), real->before_last, real->end, {real->trace.size() - 1, is_least}},
-            real->trace};
+    firsts_[action] = {real->trace.back(), real->before_last, real->end, {real->trace.size() - 1, is_least}};
+    paths_to_firsts_[action] = {{real->trace.begin(), real->trace.end() - 1}, is_least};
   }
 
   [[nodiscard]] ValueSet with_merged(VariableId variable, ValueSet values) const {
@@ -243,28 +275,30 @@ class ReducedSpace final : public StateSpace {
     return values;
   }
 
-  /// Every value that `inner` may stand for.
-  [[nodiscard]] ValueSet stood_for(VariableId variable, const ValueSet& inner) const {
+  /// Every value that `inner` may stand for, in states of such a kind.
+  [[nodiscard]] ValueSet stood_for(Selection::Kind kind, ActionId rule, VariableId variable,
+                                   const ValueSet& inner) const {
     ValueSet values = with_merged(variable, inner);
-    if (reduction_.forgotten_in[variable].empty()) return values;
-    for (const Value value : flat_.possible[variable]) values.set(value);
-    return values;
+    if (kind == Selection::Kind::fatal_targets) return values;
+    if (!reduction_.forgotten_in[variable].empty()) {
+      for (const Value value : flat_.possible[variable]) values.set(value);
+    }
+    return kind == Selection::Kind::reached ? values : within_guard(rule, variable, values);
   }
 
   [[nodiscard]] ValueSet within_guard(ActionId rule, VariableId variable, const ValueSet& inner) const {
     ValueSet values(inner.size());
-    for (const Value value : flat_.allowed(rule_of(rule).guard, variable)) {
+    for (const Value value : flat_.allowed(rule_of(rule).guard, variable))
       values[value] = inner[reduction_.stand_in(variable, value)];
-    }
     return values;
   }
 
-  /// `condition` as the reduced model sees it, once for each set of rooms that forget the same of its
+  /// `condition` as the reduced task sees it, once for each set of rooms that forget the same of its
   /// variables and of `also`. The last test of each is those rooms.
   [[nodiscard]] std::vector<Condition> views_of(const Condition& condition,
                                                 std::optional<VariableId> also) const {
     std::map<std::vector<bool>, Values> rooms_by_loss;
-    for (const Value room : reduction_.flat.rooms_of({})) {
+    for (const Value room : flat_.rooms_of({})) {
       std::vector<bool> loss;
       for (const Test& test : condition) loss.push_back(reduction_.is_forgotten(test.variable, room));
       loss.push_back(also && reduction_.is_forgotten(*also, room));
@@ -284,7 +318,7 @@ class ReducedSpace final : public StateSpace {
 
   /// Turns `example` into a state that it stands for, and that meets `condition`.
   void make_it_meet(const Condition& condition, State& example) const {
-    const Value room = flat_.room ? example[*flat_.room] : 0;
+    const Value room = flat_.room_of(example);
     for (const Test& test : condition) {
       const Value reduced = example[test.variable];
       for (const Value value : test.values) {
@@ -297,13 +331,15 @@ class ReducedSpace final : public StateSpace {
   }
 
   const Reduction& reduction_;
-  const FlatTask& flat_;
+  const FlatTask& flat_ = reduction_.flat;
   Budget& budget_;
-  Task reduced_;
+  Task reduced_ = reduction_.as_task(task_);
   std::unique_ptr<StateSpace> inner_;
-  NearStart near_start_;
+  Search<> near_{task_.start, {.budget = &budget_}};                 ///< The real states nearest the start.
+  std::vector<std::tuple<std::size_t, Choice, std::size_t>> edges_;  ///< Between those.
   std::map<ActionId, std::vector<ActionId>> fatal_rules_;
-  std::map<ActionId, First> firsts_;
+  std::map<ActionId, FatalMove> firsts_;
+  std::map<ActionId, Path> paths_to_firsts_;
 };
 
 }  // namespace

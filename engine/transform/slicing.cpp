@@ -107,6 +107,36 @@ class Relevance {
   bool has_grown_ = false;
 };
 
+/// By variable.
+using Live = boost::dynamic_bitset<>;
+
+std::vector<Live> live_by_room(const FlatTask& flat, Effort& effort) {
+  Live always;
+  for (const bool is_read : flat.always_read()) always.push_back(is_read);
+  std::vector<Live> live(flat.room_limit(), always);
+  std::vector<std::vector<Value>> ways_in(live.size());
+  for (const Rule& rule : flat.rules) {
+    const auto to = flat.destination(rule);
+    effort.spend(1 + flat.rooms_of(rule.guard).size() / 8);
+    for (const Value room : flat.rooms_of(rule.guard)) {
+      for (const Bound& bound : rule.guard) live[room].set(index_of(bound.variable));
+      if (to) ways_in[*to].push_back(room);
+    }
+  }
+  std::vector<Value> pending = values_between(0, static_cast<Value>(live.size()));
+  while (!pending.empty()) {
+    const Value room = pending.back();
+    pending.pop_back();
+    effort.spend(1 + ways_in[room].size());
+    for (const Value before : ways_in[room]) {
+      if (live[room].is_subset_of(live[before])) continue;
+      live[before] |= live[room];
+      pending.push_back(before);
+    }
+  }
+  return live;
+}
+
 }  // namespace
 
 bool has_detour(const Action& action) {
@@ -179,6 +209,46 @@ Reduction slice(Reduction reduction) {
     std::erase_if(rule.writes, [&](const Write& one) { return !relevant[one.variable]; });
   std::erase_if(flat.rules, [](const Rule& rule) { return rule.writes.empty(); });
   if (dropped > 0) reduction.notes.push_back({"slicing", "drops " + counted(dropped, "variable")});
+  return reduction;
+}
+
+Reduction forget_dead_variables(Reduction reduction, Effort& effort) {
+  FlatTask& flat = reduction.flat;
+  const std::vector<Live> live = live_by_room(flat, effort);
+  std::size_t forgotten = 0;
+  for (const VariableId variable : flat.possible.ids()) {
+    ValueSet& rooms = reduction.forgotten_in[variable];
+    if (flat.possible[variable].size() == 1 || !rooms.empty()) continue;
+    effort.spend(1 + live.size() / 32);
+    for (const Value room : flat.rooms_of({})) {
+      if (live[room][index_of(variable)]) continue;
+      rooms.resize(live.size());
+      rooms.set(room);
+    }
+    if (!rooms.empty()) ++forgotten;
+  }
+  if (forgotten == 0) return reduction;
+
+  std::vector<Rule> rules;
+  for (const Rule& rule : flat.rules) {
+    std::map<Live, Values> alike;
+    for (const Value room : flat.rooms_of(rule.guard)) alike[live[room]].push_back(room);
+    effort.spend(4 * flat.rooms_of(rule.guard).size());
+    const auto to = flat.destination(rule);
+    for (const auto& [before, rooms] : alike) {
+      Rule part = rule;
+      if (flat.room) flat.narrow(part.guard, *flat.room, rooms);
+      const Live& after = to ? live[*to] : before;
+      std::erase_if(part.writes, [&](const Write& one) { return !after[index_of(one.variable)]; });
+      for (const Value dying : values_in(before - after))
+        part.writes.push_back({VariableId{dying}, flat.start[VariableId{dying}]});
+      std::ranges::sort(part.writes, {}, &Write::variable);
+      if (flat.trim(part)) rules.push_back(std::move(part));
+    }
+  }
+  flat.rules = std::move(rules);
+  reduction.notes.push_back(
+      {"dead variables", "forgets " + counted(forgotten, "variable") + " once nothing can read them"});
   return reduction;
 }
 

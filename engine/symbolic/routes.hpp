@@ -8,7 +8,7 @@
 // than its shortest. The real world is then searched along those abstract traces alone. If none of them is
 // real, the values that were confused are told apart, and the search starts again.
 
-#include <memory>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
@@ -51,13 +51,11 @@ class ShortestRoutes {
   bool make_real(Corridor& corridor, Node target);
   void refine(Node reached, Node wanted, bool wanted_next);
 
-  Route walk(const Corridor& corridor);
-
   TransitionSystem& system_;
   Node reachable_;
   const RuleIndex& index_;
   Encoding abstraction_;
-  std::unique_ptr<TransitionSystem> abstract_;  ///< Null until it is needed, and if `abstraction_` is exact.
+  std::optional<TransitionSystem> abstract_;  ///< Empty until it is needed, and if `abstraction_` is exact.
   Node plausible_ = kEmpty;  ///< The abstract states that stand for a reachable one; empty if all will do.
   bool has_floors_;
   std::vector<Node> within_;  ///< The states within each number of moves, in the abstract world.
