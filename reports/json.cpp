@@ -308,24 +308,21 @@ Json step_json(const Transcript::Step& step) {
           {"ending", step.ending},   {"said", step.said}};
 }
 
-template <class T, class Convert>
-std::string one_or_many(std::span<const T> items, const Convert& convert) {
-  return bytes_of(items.size() == 1 ? convert(items.front()) : list(items, convert));
-}
+std::string one_or_many(const Json& array) { return bytes_of(array.size() == 1 ? array.front() : array); }
 
 }  // namespace
 
-std::string check_json(std::span<const Report> reports) { return one_or_many(reports, report_json); }
+std::string check_json(std::span<const Report> reports) { return one_or_many(list(reports, report_json)); }
 
 std::string validate_json(std::span<const Validation> validations) {
-  return one_or_many(validations, [](const Validation& validation) {
+  return one_or_many(list(validations, [](const Validation& validation) {
     return Json{{"schema", kSchema},
                 {"world", validation.world},
                 {"verdict", label_of(validation)},
                 {"ok", !has_errors(validation.diagnostics)},
                 {"invariants", validation.invariants},
                 {"diagnostics", validation.diagnostics}};
-  });
+  }));
 }
 
 std::string solve_json(const Report& report) {

@@ -90,16 +90,10 @@ template <class T>
   return text;
 }
 
-/// Calls `add(position)` for each item, or for the first and last few with `skip(count)` in between.
-template <class Add, class Skip>
-void abridged(std::size_t count, std::size_t most, const Add& add, const Skip& skip) {
-  for (std::size_t i = 0; i < count; ++i) {
-    if (count > most && i == most / 4) {
-      skip(count - most / 4 - most / 2);
-      i = count - most / 2;
-    }
-    add(i);
-  }
+/// `text` on one line, to go between the tags or the quotes of XML or HTML and stay text.
+[[nodiscard]] inline std::string xml_text(std::string_view text) {
+  // printable() also removes every character that XML forbids.
+  return escaped(printable(text), {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}});
 }
 
 }  // namespace clew

@@ -94,17 +94,15 @@ std::string replay_text(const Transcript& transcript, bool colour) {
 }
 
 std::string solve_text(const Report& report, bool colour) {
-  if (!report.win_path)
-    return report.verdict == Verdict::invalid ? ""
-                                              : as_text(document_of(report, Telling::why_no_win), colour);
+  if (!report.win_path && report.verdict == Verdict::invalid) return "";
+  if (!report.win_path) return as_text(document_of(report, Telling::why_no_win), colour);
   Terminal out(colour);
   for (const std::string& move : *report.win_path) out.add(move).end_line();
   // As comments, so that the output is still a file of moves.
   for (const auto& [name, datum] : report.bindings.value_or(Datum::Object())) {
     const auto* text = std::get_if<std::string>(&datum.value);
-    out.add("# " + name + " = ")
-        .add(text != nullptr ? *text : fmt::format("{}", std::get<double>(datum.value)))
-        .end_line();
+    const std::string value = text != nullptr ? *text : fmt::to_string(std::get<double>(datum.value));
+    out.add("# " + name + " = ").add(value).end_line();
   }
   return out.text();
 }

@@ -124,9 +124,8 @@ Strings notes_on(const Report& report) {
 
 Section section_of(const Growth& growth) {
   Section section;
-  for (const auto& [label, moves] :
-       {std::pair("After", &growth.approach), std::pair("Repeat", &growth.loop)}) {
-    if (!moves->empty()) section.lists.push_back({label, {{in_a_row(*moves, kMostMovesOfALoop, "--json")}}});
+  for (const auto& [label, moves] : {std::pair("After", growth.approach), std::pair("Repeat", growth.loop)}) {
+    if (!moves.empty()) section.lists.push_back({label, {{in_a_row(moves, kMostMovesOfALoop, "--json")}}});
   }
   return section;
 }
@@ -139,11 +138,8 @@ List list_for(const EndingRoute& route, bool is_judged_by_itself) {
   };
   std::string how = route.path ? moves(*route.path, route.is_shortest) : "never fires";
   if (!route.shadowed_by.empty()) how += ": it is shadowed by " + listed(route.shadowed_by);
-  const char* const kind = !route.won             ? "a loss, "
-                           : !is_judged_by_itself ? "a win, "
-                           : route.path           ? "reached "
-                                                  : "";
-  List list{route.id + ' ', {{kind + how}}};
+  const char* of_a_win = !is_judged_by_itself ? "a win, " : route.path ? "reached " : "";
+  List list{route.id + ' ', {{(route.won ? of_a_win : "a loss, ") + how}}};
   if (route.path && route.can_be_missed == false)
     list.items.push_back({"cannot be missed while the game goes on"});
   if (route.path && route.can_be_missed == true)
@@ -242,12 +238,11 @@ std::vector<List> details_of(const Finding& finding) {
     if (text) details.push_back({.label = label, .items = {{*text}}, .tone = tone, .is_minor = is_root});
   };
   if (finding.safe_move) {
-    const std::string then =
-        !finding.safe_distance
-            ? ""
-            : fmt::format(": that way, {} is {} off", finding.safe_move_wins ? "the win" : "an ending",
-                          counted(*finding.safe_distance, "move"));
-    add("Safe instead", in_quotes(*finding.safe_move) + then);
+    std::string text = in_quotes(*finding.safe_move);
+    const char* goal = finding.safe_move_wins ? "the win" : "an ending";
+    if (finding.safe_distance)
+      text += fmt::format(": that way, {} is {} off", goal, counted(*finding.safe_distance, "move"));
+    add("Safe instead", text);
   }
   details.push_back(
       {"Also fatal", other_fatal_moves(finding), List::Mark::dash, Tone::plain, List::Cut::end});
@@ -260,6 +255,7 @@ std::vector<List> details_of(const Finding& finding) {
 
 document::Findings findings_of(const Report& report, const std::vector<Finding>& findings, bool are_ruins) {
   const bool fails = !are_ruins && exit_code(report) != 0;
+  const char* rule = are_ruins ? "ruin" : "softlock";
   std::size_t number = 0;
   const auto worded = [&](const Finding& finding) -> document::Finding {
     const bool is_root = finding.fatal.empty();
@@ -272,9 +268,7 @@ document::Findings findings_of(const Report& report, const std::vector<Finding>&
         .trace = finding.trace,
         .steps = finding.steps,
         .details = details_of(finding),
-        .rule = finding.code.value_or(is_root     ? "unwinnable"
-                                      : are_ruins ? "ruin"
-                                                  : "softlock"),
+        .rule = finding.code.value_or(is_root ? "unwinnable" : rule),
         .is_error = fails,
         .identity = identity_of(finding),
         .summary = (is_root ? "The world cannot be won: " : headline + ". Afterwards ") + finding.cause + '.',

@@ -1,4 +1,4 @@
-#include "apps/simulate/figures.hpp"
+#include "apps/simulate/sampling.hpp"
 
 #include <algorithm>
 #include <charconv>

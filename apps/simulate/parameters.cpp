@@ -1,4 +1,4 @@
-#include "apps/simulate/parameters.hpp"
+#include "apps/simulate/variants.hpp"
 
 #include <fmt/format.h>
 #include <fnmatch.h>
@@ -31,10 +31,8 @@ std::string hint_among(const std::string& word, const Items& items, Name name, s
     names.emplace_back(item.*name);
     if (quoted.empty() || quoted.back() != in_quotes(item.*name)) quoted.push_back(in_quotes(item.*name));
   }
-  std::string hint = did_you_mean(word, names);
-  return !hint.empty() || names.empty()
-             ? hint
-             : fmt::format("its {} are {}", kind, some_of(quoted, kMostNamesInAHint));
+  if (std::string hint = did_you_mean(word, names); !hint.empty() || names.empty()) return hint;
+  return fmt::format("its {} are {}", kind, some_of(quoted, kMostNamesInAHint));
 }
 
 std::uint32_t max_moves_of(const std::string& value) {
@@ -105,14 +103,6 @@ void set_weights(const std::vector<Setting>& settings, World& world) {
 }
 
 }  // namespace
-
-bool Changes::has_same_world_as(const Changes& other) const {
-  const auto is_same = [](const Setting& a, const Setting& b) {
-    return a.name == b.name && a.value == b.value;
-  };
-  return std::ranges::equal(of_reader, other.of_reader, is_same) &&
-         std::ranges::equal(starts, other.starts, is_same);
-}
 
 Changes changes_of(const std::vector<Setting>& settings, const World& world, std::uint32_t max_moves) {
   Changes changes{.max_moves = max_moves};

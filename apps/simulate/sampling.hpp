@@ -1,6 +1,7 @@
 #pragma once
 
 #include "apps/simulate/tally.hpp"
+#include "engine/random/odds.hpp"
 #include "support/budget.hpp"
 #include "support/workers.hpp"
 
@@ -24,5 +25,14 @@ inline constexpr std::uint64_t kMostLogBytes = std::uint64_t{256} << 20;
 /// `values` names the subjects of a sweep, and is otherwise empty.
 [[nodiscard]] RunLog log_runs(const std::vector<Subject>& subjects, const std::vector<std::string>& values,
                               std::uint64_t runs, Budget& budget);
+
+// From tallies and odds to the figures of a report, in these three steps.
+
+/// The findings of `variant` are already named.
+void add_sampled_figures(Variant& variant, const Subject& subject, const Tally& tally);
+void add_exact_figures(Variant& variant, const Subject& subject, const Odds& odds);
+/// Each variant comes with the tally that its figures are from.
+void add_differences(Variant& variant, const Tally& tally, const Variant& first, const Tally& first_tally,
+                     bool is_paired);
 
 }  // namespace clew::simulation

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "apps/simulate/figures.hpp"
-#include "apps/simulate/parameters.hpp"
-#include "apps/simulate/traps.hpp"
+#include "apps/simulate/variants.hpp"
 #include "checker/checker.hpp"
 #include "support/machine.hpp"
 
@@ -23,6 +21,15 @@ struct Draft {
   World world;
   Hazards hazards;
 };
+
+/// Whether both leave the same states reachable, so that one check serves them.
+bool have_same_states(const Draft& one, const Draft& other) {
+  const auto is_same = [](const Setting& a, const Setting& b) {
+    return a.name == b.name && a.value == b.value;
+  };
+  return std::ranges::equal(one.changes.of_reader, other.changes.of_reader, is_same) &&
+         std::ranges::equal(one.changes.starts, other.changes.starts, is_same);
+}
 
 class Simulator {
  public:
@@ -100,15 +107,14 @@ class Simulator {
 
   bool check_variants() {
     for (auto draft = drafts_.begin(); draft != drafts_.end(); ++draft) {
-      const auto twin = std::find_if(drafts_.begin(), draft, [&](const Draft& other) {
-        return other.changes.has_same_world_as(draft->changes);
-      });
+      const auto twin =
+          std::ranges::find_if(drafts_, [&](const Draft& one) { return have_same_states(one, *draft); });
       if (twin != draft) {
         draft->hazards = twin->hazards;
-      } else if (!plan_.checks) {
-        draft->hazards = hazards_unchecked(draft->world);
-      } else if (!check(*draft)) {
-        return false;
+      } else if (plan_.checks) {
+        if (!check(*draft)) return false;
+      } else if (std::ranges::any_of(draft->world.endings, &Ending::won)) {
+        draft->hazards.basis.lower_bound = "the world was not checked";
       }
     }
     return true;
@@ -133,11 +139,9 @@ class Simulator {
 
   void play(RunLog* log) {
     std::vector<Subject> subjects;
-    for (const Draft& draft : drafts_) {
-      const Hazards& hazards = draft.hazards;
-      subjects.emplace_back(
-          draft.world, WalkRules{draft.world, hazards.traps, hazards.finding_of, draft.changes.max_moves},
-          hazards.findings.size(), plan_.seed + (plan_.is_paired ? 0 : subjects.size()));
+    for (const auto& [changes, world, hazards] : drafts_) {
+      subjects.emplace_back(world, WalkRules{world, hazards.traps, hazards.finding_of, changes.max_moves},
+                            hazards.findings.size(), plan_.seed + (plan_.is_paired ? 0 : subjects.size()));
     }
     if (auto& limit = request_.limits.seconds)
       limit = std::max(*limit, seconds() + *limit * kLeastShareForRuns);
@@ -147,8 +151,17 @@ class Simulator {
     }
     const std::vector<Tally> tallies = sample_of(subjects);
     for (std::size_t i = 0; i < subjects.size(); ++i) {
-      Variant& variant = simulation_.variants.emplace_back(variant_of(drafts_[i], subjects[i], tallies[i]));
-      if (!plan_.values.empty()) variant.value = plan_.values[i];
+      const auto& [changes, world, hazards] = drafts_[i];
+      Variant& variant = simulation_.variants.emplace_back(
+          Variant{.value = plan_.values.empty() ? "" : plan_.values[i],
+                  .seed = subjects[i].seed,
+                  .max_moves = changes.max_moves,
+                  .assumptions = world.assumptions,
+                  .names_a_win = std::ranges::any_of(world.endings, &Ending::won),
+                  .basis = hazards.basis,
+                  .findings = hazards.findings});
+      add_sampled_figures(variant, subjects[i], tallies[i]);
+      if (plan_.is_exact) solve(hazards, subjects[i], variant);
       if (i > 0) add_differences(variant, tallies[i], simulation_.variants[0], tallies[0], plan_.is_paired);
     }
   }
@@ -166,18 +179,6 @@ class Simulator {
     simulation_.runs = moments_of(tallies.front().moves).count;
     if (simulation_.runs < plan_.runs) simulation_.stopped_by = name_of(budget.reason());
     return tallies;
-  }
-
-  Variant variant_of(const Draft& draft, const Subject& subject, const Tally& tally) {
-    Variant variant{.seed = subject.seed,
-                    .max_moves = subject.rules.max_moves,
-                    .assumptions = draft.world.assumptions,
-                    .names_a_win = std::ranges::any_of(draft.world.endings, &Ending::won),
-                    .basis = draft.hazards.basis,
-                    .findings = draft.hazards.findings};
-    add_sampled_figures(variant, subject, tally);
-    if (plan_.is_exact) solve(draft.hazards, subject, variant);
-    return variant;
   }
 
   void solve(const Hazards& hazards, const Subject& subject, Variant& variant) {
@@ -219,12 +220,10 @@ Simulation simulate(const Request& request, const Plan& plan, Workers& workers, 
 
 int exit_code_of(const Simulation& simulation) {
   if (simulation.stopped_by) return 3;
-  if (simulation.variants.empty()) {
-    const auto is_a_limit = [](const Diagnostic& one) {
-      return one.code == "stopped" || one.code == "unbounded";
-    };
-    return std::ranges::any_of(simulation.diagnostics, is_a_limit) ? 3 : 2;
-  }
+  const auto is_a_limit = [](const Diagnostic& one) {
+    return one.code == "stopped" || one.code == "unbounded";
+  };
+  if (simulation.variants.empty()) return std::ranges::any_of(simulation.diagnostics, is_a_limit) ? 3 : 2;
   const auto is_cut_short = [](const Variant& variant) {
     return variant.basis.stopped_by || (variant.solving && variant.solving->stopped_by);
   };

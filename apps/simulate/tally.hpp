@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/simulate/distribution.hpp"
+#include "apps/simulate/statistics.hpp"
 #include "engine/random/walk.hpp"
 #include "worlds/model/world.hpp"
 

@@ -1,4 +1,4 @@
-#include "apps/simulate/traps.hpp"
+#include "apps/simulate/variants.hpp"
 
 #include <algorithm>
 #include <set>
@@ -58,95 +58,80 @@ Condition unfolded(const World& world, const Condition& cause) {
   return bounds;
 }
 
-class HazardFinder {
- public:
-  HazardFinder(const World& world, const Report& check)
-      : world_(world),
-        check_(check),
-        is_by_witnesses_(check.engine == kWitnessEngine),
-        is_folded_(rests_on(check, kFoldingCopies)) {}
-
-  Hazards run() && {
-    Basis& basis = hazards_.basis;
-    basis.verdict = check_.verdict;
-    if (check_.stopped_by != name_of(Stop::capacity)) basis.stopped_by = check_.stopped_by;
-    for (const Finding& finding : check_.findings) {
-      if (!finding.fatal.empty()) add(finding);
+/// The findings that have a fatal move, and their causes as traps.
+Hazards traps_of(const World& world, const Report& check) {
+  const bool is_by_witnesses = check.engine == kWitnessEngine;
+  const bool is_folded = rests_on(check, kFoldingCopies);
+  const bool may_be_wider =
+      is_by_witnesses ? world.requirement == Requirement::win_or_loss : check.stopped_by.has_value();
+  Hazards hazards;
+  std::optional<ValueSets> possible;
+  std::set<std::vector<std::pair<VariableId, std::vector<Value>>>> seen;
+  const auto add = [&](const Condition& cause, std::uint32_t finding) {
+    std::vector<std::pair<VariableId, std::vector<Value>>> facts;
+    for (const Test& fact : cause) facts.emplace_back(fact.variable, fact.values);
+    if (!seen.insert(std::move(facts)).second) return;
+    // A cause of the folded task, or of a search that was cut short, may be true only of the states that
+    // were seen. It is proved again, or left out.
+    const bool is_of_copies = is_folded && is_about_copies(world, cause);
+    const Condition trap = is_of_copies ? unfolded(world, cause) : cause;
+    if (is_of_copies || may_be_wider) {
+      if (!possible) possible = possible_values(world);
+      if (!is_evident(world, *possible, trap)) return;
     }
-    if (check_.shortest_softlock == 0U) {
-      basis.stuck_from_start = check_.root_causes() > 0 ? check_.findings.front().cause : "";
-      // It always holds, and its number is that of no finding.
-      hazards_.traps = {KnownTrap{{}, static_cast<std::uint32_t>(hazards_.findings.size())}};
-    } else {
-      basis.lower_bound = gap();
-      hazards_.live_states = least_live_states(check_);
+    hazards.traps.push_back({trap, finding});
+  };
+  for (const Finding& finding : check.findings) {
+    if (finding.fatal.empty()) continue;
+    const auto number = static_cast<std::uint32_t>(hazards.findings.size());
+    hazards.findings.push_back({headline_of(finding), finding.fatal.front().location});
+    if (is_by_witnesses) {
+      // There, one action may be in several findings, so only the cause tells them apart.
+      add(finding.condition, number);
+      continue;
     }
-    return std::move(hazards_);
-  }
-
- private:
-  void add(const Finding& finding) {
-    const auto number = static_cast<std::uint32_t>(hazards_.findings.size());
-    hazards_.findings.push_back({headline_of(finding), finding.fatal.front().location});
-    // There, one action may be in several findings, so only the cause tells them apart.
-    if (is_by_witnesses_) return add(finding.condition, number);
-    hazards_.finding_of.resize(world_.actions.size());
+    hazards.finding_of.resize(world.actions.size());
     for (const Finding::Fatal& move : finding.fatal) {
-      hazards_.finding_of[move.action_id] = number;
-      has_more_causes_ = has_more_causes_ || move.has_more_causes;
+      hazards.finding_of[move.action_id] = number;
       for (const Condition& cause : move.conditions) add(cause, number);
     }
   }
+  return hazards;
+}
 
-  void add(const Condition& cause, std::uint32_t finding) {
-    std::vector<std::pair<VariableId, std::vector<Value>>> facts;
-    for (const Test& fact : cause) facts.emplace_back(fact.variable, fact.values);
-    if (!seen_.insert(std::move(facts)).second) return;
-    // A cause of the folded task, or of a search that was cut short, may be true only of the states that
-    // were seen. It is proved again, or left out.
-    const bool is_of_copies = is_folded_ && is_about_copies(world_, cause);
-    const Condition trap = is_of_copies ? unfolded(world_, cause) : cause;
-    const bool may_be_wider =
-        is_by_witnesses_ ? world_.requirement == Requirement::win_or_loss : check_.stopped_by.has_value();
-    if (is_of_copies || may_be_wider) {
-      if (!possible_) possible_ = possible_values(world_);
-      if (!is_evident(world_, *possible_, trap)) return;
-    }
-    hazards_.traps.push_back({trap, finding});
+std::optional<std::string> why_traps_may_be_missed(const World& world, const Report& check,
+                                                   bool has_findings) {
+  if (std::ranges::none_of(world.endings, &Ending::won)) return std::nullopt;
+  if (check.engine == kWitnessEngine) return "the world is too large for the check to see every state";
+  if (check.stopped_by || check.verdict == Verdict::inconclusive) return "the check did not finish";
+  if (has_findings && rests_on(check, kFoldingCopies)) return "the check took the copies of a thing for one";
+  const auto is_lock = [&](const Finding& finding) { return stall_of(world, finding) == nullptr; };
+  for (const OwnCheck& own : world.own_checks) {
+    if (own.locks && !check.counts.states && std::ranges::any_of(check.traps(), is_lock))
+      return "the check lists only the ways to lock a " + own.noun + " that were quick to reach";
   }
-
-  [[nodiscard]] std::optional<std::string> gap() const {
-    if (std::ranges::none_of(world_.endings, &Ending::won)) return std::nullopt;
-    if (is_by_witnesses_) return "the world is too large for the check to see every state";
-    if (check_.stopped_by || check_.verdict == Verdict::inconclusive) return "the check did not finish";
-    if (is_folded_ && !hazards_.findings.empty()) return "the check took the copies of a thing for one";
-    const auto is_lock = [&](const Finding& finding) { return stall_of(world_, finding) == nullptr; };
-    for (const OwnCheck& own : world_.own_checks) {
-      if (own.locks && !check_.counts.states && std::ranges::any_of(check_.traps(), is_lock))
-        return "the check lists only the ways to lock a " + own.noun + " that were quick to reach";
-    }
-    if (has_more_causes_) return "some move is fatal for too many different reasons to list";
-    return std::nullopt;
+  for (const Finding& finding : check.findings) {
+    if (std::ranges::any_of(finding.fatal, &Finding::Fatal::has_more_causes))
+      return "some move is fatal for too many different reasons to list";
   }
-
-  const World& world_;
-  const Report& check_;
-  bool is_by_witnesses_;
-  bool is_folded_;
-  std::optional<ValueSets> possible_;
-  bool has_more_causes_ = false;
-  std::set<std::vector<std::pair<VariableId, std::vector<Value>>>> seen_;
-  Hazards hazards_;
-};
+  return std::nullopt;
+}
 
 }  // namespace
 
-Hazards hazards_of(const World& world, const Report& check) { return HazardFinder(world, check).run(); }
-
-Hazards hazards_unchecked(const World& world) {
-  Hazards hazards;
-  if (std::ranges::any_of(world.endings, &Ending::won))
-    hazards.basis.lower_bound = "the world was not checked";
+Hazards hazards_of(const World& world, const Report& check) {
+  Hazards hazards = traps_of(world, check);
+  Basis& basis = hazards.basis;
+  basis.verdict = check.verdict;
+  if (check.stopped_by != name_of(Stop::capacity)) basis.stopped_by = check.stopped_by;
+  if (check.shortest_softlock == 0U) {
+    basis.stuck_from_start = check.root_causes() > 0 ? check.findings.front().cause : "";
+    // It always holds, and its number is that of no finding.
+    hazards.traps = {KnownTrap{{}, static_cast<std::uint32_t>(hazards.findings.size())}};
+  } else {
+    basis.lower_bound = why_traps_may_be_missed(world, check, !hazards.findings.empty());
+    hazards.live_states = least_live_states(check);
+  }
   return hazards;
 }
 

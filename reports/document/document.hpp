@@ -232,7 +232,4 @@ void add_histogram(Terminal& out, const Histogram& histogram, std::size_t indent
 [[nodiscard]] std::string in_a_row(std::span<const std::string> path, std::size_t most,
                                    std::string_view rest_is_in);
 
-/// `text` on one line, to stay text in a paragraph or a table.
-[[nodiscard]] std::string markdown_text(std::string_view text);
-
 }  // namespace clew::document

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "reports/document/document.hpp"
-#include "reports/markup.hpp"
 #include "support/embedded.hpp"
 #include "support/id_vector.hpp"
 #include "support/text.hpp"
@@ -64,11 +63,10 @@ std::string lists_html(const std::vector<List>& lists) {
   const auto item_html = [](const Remark& item) { return xml_text(item.text) + place_html(item.location); };
   std::string out;
   for (const List& list : lists) {
-    const std::string items =
-        list.mark == List::Mark::dash ? element("ul", elements("li", list.items, item_html))
-        : list.mark == List::Mark::number
-            ? element("ol", elements("li", list.items, item_html))
-            : elements("p", list.items, item_html, list.mark == List::Mark::caution ? "caution" : "");
+    const bool is_marked = list.mark == List::Mark::dash || list.mark == List::Mark::number;
+    std::string items = elements(is_marked ? "li" : "p", list.items, item_html,
+                                 list.mark == List::Mark::caution ? "caution" : "");
+    if (is_marked) items = element(list.mark == List::Mark::dash ? "ul" : "ol", items);
     out += list.label.empty() ? items : text_in("dt", list.label) + element("dd", items, class_of(list.tone));
   }
   return lists.empty() || lists.front().label.empty() ? out : element("dl", out);
@@ -114,10 +112,10 @@ std::string change_svg(const ErrorBar& change, double reach) {
 }
 
 std::string legend_html(const Legend& legend) {
-  const auto key_html = [](const auto& key) {
-    return element("i", "", class_of(key.first)) + xml_text(key.second);
-  };
-  return legend.empty() ? "" : element("p", elements("span", legend, key_html), "legend");
+  std::string keys;
+  for (const auto& [ink, name] : legend)
+    keys += element("span", element("i", "", class_of(ink)) + xml_text(name));
+  return legend.empty() ? "" : element("p", keys, "legend");
 }
 
 std::string histogram_html(const Histogram& histogram, const std::string& title) {
@@ -169,18 +167,16 @@ class Article {
   bool needs_script = false;
 
   std::string html() {
-    const auto tile_html = [](const Tile& tile) {
-      return element("li",
-                     text_in("span", tile.name) + text_in("b", tile.figure) + text_in("small", tile.detail),
-                     class_of(tile.ink));
-    };
+    std::string tiles;
+    for (const auto& [ink, name, figure, detail] : document_.tiles)
+      tiles += element("li", text_in("span", name) + text_in("b", figure) + text_in("small", detail),
+                       class_of(ink));
     const std::string headline =
         text_in("strong", document_.label + document_.qualifier) + ' ' + xml_text(document_.meaning);
     std::string header = text_in("h1", document_.title.empty() ? document_.world : document_.title);
     if (!document_.title.empty()) header += text_in("p", document_.world, "place");
     header += element("p", headline, fmt::format("verdict {}", class_of(document_.tone)));
-    if (!document_.tiles.empty())
-      header += element("ul", separated(mapped(document_.tiles, tile_html), ""), "tiles");
+    if (!tiles.empty()) header += element("ul", tiles, "tiles");
     std::string out = element("header", header + lists_html(document_.notes)) + html_of(document_.blocks);
     heading_ = "h3";
     for (const Chapter& chapter : document_.chapters)
@@ -226,14 +222,12 @@ class Article {
   std::string html_of(const Findings& findings) {
     std::string out;
     for (const Finding& finding : first_few(findings.items, kFindingsOnAPage)) {
-      const std::string details = lists_html(finding.details);
-      out += section(
-          finding.name + ": " + finding.headline,
-          finding.trace.empty() ? details : source_html(finding.location) + details + stepper(finding),
-          "finding");
+      std::string body = lists_html(finding.details);
+      if (!finding.trace.empty()) body = source_html(finding.location) + body + stepper(finding);
+      out += section(finding.name + ": " + finding.headline, body, "finding");
     }
-    return findings.items.size() > kFindingsOnAPage ? out + html_of(rest_of(findings, kFindingsOnAPage))
-                                                    : out;
+    if (findings.items.size() > kFindingsOnAPage) out += html_of(rest_of(findings, kFindingsOnAPage));
+    return out;
   }
 
   std::string stepper(const Finding& finding) {
@@ -318,11 +312,8 @@ class Article {
     std::string lines;
     for (std::string_view rest = patch.text; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
       const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-      lines += text_in("span", line,
-                       line.starts_with('+')   ? "good"
-                       : line.starts_with('-') ? "bad"
-                                               : "") +
-               '\n';
+      const char* style = line.starts_with('+') ? "good" : line.starts_with('-') ? "bad" : "";
+      lines += text_in("span", line, style) + '\n';
     }
     return folded("The fixes, as --fix prints them", element("pre", lines), false);
   }

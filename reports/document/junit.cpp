@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "reports/document/document.hpp"
-#include "reports/markup.hpp"
 #include "support/text.hpp"
 
 namespace clew::document {
@@ -19,7 +18,7 @@ std::string attributes_of(Tally& tally) {
 }
 
 /// Jenkins takes what follows the last dot for the class, and the rest for its package. So the path's own
-/// dots must go, or every tale would be the class "js".
+/// dots must go, or every world in a .js file would be the class "js".
 std::string class_name_of(const std::string& world) {
   std::string name = "clew";
   for (std::string part : std::filesystem::path(world).lexically_normal().relative_path()) {
@@ -42,18 +41,14 @@ std::string suite_for(const Document& document, const std::string& class_name, T
                          xml_text(class_name), xml_text(document.world), xml_text(name),
                          outcome.empty() ? "" : inner);
   };
-  add_case("verdict",
-           document.exit_code == 0   ? ""
-           : document.exit_code == 1 ? "failure"
-                                     : "error",
-           document.label + ": " + document.meaning,
+  const char* fault = document.exit_code == 1 ? "failure" : "error";
+  add_case("verdict", document.exit_code == 0 ? "" : fault, document.label + ": " + document.meaning,
            errors_text(document.first<Messages>(), false) + as_text(document, false));
   // A CI counts a skipped case as no trouble, but an undecided check keeps such a world from passing.
   const bool would_pass = document.verdict == Verdict::proved || document.verdict == Verdict::explored;
   for (const Check& check : document.first<Checks>()) {
-    const std::string_view outcome = check.passed ? (*check.passed ? "" : "failure")
-                                     : would_pass ? "error"
-                                                  : "skipped";
+    std::string_view outcome = would_pass ? "error" : "skipped";
+    if (check.passed) outcome = *check.passed ? "" : "failure";
     // GitLab shows an element's text, and not its message.
     add_case(check.name, outcome, check.detail, outcome == "skipped" ? "" : printable(check.detail) + '\n');
   }

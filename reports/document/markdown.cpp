@@ -6,6 +6,23 @@
 namespace clew::document {
 namespace {
 
+/// `text` on one line, to stay text in a paragraph or a table.
+std::string markdown_text(std::string_view text) {
+  constexpr std::string_view kMarks = "\\`*_[]<>|&~#!$";
+  const std::string line = printable(text);
+  std::string out;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    // A bare address would become a link.
+    const bool is_in_address = line.compare(i, 2, ":/") == 0 ||
+                               (i >= 3 && line[i] == '.' && as_typed(line.substr(i - 3, 3)) == "www");
+    if (is_in_address || kMarks.find(line[i]) != std::string_view::npos) out += '\\';
+    out += line[i];
+    // So would an e-mail address or a mention, even if escaped; a word joiner prevents it.
+    if (line[i] == '@') out += "&#8288;";
+  }
+  return out;
+}
+
 std::string markdown_of(const Table& table, std::string_view heading) {
   const bool has_remarks =
       std::ranges::any_of(table.rows, [](const Row& row) { return !row.remark.empty(); });
@@ -26,22 +43,6 @@ std::string markdown_of(const Table& table, std::string_view heading) {
 }
 
 }  // namespace
-
-std::string markdown_text(std::string_view text) {
-  constexpr std::string_view kMarks = "\\`*_[]<>|&~#!$";
-  const std::string line = printable(text);
-  std::string out;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    // A bare address would become a link.
-    const bool is_in_address = line.compare(i, 2, ":/") == 0 ||
-                               (i >= 3 && line[i] == '.' && as_typed(line.substr(i - 3, 3)) == "www");
-    if (is_in_address || kMarks.find(line[i]) != std::string_view::npos) out += '\\';
-    out += line[i];
-    // So would an e-mail address or a mention, even if escaped; a word joiner prevents it.
-    if (line[i] == '@') out += "&#8288;";
-  }
-  return out;
-}
 
 std::string as_markdown(const Document& document, std::string_view opening) {
   std::string out = fmt::format("{}{}\n\nFile {}: {}.\n\n", opening,

@@ -22,6 +22,11 @@ constexpr std::size_t kBodyColumn = 15;
 constexpr std::array<std::pair<const char*, Tone>, 5> kInkCharacters{
     {{"█", Tone::good}, {"▒", Tone::wary}, {"▓", Tone::bad}, {"░", Tone::faint}, {"▇", Tone::faint}}};
 
+/// How many items a list of `count` loses at `position`. If it has more than `most`, that is its middle.
+std::size_t gap_at(std::size_t position, std::size_t count, std::size_t most) {
+  return count > most && position == most / 4 ? count - most / 4 - most / 2 : 0;
+}
+
 std::string gap_words(std::size_t count, std::string_view rest_is_in = "--json") {
   return fmt::format("... {} more (see {}) ...", with_commas(count), rest_is_in);
 }
@@ -55,14 +60,15 @@ void add(Terminal& out, const Route& route) {
 
 void add_trace(Terminal& out, std::span<const std::string> trace) {
   const std::size_t digits = std::to_string(trace.size()).size();
-  const auto add_move = [&](std::size_t i) {
+  for (std::size_t i = 0; i < trace.size(); ++i) {
+    const std::size_t gap = gap_at(i, trace.size(), kMostMoves);
+    if (gap > 0) out.pad(kBodyColumn).add(gap_words(gap), Tone::faint).end_line();
+    i += gap;
     const bool last = i + 1 == trace.size();
     out.pad(2).add(i == 0 ? "Trace" : "", Tone::strong).pad(kBodyColumn);
     out.add(fmt::format("{:>{}}. ", i + 1, digits), Tone::faint);
     out.add(trace[i], last ? Tone::bad : Tone::plain).add(last ? "   <- fatal" : "", Tone::bad).end_line();
-  };
-  abridged(trace.size(), kMostMoves, add_move,
-           [&](std::size_t count) { out.pad(kBodyColumn).add(gap_words(count), Tone::faint).end_line(); });
+  }
 }
 
 void add(Terminal& out, const Findings& findings) {
@@ -223,28 +229,30 @@ Paragraph rest_of(const Findings& findings, std::size_t shown) {
 
 std::string in_a_row(std::span<const std::string> path, std::size_t most, std::string_view rest_is_in) {
   Strings moves;
-  const auto skip = [&](std::size_t count) { moves.push_back(gap_words(count, rest_is_in)); };
-  abridged(
-      path.size(), most, [&](std::size_t i) { moves.push_back(path[i]); }, skip);
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    const std::size_t gap = gap_at(i, path.size(), most);
+    if (gap > 0) moves.push_back(gap_words(gap, rest_is_in));
+    moves.push_back(path[i += gap]);
+  }
   return separated(moves, ", ");
 }
 
 void add_list(Terminal& out, const List& list, std::size_t indent) {
-  const auto add_item = [&](std::size_t i, const Remark& item) {
+  const std::size_t count = list.is_minor ? 0 : list.items.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t gap = list.cut == List::Cut::middle ? gap_at(i, count, kMostItemsAroundACut) : 0;
+    if (gap > 0) out.pad(list.column).add(gap_words(gap), Tone::faint).end_line();
+    i += gap;
     out.pad(indent);
     if (!list.label.empty()) out.add(i == 0 ? list.label : "", list.label_tone).pad(list.column);
     if (list.mark == List::Mark::dash) out.add("- ");
     if (list.mark == List::Mark::number) out.add(fmt::format("{:>2}. ", i + 1), Tone::faint);
     if (list.mark == List::Mark::caution) out.add("! ", list.tone);
-    out.wrap(with_place(item.text, item.location), list.tone).end_line();
-  };
-  const std::size_t all = list.is_minor ? 0 : list.items.size();
-  const std::size_t shown = list.cut == List::Cut::end ? std::min(all, kMostItemsBeforeACut) : all;
-  abridged(
-      shown, list.cut == List::Cut::middle ? kMostItemsAroundACut : shown,
-      [&](std::size_t i) { add_item(i, list.items[i]); },
-      [&](std::size_t count) { out.pad(list.column).add(gap_words(count), Tone::faint).end_line(); });
-  if (shown < all) add_item(shown, {"and more (see --json)"});
+    const bool is_cut = list.cut == List::Cut::end && i == kMostItemsBeforeACut;
+    const auto& [text, location] = list.items[i];
+    out.wrap(is_cut ? "and more (see --json)" : with_place(text, location), list.tone).end_line();
+    if (is_cut) break;
+  }
 }
 
 void add_histogram(Terminal& out, const Histogram& histogram, std::size_t indent) {

@@ -2,6 +2,7 @@
 
 // A world in another tool's language, so that its verdict can be checked there.
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 
 #include "engine/analysis/flat_task.hpp"
@@ -10,6 +11,7 @@
 namespace clew {
 
 /// The model itself, as JSON. docs/export.md gives the fields.
+[[nodiscard]] nlohmann::ordered_json model_json(const World& world);
 [[nodiscard]] std::string as_model_json(const World& world);
 
 /// These three have the world's states, one for one, and say how far they check its requirement. Under

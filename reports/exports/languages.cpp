@@ -166,12 +166,8 @@ cover "states of the world" search = unmarked;)",
 
 /// What holds just if no state is stuck.
 const char* ctl_of(Requirement requirement) {
-  switch (requirement) {
-    case Requirement::win: return "AG (lost | EF won)";
-    case Requirement::ending: return "AG EF (won | lost)";
-    case Requirement::win_or_loss: break;
-  }
-  return "AG (EF won | AF lost)";
+  if (requirement == Requirement::win_or_loss) return "AG (EF won | AF lost)";
+  return requirement == Requirement::win ? "AG (lost | EF won)" : "AG EF (won | lost)";
 }
 
 }  // namespace

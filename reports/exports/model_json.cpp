@@ -1,8 +1,7 @@
-#include "reports/exports/model_json.hpp"
-
 #include <array>
 
 #include "reports/exports/exports.hpp"
+#include "reports/json_values.hpp"
 
 namespace clew {
 

@@ -30,6 +30,20 @@ bool is_number(std::string_view text) {
          text.find_first_not_of("0123456789.-+eE") == std::string_view::npos;
 }
 
+/// `text` as one field that no spreadsheet will take for a formula. A number stays one.
+std::string csv_text(std::string_view text) {
+  if (is_number(text)) return std::string(text);
+  // This leaves no tab and no line break.
+  const std::string line = printable(text);
+  std::string out;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    // Where the list separator is a semicolon, a spreadsheet starts a cell after each, whatever the quotes.
+    if ((i == 0 || line[i - 1] == ';') && looks_like_formula(std::string_view(line).substr(i))) out += '\'';
+    out.append(line[i] == '"' ? 2 : 1, line[i]);
+  }
+  return out.find_first_of("\",") == std::string::npos ? out : fmt::format("\"{}\"", out);
+}
+
 template <class Number>
 std::string csv_number(const std::optional<Number>& number) {
   return number ? fmt::format("{}", *number) : "";
@@ -47,100 +61,72 @@ struct Entry {
   std::optional<std::int64_t> to;
 };
 
-class Sheet {
- public:
-  Sheet(const Variant& variant, std::string opening) : variant_(variant), opening_(std::move(opening)) {}
-
-  std::string records() && {
-    add({"runs", "", "", "played", {}, variant_.moves.all.runs});
-    for (const Result result : kResults) {
-      const bool is_bound = result == Result::stuck && variant_.basis.lower_bound;
-      add_rate("result", key_of(result), key_of(result), variant_.results[result],
-               is_bound ? "least_rate" : "rate");
-    }
-    if (variant_.endless.exact) add({"result", "endless", "", "rate", variant_.endless});
-    for (const EndingRate& ending : variant_.endings)
-      add_rate("ending", ending.id, key_of(ending.won ? Result::won : Result::lost), ending.rate);
-    for (std::size_t i = 0; i < variant_.findings.size(); ++i)
-      add_rate("finding", std::to_string(i + 1), key_of(Result::stuck), variant_.findings[i].rate);
-    add_measure("length", variant_.moves);
-    if (variant_.rounds) add_measure("length", *variant_.rounds);
-    for (const Measure& gauge : variant_.gauges) add_measure("gauge", gauge);
-    for (const Place& region : variant_.regions) add_place("region", region);
-    for (const Place& room : variant_.rooms) add_place("room", room);
-    for (const Difference& difference : variant_.differences) {
-      add({"difference", difference.of, "", "change", difference.change});
-      add({"difference", difference.of, "", "unpaired", {difference.change.sampled, difference.unpaired}});
-    }
-    return std::move(records_);
-  }
-
- private:
-  void add(const Entry& entry) {
-    const Figure& figure = entry.figure;
-    records_ +=
-        fmt::format("{},{},{},{},{},{},{},{},{},{},{},{}\r\n", opening_, entry.section, csv_text(entry.name),
-                    entry.result, entry.measure, csv_number(entry.from), csv_number(entry.to),
-                    csv_number(entry.runs), csv_number(figure.sampled),
-                    figure.interval ? fmt::format("{},{}", figure.interval->low, figure.interval->high) : ",",
-                    csv_number(figure.exact), csv_number(figure.error));
-  }
-
-  void add_rate(std::string_view section, const std::string& name, std::string_view result, const Rate& rate,
-                std::string_view measure = "rate") {
-    add({section, name, result, measure, rate.share, rate.runs});
-  }
-
-  void add_measure(std::string_view section, const Measure& measure) {
-    const auto add_spread = [&](std::string_view result, const Spread& spread) {
-      if (spread.runs > 0 || spread.mean.exact)
-        add({section, measure.id, result, "mean", spread.mean, spread.runs});
-      if (spread.deviation) add({section, measure.id, result, "deviation", {spread.deviation}, spread.runs});
-      for (std::size_t i = 0; spread.runs > 0 && i < kQuantiles.size(); ++i) {
-        const Figure quantile{static_cast<double>(spread.quantiles[i])};
-        add({section, measure.id, result, kQuantiles[i].key, quantile, spread.runs});
-      }
+void add_measure(std::vector<Entry>& entries, std::string_view section, const Measure& measure) {
+  const auto add_spread = [&](std::string_view result, const Spread& spread) {
+    const auto add = [&](std::string_view name, const Figure& figure) {
+      entries.push_back({section, measure.id, result, name, figure, spread.runs});
     };
-    add_spread("all", measure.all);
-    for (const Result result : kResults) {
-      add_spread(key_of(result), measure.by_result[result]);
-      if (measure.by_result[result].runs == 0) continue;
-      for (const Bin& bin : measure.histogram)
-        add({section, measure.id, key_of(result), "bin", {}, bin.runs[result], bin.from, bin.to});
-    }
+    if (spread.runs > 0 || spread.mean.exact) add("mean", spread.mean);
+    if (spread.deviation) add("deviation", {spread.deviation});
+    for (std::size_t i = 0; spread.runs > 0 && i < kQuantiles.size(); ++i)
+      add(kQuantiles[i].key, {static_cast<double>(spread.quantiles[i])});
+  };
+  add_spread("all", measure.all);
+  for (const Result result : kResults) {
+    add_spread(key_of(result), measure.by_result[result]);
+    if (measure.by_result[result].runs == 0) continue;
+    for (const Bin& bin : measure.histogram)
+      entries.push_back({section, measure.id, key_of(result), "bin", {}, bin.runs[result], bin.from, bin.to});
   }
+}
 
-  void add_place(std::string_view section, const Place& place) {
-    add_rate(section, place.id, "all", place.reached, "reached");
-    add({section, place.id, "all", "moves", place.moves});
-    if (variant_.rounds) add({section, place.id, "all", "rounds", place.rounds});
+std::vector<Entry> entries_of(const Variant& variant) {
+  std::vector<Entry> entries{{"runs", "", "", "played", {}, variant.moves.all.runs}};
+  const auto add_rate = [&](std::string_view section, const std::string& name, Result result,
+                            const Rate& rate) {
+    entries.push_back({section, name, key_of(result), "rate", rate.share, rate.runs});
+  };
+  const auto add_place = [&](std::string_view section, const Place& place) {
+    entries.push_back({section, place.id, "all", "reached", place.reached.share, place.reached.runs});
+    entries.push_back({section, place.id, "all", "moves", place.moves});
+    if (variant.rounds) entries.push_back({section, place.id, "all", "rounds", place.rounds});
+  };
+  for (const Result result : kResults) {
+    add_rate("result", key_of(result), result, variant.results[result]);
+    if (result == Result::stuck && variant.basis.lower_bound) entries.back().measure = "least_rate";
   }
-
-  const Variant& variant_;
-  std::string opening_;
-  std::string records_;
-};
+  if (variant.endless.exact) entries.push_back({"result", "endless", "", "rate", variant.endless});
+  for (const auto& [id, won, rate] : variant.endings)
+    add_rate("ending", id, won ? Result::won : Result::lost, rate);
+  for (std::size_t i = 0; i < variant.findings.size(); ++i)
+    add_rate("finding", std::to_string(i + 1), Result::stuck, variant.findings[i].rate);
+  add_measure(entries, "length", variant.moves);
+  if (variant.rounds) add_measure(entries, "length", *variant.rounds);
+  for (const Measure& gauge : variant.gauges) add_measure(entries, "gauge", gauge);
+  for (const Place& region : variant.regions) add_place("region", region);
+  for (const Place& room : variant.rooms) add_place("room", room);
+  for (const auto& [of, change, unpaired] : variant.differences) {
+    entries.push_back({"difference", of, "", "change", change});
+    entries.push_back({"difference", of, "", "unpaired", {change.sampled, unpaired}});
+  }
+  return entries;
+}
 
 }  // namespace
 
-std::string csv_text(std::string_view text) {
-  if (is_number(text)) return std::string(text);
-  // This leaves no tab and no line break.
-  const std::string line = printable(text);
-  std::string out;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    // Where the list separator is a semicolon, a spreadsheet starts a cell after each, whatever the quotes.
-    if ((i == 0 || line[i - 1] == ';') && looks_like_formula(std::string_view(line).substr(i))) out += '\'';
-    out.append(line[i] == '"' ? 2 : 1, line[i]);
-  }
-  return out.find_first_of("\",") == std::string::npos ? out : fmt::format("\"{}\"", out);
-}
-
 std::string to_csv(const Simulation& simulation) {
   std::string out = fmt::format("{}from,to,runs,estimate,low,high,exact,error\r\n", kCsvOpening);
+  const std::string parameter = csv_text(simulation.parameter.value_or(""));
   for (const Variant& variant : simulation.variants) {
-    const std::string parameter = csv_text(simulation.parameter.value_or(""));
-    out += Sheet(variant, parameter + ',' + csv_text(simulation.parameter ? variant.value : "")).records();
+    const std::string value = csv_text(simulation.parameter ? variant.value : "");
+    for (const auto& [section, name, result, measure, figure, runs, from, to] : entries_of(variant)) {
+      const auto& interval = figure.interval;
+      out += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", parameter, value, section,
+                         csv_text(name), result, measure, csv_number(from), csv_number(to), csv_number(runs),
+                         csv_number(figure.sampled),
+                         interval ? fmt::format("{},{}", interval->low, interval->high) : ",",
+                         csv_number(figure.exact), csv_number(figure.error));
+    }
   }
   return out;
 }

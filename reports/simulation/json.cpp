@@ -105,17 +105,6 @@ Json sweep_json(const Simulation& simulation) {
           {"variants", list(simulation.variants, variant_json)}};
 }
 
-Json timings_json(const Timings& timings) {
-  return {{"check_seconds", timings.check_seconds},
-          {"run_seconds", timings.run_seconds},
-          {"exact_seconds", timings.exact_seconds},
-          {"moves", Count(timings.moves)},
-          {"moves_per_second",
-           timings.run_seconds > 0 ? static_cast<double>(timings.moves) / timings.run_seconds : 0},
-          {"threads", timings.threads},
-          {"peak_bytes", timings.peak_bytes}};
-}
-
 }  // namespace
 
 std::string to_json(const Simulation& simulation) {
@@ -136,7 +125,16 @@ std::string to_json(const Simulation& simulation) {
   if (!simulation.variants.empty()) report = with_variant(std::move(report), simulation.variants.front());
   report["sweep"] = sweep_json(simulation);
   report["diagnostics"] = simulation.diagnostics;
-  report["profile"] = timings_json(simulation.timings);
+  const Timings& timings = simulation.timings;
+  report["profile"] = {
+      {"check_seconds", timings.check_seconds},
+      {"run_seconds", timings.run_seconds},
+      {"exact_seconds", timings.exact_seconds},
+      {"moves", Count(timings.moves)},
+      {"moves_per_second",
+       timings.run_seconds > 0 ? static_cast<double>(timings.moves) / timings.run_seconds : 0},
+      {"threads", timings.threads},
+      {"peak_bytes", timings.peak_bytes}};
   return bytes_of(report);
 }
 

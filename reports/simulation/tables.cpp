@@ -1,10 +1,11 @@
-#include "reports/simulation/tables.hpp"
+// The figures of a simulation as tables.
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>
 
+#include "reports/simulation/writers.hpp"
 #include "support/text.hpp"
 
 namespace clew::simulation {
@@ -346,8 +347,7 @@ Table changes_in(const Simulation& simulation, const SweptFigure& swept) {
   return table;
 }
 
-}  // namespace
-
+/// The few figures that matter most.
 std::vector<document::Tile> tiles_of(const Variant& variant) {
   std::vector<document::Tile> tiles;
   const auto add = [&](Ink ink, const std::string& name, const Figure& figure, const Notation& notation) {
@@ -367,8 +367,7 @@ std::vector<document::Tile> tiles_of(const Variant& variant) {
   return tiles;
 }
 
-std::vector<document::Block> tables_of(const Variant& variant) { return VariantTables(variant).all(); }
-
+/// The variants side by side, and how each differs from the first.
 std::vector<document::Block> tables_of_sweep(const Simulation& simulation) {
   if (simulation.runs == 0 && std::ranges::none_of(simulation.variants, is_solved)) return {};
   const std::vector<SweptFigure> all = swept_figures(simulation);
@@ -381,6 +380,20 @@ std::vector<document::Block> tables_of_sweep(const Simulation& simulation) {
   }
   std::get<Table>(tables.back().content).notes.push_back(note);
   return tables;
+}
+
+}  // namespace
+
+void add_figures(const Simulation& simulation, document::Document& document) {
+  if (simulation.parameter) {
+    document.blocks = tables_of_sweep(simulation);
+    for (const Variant& variant : simulation.variants)
+      document.chapters.push_back(
+          {*simulation.parameter + " = " + variant.value, VariantTables(variant).all()});
+  } else {
+    document.tiles = tiles_of(simulation.variants.front());
+    document.blocks = VariantTables(simulation.variants.front()).all();
+  }
 }
 
 }  // namespace clew::simulation

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "reports/simulation/tables.hpp"
 #include "reports/simulation/writers.hpp"
 #include "reports/wording.hpp"
 #include "support/text.hpp"
@@ -65,10 +64,8 @@ std::string note_on_check(const Variant& variant) {
       variant.findings.size() == 1 ? "finding" : fmt::format("{} findings", variant.findings.size()));
 }
 
-/// Says each thing once, and of which values if it is not so of all.
-template <class Say>
-void add_sentences(const Simulation& simulation, const Say& say, List& list) {
-  const Strings sentences = mapped(simulation.variants, say);
+/// There is a sentence for each variant. Says each once, and of which values if it is not so of all.
+void add_sentences(const Simulation& simulation, const Strings& sentences, List& list) {
   for (auto sentence = sentences.begin(); sentence != sentences.end(); ++sentence) {
     if (sentence->empty() || std::ranges::find(sentences, *sentence) != sentence) continue;
     Strings values;
@@ -84,7 +81,7 @@ List notes_for(const Simulation& simulation) {
   List notes{.mark = List::Mark::dash};
   const auto add = [&](std::string text) { notes.items.push_back({std::move(text)}); };
   add("The player wanders: each move is picked at random, by weight, from those that change something.");
-  add_sentences(simulation, note_on_check, notes);
+  add_sentences(simulation, mapped(simulation.variants, note_on_check), notes);
   if (!simulation.win.empty()) add("Winning means " + listed(simulation.win, "or") + '.');
   if (!simulation.lose.empty()) add("Losing means " + listed(simulation.lose, "or") + '.');
   if (simulation.parameter && simulation.runs > 0)
@@ -108,9 +105,9 @@ List cautions_for(const Simulation& simulation) {
         "The runs were cut short by {}.{}", limit_words(*simulation.stopped_by),
         simulation.runs == 0 ? "" : fmt::format(" The figures are those of --runs {}.", simulation.runs))});
   }
-  add_sentences(simulation, caution_on_stuck, cautions);
-  add_sentences(
-      simulation, [&](const Variant& one) { return caution_on_exact(one, simulation.max_states); }, cautions);
+  add_sentences(simulation, mapped(simulation.variants, caution_on_stuck), cautions);
+  const auto on_exact = [&](const Variant& one) { return caution_on_exact(one, simulation.max_states); };
+  add_sentences(simulation, mapped(simulation.variants, on_exact), cautions);
   return cautions;
 }
 
@@ -119,14 +116,7 @@ document::Document document_of(const Simulation& simulation) {
                               .title = simulation.title,
                               .meaning = headline_for(simulation),
                               .notes = {notes_for(simulation), cautions_for(simulation)}};
-  if (!simulation.parameter) {
-    document.tiles = tiles_of(simulation.variants.front());
-    document.blocks = tables_of(simulation.variants.front());
-    return document;
-  }
-  document.blocks = tables_of_sweep(simulation);
-  for (const Variant& variant : simulation.variants)
-    document.chapters.push_back({*simulation.parameter + " = " + variant.value, tables_of(variant)});
+  add_figures(simulation, document);
   return document;
 }
 
@@ -140,12 +130,9 @@ std::string cautions_text(const Simulation& simulation, bool colour) {
 
 std::string to_text(const Simulation& simulation, bool colour) {
   const document::Document document = document_of(simulation);
-  Terminal rest(colour);
-  if (simulation.parameter && !document.blocks.empty())
-    rest.end_line()
-        .add("--html, --markdown, --csv and --json give each value in full.", Tone::faint)
-        .end_line();
-  return as_text(document, colour) + rest.text();
+  if (!simulation.parameter || document.blocks.empty()) return as_text(document, colour);
+  const char* rest = "--html, --markdown, --csv and --json give each value in full.";
+  return as_text(document, colour) + Terminal(colour).end_line().add(rest, Tone::faint).end_line().text();
 }
 
 std::string to_markdown(const Simulation& simulation) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "reports/simulation/simulation.hpp"
+#include "reports/document/document.hpp"
 
 namespace clew::simulation {
 
@@ -20,8 +20,8 @@ namespace clew::simulation {
 [[nodiscard]] std::string to_html(const Simulation& simulation);
 [[nodiscard]] std::string to_json_line(const TraceRecord& record);
 
-/// `text` as one field that no spreadsheet will take for a formula. A number stays one.
-[[nodiscard]] std::string csv_text(std::string_view text);
+/// For the writers of documents: the tiles, the tables, and a chapter for each value of a sweep.
+void add_figures(const Simulation& simulation, document::Document& document);
 
 /// How these files begin. They may quote a world, and must not be taken for one.
 inline constexpr std::string_view kCsvOpening = "parameter,value,section,name,result,measure,";

@@ -2,8 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "apps/simulate/distribution.hpp"
-
 namespace clew::simulation {
 namespace {
 

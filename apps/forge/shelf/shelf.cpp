@@ -7,7 +7,7 @@
 #include "apps/forge/html.hpp"
 #include "apps/forge/javascript.hpp"
 #include "clew/clew.hpp"
-#include "reports/markup.hpp"
+#include "reports/lists.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 #include "worlds/formats/formats.hpp"

@@ -8,8 +8,9 @@
 #include "apps/forge/forge.hpp"
 #include "apps/forge/html.hpp"
 #include "clew/clew.hpp"
-#include "reports/exports/model_json.hpp"
-#include "reports/markup.hpp"
+#include "reports/exports/exports.hpp"
+#include "reports/json_values.hpp"
+#include "reports/lists.hpp"
 #include "support/embedded.hpp"
 
 namespace clew::forge {

@@ -2,9 +2,11 @@
 
 // What the two kinds of annealing share: what makes a layout good or bad, and how rooms are moved.
 
+#include <map>
 #include <random>
 #include <utility>
 
+#include "graph/components.hpp"
 #include "reports/maps/layout/layout.hpp"
 
 namespace clew {
@@ -28,19 +30,49 @@ struct Corridor {
 
   [[nodiscard]] std::size_t beyond(std::size_t room) const { return a == room ? b : a; }
   /// How badly `line`, from `a` to `b`, keeps the bearings, in cells of length.
-  [[nodiscard]] double misfit(Cell line) const;
+  [[nodiscard]] double misfit(Cell line) const {
+    constexpr double kCostOfATurn = 4;
+    constexpr double kCostOfALabel = 1.2;
+    const double length = line.length();
+    double cost = 0;
+    for (const Bearing& bearing : bearings) {
+      const double turn = 1 - line.dot(bearing.step) / length / bearing.step.length();
+      const double own = kCostOfATurn * turn + (bearing.is_exact && turn > 1e-6 ? kCostOfALabel : 0);
+      cost += (bearing.is_exact ? own : own / 3) / static_cast<double>(bearings.size());
+    }
+    return cost;
+  }
 };
 
-[[nodiscard]] std::vector<Corridor> corridors_of(const std::vector<Passage>& passages);
+[[nodiscard]] inline std::vector<Corridor> corridors_of(const std::vector<Passage>& passages) {
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<Bearing>> bearings;
+  for (const auto& [from, to, bearing] : passages) {
+    std::vector<Bearing>& known = bearings[std::minmax(from, to)];
+    if (bearing) known.push_back({from < to ? bearing->step : -bearing->step, bearing->is_exact});
+  }
+  std::vector<Corridor> corridors;
+  for (auto& [ends, some] : bearings) corridors.push_back({ends.first, ends.second, std::move(some)});
+  return corridors;
+}
+
 /// For each room, the number of its connected part.
-[[nodiscard]] std::vector<std::size_t> connected_parts(std::size_t rooms,
-                                                       const std::vector<Corridor>& corridors);
+[[nodiscard]] inline std::vector<std::size_t> connected_parts(std::size_t rooms,
+                                                              const std::vector<Corridor>& corridors) {
+  Links links;
+  for (const Corridor& one : corridors) links.insert(links.end(), {{one.a, one.b}, {one.b, one.a}});
+  return components(rooms, links);
+}
 
 /// Rooms on a grid, of which some are taken up to be moved together.
 class Annealer {
  protected:
   /// `corridors` must outlive this.
-  Annealer(std::vector<Cell> cells, const std::vector<Corridor>& corridors, unsigned seed);
+  Annealer(std::vector<Cell> cells, const std::vector<Corridor>& corridors, unsigned seed)
+      : cells_(std::move(cells)), corridors_(corridors), random_(seed) {
+    for (const Corridor& corridor : corridors) {
+      for (const std::size_t room : {corridor.a, corridor.b}) corridors_at_[room].push_back(&corridor);
+    }
+  }
 
   std::size_t below(std::size_t limit) { return random_() % limit; }
   Cell any_step() { return {static_cast<int>(below(3)) - 1, static_cast<int>(below(3)) - 1}; }
@@ -74,9 +106,9 @@ class Annealer {
 
   std::vector<Cell> cells_;
   const std::vector<Corridor>& corridors_;
-  std::vector<std::vector<const Corridor*>> corridors_at_;
+  std::vector<std::vector<const Corridor*>> corridors_at_{cells_.size()};
   std::vector<std::size_t> moving_;
-  std::vector<char> is_moving_;
+  std::vector<char> is_moving_ = std::vector<char>(cells_.size());
   std::mt19937 random_;
 };
 

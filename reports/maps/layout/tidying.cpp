@@ -1,3 +1,4 @@
+#include <map>
 #include <set>
 
 #include "reports/maps/layout/annealer.hpp"
@@ -92,72 +93,58 @@ class Tidier : Annealer {
   std::size_t comparisons_ = 0;
 };
 
-/// Puts each part where it makes the whole least larger, clear of what the parts before it span.
-class Packer {
- public:
-  void place(std::vector<Cell>& cells, const std::vector<std::size_t>& rooms,
-             const std::vector<Corridor>& corridors, Budget& budget) {
-    CellRect own;
-    for (const std::size_t room : rooms) own = own.with(cells[room]);
-    const Cell step = used_.empty() ? -cells[rooms.front()] : best_corner(own.size(), budget) - own.least;
-    for (const std::size_t room : rooms) use(cells[room] = cells[room] + step);
-    for (const Corridor& corridor : corridors) {
-      budget.require();
-      const CellRect span = CellRect().with(cells[corridor.a]).with(cells[corridor.b]);
-      for (int x = span.least.x; x <= span.most.x; ++x) {
-        for (int y = span.least.y; y <= span.most.y; ++y) use({x, y});
-      }
+/// Where a part of this size makes the whole least larger, clear of the cells that are `used`.
+Cell best_corner(const std::set<Cell>& used, Cell size, Budget& budget) {
+  CellRect whole;
+  for (const Cell cell : used) whole = whole.with(cell);
+  Cheapest<Cell> best;
+  for (int x = whole.most.x + 1; x >= whole.least.x; --x) {
+    budget.require();
+    for (int y = whole.least.y - size.y - 1; y <= whole.most.y; ++y) {
+      const CellRect own{{x, y}, Cell{x, y} + size};
+      // A cell is about twice as wide as it is high.
+      const int cost = whole.with(own).size().dot({2, 1});
+      if (cost < best.cost && std::ranges::none_of(used, [&](Cell cell) { return own.holds(cell); }))
+        best.consider(own.least, cost);
     }
   }
+  return best.place;
+}
 
- private:
-  void use(Cell cell) {
-    used_.insert(cell);
-    whole_ = whole_.with(cell);
-  }
-
-  [[nodiscard]] Cell best_corner(Cell size, Budget& budget) const {
-    Cheapest<Cell> best;
-    for (int x = whole_.most.x + 1; x >= whole_.least.x; --x) {
-      budget.require();
-      for (int y = whole_.least.y - size.y - 1; y <= whole_.most.y; ++y) {
-        const CellRect own{{x, y}, Cell{x, y} + size};
-        // A cell is about twice as wide as it is high.
-        const int cost = whole_.with(own).size().dot({2, 1});
-        if (cost < best.cost && std::ranges::none_of(used_, [&](Cell cell) { return own.holds(cell); }))
-          best.consider(own.least, cost);
-      }
+/// Moves a part there, and adds all that it spans to `used`.
+void pack(std::vector<Cell>& cells, const std::vector<std::size_t>& rooms,
+          const std::vector<Corridor>& corridors, std::set<Cell>& used, Budget& budget) {
+  CellRect own;
+  for (const std::size_t room : rooms) own = own.with(cells[room]);
+  const Cell step = used.empty() ? -cells[rooms.front()] : best_corner(used, own.size(), budget) - own.least;
+  for (const std::size_t room : rooms) used.insert(cells[room] = cells[room] + step);
+  for (const Corridor& corridor : corridors) {
+    budget.require();
+    const CellRect span = CellRect().with(cells[corridor.a]).with(cells[corridor.b]);
+    for (int x = span.least.x; x <= span.most.x; ++x) {
+      for (int y = span.least.y; y <= span.most.y; ++y) used.insert({x, y});
     }
-    return best.place;
   }
-
-  std::set<Cell> used_;
-  CellRect whole_;
-};
+}
 
 }  // namespace
 
 std::vector<Cell> tidy_layout(std::size_t count, const std::vector<Passage>& passages, Budget& budget) {
   std::vector<Cell> cells = layout_by_compass(count, passages, budget);
   const std::vector<Corridor> all = corridors_of(passages);
-  const std::vector<std::size_t> parts = connected_parts(count, all);
-  Packer packer;
-  std::set<std::size_t> done;
-  for (const std::size_t part : parts) {
-    if (!done.insert(part).second) continue;
-    std::vector<std::size_t> rooms;
-    for (std::size_t room = 0; room < cells.size(); ++room) {
-      if (parts[room] == part) rooms.push_back(room);
-    }
-    std::vector<Corridor> corridors;
-    for (const Corridor& corridor : all) {
-      if (parts[corridor.a] == part) corridors.push_back(corridor);
-    }
+  const std::vector<std::size_t> part_of = connected_parts(count, all);
+  std::map<std::size_t, std::pair<std::vector<std::size_t>, std::vector<Corridor>>> parts;
+  for (std::size_t room = 0; room < count; ++room) parts[part_of[room]].first.push_back(room);
+  for (const Corridor& corridor : all) parts[part_of[corridor.a]].second.push_back(corridor);
+  std::set<Cell> used;
+  for (std::size_t first = 0; first < count; ++first) {
+    const auto& [rooms, corridors] = parts[part_of[first]];
+    if (first != rooms.front()) continue;
     cells = Tidier(std::move(cells), rooms, corridors).run(budget);
     // A maze needs room for its labels.
     for (std::size_t i = 0; corridors.size() >= 2 * rooms.size() && i < rooms.size(); ++i)
       cells[rooms[i]] = cells[rooms[i]] * 2;
-    packer.place(cells, rooms, corridors, budget);
+    pack(cells, rooms, corridors, used, budget);
   }
   return cells;
 }

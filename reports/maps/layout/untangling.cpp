@@ -27,10 +27,10 @@ struct Cooling {
   std::size_t moves_for_a_room;
 };
 // Which side of each other the wings lie is settled early and by luck, so that is tried several times.
-constexpr unsigned kMelts = 4;
+constexpr unsigned kHotRuns = 4;
 constexpr unsigned kFirstSeed = 300;
-constexpr Cooling kMelt{6, 1, 1000};
-constexpr Cooling kPolish{2.5, 0.15, 3000};
+constexpr Cooling kHotRun{6, 1, 1000};
+constexpr Cooling kCoolRun{2.5, 0.15, 3000};
 constexpr std::size_t kMostRoomsPaidFor = 120;
 constexpr std::size_t kMovesBetweenCentrings = 1000;
 // A move that makes the lines worse by more than this is not worth a look at what it would untangle.
@@ -225,9 +225,9 @@ std::vector<Cell> untangled_layout(const std::vector<std::size_t>& regions,
   if (is_flawless(cells, corridors)) return cells;
   std::vector<Untangler> tries;
   Cheapest<unsigned> best;
-  for (unsigned i = 0; i < kMelts; ++i)
-    best.consider(i, tries.emplace_back(cells, regions, corridors, kFirstSeed + i).anneal(kMelt, budget));
-  tries[best.place].anneal(kPolish, budget);
+  for (unsigned i = 0; i < kHotRuns; ++i)
+    best.consider(i, tries.emplace_back(cells, regions, corridors, kFirstSeed + i).anneal(kHotRun, budget));
+  tries[best.place].anneal(kCoolRun, budget);
   cells = std::move(tries[best.place]).separated_cells();
   close_gaps(cells, &Cell::x);
   close_gaps(cells, &Cell::y);

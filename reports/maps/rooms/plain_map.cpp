@@ -58,10 +58,10 @@ class RoomsView : MapBuilder {
 
   /// Where an action can be taken, even if the player can never get there.
   [[nodiscard]] std::set<Value> sources_of(ActionId id) const {
-    std::set<Value> rooms;
     for (const Test& test : world_.actions[id].offered) {
       if (test.variable == *room_ && !test.negated) return {test.values.begin(), test.values.end()};
     }
+    std::set<Value> rooms;
     if (flat_ == nullptr) {
       for (const Case& option : world_.actions[id].cases) {
         const Values some = rooms_where(world_, world_.actions[id], option);

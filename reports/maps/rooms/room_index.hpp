@@ -8,7 +8,7 @@
 #include "engine/analysis/flat_task.hpp"
 #include "reports/maps/layout/layout.hpp"
 #include "reports/maps/map.hpp"
-#include "reports/maps/views/phrases.hpp"
+#include "reports/maps/views/map_builder.hpp"
 
 namespace clew {
 
@@ -27,20 +27,11 @@ struct RoomWay {
   std::string terms;  ///< What it needs, and how likely it is.
 };
 
-/// Read from the cases alone: nothing is searched or flattened. In the order of the actions. A move that
-/// leaves the player in the room is none, unless it is a detour.
-[[nodiscard]] std::vector<RoomWay> ways_of(const World& world, Budget& budget);
-
-/// By room: false if no chain of `ways` or other steps leads there from the start, whatever they need.
-[[nodiscard]] std::vector<bool> rooms_led_to(const World& world, const std::vector<RoomWay>& ways);
-
 /// The rooms in which `option`, a case of `action`, may be taken.
 [[nodiscard]] Values rooms_where(const World& world, const Action& action, const Case& option);
 
 /// Nothing if the variable places no thing in a room at the start.
 [[nodiscard]] std::optional<Value> starting_room(const World& world, VariableId thing);
-/// Where a thing that starts nowhere turns up, if that can only be one room.
-[[nodiscard]] std::optional<Value> room_of_first_sight(const World& world, VariableId thing);
 
 /// A region that no drawing can make plain: its rooms have much the same name, and over a quarter of its
 /// exits do not lead back the way they came.
@@ -50,6 +41,10 @@ struct Maze {
   Values rooms;
   std::map<Value, std::string> keys;  ///< A short name for each: a number, or for the latter a letter.
 };
+
+/// No room is in two.
+[[nodiscard]] std::vector<Maze> mazes_of(const World& world, const std::vector<RoomWay>& ways,
+                                         Budget& budget);
 
 /// A world's rooms and ways, and what a wall map calls them.
 struct RoomIndex {
@@ -64,7 +59,11 @@ struct RoomIndex {
 
   const World& world;
   const Domain& names;
+  /// Read from the cases alone: nothing is searched or flattened. In the order of the actions. A move that
+  /// leaves the player in the room is none, unless it is a detour.
   const std::vector<RoomWay> ways;
+  /// By room: false if no chain of `ways` or other steps leads there from the start, whatever they need.
+  const std::vector<bool> is_led_to;
   const std::vector<Maze> mazes;
   std::vector<Contents> contents;  ///< By room.
 
@@ -77,7 +76,5 @@ struct RoomIndex {
 
 /// A table for each maze, with a row for each room and a column for each bearing.
 void add_maze_tables(const RoomIndex& places, Map& map, Budget& budget);
-/// Tells the findings in a table, and marks each in the room where it soonest goes wrong.
-void add_findings_table(const Report& report, const RoomIndex& places, Map& map);
 
 }  // namespace clew

@@ -19,6 +19,7 @@ constexpr std::size_t kFewestRoomsForAWall = 48;
 // More lines to a maze would hide its neighbours.
 constexpr std::size_t kMostLinesToAMaze = 4;
 constexpr std::size_t kMostNotesListed = 5;
+constexpr std::size_t kMostFindingsListed = 48;
 
 void add_note(Strings& notes, const std::string& note) {
   if (!note.empty()) add_once(notes, note);
@@ -33,6 +34,47 @@ void shorten(Strings& items) {
 std::string shortened_list(Strings items) {
   shorten(items);
   return spaced(std::move(items), ", ");
+}
+
+/// "2, 5–7" of rising numbers.
+std::string in_runs(const std::vector<std::size_t>& numbers) {
+  Strings runs;
+  for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    runs.push_back(first == last ? fmt::to_string(numbers[first])
+                                 : fmt::format("{}–{}", numbers[first], numbers[last]));
+  }
+  return spaced(runs, ", ");
+}
+
+/// Tells the findings in a table, and marks each in the room where it soonest goes wrong.
+void add_findings_table(const Report& report, const RoomIndex& places, Map& map) {
+  Map::Inset table{"Ways to get stuck"};
+  std::map<std::size_t, std::vector<std::size_t>> numbers;
+  const std::span<const Finding> traps = report.traps();
+  for (const Finding& finding : first_few(traps, kMostFindingsListed)) {
+    const std::size_t number = table.rows.size() + 1;
+    const Finding::Fatal& move = finding.fatal.front();
+    std::string what = in_quotes(move.action);
+    const auto is_its_room = [&](const DomainValue& room) {
+      return !move.rooms.empty() && room.id == move.rooms.front();
+    };
+    if (const std::size_t room = position_of(places.names, is_its_room); room < places.names.size()) {
+      const auto holds_it = [&](const Map::Node& node) {
+        return std::ranges::count(node.rooms, move.rooms.front()) > 0;
+      };
+      numbers[position_of(map.nodes, holds_it)].push_back(number);
+      what += " at " + places.name_of(static_cast<Value>(room));
+    }
+    if (finding.fatal.size() > 1) what += ", or " + counted(finding.fatal.size() - 1, "other move");
+    const std::string loss = loss_words(finding);
+    table.rows.push_back(
+        {fmt::format("✖ {}", number), spaced({what, loss.empty() ? finding.cause : loss}, ": ")});
+  }
+  if (traps.size() > kMostFindingsListed)
+    table.rows.push_back({"", fmt::format("and {} more", traps.size() - kMostFindingsListed)});
+  for (const auto& [box, some] : numbers) map.nodes[box].alarms.push_back(spaced({"✖", in_runs(some)}));
+  if (!table.rows.empty()) map.insets.push_back(std::move(table));
 }
 
 class WallView : MapBuilder {
@@ -87,7 +129,7 @@ class WallView : MapBuilder {
   }
 
   /// The report's word, and that of the exits where it has none: it may not have seen every room.
-  [[nodiscard]] bool is_reached(Value room) const { return is_led_to_[room] && !is_unreached(room); }
+  [[nodiscard]] bool is_reached(Value room) const { return places_.is_led_to[room] && !is_unreached(room); }
 
   [[nodiscard]] Node node_for(const Values& rooms) const {
     const Maze* maze = places_.maze_of(rooms.front());
@@ -130,8 +172,8 @@ class WallView : MapBuilder {
       const auto [from, to] = boxes_of(*way);
       const bool has_maze = groups_[from].size() + groups_[to].size() > 2;
       if (!way->bearing) return 2;
-      return (has_maze && !onward_[to].contains(from)) || is_crowded_maze(from) || is_crowded_maze(to) ? 1
-                                                                                                       : 0;
+      const bool is_crowded = is_crowded_maze(from) || is_crowded_maze(to);
+      return is_crowded || (has_maze && !onward_[to].contains(from)) ? 1 : 0;
     };
     std::ranges::stable_sort(candidates, {}, doubt_of);
     boost::disjoint_sets_with_storage<> parts(groups_.size());
@@ -294,7 +336,6 @@ class WallView : MapBuilder {
   }
 
   const RoomIndex places_{world_, budget_};
-  const std::vector<bool> is_led_to_ = rooms_led_to(world_, places_.ways);
   std::vector<Values> groups_;
   std::vector<std::size_t> box_of_;
   std::vector<std::set<std::size_t>> onward_;

@@ -106,9 +106,11 @@ class MilestonesView : WinChain {
     note_left_out(report_.findings.size() - findings_, "later finding");
     const Quotient quotient = space_->quotient(groups_, false).value_or(Quotient());
     for (std::size_t stage = 0; stage <= milestones_.size(); ++stage) add_stage(stage, quotient);
-    if (report_.win_path && !win_.empty()) add_ending(Node::Kind::won, report_.counts.win_states);
-    if (!report_.endings && report_.counts.loss_states > 0U)
-      add_ending(Node::Kind::lost, report_.counts.loss_states);
+    if (report_.win_path && !win_.empty()) add_win();
+    if (!report_.endings && report_.counts.loss_states > 0U) {
+      map_.folded.emplace_back("The moves that lose are not drawn.");
+      set_states(map_.nodes.emplace_back(Node{Node::Kind::lost}), *report_.counts.loss_states);
+    }
     if (!side_endings.empty())
       map_.folded.emplace_back("Another ending is drawn from where its shortest route leaves off.");
     for (const EndingRoute* route : side_endings) add_side_ending(*route);
@@ -170,12 +172,11 @@ class MilestonesView : WinChain {
     return box_lines(in_quotes(id) + ", in " + counted(moves, "move"));
   }
 
-  void add_ending(Node::Kind kind, const std::optional<Count>& states) {
-    if (kind == Node::Kind::won) add_win_edge(win_.size());
-    if (kind == Node::Kind::lost) map_.folded.emplace_back("The moves that lose are not drawn.");
-    Node& node = map_.nodes.emplace_back(Node{kind});
+  void add_win() {
+    add_win_edge(win_.size());
+    Node& node = map_.nodes.emplace_back(Node{Node::Kind::won});
     if (report_.endings) node.lines = ending_lines(ending_of(world_, along_.back())->id, win_.size());
-    if (!report_.endings && states) set_states(node, *states);
+    if (!report_.endings && report_.counts.win_states) set_states(node, *report_.counts.win_states);
   }
 
   /// The stage from which the last move of `trace` is made.

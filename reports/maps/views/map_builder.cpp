@@ -126,10 +126,9 @@ void MapBuilder::count_states_in(const std::vector<Values>& groups) {
     Node& node = map_.nodes[part.group];
     const Count& all = node.states.emplace(quotient->group_states[part.group]);
     // A wall map has other uses for these signs.
-    if (part.fate == Fate::won)
-      node.lines.push_back(spaced({map_.is_for_wall ? "" : "★", "can be won here"}));
-    if (part.fate == Fate::lost)
-      node.lines.push_back(spaced({map_.is_for_wall ? "" : "†", "can be lost here"}));
+    const char* sign = map_.is_for_wall ? "" : part.fate == Fate::won ? "★" : "†";
+    if (part.fate == Fate::won) node.lines.push_back(spaced({sign, "can be won here"}));
+    if (part.fate == Fate::lost) node.lines.push_back(spaced({sign, "can be lost here"}));
     if (part.fate != Fate::stuck) continue;
     node.stuck_share = mantissa_of(part.states, 15) / mantissa_of(all, 15) *
                        std::pow(10.0, exponent_of(part.states) - exponent_of(all));

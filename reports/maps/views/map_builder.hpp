@@ -7,8 +7,9 @@
 #include "engine/plain_search.hpp"
 #include "engine/state_space.hpp"
 #include "graph/components.hpp"
-#include "reports/maps/views/phrases.hpp"
+#include "reports/lists.hpp"
 #include "reports/maps/views/request.hpp"
+#include "worlds/model/world.hpp"
 
 namespace clew {
 
@@ -37,6 +38,35 @@ struct ViewInput {
 [[nodiscard]] Map states_view(const ViewInput& input);
 /// Nothing if the world was reduced, and so its states are not known.
 [[nodiscard]] std::optional<Map> projected_view(const ViewInput& input, const std::vector<VariableId>& kept);
+
+// phrases.cpp: the author's words, cut down to fit beside a line or in a small box.
+
+/// Lines of a width that suits a box or a label.
+[[nodiscard]] Strings box_lines(const std::string& text);
+/// The label of an arrow that stands for so many moves, given that of the first.
+[[nodiscard]] Strings or_others(Strings label, std::size_t moves);
+[[nodiscard]] inline std::string in_brackets(const std::string& text) {
+  return text.empty() ? "" : '(' + text + ')';
+}
+/// The variable that has the name of the thing which `id` places.
+[[nodiscard]] const Variable& thing_of(const World& world, VariableId id);
+
+/// "lamp" of "the lamp".
+[[nodiscard]] std::string bare(std::string_view name);
+/// "Hall of mists" of "the hall of mists".
+[[nodiscard]] std::string as_heading(std::string_view name);
+
+/// "loses the vase", or nothing if no subgoal is known to be lost.
+[[nodiscard]] std::string loss_words(const Finding& finding);
+
+/// "grate open", "no troll", "key".
+[[nodiscard]] std::string brief_words(const World& world, const Test& test);
+/// The same for conditions of which any one will do. Empty if one asks nothing.
+[[nodiscard]] std::string brief_words(const World& world, const std::vector<Condition>& needs);
+/// The facts of `state` that are not so in `base`, but for the room, as "has: a, b" and the like.
+/// Only the variables that `shown` marks count, unless it is empty.
+[[nodiscard]] Strings differences(const World& world, const State& base, const State& state,
+                                  const IdVector<VariableId, bool>& shown = {});
 
 /// What every view draws from, and the map that it adds to. That starts with a title and the verdict.
 class MapBuilder {

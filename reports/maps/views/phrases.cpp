@@ -1,11 +1,10 @@
-#include "reports/maps/views/phrases.hpp"
-
 #include <fmt/format.h>
 
 #include <array>
 #include <map>
 #include <set>
 
+#include "reports/maps/views/map_builder.hpp"
 #include "support/text.hpp"
 
 namespace clew {
@@ -162,9 +161,9 @@ Strings differences(const World& world, const State& base, const State& state,
   }
   Strings lines;
   for (auto& [group, items] : groups) {
-    const std::string more =
-        items.size() > kMostListed ? fmt::format(" and {} more", items.size() - kMostListed) : "";
-    append_all(lines, box_lines(kLabels.at(group) + separated(first_few(items, kMostListed), ", ") + more));
+    std::string text = kLabels.at(group) + separated(first_few(items, kMostListed), ", ");
+    if (items.size() > kMostListed) text += fmt::format(" and {} more", items.size() - kMostListed);
+    append_all(lines, box_lines(text));
   }
   return lines;
 }

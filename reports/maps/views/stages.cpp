@@ -42,8 +42,10 @@ class StagesView : MapBuilder {
     add_win();
     for (const PlainSpace::Edge& edge : all_->edges)
       add_edge(edge.from, edge.to, edge.action, Edge::Kind::one_way);
-    for (const auto& [ends, moves] : moves_between_)
-      map_.edges[moves.edge].label = or_others(lines_of(moves.actions.front()), moves.actions.size());
+    for (Edge& edge : map_.edges) {
+      const std::vector<ActionId>& actions = actions_between_.at({edge.from, edge.to});
+      edge.label = or_others(lines_of(actions.front()), actions.size());
+    }
     if (!report_.win_path && !report_.findings.empty()) map_.nodes.push_back(finding_node(0));
     if (map_.nodes.size() > max_nodes_ || map_.edges.size() > max_nodes_) return std::nullopt;
     if (report_.win_path) mark_unavoidable();
@@ -54,11 +56,6 @@ class StagesView : MapBuilder {
   }
 
  private:
-  struct Moves {
-    std::size_t edge;
-    std::vector<ActionId> actions;
-  };
-
   /// A finding stands for a stuck state. But if the start is one, the stuck stages are all there is to show.
   [[nodiscard]] bool is_hidden(std::size_t state) const {
     return fates_[state] == Fate::stuck && fates_.front() != Fate::stuck;
@@ -122,9 +119,9 @@ class StagesView : MapBuilder {
     if (component_[from] == component_[to] || is_hidden(from)) return;
     const Edge edge{node_of(from), is_hidden(to) ? node_of_finding(finding_of_[action].value()) : node_of(to),
                     is_hidden(to) ? Edge::Kind::fatal : kind};
-    const auto [entry, is_new] = moves_between_.try_emplace({edge.from, edge.to}, Moves{map_.edges.size()});
-    if (is_new) map_.edges.push_back(edge);
-    add_once(entry->second.actions, action);
+    std::vector<ActionId>& actions = actions_between_[{edge.from, edge.to}];
+    if (actions.empty()) map_.edges.push_back(edge);
+    add_once(actions, action);
   }
 
   void mark_unavoidable() {
@@ -142,7 +139,7 @@ class StagesView : MapBuilder {
   std::vector<Fate> fates_;
   /// By a fate, and the number of its component, ending or finding.
   std::map<std::pair<Fate, std::size_t>, std::size_t> nodes_;
-  std::map<std::pair<std::size_t, std::size_t>, Moves> moves_between_;
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<ActionId>> actions_between_;
 };
 
 }  // namespace

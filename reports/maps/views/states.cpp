@@ -45,10 +45,9 @@ class StatesView : MapBuilder {
 
   std::size_t add(const State& state, const State& parent) {
     const auto [entry, is_new] = numbers_.try_emplace(state, visits_.size());
-    if (is_new) visits_.push_back({state, parent});
-    if (is_new)
-      map_.nodes.push_back(
-          {.kind = kind_of(fate_of(state)), .heading = room_in(state), .is_start = state == world_.start});
+    if (!is_new) return entry->second;
+    visits_.push_back({state, parent});
+    map_.nodes.emplace_back(Node{kind_of(fate_of(state)), room_in(state)}).is_start = state == world_.start;
     return entry->second;
   }
 

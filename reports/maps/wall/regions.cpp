@@ -199,14 +199,12 @@ std::vector<RegionArea> areas_of(const Map& map, const WallSheet& sheet,
     area.title.add(capitalised(area.region), {18, hue.title, true, true}, kTitleWidth);
     area.title_at = cells.place_title(area.region, area.title.size(), occupied, budget);
   }
-  std::map<std::string, std::size_t> sizes;
   for (RegionArea& area : areas) {
     budget.require();
     area.outlines = cells.outlines_of(area.region);
-    sizes[area.region] = cells.cells_of(area.region).size();
+    area.cells = cells.cells_of(area.region).size();
   }
-  std::ranges::stable_sort(areas, std::greater(),
-                           [&](const RegionArea& area) { return sizes.at(area.region); });
+  std::ranges::stable_sort(areas, std::greater(), &RegionArea::cells);
   return areas;
 }
 

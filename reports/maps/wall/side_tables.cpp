@@ -114,18 +114,14 @@ SideTable side_table_of(const Map::Inset& inset, std::string_view stripe) {
     TableRow& row = rows.emplace_back();
     for (const std::string& entry : entries) {
       const Font key{11, inset.region.empty() ? ink::kAlarm : ink::kLine, true};
-      row.emplace_back(entry,
-                       row.empty()                            ? key
-                       : entry.find("★") != std::string::npos ? Font{11, ink::kSubgoal, true}
-                                                              : kPlainFont,
-                       kEntryWidth);
+      const Font font = entry.find("★") != std::string::npos ? Font{11, ink::kSubgoal, true} : kPlainFont;
+      row.emplace_back(entry, row.empty() ? key : font, kEntryWidth);
     }
   }
-  const char* footer =
-      inset.region.empty()
-          ? ""
-          : "A row is a room, and says where each way leads. Ways that lead to no further room are blank.";
-  return table_of(inset.title, rows, stripe, {footer, {9, ink::kLine, false, true}, kProseWidth});
+  const char* how_to_read =
+      "A row is a room, and says where each way leads. Ways that lead to no further room are blank.";
+  const TextBlock footer(inset.region.empty() ? "" : how_to_read, {9, ink::kLine, false, true}, kProseWidth);
+  return table_of(inset.title, rows, stripe, footer);
 }
 
 }  // namespace clew

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "reports/markup.hpp"
 #include "support/text.hpp"
 
 namespace clew {

@@ -136,6 +136,7 @@ struct RegionArea {
   std::vector<Polyline> outlines;  ///< Closed, and with no holes.
   TextBlock title;                 ///< Empty if the region is one box, which has its name.
   Point title_at;
+  std::size_t cells = 0;
 };
 
 /// The largest first, since one may lie within another. Takes places for the titles.

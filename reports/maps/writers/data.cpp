@@ -7,7 +7,6 @@
 #include "reports/json_values.hpp"
 #include "reports/lists.hpp"
 #include "reports/maps/map.hpp"
-#include "reports/markup.hpp"
 #include "support/id_vector.hpp"
 
 namespace clew {

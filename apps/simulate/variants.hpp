@@ -1,11 +1,15 @@
 #pragma once
 
-// What `--set` and `--sweep` can change.
+// A variant before it is played: what `--set` and `--sweep` change in it, and what its check finds.
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "checker/report.hpp"
+#include "engine/random/walk.hpp"
+#include "reports/simulation/simulation.hpp"
 #include "worlds/model/world.hpp"
 #include "worlds/reading.hpp"
 
@@ -17,12 +21,9 @@ struct Changes {
   std::vector<Setting> starts;   ///< By variable id.
   std::vector<Setting> weights;  ///< By pattern.
   std::uint32_t max_moves = 0;
-
-  /// Whether both leave the same states reachable, so that one check serves them.
-  [[nodiscard]] bool has_same_world_as(const Changes& other) const;
 };
 
-/// What the rest throw. It is for the user.
+/// What the next two throw. It is for the user.
 struct BadParameter {
   std::string message;
   std::string hint;
@@ -34,5 +35,17 @@ struct BadParameter {
 
 /// Changes the start and the weights.
 void apply_changes(const Changes& changes, World& world);
+
+/// What a check of a world tells its runs: where they are stuck, and by which finding.
+struct Hazards {
+  std::vector<KnownTrap> traps;  ///< Each is certain.
+  IdVector<ActionId, std::optional<std::uint32_t>> finding_of;
+  std::vector<FindingRate> findings;  ///< Without their rates.
+  Basis basis;
+  std::optional<Count> live_states;  ///< At least this many are not stuck.
+};
+
+/// `check` is of `world`.
+[[nodiscard]] Hazards hazards_of(const World& world, const Report& check);
 
 }  // namespace clew::simulation
