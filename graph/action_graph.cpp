@@ -17,14 +17,9 @@ void EdgeStore::add_chunk(std::size_t count) {
 }
 
 void ActionGraph::add_layer(std::span<const Run> runs) {
-  std::uint64_t states = state_count();
-  for (const Run& run : runs) {
-    states += run.positions.size();
-    edge_count_ += edges(run).size();
-  }
+  for (const Run& run : runs) edge_count_ += edges(run).size();
   runs_.insert(runs_.end(), runs.begin(), runs.end());
   layer_starts_.push_back(runs_.size());
-  states_before_.push_back(states);
 }
 
 void ActionGraph::seal(std::size_t id_limit, std::vector<EdgeStore> stores) {
@@ -33,9 +28,8 @@ void ActionGraph::seal(std::size_t id_limit, std::vector<EdgeStore> stores) {
 }
 
 std::size_t ActionGraph::depth_of(const Run& run) const {
-  const auto position = static_cast<std::size_t>(&run - runs_.data());
-  return static_cast<std::size_t>(std::ranges::upper_bound(layer_starts_, position) - layer_starts_.begin()) -
-         1;
+  const auto next = std::ranges::upper_bound(layer_starts_, static_cast<std::size_t>(&run - runs_.data()));
+  return static_cast<std::size_t>(next - layer_starts_.begin()) - 1;
 }
 
 }  // namespace clew

@@ -4,7 +4,7 @@
 // which the explicit engine fills in; components is for small graphs, and markov for those whose edges have
 // chances.
 //
-// The cast:
+// Its terms:
 //   ActionGraph  every state found and every edge between them, without labels
 //   position     a state's place in the list of all, layer after layer; rows are found by it, and name ids
 //   layer        the states at one distance from the start, as a list of Runs
@@ -34,6 +34,11 @@ struct Run {
 
   [[nodiscard]] bool is_expanded() const { return targets != nullptr; }
 };
+
+/// Of neighbouring runs, such as a layer's.
+[[nodiscard]] inline std::size_t states_in(std::span<const Run> runs) {
+  return runs.empty() ? 0 : runs.back().positions.end - runs.front().positions.begin;
+}
 
 /// Append-only memory for rows. What has been written never moves.
 class EdgeStore {
@@ -70,12 +75,10 @@ class ActionGraph {
   void seal(std::size_t id_limit, std::vector<EdgeStore> stores);
 
   [[nodiscard]] std::size_t id_limit() const { return id_limit_; }
-  [[nodiscard]] std::uint64_t state_count() const { return states_before_.back(); }
+  [[nodiscard]] std::uint64_t state_count() const { return states_in(runs_); }
   [[nodiscard]] std::uint64_t edge_count() const { return edge_count_; }
   [[nodiscard]] std::size_t layer_count() const { return layer_starts_.size() - 1; }
-  [[nodiscard]] std::uint64_t layer_size(std::size_t depth) const {
-    return states_before_[depth + 1] - states_before_[depth];
-  }
+  [[nodiscard]] std::uint64_t layer_size(std::size_t depth) const { return states_in(layer(depth)); }
   [[nodiscard]] std::span<const Run> layer(std::size_t depth) const {
     return runs().subspan(layer_starts_[depth], layer_starts_[depth + 1] - layer_starts_[depth]);
   }
@@ -123,7 +126,6 @@ class ActionGraph {
   std::size_t id_limit_ = 0;
   std::vector<Run> runs_;
   std::vector<std::size_t> layer_starts_{0};
-  std::vector<std::uint64_t> states_before_{0};
   std::uint64_t edge_count_ = 0;
   std::vector<EdgeStore> stores_;
 };
@@ -136,17 +138,13 @@ class Sweeper {
   /// Calls `work(run, worker)` for each of `runs`. Throws OutOfBudget.
   template <class Work>
   void for_each(std::span<const Run> runs, const Work& work) {
-    std::size_t states = 0;
-    for (std::size_t i = 0; i < runs.size() && states < kFewestStatesToShare; ++i) {
-      states += runs[i].positions.size();
-    }
-    for_each(runs, states, work);
+    for_each(runs, states_in(runs), work);
   }
-  /// The same, for a task that reads only so many `states` of them.
+  /// The same, for work that reads only so many `states` of them.
   template <class Work>
   void for_each(std::span<const Run> runs, std::size_t states, const Work& work) {
     workers_.for_each(runs.size(), states >= kFewestStatesToShare, [&](std::size_t item, unsigned worker) {
-      // Reading the clock every time would cost more than some tasks do.
+      // Reading the clock every time would cost more than some work does.
       if (++visits_[worker] % 64 == 0) budget_.require();
       work(runs[item], worker);
     });

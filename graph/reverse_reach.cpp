@@ -25,23 +25,18 @@ constexpr std::size_t kMostEdgesReadFlat = 8 * Run::kLongest;
 /// How many of a state's targets must be marked before it is.
 enum class Targets { any, all };
 
-template <Targets Needed>
-class Search {
+class ReverseSweep {
  public:
-  Search(const ActionGraph& graph, StateSet& marked, Sweeper& sweeper)
-      : graph_(graph),
-        marked_(marked),
-        sweeper_(sweeper),
-        open_counts_(graph.runs().size()),
-        open_offsets_(graph.state_count()),
-        open_in_layer_(graph.layer_count()),
-        tallies_(sweeper.workers().count()) {}
+  ReverseSweep(const ActionGraph& graph, StateSet& marked, Sweeper& sweeper, Targets needed)
+      : graph_(graph), marked_(marked), sweeper_(sweeper), needed_(needed) {}
 
   void run(const std::function<bool(std::size_t)>& shortcut) {
-    if constexpr (Needed == Targets::any) scout();
+    if (needed_ == Targets::any) scout();
     std::uint64_t work_to_halve = 0;
     for (int sweeps = 0;; ++sweeps) {
-      const Tally done = sweep(sweeps % 2 == 0);
+      Tally done;
+      for (std::size_t step = 0; step < graph_.layer_count(); ++step)
+        done += sweep_layer(sweeps % 2 == 0 ? graph_.layer_count() - 1 - step : step);
       if (done.marked == 0 || done.left == 0) return;
       const std::uint64_t sliver = graph_.state_count() / kSlivers;
       const bool is_slow = sweeps + 1 == kSweepsBeforeShortcut && graph_.state_count() - done.left <= sliver;
@@ -84,14 +79,6 @@ class Search {
     }
   }
 
-  Tally sweep(bool upward) {
-    Tally total;
-    for (std::size_t step = 0; step < graph_.layer_count(); ++step) {
-      total += sweep_layer(upward ? graph_.layer_count() - 1 - step : step);
-    }
-    return total;
-  }
-
   Tally sweep_layer(std::size_t depth) {
     const std::optional<std::uint64_t> open_before = open_in_layer_[depth];
     if (open_before == 0U) return {};
@@ -122,7 +109,7 @@ class Search {
   /// Marks the open states that have the marked targets that they need, and returns how many.
   std::size_t advance(const Run& run, Open open) const {
     const StateSet::View marked = marked_.view();
-    if constexpr (Needed == Targets::all) {
+    if (needed_ == Targets::all) {
       return mark_if(run, open, [&](std::span<const StateId> row) {
         return !row.empty() &&
                std::ranges::all_of(row, [&](StateId target) { return marked.contains(target); });
@@ -205,17 +192,15 @@ class Search {
     if (!budget.affords(starts[states] * sizeof(StateId))) return false;
     PageArray<StateId> sources(starts[states]);
     PerWorker<std::vector<StateId>> found(sweeper_.workers().count());
-    PageArray<std::uint32_t> unmarked_targets(Needed == Targets::all ? states : 1);
+    PageArray<std::uint32_t> unmarked_targets(needed_ == Targets::all ? states : 1);
     const auto count_marked_target = [&](StateId state, unsigned worker) {
-      if constexpr (Needed == Targets::all) {
-        if (std::atomic_ref(unmarked_targets[rank[state]]).fetch_sub(1, std::memory_order_relaxed) > 1)
-          return;
-      }
+      if (needed_ == Targets::all &&
+          std::atomic_ref(unmarked_targets[rank[state]]).fetch_sub(1, std::memory_order_relaxed) > 1)
+        return;
       if (marked_.insert(state)) found[worker].push_back(state);
     };
     for_each_open([&](StateId state, std::span<const StateId> row, unsigned worker) {
-      if constexpr (Needed == Targets::all)
-        unmarked_targets[rank[state]] = static_cast<std::uint32_t>(row.size());
+      if (needed_ == Targets::all) unmarked_targets[rank[state]] = static_cast<std::uint32_t>(row.size());
       for (const StateId target : row) {
         if (open.contains(target)) {
           sources[std::atomic_ref(starts[rank[target]]).fetch_sub(1, std::memory_order_relaxed) - 1] = state;
@@ -225,36 +210,38 @@ class Search {
       }
     });
 
-    for (std::vector<StateId> frontier = gather(found); !frontier.empty(); frontier = gather(found)) {
-      sweeper_.workers().for_each(frontier.size(), frontier.size() > 1024,
-                                  [&](std::size_t item, unsigned worker) {
-                                    if (item % 4096 == 0) budget.require();
-                                    const std::size_t target = rank[frontier[item]];
-                                    for (std::uint64_t at = starts[target]; at < starts[target + 1]; ++at)
-                                      count_marked_target(sources[at], worker);
-                                  });
-    }
+    std::vector<StateId> frontier;
+    const auto follow_back = [&](std::size_t item, unsigned worker) {
+      if (item % 4096 == 0) budget.require();
+      const std::size_t target = rank[frontier[item]];
+      for (std::uint64_t at = starts[target]; at < starts[target + 1]; ++at)
+        count_marked_target(sources[at], worker);
+    };
+    while (!(frontier = gather(found)).empty())
+      sweeper_.workers().for_each(frontier.size(), frontier.size() > 1024, follow_back);
     return true;
   }
 
   const ActionGraph& graph_;
   StateSet& marked_;
   Sweeper& sweeper_;
-  PageArray<std::uint16_t> open_counts_;
-  PageArray<std::uint8_t> open_offsets_;
-  std::vector<std::optional<std::uint64_t>> open_in_layer_;  ///< Missing until the layer is first swept.
-  PerWorker<Tally> tallies_;
+  Targets needed_;
+  PageArray<std::uint16_t> open_counts_{graph_.runs().size()};
+  PageArray<std::uint8_t> open_offsets_{graph_.state_count()};
+  /// Missing until the layer is first swept.
+  std::vector<std::optional<std::uint64_t>> open_in_layer_ = decltype(open_in_layer_)(graph_.layer_count());
+  PerWorker<Tally> tallies_{sweeper_.workers().count()};
 };
 
 }  // namespace
 
 void add_states_reaching(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper,
                          const std::function<bool(std::size_t)>& shortcut) {
-  Search<Targets::any>(graph, goals, sweeper).run(shortcut);
+  ReverseSweep(graph, goals, sweeper, Targets::any).run(shortcut);
 }
 
 void add_states_forced_into(const ActionGraph& graph, StateSet& goals, Sweeper& sweeper) {
-  Search<Targets::all>(graph, goals, sweeper).run({});
+  ReverseSweep(graph, goals, sweeper, Targets::all).run({});
 }
 
 }  // namespace clew

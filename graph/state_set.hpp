@@ -63,25 +63,14 @@ class StateSet {
   [[nodiscard]] bool contains(StateId id) const { return view().contains(id); }
   bool insert(StateId id) { return view().insert(id); }
 
-  /// Whether `holds` is true of every member from `begin` up to `end`. It stops at the first that fails.
-  template <class Predicate>
-  [[nodiscard]] bool all_of(std::size_t begin, std::size_t end, const Predicate& holds) const {
-    for (std::size_t first = begin; first < end; first = (first | 63) + 1) {
-      std::uint64_t bits = std::atomic_ref(words_[first / 64]).load(std::memory_order_relaxed) >> first % 64;
-      if (end - first < 64) bits &= (std::uint64_t{1} << (end - first)) - 1;
-      for (; bits != 0; bits &= bits - 1) {
-        if (!holds(static_cast<StateId>(first + static_cast<unsigned>(std::countr_zero(bits))))) return false;
-      }
-    }
-    return true;
-  }
-
   /// What follows is not for use while other threads insert.
   [[nodiscard]] std::uint64_t size() const {
     std::uint64_t count = 0;
     for (const std::uint64_t word : std::span(words_.data(), word_count_)) count += count_bits(word);
     return count;
   }
+  /// A bit for each of the 64 ids from `first`, which is a multiple of that.
+  [[nodiscard]] std::uint64_t members_from(std::size_t first) const { return words_[first / 64]; }
   /// The members of `other` must fit here.
   void insert_all(const StateSet& other) {
     for (std::size_t at = 0; at < other.word_count_; ++at) {

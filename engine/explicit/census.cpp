@@ -35,24 +35,20 @@ IdVector<VariableId, double> multipliers(const SuccessorGenerator& generator, co
 
   IdVector<VariableId, double> left(task.variables.size());
   KeyReader key_of(space.cells);
-  std::uint64_t sample = 0;
-  std::uint64_t passed = 0;
-  for (const Run& run : space.graph.runs()) {
-    for (; sample < samples && sample * states / samples < passed + run.positions.size(); ++sample) {
-      const Word* words = key_of(space.graph.states(run)[sample * states / samples - passed]);
-      const std::vector<Word> key(words, words + generator.layout().words());
-      for (const VariableId variable : task.variables.ids()) {
-        left[variable] +=
-            1 / static_cast<double>(count_variants(space, key, generator.layout().field(variable)));
-      }
-    }
-    passed += run.positions.size();
+  for (std::uint64_t sample = 0; sample < samples; ++sample) {
+    const Word* words = key_of(space.graph.state(static_cast<std::uint32_t>(sample * states / samples)));
+    const std::vector<Word> key(words, words + generator.layout().words());
+    for (const VariableId variable : task.variables.ids())
+      left[variable] +=
+          1 / static_cast<double>(count_variants(space, key, generator.layout().field(variable)));
   }
   for (double& share : left) share = static_cast<double>(samples) / share;
   return left;
 }
 
-SearchCost cost_of(const SuccessorGenerator& generator, const StateGraph& space) {
+}  // namespace
+
+Census take_census(const SuccessorGenerator& generator, const StateGraph& space, ValueSets values) {
   const KeyTable& table = space.cells.table();
   SearchCost cost{.key_bits = generator.layout().bits(),
                   .key_words = generator.layout().words(),
@@ -66,13 +62,7 @@ SearchCost cost_of(const SuccessorGenerator& generator, const StateGraph& space)
   for (std::size_t depth = 0; depth < space.graph.layer_count(); ++depth) {
     cost.frontier.push_back(space.graph.layer_size(depth));
   }
-  return cost;
-}
-
-}  // namespace
-
-Census take_census(const SuccessorGenerator& generator, const StateGraph& space, ValueSets values) {
-  return {cost_of(generator, space), space.tally, std::move(values), multipliers(generator, space)};
+  return {std::move(cost), space.tally, std::move(values), multipliers(generator, space)};
 }
 
 }  // namespace clew

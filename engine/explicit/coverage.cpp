@@ -14,11 +14,7 @@ class QuestionWatch {
  public:
   /// Both must outlive this.
   QuestionWatch(const SuccessorGenerator& generator, const std::vector<Question>& questions)
-      : generator_(generator),
-        questions_(questions),
-        index_(generator.pivot()),
-        pages_(generator.pivot()),
-        held_(questions.size()) {}
+      : generator_(generator), questions_(questions) {}
 
   /// Before the first state is shown.
   void watch(std::size_t question) {
@@ -88,10 +84,10 @@ class QuestionWatch {
   const SuccessorGenerator& generator_;
   const std::vector<Question>& questions_;
   std::vector<Way> ways_;
-  PivotIndex index_;
-  PerPivot<Page> pages_;
+  PivotIndex index_{generator_.pivot()};
+  PerPivot<Page> pages_{generator_.pivot()};
   GuardTableMaker maker_;
-  std::vector<std::atomic<bool>> held_;
+  std::vector<std::atomic<bool>> held_ = std::vector<std::atomic<bool>>(questions_.size());
   std::atomic<std::size_t> open_ = 0;
 };
 
@@ -132,7 +128,7 @@ std::vector<bool> ExplicitSpace::answer(const std::vector<Question>& questions) 
     if (!met[i] && !is_never_met) watch.watch(i);
   }
   if (!watch.is_done()) {
-    scan(Among::all, {}, [&](const Word* key, unsigned /*worker*/) {
+    for_each_key(Among::all, {}, [&](const Word* key, unsigned /*worker*/) {
       watch.show(key);
       return !watch.is_done();
     });
@@ -150,7 +146,7 @@ std::optional<Count> ExplicitSpace::blocked_states() {
   PivotIndex actions(generator_->pivot());
   for (const Action& action : task_.actions) actions.add(action.offered);
   std::atomic<std::uint64_t> own = 0;  // Publishes nothing.
-  scan(Among::dead_ends, {}, [&](const Word* key, unsigned /*worker*/) {
+  for_each_key(Among::dead_ends, {}, [&](const Word* key, unsigned /*worker*/) {
     const State state = layout_.unpack(key);
     const auto has_case = [&](std::uint32_t action) {
       return case_taken(task_.actions.at(action), state) != nullptr;

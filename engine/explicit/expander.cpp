@@ -49,7 +49,7 @@ Expander::Batch Expander::make_successors(Range positions) {
   const std::size_t words = Words != 0 ? Words : long_key_.size();
   const unsigned low_bits = space_.cells.low_bits();
   const Word low_mask = space_.cells.low_mask();
-  const Word* const cells = space_.cells.table().keys().at(KeyId{0});
+  const Word* const cells = space_.cells.table().key_of(KeyId{0});
   const StateId* const states = space_.graph.states();
   std::array<Word, std::max<std::size_t>(Words, 1)> short_key{};
   Word* const key = Words != 0 ? short_key.data() : long_key_.data();

@@ -35,7 +35,14 @@ ExplicitSearch::ExplicitSearch(const Task& task, SearchOptions options, Resource
 }
 
 void ExplicitSearch::advance() {
-  if (search_) return try_in_memory([this] { expand_layer(); });
+  if (search_) {
+    return try_in_memory([this] {
+      if (search_->expand_layer()) return;
+      space_ = search_->finish();
+      search_.reset();
+      is_over_ = true;
+    });
+  }
   const char* const why = std::exchange(why_step_down_, nullptr);
   if (is_hopeless()) {
     search_ = start_graph_search(task_, options_, resources_, workers_, budget_);
@@ -43,13 +50,6 @@ void ExplicitSearch::advance() {
   }
   resources_.tell(step_down_note(task_, why));
   search_ = external::start_search(task_, options_.until, resources_, workers_, budget_);
-}
-
-void ExplicitSearch::expand_layer() {
-  if (search_->expand_layer()) return;
-  space_ = search_->finish();
-  search_.reset();
-  is_over_ = true;
 }
 
 void ExplicitSearch::try_in_memory(const std::function<void()>& work) {

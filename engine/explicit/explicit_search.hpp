@@ -57,7 +57,6 @@ class ExplicitSearch {
   [[nodiscard]] std::unique_ptr<StateSpace> finish() { return std::move(space_); }
 
  private:
-  void expand_layer();
   /// Does `work` on a graph, and gives that up if it outgrows its memory.
   void try_in_memory(const std::function<void()>& work);
   [[nodiscard]] bool is_hopeless() const;

@@ -23,7 +23,7 @@ class ValueTally {
     look(open_[0], key);
     // The next key is mostly of the same cell, and then differs only in its low fields.
     if (cell_.empty() || (key[0] ^ cell_[0]) >> low_bits_ != 0 ||
-        !std::equal(key + 1, key + words_, cell_.data() + 1)) {
+        !are_equal(key + 1, cell_.data() + 1, words_ - 1)) {
       cell_.assign(key, key + words_);
       look(open_[1], key);
     }
@@ -83,30 +83,25 @@ KeyTest ExplicitSpace::ending_test(const Target& target) const {
 
 ValueSets ExplicitSpace::values_of(const Selection& states, std::optional<VariableId> only) {
   using Kind = Selection::Kind;
-  if (states.kind == Kind::harmless_sources)
-    return values_at_ends(harmless_edges(states.action), states, only);
-  if (states.kind != Kind::reached && states.kind != Kind::safe)
-    return values_at_ends(fatal_edges(), states, only);
-  const Among among = states.kind == Kind::safe ? Among::safe : Among::all;
-  return tally_values([&](const KeyVisitor& visit) { scan(among, states.where, visit); }, only);
+  if (states.kind == Kind::reached || states.kind == Kind::safe) return tally_values(states, {}, only);
+  return tally_values(
+      states, states.kind == Kind::harmless_sources ? harmless_edges(states.action) : fatal_edges(), only);
 }
 
-ValueSets ExplicitSpace::values_at_ends(const EdgeSet& edges, const Selection& ends,
-                                        std::optional<VariableId> only) {
-  const GuardTable filter = guard_table_for(layout_, ends.where);
-  const auto keys = [&](const KeyVisitor& visit) {
-    edges(ends.action, [&](const EdgeView& edge, unsigned worker) {
-      const Word* const key = ends.kind == Selection::Kind::fatal_targets ? edge.to : edge.from;
-      if (filter.holding(key) != 0) visit(key, worker);
-    });
-  };
-  return tally_values(keys, only);
-}
-
-ValueSets ExplicitSpace::tally_values(const KeySource& keys, std::optional<VariableId> only) {
+ValueSets ExplicitSpace::tally_values(const Selection& states, const EdgeSet& edges,
+                                      std::optional<VariableId> only) {
   const std::vector<VariableId> variables = variables_of(only);
   PerWorker<ValueTally> tallies(workers_, ValueTally(*generator_, variables));
-  keys([&](const Word* key, unsigned worker) { return tallies[worker].note(key); });
+  if (edges) {
+    const GuardTable filter = guard_table_for(layout_, states.where);
+    edges(states.action, [&](const EdgeView& edge, unsigned worker) {
+      const Word* const key = states.kind == Selection::Kind::fatal_targets ? edge.to : edge.from;
+      if (filter.holding(key) != 0) tallies[worker].note(key);
+    });
+  } else {
+    for_each_key(states.kind == Selection::Kind::safe ? Among::safe : Among::all, states.where,
+                 [&](const Word* key, unsigned worker) { return tallies[worker].note(key); });
+  }
   Message found;
   tallies.for_each(
       [&](const ValueTally& tally) { found.insert(found.end(), tally.found.begin(), tally.found.end()); });
@@ -119,7 +114,7 @@ ValueSets ExplicitSpace::tally_values(const KeySource& keys, std::optional<Varia
 std::vector<State> ExplicitSpace::safe_examples(const Condition& condition) {
   constexpr std::size_t kMostFromARank = 16;
   PerWorker<std::vector<State>> found(workers_);
-  scan(Among::safe, condition, [&](const Word* key, unsigned worker) {
+  for_each_key(Among::safe, condition, [&](const Word* key, unsigned worker) {
     found[worker].push_back(layout_.unpack(key));
     return found[worker].size() < kMostFromARank;
   });
@@ -137,8 +132,7 @@ const EdgeSet& ExplicitSpace::harmless_edges(ActionId action) {
   return harmless_ = find_harmless_edges(action, offered);
 }
 
-std::map<ActionId, FatalMove> ExplicitSpace::first_moves(
-    const std::function<void(const EdgeVisitor&)>& edges) {
+std::map<ActionId, FatalMove> ExplicitSpace::first_moves(const EdgeSet& edges, std::optional<ActionId> only) {
   using Firsts = std::map<ActionId, KeptEdge>;
   const auto keep_first = [&](Firsts& firsts, const EdgeView& edge) {
     const auto [entry, is_new] = firsts.try_emplace(edge.choice.action);
@@ -152,7 +146,7 @@ std::map<ActionId, FatalMove> ExplicitSpace::first_moves(
     first = {edge.choice, edge.depth, {edge.from, edge.from + words}, {edge.to, edge.to + words}};
   };
   PerWorker<Firsts> by_worker(workers_);
-  edges([&](const EdgeView& edge, unsigned worker) { keep_first(by_worker[worker], edge); });
+  edges(only, [&](const EdgeView& edge, unsigned worker) { keep_first(by_worker[worker], edge); });
   std::vector<KeptEdge> own;
   by_worker.for_each([&](Firsts& some) {
     for (auto& [action, edge] : some) own.push_back(std::move(edge));
@@ -171,7 +165,7 @@ std::map<ActionId, FatalMove> ExplicitSpace::first_moves(
 }
 
 std::vector<ActionId> ExplicitSpace::fatal_actions() {
-  first_fatal_ = first_moves([&](const EdgeVisitor& visit) { fatal_edges()(std::nullopt, visit); });
+  first_fatal_ = first_moves(fatal_edges());
   std::vector<ActionId> actions;
   for (const auto& [action, move] : first_fatal_) actions.push_back(action);
   std::ranges::stable_sort(actions, {}, [&](ActionId action) { return first_fatal_[action].depth.moves; });
@@ -181,25 +175,24 @@ std::vector<ActionId> ExplicitSpace::fatal_actions() {
 std::optional<FatalMove> ExplicitSpace::fatal_move(ActionId action, const std::vector<Condition>& causes) {
   if (causes.empty()) return first_fatal_.at(action);
   const std::vector<GuardTable> tables = guard_tables_for(layout_, causes);
-  const auto uncovered = first_moves([&](const EdgeVisitor& visit) {
-    fatal_edges()(action, [&](const EdgeView& edge, unsigned worker) {
+  const EdgeSet uncovered = [&](std::optional<ActionId> only, const EdgeVisitor& visit) {
+    fatal_edges()(only, [&](const EdgeView& edge, unsigned worker) {
       const auto covers = [&](const GuardTable& table) { return table.holding(edge.to) != 0; };
       if (std::ranges::none_of(tables, covers)) visit({edge.choice, edge.from, edge.to}, worker);
     });
-  });
-  return uncovered.empty() ? std::nullopt : std::optional(uncovered.at(action));
+  };
+  const auto moves = first_moves(uncovered, action);
+  return moves.empty() ? std::nullopt : std::optional(moves.at(action));
 }
 
 std::vector<Departure> ExplicitSpace::departures(const Condition& condition) {
   const EdgeSet leaving = find_departing_edges(condition);
   const std::optional<VariableId> room = task_.room_variable();
   std::vector<Departure> found;
-  for (const auto& [action, move] :
-       first_moves([&](const EdgeVisitor& visit) { leaving(std::nullopt, visit); })) {
+  for (const auto& [action, move] : first_moves(leaving)) {
     found.push_back({action});
     if (room)
-      found.back().rooms =
-          values_at_ends(leaving, {Selection::Kind::fatal_sources, {}, action}, room).front();
+      found.back().rooms = tally_values({Selection::Kind::fatal_sources, {}, action}, leaving, room).front();
   }
   return found;
 }
@@ -212,8 +205,9 @@ std::optional<Quotient> ExplicitSpace::quotient(const std::vector<Condition>& gr
   Message counts((groups.size() + 1) * kFates + kThreadAlignment);
   PerWorker<Message> by_worker(workers_, counts);
   for (const Fate fate : {Fate::safe, Fate::stuck, Fate::won, Fate::lost}) {
-    scan(static_cast<Among>(fate), {},
-         [&](const Word* key, unsigned worker) { return ++by_worker[worker][slots.of(key, fate)] > 0; });
+    for_each_key(static_cast<Among>(fate), {}, [&](const Word* key, unsigned worker) {
+      return ++by_worker[worker][slots.of(key, fate)] > 0;
+    });
   }
   const Message all = gathered(gather(by_worker));
   for (std::size_t at = 0; at < all.size(); ++at) counts[at % counts.size()] += all[at];

@@ -7,21 +7,67 @@
 #include <map>
 #include <memory>
 #include <unordered_map>
+#include <vector>
 
 #include "engine/explicit/external/ranks/communicator.hpp"
-#include "engine/explicit/labelled_edges.hpp"
 #include "engine/state_space.hpp"
+#include "engine/successor/successor_generator.hpp"
 #include "support/workers.hpp"
+#include "worlds/model/trace.hpp"
 
 namespace clew {
 
-// These are called from any worker. A KeyVisitor returns whether it wants more.
+/// An edge between two keys, which it does not own.
+struct EdgeView {
+  Choice choice;
+  const Word* from;
+  const Word* to;
+  std::uint32_t depth = 0;  ///< Of `from`, where that is known.
+};
+
+/// No search keeps the labels of edges, so this makes them again. For one thread.
+class LabelledEdges {
+ public:
+  explicit LabelledEdges(const SuccessorGenerator& generator) : generator_(generator) {}
+
+  /// In the order of the state's row. Valid until the next call.
+  const std::vector<EdgeView>& from(const Word* key) {
+    generator_.expand_labelled(key, actions_, targets_);
+    edges_.clear();
+    for (std::size_t edge = 0; edge < actions_.size(); ++edge) {
+      const bool is_further_result = edge > 0 && actions_[edge - 1] == actions_[edge];
+      const Choice choice{actions_[edge], is_further_result ? edges_.back().choice.result + 1 : 0};
+      edges_.push_back({choice, key, &targets_[edge * generator_.layout().words()]});
+    }
+    return edges_;
+  }
+
+ private:
+  const SuccessorGenerator& generator_;
+  std::vector<ActionId> actions_;
+  std::vector<Word> targets_;
+  std::vector<EdgeView> edges_;
+};
+
+// These are called from any worker.
 using KeyTest = std::function<bool(const Word* key)>;
-using KeyVisitor = std::function<bool(const Word* key, unsigned worker)>;
+/// Takes up to 64 states: `key` with the position of each bit of `mask` in its low bits. It may change those,
+/// and returns whether it wants more.
+using BatchVisitor = std::function<bool(Word* key, Word mask, unsigned worker)>;
 using EdgeVisitor = std::function<void(const EdgeView& edge, unsigned worker)>;
 
 /// Some edges that have been found and kept. It shows the visitor those of one action, or all.
 using EdgeSet = std::function<void(std::optional<ActionId>, const EdgeVisitor&)>;
+
+/// Shows `visit` each key of a batch that passes `filter`, until it returns false.
+template <class Visit>
+bool for_keys_in(Word* key, Word mask, const GuardTable& filter, const Visit& visit) {
+  for (const Word first = key[0]; mask != 0; mask &= mask - 1) {
+    key[0] = first | static_cast<unsigned>(std::countr_zero(mask));
+    if (filter.holding(key) != 0 && !visit(key)) return false;
+  }
+  return true;
+}
 
 /// As the interpreter's holds(), but it reads only the variables that `condition` tests.
 [[nodiscard]] bool holds_in_key(const Condition& condition, const KeyLayout& layout, const Word* key);
@@ -77,8 +123,9 @@ class ExplicitSpace : public StateSpace {
   ExplicitSpace(std::unique_ptr<const SuccessorGenerator> generator, unsigned workers,
                 external::Communicator* ranks);
 
-  /// Shows `visit` this rank's states that meet `condition`. A dead end is no ending, and has no edge.
-  virtual void scan(Among states, const Condition& condition, const KeyVisitor& visit) = 0;
+  /// Shows `visit` this rank's states, but for cells in which none can meet `condition`. A dead end is no
+  /// ending, and has no edge.
+  virtual void scan(Among states, const Condition& condition, const BatchVisitor& visit) = 0;
   [[nodiscard]] virtual EdgeSet find_fatal_edges() = 0;
   /// The edges of `action` from a safe state to one that is not stuck. Only their sources are asked for, and
   /// all of those meet `offered`.
@@ -88,6 +135,14 @@ class ExplicitSpace : public StateSpace {
   /// Links the slots at the ends of each edge, where they differ.
   virtual void link_slots(QuotientSlots& slots) = 0;
 
+  /// Calls `visit(key, worker)` for this rank's states that meet `condition`, until it returns false.
+  template <class Visit>
+  void for_each_key(Among states, const Condition& condition, const Visit& visit) {
+    const GuardTable filter = guard_table_for(layout_, condition);
+    scan(states, condition, [&](Word* first, Word mask, unsigned worker) {
+      return for_keys_in(first, mask, filter, [&](Word* key) { return visit(key, worker); });
+    });
+  }
   /// Drops the edges that were found. They are found again when they are needed.
   void forget_edges() { fatal_ = harmless_ = nullptr; }
   /// Tells the endings that `target` is about. It must outlive the test.
@@ -100,7 +155,6 @@ class ExplicitSpace : public StateSpace {
 
  private:
   struct KeptEdge;
-  using KeySource = std::function<void(const KeyVisitor&)>;
 
   /// The items of all ranks.
   template <class T>
@@ -112,12 +166,12 @@ class ExplicitSpace : public StateSpace {
   }
   [[nodiscard]] const EdgeSet& fatal_edges() { return fatal_ ? fatal_ : fatal_ = find_fatal_edges(); }
   [[nodiscard]] const EdgeSet& harmless_edges(ActionId action);
-  [[nodiscard]] ValueSets tally_values(const KeySource& keys, std::optional<VariableId> only);
-  [[nodiscard]] ValueSets values_at_ends(const EdgeSet& edges, const Selection& ends,
-                                         std::optional<VariableId> only);
-  /// For each action: its soonest edge, and of those the one from the least state.
-  [[nodiscard]] std::map<ActionId, FatalMove> first_moves(
-      const std::function<void(const EdgeVisitor&)>& edges);
+  /// The values at one end of `edges` or, if that is empty, in `states` themselves.
+  [[nodiscard]] ValueSets tally_values(const Selection& states, const EdgeSet& edges,
+                                       std::optional<VariableId> only);
+  /// For each action, or just for `only`: its soonest edge, and of those the one from the least state.
+  [[nodiscard]] std::map<ActionId, FatalMove> first_moves(const EdgeSet& edges,
+                                                          std::optional<ActionId> only = {});
 
   external::Communicator* ranks_;
   EdgeSet fatal_;

@@ -1,20 +1,120 @@
 #include <algorithm>
 #include <atomic>
 #include <stdexcept>
+#include <unordered_map>
 
 #include "engine/explicit/explicit_space.hpp"
 #include "engine/explicit/explorer.hpp"
-#include "engine/explicit/external/checkpoint/saver.hpp"
-#include "engine/explicit/route_cache.hpp"
+#include "engine/search.hpp"
+#include "engine/way_out.hpp"
 #include "graph/reachability.hpp"
 
 namespace clew {
 namespace {
 
+/// A world may have thousands of findings, each with a trace and a way out. These share their work.
+/// For one thread. All that it is given must outlive it.
+class RouteCache {
+ public:
+  RouteCache(const SuccessorGenerator& generator, const StateGraph& space, Budget& budget)
+      : space_(space), budget_(budget), edges_(generator), words_(generator.layout().words()) {}
+
+  /// The trace of path_from_start(), from one breadth-first tree. Nothing for the first few calls, for which
+  /// a pass each is cheaper than the tree, or if the tree does not fit in memory.
+  [[nodiscard]] std::optional<Trace> trace_to(StateId target) {
+    const ActionGraph& graph = space_.graph;
+    if (tree_.empty()) {
+      const std::uint64_t bytes =
+          graph.id_limit() * sizeof(std::uint32_t) + graph.state_count() * sizeof(Node);
+      // In a graph that was cut short, the last layer lacks rows, and the tree would take other edges.
+      if (++traces_asked_ <= kTracesWithoutTree || !space_.complete || !budget_.affords(2 * bytes))
+        return std::nullopt;
+      positions_.assign(graph.id_limit(), kNotInTree);
+      tree_.reserve(graph.state_count());
+      positions_[index_of(tree_.emplace_back(Node{graph.state(0), 0, {}}).state)] = 0;
+    }
+    // States are met in the order of their earliest paths, so the first way into each is the one wanted.
+    for (; positions_[index_of(target)] == kNotInTree; ++expanded_) {
+      if (expanded_ % 256 == 0) budget_.require();
+      for (const auto& [choice, to] : transitions_from(tree_.at(expanded_).state)) {
+        if (positions_[index_of(to)] != kNotInTree) continue;
+        positions_[index_of(to)] = static_cast<std::uint32_t>(tree_.size());
+        tree_.push_back({to, static_cast<std::uint32_t>(expanded_), choice});
+      }
+    }
+    Trace trace;
+    for (std::uint32_t at = positions_[index_of(target)]; at != 0; at = tree_[at].parent)
+      trace.push_back(tree_[at].choice);
+    std::ranges::reverse(trace);
+    return trace;
+  }
+
+  /// As way_out_nearby(), through the states of `not_stuck`.
+  [[nodiscard]] WayOut way_out(StateId from, const StateSet& not_stuck, bool losing_will_do) {
+    Transitions steps;
+    const auto steps_from = [&](StateId id) -> Transitions& {
+      auto known = kept_.find(id);
+      if (known == kept_.end()) {
+        if (edges_kept_ > kMostEdgesKept) {
+          kept_.clear();
+          edges_kept_ = 0;
+        }
+        known = kept_.emplace(id, transitions_from(id)).first;
+        edges_kept_ += known->second.size() + 4;
+      }
+      steps = known->second;
+      std::erase_if(steps, [&](const Transition<StateId>& step) { return !not_stuck.contains(step.to); });
+      return steps;
+    };
+    const auto is_in = [&](bool lost, StateId id) { return (lost ? space_.lost : space_.won).contains(id); };
+    return way_out_nearby(from, steps_from, is_in, losing_will_do);
+  }
+
+ private:
+  static constexpr std::size_t kTracesWithoutTree = 32;
+  static constexpr std::uint32_t kNotInTree = UINT32_MAX;
+  // Enough for all that one search for a way out reads; a few megabytes.
+  static constexpr std::size_t kMostEdgesKept = 1 << 18;
+
+  using Transitions = std::vector<Transition<StateId>>;
+  /// The tree may hold every state, for which a Search would take several times the memory.
+  struct Node {
+    StateId state;
+    std::uint32_t parent;
+    Choice choice;
+  };
+
+  /// To the states that the search got to. Valid until the next call.
+  const Transitions& transitions_from(StateId state) {
+    transitions_.clear();
+    for (const EdgeView& edge : edges_.from(key_(state))) {
+      target_.assign(edge.to, edge.to + words_);
+      if (const auto to = space_.find(target_)) transitions_.push_back({edge.choice, *to});
+    }
+    return transitions_;
+  }
+
+  const StateGraph& space_;
+  Budget& budget_;
+  KeyReader key_{space_.cells};
+  LabelledEdges edges_;
+  std::size_t words_;
+  std::vector<Word> target_;
+  Transitions transitions_;
+
+  std::size_t traces_asked_ = 0;
+  std::vector<Node> tree_;
+  std::size_t expanded_ = 0;
+  std::vector<std::uint32_t> positions_;  ///< In the tree, by id.
+
+  std::unordered_map<StateId, Transitions> kept_;
+  std::size_t edges_kept_ = 0;
+};
+
 class GraphSpace final : public ExplicitSpace {
  public:
   GraphSpace(std::unique_ptr<const SuccessorGenerator> generator, std::unique_ptr<const StateGraph> explored,
-             std::unique_ptr<external::GraphSaver> saver, Workers& workers, Budget& budget)
+             GraphSaver saver, Workers& workers, Budget& budget)
       : ExplicitSpace(std::move(generator), workers.count(), nullptr),
         explored_(std::move(explored)),
         saver_(std::move(saver)),
@@ -34,7 +134,7 @@ class GraphSpace final : public ExplicitSpace {
   }
 
   void save() override {
-    if (saver_) saver_->save(space_);
+    if (saver_) saver_(space_);
   }
 
   // The interpreter's moves must also be the row that the graph holds, key for key.
@@ -79,9 +179,9 @@ class GraphSpace final : public ExplicitSpace {
     }
     const KeyTest fits = ending_test(target);
     StateSet marked = sweeper_.new_set(graph_);
-    for (const StateSet* endings : {&space_.won, &space_.lost}) {
-      for_each_in(*endings, target.when, [&](StateId id, const Word* key, unsigned /*worker*/) {
-        return !fits(key) || marked.insert(id);
+    for (const Among endings : {Among::won, Among::lost}) {
+      for_each_in(endings, target.when, [&](StateId id, const Word* key, unsigned /*worker*/) {
+        if (fits(key)) marked.insert(id);
       });
     }
     const bool ends_inside = target.kind == Target::Kind::ending;
@@ -148,11 +248,6 @@ class GraphSpace final : public ExplicitSpace {
     std::uint32_t depth;
   };
 
-  [[nodiscard]] Fate fate_of(StateId id) const {
-    if (space_.is_ending(id)) return space_.won.contains(id) ? Fate::won : Fate::lost;
-    return !knows_doomed_ || not_stuck_.contains(id) ? Fate::safe : Fate::stuck;
-  }
-
   [[nodiscard]] StateId id_of(const State& state) const {
     Key key = layout_.key_of(state);
     if (const std::optional<StateId> id = space_.find(key)) return *id;
@@ -174,54 +269,70 @@ class GraphSpace final : public ExplicitSpace {
     set.insert_all(space_.lost);
   }
 
-  /// Calls `visit(id, key, worker)` for the states of `set` that meet `condition`, until a call returns
-  /// false. It goes by id, which reads keys and sets in the order that they lie in, and passes over a whole
-  /// cell whose high bits refute the condition.
-  template <class Visit>
-  void for_each_in(const StateSet& set, const Condition& condition, const Visit& visit) {
+  /// As StateSet::members_from().
+  [[nodiscard]] Word members_from(Among states, std::size_t first) const {
+    if (states == Among::all) return space_.seen.members_from(first);
+    const Word won = space_.won.members_from(first);
+    const Word lost = space_.lost.members_from(first);
+    if (states == Among::won || states == Among::lost) return states == Among::won ? won : lost;
+    const Word seen = space_.seen.members_from(first);
+    const Word safe = knows_doomed_ ? not_stuck_.members_from(first) : seen;
+    return (states == Among::safe ? safe : seen & ~safe) & ~won & ~lost;
+  }
+
+  /// As scan(), and `visit` is also told the id of the batch's key. It goes by id, which reads keys and sets
+  /// in the order that they lie in.
+  void scan_by_id(Among states, const Condition& condition,
+                  const std::function<bool(std::size_t id, Word* key, Word mask, unsigned worker)>& visit) {
     constexpr std::size_t kStretch = 1 << 14;
-    const unsigned low_bits = space_.cells.low_bits();
-    const GuardTable of_cell = guard_table_for_cells(layout_, condition, low_bits);
-    const GuardTable of_state = guard_table_for(layout_, condition);
-    const std::size_t step = condition.empty() ? kStretch : std::min(std::size_t{1} << low_bits, kStretch);
+    const GuardTable of_cell = guard_table_for_cells(layout_, condition, space_.cells.low_bits());
+    const unsigned within_batch = space_.cells.low_mask() % 64;
     std::atomic<bool> wanted = true;  // Publishes nothing.
     const auto visit_stretch = [&](std::size_t stretch, unsigned worker) {
       if (!wanted.load(std::memory_order_relaxed)) return;
       if (heeds_limits_) sweeper_.budget().require();
       KeyReader read(space_.cells);
       const std::size_t end = std::min((stretch + 1) * kStretch, graph_.id_limit());
-      for (std::size_t first = stretch * kStretch; first < end; first += step) {
-        const std::size_t last = std::min(first + step, end);
-        const bool is_empty = set.all_of(first, last, [](StateId /*id*/) { return false; });
-        if (is_empty || of_cell.holding(read(static_cast<StateId>(first))) == 0) continue;
-        const bool more = set.all_of(first, last, [&](StateId id) {
-          const Word* key = read(id);
-          return (!condition.empty() && of_state.holding(key) == 0) || visit(id, key, worker);
-        });
-        if (!more) return wanted.store(false, std::memory_order_relaxed);
+      for (std::size_t first = stretch * kStretch; first < end; first += 64) {
+        for (Word left = members_from(states, first); left != 0;) {
+          const unsigned offset = static_cast<unsigned>(std::countr_zero(left)) & ~within_batch;
+          const Word mask = left >> offset & ~Word{0} >> (63 - within_batch);
+          left ^= mask << offset;
+          Word* const key = read(static_cast<StateId>(first + offset));
+          if (of_cell.holding(key) == 0) {
+            first |= space_.cells.low_mask() - within_batch;  // On to the last batch of a large cell.
+          } else if (!visit(first + offset, key, mask, worker)) {
+            return wanted.store(false, std::memory_order_relaxed);
+          }
+        }
       }
     };
     sweeper_.workers().for_each((graph_.id_limit() + kStretch - 1) / kStretch,
                                 graph_.state_count() > kStretch, visit_stretch);
   }
 
-  void scan(Among states, const Condition& condition, const KeyVisitor& visit) override {
-    if (states == Among::dead_ends) {
-      return sweeper_.for_each(graph_.runs(), [&](const Run& run, unsigned worker) {
-        KeyReader key(space_.cells);
-        for (std::uint32_t position = run.positions.begin; position < run.positions.end; ++position) {
-          const StateId id = graph_.state(position);
-          if (graph_.row(run, position).empty() && !space_.is_ending(id)) visit(key(id), worker);
-        }
+  /// Calls `visit(id, key, worker)` for those of `states` that meet `condition`.
+  template <class Visit>
+  void for_each_in(Among states, const Condition& condition, const Visit& visit) {
+    const GuardTable filter = guard_table_for(layout_, condition);
+    scan_by_id(states, condition, [&](std::size_t id, Word* first, Word mask, unsigned worker) {
+      return for_keys_in(first, mask, filter, [&](const Word* key) {
+        visit(static_cast<StateId>(id | (key[0] & space_.cells.low_mask())), key, worker);
+        return true;
       });
-    }
-    if (states == Among::stuck && (!knows_doomed_ || not_stuck_.size() == graph_.state_count())) return;
-    const StateSet& superset = states == Among::won                     ? space_.won
-                               : states == Among::lost                  ? space_.lost
-                               : states == Among::safe && knows_doomed_ ? not_stuck_
-                                                                        : space_.seen;
-    for_each_in(superset, condition, [&](StateId id, const Word* key, unsigned worker) {
-      return (states != Among::all && fate_of(id) != static_cast<Fate>(states)) || visit(key, worker);
+    });
+  }
+
+  void scan(Among states, const Condition& condition, const BatchVisitor& visit) override {
+    if (states != Among::dead_ends)
+      return scan_by_id(states, condition,
+                        [&](std::size_t /*id*/, auto... batch) { return visit(batch...); });
+    sweeper_.for_each(graph_.runs(), [&](const Run& run, unsigned worker) {
+      KeyReader key(space_.cells);
+      for (std::uint32_t position = run.positions.begin; position < run.positions.end; ++position) {
+        const StateId id = graph_.state(position);
+        if (graph_.row(run, position).empty() && !space_.is_ending(id)) visit(key(id), 1, worker);
+      }
     });
   }
 
@@ -229,8 +340,8 @@ class GraphSpace final : public ExplicitSpace {
 
   EdgeSet find_departing_edges(const Condition& condition) override {
     StateSet can_return = sweeper_.new_set(graph_);
-    for_each_in(space_.seen, condition, [&](StateId id, const Word* /*key*/, unsigned /*worker*/) {
-      return space_.is_ending(id) || can_return.insert(id);
+    for_each_in(Among::all, condition, [&](StateId id, const Word* /*key*/, unsigned /*worker*/) {
+      if (!space_.is_ending(id)) can_return.insert(id);
     });
     add_sources_and_endings(can_return);
     return edges_leaving(
@@ -242,25 +353,24 @@ class GraphSpace final : public ExplicitSpace {
   EdgeSet edges_leaving(const StateSet& set, std::size_t depth) {
     PerWorker<std::vector<LeavingEdge>> found(workers_);
     PerWorker<LabelledEdges> labelled(workers_, LabelledEdges(*generator_));
-    sweeper_.for_each(
-        graph_.runs_from(std::max<std::size_t>(depth, 1) - 1), [&](const Run& run, unsigned worker) {
-          if (std::ranges::none_of(graph_.states(run), [&](StateId id) { return set.contains(id); })) return;
-          graph_.for_each_row_with<false>(run, set, [&](std::uint32_t position) {
-            const StateId from = graph_.state(position);
-            if (!set.contains(from)) return;
-            const std::vector<EdgeView>& labels = labelled[worker].from(KeyReader(space_.cells)(from));
-            const auto layer = static_cast<std::uint32_t>(graph_.depth_of(run));
-            const auto row = graph_.row(run, position);
-            std::vector<LeavingEdge>& own = found[worker];
-            for (std::size_t edge = 0; edge < row.size(); ++edge) {
-              if (set.contains(row[edge])) continue;
-              // The list doubles, and is then gathered into a copy.
-              if (own.size() == own.capacity())
-                sweeper_.budget().require(4 * own.size() * sizeof(LeavingEdge));
-              own.push_back({labels[edge].choice, from, row[edge], layer});
-            }
-          });
-        });
+    const std::span<const Run> runs = graph_.runs_from(std::max<std::size_t>(depth, 1) - 1);
+    sweeper_.for_each(runs, [&](const Run& run, unsigned worker) {
+      if (std::ranges::none_of(graph_.states(run), [&](StateId id) { return set.contains(id); })) return;
+      graph_.for_each_row_with<false>(run, set, [&](std::uint32_t position) {
+        const StateId from = graph_.state(position);
+        if (!set.contains(from)) return;
+        const std::vector<EdgeView>& labels = labelled[worker].from(KeyReader(space_.cells)(from));
+        const auto layer = static_cast<std::uint32_t>(graph_.depth_of(run));
+        const auto row = graph_.row(run, position);
+        std::vector<LeavingEdge>& own = found[worker];
+        for (std::size_t edge = 0; edge < row.size(); ++edge) {
+          if (set.contains(row[edge])) continue;
+          // The list doubles, and is then gathered into a copy.
+          if (own.size() == own.capacity()) sweeper_.budget().require(4 * own.size() * sizeof(LeavingEdge));
+          own.push_back({labels[edge].choice, from, row[edge], layer});
+        }
+      });
+    });
     std::vector<LeavingEdge> all = gather(found);
     std::ranges::sort(
         all, {}, [](const LeavingEdge& edge) { return index_of(edge.choice.action) << 32 | edge.depth; });
@@ -280,8 +390,8 @@ class GraphSpace final : public ExplicitSpace {
     PerWorker<std::vector<StateId>> found(workers_);
     PerWorker<LabelledEdges> labelled(workers_, LabelledEdges(*generator_));
     PerWorker<Key> targets(workers_);
-    for_each_in(not_stuck_, offered, [&](StateId id, const Word* key, unsigned worker) {
-      if (space_.is_ending(id) || !holds_in_key(task_.actions[action].offered, layout_, key)) return true;
+    for_each_in(Among::safe, offered, [&](StateId id, const Word* key, unsigned worker) {
+      if (!not_stuck_.contains(id) || !holds_in_key(task_.actions[action].offered, layout_, key)) return;
       const auto is_harmless = [&](const EdgeView& edge) {
         if (edge.choice.action != action) return false;
         targets[worker].assign(edge.to, edge.to + layout_.words());
@@ -289,7 +399,6 @@ class GraphSpace final : public ExplicitSpace {
         return to && not_stuck_.contains(*to);
       };
       if (std::ranges::any_of(labelled[worker].from(key), is_harmless)) found[worker].push_back(id);
-      return true;
     });
     return [this, action, sources = gather(found)](std::optional<ActionId> /*action*/,
                                                    const EdgeVisitor& visit) {
@@ -300,6 +409,10 @@ class GraphSpace final : public ExplicitSpace {
   }
 
   void link_slots(QuotientSlots& slots) override {
+    const auto fate_of = [&](StateId id) {
+      if (space_.is_ending(id)) return space_.won.contains(id) ? Fate::won : Fate::lost;
+      return !knows_doomed_ || not_stuck_.contains(id) ? Fate::safe : Fate::stuck;
+    };
     sweeper_.for_each(graph_.runs(), [&](const Run& run, unsigned worker) {
       KeyReader key(space_.cells);
       std::vector<ActionId> actions;
@@ -322,7 +435,7 @@ class GraphSpace final : public ExplicitSpace {
   std::unique_ptr<const StateGraph> explored_;
   const StateGraph& space_ = *explored_;
   const ActionGraph& graph_ = space_.graph;
-  std::unique_ptr<external::GraphSaver> saver_;
+  GraphSaver saver_;
   Sweeper sweeper_;
   bool heeds_limits_ = true;
   RouteCache routes_{*generator_, space_, sweeper_.budget()};
@@ -333,42 +446,13 @@ class GraphSpace final : public ExplicitSpace {
   std::size_t stuck_depth_ = 0;
 };
 
-class GraphSearch final : public LayeredSearch {
- public:
-  GraphSearch(const Task& task, const SearchOptions& options, const Resources& resources, Workers& workers,
-              Budget& budget)
-      : generator_(std::make_unique<SuccessorGenerator>(task)),
-        explorer_(*generator_, options, workers, budget),
-        workers_(workers),
-        budget_(budget) {
-    if (resources.checkpoint != nullptr)
-      saver_ = std::make_unique<external::GraphSaver>(resources, *generator_, workers);
-  }
-
-  [[nodiscard]] Extent extent() const override { return explorer_.extent(); }
-  bool expand_layer() override {
-    if (saver_ && saver_->is_due()) saver_->save(explorer_.found());
-    return explorer_.expand_layer();
-  }
-  std::unique_ptr<StateSpace> finish() override {
-    return std::make_unique<GraphSpace>(std::move(generator_), explorer_.finish(), std::move(saver_),
-                                        workers_, budget_);
-  }
-
- private:
-  std::unique_ptr<const SuccessorGenerator> generator_;
-  Explorer explorer_;
-  std::unique_ptr<external::GraphSaver> saver_;
-  Workers& workers_;
-  Budget& budget_;
-};
-
 }  // namespace
 
-std::unique_ptr<LayeredSearch> start_graph_search(const Task& task, const SearchOptions& options,
-                                                  const Resources& resources, Workers& workers,
-                                                  Budget& budget) {
-  return std::make_unique<GraphSearch>(task, options, resources, workers, budget);
+std::unique_ptr<StateSpace> space_of(std::unique_ptr<const SuccessorGenerator> generator,
+                                     std::unique_ptr<const StateGraph> explored, GraphSaver saver,
+                                     Workers& workers, Budget& budget) {
+  return std::make_unique<GraphSpace>(std::move(generator), std::move(explored), std::move(saver), workers,
+                                      budget);
 }
 
 }  // namespace clew

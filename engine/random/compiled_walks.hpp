@@ -3,6 +3,8 @@
 // What the fast ways to walk, and the graph of all walks, share.
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <utility>
@@ -10,6 +12,8 @@
 
 #include "engine/random/walk.hpp"
 #include "engine/successor/successor_generator.hpp"
+#include "graph/markov.hpp"
+#include "support/budget.hpp"
 #include "support/workers.hpp"
 
 namespace clew {
@@ -66,6 +70,24 @@ class MoveFinder {
   PaddedArray<const PackedRule*> listed_;
   PaddedArray<Word> spare_;
 };
+
+/// Every state that a walk can come to, numbered breadth-first, and the chance of each move.
+struct WalkGraph {
+  struct Blame {
+    std::uint32_t finding;
+    std::uint64_t move;  ///< Its position in the chain.
+  };
+
+  MarkovChain chain;
+  std::vector<Word> keys;            ///< By state, end to end.
+  std::vector<double> round_chance;  ///< By state: that its move starts a round.
+  std::vector<Blame> blames;         ///< The moves whose action is in a finding, in order.
+  std::uint64_t edges = 0;           ///< As the checker counts them.
+};
+
+/// The same for any thread count. Throws OutOfBudget; past `max_states`, with Stop::capacity.
+[[nodiscard]] WalkGraph walk_graph(const CompiledWalks& walks, std::uint64_t max_states, Workers& workers,
+                                   Budget& budget);
 
 /// The runs that are still to be walked.
 struct Runs {

@@ -1,8 +1,9 @@
+#include "engine/random/compiled_walks.hpp"
 #include "engine/random/dice.hpp"
 #include "engine/random/random_walker.hpp"
-#include "engine/random/walk_graph.hpp"
 
 namespace clew {
+namespace {
 
 struct WalkTable {
   /// A move, and what the next one needs to know of the state after it. An action or an outcome of weight w
@@ -22,8 +23,6 @@ struct WalkTable {
   std::vector<Word> keys;         ///< By state, end to end.
   std::vector<WalkEnd> ends;      ///< By state.
 };
-
-namespace {
 
 // Beyond these the slots would leave the cache, and a guard table is as fast.
 constexpr std::size_t kMostTabulatedStates = 8192;
@@ -111,19 +110,17 @@ void follow_table(const WalkTable& table, const CompiledWalks& walks, Runs runs,
 
 }  // namespace
 
-std::shared_ptr<const WalkTable> tabulate(const CompiledWalks& walks) {
+std::function<void(Runs, WalkSink&)> tabulate(const CompiledWalks& walks) {
   if (walks.weights.size() > kMostTabulatedActions || walks.room.values.size() > UINT16_MAX) return nullptr;
   Workers one(1);
   Budget budget;
   try {
-    return std::make_shared<WalkTable>(table_of(walks, walk_graph(walks, kMostTabulatedStates, one, budget)));
+    return std::bind_front(walks.dice == 1 ? follow_table<true> : follow_table<false>,
+                           table_of(walks, walk_graph(walks, kMostTabulatedStates, one, budget)),
+                           std::cref(walks));
   } catch (const OutOfBudget&) {
     return nullptr;
   }
-}
-
-void walk_by_table(const WalkTable& table, const CompiledWalks& walks, Runs runs, WalkSink& sink) {
-  (walks.dice == 1 ? follow_table<true> : follow_table<false>)(table, walks, runs, sink);
 }
 
 }  // namespace clew

@@ -1,4 +1,4 @@
-#include "engine/random/walk_graph.hpp"
+#include "engine/random/compiled_walks.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -21,11 +21,7 @@ struct alignas(kThreadAlignment) Rows {
 class WalkGraphMaker {
  public:
   WalkGraphMaker(const CompiledWalks& walks, std::uint64_t max_states, Workers& workers, Budget& budget)
-      : walks_(walks),
-        max_states_(std::min(max_states, kMostStates)),
-        workers_(workers),
-        budget_(budget),
-        table_(walks.words, walks.start.data(), kFirstCapacity) {}
+      : walks_(walks), max_states_(std::min(max_states, kMostStates)), workers_(workers), budget_(budget) {}
 
   // Threads make the moves, and one numbers their targets, so that no number depends on a race.
   WalkGraph make() && {
@@ -62,7 +58,7 @@ class WalkGraphMaker {
 
   [[nodiscard]] std::size_t states() const { return hand_.begin - kUnusedIds; }
   [[nodiscard]] const Word* key_of(std::size_t state) const {
-    return table_.keys().at(static_cast<KeyId>(state == 0 ? 0 : state + kUnusedIds));
+    return table_.key_of(static_cast<KeyId>(state == 0 ? 0 : state + kUnusedIds));
   }
 
   void expand(std::size_t first, std::size_t end, Rows& rows) const {
@@ -149,7 +145,7 @@ class WalkGraphMaker {
   std::uint64_t max_states_;
   Workers& workers_;
   Budget& budget_;
-  KeyTable table_;
+  KeyTable table_{walks_.words, walks_.start.data(), kFirstCapacity};
   Range hand_{KeyTable::kLargestBlock, KeyTable::kLargestBlock};
   std::vector<KeyId> ids_;
   std::vector<std::uint64_t> scratch_;

@@ -77,17 +77,17 @@ class EffectMaker::Draft {
     };
     for (const auto& settled : settled_)
       add_unchanged(settled.first, [&](Code code) { return code == settled.second; });
-    PackedCondition gates;
+    PackedCondition checks;
     for (const Table& table : tables_) {
       if (!table.target && table.row) {
-        gates.exact = false;
+        checks.exact = false;
       } else if (!table.target) {
-        gates.tests.push_back(
+        checks.tests.push_back(
             codes_where(*table.column, [&](Code code) { return table.entries[code] != 0; }));
       } else if (is_self_contained(table)) {
         add_unchanged(*table.target, [&](Code code) { return table.entries[code] == code; });
       } else {
-        add_changes(table, std::exchange(gates, {}), idling.unless);
+        add_changes(table, std::exchange(checks, {}), idling.unless);
       }
     }
   }
@@ -102,7 +102,7 @@ class EffectMaker::Draft {
     Input row;
     std::vector<Code> entries;
     std::uint32_t skip = 0;
-    bool is_gated = false;
+    bool is_checked = false;
   };
 
   [[nodiscard]] const Field& field_of(VariableId variable) const { return maker_.layout_.field(variable); }
@@ -144,7 +144,7 @@ class EffectMaker::Draft {
     const std::size_t rows = size_of(table.row);
     // A long counter's table may come down to a stride, but only if the guard keeps it from its ends.
     const bool may_stride =
-        table.column && table.column == table.target && !table.row && !table.is_gated &&
+        table.column && table.column == table.target && !table.row && !table.is_checked &&
         std::ranges::count(guard_.tests, &field_of(*table.column), &PackedTest::field) > 0;
     if (!may_stride && std::max(columns * rows, size_of(table.target)) > most_entries_) return false;
     for (std::size_t row = 0; row < rows; ++row) {
@@ -161,28 +161,28 @@ class EffectMaker::Draft {
 
   bool follow(const Step& step) {
     const VariableId target = step.variable;
-    std::vector<Table> gates;
+    std::vector<Table> checks;
     std::vector<const Test*> open_tests;
     std::set<VariableId> tested;
     for (const Test& test : step.when) {
       std::set<VariableId> unknown;
       read(test.variable, unknown);
       if (test.same_as) read(*test.same_as, unknown);
-      Table gate;
-      if (!unknown.empty()) gate.column = *unknown.begin();
-      if (unknown.size() > 1) gate.row = *unknown.rbegin();
-      if (!fill(gate, [&] { return holds(test, values_) ? Code{1} : Code{0}; })) return false;
-      const auto passing = std::ranges::count(gate.entries, 1);
+      Table check;
+      if (!unknown.empty()) check.column = *unknown.begin();
+      if (unknown.size() > 1) check.row = *unknown.rbegin();
+      if (!fill(check, [&] { return holds(test, values_) ? Code{1} : Code{0}; })) return false;
+      const auto passing = std::ranges::count(check.entries, 1);
       if (passing == 0) return true;
-      if (passing == std::ssize(gate.entries)) continue;
-      gates.push_back(std::move(gate));
+      if (passing == std::ssize(check.entries)) continue;
+      checks.push_back(std::move(check));
       open_tests.push_back(&test);
       tested.merge(unknown);
     }
     std::set<VariableId> operand;
     if (step.kind != Step::Kind::set) read(step.kind == Step::Kind::copy ? step.from : target, operand);
 
-    if ((gates.empty() && operand.empty()) || field_of(target).bits == 0) {
+    if ((checks.empty() && operand.empty()) || field_of(target).bits == 0) {
       const auto code = operand.empty() ? code_after(step) : Code{0};
       if (!code) return false;
       settled_[target] = *code;
@@ -207,15 +207,15 @@ class EffectMaker::Draft {
       };
       if (!fill(table, entry)) return false;
     } else {
-      table = {.target = target, .column = operand.empty() ? Input{} : *operand.begin(), .is_gated = true};
+      table = {.target = target, .column = operand.empty() ? Input{} : *operand.begin(), .is_checked = true};
       if (!fill(table, [&] { return code_after(step); })) return false;
-      // The gates may skip the step, so the key must hold what the variable is by now.
+      // The checks may skip the step, so the key must hold what the variable is by now.
       if (const auto settled = settled_.find(target); settled != settled_.end()) {
         tables_.push_back({.target = target, .entries = {settled->second}});
       }
-      for (std::size_t gate = 0; gate < gates.size(); ++gate) {
-        gates[gate].skip = static_cast<std::uint32_t>(gates.size() - gate);
-        tables_.push_back(std::move(gates[gate]));
+      for (std::size_t check = 0; check < checks.size(); ++check) {
+        checks[check].skip = static_cast<std::uint32_t>(checks.size() - check);
+        tables_.push_back(std::move(checks[check]));
       }
     }
     settled_.erase(target);
@@ -226,7 +226,7 @@ class EffectMaker::Draft {
 
   /// Makes `first` do the work of `second` as well, if it can.
   bool merge(Table& first, const Table& second) const {
-    if (first.is_gated || second.is_gated || first.target != second.target || !second.column ||
+    if (first.is_checked || second.is_checked || first.target != second.target || !second.column ||
         (first.row && second.row && first.row != second.row)) {
       return false;
     }
@@ -246,7 +246,7 @@ class EffectMaker::Draft {
 
   /// Whether `table` alone takes its target from its old value to its new one, by nothing but that.
   [[nodiscard]] bool is_self_contained(const Table& table) const {
-    return table.target && table.column == table.target && !table.row && !table.is_gated &&
+    return table.target && table.column == table.target && !table.row && !table.is_checked &&
            !settled_.contains(*table.target) &&
            std::ranges::count(tables_, table.target, &Table::target) == 1;
   }
@@ -282,14 +282,14 @@ class EffectMaker::Draft {
 
   /// Adds the conditions under which `table` changes its target. They may speak of the key as it was before
   /// the move, since the first table to change anything finds it so.
-  void add_changes(const Table& table, PackedCondition gates, std::vector<PackedCondition>& changes) const {
+  void add_changes(const Table& table, PackedCondition checks, std::vector<PackedCondition>& changes) const {
     const VariableId target = *table.target;
     if (settled_.contains(target) || std::ranges::count(tables_, table.target, &Table::target) > 1)
-      gates.exact = false;
+      checks.exact = false;
     const bool reads_target = table.column == target;
     const Input other = table.column && !reads_target ? table.column : table.row;
     const std::size_t columns = reads_target ? size_of(target) : 1;
-    if (size_of(target) * size_of(other) > kMostEntries) return changes.push_back({gates.tests, false});
+    if (size_of(target) * size_of(other) > kMostEntries) return changes.push_back({checks.tests, false});
     std::map<std::vector<Code>, std::vector<Code>> others_by_changed;
     for (Code at = 0; at < size_of(other); ++at) {
       const auto is_changed = [&](Code code) {
@@ -300,7 +300,7 @@ class EffectMaker::Draft {
     }
     for (const auto& [changed, others] : others_by_changed) {
       if (changed.empty()) continue;
-      PackedCondition& change = changes.emplace_back(gates);
+      PackedCondition& change = changes.emplace_back(checks);
       change.tests.push_back({&field_of(target), changed, false});
       if (other) change.tests.push_back({&field_of(*other), others, false});
     }

@@ -58,9 +58,7 @@ struct Effect {
     first.apply(next);
     for (const Lookup *left = lookups.data(), *end = left + lookups.size(); left != end;)
       left = left->run(next);
-    Word changed = 0;
-    for (std::size_t word = 0; word < words; ++word) changed |= next[word] ^ key[word];
-    return changed != 0;
+    return !are_equal(key, next, words);
   }
 
   [[nodiscard]] bool is_all_patches() const {

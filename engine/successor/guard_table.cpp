@@ -116,13 +116,11 @@ std::vector<GuardTable> GuardTableMaker::make(std::span<const PackedCondition> c
 }
 
 GuardTable guard_table_for(const KeyLayout& layout, const Condition& condition) {
-  const PackedCondition packed = pack_condition(layout, condition);
-  return GuardTableMaker().make_one({&packed, 1});
+  return std::move(guard_tables_for(layout, {condition}).front());
 }
 
 std::vector<GuardTable> guard_tables_for(const KeyLayout& layout, const std::vector<Condition>& conditions) {
   std::vector<PackedCondition> packed;
-  packed.reserve(conditions.size());
   for (const Condition& condition : conditions) packed.push_back(pack_condition(layout, condition));
   return GuardTableMaker().make(packed);
 }

@@ -17,6 +17,19 @@ using Word = std::uint64_t;
 /// A value's position among those that its variable can take.
 using Code = std::uint32_t;
 
+/// Without a branch for each word, or the call that std::equal makes.
+[[nodiscard]] inline bool are_equal(const Word* one, const Word* other, std::size_t words) {
+  Word difference = 0;
+  for (std::size_t word = 0; word < words; ++word) difference |= one[word] ^ other[word];
+  return difference == 0;
+}
+
+/// For hashes. Checkpoints depend on it.
+[[nodiscard]] inline Word folded_product(Word one, Word other) {
+  const auto product = static_cast<__uint128_t>(one) * other;
+  return static_cast<Word>(product) ^ static_cast<Word>(product >> 64);
+}
+
 /// Whether `key` differs from each of the keys that lie between `first` and it.
 [[nodiscard]] inline bool is_first_of_its_value(const Word* first, const Word* key, std::size_t words) {
   while (first != key && !std::equal(key, key + words, first)) first += words;

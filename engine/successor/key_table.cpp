@@ -3,16 +3,16 @@
 namespace clew {
 
 KeyTable::KeyTable(std::size_t words, const Word* first, std::size_t capacity, std::uint32_t block)
-    : keys_(words), buckets_(buckets_for(capacity)), bucket_count_(buckets_for(capacity)), ids_(block) {
+    : words_(words), buckets_(buckets_for(capacity)), bucket_count_(buckets_for(capacity)), ids_(block) {
   ids_.grow(capacity);
-  keys_.grow(capacity);
-  std::copy_n(first, words, keys_.at(KeyId{0}));
+  keys_.grow(capacity * words_);
+  std::copy_n(first, words, key_of(KeyId{0}));
 }
 
 void KeyTable::grow(std::size_t capacity, const std::vector<Range>& hands, Workers& workers) {
   bucket_count_ = 0;
   buckets_ = {};
-  keys_.grow(capacity);
+  keys_.grow(capacity * words_);
   buckets_.grow(buckets_for(capacity));
   bucket_count_ = buckets_for(capacity);
   ids_.grow(capacity);
@@ -30,14 +30,13 @@ void KeyTable::grow(std::size_t capacity, const std::vector<Range>& hands, Worke
 }
 
 std::optional<KeyId> KeyTable::find(const Word* key) const {
-  const std::size_t words = keys_.words();
-  if (same(key, keys_.at(KeyId{0}), words)) return KeyId{0};
-  const std::uint64_t mixed = hash(key, words);
+  if (are_equal(key, key_of(KeyId{0}), words_)) return KeyId{0};
+  const std::uint64_t mixed = hash(key, words_);
   for (std::size_t at = home(mixed); at < bucket_count_; at = after(at)) {
     Bucket& bucket = buckets_[at];
     for (unsigned slots = bucket.slots_tagged(tag(mixed)); slots != 0; slots &= slots - 1) {
       const KeyId id = bucket.id(std::countr_zero(slots));
-      if (same(key, keys_.at(id), words)) return id;
+      if (are_equal(key, key_of(id), words_)) return id;
     }
     if (bucket.slots_tagged(0) != 0) break;
   }
@@ -51,7 +50,7 @@ TableUse KeyTable::use() const {
   for (std::size_t at = 0; at < bucket_count_; at += stride) {
     use.slots_sampled += kSlots;
     for (int slot = 0; slot < kSlots && buckets_[at].id(slot) != KeyId{0}; ++slot) {
-      const std::size_t first = home(hash(keys_.at(buckets_[at].id(slot)), keys_.words()));
+      const std::size_t first = home(hash(key_of(buckets_[at].id(slot)), words_));
       const std::size_t extra = (at + bucket_count_ - first) % bucket_count_;
       if (use.keys_by_probes.size() <= extra) use.keys_by_probes.resize(extra + 1);
       ++use.keys_by_probes[extra];
@@ -63,7 +62,7 @@ TableUse KeyTable::use() const {
 void KeyTable::index(Range ids) {
   std::array<std::uint64_t, kLargestBlock> hashes;
   for (std::uint32_t i = 0; i < ids.size(); ++i) {
-    hashes[i] = hash(keys_.at(KeyId{ids.begin + i}), keys_.words());
+    hashes[i] = hash(key_of(KeyId{ids.begin + i}), words_);
     __builtin_prefetch(&buckets_[home(hashes[i])], 1);
   }
   for (std::uint32_t i = 0; i < ids.size(); ++i) {

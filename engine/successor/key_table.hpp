@@ -25,33 +25,29 @@
 #include <emmintrin.h>
 #endif
 
+#include "engine/statistics.hpp"
 #include "engine/successor/key_layout.hpp"
 #include "support/number_supply.hpp"
 #include "support/pages.hpp"
-#include "engine/statistics.hpp"
 #include "support/workers.hpp"
 
 namespace clew {
 
 enum class KeyId : std::uint32_t {};
 
-/// Keys by id.
-class KeyArray {
- public:
-  explicit KeyArray(std::size_t words) : words_(words) {}
-
-  void grow(std::size_t ids) { data_.grow(ids * words_); }
-  [[nodiscard]] std::size_t words() const { return words_; }
-  /// `Words` is the length of a key, or 0 if that is not known when compiling.
-  template <std::size_t Words = 0>
-  [[nodiscard]] Word* at(KeyId id) const {
-    return data_.data() + index_of(id) * (Words != 0 ? Words : words_);
-  }
-
- private:
-  std::size_t words_;
-  PageArray<Word> data_;
-};
+/// A bit for each of the sixteen bytes of two words that equals `tag`.
+[[nodiscard]] inline unsigned bytes_equal_to(std::uint8_t tag, Word low, Word high) {
+#if defined(__SSE2__)
+  const __m128i bytes = _mm_set_epi64x(static_cast<long long>(high), static_cast<long long>(low));
+  return static_cast<unsigned>(
+      _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(static_cast<char>(tag)))));
+#else
+  const auto bytes = std::bit_cast<std::array<std::uint8_t, 16> >(std::array{low, high});
+  unsigned equal = 0;
+  for (std::size_t at = 0; at < bytes.size(); ++at) equal |= (bytes[at] == tag ? 1U : 0U) << at;
+  return equal;
+#endif
+}
 
 class KeyTable {
  public:
@@ -62,7 +58,12 @@ class KeyTable {
   KeyTable(std::size_t words, const Word* first, std::size_t capacity, std::uint32_t block = kLargestBlock);
 
   [[nodiscard]] const NumberSupply& ids() const { return ids_; }
-  [[nodiscard]] const KeyArray& keys() const { return keys_; }
+  [[nodiscard]] std::size_t words() const { return words_; }
+  /// `Words` is the length of a key, or 0 if that is not known when compiling.
+  template <std::size_t Words = 0>
+  [[nodiscard]] Word* key_of(KeyId id) const {
+    return keys_.data() + index_of(id) * (Words != 0 ? Words : words_);
+  }
   [[nodiscard]] static std::size_t index_bytes(std::size_t capacity) {
     return buckets_for(capacity) * sizeof(Bucket);
   }
@@ -79,7 +80,7 @@ class KeyTable {
   /// up first; the call can be repeated after grow(). `scratch` has room for 2 * count.
   template <std::size_t Words>
   bool intern(const Word* keys, std::size_t count, KeyId* ids, Range& hand, std::uint64_t* scratch) {
-    const std::size_t words = Words != 0 ? Words : keys_.words();
+    const std::size_t words = Words != 0 ? Words : words_;
     std::uint64_t* const hashes = scratch;
     std::uint64_t* const unsettled = scratch + count;
 
@@ -87,7 +88,7 @@ class KeyTable {
     // for the key. A pass for each lets the waits overlap, and has no branch to mispredict. Measured by
     // BM_InternBatch.
     Bucket* const buckets = buckets_.data();
-    const Word* const stored = keys_.at(KeyId{0});
+    const Word* const stored = key_of(KeyId{0});
     const std::size_t bucket_count = bucket_count_;
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint64_t mixed = hashes[i] = hash(keys + i * words, words);
@@ -102,7 +103,7 @@ class KeyTable {
     std::size_t left = 0;
     for (std::size_t i = 0; i < count; ++i) {
       unsettled[left] = i;
-      left += same(keys + i * words, stored + index_of(ids[i]) * words, words) ? 0U : 1U;
+      left += are_equal(keys + i * words, stored + index_of(ids[i]) * words, words) ? 0U : 1U;
     }
     for (std::size_t at = 0; at < left; ++at) {
       const std::size_t i = unsettled[at];
@@ -117,7 +118,8 @@ class KeyTable {
   static constexpr unsigned kLastSlot = 1U << (kSlots - 1);
 
   struct alignas(64) Bucket {
-    std::array<std::uint64_t, 2> tags;  // A byte for each slot; 0 until the slot's id is in place.
+    using Tags = std::array<std::uint64_t, 2>;
+    Tags tags;  // A byte for each slot; 0 until the slot's id is in place.
     std::array<std::uint32_t, kSlots> ids;
 
     // An id publishes its key. A tag publishes its id.
@@ -136,7 +138,6 @@ class KeyTable {
       return mine;
     }
 
-    using Tags = std::array<std::uint64_t, 2>;
     [[nodiscard]] Tags read_tags() {
       return {std::atomic_ref(tags[0]).load(std::memory_order_acquire),
               std::atomic_ref(tags[1]).load(std::memory_order_acquire)};
@@ -144,31 +145,17 @@ class KeyTable {
     [[nodiscard]] unsigned slots_tagged(std::uint8_t tag) { return matching(read_tags(), tag); }
     /// A bit for each slot whose tag is `tag`.
     [[nodiscard]] static unsigned matching(Tags seen, std::uint8_t tag) {
-#if defined(__SSE2__)
-      const __m128i bytes = _mm_set_epi64x(static_cast<long long>(seen[1]), static_cast<long long>(seen[0]));
-      return static_cast<unsigned>(
-                 _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(static_cast<char>(tag))))) &
-             kAllSlots;
-#else
-      const auto bytes = std::bit_cast<std::array<std::uint8_t, 16> >(seen);
-      unsigned slots = 0;
-      for (std::size_t slot = 0; slot < kSlots; ++slot) slots |= (bytes[slot] == tag ? 1U : 0U) << slot;
-      return slots;
-#endif
+      return bytes_equal_to(tag, seen[0], seen[1]) & kAllSlots;
     }
   };
 
   // Full, a bucket holds nine on average: past that, too many spill into the next line.
   static std::size_t buckets_for(std::size_t capacity) { return capacity / 9 + 1; }
 
-  static std::uint64_t fold(std::uint64_t a, std::uint64_t b) {
-    const auto product = static_cast<__uint128_t>(a) * b;
-    return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
-  }
   static std::uint64_t hash(const Word* key, std::size_t words) {
     std::uint64_t sum = 0;
     for (std::size_t word = 0; word < words; ++word) {
-      sum += fold(key[word] + (word + 1) * 0xA0761D6478BD642F, 0xE7037ED1A0B428DB);
+      sum += folded_product(key[word] + (word + 1) * 0xA0761D6478BD642F, 0xE7037ED1A0B428DB);
     }
     return sum * 0x9E3779B97F4A7C15;
   }
@@ -181,16 +168,10 @@ class KeyTable {
     return bucket + 1 < bucket_count_ ? bucket + 1 : 0;
   }
 
-  static bool same(const Word* a, const Word* b, std::size_t words) {
-    Word difference = 0;
-    for (std::size_t word = 0; word < words; ++word) difference |= a[word] ^ b[word];
-    return difference == 0;
-  }
-
   template <std::size_t Words>
   bool find_or_add(const Word* key, std::uint64_t hash, KeyId& id, Range& hand) {
-    const std::size_t words = Words != 0 ? Words : keys_.words();
-    const auto is_key = [&](KeyId candidate) { return same(key, keys_.at<Words>(id = candidate), words); };
+    const std::size_t words = Words != 0 ? Words : words_;
+    const auto is_key = [&](KeyId candidate) { return are_equal(key, key_of<Words>(id = candidate), words); };
     if (is_key(KeyId{0})) return true;
     for (std::size_t at = home(hash);; at = after(at)) {
       Bucket& bucket = buckets_[at];
@@ -202,7 +183,7 @@ class KeyTable {
       for (int slot = std::countr_zero(Bucket::matching(tags, 0)); slot < kSlots; ++slot) {
         if (hand.size() == 0 && !ids_.refill(hand)) return false;
         const KeyId mine{hand.begin};
-        for (std::size_t word = 0; word < words; ++word) keys_.at<Words>(mine)[word] = key[word];
+        for (std::size_t word = 0; word < words; ++word) key_of<Words>(mine)[word] = key[word];
         if ((id = bucket.claim(slot, mine, tag(hash))) == mine) {
           ++hand.begin;
           return true;
@@ -214,7 +195,8 @@ class KeyTable {
 
   void index(Range ids);
 
-  KeyArray keys_;
+  std::size_t words_;
+  PageArray<Word> keys_;
   PageArray<Bucket> buckets_;
   std::size_t bucket_count_ = 0;
   NumberSupply ids_;

@@ -14,11 +14,6 @@ std::vector<Code> codes_of(const Field& field, const std::vector<Value>& values)
   return codes;
 }
 
-void insert_sorted(std::vector<Code>& codes, Code code) {
-  const auto place = std::ranges::lower_bound(codes, code);
-  if (place == codes.end() || *place != code) codes.insert(place, code);
-}
-
 }  // namespace
 
 PackedCondition pack_condition(const KeyLayout& layout, const Condition& condition) {
@@ -48,7 +43,9 @@ bool Pivot::narrow(const Condition& condition, Code code, PackedCondition& packe
     } else {
       const Field& field = layout_.field(test.variable);
       std::vector<Code> codes = codes_of(field, test.values);
-      if (const auto met = other ? field.code_of(*other) : std::nullopt) insert_sorted(codes, *met);
+      const auto met = other ? field.code_of(*other) : std::nullopt;
+      if (met && !std::ranges::binary_search(codes, *met))
+        codes.insert(std::ranges::lower_bound(codes, *met), *met);
       const std::size_t passing = test.negated ? field.values.size() - codes.size() : codes.size();
       if (passing == 0) return false;
       if (passing < field.values.size()) packed.tests.push_back({&field, std::move(codes), test.negated});

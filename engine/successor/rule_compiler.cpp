@@ -9,6 +9,37 @@ class RuleCompiler::PageBuilder {
  public:
   PageBuilder(RuleCompiler& compiler, Code code) : compiler_(compiler), code_(code) {}
 
+  std::unique_ptr<RulePage> build() && {
+    for (const Ending& ending : compiler_.task_.endings) add_stop(ending.when, &ending);
+    if (compiler_.walks_) {
+      for (const Condition& trap : compiler_.walks_->traps) add_stop(trap, nullptr);
+    }
+    for (const std::uint32_t action : compiler_.actions_.candidates(code_))
+      add_action(static_cast<ActionId>(action));
+    close_bank();
+    if (page_->banks.size() == 1) page_->sole = &page_->banks.front();
+    return std::move(page_);
+  }
+
+ private:
+  enum class Edge { none, perhaps, surely };
+
+  /// One bit of a bank.
+  struct Line {
+    PackedCondition guard;
+    Edge edge;
+    PackedRule rule = {};
+    const Case* option = nullptr;
+  };
+
+  bool narrow(const Condition& condition, PackedCondition& guard) const {
+    return compiler_.pivot_.narrow(condition, code_, guard);
+  }
+  bool narrow_by_weight(const Action& action, PackedCondition& guard) const {
+    if (!action.weight_from) return action.weight > 0;
+    return narrow({Test{.variable = *action.weight_from, .values = {0}, .negated = true}}, guard);
+  }
+
   /// `ending` is null for a trap.
   void add_stop(const Condition& when, const Ending* ending) {
     PackedCondition guard;
@@ -33,31 +64,6 @@ class RuleCompiler::PageBuilder {
     place_lines();
     page_->most_moves += compiler_.most_results_;
     if (action.weight_from || action.weight != 1) page_->is_even = false;
-  }
-
-  std::unique_ptr<RulePage> finish() && {
-    close_bank();
-    if (page_->banks.size() == 1) page_->sole = &page_->banks.front();
-    return std::move(page_);
-  }
-
- private:
-  enum class Edge { none, perhaps, surely };
-
-  /// One bit of a bank.
-  struct Line {
-    PackedCondition guard;
-    Edge edge;
-    PackedRule rule = {};
-    const Case* option = nullptr;
-  };
-
-  bool narrow(const Condition& condition, PackedCondition& guard) const {
-    return compiler_.pivot_.narrow(condition, code_, guard);
-  }
-  bool narrow_by_weight(const Action& action, PackedCondition& guard) const {
-    if (!action.weight_from) return action.weight > 0;
-    return narrow({Test{.variable = *action.weight_from, .values = {0}, .negated = true}}, guard);
   }
 
   /// Leaves in lines_ the cases that matter here, in order. Returns false if a bank cannot say which comes
@@ -196,15 +202,6 @@ RuleCompiler::RuleCompiler(const Task& task, const KeyLayout& layout, const Pivo
   }
 }
 
-std::unique_ptr<RulePage> RuleCompiler::compile(Code code) {
-  PageBuilder builder(*this, code);
-  for (const Ending& ending : task_.endings) builder.add_stop(ending.when, &ending);
-  if (walks_) {
-    for (const Condition& trap : walks_->traps) builder.add_stop(trap, nullptr);
-  }
-  for (const std::uint32_t action : actions_.candidates(code))
-    builder.add_action(static_cast<ActionId>(action));
-  return std::move(builder).finish();
-}
+std::unique_ptr<RulePage> RuleCompiler::compile(Code code) { return PageBuilder(*this, code).build(); }
 
 }  // namespace clew

@@ -12,21 +12,30 @@
 #include <span>
 #include <vector>
 
-#include "engine/successor/low_variables.hpp"
 #include "engine/successor/rule_compiler.hpp"
 #include "engine/successor/successors.hpp"
 #include "worlds/model/interpreter.hpp"
+#include "worlds/model/task.hpp"
+#include "worlds/model/value_sets.hpp"
 
 namespace clew {
+
+/// The variables for the low end of a key: those that moves change by themselves, to and fro, so that most
+/// of their combinations are likely to be states. The choice affects only speed.
+struct LowVariables {
+  /// The first is the pivot: the room, or else the variable that tells most actions apart.
+  std::vector<VariableId> variables;
+  /// How many low bits should tell the states of one cell apart.
+  unsigned bits = 0;
+};
 
 /// Safe from any thread. A page is compiled when it is first needed. The task must outlive this.
 class SuccessorGenerator final : public Successors {
  public:
-  /// For a search, which makes every edge of a state, and wants short keys.
-  explicit SuccessorGenerator(const Task& task);
-  /// Other rules, on the keys of `other`. They must give no variable a value that it cannot have there.
-  SuccessorGenerator(const Task& task, const SuccessorGenerator& other);
-  SuccessorGenerator(const Task& task, ForWalks walks);
+  /// Without `walks` it is for a search, which makes every edge of a state, and wants short keys. With
+  /// `other` it works on the keys of that, and must give no variable a value that it cannot have there.
+  explicit SuccessorGenerator(const Task& task, std::optional<ForWalks> walks = {},
+                              const SuccessorGenerator* other = nullptr);
 
   [[nodiscard]] const Task& task() const { return task_; }
   [[nodiscard]] const ValueSets& possible() const { return possible_; }
@@ -88,9 +97,6 @@ class SuccessorGenerator final : public Successors {
   bool apply(const PackedOutcome& outcome, const Word* key, Word* next) const;
 
  private:
-  SuccessorGenerator(const Task& task, ValueSets possible, const LowVariables* low,
-                     std::optional<ForWalks> walks);
-
   [[nodiscard]] const Ending* ending_among(const RuleBank& bank, std::uint64_t holding,
                                            const Word* key) const;
   [[nodiscard]] std::span<const PackedOutcome> outcomes_by_interpreter(const PackedRule& rule,

@@ -77,13 +77,13 @@ class CellBench {
 
     external::Outbox outbox(1);
     external::CellExpander expander(code_, rules_);
-    is_open ? expander.expand_through(record, open, outbox) : expander.expand(record, outbox);
+    is_open ? expander.expand(record, outbox, open) : expander.expand(record, outbox);
     EXPECT_EQ(states_of(open), passed);
     // Rules that change nothing may be followed or not. Within an open cell, nothing is sent.
     const auto that_count = [&](std::set<State> states) {
       std::erase_if(states, [&](const State& state) {
         return sources.contains(state) ||
-               (is_open && external::is_same_cell(record_of(state).data(), record.data(), record.size()));
+               (is_open && are_equal(record_of(state).data(), record.data(), record.size() - 1));
       });
       return states;
     };

@@ -39,7 +39,7 @@ TEST(KeyTable, GivesEachKeyOneIdWhileThreadsRaceAndItGrows) {
   EXPECT_EQ(table.find(std::array<Word, 2>{318, 0}.data()), std::nullopt);
   EXPECT_EQ(std::set(ids[0].begin(), ids[0].end()).size(), kKeys);
   for (std::size_t i = 0; i < kKeys; ++i) {
-    ASSERT_TRUE(std::equal(&keys[2 * i], &keys[2 * i] + 2, table.keys().at(ids[0][i])));
+    ASSERT_TRUE(std::equal(&keys[2 * i], &keys[2 * i] + 2, table.key_of(ids[0][i])));
   }
 }
 
