@@ -1,14 +1,25 @@
 #!/usr/bin/env python3
-"""Puts a real finding and a real map at the top of the README."""
+"""Puts a real finding at the top of the README, and draws the maps that it and the manual show."""
 
 import argparse
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TALE = "worlds/examples/low-tide.js"
+
+
+def draw_tutorial(clew: Path) -> None:
+    """The map of the tutorial's tale, once the reader has deleted the line that it says to."""
+    deleted = re.findall(r"^```diff\n-(.*\n)", (ROOT / "docs" / "tutorial.md").read_text(), re.MULTILINE)[0]
+    with tempfile.TemporaryDirectory() as folder:
+        tale = Path(folder) / "fog-bell.js"
+        subprocess.run([clew, "new", tale], check=True, capture_output=True)
+        tale.write_text(tale.read_text().replace(deleted, ""))
+        subprocess.run([clew, "map", tale, "-o", "docs/tutorial.svg"], cwd=ROOT, check=True)
 
 
 def main() -> int:
@@ -30,6 +41,7 @@ def main() -> int:
     readme.write_text(new)
     subprocess.run([clew, "map", TALE, "-o", "docs/progress.svg"], cwd=ROOT, check=True)
     subprocess.run([clew, "map", TALE, "--view", "rooms", "-o", "docs/rooms.svg"], cwd=ROOT, check=True)
+    draw_tutorial(clew)
     return 0
 
 
