@@ -4,6 +4,6 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/install-packages.sh build bench >&2
-cmake -S . -B build -DCMAKE_BUILD_TYPE=Release >/dev/null
-cmake --build build --target clew clew_benchmarks clew_probe_limit clew_walk_speed --parallel "$(nproc)" >/dev/null
+cmake --preset release >/dev/null
+cmake --build --preset release --target clew clew_benchmarks clew_probe_limit clew_walk_speed --parallel "$(nproc)" >/dev/null
 exec python3 -B bench/compare.py "$@"

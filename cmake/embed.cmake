@@ -1,5 +1,5 @@
 # Writes the C++ file that holds the embedded files (support/embedded.hpp).
-# Usage: cmake -DOUTPUT=FILE -P embed.cmake. If it is included instead, it only lists them in clew_embedded.
+# Usage: cmake -DOUTPUT=FILE -P embed.cmake. If it is included instead, it adds the rule that does so.
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   set(watch CONFIGURE_DEPENDS)
@@ -7,6 +7,9 @@ endif()
 file(GLOB_RECURSE clew_embedded RELATIVE ${root} ${watch} ${root}/apps/* ${root}/reports/* ${root}/worlds/*)
 list(FILTER clew_embedded INCLUDE REGEX "^(apps|reports)/.*/[^./]+\\.(css|html|m?js)$|^worlds/(.*/)?starter/(.*/)?[^./]+\\.[a-z]+$")
 if(NOT CMAKE_SCRIPT_MODE_FILE)
+  add_custom_command(OUTPUT embedded_files.cpp
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${PROJECT_BINARY_DIR}/embedded_files.cpp -P ${CMAKE_CURRENT_LIST_FILE}
+    DEPENDS ${CMAKE_CURRENT_LIST_FILE} ${clew_embedded})
   return()
 endif()
 

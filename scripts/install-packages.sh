@@ -10,7 +10,7 @@ for job in "$@"; do
         build) packages+=(g++ cmake make libtbb-dev libboost-graph-dev libcli11-dev libfmt-dev nlohmann-json3-dev
             libeigen3-dev libutfcpp-dev libyaml-dev libedit-dev libcereal-dev libxxhash-dev graphviz) ;;
         test) packages+=(ninja-build libgtest-dev libgmock-dev libbenchmark-dev python3 git file dpkg-dev clang
-            clang-tools libclang-rt-dev gcc spin rumur mandoc zsh libopenmpi-dev openmpi-bin)
+            libclang-rt-dev gcc spin rumur mandoc zsh libopenmpi-dev openmpi-bin)
             command -v npm >/dev/null || packages+=(nodejs npm)
             optional[open-adventure]="the tests that run the real Colossal Cave will be skipped"
             # Ubuntu has it only as a snap.

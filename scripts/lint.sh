@@ -15,7 +15,7 @@ node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2022 --li
 # A char is unsigned on Arm, where `c < 0` is never true.
 as_on_arm=(--extra-arg=-funsigned-char --extra-arg=-Wtautological-unsigned-char-zero-compare)
 # Every unit of the build, and the files that only the sanitizers' builds and the package test compile.
-{ sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$1/compile_commands.json"; ls tests/fuzz/*.cpp tests/package/*.cpp tests/engine/race_canary.cpp; } |
+{ sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$1/compile_commands.json" | grep -v embedded_files; ls tests/fuzz/*.cpp tests/package/*.cpp tests/engine/race_canary.cpp; } |
     xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p "$1" --config-file=.clang-tidy --quiet --extra-arg=-Wno-unknown-warning-option \
         --extra-arg=-Wno-ignored-optimization-argument "${as_on_arm[@]}" 2> >(grep -v ' generated\.$' >&2)
 echo "ok: clang-format, shellcheck, flake8, mypy, eslint, tsc, clang-tidy"

@@ -4,6 +4,6 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/install-packages.sh build
-cmake -S . -B build -DCMAKE_BUILD_TYPE=Release
-cmake --build build --target clew --parallel "$(nproc)"
+cmake --preset release
+cmake --build --preset release --target clew --parallel "$(nproc)"
 build/clew check worlds/examples/night-post.js

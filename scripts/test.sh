@@ -1,24 +1,20 @@
 #!/usr/bin/env bash
 # Installs what is missing, and runs the unit, corpus and page tests; or only the stages named.
-# Usage: test.sh [unit|page|package|threads|fuzz|alone|lint]...
+# Usage: test.sh [unit|page|package|threads|fuzz|lint]...
 set -euo pipefail
 cd "$(dirname "$0")/.."
 jobs=$(nproc)
 
-# configure FOLDER OPTION...
-configure() {
-    local folder=$1
-    shift
-    cmake -S . -B "$folder" -G Ninja -DCMAKE_UNITY_BUILD=ON -DCLEW_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-        "$@" >/dev/null
-}
-
-# build FOLDER TARGET...: shows the compiler's output only if it fails.
+# build PRESET [OPTION...]: shows the compiler's output only if it fails or warns.
 build() {
-    local folder=$1
+    local preset=$1 log=build/$1.log
     shift
-    cmake --build "$folder" --parallel "$jobs" --target "$@" >"$folder/build.log" 2>&1 ||
-        { cat "$folder/build.log"; return 1; }
+    mkdir -p build
+    cmake --preset "$preset" >/dev/null
+    if ! cmake --build --preset "$preset" --parallel "$jobs" "$@" >"$log" 2>&1 || grep -q ': warning: ' "$log"; then
+        cat "$log"
+        return 1
+    fi
 }
 
 # Clang 14's sanitizers can fail to start where addresses are widely randomised.
@@ -26,26 +22,10 @@ sanitized() {
     if setarch --addr-no-randomize true 2>/dev/null; then setarch --addr-no-randomize "$@"; else "$@"; fi
 }
 
-# release TARGET...
-release() {
-    # By default GCC spends a seventh of a large unit's time collecting its garbage.
-    configure build/unit -DCMAKE_CXX_COMPILER=g++ -DCMAKE_BUILD_TYPE=Release -DCLEW_COLD_OPTIONS=-O1 \
-        -DCMAKE_CXX_FLAGS=--param=ggc-min-heapsize=2097152
-    build build/unit "$@"
-}
-
-# instrumented FOLDER SANITIZER LEVEL TARGET...
-instrumented() {
-    release clew_library
-    configure "$1" -DCMAKE_CXX_COMPILER=clang++ -DCLEW_SANITIZE="$2" -DCMAKE_BUILD_TYPE=None \
-        -DCMAKE_CXX_FLAGS="$3 -gline-tables-only" -DCLEW_PLAIN_LIBRARY="$PWD/build/unit/libclew.a"
-    build "$1" "${@:4}"
-}
-
 unit() {
-    release all
+    build release
     [[ -d ../shared/corpus ]] || echo "The corpus tests are skipped: there is no ../shared/corpus."
-    ctest --test-dir build/unit --parallel "$jobs" --output-on-failure --no-tests=error
+    ctest --preset release --parallel "$jobs"
 }
 
 node_packages() {
@@ -53,18 +33,18 @@ node_packages() {
 }
 
 page() {
-    release clew
-    CLEW=$PWD/build/unit/clew node --test tests/page/*.test.js
+    build release --target clew
+    CLEW=$PWD/build/clew node --test tests/page/*.test.js
 }
 
 package() {
-    release clew
-    tests/package/run.sh build/unit
+    build release --target clew
+    tests/package/run.sh build
 }
 
-# docs/testing.md says how oneTBB is handled.
+# docs/contributing/testing.md says how oneTBB is handled.
 threads() {
-    instrumented build/threads thread -O1 clew_engine_tests clew_race_canary
+    build threads
     export TSAN_OPTIONS="halt_on_error=1 suppressions=$PWD/tests/engine/tsan.supp"
     # Most of the time goes to the interpreter, which has one thread.
     engine_tests_shard 0 &
@@ -83,7 +63,7 @@ engine_tests_shard() {
 }
 
 fuzz() {
-    instrumented build/fuzz fuzz -O0 clew_fuzz
+    build fuzz
     rm -rf build/fuzz/corpus
     mkdir -p build/fuzz/corpus/{lantern,halfstreet,celf,ceptre,cave,dungeon}
     cp worlds/examples/{low-tide,night-post}.js tests/fuzz/lantern/* build/fuzz/corpus/lantern
@@ -108,18 +88,9 @@ fuzz_reader() {
     echo "$1: $(tail -n 1 "$log")"
 }
 
-# Within a unit, a file can lean on what its neighbours include. In a user's build it cannot.
-alone() {
-    configure build/alone -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_UNITY_BUILD=OFF -DCLEW_TESTS=OFF -DCMAKE_BUILD_TYPE=None
-    build build/alone CMakeFiles/clew_library.dir/cmake_pch.hxx.pch
-    sed -n 's/^ *"file": "\(.*\.cpp\)",\?$/\1/p' build/alone/compile_commands.json |
-        xargs -d '\n' -n 4 -P "$jobs" clang-check -p build/alone
-    echo "ok: each file compiles alone"
-}
-
 lint() {
-    configure build/lint
-    scripts/lint.sh build/lint
+    cmake --preset debug >/dev/null
+    scripts/lint.sh build/debug
 }
 
 # Runs stages at the lowest priority, so that they take only the time in which the others leave a core idle.
@@ -153,8 +124,8 @@ fi
 for stage in "$@"; do
     case $stage in
         page | lint) node_packages ;;
-        unit | package | threads | fuzz | alone) ;;
-        *) echo "usage: $0 [unit|page|package|threads|fuzz|alone|lint]..." >&2; exit 2 ;;
+        unit | package | threads | fuzz) ;;
+        *) echo "usage: $0 [unit|page|package|threads|fuzz|lint]..." >&2; exit 2 ;;
     esac
     echo "== $stage (at ${SECONDS} s)"
     "$stage"

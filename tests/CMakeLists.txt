@@ -1,8 +1,6 @@
 if(CLEW_SANITIZE STREQUAL "fuzz")
-  add_executable(clew_fuzz fuzz/reader_fuzzer.cpp)
-  target_link_libraries(clew_fuzz PRIVATE clew::clew)
+  clew_program(clew_fuzz fuzz/reader_fuzzer.cpp)
   target_link_options(clew_fuzz PRIVATE -fsanitize=fuzzer)
-  clew_internal(clew_fuzz)
   return()
 endif()
 
@@ -16,16 +14,15 @@ include(GoogleTest)
 
 file(GLOB helpers CONFIGURE_DEPENDS helpers/*.cpp)
 add_library(clew_test_helpers STATIC ${helpers})
-target_link_libraries(clew_test_helpers PUBLIC clew::clew fmt::fmt GTest::gmock_main)
-clew_internal(clew_test_helpers)
-target_compile_options(clew_test_helpers PRIVATE -O1)
+target_include_directories(clew_test_helpers PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(clew_test_helpers PUBLIC clew::clew clew_all_headers GTest::gmock_main)
+clew_compile_settings(clew_test_helpers)
+clew_optimise_less(clew_test_helpers)
 
 function(clew_test name)
-  add_executable(${name} ${ARGN})
+  clew_program(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE clew_test_helpers)
-  clew_internal(${name})
-  # The tests' own code need not be fast, and compiles far sooner this way.
-  target_compile_options(${name} PRIVATE -O1)
+  clew_optimise_less(${name})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
@@ -37,9 +34,7 @@ clew_test(clew_engine_tests ${parallel})
 clew_test(clew_tests ${sequential})
 
 if(CLEW_SANITIZE STREQUAL "thread")
-  add_executable(clew_race_canary engine/race_canary.cpp)
-  target_link_libraries(clew_race_canary PRIVATE clew::clew)
-  clew_internal(clew_race_canary)
+  clew_program(clew_race_canary engine/race_canary.cpp)
   return()
 endif()
 

@@ -47,5 +47,4 @@ tar -C "$root" --exclude=./.git --exclude='./build*' --exclude=./node_modules -c
 git -C origin init --quiet --initial-branch=main
 git -C origin add --all
 git -C origin -c user.name=test -c user.email=test@example.invalid commit --quiet --message=test
-consume FetchContent -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_UNITY_BUILD=ON -DCLEW_PLAIN_LIBRARY="$build/libclew.a" \
-    -DCLEW_GIT_URL="file://$work/origin"
+consume FetchContent -DCMAKE_CXX_COMPILER=clang++ -DCLEW_GIT_URL="file://$work/origin"
