@@ -33,7 +33,7 @@ clew_folder(checker SEES worlds engine/explicit engine/symbolic engine/heuristic
 clew_folder(reports SEES checker USES nlohmann_json::nlohmann_json)
 clew_folder(apps SEES reports)
 set(library_folders ${clew_folders})
-clew_folder(apps/cli SEES apps USES CLI11::CLI11 clew::edit ${CMAKE_DL_LIBS})
+clew_folder(apps/cli SEES apps USES CLI11::CLI11 clew::edit)
 clew_share_out_files(apps/cli/main.cpp support/mpi/mpi_network.cpp worlds/formats/table.cpp)
 target_include_directories(clew_support_headers INTERFACE include)
 target_compile_definitions(clew_apps PRIVATE CLEW_VERSION="${PROJECT_VERSION}")
@@ -53,7 +53,7 @@ target_compile_features(clew_library PUBLIC cxx_std_20)
 target_include_directories(clew_library PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(clew_library PRIVATE
-  $<BUILD_INTERFACE:clew_worlds_formats_headers> TBB::tbb fmt::fmt Threads::Threads clew::yaml)
+  $<BUILD_INTERFACE:clew_worlds_formats_headers> TBB::tbb fmt::fmt Threads::Threads clew::yaml ${CMAKE_DL_LIBS})
 clew_optimise_less(clew_library)
 
 add_executable(clew apps/cli/main.cpp)

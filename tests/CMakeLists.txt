@@ -31,7 +31,9 @@ file(GLOB_RECURSE sequential CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB_RECURSE parallel CONFIGURE_DEPENDS engine/parallel/*_test.cpp graph/*_test.cpp)
 list(REMOVE_ITEM sequential ${parallel})
 clew_test(clew_engine_tests ${parallel})
-clew_test(clew_tests ${sequential})
+# The toy format's table takes the place of the library's, and its test runs whole command lines.
+clew_test(clew_tests ${sequential} worlds/toy/maze.cpp worlds/toy/table.cpp)
+target_link_libraries(clew_tests PRIVATE clew_apps_cli)
 
 if(CLEW_SANITIZE STREQUAL "thread")
   clew_program(clew_race_canary engine/race_canary.cpp)
