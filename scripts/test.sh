@@ -72,18 +72,18 @@ fuzz() {
     cp tests/fuzz/dungeon/* build/fuzz/corpus/dungeon
     cp worlds/examples/small-cave.yaml build/fuzz/corpus/cave
     (cd worlds/examples/ice-house && tail -n +1 -- *.md */*.md) >build/fuzz/corpus/halfstreet/ice-house
-    { fuzz_reader lantern lantern && fuzz_reader halfstreet halfstreet && fuzz_reader dungeon dungeon 5; } &
+    { fuzz_reader lantern lantern && fuzz_reader halfstreet halfstreet && fuzz_reader dungeon dungeon; } &
     local other=$! failed=0
-    { fuzz_reader celf linear && fuzz_reader ceptre linear && fuzz_reader cave cave 6; } || failed=1
+    { fuzz_reader celf linear && fuzz_reader ceptre linear && fuzz_reader cave cave; } || failed=1
     wait "$other" || failed=1
     return "$failed"
 }
 
-# fuzz_reader FORMAT DICTIONARY [SECONDS]
+# fuzz_reader FORMAT DICTIONARY
 fuzz_reader() {
     local log=build/fuzz/$1.log
     CLEW_FUZZ_FORMAT=$1 sanitized build/fuzz/tests/clew_fuzz "build/fuzz/corpus/$1" -dict="tests/fuzz/$2.dict" \
-        -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-6000}" -max_total_time="${FUZZ_SECONDS:-${3:-12}}" -timeout=60 \
+        -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-6000}" -max_total_time="${FUZZ_SECONDS:-30}" -timeout=60 \
         -artifact_prefix=build/fuzz/ 2>"$log" || { tail -n 60 "$log"; return 1; }
     echo "$1: $(tail -n 1 "$log")"
 }

@@ -12,7 +12,7 @@ FIRST = int(os.environ.get("CLEW_TEST_SEED", "0"))
 
 class RandomVaults(Case):
     def test_replay_agrees_after_every_line(self):
-        for seed in range(FIRST, FIRST + int(12 * SCALE)):
+        for seed in range(FIRST, FIRST + int(36 * SCALE)):
             vault = random_vault(seed, rooms=4, items=4)
             game, rng = Game(vault), random.Random(seed)
             state, lines, wanted = game.start, [], []
@@ -29,7 +29,7 @@ class RandomVaults(Case):
 
     def test_verdicts_and_lengths_agree(self):
         verdicts = set()
-        for seed in range(FIRST, FIRST + int(30 * SCALE)):
+        for seed in range(FIRST, FIRST + int(48 * SCALE)):
             vault = random_vault(seed, rooms=2 + seed // 6 % 2, items=3 if seed % 12 == 1 else 2)
             game = Game(vault)
             wanted = game.figures(["good"], int(25_000 * max(1, SCALE / 2)))
@@ -50,7 +50,7 @@ class RandomVaults(Case):
 
     def test_slicing_and_folding_keep_verdicts_and_lengths(self):
         passes = set()
-        for seed in range(FIRST, FIRST + int(12 * SCALE)):
+        for seed in range(FIRST, FIRST + int(18 * SCALE)):
             with self.subTest(seed=seed):
                 vault = random_vault(seed, rooms=6, items=4)
                 # A transition aimed at an item makes the model keep "it", and then nothing folds.
@@ -58,7 +58,7 @@ class RandomVaults(Case):
                     for phase in encounter["phases"].values():
                         for transition in phase["transitions"]:
                             transition.update(verb="pull", target=name)
-                check = ["check", write_vault(vault, self.folder / str(seed)), "--win", "good", "--time-limit", "1.5"]
+                check = ["check", write_vault(vault, self.folder / str(seed)), "--win", "good", "--time-limit", "3"]
                 reduced, whole = clew_json(*check)[1], clew_json(*check, "--no-reduce", "--engine", "symbolic")[1]
                 if whole["stopped_by"] or reduced["stopped_by"] or any(not one["trace_is_shortest"] for one in whole["findings"]):
                     continue

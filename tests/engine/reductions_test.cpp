@@ -56,8 +56,8 @@ std::map<std::string, int> compare_reductions(std::uint64_t models,
 }
 
 TEST(Reductions, Adventures) {
-  auto uses = compare_reductions(1250, random_adventure);
-  for (const char* pass : {"slicing", "dead variables", "merging"}) EXPECT_GT(uses[pass], scaled(10)) << pass;
+  auto uses = compare_reductions(2500, random_adventure);
+  for (const char* pass : {"slicing", "dead variables", "merging"}) EXPECT_GT(uses[pass], scaled(20)) << pass;
 }
 
 TEST(Reductions, ModelsThatUseEveryKindOfStep) {

@@ -75,8 +75,8 @@ TEST(Agreement, MoreActionsThanOnePanelHolds) {
 }
 
 TEST(Agreement, WorldsLargeEnoughToShareAmongThreadsAndToGrowTheTable) {
-  EXPECT_GT(compare(12, {.variables = 12, .actions = 44, .everything = false}, {1, 2, 8}).most_states, 8000U);
-  EXPECT_GT(compare(12, {.variables = 11, .actions = 36}, {1, 3}).most_states, 4000U);
+  EXPECT_GT(compare(24, {.variables = 12, .actions = 44, .everything = false}, {1, 2, 8}).most_states, 8000U);
+  EXPECT_GT(compare(24, {.variables = 11, .actions = 36}, {1, 3}).most_states, 4000U);
 }
 
 // The room could take twelve bits, but each cell holds one state of its 4,096.

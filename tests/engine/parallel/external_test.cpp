@@ -63,7 +63,7 @@ struct ExternalTally {
 };
 
 ExternalTally compare_external(std::uint64_t models, const std::function<World(std::uint64_t)>& make,
-                       std::uint64_t rigs = 1) {
+                               std::uint64_t rigs = 1) {
   ExternalTally tally;
   Workers one(1);
   for (std::uint64_t seed = 1; seed <= scaled(models) && !::testing::Test::HasFailure(); ++seed) {
@@ -107,16 +107,17 @@ TEST(External, Adventures) {
 
 TEST(External, KeysOfSeveralWords) {
   EXPECT_FALSE(
-      compare_external(16, shaped({.variables = 7, .echoes = 30, .everything = false})).verdicts.empty());
-  EXPECT_TRUE(
-      compare_external(8, shaped({.variables = 6, .echoes = 220, .everything = false})).steps.contains("tree"));
-  EXPECT_TRUE(compare_external(4, shaped({.variables = 4, .echoes = 180}), 2).steps.contains("tree"));
+      compare_external(24, shaped({.variables = 7, .echoes = 30, .everything = false})).verdicts.empty());
+  EXPECT_TRUE(compare_external(24, shaped({.variables = 7, .echoes = 220, .everything = false}))
+                  .steps.contains("tree"));
+  EXPECT_TRUE(compare_external(24, shaped({.variables = 5, .echoes = 150})).steps.contains("tree"));
 }
 
 TEST(External, WorldsLargeEnoughToShareAndToGrowAndWipeTheTables) {
-  EXPECT_GT(compare_external(4, shaped({.variables = 11, .actions = 40, .everything = false}), 3).most_states,
-            8000U);
-  EXPECT_GT(compare_external(4, shaped({.variables = 10, .actions = 36}), 3).most_states, 4000U);
+  EXPECT_GT(
+      compare_external(12, shaped({.variables = 12, .actions = 44, .everything = false}), 3).most_states,
+      8000U);
+  EXPECT_GT(compare_external(12, shaped({.variables = 11, .actions = 36}), 2).most_states, 4000U);
 }
 
 TEST(External, EitherEndingWillDo) {
@@ -161,14 +162,15 @@ void expect_nothing_false(const Report& report, const Oracle& oracle) {
 }
 
 TEST(External, ASearchThatIsStoppedAgainAndAgainResumesInAnyRig) {
-  const auto folder = std::filesystem::temp_directory_path() / ("clew-external-test-" + std::to_string(getpid()));
+  const auto folder =
+      std::filesystem::temp_directory_path() / ("clew-external-test-" + std::to_string(getpid()));
   Workers one(1);
   std::uint64_t restored = 0;
-  for (std::uint64_t seed = 1; seed <= scaled(12) && !::testing::Test::HasFailure(); ++seed) {
+  for (std::uint64_t seed = 1; seed <= scaled(24) && !::testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const World world = random_model(
         seed,
-        {.variables = 10, .actions = 30, .echoes = seed % 6 == 0 ? 150U : 0U, .everything = seed % 2 == 1});
+        {.variables = 10, .actions = 30, .echoes = seed % 4 == 0 ? 150U : 0U, .everything = seed % 2 == 1});
     const Oracle oracle(world);
     Request request{.engine = EngineChoice::explicit_only, .reduce = false};
     const std::string alone = bytes_of(check_model(world, request, one));
