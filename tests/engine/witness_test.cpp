@@ -116,7 +116,7 @@ TEST(Witness, WhatIsSaidToBeUndoableLeadsBack) {
   EXPECT_GT(moves_undone, 0U);
 }
 
-void expect_true_findings(const World& world, const Report& report, const Oracle& oracle) {
+void expect_true_traps(const World& world, const Report& report, const Oracle& oracle) {
   for (const Finding& finding : report.findings) {
     Trace trace = finding.choices;
     const State after = replay(world, world.start, trace);
@@ -150,7 +150,7 @@ TEST(Witness, EveryClaimOfAReportIsTrue) {
       EXPECT_EQ(report.shortest_softlock, oracle.shortest_softlock);
     }
     EXPECT_EQ(report.unreachable_rooms.value_or(oracle.unreachable_rooms), oracle.unreachable_rooms);
-    expect_true_findings(world, report, oracle);
+    expect_true_traps(world, report, oracle);
     for (const Subgoal& prize : report.lost ? world.subgoals : std::vector<Subgoal>()) {
       if (std::ranges::count(report.perhaps_lost, prize.id, &Loss::id) > 0) continue;
       EXPECT_NE(std::ranges::count(*report.lost, prize.id, &Loss::id) > 0,
