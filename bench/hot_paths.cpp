@@ -5,7 +5,7 @@
 
 #include "engine/explicit/explorer.hpp"
 #include "graph/reachability.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 namespace clew {
 namespace {

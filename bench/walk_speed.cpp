@@ -11,7 +11,7 @@
 
 #include "engine/random/random_walker.hpp"
 #include "support/workers.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 namespace clew {
 namespace {

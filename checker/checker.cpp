@@ -9,8 +9,8 @@
 #include "engine/analysis/possible_values.hpp"
 #include "engine/explicit/external/checkpoint/checkpoint.hpp"
 #include "support/text.hpp"
-#include "worlds/formats/formats.hpp"
-#include "worlds/model/goals.hpp"
+#include "worlds/formats.hpp"
+#include "worlds/goals.hpp"
 
 namespace clew {
 namespace {

@@ -14,7 +14,7 @@
 #include "checker/request.hpp"
 #include "checker/validation.hpp"
 #include "support/workers.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

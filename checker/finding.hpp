@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "worlds/model/remark.hpp"
 #include "worlds/model/trace.hpp"
+#include "worlds/remark.hpp"
 
 namespace clew {
 

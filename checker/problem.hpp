@@ -6,7 +6,7 @@
 
 #include "checker/request.hpp"
 #include "engine/explicit/explicit_search.hpp"
-#include "worlds/model/moves_file.hpp"
+#include "worlds/moves_file.hpp"
 
 namespace clew {
 

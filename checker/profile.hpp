@@ -6,7 +6,7 @@
 
 #include "engine/statistics.hpp"
 #include "support/workers.hpp"
-#include "worlds/model/remark.hpp"
+#include "worlds/remark.hpp"
 
 namespace clew {
 

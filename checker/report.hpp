@@ -8,7 +8,7 @@
 
 #include "checker/verdict/claims.hpp"
 #include "clew/verdict.hpp"
-#include "worlds/model/datum.hpp"
+#include "worlds/datum.hpp"
 #include "worlds/reading.hpp"
 
 namespace clew {

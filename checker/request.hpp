@@ -9,9 +9,9 @@
 #include "checker/report.hpp"
 #include "engine/resources.hpp"
 #include "support/budget.hpp"
-#include "worlds/formats/formats.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/formats.hpp"
 #include "worlds/source/source_file.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 
@@ -45,7 +45,7 @@ struct Request {
   Texts texts;
   std::string format;
   std::optional<Requirement> requirement;
-  /// Goals in the world's own terms. See worlds/model/goals.hpp.
+  /// Goals in the world's own terms. See worlds/goals.hpp.
   std::vector<std::string> win;
   std::vector<std::string> lose;
   std::optional<std::uint32_t> bound;

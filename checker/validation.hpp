@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "support/diagnostic.hpp"
-#include "worlds/model/invariant.hpp"
+#include "worlds/invariant.hpp"
 
 namespace clew {
 

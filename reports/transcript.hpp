@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "support/diagnostic.hpp"
-#include "worlds/model/datum.hpp"
+#include "worlds/datum.hpp"
 
 namespace clew {
 

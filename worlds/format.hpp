@@ -15,10 +15,10 @@
 #include <vector>
 
 #include "worlds/model/trace.hpp"
-#include "worlds/model/world.hpp"
 #include "worlds/patcher.hpp"
 #include "worlds/reading.hpp"
 #include "worlds/source/diagnostic_log.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

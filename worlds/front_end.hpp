@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "worlds/model/datum.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/datum.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "worlds/model/world.hpp"
 #include "worlds/source/edits.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

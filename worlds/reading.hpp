@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "support/budget.hpp"
-#include "worlds/model/datum.hpp"
+#include "worlds/datum.hpp"
 #include "worlds/source/source_file.hpp"
 
 namespace clew {

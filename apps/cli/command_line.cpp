@@ -18,7 +18,7 @@
 #include "support/output_file.hpp"
 #include "support/signals.hpp"
 #include "support/text.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 namespace clew::cli {
 namespace {

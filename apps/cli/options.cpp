@@ -11,7 +11,7 @@
 #include "support/numbers.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 #include "worlds/model/building.hpp"
 
 namespace clew::cli {

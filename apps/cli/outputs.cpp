@@ -18,7 +18,7 @@
 #include "reports/simulation/writers.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 namespace clew::cli {
 namespace {

@@ -13,7 +13,7 @@
 #include "checker/report.hpp"
 #include "support/budget.hpp"
 #include "support/diagnostic.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::forge {
 

@@ -8,7 +8,7 @@
 #include "apps/forge/html.hpp"
 #include "apps/forge/javascript.hpp"
 #include "support/text.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/source/source_file.hpp"
 

@@ -9,7 +9,7 @@
 #include "clew/play.hpp"
 #include "reports/reports.hpp"
 #include "support/text.hpp"
-#include "worlds/model/moves_file.hpp"
+#include "worlds/moves_file.hpp"
 
 namespace clew {
 

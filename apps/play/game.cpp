@@ -9,7 +9,7 @@
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/interpreter.hpp"
-#include "worlds/model/moves_file.hpp"
+#include "worlds/moves_file.hpp"
 
 namespace clew::play {
 namespace {

@@ -20,8 +20,8 @@
 #include "worlds/front_end.hpp"
 #include "worlds/model/fingerprint.hpp"
 #include "worlds/model/interpreter.hpp"
-#include "worlds/model/moves_file.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/moves_file.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::play {
 

@@ -6,7 +6,7 @@
 #include "apps/play/game.hpp"
 #include "support/text.hpp"
 #include "worlds/model/interpreter.hpp"
-#include "worlds/model/phrasing.hpp"
+#include "worlds/phrasing.hpp"
 
 namespace clew::play {
 namespace {

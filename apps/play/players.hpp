@@ -18,7 +18,7 @@
 #include "checker/request.hpp"
 #include "support/workers.hpp"
 #include "worlds/model/trace.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::play {
 

@@ -8,8 +8,8 @@
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/interpreter.hpp"
-#include "worlds/model/moves_file.hpp"
-#include "worlds/model/phrasing.hpp"
+#include "worlds/moves_file.hpp"
+#include "worlds/phrasing.hpp"
 
 namespace clew::play {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "support/numbers.hpp"
 #include "support/text.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 namespace clew::simulation {
 namespace {

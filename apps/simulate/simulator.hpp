@@ -9,7 +9,7 @@
 #include "apps/simulate/plan.hpp"
 #include "apps/simulate/sampling.hpp"
 #include "checker/request.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::simulation {
 

@@ -9,7 +9,7 @@
 
 #include "apps/simulate/statistics.hpp"
 #include "engine/random/walk.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::simulation {
 

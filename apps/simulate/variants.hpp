@@ -10,8 +10,8 @@
 #include "checker/report.hpp"
 #include "engine/random/walk.hpp"
 #include "reports/simulation/simulation.hpp"
-#include "worlds/model/world.hpp"
 #include "worlds/reading.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::simulation {
 

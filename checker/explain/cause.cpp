@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "worlds/model/building.hpp"
-#include "worlds/model/phrasing.hpp"
+#include "worlds/phrasing.hpp"
 
 namespace clew {
 namespace {

@@ -16,7 +16,7 @@
 #include "engine/analysis/possible_values.hpp"
 #include "engine/state_space.hpp"
 #include "support/budget.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

@@ -7,7 +7,7 @@
 #include "checker/explain/findings.hpp"
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
-#include "worlds/model/phrasing.hpp"
+#include "worlds/phrasing.hpp"
 
 namespace clew {
 namespace {

@@ -7,7 +7,7 @@
 #include "checker/verdict/claims.hpp"
 #include "engine/heuristic/planner.hpp"
 #include "engine/heuristic/traps.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

@@ -9,7 +9,7 @@
 #include "engine/plain_search.hpp"
 #include "engine/search.hpp"
 #include "worlds/model/building.hpp"
-#include "worlds/model/phrasing.hpp"
+#include "worlds/phrasing.hpp"
 
 namespace clew {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "checker/problem.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 namespace clew {
 

@@ -9,7 +9,7 @@
 #include "checker/explain/needs.hpp"
 #include "engine/plain_search.hpp"
 #include "worlds/model/interpreter.hpp"
-#include "worlds/model/phrasing.hpp"
+#include "worlds/phrasing.hpp"
 
 namespace clew {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "worlds/model/value_sets.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

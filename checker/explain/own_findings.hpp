@@ -1,12 +1,12 @@
 #pragma once
 
-// Findings that fail a format's own checks, in the words that it supplies (worlds/model/own_check.hpp).
+// Findings that fail a format's own checks, in the words that it supplies (worlds/own_check.hpp).
 
 #include <optional>
 #include <vector>
 
 #include "checker/finding.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

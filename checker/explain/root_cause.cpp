@@ -8,7 +8,7 @@
 
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
-#include "worlds/model/phrasing.hpp"
+#include "worlds/phrasing.hpp"
 
 namespace clew {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "checker/verdict/claims.hpp"
 #include "worlds/model/value_sets.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

@@ -10,7 +10,7 @@
 #include "reports/document/document.hpp"
 #include "reports/json_values.hpp"
 #include "support/text.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 namespace clew::document {
 namespace {

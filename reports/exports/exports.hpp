@@ -6,7 +6,7 @@
 #include <string>
 
 #include "engine/analysis/flat_task.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

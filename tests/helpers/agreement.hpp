@@ -11,7 +11,7 @@
 #include "engine/symbolic/symbolic_engine.hpp"
 #include "engine/transform/reduction.hpp"
 #include "tests/helpers/oracle.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::testing {
 

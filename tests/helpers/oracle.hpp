@@ -10,7 +10,7 @@
 #include "clew/verdict.hpp"
 #include "engine/plain_search.hpp"
 #include "engine/statistics.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::testing {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::testing {
 

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "reports/reports.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 namespace clew::testing {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "checker/checker.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::testing {
 

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "worlds/formats.hpp"
 #include "worlds/formats/dungeon/document/document.hpp"
-#include "worlds/formats/formats.hpp"
 
 namespace clew::dungeon {
 namespace {

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
 #include "tests/helpers/tales.hpp"
+#include "worlds/goals.hpp"
 #include "worlds/model/building.hpp"
 #include "worlds/model/fingerprint.hpp"
-#include "worlds/model/goals.hpp"
-#include "worlds/model/phrasing.hpp"
+#include "worlds/phrasing.hpp"
 
 namespace clew::testing {
 namespace {

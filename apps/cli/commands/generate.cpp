@@ -8,7 +8,7 @@
 #include "apps/cli/commands.hpp"
 #include "clew/clew.hpp"
 #include "support/text.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 namespace clew::cli {
 namespace {

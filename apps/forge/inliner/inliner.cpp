@@ -12,7 +12,7 @@
 #include "apps/forge/inliner/page_files.hpp"
 #include "clew/clew.hpp"
 #include "support/text.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 namespace clew::forge {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "apps/forge/html.hpp"
 #include "apps/forge/inliner/linker.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 namespace clew::forge {
 namespace {

@@ -10,7 +10,7 @@
 #include "reports/lists.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 namespace clew::forge {
 namespace {

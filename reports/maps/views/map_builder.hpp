@@ -9,7 +9,7 @@
 #include "graph/components.hpp"
 #include "reports/lists.hpp"
 #include "reports/maps/views/request.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

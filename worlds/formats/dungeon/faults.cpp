@@ -5,7 +5,7 @@
 #include "support/text.hpp"
 #include "worlds/formats/dungeon/compile/compiler.hpp"
 #include "worlds/model/building.hpp"
-#include "worlds/model/phrasing.hpp"
+#include "worlds/phrasing.hpp"
 
 namespace clew::dungeon {
 namespace {

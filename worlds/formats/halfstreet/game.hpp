@@ -2,8 +2,8 @@
 
 #include "worlds/formats/halfstreet/compile/rules.hpp"
 #include "worlds/front_end.hpp"
-#include "worlds/model/world.hpp"
 #include "worlds/patcher.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::halfstreet {
 

@@ -10,11 +10,11 @@
 #include <string>
 #include <vector>
 
+#include "worlds/datum.hpp"
 #include "worlds/model/building.hpp"
-#include "worlds/model/datum.hpp"
-#include "worlds/model/world.hpp"
 #include "worlds/source/name_table.hpp"
 #include "worlds/source/words.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::halfstreet {
 

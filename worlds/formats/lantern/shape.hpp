@@ -16,10 +16,10 @@
 #include "support/text.hpp"
 #include "worlds/formats/lantern/literal_parser.hpp"
 #include "worlds/model/building.hpp"
-#include "worlds/model/world.hpp"
 #include "worlds/source/field_reader.hpp"
 #include "worlds/source/name_table.hpp"
 #include "worlds/source/words.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::lantern {
 

@@ -7,7 +7,7 @@
 #include "support/budget.hpp"
 #include "worlds/formats/linear/program.hpp"
 #include "worlds/model/trace.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::linear {
 

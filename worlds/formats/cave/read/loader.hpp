@@ -4,7 +4,7 @@
 // built_ins.cpp check the whole.
 
 #include "worlds/formats/cave/database.hpp"
-#include "worlds/model/invariant.hpp"
+#include "worlds/invariant.hpp"
 #include "worlds/source/field_reader.hpp"
 
 namespace clew::cave {

@@ -13,7 +13,7 @@
 
 #include "worlds/formats/dungeon/scenario.hpp"
 #include "worlds/model/building.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::dungeon {
 

@@ -8,7 +8,7 @@
 
 #include "worlds/formats/dungeon/read/fields.hpp"
 #include "worlds/formats/dungeon/scenario.hpp"
-#include "worlds/model/invariant.hpp"
+#include "worlds/invariant.hpp"
 #include "worlds/source/words.hpp"
 
 namespace clew::dungeon {

@@ -7,11 +7,11 @@
 #include <optional>
 #include <vector>
 
+#include "worlds/datum.hpp"
 #include "worlds/formats/halfstreet/vault.hpp"
 #include "worlds/model/building.hpp"
-#include "worlds/model/datum.hpp"
-#include "worlds/model/world.hpp"
 #include "worlds/source/diagnostic_log.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::halfstreet {
 

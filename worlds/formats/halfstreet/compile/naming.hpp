@@ -11,7 +11,7 @@
 #include "support/text.hpp"
 #include "worlds/formats/halfstreet/compile/layout.hpp"
 #include "worlds/formats/halfstreet/compile/rules.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew::halfstreet {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

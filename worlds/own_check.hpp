@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "worlds/model/remark.hpp"
+#include "worlds/remark.hpp"
 #include "worlds/model/trace.hpp"
 
 namespace clew {

@@ -1,4 +1,4 @@
-#include "worlds/model/moves_file.hpp"
+#include "worlds/moves_file.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 
 #include "support/text.hpp"
 #include "worlds/model/interpreter.hpp"
-#include "worlds/model/phrasing.hpp"
+#include "worlds/phrasing.hpp"
 #include "worlds/source/diagnostic_log.hpp"
 
 namespace clew {

@@ -8,7 +8,7 @@
 
 #include "support/diagnostic.hpp"
 #include "worlds/front_end.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 #include "worlds/source/source_file.hpp"
 
 namespace clew {

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "worlds/model/invariant.hpp"
-#include "worlds/model/own_check.hpp"
+#include "worlds/invariant.hpp"
+#include "worlds/own_check.hpp"
 #include "worlds/model/task.hpp"
 
 namespace clew {

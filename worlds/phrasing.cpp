@@ -1,4 +1,4 @@
-#include "worlds/model/phrasing.hpp"
+#include "worlds/phrasing.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "worlds/formats/formats.hpp"
+#include "worlds/formats.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "worlds/model/goals.hpp"
+#include "worlds/goals.hpp"
 
 #include <fmt/format.h>
 #include <boost/algorithm/string/case_conv.hpp>

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "support/diagnostic.hpp"
-#include "worlds/model/world.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 
