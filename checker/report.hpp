@@ -1,6 +1,6 @@
 #pragma once
 
-// What the checker found, as plain data. docs/json.md explains each field.
+// What the checker found, as plain data. docs/reference/json.md explains each field.
 
 #include <optional>
 #include <string>

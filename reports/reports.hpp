@@ -1,8 +1,8 @@
 #pragma once
 
 // All that clew writes of a check. wording.hpp words a Report once, as a document, and the writers in
-// document/ lay that out as text, HTML, SARIF or JUnit. JSON is the data itself: docs/json.md is its
-// contract. simulation/ does the same for a simulation, maps/ draws worlds, and exports/ writes them for
+// document/ lay that out as text, HTML, SARIF or JUnit. JSON is the data itself: docs/reference/json.md is
+// its contract. simulation/ does the same for a simulation, maps/ draws worlds, and exports/ writes them for
 // other tools.
 
 #include <span>

@@ -55,7 +55,7 @@ enum class PageKind { hand_written, tale, inlined, shelf };
 /// An error at the first place where the file at `path` differs from `fresh`, if it does.
 [[nodiscard]] std::optional<Diagnostic> drift_of(const std::string& path, std::string_view fresh);
 
-// A world as one web page that plays it. docs/forge.md is the guide.
+// A world as one web page that plays it. docs/tasks/publish.md is the guide.
 
 /// Whether `link` is relative, or of the scheme http, https or file, so that following it runs no script.
 [[nodiscard]] bool is_safe_link(std::string_view link);
@@ -73,7 +73,7 @@ enum class PageKind { hand_written, tale, inlined, shelf };
 [[nodiscard]] std::uint64_t bytes_to_forge(const World& world);
 
 // Makes NAME.src.html into one page, by putting each file that it names in place of its directive.
-// docs/inliner.md gives the rules.
+// docs/reference/inliner.md gives the rules.
 
 struct Inlined {
   std::string page;

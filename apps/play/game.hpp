@@ -196,7 +196,7 @@ class Game {
 /// before it are still there.
 [[nodiscard]] Transcript replay_world(const Request& request, const std::string& moves_path);
 
-// Saved games. docs/play.md gives the format.
+// Saved games. docs/reference/play.md gives the format.
 
 /// The name of the world at `path`, without folders or extension.
 [[nodiscard]] std::string stem_of(const std::string& path);

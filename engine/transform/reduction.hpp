@@ -1,9 +1,10 @@
 #pragma once
 
 // This folder turns a task into a smaller one. Each transform's header says what it preserves and when it
-// declines, lifting.hpp has the ways back for traces, and docs/engines.md gives the arguments. Slicing steps
-// (slicing.hpp) and folding copies (copies.hpp) work on a task as written. The other passes work on its flat
-// rules, and each takes a Reduction and gives one; a pass that finds nothing to do leaves no note.
+// declines, lifting.hpp has the ways back for traces, and docs/contributing/engines.md gives the arguments.
+// Slicing steps (slicing.hpp) and folding copies (copies.hpp) work on a task as written. The other passes
+// work on its flat rules, and each takes a Reduction and gives one; a pass that finds nothing to do leaves no
+// note.
 
 #include <optional>
 #include <string>

@@ -10,7 +10,7 @@
 
 namespace clew {
 
-/// The model itself, as JSON. docs/export.md gives the fields.
+/// The model itself, as JSON. docs/reference/model.md gives the fields.
 [[nodiscard]] nlohmann::ordered_json model_json(const World& world);
 [[nodiscard]] std::string as_model_json(const World& world);
 

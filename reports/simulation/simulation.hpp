@@ -1,6 +1,6 @@
 #pragma once
 
-// What a simulation found, as plain data. docs/simulation.md explains each field.
+// What a simulation found, as plain data. docs/reference/simulation.md explains each field.
 
 #include <array>
 #include <cstddef>

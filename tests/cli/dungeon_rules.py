@@ -1,4 +1,4 @@
-"""An independent statement of "How clew plays it" in docs/dungeon.md, with a library that is really shuffled."""
+"""An independent statement of "How clew plays it" in docs/formats/dungeon.md, with a library that is really shuffled."""
 
 import collections
 

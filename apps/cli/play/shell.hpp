@@ -125,7 +125,7 @@ class PlayShell {
   bool has_quit_ = false;
 };
 
-/// The player `exec:COMMAND`. docs/play.md gives the protocol.
+/// The player `exec:COMMAND`. docs/reference/play.md gives the protocol.
 class Bot {
  public:
   /// Throws OutputError if it cannot be started.

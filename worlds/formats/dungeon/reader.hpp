@@ -1,7 +1,7 @@
 #pragma once
 
-// Living Dungeon scenarios. docs/dungeon.md gives the format and its rules. The model is an abstraction, and
-// a fix belongs in the rules text, so there is no patcher.
+// Living Dungeon scenarios. docs/formats/dungeon.md gives the format and its rules. The model is an
+// abstraction, and a fix belongs in the rules text, so there is no patcher.
 //
 //   document/  parses the JSON, and applies the settings. reader.cpp refuses private fields.
 //   read/      takes the document into a Scenario, and checks it.

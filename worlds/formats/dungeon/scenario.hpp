@@ -1,7 +1,7 @@
 #pragma once
 
 // What the abstraction needs of a Living Dungeon scenario that has passed validation. Every reference is a
-// position in a list. docs/dungeon.md gives the JSON behind each part.
+// position in a list. docs/formats/dungeon.md gives the JSON behind each part.
 
 #include <fmt/format.h>
 

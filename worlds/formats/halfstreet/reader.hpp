@@ -1,6 +1,6 @@
 #pragma once
 
-// Halfstreet vaults: folders of markdown files. docs/halfstreet.md gives the format and its rules.
+// Halfstreet vaults: folders of markdown files. docs/formats/halfstreet.md gives the format and its rules.
 
 #include "worlds/format.hpp"
 

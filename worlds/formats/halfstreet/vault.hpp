@@ -1,6 +1,6 @@
 #pragma once
 
-// What a vault's files say, checked and typed. docs/halfstreet.md gives the format.
+// What a vault's files say, checked and typed. docs/formats/halfstreet.md gives the format.
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #pragma once
 
-// Lantern tales, from JavaScript or JSON, which is never run. docs/lantern.md gives the format and its rules.
+// Lantern tales, from JavaScript or JSON, which is never run. docs/formats/lantern.md gives the format and
+// its rules.
 
 #include "worlds/format.hpp"
 

@@ -1,5 +1,5 @@
 // What a model means: the twin of worlds/model/interpreter.cpp. It is pure, and knows nothing of a page.
-// docs/export.md gives the model's fields. Actions, variables and values are named by position.
+// docs/reference/model.md gives the model's fields. Actions, variables and values are named by position.
 
 /**
  * @typedef {readonly number[]} State

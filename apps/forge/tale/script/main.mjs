@@ -159,7 +159,7 @@ function startPage({ about, fingerprint, stamp, model }) {
   if (saved) takeUp(saved);
   else showCard(true);
 
-  // docs/forge.md promises these.
+  // docs/reference/page.md promises these.
   return Object.freeze({
     model,
     checked: showChip(model, stamp),

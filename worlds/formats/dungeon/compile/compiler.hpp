@@ -1,7 +1,7 @@
 #pragma once
 
-// The abstraction that docs/dungeon.md discloses. Each result of a roll or a reveal is an action of its own,
-// with a weight, so that a trace names it and can be replayed.
+// The abstraction that docs/formats/dungeon.md discloses. Each result of a roll or a reveal is an action of
+// its own, with a weight, so that a trace names it and can be replayed.
 //
 // `next_step` counts through the setup and then the round, and at each of its values a few actions share the
 // move. An action that can come at several steps has cases for each.

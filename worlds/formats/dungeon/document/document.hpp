@@ -27,8 +27,8 @@ struct BadSetting {
   std::string hint;
 };
 
-/// Gives one scalar of `document` a new value. docs/dungeon.md says how it may be named. A key that has to be
-/// added takes the place in the file of the object that holds it.
+/// Gives one scalar of `document` a new value. docs/formats/dungeon.md says how it may be named. A key that
+/// has to be added takes the place in the file of the object that holds it.
 [[nodiscard]] std::optional<BadSetting> apply_setting(const Setting& setting, Node& document);
 
 }  // namespace clew::dungeon

@@ -1,7 +1,7 @@
 #pragma once
 
-// Holds a document to the rules in docs/dungeon.md, with a file for each larger section. After an error the
-// scenario is only filled in far enough to find the next.
+// Holds a document to the rules in docs/formats/dungeon.md, with a file for each larger section. After an
+// error the scenario is only filled in far enough to find the next.
 
 #include <string>
 #include <vector>

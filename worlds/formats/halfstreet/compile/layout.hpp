@@ -1,6 +1,6 @@
 #pragma once
 
-// A vault's state as the model's variables. docs/halfstreet.md argues for what is left out.
+// A vault's state as the model's variables. docs/contributing/add-a-format.md argues for what is left out.
 
 #include <functional>
 #include <map>
