@@ -148,14 +148,14 @@ class Job {
 
 Report check_world(const Request& request, Workers& workers) {
   std::optional<World> world;
-  return check_keeping_model(request, workers, world);
+  return check_keeping_world(request, workers, world);
 }
 
-Report check_keeping_model(const Request& request, Workers& workers, std::optional<World>& world) {
+Report check_keeping_world(const Request& request, Workers& workers, std::optional<World>& world) {
   return Job(request, workers, Until::exhausted).read_and_run(world);
 }
 
-Report check_model(const World& world, const Request& request, Workers& workers) {
+Report check_compiled(const World& world, const Request& request, Workers& workers) {
   return Job(request, workers, Until::exhausted).run(world);
 }
 
@@ -164,7 +164,7 @@ Report solve_world(const Request& request, Workers& workers) {
   return Job(request, workers, Until::first_win).read_and_run(world);
 }
 
-Report solve_model(const World& world, const Request& request, Workers& workers) {
+Report solve_compiled(const World& world, const Request& request, Workers& workers) {
   return Job(request, workers, Until::first_win).run(world);
 }
 
@@ -172,7 +172,7 @@ Report query_world(const Request& request, Workers& workers) {
   return Job(request, workers, Until::first_win).query();
 }
 
-std::optional<World> read_model(const Request& request, Diagnostics& diagnostics) {
+std::optional<World> compile_world(const Request& request, Diagnostics& diagnostics) {
   Workers workers(1);
   return Job(request, workers, Until::exhausted).read_only(diagnostics);
 }

@@ -21,21 +21,21 @@ namespace clew {
 /// Every check, figure and finding.
 [[nodiscard]] Report check_world(const Request& request, Workers& workers);
 /// The same, and gives the world too, if it could be read.
-[[nodiscard]] Report check_keeping_model(const Request& request, Workers& workers,
+[[nodiscard]] Report check_keeping_world(const Request& request, Workers& workers,
                                          std::optional<World>& world);
 /// The same for a world that is already read.
-[[nodiscard]] Report check_model(const World& world, const Request& request, Workers& workers);
+[[nodiscard]] Report check_compiled(const World& world, const Request& request, Workers& workers);
 
 /// Searches only as far as the nearest win. If the report has a `win_path`, its verdict means nothing.
 [[nodiscard]] Report solve_world(const Request& request, Workers& workers);
 /// The same for a world that is already read.
-[[nodiscard]] Report solve_model(const World& world, const Request& request, Workers& workers);
+[[nodiscard]] Report solve_compiled(const World& world, const Request& request, Workers& workers);
 
 /// Answers the world's own query. A solution is a `win_path` with `bindings`.
 [[nodiscard]] Report query_world(const Request& request, Workers& workers);
 
 /// The world that a check would search: with the goals, the requirement and the start that `request` gives.
-[[nodiscard]] std::optional<World> read_model(const Request& request, Diagnostics& diagnostics);
+[[nodiscard]] std::optional<World> compile_world(const Request& request, Diagnostics& diagnostics);
 
 /// For a world that was not even read, since some other input had these errors, or was stopped by a limit.
 [[nodiscard]] Report unread_report(std::string path, Diagnostics errors,

@@ -32,6 +32,7 @@ struct Report : Claims {
   bool has_neutral_endings = false;  ///< The format does not say which are wins.
   bool has_rooms = true;             ///< If not, it has only facts.
   std::string word_for_rest;         ///< Of a state in which no action applies.
+  std::string word_for_achieved;     ///< Of a subgoal.
   /// Why there is no finite model.
   std::optional<Growth> growth;
   /// Of a query that has a solution.

@@ -43,7 +43,7 @@ class Effort {
   void know_of(double states) { states_known_ = std::max(states_known_, states); }
 
   /// From now on, only the budget stops the work.
-  void dismiss_referee() { may_go_on_ = nullptr; }
+  void always_go_on() { may_go_on_ = nullptr; }
 
   [[nodiscard]] Budget& budget() const { return budget_; }
   [[nodiscard]] std::uint64_t work() const { return work_; }

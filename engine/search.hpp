@@ -6,7 +6,6 @@
 #include <boost/container_hash/hash.hpp>
 
 #include <cstddef>
-#include <cstdint>
 #include <memory_resource>
 #include <optional>
 #include <set>

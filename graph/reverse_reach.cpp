@@ -9,7 +9,6 @@
 #include <array>
 #include <atomic>
 #include <numeric>
-#include <optional>
 #include <vector>
 
 namespace clew {

@@ -297,8 +297,8 @@ std::string overview_of(const Finding& finding) {
 Strings scope_of(const Report& report) {
   Strings parts;
   if (!report.perhaps_lost.empty()) {
-    parts.push_back(fmt::format("Open: for {} there is neither a route home nor a proof that there is none.",
-                                names_of(report.perhaps_lost)));
+    parts.push_back(fmt::format("Open: for {} there is neither a route {} nor a proof that there is none.",
+                                names_of(report.perhaps_lost), report.word_for_achieved));
   }
   if (!report.scope) return parts;
   const Scope& scope = *report.scope;

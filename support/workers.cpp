@@ -9,7 +9,6 @@
 #include <optional>
 #include <thread>
 #include <utility>
-#include <vector>
 
 #include "support/machine.hpp"
 
@@ -65,15 +64,15 @@ Workers::Log Workers::take_log() {
   return std::exchange(log_, {});
 }
 
-void Workers::run(const std::function<void(unsigned)>& task) {
-  if (count_ == 1) return task(0);
+void Workers::run(const std::function<void(unsigned)>& work) {
+  if (count_ == 1) return work(0);
   if (!arena_) arena_ = std::make_unique<Arena>(count_);
   Arena& arena = *arena_;
   const auto guarded = [&](unsigned worker) {
     announce_acquire(&arena.fork);
     try {
       const double began = clock_ ? clock_() : 0;
-      task(worker);
+      work(worker);
       if (clock_) log_.workers[worker].push_back({began, clock_()});
     } catch (...) {
       arena.failures[worker] = std::current_exception();

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "support/text.hpp"
 #include "worlds/model/interpreter.hpp"

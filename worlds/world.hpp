@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "worlds/invariant.hpp"
-#include "worlds/own_check.hpp"
 #include "worlds/model/task.hpp"
+#include "worlds/own_check.hpp"
 
 namespace clew {
 
@@ -95,7 +95,11 @@ struct Properties {
 
 struct World : Task, Presentation, Properties {
   /// This world, with a task that a transform has made of its own. Ids keep their meaning.
-  [[nodiscard]] World with(Task task) const { return {std::move(task), *this, *this}; }
+  [[nodiscard]] World with(Task task) const {
+    const Presentation& presentation = *this;
+    const Properties& properties = *this;
+    return {std::move(task), presentation, properties};
+  }
 };
 
 }  // namespace clew

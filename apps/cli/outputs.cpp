@@ -9,7 +9,6 @@
 #include <array>
 #include <filesystem>
 #include <set>
-#include <string_view>
 
 #include "apps/cli/play/shell.hpp"
 #include "apps/forge/forge.hpp"

@@ -1,6 +1,5 @@
 #include "apps/forge/javascript.hpp"
 
-#include <algorithm>
 #include <array>
 #include <unordered_set>
 

@@ -33,7 +33,7 @@ struct GameState::Data {
     request.bound = options.bound;
     request.player_input = options.player_input;
     Diagnostics diagnostics;
-    std::optional<World> read = read_model(request, diagnostics);
+    std::optional<World> read = compile_world(request, diagnostics);
     if (!read) throw WorldError(errors_text(diagnostics, false));
     const auto shared = std::make_shared<const World>(std::move(*read));
     Data first{shared, std::make_shared<ActionNames>(*shared), {*shared, options.seed}, shared->start};

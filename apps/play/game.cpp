@@ -3,13 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "engine/random/dice.hpp"
 #include "support/text.hpp"
 #include "worlds/model/building.hpp"
-#include "worlds/model/interpreter.hpp"
-#include "worlds/moves_file.hpp"
 
 namespace clew::play {
 namespace {

@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 
-#include "apps/play/game.hpp"
 #include "engine/random/dice.hpp"
 #include "reports/json_values.hpp"
 #include "support/text.hpp"

@@ -109,7 +109,7 @@ void type_into(Transcript& transcript, const World& world, const SourceFile& mov
 
 Transcript replay_world(const Request& request, const std::string& moves_path) {
   Transcript transcript{.world = request.world};
-  const auto world = read_model(request, transcript.diagnostics);
+  const auto world = compile_world(request, transcript.diagnostics);
   Budget budget(request.limits);
   try {
     const auto moves = SourceFile::read(moves_path, transcript.diagnostics, &budget);

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <utility>
 
 #include "apps/play/game.hpp"
@@ -43,7 +42,7 @@ Outlook Solver::ask(const State& state, bool wants_shortest) {
 
 void Solver::search(const State& state) {
   world_.start = state;
-  const Report report = solve_model(world_, request_, workers_);
+  const Report report = solve_compiled(world_, request_, workers_);
   if (report.stopped_by != name_of(Stop::interrupt)) searched_.insert(state);
   if (report.win_path) {
     if (!report.win_is_shortest && report.stopped_by != name_of(Stop::interrupt)) proves_shortest_ = false;

@@ -74,7 +74,7 @@ class Simulator {
   std::optional<World> read(const std::vector<Setting>& settings) {
     request_.settings = settings;
     Diagnostics& diagnostics = simulation_.diagnostics;
-    auto world = read_model(request_, diagnostics);
+    auto world = compile_world(request_, diagnostics);
     if (world && request_.world == "-") request_.texts = {{"-", std::string(world->sources.front().text())}};
     if (Budget budget(request_.limits); !world && budget.exhausted())
       simulation_.stopped_by = name_of(budget.reason());
@@ -129,7 +129,7 @@ class Simulator {
                     .limits = limits_for(kChecking),
                     .resources = request_.resources};
     if (request.limits.seconds) *request.limits.seconds *= kShareForChecks;
-    const Report report = check_model(draft.world, request, workers_);
+    const Report report = check_compiled(draft.world, request, workers_);
     for (const Diagnostic& diagnostic : report.diagnostics) {
       if (diagnostic.severity == Severity::error) simulation_.diagnostics.push_back(diagnostic);
     }

@@ -9,7 +9,6 @@
 #include "apps/simulate/plan.hpp"
 #include "apps/simulate/sampling.hpp"
 #include "checker/request.hpp"
-#include "worlds/world.hpp"
 
 namespace clew::simulation {
 

@@ -1,6 +1,5 @@
 #include "apps/simulate/statistics.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>

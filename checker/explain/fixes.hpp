@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "checker/problem.hpp"
-#include "worlds/formats.hpp"
 
 namespace clew {
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <set>
 
 #include "checker/explain/needs.hpp"
 #include "engine/plain_search.hpp"

@@ -2,7 +2,6 @@
 
 // Why something can never happen: what it needs, what would bring that about, what that needs in turn.
 
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>

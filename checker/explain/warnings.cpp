@@ -6,7 +6,6 @@
 
 #include "checker/explain/needs.hpp"
 #include "engine/analysis/possible_values.hpp"
-#include "worlds/model/value_sets.hpp"
 #include "worlds/phrasing.hpp"
 
 namespace clew {

@@ -115,7 +115,7 @@ void examine_states(EngineRun& run) {
 void claim_from_states(EngineRun& run, const std::function<std::unique_ptr<StateSpace>()>& search) {
   run.phase("explore", [&] { run.space = search(); });
   if (run.space) run.guard([&] { examine_states(run); });
-  run.effort.dismiss_referee();
+  run.effort.always_go_on();
   if (!run.space) return run.fall_short();
   Claims& claims = run.claims;
   claims.engine = run.space->engine();

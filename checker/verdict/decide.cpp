@@ -77,6 +77,7 @@ Report decide(const Request& request, const Opening& opening, const World* world
     report.has_neutral_endings = world->endings_are_neutral;
     report.has_rooms = world->own_room().has_value();
     report.word_for_rest = world->glossary.at_rest;
+    report.word_for_achieved = world->glossary.achieved;
   }
   report.verdict = opening.is_refused ? Verdict::invalid : verdict_of(report);
   if (!report.growth) report.checks = checks_of(report, world);

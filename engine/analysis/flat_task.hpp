@@ -30,7 +30,7 @@ struct Write {
   VariableId variable{};
   Value value = 0;
 
-  auto operator<=>(const Write&) const = default;
+  auto operator<=>(const Write&) const = default;  // NOLINT(modernize-use-nullptr): it takes a 0 for one.
 };
 
 /// Where its guard holds, the game goes on, and the writes change something, it is an edge of `action`.

@@ -7,7 +7,6 @@
 #include "engine/explicit/external/ranks/coordinator.hpp"
 #include "engine/explicit/external/store/visited_shard.hpp"
 #include "support/machine.hpp"
-#include "support/network.hpp"
 
 namespace clew {
 

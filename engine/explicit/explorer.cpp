@@ -4,7 +4,6 @@
 #include <atomic>
 #include <bit>
 #include <new>
-#include <vector>
 
 #include "engine/explicit/expander.hpp"
 #include "engine/explicit/external/checkpoint/saver.hpp"

@@ -3,7 +3,6 @@
 // The random numbers of a walk. Each is SplitMix64's hash of a counter, so it depends only on the seed, the
 // run, the die and how many numbers that die has given, and is the same on every machine.
 
-#include <cstddef>
 #include <cstdint>
 #include <span>
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "engine/random/compiled_walks.hpp"
 
 namespace clew {

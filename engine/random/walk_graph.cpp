@@ -1,6 +1,5 @@
 #include "engine/random/compiled_walks.hpp"
 
-#include <algorithm>
 #include <limits>
 
 #include "engine/successor/key_table.hpp"

@@ -1,6 +1,5 @@
 #include "engine/successor/key_layout.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <stdexcept>
 

@@ -1,6 +1,5 @@
 #include "engine/successor/pivot.hpp"
 
-#include <algorithm>
 #include <iterator>
 
 namespace clew {

@@ -2,8 +2,6 @@
 
 #include <boost/pending/disjoint_sets.hpp>
 
-#include <algorithm>
-#include <map>
 #include <set>
 #include <span>
 

@@ -6,7 +6,6 @@
 // work on its flat rules, and each takes a Reduction and gives one; a pass that finds nothing to do leaves no
 // note.
 
-#include <optional>
 #include <string>
 #include <vector>
 

@@ -2,7 +2,6 @@
 
 // A simulation's reports. Only the JSON's `profile` holds timings, so a seed always gives the same bytes.
 
-#include <array>
 #include <string>
 #include <string_view>
 

@@ -252,7 +252,7 @@ TEST(Check, AModelWithNoWinIsOnlyExplored) {
   model.endings.clear();
   Workers workers(1);
 
-  const Report report = check_model(model, {}, workers);
+  const Report report = check_compiled(model, {}, workers);
   EXPECT_EQ(report.verdict, Verdict::explored);
   EXPECT_EQ(report.counts.states, 2U);
   EXPECT_EQ(exit_code(report), 0);

@@ -137,7 +137,7 @@ TEST(LimitsAside, EveryClaimIsTrueOfTheWholeScenario) {
     const World world = random_scenario(seed);
     if (!plain_search(world, world.start, 8'000)) continue;
     const Oracle oracle(world);
-    const Report counted = check_model(world, {}, workers);
+    const Report counted = check_compiled(world, {}, workers);
     EXPECT_EQ(counted.counts, oracle.counts);
     for (const Report& report : {counted, check_as_if_large(world)}) {
       expect_true_claims(world, report, oracle);

@@ -31,7 +31,7 @@ TEST(Needs, RoomsAreThoseThatNoWinAvoids) {
     const World world = random_adventure(seed);
     const Oracle oracle(world);
     const EngineChoice engine = seed % 2 == 0 ? EngineChoice::symbolic_only : EngineChoice::explicit_only;
-    const Report report = check_model(world, {.engine = engine, .needs = true}, workers);
+    const Report report = check_compiled(world, {.engine = engine, .needs = true}, workers);
     ASSERT_EQ(report.needs.has_value(), oracle.win_path.has_value());
     if (!report.needs) continue;
     ++winnable;

@@ -32,18 +32,18 @@ World model_with_a_loss(std::uint64_t seed, Requirement requirement) {
 std::vector<Report> reports_of_each_engine(const World& world) {
   Workers workers(1);
   Request request{.engine = EngineChoice::symbolic_only, .reduce = false, .thorough = true};
-  std::vector reports{check_model(world, request, workers)};
+  std::vector reports{check_compiled(world, request, workers)};
   request.engine = EngineChoice::explicit_only;
-  reports.push_back(check_model(world, request, workers));
+  reports.push_back(check_compiled(world, request, workers));
   request.resources.starts_external = true;
   for (const bool undoes_rules : {false, true}) {
     request.resources.undoes_rules = undoes_rules;
-    reports.push_back(check_model(world, request, workers));
+    reports.push_back(check_compiled(world, request, workers));
   }
   const LocalJob job(3);
   request.resources.network = job.network();
   request.resources.planned_bytes = 1;
-  reports.push_back(check_model(world, request, workers));
+  reports.push_back(check_compiled(world, request, workers));
   return reports;
 }
 
@@ -112,9 +112,9 @@ TEST(WinOrLoss, ALoopThatOnlyTheWholeWorldHasStillStrandsThePlayer) {
   world.requirement = Requirement::win_or_loss;
 
   Workers workers(1);
-  ASSERT_EQ(check_model(world, {.requirement = Requirement::win}, workers).reductions,
+  ASSERT_EQ(check_compiled(world, {.requirement = Requirement::win}, workers).reductions,
             std::vector<std::string>{"slicing"});
-  const Report report = check_model(world, {}, workers);
+  const Report report = check_compiled(world, {}, workers);
   EXPECT_EQ(report.verdict, Verdict::softlock);
   EXPECT_EQ(report.counts.stuck_states, 1U << kBells);
 }

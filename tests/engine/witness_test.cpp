@@ -138,7 +138,7 @@ TEST(Witness, EveryClaimOfAReportIsTrue) {
   std::size_t softlocks = 0;
   Workers workers(1);
   for_random_worlds(700, [&](const World& world, const Oracle& oracle) {
-    const Report report = check_model(world, {.engine = EngineChoice::witness_only}, workers);
+    const Report report = check_compiled(world, {.engine = EngineChoice::witness_only}, workers);
     EXPECT_FALSE(has_errors(report.diagnostics));
     ++given[report.verdict];
     softlocks += oracle.verdict == Verdict::softlock ? 1 : 0;

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "support/text.hpp"
-#include "worlds/model/interpreter.hpp"
 
 namespace clew {
 namespace {

@@ -21,7 +21,7 @@ int export_trace(Invocation& run, const Format& format) {
   std::optional<World> world;
   const Report report = run.search(
       run.arguments.worlds.front(),
-      [&](const Request& request, Workers& workers) { return check_keeping_model(request, workers, world); });
+      [&](const Request& request, Workers& workers) { return check_keeping_world(request, workers, world); });
   if (report.verdict == Verdict::invalid) return kRefused;
   const std::span<const Finding> traps = report.traps();
   const std::size_t number = run.arguments.finding.value_or(report.win_path ? 0 : 1);
@@ -71,7 +71,7 @@ int run_export(Invocation& run) {
   }
   if (const int code = run.read_moves()) return code;
   Diagnostics diagnostics;
-  const auto world = read_model(run.timed_request(run.arguments.worlds.front()), diagnostics);
+  const auto world = compile_world(run.timed_request(run.arguments.worlds.front()), diagnostics);
   tell_errors(diagnostics);
   if (!world) return std::max(exit_code(diagnostics), kRefused);
   const std::string& language = run.arguments.language;

@@ -231,7 +231,7 @@ class ForgeRun {
 
   Report check(Request request, std::optional<World>& world) const {
     const ProgressLine progress(request.limits);
-    return check_keeping_model(request, run_.workers, world);
+    return check_keeping_world(request, run_.workers, world);
   }
 
   int forge_world(const PageJob& job) const {

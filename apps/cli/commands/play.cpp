@@ -89,7 +89,7 @@ class PlayRun {
     Request request = request_;
     request.after.reset();
     const ProgressLine progress(request.limits);
-    return check_model(world_, request, workers_);
+    return check_compiled(world_, request, workers_);
   }
 
   std::optional<play::Game> before_trap(std::uint64_t seed) {
@@ -270,7 +270,7 @@ int run_play(Invocation& run) {
   // Authors set a tiny limit to get quick hints, and that must not keep the game from starting.
   Request reading = request;
   reading.limits = with_grace_spent(request.limits);
-  const std::optional<World> world = read_model(reading, diagnostics);
+  const std::optional<World> world = compile_world(reading, diagnostics);
   tell_errors(diagnostics);
   if (!world) return exit_code(diagnostics);
   Request searching = request;

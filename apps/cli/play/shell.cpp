@@ -3,11 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 #include <variant>
 
-#include "apps/play/game.hpp"
-#include "apps/play/players.hpp"
 #include "support/numbers.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"

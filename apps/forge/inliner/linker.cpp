@@ -2,14 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <deque>
-#include <filesystem>
-#include <map>
-#include <optional>
-#include <set>
-
-#include "apps/forge/html.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"
 

@@ -34,7 +34,7 @@ Tally compare(std::uint64_t models, ModelShape shape, std::initializer_list<unsi
     for (const unsigned threads : thread_counts) {
       Workers workers(threads);
       const Report report =
-          check_model(world, {.engine = EngineChoice::explicit_only, .audit_whole = true}, workers);
+          check_compiled(world, {.engine = EngineChoice::explicit_only, .audit_whole = true}, workers);
       expect_same_figures(report, oracle);
       if (outputs.empty()) expect_same_findings(world, report, oracle);
       outputs.insert(bytes_of(report));
@@ -58,7 +58,8 @@ TEST(Agreement, TheWitnessEngineOnAnyNumberOfThreads) {
   for (std::uint64_t seed = 1; seed <= scaled(60); ++seed) {
     const World world = random_model(seed, {});
     const Request request{.engine = EngineChoice::witness_only};
-    EXPECT_EQ(bytes_of(check_model(world, request, one)), bytes_of(check_model(world, request, several)))
+    EXPECT_EQ(bytes_of(check_compiled(world, request, one)),
+              bytes_of(check_compiled(world, request, several)))
         << seed;
   }
 }
@@ -94,8 +95,8 @@ TEST(Agreement, AWorldWhoseCellsTurnOutTooSparseIsStartedAgain) {
   world.actions.add({.label = "wait", .cases = {{.outcomes = {{{tick, walk}}}}}});
   Workers workers(2);
 
-  const Report report =
-      check_model(world, {.engine = EngineChoice::explicit_only, .reduce = false, .profile = true}, workers);
+  const Report report = check_compiled(
+      world, {.engine = EngineChoice::explicit_only, .reduce = false, .profile = true}, workers);
   EXPECT_EQ(report.counts, (Counts{40'000U, 39'999U, 1U, 0U, 0U, 0U}));
   EXPECT_LT(report.profile.detail.value().search.cell_bits, 12U);
 }
@@ -123,7 +124,8 @@ TEST(Limits, ARunCutShortAnywhereClaimsNothingFalse) {
     Workers workers(2);
     for (const double seconds : {1e-9, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2}) {
       const EngineChoice engine = seed % 4 == 0 ? EngineChoice::symbolic_only : EngineChoice::automatic;
-      const Report report = check_model(world, {.engine = engine, .limits = {.seconds = seconds}}, workers);
+      const Report report =
+          check_compiled(world, {.engine = engine, .limits = {.seconds = seconds}}, workers);
       EXPECT_FALSE(has_errors(report.diagnostics));
       if (report.verdict == Verdict::inconclusive) {
         ++cut_short;

@@ -39,7 +39,7 @@ struct Rig {
     request.resources.planned_bytes = planned_bytes;
     request.resources.undoes_rules = undoes_rules;
     request.resources.network = ranks > 1 ? job.network() : nullptr;
-    return check_model(world, request, workers);
+    return check_compiled(world, request, workers);
   }
 };
 
@@ -72,7 +72,7 @@ ExternalTally compare_external(std::uint64_t models, const std::function<World(s
     const Oracle oracle(world);
     Request request = thorough_request();
     request.audit_whole = oracle.space.states.size() < 500;
-    const std::string by_graph = bytes_and_maps_of(check_model(world, request, one));
+    const std::string by_graph = bytes_and_maps_of(check_compiled(world, request, one));
     for (std::uint64_t rig = seed * rigs; rig < (seed + 1) * rigs; ++rig) {
       SCOPED_TRACE("rig " + std::to_string(rig));
       const Report report = Rig::of(rig).check(world, request);
@@ -127,7 +127,7 @@ TEST(External, EitherEndingWillDo) {
     Request request = thorough_request();
     request.requirement = Requirement::ending;
     ASSERT_EQ(bytes_and_maps_of(Rig::of(seed).check(world, request)),
-              bytes_and_maps_of(check_model(world, request, one)))
+              bytes_and_maps_of(check_compiled(world, request, one)))
         << seed;
   }
 }
@@ -173,14 +173,14 @@ TEST(External, ASearchThatIsStoppedAgainAndAgainResumesInAnyRig) {
         {.variables = 10, .actions = 30, .echoes = seed % 4 == 0 ? 150U : 0U, .everything = seed % 2 == 1});
     const Oracle oracle(world);
     Request request{.engine = EngineChoice::explicit_only, .reduce = false};
-    const std::string alone = bytes_of(check_model(world, request, one));
+    const std::string alone = bytes_of(check_compiled(world, request, one));
     request.limits.seconds = 1e-3;
     for (std::uint64_t run = 0;; ++run, *request.limits.seconds *= 2) {
       Checkpoint checkpoint(folder.string(), seed % 3 == 0 ? 0 : 100);
       checkpoint.open(world, "world");
       request.resources.checkpoint = &checkpoint;
       // The graph saves too, and what it saved is resumed as an external-memory search.
-      const Report report = run == 0 && seed % 2 == 0 ? check_model(world, request, one)
+      const Report report = run == 0 && seed % 2 == 0 ? check_compiled(world, request, one)
                                                       : Rig::of(5 * seed + run).check(world, request);
       expect_nothing_false(report, oracle);
       restored += report.profile.external.value_or(ExternalCost{}).states_restored;

@@ -2,7 +2,6 @@
 
 // What a vault's files say, checked and typed. docs/formats/halfstreet.md gives the format.
 
-#include <algorithm>
 #include <array>
 #include <map>
 #include <optional>

@@ -2,8 +2,6 @@
 
 // A scenario as a tree that knows where each value was typed, before any of it has a meaning.
 
-#include <set>
-
 #include "worlds/reading.hpp"
 #include "worlds/source/diagnostic_log.hpp"
 #include "worlds/source/node.hpp"

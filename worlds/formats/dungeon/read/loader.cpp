@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "worlds/source/words.hpp"
-
 namespace clew::dungeon {
 namespace {
 

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "support/text.hpp"
-#include "worlds/formats/halfstreet/vault.hpp"
 #include "worlds/source/field_reader.hpp"
 
 namespace clew::halfstreet {
