@@ -33,7 +33,7 @@ struct Report : Claims {
   bool has_rooms = true;             ///< If not, it has only facts.
   std::string word_for_rest;         ///< Of a state in which no action applies.
   std::string word_for_achieved;     ///< Of a subgoal.
-  /// Why there is no finite model.
+  /// Why there is no finite task.
   std::optional<Growth> growth;
   /// Of a query that has a solution.
   std::optional<Datum::Object> bindings;

@@ -21,7 +21,7 @@ struct Counts {
   std::optional<Count> stuck_states;
   std::optional<Count> doomed_states;
 
-  /// What the counts of a reduced model say of the whole: only that there are none.
+  /// What the counts of a reduced task say of the whole: only that there are none.
   [[nodiscard]] Counts of_zeros() const {
     const auto if_none = [](const std::optional<Count>& count) { return count == 0U ? count : std::nullopt; };
     return {{}, {}, if_none(win_states), if_none(loss_states), if_none(stuck_states), if_none(doomed_states)};

@@ -8,8 +8,8 @@
 
 #include "support/diagnostic.hpp"
 #include "worlds/front_end.hpp"
-#include "worlds/world.hpp"
 #include "worlds/source/source_file.hpp"
+#include "worlds/world.hpp"
 
 namespace clew {
 

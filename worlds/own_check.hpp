@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "worlds/remark.hpp"
 #include "worlds/model/trace.hpp"
+#include "worlds/remark.hpp"
 
 namespace clew {
 

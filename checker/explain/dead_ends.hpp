@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "checker/verdict/claims.hpp"
+#include "checker/problem.hpp"
 #include "engine/heuristic/planner.hpp"
 #include "engine/heuristic/traps.hpp"
 #include "worlds/world.hpp"
@@ -31,7 +31,8 @@ namespace clew {
 [[nodiscard]] std::vector<std::size_t> subgoals_wanted(const Task& task);
 
 /// Gives each finding the subgoals that the relaxation rules out after its trace. If the world is unwinnable,
-/// it decides each subgoal from the start: by the relaxation, or by a route. Throws OutOfBudget.
-void count_losses(const Planner& planner, Workers& workers, Claims& claims);
+/// it decides each subgoal from the start: by the relaxation, or by a route. `planner` is of the whole world.
+/// Throws OutOfBudget.
+void count_losses(const Problem& problem, const Planner& planner, Claims& claims);
 
 }  // namespace clew

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/heuristic/dead_ends.hpp"
+#include "engine/transform/lifting.hpp"
 #include "worlds/model/building.hpp"
 
 namespace clew {
@@ -86,15 +87,18 @@ std::vector<std::size_t> subgoals_wanted(const Task& task) {
   return wanted;
 }
 
-void count_losses(const Planner& planner, Workers& workers, Claims& claims) {
+void count_losses(const Problem& problem, const Planner& planner, Claims& claims) {
   const Task& task = planner.relaxed().task;
   if (subgoals_wanted(task).empty()) return;
-  for (Finding& finding : claims.findings)
-    finding.lost = ruled_out(planner.relaxed(), replay(task, task.start, finding.choices));
+  for (Finding& finding : claims.findings) {
+    const Trace trace =
+        problem.unsliced != nullptr ? lift_from_slice(task, problem.world, finding.choices) : finding.choices;
+    finding.lost = ruled_out(planner.relaxed(), replay(task, task.start, trace));
+  }
   if (claims.win_path) {
     claims.lost.emplace();
   } else {
-    decide_each(planner, workers, claims);
+    decide_each(planner, problem.workers, claims);
   }
 }
 

@@ -122,6 +122,7 @@ void claim_from_states(EngineRun& run, const std::function<std::unique_ptr<State
   claims.profile.seen = run.space->extent();
   claims.profile.diagrams = run.space->cost(false).diagrams;
   claims.profile.external = run.space->cost(false).external;
+  claims.some_win = claims.counts.win_states > 0U;
   if (run.problem.unsliced != nullptr) claims.counts = claims.counts.of_zeros();
 }
 

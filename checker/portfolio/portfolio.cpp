@@ -86,7 +86,7 @@ Claims follow_up(EngineRun& run) {
   if (!is_by_routes && is_settled(claims) && !world.subgoals.empty()) {
     run.phase("losses", [&] {
       const RelaxedTask relaxed = relax(problem.whole_world(), run.budget);
-      count_losses(Planner(relaxed, run.budget), problem.workers, claims);
+      count_losses(problem, Planner(relaxed, run.budget), claims);
     });
   }
   if ((has_all_states || has_all_routes) && request.observer.look) run.phase("maps", [&] { observe(run); });
@@ -97,6 +97,7 @@ Claims follow_up(EngineRun& run) {
     if (claims.can_be_ruined)
       run.phase("ruins", [&] { list_ruins(problem, *run.space, run.budget, claims); });
   }
+  if (claims.flaw) claims.retract();
   if (request.narrate) narrate(world, claims, request.limits);
   stop_clock(claims.profile, run.budget, problem.workers);
   // After the clock has stopped, so that the profile does not measure itself.
@@ -109,6 +110,7 @@ Claims follow_up(EngineRun& run) {
   if (has_all_states && request.needs && claims.win_path)
     run.phase("needs", [&] { claims.needs = needs_of_every_win(problem, run.budget); });
   claims.profile.seconds += run.budget.seconds() - paused;
+  if (claims.flaw) claims.retract();
   return std::move(claims);
 }
 

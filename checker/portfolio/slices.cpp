@@ -117,6 +117,7 @@ class Slicer {
       answer->claims.for_each_trace(
           [&](Trace& trace, bool /*to_an_ending*/) { trace = lift_from_slice(whole, slice, trace); });
     });
+    if (answer->claims.flaw) answer->claims.retract();
     return std::move(answer->claims);
   }
 

@@ -32,7 +32,7 @@ class WitnessSearch {
     if (claims_.win_path && problem_.until == Until::first_win) return;
     if (claims_.no_win) run_.phase("root-cause", [&] { explain_unwinnable(); });
     if (claims_.win_path) hunt();
-    run_.phase("losses", [&] { count_losses(*planner_, problem_.workers, claims_); });
+    run_.phase("losses", [&] { count_losses(problem_, *planner_, claims_); });
     if (!claims_.no_win && !claims_.win_path && every_win_asks_for_a_loss()) {
       claims_.no_win = Proof::search;
       claims_.findings = {

@@ -110,6 +110,7 @@ struct Claims {
   Trace win_choices;
   bool win_is_shortest = true;
   std::string win_ending;  ///< The id of the ending that `win_path` leads to, if that is known.
+  bool some_win = false;   ///< A won state was seen, though a limit may have come before its trace.
   std::optional<Proof> no_win;
   std::optional<Proof> some_stuck;  ///< The traces to such states are in `findings`, as far as time allowed.
   std::optional<Proof> none_stuck;

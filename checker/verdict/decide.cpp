@@ -48,7 +48,7 @@ Verdict verdict_of(const Claims& claims) {
   if (claims.flaw) return Verdict::inconclusive;
   if (claims.no_win) return Verdict::unwinnable;
   if (claims.is_explored) return Verdict::explored;
-  if (!claims.win_path && claims.counts.win_states.value_or(0) == 0U) return Verdict::inconclusive;
+  if (!claims.win_path && !claims.some_win) return Verdict::inconclusive;
   if (claims.some_stuck) return Verdict::softlock;
   return claims.none_stuck && claims.win_path ? Verdict::proved : Verdict::inconclusive;
 }
@@ -92,6 +92,7 @@ void Claims::set_win(const Task& task, const std::optional<Trace>& trace, bool i
 
 void Claims::retract() {
   no_win = some_stuck = none_stuck = std::nullopt;
+  some_win = false;
   counts = {};
   shortest_softlock.reset();
   findings.clear();

@@ -4,6 +4,8 @@
 
 #include <gmock/gmock.h>
 
+#include "checker/explain/dead_ends.hpp"
+#include "engine/transform/slicing.hpp"
 #include "worlds/model/building.hpp"
 
 namespace clew::testing {
@@ -154,6 +156,36 @@ TEST(Decide, ATraceThatDoesNotReplayGivesNoVerdict) {
   Claims routed = proved();
   routed.endings = {{.id = "drowned", .path = std::vector<std::string>{"jump"}, .choices = {kJump}}};
   expect_distrust(routed, "no ending");
+}
+
+TEST(Decide, AWinThatWasOnlySeenMakesASoftlockButNoProof) {
+  Claims claims = trapped();
+  claims.set_win(ledge(), std::nullopt, false);
+  EXPECT_EQ(verdict_of(claims), Verdict::inconclusive);
+  claims.some_win = true;
+  EXPECT_EQ(verdict_of(claims), Verdict::softlock);
+  EXPECT_EQ(verdict_of({.some_win = true, .none_stuck = Proof::search}), Verdict::inconclusive);
+}
+
+// The jump's first outcome only sets a flag that nothing reads. So the fall is its first result in the slice,
+// and its second in the world.
+TEST(Losses, AreThoseOfTheWholeWorldAfterATraceOfItsSlice) {
+  World world = ledge();
+  const VariableId dusty = add_variable(world, {"dusty", "dusty"}, Domain{{"no", "no"}, {"yes", "yes"}});
+  std::vector<Outcome>& outcomes = world.actions[kJump.action].cases.front().outcomes;
+  outcomes.insert(outcomes.begin(), Outcome{{assign(dusty, 1, {})}});
+  world.subgoals = {{"daylight", "daylight", world.endings.front().when}};
+  const World slice = world.with(slice_steps(world).value());
+
+  Workers workers(1);
+  const Request request;
+  Budget budget(request.limits);
+  const RelaxedTask relaxed = relax(world, budget);
+  Claims claims = trapped();
+  count_losses({.world = slice, .request = request, .workers = workers, .unsliced = &world},
+               Planner(relaxed, budget), claims);
+  EXPECT_THAT(claims.findings.front().lost.value(),
+              ::testing::ElementsAre(::testing::Field(&Loss::id, "daylight")));
 }
 
 TEST(Decide, AFlawGivesNoVerdict) {

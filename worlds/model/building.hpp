@@ -1,6 +1,6 @@
 #pragma once
 
-// Small words for putting a model together.
+// Small words for putting a task together.
 
 #include <optional>
 #include <utility>

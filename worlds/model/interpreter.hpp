@@ -1,6 +1,6 @@
 #pragma once
 
-// The meaning of a model. This is the reference: every faster path is tested against it, and it replays
+// The meaning of a task. This is the reference: every faster path is tested against it, and it replays
 // every trace before that is printed. Keep it plain.
 
 #include <vector>

@@ -69,7 +69,7 @@ struct Variable {
 /// Holds if the variable has one of `values` or equals `same_as`; if `negated`, the opposite.
 ///
 /// `same_as` says "the thing is where the player is" in one test instead of one case for each room,
-/// which keeps a model no larger than its file.
+/// which keeps a task no larger than its file.
 struct Test {
   VariableId variable{};
   std::vector<Value> values;  ///< Sorted.

@@ -230,7 +230,6 @@ class OpenChecks {
       Refinement for_a_win(problem, false, &effort_);
       found = for_a_win.refine(for_a_win.check_abstraction());
     }
-    if (found.flaw) found.retract();
     if (!found.win_path && !found.no_win) own_.stopped_by = found.stopped_by;
     return found;
   }

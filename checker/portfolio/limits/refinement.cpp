@@ -115,7 +115,7 @@ Claims Refinement::refine(Claims claims) {
 }
 
 Claims Refinement::take_up_limits(Claims claims) {
-  while (!aside_.empty() && !claims.flaw) {
+  while (!aside_.empty()) {
     const bool has_only_locks = !has_stall(world_, claims.findings);
     const Ending* wanted = nullptr;
     if (!budget_.attempt([&] { wanted = keep_what_is_real(claims); })) {
@@ -182,6 +182,7 @@ const Ending* Refinement::keep_what_is_real(Claims& claims) {
   const Ending* for_traps = keep_real_traps(claims);
   const Counts zeros = claims.counts.of_zeros();
   claims.counts = {.win_states = zeros.win_states, .stuck_states = zeros.stuck_states};
+  claims.some_win = false;
   if (claims.no_win) return nullptr;
   return for_win != nullptr ? for_win : for_traps;
 }
