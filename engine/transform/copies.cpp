@@ -181,7 +181,8 @@ std::vector<VariableId> fold_copies(Task& task, const std::vector<VariableId>& k
   return CopyFolder(task).run(kept);
 }
 
-Task with_spare_copies(Task folded, const std::vector<VariableId>& things) {
+Task with_spare_copies(const Task& task, const std::vector<VariableId>& things) {
+  Task folded = task;
   folded.features.clear();
   // After "carried" come the values "carried, with a copy in this room".
   const VariableId room = *folded.room_variable();

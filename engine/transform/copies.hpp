@@ -38,6 +38,6 @@ inline constexpr const char* kSpareCopy = "(spare copy)";
 /// That helps no win, since carrying is as good. But each state of the world, with all copies but one taken
 /// away, is then reached, and no later. A state can win just if it can with one of its copies alone. So each
 /// fatal move of the world is fatal here too, as is each point of no return.
-[[nodiscard]] Task with_spare_copies(Task folded, const std::vector<VariableId>& things);
+[[nodiscard]] Task with_spare_copies(const Task& task, const std::vector<VariableId>& things);
 
 }  // namespace clew

@@ -33,10 +33,10 @@ int export_trace(Invocation& run, const Format& format) {
            : report.verdict == Verdict::unwinnable ? 1
                                                    : kRefused;
   }
-  const std::string text = number == 0
-                               ? format.write_trace(*world, report.win_choices,
-                                                    report.win_is_shortest ? "A shortest win" : "A win")
-                               : format.write_trace(*world, traps[number - 1].choices, "A way to get stuck");
+  std::string text = number == 0
+                         ? format.write_trace(*world, report.win_choices,
+                                              report.win_is_shortest ? "A shortest win" : "A win")
+                         : format.write_trace(*world, traps[number - 1].choices, "A way to get stuck");
   write_outputs(run.arguments, {{OutputKind::exported_world, [&] { return text; }}});
   return 0;
 }

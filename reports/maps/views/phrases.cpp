@@ -127,7 +127,7 @@ std::string brief_words(const World& world, const std::vector<Condition>& needs)
 
 Strings differences(const World& world, const State& base, const State& state,
                     const IdVector<VariableId, bool>& shown) {
-  enum Group { carried, set, placed, cleared, gone, left, taken, used };
+  enum Group { carried, set, moved, cleared, gone, left, taken, used };
   constexpr std::array kLabels{"has: ", "set: ", "", "cleared: ", "gone: ", "lacks: ", "", "done: "};
   std::map<Group, Strings> groups;
   for (const VariableId id : world.variables.ids()) {
@@ -148,9 +148,9 @@ Strings differences(const World& world, const State& base, const State& state,
     } else if (variable.role == Role::floor) {
       const std::string where =
           thing_of(world, id).id + " in " + world.domain(*world.room_variable())[variable.room].id;
-      groups[is_set ? placed : taken].push_back(is_set ? where : "no " + where);
+      groups[is_set ? moved : taken].push_back(is_set ? where : "no " + where);
     } else if (value.kind == DomainValue::Kind::plain) {
-      groups[placed].push_back(variable.id + (variable.role == Role::place ? " in " : " = ") + value.id);
+      groups[moved].push_back(variable.id + (variable.role == Role::place ? " in " : " = ") + value.id);
     } else {
       groups[value.kind == DomainValue::Kind::carried ? carried : gone].push_back(variable.id);
     }
