@@ -31,7 +31,7 @@ namespace clew {
 /// The label of the actions that with_spare_copies() adds.
 inline constexpr const char* kSpareCopy = "(spare copy)";
 
-/// `folded`, with two more moves for each of `things`, of which there must be some: a player who carries it
+/// A folded task, with two more moves for each of `things`, of which there must be some: a player who has it
 /// may leave a copy in the room, and may then lose the one in hand. It has no features, and its endings are
 /// not surveyed.
 ///
