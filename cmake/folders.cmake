@@ -6,7 +6,7 @@
 
 # clew_folder(FOLDER [SEES FOLDER...] [USES LIBRARY...] [HOT])
 # It sees what those folders see, too. A HOT folder keeps the build's own level of optimisation. The rest are at -O1,
-# which compiles twice as fast, and costs a run little.
+# which compiles sooner, and costs a run little.
 function(clew_folder folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg HOT "" "SEES;USES")
   clew_target_of(${folder} target)

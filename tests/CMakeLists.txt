@@ -26,7 +26,7 @@ function(clew_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-# Everything that runs on several threads. This is the one that ThreadSanitizer runs too.
+# The parallel ones are all that runs on several threads. ThreadSanitizer runs them too.
 file(GLOB_RECURSE sequential CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB_RECURSE parallel CONFIGURE_DEPENDS engine/parallel/*_test.cpp graph/*_test.cpp)
 list(REMOVE_ITEM sequential ${parallel})

@@ -2,13 +2,11 @@
 // those below it:
 //
 // 1. The explicit engine runs a layer at a time, on all cores.
-// 2. Between layers the symbolic engine takes turns, and may spend a fifth of the work that the explicit one
-// has
-//    done or is by then known to need. So it costs little where diagrams are poor, and where they are good it
-//    never has to wait.
-// 3. Reduced tasks take smaller turns still. Their answer has no counts, so it is kept in reserve until the
-// world
-//    has proved too large to count.
+// 2. Between layers the symbolic engine takes turns, and may spend a fifth of the work that the explicit
+//    one has done or is by then known to need. So it costs little where diagrams are poor, and where they
+//    are good it never has to wait.
+// 3. Reduced tasks take smaller turns still. Their answer has no counts, so it is kept in reserve until
+//    the world has proved too large to count.
 //
 // Only the explicit engine can pause; any other turn starts afresh. Turns are measured in work and not in
 // time, so the same engine answers in every run, at any thread count.
