@@ -120,8 +120,9 @@ void claim_from_states(EngineRun& run, const std::function<std::unique_ptr<State
   Claims& claims = run.claims;
   claims.engine = run.space->engine();
   claims.profile.seen = run.space->extent();
-  claims.profile.diagrams = run.space->cost(false).diagrams;
-  claims.profile.external = run.space->cost(false).external;
+  const EngineCost cost = run.space->cost(false);
+  claims.profile.diagrams = cost.diagrams;
+  claims.profile.external = cost.external;
   claims.some_win = claims.counts.win_states > 0U;
   if (run.problem.unsliced != nullptr) claims.counts = claims.counts.of_zeros();
 }

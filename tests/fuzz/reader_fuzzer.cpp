@@ -50,7 +50,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (shown.find('\x1b') != std::string::npos) std::abort();
   for (const clew::Diagnostic& diagnostic : report.diagnostics) {
     // The witness engine refuses a world with no win, which is no fault of one line.
-    if (diagnostic.code == "bad-option") continue;
+    if (request.engine == clew::EngineChoice::witness_only && diagnostic.code == "bad-option") continue;
     if (diagnostic.location.line == 0 || diagnostic.location.column == 0) std::abort();
   }
   return 0;
